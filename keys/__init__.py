@@ -1,0 +1,1 @@
+"""Identities, signing and password hashing. Knows nothing of the game."""

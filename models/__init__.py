@@ -1,0 +1,1 @@
+"""peewee models, the connection and migrations. No rules."""

@@ -1,0 +1,125 @@
+"""The connection, and the unit of work that each thread keeps on it.
+
+Rows loaded through `models.rows` are shared: one object for each row, until a rollback.
+Assigning to a field is enough to store it; changes are written before the next query and
+when the savepoint ends.
+"""
+
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from peewee import Model, SqliteDatabase
+
+MAX_SHARED_ROWS = 20_000
+_STORAGE_CODES = {sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_BUSY}
+
+
+class _Work(threading.local):
+    def __init__(self) -> None:
+        self.rows: dict[tuple[type, Any], Any] = {}
+        self.changed: list[Model] = []
+
+
+work = _Work()
+
+
+def flush() -> None:
+    """Write every changed row."""
+    changed, work.changed = work.changed, []
+    for row in changed:
+        row.save()
+
+
+def forget() -> None:
+    work.rows.clear()
+    work.changed.clear()
+
+
+class _Database(SqliteDatabase):
+    def execute_sql(self, sql: str, params: Sequence[Any] | None = None) -> Any:
+        if work.changed:
+            flush()
+        return super().execute_sql(sql, params)
+
+
+database = _Database(None, autoconnect=False)
+
+
+def use_file(path: Path) -> None:
+    """Name the database that this process's threads connect to."""
+    database.init(
+        str(path),
+        pragmas={"journal_mode": "wal", "synchronous": "full", "foreign_keys": 1},
+        cached_statements=512,
+    )
+
+
+@contextmanager
+def connected() -> Iterator[None]:
+    """Give the calling thread its own connection."""
+    database.connect()
+    try:
+        yield
+    finally:
+        forget()
+        database.close()
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Read one consistent state, on a thread other than the writer's."""
+    with connected():
+        database.pragma("query_only", 1)
+        with database.atomic():
+            yield
+
+
+# The writer's transactions use one fixed savepoint name: peewee's own `atomic` makes up a
+# name each time, which costs three times as much.
+
+
+def begin() -> None:
+    if len(work.rows) > MAX_SHARED_ROWS:
+        forget()
+    database.execute_sql("BEGIN")
+
+
+def commit() -> None:
+    database.execute_sql("COMMIT")
+
+
+def rollback() -> None:
+    forget()
+    # SQLite ends the transaction itself after some storage failures.
+    if database.connection().in_transaction:
+        database.execute_sql("ROLLBACK")
+
+
+def savepoint() -> None:
+    database.execute_sql("SAVEPOINT action")
+
+
+def release() -> None:
+    database.execute_sql("RELEASE action")
+
+
+def undo() -> None:
+    """Roll back to the savepoint and release it."""
+    forget()
+    database.execute_sql("ROLLBACK TO action")
+    release()
+
+
+def rows_written() -> int:
+    """A count that rises with every write on this connection."""
+    return int(database.connection().total_changes)
+
+
+def is_storage_failure(error: BaseException) -> bool:
+    """Whether the disk, and not our code, is at fault."""
+    code: int = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0)
+    return code & 0xFF in _STORAGE_CODES

@@ -1,0 +1,246 @@
+"""The base of every model, and the helper that compiles peewee queries once.
+
+peewee spends about 100 microseconds building a query's SQL and 3 running it, so a query
+is declared as a function of its arguments and compiled on first use:
+
+    @select_rows
+    def lots_aboard(ship_id: int) -> Select[CargoLot]:
+        return CargoLot.select().where(CargoLot.ship_id == ship_id)
+
+The body runs once, with placeholders for arguments, so it must not branch on them.
+"""
+
+import enum
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, ParamSpec, Self, TypeVar
+
+import msgspec
+import peewee
+from peewee import SQL, BooleanField, ColumnBase, Field, Model, Query
+
+from models.database import database, work
+
+P = ParamSpec("P")
+T = TypeVar("T")
+E = TypeVar("E", bound=enum.StrEnum)
+R = TypeVar("R", bound="Row")
+
+if TYPE_CHECKING:
+    Select = peewee.ModelSelect
+    _TypedField = Field
+else:  # peewee's classes are generic only in its stubs
+
+    class Select(Generic[T]):
+        pass
+
+    class _TypedField(Field, Generic[T]):
+        pass
+
+
+class EnumField(_TypedField[E]):
+    """A string enumeration, stored by value."""
+
+    field_type = "TEXT"
+
+    def __init__(self, values: type[E], **options: Any) -> None:
+        super().__init__(**options)
+        self._values = values
+
+    def python_value(self, value: str) -> E:
+        return self._values(value)
+
+    def db_value(self, value: E) -> str:
+        return str(value)
+
+
+class PackedField(_TypedField[T]):
+    """A typed value stored as JSON. Assign a new value; changing one in place is not seen."""
+
+    field_type = "TEXT"
+
+    def __init__(self, value_type: type[T], **options: Any) -> None:
+        super().__init__(**options)
+        self._decoder = msgspec.json.Decoder(value_type)
+
+    def python_value(self, value: str) -> T:
+        return self._decoder.decode(value)
+
+    def db_value(self, value: T) -> str:
+        return msgspec.json.encode(value, order="deterministic").decode()
+
+
+def refers_to(table: str) -> list[SQL]:
+    """The constraint for an id column. Rows hold ids, so that no attribute runs a query."""
+    return [SQL(f'REFERENCES "{table}" ("id")')]
+
+
+class _Argument(NamedTuple):
+    position: int
+
+
+class _Placeholder(ColumnBase):
+    def __init__(self, position: int) -> None:
+        super().__init__()
+        self._argument = _Argument(position)
+
+    def __sql__(self, context: Any) -> Any:
+        return context.value(self._argument, converter=False)
+
+
+class _Compiled:
+    def __init__(self, build: Callable[..., Query], arity: int) -> None:
+        self.query = build(*map(_Placeholder, range(arity)))
+        self.sql, self._params = self.query.sql()
+        self._in_order = self._params == list(map(_Argument, range(arity)))
+
+    def run(self, args: Sequence[Any]) -> Any:
+        if not self._in_order:
+            args = [args[p.position] if isinstance(p, _Argument) else p for p in self._params]
+        return database.execute_sql(self.sql, args)
+
+
+_compile = cache(_Compiled)
+
+
+def select_rows(build: Callable[P, Select[R]]) -> Callable[P, list[R]]:
+    """Compile a query for whole rows."""
+
+    def run(*args: Any) -> list[R]:
+        compiled = _compile(build, len(args))
+        load = compiled.query.model._load  # type: ignore[attr-defined]
+        return [load(values) for values in compiled.run(args).fetchall()]
+
+    return run  # type: ignore[return-value]
+
+
+def select_row(build: Callable[P, Select[R]]) -> Callable[P, R | None]:
+    """Compile a query for at most one whole row."""
+    rows = select_rows(build)
+    return lambda *args, **kwargs: next(iter(rows(*args, **kwargs)), None)
+
+
+def select_tuples(build: Callable[P, Query]) -> Callable[P, list[Any]]:
+    """Compile a query whose rows are tuples of column values, as stored."""
+    return lambda *args, **_: list(_compile(build, len(args)).run(args))
+
+
+def statement(build: Callable[P, Query]) -> Callable[P, int]:
+    """Compile a write that returns its row count. It does not update rows already loaded."""
+    return lambda *args, **_: int(_compile(build, len(args)).run(args).rowcount)
+
+
+class _Changes(set[str]):
+    """A stored row's changed fields; the first change queues the row for writing."""
+
+    __slots__ = ("row",)
+    row: "Row"
+
+    def add(self, name: str) -> None:
+        if not self:
+            work.changed.append(self.row)
+        super().add(name)
+
+
+class Row(Model):
+    """A model with a primary key named `id`, whose everyday queries are compiled once."""
+
+    id = peewee.BigAutoField()
+
+    class Meta:
+        database = database
+        legacy_table_names = False
+
+    @classmethod
+    def find(cls, key: int | str) -> Self | None:
+        row: Self | None = work.rows.get((cls, key))
+        if row is None and (values := _by_id(cls).run((key,)).fetchone()):
+            row = cls._load(values)
+        return row
+
+    @classmethod
+    def get_by_id(cls, pk: int | str) -> Self:
+        row = cls.find(pk)
+        if row is None:
+            raise cls.DoesNotExist(f"{cls.__name__} {pk}")
+        return row
+
+    @classmethod
+    def create(cls, **values: Any) -> Self:
+        row = cls(**values)
+        data = row.__data__
+        names = tuple(data)
+        cursor = _insert(cls, names).run(row._stored(names))
+        data.setdefault("id", cursor.lastrowid)
+        row._share()
+        return row
+
+    @classmethod
+    def create_many(cls, names: tuple[str, ...], rows: Iterable[Sequence[Any]]) -> None:
+        """Insert tuples of column values, as stored. `names` must be in declared order."""
+        compiled = _insert(cls, names)
+        assert compiled._in_order
+        database.cursor().executemany(compiled.sql, rows)
+
+    def save(self, force_insert: bool = False, only: object = None) -> int:
+        """Write this row's changes now. Nothing needs to call this: see `models.database`."""
+        names = tuple(sorted(self._dirty))
+        self._dirty.clear()
+        if names:
+            _update(type(self), names).run([*self._stored(names), self.id])
+        return 1
+
+    def delete_instance(self, recursive: bool = False, delete_nullable: bool = False) -> int:
+        work.rows.pop((type(self), self.id), None)
+        return int(_delete(type(self)).run((self.id,)).rowcount)
+
+    @classmethod
+    def _load(cls, values: Sequence[Any]) -> Self:
+        # The primary key sorts first among a model's fields.
+        row: Self | None = work.rows.get((cls, values[0]))
+        if row is None:
+            row = cls.__new__(cls)
+            row.__data__ = data = dict(zip(cls._meta.sorted_field_names, values, strict=True))
+            for name, field in _converted(cls).items():
+                data[name] = field.python_value(data[name])
+            row._share()
+        return row
+
+    def _share(self) -> None:
+        self._dirty = changes = _Changes()
+        changes.row = work.rows[type(self), self.id] = self
+
+    def _stored(self, names: Sequence[str]) -> list[Any]:
+        data, converted = self.__data__, _converted(type(self))
+        return [converted[n].db_value(data[n]) if n in converted else data[n] for n in names]
+
+
+@cache
+def _converted(model: type[Row]) -> dict[str, "Field[Any]"]:
+    kinds = (EnumField, PackedField, BooleanField)
+    return {name: f for name, f in model._meta.fields.items() if isinstance(f, kinds)}
+
+
+@cache
+def _by_id(model: type[Row]) -> _Compiled:
+    return _Compiled(lambda key: model.select().where(model.id == key), 1)
+
+
+@cache
+def _delete(model: type[Row]) -> _Compiled:
+    return _Compiled(lambda key: model.delete().where(model.id == key), 1)
+
+
+@cache
+def _insert(model: type[Row], names: tuple[str, ...]) -> _Compiled:
+    return _Compiled(lambda *v: model.insert(dict(zip(names, v, strict=True))), len(names))
+
+
+@cache
+def _update(model: type[Row], names: tuple[str, ...]) -> _Compiled:
+    def build(*values: Any) -> Query:
+        changes = dict(zip(names, values, strict=False))
+        query: Query = model.update(changes).where(model.id == values[-1])
+        return query
+
+    return _Compiled(build, len(names) + 1)

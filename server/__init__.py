@@ -1,0 +1,1 @@
+"""SSH, logins, terminal streams and the `cepheus` command."""

@@ -1,0 +1,1 @@
+"""Command declarations, parsing, completion, screens, the prompt and batches."""

@@ -1,0 +1,1 @@
+"""Units, dice, the clock, refusals, events and the scheduler."""

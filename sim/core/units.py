@@ -1,0 +1,22 @@
+"""Credits, millitons and game seconds are whole numbers."""
+
+from typing import TypeAlias
+
+Credits: TypeAlias = int
+Millitons: TypeAlias = int
+Seconds: TypeAlias = int
+Position: TypeAlias = tuple[float, float, float]
+"""Parsecs from Sol: coreward, spinward, north."""
+
+MILLITONS_PER_TON = 1000
+
+MINUTE = 60
+KILOSECOND = 1000
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+WEEK = 7 * DAY
+MONTH = 30 * DAY
+
+
+def ceil_div(dividend: int, divisor: int) -> int:
+    return -(-dividend // divisor)
