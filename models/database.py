@@ -43,7 +43,7 @@ class _Database(SqliteDatabase):
     def execute_sql(self, sql: str, params: Sequence[Any] | None = None) -> Any:
         if work.changed:
             flush()
-        return super().execute_sql(sql, params)
+        return SqliteDatabase.execute_sql(self, sql, params)
 
 
 database = _Database(None, autoconnect=False)

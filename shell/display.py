@@ -1,0 +1,47 @@
+"""What a player's terminal can show, and the byte stream that reaches it."""
+
+import enum
+from typing import Protocol
+
+from msgspec import Struct
+
+
+class Charset(enum.StrEnum):
+    """The value is also the codec's name."""
+
+    UTF8 = "utf-8"
+    CP437 = "cp437"
+    ASCII = "ascii"
+
+
+class Display(Struct, frozen=True):
+    columns: int = 80
+    rows: int = 24
+    charset: Charset = Charset.UTF8
+    colour: bool = False
+    cursor: bool = False
+    """Whether the terminal obeys cursor controls. Without them it gets no escapes at all."""
+    bbs_keys: bool = False
+    """SyncTERM's keys: 0x7F is Delete, ESC[K is End, ESC[V and ESC[U are the page keys."""
+    status_line: bool = True
+    pager: bool = True
+
+    @property
+    def width(self) -> int:
+        """Columns to write in: some terminals wrap as soon as the last one is used."""
+        return self.columns - 1
+
+
+class Wire(Protocol):
+    """One channel to a player: an SSH session, or the local terminal."""
+
+    def write(self, data: bytes) -> None:
+        """Queue output. Never blocks, and does nothing once the channel has closed."""
+
+    async def drain(self) -> None:
+        """Wait until the other end has taken enough output for more to be queued."""
+
+    def pause_input(self) -> None:
+        """Stop delivering input, so that a flood waits at the sender."""
+
+    def resume_input(self) -> None: ...
