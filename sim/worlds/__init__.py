@@ -1,0 +1,1 @@
+"""Systems, their primary worlds and ports, and their stars and bodies."""

@@ -1,0 +1,137 @@
+"""The stored systems: founding them, looking them up, and finding which lie near which.
+
+This is the truth, not any captain's chart of it. Rulebook: Systems and charts.
+"""
+
+import hmac
+import math
+from collections.abc import Sequence
+from itertools import count
+from typing import TypeAlias
+
+import numpy as np
+from msgspec import Struct
+from scipy.spatial import KDTree
+
+from models.worlds import System, visited_positions
+from sim.core.cache import derived, forget_derived
+from sim.core.units import Position, Seconds
+from sim.worlds.catalogue import CATALOGUE, EARTH
+from sim.worlds.ports import Port, baseline_port
+from sim.worlds.profiles import Profile, Profiles, roll_profiles
+from sim.worlds.seeds import Floats, Ints
+
+SOL = 1
+
+Nearby: TypeAlias = tuple[tuple[int, float], ...]
+"""System ids with their distances in parsecs: nearest first, ties by id."""
+
+_FIRST_JUMP_PC = 2
+_FIRST_DESTINATIONS = 2
+_COLUMNS = ("id", "name", "x_pc", "y_pc", "z_pc", "seed", *Profile.__struct_fields__, "visited_at")
+
+
+class StarSystem(Struct, frozen=True, cache_hash=True):
+    id: int
+    name: str
+    position_pc: Position
+    seed: int
+    profile: Profile
+
+
+def found_catalogue(secret: bytes) -> None:
+    """Roll and store the catalogue's systems, visited from the first second."""
+    # House rule: the seeds are redrawn until a new trader has somewhere to go from Sol.
+    for attempt in count():
+        seeds = np.array([_catalogue_seed(secret, attempt, star.id) for star in CATALOGUE])
+        profiles = [EARTH, *roll_profiles(seeds[1:])]
+        if _first_destinations(profiles) >= _FIRST_DESTINATIONS:
+            break
+    add_systems(
+        SOL,
+        [star.name for star in CATALOGUE],
+        np.array([star.position_pc for star in CATALOGUE]),
+        seeds,
+        Profiles.of(profiles),
+        visited_at=0,
+    )
+
+
+def add_systems(
+    first_id: int,
+    names: Sequence[str],
+    positions_pc: Floats,
+    seeds: Ints,
+    profiles: Profiles,
+    visited_at: Seconds | None,
+) -> None:
+    """Store new systems under consecutive ids."""
+    ids = range(first_id, first_id + len(names))
+    columns = (ids, names, *positions_pc.T.tolist(), seeds.tolist(), *profiles.columns())
+    System.create_many(_COLUMNS, zip(*columns, [visited_at] * len(names), strict=True))
+    forget_derived()
+
+
+@derived()
+def system(system_id: int) -> StarSystem:
+    row = System.get_by_id(system_id)
+    profile = Profile(*(getattr(row, field) for field in Profile.__struct_fields__))
+    return StarSystem(row.id, row.name, (row.x_pc, row.y_pc, row.z_pc), row.seed, profile)
+
+
+@derived()
+def port(system_id: int) -> Port:
+    return baseline_port(system(system_id).profile)
+
+
+def visited_ids() -> tuple[int, ...]:
+    """In order of id."""
+    return _visited().ids
+
+
+def distance_pc(a: Position, b: Position) -> float:
+    return math.dist(a, b)
+
+
+@derived()
+def neighbours(system_id: int, parsecs: int) -> Nearby:
+    """The other visited systems within range. A companion star can be at distance 0."""
+    found = near(system(system_id).position_pc, parsecs)
+    return tuple((other, distance) for other, distance in found if other != system_id)
+
+
+def near(position: Position, parsecs: float) -> Nearby:
+    """The visited systems within range of a point, any at the point itself included."""
+    visited = _visited()
+    # The tree rounds differently, so it only proposes: `distance_pc` decides a borderline case.
+    rows = visited.tree.query_ball_point(position, parsecs + 1e-6)
+    found = sorted((distance_pc(position, visited.positions[i]), visited.ids[i]) for i in rows)
+    return tuple((other, distance) for distance, other in found if distance <= parsecs)
+
+
+class _Visited:
+    def __init__(self) -> None:
+        rows = visited_positions()
+        self.ids: tuple[int, ...] = tuple(row[0] for row in rows)
+        self.positions: list[Position] = [row[1:] for row in rows]
+        self.tree = KDTree(np.array(self.positions, dtype=np.float64).reshape(-1, 3))
+
+
+@derived()
+def _visited() -> _Visited:
+    return _Visited()
+
+
+def _catalogue_seed(secret: bytes, attempt: int, system_id: int) -> int:
+    digest = hmac.digest(secret, f"catalogue seed/{attempt}/{system_id}".encode(), "sha256")
+    return int.from_bytes(digest[:8], signed=True)
+
+
+def _first_destinations(profiles: Sequence[Profile]) -> int:
+    """How many inhabited systems within Jump-2 of Sol sell the fuel to come back."""
+    sol, *others = CATALOGUE
+    return sum(
+        profile.population > 0 and baseline_port(profile).sells_fuel
+        for star, profile in zip(others, profiles[1:], strict=True)
+        if distance_pc(sol.position_pc, star.position_pc) <= _FIRST_JUMP_PC
+    )

@@ -1,0 +1,46 @@
+"""The facilities that a starport's class provides.
+
+Rulebook: Starport class and baseline services.
+"""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from sim.core.tables import read_table
+from sim.worlds.profiles import Profile
+
+
+class Port(Struct, frozen=True):
+    starport: str
+    quality: str
+    has_berth: bool
+    refined_fuel: bool
+    unrefined_fuel: bool
+    repair_shop: bool
+    yard_max_tons: int
+    """0 where there is no yard."""
+    medical: int
+    """The facility's Medical rating; 0 where there is none."""
+    chandlery: bool
+    ordnance: bool
+    personnel: bool
+    banking: bool
+    authority: bool
+    sells_tapes: bool
+    common_lots_dice: int
+    common_lot_size_dice: int
+    common_lot_tons_multiplier: int
+    trade_lots_dice: int
+
+    @property
+    def sells_fuel(self) -> bool:
+        return self.refined_fuel or self.unrefined_fuel
+
+
+_PORTS = {port.starport: port for port in read_table(__file__, "starports", Port)}
+
+
+def baseline_port(profile: Profile) -> Port:
+    """The port as founded. An uninhabited world has nobody to keep an authority office."""
+    port = _PORTS[profile.starport]
+    return port if profile.population else replace(port, authority=False)
