@@ -255,4 +255,4 @@ def _roll_hydrographics(dice: SeededDice, size: Ints, climate: _Climate) -> Ints
 
 
 def _roll_populations(dice: SeededDice, dm: Ints, climate: _Climate) -> Ints:
-    return np.maximum(dice.roll("population") + dm, 0) * climate.colonised
+    return np.where(climate.colonised, np.maximum(dice.roll("population") + dm, 0), 0)
