@@ -1,0 +1,103 @@
+"""What Tab inserts, and how the remaining candidates are laid out."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import NamedTuple
+
+from shell.console.text import cut, printable, shared_length, width_of
+
+MAX_CANDIDATES = 500
+
+_MARGIN = 2  # Before a name, where the selection's marker goes, and before a description.
+_MIN_DESCRIPTION_COLUMNS = 8
+
+
+class Candidate(NamedTuple):
+    text: str
+    description: str
+    replaces: int
+    """How many characters before the cursor `text` replaces."""
+
+
+Completer = Callable[[str], Awaitable[Sequence[Candidate]]]
+
+
+class Completed(NamedTuple):
+    before_cursor: str
+    choices: list[Candidate]
+    """What is left to choose from. Each `replaces` counts back from the new cursor."""
+
+
+def complete(before_cursor: str, candidates: Sequence[Candidate]) -> Completed:
+    """Insert the only candidate and a space, or else all that the candidates agree on."""
+    starts = [max(len(before_cursor) - each.replaces, 0) for each in candidates]
+    texts = [printable(each.text) for each in candidates]
+    outcomes = [before_cursor[:start] + text for start, text in zip(starts, texts, strict=True)]
+    if len(set(outcomes)) == 1:
+        return Completed(outcomes[0].removesuffix(" ") + " ", [])
+
+    agreed = shared_length([outcome.lower() for outcome in outcomes])
+    if agreed > len(before_cursor):
+        before_cursor = outcomes[0][:agreed]
+    choices = [
+        Candidate(text, printable(each.description), len(before_cursor) - start)
+        for each, start, text in zip(candidates[:MAX_CANDIDATES], starts, texts, strict=False)
+    ]
+    return Completed(before_cursor, choices)
+
+
+class Entry(NamedTuple):
+    """One choice in a menu. Both parts are padded to their column."""
+
+    number: int
+    name: str
+    description: str
+
+
+class Menu:
+    """Choices in as many columns as fit, read downwards, and in pages if need be."""
+
+    def __init__(self, choices: Sequence[Candidate], width: int, max_rows: int) -> None:
+        self._choices = choices
+        longest_name = max(width_of(choice.text) for choice in choices)
+        longest_description = max(width_of(choice.description) for choice in choices)
+        self._name_width = min(longest_name, width - _MARGIN)
+        room = width - self._name_width - 2 * _MARGIN
+        if room < min(longest_description, _MIN_DESCRIPTION_COLUMNS) or not longest_description:
+            self._description_width = 0
+        else:
+            self._description_width = _MARGIN + min(longest_description, room)
+
+        fitting = width // (_MARGIN + self._name_width + self._description_width)
+        # One column is the easiest to read, so use no more than the choices need.
+        self.columns = min(fitting, -(-len(choices) // max_rows))
+        self.rows = min(max_rows, -(-len(choices) // self.columns))
+
+    def page(self, selected: int | None) -> list[list[Entry]]:
+        """The rows of the page that holds the selected choice."""
+        shown = self._shown(selected)
+        rows = (shown[row :: self.rows] for row in range(self.rows))
+        return [[self._entry(number) for number in row] for row in rows if row]
+
+    def footer(self, selected: int | None) -> str:
+        shown = self._shown(selected)
+        if len(shown) == len(self._choices):
+            return ""
+        return f"  {shown.start + 1}-{shown.stop} of {len(self._choices)}"
+
+    def _shown(self, selected: int | None) -> range:
+        size = self.rows * self.columns
+        first = (selected or 0) // size * size
+        return range(first, min(first + size, len(self._choices)))
+
+    def _entry(self, number: int) -> Entry:
+        name, description, _ = self._choices[number]
+        if not self._description_width:
+            return Entry(number, _fit(name, self._name_width), "")
+        description = _fit(" " * _MARGIN + description, self._description_width)
+        return Entry(number, _fit(name, self._name_width), description)
+
+
+def _fit(text: str, width: int) -> str:
+    if width_of(text) > width:
+        text = cut(text, width - 3).rstrip() + "..."
+    return text + " " * (width - width_of(text))
