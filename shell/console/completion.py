@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from shell.console.text import cut, printable, shared_length, width_of
 
-MAX_CANDIDATES = 500
+MAX_CANDIDATES = 200
 
 _MARGIN = 2  # Before a name, where the selection's marker goes, and before a description.
 _MIN_DESCRIPTION_COLUMNS = 8
@@ -82,7 +82,8 @@ class Menu:
         shown = self._shown(selected)
         if len(shown) == len(self._choices):
             return ""
-        return f"  {shown.start + 1}-{shown.stop} of {len(self._choices)}"
+        or_more = "+" if len(self._choices) == MAX_CANDIDATES else ""
+        return f"  {shown.start + 1}-{shown.stop} of {len(self._choices)}{or_more}"
 
     def _shown(self, selected: int | None) -> range:
         size = self.rows * self.columns

@@ -99,8 +99,8 @@ class FullEditor:
     def take_over(self, plain: PlainEditor, history: History) -> None:
         """Go on from the plain editor's prompt, without drawing it again if possible."""
         self.prompt = plain.prompt
-        self._line.clear()
         self._line.history = history
+        self._line.clear()
         self._line.insert_text(plain.text)
         self._app.key_processor.reset()
         rows = plain.shown_rows
@@ -133,7 +133,7 @@ class FullEditor:
             presses = [KeyPress(key) for key in keys]
         if presses[0].key not in SEARCH_KEYS:
             self._line.query = None
-        self._line.suggests = self._terminal.colour
+        self._line.display = self._terminal.display
         with set_app(self._app):
             self._app.key_processor.feed_multiple(presses)
             self._app.key_processor.process_keys()
@@ -144,7 +144,7 @@ class FullEditor:
         self._line.enforce_limit()
 
     def paint(self, status: str) -> None:
-        self._line.suggests = self._terminal.colour
+        self._line.display = self._terminal.display
         self._render(editing_frame(self._terminal, self.prompt, self._line, status))
 
     def hide(self) -> None:
@@ -154,6 +154,7 @@ class FullEditor:
     def finish(self, mark: str = "") -> None:
         terminal = self._terminal
         prompt, text = terminal.clean(self.prompt), self.text + mark
+        self._line.clear()
         if self._renderer.last_rendered_screen is not None and len(text) < MAX_LINE_CELLS:
             frame = finished_frame(terminal, prompt, text)
             if len(frame.rows) <= terminal.display.rows:

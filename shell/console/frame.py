@@ -10,12 +10,10 @@ from prompt_toolkit.data_structures import Point
 from prompt_toolkit.formatted_text import ANSI, to_formatted_text
 from prompt_toolkit.layout.screen import Char
 
-from shell.console.completion import Menu
 from shell.console.line import Line
 from shell.console.terminal import Terminal
 from shell.console.text import cut, width_of
 
-MAX_MENU_ROWS = 10
 # Drawing costs time for every cell, so a very long line scrolls within about this many.
 MAX_LINE_CELLS = 640
 _MAX_CHARACTERS_IN_CELL = 4
@@ -67,9 +65,7 @@ def finished_frame(terminal: Terminal, prompt: str, text: str) -> Frame:
 
 
 def _menu_rows(terminal: Terminal, line: Line, selected: int | None) -> list[Row]:
-    display, grey = terminal.display, _style_of(terminal.grey)
-    menu = Menu(line.choices, display.width, min(MAX_MENU_ROWS, display.rows - 4))
-    line.menu_column_step = menu.rows if menu.columns > 1 else 0
+    menu, grey = line.menu(), _style_of(terminal.grey)
     highlight = "reverse" if terminal.colour else ""
     rows = []
     for entries in menu.page(selected):

@@ -6,12 +6,14 @@ from prompt_toolkit.buffer import Buffer, CompletionState
 from prompt_toolkit.completion import Completion
 from prompt_toolkit.document import Document
 
-from shell.console.completion import Candidate, complete
+from shell.console.completion import Candidate, Menu, complete
 from shell.console.history import History, Recall
 from shell.console.strokes import MAX_LINE
+from shell.display import Display
 
 MAX_UNDO_STEPS = 20
 MAX_QUERY = 100
+MAX_MENU_ROWS = 10
 
 
 class Line(Buffer):
@@ -19,13 +21,11 @@ class Line(Buffer):
 
     def __init__(self) -> None:
         super().__init__(history=History(), multiline=False)
-        self.suggests = False
+        self.display = Display()
         self.query: str | None = None
         """What is being searched for, while Ctrl-R is in force."""
         self.recall = Recall("", ())
         self.choices: Sequence[Candidate] = ()
-        self.menu_column_step = 0
-        """How far apart neighbouring columns of the menu are, when it has several."""
 
     def clear(self) -> None:
         self.reset()
@@ -44,9 +44,12 @@ class Line(Buffer):
     def suggested(self) -> str:
         """The text from history that Right would add."""
         busy = self.complete_state or self.query is not None or self._recalling
-        if busy or not self.suggests or self.cursor_position < len(self.text):
+        if busy or not self.display.colour or self.cursor_position < len(self.text):
             return ""
         return self.history.suggestion(self.text)
+
+    def menu(self) -> Menu:
+        return Menu(self.choices, self.display.width, min(MAX_MENU_ROWS, self.display.rows - 4))
 
     def type(self, text: str) -> None:
         if self.query is None:
@@ -131,11 +134,11 @@ class Line(Buffer):
         return bool(suggested)
 
     def _change_menu_column(self, direction: int) -> bool:
-        menu = self.complete_state
-        if menu is None or menu.complete_index is None or not self.menu_column_step:
+        selected = self.complete_state.complete_index if self.complete_state else None
+        if selected is None or (menu := self.menu()).columns == 1:
             return False
-        index = menu.complete_index + direction * self.menu_column_step
-        if 0 <= index < len(menu.completions):
+        index = selected + direction * menu.rows
+        if 0 <= index < len(self.choices):
             self.go_to_completion(index)
         return True
 
