@@ -22,6 +22,7 @@ class _Work(threading.local):
     def __init__(self) -> None:
         self.rows: dict[tuple[type, Any], Any] = {}
         self.changed: list[Model] = []
+        self.savepoint_owed = False
 
 
 work = _Work()
@@ -43,6 +44,9 @@ class _Database(SqliteDatabase):
     def execute_sql(self, sql: str, params: Sequence[Any] | None = None) -> Any:
         if work.changed:
             flush()
+        if work.savepoint_owed and not sql.startswith("SELECT"):
+            work.savepoint_owed = False
+            SqliteDatabase.execute_sql(self, "SAVEPOINT action")
         return SqliteDatabase.execute_sql(self, sql, params)
 
 
@@ -78,10 +82,6 @@ def snapshot() -> Iterator[None]:
             yield
 
 
-# The writer's transactions use one fixed savepoint name: peewee's own `atomic` makes up a
-# name each time, which costs three times as much.
-
-
 def begin() -> None:
     if len(work.rows) > MAX_SHARED_ROWS:
         forget()
@@ -94,29 +94,36 @@ def commit() -> None:
 
 def rollback() -> None:
     forget()
+    work.savepoint_owed = False
     # SQLite ends the transaction itself after some storage failures.
     if database.connection().in_transaction:
         database.execute_sql("ROLLBACK")
 
 
 def savepoint() -> None:
-    database.execute_sql("SAVEPOINT action")
+    """Open a savepoint. Most commands only read, so it waits for the first write."""
+    work.savepoint_owed = True
 
 
 def release() -> None:
-    database.execute_sql("RELEASE action")
+    if work.changed:
+        flush()
+    if work.savepoint_owed:
+        work.savepoint_owed = False
+    else:
+        database.execute_sql("RELEASE action")
 
 
-def undo() -> None:
-    """Roll back to the savepoint and release it."""
-    forget()
-    database.execute_sql("ROLLBACK TO action")
+def undo() -> bool:
+    """Roll back to the savepoint and release it. Returns whether there was anything to undo."""
+    written = not work.savepoint_owed
+    changed = written or bool(work.changed)
+    if changed:
+        forget()
+    if written:
+        database.execute_sql("ROLLBACK TO action")
     release()
-
-
-def rows_written() -> int:
-    """A count that rises with every write on this connection."""
-    return int(database.connection().total_changes)
+    return changed
 
 
 def is_storage_failure(error: BaseException) -> bool:

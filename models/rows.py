@@ -67,12 +67,17 @@ class PackedField(_TypedField[T]):
         return self._decoder.decode(value)
 
     def db_value(self, value: T) -> str:
-        return msgspec.json.encode(value, order="deterministic").decode()
+        return msgspec.json.encode(value).decode()
 
 
-def refers_to(table: str) -> list[SQL]:
+def refers_to(table: str) -> list[peewee.Node]:
     """The constraint for an id column. Rows hold ids, so that no attribute runs a query."""
     return [SQL(f'REFERENCES "{table}" ("id")')]
+
+
+def matches(field: "Field[Any]", wanted: Any) -> Any:
+    """A condition for a compiled query's optional filter: None lets every row through."""
+    return wanted.is_null() | (field == wanted)
 
 
 class _Argument(NamedTuple):
@@ -180,7 +185,11 @@ class Row(Model):
         """Insert tuples of column values, as stored. `names` must be in declared order."""
         compiled = _insert(cls, names)
         assert compiled._in_order
-        database.cursor().executemany(compiled.sql, rows)
+        rows = iter(rows)
+        # The first row goes the usual way, which opens the savepoint.
+        if first := next(rows, None):
+            compiled.run(first)
+            database.cursor().executemany(compiled.sql, rows)
 
     def save(self, force_insert: bool = False, only: object = None) -> int:
         """Write this row's changes now. Nothing needs to call this: see `models.database`."""
@@ -213,6 +222,15 @@ class Row(Model):
     def _stored(self, names: Sequence[str]) -> list[Any]:
         data, converted = self.__data__, _converted(type(self))
         return [converted[n].db_value(data[n]) if n in converted else data[n] for n in names]
+
+
+class NamedRow(Row):
+    """A row found by a name of its own."""
+
+    id: "peewee.TextField[str]" = peewee.TextField(primary_key=True)  # type: ignore[assignment]
+
+    class Meta:
+        without_rowid = True
 
 
 @cache

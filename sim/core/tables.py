@@ -26,3 +26,9 @@ def read_table(beside: str, name: str, row_type: type[R]) -> list[R]:
             for row in csv.DictReader(file)
         ]
     return msgspec.convert(rows, list[row_type], strict=False)  # type: ignore[valid-type]
+
+
+def read_toml(beside: str, name: str, value_type: type[R]) -> R:
+    """Read `data/NAME.toml` next to the module file `beside`."""
+    path = Path(beside).parent / "data" / f"{name}.toml"
+    return msgspec.toml.decode(path.read_bytes(), type=value_type)

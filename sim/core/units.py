@@ -1,5 +1,6 @@
 """Credits, millitons and game seconds are whole numbers."""
 
+import math
 from typing import TypeAlias
 
 Credits: TypeAlias = int
@@ -20,3 +21,8 @@ MONTH = 30 * DAY
 
 def ceil_div(dividend: int, divisor: int) -> int:
     return -(-dividend // divisor)
+
+
+def jump_number(parsecs: float) -> int:
+    """Companion stars that share a position are still a Jump-1 apart."""
+    return max(1, math.ceil(parsecs))

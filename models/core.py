@@ -1,0 +1,58 @@
+"""The universe's own row, its future events and its counts of dice attempts."""
+
+from peewee import BigIntegerField, BlobField, TextField
+
+from models.rows import NamedRow, Row, Select, select_row, select_rows
+
+
+class Epoch(Row):
+    """The one row that says which universe this is and what time it has reached."""
+
+    secret = BlobField()
+    master_key_fingerprint = TextField()
+    ceiling = BigIntegerField(default=0)
+    """No later time has been reported to anyone. The clock resumes here."""
+    floor = BigIntegerField(default=0)
+    """The clock has been told to skip at least this far."""
+
+    @classmethod
+    def only(cls) -> "Epoch":
+        return cls.get_by_id(1)
+
+
+class ScheduledEvent(Row):
+    """`id` is the sequence number that orders events due in the same second."""
+
+    due = BigIntegerField()
+    kind = TextField()
+    subject = BigIntegerField()
+    payload = TextField()
+    fault = TextField(null=True)
+    """The log reference of the failure that parked it."""
+
+    class Meta:
+        indexes = ((("fault", "due", "id"), False), (("kind", "subject"), True))
+
+
+class Attempts(NamedRow):
+    """How many rolls have been committed for one purpose and subject."""
+
+    count = BigIntegerField(default=0)
+
+
+@select_row
+def next_event() -> Select[ScheduledEvent]:
+    event = ScheduledEvent
+    return event.select().where(event.fault.is_null()).order_by(event.due, event.id).limit(1)
+
+
+@select_row
+def event_for(kind: str, subject: int) -> Select[ScheduledEvent]:
+    event = ScheduledEvent
+    return event.select().where(event.kind == kind, event.subject == subject)
+
+
+@select_rows
+def parked_events() -> Select[ScheduledEvent]:
+    event = ScheduledEvent
+    return event.select().where(event.fault.is_null(False)).order_by(event.due, event.id)

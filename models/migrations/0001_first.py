@@ -1,0 +1,294 @@
+"""The first format."""
+
+from typing import Any
+
+from peewee import (
+    SQL,
+    BigAutoField,
+    BigIntegerField,
+    BlobField,
+    BooleanField,
+    DoubleField,
+    IntegerField,
+    Model,
+    SmallIntegerField,
+    TextField,
+)
+
+
+def _reference(table: str, **options: Any) -> Any:
+    return BigIntegerField(constraints=[SQL(f'REFERENCES "{table}" ("id")')], **options)
+
+
+class _Numbered(Model):
+    id = BigAutoField()
+
+    class Meta:
+        legacy_table_names = False
+
+
+class _Named(Model):
+    id = TextField(primary_key=True)
+
+    class Meta:
+        legacy_table_names = False
+        without_rowid = True
+
+
+class Attempts(_Named):
+    count = BigIntegerField()
+
+
+class Identity(_Named):
+    public_key = BlobField()
+    wrapped_key = BlobField()
+
+
+class Receipt(_Named):
+    pass
+
+
+class Player(_Numbered):
+    name = TextField()
+    folded_name = TextField(unique=True)
+    preferences = TextField()
+    notices = BigIntegerField()
+    notices_seen = BigIntegerField()
+
+
+class Credential(_Named):
+    player_id = _reference("player", index=True)
+    kind = TextField()
+    fingerprint = TextField()
+    password_hash = TextField()
+    label = TextField()
+    read_only = BooleanField()
+
+
+class Invitation(_Named):
+    pass
+
+
+class Retry(_Named):
+    request_digest = TextField()
+    time = BigIntegerField()
+    result = TextField()
+
+
+class Epoch(_Numbered):
+    secret = BlobField()
+    master_key_fingerprint = TextField()
+    ceiling = BigIntegerField()
+    floor = BigIntegerField()
+
+
+class ScheduledEvent(_Numbered):
+    due = BigIntegerField()
+    kind = TextField()
+    subject = BigIntegerField()
+    payload = TextField()
+    fault = TextField(null=True)
+
+    class Meta:
+        indexes = ((("fault", "due", "id"), False), (("kind", "subject"), True))
+
+
+class System(_Numbered):
+    name = TextField()
+    x_pc = DoubleField()
+    y_pc = DoubleField()
+    z_pc = DoubleField()
+    seed = BigIntegerField()
+    starport = TextField()
+    size = SmallIntegerField()
+    atmosphere = SmallIntegerField()
+    hydrographics = SmallIntegerField()
+    population = SmallIntegerField()
+    government = SmallIntegerField()
+    law = SmallIntegerField()
+    tech_level = SmallIntegerField()
+    population_multiplier = SmallIntegerField()
+    visited_at = BigIntegerField(null=True)
+
+
+class Letter(_Numbered):
+    addressee = TextField()
+    origin_id = _reference("system")
+    dispatched = BigIntegerField()
+    envelope = BlobField()
+    signature = BlobField()
+    received = BigIntegerField(null=True)
+
+    class Meta:
+        indexes = ((("addressee", "received"), False),)
+
+
+class CaptainHorizon(_Numbered):
+    marks = TextField()
+
+
+class Ledger(_Numbered):
+    liquid = BigIntegerField()
+    restricted = BigIntegerField()
+    reserved = BigIntegerField()
+    principal = BigIntegerField()
+    entries = BigIntegerField()
+
+
+class Captain(_Numbered):
+    career = TextField()
+    home_id = _reference("system")
+    ship_id = BigIntegerField()
+    person_id = BigIntegerField()
+
+
+class Ship(_Numbered):
+    captain_id = _reference("captain", index=True)
+    name = TextField()
+    class_name = TextField()
+    design = TextField()
+    endurance_refit = BooleanField()
+    title = TextField()
+    price = BigIntegerField()
+    hits = TextField()
+    ammunition = TextField()
+    phase = TextField()
+    system_id = _reference("system", null=True)
+    position = TextField()
+    off_course_seconds = BigIntegerField()
+    berthed_at = BigIntegerField()
+    berth_paid = BigIntegerField()
+    settled_at = BigIntegerField()
+    refined = BigIntegerField()
+    unrefined = BigIntegerField()
+    burn_remainder = BigIntegerField()
+    provisions = IntegerField()
+    fed_day = IntegerField()
+    souls = IntegerField()
+
+
+class JournalEntry(_Numbered):
+    ledger_id = _reference("ledger")
+    number = BigIntegerField()
+    time = BigIntegerField()
+    account = TextField()
+    kind = TextField()
+    amount = BigIntegerField()
+    balance = BigIntegerField()
+    ship_id = _reference("ship")
+    memo = TextField()
+
+    class Meta:
+        indexes = ((("ledger_id", "number"), True),)
+
+
+class Person(_Numbered):
+    captain_id = _reference("captain")
+    ship_id = _reference("ship", index=True)
+    name = TextField()
+    role = TextField()
+    strength = IntegerField()
+    complement = IntegerField()
+    characteristics = TextField()
+    wounds = TextField()
+    skills = TextField()
+    course = TextField()
+    course_began = BigIntegerField()
+    salary = BigIntegerField()
+    prize_share_percent = IntegerField()
+    morale = IntegerField()
+    loyalty = IntegerField()
+    risk_tolerance = IntegerField()
+    hungry_days = IntegerField()
+
+
+class History(_Numbered):
+    lines = TextField()
+
+
+class Notice(_Numbered):
+    player_id = _reference("player")
+    cursor = BigIntegerField()
+    time = BigIntegerField()
+    code = TextField()
+    facts = TextField()
+
+    class Meta:
+        indexes = ((("player_id", "cursor"), True),)
+
+
+class Listing(_Numbered):
+    kind = TextField()
+    entries = TextField()
+
+
+class Roll(_Numbered):
+    player_id = _reference("player", index=True)
+    time = BigIntegerField()
+    rule = TextField()
+    actor = TextField()
+    faces = TextField()
+    modifiers = TextField()
+    target = BigIntegerField()
+    outcome = TextField()
+
+
+class Task(_Numbered):
+    code = TextField()
+    captain_id = _reference("captain")
+    ship_id = _reference("ship")
+    origin_id = _reference("system")
+    destination_id = _reference("system")
+    issued = BigIntegerField()
+    deadline = BigIntegerField()
+    commodity = TextField()
+    millitons = BigIntegerField()
+    payment = BigIntegerField()
+    penalty = BigIntegerField()
+    liability = BigIntegerField()
+    state = TextField()
+    delivered = BigIntegerField(null=True)
+    remitted = BigIntegerField(null=True)
+
+    class Meta:
+        indexes = ((("origin_id", "issued", "code"), True), (("captain_id", "state"), False))
+
+
+class CargoLot(_Numbered):
+    ship_id = _reference("ship", index=True)
+    commodity = TextField()
+    millitons = BigIntegerField()
+    origin_id = _reference("system")
+    task_id = _reference("task", index=True)
+
+
+class FlightPlan(_Numbered):
+    revision = IntegerField()
+    steps = TextField()
+    cursor = IntegerField()
+    due = BigIntegerField(null=True)
+    arrival = BigIntegerField(null=True)
+    hold = TextField(null=True)
+    jump_dms = TextField()
+
+
+class Service(_Numbered):
+    home_id = _reference("system", index=True)
+    away_id = _reference("system", index=True)
+    vessels = IntegerField()
+    period = BigIntegerField()
+    phase = BigIntegerField()
+    opens = BigIntegerField()
+
+
+System.add_index(
+    System.index(System.id, name="system_visited", where=System.visited_at.is_null(False))
+)
+
+
+def up(migrator: Any, db: Any) -> None:
+    # Declared in an order in which each table follows those that it refers to.
+    tables = [*_Numbered.__subclasses__(), *_Named.__subclasses__()]
+    with db.bind_ctx(tables):
+        for table in tables:
+            table.create_table()

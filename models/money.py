@@ -1,0 +1,75 @@
+"""Balances and the journal that explains them."""
+
+import enum
+
+from peewee import BigIntegerField, Query, TextField
+
+from models.rows import EnumField, Row, matches, refers_to, select_tuples
+
+
+class Account(enum.StrEnum):
+    """The value is also the ledger's column."""
+
+    LIQUID = "liquid"
+    RESTRICTED = "restricted"
+    RESERVED = "reserved"
+    PRINCIPAL = "principal"
+
+
+class Kind(enum.StrEnum):
+    """The transaction class."""
+
+    OPENING = "opening"
+    FINANCING = "financing"
+    FUEL = "fuel"
+    PROVISIONS = "provisions"
+    BERTHING = "berthing"
+    TAPE = "tape"
+    MEAL = "meal"
+    BROKERAGE = "brokerage"
+    TASK_INCOME = "task_income"
+    TASK_PENALTY = "task_penalty"
+
+
+class Ledger(Row):
+    """A captain's balances. `id` is the captain's."""
+
+    liquid = BigIntegerField(default=0)
+    restricted = BigIntegerField(default=0)
+    reserved = BigIntegerField(default=0)
+    principal = BigIntegerField(default=0)
+    entries = BigIntegerField(default=0)
+
+
+class JournalEntry(Row):
+    ledger_id = BigIntegerField(constraints=refers_to("ledger"))
+    number = BigIntegerField()
+    time = BigIntegerField()
+    account = EnumField(Account)
+    kind = EnumField(Kind)
+    amount = BigIntegerField()
+    balance = BigIntegerField()
+    ship_id = BigIntegerField(constraints=refers_to("ship"))
+    memo = TextField()
+
+    class Meta:
+        indexes = ((("ledger_id", "number"), True),)
+
+
+@select_tuples
+def latest_entries(
+    ledger_id: int, account: Account | None, kind: Kind | None, ship_id: int | None, most: int
+) -> Query:
+    e = JournalEntry
+    columns = e.number, e.time, e.account, e.kind, e.amount, e.balance, e.ship_id, e.memo
+    wanted = matches(e.account, account), matches(e.kind, kind), matches(e.ship_id, ship_id)
+    mine = e.select(*columns).where(e.ledger_id == ledger_id, *wanted)
+    return mine.order_by(e.number.desc()).limit(most)
+
+
+@select_tuples
+def postings_of(ledger_id: int) -> Query:
+    e = JournalEntry
+    columns = e.number, e.account, e.kind, e.amount, e.balance
+    mine = e.select(*columns).where(e.ledger_id == ledger_id)
+    return mine.order_by(e.number)

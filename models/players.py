@@ -1,0 +1,132 @@
+"""The people at the terminals, as distinct from their captains."""
+
+import enum
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import Struct
+from peewee import BigIntegerField, BooleanField, TextField
+
+from models.rows import (
+    EnumField,
+    NamedRow,
+    PackedField,
+    Row,
+    Select,
+    refers_to,
+    select_row,
+    select_rows,
+)
+
+
+class Preferences(Struct, frozen=True, omit_defaults=True):
+    """None leaves a choice to what the terminal reports."""
+
+    timezone: str = "UTC"
+    charset: str | None = None
+    colour: bool | None = None
+    cursor: bool | None = None
+    columns: int | None = None
+    pager: bool = True
+    status_line: bool = True
+    aliases: Mapping[str, str] = {}
+
+
+class Player(Row):
+    name = TextField()
+    folded_name = TextField(unique=True)
+    preferences = PackedField(Preferences, default=Preferences())
+    notices = BigIntegerField(default=0)
+    """The cursor of the latest notice."""
+    notices_seen = BigIntegerField(default=0)
+
+
+class History(Row):
+    """Lines typed at the prompt, oldest first. `id` is the player's."""
+
+    lines = PackedField(tuple[str, ...], default=())
+
+
+class CredentialKind(enum.StrEnum):
+    KEY = "key"
+    PASSWORD = "password"
+
+
+class Credential(NamedRow):
+    """`id` is the player's folded name, a space, and the fingerprint."""
+
+    player_id = BigIntegerField(index=True, constraints=refers_to("player"))
+    kind = EnumField(CredentialKind)
+    fingerprint = TextField()
+    password_hash = TextField(default="")
+    label = TextField(default="")
+    read_only = BooleanField(default=False)
+
+
+class Invitation(NamedRow):
+    """`id` is the digest of an unused code."""
+
+
+class NoticeRow(Row):
+    player_id = BigIntegerField(constraints=refers_to("player"))
+    cursor = BigIntegerField()
+    time = BigIntegerField()
+    code = TextField()
+    facts = PackedField(dict[str, Any])
+
+    class Meta:
+        table_name = "notice"
+        indexes = ((("player_id", "cursor"), True),)
+
+
+class Listing(Row):
+    """The rows that a player last saw numbered. `id` is the player's."""
+
+    kind = TextField()
+    entries = PackedField(tuple[tuple[str, ...], ...])
+
+
+class Retry(NamedRow):
+    """The first success under a `--once` key. `id` is the folded name, a space, and the key."""
+
+    request_digest = TextField()
+    time = BigIntegerField()
+    result = TextField()
+
+
+class RollRow(Row):
+    """A roll that its player may know."""
+
+    player_id = BigIntegerField(index=True, constraints=refers_to("player"))
+    time = BigIntegerField()
+    rule = TextField()
+    actor = TextField()
+    faces = PackedField(tuple[int, ...])
+    modifiers = PackedField(tuple[tuple[str, int], ...])
+    target = BigIntegerField()
+    outcome = TextField()
+
+    class Meta:
+        table_name = "roll"
+
+
+@select_row
+def player_named(folded_name: str) -> Select[Player]:
+    return Player.select().where(Player.folded_name == folded_name)
+
+
+@select_rows
+def credentials_of(player_id: int) -> Select[Credential]:
+    return Credential.select().where(Credential.player_id == player_id).order_by(Credential.id)
+
+
+@select_rows
+def notices_after(player_id: int, cursor: int, most: int) -> Select[NoticeRow]:
+    mine = NoticeRow.select().where(NoticeRow.player_id == player_id, NoticeRow.cursor > cursor)
+    return mine.order_by(NoticeRow.cursor).limit(most)
+
+
+@select_rows
+def latest_rolls(player_id: int, most: int) -> Select[RollRow]:
+    mine = RollRow.select().where(RollRow.player_id == player_id)
+    return mine.order_by(RollRow.id.desc()).limit(most)

@@ -1,0 +1,1 @@
+"""Planners that rank a captain's choices."""

@@ -1,0 +1,116 @@
+"""Checks that the stored universe adds up. They read one snapshot and change nothing."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from models.core import parked_events
+from models.money import Account, Kind, Ledger, postings_of
+from models.people import Captain, all_captains, people_aboard
+from models.ships import FlightPlan, Phase, Ship, lots_aboard, ships_of
+from models.trade import TaskState, all_tasks
+from sim.core import events
+from sim.core.facts import Facts, Report
+from sim.people.health import is_alive
+from sim.ships import stores
+from sim.ships.fitting import cargo_aboard, fitting
+from sim.trade.custody import DeadlinePasses
+from sim.voyage.pilot import StepEnds
+
+
+class Fault(Facts):
+    pass
+
+
+class JournalBroken(Fault):
+    captain: int
+    entry: int
+
+
+class BalanceDiffers(Fault):
+    captain: int
+    account: str
+    ledger_credits: int
+    journal_credits: int
+
+
+class IncomeDiffers(Fault):
+    captain: int
+    tasks_credits: int
+    journal_credits: int
+
+
+class OverCapacity(Fault):
+    ship: int
+    store: str
+
+
+class HeadcountDiffers(Fault):
+    ship: int
+
+
+class NoNextEvent(Fault):
+    ship: int
+
+
+class TaskAstray(Fault):
+    captain: int
+    task: str
+
+
+class EventParked(Fault):
+    event: int
+    kind: str
+    reference: str
+
+
+def audit() -> tuple[int, list[Report]]:
+    """How many captains were checked, and every fault."""
+    captains = all_captains()
+    faults: list[Fault] = [EventParked(e.id, e.kind, e.fault or "") for e in parked_events()]
+    for captain in captains:
+        faults += _books(captain)
+        for ship in ships_of(captain.id):
+            faults += _ship(ship)
+    return len(captains), [fault.report() for fault in faults]
+
+
+def _books(captain: Captain) -> Iterator[Fault]:
+    ledger = Ledger.get_by_id(captain.id)
+    balances: Counter[str] = Counter()
+    income = 0
+    for expected, (number, account, kind, amount, balance) in enumerate(postings_of(ledger.id), 1):
+        balances[account] += amount
+        income += amount if kind == Kind.TASK_INCOME else 0
+        if number != expected or balance != balances[account] or balance < 0:
+            yield JournalBroken(captain.id, number)
+            return
+    for account in Account:
+        if getattr(ledger, account) != balances[account]:
+            yield BalanceDiffers(captain.id, account, getattr(ledger, account), balances[account])
+    tasks = all_tasks(captain.id)
+    if (paid := sum(t.payment for t in tasks if t.state is TaskState.PAID)) != income:
+        yield IncomeDiffers(captain.id, paid, income)
+    for task in tasks:
+        if task.state is TaskState.ABOARD:
+            stowed = sum(
+                lot.millitons for lot in lots_aboard(task.ship_id) if lot.task_id == task.id
+            )
+            if stowed != task.millitons or events.due_time(DeadlinePasses, task.id) is None:
+                yield TaskAstray(captain.id, task.code)
+
+
+def _ship(ship: Ship) -> Iterator[Fault]:
+    spec = fitting(ship)
+    within = {
+        "hold": cargo_aboard(ship) <= spec.cargo_millitons,
+        "tanks": 0 <= ship.refined <= ship.refined + ship.unrefined <= spec.fuel_millitons,
+        "larder": 0 <= ship.provisions <= stores.MOST_STORED_DAYS * spec.awake_places,
+    }
+    yield from (OverCapacity(ship.id, store) for store, fits in within.items() if not fits)
+    if ship.souls != sum(person.strength for person in people_aboard(ship.id) if is_alive(person)):
+        yield HeadcountDiffers(ship.id)
+    plan, due = FlightPlan.get_by_id(ship.id), events.due_time(StepEnds, ship.id)
+    moving = ship.phase not in (Phase.DOCKED, Phase.HOLDING)
+    unexplained = ship.phase is Phase.HOLDING and plan.hold is None
+    if due != plan.due or moving != (due is not None) or unexplained:
+        yield NoNextEvent(ship.id)

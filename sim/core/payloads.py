@@ -1,0 +1,39 @@
+"""Stored values that find their type by name and their handler by type."""
+
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+H = TypeVar("H", bound=Callable[..., None])
+P = TypeVar("P", bound="Payload")
+
+
+class Payload(msgspec.Struct, frozen=True):
+    """Subclasses give a `tag`. It is stored, so it outlives any renaming of the class."""
+
+    @classmethod
+    def kind(cls) -> str:
+        return str(cls.__struct_config__.tag)
+
+    def pack(self) -> str:
+        return msgspec.json.encode(self).decode()
+
+
+class Handlers(Generic[P]):
+    def __init__(self) -> None:
+        self._by_kind: dict[str, tuple[type[P], Callable[..., None]]] = {}
+
+    def __call__(self, payload_type: type[P]) -> Callable[[H], H]:
+        """Declare the one function that acts on a type of payload."""
+
+        def register(handler: H) -> H:
+            assert payload_type.kind() not in self._by_kind
+            self._by_kind[payload_type.kind()] = payload_type, handler
+            return handler
+
+        return register
+
+    def run(self, kind: str, packed: str | msgspec.Raw, *leading: Any) -> None:
+        payload_type, handler = self._by_kind[kind]
+        handler(*leading, msgspec.json.decode(packed, type=payload_type))

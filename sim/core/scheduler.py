@@ -1,0 +1,220 @@
+"""The one thread that writes: due events and commands, each in a savepoint, many to a commit."""
+
+import logging
+import secrets
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from models import database
+from models.core import Epoch, ScheduledEvent, next_event
+from sim.core.cache import forget_derived
+from sim.core.clock import Clock
+from sim.core.events import on_event
+from sim.core.facts import Refusal, Report
+from sim.core.units import Seconds
+from sim.core.universe import Posted, Universe
+
+Q = TypeVar("Q")
+
+EVENT_BUDGET = 0.010
+"""Real seconds of a turn that events may take before commands get theirs."""
+COMMAND_BUDGET = 0.010
+JOB_BUDGET = 0.003
+"""A slice of a batch gives way after this long, and is sent again for the rest."""
+HEARTBEAT = 30
+"""Real seconds between stores of the ceiling when idle: the most a crash can cost the clock."""
+STORAGE_RETRY = 1
+
+log = logging.getLogger(__name__)
+
+
+class Internal(Refusal):
+    reference: str
+
+
+class StorageFailed(Refusal):
+    pass
+
+
+def fault(what: str) -> Report:
+    """Log the exception being handled, under a reference that the player can quote."""
+    reference = secrets.token_hex(4)
+    log.exception("fault %s in %s", reference, what)
+    return Internal(reference).report()
+
+
+class Job(Struct, Generic[Q]):
+    """One channel's requests, run in order until one is refused or time is up."""
+
+    ticket: int
+    requests: Sequence[Q]
+    keep_going: bool = False
+    closing: Q | None = None
+    """A read that runs last, whatever became of the others."""
+
+
+class Outcome(Struct, frozen=True):
+    time: Seconds
+    answer: object = None
+    refusal: Report | None = None
+
+
+class Finished(Struct, frozen=True):
+    ticket: int
+    outcomes: list[Outcome]
+    closing: object = None
+
+
+class Committed(Struct, frozen=True):
+    """Everything that one turn has to say, all of it on disk."""
+
+    time: Seconds
+    jobs: list[Finished]
+    notices: list[Posted]
+
+
+class Scheduler(Generic[Q]):
+    def __init__(
+        self, universe: Universe, clock: Clock, serve: Callable[[Universe, Q], object]
+    ) -> None:
+        self.universe = universe
+        self.clock = clock
+        self._serve = serve
+        self._queue: deque[Job[Q]] = deque()
+        self._wake = threading.Event()
+        self._stopping = False
+        self._next_due: Seconds | None = 0
+        self._stalled_until = 0.0
+
+    def submit(self, jobs: Sequence[Job[Q]]) -> None:
+        """Queue jobs from any thread. Each channel keeps to one, which bounds the queue."""
+        self._queue.extend(jobs)
+        self._wake.set()
+
+    def stop(self) -> None:
+        self._stopping = True
+        self._wake.set()
+
+    def run(self, deliver: Callable[[Committed], object]) -> None:
+        """The thread's body. It sleeps until there is work."""
+        with database.connected():
+            while self._queue or not self._stopping:
+                self._wake.clear()
+                deliver(self.turn())
+                if not self._queue and not self._stopping:
+                    self._wake.wait(self._idle_seconds())
+            # After a clean stop the clock resumes where it stood, not at the ceiling's lead.
+            self._commit_ceiling()
+
+    def turn(self) -> Committed:
+        """Run one transaction, on the calling thread's connection."""
+        universe, before = self.universe, self.universe.now
+        universe.outbox = []
+        taken: list[Job[Q]] = []
+        try:
+            database.begin()
+            # While the disk refuses writes, time stands still so that reads still work.
+            level = time.monotonic() < self._stalled_until or self._run_events()
+            finished = self._run_jobs(taken) if level else []
+            upcoming, floor = next_event(), Epoch.only().floor
+            self._next_due = upcoming.due if upcoming else None
+            database.commit()
+        except Exception as error:
+            if not database.is_storage_failure(error):
+                raise
+            log.error("storage failed, and nothing was acknowledged: %s", error)
+            database.rollback()
+            forget_derived()
+            universe.now = before
+            self._stalled_until = time.monotonic() + STORAGE_RETRY
+            refused = Outcome(before, refusal=StorageFailed().report())
+            return Committed(before, [Finished(job.ticket, [refused]) for job in taken], [])
+        self.clock.skip_to(floor)
+        if universe.now < floor:
+            self._next_due = universe.now
+        return Committed(universe.now, finished, universe.outbox)
+
+    def _idle_seconds(self) -> float:
+        idle: float = HEARTBEAT
+        if self._next_due is not None:
+            idle = min(idle, self.clock.real_seconds_until(self._next_due))
+        return max(idle, self._stalled_until - time.monotonic())
+
+    def _commit_ceiling(self) -> None:
+        database.begin()
+        Epoch.only().ceiling = self.clock.reading()
+        database.commit()
+
+    def _run_events(self) -> bool:
+        """Catch up with the clock. Returns whether a command may run without overtaking."""
+        universe, target = self.universe, self.clock.reading()
+        epoch = Epoch.only()
+        if target > epoch.ceiling:
+            epoch.ceiling = target + self.clock.lead
+            database.flush()
+        deadline, first = time.monotonic() + EVENT_BUDGET, True
+        while (event := next_event()) and event.due <= target:
+            if not first and time.monotonic() > deadline:
+                return event.due > universe.now
+            first = False
+            universe.now = event.due
+            self._run_event(event)
+        universe.now = target
+        return True
+
+    def _run_event(self, event: ScheduledEvent) -> None:
+        def run() -> None:
+            event.delete_instance()
+            on_event.run(event.kind, event.payload, self.universe)
+
+        if refusal := self._attempt(run, f"event {event.kind} {event.subject}").refusal:
+            ScheduledEvent.get_by_id(event.id).fault = refusal.facts.get("reference", refusal.code)
+            database.flush()
+
+    def _run_jobs(self, taken: list[Job[Q]]) -> list[Finished]:
+        finished = []
+        deadline = time.monotonic() + COMMAND_BUDGET
+        while self._queue and time.monotonic() < deadline:
+            taken.append(self._queue.popleft())
+            finished.append(self._run_job(taken[-1]))
+            if Epoch.only().floor > self.clock.reading():
+                break  # the next command belongs after the skip
+        return finished
+
+    def _run_job(self, job: Job[Q]) -> Finished:
+        outcomes = []
+        deadline = time.monotonic() + JOB_BUDGET
+        for request in job.requests:
+            outcomes.append(self._run_request(request))
+            if (outcomes[-1].refusal and not job.keep_going) or time.monotonic() > deadline:
+                break
+        closing = None if job.closing is None else self._run_request(job.closing).answer
+        return Finished(job.ticket, outcomes, closing)
+
+    def _run_request(self, request: Q) -> Outcome:
+        return self._attempt(lambda: self._serve(self.universe, request), "a command")
+
+    def _attempt(self, action: Callable[[], object], what: str) -> Outcome:
+        """Run one action so that either all of it happens or none."""
+        universe = self.universe
+        notices = len(universe.outbox)
+        database.savepoint()
+        try:
+            answer = action()
+            database.release()
+            return Outcome(universe.now, answer)
+        except Refusal as refusal:
+            report = refusal.report()
+        except Exception as error:
+            if database.is_storage_failure(error):
+                raise
+            report = fault(what)
+        if database.undo():
+            forget_derived()
+        del universe.outbox[notices:]
+        return Outcome(universe.now, refusal=report)

@@ -1,0 +1,50 @@
+"""What every operation is handed: the time, the dice and the keys."""
+
+from msgspec import Struct
+
+from keys.vault import Vault
+from models.core import Attempts, Epoch
+from sim.core.dice import Dice
+from sim.core.facts import Report
+from sim.core.units import Seconds
+
+
+class Posted(Struct, frozen=True):
+    """A stored notice, on its way to whoever is connected as its player."""
+
+    player_id: int
+    cursor: int
+    time: Seconds
+    report: Report
+
+
+class Universe:
+    def __init__(self, secret: bytes, vault: Vault, now: Seconds = 0) -> None:
+        self.secret = secret
+        self.vault = vault
+        self.now = now
+        self.outbox: list[Posted] = []
+        """Notices that leave when the transaction commits."""
+
+    def dice(self, purpose: str, subject: int) -> Dice:
+        """Dice for the subject's next attempt. Check every refusal before asking for them."""
+        key = f"{purpose}:{subject}"
+        attempts = Attempts.find(key) or Attempts.create(id=key)
+        attempts.count += 1
+        return Dice(self.secret, "attempt", key, attempts.count)
+
+    def stream(self, *key: str | int) -> Dice:
+        """Dice for something derived, which are the same however often they are asked for."""
+        return Dice(self.secret, "stream", *key)
+
+    def skip_to(self, second: Seconds) -> None:
+        """Have the clock jump ahead once this commits. Events on the way run in their turn."""
+        epoch = Epoch.only()
+        epoch.floor = max(epoch.floor, second)
+        epoch.ceiling = max(epoch.ceiling, second)
+
+    def skip_by(self, seconds: Seconds) -> Seconds:
+        """Skip beyond any skip still in progress, and return the second reached."""
+        second = max(self.now, Epoch.only().floor) + seconds
+        self.skip_to(second)
+        return second

@@ -1,0 +1,1 @@
+"""Creating a command, and what its accounts stand at."""

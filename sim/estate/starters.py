@@ -1,0 +1,87 @@
+"""The three commands that a home polity offers. Rulebook: Creating a command."""
+
+from msgspec import Struct
+
+from models.people import Career
+from models.ships import Title
+from sim.core.facts import Refusal
+from sim.core.units import MILLITONS_PER_TON, Credits, Millitons, ceil_div
+from sim.money import finance
+from sim.ships.catalogue import CatalogueShip, starter_for
+from sim.ships.construction.calculator import Specification
+from sim.ships.fitting import ENDURANCE_REFIT, with_endurance_refit
+from sim.ships.stores import Grade, fuel_price
+
+SALARY_PER_POSITION = 1000
+PRIVATEER_SHARE_PERCENT = 5
+LIEUTENANT_SALARY = 6000
+WORKING_CAPITAL_PER_TON = 20_000
+_TITLES = {
+    Career.TRADER: Title.OWNED_WITH_LIEN,
+    Career.PRIVATEER: Title.SPONSOR_OWNED,
+    Career.NAVY: Title.INSTITUTION_OWNED,
+}
+
+
+class NoRoomForRefit(Refusal):
+    needed_millitons: Millitons
+
+
+class Starter(Struct, frozen=True):
+    career: Career
+    ship: CatalogueShip
+    spec: Specification
+    """With the endurance refit, if it was chosen."""
+    endurance_refit: bool
+    title: Title
+    captain_role: str
+    crew: dict[str, int]
+    """The positions left once the captain has taken one."""
+    salary_per_position: Credits
+    prize_share_percent: int
+    cash: Credits
+    restricted: Credits
+    debt: Credits
+    monthly: dict[str, Credits]
+    captain_salary: Credits
+
+
+def offers_refit(ship: CatalogueShip) -> bool:
+    return ship.spec.cargo_millitons >= ENDURANCE_REFIT
+
+
+def starter(career: Career, endurance_refit: bool = False) -> Starter:
+    ship = starter_for(career)
+    if endurance_refit and not offers_refit(ship):
+        raise NoRoomForRefit(ENDURANCE_REFIT)
+    spec = with_endurance_refit(ship.spec) if endurance_refit else ship.spec
+    captain_role = "command" if "command" in spec.crew else "pilot"
+    left = {role: count - (role == captain_role) for role, count in spec.crew.items()}
+    crew = {role: count for role, count in left.items() if count}
+    trader, navy, price = career is Career.TRADER, career is Career.NAVY, spec.price_credits
+    salary = 0 if navy else SALARY_PER_POSITION
+    running = {
+        "insurance": 0 if navy else finance.monthly_insurance(price),
+        "upkeep": finance.monthly_upkeep(price),
+        "payroll": salary * sum(crew.values()),
+    }
+    stores = spec.monthly_provisions_credits + fuel_price(Grade.REFINED, spec.fuel_millitons)
+    month = sum(running.values()) + stores
+    capital = WORKING_CAPITAL_PER_TON * ceil_div(spec.cargo_millitons, MILLITONS_PER_TON)
+    monthly = {"principal": finance.monthly_principal(price) if trader else 0, **running}
+    return Starter(
+        career=career,
+        ship=ship,
+        spec=spec,
+        endurance_refit=endurance_refit,
+        title=_TITLES[career],
+        captain_role=captain_role,
+        crew=crew,
+        salary_per_position=salary,
+        prize_share_percent=PRIVATEER_SHARE_PERCENT if career is Career.PRIVATEER else 0,
+        cash=0 if navy else capital + (month if trader else 0),
+        restricted=0 if trader else month,
+        debt=finance.secured_debt(price) if trader else 0,
+        monthly={name: amount for name, amount in monthly.items() if amount},
+        captain_salary=LIEUTENANT_SALARY if navy else 0,
+    )

@@ -1,0 +1,1 @@
+"""Transfers, Jump, and the legs and routes made of them."""

@@ -1,0 +1,62 @@
+"""Founding a universe, and opening one that exists."""
+
+import hashlib
+import secrets
+
+from keys.vault import Vault, fingerprint
+from models import database
+from models.core import Epoch, next_event
+from models.schema import migrate
+from sim.core.cache import forget_derived
+from sim.core.clock import Clock
+from sim.core.facts import Refusal
+from sim.core.universe import Universe
+from sim.traffic.services import ROUND_TRIP, open_services
+
+# Importing the highest subject declares the handlers of every event and letter below it.
+from sim.voyage import pilot  # noqa: F401
+from sim.worlds import atlas
+
+
+class WrongMasterKey(Refusal):
+    pass
+
+
+class SeedDiffers(Refusal):
+    seed: int
+
+
+def open_universe(
+    master_key: bytes, seed: int | None, rate: float | None
+) -> tuple[Universe, Clock]:
+    """Open the connected database, founding a universe in it if it is new."""
+    migrate()
+    forget_derived()
+    vault = Vault(master_key)
+    database.begin()
+    try:
+        epoch = Epoch.find(1) or _found(master_key, vault, seed)
+        if epoch.master_key_fingerprint != fingerprint(master_key):
+            raise WrongMasterKey
+        if seed is not None and epoch.secret != _secret(seed):
+            raise SeedDiffers(seed)
+        # Events that were due under the ceiling still happen at their own times.
+        upcoming = next_event()
+        now = min(epoch.ceiling, upcoming.due) if upcoming else epoch.ceiling
+        database.commit()
+    except BaseException:
+        database.rollback()
+        raise
+    return Universe(epoch.secret, vault, now), Clock(epoch.ceiling, rate)
+
+
+def _secret(seed: int | None) -> bytes:
+    return secrets.token_bytes(32) if seed is None else hashlib.sha256(b"%d" % seed).digest()
+
+
+def _found(master_key: bytes, vault: Vault, seed: int | None) -> Epoch:
+    secret = _secret(seed)
+    atlas.found_catalogue(secret)
+    # Vessels are already on their rounds when the first captain arrives.
+    open_services(Universe(secret, vault), atlas.visited_ids(), opens=-ROUND_TRIP)
+    return Epoch.create(id=1, secret=secret, master_key_fingerprint=fingerprint(master_key))

@@ -1,0 +1,1 @@
+"""Signed mail to offices and captains, riding on the scheduled services."""

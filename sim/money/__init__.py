@@ -1,0 +1,1 @@
+"""The journal, and the formulas of ship finance."""

@@ -1,0 +1,78 @@
+"""Money moves only through here. Rulebook: Finance and title."""
+
+from msgspec import Struct
+
+from models.money import Account, JournalEntry, Kind, Ledger
+from models.ships import Ship
+from sim.core.facts import Refusal
+from sim.core.units import Credits
+from sim.core.universe import Universe
+
+SHIP_EXPENSES = frozenset({Kind.FUEL, Kind.PROVISIONS, Kind.BERTHING, Kind.TAPE})
+"""What restricted operating credit may pay for, and pays for first."""
+
+
+class InsufficientFunds(Refusal):
+    kind: str
+    needed_credits: Credits
+    available_credits: Credits
+    shortfall_credits: Credits
+
+
+class Charge(Struct, frozen=True):
+    kind: Kind
+    amount_credits: Credits
+
+
+class Funds(Struct, frozen=True):
+    """What can be spent. Pending income is never part of it."""
+
+    liquid: Credits
+    restricted: Credits
+
+    def after(self, charge: Charge) -> "Funds":
+        amount = charge.amount_credits
+        assert amount >= 0
+        restricted = self.restricted if charge.kind in SHIP_EXPENSES else 0
+        available = restricted + self.liquid
+        if amount > available:
+            raise InsufficientFunds(charge.kind, amount, available, amount - available)
+        drawn = min(amount, restricted)
+        return Funds(self.liquid - (amount - drawn), self.restricted - drawn)
+
+
+def funds_of(captain_id: int) -> Funds:
+    ledger = Ledger.get_by_id(captain_id)
+    return Funds(ledger.liquid, ledger.restricted)
+
+
+def pay(universe: Universe, ship: Ship, charge: Charge, memo: str) -> None:
+    before = funds_of(ship.captain_id)
+    after = before.after(charge)
+    kind = charge.kind
+    post(universe, ship, Account.RESTRICTED, kind, after.restricted - before.restricted, memo)
+    post(universe, ship, Account.LIQUID, kind, after.liquid - before.liquid, memo)
+
+
+def post(
+    universe: Universe, ship: Ship, account: Account, kind: Kind, amount: Credits, memo: str
+) -> None:
+    """Change one balance of the ship's captain, and record the change with its result."""
+    if amount == 0:
+        return
+    ledger = Ledger.get_by_id(ship.captain_id)
+    balance = getattr(ledger, account) + amount
+    assert balance >= 0
+    setattr(ledger, account, balance)
+    ledger.entries += 1
+    JournalEntry.create(
+        ledger_id=ledger.id,
+        number=ledger.entries,
+        time=universe.now,
+        account=account,
+        kind=kind,
+        amount=amount,
+        balance=balance,
+        ship_id=ship.id,
+        memo=memo,
+    )

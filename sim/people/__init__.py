@@ -1,0 +1,1 @@
+"""Captains and crew."""

@@ -1,0 +1,1 @@
+"""Players: their names, credentials, notices and listings."""

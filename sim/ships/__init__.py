@@ -1,0 +1,1 @@
+"""Designs, stores and condition."""

@@ -1,0 +1,10 @@
+"""Names for vessels that nobody has named."""
+
+from sim.core.dice import Dice
+from sim.core.tables import read_toml
+
+_WORDS = read_toml(__file__, "names", dict[str, list[str]])
+
+
+def vessel_name(dice: Dice) -> str:
+    return f"{dice.pick(_WORDS['qualities'])} {dice.pick(_WORDS['things'])}"

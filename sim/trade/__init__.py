@@ -1,0 +1,1 @@
+"""Freight offers and Tasks."""

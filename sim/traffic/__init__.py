@@ -1,0 +1,1 @@
+"""Scheduled services, and what they can have carried where."""

@@ -1,0 +1,94 @@
+"""The operational routes of ordinary Jump-2 commerce, and how busy each is.
+
+Rulebook: Where traffic exists.
+"""
+
+import math
+
+from msgspec import Struct
+
+from sim.core.cache import derived
+from sim.core.tables import read_toml
+from sim.core.units import jump_number
+from sim.worlds import atlas
+from sim.worlds.profiles import Profile
+
+LANE_PARSECS = 2
+MOST_HOPS = 4
+"""Traffic is worked out this far around a system, so the cost does not grow with the map."""
+
+
+class _Volume(Struct):
+    base_by_population: list[float]
+    port_factor: dict[str, float]
+    port_draw: dict[str, int]
+
+
+_VOLUME = read_toml(__file__, "volume", _Volume)
+
+
+class Lane(Struct, frozen=True):
+    stops: tuple[int, ...]
+    """From the origin to the destination, both included."""
+    parsecs: float = 0
+    dry_run: int = 0
+    """Jump numbers flown since the last chance to refuel."""
+    longest_dry_run: int = 0
+
+    @property
+    def hops(self) -> int:
+        return len(self.stops) - 1
+
+    @property
+    def scarcity(self) -> int:
+        """How far the route is beyond a ship with fuel for one Jump-2."""
+        return max(0, self.longest_dry_run - LANE_PARSECS)
+
+    def extended(self, system_id: int, parsecs: float) -> "Lane":
+        run = self.dry_run + jump_number(parsecs)
+        return Lane(
+            (*self.stops, system_id),
+            self.parsecs + parsecs,
+            0 if atlas.port(system_id).sells_fuel else run,
+            max(run, self.longest_dry_run),
+        )
+
+
+@derived()
+def lanes_from(origin_id: int) -> tuple[Lane, ...]:
+    """The fewest-hop route to each system in reach, nearest first."""
+    found = {origin_id: Lane((origin_id,))}
+    rim = list(found.values())
+    for _ in range(MOST_HOPS):
+        onward = [
+            lane.extended(system_id, parsecs)
+            for lane in rim
+            for system_id, parsecs in atlas.neighbours(lane.stops[-1], LANE_PARSECS)
+            if system_id not in found
+        ]
+        onward.sort(key=lambda lane: (lane.scarcity, lane.parsecs, lane.stops))
+        rim = [lane for lane in onward if found.setdefault(lane.stops[-1], lane) is lane]
+    del found[origin_id]
+    return tuple(sorted(found.values(), key=lambda lane: (lane.hops, lane.parsecs, lane.stops)))
+
+
+def daily_departures(profile: Profile) -> float:
+    base = _VOLUME.base_by_population[profile.population]
+    rate = base * (0.5 + 0.05 * min(profile.tech_level, 15)) * _VOLUME.port_factor[profile.starport]
+    return math.floor(round(rate * 100, 6)) / 100
+
+
+def daily_flows(origin_id: int) -> list[tuple[Lane, float]]:
+    """A system's departures, shared among its lanes."""
+    origin = atlas.system(origin_id).profile
+    lanes = lanes_from(origin_id)
+    weights = [_draw(origin, lane) for lane in lanes]
+    share = daily_departures(origin) / (sum(weights) or 1)
+    return [(lane, weight * share) for lane, weight in zip(lanes, weights, strict=True)]
+
+
+def _draw(origin: Profile, lane: Lane) -> float:
+    world = atlas.system(lane.stops[-1]).profile
+    contrast = 3 if (origin.population >= 6) != (world.population >= 6) else 2
+    pull = (world.population + 1) * _VOLUME.port_draw[world.starport] * contrast
+    return pull / (lane.hops**2 << lane.scarcity)

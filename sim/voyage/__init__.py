@@ -1,0 +1,1 @@
+"""Flight plans: quoting them and flying them."""
