@@ -1,8 +1,6 @@
 """A console whose wire ends in an emulated screen."""
 
 import asyncio
-import functools
-import inspect
 
 import pyte
 import pytest
@@ -135,11 +133,3 @@ def patient(monkeypatch):
     """No timer or clock will send output, or end a turn, however slow the machine."""
     monkeypatch.setattr(terminal, "HOLD_SECONDS", 3600)
     monkeypatch.setattr(keyboard, "TURN_SECONDS", 3600)
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_pyfunc_call(pyfuncitem):
-    test = pyfuncitem.obj
-    if inspect.iscoroutinefunction(test):
-        pyfuncitem.obj = functools.wraps(test)(lambda **fixtures: asyncio.run(test(**fixtures)))
-    return (yield)

@@ -1,0 +1,127 @@
+"""One SSH channel: a terminal gets the shell, and anything else a command or a batch."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+import asyncssh
+
+from shell.console.detect import clamp_size, detect_display
+from shell.session.batch import Batch, is_batch
+from shell.session.conversation import Conversation
+from shell.session.lines import Lines
+from shell.session.prompt import Prompt
+from shell.session.replies import OUR_FAULT
+from sim.core.scheduler import fault
+
+MAX_OUTPUT_BACKLOG = 64 * 1024
+"""Bytes queued for a client before its session waits for it."""
+
+
+class Channel(asyncssh.SSHServerSession[bytes]):
+    def __init__(self, conversation: Conversation, closed: Callable[["Channel"], None]) -> None:
+        self._conversation = conversation
+        self._closed = closed
+        self._request: str | None = None
+        self._input: Lines | Prompt | None = None
+        self._task: asyncio.Task[None] | None = None
+        self._writable = asyncio.Event()
+        self._writable.set()
+        self._open = True
+        self._raw_terminal = False
+
+    def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
+        self._channel = chan
+        chan.set_write_buffer_limits(MAX_OUTPUT_BACKLOG)
+
+    def shell_requested(self) -> bool:
+        return self._task is None
+
+    def exec_requested(self, command: str) -> bool:
+        self._request = command if command.strip() else None
+        return self._task is None
+
+    def session_started(self) -> None:
+        request, term = self._request, self._channel.get_terminal_type()
+        work: Coroutine[Any, Any, int]
+        if term is not None and not is_batch(request or ""):
+            columns, rows, _, _ = self._channel.get_terminal_size()
+            client = self._channel.get_extra_info("client_version")
+            self._input = Prompt(
+                self._conversation, self, detect_display(term, columns, rows, client)
+            )
+            work = self._input.run(request)
+        elif request is None or is_batch(request):
+            self._raw_terminal = term is not None
+            self._input = Lines(self)
+            work = Batch(self._conversation, self).run_lines(request or "batch", self._input)
+        else:
+            work = Batch(self._conversation, self).run_one(request)
+        self._task = asyncio.create_task(self._serve(work))
+        # A channel that closes before the task starts would otherwise leave `work` unawaited.
+        self._task.add_done_callback(lambda _: work.close())
+
+    async def _serve(self, work: Coroutine[Any, Any, int]) -> None:
+        try:
+            status = await work
+        except Exception:
+            reference = fault("a session").facts["reference"]
+            self.write_error(f"\r\nA fault of ours ended this session ({reference}).\r\n".encode())
+            status = OUR_FAULT
+        self._input = None
+        if self._open:
+            self._open = False
+            self._channel.exit(status)
+
+    def data_received(self, data: bytes, datatype: int | None) -> None:
+        if isinstance(self._input, Prompt):
+            self._input.console.feed(data)
+        elif self._input:
+            self._input.feed(data)
+
+    def eof_received(self) -> bool:
+        if isinstance(self._input, Prompt):
+            self._input.console.feed_eof()
+        elif self._input:
+            self._input.feed_eof()
+        return True  # output carries on
+
+    def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
+        if isinstance(self._input, Prompt):
+            self._input.resize(*clamp_size(width, height))
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._open, self._input = False, None
+        if self._task:
+            self._task.cancel()
+        self._conversation.close()
+        self._closed(self)
+
+    def pause_writing(self) -> None:
+        self._writable.clear()
+
+    def resume_writing(self) -> None:
+        self._writable.set()
+
+    def write(self, data: bytes) -> None:
+        self._write(data, None)
+
+    def write_error(self, data: bytes) -> None:
+        self._write(data, asyncssh.EXTENDED_DATA_STDERR)
+
+    def _write(self, data: bytes, datatype: int | None) -> None:
+        if self._open and not self._channel.is_closing():
+            self._channel.write(
+                data.replace(b"\n", b"\r\n") if self._raw_terminal else data, datatype
+            )
+
+    async def drain(self) -> None:
+        await self._writable.wait()
+
+    def pause_input(self) -> None:
+        if self._open:
+            self._channel.pause_reading()
+
+    def resume_input(self) -> None:
+        if self._open:
+            self._channel.resume_reading()

@@ -1,0 +1,80 @@
+"""Claiming a data folder, and opening the universe in it."""
+
+import fcntl
+import logging
+import logging.handlers
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from peewee import DatabaseError
+
+from keys.vault import MASTER_KEY_BYTES, new_master_key
+from models import database
+from models.schema import NewerFormat
+from server import paths
+from server.errors import Failure
+from shell.wording.sentences import sentence
+from sim.core.clock import Clock
+from sim.core.facts import Refusal
+from sim.core.universe import Universe
+from sim.game import open_universe
+
+LOG_BYTES = 10 * 1024 * 1024
+
+
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """Make the folder if need be, and keep every other server out of it."""
+    os.umask(0o077)
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / paths.LOCK).open("a") as lock:
+        try:
+            # The system lets go of this however the process ends.
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            message = f"Another server is using {folder}. Stop it, or choose another --data."
+            raise Failure("locked", message) from None
+        yield
+
+
+def kept(path: Path, make: Callable[[], bytes]) -> bytes:
+    """A file's contents, made the first time. No crash can leave it half written."""
+    if not path.exists():
+        draft = path.with_suffix(".new")
+        with draft.open("wb") as file:
+            file.write(make())
+            file.flush()
+            os.fsync(file.fileno())
+        draft.rename(path)
+        folder = os.open(path.parent, os.O_RDONLY)
+        os.fsync(folder)
+        os.close(folder)
+    return path.read_bytes()
+
+
+def start_log(folder: Path, *others: logging.Handler) -> None:
+    file = logging.handlers.RotatingFileHandler(folder / paths.LOG, "a", LOG_BYTES, 3, "utf-8")
+    logging.basicConfig(
+        format="%(asctime)s %(levelname)s %(name)s: %(message)s", handlers=[file, *others]
+    )
+
+
+def open_folder(folder: Path, seed: int | None, rate: float | None) -> tuple[Universe, Clock]:
+    key_file, store = folder / paths.MASTER_KEY, folder / paths.DATABASE
+    master_key = b"" if store.exists() and not key_file.exists() else kept(key_file, new_master_key)
+    if len(master_key) != MASTER_KEY_BYTES:
+        message = f"{key_file} is missing or damaged, and the universe needs it. Put it back."
+        raise Failure("wrong_master_key", message)
+    database.use_file(store)
+    try:
+        with database.connected():
+            return open_universe(master_key, seed, rate)
+    except Refusal as refusal:
+        raise Failure(refusal.code, sentence(refusal.report())) from None
+    except NewerFormat:
+        message = f"{store} was written by a later version. Upgrade cepheus-shell to open it."
+        raise Failure("newer_format", message) from None
+    except DatabaseError as error:
+        raise Failure("storage_failed", f"{store} cannot be opened: {error}.") from None

@@ -1,0 +1,16 @@
+"""Where a universe keeps its files."""
+
+from pathlib import Path
+
+import platformdirs
+
+ADMIN_SOCKET = "admin.sock"
+DATABASE = "universe.db"
+LOCK = "server.lock"
+LOG = "server.log"
+MASTER_KEY = "master.key"
+SETTINGS = "settings.toml"
+
+
+def data_folder(given: Path | None) -> Path:
+    return (given or platformdirs.user_data_path("cepheus-shell")).expanduser().absolute()

@@ -1,0 +1,67 @@
+"""`cepheus serve`."""
+
+import asyncio
+import gc
+import logging
+import resource
+import signal
+import sys
+from pathlib import Path
+
+import uvloop
+
+from server import admin, folder, paths, settings
+from server.errors import Failure
+from server.ssh import Harbour, host_keys
+from shell.bridge import Policy
+from shell.session.link import Link
+
+SWITCH_INTERVAL = 0.0005
+"""Seconds. At Python's 5 ms, a busy scheduler thread makes typing lag."""
+_WILDCARDS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+
+
+def run(data: Path, listen: str | None, seed: int | None, clock: str | None) -> None:
+    # Options are checked first, so that a mistake in one makes no folder.
+    address = None if listen is None else settings.read_address(listen, "--listen")
+    rate = None if clock is None else settings.read_rate(clock, "--clock")
+    with folder.claimed(data):
+        folder.kept(data / paths.SETTINGS, settings.TEMPLATE.read_bytes)
+        stored = settings.read_settings(data / paths.SETTINGS)
+        address = address or settings.read_address(stored.listen, "listen")
+        rate = settings.read_rate(stored.clock, "clock") if clock is None else rate
+        folder.start_log(data, logging.StreamHandler())
+        _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65536), most_files))
+        sys.setswitchinterval(SWITCH_INTERVAL)
+        uvloop.run(_serve(data, address, seed, Policy(rate, stored.mode), stored.limits))
+
+
+async def _serve(
+    data: Path, address: tuple[str, int], seed: int | None, policy: Policy, limits: settings.Limits
+) -> None:
+    loop = asyncio.get_running_loop()
+    stopping: asyncio.Future[None] = loop.create_future()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        loop.add_signal_handler(number, stopping.cancel)
+    keys = host_keys(data)
+    link = Link(*folder.open_folder(data, seed, policy.rate), policy)
+    harbour, (host, port) = Harbour(link, limits), address
+    try:
+        try:
+            acceptor = await harbour.listen(host, port, keys)
+        except OSError as error:
+            message = f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --listen."
+            raise Failure("cannot_listen", message) from None
+        operator = await admin.listen(data, link)
+        # What start-up built lasts for good; the collector need not keep walking it.
+        gc.freeze()
+        fingerprints = [f"Host key {key.get_algorithm()} {key.get_fingerprint()}" for key in keys]
+        ready = f"Ready. Play with: ssh -p {acceptor.get_port()} NAME@{_WILDCARDS.get(host, host)}"
+        print(f"Universe in {data}", *fingerprints, ready, sep="\n", flush=True)
+        await asyncio.wait([stopping, link.ended], return_when=asyncio.FIRST_COMPLETED)
+        acceptor.close()
+        operator.close()
+        await harbour.close()
+    finally:
+        await link.stop()

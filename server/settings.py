@@ -1,0 +1,71 @@
+"""The settings file, and the command-line options that override it."""
+
+import math
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from server.errors import NOT_UNDERSTOOD, Failure
+from sim.core.clock import STANDARD_RATE
+from sim.players.accounts import Registration
+
+TEMPLATE = Path(__file__).with_suffix(".toml")
+FASTEST_RATE = 1_000_000
+
+Positive = Annotated[int, Meta(ge=1, le=1_000_000)]
+
+
+class Limits(Struct, frozen=True, forbid_unknown_fields=True):
+    connections: Positive = 2000
+    connections_per_address: Positive = 50
+    channels_per_connection: Positive = 10
+    login_seconds: Positive = 60
+    password_attempts_per_address_hour: Positive = 60
+    registrations_per_address_hour: Positive = 10
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    listen: str = "127.0.0.1:2222"
+    clock: float | str = STANDARD_RATE
+    registration: Literal["open", "invite", "closed"] = "open"
+    limits: Limits = Limits()
+
+    @property
+    def mode(self) -> Registration:
+        return Registration(self.registration)
+
+
+def read_settings(path: Path) -> Settings:
+    try:
+        settings = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=Settings)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        reason = str(error).replace("`$.", "`")
+        message = f"{path}: {reason}. Correct it, or remove the line to take the default."
+        raise Failure("bad_settings", message, NOT_UNDERSTOOD) from None
+    read_address(settings.listen, f"{path}: `listen`")
+    read_rate(settings.clock, f"{path}: `clock`")
+    return settings
+
+
+def read_address(text: str, source: str) -> tuple[str, int]:
+    host, _, port = text.strip().rpartition(":")
+    if not (host and port.isascii() and port.isdecimal() and len(port) < 6 and int(port) < 65536):
+        message = f"{source} cannot be {text!r}. It takes HOST:PORT, such as 127.0.0.1:2222."
+        raise Failure("bad_settings", message, NOT_UNDERSTOOD)
+    return host.strip("[]"), int(port)
+
+
+def read_rate(value: float | str, source: str) -> float | None:
+    if str(value).lower() == "manual":
+        return None
+    try:
+        rate = float(value)
+    except ValueError:
+        rate = math.nan
+    if not 0.001 <= rate <= FASTEST_RATE:
+        expected = f"manual, or game seconds to a real second, from 0.001 to {FASTEST_RATE}"
+        message = f"{source} cannot be {value!r}. It takes {expected}."
+        raise Failure("bad_settings", message, NOT_UNDERSTOOD)
+    return rate

@@ -1,0 +1,171 @@
+"""The SSH server: host keys, connections and logins."""
+
+import asyncio
+import secrets
+from collections import Counter
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import asyncssh
+
+from keys import passwords
+from keys.ssh_keys import fingerprint
+from models.players import CredentialKind
+from server.channel import Channel
+from server.folder import kept
+from server.settings import Limits
+from server.throttle import Throttle, Throttled, source_of
+from shell.session.conversation import Conversation
+from shell.session.link import Link
+from shell.session.requests import FindLogins, Logins
+from sim.players.accounts import Caller
+
+INPUT_WINDOW = 128 * 1024
+KEEPALIVE_SECONDS = 120
+# Some BBS terminals cannot use Ed25519, and some have no cipher but CBC.
+_HOST_KEYS: dict[str, dict[str, Any]] = {"ed25519": {}, "rsa": {"key_size": 3072}}
+_CIPHERS = "+aes128-cbc"
+
+
+def host_keys(folder: Path) -> list[asyncssh.SSHKey]:
+    def generate(kind: str) -> bytes:
+        return asyncssh.generate_private_key(f"ssh-{kind}", **_HOST_KEYS[kind]).export_private_key()
+
+    files = (kept(folder / f"host_key_{kind}", partial(generate, kind)) for kind in _HOST_KEYS)
+    return [asyncssh.import_private_key(contents) for contents in files]
+
+
+class Harbour:
+    """What the connections of one server share."""
+
+    def __init__(self, link: Link, limits: Limits) -> None:
+        self.link = link
+        self.limits = limits
+        self.connections: set[asyncssh.SSHServerConnection] = set()
+        self.by_source: Counter[str | None] = Counter()
+        self.password_attempts = Throttle(limits.password_attempts_per_address_hour)
+        self.registrations = Throttle(limits.registrations_per_address_hour)
+
+    async def listen(
+        self, host: str, port: int, keys: list[asyncssh.SSHKey]
+    ) -> asyncssh.SSHAcceptor:
+        return await asyncssh.listen(
+            host,
+            port,
+            server_factory=lambda: Login(self),
+            server_host_keys=keys,
+            config=None,
+            encryption_algs=_CIPHERS,
+            compression_algs=None,
+            encoding=None,
+            line_editor=False,
+            agent_forwarding=False,
+            x11_forwarding=False,
+            gss_host=None,
+            window=INPUT_WINDOW,
+            login_timeout=self.limits.login_seconds,
+            keepalive_interval=KEEPALIVE_SECONDS,
+            reuse_address=True,
+            backlog=1024,
+        )
+
+    async def close(self) -> None:
+        connections = list(self.connections)
+        for connection in connections:
+            connection.close()
+        await asyncio.gather(*(connection.wait_closed() for connection in connections))
+
+
+class Login(asyncssh.SSHServer):
+    """One connection. A name that nobody has registered comes in as a guest."""
+
+    def __init__(self, harbour: Harbour) -> None:
+        self._harbour = harbour
+        self._known: dict[str, Logins | None] = {}
+        self._candidate: Caller | None = None
+        self._caller: Caller | None = None
+        self._channels: set[Channel] = set()
+
+    def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
+        harbour, limits = self._harbour, self._harbour.limits
+        self._connection = conn
+        self._source = source_of(conn.get_extra_info("peername")[0])
+        harbour.connections.add(conn)
+        harbour.by_source[self._source] += 1
+        crowded = self._source and harbour.by_source[self._source] > limits.connections_per_address
+        if crowded or len(harbour.connections) > limits.connections:
+            # After the version line, so that the client can show the reason.
+            reason = "Too many connections. Close some, or try again later."
+            asyncio.get_running_loop().call_soon(
+                conn.disconnect, asyncssh.DISC_TOO_MANY_CONNECTIONS, reason
+            )
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        harbour = self._harbour
+        harbour.connections.discard(self._connection)
+        harbour.by_source[self._source] -= 1
+        if not harbour.by_source[self._source]:
+            del harbour.by_source[self._source]
+
+    async def begin_auth(self, username: str) -> bool:
+        outcome = await self._harbour.link.ask(FindLogins(None, username))
+        found = outcome.answer if isinstance(outcome.answer, Logins) else None
+        # If the lookup failed, nothing gets in under this name.
+        self._known = {} if outcome.refusal else {username: found}
+        return True
+
+    def public_key_auth_supported(self) -> bool:
+        return True
+
+    def password_auth_supported(self) -> bool:
+        return any(logins is None or logins.password for logins in self._known.values())
+
+    def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
+        # This also runs for keys that are merely offered, so it only names a candidate.
+        offered = fingerprint(key.public_data)
+        self._candidate = Caller(username, CredentialKind.KEY, offered)
+        if username not in self._known:
+            return False
+        logins = self._known[username]
+        return logins is None or offered in logins.keys
+
+    async def validate_password(self, username: str, password: str) -> bool:
+        if username not in self._known or len(password) > passwords.LONGEST:
+            return False
+        logins, attempts = self._known[username], self._harbour.password_attempts
+        try:
+            attempts.spend(self._source)
+        except Throttled:
+            return False
+        if logins is None:
+            token, stored = secrets.token_hex(16), ""
+            if len(password) >= passwords.SHORTEST:
+                stored = await asyncio.to_thread(passwords.hash_password, password)
+            self._candidate = Caller(username, CredentialKind.PASSWORD, token, stored)
+            return True
+        if logins.password is None:
+            return False
+        token, stored = logins.password
+        if not await asyncio.to_thread(passwords.password_matches, password, stored):
+            return False
+        attempts.refund(self._source)
+        self._candidate = Caller(username, CredentialKind.PASSWORD, token)
+        return True
+
+    def auth_completed(self) -> None:
+        # Each request cancels the one before, so the last candidate is the one that succeeded.
+        candidate = self._candidate
+        if candidate and candidate.name == self._connection.get_extra_info("username"):
+            self._caller = candidate
+
+    def session_requested(self) -> Channel | bool:
+        harbour = self._harbour
+        if self._caller is None or len(self._channels) >= harbour.limits.channels_per_connection:
+            return False
+        registering = partial(harbour.registrations.spend, self._source)
+        channel = Channel(
+            Conversation(harbour.link, self._caller, registering), self._channels.discard
+        )
+        self._channels.add(channel)
+        return channel

@@ -1,0 +1,52 @@
+"""What a command is given: the universe, and who is asking."""
+
+from msgspec import Struct
+
+from models.people import Captain
+from models.players import Player
+from models.ships import FlightPlan, Phase, Ship
+from shell.syntax.declaration import Situation
+from sim.core.units import Seconds
+from sim.core.universe import Universe
+from sim.players import accounts
+from sim.players.accounts import Caller, Registration
+
+_SITUATIONS = {Phase.DOCKED: Situation.DOCKED, Phase.HOLDING: Situation.HOLDING}
+
+
+class Policy(Struct, frozen=True):
+    """How this server is run."""
+
+    rate: float | None
+    registration: Registration = Registration.OPEN
+    practice: bool = False
+
+
+class Bridge:
+    """A caller of None is the operator. The situation says which attributes exist."""
+
+    player: Player
+    captain: Captain
+    ship: Ship
+
+    def __init__(self, universe: Universe, policy: Policy, caller: Caller | None) -> None:
+        self.universe = universe
+        self.now: Seconds = universe.now
+        self.policy = policy
+        self.caller = caller
+        self.situation = Situation.GUEST
+        # Looked up for every command, so that a removed key stops working at once.
+        self.credential = accounts.credential_for(caller) if caller else None
+        self.leaves_no_trace = self.credential is not None and self.credential.read_only
+        """Whether even a listing or a read mark must go unstored."""
+        if self.credential is None:
+            return
+        self.player = Player.get_by_id(self.credential.player_id)
+        self.situation = Situation.NO_CAPTAIN
+        if captain := Captain.find(self.player.id):
+            self.captain, self.ship = captain, Ship.get_by_id(captain.ship_id)
+            self.situation = _SITUATIONS.get(self.ship.phase, Situation.UNDER_WAY)
+
+    @property
+    def plan(self) -> FlightPlan:
+        return FlightPlan.get_by_id(self.ship.id)

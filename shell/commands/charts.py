@@ -1,0 +1,257 @@
+"""The map, and the carriers that cross it."""
+
+from typing import Annotated
+
+from msgspec import Struct
+
+from shell.bridge import Bridge
+from shell.commands.names import find_system, nearest_first, parsecs_to, system_argument
+from shell.screen.figures import span, words
+from shell.screen.page import Column, Page
+from shell.screen.result import Result
+from shell.syntax.declaration import DOCKED, command
+from shell.syntax.kinds import Flag
+from shell.wording.sentences import worded
+from sim.core.facts import Refusal
+from sim.core.units import Position, Seconds, jump_number
+from sim.ships import berth, stores
+from sim.traffic.services import LEG, departures
+from sim.worlds import atlas
+from sim.worlds.atlas import StarSystem
+from sim.worlds.codes import Description, describe, trade_codes
+from sim.worlds.orbits import KM_PER_AU
+from sim.worlds.planets import Body, BodyKind, Star, planetary_system
+from sim.worlds.ports import Port
+from sim.worlds.profiles import Profile
+
+
+@worded
+class NoSystemHere(Refusal):
+    """You are between systems. Name the one you want, as in: system Sol"""
+
+
+class SystemRow(Struct, frozen=True):
+    name: str
+    position_pc: Position
+    distance_pc: float
+    jump_number: int
+    """From the ship; 0 where it is."""
+    uwp: str
+    starport: str
+    fuel: str
+    population: int
+    law: int
+    tech_level: int
+    trade_codes: str
+
+
+class Systems(Result, frozen=True):
+    rows_field = "systems"
+    systems: list[SystemRow]
+
+    def show(self, page: Page) -> None:
+        columns = (
+            Column("System"),
+            Column("Jump", right=True),
+            Column("Port"),
+            Column("Fuel"),
+            Column("Parsecs", right=True, optional=True),
+            Column("Pop", right=True, optional=True),
+            Column("TL", right=True, optional=True),
+            Column("Law", right=True, optional=True),
+            Column("Trade", optional=True),
+        )
+        narrow = page.width < 60
+        rows = (
+            (
+                s.name,
+                str(s.jump_number or "here"),
+                s.starport,
+                s.fuel.removesuffix("ined") if narrow else s.fuel,
+                f"{s.distance_pc:.2f}",
+                *map(str, (s.population, s.tech_level, s.law)),
+                s.trade_codes,
+            )
+            for s in self.systems
+        )
+        page.table(columns, rows)
+
+
+def _row(bridge: Bridge, system: StarSystem) -> SystemRow:
+    profile, parsecs = system.profile, parsecs_to(bridge, system)
+    return SystemRow(
+        name=system.name,
+        position_pc=system.position_pc,
+        distance_pc=parsecs,
+        jump_number=0 if system.id == bridge.ship.system_id else jump_number(parsecs),
+        uwp=profile.uwp,
+        starport=profile.starport,
+        fuel=next(iter(stores.grades_sold(atlas.port(system.id))), "none"),
+        population=profile.population,
+        law=profile.law,
+        tech_level=profile.tech_level,
+        trade_codes=" ".join(code.code for code in trade_codes(profile)),
+    )
+
+
+@command("systems", topic="Flying", example="systems --where jump_number<=2")
+def systems(bridge: Bridge) -> Systems:
+    """List the systems on your charts, nearest first.
+
+    Jump is the drive rating that would reach each in one Jump. Fuel is the best grade that
+    its port sells. Pop is a power of ten: 6 is millions.
+    """
+    return Systems([_row(bridge, system) for system in nearest_first(bridge)])
+
+
+class Dossier(Result, frozen=True):
+    summary: SystemRow
+    world: str
+    profile: Profile
+    inhabitants: int
+    description: Description
+    trade_classes: list[str]
+    port: Port
+    stars: tuple[Star, ...]
+    bodies: tuple[Body, ...]
+    moons_wanted: bool
+
+    def show(self, page: Page) -> None:
+        summary, profile, about = self.summary, self.profile, self.description
+        away = f"{summary.distance_pc:.2f} pc away, Jump-{summary.jump_number}"
+        page.heading(f"{summary.name}: {away if summary.jump_number else 'you are here'}")
+        page.field("Stars", ", ".join(star.spectral_type for star in self.stars))
+        page.field(
+            "World",
+            f"{self.world}, {summary.uwp}. Size {profile.size}: {about.diameter_km:,} km, "
+            f"{about.gravity_g:g} g",
+        )
+        air = about.atmosphere.lower() + (", tainted" if about.tainted else "")
+        needs = f" (needs {' and '.join(map(words, about.protection))})" if about.protection else ""
+        low, high = about.hydrographics_percent
+        page.field(
+            "",
+            f"Atmosphere {profile.atmosphere}: {air}{needs}. "
+            f"Hydrographics {profile.hydrographics}: {low}-{high}% liquid",
+        )
+        if self.inhabitants:
+            page.field("People", f"Population {profile.population}: about {self.inhabitants:,}")
+            page.field("", f"Government {profile.government}: {about.government.lower()}")
+            page.field(
+                "",
+                f"Law {profile.law}: {about.law_band.lower()}. "
+                f"TL{profile.tech_level}: {about.tech_level}",
+            )
+        else:
+            page.field("People", "none")
+        page.field("Trade", ", ".join(self.trade_classes) or "no trade codes")
+        page.field("Port", f"Class {profile.starport}, {self.port.quality.lower()}{self._services}")
+        page.blank()
+        self._show_bodies(page)
+
+    @property
+    def _services(self) -> str:
+        port = self.port
+        offered = {
+            "refined fuel": port.refined_fuel,
+            "unrefined fuel": port.unrefined_fuel,
+            "provisions": port.chandlery,
+            "tapes": port.sells_tapes,
+            "repair shop": port.repair_shop,
+            f"yard to {port.yard_max_tons:,} t": port.yard_max_tons,
+            f"Medical-{port.medical}": port.medical,
+            "ordnance": port.ordnance,
+            "hiring hall": port.personnel,
+            "bank": port.banking,
+            "authority office": port.authority,
+        }
+        names = [name for name, present in offered.items() if present]
+        return ": " + ", ".join(names) if names else ""
+
+    def _show_bodies(self, page: Page) -> None:
+        columns = (
+            Column("Body", wraps=True),
+            Column("Kind"),
+            Column("AU", right=True),
+            Column("Notes", optional=True),
+            Column("Km across", right=True, optional=True),
+        )
+        rows = []
+        for body in self.bodies:
+            moon = body.kind is BodyKind.MOON
+            notes = {
+                "primary": body.is_primary,
+                f"Pop {body.population}": body.population and not body.is_primary,
+                "water or ice": body.wilderness_fuel,
+                f"moons: {(moons := sum(b.parent == body.name for b in self.bodies))}": moons,
+            }
+            if self.moons_wanted or not moon:
+                orbit = "" if moon else f"{body.orbit_km / KM_PER_AU:.3g}"
+                noted = ", ".join(note for note, holds in notes.items() if holds)
+                rows.append((body.name, words(body.kind), orbit, noted, f"{body.diameter_km:,.0f}"))
+        page.table(columns, rows)
+
+
+@command("system", topic="Flying", example="system Barnard's Star")
+def system(
+    bridge: Bridge,
+    name: Annotated[str | None, system_argument("by default, where you are")] = None,
+    *,
+    moons: Annotated[bool, Flag("list the moons too")] = False,
+) -> Dossier:
+    """Describe a system: its world, port and bodies."""
+    if name is not None:
+        found = find_system(bridge, name)
+    elif bridge.ship.system_id is not None:
+        found = atlas.system(bridge.ship.system_id)
+    else:
+        raise NoSystemHere
+    contents = planetary_system(found)
+    return Dossier(
+        summary=_row(bridge, found),
+        world=contents.primary_world.name,
+        profile=found.profile,
+        inhabitants=found.profile.inhabitants,
+        description=describe(found.profile),
+        trade_classes=[code.name for code in trade_codes(found.profile)],
+        port=atlas.port(found.id),
+        stars=contents.stars,
+        bodies=contents.bodies,
+        moons_wanted=moons,
+    )
+
+
+class Sailing(Struct, frozen=True):
+    destination: str
+    vessel: str
+    departs_at: Seconds
+    arrives_at: Seconds
+    period_seconds: Seconds
+
+
+class Sailings(Result, frozen=True):
+    rows_field = "sailings"
+    sailings: list[Sailing]
+
+    def show(self, page: Page) -> None:
+        columns = Column("To"), Column("Leaves"), Column("Vessel"), Column("Every", optional=True)
+        rows = (
+            (s.destination, page.calendar.moment(s.departs_at), s.vessel, span(s.period_seconds))
+            for s in self.sailings
+        )
+        page.table(columns, rows)
+        page.say(f"Each carries the mail, and takes {span(LEG)} of game time.")
+
+
+@command("services", topic="Flying", when=DOCKED, example="services")
+def services(bridge: Bridge) -> Sailings:
+    """Show the next scheduled carrier to each neighbour.
+
+    No news outruns the ships that carry it. Your filings and your pay ride on these.
+    """
+    sailings = []
+    for line in departures(berth.docked_at(bridge.ship).id):
+        leaves = line.next_departure(bridge.now)
+        name, vessel = atlas.system(line.destination_id).name, line.vessel(bridge.universe, leaves)
+        sailings.append(Sailing(name, vessel, leaves, leaves + LEG, line.period))
+    return Sailings(sorted(sailings, key=lambda sailing: sailing.departs_at))

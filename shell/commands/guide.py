@@ -1,0 +1,240 @@
+"""Help, the licence, and the commands that are about the shell itself."""
+
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Struct
+
+from shell.bridge import Bridge
+from shell.screen.figures import plural
+from shell.screen.page import Column, Page
+from shell.screen.result import Result
+from shell.syntax.declaration import (
+    ALWAYS,
+    DOCKED,
+    FOR_ALL,
+    FOR_CHANGES,
+    FOR_LISTS,
+    IN_COMMAND,
+    REGISTERED,
+    REQUIRED,
+    STOPPED,
+    Command,
+    Parameter,
+    Situation,
+    Table,
+    command,
+)
+from shell.syntax.kinds import Choice, Suggestion, Text
+from shell.syntax.matching import choose, key
+from sim.core.tables import read_toml
+from sim.people.traits import SKILL_NAMES
+
+GROUPS = ("Starting", "Ship", "Flying", "Trading", "Happenings", "Shell", "Logins", "Operating")
+_WHEN = {
+    frozenset({Situation.GUEST}): "before you register",
+    frozenset({Situation.NO_CAPTAIN}): "once you have registered",
+    REGISTERED: "once you have registered",
+    IN_COMMAND: "once you have a captain",
+    STOPPED: "docked, or holding",
+    DOCKED: "while docked",
+}
+
+
+class Topic(Struct, frozen=True):
+    summary: str
+    text: str
+
+
+TOPICS = read_toml(__file__, "topics", dict[str, Topic])
+
+
+class ArgumentHelp(Struct, frozen=True):
+    name: str
+    syntax: str
+    kind: str
+    required: bool
+    help: str
+    choices: list[str] | None
+    common: bool
+    """Whether it is one of the options that commands share."""
+
+
+class CommandHelp(Struct, frozen=True):
+    name: str
+    example: str
+    topic: str
+    summary: str
+    details: list[str]
+    usage: str
+    when: list[Situation]
+    changes: bool
+    asks: bool
+    arguments: list[ArgumentHelp]
+    result: dict[str, Any]
+    """The JSON Schema of its data."""
+
+
+class Help(Result, frozen=True):
+    commands: list[CommandHelp]
+    topics: dict[str, str]
+    subject: str | None = None
+    paragraphs: tuple[str, ...] = ()
+
+    def show(self, page: Page) -> None:
+        for paragraph in self.paragraphs:
+            page.blank()
+            for line in paragraph.splitlines() if paragraph.startswith("- ") else [paragraph]:
+                if line.startswith("- "):
+                    page.bullet("-", line[2:])
+                else:
+                    page.say(" ".join(line.split()))
+        if self.subject is None:
+            self._show_index(page)
+        elif len(self.commands) == 1:
+            _show_command(page, self.commands[0])
+        elif self.commands:
+            page.blank()
+            page.table(_INDEX, ((each.name, each.summary) for each in self.commands))
+
+    def _show_index(self, page: Page) -> None:
+        for topic in dict.fromkeys(each.topic for each in self.commands):
+            names = [each.name for each in self.commands if each.topic == topic]
+            # The settings are many, and `help set` lists them.
+            shown = [name for name in names if not name.startswith("set ")]
+            page.field(topic, ", ".join(shown), 11)
+        if self.topics:
+            page.field("Topics", ", ".join(self.topics), 11)
+        page.blank()
+        page.say("For more, put a command, a group or a topic after help.")
+
+
+_INDEX = Column(""), Column("", wraps=True)
+
+
+def _show_command(page: Page, shown: CommandHelp) -> None:
+    page.heading(shown.usage)
+    page.say(shown.summary + ".")
+    for paragraph in shown.details:
+        page.blank()
+        page.say(paragraph)
+    page.blank()
+    own = [(a.syntax, a.help) for a in shown.arguments if not a.common]
+    if own:
+        page.table(_INDEX, own)
+    page.field("Options", " ".join(a.syntax.split()[0] for a in shown.arguments if a.common), 9)
+    if when := _WHEN.get(frozenset(shown.when)):
+        page.field("Works", when, 9)
+    page.field("Example", shown.example, 9)
+
+
+def _argument(parameter: Parameter) -> ArgumentHelp:
+    kind = parameter.kind
+    return ArgumentHelp(
+        name=parameter.name.rstrip("_"),
+        syntax=parameter.syntax,
+        kind=kind.name,
+        required=parameter.default is REQUIRED,
+        help=kind.help,
+        choices=[str(value) for value in kind.values] if isinstance(kind, Choice) else None,
+        common=parameter in FOR_ALL + FOR_CHANGES + FOR_LISTS,
+    )
+
+
+@cache
+def described(declared: Command) -> CommandHelp:
+    return CommandHelp(
+        name=declared.name,
+        example=declared.example,
+        topic=declared.topic,
+        summary=declared.summary,
+        details=declared.paragraphs[1:],
+        usage=declared.usage,
+        when=[situation for situation in Situation if situation in declared.when],
+        changes=declared.changes,
+        asks=declared.asks,
+        arguments=[_argument(p) for p in declared.positionals + declared.offered],
+        result=msgspec.json.schema(declared.result),
+    )
+
+
+def help_on(table: Table, topics: dict[str, Topic], subject: str | None) -> Help:
+    everything = sorted(table.commands.values(), key=lambda each: GROUPS.index(each.topic))
+    if subject is None:
+        return Help([described(c) for c in everything], {n: t.summary for n, t in topics.items()})
+    groups = {c.topic.lower() for c in everything}
+    subjects = [*table.commands, *table.groups, *topics, *sorted(groups)]
+    subject = choose("command or topic", subject, {name: name for name in subjects})
+    if subject in topics:
+        text = topics[subject].text.replace("{skills}", ", ".join(SKILL_NAMES))
+        return Help([], {}, subject, tuple(text.strip().split("\n\n")))
+    if subject in table.commands and subject != "set":
+        return Help([described(table.commands[subject])], {}, subject)
+    related = [c for c in everything if subject in (c.name.split()[0], key(c.topic))]
+    return Help([described(c) for c in related], {}, subject)
+
+
+def _subjects(bridge: Bridge) -> Iterator[Suggestion]:
+    yield from ((name, each.summary) for name, each in sorted(command.commands.items()))
+    yield from ((name, topic.summary) for name, topic in TOPICS.items())
+
+
+@command("help", topic="Shell", when=ALWAYS, example="help take")
+def show_help(
+    bridge: Bridge,
+    subject: Annotated[str | None, Text("a command, group or topic", suggest=_subjects)] = None,
+) -> Help:
+    """List the commands, or explain one.
+
+    With --json, this describes every argument, and gives the schema of every result.
+    """
+    return help_on(command, TOPICS, subject)
+
+
+class Licence(Result, frozen=True):
+    text: str
+
+    def show(self, page: Page) -> None:
+        for paragraph in self.text.split("\n\n"):
+            page.blank()
+            page.say(" ".join(paragraph.split()))
+
+
+@command("license", topic="Shell", when=ALWAYS, example="license")
+def show_licence(bridge: Bridge) -> Licence:
+    """Show the Open Game License and its notices."""
+    path = Path(__file__).parent / "data" / "OPEN_GAME_LICENSE.txt"
+    return Licence(path.read_text(encoding="utf-8"))
+
+
+class Online(Result, frozen=True):
+    players: list[str]
+
+    def show(self, page: Page) -> None:
+        page.say(f"{plural(len(self.players), 'player')} connected: {', '.join(self.players)}")
+
+
+@command("who", topic="Shell", when=REGISTERED, example="who")
+def who(bridge: Bridge, *, _online: tuple[str, ...] = ()) -> Online:
+    """List the players who are connected.
+
+    This is outside the game, so it says nothing of where they are.
+    """
+    return Online(sorted(_online, key=str.lower))
+
+
+class Farewell(Result, frozen=True):
+    def show(self, page: Page) -> None:
+        page.say("Safe voyages.")
+
+
+@command("quit", topic="Shell", when=ALWAYS, solo=True, example="quit")
+def quit_shell(bridge: Bridge) -> Farewell:
+    """Disconnect. Your ship carries on without you.
+
+    Ctrl-D and exit do the same.
+    """
+    return Farewell()

@@ -1,0 +1,185 @@
+"""What has happened, and why."""
+
+from typing import Annotated, Any
+
+from msgspec import Struct
+
+from models.players import latest_rolls
+from shell.bridge import Bridge
+from shell.screen.figures import game_time, plural
+from shell.screen.page import Page, Style
+from shell.screen.result import Result
+from shell.syntax.declaration import REGISTERED, Again, command
+from shell.syntax.kinds import Count, Flag, Span
+from shell.wording.notices import Weight
+from shell.wording.sentences import WEIGHTS, sentence
+from sim.core.facts import Report
+from sim.core.units import Seconds
+from sim.core.universe import Posted
+from sim.players import notices
+
+RECENT_EVENTS = 20
+EVENTS_PAGE = 500
+TIMEOUT = Span("give up after this much real time", label="TIME")
+_MARKS = {
+    Weight.DECISION: ("!", Style.WARNING),
+    Weight.LOSS: ("!", Style.BAD),
+    Weight.INCOME: ("+", Style.GOOD),
+    Weight.NEWS: ("*", None),
+}
+_RULES = {
+    "jump_plot": ("Plot", "An onboard plot needs 8 on EDU and Astrogation. See: help jump"),
+    "jump_initiation": ("Jump initiation", "Its Effect, good or bad, is added to the Jump's roll."),
+    "jump_success": ("Jump", "8 or more is accurate, 1 to 7 is off course, and less misjumps."),
+    "hunger": ("Hunger", "From the fourth day unfed, a failed END check does 1D6 damage."),
+}
+
+
+def show_notice(page: Page, report: Report, lead: str = "") -> None:
+    mark, style = _MARKS[WEIGHTS[report.code]]
+    page.bullet(mark, lead + sentence(report, page.calendar), style)
+
+
+class Event(Result, frozen=True):
+    cursor: int
+    time: Seconds
+    code: str
+    message: str
+    facts: dict[str, Any]
+
+    def show(self, page: Page) -> None:
+        show_notice(page, Report(self.code, self.facts), f"{game_time(self.time)}: ")
+
+
+def _event(posted: Posted) -> Event:
+    report = posted.report
+    return Event(posted.cursor, posted.time, report.code, sentence(report), report.facts)
+
+
+class Events(Result, frozen=True):
+    rows_field = "events"
+    events: list[Event]
+    cursor: int
+    """Give this to `--since` to carry on from here."""
+    more: bool
+
+    def show(self, page: Page) -> None:
+        for event in self.events:
+            event.show(page)
+        if not self.events:
+            page.say("Nothing has happened.")
+        if self.more:
+            page.next(f"events --since {self.cursor}")
+
+
+@command("events", topic="Happenings", when=REGISTERED, example="events --since 0")
+def events(
+    bridge: Bridge,
+    *,
+    since: Annotated[int | None, Count("only those after this", 0, 10**15, label="CURSOR")] = None,
+    follow: Annotated[bool, Flag("keep sending them as they happen")] = False,
+    timeout: Annotated[int | None, TIMEOUT] = None,
+) -> Events | Again[Event]:
+    """List what has happened to you, oldest first.
+
+    Without --since, this is the last 20. With --follow, each event is sent as it happens,
+    in JSON as an envelope of its own, until Ctrl-C or the timeout.
+    """
+    latest = bridge.player.notices
+    cursor = min(latest, max(0, latest - RECENT_EVENTS) if since is None else since)
+    found = [_event(posted) for posted in notices.since(bridge.player.id, cursor, EVENTS_PAGE)]
+    cursor = found[-1].cursor if found else cursor
+    if follow:
+        until = bridge.now if cursor < latest else None
+        return Again({"since": cursor}, until, timeout=timeout, results=tuple(found))
+    return Events(found, cursor, more=cursor < latest)
+
+
+class Digest(Result, frozen=True):
+    events: list[Event]
+    """Decisions, losses, income, then news."""
+    since: int
+
+    def show(self, page: Page) -> None:
+        if not self.events:
+            page.say("Nothing new has happened.")
+            return
+        page.heading("While you were away")
+        # Leave room for the `status` that follows it on logging in.
+        room = max(page.rows - (10 if page.width > 60 else 14), 4)
+        for shown, event in enumerate(self.events):
+            before = len(page.lines)
+            show_notice(page, Report(event.code, event.facts))
+            if len(page.lines) > room and shown:
+                del page.lines[before:]
+                rest = plural(len(self.events) - shown, "more event")
+                page.say(f"{rest}: events --since {self.since}")
+                return
+
+
+@command("digest", topic="Happenings", when=REGISTERED, example="digest")
+def digest(bridge: Bridge) -> Digest:
+    """Sum up what you have not yet seen, decisions first.
+
+    The shell shows this when you connect.
+    """
+    player, since = bridge.player, bridge.player.notices_seen
+    recent = notices.since(player.id, max(since, player.notices - EVENTS_PAGE), EVENTS_PAGE)
+    # Within each weight the latest matters most, and comes first.
+    ordered = sorted(recent, key=lambda posted: (WEIGHTS[posted.report.code], -posted.cursor))
+    if recent and not bridge.leaves_no_trace:
+        player.notices_seen = player.notices
+    return Digest([_event(posted) for posted in ordered], since)
+
+
+class RollShown(Struct, frozen=True):
+    time: Seconds
+    rule: str
+    actor: str
+    dice: tuple[int, ...]
+    modifiers: dict[str, int]
+    total: int
+    target: int
+    effect: int
+    outcome: str
+
+
+class Rolls(Result, frozen=True):
+    rows_field = "rolls"
+    rolls: list[RollShown]
+
+    def show(self, page: Page) -> None:
+        if not self.rolls:
+            page.say("No dice have been rolled for you yet.")
+        for roll in self.rolls:
+            title, rule = _RULES[roll.rule]
+            page.blank()
+            page.heading(f"{title}, {roll.actor}, {game_time(roll.time)}: {roll.outcome}")
+            parts = [f"dice {'+'.join(map(str, roll.dice))}"]
+            parts += [f"{name} {dm:+}" for name, dm in roll.modifiers.items()]
+            sums = f"= {roll.total} against {roll.target}, Effect {roll.effect:+}"
+            page.bullet(" ", f"{', '.join(parts)} {sums}")
+            page.bullet(" ", rule)
+
+
+@command("why", topic="Happenings", example="why")
+def why(bridge: Bridge, count: Annotated[int, Count("how many rolls", 1, 100)] = 3) -> Rolls:
+    """Show the dice and rules behind recent results."""
+    rolls = []
+    for row in reversed(latest_rolls(bridge.player.id, count)):
+        modifiers = dict(row.modifiers)
+        total = sum(row.faces) + sum(modifiers.values())
+        rolls.append(
+            RollShown(
+                time=row.time,
+                rule=row.rule,
+                actor=row.actor,
+                dice=row.faces,
+                modifiers=modifiers,
+                total=total,
+                target=row.target,
+                effect=total - row.target,
+                outcome=row.outcome,
+            )
+        )
+    return Rolls(rolls)

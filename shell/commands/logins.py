@@ -1,0 +1,186 @@
+"""The keys and password that answer for a player's name."""
+
+import secrets
+from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec import Struct
+
+from keys import passwords
+from keys.ssh_keys import read_public_key
+from models.players import Credential, CredentialKind, credentials_of
+from shell.bridge import Bridge
+from shell.screen.page import Page
+from shell.screen.result import Result
+from shell.syntax.declaration import REGISTERED, Proposal, command
+from shell.syntax.kinds import Flag, Kind, Suggestion, Unreadable, Word
+from shell.syntax.matching import choose
+from shell.wording.sentences import worded
+from sim.core.facts import Refusal
+from sim.players import accounts
+
+MAX_LABEL = 40
+_EXAMPLE_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAB"
+
+
+@worded
+class NoPassword(Refusal):
+    """You have no password to remove."""
+
+
+class _PublicKey(Kind):
+    name = "public key"
+    greedy = True
+
+    def read(self, text: str) -> tuple[str, str]:
+        try:
+            return read_public_key(text)
+        except ValueError:
+            raise Unreadable("the one line of a .pub file, such as ssh-ed25519 AAAA...") from None
+
+
+class _Password(Kind):
+    name = "password"
+    secret = True
+
+    def harden(self, secret: str) -> str:
+        return passwords.hash_password(secret)
+
+    def read(self, text: str) -> str:
+        if not passwords.SHORTEST <= len(text) <= passwords.LONGEST:
+            raise Unreadable(f"from {passwords.SHORTEST} to {passwords.LONGEST} characters")
+        return text
+
+
+class KeyRow(Struct, frozen=True):
+    fingerprint: str
+    label: str
+    read_only: bool
+    in_use: bool
+    """Whether this connection logged in with it."""
+
+    @property
+    def text(self) -> str:
+        notes = [self.label, "read-only" * self.read_only, "in use now" * self.in_use]
+        return ", ".join(filter(None, [self.fingerprint, *notes]))
+
+
+def _row(bridge: Bridge, key: Credential) -> KeyRow:
+    return KeyRow(key.fingerprint, key.label, key.read_only, key is bridge.credential)
+
+
+def _held(bridge: Bridge, kind: CredentialKind) -> list[Credential]:
+    return [each for each in credentials_of(bridge.player.id) if each.kind is kind]
+
+
+class Keys(Result, frozen=True):
+    rows_field = "keys"
+    keys: list[KeyRow]
+    password: bool
+
+    def show(self, page: Page) -> None:
+        for key in self.keys:
+            page.bullet("-", key.text)
+        page.say("You have a password." if self.password else "You have no password.")
+
+
+@command("keys", topic="Logins", when=REGISTERED, example="keys")
+def keys(bridge: Bridge) -> Keys:
+    """List the keys that can log in as you."""
+    rows = [_row(bridge, key) for key in _held(bridge, CredentialKind.KEY)]
+    return Keys(rows, password=bool(_held(bridge, CredentialKind.PASSWORD)))
+
+
+class KeyChange(Result, frozen=True):
+    key: KeyRow
+    added: bool
+
+    def show(self, page: Page) -> None:
+        page.say(f"This would {'add' if self.added else 'remove'} {self.key.text}.")
+
+    def done(self, page: Page) -> None:
+        page.say(f"{'Added' if self.added else 'Removed'} {self.key.text}.")
+
+
+@command("keys add", topic="Logins", when=REGISTERED, example=f"keys add {_EXAMPLE_KEY} laptop")
+def add_key(
+    bridge: Bridge,
+    key: Annotated[tuple[str, str], _PublicKey("the line in its .pub file")],
+    *,
+    read_only: Annotated[bool, Flag("it can look and preview, but change nothing")] = False,
+) -> Proposal[KeyChange]:
+    """Let another key log in as you."""
+    player, fingerprint, label = bridge.player, key[0], key[1][:MAX_LABEL]
+    accounts.check_new_credential(player, fingerprint)
+    return Proposal(
+        KeyChange(KeyRow(fingerprint, label, read_only, in_use=False), added=True),
+        lambda: accounts.add_credential(
+            player, CredentialKind.KEY, fingerprint, label=label, read_only=read_only
+        ),
+    )
+
+
+def _fingerprints(bridge: Bridge) -> Iterator[Suggestion]:
+    return ((key.fingerprint, key.label) for key in _held(bridge, CredentialKind.KEY))
+
+
+@command("keys remove", topic="Logins", when=REGISTERED, asks=True, example="keys remove laptop")
+def remove_key(
+    bridge: Bridge,
+    key: Annotated[str, Word("its fingerprint or its label", suggest=_fingerprints)],
+) -> Proposal[KeyChange]:
+    """Stop a key from logging in as you.
+
+    It stops working at once, on connections that are already open too.
+    """
+    held = _held(bridge, CredentialKind.KEY)
+    labels = [each.label for each in held]
+    named = {each.label: each for each in held if labels.count(each.label) == 1}
+    found = choose("key", key, named | {each.fingerprint: each for each in held})
+    accounts.check_removal(found)
+    return Proposal(KeyChange(_row(bridge, found), added=False), found.delete_instance)
+
+
+class PasswordChange(Result, frozen=True):
+    password: bool
+
+    def show(self, page: Page) -> None:
+        page.say(f"This would {'set' if self.password else 'remove'} your password.")
+
+    def done(self, page: Page) -> None:
+        page.say(f"Your password is {'set' if self.password else 'removed'}.")
+
+
+@command("password set", topic="Logins", when=REGISTERED, example='password set "a long secret"')
+def set_password(
+    bridge: Bridge,
+    password: Annotated[str, _Password("at the prompt, omit it to type it unseen")],
+) -> Proposal[PasswordChange]:
+    """Set a password, for terminals that have no key.
+
+    It takes at least 8 characters, and is kept out of your history. If you logged in with a
+    key, connections that used the old password stop working.
+    """
+
+    def commit() -> None:
+        for old in _held(bridge, CredentialKind.PASSWORD):
+            if old is bridge.credential:
+                old.password_hash = password
+                return
+            old.delete_instance()
+        token = secrets.token_hex(16)
+        accounts.add_credential(
+            bridge.player, CredentialKind.PASSWORD, token, password_hash=password
+        )
+
+    return Proposal(PasswordChange(password=True), commit)
+
+
+@command("password remove", topic="Logins", when=REGISTERED, asks=True, example="password remove")
+def remove_password(bridge: Bridge) -> Proposal[PasswordChange]:
+    """Log in with keys only."""
+    held = _held(bridge, CredentialKind.PASSWORD)
+    if not held:
+        raise NoPassword
+    accounts.check_removal(held[0])
+    return Proposal(PasswordChange(password=False), held[0].delete_instance)

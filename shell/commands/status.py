@@ -1,0 +1,126 @@
+"""How things stand, on one screen."""
+
+from models.ships import Phase
+from shell.bridge import Bridge
+from shell.commands.names import system_name
+from shell.screen.figures import money, plural, tonnage, tons, words
+from shell.screen.page import Page
+from shell.screen.result import Result
+from shell.syntax.declaration import command
+from shell.wording.sentences import sentence
+from sim.advice.income import pending_income
+from sim.core.facts import Report
+from sim.core.units import Credits, Millitons, Seconds
+from sim.money.journal import funds_of
+from sim.ships import consumption, damage
+from sim.ships.fitting import cargo_aboard, fitting
+from sim.voyage import pilot
+from sim.worlds import atlas
+
+
+def whereabouts(phase: Phase, system: str | None) -> str:
+    place = system or "empty space"
+    match phase:
+        case Phase.DOCKED:
+            return f"docked at {place}"
+        case Phase.JUMP:
+            return "in Jump"
+        case Phase.TRANSFER:
+            return f"under way in {place}"
+        case Phase.PLOTTING:
+            return f"plotting a Jump in {place}"
+        case Phase.HOLDING:
+            return f"holding in {place}"
+
+
+def damage_list(hits: dict[str, int]) -> str:
+    return ", ".join(f"{words(name)} {plural(taken, 'hit')}" for name, taken in hits.items())
+
+
+class Status(Result, frozen=True):
+    ship_name: str
+    phase: Phase
+    system: str | None
+    starport: str | None
+    destination: str | None
+    arrives_at: Seconds | None
+    hold: Report | None
+    """Why the plan has stopped."""
+    cash_credits: Credits
+    restricted_credits: Credits
+    pending_credits: Credits
+    pending_at: Seconds | None
+    fuel_millitons: Millitons
+    unrefined_millitons: Millitons
+    fuel_capacity_millitons: Millitons
+    cargo_millitons: Millitons
+    cargo_capacity_millitons: Millitons
+    provisions_days: int
+    hits: dict[str, int]
+    repaired_at: Seconds | None
+    voyages_filed: int
+
+    def show(self, page: Page) -> None:
+        calendar = page.calendar
+        port = f" (port {self.starport})" if self.starport else ""
+        place = whereabouts(self.phase, self.system)
+        page.heading(f"{self.ship_name}, {place}{port}")
+        page.field("Time", calendar.moment(calendar.now))
+        cash = money(self.cash_credits)
+        if self.restricted_credits:
+            cash += f"; {money(self.restricted_credits)} for ship's expenses"
+        page.field("Cash", cash)
+        if self.pending_credits:
+            due = f", due about {calendar.moment(self.pending_at)}" if self.pending_at else ""
+            page.field("Owed", f"{money(self.pending_credits)} in the mail{due}")
+        crude = f" ({tons(self.unrefined_millitons)} unrefined)" if self.unrefined_millitons else ""
+        page.field(
+            "Ship",
+            f"fuel {tonnage(self.fuel_millitons)}/{tons(self.fuel_capacity_millitons)}{crude}, "
+            f"hold {tonnage(self.cargo_millitons)}/{tons(self.cargo_capacity_millitons)}, "
+            f"food {plural(self.provisions_days, 'day')}",
+        )
+        if self.hits:
+            mended = f"; mended {calendar.moment(self.repaired_at)}" if self.repaired_at else ""
+            page.field("Damage", damage_list(self.hits) + mended)
+        if self.arrives_at is not None:
+            page.field("Bound", f"{self.destination}, about {calendar.countdown(self.arrives_at)}")
+        if self.hold:
+            page.warn(f"The plan is held. {sentence(self.hold, calendar)}")
+        elif not self.voyages_filed:
+            page.next("work" if self.cash_credits else "systems")
+
+
+@command("status", topic="Ship", example="status")
+def status(bridge: Bridge) -> Status:
+    """Show where you are, your cash and your stores.
+
+    Food is counted in days for everyone aboard. Money in the mail cannot be spent until
+    it arrives.
+    """
+    ship, plan, now = bridge.ship, bridge.plan, bridge.now
+    funds, tank = funds_of(ship.captain_id), consumption.tank_at(ship, now)
+    pending = pending_income(ship, now)
+    system = None if ship.system_id is None else atlas.system(ship.system_id)
+    return Status(
+        ship_name=ship.name,
+        phase=ship.phase,
+        system=system.name if system else None,
+        starport=system.profile.starport if system else None,
+        destination=system_name(pilot.last_stop(plan)),
+        arrives_at=plan.arrival,
+        hold=pilot.hold_of(plan),
+        cash_credits=funds.liquid,
+        restricted_credits=funds.restricted,
+        pending_credits=sum(each.task.payment for each in pending),
+        pending_at=max((each.expected for each in pending if each.expected), default=None),
+        fuel_millitons=tank.fuel,
+        unrefined_millitons=tank.unrefined,
+        fuel_capacity_millitons=tank.capacity,
+        cargo_millitons=cargo_aboard(ship),
+        cargo_capacity_millitons=fitting(ship).cargo_millitons,
+        provisions_days=consumption.provisions_at(ship, now) // max(1, ship.souls),
+        hits=ship.hits,
+        repaired_at=damage.repair_due(ship),
+        voyages_filed=plan.revision,
+    )

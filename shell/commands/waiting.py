@@ -1,0 +1,137 @@
+"""Waiting for something to happen."""
+
+import enum
+from typing import Annotated
+
+from models.ships import Phase
+from shell.bridge import Bridge
+from shell.commands.happenings import TIMEOUT
+from shell.commands.names import system_name
+from shell.commands.status import whereabouts
+from shell.screen.figures import money
+from shell.screen.page import Page
+from shell.screen.result import Result
+from shell.syntax.declaration import Again, command
+from shell.syntax.kinds import Choice, Span, Unreadable
+from shell.wording.sentences import worded
+from sim.advice.income import pending_income
+from sim.core.facts import Refusal, Report
+from sim.core.units import Credits, Seconds
+from sim.money.journal import funds_of
+from sim.ships import damage
+from sim.voyage import pilot
+
+
+class Goal(enum.StrEnum):
+    DOCKED = "docked"
+    PAID = "paid"
+    REPAIRED = "repaired"
+
+
+_GOALS = {
+    Goal.DOCKED: "the flight plan ends",
+    Goal.PAID: "the ship has docked and all pay in the mail has come",
+    Goal.REPAIRED: "repairs are finished",
+}
+
+
+@worded
+class Held(Refusal):
+    """The plan is held, so that will not happen by itself. {reason}"""
+
+    reason: Report
+
+
+@worded
+class OutOfReach(Refusal):
+    """No carrier can bring your pay here. It will act when you reach a served system."""
+
+
+@worded
+class Overdue(Refusal):
+    """That is overdue, through a fault of ours. Ask the operator to run an audit."""
+
+
+class _Until(Choice):
+    name = "condition or duration"
+    greedy = True
+
+    def read(self, text: str) -> str | Seconds:  # type: ignore[override]
+        try:
+            return Span("").read(text) if text[:1].isdecimal() else super().read(text)
+        except Unreadable:
+            raise Unreadable(
+                "docked, paid, repaired, or a game duration such as 6h or 2d"
+            ) from None
+
+
+class Waited(Result, frozen=True):
+    phase: Phase
+    system: str | None
+    cash_credits: Credits
+    pending_credits: Credits
+
+    def show(self, page: Page) -> None:
+        now, place = page.calendar.moment(page.calendar.now), whereabouts(self.phase, self.system)
+        page.say(f"It is {now}; you are {place}, with {money(self.cash_credits)}.")
+        if self.phase is Phase.DOCKED:
+            page.next("work, or wait for your pay" if self.pending_credits else "work")
+
+
+@command("wait", topic="Happenings", example="wait docked --timeout 8h")
+def wait(
+    bridge: Bridge,
+    until: Annotated[
+        Goal | Seconds | None, _Until("a condition, or a game duration", _GOALS)
+    ] = None,
+    *,
+    timeout: Annotated[int | None, TIMEOUT] = None,
+    _ends: Seconds | None = None,
+) -> Waited | Again[Waited]:
+    """Wait until you dock, are paid or are repaired.
+
+    By default this waits for the first of those that lies ahead. It can also wait for a
+    game duration, as in wait 6h. Ctrl-C stops waiting; the ship flies on either way. In a
+    practice universe, time skips ahead.
+    """
+    ship, now = bridge.ship, bridge.now
+    if isinstance(until, int):
+        ends = now + until if _ends is None else _ends
+        step = expected = ends if now < ends else None
+        again: dict[str, object] = {"_ends": ends}
+    else:
+        goal = until or _first_goal(bridge)
+        step, expected = _next_step(bridge, goal)
+        again = {"until": goal}
+    if step is None:
+        pending = sum(each.task.payment for each in pending_income(ship, now))
+        cash = funds_of(ship.captain_id).liquid
+        return Waited(ship.phase, system_name(ship.system_id), cash, pending)
+    if step <= now:
+        raise Overdue
+    if bridge.policy.practice and not bridge.leaves_no_trace:
+        bridge.universe.skip_to(step)
+    return Again(again, step, expected, timeout)
+
+
+def _first_goal(bridge: Bridge) -> Goal:
+    if bridge.plan.due or bridge.plan.hold:
+        return Goal.DOCKED
+    return Goal.REPAIRED if damage.repair_due(bridge.ship) else Goal.PAID
+
+
+def _next_step(bridge: Bridge, goal: Goal) -> tuple[Seconds | None, Seconds | None]:
+    """When to look again and when it should be over, or None if the goal is met."""
+    ship, plan = bridge.ship, bridge.plan
+    if goal is Goal.REPAIRED:
+        return (ready := damage.repair_due(ship)), ready
+    if plan.due:
+        return plan.due, plan.arrival
+    hold = pilot.hold_of(plan)
+    if hold and (goal is Goal.DOCKED or ship.phase is not Phase.DOCKED):
+        raise Held(hold)
+    pending = pending_income(ship, bridge.now) if goal is Goal.PAID else []
+    times = [each.expected for each in pending if each.expected and each.expected > bridge.now]
+    if pending and not times:
+        raise OutOfReach
+    return min(times, default=None), max(times, default=None)

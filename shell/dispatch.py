@@ -1,0 +1,138 @@
+"""Running a parsed command on the scheduler thread."""
+
+import enum
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from models.players import Retry
+from shell.bridge import Bridge
+from shell.screen.result import Result
+from shell.syntax.declaration import Again, Command, Proposal, Situation
+from shell.syntax.parser import Invocation
+from sim.core.facts import Refusal
+from sim.core.revisions import revision_of
+from sim.core.units import Seconds
+from sim.players.listings import Stale
+from sim.ships.berth import NotDocked
+from sim.voyage.planning import UnderWay
+
+
+class NotRegistered(Refusal):
+    pass
+
+
+class AlreadyRegistered(Refusal):
+    name: str
+
+
+class NoCaptain(Refusal):
+    pass
+
+
+class AlreadyCaptain(Refusal):
+    pass
+
+
+class ReadOnly(Refusal):
+    pass
+
+
+class Confirm(Refusal):
+    preview: Result
+    revision: str
+
+
+class KeyReused(Refusal):
+    key: str
+
+
+class State(enum.Enum):
+    READ = enum.auto()
+    PREVIEW = enum.auto()
+    COMMITTED = enum.auto()
+
+
+class Answer(Struct, frozen=True):
+    result: Result
+    time: Seconds
+    state: State = State.READ
+    revision: str | None = None
+
+
+def dispatch(bridge: Bridge, command: Command, call: Invocation) -> Answer | Again[Any]:
+    # A resend finds the ship wherever the first success left it, so this comes first.
+    if call.once and command.changes and not call.preview:
+        first = _first_success(bridge, command, call)
+        if first is not None:
+            return first
+    check_situation(bridge, command)
+    read_only = bridge.leaves_no_trace
+    bridge.leaves_no_trace |= call.preview
+    returned = command.function(bridge, **call.arguments)
+    if isinstance(returned, Again):
+        return returned
+    if not isinstance(returned, Proposal):
+        return Answer(returned, bridge.now)
+    result = returned.result
+    if call.preview:
+        return Answer(result, bridge.now, State.PREVIEW, _revision(returned))
+    if read_only:
+        raise ReadOnly
+    if call.revision and call.revision.lower() != _revision(returned):
+        raise Stale(command.name)
+    if command.asks and not call.yes:
+        raise Confirm(result, _revision(returned))
+    returned.commit()
+    if call.once and bridge.caller:
+        Retry.create(
+            id=_retry_id(bridge, call),
+            request_digest=_digest(command, call),
+            time=bridge.now,
+            result=msgspec.json.encode(result).decode(),
+        )
+    return Answer(result, bridge.now, State.COMMITTED)
+
+
+def check_situation(bridge: Bridge, command: Command) -> None:
+    """Refuse a command that does not apply now, saying when it would."""
+    situation, when = bridge.situation, command.when
+    if situation in when:
+        return
+    if situation is Situation.GUEST:
+        raise NotRegistered
+    if when == {Situation.GUEST}:
+        raise AlreadyRegistered(bridge.player.name)
+    if situation is Situation.NO_CAPTAIN:
+        raise NoCaptain
+    if when == {Situation.NO_CAPTAIN}:
+        raise AlreadyCaptain
+    if situation is Situation.UNDER_WAY:
+        raise UnderWay(bridge.plan.arrival or bridge.now)
+    raise NotDocked
+
+
+def _revision(proposal: Proposal[Result]) -> str:
+    return revision_of(proposal.result if proposal.terms is None else proposal.terms)
+
+
+def _retry_id(bridge: Bridge, call: Invocation) -> str:
+    assert bridge.caller
+    return f"{bridge.caller.name.lower()} {call.once}"
+
+
+def _digest(command: Command, call: Invocation) -> str:
+    secret = {parameter.name for parameter in command.secrets}
+    arguments = [(name, call.arguments[name]) for name in sorted(call.arguments.keys() - secret)]
+    return revision_of((command.name, arguments))
+
+
+def _first_success(bridge: Bridge, command: Command, call: Invocation) -> Answer | None:
+    retry = Retry.find(_retry_id(bridge, call)) if bridge.credential else None
+    if retry is None:
+        return None
+    if retry.request_digest != _digest(command, call):
+        raise KeyReused(call.once or "")
+    result = msgspec.json.decode(retry.result, type=command.result)
+    return Answer(result, retry.time, State.COMMITTED)

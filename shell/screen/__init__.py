@@ -1,0 +1,1 @@
+"""Laying out text and JSON."""

@@ -1,0 +1,145 @@
+"""A screen of text, wrapped to one terminal's width."""
+
+import enum
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+from wcwidth import wcswidth, wrap
+
+from shell.display import Display
+from shell.screen.figures import Calendar
+
+WIDEST_PROSE = 99
+_GAP = "  "
+_NARROWEST_WRAP = 16
+
+
+class Style(enum.StrEnum):
+    """SGR parameters, within the 16 colours that every colour terminal has."""
+
+    HEADING = "1"
+    LABEL = "36"
+    GOOD = "32"
+    WARNING = "33"
+    BAD = "1;31"
+
+
+class Column(Struct, frozen=True):
+    title: str
+    right: bool = False
+    optional: bool = False
+    """Left out, last first, when the table is too wide."""
+    wraps: bool = False
+
+
+def width_of(text: str) -> int:
+    return len(text) if text.isascii() else wcswidth(text)
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    if width_of(text) <= width:
+        return [text]
+    if not text.isascii():
+        return list(wrap(text, width, break_on_hyphens=False))
+    # The library's general case costs more than the rest of a `status` together.
+    lines = []
+    while len(text) > width:
+        cut = text.rfind(" ", 1, width + 1)
+        cut = cut if cut > 0 else width
+        lines.append(text[:cut].rstrip())
+        text = text[cut:].lstrip()
+    return [*lines, text] if text else lines
+
+
+class Page:
+    def __init__(self, display: Display, calendar: Calendar) -> None:
+        self.width = display.width
+        self.rows = display.rows
+        self.calendar = calendar
+        self.lines: list[str] = []
+        self._colour = display.colour
+        self._prose_width = min(self.width, WIDEST_PROSE)
+
+    def say(self, text: str, style: Style | None = None) -> None:
+        self._hang("", text, None, style)
+
+    def heading(self, text: str) -> None:
+        self.say(text, Style.HEADING)
+
+    def blank(self) -> None:
+        if self.lines and self.lines[-1]:
+            self.lines.append("")
+
+    def field(self, label: str, text: str, width: int = 7) -> None:
+        self._hang(label.ljust(width - 1) + " ", text, Style.LABEL, None)
+
+    def bullet(self, mark: str, text: str, style: Style | None = None) -> None:
+        self._hang(f"{mark} ", text, style, style)
+
+    def warn(self, text: str) -> None:
+        self.bullet("!", text, Style.WARNING)
+
+    def next(self, commands: str) -> None:
+        self._hang("Next: ", commands, Style.LABEL, Style.HEADING)
+
+    def table(self, columns: Sequence[Column], rows: Iterable[Sequence[str]]) -> None:
+        """Too wide a table loses optional columns, then wraps one, then becomes a list."""
+        body = list(rows)
+        titles = [column.title for column in columns]
+        widths = [max(map(width_of, cells)) for cells in zip(titles, *body, strict=True)]
+        shown = list(range(len(columns)))
+
+        def excess() -> int:
+            return sum(widths[i] + len(_GAP) for i in shown) - len(_GAP) - self.width
+
+        wrapping = next((i for i in shown if columns[i].wraps), None)
+        give = 0 if wrapping is None else max(0, widths[wrapping] - _NARROWEST_WRAP)
+        for index in reversed(range(len(columns))):
+            if columns[index].optional and excess() > give:
+                shown.remove(index)
+        if excess() > give:
+            return self._records(titles, body)
+        if wrapping is not None and excess() > 0:
+            widths[wrapping] -= excess()
+        layout = [(i, widths[i], columns[i].right) for i in shown]
+        if any(titles):
+            self._row(layout, titles, Style.LABEL)
+        for row in body:
+            self._row(layout, row, None)
+        return None
+
+    def _row(
+        self, layout: Sequence[tuple[int, int, bool]], row: Sequence[str], style: Style | None
+    ) -> None:
+        cells = [(wrapped(row[index], width), width, right) for index, width, right in layout]
+        for depth in range(max(len(lines) for lines, _, _ in cells)):
+            parts = []
+            for lines, width, right in cells:
+                text = lines[depth] if depth < len(lines) else ""
+                padding = " " * (width - width_of(text))
+                parts.append(padding + text if right else text + padding)
+            self.lines.append(self._styled(_GAP.join(parts).rstrip(), style))
+
+    def _records(self, titles: Sequence[str], body: Sequence[Sequence[str]]) -> None:
+        lead = 2 if titles[0] == "#" else 1
+        for row in body:
+            self.heading(_GAP.join(row[:lead]))
+            pairs = zip(titles[lead:], row[lead:], strict=True)
+            line = ""
+            # A title stays on the same line as its value.
+            for detail in (f"{title} {cell}".strip() for title, cell in pairs if cell):
+                if line and width_of(f"{line}; {detail}") > self.width - 2:
+                    self.bullet(" ", line)
+                    line = ""
+                line = f"{line}; {detail}" if line else detail
+            self.bullet(" ", line)
+
+    def _hang(self, lead: str, text: str, lead_style: Style | None, style: Style | None) -> None:
+        indent = len(lead)
+        margin = self._styled(lead, lead_style)
+        for line in wrapped(text, self._prose_width - indent):
+            self.lines.append(margin + self._styled(line, style))
+            margin = " " * indent
+
+    def _styled(self, text: str, style: Style | None) -> str:
+        return f"\x1b[{style}m{text}\x1b[0m" if style and text and self._colour else text

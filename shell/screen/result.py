@@ -1,0 +1,20 @@
+"""What a command returns. Its fields are the `--json` data."""
+
+from typing import ClassVar
+
+from msgspec import Struct
+
+from shell.screen.page import Page
+
+
+class Result(Struct, frozen=True):
+    rows_field: ClassVar[str] = ""
+    """The list that `--where` filters and `--csv` exports."""
+
+    def show(self, page: Page) -> None:
+        """The screen. For a command that changes something, this is its preview."""
+        raise NotImplementedError
+
+    def done(self, page: Page) -> None:
+        """What to say once the change is committed."""
+        self.show(page)

@@ -1,0 +1,1 @@
+"""One channel's conversation with the scheduler: the prompt, or a batch."""

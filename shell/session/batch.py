@@ -1,0 +1,150 @@
+"""Commands with nobody at a terminal: one, or a line each."""
+
+import asyncio
+from collections import deque
+from collections.abc import Sequence
+from itertools import islice, takewhile
+from typing import NamedTuple, Protocol
+
+from shell.commands.guide import Farewell
+from shell.display import Display
+from shell.screen.figures import plural
+from shell.screen.page import Page
+from shell.session.conversation import Conversation
+from shell.session.lines import Lines
+from shell.session.replies import DONE, Reply
+from shell.syntax import misuse, parser
+from shell.syntax.matching import near_misses
+from shell.syntax.parser import Invocation, Token
+from sim.core.facts import Refusal
+
+SLICE = 32
+"""Lines sent to the scheduler at once, so that a script cannot starve a person."""
+_OPTIONS = ("--json", "--keep-going")
+
+
+class Streams(Protocol):
+    def write(self, data: bytes) -> None: ...
+
+    def write_error(self, data: bytes) -> None: ...
+
+    async def drain(self) -> None: ...
+
+
+class _Line(NamedTuple):
+    number: int
+    parsed: Invocation | Reply
+
+
+def is_batch(request: str) -> bool:
+    return request.lower().split()[:1] == ["batch"]
+
+
+class Batch:
+    def __init__(self, conversation: Conversation, streams: Streams, columns: int = 80) -> None:
+        self._conversation = conversation
+        self._streams = streams
+        self._columns = columns
+        self._output: list[bytes] = []
+        self._status = DONE
+        self._done = 0
+        self._keep_going = self._stopped = False
+
+    async def run_one(self, line: str) -> int:
+        """Run a single command, and return its exit status."""
+        await self._run_alone(_Line(0, self._parse(line, json=False)))
+        return self._status
+
+    async def run_lines(self, request: str, lines: Lines) -> int:
+        """Run `batch` with its options, and return the worst exit status."""
+        options = request.lower().split()[1:]
+        json, self._keep_going = (option in options for option in _OPTIONS)
+        if unknown := next((option for option in options if option not in _OPTIONS), None):
+            usage = "batch [--json] [--keep-going] < FILE"
+            error = misuse.UnknownOption(
+                misuse.quoted(unknown), near_misses(unknown, _OPTIONS), usage
+            )
+            await self._run_alone(_Line(0, self._conversation.refuse(error, json)))
+            return self._status
+        waiting: deque[_Line] = deque()
+        while not self._stopped and (waiting or await lines.more()):
+            for _ in range(SLICE - len(waiting)):
+                if (text := lines.take()) is None:
+                    break
+                if (text := text.lstrip("\N{BYTE ORDER MARK}")).strip()[:1] not in ("", "#"):
+                    waiting.append(_Line(lines.number, self._parse(text, json)))
+            if shared := list(takewhile(self._can_share, islice(waiting, SLICE))):
+                await self._run_together(shared, waiting)
+            else:
+                # Blank lines and errors need no scheduler, and must not hold the loop.
+                await asyncio.sleep(0)
+                if waiting:
+                    await self._run_alone(waiting.popleft())
+        return self._status
+
+    def _parse(self, text: str, json: bool) -> Invocation | Reply:
+        try:
+            tokens: Sequence[Token] = parser.tokenize(text)
+            return parser.parse(self._conversation.table, tokens, json)
+        except Refusal as refusal:
+            return self._conversation.refuse(refusal, json or parser.wants_json(text))
+
+    def _can_share(self, line: _Line) -> bool:
+        parsed = line.parsed
+        return isinstance(parsed, Invocation) and not self._conversation.command(parsed).solo
+
+    async def _run_together(self, lines: Sequence[_Line], waiting: deque[_Line]) -> None:
+        calls = [line.parsed for line in lines if isinstance(line.parsed, Invocation)]
+        for reply in await self._conversation.run_slice(calls, self._keep_going):
+            self._record(waiting.popleft().number, reply)
+        await self._flush()
+
+    async def _run_alone(self, line: _Line) -> None:
+        reply = line.parsed
+        if isinstance(reply, Invocation):
+            reply = await self._conversation.run(reply, self._stream)
+        else:
+            reply = Reply(self._conversation.link.now, None, reply.refusal, reply.json)
+        self._record(line.number, reply)
+        self._stopped |= bool(reply.answer and isinstance(reply.answer.result, Farewell))
+        await self._flush()
+
+    async def _stream(self, reply: Reply) -> None:
+        self._write(0, reply)
+        await self._flush()
+
+    def _record(self, number: int, reply: Reply) -> None:
+        self._write(number, reply)
+        if reply.refusal:
+            self._status = max(self._status, reply.status)
+            self._stopped = not self._keep_going
+        else:
+            self._done += 1
+
+    def _write(self, number: int, reply: Reply) -> None:
+        calendar = self._conversation.calendar
+        if reply.json:
+            where = {"line": number, "committed": self._done} if number and reply.refusal else {}
+            self._output.append(reply.envelope(calendar, **where))
+            return
+        columns = self._conversation.glance.preferences.columns or self._columns
+        page = Page(Display(columns), calendar)
+        reply.show_result(page)
+        self._output += [line.encode() for line in page.lines]
+        if reply.refusal:
+            page.lines = []
+            reply.show_refusal(page, f"Line {number}: " if number else "")
+            if number and not self._keep_going:
+                before = plural(self._done, "command")
+                page.say(f"The batch stopped there, with {before} before it done and committed.")
+            self._send()
+            self._streams.write_error("\n".join([*page.lines, ""]).encode())
+
+    def _send(self) -> None:
+        if self._output:
+            self._streams.write(b"\n".join([*self._output, b""]))
+            self._output = []
+
+    async def _flush(self) -> None:
+        self._send()
+        await self._streams.drain()

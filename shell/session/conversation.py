@@ -1,0 +1,161 @@
+"""Running commands for one channel, the same way for the prompt and for a batch."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from shell.dispatch import Answer, State
+from shell.screen import rows
+from shell.screen.figures import Calendar
+from shell.session.link import Link
+from shell.session.replies import Reply
+from shell.session.requests import Glance, Look, Run, table_for
+from shell.syntax.declaration import Again, Command
+from shell.syntax.parser import Invocation
+from shell.wording.sentences import worded
+from sim.core.facts import Refusal
+from sim.core.scheduler import Finished, Outcome
+from sim.core.units import Seconds
+from sim.core.universe import Posted
+from sim.players.accounts import Caller
+
+Emit = Callable[[Reply], Awaitable[None]]
+Pause = Callable[[Awaitable[None], Seconds | None], Awaitable[None]]
+"""Awaits a pause in a command, given the game second when all of it should be over."""
+
+
+@worded
+class Timeout(Refusal):
+    """That did not happen within {timeout_seconds} of real time. Wait again, or see: status"""
+
+    timeout_seconds: int
+
+
+async def _plain_pause(pause: Awaitable[None], expected: Seconds | None) -> None:
+    await pause
+
+
+class Conversation:
+    def __init__(
+        self, link: Link, caller: Caller | None, registering: Callable[[], None] | None = None
+    ) -> None:
+        """`registering` is called before each `register`, and may refuse it."""
+        self.link = link
+        self.caller = caller
+        self.table = table_for(caller)
+        self.glance = Glance()
+        self.on_stir: Callable[[Posted | None], None] | None = None
+        self._registering = registering
+        self._look = Look(caller)
+        self._stirred = asyncio.Event()
+        self._watching: int | None = None
+
+    @property
+    def calendar(self) -> Calendar:
+        return self.link.calendar(self.glance.preferences.timezone)
+
+    def close(self) -> None:
+        self.on_stir = None
+        self._watch(None)
+
+    def stir(self, notice: Posted | None) -> None:
+        self._stirred.set()
+        if self.on_stir:
+            self.on_stir(notice)
+
+    def command(self, call: Invocation) -> Command:
+        return self.table.commands[call.command]
+
+    def refuse(self, refusal: Refusal, json: bool) -> Reply:
+        return Reply(self.link.now, refusal=refusal.report(), json=json)
+
+    async def look(self) -> None:
+        self._take_glance((await self.link.ask(self._look)).answer)
+
+    def look_later(self, then: Callable[[], None]) -> None:
+        """Take a fresh glance without waiting for it."""
+
+        def arrived(future: asyncio.Future[Finished]) -> None:
+            if self.on_stir:  # still open
+                self._take_glance(future.result().outcomes[0].answer)
+                then()
+
+        self.link.send([self._look]).add_done_callback(arrived)
+
+    async def run_slice(self, calls: Sequence[Invocation], keep_going: bool) -> list[Reply]:
+        """Run commands that are not `solo`. There may be fewer replies than calls."""
+        outcomes = await self._send(calls, keep_going)
+        return [self._reply(call, outcome) for call, outcome in zip(calls, outcomes, strict=False)]
+
+    async def run(self, call: Invocation, emit: Emit, pause: Pause = _plain_pause) -> Reply:
+        """Run any one command to its end. A stream's results go to `emit` on the way."""
+        command = self.command(call)
+        if not command.solo:
+            return self._reply(call, (await self._send([call]))[0])
+        try:
+            call = await self._prepared(command, call)
+        except Refusal as refusal:
+            return self.refuse(refusal, call.json)
+        if command.aside:
+            return self._reply(call, await self.link.ask_aside(Run(self.caller, call)))
+        began = asyncio.get_running_loop().time()
+        while True:
+            self._stirred.clear()
+            outcome = (await self._send([call]))[0]
+            again = outcome.answer
+            if not isinstance(again, Again):
+                return self._reply(call, outcome)
+            for result in again.results:
+                await emit(Reply(outcome.time, Answer(result, outcome.time), json=call.json))
+            call = replace(call, arguments=call.arguments | again.arguments)
+            try:
+                async with asyncio.timeout_at(again.timeout and began + again.timeout):
+                    await pause(self.link.sleep(self._stirred, again.until), again.expected)
+            except TimeoutError:
+                return self.refuse(Timeout(int(again.timeout or 0)), call.json)
+
+    async def _prepared(self, command: Command, call: Invocation) -> Invocation:
+        if command.name == "register" and self._registering:
+            self._registering()
+        supplied: dict[str, Any] = {}
+        if command.wants_online:
+            await self.look()
+            supplied["_online"] = tuple(self.link.online.values())
+        for parameter in command.secrets:
+            secret = call.arguments[parameter.name]
+            supplied[parameter.name] = await asyncio.to_thread(parameter.kind.harden, secret)
+        return replace(call, arguments=call.arguments | supplied)
+
+    async def _send(self, calls: Sequence[Invocation], keep_going: bool = False) -> list[Outcome]:
+        requests = [Run(self.caller, call) for call in calls]
+        finished = await self.link.send(requests, keep_going, self._look)
+        self._take_glance(finished.closing)
+        return finished.outcomes
+
+    def _take_glance(self, glance: object) -> None:
+        if isinstance(glance, Glance):
+            self.glance = glance
+            if glance.player_id != self._watching:
+                self._watch(glance.player_id)
+
+    def _watch(self, player_id: int | None) -> None:
+        if self._watching is not None:
+            self.link.unwatch(self._watching, self)
+        self._watching = player_id
+        if player_id is not None:
+            self.link.watch(player_id, self.glance.name, self)
+            # A notice may have gone by before we were listening.
+            self._stirred.set()
+
+    def _reply(self, call: Invocation, outcome: Outcome) -> Reply:
+        answer = outcome.answer
+        if not isinstance(answer, Answer):
+            return Reply(outcome.time, refusal=outcome.refusal, json=call.json)
+        if call.where:
+            answer = replace(answer, result=rows.filtered(answer.result, call.where))
+        if answer.state is State.COMMITTED and self._watching is not None:
+            self.link.stir_others(self._watching, self)
+        previewed = not self.command(call).asks
+        return Reply(answer.time, answer, None, call.json, call.csv, previewed)

@@ -1,0 +1,61 @@
+"""A batch's input, as numbered lines."""
+
+import asyncio
+import codecs
+import io
+from collections import deque
+
+from shell.display import Wire
+from shell.syntax.parser import MAX_LINE
+
+MAX_BACKLOG = 64 * 1024
+"""Characters read ahead of the command being run. Past this, the sender waits."""
+
+
+class Lines:
+    def __init__(self, wire: Wire) -> None:
+        self.number = 0
+        """Of the line last taken."""
+        self._wire = wire
+        # Bytes that are not UTF-8 survive as surrogates, which the parser refuses.
+        decoder = codecs.getincrementaldecoder("utf-8-sig")("surrogateescape")
+        self._decoder = io.IncrementalNewlineDecoder(decoder, translate=True)
+        self._ready: deque[str] = deque()
+        self._partial = ""
+        self._backlog = 0
+        self._paused = self._ended = False
+        self._arrived = asyncio.Event()
+
+    def feed(self, data: bytes, final: bool = False) -> None:
+        *whole, partial = (self._partial + self._decoder.decode(data, final)).split("\n")
+        # One character too many is enough for the parser to refuse the line.
+        self._partial = partial[: MAX_LINE + 1]
+        self._ready += whole
+        self._backlog += sum(map(len, whole)) + len(whole)
+        if self._backlog > MAX_BACKLOG and not self._paused:
+            self._paused = True
+            self._wire.pause_input()
+        self._arrived.set()
+
+    def feed_eof(self) -> None:
+        """The sender has finished, so a last line needs no line end. A dropped one never runs."""
+        self.feed(b"\n", final=True)
+        self._ended = True
+
+    def take(self) -> str | None:
+        if not self._ready:
+            return None
+        line = self._ready.popleft()
+        self.number += 1
+        self._backlog -= len(line) + 1
+        if self._paused and self._backlog < MAX_BACKLOG // 4:
+            self._paused = False
+            self._wire.resume_input()
+        return line
+
+    async def more(self) -> bool:
+        """Wait for a line. False at the end of the input."""
+        while not self._ready and not self._ended:
+            self._arrived.clear()
+            await self._arrived.wait()
+        return bool(self._ready)

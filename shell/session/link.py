@@ -1,0 +1,150 @@
+"""The event loop's end of the scheduler thread."""
+
+import asyncio
+import functools
+import itertools
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Protocol
+
+from models import database
+from shell.bridge import Policy
+from shell.screen.figures import Calendar
+from shell.session.requests import Request, serve
+from sim.core.clock import Clock
+from sim.core.facts import Refusal
+from sim.core.scheduler import Committed, Finished, Job, Outcome, Scheduler, fault
+from sim.core.units import Seconds
+from sim.core.universe import Posted, Universe
+
+
+class Watcher(Protocol):
+    def stir(self, notice: Posted | None) -> None:
+        """Something has changed for the player: a notice, or another channel's command."""
+
+
+class Link:
+    """Make it, and use it, on the event loop."""
+
+    def __init__(self, universe: Universe, clock: Clock, policy: Policy) -> None:
+        self.policy = policy
+        self.now = universe.now
+        """The latest time that is safely stored."""
+        self.online: dict[int, str] = {}
+        self._real_now = time.time()
+        self._loop = asyncio.get_running_loop()
+        self.ended: asyncio.Future[None] = self._loop.create_future()
+        """Done when the scheduler thread is, with its exception if it broke."""
+        self._scheduler = Scheduler(universe, clock, functools.partial(serve, policy))
+        self._tickets = itertools.count()
+        self._unsent: list[Job[Request]] = []
+        self._awaited: dict[int, asyncio.Future[Finished]] = {}
+        self._watchers: dict[int, set[Watcher]] = defaultdict(set)
+        self._alarms: dict[asyncio.Event, Seconds] = {}
+        threading.Thread(target=self._run_thread, name="scheduler").start()
+
+    async def stop(self) -> None:
+        """Finish what is queued, and store the clock."""
+        self._submit()
+        self._scheduler.stop()
+        await self.ended
+
+    def send(
+        self, requests: Sequence[Request], keep_going: bool = False, closing: Request | None = None
+    ) -> asyncio.Future[Finished]:
+        """Queue a job. It runs whether or not anyone awaits the answer."""
+        ticket = next(self._tickets)
+        future = self._awaited[ticket] = self._loop.create_future()
+        # One handover for each pass of the loop spares both threads most of their wake-ups.
+        if not self._unsent:
+            self._loop.call_soon(self._submit)
+        self._unsent.append(Job(ticket, requests, keep_going, closing))
+        return future
+
+    async def ask(self, request: Request) -> Outcome:
+        return (await self.send([request])).outcomes[0]
+
+    async def ask_aside(self, request: Request) -> Outcome:
+        """Run a long read on a snapshot, holding up nobody."""
+        writer = self._scheduler.universe
+        universe = Universe(writer.secret, writer.vault, self.now)
+
+        def read() -> Outcome:
+            try:
+                with database.snapshot():
+                    return Outcome(universe.now, serve(self.policy, universe, request))
+            except Refusal as refusal:
+                return Outcome(universe.now, refusal=refusal.report())
+            except Exception:
+                return Outcome(universe.now, refusal=fault("a read"))
+
+        return await asyncio.to_thread(read)
+
+    def calendar(self, timezone: str) -> Calendar:
+        return Calendar(self.now, self.policy.rate, self._real_now, timezone)
+
+    def real_seconds_until(self, second: Seconds) -> float | None:
+        """None on a manual clock."""
+        if self.policy.rate is None:
+            return None
+        return max(0, (second - self.now) / self.policy.rate - (time.time() - self._real_now))
+
+    def watch(self, player_id: int, name: str, watcher: Watcher) -> None:
+        self.online[player_id] = name
+        self._watchers[player_id].add(watcher)
+
+    def unwatch(self, player_id: int, watcher: Watcher) -> None:
+        self._watchers[player_id].discard(watcher)
+        if not self._watchers[player_id]:
+            del self._watchers[player_id], self.online[player_id]
+
+    def stir_others(self, player_id: int, source: Watcher) -> None:
+        for watcher in self._watchers[player_id]:
+            if watcher is not source:
+                watcher.stir(None)
+
+    async def sleep(self, stirred: asyncio.Event, until: Seconds | None) -> None:
+        """Wait for an event to be set, or for a game second."""
+        if until is not None and until <= self.now:
+            return
+        timer = None
+        if until is not None:
+            self._alarms[stirred] = until
+            if (real := self.real_seconds_until(until)) is not None:
+                timer = self._loop.call_later(real, stirred.set)
+        try:
+            await stirred.wait()
+        finally:
+            self._alarms.pop(stirred, None)
+            if timer:
+                timer.cancel()
+
+    def _submit(self) -> None:
+        jobs, self._unsent = self._unsent, []
+        self._scheduler.submit(jobs)
+
+    def _run_thread(self) -> None:
+        post = self._loop.call_soon_threadsafe
+        try:
+            self._scheduler.run(lambda committed: post(self._deliver, committed))
+        except BaseException as error:
+            post(self.ended.set_exception, error)
+        else:
+            post(self.ended.set_result, None)
+
+    def _deliver(self, committed: Committed) -> None:
+        moved = committed.time > self.now
+        self.now, self._real_now = committed.time, time.time()
+        for notice in committed.notices:
+            for watcher in self._watchers.get(notice.player_id, ()):
+                watcher.stir(notice)
+        for finished in committed.jobs:
+            future = self._awaited.pop(finished.ticket)
+            if not future.cancelled():
+                future.set_result(finished)
+        if moved:
+            for stirred, until in self._alarms.items():
+                if until <= self.now:
+                    stirred.set()

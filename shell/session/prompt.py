@@ -1,0 +1,243 @@
+"""The shell, for a person at a terminal."""
+
+import json
+import time
+from collections.abc import Awaitable, Sequence
+
+from msgspec.structs import replace
+
+from models.players import Preferences
+from shell.commands.guide import Farewell
+from shell.commands.happenings import show_notice
+from shell.commands.status import whereabouts
+from shell.console.console import Candidate, Console, Interrupted
+from shell.display import Charset, Display, Wire
+from shell.screen.figures import money, span
+from shell.screen.page import Page
+from shell.session.conversation import Conversation
+from shell.session.dialogues import DIALOGUES
+from shell.session.replies import DONE, REFUSED, Reply
+from shell.session.requests import Glance, Recall, Remember, Suggest
+from shell.syntax import completion, parser
+from shell.syntax.declaration import IN_COMMAND, Situation
+from shell.syntax.parser import Invocation, Token
+from sim.core.facts import Refusal
+from sim.core.units import Seconds
+from sim.core.universe import Posted
+
+SAVE_HISTORY_EVERY = 30
+"""Real seconds. Storing each line as it is typed would make every command a write."""
+MOST_UNSAVED_LINES = 200
+_BUILT_IN_ALIASES = {"exit": "quit", "logout": "quit"}
+
+
+class Prompt:
+    def __init__(self, conversation: Conversation, wire: Wire, detected: Display) -> None:
+        self.console = Console(wire, detected, self._complete)
+        self._conversation = conversation
+        self._detected = detected
+        self._preferences = Preferences()
+        self._shown = Glance()
+        self._unsaved: list[str] = []
+        self._saved_at = time.monotonic()
+        self._notices_seen = 0
+        self._refreshing = False
+
+    def resize(self, columns: int, rows: int) -> None:
+        self._detected = replace(self._detected, columns=columns, rows=rows)
+        self._apply_preferences()
+
+    async def run(self, only: str | None = None) -> int:
+        """Run the shell, or one command that may ask questions. Returns the exit status."""
+        conversation = self._conversation
+        try:
+            await conversation.look()
+            self._update()
+            if only is not None:
+                reply = await self._run_line(only)
+                return reply.status if reply else REFUSED
+            conversation.on_stir = self._stirred
+            await self._greet()
+            while (line := await self.console.read_line(self._prompt())) is not None:
+                reply = await self._run_line(line) if line.strip()[:1] not in ("", "#") else None
+                if reply and reply.answer and isinstance(reply.answer.result, Farewell):
+                    break
+            return DONE
+        finally:
+            self._save()
+            self.console.close()
+
+    def _page(self) -> Page:
+        return Page(self.console.display, self._conversation.calendar)
+
+    def _prompt(self) -> str:
+        glance = self._conversation.glance
+        return f"{glance.ship.name if glance.ship else glance.name}> "
+
+    async def _greet(self) -> None:
+        conversation, page = self._conversation, self._page()
+        recalled = (await conversation.link.ask(Recall(conversation.caller))).answer
+        history, news = recalled if isinstance(recalled, tuple) else ((), False)
+        self.console.load_history(history)
+        situation = conversation.glance.situation
+        if situation not in IN_COMMAND:
+            page.heading("Cepheus Shell")
+            page.say("Trade among the near stars, where no news outruns the ships that carry it.")
+            if conversation.link.policy.practice:
+                page.say("This is practice: nothing is kept, and wait skips ahead.")
+            if situation is Situation.GUEST:
+                page.say("The name you connected with is free. Tab completes, and help explains.")
+            page.next("register" if situation is Situation.GUEST else "captain create")
+        for name, wanted in (("digest", news), ("status", situation in IN_COMMAND)):
+            if wanted:
+                page.blank()
+                (await conversation.run(Invocation(name, {}), self._show)).show_result(page)
+        await self.console.show(page.lines)
+
+    async def _run_line(self, line: str) -> Reply | None:
+        conversation = self._conversation
+        try:
+            try:
+                call = await self._parse(line)
+            except Refusal as refusal:
+                reply = conversation.refuse(refusal, parser.wants_json(line))
+            else:
+                reply = await conversation.run(call, self._show, self._pause)
+                if reply.unconfirmed and not call.json:
+                    reply = await self._confirm(call, reply)
+        except Interrupted:
+            await self.console.show(["Cancelled."])
+            return None
+        self._update()
+        await self._show(reply)
+        return reply
+
+    async def _parse(self, line: str) -> Invocation:
+        conversation = self._conversation
+        tokens = parser.tokenize(line) or [Token("help")]
+        aliases = conversation.glance.preferences.aliases
+        first = tokens[0].text.lower()
+        if expansion := aliases.get(first) or _BUILT_IN_ALIASES.get(first):
+            tokens = parser.tokenize(expansion) + tokens[1:]
+        try:
+            call = parser.parse(conversation.table, tokens)
+        except Refusal:
+            found = parser.named(conversation.table, tokens)
+            # A line that was not understood is never stored: it may be a mistyped secret.
+            if not (found and found.secrets):
+                self.console.remember(line)
+            if not (found and found.secrets and self._wants_dialogue(found.name, tokens)):
+                raise
+            return await self._converse(found.name, tokens)
+        if not conversation.command(call).secrets:
+            self._remember(line)
+        if self._wants_dialogue(call.command, tokens):
+            return await self._converse(call.command, tokens)
+        return call
+
+    def _wants_dialogue(self, name: str, tokens: Sequence[Token]) -> bool:
+        if name not in DIALOGUES or len(tokens) != len(name.split()):
+            return False
+        return self._conversation.glance.situation in self._conversation.table.commands[name].when
+
+    async def _converse(self, name: str, tokens: list[Token]) -> Invocation:
+        return parser.parse(self._conversation.table, tokens + await DIALOGUES[name](self.console))
+
+    async def _confirm(self, call: Invocation, asked: Reply) -> Reply:
+        assert asked.refusal
+        page = self._page()
+        asked.show_result(page)
+        await self.console.show(page.lines)
+        if (await self.console.ask("Go ahead? [y/N] ")).strip().lower() not in ("y", "yes"):
+            raise Interrupted
+        # Only what was just shown may be committed.
+        call = replace(call, yes=True, revision=asked.refusal.facts["revision"])
+        return replace(await self._conversation.run(call, self._show), previewed=True)
+
+    async def _show(self, reply: Reply) -> None:
+        page = self._page()
+        if reply.json:
+            # Escaped to ASCII, so that no character set can alter it.
+            body = json.loads(reply.envelope(page.calendar))
+            page.lines.append(json.dumps(body, separators=(",", ":")))
+        else:
+            reply.show_result(page)
+            reply.show_refusal(page)
+        await self.console.show(page.lines)
+
+    async def _pause(self, pause: Awaitable[None], expected: Seconds | None) -> None:
+        link = self._conversation.link
+
+        def progress() -> str:
+            left = None if expected is None else link.real_seconds_until(expected)
+            return f"Waiting{'' if left is None else f', about {span(left)}'}. Ctrl-C stops."
+
+        await self.console.interruptible(pause, None if link.policy.practice else progress)
+
+    async def _complete(self, text: str) -> Sequence[Candidate]:
+        conversation, glance = self._conversation, self._conversation.glance
+        aliases = glance.preferences.aliases
+        slot = completion.slot_at(conversation.table, text, glance.situation, aliases)
+        if slot.command is None or slot.parameter is None:
+            return completion.candidates(slot, slot.fixed)
+        request = Suggest(conversation.caller, slot.command.name, slot.parameter.name)
+        live = (await conversation.link.ask(request)).answer
+        return completion.candidates(slot, live if isinstance(live, list) else [])
+
+    def _remember(self, line: str) -> None:
+        self.console.remember(line)
+        self._unsaved.append(line.strip())
+        del self._unsaved[:-MOST_UNSAVED_LINES]
+        if time.monotonic() > self._saved_at + SAVE_HISTORY_EVERY:
+            self._save()
+
+    def _save(self) -> None:
+        conversation = self._conversation
+        if self._unsaved or self._notices_seen:
+            lines, seen = tuple(self._unsaved), self._notices_seen
+            conversation.link.send([Remember(conversation.caller, lines, seen)])
+        self._unsaved, self._notices_seen, self._saved_at = [], 0, time.monotonic()
+
+    def _stirred(self, notice: Posted | None) -> None:
+        if notice is not None:
+            page = self._page()
+            show_notice(page, notice.report)
+            self.console.notice(page.lines)
+            self._notices_seen = notice.cursor
+        if not self._refreshing:
+            self._refreshing = True
+            self._conversation.look_later(self._refreshed)
+
+    def _refreshed(self) -> None:
+        self._refreshing = False
+        self._update()
+
+    def _update(self) -> None:
+        glance = self._conversation.glance
+        if glance.preferences != self._preferences:
+            self._preferences = glance.preferences
+            self._apply_preferences()
+        if glance != self._shown:
+            self._shown = glance
+            self.console.set_status(self._status_line)
+
+    def _apply_preferences(self) -> None:
+        found, chosen = self._detected, self._preferences
+        self.console.display = replace(
+            found,
+            columns=chosen.columns or found.columns,
+            charset=Charset(chosen.charset or found.charset),
+            colour=found.colour if chosen.colour is None else chosen.colour,
+            cursor=found.cursor if chosen.cursor is None else chosen.cursor,
+            pager=chosen.pager,
+            status_line=chosen.status_line,
+        )
+
+    def _status_line(self) -> str:
+        ship = self._shown.ship
+        if ship is None:
+            return ""
+        doing = whereabouts(ship.phase, ship.system) + (", plan held" if ship.held else "")
+        if ship.arrives_at is not None:
+            doing = f"to {ship.destination}, {self._conversation.calendar.moment(ship.arrives_at)}"
+        return f"{doing} | {money(ship.cash)}"

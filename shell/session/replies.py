@@ -1,0 +1,83 @@
+"""A reply as JSON, as text and as an exit status."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from shell.dispatch import Answer, Confirm, State
+from shell.screen import rows
+from shell.screen.figures import Calendar
+from shell.screen.page import Page, Style
+from shell.screen.result import Result
+from shell.syntax.misuse import Misuse
+from shell.wording.sentences import TEMPLATES, sentence
+from sim.core.facts import Report
+from sim.core.scheduler import Internal
+from sim.core.units import Seconds
+
+DONE, REFUSED, NOT_UNDERSTOOD, OUR_FAULT = 0, 1, 2, 70
+
+_encode = msgspec.json.Encoder().encode
+
+
+class Reply(Struct, frozen=True):
+    time: Seconds | None
+    """None where there is no clock."""
+    answer: Answer | None = None
+    refusal: Report | None = None
+    json: bool = False
+    csv: bool = False
+    previewed: bool = True
+    """Whether the player needs no sight of the preview along with the result."""
+
+    @property
+    def status(self) -> int:
+        if self.refusal is None:
+            return DONE
+        if self.refusal.code == Internal.code:
+            return OUR_FAULT
+        return NOT_UNDERSTOOD if issubclass(TEMPLATES[self.refusal.code][0], Misuse) else REFUSED
+
+    @property
+    def unconfirmed(self) -> Result | None:
+        if self.refusal and self.refusal.code == Confirm.code:
+            preview: Result = self.refusal.facts["preview"]
+            return preview
+        return None
+
+    def envelope(self, calendar: Calendar, **where: int) -> bytes:
+        """One line of JSON. `where` places a failure within its batch."""
+        body: dict[str, Any] = {"ok": self.refusal is None}
+        if self.time is not None:
+            body["time"] = self.time
+        if self.refusal:
+            code, message = self.refusal.code, sentence(self.refusal, calendar)
+            body["error"] = {"code": code, "message": message, **self.refusal.facts, **where}
+        elif self.answer:
+            body["data"] = self.answer.result
+            if self.answer.state is State.PREVIEW:
+                body["preview"], body["revision"] = True, self.answer.revision
+        return _encode(body)
+
+    def show_result(self, page: Page) -> None:
+        if preview := self.unconfirmed:
+            preview.show(page)
+        if self.answer is None:
+            return
+        result, state = self.answer.result, self.answer.state
+        if self.csv:
+            page.lines += rows.as_csv(result)
+        elif state is State.COMMITTED:
+            if not self.previewed:
+                result.show(page)
+                page.blank()
+            result.done(page)
+        else:
+            result.show(page)
+        if state is State.PREVIEW:
+            page.say(f"Preview only, of revision {self.answer.revision}.")
+
+    def show_refusal(self, page: Page, lead: str = "") -> None:
+        if self.refusal:
+            page.say(lead + sentence(self.refusal, page.calendar), Style.WARNING)

@@ -1,0 +1,143 @@
+"""What a session can ask of the scheduler thread. All of it is plain data."""
+
+from contextlib import suppress
+from typing import Any
+
+from msgspec import Struct
+
+import shell.commands  # noqa: F401  (declares every command)
+from models.players import CredentialKind, Preferences, credentials_of, player_named
+from models.ships import Phase
+from shell.bridge import Bridge, Policy
+from shell.commands.names import system_name
+from shell.dispatch import Answer, check_situation, dispatch
+from shell.syntax.declaration import IN_COMMAND, Again, Situation, Table, command, operator_command
+from shell.syntax.kinds import Suggestion
+from shell.syntax.parser import Invocation
+from sim.core.facts import Refusal
+from sim.core.units import Credits, Seconds
+from sim.core.universe import Universe
+from sim.money.journal import funds_of
+from sim.players import accounts, history
+from sim.players.accounts import Caller
+from sim.voyage import pilot
+
+
+def table_for(caller: Caller | None) -> Table:
+    return operator_command if caller is None else command
+
+
+class Request(Struct, frozen=True):
+    caller: Caller | None
+    """None is the operator."""
+
+    def serve(self, bridge: Bridge) -> object:
+        raise NotImplementedError
+
+
+def serve(policy: Policy, universe: Universe, request: Request) -> object:
+    return request.serve(Bridge(universe, policy, request.caller))
+
+
+class Run(Request, frozen=True):
+    call: Invocation
+
+    def serve(self, bridge: Bridge) -> Answer | Again[Any]:
+        return dispatch(bridge, table_for(self.caller).commands[self.call.command], self.call)
+
+
+class Suggest(Request, frozen=True):
+    command: str
+    parameter: str
+
+    def serve(self, bridge: Bridge) -> list[Suggestion]:
+        declared = command.commands[self.command]
+        suggest = next(p.kind.suggest for p in declared.parameters if p.name == self.parameter)
+        assert suggest
+        with suppress(Refusal):
+            check_situation(bridge, declared)
+            return [(str(text), about) for text, about in suggest(bridge)]
+        return []
+
+
+class ShipGlance(Struct, frozen=True):
+    name: str
+    phase: Phase
+    system: str | None
+    destination: str | None
+    arrives_at: Seconds | None
+    held: bool
+    cash: Credits
+
+
+class Glance(Struct, frozen=True):
+    """What a session needs to prompt, complete and lay out."""
+
+    situation: Situation = Situation.GUEST
+    player_id: int | None = None
+    name: str = "guest"
+    preferences: Preferences = Preferences()
+    ship: ShipGlance | None = None
+
+
+class Look(Request, frozen=True):
+    def serve(self, bridge: Bridge) -> Glance:
+        if bridge.situation is Situation.GUEST:
+            return Glance()
+        player, seen = bridge.player, None
+        if bridge.situation in IN_COMMAND:
+            ship, plan = bridge.ship, bridge.plan
+            seen = ShipGlance(
+                name=ship.name,
+                phase=ship.phase,
+                system=system_name(ship.system_id),
+                destination=system_name(pilot.last_stop(plan)) if plan.due else None,
+                arrives_at=plan.arrival,
+                held=plan.hold is not None,
+                cash=funds_of(ship.captain_id).liquid,
+            )
+        return Glance(bridge.situation, player.id, player.name, player.preferences, seen)
+
+
+class Recall(Request, frozen=True):
+    """The stored history, and whether there are notices to catch up on."""
+
+    def serve(self, bridge: Bridge) -> tuple[tuple[str, ...], bool]:
+        if bridge.situation is Situation.GUEST:
+            return (), False
+        player = bridge.player
+        return history.history_of(player.id), player.notices > player.notices_seen
+
+
+class Remember(Request, frozen=True):
+    lines: tuple[str, ...]
+    notices_seen: int
+
+    def serve(self, bridge: Bridge) -> None:
+        if bridge.situation is Situation.GUEST or bridge.leaves_no_trace:
+            return
+        if self.lines:
+            history.extend(bridge.player.id, self.lines)
+        if self.notices_seen > bridge.player.notices_seen:
+            bridge.player.notices_seen = self.notices_seen
+
+
+class Logins(Struct, frozen=True):
+    """The ways into one registered name."""
+
+    keys: frozenset[str]
+    password: tuple[str, str] | None
+    """Its token and its hash."""
+
+
+class FindLogins(Request, frozen=True):
+    name: str
+
+    def serve(self, bridge: Bridge) -> Logins | None:
+        player = player_named(accounts.fold(self.name))
+        if player is None:
+            return None
+        held = credentials_of(player.id)
+        keys = frozenset(each.fingerprint for each in held if each.kind is CredentialKind.KEY)
+        passwords = ((each.fingerprint, each.password_hash) for each in held if each.password_hash)
+        return Logins(keys, next(passwords, None))

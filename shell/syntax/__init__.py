@@ -1,0 +1,1 @@
+"""Declaring commands, and reading and completing what is typed."""

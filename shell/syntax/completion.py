@@ -1,0 +1,112 @@
+"""What belongs at the cursor, and then which candidates fit it."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from msgspec import Struct
+
+from shell.console.console import Candidate
+from shell.syntax import parser
+from shell.syntax.declaration import Command, Parameter, Situation, Table
+from shell.syntax.kinds import Flag, Pairs, Several, Suggestion
+from shell.syntax.matching import key, matches
+from shell.syntax.misuse import Misuse
+
+MOST_CANDIDATES = 200
+_WORD = re.compile(r""""[^"]*"?|\S+""")
+
+
+class Slot(Struct, frozen=True):
+    partial: str
+    """What is typed of it so far."""
+    fixed: list[Suggestion]
+    command: Command | None = None
+    parameter: Parameter | None = None
+    """Set when the game must be asked for live names."""
+    quote: bool = False
+    """Whether a candidate with spaces needs quotes here."""
+
+
+def slot_at(table: Table, text: str, situation: Situation, aliases: Mapping[str, str]) -> Slot:
+    """Decide from the text before the cursor alone."""
+    words = list(_WORD.finditer(text))
+    unfinished = bool(words) and words[-1].end() == len(text)
+    start = words.pop().start() if unfinished else len(text)
+    partial = text[start:]
+    if not words:
+        return Slot(partial, _first_words(table, situation) + list(aliases.items()))
+    group = _group(table, words[0][0])
+    if len(words) == 1 and not partial.startswith("-"):
+        second = [(word, c.summary) for word, c in group.items() if word and situation in c.when]
+        if second or not ("" in group and group[""].positionals):
+            return Slot(partial, second)
+    try:
+        command, used = parser.find_command(table, [word[0] for word in words[:2]])
+        return _argument_slot(command, words[used:], text, start)
+    except Misuse:
+        return Slot(partial, [])
+
+
+def _group(table: Table, word: str) -> dict[str, Command]:
+    found = matches(word, table.groups)
+    return table.groups[found[0]] if len(found) == 1 else {}
+
+
+def _first_words(table: Table, situation: Situation) -> list[Suggestion]:
+    firsts = []
+    for word, group in sorted(table.groups.items()):
+        usable = [command for _, command in sorted(group.items()) if situation in command.when]
+        if usable:
+            firsts.append((word, usable[0].summary))
+    return firsts
+
+
+def _argument_slot(command: Command, words: list[re.Match[str]], text: str, start: int) -> Slot:
+    partial = text[start:]
+    starts: list[int] = []
+    given: list[Parameter] = []
+    awaiting: Parameter | None = None
+    for word in words:
+        if awaiting:
+            awaiting = None
+        elif word[0].startswith("--") and word[0] != "--":
+            given.append(parser.option_named(command, word[0].partition("=")[0]))
+            takes_value = not isinstance(given[-1].kind, Flag) and "=" not in word[0]
+            awaiting = given[-1] if takes_value else None
+        elif word[0] not in ("--", "-y"):
+            starts.append(word.start())
+    if awaiting:
+        return _value_slot(command, awaiting, partial, quote=True)
+    options = Slot(partial, [(p.option, p.kind.help) for p in command.offered if p not in given])
+    if partial.startswith("-"):
+        return options
+    for index, parameter in enumerate(command.positionals):
+        if index == len(starts):
+            return _value_slot(command, parameter, partial, quote=not parameter.kind.greedy)
+        if parameter.kind.greedy:
+            # A name with spaces is completed as a whole.
+            return _value_slot(command, parameter, text[starts[index] :], quote=False)
+    return options
+
+
+def _value_slot(command: Command, parameter: Parameter, partial: str, quote: bool) -> Slot:
+    if isinstance(parameter.kind, Several | Pairs):
+        partial = partial.rpartition(",")[2]
+    if parameter.kind.suggest:
+        return Slot(partial, [], command, parameter, quote)
+    return Slot(partial, list(parameter.kind.fixed()), quote=quote)
+
+
+def candidates(slot: Slot, suggestions: Iterable[Suggestion]) -> list[Candidate]:
+    """Those that begin as typed or, failing any, that have a later word which does."""
+    wanted = key(slot.partial.lstrip('"'))
+    if wanted and slot.partial.endswith(" "):
+        wanted += " "
+    keyed = [(key(text), text, about) for text, about in suggestions]
+    fitting = [entry for entry in keyed if entry[0].startswith(wanted)]
+    fitting = fitting or [entry for entry in keyed if f" {wanted}" in entry[0]]
+    quote = slot.quote or slot.partial.startswith('"')
+    return [
+        Candidate(f'"{text}"' if quote and " " in text else text, about, len(slot.partial))
+        for _, text, about in fitting[:MOST_CANDIDATES]
+    ]

@@ -1,0 +1,220 @@
+"""A command is one typed function with a docstring; everything else is read from that."""
+
+import enum
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from types import UnionType
+from typing import Any, Generic, TypeVar, Union, get_args, get_origin, get_type_hints
+
+from shell.screen.result import Result
+from shell.syntax.kinds import Flag, Kind, Several, Word
+from sim.core.units import Seconds
+
+F = TypeVar("F", bound=Callable[..., Any])
+R = TypeVar("R", bound=Result)
+
+REQUIRED = inspect.Parameter.empty
+
+
+class Situation(enum.StrEnum):
+    GUEST = "guest"
+    NO_CAPTAIN = "no_captain"
+    DOCKED = "docked"
+    HOLDING = "holding"
+    UNDER_WAY = "under_way"
+
+
+ALWAYS = frozenset(Situation)
+REGISTERED = ALWAYS - {Situation.GUEST}
+IN_COMMAND = REGISTERED - {Situation.NO_CAPTAIN}
+STOPPED = IN_COMMAND - {Situation.UNDER_WAY}
+DOCKED = frozenset({Situation.DOCKED})
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal(Generic[R]):
+    """What a command would do, with every refusal already checked.
+
+    The dispatcher previews it, asks about it or commits it, so a preview never writes.
+    """
+
+    result: R
+    commit: Callable[[], object]
+    terms: object = None
+    """What its revision names, if not the whole result."""
+
+
+@dataclass(frozen=True, slots=True)
+class Again(Generic[R]):
+    """Not finished: run the command again on the player's next notice, or at `until`."""
+
+    arguments: dict[str, Any]
+    """Changes to the arguments for the next run."""
+    until: Seconds | None = None
+    expected: Seconds | None = None
+    """When it should all be over, for the progress line."""
+    timeout: float | None = None
+    """Real seconds, counted from the first run."""
+    results: tuple[R, ...] = ()
+    """What a stream has to send meanwhile."""
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    kind: Kind
+    default: Any
+    positional: bool
+
+    @cached_property
+    def option(self) -> str:
+        return "--" + self.name.rstrip("_").replace("_", "-")
+
+    @property
+    def label(self) -> str:
+        return self.kind.label or self.name.rstrip("_").upper()
+
+    @property
+    def title(self) -> str:
+        return self.label if self.positional else self.option
+
+    @property
+    def syntax(self) -> str:
+        valued = not self.positional and not isinstance(self.kind, Flag)
+        return f"{self.option} {self.label}" if valued else self.title
+
+
+def _common(name: str, kind: Kind) -> Parameter:
+    return Parameter(name, kind, None, positional=False)
+
+
+FOR_ALL = (
+    _common("json", Flag("answer in one line of JSON")),
+    _common("help", Flag("explain the command")),
+)
+FOR_CHANGES = (
+    _common("yes", Flag("commit without asking")),
+    _common("preview", Flag("show what would happen, and commit nothing")),
+    _common("once", Word("a resend with this key returns the first success", label="KEY")),
+    _common("revision", Word("commit only if the preview with this revision still holds")),
+)
+FOR_LISTS = (
+    _common("csv", Flag("write the rows as CSV")),
+    _common("where", Several("keep rows that match, as in jump_number<3", Word(""), label="TESTS")),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Command:
+    name: str
+    function: Callable[..., Any]
+    example: str
+    topic: str
+    when: frozenset[Situation]
+    asks: bool
+    solo: bool
+    aside: bool
+    parameters: tuple[Parameter, ...]
+    result: type[Result]
+    changes: bool
+    wants_online: bool
+
+    @cached_property
+    def paragraphs(self) -> list[str]:
+        text = inspect.getdoc(self.function) or ""
+        return [" ".join(paragraph.split()) for paragraph in text.split("\n\n")]
+
+    @property
+    def summary(self) -> str:
+        return self.paragraphs[0].removesuffix(".")
+
+    @cached_property
+    def positionals(self) -> tuple[Parameter, ...]:
+        return tuple(parameter for parameter in self.parameters if parameter.positional)
+
+    @cached_property
+    def offered(self) -> tuple[Parameter, ...]:
+        """The options worth showing."""
+        own = tuple(parameter for parameter in self.parameters if not parameter.positional)
+        changes = tuple(p for p in FOR_CHANGES if self.changes and (self.asks or p.name != "yes"))
+        return own + changes + (FOR_LISTS if self.result.rows_field else ()) + FOR_ALL
+
+    @cached_property
+    def options(self) -> dict[str, Parameter]:
+        """A script may put `--yes` and its like on every line, so every command takes them."""
+        return {parameter.option: parameter for parameter in FOR_CHANGES + self.offered}
+
+    @cached_property
+    def secrets(self) -> tuple[Parameter, ...]:
+        return tuple(parameter for parameter in self.parameters if parameter.kind.secret)
+
+    @cached_property
+    def usage(self) -> str:
+        parts = [p.syntax if p.default is REQUIRED else f"[{p.syntax}]" for p in self.positionals]
+        own = [f"[{p.syntax}]" for p in self.parameters if not p.positional]
+        return " ".join([self.name, *parts, *(own if len(own) <= 3 else ["[OPTIONS]"])])
+
+
+class Table:
+    """The commands that one kind of caller can reach."""
+
+    def __init__(self) -> None:
+        self.commands: dict[str, Command] = {}
+        self.groups: dict[str, dict[str, Command]] = {}
+        """By first word, then by second; a one-word command is under the empty string."""
+
+    def __call__(
+        self,
+        name: str,
+        *,
+        example: str,
+        topic: str,
+        when: frozenset[Situation] = IN_COMMAND,
+        asks: bool = False,
+        solo: bool = False,
+        aside: bool = False,
+    ) -> Callable[[F], F]:
+        """Declare a command. Its first parameter is the bridge.
+
+        `asks` has it confirmed first. `solo` keeps a batch from sending later lines with it.
+        `aside` runs it on a snapshot, off the scheduler thread, for long reading.
+        Players cannot give a parameter whose name begins with an underscore: those are for
+        `Again`, and `_online` is the session's list of connected players.
+        """
+
+        def declare(function: F) -> F:
+            hints = get_type_hints(function, include_extras=True)
+            parameters = tuple(
+                Parameter(p.name, get_args(hints[p.name])[1], p.default, p.kind != p.KEYWORD_ONLY)
+                for p in list(inspect.signature(function).parameters.values())[1:]
+                if not p.name.startswith("_")
+            )
+            returns = hints["return"]
+            forms = get_args(returns) if get_origin(returns) in (Union, UnionType) else (returns,)
+            wrappers = [get_origin(form) for form in forms]
+            secret = any(parameter.kind.secret for parameter in parameters)
+            declared = Command(
+                name=name,
+                function=function,
+                example=example,
+                topic=topic,
+                when=when,
+                asks=asks,
+                solo=solo or aside or secret or Again in wrappers or "_online" in hints,
+                aside=aside,
+                parameters=parameters,
+                result=get_args(forms[0])[0] if wrappers[0] else forms[0],
+                changes=Proposal in wrappers,
+                wants_online="_online" in hints,
+            )
+            first, _, second = name.partition(" ")
+            self.commands[name] = self.groups.setdefault(first, {})[second] = declared
+            return function
+
+        return declare
+
+
+command = Table()
+operator_command = Table()

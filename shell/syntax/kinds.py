@@ -1,0 +1,169 @@
+"""Kinds of argument. Each reads its own text, and says what it expects."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any, ClassVar
+
+from shell.syntax.matching import MOST_CHOICES, matches, near_misses
+from sim.core.units import DAY, HOUR, MILLITONS_PER_TON, MINUTE, WEEK, Millitons, Seconds
+
+Suggestion = tuple[str, str]
+"""A candidate for completion, and a few words about it."""
+
+_WHOLE = r"(?:[0-9]{1,15}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4})"
+_TONS = re.compile(rf"({_WHOLE}(?:\.[0-9]{{1,3}}0*)?|\.[0-9]{{1,3}}0*) ?(?:t|tons?)?", re.I)
+_SPAN_PART = re.compile(rf"({_WHOLE}(?:\.[0-9]{{1,3}})?) ?([a-z]+) ?", re.I)
+_UNITS = {"seconds": 1, "minutes": MINUTE, "hours": HOUR, "days": DAY, "weeks": WEEK}
+LONGEST_SPAN = 100 * 365 * DAY
+
+
+class Unreadable(Exception):
+    """The text is not of this kind. The argument says what would be."""
+
+
+@dataclass(frozen=True, eq=False)
+class Kind:
+    help: str
+    suggest: Callable[[Any], Iterable[Suggestion]] | None = field(default=None, kw_only=True)
+    """Live candidates, given the bridge. They must come from what the captain knows."""
+    label: str = field(default="", kw_only=True)
+    """The word for it in a usage line, when the parameter's own name will not do."""
+
+    name: ClassVar[str]
+    greedy: ClassVar[bool] = False
+    """Whether it takes all the words that are left, so that names need no quotes."""
+    secret: ClassVar[bool] = False
+    """Keeps the line out of history, and the value out of retry records."""
+
+    def read(self, text: str) -> Any:
+        return text
+
+    def harden(self, secret: str) -> str:
+        """Slow work on a secret, done off the event loop before the request is sent."""
+        return secret
+
+    def fixed(self) -> Iterable[Suggestion]:
+        """Candidates that never change."""
+        return ()
+
+
+class Flag(Kind):
+    name = "flag"
+
+
+class Word(Kind):
+    name = "word"
+
+    def read(self, text: str) -> str:
+        if not 0 < len(text) <= 100:
+            raise Unreadable("from 1 to 100 characters")
+        return text
+
+
+class Text(Kind):
+    name = "text"
+    greedy = True
+
+
+@dataclass(frozen=True, eq=False)
+class Count(Kind):
+    name = "whole number"
+    least: int = 1
+    most: int = 1_000_000
+
+    def read(self, text: str) -> int:
+        number = int(text.replace(",", "")) if re.fullmatch(_WHOLE, text) else None
+        if number is None or not self.least <= number <= self.most:
+            raise Unreadable(f"a whole number from {self.least:,} to {self.most:,}")
+        return number
+
+
+class Tons(Kind):
+    name = "tons"
+    greedy = True
+
+    def read(self, text: str) -> Millitons:
+        found = _TONS.fullmatch(text)
+        amount = int(Decimal(found[1].replace(",", "")) * MILLITONS_PER_TON) if found else 0
+        if not amount:
+            raise Unreadable(
+                "tons above zero, with at most three decimals after a point, as in 12.5"
+            )
+        return amount
+
+
+class Span(Kind):
+    name = "duration"
+    greedy = True
+
+    def read(self, text: str) -> Seconds:
+        seconds, position = Decimal(0), 0
+        while part := _SPAN_PART.match(text, position):
+            unit = matches(part[2].lower().removesuffix("s") or "s", _UNITS)
+            if not unit:
+                break
+            seconds += Decimal(part[1].replace(",", "")) * _UNITS[unit[0]]
+            position = part.end()
+        if position < len(text) or not 1 <= seconds <= LONGEST_SPAN:
+            raise Unreadable(
+                "a duration with its unit, such as 90s, 30m, 6h, 2d or 1w, up to 100 years"
+            )
+        return int(seconds)
+
+
+@dataclass(frozen=True, eq=False)
+class Choice(Kind):
+    """One of a fixed set. `values` may map each to a few words about it."""
+
+    name = "choice"
+    values: Iterable[str] = ()
+
+    def read(self, text: str) -> str:
+        values = list(self.values)
+        found = matches(text, values)
+        if len(found) == 1:
+            return found[0]
+        if not found and len(values) > MOST_CHOICES:
+            found = near_misses(text, values)
+        raise Unreadable("one of: " + ", ".join(found or values))
+
+    def fixed(self) -> Iterable[Suggestion]:
+        about = self.values if isinstance(self.values, Mapping) else {}
+        return [(str(value), about.get(value, "")) for value in self.values]
+
+
+@dataclass(frozen=True, eq=False)
+class Several(Kind):
+    """Values of one kind, separated by commas."""
+
+    name = "list"
+    each: Kind
+
+    def read(self, text: str) -> list[Any]:
+        return [self.each.read(part.strip()) for part in text.split(",")]
+
+    def fixed(self) -> Iterable[Suggestion]:
+        return self.each.fixed()
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs(Kind):
+    """`key=value`, separated by commas."""
+
+    name = "pairs"
+    keys: Kind
+    each: Kind
+
+    def read(self, text: str) -> dict[str, Any]:
+        parts = [part.partition("=") for part in text.split(",")]
+        if not all(equals for _, equals, _ in parts):
+            raise Unreadable(f"{self.label}, with commas between pairs")
+        pairs = {self.keys.read(k.strip()): self.each.read(v.strip()) for k, _, v in parts}
+        if len(pairs) < len(parts):
+            raise Unreadable("each key once")
+        return pairs
+
+    def fixed(self) -> Iterable[Suggestion]:
+        return [(f"{key}=", about) for key, about in self.keys.fixed()]

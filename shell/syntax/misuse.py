@@ -1,0 +1,67 @@
+"""Ways in which a line is not understood. They end with exit status 2."""
+
+from sim.core.facts import Refusal
+
+_MOST_QUOTED = 40
+
+
+def quoted(text: str) -> str:
+    """What was typed, short enough to say back."""
+    return f'"{text}"' if len(text) <= _MOST_QUOTED else f'"{text[:_MOST_QUOTED]}..."'
+
+
+class Misuse(Refusal):
+    pass
+
+
+class LineTooLong(Misuse):
+    most: int
+
+
+class NotText(Misuse):
+    pass
+
+
+class UnclosedQuote(Misuse):
+    pass
+
+
+class UnknownCommand(Misuse):
+    typed: str
+    suggestions: list[str]
+
+
+class AmbiguousCommand(Misuse):
+    typed: str
+    choices: list[str]
+
+
+class UnknownOption(Misuse):
+    typed: str
+    suggestions: list[str]
+    usage: str
+
+
+class RepeatedOption(Misuse):
+    option: str
+
+
+class MissingArgument(Misuse):
+    argument: str
+    usage: str
+
+
+class ExtraArgument(Misuse):
+    typed: str
+    usage: str
+
+
+class BadValue(Misuse):
+    argument: str
+    typed: str
+    expected: str
+
+
+class OptionsConflict(Misuse):
+    one: str
+    other: str

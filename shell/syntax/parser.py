@@ -1,0 +1,195 @@
+"""From a typed line to a command and its arguments."""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from shell.screen import rows
+from shell.syntax import misuse
+from shell.syntax.declaration import (
+    FOR_ALL,
+    FOR_CHANGES,
+    FOR_LISTS,
+    REQUIRED,
+    Command,
+    Parameter,
+    Table,
+)
+from shell.syntax.kinds import Flag, Unreadable
+from shell.syntax.matching import matches, near_misses
+from shell.syntax.misuse import quoted
+
+MAX_LINE = 4096
+
+# A quote opens only at the start of a word or after `=`, so Barnard's Star needs none.
+_TOKEN = re.compile(
+    r"""(?P<lead>--[\w-]+=)?(?:"(?P<double>(?:[^"\\]|\\.)*)"|'(?P<single>[^']*)')(?!\S)|\S+"""
+)
+_ESCAPE = re.compile(r'\\(["\\])')
+_COMMON = frozenset(parameter.name for parameter in FOR_ALL + FOR_CHANGES + FOR_LISTS)
+
+
+class Token(NamedTuple):
+    text: str
+    literal: bool = False
+    """Quoted, and so never an option."""
+
+
+class Invocation(Struct, frozen=True):
+    command: str
+    arguments: dict[str, Any]
+    json: bool = False
+    yes: bool = False
+    preview: bool = False
+    once: str | None = None
+    revision: str | None = None
+    csv: bool = False
+    where: Sequence[str] = ()
+
+
+def tokenize(line: str) -> list[Token]:
+    if len(line) > MAX_LINE:
+        raise misuse.LineTooLong(MAX_LINE)
+    if not line.isprintable() and not "".join(line.split()).isprintable():
+        raise misuse.NotText
+    if '"' not in line and "'" not in line:
+        return [Token(word) for word in line.split()]
+    tokens = []
+    for found in _TOKEN.finditer(line):
+        lead, double, single = found["lead"] or "", found["double"], found["single"]
+        if double is not None or single is not None:
+            text = single if double is None else _ESCAPE.sub(r"\1", double)
+            tokens.append(Token(lead + text, literal=not lead))
+        elif found[0].startswith('"'):
+            raise misuse.UnclosedQuote
+        else:
+            tokens.append(Token(found[0]))
+    return tokens
+
+
+def wants_json(line: str) -> bool:
+    """For a line that could not be parsed: whether its error is wanted as JSON."""
+    words = line.lower().split()
+    return "--json" in words[: words.index("--") if "--" in words else None]
+
+
+def find_command(table: Table, words: Sequence[str]) -> tuple[Command, int]:
+    """The command that some words begin with, and how many of them name it."""
+    first = _one(words[0], table.groups, table.commands, words[0])
+    group = table.groups[first]
+    bare, second = group.get(""), words[1] if len(words) > 1 else None
+    if second is None or second.startswith("-"):
+        if bare is None:
+            raise misuse.AmbiguousCommand(quoted(first), [c.name for c in group.values()])
+        return bare, 1
+    subcommands = [name for name in group if name]
+    if bare and (not subcommands or (bare.positionals and not matches(second, subcommands))):
+        return bare, 1
+    names = [command.name for command in group.values()]
+    return group[_one(second, subcommands, names, f"{first} {second}", f"{first} ")], 2
+
+
+def named(table: Table, tokens: Sequence[Token]) -> Command | None:
+    """The command that a line names, however wrong its arguments are."""
+    try:
+        return find_command(table, [token.text for token in tokens[:2]])[0]
+    except misuse.Misuse:
+        return None
+
+
+def _one(
+    word: str, among: Collection[str], names: Collection[str], typed: str, lead: str = ""
+) -> str:
+    if word in among:
+        return word
+    found = matches(word, among)
+    if not found:
+        raise misuse.UnknownCommand(quoted(typed), near_misses(typed, names))
+    if len(found) > 1:
+        raise misuse.AmbiguousCommand(quoted(typed), [lead + name for name in sorted(found)])
+    return found[0]
+
+
+def parse(table: Table, tokens: Sequence[Token], json: bool = False) -> Invocation:
+    """`json` is the default for a whole batch."""
+    lead = next((i for i, token in enumerate(tokens) if token.text != "--json"), len(tokens))
+    if not tokens[lead:] or tokens[lead].text in ("--help", "-h", "?"):
+        return Invocation("help", {}, json or lead > 0)
+    command, used = find_command(table, [token.text for token in tokens[lead : lead + 2]])
+    words, options = _split(command, tokens[lead + used :])
+    common = {name: options.pop(name) for name in _COMMON.intersection(options)}
+    common["json"] = json or lead > 0 or "json" in common
+    if common.pop("help", False):
+        return Invocation("help", {"subject": command.name}, common["json"])
+    if "csv" in common and common["json"]:
+        raise misuse.OptionsConflict("--csv", "--json")
+    for test in common.get("where", ()):
+        if not rows.is_test(command.result, test):
+            columns = ", ".join(rows.columns_of(command.result))
+            expected = f"a column, one of = != < <= > >= ~ and a value. The columns are {columns}"
+            raise misuse.BadValue("--where", quoted(test), expected)
+    if "where" in common and "--all" in command.options:
+        # A filter that saw only the first page would miss rows without saying so.
+        options["all_"] = True
+    return Invocation(command.name, _positionals(command, words) | options, **common)
+
+
+def _split(command: Command, tokens: Sequence[Token]) -> tuple[list[str], dict[str, Any]]:
+    words: list[str] = []
+    options: dict[str, Any] = {}
+    rest = iter(tokens)
+    for text, literal in rest:
+        if literal or not (text.startswith("--") or text == "-y"):
+            words.append(text)
+        elif text == "--":
+            words += [token.text for token in rest]
+        else:
+            name, equals, value = text.partition("=")
+            parameter = option_named(command, name)
+            if parameter.name in options and not isinstance(parameter.kind, Flag):
+                raise misuse.RepeatedOption(parameter.option)
+            if isinstance(parameter.kind, Flag):
+                if equals:
+                    raise misuse.BadValue(parameter.option, quoted(value), "no value")
+                options[parameter.name] = True
+                continue
+            if not equals:
+                following = next(rest, None)
+                if following is None or (following.text.startswith("--") and not following.literal):
+                    raise misuse.MissingArgument(f"a value after {parameter.option}", command.usage)
+                value = following.text
+            options[parameter.name] = read(parameter, value)
+    return words, options
+
+
+def option_named(command: Command, name: str) -> Parameter:
+    # No prefixes here: a new option must not change what an old script means.
+    parameter = command.options.get("--yes" if name == "-y" else name.lower())
+    if parameter is None:
+        offered = [parameter.option for parameter in command.offered]
+        raise misuse.UnknownOption(quoted(name), near_misses(name, offered), command.usage)
+    return parameter
+
+
+def _positionals(command: Command, words: list[str]) -> dict[str, Any]:
+    arguments = {}
+    for parameter in command.positionals:
+        if words:
+            taken = len(words) if parameter.kind.greedy else 1
+            arguments[parameter.name] = read(parameter, " ".join(words[:taken]))
+            words = words[taken:]
+        elif parameter.default is REQUIRED:
+            raise misuse.MissingArgument(parameter.label, command.usage)
+    if words:
+        raise misuse.ExtraArgument(quoted(words[0]), command.usage)
+    return arguments
+
+
+def read(parameter: Parameter, text: str) -> Any:
+    try:
+        return parameter.kind.read(text)
+    except Unreadable as error:
+        typed = "that" if parameter.kind.secret else quoted(text)
+        raise misuse.BadValue(parameter.title, typed, str(error)) from None

@@ -1,0 +1,64 @@
+"""Putting a report's facts into its sentence."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import msgspec
+
+from shell.screen.figures import Calendar, money, span, tons, words
+from shell.wording.designs import PROBLEMS
+from shell.wording.notices import CAUTIONS, FAULTS, NOTICES
+from shell.wording.refusals import REFUSALS
+from sim.core.facts import Facts, Report
+
+F = TypeVar("F", bound=type[Facts])
+
+GAME_TIME = Calendar()
+"""For sentences inside JSON data, which must not depend on when or where they are read."""
+
+TEMPLATES: dict[str, tuple[type[Facts], str]] = {}
+WEIGHTS = {kind.code: weight for weight, group in NOTICES.items() for kind in group}
+
+
+def _add(templates: Mapping[type[Facts], str]) -> None:
+    for kind, template in templates.items():
+        assert kind.code not in TEMPLATES, kind
+        TEMPLATES[kind.code] = kind, template
+
+
+for _templates in (REFUSALS, PROBLEMS, CAUTIONS, FAULTS, *NOTICES.values()):
+    _add(_templates)
+
+
+def worded(kind: F) -> F:
+    """Decorate a refusal that the shell itself raises: its docstring is its sentence."""
+    _add({kind: " ".join((kind.__doc__ or "").split())})
+    return kind
+
+
+def sentence(report: Report, calendar: Calendar = GAME_TIME) -> str:
+    facts = {name: _fact(name, value, calendar) for name, value in report.facts.items()}
+    return TEMPLATES[report.code][1].format_map(facts)
+
+
+def _fact(name: str, value: Any, calendar: Calendar) -> str:
+    match name.rpartition("_")[2]:
+        case "credits":
+            return money(value)
+        case "millitons":
+            return tons(value)
+        case "seconds":
+            return span(value)
+        case "at":
+            return calendar.moment(value)
+        case "installation":
+            return words(value)
+        case "reason":
+            return sentence(msgspec.convert(value, Report, from_attributes=True), calendar)
+        case "faults":
+            return " ".join(value)
+        case "suggestions":
+            return f" Did you mean {' or '.join(value)}?" if value else ""
+    if isinstance(value, list):
+        return ", ".join(map(str, value)) or "none"
+    return str(value)

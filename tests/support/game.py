@@ -1,0 +1,158 @@
+"""A whole universe in the test's own thread, played by typing lines."""
+
+import functools
+import json
+from contextlib import ExitStack
+
+from models import database
+from models.people import Captain
+from models.players import CredentialKind, player_named
+from models.ships import Ship
+from shell.bridge import Policy
+from shell.display import Display
+from shell.screen.figures import Calendar
+from shell.screen.page import Page
+from shell.screen.rows import filtered
+from shell.session.replies import Reply
+from shell.session.requests import Request, Run, serve, table_for
+from shell.syntax import parser
+from shell.syntax.declaration import Again
+from sim.audit import audit
+from sim.core.facts import Refusal
+from sim.core.scheduler import Job, Scheduler
+from sim.game import open_universe
+from sim.players.accounts import Caller
+
+MASTER_KEY = bytes(range(32))
+
+
+def caller(name):
+    return Caller(name, CredentialKind.KEY, f"SHA256:{name.lower()}")
+
+
+class _Call(Request):
+    function: object
+
+    def serve(self, bridge):
+        return self.function(bridge.universe)
+
+
+class Game:
+    def __init__(self, path, seed=1, policy=None):
+        self.path, self.seed = path, seed
+        self.policy = policy or Policy(None, practice=True)
+        self.notices = []
+        self.open()
+
+    def open(self):
+        database.use_file(self.path)
+        self._stack = ExitStack()
+        self._stack.enter_context(database.connected())
+        self.universe, self.clock = open_universe(MASTER_KEY, self.seed, None)
+        self.scheduler = Scheduler(self.universe, self.clock, functools.partial(serve, self.policy))
+
+    def close(self):
+        self._stack.close()
+
+    def restart(self):
+        self.close()
+        self.open()
+
+    @property
+    def now(self):
+        return self.universe.now
+
+    def turn(self):
+        committed = self.scheduler.turn()
+        self.notices += committed.notices
+        return committed
+
+    def ask(self, request):
+        self.scheduler.submit([Job(0, [request])])
+        while not (jobs := self.turn().jobs):
+            pass
+        return jobs[0].outcomes[0]
+
+    def do(self, function):
+        """Run `function(universe)` as one action, and return its answer."""
+        outcome = self.ask(_Call(None, function))
+        assert outcome.refusal is None, outcome.refusal
+        return outcome.answer
+
+    def attempt(self, function):
+        return self.ask(_Call(None, function))
+
+    def advance(self, seconds):
+        self.advance_to(self.now + seconds)
+
+    def advance_to(self, second):
+        self.do(lambda universe: universe.skip_to(second))
+        self.do(lambda universe: None)
+        while self.now < second:
+            self.do(lambda universe: None)
+
+    def reply(self, line, player="ada"):
+        """`player` is a name, a Caller, or None for the operator."""
+        who = caller(player) if isinstance(player, str) else player
+        table = table_for(who)
+        try:
+            call = parser.parse(table, parser.tokenize(line))
+        except Refusal as refusal:
+            return Reply(self.now, refusal=refusal.report())
+        for secret in table.commands[call.command].secrets:
+            call.arguments[secret.name] = secret.kind.harden(call.arguments[secret.name])
+        outcome = self.ask(Run(who, call))
+        while isinstance(again := outcome.answer, Again):
+            assert again.until is not None, "this would wait for ever"
+            self.advance_to(again.until)
+            call.arguments.update(again.arguments)
+            outcome = self.ask(Run(who, call))
+        answer = outcome.answer
+        if answer and call.where:
+            answer = type(answer)(filtered(answer.result, call.where), answer.time, answer.state)
+        previewed = not table.commands[call.command].asks
+        return Reply(outcome.time, answer, outcome.refusal, call.json, call.csv, previewed)
+
+    def envelope(self, line, player="ada"):
+        return json.loads(self.reply(line, player).envelope(Calendar(self.now)))
+
+    def run(self, line, player="ada"):
+        """The data of a command that must succeed."""
+        envelope = self.envelope(line, player)
+        assert envelope["ok"], envelope
+        return envelope["data"]
+
+    def refused(self, line, player="ada"):
+        """The error of a command that must fail."""
+        envelope = self.envelope(line, player)
+        assert not envelope["ok"], envelope
+        return envelope["error"]
+
+    def screen(self, line, player="ada", display=None, calendar=None):
+        reply = self.reply(line, player)
+        page = Page(display or Display(), calendar or Calendar(self.now))
+        reply.show_result(page)
+        reply.show_refusal(page)
+        return page.lines
+
+    def enlist(self, player="ada", options=""):
+        self.run("register", player)
+        return self.run(f"captain create --yes {options}", player)
+
+    def ship(self, player="ada"):
+        return Ship.get_by_id(Captain.get_by_id(player_named(player).id).ship_id)
+
+    def set_ship(self, player="ada", **fields):
+        self.do(lambda _: [setattr(self.ship(player), *field) for field in fields.items()])
+
+    def one_hop(self, player="ada"):
+        """The best option of `work` that is a single Jump away."""
+        return next(o for o in self.run("work", player)["options"] if o["hops"] == 1)
+
+    def journal(self, player="ada", kind=None):
+        entries = self.run("journal --all", player)["entries"]
+        return [entry for entry in entries if kind in (None, entry["kind"])]
+
+    def faults(self):
+        database.forget()
+        return audit()[1]
