@@ -7,6 +7,7 @@ when the savepoint ends.
 
 import sqlite3
 import threading
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,13 +15,15 @@ from typing import Any
 
 from peewee import Model, SqliteDatabase
 
-MAX_SHARED_ROWS = 20_000
+MAX_SHARED_ROWS = 50_000
 _STORAGE_CODES = {sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_BUSY}
 
 
 class _Work(threading.local):
     def __init__(self) -> None:
         self.rows: dict[tuple[type, Any], Any] = {}
+        self.selections: dict[type, dict[tuple[Any, ...], Any]] = defaultdict(dict)
+        """What each query for a model's rows last gave, until that table is written."""
         self.changed: list[Model] = []
         self.savepoint_owed = False
 
@@ -37,6 +40,7 @@ def flush() -> None:
 
 def forget() -> None:
     work.rows.clear()
+    work.selections.clear()
     work.changed.clear()
 
 
@@ -83,7 +87,7 @@ def snapshot() -> Iterator[None]:
 
 
 def begin() -> None:
-    if len(work.rows) > MAX_SHARED_ROWS:
+    if len(work.rows) + sum(map(len, work.selections.values())) > MAX_SHARED_ROWS:
         forget()
     database.execute_sql("BEGIN")
 

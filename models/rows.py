@@ -19,7 +19,7 @@ import msgspec
 import peewee
 from peewee import SQL, BooleanField, ColumnBase, Field, Model, Query
 
-from models.database import database, work
+from models.database import database, flush, work
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -109,12 +109,18 @@ _compile = cache(_Compiled)
 
 
 def select_rows(build: Callable[P, Select[R]]) -> Callable[P, list[R]]:
-    """Compile a query for whole rows."""
+    """Compile a query for whole rows. It must read no other table."""
 
     def run(*args: Any) -> list[R]:
         compiled = _compile(build, len(args))
-        load = compiled.query.model._load  # type: ignore[attr-defined]
-        return [load(values) for values in compiled.run(args).fetchall()]
+        model = compiled.query.model  # type: ignore[attr-defined]
+        if work.changed:
+            flush()
+        known = work.selections[model]
+        rows = known.get((build, args))
+        if rows is None:
+            rows = known[build, args] = [model._load(v) for v in compiled.run(args).fetchall()]
+        return list(rows)
 
     return run  # type: ignore[return-value]
 
@@ -130,11 +136,6 @@ def select_tuples(build: Callable[P, Query]) -> Callable[P, list[Any]]:
     return lambda *args, **_: list(_compile(build, len(args)).run(args))
 
 
-def statement(build: Callable[P, Query]) -> Callable[P, int]:
-    """Compile a write that returns its row count. It does not update rows already loaded."""
-    return lambda *args, **_: int(_compile(build, len(args)).run(args).rowcount)
-
-
 class _Changes(set[str]):
     """A stored row's changed fields; the first change queues the row for writing."""
 
@@ -148,7 +149,10 @@ class _Changes(set[str]):
 
 
 class Row(Model):
-    """A model with a primary key named `id`, whose everyday queries are compiled once."""
+    """A model with a primary key named `id`, whose everyday queries are compiled once.
+
+    Write only through `create`, assignment and `delete_instance`, which keep shared rows true.
+    """
 
     id = peewee.BigAutoField()
 
@@ -175,7 +179,7 @@ class Row(Model):
         row = cls(**values)
         data = row.__data__
         names = tuple(data)
-        cursor = _insert(cls, names).run(row._stored(names))
+        cursor = cls._write(_insert(cls, names), row._stored(names))
         data.setdefault("id", cursor.lastrowid)
         row._share()
         return row
@@ -188,7 +192,7 @@ class Row(Model):
         rows = iter(rows)
         # The first row goes the usual way, which opens the savepoint.
         if first := next(rows, None):
-            compiled.run(first)
+            cls._write(compiled, first)
             database.cursor().executemany(compiled.sql, rows)
 
     def save(self, force_insert: bool = False, only: object = None) -> int:
@@ -196,12 +200,17 @@ class Row(Model):
         names = tuple(sorted(self._dirty))
         self._dirty.clear()
         if names:
-            _update(type(self), names).run([*self._stored(names), self.id])
+            self._write(_update(type(self), names), [*self._stored(names), self.id])
         return 1
 
     def delete_instance(self, recursive: bool = False, delete_nullable: bool = False) -> int:
         work.rows.pop((type(self), self.id), None)
-        return int(_delete(type(self)).run((self.id,)).rowcount)
+        return int(self._write(_delete(type(self)), (self.id,)).rowcount)
+
+    @classmethod
+    def _write(cls, compiled: _Compiled, values: Sequence[Any]) -> Any:
+        work.selections.pop(cls, None)
+        return compiled.run(values)
 
     @classmethod
     def _load(cls, values: Sequence[Any]) -> Self:

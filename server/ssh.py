@@ -25,7 +25,9 @@ INPUT_WINDOW = 128 * 1024
 KEEPALIVE_SECONDS = 120
 # Some BBS terminals cannot use Ed25519, and some have no cipher but CBC.
 _HOST_KEYS: dict[str, dict[str, Any]] = {"ed25519": {}, "rsa": {"key_size": 3072}}
-_CIPHERS = "+aes128-cbc"
+# ChaCha20 and UMAC are left out: in asyncssh they cost up to twice as much for each packet.
+_CIPHERS = "aes128-gcm@openssh.com,aes256-gcm@openssh.com,aes128-ctr,aes256-ctr,aes128-cbc"
+_MACS = "-umac*"
 
 
 def host_keys(folder: Path) -> list[asyncssh.SSHKey]:
@@ -57,6 +59,7 @@ class Harbour:
             server_host_keys=keys,
             config=None,
             encryption_algs=_CIPHERS,
+            mac_algs=_MACS,
             compression_algs=None,
             encoding=None,
             line_editor=False,
