@@ -1,0 +1,1 @@
+"""Benchmarks. Every figure in docs/performance.md comes from `make bench`."""
