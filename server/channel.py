@@ -11,11 +11,12 @@ from shell.session.batch import Batch, is_batch
 from shell.session.conversation import Conversation
 from shell.session.lines import Lines
 from shell.session.prompt import Prompt
-from shell.session.replies import OUR_FAULT
+from shell.session.replies import OUR_FAULT, REFUSED
 from sim.core.scheduler import fault
 
 MAX_OUTPUT_BACKLOG = 64 * 1024
 """Bytes queued for a client before its session waits for it."""
+_CTRL_C, _CTRL_D = b"\x03", b"\x04"
 
 
 class Channel(asyncssh.SSHServerSession[bytes]):
@@ -68,6 +69,9 @@ class Channel(asyncssh.SSHServerSession[bytes]):
             reference = fault("a session").facts["reference"]
             self.write_error(f"\r\nA fault of ours ended this session ({reference}).\r\n".encode())
             status = OUR_FAULT
+        self._exit(status)
+
+    def _exit(self, status: int) -> None:
         self._input = None
         if self._open:
             self._open = False
@@ -76,8 +80,22 @@ class Channel(asyncssh.SSHServerSession[bytes]):
     def data_received(self, data: bytes, datatype: int | None) -> None:
         if isinstance(self._input, Prompt):
             self._input.console.feed(data)
+        elif self._input and self._raw_terminal:
+            self._type_into_batch(self._input, data)
         elif self._input:
             self._input.feed(data)
+
+    def _type_into_batch(self, lines: Lines, data: bytes) -> None:
+        """A terminal in raw mode sends no end of file and no signal, only their keys."""
+        if _CTRL_C in data and self._task:
+            self._task.cancel()
+            self.write_error(b"Cancelled.\n")
+            self._exit(REFUSED)
+            return
+        typed, ended, _ = data.partition(_CTRL_D)
+        lines.feed(typed)
+        if ended:
+            lines.feed_eof()
 
     def eof_received(self) -> bool:
         if isinstance(self._input, Prompt):

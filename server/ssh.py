@@ -25,6 +25,8 @@ INPUT_WINDOW = 128 * 1024
 KEEPALIVE_SECONDS = 120
 # Some BBS terminals cannot use Ed25519, and some have no cipher but CBC.
 _HOST_KEYS: dict[str, dict[str, Any]] = {"ed25519": {}, "rsa": {"key_size": 3072}}
+# NetRunner verifies RSA only with SHA-1. The client chooses, so no other is weakened by it.
+_HOST_KEY_ALGORITHMS = "ssh-ed25519,rsa-sha2-512,rsa-sha2-256,ssh-rsa"
 # ChaCha20 and UMAC are left out: in asyncssh they cost up to twice as much for each packet.
 _CIPHERS = "aes128-gcm@openssh.com,aes256-gcm@openssh.com,aes128-ctr,aes256-ctr,aes128-cbc"
 _MACS = "-umac*"
@@ -57,6 +59,7 @@ class Harbour:
             port,
             server_factory=lambda: Login(self),
             server_host_keys=keys,
+            server_host_key_algs=_HOST_KEY_ALGORITHMS,
             config=None,
             encryption_algs=_CIPHERS,
             mac_algs=_MACS,
@@ -119,6 +122,9 @@ class Login(asyncssh.SSHServer):
         return True
 
     def public_key_auth_supported(self) -> bool:
+        # This is asked at every refusal. paramiko then requests the login service again, which
+        # OpenSSH allows, and for which asyncssh would hang up. It has no option for this.
+        self._connection._next_service = b"ssh-userauth"
         return True
 
     def password_auth_supported(self) -> bool:

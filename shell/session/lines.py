@@ -2,7 +2,7 @@
 
 import asyncio
 import codecs
-import io
+import re
 from collections import deque
 
 from shell.display import Wire
@@ -10,6 +10,7 @@ from shell.syntax.parser import MAX_LINE
 
 MAX_BACKLOG = 64 * 1024
 """Characters read ahead of the command being run. Past this, the sender waits."""
+_LINE_END = re.compile(r"\r[\n\0]?|\n")
 
 
 class Lines:
@@ -18,16 +19,20 @@ class Lines:
         """Of the line last taken."""
         self._wire = wire
         # Bytes that are not UTF-8 survive as surrogates, which the parser refuses.
-        decoder = codecs.getincrementaldecoder("utf-8-sig")("surrogateescape")
-        self._decoder = io.IncrementalNewlineDecoder(decoder, translate=True)
+        self._decoder = codecs.getincrementaldecoder("utf-8-sig")("surrogateescape")
         self._ready: deque[str] = deque()
         self._partial = ""
         self._backlog = 0
-        self._paused = self._ended = False
+        self._paused = self._ended = self._after_return = False
         self._arrived = asyncio.Event()
 
     def feed(self, data: bytes, final: bool = False) -> None:
-        *whole, partial = (self._partial + self._decoder.decode(data, final)).split("\n")
+        if self._ended or not (text := self._decoder.decode(data, final)):
+            return
+        # A CR ends its line at once, since the sender may be waiting for the answer.
+        continued = self._after_return and text[0] in "\n\0"
+        self._after_return = text[-1] == "\r"
+        *whole, partial = _LINE_END.split(self._partial + (text[1:] if continued else text))
         # One character too many is enough for the parser to refuse the line.
         self._partial = partial[: MAX_LINE + 1]
         self._ready += whole

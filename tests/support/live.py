@@ -6,6 +6,7 @@ import os
 import pty
 import re
 import select
+import shutil
 import struct
 import subprocess
 import sys
@@ -14,6 +15,7 @@ import time
 from pathlib import Path
 
 import pyte
+import pytest
 
 CEPHEUS = str(Path(sys.executable).with_name("cepheus"))
 PATIENCE = 60
@@ -22,6 +24,29 @@ PATIENCE = 60
 def cepheus(*arguments, **options):
     command = [CEPHEUS, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, **options)
+
+
+def need(*programs):
+    if missing := [program for program in programs if not shutil.which(program)]:
+        pytest.skip(f"needs {', '.join(missing)}")
+
+
+def eventually(condition):
+    deadline = time.monotonic() + PATIENCE / 3
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return found
+
+
+def serving(tmp_path_factory, settings=None):
+    """The body of a fixture that shares one server, which must log nothing and stop cleanly."""
+    need("ssh")
+    folder = tmp_path_factory.mktemp("server")
+    server = Server(folder, "--seed", "1", "--clock", "manual", settings=settings)
+    yield server
+    assert server.stop() == 0
+    assert server.errors() == ""
 
 
 class Server:
@@ -133,11 +158,14 @@ class Terminal:
 
     def type(self, keys):
         for key in keys:
-            os.write(self._master, key.encode())
+            self.paste(key)
             self._read(0.002)
 
     def paste(self, text):
-        os.write(self._master, text.encode())
+        self.send(text.encode())
+
+    def send(self, data):
+        os.write(self._master, data)
 
     def until(self, condition):
         deadline = time.monotonic() + PATIENCE / 3
