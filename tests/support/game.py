@@ -5,6 +5,7 @@ import json
 from contextlib import ExitStack
 
 from models import database
+from models.money import Account, Kind, Ledger
 from models.people import Captain
 from models.players import CredentialKind, player_named
 from models.ships import Ship
@@ -21,6 +22,7 @@ from sim.audit import audit
 from sim.core.facts import Refusal
 from sim.core.scheduler import Job, Scheduler
 from sim.game import open_universe
+from sim.money import journal
 from sim.players.accounts import Caller
 
 MASTER_KEY = bytes(range(32))
@@ -30,7 +32,7 @@ def caller(name):
     return Caller(name, CredentialKind.KEY, f"SHA256:{name.lower()}")
 
 
-class _Call(Request):
+class Call(Request):
     function: object
 
     def serve(self, bridge):
@@ -75,12 +77,12 @@ class Game:
 
     def do(self, function):
         """Run `function(universe)` as one action, and return its answer."""
-        outcome = self.ask(_Call(None, function))
+        outcome = self.ask(Call(None, function))
         assert outcome.refusal is None, outcome.refusal
         return outcome.answer
 
     def attempt(self, function):
-        return self.ask(_Call(None, function))
+        return self.ask(Call(None, function))
 
     def advance(self, seconds):
         self.advance_to(self.now + seconds)
@@ -144,6 +146,18 @@ class Game:
 
     def set_ship(self, player="ada", **fields):
         self.do(lambda _: [setattr(self.ship(player), *field) for field in fields.items()])
+
+    def set_cash(self, amount, player="ada", account=Account.LIQUID):
+        def post(universe):
+            ship = self.ship(player)
+            change = amount - getattr(Ledger.get_by_id(ship.captain_id), account)
+            journal.post(universe, ship, account, Kind.OPENING, change, "test")
+
+        self.do(post)
+
+    def codes(self):
+        """Of every notice so far."""
+        return [notice.report.code for notice in self.notices]
 
     def one_hop(self, player="ada"):
         """The best option of `work` that is a single Jump away."""

@@ -1,0 +1,100 @@
+"""The `cepheus` command: settings, the data folder, and `design`."""
+
+import json
+import stat
+
+import pytest
+
+from server import settings
+from server.errors import Failure
+from tests.support.live import cepheus
+
+DESIGN = {
+    "tl": 9,
+    "hull_tons": 200,
+    "configuration": "streamlined",
+    "standard_design": True,
+    "jump_drive": "B",
+    "maneuver_drive": "B",
+    "power_plant": "B",
+    "fuel": {"jump_number": 2, "jumps": 1, "power_weeks": 4},
+    "computer": "model_2",
+    "software": {"jump_control": 2},
+    "electronics": "basic_civilian",
+    "accommodation": {"stateroom": 6},
+    "components": {"fuel_processor": 2},
+    "mounts": [
+        {"id": "double_turret", "weapons": ["pulse_laser"]},
+        {"id": "reserved_fire_control"},
+    ],
+}
+
+
+def test_the_template_shows_every_default(tmp_path):
+    lines = settings.TEMPLATE.read_text().splitlines()
+    live = [line[1:] if line[1:2].isalpha() and line[0] == "#" else line for line in lines]
+    (tmp_path / "s").write_text("\ufeff" + "\r\n".join(live))
+    assert settings.read_settings(tmp_path / "s") == settings.Settings()
+    keys = {*settings.Settings.__struct_fields__, *settings.Limits.__struct_fields__} - {"limits"}
+    assert {line.split()[0] for line in live if " = " in line and line[0] != "#"} == keys
+
+
+@pytest.mark.parametrize(
+    ("text", "key"),
+    [
+        ("clok = 28", "clok"),
+        ("clock = -1", "clock"),
+        ('listen = "2222"', "listen"),
+        ('registration = "maybe"', "registration"),
+        ("[limits]\nconnections = 0", "limits.connections"),
+    ],
+)
+def test_a_mistake_in_the_settings_is_named_by_its_key(tmp_path, text, key):
+    (tmp_path / "s").write_text(text)
+    with pytest.raises(Failure) as failure:
+        settings.read_settings(tmp_path / "s")
+    assert f"`{key}`" in failure.value.message
+
+
+def test_a_data_folder_is_private_to_one_server_and_one_master_key(new_server):
+    server = new_server("--seed", "1", "--clock", "manual")
+    serve = ("serve", "--data", server.data, "--listen", "127.0.0.1:0")
+    assert not any(stat.S_IMODE(path.stat().st_mode) & 0o077 for path in server.data.iterdir())
+    second = cepheus(*serve)
+    assert (second.returncode, "Another server" in second.stderr) == (1, True)
+    assert server.admin("advance", "2d")[0] == 0
+
+    banner = server.banner
+    server.stop()
+    assert server.admin("audit")[1]["error"]["code"] == "not_running"
+    assert "not made with seed 2" in cepheus(*serve, "--seed", "2").stderr
+    key_file = server.data / "master.key"
+    key = key_file.read_bytes()
+    key_file.write_bytes(bytes(32))
+    assert "not the key" in cepheus(*serve).stderr
+    key_file.write_bytes(key)
+    server.start()
+    assert server.banner == banner
+    assert server.admin("audit")[1]["time"] == 2 * 86_400
+
+
+def test_design_works_out_a_file(tmp_path):
+    (tmp_path / "d").write_text("\ufeff" + json.dumps(DESIGN, indent=1), newline="\r\n")
+    data = json.loads(cepheus("design", tmp_path / "d", "--json").stdout)["data"]
+    assert (data["cargo_tons"], data["price_credits"], data["problems"]) == (88, 52_479_000, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "code"),
+    [
+        (json.dumps(DESIGN | {"computer": "abacus"}), 1, "unknown_part"),
+        (json.dumps(DESIGN | {"armour": 1}), 2, "bad_design"),
+        ("[" * 100_000, 2, "bad_design"),
+        (" " * 300_000, 1, "too_large"),
+    ],
+    ids=["part", "key", "nesting", "size"],
+)
+def test_design_refuses(tmp_path, text, status, code):
+    (tmp_path / "d").write_text(text)
+    result = cepheus("design", tmp_path / "d", "--json")
+    assert (result.returncode, json.loads(result.stdout)["error"]["code"]) == (status, code)
