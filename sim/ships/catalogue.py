@@ -1,5 +1,9 @@
-"""The standard ship classes, and which of them new captains are offered."""
+"""The standard ship classes, and which of them new captains are offered.
 
+Saved games hold class ids, so never rename or remove one.
+"""
+
+from enum import StrEnum
 from functools import cache
 from pathlib import Path
 
@@ -7,42 +11,90 @@ import msgspec
 from msgspec import Struct
 
 from sim.ships.construction.calculator import Specification, work_out
-from sim.ships.construction.design import Design
+from sim.ships.construction.design import CarriedCraft, Design
+
+_DESIGNS = Path(__file__).parent / "data" / "designs"
+
+_OUTLOOKS = ("trade", "mixed", "combat")
+_ORDERS = ("orderly", "contested", "chaotic")
+CELLS = tuple(f"{outlook}_{order}" for outlook in _OUTLOOKS for order in _ORDERS)
+"""The nine kinds of home polity, each with its own starter offers."""
+
+
+class Line(StrEnum):
+    """What a class is built for. Each line has its own file of designs."""
+
+    TRADER = "trader"
+    LINER = "liner"
+    MINER = "miner"
+    SCOUT = "scout"
+    PRIVATEER = "privateer"
+    WARSHIP = "warship"
+    CRAFT = "craft"
 
 
 class CatalogueShip(Struct, frozen=True):
     id: str
     name: str
+    line: Line
+    summary: str
     design: Design
     spec: Specification
 
 
 class _Entry(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
+    summary: str
     design: Design
-
-
-class _Catalogue(Struct, frozen=True, forbid_unknown_fields=True):
-    starters: dict[str, dict[str, str]]
-    """Ship ids by polity cell, then by career."""
-    ships: dict[str, _Entry]
+    carries: dict[str, int] = {}
+    """Craft by catalogue id. Their tons and prices are looked up, so they cannot drift."""
 
 
 @cache
-def _catalogue() -> _Catalogue:
-    path = Path(__file__).parent / "data" / "designs.toml"
-    return msgspec.toml.decode(path.read_bytes(), type=_Catalogue)
+def _entries() -> dict[str, tuple[Line, _Entry]]:
+    return {
+        id: (line, entry)
+        for line in Line
+        for id, entry in msgspec.toml.decode(
+            (_DESIGNS / f"{line}.toml").read_bytes(), type=dict[str, _Entry]
+        ).items()
+    }
+
+
+@cache
+def _starters() -> dict[str, dict[str, str]]:
+    path = _DESIGNS / "starters.toml"
+    return msgspec.toml.decode(path.read_bytes(), type=dict[str, dict[str, str]])
 
 
 @cache
 def catalogue_ship(id: str) -> CatalogueShip:
     """One class, worked out on first use. An id not in the catalogue is a KeyError."""
-    entry = _catalogue().ships[id]
-    return CatalogueShip(id, entry.name, entry.design, work_out(entry.design))
+    line, entry = _entries()[id]
+    craft = tuple(_carried(craft_id, count) for craft_id, count in entry.carries.items())
+    design = msgspec.structs.replace(entry.design, carried_craft=craft)
+    return CatalogueShip(id, entry.name, line, entry.summary, design, work_out(design))
+
+
+def _carried(id: str, count: int) -> CarriedCraft:
+    spec = catalogue_ship(id).spec
+    return CarriedCraft(id, spec.hull_tons, spec.price_credits, count)
 
 
 def all_ships() -> tuple[CatalogueShip, ...]:
-    return tuple(catalogue_ship(id) for id in _catalogue().ships)
+    """Every class, line by line, smallest hull first."""
+    return tuple(catalogue_ship(id) for id in _entries())
+
+
+def cell_of(trade_combat: int, chaos_order: int) -> str:
+    """The cell of a polity's two orientations, which run from trade and chaos at 0 to 100."""
+    return f"{_OUTLOOKS[_band(trade_combat)]}_{_ORDERS[2 - _band(chaos_order)]}"
+
+
+def _band(orientation: int) -> int:
+    if not 0 <= orientation <= 100:
+        raise ValueError(f"an orientation runs from 0 to 100, not {orientation}")
+    return (orientation >= 34) + (orientation >= 67)
 
 
 def starter_for(career: str, cell: str = "mixed_contested") -> CatalogueShip:
@@ -50,4 +102,4 @@ def starter_for(career: str, cell: str = "mixed_contested") -> CatalogueShip:
 
     Rulebook: Creating a command.
     """
-    return catalogue_ship(_catalogue().starters[cell][career])
+    return catalogue_ship(_starters()[cell][career])
