@@ -234,7 +234,12 @@ class Sailings(Result, frozen=True):
     sailings: list[Sailing]
 
     def show(self, page: Page) -> None:
-        columns = Column("To"), Column("Leaves"), Column("Vessel"), Column("Every", optional=True)
+        columns = (
+            Column("To"),
+            Column("Leaves"),
+            Column("Vessel", optional=True),
+            Column("Every", optional=True),
+        )
         rows = (
             (s.destination, page.calendar.moment(s.departs_at), s.vessel, span(s.period_seconds))
             for s in self.sailings

@@ -104,7 +104,7 @@ class Work(Result, frozen=True):
             counts = Counter(_HINDRANCES[hidden.reason] for hidden in self.hidden)
             reasons = ", ".join(f"{count} {reason}" for reason, count in counts.most_common())
             page.say(f"{len(self.hidden)} hidden: {reasons} (work --all).")
-        page.next("take 1" if rows else "systems, then go SYSTEM")
+        page.next(f"take {self.options[0].number}" if rows else "systems, then go SYSTEM")
 
 
 @command("work", topic="Trading", when=DOCKED, example="work")

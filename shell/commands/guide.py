@@ -1,5 +1,6 @@
 """Help, the licence, and the commands that are about the shell itself."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -12,6 +13,7 @@ from shell.bridge import Bridge
 from shell.screen.figures import plural
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
+from shell.screen.rows import columns_of
 from shell.syntax.declaration import (
     ALWAYS,
     DOCKED,
@@ -28,7 +30,7 @@ from shell.syntax.declaration import (
     Table,
     command,
 )
-from shell.syntax.kinds import Choice, Suggestion, Text
+from shell.syntax.kinds import Choice, Count, Several, Suggestion, Text
 from shell.syntax.matching import choose, key
 from sim.core.tables import read_toml
 from sim.people.traits import SKILL_NAMES
@@ -58,7 +60,9 @@ class ArgumentHelp(Struct, frozen=True):
     kind: str
     required: bool
     help: str
+    default: Any
     choices: list[str] | None
+    range: tuple[int, int] | None
     common: bool
     """Whether it is one of the options that commands share."""
 
@@ -76,6 +80,12 @@ class CommandHelp(Struct, frozen=True):
     arguments: list[ArgumentHelp]
     result: dict[str, Any]
     """The JSON Schema of its data."""
+    columns: list[str]
+    """Of its list, for `--where` and `--csv`."""
+
+    @property
+    def works(self) -> str | None:
+        return _WHEN.get(frozenset(self.when))
 
 
 class Help(Result, frozen=True):
@@ -83,6 +93,8 @@ class Help(Result, frozen=True):
     topics: dict[str, str]
     subject: str | None = None
     paragraphs: tuple[str, ...] = ()
+    see_also: tuple[str, ...] = ()
+    situation: Situation | None = None
 
     def show(self, page: Page) -> None:
         for paragraph in self.paragraphs:
@@ -94,20 +106,34 @@ class Help(Result, frozen=True):
                     page.say(" ".join(line.split()))
         if self.subject is None:
             self._show_index(page)
-        elif len(self.commands) == 1:
+        elif len(self.commands) == 1 and not self.paragraphs:
             _show_command(page, self.commands[0])
         elif self.commands:
             page.blank()
             page.table(_INDEX, ((each.name, each.summary) for each in self.commands))
+        if self.see_also:
+            page.items("See also", self.see_also, 9)
 
     def _show_index(self, page: Page) -> None:
-        for topic in dict.fromkeys(each.topic for each in self.commands):
-            names = [each.name for each in self.commands if each.topic == topic]
+        now: dict[str, list[str]] = defaultdict(list)
+        later: dict[str, list[str]] = defaultdict(list)
+        situation = self.situation
+        for each in self.commands:
             # The settings are many, and `help set` lists them.
-            shown = [name for name in names if not name.startswith("set ")]
-            page.field(topic, ", ".join(shown), 11)
+            if each.name.startswith("set "):
+                continue
+            if situation is None or situation in each.when:
+                now[each.topic].append(each.name)
+            elif situation is Situation.GUEST or IN_COMMAND.intersection(each.when):
+                later[each.works or "at other times"].append(each.name)
+        for topic, names in now.items():
+            page.items(topic, names, 11)
         if self.topics:
-            page.field("Topics", ", ".join(self.topics), 11)
+            page.items("Topics", self.topics, 11)
+        for when, names in later.items():
+            page.blank()
+            page.say(f"{when.capitalize()}:")
+            page.items("", names, 2)
         page.blank()
         page.say("For more, put a command, a group or a topic after help.")
 
@@ -126,20 +152,25 @@ def _show_command(page: Page, shown: CommandHelp) -> None:
     if own:
         page.table(_INDEX, own)
     page.field("Options", " ".join(a.syntax.split()[0] for a in shown.arguments if a.common), 9)
-    if when := _WHEN.get(frozenset(shown.when)):
-        page.field("Works", when, 9)
+    if shown.columns:
+        page.items("Columns", shown.columns, 9)
+    if shown.works:
+        page.field("Works", shown.works, 9)
     page.field("Example", shown.example, 9)
 
 
-def _argument(parameter: Parameter) -> ArgumentHelp:
+def argument_help(parameter: Parameter) -> ArgumentHelp:
     kind = parameter.kind
+    each = kind.each if isinstance(kind, Several) else kind
     return ArgumentHelp(
         name=parameter.name.rstrip("_"),
         syntax=parameter.syntax,
         kind=kind.name,
         required=parameter.default is REQUIRED,
         help=kind.help,
-        choices=[str(value) for value in kind.values] if isinstance(kind, Choice) else None,
+        default=None if parameter.default is REQUIRED else parameter.default,
+        choices=[str(value) for value in each.values] if isinstance(each, Choice) else None,
+        range=(each.least, each.most) if isinstance(each, Count) else None,
         common=parameter in FOR_ALL + FOR_CHANGES + FOR_LISTS,
     )
 
@@ -156,24 +187,31 @@ def described(declared: Command) -> CommandHelp:
         when=[situation for situation in Situation if situation in declared.when],
         changes=declared.changes,
         asks=declared.asks,
-        arguments=[_argument(p) for p in declared.positionals + declared.offered],
+        arguments=[argument_help(p) for p in declared.positionals + declared.offered],
         result=msgspec.json.schema(declared.result),
+        columns=list(columns_of(declared.result)) if declared.result.rows_field else [],
     )
 
 
-def help_on(table: Table, topics: dict[str, Topic], subject: str | None) -> Help:
+def help_on(
+    table: Table, topics: dict[str, Topic], subject: str | None, situation: Situation | None = None
+) -> Help:
+    """Given a situation, the index sets apart the commands that must wait for another."""
     everything = sorted(table.commands.values(), key=lambda each: GROUPS.index(each.topic))
     if subject is None:
-        return Help([described(c) for c in everything], {n: t.summary for n, t in topics.items()})
+        summaries = {name: topic.summary for name, topic in topics.items()}
+        return Help([described(c) for c in everything], summaries, situation=situation)
     groups = {c.topic.lower() for c in everything}
     subjects = [*table.commands, *table.groups, *topics, *sorted(groups)]
     subject = choose("command or topic", subject, {name: name for name in subjects})
+    related = [c for c in everything if subject in (c.name.split()[0], key(c.topic))]
     if subject in topics:
         text = topics[subject].text.replace("{skills}", ", ".join(SKILL_NAMES))
-        return Help([], {}, subject, tuple(text.strip().split("\n\n")))
+        return Help([described(c) for c in related], {}, subject, tuple(text.strip().split("\n\n")))
     if subject in table.commands and subject != "set":
-        return Help([described(table.commands[subject])], {}, subject)
-    related = [c for c in everything if subject in (c.name.split()[0], key(c.topic))]
+        group = table.groups[subject.split()[0]].values()
+        others = tuple(c.name for c in group if c.name != subject)
+        return Help([described(table.commands[subject])], {}, subject, see_also=others)
     return Help([described(c) for c in related], {}, subject)
 
 
@@ -191,14 +229,15 @@ def show_help(
 
     With --json, this describes every argument, and gives the schema of every result.
     """
-    return help_on(command, TOPICS, subject)
+    return help_on(command, TOPICS, subject, bridge.situation)
 
 
 class Licence(Result, frozen=True):
     text: str
 
     def show(self, page: Page) -> None:
-        for paragraph in self.text.split("\n\n"):
+        # Only UTF-8 has the sign, and a notice must not read "Copyright ?".
+        for paragraph in self.text.replace("\N{COPYRIGHT SIGN}", "(c)").split("\n\n"):
             page.blank()
             page.say(" ".join(paragraph.split()))
 

@@ -12,6 +12,7 @@ from shell.screen.result import Result
 from shell.syntax.declaration import REGISTERED, Again, command
 from shell.syntax.kinds import Count, Flag, Span
 from shell.wording.notices import Weight
+from shell.wording.rolls import RULES
 from shell.wording.sentences import WEIGHTS, sentence
 from sim.core.facts import Report
 from sim.core.units import Seconds
@@ -26,12 +27,6 @@ _MARKS = {
     Weight.LOSS: ("!", Style.BAD),
     Weight.INCOME: ("+", Style.GOOD),
     Weight.NEWS: ("*", None),
-}
-_RULES = {
-    "jump_plot": ("Plot", "An onboard plot needs 8 on EDU and Astrogation. See: help jump"),
-    "jump_initiation": ("Jump initiation", "Its Effect, good or bad, is added to the Jump's roll."),
-    "jump_success": ("Jump", "8 or more is accurate, 1 to 7 is off course, and less misjumps."),
-    "hunger": ("Hunger", "From the fourth day unfed, a failed END check does 1D6 damage."),
 }
 
 
@@ -67,7 +62,7 @@ class Events(Result, frozen=True):
         for event in self.events:
             event.show(page)
         if not self.events:
-            page.say("Nothing has happened.")
+            page.say("Nothing more has happened." if self.cursor else "Nothing has happened.")
         if self.more:
             page.next(f"events --since {self.cursor}")
 
@@ -105,8 +100,8 @@ class Digest(Result, frozen=True):
             page.say("Nothing new has happened.")
             return
         page.heading("While you were away")
-        # Leave room for the `status` that follows it on logging in.
-        room = max(page.rows - (10 if page.width > 60 else 14), 4)
+        # Leave room for the count of the rest, the prompt and the status line.
+        room = page.rows - 3
         for shown, event in enumerate(self.events):
             before = len(page.lines)
             show_notice(page, Report(event.code, event.facts))
@@ -142,6 +137,7 @@ class RollShown(Struct, frozen=True):
     target: int
     effect: int
     outcome: str
+    explanation: str
 
 
 class Rolls(Result, frozen=True):
@@ -152,14 +148,14 @@ class Rolls(Result, frozen=True):
         if not self.rolls:
             page.say("No dice have been rolled for you yet.")
         for roll in self.rolls:
-            title, rule = _RULES[roll.rule]
+            title, _ = RULES[roll.rule]
             page.blank()
             page.heading(f"{title}, {roll.actor}, {game_time(roll.time)}: {roll.outcome}")
             parts = [f"dice {'+'.join(map(str, roll.dice))}"]
             parts += [f"{name} {dm:+}" for name, dm in roll.modifiers.items()]
             sums = f"= {roll.total} against {roll.target}, Effect {roll.effect:+}"
             page.bullet(" ", f"{', '.join(parts)} {sums}")
-            page.bullet(" ", rule)
+            page.bullet(" ", roll.explanation)
 
 
 @command("why", topic="Happenings", example="why")
@@ -180,6 +176,7 @@ def why(bridge: Bridge, count: Annotated[int, Count("how many rolls", 1, 100)] =
                 target=row.target,
                 effect=total - row.target,
                 outcome=row.outcome,
+                explanation=RULES[row.rule][1],
             )
         )
     return Rolls(rolls)

@@ -12,7 +12,7 @@ from shell.screen.figures import game_time, money, words
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
 from shell.syntax.declaration import command
-from shell.syntax.kinds import Choice, Flag, Suggestion, Word
+from shell.syntax.kinds import Choice, Suggestion, Unpaged, Word
 from shell.syntax.matching import choose
 from sim.advice.income import pending_income
 from sim.core.units import Credits, Seconds
@@ -120,7 +120,7 @@ class Journal(Result, frozen=True):
                 game_time(entry.time) if wide else game_time(entry.time).split()[1],
                 words(entry.kind if wide else entry.kind.removeprefix("task_")),
                 f"{entry.amount_credits:+,}",
-                entry.account if wide else entry.account[:7],
+                entry.account if wide or len(entry.account) < 7 else f"{entry.account[:5]}.",
                 f"{entry.balance_credits:,}",
                 entry.memo,
             )
@@ -139,7 +139,7 @@ def _ships(bridge: Bridge) -> Iterator[Suggestion]:
 def journal(
     bridge: Bridge,
     *,
-    all_: Annotated[bool, Flag(f"every entry, not the last {JOURNAL_PAGE}")] = False,
+    all_: Annotated[bool, Unpaged(f"every entry, not the last {JOURNAL_PAGE}")] = False,
     kind: Annotated[Kind | None, Choice("one class of transaction", Kind)] = None,
     account: Annotated[Account | None, Choice("one account", Account)] = None,
     ship: Annotated[str | None, Word("one vessel", suggest=_ships)] = None,

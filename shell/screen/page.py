@@ -73,6 +73,16 @@ class Page:
     def field(self, label: str, text: str, width: int = 7) -> None:
         self._hang(label.ljust(width - 1) + " ", text, Style.LABEL, None)
 
+    def items(self, label: str, items: Iterable[str], width: int = 7) -> None:
+        """A field that lists things, and breaks its lines only between them."""
+        line = ""
+        for item in items:
+            if line and width_of(f"{line}, {item},") > self._prose_width - width:
+                self.field(label, f"{line},", width)
+                label = line = ""
+            line = f"{line}, {item}" if line else item
+        self.field(label, line, width)
+
     def bullet(self, mark: str, text: str, style: Style | None = None) -> None:
         self._hang(f"{mark} ", text, style, style)
 
@@ -132,7 +142,8 @@ class Page:
                     self.bullet(" ", line)
                     line = ""
                 line = f"{line}; {detail}" if line else detail
-            self.bullet(" ", line)
+            if line:
+                self.bullet(" ", line)
 
     def _hang(self, lead: str, text: str, lead_style: Style | None, style: Style | None) -> None:
         indent = len(lead)

@@ -5,6 +5,7 @@ import io
 import operator
 import re
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, get_args
 
 import msgspec
@@ -20,27 +21,44 @@ _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-_NUMBER = re.compile(r"-?[0-9]{1,18}(\.[0-9]+)?")
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_NUMBER = re.compile(r"-?(?=\.?[0-9])([0-9]{0,18}|[1-9][0-9]{0,2}(,[0-9]{3}){1,5})(\.[0-9]+)?")
+_NUMERIC = (int, float, int | None, float | None)
+# Some spreadsheets also take the full-width forms.
+_FORMULA_STARTS = tuple("=+-@\t\r\uff1d\uff0b\uff0d\uff20")
 
 
-def columns_of(result: type[Result]) -> tuple[str, ...]:
+@cache
+def columns_of(result: type[Result]) -> dict[str, Any]:
+    """The type of each column, by name."""
     field = next(f for f in msgspec.structs.fields(result) if f.name == result.rows_field)
-    columns: tuple[str, ...] = get_args(field.type)[0].__struct_fields__
-    return columns
+    return {column.name: column.type for column in msgspec.structs.fields(get_args(field.type)[0])}
 
 
-def is_test(result: type[Result], text: str) -> bool:
-    found = _TEST.fullmatch(text)
-    return found is not None and found[1].lower() in columns_of(result)
+def fault_in(result: type[Result], test: str) -> str | None:
+    """What was expected in place of a test, if it cannot be applied to this list."""
+    found, columns = _TEST.fullmatch(test), columns_of(result)
+    if found is None or (column := found[1].lower()) not in columns:
+        names = ", ".join(columns)
+        return f"a column, one of = != < <= > >= ~ and a value. The columns are {names}"
+    comparison, wanted = found[2], found[3]
+    as_text = comparison == "~" or (comparison in ("=", "!=") and not wanted)
+    if columns[column] in _NUMERIC and not as_text and not _NUMBER.fullmatch(wanted):
+        return f"a number after {column}{comparison}"
+    if columns[column] is bool and wanted.lower() not in ("true", "false"):
+        return f"true or false after {column}{comparison}"
+    return None
 
 
 def filtered(result: Result, tests: Sequence[str]) -> Result:
-    rows = getattr(result, result.rows_field)
-    for found in filter(None, map(_TEST.fullmatch, tests)):
-        column, comparison, wanted = found[1].lower(), found[2], found[3].casefold()
-        rows = [row for row in rows if _passes(getattr(row, column), comparison, wanted)]
+    rows = [row for row in getattr(result, result.rows_field) if matches_row(row, tests)]
     return msgspec.structs.replace(result, **{result.rows_field: rows})
+
+
+def matches_row(row: Result, tests: Sequence[str]) -> bool:
+    return all(
+        _passes(getattr(row, found[1].lower()), found[2], found[3].casefold())
+        for found in filter(None, map(_TEST.fullmatch, tests))
+    )
 
 
 def _passes(value: Any, comparison: str, wanted: str) -> bool:
@@ -48,7 +66,7 @@ def _passes(value: Any, comparison: str, wanted: str) -> bool:
     if comparison == "~":
         return wanted in text
     if type(value) in (int, float) and _NUMBER.fullmatch(wanted):
-        return _COMPARISONS[comparison](value, float(wanted))
+        return _COMPARISONS[comparison](value, float(wanted.replace(",", "")))
     if value is None and comparison not in ("=", "!="):
         return False
     return _COMPARISONS[comparison](text, wanted)
@@ -57,7 +75,7 @@ def _passes(value: Any, comparison: str, wanted: str) -> bool:
 def as_csv(result: Result) -> list[str]:
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(columns_of(type(result)))
+    writer.writerow(list(columns_of(type(result))))
     for row in getattr(result, result.rows_field):
         writer.writerow(_safe(value) for value in msgspec.structs.astuple(row))
     return output.getvalue().splitlines()

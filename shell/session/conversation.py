@@ -10,7 +10,7 @@ from shell.dispatch import Answer, State
 from shell.screen import rows
 from shell.screen.figures import Calendar
 from shell.session.link import Link
-from shell.session.replies import Reply
+from shell.session.replies import Reply, reply_to
 from shell.session.requests import Glance, Look, Run, table_for
 from shell.syntax.declaration import Again, Command
 from shell.syntax.parser import Invocation
@@ -28,9 +28,10 @@ Pause = Callable[[Awaitable[None], Seconds | None], Awaitable[None]]
 
 @worded
 class Timeout(Refusal):
-    """That did not happen within {timeout_seconds} of real time. Wait again, or see: status"""
+    """The timeout of {timeout_seconds} ran out. Wait again, or see: status"""
 
     timeout_seconds: int
+    ready_at: Seconds | None
 
 
 async def _plain_pause(pause: Awaitable[None], expected: Seconds | None) -> None:
@@ -108,13 +109,14 @@ class Conversation:
             if not isinstance(again, Again):
                 return self._reply(call, outcome)
             for result in again.results:
-                await emit(Reply(outcome.time, Answer(result, outcome.time), json=call.json))
+                if rows.matches_row(result, call.where):
+                    await emit(Reply(outcome.time, Answer(result, outcome.time), json=call.json))
             call = replace(call, arguments=call.arguments | again.arguments)
             try:
                 async with asyncio.timeout_at(again.timeout and began + again.timeout):
                     await pause(self.link.sleep(self._stirred, again.until), again.expected)
             except TimeoutError:
-                return self.refuse(Timeout(int(again.timeout or 0)), call.json)
+                return self.refuse(Timeout(int(again.timeout or 0), again.expected), call.json)
 
     async def _prepared(self, command: Command, call: Invocation) -> Invocation:
         if command.name == "register" and self._registering:
@@ -150,12 +152,7 @@ class Conversation:
             self._stirred.set()
 
     def _reply(self, call: Invocation, outcome: Outcome) -> Reply:
-        answer = outcome.answer
-        if not isinstance(answer, Answer):
-            return Reply(outcome.time, refusal=outcome.refusal, json=call.json)
-        if call.where:
-            answer = replace(answer, result=rows.filtered(answer.result, call.where))
-        if answer.state is State.COMMITTED and self._watching is not None:
+        reply = reply_to(self.command(call), call, outcome)
+        if reply.answer and reply.answer.state is State.COMMITTED and self._watching is not None:
             self.link.stir_others(self._watching, self)
-        previewed = not self.command(call).asks
-        return Reply(answer.time, answer, None, call.json, call.csv, previewed)
+        return reply

@@ -19,7 +19,7 @@ from shell.session.dialogues import DIALOGUES
 from shell.session.replies import DONE, REFUSED, Reply
 from shell.session.requests import Glance, Recall, Remember, Suggest
 from shell.syntax import completion, parser
-from shell.syntax.declaration import IN_COMMAND, Situation
+from shell.syntax.declaration import IN_COMMAND, Command, Situation
 from shell.syntax.parser import Invocation, Token
 from sim.core.facts import Refusal
 from sim.core.units import Seconds
@@ -41,7 +41,7 @@ class Prompt:
         self._unsaved: list[str] = []
         self._saved_at = time.monotonic()
         self._notices_seen = 0
-        self._refreshing = False
+        self._refreshing = self._following = False
 
     def resize(self, columns: int, rows: int) -> None:
         self._detected = replace(self._detected, columns=columns, rows=rows)
@@ -88,11 +88,15 @@ class Prompt:
             if situation is Situation.GUEST:
                 page.say("The name you connected with is free. Tab completes, and help explains.")
             page.next("register" if situation is Situation.GUEST else "captain create")
-        for name, wanted in (("digest", news), ("status", situation in IN_COMMAND)):
-            if wanted:
-                page.blank()
-                (await conversation.run(Invocation(name, {}), self._show)).show_result(page)
-        await self.console.show(page.lines)
+        status = self._page()
+        if situation in IN_COMMAND:
+            (await conversation.run(Invocation("status", {}), self._show)).show_result(status)
+        if news:
+            # The digest takes what is left of one screen.
+            page.rows -= len(status.lines) + 1
+            (await conversation.run(Invocation("digest", {}), self._show)).show_result(page)
+            page.blank()
+        await self.console.show(page.lines + status.lines)
 
     async def _run_line(self, line: str) -> Reply | None:
         conversation = self._conversation
@@ -102,12 +106,17 @@ class Prompt:
             except Refusal as refusal:
                 reply = conversation.refuse(refusal, parser.wants_json(line))
             else:
+                if self._notices_seen:
+                    self._save()  # or `digest` would repeat what was just shown
+                self._following = "follow" in call.arguments
                 reply = await conversation.run(call, self._show, self._pause)
                 if reply.unconfirmed and not call.json:
                     reply = await self._confirm(call, reply)
         except Interrupted:
             await self.console.show(["Cancelled."])
             return None
+        finally:
+            self._following = False
         self._update()
         await self._show(reply)
         return reply
@@ -129,11 +138,19 @@ class Prompt:
             if not (found and found.secrets and self._wants_dialogue(found.name, tokens)):
                 raise
             return await self._converse(found.name, tokens)
-        if not conversation.command(call).secrets:
+        if not self._holds_secret(call):
             self._remember(line)
         if self._wants_dialogue(call.command, tokens):
             return await self._converse(call.command, tokens)
         return call
+
+    def _holds_secret(self, call: Invocation) -> bool:
+        table = self._conversation.table
+        command: Command | None = table.commands[call.command]
+        # Such an alias will be refused, but its line holds the secret all the same.
+        if call.command == "alias" and (words := call.arguments.get("line", "").split()):
+            command = parser.named(table, [Token(word) for word in words])
+        return bool(command and command.secrets)
 
     def _wants_dialogue(self, name: str, tokens: Sequence[Token]) -> bool:
         if name not in DIALOGUES or len(tokens) != len(name.split()):
@@ -199,7 +216,8 @@ class Prompt:
         self._unsaved, self._notices_seen, self._saved_at = [], 0, time.monotonic()
 
     def _stirred(self, notice: Posted | None) -> None:
-        if notice is not None:
+        # A stream of events shows each one itself.
+        if notice is not None and not self._following:
             page = self._page()
             show_notice(page, notice.report)
             self.console.notice(page.lines)

@@ -10,10 +10,12 @@ from shell.screen import rows
 from shell.screen.figures import Calendar
 from shell.screen.page import Page, Style
 from shell.screen.result import Result
+from shell.syntax.declaration import Command
 from shell.syntax.misuse import Misuse
+from shell.syntax.parser import Invocation
 from shell.wording.sentences import TEMPLATES, sentence
 from sim.core.facts import Report
-from sim.core.scheduler import Internal
+from sim.core.scheduler import Internal, Outcome
 from sim.core.units import Seconds
 
 DONE, REFUSED, NOT_UNDERSTOOD, OUR_FAULT = 0, 1, 2, 70
@@ -30,6 +32,7 @@ class Reply(Struct, frozen=True):
     csv: bool = False
     previewed: bool = True
     """Whether the player needs no sight of the preview along with the result."""
+    filtered: bool = False
 
     @property
     def status(self) -> int:
@@ -68,6 +71,9 @@ class Reply(Struct, frozen=True):
         result, state = self.answer.result, self.answer.state
         if self.csv:
             page.lines += rows.as_csv(result)
+        elif self.filtered and not getattr(result, result.rows_field):
+            # The list's own words for being empty would be untrue.
+            page.say("No rows match.")
         elif state is State.COMMITTED:
             if not self.previewed:
                 result.show(page)
@@ -81,3 +87,12 @@ class Reply(Struct, frozen=True):
     def show_refusal(self, page: Page, lead: str = "") -> None:
         if self.refusal:
             page.say(lead + sentence(self.refusal, page.calendar), Style.WARNING)
+
+
+def reply_to(command: Command, call: Invocation, outcome: Outcome) -> Reply:
+    answer = outcome.answer
+    if not isinstance(answer, Answer):
+        return Reply(outcome.time, refusal=outcome.refusal, json=call.json)
+    if call.where:
+        answer = msgspec.structs.replace(answer, result=rows.filtered(answer.result, call.where))
+    return Reply(answer.time, answer, None, call.json, call.csv, not command.asks, bool(call.where))

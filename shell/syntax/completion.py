@@ -6,9 +6,10 @@ from collections.abc import Iterable, Mapping
 from msgspec import Struct
 
 from shell.console.console import Candidate
+from shell.screen.rows import columns_of
 from shell.syntax import parser
 from shell.syntax.declaration import Command, Parameter, Situation, Table
-from shell.syntax.kinds import Flag, Pairs, Several, Suggestion
+from shell.syntax.kinds import Flag, Pairs, Several, Suggestion, Tests
 from shell.syntax.matching import key, matches
 from shell.syntax.misuse import Misuse
 
@@ -29,6 +30,9 @@ class Slot(Struct, frozen=True):
 
 def slot_at(table: Table, text: str, situation: Situation, aliases: Mapping[str, str]) -> Slot:
     """Decide from the text before the cursor alone."""
+    first, space, rest = text.lstrip().partition(" ")
+    if space and first.lower() in aliases:
+        text = f"{aliases[first.lower()]} {rest}"
     words = list(_WORD.finditer(text))
     unfinished = bool(words) and words[-1].end() == len(text)
     start = words.pop().start() if unfinished else len(text)
@@ -73,7 +77,7 @@ def _argument_slot(command: Command, words: list[re.Match[str]], text: str, star
             given.append(parser.option_named(command, word[0].partition("=")[0]))
             takes_value = not isinstance(given[-1].kind, Flag) and "=" not in word[0]
             awaiting = given[-1] if takes_value else None
-        elif word[0] not in ("--", "-y"):
+        elif word[0] not in ("--", *parser.SHORT_OPTIONS):
             starts.append(word.start())
     if awaiting:
         return _value_slot(command, awaiting, partial, quote=True)
@@ -90,11 +94,16 @@ def _argument_slot(command: Command, words: list[re.Match[str]], text: str, star
 
 
 def _value_slot(command: Command, parameter: Parameter, partial: str, quote: bool) -> Slot:
-    if isinstance(parameter.kind, Several | Pairs):
+    kind = parameter.kind
+    if isinstance(kind, Several | Pairs | Tests):
         partial = partial.rpartition(",")[2]
-    if parameter.kind.suggest:
+    if isinstance(kind, Tests):
+        return Slot(partial, [(column, "") for column in columns_of(command.result)])
+    if isinstance(kind, Pairs) and "=" in partial:
+        kind, partial = kind.each, partial.partition("=")[2]
+    elif kind.suggest:
         return Slot(partial, [], command, parameter, quote)
-    return Slot(partial, list(parameter.kind.fixed()), quote=quote)
+    return Slot(partial, list(kind.fixed()), quote=quote)
 
 
 def candidates(slot: Slot, suggestions: Iterable[Suggestion]) -> list[Candidate]:
@@ -104,7 +113,7 @@ def candidates(slot: Slot, suggestions: Iterable[Suggestion]) -> list[Candidate]
         wanted += " "
     keyed = [(key(text), text, about) for text, about in suggestions]
     fitting = [entry for entry in keyed if entry[0].startswith(wanted)]
-    fitting = fitting or [entry for entry in keyed if f" {wanted}" in entry[0]]
+    fitting = fitting or [entry for entry in keyed if f" {wanted}" in entry[0].replace("/", " ")]
     quote = slot.quote or slot.partial.startswith('"')
     return [
         Candidate(f'"{text}"' if quote and " " in text else text, about, len(slot.partial))

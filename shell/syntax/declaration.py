@@ -9,7 +9,7 @@ from types import UnionType
 from typing import Any, Generic, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from shell.screen.result import Result
-from shell.syntax.kinds import Flag, Kind, Several, Word
+from shell.syntax.kinds import Flag, Kind, Tests, Word
 from sim.core.units import Seconds
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -102,7 +102,7 @@ FOR_CHANGES = (
 )
 FOR_LISTS = (
     _common("csv", Flag("write the rows as CSV")),
-    _common("where", Several("keep rows that match, as in jump_number<3", Word(""), label="TESTS")),
+    _common("where", Tests("keep rows that match, as in jump_number<3", label="TESTS")),
 )
 
 
@@ -120,6 +120,7 @@ class Command:
     result: type[Result]
     changes: bool
     wants_online: bool
+    for_changes: tuple[Parameter, ...]
 
     @cached_property
     def paragraphs(self) -> list[str]:
@@ -138,13 +139,15 @@ class Command:
     def offered(self) -> tuple[Parameter, ...]:
         """The options worth showing."""
         own = tuple(parameter for parameter in self.parameters if not parameter.positional)
-        changes = tuple(p for p in FOR_CHANGES if self.changes and (self.asks or p.name != "yes"))
+        changes = tuple(
+            p for p in self.for_changes if self.changes and (self.asks or p.name != "yes")
+        )
         return own + changes + (FOR_LISTS if self.result.rows_field else ()) + FOR_ALL
 
     @cached_property
     def options(self) -> dict[str, Parameter]:
         """A script may put `--yes` and its like on every line, so every command takes them."""
-        return {parameter.option: parameter for parameter in FOR_CHANGES + self.offered}
+        return {parameter.option: parameter for parameter in self.for_changes + self.offered}
 
     @cached_property
     def secrets(self) -> tuple[Parameter, ...]:
@@ -160,7 +163,8 @@ class Command:
 class Table:
     """The commands that one kind of caller can reach."""
 
-    def __init__(self) -> None:
+    def __init__(self, for_changes: tuple[Parameter, ...] = FOR_CHANGES) -> None:
+        self._for_changes = for_changes
         self.commands: dict[str, Command] = {}
         self.groups: dict[str, dict[str, Command]] = {}
         """By first word, then by second; a one-word command is under the empty string."""
@@ -208,6 +212,7 @@ class Table:
                 result=get_args(forms[0])[0] if wrappers[0] else forms[0],
                 changes=Proposal in wrappers,
                 wants_online="_online" in hints,
+                for_changes=self._for_changes,
             )
             first, _, second = name.partition(" ")
             self.commands[name] = self.groups.setdefault(first, {})[second] = declared
@@ -217,4 +222,5 @@ class Table:
 
 
 command = Table()
-operator_command = Table()
+# Retry records belong to players, and an operator's `--once` must not be silently ignored.
+operator_command = Table(tuple(parameter for parameter in FOR_CHANGES if parameter.name != "once"))

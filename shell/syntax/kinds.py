@@ -53,6 +53,10 @@ class Flag(Kind):
     name = "flag"
 
 
+class Unpaged(Flag):
+    """Lifts a list's page limit. A filter or an export implies it, or it would miss rows."""
+
+
 class Word(Kind):
     name = "word"
 
@@ -146,6 +150,15 @@ class Several(Kind):
 
     def fixed(self) -> Iterable[Suggestion]:
         return self.each.fixed()
+
+
+class Tests(Kind):
+    """Tests of a list's columns. A comma within a number, as in 1,000, separates nothing."""
+
+    name = "list"
+
+    def read(self, text: str) -> list[str]:
+        return [Word("").read(part.strip()) for part in re.split(r",(?![0-9])", text)]
 
 
 @dataclass(frozen=True, eq=False)

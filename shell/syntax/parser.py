@@ -17,16 +17,19 @@ from shell.syntax.declaration import (
     Parameter,
     Table,
 )
-from shell.syntax.kinds import Flag, Unreadable
+from shell.syntax.kinds import Flag, Unpaged, Unreadable
 from shell.syntax.matching import matches, near_misses
 from shell.syntax.misuse import quoted
 
 MAX_LINE = 4096
+SHORT_OPTIONS = {"-y": "--yes", "-h": "--help"}
 
-# A quote opens only at the start of a word or after `=`, so Barnard's Star needs none.
+# A quote opens only at the start of a word or after `=` or `~`, so Barnard's Star needs none.
 _TOKEN = re.compile(
-    r"""(?P<lead>--[\w-]+=)?(?:"(?P<double>(?:[^"\\]|\\.)*)"|'(?P<single>[^']*)')(?!\S)|\S+"""
+    r"""(?P<lead>[^\s"']+[=~])?(?:"(?P<double>(?:[^"\\]|\\.)*)"|'(?P<single>[^']*)')(?!\S)|\S+"""
 )
+# Controls that Python counts as blanks. Two lines sent as one command must not run together.
+_BREAK = re.compile(r"[\n-\r\x1c-\x1f\x85]")
 _ESCAPE = re.compile(r'\\(["\\])')
 _COMMON = frozenset(parameter.name for parameter in FOR_ALL + FOR_CHANGES + FOR_LISTS)
 
@@ -52,7 +55,9 @@ class Invocation(Struct, frozen=True):
 def tokenize(line: str) -> list[Token]:
     if len(line) > MAX_LINE:
         raise misuse.LineTooLong(MAX_LINE)
-    if not line.isprintable() and not "".join(line.split()).isprintable():
+    if not line.isprintable() and (
+        _BREAK.search(line.strip()) or not "".join(line.split()).isprintable()
+    ):
         raise misuse.NotText
     if '"' not in line and "'" not in line:
         return [Token(word) for word in line.split()]
@@ -61,7 +66,9 @@ def tokenize(line: str) -> list[Token]:
         lead, double, single = found["lead"] or "", found["double"], found["single"]
         if double is not None or single is not None:
             text = single if double is None else _ESCAPE.sub(r"\1", double)
-            tokens.append(Token(lead + text, literal=not lead))
+            if not text.isprintable():
+                raise misuse.NotText
+            tokens.append(Token(lead + text, literal=not lead.startswith("--")))
         elif found[0].startswith('"'):
             raise misuse.UnclosedQuote
         else:
@@ -125,14 +132,13 @@ def parse(table: Table, tokens: Sequence[Token], json: bool = False) -> Invocati
         return Invocation("help", {"subject": command.name}, common["json"])
     if "csv" in common and common["json"]:
         raise misuse.OptionsConflict("--csv", "--json")
+    if "csv" in common and "follow" in options:
+        raise misuse.OptionsConflict("--csv", "--follow")
     for test in common.get("where", ()):
-        if not rows.is_test(command.result, test):
-            columns = ", ".join(rows.columns_of(command.result))
-            expected = f"a column, one of = != < <= > >= ~ and a value. The columns are {columns}"
+        if expected := rows.fault_in(command.result, test):
             raise misuse.BadValue("--where", quoted(test), expected)
-    if "where" in common and "--all" in command.options:
-        # A filter that saw only the first page would miss rows without saying so.
-        options["all_"] = True
+    if "where" in common or "csv" in common:
+        options |= {p.name: True for p in command.parameters if isinstance(p.kind, Unpaged)}
     return Invocation(command.name, _positionals(command, words) | options, **common)
 
 
@@ -141,7 +147,7 @@ def _split(command: Command, tokens: Sequence[Token]) -> tuple[list[str], dict[s
     options: dict[str, Any] = {}
     rest = iter(tokens)
     for text, literal in rest:
-        if literal or not (text.startswith("--") or text == "-y"):
+        if literal or not (text.startswith("--") or text in SHORT_OPTIONS):
             words.append(text)
         elif text == "--":
             words += [token.text for token in rest]
@@ -166,7 +172,7 @@ def _split(command: Command, tokens: Sequence[Token]) -> tuple[list[str], dict[s
 
 def option_named(command: Command, name: str) -> Parameter:
     # No prefixes here: a new option must not change what an old script means.
-    parameter = command.options.get("--yes" if name == "-y" else name.lower())
+    parameter = command.options.get(SHORT_OPTIONS.get(name) or name.lower())
     if parameter is None:
         offered = [parameter.option for parameter in command.offered]
         raise misuse.UnknownOption(quoted(name), near_misses(name, offered), command.usage)
@@ -175,15 +181,23 @@ def option_named(command: Command, name: str) -> Parameter:
 
 def _positionals(command: Command, words: list[str]) -> dict[str, Any]:
     arguments = {}
+    skipped: misuse.BadValue | None = None
     for parameter in command.positionals:
         if words:
             taken = len(words) if parameter.kind.greedy else 1
-            arguments[parameter.name] = read(parameter, " ".join(words[:taken]))
-            words = words[taken:]
+            try:
+                arguments[parameter.name] = read(parameter, " ".join(words[:taken]))
+            except misuse.BadValue as error:
+                # An optional word may have been left out, as in `fuel buy 10`.
+                skipped = skipped or error
+                if parameter.default is REQUIRED:
+                    break
+            else:
+                words, skipped = words[taken:], None
         elif parameter.default is REQUIRED:
             raise misuse.MissingArgument(parameter.label, command.usage)
     if words:
-        raise misuse.ExtraArgument(quoted(words[0]), command.usage)
+        raise skipped or misuse.ExtraArgument(quoted(words[0]), command.usage)
     return arguments
 
 

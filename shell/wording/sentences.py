@@ -42,6 +42,8 @@ def sentence(report: Report, calendar: Calendar = GAME_TIME) -> str:
 
 
 def _fact(name: str, value: Any, calendar: Calendar) -> str:
+    if value is None:
+        return "unknown"
     match name.rpartition("_")[2]:
         case "credits":
             return money(value)
