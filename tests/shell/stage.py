@@ -1,0 +1,161 @@
+"""Where the generic tests run each command's example.
+
+A command joins those tests by being declared. Its example runs in the first situation of
+`SITUATIONS` that its `when` allows. If it needs more than that, give it a line in `SET_UPS`.
+"""
+
+import re
+from typing import NamedTuple
+
+import pytest
+from wcwidth import wcswidth
+
+from models.database import database
+from models.ships import Phase
+from shell.console.encoding import encode
+from shell.display import Charset, Display
+from shell.screen.figures import Calendar
+from shell.screen.page import Page
+from shell.syntax.declaration import Command, Situation, command, operator_command
+from sim.core.units import DAY, HOUR
+from sim.trade import custody
+from sim.trade.offers import open_offers
+
+NEAR = "Alpha Centauri A"
+WIDE_NAME = "星の船" * 10
+"""As many columns as a name can fill."""
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+
+
+def guest(game):
+    pass
+
+
+def registered(game):
+    game.run("register")
+
+
+def docked(game):
+    game.enlist()
+
+
+def under_way(game):
+    game.enlist()
+    game.run(f"take {NEAR} --yes")
+    game.advance(2 * DAY)
+
+
+def holding(game):
+    """The Jump drive fails on the way out to the locus."""
+    game.enlist()
+    game.run(f"go {NEAR} --yes")
+    game.set_ship(hits={"jump_drive": 2})
+    game.advance(DAY + HOUR)
+    assert game.ship().phase is Phase.HOLDING
+
+
+def veteran(game):
+    """One voyage paid and another owed, under the widest names, with damage."""
+    game.enlist(options=f'"Zoë Ångström-Łukasiewicz" --ship {WIDE_NAME}')
+    for line in (f"take {NEAR} --yes", "wait paid", "work", "take 1 --yes", "wait docked"):
+        game.run(line)
+    game.set_ship(hits={"sensors": 1, "maneuver_drive": 1})
+    game.run("alias near systems")
+
+
+SITUATIONS = {
+    Situation.DOCKED: docked,
+    Situation.HOLDING: holding,
+    Situation.UNDER_WAY: under_way,
+    Situation.NO_CAPTAIN: registered,
+    Situation.GUEST: guest,
+}
+
+
+def after(*lines):
+    """Docked, having run these lines. `example:NAME` is that command's example."""
+
+    def set_up(game):
+        docked(game)
+        for line in lines:
+            name = line.removeprefix("example:")
+            game.run(line if name == line else command.commands[name].example)
+
+    return set_up
+
+
+def ship_with(**fields):
+    def set_up(game):
+        docked(game)
+        game.set_ship(**fields)
+
+    return set_up
+
+
+def loaded(game):
+    docked(game)
+    offer = game.do(lambda universe: open_offers(universe, game.ship().system_id)[0])
+    game.do(lambda universe: custody.load(universe, game.ship(), [offer]))
+    return {"K7M2QXD": offer.code}
+
+
+# A set-up may return words to replace in the example: identifiers that it cannot know.
+# An operator's command is keyed as "admin NAME".
+SET_UPS = {
+    "fuel buy": ship_with(refined=10_000),
+    "keys remove": after("example:keys add"),
+    "password remove": after("example:password set"),
+    "repair": ship_with(hits={"sensors": 1}),
+    "take": after("work"),
+    "tasks return": loaded,
+    "unalias": after("example:alias"),
+    "wait": under_way,
+}
+
+
+class Case(NamedTuple):
+    name: str
+    command: Command
+    player: str | None
+
+    def set_up(self, game):
+        """Make the example's situation, and return the line to type."""
+        usual = next(s for situation, s in SITUATIONS.items() if situation in self.command.when)
+        line = self.command.example
+        for word, real in (SET_UPS.get(self.name, usual)(game) or {}).items():
+            line = line.replace(word, str(real))
+        return line
+
+
+CASES = [
+    *(Case(name, declared, "ada") for name, declared in command.commands.items()),
+    *(Case(f"admin {name}", each, None) for name, each in operator_command.commands.items()),
+]
+
+
+def every(wanted=lambda case: True):
+    """Run a test once for each command, as `case`."""
+    return pytest.mark.parametrize("case", list(filter(wanted, CASES)), ids=lambda case: case.name)
+
+
+def rows_written():
+    return database.connection().total_changes
+
+
+def screen(reply, columns=80, colour=False, rate=28):
+    calendar = Calendar(reply.time, rate, 1_800_000_000, "Europe/Paris")
+    page = Page(Display(columns, colour=colour), calendar)
+    reply.show_result(page)
+    reply.show_refusal(page)
+    return page.lines
+
+
+def check_fits(reply, widths=(40, 80)):
+    for columns in widths:
+        lines = screen(reply, columns)
+        assert any(lines)
+        assert [_COLOUR.sub("", line) for line in screen(reply, columns, colour=True)] == lines
+        for charset in Charset:
+            for line in lines:
+                shown = encode(line, charset).decode(charset)
+                assert shown.isprintable() and wcswidth(shown) < columns, (charset, shown)

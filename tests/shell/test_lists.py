@@ -1,0 +1,127 @@
+"""Filters, CSV, and what a row number means."""
+
+import csv
+
+import pytest
+
+from sim.core.units import DAY
+from tests.shell.stage import NEAR
+
+
+def names(game, tests):
+    return [each["name"] for each in game.run(f"systems --where {tests}")["systems"]]
+
+
+@pytest.mark.parametrize(
+    ("tests", "keep"),
+    [
+        ("jump_number<=2", lambda s: s["jump_number"] <= 2),
+        ("tech_level>9", lambda s: s["tech_level"] > 9),
+        ("distance_pc<1.5", lambda s: s["distance_pc"] < 1.5),
+        ("STARPORT=a,law!=5", lambda s: s["starport"] == "A" and s["law"] != 5),
+        ("name~centauri", lambda s: "Centauri" in s["name"]),
+        ('name="Ross 154"', lambda s: s["name"] == "Ross 154"),
+        ('"law >= 7, fuel = none"', lambda s: s["law"] >= 7 and s["fuel"] == "none"),
+    ],
+)
+def test_filters(game, tests, keep):
+    everything = game.run("systems")["systems"]
+    expected = [each["name"] for each in everything if keep(each)]
+    assert 0 < len(expected) < len(everything)
+    assert names(game, tests) == expected
+
+
+def test_a_number_may_be_typed_as_screens_show_it(game):
+    grouped = game.run("work --where net_credits>300,000,hops>=1")["options"]
+    assert grouped and grouped == game.run("work --where net_credits>300000")["options"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "systems --where colour=red",
+        "systems --where law",
+        "systems --where law<high",
+        "systems --where law==5",
+        "systems --where law<1e3",
+        "keys --where read_only=yes",
+    ],
+)
+def test_a_test_that_cannot_apply_is_not_understood(game, line):
+    assert game.refused(line)["code"] == "bad_value"
+
+
+def test_an_empty_value_tests_for_null(game):
+    game.run(f"take {NEAR} --yes")
+    assert game.run("tasks --where delivered_at=") == game.run("tasks")
+    assert game.run("tasks --where delivered_at<99")["tasks"] == []
+
+
+def test_filters_and_exports_see_past_the_first_page(game):
+    game.set_ship(refined=0)
+    for _ in range(25):
+        game.run("fuel buy 1")
+    assert game.run("journal")["more"]
+    assert game.run("journal --where kind=opening")["entries"]
+    assert len(game.screen("journal --csv")) == 1 + len(game.journal())
+
+
+def test_a_filter_never_adds_rows(game):
+    game.run(f"take {NEAR} --yes")
+    game.run("wait paid")
+    assert game.run("tasks --where origin=Sol")["tasks"] == []
+    assert game.run("tasks --all --where origin=Sol")["tasks"]
+
+
+@pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", "\uff1d1+1"])
+def test_a_players_text_does_not_become_a_formula(game, name):
+    game.run(f"ship rename {name}")
+    game.run("provisions buy")
+    row = list(csv.DictReader(game.screen("journal --csv")))[-1]
+    assert row["ship_name"] == f"'{name}"
+    assert int(row["amount_credits"]) < 0
+
+
+def test_csv_survives_commas_and_quotes(game):
+    game.run("""ship rename 'Say "when", Zoë'""")
+    assert next(csv.DictReader(game.screen("journal --csv")))["ship_name"] == 'Say "when", Zoë'
+
+
+def test_a_filtered_listing_keeps_its_row_numbers(game):
+    option = game.run("work --where hops=2")["options"][0]
+    assert option["number"] > 1
+    assert game.screen("work --where hops=2")[-1] == f"Next: take {option['number']}"
+    voyage = game.run(f"take {option['number']} --preview")
+    assert [lot["id"] for lot in voyage["offers"]] == option["offers"]
+
+
+def test_a_row_number_needs_a_listing_of_ones_own(game):
+    game.enlist("bob")
+    game.run("work", "bob")
+    game.run("work --preview")
+    assert game.refused("take 1 --yes")["code"] == "stale"
+    rows = len(game.run("work")["options"])
+    assert game.refused(f"take {rows + 1} --yes")["rows"] == rows
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda game: game.advance(8 * DAY),
+        lambda game: (game.enlist("bob"), game.run("work", "bob"), game.run("take 1 -y", "bob")),
+        lambda game: (game.run(f"go {NEAR} --yes"), game.run("wait docked")),
+    ],
+    ids=["the offers close", "a rival takes them", "the ship moves"],
+)
+def test_a_row_number_is_stale_once_the_listing_has_changed(game, change):
+    game.run("work")
+    change(game)
+    error = game.refused("take 1 --yes")
+    assert (error["code"], error["command"]) == ("stale", "work")
+    assert game.run("tasks")["tasks"] == []
+
+
+def test_a_rows_identifier_needs_no_listing(game):
+    option = game.run("work --preview")["options"][1]
+    voyage = game.run(f"take {option['id']} --yes")
+    assert [lot["id"] for lot in voyage["offers"]] == option["offers"]
