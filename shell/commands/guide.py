@@ -201,6 +201,8 @@ def help_on(
     if subject is None:
         summaries = {name: topic.summary for name, topic in topics.items()}
         return Help([described(c) for c in everything], summaries, situation=situation)
+    if key(subject) == "batch" and topics:  # an SSH request, and not a command
+        subject = "scripting"
     groups = {c.topic.lower() for c in everything}
     subjects = [*table.commands, *table.groups, *topics, *sorted(groups)]
     subject = choose("command or topic", subject, {name: name for name in subjects})

@@ -188,8 +188,9 @@ def _positionals(command: Command, words: list[str]) -> dict[str, Any]:
             try:
                 arguments[parameter.name] = read(parameter, " ".join(words[:taken]))
             except misuse.BadValue as error:
-                # An optional word may have been left out, as in `fuel buy 10`.
-                skipped = skipped or error
+                # An optional word may have been left out, as in `fuel buy 10`. If nothing
+                # fits, a word is blamed on the first parameter and a figure on the last.
+                skipped = skipped if skipped and words[0][:1].isalpha() else error
                 if parameter.default is REQUIRED:
                     break
             else:

@@ -5,7 +5,9 @@ import sys
 import threading
 from pathlib import Path
 
-from tests.support.live import PATIENCE
+import pytest
+
+from tests.support.live import PATIENCE, serving
 
 HAULER = Path(__file__).parents[2] / "examples" / "hauler.py"
 # Runs ssh, but loses the answer to the first committed `take`, as a dropped connection would.
@@ -13,6 +15,11 @@ LOSSY = """
 if [ ! -e "$0" ] && echo "$*" | grep -q 'take.*--once'; then "$@" > "$0"; exit 255; fi
 exec "$@"
 """
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    yield from serving(tmp_path_factory)
 
 
 def haul(server, ssh, voyages):

@@ -31,6 +31,7 @@ def test_the_index_never_splits_a_name(game):
 def test_help_leads_to_a_commands_relatives(game):
     assert "See also ship rename" in text(game, "help ship")
     assert {"work", "take"} <= {each["name"] for each in game.run("help trading")["commands"]}
+    assert game.run("help batch")["subject"] == "scripting"
     assert "set timezone" in text(game, "help set")
     assert game.refused("help frieght")["suggestions"][0] == "freight"
 

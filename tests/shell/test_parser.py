@@ -87,6 +87,7 @@ def test_the_operator_is_told_that_once_does_nothing_for_them():
         ("take 1 --yes=no", "bad_value", {"argument": "--yes"}),
         ("fuel buy diesel", "bad_value", {"argument": "GRADE"}),
         ("fuel buy refined lots", "bad_value", {"argument": "TONS"}),
+        ("fuel buy 0.0004", "bad_value", {"argument": "TONS"}),
         ("fuel buy 10 refined", "bad_value", {}),
         ("why 0", "bad_value", {"argument": "COUNT"}),
         ("password set short", "bad_value", {"typed": "that"}),

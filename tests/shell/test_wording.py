@@ -101,6 +101,17 @@ def test_advice_names_only_commands_that_exist(game):
     assert advised <= {each["name"].split()[0] for each in game.run("help")["commands"]}
 
 
+def test_the_scripting_manuals_examples_are_understood(game):
+    manual = (ROOT / "docs/scripting.md").read_text(encoding="utf-8")
+    lines = re.findall(r"^    (?!ssh|python3)([a-z].*)", manual, re.MULTILINE)
+    assert len(lines) > 5
+    game.run("work")
+    for line in lines:
+        if "--follow" not in line:
+            reply = game.reply(f"{line} --preview")
+            assert reply.refusal is None, (line, reply.refusal)
+
+
 def test_the_reference_page_is_fresh():
     printed = subprocess.run(
         [sys.executable, "-m", "shell.reference"], capture_output=True, check=True, cwd=ROOT
