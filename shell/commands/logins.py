@@ -1,6 +1,8 @@
 """The keys and password that answer for a player's name."""
 
 import secrets
+import stringprep
+import unicodedata
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -20,6 +22,14 @@ from sim.core.facts import Refusal
 from sim.players import accounts
 
 MAX_LABEL = 40
+_BARRED = (
+    stringprep.in_table_a1,
+    stringprep.in_table_b1,
+    stringprep.in_table_c21_c22,
+    stringprep.in_table_c6,
+    stringprep.in_table_c7,
+    stringprep.in_table_c8,
+)
 _EXAMPLE_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAB"
 
 
@@ -33,6 +43,10 @@ class _PublicKey(Kind):
     greedy = True
 
     def read(self, text: str) -> tuple[str, str]:
+        # Both are well formed, and neither could log in.
+        algorithm = text.strip().partition(" ")[0]
+        if algorithm == "ssh-dss" or "-cert-" in algorithm:
+            raise Unreadable("an Ed25519, ECDSA or RSA key, and not a certificate")
         try:
             return read_public_key(text)
         except ValueError:
@@ -47,9 +61,23 @@ class _Password(Kind):
         return passwords.hash_password(secret)
 
     def read(self, text: str) -> str:
-        if not passwords.SHORTEST <= len(text) <= passwords.LONGEST:
+        at_login = unicodedata.normalize("NFKC", text)
+        if not passwords.SHORTEST <= len(at_login) <= passwords.LONGEST:
             raise Unreadable(f"from {passwords.SHORTEST} to {passwords.LONGEST} characters")
+        if not _ssh_can_carry(text):
+            raise Unreadable("text that SSH can carry: no emoji, and one direction of writing")
         return text
+
+
+def _ssh_can_carry(password: str) -> bool:
+    """Whether SASLprep (RFC 4013), which a login applies, keeps every character."""
+    if any(barred(char) for char in password for barred in _BARRED):
+        return False
+    password = unicodedata.normalize("NFKC", password)
+    right_to_left = list(map(stringprep.in_table_d1, password))
+    if not any(right_to_left):
+        return True
+    return right_to_left[0] and right_to_left[-1] and not any(map(stringprep.in_table_d2, password))
 
 
 class KeyRow(Struct, frozen=True):
