@@ -16,12 +16,22 @@ from sim.core.scheduler import fault
 
 MAX_OUTPUT_BACKLOG = 64 * 1024
 """Bytes queued for a client before its session waits for it."""
+CLOSE_CHECK_SECONDS = 0.5
+CUT_OFF = 255
+"""The exit status that ssh gives a lost connection: the last command may or may not have run."""
 _CTRL_C, _CTRL_D = b"\x03", b"\x04"
 
 
 class Channel(asyncssh.SSHServerSession[bytes]):
-    def __init__(self, conversation: Conversation, closed: Callable[["Channel"], None]) -> None:
+    def __init__(
+        self,
+        conversation: Conversation,
+        flowing: asyncio.Event,
+        closed: Callable[["Channel"], None],
+    ) -> None:
+        """`flowing` is set while the connection's socket takes output."""
         self._conversation = conversation
+        self._flowing = flowing
         self._closed = closed
         self._request: str | None = None
         self._input: Lines | Prompt | None = None
@@ -30,6 +40,7 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         self._writable.set()
         self._open = True
         self._raw_terminal = False
+        self._close_check: asyncio.TimerHandle | None = None
 
     def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
         self._channel = chan
@@ -70,6 +81,19 @@ class Channel(asyncssh.SSHServerSession[bytes]):
             self.write_error(f"\r\nA fault of ours ended this session ({reference}).\r\n".encode())
             status = OUR_FAULT
         self._exit(status)
+
+    async def stop(self, reason: str) -> None:
+        """Abandon the session, and leave the terminal as we found it."""
+        if self._task is None:
+            return
+        self._task.cancel()
+        if isinstance(self._input, Prompt):
+            self._input.console.close()
+            self.write(f"{reason}\r\n".encode())
+        else:
+            self.write_error(f"{reason}\n".encode())
+        self._exit(CUT_OFF)
+        await self._channel.wait_closed()
 
     def _exit(self, status: int) -> None:
         self._input = None
@@ -112,6 +136,7 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         self._open, self._input = False, None
         if self._task:
             self._task.cancel()
+        self._stop_checking()
         self._conversation.close()
         self._closed(self)
 
@@ -135,11 +160,30 @@ class Channel(asyncssh.SSHServerSession[bytes]):
 
     async def drain(self) -> None:
         await self._writable.wait()
+        # What was held back goes first, and may fill the socket again before we wake.
+        while not self._flowing.is_set():
+            await self._flowing.wait()
 
     def pause_input(self) -> None:
         if self._open:
             self._channel.pause_reading()
+            self._check_for_close()
 
     def resume_input(self) -> None:
+        self._stop_checking()
         if self._open:
             self._channel.resume_reading()
+
+    def _check_for_close(self) -> None:
+        """asyncssh reports a close only after the input before it, which we may never read."""
+        self._stop_checking()
+        if not self._channel.is_closing():
+            loop = asyncio.get_running_loop()
+            self._close_check = loop.call_later(CLOSE_CHECK_SECONDS, self._check_for_close)
+        else:
+            self._channel.close()
+
+    def _stop_checking(self) -> None:
+        if self._close_check:
+            self._close_check.cancel()
+            self._close_check = None

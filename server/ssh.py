@@ -1,6 +1,7 @@
 """The SSH server: host keys, connections and logins."""
 
 import asyncio
+import contextlib
 import secrets
 from collections import Counter
 from functools import partial
@@ -23,6 +24,9 @@ from sim.players.accounts import Caller
 
 INPUT_WINDOW = 128 * 1024
 KEEPALIVE_SECONDS = 120
+FAREWELL_SECONDS = 1
+LOGIN_TRIES = 30
+"""On one connection. Each key that an agent offers is a try."""
 # Some BBS terminals cannot use Ed25519, and some have no cipher but CBC.
 _HOST_KEYS: dict[str, dict[str, Any]] = {"ed25519": {}, "rsa": {"key_size": 3072}}
 # NetRunner verifies RSA only with SHA-1. The client chooses, so no other is weakened by it.
@@ -46,7 +50,8 @@ class Harbour:
     def __init__(self, link: Link, limits: Limits) -> None:
         self.link = link
         self.limits = limits
-        self.connections: set[asyncssh.SSHServerConnection] = set()
+        self.stopping = False
+        self.connections: set[Login] = set()
         self.by_source: Counter[str | None] = Counter()
         self.password_attempts = Throttle(limits.password_attempts_per_address_hour)
         self.registrations = Throttle(limits.registrations_per_address_hour)
@@ -69,6 +74,12 @@ class Harbour:
             agent_forwarding=False,
             x11_forwarding=False,
             gss_host=None,
+            accept_env=None,
+            # We count these ourselves. With asyncssh's count of unfinished logins, which
+            # ignores addresses, one caller's idle sockets would turn everyone else away.
+            max_startups=None,
+            max_sessions=None,
+            max_auth_tries=LOGIN_TRIES,
             window=INPUT_WINDOW,
             login_timeout=self.limits.login_seconds,
             keepalive_interval=KEEPALIVE_SECONDS,
@@ -77,10 +88,29 @@ class Harbour:
         )
 
     async def close(self) -> None:
-        connections = list(self.connections)
-        for connection in connections:
-            connection.close()
-        await asyncio.gather(*(connection.wait_closed() for connection in connections))
+        self.stopping = True
+        await asyncio.gather(*(login.close() for login in self.connections))
+
+
+def _watch_socket(connection: asyncio.Protocol) -> asyncio.Event:
+    """An event that is set while the socket takes output.
+
+    asyncssh holds a channel back only by its window, which plink opens to 2 GB.
+    """
+    flowing = asyncio.Event()
+    flowing.set()
+    pause, resume = connection.pause_writing, connection.resume_writing
+
+    def paused() -> None:
+        pause()
+        flowing.clear()
+
+    def resumed() -> None:
+        resume()
+        flowing.set()
+
+    vars(connection).update(pause_writing=paused, resume_writing=resumed)
+    return flowing
 
 
 class Login(asyncssh.SSHServer):
@@ -96,8 +126,11 @@ class Login(asyncssh.SSHServer):
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         harbour, limits = self._harbour, self._harbour.limits
         self._connection = conn
-        self._source = source_of(conn.get_extra_info("peername")[0])
-        harbour.connections.add(conn)
+        self._flowing = _watch_socket(conn)
+        # A socket that has already been reset has no peer, and is about to be lost.
+        peer = conn.get_extra_info("peername")
+        self._source = source_of(peer[0]) if peer else None
+        harbour.connections.add(self)
         harbour.by_source[self._source] += 1
         crowded = self._source and harbour.by_source[self._source] > limits.connections_per_address
         if crowded or len(harbour.connections) > limits.connections:
@@ -109,10 +142,19 @@ class Login(asyncssh.SSHServer):
 
     def connection_lost(self, exc: Exception | None) -> None:
         harbour = self._harbour
-        harbour.connections.discard(self._connection)
+        harbour.connections.discard(self)
         harbour.by_source[self._source] -= 1
         if not harbour.by_source[self._source]:
             del harbour.by_source[self._source]
+
+    async def close(self) -> None:
+        reason = "The server is stopping."
+        # OpenSSH drops what it has yet to show when it is disconnected, so channels end first.
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(FAREWELL_SECONDS):
+                await asyncio.gather(*(channel.stop(reason) for channel in self._channels))
+        self._connection.disconnect(asyncssh.DISC_BY_APPLICATION, reason)
+        await self._connection.wait_closed()
 
     async def begin_auth(self, username: str) -> bool:
         outcome = await self._harbour.link.ask(FindLogins(None, username))
@@ -170,11 +212,11 @@ class Login(asyncssh.SSHServer):
 
     def session_requested(self) -> Channel | bool:
         harbour = self._harbour
-        if self._caller is None or len(self._channels) >= harbour.limits.channels_per_connection:
+        full = len(self._channels) >= harbour.limits.channels_per_connection
+        if self._caller is None or full or harbour.stopping:
             return False
         registering = partial(harbour.registrations.spend, self._source)
-        channel = Channel(
-            Conversation(harbour.link, self._caller, registering), self._channels.discard
-        )
+        conversation = Conversation(harbour.link, self._caller, registering)
+        channel = Channel(conversation, self._flowing, self._channels.discard)
         self._channels.add(channel)
         return channel

@@ -71,7 +71,10 @@ class Batch:
             for _ in range(SLICE - len(waiting)):
                 if (text := lines.take()) is None:
                     break
-                if (text := text.lstrip("\N{BYTE ORDER MARK}")).strip()[:1] not in ("", "#"):
+                # An overlong line has lost its end, so its start must not pass for all of it.
+                overlong = len(text) > parser.MAX_LINE
+                text = text if overlong else text.lstrip("\N{BYTE ORDER MARK}")
+                if (first := text.lstrip()[:1]) != "#" and (first or overlong):
                     waiting.append(_Line(lines.number, self._parse(text, json)))
             if shared := list(takewhile(self._can_share, islice(waiting, SLICE))):
                 await self._run_together(shared, waiting)

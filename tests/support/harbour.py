@@ -1,0 +1,71 @@
+"""The SSH server on the test's own event loop, where its tasks and addresses are in reach."""
+
+import asyncio
+import contextlib
+import json
+
+import asyncssh
+
+from server.folder import open_folder
+from server.settings import Limits
+from server.ssh import Harbour
+from shell.bridge import Policy
+from shell.session.link import Link
+from tests.support.live import PATIENCE
+
+
+def new_key():
+    return asyncssh.generate_private_key("ssh-ed25519")
+
+
+async def soon(condition):
+    async with asyncio.timeout(PATIENCE / 3):
+        while not condition():
+            await asyncio.sleep(0.01)
+
+
+async def ask(connection, line):
+    return json.loads((await connection.run(f"{line} --json")).stdout)
+
+
+class Hosted:
+    def __init__(self, harbour, port):
+        self.harbour, self.port, self.key = harbour, port, new_key()
+
+    def connect(self, name, password=None, keys=None, **options):
+        options.setdefault("preferred_auth", "password" if password else "publickey")
+        return asyncssh.connect(
+            "127.0.0.1",
+            self.port,
+            username=name,
+            password=password,
+            client_keys=None if password else keys or [self.key],
+            kex_algs=["curve25519-sha256"],
+            config=None,
+            known_hosts=None,
+            agent_path=None,
+            gss_host=None,
+            x509_trusted_certs=None,
+            **options,
+        )
+
+    async def admits(self, name, password=None, keys=None):
+        try:
+            async with self.connect(name, password, keys):
+                return True
+        except asyncssh.PermissionDenied:
+            return False
+
+
+@contextlib.asynccontextmanager
+async def hosting(folder, **limits):
+    link = Link(*open_folder(folder, 1, None), Policy(None))
+    harbour = Harbour(link, Limits(**limits))
+    try:
+        async with asyncio.timeout(PATIENCE * 2):
+            acceptor = await harbour.listen("127.0.0.1", 0, [new_key()])
+            with contextlib.closing(acceptor):
+                yield Hosted(harbour, acceptor.get_port())
+    finally:
+        await harbour.close()
+        await link.stop()
