@@ -40,6 +40,10 @@ class Attempts(NamedRow):
     count = BigIntegerField(default=0)
 
 
+class Claim(NamedRow):
+    """An offer on a daily market that somebody has taken. `id` is the offer's code."""
+
+
 @select_row
 def next_event() -> Select[ScheduledEvent]:
     event = ScheduledEvent

@@ -29,6 +29,20 @@ class Kind(enum.StrEnum):
     BROKERAGE = "brokerage"
     TASK_INCOME = "task_income"
     TASK_PENALTY = "task_penalty"
+    PRINCIPAL = "principal"
+    INSURANCE = "insurance"
+    UPKEEP = "upkeep"
+    PAYROLL = "payroll"
+    SALARY = "salary"
+    ALLOWANCE = "allowance"
+    RECEIPT = "receipt"
+    MEDICAL = "medical"
+    HOLD = "hold"
+    RELEASE = "release"
+    YARD = "yard"
+    SHIP_PURCHASE = "ship_purchase"
+    SHIP_SALE = "ship_sale"
+    LIQUIDATION = "liquidation"
 
 
 class Ledger(Row):
@@ -39,6 +53,10 @@ class Ledger(Row):
     reserved = BigIntegerField(default=0)
     principal = BigIntegerField(default=0)
     entries = BigIntegerField(default=0)
+    # What the next audit of restricted credit will look at.
+    authorized = BigIntegerField(default=0)
+    forged = BigIntegerField(default=0)
+    forgeries = BigIntegerField(default=0)
 
 
 class JournalEntry(Row):
@@ -54,6 +72,20 @@ class JournalEntry(Row):
 
     class Meta:
         indexes = ((("ledger_id", "number"), True),)
+
+
+class Valuation(Row):
+    """A captain's net worth as an accounting month ended."""
+
+    ledger_id = BigIntegerField(index=True, constraints=refers_to("ledger"))
+    time = BigIntegerField()
+    amount = BigIntegerField()
+
+
+@select_tuples
+def latest_valuations(ledger_id: int, most: int) -> Query:
+    mine = Valuation.select(Valuation.time, Valuation.amount)
+    return mine.where(Valuation.ledger_id == ledger_id).order_by(Valuation.id.desc()).limit(most)
 
 
 @select_tuples

@@ -1,4 +1,4 @@
-"""Captains and crew."""
+"""Captains and crew. Nobody's row is ever deleted."""
 
 import enum
 
@@ -18,38 +18,103 @@ class Captain(Row):
 
     career = EnumField(Career)
     home_id = BigIntegerField(constraints=refers_to("system"))
+    starter_id = TextField()
+    """The catalogue class of the first command."""
     # Ships and people refer to their captain, so these two are set once they exist.
     ship_id = BigIntegerField(default=0)
     person_id = BigIntegerField(default=0)
+    payday = BigIntegerField()
+    """The end of the accounting month."""
+    laid_up_at = BigIntegerField(null=True)
+    # The last number given to each, so that no identifier counts another captain's things.
+    ships = IntegerField(default=0)
+    people = IntegerField(default=0)
+    casualties = IntegerField(default=0)
+
+
+class Terms(enum.StrEnum):
+    CAPTAIN = "captain"
+    SALARIED = "salaried"
+    SUPPLIED = "supplied"
+    """By the institution that owns the ship."""
+
+
+class Place(enum.StrEnum):
+    ABOARD = "aboard"
+    LEAVE = "leave"
+    HOSPITAL = "hospital"
+    SURGERY = "surgery"
+    ASHORE = "ashore"
+    """Waiting for the ship."""
+    DEPARTED = "departed"
+    DEAD = "dead"
+
+
+OUT_OF_SERVICE = Place.DEPARTED, Place.DEAD
 
 
 class Person(Row):
     """One named person, who leads a position team when `complement` is above one."""
 
-    captain_id = BigIntegerField(constraints=refers_to("captain"))
+    captain_id = BigIntegerField(index=True, constraints=refers_to("captain"))
+    number = IntegerField()
     ship_id = BigIntegerField(index=True, constraints=refers_to("ship"))
     name = TextField()
     role = TextField()
+    duties = PackedField(tuple[str, ...])
     strength = IntegerField()
     complement = IntegerField()
+
     characteristics = PackedField(dict[str, int])
+    skills = PackedField(dict[str, int])
+    course = TextField(null=True)
+    course_began = BigIntegerField(default=0)
+
     wounds = PackedField(dict[str, int], default=dict)
     """Points lost from each physical characteristic."""
-    skills = PackedField(dict[str, int])
-    course = TextField()
-    course_began = BigIntegerField()
+    untended_since = BigIntegerField(null=True)
+    """The time of the latest injury, until first aid has been tried for it."""
+    fatigue = IntegerField(default=0)
+    hungry_days = IntegerField(default=0)
+
+    terms = EnumField(Terms)
+    signed_on = BigIntegerField()
     salary = BigIntegerField()
-    """Monthly, for the whole team."""
+    """Monthly, for each position."""
+    arrears = BigIntegerField(default=0)
     prize_share_percent = IntegerField()
     morale = IntegerField()
     loyalty = IntegerField()
     risk_tolerance = IntegerField()
-    hungry_days = IntegerField(default=0)
+
+    place = EnumField(Place, default=Place.ABOARD)
+    ashore_id = BigIntegerField(null=True, constraints=refers_to("system"))
+    booked_until = BigIntegerField(null=True)
+    care_hold = BigIntegerField(default=0)
+    """Reserved credits for treatment in hand."""
+    left_day = IntegerField(null=True)
+    """The day the captain jumped away. The days since are played out when they meet again."""
 
 
 @select_rows
 def people_aboard(ship_id: int) -> Select[Person]:
-    return Person.select().where(Person.ship_id == ship_id).order_by(Person.id)
+    aboard = Person.select().where(Person.ship_id == ship_id, Person.place == Place.ABOARD)
+    return aboard.order_by(Person.id)
+
+
+@select_rows
+def people_of(captain_id: int) -> Select[Person]:
+    """Everyone in a captain's service."""
+    serving = Person.place.not_in(OUT_OF_SERVICE)
+    return Person.select().where(Person.captain_id == captain_id, serving).order_by(Person.id)
+
+
+@select_rows
+def claimants_of(captain_id: int) -> Select[Person]:
+    """Everyone who is earning wages or is still owed them."""
+    earning = Person.place.not_in(OUT_OF_SERVICE) & (Person.salary > 0)
+    owed = earning | (Person.arrears > 0)
+    return Person.select().where(Person.captain_id == captain_id, owed).order_by(Person.id)
 
 
 @select_rows

@@ -2,6 +2,7 @@
 
 import enum
 
+from msgspec import Struct
 from peewee import BigIntegerField, BooleanField, IntegerField, TextField
 
 from models.rows import EnumField, PackedField, Row, Select, refers_to, select_rows
@@ -9,8 +10,49 @@ from models.rows import EnumField, PackedField, Row, Select, refers_to, select_r
 
 class Title(enum.StrEnum):
     OWNED_WITH_LIEN = "owned_with_lien"
+    OWNED_CLEAR = "owned_clear"
     SPONSOR_OWNED = "sponsor_owned"
     INSTITUTION_OWNED = "institution_owned"
+
+
+ISSUED_TITLES = Title.SPONSOR_OWNED, Title.INSTITUTION_OWNED
+
+
+class Standing(enum.StrEnum):
+    BUILDING = "building"
+    IN_SERVICE = "in_service"
+    GONE = "gone"
+    """Sold, handed back or lost. The row stays, since the journal names it."""
+
+
+class Lapse(enum.StrEnum):
+    """How the ship's installments stand."""
+
+    NONE = "none"
+    GRACE = "grace"
+    DEFAULT = "default"
+
+
+class Use(Struct, frozen=True, omit_defaults=True):
+    operating_seconds: int = 0
+    jumps: int = 0
+    maneuvers: int = 0
+    skims: int = 0
+
+
+class Renewal(Struct, frozen=True):
+    """A replaced installation, whose own age and use count from here."""
+
+    fitted_at: int
+    ship_use: Use
+    warranty_until: int
+
+
+class Quirk(Struct, frozen=True):
+    id: str
+    installation: str
+    manifested: bool = False
+    """Until then it is hidden, and nothing may show it."""
 
 
 class Phase(enum.StrEnum):
@@ -23,15 +65,32 @@ class Phase(enum.StrEnum):
 
 class Ship(Row):
     captain_id = BigIntegerField(index=True, constraints=refers_to("captain"))
+    number = IntegerField()
     name = TextField()
     class_name = TextField()
     design = TextField()
     """The design as built, in JSON, so that a change to the catalogue alters no ship."""
     endurance_refit = BooleanField()
     title = EnumField(Title)
+    standing = EnumField(Standing, default=Standing.BUILDING)
+    ammunition = PackedField(dict[str, int], default=dict)
+
     price = BigIntegerField()
+    principal = BigIntegerField(default=0)
+    installment_due = BigIntegerField(default=0)
+    lapse = EnumField(Lapse, default=Lapse.NONE)
+    upkeep_due = BigIntegerField(default=0)
+    missed_upkeep = IntegerField(default=0)
+    """Consecutive cycles."""
+    neglect_owed = PackedField(tuple[int, ...], default=())
+    """The DM of each neglect check that waits for the captain to come back."""
+
+    built_at = BigIntegerField(default=0)
+    advertised_percent = IntegerField(default=100)
+    use = PackedField(Use, default=Use())
+    renewals = PackedField(dict[str, Renewal], default=dict)
+    quirks = PackedField(tuple[Quirk, ...], default=())
     hits = PackedField(dict[str, int], default=dict)
-    ammunition = PackedField(dict[str, int])
 
     phase = EnumField(Phase, default=Phase.DOCKED)
     system_id = BigIntegerField(null=True, constraints=refers_to("system"))
@@ -39,20 +98,22 @@ class Ship(Row):
     position = PackedField(tuple[float, float, float])
     off_course_seconds = BigIntegerField(default=0)
     """What an inaccurate emergence adds to the next transfer."""
-    berthed_at = BigIntegerField()
+    berthed_at = BigIntegerField(default=0)
     berth_paid = BigIntegerField(default=0)
 
     # Stores are as of `settled_at`; what has been used since is arithmetic.
-    settled_at = BigIntegerField()
-    refined = BigIntegerField()
+    settled_at = BigIntegerField(default=0)
+    refined = BigIntegerField(default=0)
     unrefined = BigIntegerField(default=0)
     burn_remainder = BigIntegerField(default=0)
-    provisions = IntegerField()
+    provisions = IntegerField(default=0)
     """Person-days."""
-    fed_day = IntegerField()
+    fed_day = IntegerField(default=0)
     """The last game day whose meals have been taken from `provisions`."""
     souls = IntegerField(default=0)
     """Living people aboard who are awake."""
+    mouths = IntegerField(default=0)
+    """Those of them who eat from the stores."""
 
 
 class CargoLot(Row):
@@ -78,6 +139,7 @@ class FlightPlan(Row):
     """When the last step is expected to end."""
     hold = TextField(null=True)
     """The refusal that stopped the plan, in JSON."""
+    jumped_from_id = BigIntegerField(null=True, constraints=refers_to("system"))
     jump_dms = PackedField(tuple[tuple[str, int], ...], default=())
     """Fixed as a Jump begins, for its success roll at emergence."""
 
@@ -90,3 +152,9 @@ def lots_aboard(ship_id: int) -> Select[CargoLot]:
 @select_rows
 def ships_of(captain_id: int) -> Select[Ship]:
     return Ship.select().where(Ship.captain_id == captain_id).order_by(Ship.id)
+
+
+@select_rows
+def fleet_of(captain_id: int) -> Select[Ship]:
+    held = Ship.select().where(Ship.captain_id == captain_id, Ship.standing != Standing.GONE)
+    return held.order_by(Ship.id)

@@ -61,7 +61,9 @@ def start_log(folder: Path, *others: logging.Handler) -> None:
     )
 
 
-def open_folder(folder: Path, seed: int | None, rate: float | None) -> tuple[Universe, Clock]:
+def open_folder(
+    folder: Path, seed: int | None, rate: float | None, house_rules: bool = True
+) -> tuple[Universe, Clock]:
     key_file, store = folder / paths.MASTER_KEY, folder / paths.DATABASE
     master_key = b"" if store.exists() and not key_file.exists() else kept(key_file, new_master_key)
     if len(master_key) != MASTER_KEY_BYTES:
@@ -70,7 +72,7 @@ def open_folder(folder: Path, seed: int | None, rate: float | None) -> tuple[Uni
     database.use_file(store)
     try:
         with database.connected():
-            return open_universe(master_key, seed, rate)
+            return open_universe(master_key, seed, rate, house_rules)
     except Refusal as refusal:
         raise Failure(refusal.code, sentence(refusal.report())) from None
     except NewerFormat:

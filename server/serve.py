@@ -34,19 +34,23 @@ def run(data: Path, listen: str | None, seed: int | None, clock: str | None) -> 
         _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
         resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65536), most_files))
         sys.setswitchinterval(SWITCH_INTERVAL)
-        uvloop.run(_serve(data, address, seed, Policy(rate, stored.mode), stored.limits))
+        uvloop.run(_serve(data, address, seed, Policy(rate, stored.mode), stored))
 
 
 async def _serve(
-    data: Path, address: tuple[str, int], seed: int | None, policy: Policy, limits: settings.Limits
+    data: Path,
+    address: tuple[str, int],
+    seed: int | None,
+    policy: Policy,
+    stored: settings.Settings,
 ) -> None:
     loop = asyncio.get_running_loop()
     stopping: asyncio.Future[None] = loop.create_future()
     for number in (signal.SIGINT, signal.SIGTERM):
         loop.add_signal_handler(number, stopping.cancel)
     keys = host_keys(data)
-    link = Link(*folder.open_folder(data, seed, policy.rate), policy)
-    harbour, (host, port) = Harbour(link, limits), address
+    link = Link(*folder.open_folder(data, seed, policy.rate, stored.house_rules), policy)
+    harbour, (host, port) = Harbour(link, stored.limits), address
     try:
         try:
             acceptor = await harbour.listen(host, port, keys)

@@ -30,6 +30,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     listen: str = "127.0.0.1:2222"
     clock: float | str = STANDARD_RATE
     registration: Literal["open", "invite", "closed"] = "open"
+    house_rules: bool = True
     limits: Limits = Limits()
 
     @property

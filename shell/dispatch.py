@@ -35,6 +35,14 @@ class AlreadyCaptain(Refusal):
     pass
 
 
+class LaidUp(Refusal):
+    pass
+
+
+class NotLaidUp(Refusal):
+    pass
+
+
 class ReadOnly(Refusal):
     pass
 
@@ -108,6 +116,10 @@ def check_situation(bridge: Bridge, command: Command) -> None:
         raise NoCaptain
     if when == {Situation.NO_CAPTAIN}:
         raise AlreadyCaptain
+    if situation is Situation.LAID_UP:
+        raise LaidUp
+    if when == {Situation.LAID_UP}:
+        raise NotLaidUp
     if situation is Situation.UNDER_WAY:
         raise UnderWay(bridge.plan.arrival or bridge.now)
     raise NotDocked

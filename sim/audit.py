@@ -5,16 +5,17 @@ from collections.abc import Iterator
 
 from models.core import parked_events
 from models.money import Account, Kind, Ledger, postings_of
-from models.people import Captain, all_captains, people_aboard
-from models.ships import FlightPlan, Phase, Ship, lots_aboard, ships_of
+from models.people import Captain, Place, all_captains, people_aboard, people_of
+from models.ships import FlightPlan, Phase, Ship, Standing, lots_aboard, ships_of
 from models.trade import TaskState, all_tasks
 from sim.core import events
 from sim.core.facts import Facts, Report
-from sim.people.health import is_alive
+from sim.estate import bills
 from sim.ships import stores
 from sim.ships.fitting import cargo_aboard, fitting
 from sim.trade.custody import DeadlinePasses
 from sim.voyage.pilot import StepEnds
+from sim.yards import jobs
 
 
 class Fault(Facts):
@@ -57,6 +58,20 @@ class TaskAstray(Fault):
     task: str
 
 
+class Unexplained(Fault):
+    captain: int
+    account: str
+
+
+class NoNextAccounts(Fault):
+    captain: int
+
+
+class PersonAstray(Fault):
+    captain: int
+    person: int
+
+
 class EventParked(Fault):
     event: int
     kind: str
@@ -69,8 +84,9 @@ def audit() -> tuple[int, list[Report]]:
     faults: list[Fault] = [EventParked(e.id, e.kind, e.fault or "") for e in parked_events()]
     for captain in captains:
         faults += _books(captain)
+        faults += _estate(captain)
         for ship in ships_of(captain.id):
-            faults += _ship(ship)
+            faults += _ship(ship) if ship.standing is not Standing.GONE else ()
     return len(captains), [fault.report() for fault in faults]
 
 
@@ -99,6 +115,22 @@ def _books(captain: Captain) -> Iterator[Fault]:
                 yield TaskAstray(captain.id, task.code)
 
 
+def _estate(captain: Captain) -> Iterator[Fault]:
+    ledger, people = Ledger.get_by_id(captain.id), people_of(captain.id)
+    if ledger.principal != sum(ship.principal for ship in ships_of(captain.id)):
+        yield Unexplained(captain.id, Account.PRINCIPAL)
+    if ledger.reserved != sum(person.care_hold for person in people):
+        yield Unexplained(captain.id, Account.RESERVED)
+    due = bills.next_due(captain) if captain.laid_up_at is None else None
+    if events.due_time(bills.AccountsDue, captain.id) != due:
+        yield NoNextAccounts(captain.id)
+    for person in people:
+        ashore = person.place is not Place.ABOARD
+        afloat = Ship.get_by_id(person.ship_id).standing is Standing.IN_SERVICE
+        if not afloat or ashore != (person.ashore_id is not None):
+            yield PersonAstray(captain.id, person.number)
+
+
 def _ship(ship: Ship) -> Iterator[Fault]:
     spec = fitting(ship)
     within = {
@@ -107,10 +139,12 @@ def _ship(ship: Ship) -> Iterator[Fault]:
         "larder": 0 <= ship.provisions <= stores.MOST_STORED_DAYS * spec.awake_places,
     }
     yield from (OverCapacity(ship.id, store) for store, fits in within.items() if not fits)
-    if ship.souls != sum(person.strength for person in people_aboard(ship.id) if is_alive(person)):
+    if ship.souls != sum(person.strength for person in people_aboard(ship.id)):
         yield HeadcountDiffers(ship.id)
     plan, due = FlightPlan.get_by_id(ship.id), events.due_time(StepEnds, ship.id)
     moving = ship.phase not in (Phase.DOCKED, Phase.HOLDING)
     unexplained = ship.phase is Phase.HOLDING and plan.hold is None
-    if due != plan.due or moving != (due is not None) or unexplained:
+    job = jobs.job_of(ship)
+    stalled = events.due_time(jobs.WorkEnds, ship.id) != (job and job.ends)
+    if due != plan.due or moving != (due is not None) or unexplained or stalled:
         yield NoNextEvent(ship.id)

@@ -11,11 +11,13 @@ from sim.core.cache import forget_derived
 from sim.core.clock import Clock
 from sim.core.facts import Refusal
 from sim.core.universe import Universe
-from sim.traffic.services import ROUND_TRIP, open_services
 
-# Importing the highest subject declares the handlers of every event and letter below it.
+# Importing these declares the handler of every event, letter and piece of yard work.
+from sim.estate import accounting, dealing  # noqa: F401
+from sim.traffic.services import ROUND_TRIP, open_services
 from sim.voyage import pilot  # noqa: F401
 from sim.worlds import atlas
+from sim.yards import overhaul, repair  # noqa: F401
 
 
 class WrongMasterKey(Refusal):
@@ -27,7 +29,7 @@ class SeedDiffers(Refusal):
 
 
 def open_universe(
-    master_key: bytes, seed: int | None, rate: float | None
+    master_key: bytes, seed: int | None, rate: float | None, house_rules: bool = True
 ) -> tuple[Universe, Clock]:
     """Open the connected database, founding a universe in it if it is new."""
     migrate()
@@ -47,7 +49,7 @@ def open_universe(
     except BaseException:
         database.rollback()
         raise
-    return Universe(epoch.secret, vault, now), Clock(epoch.ceiling, rate)
+    return Universe(epoch.secret, vault, now, house_rules), Clock(epoch.ceiling, rate)
 
 
 def _secret(seed: int | None) -> bytes:

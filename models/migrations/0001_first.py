@@ -39,6 +39,104 @@ class Attempts(_Named):
     count = BigIntegerField()
 
 
+class Claim(_Named):
+    pass
+
+
+class System(_Numbered):
+    name = TextField()
+    x_pc = DoubleField()
+    y_pc = DoubleField()
+    z_pc = DoubleField()
+    seed = BigIntegerField()
+    starport = TextField()
+    size = SmallIntegerField()
+    atmosphere = SmallIntegerField()
+    hydrographics = SmallIntegerField()
+    population = SmallIntegerField()
+    government = SmallIntegerField()
+    law = SmallIntegerField()
+    tech_level = SmallIntegerField()
+    population_multiplier = SmallIntegerField()
+    visited_at = BigIntegerField(null=True)
+
+
+class Captain(_Numbered):
+    career = TextField()
+    home_id = _reference("system")
+    starter_id = TextField()
+    ship_id = BigIntegerField()
+    person_id = BigIntegerField()
+    payday = BigIntegerField()
+    laid_up_at = BigIntegerField(null=True)
+    ships = IntegerField()
+    people = IntegerField()
+    casualties = IntegerField()
+
+
+class Ship(_Numbered):
+    captain_id = _reference("captain", index=True)
+    number = IntegerField()
+    name = TextField()
+    class_name = TextField()
+    design = TextField()
+    endurance_refit = BooleanField()
+    title = TextField()
+    standing = TextField()
+    ammunition = TextField()
+    price = BigIntegerField()
+    principal = BigIntegerField()
+    installment_due = BigIntegerField()
+    lapse = TextField()
+    upkeep_due = BigIntegerField()
+    missed_upkeep = IntegerField()
+    neglect_owed = TextField()
+    built_at = BigIntegerField()
+    advertised_percent = IntegerField()
+    use = TextField()
+    renewals = TextField()
+    quirks = TextField()
+    hits = TextField()
+    phase = TextField()
+    system_id = _reference("system", null=True)
+    position = TextField()
+    off_course_seconds = BigIntegerField()
+    berthed_at = BigIntegerField()
+    berth_paid = BigIntegerField()
+    settled_at = BigIntegerField()
+    refined = BigIntegerField()
+    unrefined = BigIntegerField()
+    burn_remainder = BigIntegerField()
+    provisions = IntegerField()
+    fed_day = IntegerField()
+    souls = IntegerField()
+    mouths = IntegerField()
+
+
+class Letter(_Numbered):
+    addressee = TextField()
+    origin_id = _reference("system")
+    dispatched = BigIntegerField()
+    envelope = BlobField()
+    signature = BlobField()
+    received = BigIntegerField(null=True)
+
+    class Meta:
+        indexes = ((("addressee", "received"), False),)
+
+
+class Instrument(_Named):
+    writ = TextField()
+    cause = TextField()
+    captain_id = _reference("captain", index=True)
+    ship_id = _reference("ship")
+    amount = BigIntegerField()
+    letter_id = _reference("letter", null=True)
+    issued = BigIntegerField()
+    served = BigIntegerField(null=True)
+    lifted = BigIntegerField(null=True)
+
+
 class Identity(_Named):
     public_key = BlobField()
     wrapped_key = BlobField()
@@ -93,36 +191,6 @@ class ScheduledEvent(_Numbered):
         indexes = ((("fault", "due", "id"), False), (("kind", "subject"), True))
 
 
-class System(_Numbered):
-    name = TextField()
-    x_pc = DoubleField()
-    y_pc = DoubleField()
-    z_pc = DoubleField()
-    seed = BigIntegerField()
-    starport = TextField()
-    size = SmallIntegerField()
-    atmosphere = SmallIntegerField()
-    hydrographics = SmallIntegerField()
-    population = SmallIntegerField()
-    government = SmallIntegerField()
-    law = SmallIntegerField()
-    tech_level = SmallIntegerField()
-    population_multiplier = SmallIntegerField()
-    visited_at = BigIntegerField(null=True)
-
-
-class Letter(_Numbered):
-    addressee = TextField()
-    origin_id = _reference("system")
-    dispatched = BigIntegerField()
-    envelope = BlobField()
-    signature = BlobField()
-    received = BigIntegerField(null=True)
-
-    class Meta:
-        indexes = ((("addressee", "received"), False),)
-
-
 class CaptainHorizon(_Numbered):
     marks = TextField()
 
@@ -133,38 +201,9 @@ class Ledger(_Numbered):
     reserved = BigIntegerField()
     principal = BigIntegerField()
     entries = BigIntegerField()
-
-
-class Captain(_Numbered):
-    career = TextField()
-    home_id = _reference("system")
-    ship_id = BigIntegerField()
-    person_id = BigIntegerField()
-
-
-class Ship(_Numbered):
-    captain_id = _reference("captain", index=True)
-    name = TextField()
-    class_name = TextField()
-    design = TextField()
-    endurance_refit = BooleanField()
-    title = TextField()
-    price = BigIntegerField()
-    hits = TextField()
-    ammunition = TextField()
-    phase = TextField()
-    system_id = _reference("system", null=True)
-    position = TextField()
-    off_course_seconds = BigIntegerField()
-    berthed_at = BigIntegerField()
-    berth_paid = BigIntegerField()
-    settled_at = BigIntegerField()
-    refined = BigIntegerField()
-    unrefined = BigIntegerField()
-    burn_remainder = BigIntegerField()
-    provisions = IntegerField()
-    fed_day = IntegerField()
-    souls = IntegerField()
+    authorized = BigIntegerField()
+    forged = BigIntegerField()
+    forgeries = BigIntegerField()
 
 
 class JournalEntry(_Numbered):
@@ -182,31 +221,49 @@ class JournalEntry(_Numbered):
         indexes = ((("ledger_id", "number"), True),)
 
 
+class Valuation(_Numbered):
+    ledger_id = _reference("ledger", index=True)
+    time = BigIntegerField()
+    amount = BigIntegerField()
+
+
 class Person(_Numbered):
-    captain_id = _reference("captain")
+    captain_id = _reference("captain", index=True)
+    number = IntegerField()
     ship_id = _reference("ship", index=True)
     name = TextField()
     role = TextField()
+    duties = TextField()
     strength = IntegerField()
     complement = IntegerField()
     characteristics = TextField()
-    wounds = TextField()
     skills = TextField()
-    course = TextField()
+    course = TextField(null=True)
     course_began = BigIntegerField()
+    wounds = TextField()
+    untended_since = BigIntegerField(null=True)
+    fatigue = IntegerField()
+    hungry_days = IntegerField()
+    terms = TextField()
+    signed_on = BigIntegerField()
     salary = BigIntegerField()
+    arrears = BigIntegerField()
     prize_share_percent = IntegerField()
     morale = IntegerField()
     loyalty = IntegerField()
     risk_tolerance = IntegerField()
-    hungry_days = IntegerField()
+    place = TextField()
+    ashore_id = _reference("system", null=True)
+    booked_until = BigIntegerField(null=True)
+    care_hold = BigIntegerField()
+    left_day = IntegerField(null=True)
 
 
 class History(_Numbered):
     lines = TextField()
 
 
-class Notice(_Numbered):
+class NoticeRow(_Numbered):
     player_id = _reference("player")
     cursor = BigIntegerField()
     time = BigIntegerField()
@@ -214,6 +271,7 @@ class Notice(_Numbered):
     facts = TextField()
 
     class Meta:
+        table_name = "notice"
         indexes = ((("player_id", "cursor"), True),)
 
 
@@ -222,7 +280,7 @@ class Listing(_Numbered):
     entries = TextField()
 
 
-class Roll(_Numbered):
+class RollRow(_Numbered):
     player_id = _reference("player", index=True)
     time = BigIntegerField()
     rule = TextField()
@@ -231,6 +289,9 @@ class Roll(_Numbered):
     modifiers = TextField()
     target = BigIntegerField()
     outcome = TextField()
+
+    class Meta:
+        table_name = "roll"
 
 
 class Task(_Numbered):
@@ -269,6 +330,7 @@ class FlightPlan(_Numbered):
     due = BigIntegerField(null=True)
     arrival = BigIntegerField(null=True)
     hold = TextField(null=True)
+    jumped_from_id = _reference("system", null=True)
     jump_dms = TextField()
 
 
@@ -279,6 +341,31 @@ class Service(_Numbered):
     period = BigIntegerField()
     phase = BigIntegerField()
     opens = BigIntegerField()
+
+
+class YardJob(_Numbered):
+    system_id = _reference("system", null=True, index=True)
+    tons = IntegerField()
+    kind = TextField()
+    work = TextField()
+    ends = BigIntegerField()
+
+
+class CasualtyReport(_Numbered):
+    captain_id = _reference("captain")
+    number = IntegerField()
+    time = BigIntegerField()
+    code = TextField()
+    facts = TextField()
+    acknowledged = BooleanField()
+
+    class Meta:
+        indexes = ((("captain_id", "acknowledged"), False),)
+
+
+class Draft(_Numbered):
+    name = TextField()
+    design = TextField()
 
 
 System.add_index(

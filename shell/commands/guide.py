@@ -15,12 +15,15 @@ from shell.screen.page import Column, Page
 from shell.screen.result import Result
 from shell.screen.rows import columns_of
 from shell.syntax.declaration import (
+    ACTIVE,
     ALWAYS,
     DOCKED,
     FOR_ALL,
     FOR_CHANGES,
     FOR_LISTS,
     IN_COMMAND,
+    IN_PORT,
+    LAID_UP,
     REGISTERED,
     REQUIRED,
     STOPPED,
@@ -35,7 +38,19 @@ from shell.syntax.matching import choose, key
 from sim.core.tables import read_toml
 from sim.people.traits import SKILL_NAMES
 
-GROUPS = ("Starting", "Ship", "Flying", "Trading", "Happenings", "Shell", "Logins", "Operating")
+GROUPS = (
+    "Starting",
+    "Ship",
+    "Crew",
+    "Flying",
+    "Trading",
+    "Money",
+    "Shipyard",
+    "Happenings",
+    "Shell",
+    "Logins",
+    "Operating",
+)
 _WHEN = {
     frozenset({Situation.GUEST}): "before you register",
     frozenset({Situation.NO_CAPTAIN}): "once you have registered",
@@ -43,6 +58,9 @@ _WHEN = {
     IN_COMMAND: "once you have a captain",
     STOPPED: "docked, or holding",
     DOCKED: "while docked",
+    IN_PORT: "while docked",
+    ACTIVE: "once you have a captain",
+    LAID_UP: "while laid up",
 }
 
 
@@ -125,7 +143,8 @@ class Help(Result, frozen=True):
             if situation is None or situation in each.when:
                 now[each.topic].append(each.name)
             elif situation is Situation.GUEST or IN_COMMAND.intersection(each.when):
-                later[each.works or "at other times"].append(each.name)
+                idle = situation is Situation.LAID_UP
+                later["after the lay-up" if idle else each.works or ""].append(each.name)
         for topic, names in now.items():
             page.items(topic, names, 11)
         if self.topics:

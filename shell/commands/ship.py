@@ -13,8 +13,8 @@ from shell.screen.result import Result
 from shell.syntax.declaration import DOCKED, Proposal, command
 from shell.syntax.kinds import Choice, Count, Flag, Suggestion, Text, Tons
 from sim.core.names import clean_name
-from sim.core.units import Credits, Millitons, Seconds
-from sim.ships import berth, consumption, damage, stores
+from sim.core.units import Credits, Millitons
+from sim.ships import berth, consumption, stores
 from sim.ships.fitting import fitting
 from sim.ships.stores import Grade
 
@@ -164,35 +164,3 @@ def buy_provisions(
     after = consumption.provisions_at(ship, bridge.now) + quote.person_days
     result = ProvisionsBought(packages, quote.person_days, quote.price, after)
     return Proposal(result, lambda: berth.buy_provisions(bridge.universe, ship, quote))
-
-
-class Repair(Result, frozen=True):
-    hits: dict[str, int]
-    ready_at: Seconds
-    berthing_credits: Credits
-
-    def show(self, page: Page) -> None:
-        self._say(page, "could be")
-
-    def done(self, page: Page) -> None:
-        self._say(page, "will be")
-
-    def _say(self, page: Page, verb: str) -> None:
-        page.field("Damage", damage_list(self.hits))
-        page.say(
-            f"It {verb} mended by {page.calendar.countdown(self.ready_at)}. The only charge is "
-            f"the berth: {money(self.berthing_credits)} so far. Leaving cancels the work."
-        )
-
-
-@command("repair", topic="Ship", when=DOCKED, example="repair")
-def repair(bridge: Bridge) -> Proposal[Repair]:
-    """Have the port's shop mend your damage.
-
-    It takes a game day for each hit, at a port of class A to C on a world of your ship's TL
-    or better. An installation with three hits is destroyed, and past repair.
-    """
-    ship = bridge.ship
-    quote = damage.quote_repair(ship, bridge.now)
-    result = Repair(quote.hits, bridge.now + quote.seconds, quote.berthing)
-    return Proposal(result, lambda: damage.begin_repair(bridge.universe, ship, quote), quote)

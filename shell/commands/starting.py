@@ -5,18 +5,20 @@ from typing import Annotated
 from models.people import Career
 from models.ships import Title
 from shell.bridge import Bridge
-from shell.commands.captain import PersonRow, show_person
+from shell.commands.crew import Sheet, show_person
 from shell.screen.figures import money, plural, tons, words
 from shell.screen.page import Page, Style
 from shell.screen.result import Result
 from shell.syntax.declaration import ALWAYS, Proposal, Situation, command
 from shell.syntax.kinds import Choice, Count, Flag, Pairs, Several, Text, Word
 from sim.core.units import Credits, Millitons
+from sim.crew.roster import Recruit
 from sim.estate import creation, starters
-from sim.estate.creation import Recruit, Wishes
+from sim.estate.creation import Wishes
 from sim.estate.starters import Starter
 from sim.people.traits import ROLES, SKILL_NAMES
 from sim.players import accounts
+from sim.ships.catalogue import CELLS
 from sim.worlds import atlas
 
 CAREERS = {
@@ -137,7 +139,7 @@ def _offer(starter: Starter) -> CommandOffer:
         jump=spec.jump,
         thrust=spec.thrust,
         armor_points=spec.armor_points,
-        weapon_mounts=sum(name.startswith("weapon_mount") for name in spec.installations),
+        weapon_mounts=spec.weapon_mounts,
         cargo_millitons=spec.cargo_millitons,
         fuel_millitons=spec.fuel_millitons,
         positions=sum(spec.crew.values()),
@@ -148,7 +150,7 @@ def _offer(starter: Starter) -> CommandOffer:
         debt_credits=starter.debt,
         monthly_credits=starter.monthly,
         salary_credits=starter.captain_salary,
-        crew_prize_share_percent=starter.prize_share_percent,
+        crew_prize_share_percent=starters.CONTRACTS[starter.career].prize_share_percent,
         refit_offered=starters.offers_refit(starter.ship) and not starter.endurance_refit,
     )
 
@@ -164,21 +166,28 @@ class Careers(Result, frozen=True):
 
 
 @command("careers", topic="Starting", when=ALWAYS, example="careers")
-def careers(bridge: Bridge) -> Careers:
+def careers(
+    bridge: Bridge,
+    polity: Annotated[
+        str, Choice("the home polity's outlook; by default, Sol's", CELLS)
+    ] = starters.SOL_POLITY,
+) -> Careers:
     """Compare the three commands on offer.
 
     Freight is the only paying work so far, so a trader has the most to do. A privateer can
     haul it too. A naval captain has no cash for brokerage, and can only explore.
+
+    Each kind of polity offers its own three. Every captain so far begins at Sol.
     """
-    return Careers([_offer(starters.starter(career)) for career in Career])
+    return Careers([_offer(starters.starter(career, polity=polity)) for career in Career])
 
 
 class NewCommand(Result, frozen=True):
     system: str
     ship_name: str
     offer: CommandOffer
-    captain: PersonRow
-    crew: list[PersonRow]
+    captain: Sheet
+    crew: list[Sheet]
 
     def show(self, page: Page) -> None:
         page.heading(f"Captain {self.captain.name} of the {self.ship_name}, {self.offer.career}")
@@ -195,8 +204,8 @@ class NewCommand(Result, frozen=True):
         page.next("systems" if self.offer.career is Career.NAVY else "work")
 
 
-def _recruit(recruit: Recruit) -> PersonRow:
-    return PersonRow(
+def _recruit(recruit: Recruit) -> Sheet:
+    return Sheet(
         name=recruit.name,
         role=recruit.role,
         positions=recruit.positions,

@@ -8,14 +8,17 @@ from shell.screen.page import Page
 from shell.screen.result import Result
 from shell.syntax.declaration import command
 from shell.wording.sentences import sentence
+from sim.advice import alerts
 from sim.advice.income import pending_income
+from sim.advice.runway import next_bills
 from sim.core.facts import Report
 from sim.core.units import Credits, Millitons, Seconds
 from sim.money.journal import funds_of
-from sim.ships import consumption, damage
+from sim.ships import consumption
 from sim.ships.fitting import cargo_aboard, fitting
 from sim.voyage import pilot
 from sim.worlds import atlas
+from sim.yards import jobs
 
 
 def whereabouts(phase: Phase, system: str | None) -> str:
@@ -57,7 +60,13 @@ class Status(Result, frozen=True):
     cargo_capacity_millitons: Millitons
     provisions_days: int
     hits: dict[str, int]
-    repaired_at: Seconds | None
+    work: str | None
+    """What is in hand on the ship."""
+    work_ends_at: Seconds | None
+    bills_credits: Credits
+    bills_at: Seconds | None
+    """None during a lay-up."""
+    alerts: list[Report]
     voyages_filed: int
 
     def show(self, page: Page) -> None:
@@ -73,6 +82,8 @@ class Status(Result, frozen=True):
         if self.pending_credits:
             due = f", due about {calendar.moment(self.pending_at)}" if self.pending_at else ""
             page.field("Owed", f"{money(self.pending_credits)} in the mail{due}")
+        if self.bills_at is not None:
+            page.field("Bills", f"{money(self.bills_credits)} due {calendar.moment(self.bills_at)}")
         crude = f" ({tons(self.unrefined_millitons)} unrefined)" if self.unrefined_millitons else ""
         page.field(
             "Ship",
@@ -81,13 +92,16 @@ class Status(Result, frozen=True):
             f"food {plural(self.provisions_days, 'day')}",
         )
         if self.hits:
-            mended = f"; mended {calendar.moment(self.repaired_at)}" if self.repaired_at else ""
-            page.field("Damage", damage_list(self.hits) + mended)
+            page.field("Damage", damage_list(self.hits))
+        if self.work and self.work_ends_at:
+            page.field("Doing", f"{words(self.work)}, until {calendar.moment(self.work_ends_at)}")
         if self.arrives_at is not None:
             page.field("Bound", f"{self.destination}, about {calendar.countdown(self.arrives_at)}")
+        for alert in self.alerts:
+            page.warn(sentence(alert, calendar))
         if self.hold:
             page.warn(f"The plan is held. {sentence(self.hold, calendar)}")
-        elif not self.voyages_filed:
+        elif not self.voyages_filed and not self.alerts:
             page.next("work" if self.cash_credits else "systems")
 
 
@@ -101,6 +115,7 @@ def status(bridge: Bridge) -> Status:
     ship, plan, now = bridge.ship, bridge.plan, bridge.now
     funds, tank = funds_of(ship.captain_id), consumption.tank_at(ship, now)
     pending = pending_income(ship, now)
+    job, (due, total) = jobs.job_of(ship), next_bills(bridge.captain)
     system = None if ship.system_id is None else atlas.system(ship.system_id)
     return Status(
         ship_name=ship.name,
@@ -121,6 +136,10 @@ def status(bridge: Bridge) -> Status:
         cargo_capacity_millitons=fitting(ship).cargo_millitons,
         provisions_days=consumption.provisions_at(ship, now) // max(1, ship.souls),
         hits=ship.hits,
-        repaired_at=damage.repair_due(ship),
+        work=job.kind if job else None,
+        work_ends_at=job.ends if job else None,
+        bills_credits=total,
+        bills_at=due if bridge.captain.laid_up_at is None else None,
+        alerts=[alert.report() for alert in alerts.standing(bridge.captain, funds, total)],
         voyages_filed=plan.revision,
     )

@@ -3,6 +3,7 @@
 import enum
 from typing import Annotated
 
+from models.people import people_of
 from models.ships import Phase
 from shell.bridge import Bridge
 from shell.commands.happenings import TIMEOUT
@@ -15,23 +16,26 @@ from shell.syntax.declaration import Again, command
 from shell.syntax.kinds import Choice, Span, Unreadable
 from shell.wording.sentences import worded
 from sim.advice.income import pending_income
+from sim.core import events
 from sim.core.facts import Refusal, Report
-from sim.core.units import Credits, Seconds
+from sim.core.units import DAY, Credits, Seconds
 from sim.money.journal import funds_of
-from sim.ships import damage
 from sim.voyage import pilot
+from sim.yards import jobs
 
 
 class Goal(enum.StrEnum):
     DOCKED = "docked"
     PAID = "paid"
     REPAIRED = "repaired"
+    CREW = "crew"
 
 
 _GOALS = {
     Goal.DOCKED: "the flight plan ends",
     Goal.PAID: "the ship has docked and all pay in the mail has come",
-    Goal.REPAIRED: "repairs are finished",
+    Goal.REPAIRED: "repairs or yard work are finished",
+    Goal.CREW: "leave and treatment here are over",
 }
 
 
@@ -61,7 +65,7 @@ class _Until(Choice):
             return Span("").read(text) if text[:1].isdecimal() else super().read(text)
         except Unreadable:
             raise Unreadable(
-                "docked, paid, repaired, or a game duration such as 6h or 2d"
+                "docked, paid, repaired, crew, or a game duration such as 6h or 2d"
             ) from None
 
 
@@ -88,7 +92,7 @@ def wait(
     timeout: Annotated[int | None, TIMEOUT] = None,
     _ends: Seconds | None = None,
 ) -> Waited | Again[Waited]:
-    """Wait until you dock, are paid or are repaired.
+    """Wait until you dock, are paid, are repaired or have your crew back.
 
     By default this waits for the first of those that lies ahead. It can also wait for a
     game duration, as in wait 6h. Ctrl-C stops waiting; the ship flies on either way. In a
@@ -115,18 +119,32 @@ def wait(
 
 
 def _first_goal(bridge: Bridge) -> Goal:
+    if jobs.job_of(bridge.ship):
+        return Goal.REPAIRED
     if bridge.plan.due or bridge.plan.hold:
         return Goal.DOCKED
-    return Goal.REPAIRED if damage.repair_due(bridge.ship) else Goal.PAID
+    return Goal.CREW if _bookings(bridge) else Goal.PAID
+
+
+def _bookings(bridge: Bridge) -> list[Seconds]:
+    here = (person for person in people_of(bridge.captain.id) if person.left_day is None)
+    return [person.booked_until for person in here if person.booked_until]
 
 
 def _next_step(bridge: Bridge, goal: Goal) -> tuple[Seconds | None, Seconds | None]:
     """When to look again and when it should be over, or None if the goal is met."""
     ship, plan = bridge.ship, bridge.plan
     if goal is Goal.REPAIRED:
-        return (ready := damage.repair_due(ship)), ready
+        job = jobs.job_of(ship)
+        return (job.ends, job.ends) if job else (None, None)
+    if goal is Goal.CREW:
+        # A patient may be let out at any midnight.
+        last = max(_bookings(bridge), default=None)
+        return last and min(*_bookings(bridge), (bridge.now // DAY + 1) * DAY), last
     if plan.due:
         return plan.due, plan.arrival
+    if resumes := events.due_time(pilot.PlanResumes, ship.id):
+        return resumes, None
     hold = pilot.hold_of(plan)
     if hold and (goal is Goal.DOCKED or ship.phase is not Phase.DOCKED):
         raise Held(hold)

@@ -14,6 +14,11 @@ def money(amount: Credits) -> str:
     return f"-Cr{-amount:,}" if amount < 0 else f"Cr{amount:,}"
 
 
+def megacredits(amount: Credits) -> str:
+    """The figure alone, for a column."""
+    return f"{amount / 1_000_000:,.1f}"
+
+
 def tonnage(amount: Millitons) -> str:
     """The figure alone, to the milliton."""
     whole, part = divmod(abs(amount), MILLITONS_PER_TON)

@@ -18,3 +18,16 @@ class Result(Struct, frozen=True):
     def done(self, page: Page) -> None:
         """What to say once the change is committed."""
         self.show(page)
+
+
+class Change(Result, frozen=True):
+    """A result whose preview and outcome differ by one word."""
+
+    def tell(self, page: Page, will: str) -> None:
+        raise NotImplementedError
+
+    def show(self, page: Page) -> None:
+        self.tell(page, "would")
+
+    def done(self, page: Page) -> None:
+        self.tell(page, "will")

@@ -24,13 +24,17 @@ class Situation(enum.StrEnum):
     DOCKED = "docked"
     HOLDING = "holding"
     UNDER_WAY = "under_way"
+    LAID_UP = "laid_up"
 
 
 ALWAYS = frozenset(Situation)
 REGISTERED = ALWAYS - {Situation.GUEST}
 IN_COMMAND = REGISTERED - {Situation.NO_CAPTAIN}
-STOPPED = IN_COMMAND - {Situation.UNDER_WAY}
+ACTIVE = IN_COMMAND - {Situation.LAID_UP}
+STOPPED = ACTIVE - {Situation.UNDER_WAY}
 DOCKED = frozenset({Situation.DOCKED})
+LAID_UP = frozenset({Situation.LAID_UP})
+IN_PORT = DOCKED | LAID_UP
 
 
 @dataclass(frozen=True, slots=True)

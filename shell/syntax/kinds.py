@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any, ClassVar
 
 from shell.syntax.matching import MOST_CHOICES, matches, near_misses
-from sim.core.units import DAY, HOUR, MILLITONS_PER_TON, MINUTE, WEEK, Millitons, Seconds
+from sim.core.units import DAY, HOUR, MILLITONS_PER_TON, MINUTE, WEEK, Credits, Millitons, Seconds
 
 Suggestion = tuple[str, str]
 """A candidate for completion, and a few words about it."""
@@ -82,6 +82,16 @@ class Count(Kind):
         if number is None or not self.least <= number <= self.most:
             raise Unreadable(f"a whole number from {self.least:,} to {self.most:,}")
         return number
+
+
+class Money(Kind):
+    name = "credits"
+
+    def read(self, text: str) -> Credits:
+        found = re.fullmatch(rf"(?:cr)?({_WHOLE})", text, re.I)
+        if not (amount := int(found[1].replace(",", "")) if found else 0):
+            raise Unreadable("whole credits above zero, as in 25,000")
+        return amount
 
 
 class Tons(Kind):

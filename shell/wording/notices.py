@@ -4,9 +4,14 @@ import enum
 
 from sim import audit
 from sim.core.facts import Facts
-from sim.ships import consumption, damage
+from sim.crew import care, day, payroll, shore
+from sim.estate import dealing, mortgage
+from sim.instruments import filing
+from sim.people import health, training
+from sim.ships import consumption, upkeep, wear
 from sim.trade import custody, settlement
 from sim.voyage import pilot, port_steps, quote, space_steps
+from sim.yards import overhaul, repair
 
 
 class Weight(enum.IntEnum):
@@ -18,25 +23,51 @@ class Weight(enum.IntEnum):
     NEWS = 3
 
 
+_CASUALTY = "The {installation} was hit ({hits} in all): {effect}"
+
 NOTICES: dict[Weight, dict[type[Facts], str]] = {
     Weight.DECISION: {
         pilot.PlanHeld: "{ship} is holding. {reason}",
         consumption.OutOfFood: "{ship} is out of food. Hunger does harm after three days.",
-    },
-    Weight.LOSS: {
         space_steps.Misjumped: (
-            "Misjump! {ship} emerged in empty space, {parsecs} pc from {system}. "
-            "The {installation} took a hit ({hits} in all)."
+            "Misjump! From {origin}, {ship} emerged in empty space, {parsecs} pc from {system}, "
+            "and will not arrive. " + _CASUALTY
         ),
         space_steps.EmergedOffCourse: (
-            "{ship} emerged off course at {system}, which adds {delay_seconds} of game time. "
-            "The {installation} took a hit ({hits} in all)."
+            "From {origin}, {ship} emerged off course at {system}, which adds {delay_seconds} of "
+            "game time. " + _CASUALTY
         ),
+        upkeep.Neglect: "Neglect has told on {ship} (upkeep missed: {missed}). " + _CASUALTY,
+        health.CaptainDied: "Captain {name} has died. Name a successor: captain succeed NAME",
+        mortgage.InstallmentMissed: (
+            "You missed the installment of {amount_credits} on {ship}. "
+            "You default {default_at}, unless: accounts pay"
+        ),
+        mortgage.InDefault: (
+            "{ship} is in default, and the lender has filed to impound it. "
+            "One installment of {amount_credits} clears that: accounts pay"
+        ),
+        filing.ImpoundServed: "Impound order {order} on {ship} has reached you from {office}.",
+        filing.WarrantServed: (
+            "Warrant {warrant} for {cause} has reached you from {office}, "
+            "with a bounty of {bounty_credits}."
+        ),
+        payroll.PayrollShort: (
+            "The payroll fell short: {paid_credits} paid, {arrears_credits} owed. See: crew pay"
+        ),
+        repair.RecoveryStopped: "Field recovery on {ship} has stopped: no mechanic is fit.",
+    },
+    Weight.LOSS: {
         custody.Defaulted: (
             "Task {task} missed its deadline at {system}. You were charged {charged_credits}."
         ),
-        consumption.Starving: "{name} is starving, and took {damage} damage.",
-        consumption.Died: "{name} has died of hunger.",
+        health.Starving: "{name} is starving, and took {damage} damage.",
+        health.Died: "{name} has died.",
+        health.TeamLoss: "One of {name}'s team has died, which leaves {strength}.",
+        care.SurgeryFailed: "Surgery on {name} went wrong, and did {damage} damage.",
+        day.Quit: "{name} has quit, and is owed {arrears_credits}.",
+        upkeep.UpkeepMissed: "Upkeep of {amount_credits} on {ship} could not be paid.",
+        wear.QuirkShows: "{ship} has a fault: {symptom}. See: ship condition",
     },
     Weight.INCOME: {
         settlement.Paid: "Paid {amount_credits} for {task}, by signed remittance from {office}.",
@@ -49,7 +80,19 @@ NOTICES: dict[Weight, dict[type[Facts], str]] = {
         space_steps.Jumped: "{ship} jumped for {system}, to emerge {emerges_at}.",
         space_steps.Emerged: "{ship} emerged at {system}.",
         space_steps.PlotFailed: "{navigator} botched the plot for {system}, and starts again.",
-        damage.Repaired: "Repairs to {ship} are finished.",
+        repair.Repaired: "Repairs to {ship} are finished.",
+        repair.Recovered: "{name} mended a hit on the {installation} ({hits} left).",
+        overhaul.Refitted: "The refit of {ship} is finished.",
+        overhaul.Replaced: "The yard has replaced the {installation} of {ship}.",
+        upkeep.WarrantyFix: "Under warranty, the shop cured a fault of {ship}: {symptom}.",
+        dealing.HullDelivered: "{ship} is built, and waits at {system}. Its bills start now.",
+        mortgage.LienCleared: "The lien on {ship} is cleared.",
+        training.Trained: "{name} reached {skill} {level}. Choose a new course: crew train",
+        shore.Rejoined: "{name} is back aboard {ship}.",
+        shore.WaitsAshore: "{name} is waiting ashore at {system}.",
+        day.Healed: "{name} is well again.",
+        care.AidGiven: "{medic} gave {name} first aid. Points restored: {points}.",
+        care.SurgeryWorked: "Surgery restored {points} of {name}'s points, for {fee_credits}.",
     },
 }
 
@@ -58,6 +101,7 @@ CAUTIONS: dict[type[Facts], str] = {
     quote.UnrefinedFuel: "Unrefined fuel is -2 on a Jump; the odds above include it.",
     quote.JumpDriveDamaged: "The damaged Jump drive is -2 on a Jump, and another hit disables it.",
     quote.CancelsRepair: "Leaving cancels the repairs in hand.",
+    quote.LeavesAshore: "This leaves ashore, and still on the payroll: {names}.",
     quote.TaskLeftBehind: (
         "This plan does not call at {system}, where {task} is due {due_at}. "
         "Default costs up to {loss_credits}."
@@ -81,5 +125,8 @@ FAULTS: dict[type[Facts], str] = {
     audit.HeadcountDiffers: "Ship {ship}: its headcount does not match its people.",
     audit.NoNextEvent: "Ship {ship}: its phase, its plan and its next event disagree.",
     audit.TaskAstray: "Captain {captain}: task {task} has lost its cargo or its deadline.",
+    audit.Unexplained: "Captain {captain}: its ships and people do not explain its {account}.",
+    audit.NoNextAccounts: "Captain {captain}: its next bill and its next event disagree.",
+    audit.PersonAstray: "Captain {captain}: person {person} is nowhere.",
     audit.EventParked: "Event {event} ({kind}) is parked; see fault {reference} in the log.",
 }

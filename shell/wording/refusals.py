@@ -8,7 +8,6 @@ from sim.core import names, scheduler
 from sim.core.facts import Facts
 from sim.estate import choices, creation, starters
 from sim.money import journal
-from sim.people import duty
 from sim.players import accounts, listings
 from sim.ships import berth, damage, stores
 from sim.trade import custody
@@ -45,6 +44,8 @@ REFUSALS: dict[type[Facts], str] = {
     dispatch.AlreadyRegistered: "You are already registered as {name}.",
     dispatch.NoCaptain: "You need a captain and a ship first. Make them with: captain create",
     dispatch.AlreadyCaptain: "You already have a captain. See them with: captain",
+    dispatch.LaidUp: "You are laid up. Start the books again with: layup end",
+    dispatch.NotLaidUp: "You are not laid up.",
     dispatch.ReadOnly: "This key is read-only. Use another key to change anything.",
     dispatch.Confirm: "Nothing is done yet. Add --yes to commit this.",
     dispatch.KeyReused: "The --once key {key} was used for something else. Choose a new key.",
@@ -71,7 +72,6 @@ REFUSALS: dict[type[Facts], str] = {
         "You need {needed_credits} for {kind} and have {available_credits} that may be spent "
         "on it: {shortfall_credits} short."
     ),
-    duty.NobodyFit: "Nobody aboard is fit for a task of {skill}. See: crew",
     choices.BadCharacteristics: (
         "Give six scores from 2 to 12 that total 54, for STR, DEX, END, INT, EDU and CHA. "
         "You gave {given} that total {total}."
@@ -88,13 +88,7 @@ REFUSALS: dict[type[Facts], str] = {
     stores.TankTooSmall: "The tanks have room for {room_millitons}. Leave the amount out to fill.",
     stores.NoChandlery: "This port sells no provisions. Ports of class A to D do.",
     stores.LarderTooSmall: "The stores have room for {room_packages} more of the monthly packages.",
-    damage.Disabled: "The {installation} is disabled. It needs a repair shop: see help repair.",
-    damage.NothingToRepair: "There is no damage that a repair shop can mend.",
-    damage.NoRepairShop: (
-        "Repair needs a port of class A to C on a world of TL{tech_level} or more. "
-        "Find one with: systems"
-    ),
-    damage.RepairUnderWay: "Repairs are already in hand, until {ready_at}.",
+    damage.Disabled: "The {installation} is disabled. See: repair, or if it is destroyed: replace",
     custody.UnknownTask: "You carry no freight for a task {task}. See: tasks",
     custody.NotAtOrigin: "{task} can be returned only where it was loaded, at {system}.",
     work.NoFreight: "No freight for {system} both fits and should be in time. See: work --all",

@@ -5,4 +5,9 @@ RULES = {
     "jump_initiation": ("Jump initiation", "Its Effect, good or bad, is added to the Jump's roll."),
     "jump_success": ("Jump", "8 or more is accurate, 1 to 7 is off course, and less misjumps."),
     "hunger": ("Hunger", "From the fourth day unfed, a failed END check does 1D6 damage."),
+    "fatigue": ("Doubled duty", "Each day of it under way needs 8 on END, or adds 1 fatigue."),
+    "first_aid": ("First aid", "Its Effect is restored, or twice that within five minutes."),
+    "surgery": ("Surgery", "It restores twice its Effect, at least 2. A failure wounds."),
+    "neglect": ("Neglect", "When upkeep is missed, 8 or more does one to three hits."),
+    "field_recovery": ("Field recovery", "A day's work needs 8 on EDU and Mechanic for one hit."),
 }

@@ -6,7 +6,10 @@ from typing import Any, TypeVar
 import msgspec
 
 from shell.screen.figures import Calendar, money, span, tons, words
+from shell.wording.condition import SYMPTOMS, effect
+from shell.wording.crew import CREW_REFUSALS
 from shell.wording.designs import PROBLEMS
+from shell.wording.estate import ALERTS, ESTATE_REFUSALS
 from shell.wording.notices import CAUTIONS, FAULTS, NOTICES
 from shell.wording.refusals import REFUSALS
 from sim.core.facts import Facts, Report
@@ -26,7 +29,16 @@ def _add(templates: Mapping[type[Facts], str]) -> None:
         TEMPLATES[kind.code] = kind, template
 
 
-for _templates in (REFUSALS, PROBLEMS, CAUTIONS, FAULTS, *NOTICES.values()):
+for _templates in (
+    REFUSALS,
+    CREW_REFUSALS,
+    ESTATE_REFUSALS,
+    ALERTS,
+    PROBLEMS,
+    CAUTIONS,
+    FAULTS,
+    *NOTICES.values(),
+):
     _add(_templates)
 
 
@@ -53,8 +65,12 @@ def _fact(name: str, value: Any, calendar: Calendar) -> str:
             return span(value)
         case "at":
             return calendar.moment(value)
-        case "installation":
+        case "installation" | "duty" | "work" | "kind":
             return words(value)
+        case "effect":
+            return effect(value)
+        case "symptom":
+            return SYMPTOMS[value]
         case "reason":
             return sentence(msgspec.convert(value, Report, from_attributes=True), calendar)
         case "faults":

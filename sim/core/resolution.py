@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from sim.core.dice import Dice
+from sim.core.dice import Dice, sum_odds
 from sim.core.tables import read_table
 
 UNTRAINED_DM = -3
@@ -69,3 +69,7 @@ def concurrent_dm(actions: int) -> int:
 
 def throw(dice: Dice, modifiers: Mapping[str, int], target: int = Difficulty.AVERAGE) -> Throw:
     return Throw(dice.faces(2), dict(modifiers), int(target))
+
+
+def success_chance(dm: int, target: int = Difficulty.AVERAGE) -> float:
+    return sum(chance for total, chance in sum_odds(2).items() if total + dm >= target)

@@ -17,6 +17,7 @@ HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 WEEK = 7 * DAY
 MONTH = 30 * DAY
+YEAR = 365 * DAY
 
 
 def ceil_div(dividend: int, divisor: int) -> int:

@@ -19,7 +19,11 @@ class Posted(Struct, frozen=True):
 
 
 class Universe:
-    def __init__(self, secret: bytes, vault: Vault, now: Seconds = 0) -> None:
+    def __init__(
+        self, secret: bytes, vault: Vault, now: Seconds = 0, house_rules: bool = True
+    ) -> None:
+        self.house_rules = house_rules
+        """Whether rules that the rulebook leaves without effect have ours."""
         self.secret = secret
         self.vault = vault
         self.now = now

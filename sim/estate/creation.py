@@ -5,30 +5,26 @@ Rulebook: Creating a command.
 
 from collections.abc import Mapping, Sequence
 
-import msgspec
 from msgspec import Struct
 
 from models.money import Account, Kind, Ledger
-from models.people import Captain, Career, Person
+from models.people import Captain, Career, Terms
 from models.players import Player
-from models.ships import FlightPlan, Ship
+from models.ships import Ship
+from sim.core.dice import Dice
 from sim.core.facts import Refusal
 from sim.core.names import clean_name
-from sim.core.units import DAY
+from sim.core.units import MONTH
 from sim.core.universe import Universe
-from sim.estate import choices
-from sim.estate.starters import Starter, starter
+from sim.crew import roster
+from sim.crew.roster import Contract, Recruit
+from sim.estate import accounting, choices, fleet
+from sim.estate.starters import CONTRACTS, Starter, starter
 from sim.money import journal
-from sim.people.traits import ROLES, STARTING_RECORDS, person_names
-from sim.ships import consumption, stores
+from sim.people.traits import ROLES, person_names
+from sim.ships import consumption
 from sim.ships.names import vessel_name
 from sim.worlds import atlas
-
-_CREW_RECORDS = {
-    Career.TRADER: "trader_crew",
-    Career.PRIVATEER: "privateer_crew",
-    Career.NAVY: "naval_crew",
-}
 
 
 class NoSuchPosition(Refusal):
@@ -50,15 +46,6 @@ class Wishes(Struct, frozen=True):
     crew_courses: Mapping[str, str] = {}
 
 
-class Recruit(Struct, frozen=True):
-    name: str
-    role: str
-    positions: int
-    characteristics: dict[str, int]
-    skills: dict[str, int]
-    course: str
-
-
 class Charter(Struct, frozen=True):
     starter: Starter
     home_id: int
@@ -76,13 +63,8 @@ def draw_up(universe: Universe, player: Player, wishes: Wishes) -> Charter:
     skills = choices.skills(wishes.career, wishes.skills)
     scores = choices.characteristics(wishes.career, wishes.characteristics)
     course = choices.course(name, skills, wishes.course)
-    crew = []
-    names = person_names(universe.stream("crew names", player.id))
-    for (role, positions), unnamed in zip(offer.crew.items(), names, strict=False):
-        package = ROLES[role]
-        hand = clean_name(wishes.crew_names.get(role, unnamed))
-        study = choices.course(hand, package.skills, wishes.crew_courses.get(role))
-        crew.append(Recruit(hand, role, positions, package.characteristics, package.skills, study))
+    dice = universe.stream("crew names", player.id)
+    crew = recruits(dice, offer.crew, wishes.crew_names, wishes.crew_courses)
     ship_name = vessel_name(universe.stream("ship name", player.id))
     return Charter(
         starter=offer,
@@ -93,58 +75,51 @@ def draw_up(universe: Universe, player: Player, wishes: Wishes) -> Charter:
     )
 
 
+def recruits(
+    dice: Dice, positions: Mapping[str, int], names: Mapping[str, str], courses: Mapping[str, str]
+) -> list[Recruit]:
+    """One named person for each role, with that role's package."""
+    crew = []
+    for (role, count), unnamed in zip(positions.items(), person_names(dice), strict=False):
+        package, name = ROLES[role], clean_name(names.get(role, unnamed))
+        study = choices.course(name, package.skills, courses.get(role))
+        crew.append(Recruit(name, role, count, package.characteristics, package.skills, study))
+    return crew
+
+
 def create(universe: Universe, player: Player, charter: Charter) -> None:
-    offer, now = charter.starter, universe.now
-    captain = Captain.create(id=player.id, career=offer.career, home_id=charter.home_id)
-    ship = Ship.create(
-        captain_id=captain.id,
+    offer = charter.starter
+    captain = Captain.create(
+        id=player.id,
+        career=offer.career,
+        home_id=charter.home_id,
+        starter_id=offer.ship.id,
+        payday=universe.now + MONTH,
+    )
+    Ledger.create(id=captain.id)
+    hull = fleet.Hull(
         name=charter.ship_name,
         class_name=offer.ship.name,
-        design=msgspec.json.encode(offer.ship.design).decode(),
-        endurance_refit=offer.endurance_refit,
-        title=offer.title,
+        design=offer.ship.design,
         price=offer.spec.price_credits,
-        ammunition=offer.spec.ammunition,
-        system_id=charter.home_id,
-        position=atlas.system(charter.home_id).position_pc,
-        berthed_at=now,
-        settled_at=now,
-        refined=offer.spec.fuel_millitons,
-        provisions=stores.package_person_days(offer.spec),
-        fed_day=now // DAY,
+        title=offer.title,
+        debt=offer.debt,
+        endurance_refit=offer.endurance_refit,
     )
-    FlightPlan.create(id=ship.id)
+    ship = fleet.lay_down(universe, captain, hull, charter.home_id)
     captain.ship_id = ship.id
-    captain.person_id = _sign_on(ship, charter.captain, "captain", 0, 0).id
+    fleet.deliver(universe, ship)
+    appoint(universe, captain, ship, charter.captain)
     for recruit in charter.crew:
-        salary = offer.salary_per_position * recruit.positions
-        _sign_on(ship, recruit, _CREW_RECORDS[offer.career], salary, offer.prize_share_percent)
+        roster.sign_on(universe, ship, recruit, CONTRACTS[offer.career])
     consumption.muster(universe, ship)
-
-    Ledger.create(id=captain.id)
     journal.post(universe, ship, Account.LIQUID, Kind.OPENING, offer.cash, "starting cash")
     journal.post(
         universe, ship, Account.RESTRICTED, Kind.OPENING, offer.restricted, "ship's credit"
     )
-    journal.post(universe, ship, Account.PRINCIPAL, Kind.FINANCING, offer.debt, "lien on the ship")
+    accounting.record_worth(universe, captain.id)
 
 
-def _sign_on(ship: Ship, recruit: Recruit, origin: str, salary: int, share_percent: int) -> Person:
-    record = STARTING_RECORDS[origin]
-    return Person.create(
-        captain_id=ship.captain_id,
-        ship_id=ship.id,
-        name=recruit.name,
-        role=recruit.role,
-        strength=recruit.positions,
-        complement=recruit.positions,
-        characteristics=recruit.characteristics,
-        skills=recruit.skills,
-        course=recruit.course,
-        course_began=ship.berthed_at,
-        salary=salary,
-        prize_share_percent=share_percent,
-        morale=record.morale,
-        loyalty=record.loyalty,
-        risk_tolerance=record.risk_tolerance,
-    )
+def appoint(universe: Universe, captain: Captain, ship: Ship, recruit: Recruit) -> None:
+    contract = Contract("captain", Terms.CAPTAIN)
+    captain.person_id = roster.sign_on(universe, ship, recruit, contract).id

@@ -2,12 +2,13 @@
 
 from msgspec import Struct
 
-from models.people import Career
+from models.people import Career, Terms
 from models.ships import Title
 from sim.core.facts import Refusal
 from sim.core.units import MILLITONS_PER_TON, Credits, Millitons, ceil_div
+from sim.crew.roster import Contract
 from sim.money import finance
-from sim.ships.catalogue import CatalogueShip, starter_for
+from sim.ships.catalogue import CatalogueShip, cell_of, starter_for
 from sim.ships.construction.calculator import Specification
 from sim.ships.fitting import ENDURANCE_REFIT, with_endurance_refit
 from sim.ships.stores import Grade, fuel_price
@@ -16,6 +17,14 @@ SALARY_PER_POSITION = 1000
 PRIVATEER_SHARE_PERCENT = 5
 LIEUTENANT_SALARY = 6000
 WORKING_CAPITAL_PER_TON = 20_000
+SOL_POLITY = cell_of(50, 50)
+CONTRACTS = {
+    Career.TRADER: Contract("trader_crew", Terms.SALARIED, SALARY_PER_POSITION),
+    Career.PRIVATEER: Contract(
+        "privateer_crew", Terms.SALARIED, SALARY_PER_POSITION, PRIVATEER_SHARE_PERCENT
+    ),
+    Career.NAVY: Contract("naval_crew", Terms.SUPPLIED),
+}
 _TITLES = {
     Career.TRADER: Title.OWNED_WITH_LIEN,
     Career.PRIVATEER: Title.SPONSOR_OWNED,
@@ -37,8 +46,6 @@ class Starter(Struct, frozen=True):
     captain_role: str
     crew: dict[str, int]
     """The positions left once the captain has taken one."""
-    salary_per_position: Credits
-    prize_share_percent: int
     cash: Credits
     restricted: Credits
     debt: Credits
@@ -50,25 +57,41 @@ def offers_refit(ship: CatalogueShip) -> bool:
     return ship.spec.cargo_millitons >= ENDURANCE_REFIT
 
 
-def starter(career: Career, endurance_refit: bool = False) -> Starter:
-    ship = starter_for(career)
+def posts(spec: Specification) -> tuple[str, dict[str, int]]:
+    """The position that the captain takes, and those that are left."""
+    captain_role = "command" if "command" in spec.crew else "pilot"
+    left = {role: count - (role == captain_role) for role, count in spec.crew.items()}
+    return captain_role, {role: count for role, count in left.items() if count}
+
+
+def running_costs(spec: Specification, insured: bool, payroll: Credits) -> dict[str, Credits]:
+    return {
+        "insurance": finance.monthly_insurance(spec.price_credits) if insured else 0,
+        "upkeep": finance.monthly_upkeep(spec.price_credits),
+        "payroll": payroll,
+    }
+
+
+def operating_month(spec: Specification, insured: bool, payroll: Credits) -> Credits:
+    """A month's bills and provisions, and a tank of refined fuel, without any principal."""
+    stores = spec.monthly_provisions_credits + fuel_price(Grade.REFINED, spec.fuel_millitons)
+    return sum(running_costs(spec, insured, payroll).values()) + stores
+
+
+def starter(career: Career, endurance_refit: bool = False, polity: str = SOL_POLITY) -> Starter:
+    ship = starter_for(career, polity)
     if endurance_refit and not offers_refit(ship):
         raise NoRoomForRefit(ENDURANCE_REFIT)
     spec = with_endurance_refit(ship.spec) if endurance_refit else ship.spec
-    captain_role = "command" if "command" in spec.crew else "pilot"
-    left = {role: count - (role == captain_role) for role, count in spec.crew.items()}
-    crew = {role: count for role, count in left.items() if count}
+    captain_role, crew = posts(spec)
     trader, navy, price = career is Career.TRADER, career is Career.NAVY, spec.price_credits
-    salary = 0 if navy else SALARY_PER_POSITION
-    running = {
-        "insurance": 0 if navy else finance.monthly_insurance(price),
-        "upkeep": finance.monthly_upkeep(price),
-        "payroll": salary * sum(crew.values()),
-    }
-    stores = spec.monthly_provisions_credits + fuel_price(Grade.REFINED, spec.fuel_millitons)
-    month = sum(running.values()) + stores
+    wages = CONTRACTS[career].salary * sum(crew.values())
+    month = operating_month(spec, not navy, wages)
     capital = WORKING_CAPITAL_PER_TON * ceil_div(spec.cargo_millitons, MILLITONS_PER_TON)
-    monthly = {"principal": finance.monthly_principal(price) if trader else 0, **running}
+    monthly = {
+        "principal": finance.monthly_principal(price) if trader else 0,
+        **running_costs(spec, not navy, wages),
+    }
     return Starter(
         career=career,
         ship=ship,
@@ -77,8 +100,6 @@ def starter(career: Career, endurance_refit: bool = False) -> Starter:
         title=_TITLES[career],
         captain_role=captain_role,
         crew=crew,
-        salary_per_position=salary,
-        prize_share_percent=PRIVATEER_SHARE_PERCENT if career is Career.PRIVATEER else 0,
         cash=0 if navy else capital + (month if trader else 0),
         restricted=0 if trader else month,
         debt=finance.secured_debt(price) if trader else 0,

@@ -29,12 +29,13 @@ class MailDue(events.Event, frozen=True, tag="mail_due"):
 
 def send(
     universe: Universe, sender: Party, addressee: Party, origin_id: int, message: Message
-) -> None:
+) -> Letter:
     letter = envelopes.write(universe, sender, addressee, origin_id, message)
     if addressee.role is Role.OFFICE:
         _forward(universe, LetterLands(letter.id, origin_id, addressee.id))
     else:
         collect(universe, addressee.id)
+    return letter
 
 
 @events.on_event(LetterLands)

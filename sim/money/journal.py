@@ -1,14 +1,28 @@
 """Money moves only through here. Rulebook: Finance and title."""
 
+import functools
+
 from msgspec import Struct
 
 from models.money import Account, JournalEntry, Kind, Ledger
-from models.ships import Ship
+from models.ships import ISSUED_TITLES, Ship
 from sim.core.facts import Refusal
 from sim.core.units import Credits
 from sim.core.universe import Universe
 
-SHIP_EXPENSES = frozenset({Kind.FUEL, Kind.PROVISIONS, Kind.BERTHING, Kind.TAPE})
+SHIP_EXPENSES = frozenset(
+    {
+        Kind.FUEL,
+        Kind.PROVISIONS,
+        Kind.BERTHING,
+        Kind.TAPE,
+        Kind.INSURANCE,
+        Kind.UPKEEP,
+        Kind.PAYROLL,
+        Kind.MEDICAL,
+        Kind.YARD,
+    }
+)
 """What restricted operating credit may pay for, and pays for first."""
 
 
@@ -30,14 +44,23 @@ class Funds(Struct, frozen=True):
     liquid: Credits
     restricted: Credits
 
+    def available(self, kind: Kind) -> Credits:
+        return self.liquid + (self.restricted if kind in SHIP_EXPENSES else 0)
+
+    def covers(self, *charges: Charge) -> bool:
+        try:
+            functools.reduce(Funds.after, charges, self)
+        except InsufficientFunds:
+            return False
+        return True
+
     def after(self, charge: Charge) -> "Funds":
         amount = charge.amount_credits
         assert amount >= 0
-        restricted = self.restricted if charge.kind in SHIP_EXPENSES else 0
-        available = restricted + self.liquid
+        available = self.available(charge.kind)
         if amount > available:
             raise InsufficientFunds(charge.kind, amount, available, amount - available)
-        drawn = min(amount, restricted)
+        drawn = min(amount, available - self.liquid)
         return Funds(self.liquid - (amount - drawn), self.restricted - drawn)
 
 
@@ -46,12 +69,33 @@ def funds_of(captain_id: int) -> Funds:
     return Funds(ledger.liquid, ledger.restricted)
 
 
+def funds_for(ship: Ship) -> Funds:
+    """Restricted credit is for the sponsor's or navy's ship, never a private one."""
+    ledger = Ledger.get_by_id(ship.captain_id)
+    return Funds(ledger.liquid, ledger.restricted if ship.title in ISSUED_TITLES else 0)
+
+
 def pay(universe: Universe, ship: Ship, charge: Charge, memo: str) -> None:
-    before = funds_of(ship.captain_id)
+    before = funds_for(ship)
     after = before.after(charge)
     kind = charge.kind
-    post(universe, ship, Account.RESTRICTED, kind, after.restricted - before.restricted, memo)
+    if drawn := before.restricted - after.restricted:
+        Ledger.get_by_id(ship.captain_id).authorized += drawn
+        post(universe, ship, Account.RESTRICTED, kind, -drawn, memo)
     post(universe, ship, Account.LIQUID, kind, after.liquid - before.liquid, memo)
+
+
+def move(
+    universe: Universe,
+    ship: Ship,
+    accounts: tuple[Account, Account],
+    kind: Kind,
+    amount: Credits,
+    memo: str,
+) -> None:
+    """Move credits from one of a captain's accounts to another."""
+    post(universe, ship, accounts[0], kind, -amount, memo)
+    post(universe, ship, accounts[1], kind, amount, memo)
 
 
 def post(

@@ -1,16 +1,35 @@
-"""Who aboard takes on a task, and with what modifiers. Rulebook: Tasks."""
+"""Who aboard takes on a task, and with what modifiers.
+
+Rulebook: Tasks; Watches, condition, and morale.
+"""
+
+from collections.abc import Iterable
 
 from msgspec import Struct
 
 from models.people import Person, people_aboard
 from sim.core.facts import Refusal
 from sim.core.resolution import characteristic_dm, skill_dm
-from sim.people.health import current, is_conscious
+from sim.core.units import DAY, Seconds
+from sim.people.health import current, is_conscious, is_exhausted
+from sim.people.morale import morale_dm
 from sim.people.traits import JACK, SKILL_NAMES
+
+FATIGUE_DM = -2
 
 
 class NobodyFit(Refusal):
     skill: str
+
+
+class DutyUncovered(Refusal):
+    duty: str
+
+
+class Exhausted(Refusal):
+    name: str
+    duty: str
+    ready_at: Seconds
 
 
 class Assignment(Struct, frozen=True):
@@ -22,16 +41,53 @@ class Assignment(Struct, frozen=True):
         return sum(self.modifiers.values())
 
 
-def assignment(person: Person, characteristic: str, skill: str) -> Assignment:
+def team_dm(strength: int, complement: int) -> int:
+    """The rulebook gives no figure for a short team: ours is -1, or -2 below half."""
+    return 0 if strength >= complement else -1 if 2 * strength >= complement else -2
+
+
+def assignment(
+    person: Person, characteristic: str, skill: str, discretionary: bool = True
+) -> Assignment:
     level = skill_dm(person.skills.get(skill), person.skills.get(JACK, 0))
     score = current(person, characteristic)
-    return Assignment(
-        person.name, {characteristic: characteristic_dm(score), SKILL_NAMES[skill]: level}
-    )
+    modifiers = {characteristic: characteristic_dm(score), SKILL_NAMES[skill]: level}
+    if person.fatigue:
+        modifiers["fatigue"] = FATIGUE_DM
+    if discretionary and (dm := morale_dm(person.morale)):
+        modifiers["morale"] = dm
+    if dm := team_dm(person.strength, person.complement):
+        modifiers["short team"] = dm
+    return Assignment(person.name, modifiers)
 
 
-def best_aboard(ship_id: int, characteristic: str, skill: str) -> Assignment:
-    able = [assignment(p, characteristic, skill) for p in people_aboard(ship_id) if is_conscious(p)]
+def is_fit(person: Person) -> bool:
+    return is_conscious(person) and not is_exhausted(person)
+
+
+def on_duty(ship_id: int, duty: str, characteristic: str, skill: str, now: Seconds) -> Assignment:
+    """The best of those who stand a duty."""
+    standing = [p for p in people_aboard(ship_id) if duty in p.duties and is_conscious(p)]
+    if not standing:
+        raise DutyUncovered(duty)
+    if all(map(is_exhausted, standing)):
+        # Just after the daily recovery, which is at midnight.
+        raise Exhausted(standing[0].name, duty, (now // DAY + 1) * DAY + 1)
+    return _best(assignment(p, characteristic, skill) for p in standing if is_fit(p))
+
+
+def in_emergency(people: Iterable[Person], characteristic: str, *skills: str) -> Assignment:
+    """The best of these people, on watch or off. Morale is no bar to saving life or ship."""
+    able = [
+        assignment(person, characteristic, skill, discretionary=False)
+        for person in people
+        if is_fit(person)
+        for skill in skills
+    ]
     if not able:
-        raise NobodyFit(SKILL_NAMES[skill])
-    return max(able, key=lambda candidate: candidate.dm)
+        raise NobodyFit(SKILL_NAMES[skills[0]])
+    return _best(able)
+
+
+def _best(candidates: Iterable[Assignment]) -> Assignment:
+    return max(candidates, key=lambda candidate: candidate.dm)

@@ -1,6 +1,7 @@
 """What a docked ship buys and owes. Rulebook: Capacity and stores."""
 
 from models.money import Kind
+from models.people import Captain
 from models.ships import Phase, Ship
 from sim.core.facts import Refusal
 from sim.core.units import Credits, Millitons, Seconds
@@ -33,7 +34,7 @@ def quote_fuel(
     ship: Ship, now: Seconds, grade: Grade | None, wanted: Millitons | None
 ) -> FuelQuote:
     quote = stores.quote_fuel(port_of(ship), consumption.tank_at(ship, now), grade, wanted)
-    journal.funds_of(ship.captain_id).after(Charge(Kind.FUEL, quote.price))
+    journal.funds_for(ship).after(Charge(Kind.FUEL, quote.price))
     return quote
 
 
@@ -47,7 +48,7 @@ def buy_fuel(universe: Universe, ship: Ship, quote: FuelQuote) -> None:
 def quote_provisions(ship: Ship, now: Seconds, packages: int) -> ProvisionsQuote:
     stored = consumption.provisions_at(ship, now)
     quote = stores.quote_provisions(port_of(ship), fitting(ship), stored, packages)
-    journal.funds_of(ship.captain_id).after(Charge(Kind.PROVISIONS, quote.price))
+    journal.funds_for(ship).after(Charge(Kind.PROVISIONS, quote.price))
     return quote
 
 
@@ -58,8 +59,15 @@ def buy_provisions(universe: Universe, ship: Ship, quote: ProvisionsQuote) -> No
     consumption.muster(universe, ship)
 
 
+def books_time(captain_id: int, now: Seconds) -> Seconds:
+    """The time as far as bills go: it stands still during a lay-up."""
+    laid_up_at: Seconds | None = Captain.get_by_id(captain_id).laid_up_at
+    return now if laid_up_at is None else laid_up_at
+
+
 def berthing_due(ship: Ship, now: Seconds) -> Credits:
-    return stores.berthing_charge(port_of(ship), now - ship.berthed_at) - ship.berth_paid
+    stay = books_time(ship.captain_id, now) - ship.berthed_at
+    return stores.berthing_charge(port_of(ship), stay) - ship.berth_paid
 
 
 def pay_berthing(universe: Universe, ship: Ship) -> None:

@@ -4,18 +4,23 @@ Both are arithmetic from the last settlement, so a ship needs no event until its
 out. Meals are taken as each game day begins.
 """
 
+from msgspec.structs import replace
+
 from models.money import Kind
-from models.people import Captain, Person, people_aboard
+from models.people import Captain, Person, Terms, people_aboard
 from models.ships import Phase, Ship
 from sim.core import events
 from sim.core.facts import Notice
-from sim.core.units import DAY, Seconds
+from sim.core.units import DAY, MONTH, WEEK, Seconds
 from sim.core.universe import Universe
 from sim.money import journal
-from sim.people import health
+from sim.people import health, routine
 from sim.players.notices import notify
 from sim.ships.fitting import fitting
 from sim.ships.stores import Tank, ashore_meal_price
+
+IDLE_MEALS = 10
+"""Bought together once a stay is a month old, so that an idle captain needs few events."""
 
 
 class LarderEmpty(events.Event, frozen=True, tag="larder_empty"):
@@ -24,15 +29,6 @@ class LarderEmpty(events.Event, frozen=True, tag="larder_empty"):
 
 class OutOfFood(Notice):
     ship: str
-
-
-class Starving(Notice):
-    name: str
-    damage: int
-
-
-class Died(Notice):
-    name: str
 
 
 def tank_at(ship: Ship, now: Seconds) -> Tank:
@@ -44,13 +40,28 @@ def tank_at(ship: Ship, now: Seconds) -> Tank:
 
 
 def provisions_at(ship: Ship, now: Seconds) -> int:
-    return ship.provisions - _mouths(ship) * _days_fed(ship, now)
+    return ship.provisions - ship.mouths * _days_fed(ship, now)
+
+
+def fuel_ends(ship: Ship, now: Seconds) -> Seconds | None:
+    """When the power plant alone would empty the tanks. It burns nothing at a berth."""
+    if ship.phase is Phase.DOCKED:
+        return None
+    return now + tank_at(ship, now).fuel * WEEK // fitting(ship).power_millitons_per_week
+
+
+def food_ends(ship: Ship) -> Seconds | None:
+    """The first day with too little in store for those who eat from it now."""
+    return int(ship.fed_day + ship.provisions // ship.mouths + 1) * DAY if ship.mouths else None
 
 
 def settle(ship: Ship, now: Seconds) -> None:
-    """Bring the stores up to date. Call it before changing them, the phase or the crew."""
+    """Bring the stores up to date. Call it before changing them or the phase."""
     set_tank(ship, tank_at(ship, now))
     ship.provisions, ship.fed_day = provisions_at(ship, now), ship.fed_day + _days_fed(ship, now)
+    if ship.phase is not Phase.DOCKED:
+        running = ship.use.operating_seconds + now - ship.settled_at
+        ship.use = replace(ship.use, operating_seconds=running)
     ship.settled_at = now
 
 
@@ -60,34 +71,33 @@ def set_tank(ship: Ship, tank: Tank) -> None:
 
 def muster(universe: Universe, ship: Ship) -> None:
     """Count who is aboard and when their food ends. Call it after changing either, or docking."""
-    living = [person for person in people_aboard(ship.id) if health.is_alive(person)]
-    ship.souls = sum(person.strength for person in living)
-    if mouths := _mouths(ship):
-        short_day = ship.fed_day + ship.provisions // mouths + 1
-        events.schedule(universe, LarderEmpty(ship.id), short_day * DAY)
+    settle(ship, universe.now)
+    aboard, eaters = people_aboard(ship.id), _eaters(ship)
+    ship.souls = sum(person.strength for person in aboard)
+    ship.mouths = sum(person.strength for person in eaters)
+    if ends := food_ends(ship):
+        events.schedule(universe, LarderEmpty(ship.id), ends)
     else:
         events.cancel(LarderEmpty, ship.id)
-    fed_from_store = mouths <= ship.provisions
-    for person in living:
-        if person.hungry_days and (fed_from_store or not _eats_aboard(ship, person)):
+    for person in aboard:
+        if person.hungry_days and (ship.mouths <= ship.provisions or person not in eaters):
             person.hungry_days = 0
+    routine.keep_watch(universe, ship.captain_id)
 
 
-def _mouths(ship: Ship) -> int:
+def _eaters(ship: Ship) -> list[Person]:
+    aboard = people_aboard(ship.id)
+    if ship.phase is not Phase.DOCKED:
+        return aboard
     # At a berth the crew find their own meals, and only the captain draws on the stores.
-    return min(1, ship.souls) if ship.phase is Phase.DOCKED else ship.souls
-
-
-def _eats_aboard(ship: Ship, person: Person) -> bool:
-    return (
-        ship.phase is not Phase.DOCKED or person.id == Captain.get_by_id(ship.captain_id).person_id
-    )
+    laid_up = Captain.get_by_id(ship.captain_id).laid_up_at is not None
+    return [] if laid_up else [person for person in aboard if person.terms is Terms.CAPTAIN]
 
 
 def _days_fed(ship: Ship, now: Seconds) -> int:
     """Whole days on which everyone has eaten since `fed_day`."""
-    days, mouths = now // DAY - ship.fed_day, _mouths(ship)
-    return min(days, ship.provisions // mouths) if mouths else days
+    days = now // DAY - ship.fed_day
+    return min(days, ship.provisions // ship.mouths) if ship.mouths else days
 
 
 @events.on_event(LarderEmpty)
@@ -95,14 +105,13 @@ def _share_out(universe: Universe, event: LarderEmpty) -> None:
     ship = Ship.get_by_id(event.subject)
     settle(ship, universe.now)
     ship.fed_day = universe.now // DAY
-    eaters = [p for p in people_aboard(ship.id) if health.is_alive(p) and _eats_aboard(ship, p)]
+    eaters = _eaters(ship)
     was_hungry = any(person.hungry_days for person in eaters)
     for person in eaters:
         if _finds_a_meal(universe, ship, person):
             person.hungry_days = 0
-        elif damage := health.go_hungry(universe, person):
-            harm = Starving(person.name, damage) if health.is_alive(person) else Died(person.name)
-            notify(universe, ship.captain_id, harm)
+        else:
+            health.go_hungry(universe, person)
     if not was_hungry and any(person.hungry_days for person in eaters):
         notify(universe, ship.captain_id, OutOfFood(ship.name))
     muster(universe, ship)
@@ -112,8 +121,11 @@ def _finds_a_meal(universe: Universe, ship: Ship, person: Person) -> bool:
     if ship.provisions >= person.strength:
         ship.provisions -= person.strength
         return True
-    price = ashore_meal_price(fitting(ship))
-    if ship.phase is not Phase.DOCKED or journal.funds_of(ship.captain_id).liquid < price:
+    price, cash = ashore_meal_price(fitting(ship)), journal.funds_for(ship).liquid
+    if ship.phase is not Phase.DOCKED or cash < price:
         return False
-    journal.pay(universe, ship, journal.Charge(Kind.MEAL, price), person.name)
+    idle = universe.now - ship.berthed_at > MONTH and cash >= IDLE_MEALS * price
+    meals = IDLE_MEALS if idle else 1
+    journal.pay(universe, ship, journal.Charge(Kind.MEAL, meals * price), person.name)
+    ship.provisions += meals - 1
     return True

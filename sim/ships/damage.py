@@ -1,62 +1,45 @@
-"""Hits on installations, what they impair, and proper repair.
+"""Hits on installations, and what they impair. Rulebook: Damage, capture, and loss."""
 
-Rulebook: Damage, repair, refit, and replacement.
-"""
-
+import enum
 from collections.abc import Mapping
 
-from msgspec import Struct
-
-from models.money import Kind
 from models.ships import Ship
-from sim.core import events
 from sim.core.dice import Dice
-from sim.core.facts import Notice, Refusal
-from sim.core.units import DAY, Credits, Seconds
-from sim.core.universe import Universe
-from sim.money.journal import Charge, funds_of
-from sim.players.notices import notify
-from sim.ships import berth
+from sim.core.facts import Refusal
 from sim.ships.fitting import fitting
 
 DESTROYED_AT = 3
-_DISABLED_AT = {"jump_drive": 2, "bridge": 2, "maneuver_drive": 3, "power_plant": 3}
+_DISABLED_AT = {"jump_drive": 2, "bridge": 2, "sensors": 2, "weapon_mount": 2}
+
+
+class State(enum.StrEnum):
+    SOUND = "sound"
+    DAMAGED = "damaged"
+    DISABLED = "disabled"
+    DESTROYED = "destroyed"
 
 
 class Disabled(Refusal):
     installation: str
 
 
-class NothingToRepair(Refusal):
-    pass
+def kind_of(installation: str) -> str:
+    """Weapon mounts are numbered, and otherwise alike."""
+    return installation.rstrip("_0123456789")
 
 
-class NoRepairShop(Refusal):
-    tech_level: int
-
-
-class RepairUnderWay(Refusal):
-    ready_at: Seconds
-
-
-class Repaired(Notice):
-    ship: str
-
-
-class RepairDone(events.Event, frozen=True, tag="repair_done"):
-    pass
-
-
-class RepairQuote(Struct, frozen=True):
-    hits: dict[str, int]
-    seconds: Seconds
-    berthing: Credits
+def state(installation: str, hits: int) -> State:
+    if hits >= DESTROYED_AT:
+        return State.DESTROYED
+    if hits >= _DISABLED_AT.get(kind_of(installation), DESTROYED_AT):
+        return State.DISABLED
+    return State.DAMAGED if hits else State.SOUND
 
 
 def check_working(hits: Mapping[str, int], *installations: str) -> None:
-    for installation in installations:
-        if hits.get(installation, 0) >= _DISABLED_AT[installation]:
-            raise Disabled(installation)
+    for name in installations:
+        if name in hits and state(name, hits[name]) is not State.DAMAGED:
+            raise Disabled(name)
 
 
 def effective_thrust(thrust: int, hits: Mapping[str, int]) -> float:
@@ -69,43 +52,22 @@ def effective_thrust(thrust: int, hits: Mapping[str, int]) -> float:
     return left
 
 
-def hit_at_random(ship: Ship, dice: Dice) -> str:
-    """Put one hit on an installation that is not yet destroyed, and name it."""
+def repairable(hits: Mapping[str, int]) -> dict[str, int]:
+    return {name: taken for name, taken in hits.items() if taken < DESTROYED_AT}
+
+
+def mend(ship: Ship, mended: Mapping[str, int]) -> None:
+    """Remove so many hits from each installation, unless it has been destroyed meanwhile."""
+    can = repairable(ship.hits)
+    left = {name: n - (mended.get(name, 0) if name in can else 0) for name, n in ship.hits.items()}
+    ship.hits = {name: taken for name, taken in left.items() if taken > 0}
+
+
+def hit_at_random(ship: Ship, dice: Dice, hits: int = 1) -> str | None:
+    """Strike one installation that is not yet destroyed, and name it."""
     whole = [name for name in fitting(ship).installations if ship.hits.get(name, 0) < DESTROYED_AT]
+    if not whole:
+        return None
     struck = dice.pick(whole)
-    ship.hits = ship.hits | {struck: ship.hits.get(struck, 0) + 1}
+    ship.hits = ship.hits | {struck: min(ship.hits.get(struck, 0) + hits, DESTROYED_AT)}
     return struck
-
-
-def repair_due(ship: Ship) -> Seconds | None:
-    return events.due_time(RepairDone, ship.id) if ship.hits else None
-
-
-def quote_repair(ship: Ship, now: Seconds) -> RepairQuote:
-    if ready := repair_due(ship):
-        raise RepairUnderWay(ready)
-    hits = {name: taken for name, taken in ship.hits.items() if taken < DESTROYED_AT}
-    if not hits:
-        raise NothingToRepair
-    needed = fitting(ship).tech_level
-    if not berth.port_of(ship).repair_shop or berth.docked_at(ship).profile.tech_level < needed:
-        raise NoRepairShop(needed)
-    berthing = berth.berthing_due(ship, now)
-    funds_of(ship.captain_id).after(Charge(Kind.BERTHING, berthing))
-    return RepairQuote(hits, sum(hits.values()) * DAY, berthing)
-
-
-def begin_repair(universe: Universe, ship: Ship, quote: RepairQuote) -> None:
-    berth.pay_berthing(universe, ship)
-    events.schedule(universe, RepairDone(ship.id), universe.now + quote.seconds)
-
-
-def cancel_repair(ship: Ship) -> None:
-    events.cancel(RepairDone, ship.id)
-
-
-@events.on_event(RepairDone)
-def _finish_repair(universe: Universe, event: RepairDone) -> None:
-    ship = Ship.get_by_id(event.subject)
-    ship.hits = {name: taken for name, taken in ship.hits.items() if taken >= DESTROYED_AT}
-    notify(universe, ship.captain_id, Repaired(ship.name))

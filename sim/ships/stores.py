@@ -124,7 +124,8 @@ def package_person_days(spec: Specification) -> int:
 
 def provisions_value(spec: Specification, person_days: int) -> Credits:
     """At the package's average price."""
-    return ceil_div(person_days * spec.monthly_provisions_credits, package_person_days(spec))
+    package = max(1, package_person_days(spec))
+    return ceil_div(person_days * spec.monthly_provisions_credits, package)
 
 
 def ashore_meal_price(spec: Specification) -> Credits:
@@ -137,7 +138,7 @@ def quote_provisions(
     assert packages > 0
     if not port.chandlery:
         raise NoChandlery
-    room = (MOST_STORED_DAYS * spec.awake_places - stored) // package_person_days(spec)
+    room = (MOST_STORED_DAYS * spec.awake_places - stored) // max(1, package_person_days(spec))
     if packages > room:
         raise LarderTooSmall(room)
     return ProvisionsQuote(

@@ -120,6 +120,13 @@ def unload_closed(ship: Ship) -> None:
             lot.delete_instance()
 
 
+def forfeit(universe: Universe, ship: Ship) -> None:
+    """Default on everything aboard a ship that is lost or liquidated."""
+    for task in tasks_aboard(ship):
+        _default(universe, DeadlinePasses(task.id))
+    unload_closed(ship)
+
+
 @events.on_event(DeadlinePasses)
 def _default(universe: Universe, event: DeadlinePasses) -> None:
     task = Task.get_by_id(event.subject)

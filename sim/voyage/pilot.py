@@ -7,20 +7,27 @@ from typing import TypeAlias
 
 import msgspec
 
+from models.people import Captain
 from models.ships import FlightPlan, Phase, Ship
 from sim.core import events
 from sim.core.facts import Notice, Refusal, Report
 from sim.core.universe import Universe
+from sim.people.duty import Exhausted
 from sim.players.notices import notify
 from sim.voyage.port_steps import BuyFuel, BuyProvisions, Deliver, Dock, Undock
 from sim.voyage.reckoning import Reckoning
 from sim.voyage.space_steps import Jump, Plot, Transfer
+from sim.yards import jobs
 
 AnyStep: TypeAlias = BuyFuel | BuyProvisions | Undock | Transfer | Plot | Jump | Dock | Deliver
 
 
 class StepEnds(events.Event, frozen=True, tag="step_ends"):
     pass
+
+
+class PlanResumes(events.Event, frozen=True, tag="plan_resumes"):
+    """Someone whom the plan was waiting for has slept."""
 
 
 class PlanHeld(Notice):
@@ -56,6 +63,8 @@ def file_plan(universe: Universe, ship: Ship, steps: Sequence[AnyStep]) -> None:
     assert plan.due is None
     plan.steps, plan.cursor, plan.hold = msgspec.json.encode(steps).decode(), 0, None
     plan.revision += 1
+    events.cancel(PlanResumes, ship.id)
+    jobs.cancel(ship)
     _fly(universe, ship, plan)
 
 
@@ -69,6 +78,16 @@ def _end_step(universe: Universe, event: StepEnds) -> None:
     _fly(universe, ship, plan)
 
 
+@events.on_event(PlanResumes)
+def _resume(universe: Universe, event: PlanResumes) -> None:
+    ship, plan = Ship.get_by_id(event.subject), FlightPlan.get_by_id(event.subject)
+    captain = Captain.get_by_id(ship.captain_id)
+    # The captain may have found something else for the ship to do meanwhile.
+    if captain.ship_id == ship.id and captain.laid_up_at is None and not jobs.job_of(ship):
+        plan.hold = None
+        _fly(universe, ship, plan)
+
+
 def _fly(universe: Universe, ship: Ship, plan: FlightPlan) -> None:
     """Run steps until one takes time, one is no longer valid, or the plan ends."""
     steps = steps_of(plan)
@@ -79,6 +98,8 @@ def _fly(universe: Universe, ship: Ship, plan: FlightPlan) -> None:
         except Refusal as refusal:
             plan.hold = msgspec.json.encode(refusal.report()).decode()
             notify(universe, ship.captain_id, PlanHeld(ship.name, refusal.report()))
+            if isinstance(refusal, Exhausted):
+                events.schedule(universe, PlanResumes(ship.id), refusal.ready_at)
             return
         if seconds := step.begin(universe, ship):
             plan.due = reckoning.now = universe.now + seconds

@@ -5,18 +5,20 @@ from models.ships import Ship
 from sim.core.facts import Notice, Refusal
 from sim.core.units import Seconds
 from sim.core.universe import Universe
+from sim.crew import day
+from sim.estate import bills, fleet
 from sim.flight import jump
 from sim.flight.legs import leg
 from sim.money import journal
 from sim.money.journal import Charge
-from sim.people.duty import best_aboard
 from sim.players.notices import notify
-from sim.ships import berth, damage, stores
+from sim.ships import berth, damage, stores, upkeep, wear
 from sim.ships.stores import Grade
 from sim.trade import custody
 from sim.voyage.reckoning import Reckoning
 from sim.voyage.step import Step
 from sim.worlds import atlas
+from sim.yards import jobs
 
 
 class ProvisionsShort(Refusal):
@@ -73,7 +75,9 @@ class Undock(Step, frozen=True, tag="undock"):
         # A ship that cannot make the leg is better held here than at the locus.
         r = reckoning
         damage.check_working(r.hits, "jump_drive", "bridge")
-        best_aboard(r.ship_id, "DEX", "pilot_spacecraft")
+        fleet.check_captain(r.ship.captain_id)
+        jobs.check_free_to_leave(r.ship)
+        r.hand("pilot", "DEX", "pilot_spacecraft")
         ahead = leg(r.spec, r.thrust, r.position, r.here, self.destination_id)
         r.need_fuel(ahead.fuel)
         if r.provisions < r.souls * ahead.days:
@@ -86,8 +90,8 @@ class Undock(Step, frozen=True, tag="undock"):
         r.docked = False
 
     def begin(self, universe: Universe, ship: Ship) -> Seconds:
-        damage.cancel_repair(ship)
         berth.undock(universe, ship)
+        wear.manifest(universe, ship, "departure")
         tape = Charge(Kind.TAPE, jump.tape_price(self.tape_jump_number))
         journal.pay(universe, ship, tape, atlas.system(self.destination_id).name)
         return 0
@@ -104,6 +108,10 @@ class Dock(Step, frozen=True, tag="dock"):
         berth.dock(universe, ship)
         custody.unload_closed(ship)
         notify(universe, ship.captain_id, Docked(ship.name, berth.docked_at(ship).name))
+        day.meet_again(universe, ship)
+        for other in bills.in_service(ship.captain_id):
+            if other.system_id == self.system_id:
+                upkeep.check_neglect(universe, other)
         return 0
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from models.money import Kind
+from models.people import Person, Place, people_of
 from models.ships import FlightPlan, Ship
 from sim.core.facts import Facts, Report
 from sim.core.units import Credits, Millitons, Seconds
@@ -13,7 +14,7 @@ from sim.core.universe import Universe
 from sim.flight.jump import late_chance
 from sim.flight.routes import Route, is_dead_end
 from sim.money.journal import Charge
-from sim.ships import damage, stores
+from sim.ships import stores
 from sim.ships.stores import Grade
 from sim.trade import custody
 from sim.trade.offers import Offer
@@ -23,6 +24,7 @@ from sim.voyage.planning import Planner
 from sim.voyage.port_steps import Dock
 from sim.voyage.reckoning import Reckoning
 from sim.worlds import atlas
+from sim.yards import jobs
 
 
 class Caution(Facts):
@@ -43,6 +45,10 @@ class JumpDriveDamaged(Caution):
 
 class CancelsRepair(Caution):
     pass
+
+
+class LeavesAshore(Caution):
+    names: list[str]
 
 
 class TaskLeftBehind(Caution):
@@ -158,6 +164,10 @@ def _any_of(chances: Sequence[float]) -> float:
     return 1 - math.prod(1 - chance for chance in chances)
 
 
+def _is_left_behind(ship: Ship, person: Person) -> bool:
+    return bool(person.place is not Place.ABOARD and person.ashore_id == ship.system_id)
+
+
 def _cautions(
     planner: Planner, route: Route, reckoning: Reckoning, steps: Sequence[StepQuote]
 ) -> Iterator[Caution]:
@@ -171,8 +181,11 @@ def _cautions(
             caution = TaskLeftBehind if docks is None else TaskLate
             system = atlas.system(task.destination_id).name
             yield caution(task.code, system, task.deadline, task.penalty + task.liability)
-    if damage.repair_due(ship):
+    if jobs.job_of(ship):
         yield CancelsRepair()
+    ashore = [p.name for p in people_of(ship.captain_id) if _is_left_behind(ship, p)]
+    if route.legs and ashore:
+        yield LeavesAshore(ashore)
     if route.legs and ship.hits.get("jump_drive"):
         yield JumpDriveDamaged()
     if route.legs and reckoning.unrefined_burnt:

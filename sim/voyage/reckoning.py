@@ -8,7 +8,8 @@ from models.money import Kind
 from models.ships import Phase, Ship
 from sim.core.facts import Refusal
 from sim.core.units import DAY, Millitons, Seconds
-from sim.money.journal import Charge, funds_of
+from sim.money.journal import Charge, funds_for
+from sim.people.duty import Assignment, on_duty
 from sim.ships import consumption, damage
 from sim.ships.fitting import fitting
 from sim.ships.stores import Tank
@@ -28,7 +29,8 @@ class FuelShort(Refusal):
 
 class Reckoning:
     def __init__(self, ship: Ship, now: Seconds) -> None:
-        self.ship_id = ship.id
+        self.ship = ship
+        self.began = now
         self.spec = fitting(ship)
         self.hits = ship.hits
         self.souls = ship.souls
@@ -41,7 +43,7 @@ class Reckoning:
         self.berth_paid = ship.berth_paid
         self.tank = consumption.tank_at(ship, now)
         self.provisions = consumption.provisions_at(ship, now)
-        self.funds = funds_of(ship.captain_id)
+        self.funds = funds_for(ship)
         self.charges: list[Charge] = []
         self.refined_burnt: Millitons = 0
         self.unrefined_burnt: Millitons = 0
@@ -62,6 +64,10 @@ class Reckoning:
     @property
     def thrust(self) -> float:
         return damage.effective_thrust(self.spec.thrust, self.hits)
+
+    def hand(self, duty: str, characteristic: str, skill: str) -> Assignment:
+        """Whoever stands a duty as the reckoning begins."""
+        return on_duty(self.ship.id, duty, characteristic, skill, self.began)
 
     def pay(self, kind: Kind, amount: int) -> None:
         if amount:

@@ -2,17 +2,20 @@
 
 import enum
 
+from msgspec.structs import replace
+
 from models.ships import FlightPlan, Phase, Ship
 from sim.core.facts import Notice, Refusal
 from sim.core.resolution import throw
 from sim.core.units import DAY, KILOSECOND, WEEK, Position, Seconds, ceil_div, jump_number
 from sim.core.universe import Universe
+from sim.crew import day
 from sim.flight import jump, legs
 from sim.flight.jump import Emergence
 from sim.mail import post
-from sim.people.duty import Assignment, best_aboard
+from sim.people.duty import Assignment, on_duty
 from sim.players.notices import notify, record_roll
-from sim.ships import consumption, damage
+from sim.ships import casualties, consumption, damage
 from sim.ships.fitting import fitting
 from sim.voyage.reckoning import Reckoning
 from sim.voyage.step import Step
@@ -41,20 +44,16 @@ class Emerged(Notice):
     system: str
 
 
-class EmergedOffCourse(Notice):
-    ship: str
+class EmergedOffCourse(casualties.Casualty):
+    origin: str
     system: str
     delay_seconds: Seconds
-    installation: str
-    hits: int
 
 
-class Misjumped(Notice):
-    ship: str
+class Misjumped(casualties.Casualty):
+    origin: str
     system: str
     parsecs: float
-    installation: str
-    hits: int
 
 
 class Locus(enum.StrEnum):
@@ -67,6 +66,7 @@ class Transfer(Step, frozen=True, tag="transfer"):
 
     def reckon(self, reckoning: Reckoning) -> None:
         seconds = self._seconds(reckoning)
+        reckoning.hand("pilot", "DEX", "pilot_spacecraft")
         reckoning.need_fuel(ceil_div(seconds * reckoning.spec.power_millitons_per_week, WEEK))
         reckoning.fly(seconds)
         reckoning.off_course_seconds = 0
@@ -74,6 +74,7 @@ class Transfer(Step, frozen=True, tag="transfer"):
     def begin(self, universe: Universe, ship: Ship) -> Seconds:
         seconds = self._seconds(Reckoning(ship, universe.now))
         ship.phase, ship.off_course_seconds = Phase.TRANSFER, 0
+        ship.use = replace(ship.use, maneuvers=ship.use.maneuvers + 1)
         return seconds
 
     @staticmethod
@@ -87,7 +88,7 @@ class Plot(Step, frozen=True, tag="plot"):
     destination_id: int
 
     def reckon(self, reckoning: Reckoning) -> None:
-        _navigator(reckoning.ship_id)
+        _navigator(reckoning.ship, reckoning.began)
         reckoning.fly(legs.USUAL_PLOT)
 
     def begin(self, universe: Universe, ship: Ship) -> Seconds:
@@ -95,7 +96,7 @@ class Plot(Step, frozen=True, tag="plot"):
         return universe.dice("plot time", ship.id).time(KILOSECOND)
 
     def finish(self, universe: Universe, ship: Ship) -> bool:
-        navigator = _navigator(ship.id)
+        navigator = _navigator(ship, universe.now)
         computer = {
             "equipment": jump.plot_equipment_dm(_number(ship.position, self.destination_id))
         }
@@ -120,7 +121,7 @@ class Jump(Step, frozen=True, tag="jump"):
         r.need_fuel(fuel)
         left = r.tank.less(fuel)
         dms = jump.success_dms(r.hits.get("jump_drive", 0), left.unrefined < r.tank.unrefined)
-        odds = jump.emergence_odds(_engineer(r.ship_id).dm, dms)
+        odds = jump.emergence_odds(_engineer(r.ship, r.began).dm, dms)
         r.misjump_chances.append(odds[Emergence.MISJUMP])
         r.delay_chances.append(odds[Emergence.INACCURATE])
         r.burn_to(left)
@@ -128,7 +129,7 @@ class Jump(Step, frozen=True, tag="jump"):
         r.system_id, r.position, r.off_course_seconds = destination.id, destination.position_pc, 0
 
     def begin(self, universe: Universe, ship: Ship) -> Seconds:
-        engineer, dice = _engineer(ship.id), universe.dice("jump initiation", ship.id)
+        engineer, dice = _engineer(ship, universe.now), universe.dice("jump initiation", ship.id)
         initiation = throw(dice, engineer.modifiers)
         record_roll(universe, ship.captain_id, "jump_initiation", engineer.name, initiation)
         seconds = dice.time(jump.INITIATION_UNIT) + jump.duration(dice)
@@ -142,7 +143,10 @@ class Jump(Step, frozen=True, tag="jump"):
         plan = FlightPlan.get_by_id(ship.id)
         plan.jump_dms = (("initiation Effect", initiation.effect), *dms.items())
 
+        plan.jumped_from_id = ship.system_id
+        ship.use = replace(ship.use, jumps=ship.use.jumps + 1)
         post.leave_beacon(universe, ship.captain_id)
+        day.leave_behind(universe, ship)
         ship.phase, ship.system_id, ship.off_course_seconds = Phase.JUMP, None, 0
         destination = atlas.system(self.destination_id).name
         notify(universe, ship.captain_id, Jumped(ship.name, destination, universe.now + seconds))
@@ -151,22 +155,25 @@ class Jump(Step, frozen=True, tag="jump"):
     def finish(self, universe: Universe, ship: Ship) -> bool:
         # Rolled only now, so that no row holds a result the captain cannot yet know.
         dice, target = universe.dice("jump", ship.id), atlas.system(self.destination_id)
-        success = throw(dice, dict(FlightPlan.get_by_id(ship.id).jump_dms), jump.ACCURATE_TOTAL)
+        plan = FlightPlan.get_by_id(ship.id)
+        success = throw(dice, dict(plan.jump_dms), jump.ACCURATE_TOTAL)
         result = jump.emergence(success.total)
         record_roll(universe, ship.captain_id, "jump_success", ship.name, success, result)
-        notice: Notice = Emerged(ship.name, target.name)
+        origin = atlas.system(plan.jumped_from_id).name if plan.jumped_from_id else "empty space"
+        route = {"origin": origin, "system": target.name}
         if result is Emergence.MISJUMP:
             ship.position = jump.misjump_position(ship.position, dice)
-            struck = damage.hit_at_random(ship, dice)
             astray = round(atlas.distance_pc(ship.position, target.position_pc), 1)
-            notice = Misjumped(ship.name, target.name, astray, struck, ship.hits[struck])
-        else:
-            ship.system_id, ship.position = target.id, target.position_pc
+            casualties.suffer(universe, ship, dice, 1, Misjumped, **route, parsecs=astray)
+            return True
+        ship.system_id, ship.position = target.id, target.position_pc
         if result is Emergence.INACCURATE:
             ship.off_course_seconds = delay = dice.time(DAY)
-            struck = damage.hit_at_random(ship, dice)
-            notice = EmergedOffCourse(ship.name, target.name, delay, struck, ship.hits[struck])
-        notify(universe, ship.captain_id, notice)
+            casualties.suffer(
+                universe, ship, dice, 1, EmergedOffCourse, **route, delay_seconds=delay
+            )
+        else:
+            notify(universe, ship.captain_id, Emerged(ship.name, target.name))
         post.collect(universe, ship.captain_id)
         return True
 
@@ -175,9 +182,9 @@ def _number(start: Position, destination_id: int) -> int:
     return jump_number(atlas.distance_pc(start, atlas.system(destination_id).position_pc))
 
 
-def _navigator(ship_id: int) -> Assignment:
-    return best_aboard(ship_id, "EDU", "astrogation")
+def _navigator(ship: Ship, now: Seconds) -> Assignment:
+    return on_duty(ship.id, "navigator", "EDU", "astrogation", now)
 
 
-def _engineer(ship_id: int) -> Assignment:
-    return best_aboard(ship_id, "EDU", "engineer_jump")
+def _engineer(ship: Ship, now: Seconds) -> Assignment:
+    return on_duty(ship.id, "engineer", "EDU", "engineer_jump", now)

@@ -17,7 +17,9 @@ from shell.display import Charset, Display
 from shell.screen.figures import Calendar
 from shell.screen.page import Page
 from shell.syntax.declaration import Command, Situation, command, operator_command
-from sim.core.units import DAY, HOUR
+from sim.core.units import DAY, HOUR, MONTH
+from sim.ships import casualties
+from sim.ships.upkeep import Neglect
 from sim.trade import custody
 from sim.trade.offers import open_offers
 
@@ -63,10 +65,16 @@ def veteran(game):
     game.run("alias near systems")
 
 
+def laid_up(game):
+    game.enlist()
+    game.run("layup")
+
+
 SITUATIONS = {
     Situation.DOCKED: docked,
     Situation.HOLDING: holding,
     Situation.UNDER_WAY: under_way,
+    Situation.LAID_UP: laid_up,
     Situation.NO_CAPTAIN: registered,
     Situation.GUEST: guest,
 }
@@ -99,9 +107,73 @@ def loaded(game):
     return {"K7M2QXD": offer.code}
 
 
+def rich(*lines):
+    def set_up(game):
+        docked(game)
+        game.set_cash(10**9)
+        for line in lines:
+            game.run(line)
+
+    return set_up
+
+
+def hurt(who, damage):
+    def set_up(game):
+        docked(game)
+        game.injure(who, damage)
+
+    return set_up
+
+
+def short_team(game):
+    game.enlist(options="--career privateer")
+    game.injure("engineer", 99)
+
+
+def penniless(months, then=0):
+    def set_up(game):
+        docked(game)
+        game.set_cash(0)
+        game.advance(months * MONTH)
+        game.set_cash(then)
+
+    return set_up
+
+
+def casualty(game):
+    docked(game)
+    game.do(lambda u: casualties.suffer(u, game.ship(), u.stream("test"), 1, Neglect, missed=1))
+
+
+two_ships = rich("ship market", "ship buy 1 --name Petrel --yes")
+drafting = rich("draft new samphire --yes")
+
 # A set-up may return words to replace in the example: identifiers that it cannot know.
 # An operator's command is keyed as "admin NAME".
 SET_UPS = {
+    "accounts forge": lambda game: game.enlist(options="--career navy") and None,
+    "accounts pay": penniless(2, then=10**6),
+    "bankruptcy": penniless(2),
+    "captain succeed": hurt("captain", 99),
+    "crew aid": hurt("steward", 5),
+    "crew hire": after("crew market"),
+    "crew hospital": hurt("steward", 5),
+    "crew pay": penniless(1, then=1000),
+    "crew recall": after("example:crew leave"),
+    "crew reinforce": short_team,
+    "crew surgery": hurt("steward", 14),
+    "crew transfer": two_ships,
+    **dict.fromkeys(("draft", "draft commission", "draft fit", "draft mount"), drafting),
+    **dict.fromkeys(("draft set", "draft unmount"), drafting),
+    "fleet command": two_ships,
+    "replace": ship_with(hits={"sensors": 3}),
+    "reports": casualty,
+    "reports ack": casualty,
+    "ship buy": rich("ship market"),
+    "ship commission": rich(),
+    "ship sell": two_ships,
+    "warrants": penniless(2),
+    "yard cancel": after("refit --yes"),
     "fuel buy": ship_with(refined=10_000),
     "keys remove": after("example:keys add"),
     "password remove": after("example:password set"),

@@ -18,7 +18,7 @@ from tests.shell import stage
 from tests.shell.stage import CASES, check_fits, every, rows_written, screen
 from tests.support.game import caller
 
-KEEP_A_MARK = {"work", "digest"}
+KEEP_A_MARK = {"work", "digest", "crew market", "ship market"}
 """Reads that store a listing or a read mark, unless previewed or sent with a read-only key."""
 MOVE_THE_CLOCK = {"wait", "admin advance"}
 

@@ -6,15 +6,14 @@ from contextlib import ExitStack
 
 from models import database
 from models.money import Account, Kind, Ledger
-from models.people import Captain
+from models.people import Captain, people_of
 from models.players import CredentialKind, player_named
 from models.ships import Ship
 from shell.bridge import Policy
 from shell.display import Display
 from shell.screen.figures import Calendar
 from shell.screen.page import Page
-from shell.screen.rows import filtered
-from shell.session.replies import Reply
+from shell.session.replies import Reply, reply_to
 from shell.session.requests import Request, Run, serve, table_for
 from shell.syntax import parser
 from shell.syntax.declaration import Again
@@ -23,7 +22,9 @@ from sim.core.facts import Refusal
 from sim.core.scheduler import Job, Scheduler
 from sim.game import open_universe
 from sim.money import journal
+from sim.people import health
 from sim.players.accounts import Caller
+from sim.ships import consumption
 
 MASTER_KEY = bytes(range(32))
 
@@ -109,11 +110,7 @@ class Game:
             self.advance_to(again.until)
             call.arguments.update(again.arguments)
             outcome = self.ask(Run(who, call))
-        answer = outcome.answer
-        if answer and call.where:
-            answer = type(answer)(filtered(answer.result, call.where), answer.time, answer.state)
-        previewed = not table.commands[call.command].asks
-        return Reply(outcome.time, answer, outcome.refusal, call.json, call.csv, previewed)
+        return reply_to(table.commands[call.command], call, outcome)
 
     def envelope(self, line, player="ada"):
         return json.loads(self.reply(line, player).envelope(Calendar(self.now)))
@@ -154,6 +151,29 @@ class Game:
             journal.post(universe, ship, account, Kind.OPENING, change, "test")
 
         self.do(post)
+
+    def person(self, who, player="ada"):
+        (row,) = self.run(f"crew {who}", player)["crew"]
+        return next(p for p in people_of(player_named(player).id) if p.number == row["id"])
+
+    def set_person(self, who, **fields):
+        person = self.person(who)
+
+        def change(universe):
+            for field in fields.items():
+                setattr(person, *field)
+            consumption.muster(universe, Ship.get_by_id(person.ship_id))
+
+        self.do(change)
+
+    def injure(self, who, damage):
+        person = self.person(who)
+
+        def wound(universe):
+            health.injure(universe, person, damage)
+            consumption.muster(universe, Ship.get_by_id(person.ship_id))
+
+        self.do(wound)
 
     def codes(self):
         """Of every notice so far."""

@@ -56,6 +56,7 @@ class Specification(Struct, frozen=True, kw_only=True):
     has_scoops: bool
     processor_tons: int
     awake_places: int
+    crew_places: int
     passenger_berths: int
     low_berths: int
     """Emergency berths are never sold, so they are not counted."""
@@ -68,6 +69,10 @@ class Specification(Struct, frozen=True, kw_only=True):
     """What can take a hit. Weapon mounts are numbered in the design's order, bays last."""
     items: tuple[Item, ...]
     problems: tuple[Report, ...]
+
+    @property
+    def weapon_mounts(self) -> int:
+        return sum(name.startswith("weapon_mount") for name in self.installations)
 
 
 def work_out(design: Design) -> Specification:
@@ -110,6 +115,7 @@ def work_out(design: Design) -> Specification:
         has_scoops=any(item.id == "fuel_scoops" for item in items),
         processor_tons=design.components.get("fuel_processor", 0),
         awake_places=sum(room.awake_places * count for room, count in rooms),
+        crew_places=quarters.crew_places,
         passenger_berths=sum(quarters.passenger_berths.values()),
         low_berths=sum(room.low_berths * count for room, count in rooms),
         monthly_provisions_credits=sum(room.monthly_provisions_cr * count for room, count in rooms),

@@ -54,6 +54,10 @@ def drive_problems(design: Design, performance: Performance) -> Iterator[problem
         if letter and not rating:
             yield problems.DriveUnsuitedToHull(drive, letter, performance.loaded_tons)
 
+    # The tables give no TL above Jump-2. Ours is TL12 for Jump-3, and one more for each after.
+    if performance.jump > 2 and design.tl < (needed := performance.jump + 9):
+        yield problems.PartAboveTechLevel(f"Jump-{performance.jump} drive", needed, design.tl)
+
     # Letters run alphabetically, smallest first.
     largest = max(letter or "" for _, letter, _ in drives)
     if design.power_plant < largest:

@@ -213,6 +213,7 @@ JUMP_FUEL_PERCENT = _FUEL["jump_fuel"]
 SHIPS = _size_class("", _FUEL["min_power_weeks_ship"])
 SMALL_CRAFT = _size_class("small_craft_", _FUEL["min_power_weeks_small_craft"])
 
+SOFTWARE = tuple(dict.fromkeys(row.id for row in _PROGRAMS))
 HULLS = Table("hull_tons", SMALL_CRAFT.hulls + SHIPS.hulls, "hull_tons")
 CONFIGURATIONS = Table("configuration", _rows("configurations", Configuration))
 HULL_OPTIONS = Table("hull_options", _rows("hull_options", HullOption))
@@ -237,7 +238,7 @@ AMMUNITION = Table("ammunition_rounds", _rows("ammunition", Ammunition))
 def program(name: str, level: int) -> Program:
     levels = [row for row in _PROGRAMS if row.id == name]
     if not levels:
-        raise UnknownPart("software", name, list(dict.fromkeys(row.id for row in _PROGRAMS)))
+        raise UnknownPart("software", name, list(SOFTWARE))
     return Table(f"software.{name}", levels, "level")[str(level)]
 
 

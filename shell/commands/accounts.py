@@ -1,0 +1,271 @@
+"""Am I safe? Balances, bills and liens."""
+
+from typing import Annotated
+
+from msgspec import Struct
+
+from models.money import Kind, Ledger, latest_valuations
+from models.people import claimants_of
+from models.ships import Lapse, Ship
+from shell.bridge import Bridge
+from shell.commands.names import find_ship, ship_argument
+from shell.screen.chart import show_chart
+from shell.screen.figures import money, plural
+from shell.screen.page import Column, Page, Style
+from shell.screen.result import Change, Result
+from shell.syntax.declaration import ACTIVE, Proposal, command
+from shell.syntax.kinds import Money
+from sim.advice.income import pending_income
+from sim.advice.runway import HORIZON, forecast
+from sim.core.units import MONTH, Credits, Seconds
+from sim.estate import accounting, bills, mortgage, navy
+from sim.ships import consumption
+from sim.worlds import atlas
+
+CHART_MONTHS = 59
+_LABELS = 11
+
+
+class PendingPay(Struct, frozen=True):
+    task: str
+    office: str
+    amount_credits: Credits
+    expected_at: Seconds | None
+
+
+class BillRow(Struct, frozen=True):
+    due_at: Seconds
+    kind: Kind
+    ship_name: str
+    amount_credits: Credits
+    covered: bool
+
+
+class OverdueRow(Struct, frozen=True):
+    ship_name: str
+    lapse: Lapse
+    amount_credits: Credits
+
+
+class Worth(Struct, frozen=True):
+    time: Seconds
+    amount_credits: Credits
+
+
+class Accounts(Result, frozen=True):
+    rows_field = "bills"
+    cash_credits: Credits
+    restricted_credits: Credits
+    reserved_credits: Credits
+    principal_credits: Credits
+    arrears_credits: Credits
+    pending_credits: Credits
+    pending: list[PendingPay]
+    bills: list[BillRow]
+    """Those of the next 30 days."""
+    overdue: list[OverdueRow]
+    laid_up: bool
+    cash_ends_at: Seconds | None
+    """When a bill first goes unpaid, with no new work. None if not within five years."""
+    default_at: Seconds | None
+    fuel_ends_at: Seconds | None
+    food_ends_at: Seconds | None
+    net_worth_credits: Credits
+    history: list[Worth]
+
+    def show(self, page: Page) -> None:
+        self._show_verdict(page)
+        page.field("Cash", money(self.cash_credits), _LABELS)
+        for label, amount, meaning in (
+            ("Restricted", self.restricted_credits, "for ship's expenses"),
+            ("Reserved", self.reserved_credits, "held for treatment"),
+            ("Principal", self.principal_credits, "on lien"),
+            ("Arrears", self.arrears_credits, "of wages"),
+        ):
+            if amount:
+                page.field(label, f"{money(amount)} {meaning}", _LABELS)
+        self._show_dates(page)
+        for label, ends, otherwise in (
+            ("Fuel", self.fuel_ends_at, "none is being burnt"),
+            ("Food", self.food_ends_at, "none is being eaten"),
+        ):
+            page.field(label, f"to {page.calendar.moment(ends)}" if ends else otherwise, _LABELS)
+        page.field("Net worth", money(self.net_worth_credits), _LABELS)
+        if len(self.history) > 1:
+            amounts = [each.amount_credits for each in self.history] + [self.net_worth_credits]
+            shown = show_chart(page, amounts, lambda amount: f"MCr{amount / 1e6:,.2f}")
+            page.say(f"The last {plural(shown - 2, 'month')}, and now.")
+
+    def _show_verdict(self, page: Page) -> None:
+        moment = page.calendar.moment
+        for each in self.overdue:
+            cure = "accounts pay" + (", or bankruptcy" if each.lapse is Lapse.DEFAULT else "")
+            owed = f"{money(each.amount_credits)} overdue"
+            page.warn(f"{each.ship_name} is in {each.lapse}, with {owed}. See: {cure}")
+        if self.laid_up:
+            page.say("You are laid up. These dates are as if you ended that now.")
+        default = f", and default {moment(self.default_at)}" if self.default_at else ""
+        if self.cash_ends_at is None:
+            page.say(f"Your funds cover the bills for {HORIZON // MONTH} months.", Style.GOOD)
+        elif any(not bill.covered for bill in self.bills):
+            page.warn(f"As things stand you miss a payment {moment(self.cash_ends_at)}{default}.")
+        else:
+            page.say(f"Left idle, you miss a payment {moment(self.cash_ends_at)}{default}.")
+
+    def _show_dates(self, page: Page) -> None:
+        """Bills and pay in the mail, a row for each date."""
+        rows: dict[tuple[Seconds, int], list[tuple[str, Credits]]] = {}
+        for pay in self.pending:
+            key = pay.expected_at or 0, 0
+            rows.setdefault(key, []).append((f"mail from {pay.office}", pay.amount_credits))
+        for bill in self.bills:
+            what = bill.kind if bill.covered else f"{bill.kind} (short)"
+            rows.setdefault((bill.due_at, 1), []).append((what, -bill.amount_credits))
+        columns = Column("Coming"), Column("Cr", right=True), Column("For", wraps=True)
+        page.table(
+            columns,
+            (
+                (
+                    page.calendar.moment(due) if due else "unknown",
+                    f"{sum(amount for _, amount in parts):+,}",
+                    ", ".join(dict.fromkeys(what for what, _ in parts)),
+                )
+                for (due, _), parts in sorted(rows.items())
+            ),
+        )
+
+
+@command("accounts", topic="Money", example="accounts")
+def accounts(bridge: Bridge) -> Accounts:
+    """Show your bills, your pay in the mail, and how long you can last.
+
+    Bills are paid by themselves, every 30 game days. The dates count on pay in the mail, by
+    the carriers' timetable, and on no new work. Net worth counts ships at cost.
+    """
+    captain, ship, now = bridge.captain, bridge.ship, bridge.now
+    ledger, coming = Ledger.get_by_id(captain.id), pending_income(ship, now)
+    ahead = forecast(captain, now, coming)
+    return Accounts(
+        cash_credits=ledger.liquid,
+        restricted_credits=ledger.restricted,
+        reserved_credits=ledger.reserved,
+        principal_credits=ledger.principal,
+        arrears_credits=sum(person.arrears for person in claimants_of(captain.id)),
+        pending_credits=sum(each.task.payment for each in coming),
+        pending=[
+            PendingPay(p.task.code, atlas.system(p.task.origin_id).name, p.task.payment, p.expected)
+            for p in coming
+        ],
+        bills=[
+            BillRow(b.due, b.charge.kind, b.ship.name, b.charge.amount_credits, b.covered)
+            for b in ahead.bills
+        ],
+        overdue=[
+            OverdueRow(each.name, each.lapse, mortgage.installment_total(each))
+            for each in _lapsed(bridge)
+        ],
+        laid_up=captain.laid_up_at is not None,
+        cash_ends_at=ahead.short_at,
+        default_at=ahead.default_at,
+        fuel_ends_at=consumption.fuel_ends(ship, now),
+        food_ends_at=consumption.food_ends(ship),
+        net_worth_credits=accounting.net_worth(captain.id),
+        history=[Worth(*row) for row in reversed(latest_valuations(captain.id, CHART_MONTHS))],
+    )
+
+
+def _lapsed(bridge: Bridge) -> list[Ship]:
+    return [ship for ship in bills.in_service(bridge.captain.id) if ship.lapse is not Lapse.NONE]
+
+
+class Installment(Change, frozen=True):
+    ship_name: str
+    amount_credits: Credits
+    next_due_at: Seconds
+
+    def tell(self, page: Page, will: str) -> None:
+        page.say(
+            f"{money(self.amount_credits)} {will} bring {self.ship_name} up to date. "
+            f"The next installment is due {page.calendar.moment(self.next_due_at)}."
+        )
+
+
+@command("accounts pay", topic="Money", example="accounts pay")
+def pay(
+    bridge: Bridge,
+    ship: Annotated[str | None, ship_argument("by default, the first that is overdue")] = None,
+) -> Proposal[Installment]:
+    """Post an overdue installment.
+
+    A missed one has a month's grace; then the ship is in default, and the lender files to
+    impound it. One installment clears that, and the next is due a month later.
+    """
+    owing = find_ship(bridge, ship) if ship else next(iter(_lapsed(bridge)), bridge.ship)
+    due = mortgage.quote_overdue(owing, bridge.now)
+    result = Installment(owing.name, mortgage.installment_total(owing), due)
+    terms = owing.id, owing.lapse, result.amount_credits
+    return Proposal(result, lambda: mortgage.post_overdue(bridge.universe, owing, due), terms)
+
+
+class Repayment(Result, frozen=True):
+    ship_name: str
+    amount_credits: Credits
+    principal_credits: Credits
+
+    def show(self, page: Page) -> None:
+        left = money(self.principal_credits)
+        page.say(f"{money(self.amount_credits)} leaves {left} on {self.ship_name}.")
+        page.warn("It cannot be drawn again, and the next installment is still due.")
+
+    def done(self, page: Page) -> None:
+        page.say("Paid.")
+
+
+@command("accounts repay", topic="Money", asks=True, example="accounts repay 50,000")
+def repay(
+    bridge: Bridge,
+    amount: Annotated[Credits, Money("from your cash")],
+    ship: Annotated[str | None, ship_argument("by default, the one you command")] = None,
+) -> Proposal[Repayment]:
+    """Pay down a lien ahead of time.
+
+    The monthly principal stays the same, and ends sooner.
+    """
+    owing = find_ship(bridge, ship)
+    mortgage.check_repayment(owing, amount)
+    result = Repayment(owing.name, amount, owing.principal - amount)
+    return Proposal(result, lambda: mortgage.repay(bridge.universe, owing, amount))
+
+
+class Forgery(Result, frozen=True):
+    amount_credits: Credits
+    forged_credits: Credits
+    detection_percent: int
+    bounty_credits: Credits
+    audit_at: Seconds
+
+    def show(self, page: Page) -> None:
+        page.say(f"This moves {money(self.amount_credits)} of the navy's money into your cash.")
+        page.warn(
+            f"As the books stand, the audit {page.calendar.moment(self.audit_at)} has a "
+            f"{self.detection_percent}% chance of finding your {money(self.forged_credits)} of "
+            f"false receipts, and filing a warrant with a bounty of {money(self.bounty_credits)}."
+        )
+
+    def done(self, page: Page) -> None:
+        page.say("The receipt is filed.")
+
+
+@command("accounts forge", topic="Money", when=ACTIVE, asks=True, example="accounts forge 500")
+def forge(
+    bridge: Bridge, amount: Annotated[Credits, Money("up to the service balance")]
+) -> Proposal[Forgery]:
+    """Forge a naval expense receipt, and pocket it.
+
+    The month's audit is likelier to find more receipts, larger ones, and those that few real
+    expenses cover. You learn of a warrant only when it reaches you.
+    """
+    quote = navy.quote_forgery(bridge.captain, amount)
+    bounty, audit = navy.bounty(quote.forged), bridge.captain.payday
+    result = Forgery(amount, quote.forged, quote.detection_percent, bounty, audit)
+    return Proposal(result, lambda: navy.forge(bridge.universe, quote))

@@ -1,0 +1,54 @@
+"""Why a ship cannot be mended, bought or given up, and what is amiss with the books."""
+
+from sim.advice import alerts
+from sim.core.facts import Facts
+from sim.estate import dealing, fleet, layup, mortgage, navy, succession
+from sim.ships import drafting
+from sim.yards import jobs, overhaul, repair
+
+ESTATE_REFUSALS: dict[type[Facts], str] = {
+    jobs.WorkInHand: "{ship} has its {work} in hand until {ready_at}. Wait, or: yard cancel",
+    jobs.NoWorkInHand: "There is no work in hand on this ship.",
+    jobs.NoYard: "This port has no yard. Ports of class A to C do.",
+    jobs.BeyondYard: (
+        "That hull is {hull_tons} t at TL{tech_level}, and for this work the yard takes up to "
+        "{most_tons} t at TL{local_tech_level}. Find a better port with: systems"
+    ),
+    jobs.YardFull: "The yard has only {free_tons} t free. It will have room {ready_at}.",
+    repair.NothingToRepair: (
+        "There is nothing that repair can mend here. See ship condition; "
+        "what is destroyed needs: replace"
+    ),
+    overhaul.StillServiceable: (
+        "The {installation} is not destroyed, worn out or faulty. For hits, use: repair"
+    ),
+    drafting.BeyondDrafting: "That is more than a design can hold: {detail}.",
+    drafting.NoSuchMount: "The draft has {mounts} numbered rows of mounts. See them with: draft",
+    fleet.FleetFull: "You have {most} ships, the most allowed. Sell one first.",
+    fleet.CaptainDead: "Your captain is dead. Name a successor with: captain succeed NAME",
+    fleet.CaptainAshore: "Your captain is ashore for treatment. Wait, or: crew recall captain",
+    fleet.AlreadyInCommand: "You already command {ship}.",
+    dealing.StillCommitted: "{ship} carries freight. Deliver or return it first. See: tasks",
+    dealing.InArrears: "An installment on {ship} is overdue. Post it first with: accounts pay",
+    dealing.StillCrewed: "{ship} has crew aboard. Transfer or discharge them first.",
+    dealing.OwnCommand: "You command that ship. Trade it in with ship buy, or change command.",
+    dealing.IllegalDesign: "No yard will build that. {reason}",
+    mortgage.NothingOverdue: "No installment is overdue. To pay ahead: accounts repay",
+    mortgage.MoreThanOwed: "The lien on that ship stands at {principal_credits}.",
+    navy.NotInNavy: "Only a naval captain with an issued ship has service funds to misuse.",
+    navy.BeyondServiceFunds: "The service balance is only {available_credits}.",
+    layup.BookedAshore: "{name} is on leave or in treatment. Wait, or use: crew recall",
+    succession.NotInDefault: "Bankruptcy is only for a captain in default. See: accounts",
+    succession.CanStillPay: "You can clear the default on {ship}. Use: accounts pay",
+    succession.CaptainLives: "Your captain is alive, and needs no successor.",
+    succession.StillFlying: "The empty ship flies on until {ready_at}. Name a successor then.",
+}
+
+ALERTS: dict[type[Facts], str] = {
+    alerts.NeedsSuccessor: "Your captain is dead. See: captain succeed",
+    alerts.Idle: "Laid up: no bills, and no work until: layup end",
+    alerts.InGrace: "An installment on {ship} is overdue; default {default_at}. See: accounts",
+    alerts.Impounding: "{ship} is in default. See: accounts",
+    alerts.BillsUncovered: "You are {shortfall_credits} short of those bills. See: accounts",
+    alerts.ReportsUnread: "Casualty reports to acknowledge: {count}. See: reports",
+}

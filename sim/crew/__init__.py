@@ -1,0 +1,1 @@
+"""Service: duties, pay, leave, treatment, hiring and leaving."""

@@ -1,0 +1,187 @@
+"""First aid, surgery and inpatient care. Rulebook: Watches, condition, and morale."""
+
+from contextlib import suppress
+
+from msgspec import Struct
+
+from models.money import Account, Kind
+from models.people import Person, Place, people_aboard
+from models.ships import Ship
+from sim.core import events
+from sim.core.facts import Notice, Refusal
+from sim.core.resolution import throw
+from sim.core.units import DAY, HOUR, Credits, Seconds
+from sim.core.universe import Universe
+from sim.crew import roster, shore
+from sim.money import journal
+from sim.money.journal import Charge
+from sim.people import health
+from sim.people.duty import Assignment, NobodyFit, in_emergency
+from sim.players.notices import notify, record_roll
+from sim.ships import berth
+from sim.worlds import atlas
+
+CREDITS_PER_POINT = 5000
+SURGERY_RATING = 3
+SURGERY_EQUIPMENT_DM = 1
+LONGEST_SURGERY: Seconds = 6 * HOUR
+
+
+class Unhurt(Refusal):
+    name: str
+
+
+class TooLateForAid(Refusal):
+    name: str
+
+
+class Unfed(Refusal):
+    name: str
+
+
+class NotSeriouslyWounded(Refusal):
+    name: str
+
+
+class NoHospital(Refusal):
+    rating: int
+
+
+class AidGiven(Notice):
+    medic: str
+    name: str
+    points: int
+
+
+class SurgeryWorked(Notice):
+    name: str
+    points: int
+    fee_credits: Credits
+
+
+class SurgeryFailed(Notice):
+    name: str
+    damage: int
+
+
+class SurgeryEnds(events.Event, frozen=True, tag="surgery_ends"):
+    surgeon: str
+    modifiers: dict[str, int]
+
+
+class CareQuote(Struct, frozen=True):
+    most: Credits
+    """For every point lost, or as many as the funds will pay for."""
+    hold: Credits
+    """The part of that which is reserved from cash."""
+
+
+def medic_for(flagship: Ship, person: Person, now: Seconds) -> Assignment:
+    if person.ship_id != flagship.id or person.place is not Place.ABOARD:
+        raise roster.NotAboard(person.name)
+    _check_hurt(person)
+    if person.untended_since is None or now - person.untended_since > health.FIRST_AID_WINDOW:
+        raise TooLateForAid(person.name)
+    if person.hungry_days:
+        raise Unfed(person.name)
+    return in_emergency(people_aboard(flagship.id), "EDU", "medicine")
+
+
+def give_first_aid(universe: Universe, person: Person, medic: Assignment) -> None:
+    aid = throw(universe.dice("first aid", person.id), medic.modifiers)
+    record_roll(universe, person.captain_id, "first_aid", medic.name, aid)
+    delay = universe.now - (person.untended_since or 0)
+    points = health.heal(person, health.first_aid_points(aid.effect, delay))
+    person.untended_since = None
+    notify(universe, person.captain_id, AidGiven(medic.name, person.name, points))
+
+
+def quote_hospital(flagship: Ship, person: Person, rating: int = 1) -> CareQuote:
+    shore.check_booking(flagship, person)
+    _check_hurt(person)
+    if berth.port_of(flagship).medical < rating:
+        raise NoHospital(rating)
+    funds = journal.funds_for(Ship.get_by_id(person.ship_id))
+    funds.after(Charge(Kind.MEDICAL, CREDITS_PER_POINT))
+    affordable = funds.available(Kind.MEDICAL) // CREDITS_PER_POINT
+    most = CREDITS_PER_POINT * min(health.points_lost(person), affordable)
+    return CareQuote(most, max(0, most - funds.restricted))
+
+
+def admit(universe: Universe, person: Person, quote: CareQuote, days: int) -> None:
+    _reserve(universe, person, quote)
+    # The extra second keeps a stay that begins at midnight from ending before its last day.
+    shore.go_ashore(universe, person, Place.HOSPITAL, universe.now + days * DAY + 1)
+
+
+def nurse(universe: Universe, person: Person) -> bool:
+    """A day in hospital. Returns whether another would be of use."""
+    rating = atlas.port(person.ashore_id or atlas.SOL).medical
+    _treat(universe, person, health.facility_recovery(health.endurance_dm(person), rating))
+    return bool(person.wounds) and _budget(person) >= CREDITS_PER_POINT
+
+
+def quote_surgery(flagship: Ship, person: Person) -> tuple[CareQuote, Assignment]:
+    """The facility's surgeon operates, unless someone aboard is better."""
+    quote = quote_hospital(flagship, person, SURGERY_RATING)
+    if not health.is_seriously_wounded(person):
+        raise NotSeriouslyWounded(person.name)
+    best = Assignment("the port's surgeon", {"Medicine": SURGERY_RATING - 1})
+    with suppress(NobodyFit):
+        others = (each for each in people_aboard(flagship.id) if each is not person)
+        best = max(best, in_emergency(others, "EDU", "medicine"), key=lambda one: one.dm)
+    return quote, Assignment(best.name, best.modifiers | {"equipment": SURGERY_EQUIPMENT_DM})
+
+
+def begin_surgery(
+    universe: Universe, person: Person, quote: CareQuote, surgeon: Assignment
+) -> None:
+    _reserve(universe, person, quote)
+    ends = universe.now + universe.dice("surgery time", person.id).time(HOUR)
+    shore.go_ashore(universe, person, Place.SURGERY, ends)
+    events.schedule(universe, SurgeryEnds(person.id, surgeon.name, surgeon.modifiers), ends)
+
+
+@events.on_event(SurgeryEnds)
+def _end_surgery(universe: Universe, event: SurgeryEnds) -> None:
+    person = Person.get_by_id(event.subject)
+    if person.place is not Place.SURGERY:
+        return
+    operation = throw(universe.dice("surgery", person.id), event.modifiers)
+    record_roll(universe, person.captain_id, "surgery", event.surgeon, operation)
+    points = health.surgery_points(operation.effect)
+    if operation.succeeded:
+        points = _treat(universe, person, points)
+        fee = points * CREDITS_PER_POINT
+        notify(universe, person.captain_id, SurgeryWorked(person.name, points, fee))
+    else:
+        notify(universe, person.captain_id, SurgeryFailed(person.name, -points))
+        health.injure(universe, person, -points)
+    shore.end_booking(universe, person)
+
+
+def _check_hurt(person: Person) -> None:
+    if not person.wounds:
+        raise Unhurt(person.name)
+
+
+def _reserve(universe: Universe, person: Person, quote: CareQuote) -> None:
+    ship, accounts = Ship.get_by_id(person.ship_id), (Account.LIQUID, Account.RESERVED)
+    journal.move(universe, ship, accounts, Kind.HOLD, quote.hold, person.name)
+    person.care_hold = quote.hold
+
+
+def _budget(person: Person) -> Credits:
+    return int(person.care_hold + journal.funds_for(Ship.get_by_id(person.ship_id)).restricted)
+
+
+def _treat(universe: Universe, person: Person, points: int) -> int:
+    """Restore what the budget allows, and pay for what was restored."""
+    ship = Ship.get_by_id(person.ship_id)
+    restored = health.heal(person, min(points, _budget(person) // CREDITS_PER_POINT))
+    fee = restored * CREDITS_PER_POINT
+    drawn = min(fee, journal.funds_for(ship).restricted)
+    journal.pay(universe, ship, Charge(Kind.MEDICAL, drawn), person.name)
+    journal.post(universe, ship, Account.RESERVED, Kind.MEDICAL, drawn - fee, person.name)
+    person.care_hold -= fee - drawn
+    return restored

@@ -1,0 +1,97 @@
+"""The personnel exchange: a function of system and day. Rulebook: Finance and title."""
+
+from msgspec import Struct
+
+from models.core import Claim
+from models.people import Person, Terms, people_aboard, people_of
+from models.ships import Ship
+from sim.core.facts import Refusal
+from sim.core.units import DAY, Credits
+from sim.core.universe import Universe
+from sim.crew import payroll, roster
+from sim.crew.roster import Contract, Recruit
+from sim.people import duty
+from sim.people.traits import CHARACTERISTICS, person_names
+from sim.ships import berth, consumption
+
+CANDIDATES = 6
+CODE_LENGTH = 7
+SCORES = dict(zip(CHARACTERISTICS, (8, 9, 8, 10, 7, 6), strict=True))
+SPECIALTIES = {
+    "pilot": "pilot_spacecraft",
+    "navigator": "astrogation",
+    "engineer": "engineer_jump",
+    "medic": "medicine",
+    "steward": "etiquette",
+    "turret_gunner": "gunner_turrets",
+}
+LOYALTY_PER_PERSUADE = 5
+
+
+class NoExchange(Refusal):
+    pass
+
+
+class AtFullStrength(Refusal):
+    name: str
+
+
+class Candidate(Struct, frozen=True):
+    code: str
+    name: str
+    role: str
+    skill: str
+    level: int
+
+    @property
+    def salary(self) -> Credits:
+        return payroll.hired_salary(self.level)
+
+
+def candidates(universe: Universe, ship: Ship) -> list[Candidate]:
+    """Those at this port today whom nobody has hired."""
+    _check_exchange(ship)
+    dice = universe.stream("hiring", berth.docked_at(ship).id, universe.now // DAY)
+    found, names = [], person_names(dice)
+    for _ in range(CANDIDATES):
+        role, level = dice.pick(list(SPECIALTIES)), dice.below(3)
+        found.append(Candidate(dice.code(CODE_LENGTH), next(names), role, SPECIALTIES[role], level))
+    return [candidate for candidate in found if not Claim.find(candidate.code)]
+
+
+def check_hire(ship: Ship) -> None:
+    roster.check_quarters(ship, 1)
+    if len(people_of(ship.captain_id)) >= roster.MOST_PEOPLE:
+        raise roster.TooManyPeople(roster.MOST_PEOPLE)
+
+
+def hire(universe: Universe, ship: Ship, candidate: Candidate) -> None:
+    Claim.create(id=candidate.code)
+    persuade = (p.skills.get("persuade", 0) for p in people_aboard(ship.id) if duty.is_fit(p))
+    won_over = LOYALTY_PER_PERSUADE * max(persuade, default=0) * universe.house_rules
+    skills = {candidate.skill: candidate.level}
+    recruit = Recruit(candidate.name, candidate.role, 1, SCORES, skills, None)
+    contract = Contract("hired", Terms.SALARIED, candidate.salary)
+    person = roster.sign_on(universe, ship, recruit, contract)
+    person.loyalty = min(100, person.loyalty + won_over)
+    consumption.muster(universe, ship)
+
+
+def quote_reinforcement(flagship: Ship, person: Person) -> int:
+    """The positions that a team is short of."""
+    _check_exchange(flagship)
+    roster.check_assignment(person)
+    if not (missing := person.complement - person.strength):
+        raise AtFullStrength(person.name)
+    roster.check_quarters(Ship.get_by_id(person.ship_id), missing)
+    return int(missing)
+
+
+def reinforce(universe: Universe, person: Person) -> None:
+    person.strength = person.complement
+    consumption.muster(universe, Ship.get_by_id(person.ship_id))
+
+
+def _check_exchange(ship: Ship) -> None:
+    if not berth.port_of(ship).personnel:
+        raise NoExchange

@@ -1,0 +1,97 @@
+"""Wages and arrears. Rulebook: Watches, condition, and morale."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from models.money import Kind
+from models.people import OUT_OF_SERVICE, Captain, Person, claimants_of
+from models.ships import ISSUED_TITLES, Ship
+from sim.core.facts import Notice, Refusal
+from sim.core.units import MONTH, Credits, Seconds
+from sim.core.universe import Universe
+from sim.money import finance, journal
+from sim.money.journal import Charge
+from sim.people import morale, routine
+from sim.players.notices import notify
+
+
+class NoArrears(Refusal):
+    pass
+
+
+class PayrollShort(Notice):
+    paid_credits: Credits
+    arrears_credits: Credits
+
+
+def hired_salary(level: int) -> Credits:
+    return 1000 * (1 + level) ** 2
+
+
+def earned(person: Person, until: Seconds) -> Credits:
+    """This accounting month's wages so far. A part month is paid in proportion."""
+    if person.place in OUT_OF_SERVICE:
+        return 0
+    began = max(person.signed_on, Captain.get_by_id(person.captain_id).payday - MONTH)
+    return int(person.salary * person.strength * (until - began) // MONTH)
+
+
+def payable(captain_id: int, people: Sequence[Person], claims: Sequence[Credits]) -> list[Credits]:
+    """What each would get of their claim, with the funds as they are."""
+    funds = journal.funds_of(captain_id)
+    if sum(claims) <= funds.liquid:
+        return list(claims)
+    # Restricted credit goes first, and only to those who serve on the ship that it is for.
+    issued = [
+        claim if Ship.get_by_id(person.ship_id).title in ISSUED_TITLES else 0
+        for person, claim in zip(people, claims, strict=True)
+    ]
+    if issued == list(claims):
+        return finance.shares(funds.liquid + funds.restricted, claims)
+    first = finance.shares(funds.restricted, issued)
+    rest = finance.shares(funds.liquid, [c - paid for c, paid in zip(claims, first, strict=True)])
+    return [one + other for one, other in zip(first, rest, strict=True)]
+
+
+def pass_payday(universe: Universe, captain: Captain) -> None:
+    people = claimants_of(captain.id)
+    claims = [person.arrears + earned(person, universe.now) for person in people]
+    paid = payable(captain.id, people, claims)
+    _pay(universe, people, claims, paid)
+    if unpaid := [person for person in people if person.arrears]:
+        for person in unpaid:
+            morale.shift(person, morale.UNPAID_MONTH)
+        if any(person.place not in OUT_OF_SERVICE for person in unpaid):
+            notify(universe, captain.id, PayrollShort(sum(paid), sum(claims) - sum(paid)))
+        routine.keep_watch(universe, captain.id)
+
+
+def quote_arrears(captain_id: int) -> list[Credits]:
+    """What paying now would give each of `claimants_of`."""
+    people = claimants_of(captain_id)
+    claims = [person.arrears for person in people]
+    if not any(claims):
+        raise NoArrears
+    paid = payable(captain_id, people, claims)
+    if not any(paid):
+        raise journal.InsufficientFunds(Kind.PAYROLL, sum(claims), 0, sum(claims))
+    return paid
+
+
+def pay_arrears(universe: Universe, people: Sequence[Person], paid: Sequence[Credits]) -> None:
+    _pay(universe, people, [person.arrears for person in people], paid)
+
+
+def _pay(
+    universe: Universe, people: Sequence[Person], claims: Sequence[Credits], paid: Sequence[Credits]
+) -> None:
+    by_ship: Counter[int] = Counter()
+    for person, claim, amount in zip(people, claims, paid, strict=True):
+        by_ship[person.ship_id] += amount
+        if person.arrears and claim == amount:
+            morale.shift(person, morale.ARREARS_CLEARED)
+        if person.arrears != claim - amount:
+            person.arrears = claim - amount
+    for ship_id, amount in by_ship.items():
+        ship = Ship.get_by_id(ship_id)
+        journal.pay(universe, ship, Charge(Kind.PAYROLL, amount), ship.name)

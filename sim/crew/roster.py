@@ -1,0 +1,204 @@
+"""Joining, moving and leaving. Rulebook: Watches, condition, and morale."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from models.people import Captain, Person, Place, Terms, people_aboard, people_of
+from models.ships import Phase, Ship, Standing, Title
+from sim.core import events
+from sim.core.facts import Refusal
+from sim.core.units import Credits
+from sim.core.universe import Universe
+from sim.crew import payroll
+from sim.people import routine, training
+from sim.people.traits import STARTING_RECORDS
+from sim.ships import berth, consumption
+from sim.ships.fitting import fitting
+from sim.worlds import atlas
+
+MOST_PEOPLE = 200
+"""Named people in one captain's service."""
+
+
+class NoFacility(Refusal):
+    pass
+
+
+class Elsewhere(Refusal):
+    name: str
+    system: str
+
+
+class NotAboard(Refusal):
+    name: str
+
+
+class NotForCaptain(Refusal):
+    pass
+
+
+class NoQuarters(Refusal):
+    ship: str
+    needed: int
+    free: int
+
+
+class NavyCrew(Refusal):
+    name: str
+
+
+class Undelivered(Refusal):
+    ship: str
+
+
+class AlreadyAboard(Refusal):
+    name: str
+    ship: str
+
+
+class TooManyPeople(Refusal):
+    most: int
+
+
+class Recruit(Struct, frozen=True):
+    name: str
+    role: str
+    positions: int
+    characteristics: dict[str, int]
+    skills: dict[str, int]
+    course: str | None
+
+
+class Contract(Struct, frozen=True):
+    origin: str
+    """Its row of the starting records."""
+    terms: Terms
+    salary: Credits = 0
+    prize_share_percent: int = 0
+
+
+def sign_on(universe: Universe, ship: Ship, recruit: Recruit, contract: Contract) -> Person:
+    """The caller musters the ship afterwards."""
+    record, captain = STARTING_RECORDS[contract.origin], Captain.get_by_id(ship.captain_id)
+    captain.people += 1
+    person = Person.create(
+        captain_id=captain.id,
+        number=captain.people,
+        ship_id=ship.id,
+        name=recruit.name,
+        role=recruit.role,
+        duties=(recruit.role,),
+        strength=recruit.positions,
+        complement=recruit.positions,
+        characteristics=recruit.characteristics,
+        skills=recruit.skills,
+        terms=contract.terms,
+        signed_on=universe.now,
+        salary=contract.salary,
+        prize_share_percent=contract.prize_share_percent,
+        morale=record.morale,
+        loyalty=record.loyalty,
+        risk_tolerance=record.risk_tolerance,
+    )
+    if recruit.course:
+        training.begin_course(universe, person, recruit.course)
+    return person
+
+
+def system_of(person: Person) -> int | None:
+    aboard = person.place is Place.ABOARD
+    system_id: int | None = Ship.get_by_id(person.ship_id).system_id if aboard else person.ashore_id
+    return system_id
+
+
+def check_in_contact(person: Person) -> None:
+    if person.left_day is not None:
+        raise Elsewhere(person.name, atlas.system(system_of(person) or atlas.SOL).name)
+
+
+def check_shared_facility(flagship: Ship, person: Person) -> None:
+    """The captain and this person must be at one real port."""
+    if not berth.port_of(flagship).has_berth:
+        raise NoFacility
+    check_in_contact(person)
+
+
+def check_not_captain(person: Person) -> None:
+    if person.terms is Terms.CAPTAIN:
+        raise NotForCaptain
+
+
+def free_places(ship: Ship) -> int:
+    """Those who are ashore keep their places."""
+    assigned = (p.strength for p in people_of(ship.captain_id) if p.ship_id == ship.id)
+    return max(0, fitting(ship).crew_places - sum(assigned))
+
+
+def check_quarters(ship: Ship, positions: int) -> None:
+    if positions > (free := free_places(ship)):
+        raise NoQuarters(ship.name, positions, free)
+
+
+def check_delivered(ship: Ship) -> None:
+    if ship.standing is Standing.BUILDING:
+        raise Undelivered(ship.name)
+
+
+def check_alongside(flagship: Ship, other: Ship) -> None:
+    check_delivered(other)
+    if other.system_id != berth.docked_at(flagship).id:
+        raise Elsewhere(other.name, atlas.system(other.system_id or atlas.SOL).name)
+
+
+def check_assignment(person: Person) -> None:
+    check_in_contact(person)
+    if person.place is not Place.ABOARD:
+        raise NotAboard(person.name)
+
+
+def assign(universe: Universe, person: Person, duties: Sequence[str]) -> None:
+    """No duties is off watch, which is full rest."""
+    person.duties = tuple(duties)
+    routine.keep_watch(universe, person.captain_id)
+
+
+def check_transfer(flagship: Ship, person: Person, to: Ship) -> None:
+    check_not_captain(person)
+    check_shared_facility(flagship, person)
+    check_alongside(flagship, to)
+    if person.ship_id == to.id:
+        raise AlreadyAboard(person.name, to.name)
+    if person.terms is Terms.SUPPLIED and to.title is not Title.INSTITUTION_OWNED:
+        raise NavyCrew(person.name)
+    check_quarters(to, person.strength)
+
+
+def transfer(universe: Universe, people: Sequence[Person], to: Ship) -> None:
+    left = {person.ship_id for person in people}
+    for person in people:
+        person.ship_id = to.id
+        if person.place is Place.ASHORE and person.left_day is None:
+            rejoin(person)
+    for ship_id in (*sorted(left), to.id):
+        consumption.muster(universe, Ship.get_by_id(ship_id))
+
+
+def rejoin(person: Person) -> bool:
+    """Go aboard if the ship is here and has room, or else wait. The caller musters it."""
+    ship = Ship.get_by_id(person.ship_id)
+    aboard = sum(each.strength for each in people_aboard(ship.id))
+    here = ship.phase is Phase.DOCKED and ship.system_id == person.ashore_id
+    if here and aboard + person.strength <= fitting(ship).crew_places:
+        person.place, person.ashore_id = Place.ABOARD, None
+    else:
+        person.place = Place.ASHORE
+    return person.place is Place.ABOARD
+
+
+def strike_off(universe: Universe, person: Person) -> None:
+    """End someone's service. What they have earned stays a claim."""
+    person.arrears += payroll.earned(person, universe.now)
+    person.place, person.course = Place.DEPARTED, None
+    events.cancel(training.CourseEnds, person.id)
+    consumption.muster(universe, Ship.get_by_id(person.ship_id))

@@ -1,0 +1,96 @@
+"""The ships for sale at a port: a function of system and day. Rulebook: Finance and title."""
+
+from fractions import Fraction
+
+from msgspec import Struct
+
+from models.core import Claim
+from models.ships import Quirk, Ship, Use
+from sim.core.dice import Dice
+from sim.core.units import DAY, MONTH, Credits, Seconds
+from sim.core.universe import Universe
+from sim.ships import wear
+from sim.ships.catalogue import CatalogueShip, all_ships
+from sim.ships.fitting import fitting
+from sim.ships.names import vessel_name
+from sim.worlds import atlas
+from sim.yards.jobs import NoYard
+
+OFFERS = {"A": 7, "B": 5, "C": 3}
+CODE_LENGTH = 7
+USED_MONTHS = 12, 239
+USED_CONDITION = 65, 95
+USED_PRICE_PERCENT = 80
+TRADE_IN_PERCENT = 55
+HIT_PERCENT = 25
+SECONDS_A_TRANSIT: Seconds = 8 * DAY
+
+
+class Past(Struct, frozen=True):
+    """What a used ship has been through. A buyer learns the damage only by owning it."""
+
+    months: int
+    condition_percent: int
+    use: Use
+    hits: dict[str, int]
+    quirk: Quirk
+
+
+class ShipOffer(Struct, frozen=True):
+    code: str
+    name: str
+    ship: CatalogueShip
+    past: Past | None
+
+    @property
+    def price(self) -> Credits:
+        listed = self.ship.spec.price_credits
+        return used_price(listed, self.past.condition_percent) if self.past else listed
+
+
+def used_price(listed: Credits, condition_percent: int) -> Credits:
+    return listed * condition_percent * USED_PRICE_PERCENT // 10_000
+
+
+def condition(ship: Ship) -> Fraction:
+    """The mean over its installations, but never more than it was sold as.
+
+    Repair is free, so without that cap a shabby hull could be bought and sold at a profit.
+    """
+    names = fitting(ship).installations
+    mean = Fraction(sum(100 - HIT_PERCENT * ship.hits.get(name, 0) for name in names), len(names))
+    return min(mean, Fraction(ship.advertised_percent)) / 100
+
+
+def trade_in_value(ship: Ship) -> Credits:
+    return int(fitting(ship).price_credits * condition(ship) * TRADE_IN_PERCENT / 100)
+
+
+def ships_for_sale(universe: Universe, system_id: int) -> list[ShipOffer]:
+    profile = atlas.system(system_id).profile
+    if profile.starport not in OFFERS:
+        raise NoYard
+    classes = [c for c in all_ships() if c.spec.jump and c.spec.tech_level <= profile.tech_level]
+    dice = universe.stream("ship exchange", system_id, universe.now // DAY)
+    offers = [_offer(dice, dice.pick(classes)) for _ in range(OFFERS[profile.starport]) if classes]
+    return sorted((o for o in offers if not Claim.find(o.code)), key=lambda offer: offer.price)
+
+
+def _offer(dice: Dice, ship: CatalogueShip) -> ShipOffer:
+    code, name, used = dice.code(CODE_LENGTH), vessel_name(dice), dice.below(3) > 0
+    return ShipOffer(code, name, ship, _past(dice, ship) if used else None)
+
+
+def _past(dice: Dice, ship: CatalogueShip) -> Past:
+    months, percent = dice.between(*USED_MONTHS), dice.between(*USED_CONDITION)
+    jumps = dice.between(months, months * MONTH // (2 * SECONDS_A_TRANSIT))
+    use = Use(jumps * SECONDS_A_TRANSIT, jumps, 2 * jumps)
+    # Up to one hit for each ten points of condition lost, never two on one installation.
+    struck = (dice.pick(ship.spec.installations) for _ in range(dice.below(11 - percent // 10)))
+    return Past(months, percent, use, dict.fromkeys(struck, 1), wear.random_quirk(ship.spec, dice))
+
+
+def give_past(ship: Ship, past: Past) -> None:
+    ship.built_at -= past.months * MONTH
+    ship.advertised_percent, ship.use = past.condition_percent, past.use
+    ship.hits, ship.quirks = past.hits, (past.quirk,)

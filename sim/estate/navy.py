@@ -1,0 +1,85 @@
+"""A naval captain's salary, service funds and false receipts. Rulebook: Finance and title."""
+
+from msgspec import Struct
+
+from models.instruments import Writ
+from models.money import Account, Kind, Ledger
+from models.people import Captain, Career
+from models.ships import Ship, Title, fleet_of
+from sim.core.facts import Refusal
+from sim.core.units import Credits
+from sim.core.universe import Universe
+from sim.estate.starters import LIEUTENANT_SALARY, operating_month
+from sim.instruments import filing
+from sim.money import finance, journal
+from sim.ships.fitting import fitting
+
+LEAST_BOUNTY = 100
+
+
+class NotInNavy(Refusal):
+    pass
+
+
+class BeyondServiceFunds(Refusal):
+    available_credits: Credits
+
+
+class ForgeryQuote(Struct, frozen=True):
+    ship: Ship
+    amount: Credits
+    forged: Credits
+    """This accounting month, with this receipt."""
+    detection_percent: int
+    """As the month's books stand."""
+
+
+def issued_command(captain: Captain) -> Ship | None:
+    if captain.career is not Career.NAVY:
+        return None
+    return next((s for s in fleet_of(captain.id) if s.title is Title.INSTITUTION_OWNED), None)
+
+
+def service_balance(ship: Ship) -> Credits:
+    """House rule: what the navy makes the ship's credit up to each month."""
+    return operating_month(fitting(ship), insured=False, payroll=0)
+
+
+def bounty(forged: Credits) -> Credits:
+    return max(2 * forged, LEAST_BOUNTY)
+
+
+def quote_forgery(captain: Captain, amount: Credits) -> ForgeryQuote:
+    assert amount > 0
+    ship, ledger = issued_command(captain), Ledger.get_by_id(captain.id)
+    if ship is None:
+        raise NotInNavy
+    if amount > ledger.restricted:
+        raise BeyondServiceFunds(ledger.restricted)
+    forged = ledger.forged + amount
+    percent = finance.detection_percent(forged, ledger.forgeries + 1, ledger.authorized)
+    return ForgeryQuote(ship, amount, forged, percent)
+
+
+def forge(universe: Universe, quote: ForgeryQuote) -> None:
+    ledger, accounts = Ledger.get_by_id(quote.ship.captain_id), (Account.RESTRICTED, Account.LIQUID)
+    journal.move(universe, quote.ship, accounts, Kind.RECEIPT, quote.amount, "false receipt")
+    ledger.forged, ledger.forgeries = quote.forged, ledger.forgeries + 1
+
+
+def audit_receipts(universe: Universe, captain: Captain) -> None:
+    """The captain hears nothing of this unless, and until, a warrant arrives."""
+    ledger = Ledger.get_by_id(captain.id)
+    if ledger.forged:
+        percent = finance.detection_percent(ledger.forged, ledger.forgeries, ledger.authorized)
+        if universe.dice("audit", captain.id).below(100) < percent:
+            ship = Ship.get_by_id(captain.ship_id)
+            filing.file(universe, ship, Writ.WARRANT, "forgery", bounty(ledger.forged))
+    ledger.forged = ledger.forgeries = ledger.authorized = 0
+
+
+def pay_month(universe: Universe, captain: Captain) -> None:
+    if ship := issued_command(captain):
+        journal.post(universe, ship, Account.LIQUID, Kind.SALARY, LIEUTENANT_SALARY, "Lieutenant")
+        spent = service_balance(ship) - journal.funds_of(captain.id).restricted
+        journal.post(universe, ship, Account.RESTRICTED, Kind.ALLOWANCE, max(0, spent), ship.name)

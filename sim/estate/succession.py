@@ -1,0 +1,163 @@
+"""Bankruptcy, and following a dead captain. Rulebook: Finance and title.
+
+The player's career, journal and warrants stay; only the person changes.
+"""
+
+import msgspec
+from msgspec import Struct
+
+from models.money import Account, Kind
+from models.people import Captain, Career, Person, Place, claimants_of, people_aboard, people_of
+from models.ships import FlightPlan, Lapse, Phase, Ship, Title, fleet_of
+from sim.core.facts import Refusal
+from sim.core.units import Credits, Seconds
+from sim.core.universe import Universe
+from sim.crew import day, payroll, roster, shore
+from sim.crew.roster import Recruit
+from sim.estate import bills, creation, fleet, mortgage, starters
+from sim.estate.fleet import Hull
+from sim.mail import post
+from sim.money import finance, journal
+from sim.people.traits import CHARACTERISTICS, JACK
+from sim.ships import berth, consumption
+from sim.ships.catalogue import catalogue_ship
+from sim.ships.construction.calculator import work_out
+from sim.ships.construction.design import Design
+from sim.ships.names import vessel_name
+from sim.trade import custody
+
+SUCCESSOR_SCORE = 9
+SUCCESSOR_SKILLS = {
+    JACK: 2,
+    "leadership": 1,
+    "pilot_spacecraft": 0,
+    "astrogation": 0,
+    "engineer_jump": 0,
+}
+
+
+class NotInDefault(Refusal):
+    pass
+
+
+class CanStillPay(Refusal):
+    ship: str
+
+
+class CaptainLives(Refusal):
+    pass
+
+
+class StillFlying(Refusal):
+    ready_at: Seconds
+
+
+class Succession(Struct, frozen=True):
+    name: str
+    system_id: int | None
+    hull: Hull | None = None
+    """The replacement command, if the old one is gone."""
+    advance: Credits = 0
+    """Cash to begin with. It is part of the new lien, so failing earns nothing."""
+
+
+def _replacement(
+    universe: Universe, captain: Captain, class_name: str, design: Design
+) -> tuple[Hull, Credits]:
+    spec = work_out(design)
+    price = spec.price_credits
+    name = vessel_name(universe.stream("ship name", captain.id, captain.ships))
+    if captain.career is Career.NAVY:
+        return Hull(name, class_name, design, price, Title.INSTITUTION_OWNED), 0
+    wages = starters.SALARY_PER_POSITION * sum(starters.posts(spec)[1].values())
+    advance = starters.operating_month(spec, True, wages) + finance.monthly_principal(price)
+    debt = finance.secured_debt(price) + advance
+    return Hull(name, class_name, design, price, Title.OWNED_WITH_LIEN, debt), advance
+
+
+def quote_bankruptcy(universe: Universe, captain: Captain, name: str) -> Succession:
+    flagship = Ship.get_by_id(captain.ship_id)
+    here = berth.docked_at(flagship)
+    defaulted = [ship for ship in fleet_of(captain.id) if ship.lapse is Lapse.DEFAULT]
+    if not defaulted:
+        raise NotInDefault
+    if payable := next(filter(mortgage.can_pay, defaulted), None):
+        raise CanStillPay(payable.name)
+    first = catalogue_ship(captain.starter_id)
+    return Succession(name, here.id, *_replacement(universe, captain, first.name, first.design))
+
+
+def go_bankrupt(universe: Universe, captain: Captain, succession: Succession) -> None:
+    flagship = Ship.get_by_id(captain.ship_id)
+    for person in people_of(captain.id):
+        shore.discharge(universe, person)
+    # Wages come before the lender, and whatever cannot be paid stays a claim.
+    people = claimants_of(captain.id)
+    paid = payroll.payable(captain.id, people, [person.arrears for person in people])
+    payroll.pay_arrears(universe, people, paid)
+    for ship in fleet_of(captain.id):
+        _write_off(universe, ship)
+    cash = journal.funds_of(captain.id).liquid
+    journal.post(universe, flagship, Account.LIQUID, Kind.LIQUIDATION, -cash, "to the lender")
+    _begin_again(universe, captain, succession)
+
+
+def quote_succession(universe: Universe, captain: Captain, name: str) -> Succession:
+    """A successor takes over aboard. A ship in space with nobody left alive is lost."""
+    if Person.get_by_id(captain.person_id).place is not Place.DEAD:
+        raise CaptainLives
+    ship = Ship.get_by_id(captain.ship_id)
+    if ship.phase is Phase.DOCKED or people_aboard(ship.id):
+        return Succession(name, ship.system_id)
+    if busy_until := FlightPlan.get_by_id(ship.id).due:
+        raise StillFlying(busy_until)
+    design = msgspec.json.decode(ship.design, type=Design)
+    class_name = ship.class_name
+    if captain.career is Career.NAVY and ship.title is not Title.INSTITUTION_OWNED:
+        first = catalogue_ship(captain.starter_id)
+        class_name, design = first.name, first.design
+    return Succession(name, captain.home_id, *_replacement(universe, captain, class_name, design))
+
+
+def succeed(universe: Universe, captain: Captain, succession: Succession) -> None:
+    ship = Ship.get_by_id(captain.ship_id)
+    if succession.hull is None:
+        role = Person.get_by_id(captain.person_id).role
+        creation.appoint(universe, captain, ship, _successor(succession.name, role))
+        consumption.muster(universe, ship)
+        return
+    stranded = [person for person in people_of(captain.id) if person.ship_id == ship.id]
+    _write_off(universe, ship)
+    _begin_again(universe, captain, succession)
+    for person in stranded:
+        person.ship_id = captain.ship_id
+    flagship = Ship.get_by_id(captain.ship_id)
+    day.leave_behind(universe, flagship)
+    day.meet_again(universe, flagship)
+    post.collect(universe, captain.id)
+
+
+def _successor(name: str, role: str) -> Recruit:
+    scores = dict.fromkeys(CHARACTERISTICS, SUCCESSOR_SCORE)
+    return Recruit(name, role, 1, scores, SUCCESSOR_SKILLS, None)
+
+
+def _write_off(universe: Universe, ship: Ship) -> None:
+    custody.forfeit(universe, ship)
+    mortgage.change_lien(universe, ship, Kind.LIQUIDATION, -ship.principal)
+    fleet.dispose(universe, ship)
+
+
+def _begin_again(universe: Universe, captain: Captain, succession: Succession) -> None:
+    assert succession.hull and succession.system_id
+    ship = fleet.lay_down(universe, captain, succession.hull, succession.system_id)
+    captain.ship_id = ship.id
+    fleet.deliver(universe, ship)
+    role, positions = starters.posts(work_out(succession.hull.design))
+    creation.appoint(universe, captain, ship, _successor(succession.name, role))
+    dice = universe.stream("crew names", captain.id, ship.number)
+    for recruit in creation.recruits(dice, positions, {}, {}):
+        roster.sign_on(universe, ship, recruit, starters.CONTRACTS[captain.career])
+    consumption.muster(universe, ship)
+    journal.post(universe, ship, Account.LIQUID, Kind.FINANCING, succession.advance, "advance")
+    bills.reschedule(universe, captain.id)

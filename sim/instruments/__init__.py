@@ -1,0 +1,1 @@
+"""Signed orders that spread by mail: warrants and impound orders."""

@@ -1,0 +1,98 @@
+"""Filing an instrument at a captain's origin. Rulebook: Finance and title.
+
+It is a letter to the captain, and such a letter spreads everywhere. So the instrument has
+reached a port, or the captain, exactly when their horizon has passed its dispatch.
+"""
+
+from models.instruments import Instrument, Writ, instruments_against
+from models.people import Captain
+from models.ships import Ship
+from sim.core.facts import Notice
+from sim.core.units import Credits
+from sim.core.universe import Universe
+from sim.mail import post
+from sim.mail.envelopes import Envelope, Message, Party, Role, on_mail
+from sim.players.notices import notify
+from sim.worlds import atlas
+
+CODE_LENGTH = 8
+
+
+class ImpoundOrder(Message, frozen=True, tag="impound-order"):
+    code: str
+    ship: str
+    overdue_credits: Credits
+
+
+class Warrant(Message, frozen=True, tag="warrant"):
+    code: str
+    cause: str
+    bounty_credits: Credits
+
+
+class ImpoundServed(Notice):
+    order: str
+    ship: str
+    office: str
+
+
+class WarrantServed(Notice):
+    warrant: str
+    cause: str
+    office: str
+    bounty_credits: Credits
+
+
+def file(universe: Universe, ship: Ship, writ: Writ, cause: str, amount: Credits) -> None:
+    captain = Captain.get_by_id(ship.captain_id)
+    code = universe.dice("instrument", captain.id).code(CODE_LENGTH)
+    instrument = Instrument.create(
+        id=code,
+        writ=writ,
+        cause=cause,
+        captain_id=captain.id,
+        ship_id=ship.id,
+        amount=amount,
+        issued=universe.now,
+    )
+    message: Message = Warrant(code, cause, amount)
+    if writ is Writ.IMPOUND_ORDER:
+        message = ImpoundOrder(code, ship.name, amount)
+    office, named = Party(Role.OFFICE, captain.home_id), Party(Role.CAPTAIN, captain.id)
+    instrument.letter_id = post.send(universe, office, named, office.id, message).id
+
+
+def lift_impound(universe: Universe, ship: Ship) -> None:
+    for order in instruments_against(ship.captain_id):
+        if order.writ is Writ.IMPOUND_ORDER and order.ship_id == ship.id and order.lifted is None:
+            order.lifted = universe.now
+
+
+def served_on(captain_id: int) -> list[Instrument]:
+    """The only ones that a captain may know of."""
+    return [each for each in instruments_against(captain_id) if each.served is not None]
+
+
+def _serve(universe: Universe, envelope: Envelope, code: str) -> Instrument | None:
+    """The instrument, if the office that filed it signed this and it is still in force."""
+    instrument = Instrument.find(code)
+    home_id = instrument and Captain.get_by_id(instrument.captain_id).home_id
+    if instrument is None or envelope.sender != Party(Role.OFFICE, home_id or 0):
+        return None
+    instrument.served = universe.now
+    return instrument if instrument.lifted is None else None
+
+
+@on_mail(ImpoundOrder)
+def _serve_order(universe: Universe, envelope: Envelope, order: ImpoundOrder) -> None:
+    if served := _serve(universe, envelope, order.code):
+        office = atlas.system(envelope.origin_id).name
+        notify(universe, served.captain_id, ImpoundServed(order.code, order.ship, office))
+
+
+@on_mail(Warrant)
+def _serve_warrant(universe: Universe, envelope: Envelope, warrant: Warrant) -> None:
+    if served := _serve(universe, envelope, warrant.code):
+        office = atlas.system(envelope.origin_id).name
+        notice = WarrantServed(warrant.code, warrant.cause, office, warrant.bounty_credits)
+        notify(universe, served.captain_id, notice)

@@ -1,0 +1,48 @@
+"""Engineering Casualty Reports, which stay until they are acknowledged.
+
+Rulebook: Jump range and fuel.
+"""
+
+from typing import Any
+
+from models.people import Captain
+from models.ships import Ship
+from models.yards import CasualtyReport
+from sim.core.dice import Dice
+from sim.core.facts import Notice
+from sim.core.universe import Universe
+from sim.players.notices import notify
+from sim.ships import damage
+
+
+class Casualty(Notice):
+    """Each cause is a subclass, with the facts of its route and timing."""
+
+    number: int
+    ship: str
+    installation: str
+    hits: int
+    effect: str
+    """The installation's kind and its state, as in jump_drive:disabled."""
+
+
+def suffer(
+    universe: Universe, ship: Ship, dice: Dice, hits: int, cause: type[Casualty], **facts: Any
+) -> None:
+    """Damage one installation, and file one report however many hits it took."""
+    struck = damage.hit_at_random(ship, dice, hits)
+    if struck is None:
+        return
+    captain, total = Captain.get_by_id(ship.captain_id), ship.hits[struck]
+    captain.casualties += 1
+    effect = f"{damage.kind_of(struck)}:{damage.state(struck, total)}"
+    casualty = cause(captain.casualties, ship.name, struck, total, effect, **facts)
+    filed = casualty.report()
+    CasualtyReport.create(
+        captain_id=captain.id,
+        number=captain.casualties,
+        time=universe.now,
+        code=filed.code,
+        facts=filed.facts,
+    )
+    notify(universe, captain.id, casualty)

@@ -1,0 +1,88 @@
+"""The monthly charge, and neglect. Rulebook: Routine upkeep, wear, and warranty."""
+
+from models.money import Kind
+from models.people import Captain
+from models.ships import Phase, Ship
+from sim.core.facts import Notice
+from sim.core.resolution import throw
+from sim.core.units import MONTH, Credits
+from sim.core.universe import Universe
+from sim.money import finance, journal
+from sim.money.journal import Charge
+from sim.players.notices import notify, record_roll
+from sim.ships import berth, casualties, wear
+
+NEGLECT_TARGET = 8
+FOUND_IN_SIX = {True: 4, False: 1}
+"""A covered quirk's chance of being put right at a service, by whether it has manifested."""
+
+
+class UpkeepMissed(Notice):
+    ship: str
+    amount_credits: Credits
+
+
+class Neglect(casualties.Casualty):
+    missed: int
+
+
+class WarrantyFix(Notice):
+    ship: str
+    symptom: str
+
+
+def neglect_hits(die: int) -> int:
+    return 1 if die <= 3 else 2 if die <= 5 else 3
+
+
+def charge(ship: Ship) -> Charge:
+    return Charge(Kind.UPKEEP, finance.monthly_upkeep(ship.price))
+
+
+def pass_boundary(universe: Universe, ship: Ship) -> None:
+    ship.upkeep_due += MONTH
+    due = charge(ship)
+    if journal.funds_for(ship).covers(due):
+        journal.pay(universe, ship, due, ship.name)
+        if ship.missed_upkeep:
+            ship.missed_upkeep = 0
+        _service(universe, ship)
+    else:
+        ship.missed_upkeep += 1
+        ship.neglect_owed = (*ship.neglect_owed, ship.missed_upkeep)
+        notify(universe, ship.captain_id, UpkeepMissed(ship.name, due.amount_credits))
+        if is_in_sight(ship):
+            check_neglect(universe, ship)
+    wear.age_a_month(universe, ship)
+
+
+def is_in_sight(ship: Ship) -> bool:
+    """Whether the captain is aboard, or in the same system."""
+    flagship = Ship.get_by_id(Captain.get_by_id(ship.captain_id).ship_id)
+    return bool(ship.system_id == flagship.system_id)
+
+
+def check_neglect(universe: Universe, ship: Ship) -> None:
+    """Roll the checks that are owed. A far ship's wait, since news of them could not travel."""
+    for missed in ship.neglect_owed:
+        dice = universe.dice("neglect", ship.id)
+        check = throw(dice, {"missed cycles": missed}, NEGLECT_TARGET)
+        outcome = "damage" if check.succeeded else "no damage"
+        record_roll(universe, ship.captain_id, "neglect", ship.name, check, outcome)
+        if check.succeeded:
+            hits = neglect_hits(dice.roll())
+            casualties.suffer(universe, ship, dice, hits, Neglect, missed=missed)
+    if ship.neglect_owed:
+        ship.neglect_owed = ()
+
+
+def _service(universe: Universe, ship: Ship) -> None:
+    if not ship.quirks or ship.phase is not Phase.DOCKED or not berth.port_of(ship).repair_shop:
+        return
+    for quirk in ship.quirks:
+        die = universe.stream("warranty", ship.id, quirk.installation, universe.now).roll()
+        covered = wear.warranty_until(ship, quirk.installation, universe.now) is not None
+        if covered and die <= FOUND_IN_SIX[quirk.manifested]:
+            wear.remove_quirks(ship, [quirk.installation])
+            if quirk.manifested and is_in_sight(ship):
+                notify(universe, ship.captain_id, WarrantyFix(ship.name, quirk.id))

@@ -1,0 +1,1 @@
+"""Work on a ship: repair, field recovery, refit and replacement."""

@@ -1,0 +1,118 @@
+"""The one piece of work in hand on a ship, and the yard room that it takes.
+
+Rulebook: Damage, repair, refit, and replacement; Law, legality, and services.
+"""
+
+from typing import ClassVar
+
+from models.ships import Ship
+from models.yards import YardJob, jobs_at
+from sim.core import events
+from sim.core.facts import Refusal
+from sim.core.payloads import Handlers, Payload
+from sim.core.units import Seconds
+from sim.core.universe import Universe
+from sim.ships.construction.calculator import Specification
+from sim.ships.fitting import fitting
+from sim.worlds import atlas
+
+
+class Work(Payload, frozen=True):
+    in_yard: ClassVar[bool] = True
+    """Whether it takes up the yard, and so keeps the ship from leaving."""
+
+
+on_finish: Handlers[Work] = Handlers()
+"""Decorates `handler(universe, ship, work)`."""
+
+
+class WorkEnds(events.Event, frozen=True, tag="work_ends"):
+    pass
+
+
+class WorkInHand(Refusal):
+    ship: str
+    work: str
+    ready_at: Seconds
+
+
+class NoWorkInHand(Refusal):
+    pass
+
+
+class NoYard(Refusal):
+    pass
+
+
+class BeyondYard(Refusal):
+    hull_tons: int
+    tech_level: int
+    most_tons: int
+    local_tech_level: int
+
+
+class YardFull(Refusal):
+    free_tons: int
+    ready_at: Seconds
+
+
+def job_of(ship: Ship) -> YardJob | None:
+    return YardJob.find(ship.id)
+
+
+def check_idle(ship: Ship) -> None:
+    if job := job_of(ship):
+        raise WorkInHand(ship.name, job.kind, job.ends)
+
+
+def check_free_to_leave(ship: Ship) -> None:
+    if (job := job_of(ship)) and job.tons:
+        raise WorkInHand(ship.name, job.kind, job.ends)
+
+
+def free_tons(system_id: int) -> int:
+    return int(atlas.port(system_id).yard_max_tons - sum(job.tons for job in jobs_at(system_id)))
+
+
+def check_yard(system_id: int, spec: Specification, most_tons: int | None = None) -> None:
+    """Refuse a hull that this yard cannot take, or cannot take yet."""
+    capacity = atlas.port(system_id).yard_max_tons
+    if not capacity:
+        raise NoYard
+    most, local = min(capacity, most_tons or capacity), atlas.system(system_id).profile.tech_level
+    if spec.hull_tons > most or spec.tech_level > local:
+        raise BeyondYard(spec.hull_tons, spec.tech_level, most, local)
+    free = room = free_tons(system_id)
+    for job in (
+        sorted(jobs_at(system_id), key=lambda job: job.ends) if free < spec.hull_tons else ()
+    ):
+        room += job.tons
+        if room >= spec.hull_tons:
+            raise YardFull(free, job.ends)
+
+
+def begin(universe: Universe, ship: Ship, work: Work, seconds: Seconds) -> None:
+    ends = universe.now + seconds
+    YardJob.create(
+        id=ship.id,
+        system_id=ship.system_id,
+        tons=fitting(ship).hull_tons if work.in_yard else 0,
+        kind=work.kind(),
+        work=work.pack(),
+        ends=ends,
+    )
+    events.schedule(universe, WorkEnds(ship.id), ends)
+
+
+def cancel(ship: Ship) -> None:
+    """Unfinished work changes nothing, and what was paid for it is not returned."""
+    if job := job_of(ship):
+        job.delete_instance()
+        events.cancel(WorkEnds, ship.id)
+
+
+@events.on_event(WorkEnds)
+def _finish(universe: Universe, event: WorkEnds) -> None:
+    job = YardJob.get_by_id(event.subject)
+    job.delete_instance()
+    on_finish.run(job.kind, job.work, universe, Ship.get_by_id(job.id))
