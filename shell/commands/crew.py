@@ -15,7 +15,8 @@ from shell.syntax.declaration import Proposal, command
 from shell.syntax.kinds import Choice, Several
 from sim.core.units import WEEK, Credits, Seconds
 from sim.crew import roster
-from sim.people import health, morale, training
+from sim.people import health, training
+from sim.people.morale import Mood, mood
 from sim.people.traits import CHARACTERISTICS, ROLES, SKILL_NAMES
 from sim.worlds import atlas
 
@@ -51,7 +52,7 @@ class PersonRow(Sheet, frozen=True):
     arrears_credits: Credits
     prize_share_percent: int
     morale: int
-    mood: morale.Mood
+    mood: Mood
     loyalty: int
     risk_tolerance: int
     ship_name: str
@@ -138,7 +139,7 @@ def _row(person: Person) -> PersonRow:
         arrears_credits=person.arrears,
         prize_share_percent=person.prize_share_percent,
         morale=person.morale,
-        mood=morale.mood(person.morale),
+        mood=mood(person.morale),
         loyalty=person.loyalty,
         risk_tolerance=person.risk_tolerance,
         ship_name=Ship.get_by_id(person.ship_id).name,
