@@ -77,14 +77,14 @@ def say(text: str) -> None:
 
 
 def make_ready(ship: Ship) -> None:
-    """Reach a berth, and mend any damage if the port can."""
+    """Reach a berth, and mend any damage that can be mended."""
     status = ship.ask("status")
     if status["phase"] != "docked" or status["arrives_at"] is not None:
         say(f"Waiting to dock at {status['destination']}.")
         ship.wait("docked")
         status = ship.ask("status")
-    if status["hits"] and (
-        status["repaired_at"] or ship.commit("repair", "no_repair_shop", "nothing_to_repair")
+    if status["work_ends_at"] is not None or (
+        status["hits"] and ship.commit("repair", "nothing_to_repair", "nobody_fit")
     ):
         say("Waiting for repairs.")
         ship.wait("repaired")

@@ -16,7 +16,7 @@ from shell.screen.result import Result
 from shell.syntax.declaration import REGISTERED, Proposal, command
 from shell.syntax.kinds import Choice, Count, Kind, Suggestion, Text, Unreadable, Word
 from shell.syntax.matching import choose, key, near_misses
-from shell.syntax.parser import find_command, tokenize
+from shell.syntax.parser import ANSWERS, find_command, tokenize
 from shell.wording.sentences import worded
 from sim.core.facts import Refusal
 
@@ -28,8 +28,8 @@ _SWITCH = {"on": True, "off": False, "auto": None}
 
 @worded
 class BadAlias(Refusal):
-    """An alias is 1 to 20 letters or digits, not a command's name, and stands for up to 200
-    characters that begin with a command. It cannot hold a password."""
+    """An alias is 1 to 20 letters or digits, not a command's name or a yes or no, and stands for up
+    to 200 characters that begin with a command. It cannot hold a password."""
 
 
 @worded
@@ -191,7 +191,8 @@ def alias(
         found = choose("alias", name, {each: each for each in aliases})
         return Aliases({found: aliases[found]})
     name, words = name.lower(), [token.text for token in tokenize(line)]
-    if not _ALIAS_NAME.fullmatch(name) or name in command.groups or len(line) > MAX_EXPANSION:
+    taken = name in command.groups or name in ANSWERS
+    if taken or not _ALIAS_NAME.fullmatch(name) or len(line) > MAX_EXPANSION:
         raise BadAlias
     if not words or find_command(command, words)[0].secrets:
         raise BadAlias

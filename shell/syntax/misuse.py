@@ -31,6 +31,10 @@ class UnknownCommand(Misuse):
     suggestions: list[str]
 
 
+class NoQuestion(Misuse):
+    typed: str
+
+
 class AmbiguousCommand(Misuse):
     typed: str
     choices: list[str]

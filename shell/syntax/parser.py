@@ -18,11 +18,13 @@ from shell.syntax.declaration import (
     Table,
 )
 from shell.syntax.kinds import Flag, Unpaged, Unreadable
-from shell.syntax.matching import matches, near_misses
+from shell.syntax.matching import key, matches, near_misses
 from shell.syntax.misuse import quoted
 
 MAX_LINE = 4096
 SHORT_OPTIONS = {"-y": "--yes", "-h": "--help"}
+ANSWERS = frozenset({"y", "yes", "n", "no"})
+"""Meant for a question, so never a command, a prefix of one or an alias."""
 
 # A quote opens only at the start of a word or after `=` or `~`, so Barnard's Star needs none.
 _TOKEN = re.compile(
@@ -84,6 +86,8 @@ def wants_json(line: str) -> bool:
 
 def find_command(table: Table, words: Sequence[str]) -> tuple[Command, int]:
     """The command that some words begin with, and how many of them name it."""
+    if key(words[0]) in ANSWERS:
+        raise misuse.NoQuestion(quoted(words[0]))
     first = _one(words[0], table.groups, table.commands, words[0])
     group = table.groups[first]
     bare, second = group.get(""), words[1] if len(words) > 1 else None

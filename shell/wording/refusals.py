@@ -18,6 +18,7 @@ REFUSALS: dict[type[Facts], str] = {
     misuse.NotText: "That line has control characters or is not UTF-8. Send plain UTF-8 text.",
     misuse.UnclosedQuote: 'A " is not closed at the end of a word. Close it, or remove it.',
     misuse.UnknownCommand: "There is no command {typed}.{suggestions} Type help for the list.",
+    misuse.NoQuestion: "No question is open, so {typed} does nothing. A script commits with --yes.",
     misuse.AmbiguousCommand: "{typed} could be: {choices}. Type more of it.",
     misuse.UnknownOption: "There is no option {typed}.{suggestions} Usage: {usage}",
     misuse.RepeatedOption: "{option} is given twice. Give it once.",

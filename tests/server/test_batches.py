@@ -123,7 +123,7 @@ def test_exit_statuses_and_streams_of_single_commands(player):
 
 def test_the_next_line_never_answers_a_confirmation(player):
     status, answers = player.batch("go Barnard's Star", "y", "status", options="--keep-going")
-    assert (status, codes(answers)) == (2, ["confirm", "unknown_command", None])
+    assert (status, codes(answers)) == (2, ["confirm", "no_question", None])
     assert answers[0]["error"]["preview"]["destination"] == "Barnard's Star"
     assert answers[2]["data"]["phase"] == "docked"
 
@@ -217,5 +217,5 @@ def test_a_script_runs_beside_its_players_live_shell(player):
         terminal.sees("to Barnard's Star, day")
         assert terminal.line.endswith("> acc")
         terminal.type("ounts\r")
-        terminal.sees("owed on the ship")
+        terminal.sees("Net worth")
         terminal.asks("Kestrel> ")

@@ -145,7 +145,8 @@ def casualty(game):
     game.do(lambda u: casualties.suffer(u, game.ship(), u.stream("test"), 1, Neglect, missed=1))
 
 
-two_ships = rich("ship market", "ship buy 1 --name Petrel --yes")
+_BUY_PETREL = "ship market", "ship buy 1 --name Petrel --yes"
+two_ships = rich(*_BUY_PETREL)
 drafting = rich("draft new samphire --yes")
 
 # A set-up may return words to replace in the example: identifiers that it cannot know.
@@ -165,7 +166,7 @@ SET_UPS = {
     "crew transfer": two_ships,
     **dict.fromkeys(("draft", "draft commission", "draft fit", "draft mount"), drafting),
     **dict.fromkeys(("draft set", "draft unmount"), drafting),
-    "fleet command": two_ships,
+    "fleet command": rich(*_BUY_PETREL, "crew discharge steward --yes"),  # she quarters four
     "replace": ship_with(hits={"sensors": 3}),
     "reports": casualty,
     "reports ack": casualty,

@@ -75,7 +75,8 @@ def test_only_what_applies_is_offered(game):
 
 def test_an_alias_is_offered_and_completed_through(game):
     game.run("alias fly go")
-    assert offered(game, "fl") == {"fly": "go"}
+    found = offered(game, "fl")
+    assert (found.keys(), found["fly"]) == ({"fleet", "fly"}, "go")
     assert list(offered(game, "FLY barn")) == ["FLY Barnard's Star"]
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from shell.commands.preferences import MAX_ALIASES
 from shell.display import Display
+from shell.syntax.declaration import command
 from shell.wording.sentences import WEIGHTS
 from sim.core.units import DAY
 from tests.shell import stage
@@ -29,7 +30,8 @@ def test_the_index_never_splits_a_name(game):
 
 
 def test_help_leads_to_a_commands_relatives(game):
-    assert "See also ship rename" in text(game, "help ship")
+    relatives = text(game, "help ship").partition("See also ")[2].split(", ")
+    assert set(relatives) == {name for name in command.commands if name.startswith("ship ")}
     assert {"work", "take"} <= {each["name"] for each in game.run("help trading")["commands"]}
     assert game.run("help batch")["subject"] == "scripting"
     assert "set timezone" in text(game, "help set")
@@ -74,6 +76,7 @@ def test_aliases_are_personal_and_kept(game):
     ("line", "code"),
     [
         ("alias status work", "bad_alias"),
+        ("alias y work", "bad_alias"),
         ("alias a/b work", "bad_alias"),
         ("alias p password set hunter2hunter2", "bad_alias"),
         (f"alias r ship rename {'x' * 200}", "bad_alias"),

@@ -100,7 +100,8 @@ def identifiers(game, player):
 
 
 def add_rival(game):
-    game.enlist("bob", "--ship Rival")
+    # Unlike any word in the game, or a near miss would suggest that word.
+    game.enlist("bob", "--ship Zyzzyx")
     game.run("take Barnard's Star --yes", "bob")
 
 
@@ -108,7 +109,9 @@ def add_rival(game):
 def rivals(new_game, seen={}):  # noqa: B006 (the same seed gives the same identifiers)
     if not seen:
         add_rival(game := new_game())
-        seen["identifiers"] = sorted(identifiers(game, "bob"))
+        game.enlist()
+        # What every captain has, such as a jump_drive, is nobody's secret.
+        seen["identifiers"] = sorted(identifiers(game, "bob") - identifiers(game, "ada"))
     return seen["identifiers"]
 
 
@@ -130,6 +133,6 @@ def test_another_captains_identifier_is_treated_as_an_unknown_one(case, rivals, 
 
 
 def test_the_rival_has_identifiers_worth_trying(rivals, game):
-    assert {"Rival", "SHA256:bob"} < set(rivals)
+    assert {"Zyzzyx", "SHA256:bob"} < set(rivals)
     add_rival(game)
     assert game.run("tasks", "bob")["tasks"][0]["id"] in rivals

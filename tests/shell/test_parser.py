@@ -75,6 +75,7 @@ def test_the_operator_is_told_that_once_does_nothing_for_them():
     ("line", "code", "facts"),
     [
         ("stauts", "unknown_command", {}),
+        *((line, "no_question", {}) for line in ("y", "Y --yes", "yes", "n", "No", "y cancel")),
         ("advance 30d", "unknown_command", {}),
         ("sy", "ambiguous_command", {"choices": ["system", "systems"]}),
         ("fuel", "ambiguous_command", {"choices": ["fuel buy"]}),

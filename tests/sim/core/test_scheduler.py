@@ -9,7 +9,7 @@ from sim.core.clock import Clock
 from sim.core.scheduler import Job
 from sim.core.units import DAY
 from sim.players.notices import notify
-from sim.ships.damage import NothingToRepair, Repaired
+from sim.yards.repair import NothingToRepair, Repaired
 from tests.support.game import Call
 
 ran = []
