@@ -19,7 +19,7 @@ from sim.core.facts import Refusal, Report
 from sim.core.units import DAY, MONTH, Credits, Seconds
 from sim.crew import roster
 from sim.estate import exchange
-from sim.ships import damage, upkeep, wear
+from sim.ships import casualties, damage, upkeep, wear
 from sim.ships.fitting import fitting
 
 
@@ -183,4 +183,4 @@ def acknowledge(
     if not waiting:
         raise NoSuchReport
     result = Acknowledged([report.number for report in waiting])
-    return Proposal(result, lambda: [setattr(report, "acknowledged", True) for report in waiting])
+    return Proposal(result, lambda: casualties.acknowledge(waiting))

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from models.people import Captain, Person, Place
-from models.ships import Lapse, fleet_of
+from models.ships import Lapse, Phase, Ship, fleet_of
 from models.yards import casualty_reports
 from sim.core.facts import Facts
 from sim.core.units import Credits, Seconds
 from sim.money.journal import Funds
+from sim.ships import damage
+from sim.yards import jobs
 
 
 class Alert(Facts):
@@ -39,6 +41,18 @@ class ReportsUnread(Alert):
     count: int
 
 
+class NeedsRepair(Alert):
+    pass
+
+
+class RepairOnceStopped(Alert):
+    pass
+
+
+class NeedsReplacing(Alert):
+    installation: str
+
+
 def standing(captain: Captain, funds: Funds, next_bills: Credits) -> Iterator[Alert]:
     if Person.get_by_id(captain.person_id).place is Place.DEAD:
         yield NeedsSuccessor()
@@ -52,3 +66,14 @@ def standing(captain: Captain, funds: Funds, next_bills: Credits) -> Iterator[Al
         yield BillsUncovered(shortfall)
     if unread := casualty_reports(captain.id, False):
         yield ReportsUnread(len(unread))
+    yield from _damage(Ship.get_by_id(captain.ship_id))
+
+
+def _damage(ship: Ship) -> Iterator[Alert]:
+    """A ship has one piece of work at a time, so there is nothing to suggest while it has one."""
+    if not ship.hits or jobs.job_of(ship):
+        return
+    if mendable := damage.repairable(ship.hits):
+        stopped = ship.phase in (Phase.DOCKED, Phase.HOLDING)
+        yield NeedsRepair() if stopped else RepairOnceStopped()
+    yield from (NeedsReplacing(name) for name in ship.hits if name not in mendable)

@@ -3,6 +3,7 @@
 Rulebook: Jump range and fuel.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 from models.people import Captain
@@ -46,3 +47,8 @@ def suffer(
         facts=filed.facts,
     )
     notify(universe, captain.id, casualty)
+
+
+def acknowledge(reports: Iterable[CasualtyReport]) -> None:
+    for report in reports:
+        report.acknowledged = True
