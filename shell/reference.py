@@ -89,7 +89,8 @@ def _takes(argument: ArgumentHelp) -> str:
         takes += f": {_codes(argument.choices)}"
     if argument.range:
         takes += ", {:,} to {:,}".format(*argument.range)
-    return f"{takes}; by default {argument.default}" if argument.default else takes
+    unsaid = argument.default and "by default" not in argument.help
+    return f"{takes}; by default {argument.default}" if unsaid else takes
 
 
 def _codes(names: Iterable[str]) -> str:

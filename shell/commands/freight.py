@@ -7,20 +7,24 @@ from typing import Annotated
 from msgspec import Struct
 
 from shell.bridge import Bridge
-from shell.commands.names import find_system, system_argument
+from shell.commands.names import find_system, nearest_first, system_argument
 from shell.commands.voyage import NO_TAPE, Voyage, propose_voyage
 from shell.screen.figures import percent, plural, tonnage
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
 from shell.syntax.declaration import DOCKED, Proposal, command
 from shell.syntax.kinds import Count, Flag, Suggestion, Text, Tons
+from shell.syntax.matching import matches
+from shell.syntax.misuse import quoted
+from shell.wording.sentences import worded
 from sim.advice import work
 from sim.advice.work import USUAL_RISK_PERCENT, Declaration, Hindrance
+from sim.core.facts import Refusal
 from sim.core.units import Credits, Millitons, Seconds
 from sim.players import listings
 from sim.ships import berth
 from sim.trade.commodities import COMMODITIES
-from sim.trade.offers import open_offers
+from sim.trade.offers import CODE_LENGTH, open_offers
 from sim.voyage.planning import Planner
 from sim.worlds import atlas
 
@@ -72,11 +76,11 @@ class Work(Result, frozen=True):
             Column("To"),
             Column("Net Cr", right=True),
             Column("Cr/day", right=True),
-            Column("Tons", right=True, optional=True),
-            Column("Docks", optional=True),
+            Column("Tons", right=True, folds=True),
+            Column("Docks", folds=True),
             Column("Hops", right=True, optional=True),
-            Column("Late", right=True, optional=True),
-            Column("Misjump", right=True, optional=True),
+            Column("Late", right=True, folds=True),
+            Column("Misjump", right=True, folds=True),
         )
         rows = [
             (
@@ -119,7 +123,7 @@ def list_work(
 
     Each row is the best load for one destination. Net is the pay less brokerage, fuel,
     food, tapes and berths. Cr/day is for each game day of the voyage, allowing for the
-    chance of being late. Lots more than 2% likely to be late are left out: see --risk.
+    chance of being late. Lots too likely to be late are left out: see --risk.
     """
     quotes, hidden = work.survey(bridge.universe, bridge.ship, Declaration(max_, risk))
     options = [
@@ -157,10 +161,62 @@ def _work_rows(bridge: Bridge) -> Iterator[Suggestion]:
         yield atlas.system(system_id).name, f"{plural(lots, 'lot')} on offer"
 
 
+@worded
+class NoSuchOffer(Refusal):
+    """No lot {typed} is on offer here now. See: offers"""
+
+    typed: str
+
+
+@worded
+class LotsDiverge(Refusal):
+    """Those lots go to different systems: {systems}. Take the lots for one."""
+
+    systems: list[str]
+
+
+@worded
+class LotsTooBig(Refusal):
+    """That comes to {cargo_millitons}, and there is room for {room_millitons}. Take less."""
+
+    cargo_millitons: Millitons
+    room_millitons: Millitons
+
+
+@worded
+class LotsTooLate(Refusal):
+    """That freight is over {risk_percent}% likely to be late. To allow more, raise --risk."""
+
+    risk_percent: int
+
+
+def _codes_named(bridge: Bridge, typed: str, declaration: Declaration) -> list[str]:
+    """The offers' codes, checked, or none if what was typed is a row or a system."""
+    board = {o.code: o for o in open_offers(bridge.universe, berth.docked_at(bridge.ship).id)}
+    words = typed.replace(",", " ").split()
+    codes = list(dict.fromkeys(word.upper() for word in words))
+    if board.keys().isdisjoint(codes):
+        # A lot that has gone must not be reported as an unknown system.
+        like_codes = all(len(word) == CODE_LENGTH and word.isupper() for word in words)
+        if not like_codes or matches(typed, [system.name for system in nearest_first(bridge)]):
+            return []
+    if gone := next((code for code in codes if code not in board), None):
+        raise NoSuchOffer(quoted(gone))
+    systems = sorted({atlas.system(board[code].destination_id).name for code in codes})
+    if len(systems) > 1:
+        raise LotsDiverge(systems)
+    cargo, room = sum(board[code].millitons for code in codes), declaration.room(bridge.ship)
+    if cargo > room:
+        raise LotsTooBig(cargo, room)
+    return codes
+
+
 @command("take", topic="Trading", when=DOCKED, asks=True, example="take 1")
 def take(
     bridge: Bridge,
-    choice: Annotated[str, Text("a row of work, or a system", suggest=_work_rows, label="ROW")],
+    choice: Annotated[
+        str, Text("a row of work, a system, or codes from offers", suggest=_work_rows, label="ROW")
+    ],
     *,
     max_: Annotated[Millitons | None, _MOST] = None,
     risk: Annotated[int | None, _RISK] = None,
@@ -169,16 +225,21 @@ def take(
     """Load freight and depart with it.
 
     A row number takes exactly the lots that work showed. A system's name, or --max or
-    --risk, takes the best lots that are on offer now. Brokerage is paid at once; the pay
-    comes by mail after delivery.
+    --risk, takes the best lots that are on offer now. Codes take exactly those lots, which
+    must share a destination. Brokerage is paid at once; the pay comes by mail after delivery.
     """
     universe, planner = bridge.universe, Planner(bridge.ship, bridge.now, tapes=not no_tape)
+    declaration = Declaration(max_, USUAL_RISK_PERCENT if risk is None else risk)
+    if codes := _codes_named(bridge, choice, declaration):
+        try:
+            return propose_voyage(bridge, work.quote_listed(universe, planner, codes, declaration))
+        except listings.Stale:  # they are open and they fit, so only the risk is left
+            raise LotsTooLate(declaration.risk_percent) from None
     if choice.isascii() and choice.isdecimal():
         choice, listed_risk, *codes = listings.row(bridge.player.id, "work", int(choice))
         quote = work.quote_listed(universe, planner, codes, Declaration(None, int(listed_risk)))
         if max_ is None and risk is None:
             return propose_voyage(bridge, quote)
-    declaration = Declaration(max_, USUAL_RISK_PERCENT if risk is None else risk)
     destination = find_system(bridge, choice)
     return propose_voyage(
         bridge, work.quote_carriage(universe, planner, destination.id, declaration)
@@ -212,9 +273,9 @@ class Offers(Result, frozen=True):
             Column("Offer"),
             Column("Tons", right=True),
             Column("Pays Cr", right=True),
-            Column("Deliver by", optional=True),
-            Column("Broker", right=True, optional=True),
-            Column("Default", right=True, optional=True),
+            Column("Deliver by", folds=True),
+            Column("Broker", right=True, folds=True),
+            Column("Default", right=True, folds=True),
             Column("Closes", optional=True),
             Column("Goods", optional=True),
         )
@@ -247,7 +308,7 @@ def offers(
     """List each lot of freight on offer here, with its terms.
 
     Broker is the fee for loading a lot. Default is the most that missing its deadline
-    can cost: the penalty, and liability for the goods.
+    can cost: the penalty, and liability for the goods. Give take the codes of the lots you want.
     """
     here = berth.docked_at(bridge.ship)
     wanted = None if destination is None else find_system(bridge, destination).id

@@ -1,5 +1,6 @@
 """Help, the licence, and the commands that are about the shell itself."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
@@ -9,8 +10,8 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Struct
 
-from shell.bridge import Bridge
-from shell.screen.figures import plural
+from shell.bridge import Bridge, Policy
+from shell.screen.figures import plural, span
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
 from shell.screen.rows import columns_of
@@ -36,6 +37,7 @@ from shell.syntax.declaration import (
 from shell.syntax.kinds import Choice, Count, Several, Suggestion, Text
 from shell.syntax.matching import choose, key
 from sim.core.tables import read_toml
+from sim.core.units import DAY, MONTH, WEEK
 from sim.people.traits import SKILL_NAMES
 
 GROUPS = (
@@ -70,6 +72,27 @@ class Topic(Struct, frozen=True):
 
 
 TOPICS = read_toml(__file__, "topics", dict[str, Topic])
+
+
+@cache
+def _topics_under(policy: Policy) -> dict[str, Topic]:
+    """With this server's own figures."""
+    facts = {"{skills}": ", ".join(SKILL_NAMES), "{real_week}": "", "{real_month}": ""}
+    if rate := policy.rate:
+        facts["{real_week}"] = f", which here is {span(WEEK / rate)} of real time"
+        facts["{real_month}"] = f" ({span(MONTH / rate)} of real time)"
+        facts["{clock}"] = (
+            f"Here the clock runs at {rate:,.10g} times real time, so a game day takes "
+            f"{span(DAY / rate)}. It runs while you are away, and stands still while the "
+            "server is down."
+        )
+    else:
+        mover = "you use wait" if policy.practice else "the operator advances it"
+        facts["{clock}"] = f"Here the clock moves only when {mover}."
+    return {
+        name: Topic(topic.summary, re.sub(r"{\w+}", lambda found: facts[found[0]], topic.text))
+        for name, topic in TOPICS.items()
+    }
 
 
 class ArgumentHelp(Struct, frozen=True):
@@ -227,7 +250,7 @@ def help_on(
     subject = choose("command or topic", subject, {name: name for name in subjects})
     related = [c for c in everything if subject in (c.name.split()[0], key(c.topic))]
     if subject in topics:
-        text = topics[subject].text.replace("{skills}", ", ".join(SKILL_NAMES))
+        text = topics[subject].text
         return Help([described(c) for c in related], {}, subject, tuple(text.strip().split("\n\n")))
     if subject in table.commands and subject != "set":
         group = table.groups[subject.split()[0]].values()
@@ -250,7 +273,7 @@ def show_help(
 
     With --json, this describes every argument, and gives the schema of every result.
     """
-    return help_on(command, TOPICS, subject, bridge.situation)
+    return help_on(command, _topics_under(bridge.policy), subject, bridge.situation)
 
 
 class Licence(Result, frozen=True):

@@ -30,17 +30,17 @@ _TERMS = {
     Title.OWNED_WITH_LIEN: (
         "You own 20%, and a lender holds a lien for the rest.",
         "None beyond a merchant's.",
-        "Clear the lien to sell the ship.",
+        "You may sell the ship once the lien is clear.",
     ),
     Title.SPONSOR_OWNED: (
         "A sponsor owns the ship.",
         "Force only within a commission's terms.",
-        "Return the ship, or buy it.",
+        "You may return the ship, or buy it.",
     ),
     Title.INSTITUTION_OWNED: (
         "The navy owns the ship, and supplies the crew.",
         "A Lieutenant's, under orders.",
-        "Hand the ship back.",
+        "You may hand the ship back.",
     ),
 }
 _SKILL = Choice("", SKILL_NAMES)
@@ -117,7 +117,7 @@ class CommandOffer(Result, frozen=True):
             "Hold", f"{tons(self.cargo_millitons)}, tanks {tons(self.fuel_millitons)}{refit}"
         )
         debt = f" Debt {money(self.debt_credits)}." if self.debt_credits else ""
-        page.field("Title", f"{title}{debt} {way_out}")
+        page.field("Title", title + debt)
         credit = f", and {money(self.restricted_credits)} for the ship's expenses only"
         page.field("Cash", money(self.cash_credits) + (credit if self.restricted_credits else ""))
         bills = ", ".join(f"{name} {amount:,}" for name, amount in self.monthly_credits.items())
@@ -128,6 +128,7 @@ class CommandOffer(Result, frozen=True):
             terms += f". The crew has a {self.crew_prize_share_percent}% prize share"
         page.field("Terms", terms)
         page.field("Powers", authority)
+        page.field("Exit", way_out)
 
 
 def _offer(starter: Starter) -> CommandOffer:

@@ -29,6 +29,8 @@ class Column(Struct, frozen=True):
     right: bool = False
     optional: bool = False
     """Left out, last first, when the table is too wide."""
+    folds: bool = False
+    """Moved under its row, last first, when leaving those out is not enough."""
     wraps: bool = False
 
 
@@ -93,7 +95,7 @@ class Page:
         self._hang("Next: ", commands, Style.LABEL, Style.HEADING)
 
     def table(self, columns: Sequence[Column], rows: Iterable[Sequence[str]]) -> None:
-        """Too wide a table loses optional columns, then wraps one, then becomes a list."""
+        """Too wide a table loses columns, folds others, wraps one, and at last becomes a list."""
         body = list(rows)
         titles = [column.title for column in columns]
         widths = [max(map(width_of, cells)) for cells in zip(titles, *body, strict=True)]
@@ -104,9 +106,15 @@ class Page:
 
         wrapping = next((i for i in shown if columns[i].wraps), None)
         give = 0 if wrapping is None else max(0, widths[wrapping] - _NARROWEST_WRAP)
-        for index in reversed(range(len(columns))):
+        last_first = shown[::-1]
+        for index in last_first:
             if columns[index].optional and excess() > give:
                 shown.remove(index)
+        folded: list[int] = []
+        for index in last_first:
+            if columns[index].folds and excess() > give:
+                shown.remove(index)
+                folded.insert(0, index)
         if excess() > give:
             return self._records(titles, body)
         if wrapping is not None and excess() > 0:
@@ -116,6 +124,7 @@ class Page:
             self._row(layout, titles, Style.LABEL)
         for row in body:
             self._row(layout, row, None)
+            self._details((titles[index], row[index]) for index in folded)
         return None
 
     def _row(
@@ -134,16 +143,18 @@ class Page:
         lead = 2 if titles[0] == "#" else 1
         for row in body:
             self.heading(_GAP.join(row[:lead]))
-            pairs = zip(titles[lead:], row[lead:], strict=True)
-            line = ""
-            # A title stays on the same line as its value.
-            for detail in (f"{title} {cell}".strip() for title, cell in pairs if cell):
-                if line and width_of(f"{line}; {detail}") > self.width - 2:
-                    self.bullet(" ", line)
-                    line = ""
-                line = f"{line}; {detail}" if line else detail
-            if line:
+            self._details(zip(titles[lead:], row[lead:], strict=True))
+
+    def _details(self, pairs: Iterable[tuple[str, str]]) -> None:
+        line = ""
+        # A title stays on the same line as its value.
+        for detail in (f"{title} {cell}".strip() for title, cell in pairs if cell):
+            if line and width_of(f"{line}; {detail}") > self.width - 2:
                 self.bullet(" ", line)
+                line = ""
+            line = f"{line}; {detail}" if line else detail
+        if line:
+            self.bullet(" ", line)
 
     def _hang(self, lead: str, text: str, lead_style: Style | None, style: Style | None) -> None:
         indent = len(lead)

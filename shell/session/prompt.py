@@ -11,13 +11,14 @@ from shell.commands.guide import Farewell
 from shell.commands.happenings import show_notice
 from shell.commands.status import whereabouts
 from shell.console.console import Candidate, Console, Interrupted
+from shell.console.text import width_of
 from shell.display import Charset, Display, Wire
-from shell.screen.figures import money, span
+from shell.screen.figures import Calendar, money, span
 from shell.screen.page import Page
 from shell.session.conversation import Conversation
 from shell.session.dialogues import DIALOGUES
 from shell.session.replies import DONE, REFUSED, Reply
-from shell.session.requests import Glance, Recall, Remember, Suggest
+from shell.session.requests import Glance, Recall, Remember, ShipGlance, Suggest
 from shell.syntax import completion, parser
 from shell.syntax.declaration import IN_COMMAND, Command, Situation
 from shell.syntax.parser import Invocation, Token
@@ -250,12 +251,23 @@ class Prompt:
             pager=chosen.pager,
             status_line=chosen.status_line,
         )
+        self.console.set_status(self._status_line)
 
     def _status_line(self) -> str:
         ship = self._shown.ship
         if ship is None:
             return ""
-        doing = whereabouts(ship.phase, ship.system) + (", plan held" if ship.held else "")
-        if ship.arrives_at is not None:
-            doing = f"to {ship.destination}, {self._conversation.calendar.moment(ship.arrives_at)}"
-        return f"{doing} | {money(ship.cash)}"
+        return status_line(ship, self._conversation.calendar, self.console.display.width)
+
+
+def status_line(ship: ShipGlance, calendar: Calendar, width: int) -> str:
+    """As many whole fields as fit: a figure cut short would read as a smaller one."""
+    cash, brief = money(ship.cash), whereabouts(ship.phase, ship.system)
+    full = brief
+    if ship.arrives_at is not None:
+        brief = f"to {ship.destination}"
+        full = f"{brief}, {calendar.moment(ship.arrives_at)}"
+    elif ship.held:
+        brief, full = "plan held", f"{brief}, plan held"
+    forms = f"{full} | {cash}", f"{brief} | {cash}", brief, cash
+    return next((form for form in forms if width_of(form) <= width), "")

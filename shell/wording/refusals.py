@@ -50,7 +50,8 @@ REFUSALS: dict[type[Facts], str] = {
     dispatch.ReadOnly: "This key is read-only. Use another key to change anything.",
     dispatch.Confirm: "Nothing is done yet. Add --yes to commit this.",
     dispatch.KeyReused: "The --once key {key} was used for something else. Choose a new key.",
-    listings.Stale: "That has changed since you last saw it. Look again with: {command}",
+    listings.Stale: "That has changed, or you have yet to see it. Look with: {command}",
+    listings.EmptyListing: "The last listing had no rows. Look again with: {command}",
     listings.NoSuchRow: "The last listing has rows 1 to {rows}. See it again with: {command}",
     names.BadName: "A name takes 1 to {most} printable characters, with a letter or digit.",
     accounts.BadPlayerName: (

@@ -57,6 +57,10 @@ def characteristics(career: Career, scores: Sequence[int] | None) -> dict[str, i
 
 def skills(career: Career, chosen: Mapping[int, Sequence[str]]) -> dict[str, int]:
     """Levels with no choice take the career's usual skills, of those still free."""
+    # First, since too many at one level would leave too few usual skills for another.
+    for level, group in chosen.items():
+        if len(group) != SKILLS_AT_LEVEL[level]:
+            raise WrongSkillCount(level, SKILLS_AT_LEVEL[level], len(group))
     named = Counter(skill for group in chosen.values() for skill in group)
     for skill, times in named.items():
         if times > 1:
@@ -67,8 +71,6 @@ def skills(career: Career, chosen: Mapping[int, Sequence[str]]) -> dict[str, int
     levels: dict[str, int] = {}
     for level, needed in SKILLS_AT_LEVEL.items():
         group = chosen.get(level) or [next(usual) for _ in range(needed)]
-        if len(group) != needed:
-            raise WrongSkillCount(level, needed, len(group))
         levels |= dict.fromkeys(group, level)
     return levels
 

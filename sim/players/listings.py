@@ -12,6 +12,10 @@ class Stale(Refusal):
     command: str
 
 
+class EmptyListing(Refusal):
+    command: str
+
+
 class NoSuchRow(Refusal):
     rows: int
     command: str
@@ -32,9 +36,11 @@ def listed(player_id: int, kind: str) -> tuple[tuple[str, ...], ...]:
 
 
 def row(player_id: int, kind: str, number: int) -> tuple[str, ...]:
-    entries = listed(player_id, kind)
-    if not entries:
+    listing = Listing.find(player_id)
+    if listing is None or listing.kind != kind:
         raise Stale(kind)
+    if not (entries := listing.entries):
+        raise EmptyListing(kind)
     if not 1 <= number <= len(entries):
         raise NoSuchRow(len(entries), kind)
     return entries[number - 1]

@@ -58,7 +58,7 @@ def test_only_a_typed_yes_to_the_terms_shown_commits(server):
         terminal.enter("take barn", "[y/N] ")
         server.admin("advance", "8d")
         terminal.type("y\r")
-        terminal.sees("That has changed since you last saw it")
+        terminal.sees("That has changed, or you have yet to see it")
     assert server.run("wary", "status")["phase"] == "docked"
 
 

@@ -310,3 +310,18 @@ def test_the_status_line_follows_a_script_and_spares_the_typing(player):
     player.run("set statusline off")
     terminal.until(lambda: not status_line())
     terminal.asks(f"{PROMPT}sta")
+
+
+def test_a_narrow_status_line_drops_whole_fields(player):
+    player.run("take Alpha Centauri A --yes")
+    cash = f"Cr{player.run('status')['cash_credits']:,}"
+    terminal = player.shell()
+    terminal.asks(PROMPT)
+
+    def status_line():
+        return terminal.screen.display[terminal.screen.cursor.y + 1].strip()
+
+    terminal.until(lambda: re.fullmatch(rf"to Alpha Centauri A, day .* \| {cash}", status_line()))
+    for columns, shown in ((40, f"to Alpha Centauri A | {cash}"), (30, "to Alpha Centauri A")):
+        terminal.channel.resize_pty(columns, 24)
+        terminal.until(lambda shown=shown: status_line() == shown)

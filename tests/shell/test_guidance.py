@@ -2,8 +2,10 @@
 
 import pytest
 
+from shell.bridge import Policy
 from shell.commands.preferences import MAX_ALIASES
 from shell.display import Display
+from shell.reference import reference
 from shell.syntax.declaration import command
 from shell.wording.sentences import WEIGHTS
 from sim.core.units import DAY
@@ -147,3 +149,28 @@ def test_why_shows_only_rolls_whose_results_the_captain_knows(game):
     shown = text(game, "why 1")
     assert "dice {}+{}".format(*jump["dice"]) in shown and jump["explanation"] in shown
     assert game.run("why", "bob")["rolls"] == []
+
+
+@pytest.mark.parametrize(
+    ("policy", "time", "start"),
+    [
+        (Policy(28), "28 times real time, so a game day takes 51m", "here is 6h of real"),
+        (Policy(1440), "1,440 times real time, so a game day takes 1m", "here is 7m of real"),
+        (Policy(None), "when the operator advances it", "a game week. "),
+        (Policy(None, practice=True), "when you use wait", "a game week. "),
+    ],
+)
+def test_help_gives_this_servers_own_times(new_game, policy, time, start):
+    game = new_game(policy=policy)
+    assert time in text(game, "help time")
+    assert start in text(game, "help start") and "with: repair" in text(game, "help start")
+    assert ("of real time" in text(game, "help money")) == bool(policy.rate)
+
+
+def test_a_default_is_stated_once(game):
+    assert not [line for line in reference().splitlines() if line.count("by default") > 1]
+    assert text(game, "help work").count("2") == 1
+
+
+def test_the_ways_out_of_a_career_are_not_orders(game):
+    assert text(game, "careers").count("Exit You may ") == 3

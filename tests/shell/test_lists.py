@@ -5,7 +5,7 @@ import csv
 import pytest
 
 from sim.core.units import DAY
-from tests.shell.stage import NEAR
+from tests.shell.stage import NEAR, screen
 
 
 def names(game, tests):
@@ -125,3 +125,47 @@ def test_a_rows_identifier_needs_no_listing(game):
     option = game.run("work --preview")["options"][1]
     voyage = game.run(f"take {option['id']} --yes")
     assert [lot["id"] for lot in voyage["offers"]] == option["offers"]
+
+
+def test_a_row_of_an_empty_listing_is_not_called_changed(game):
+    assert game.run("work --max 1")["options"] == []
+    error = game.refused("take 1")
+    assert (error["code"], error["command"]) == ("empty_listing", "work")
+
+
+def test_lots_are_taken_by_their_codes(game):
+    first, second = (lot["id"] for lot in game.run(f"offers {NEAR}")["offers"][-2:])
+    for typed in (f"{first} {second}", f"{first.lower()}, {second},{first}"):
+        voyage = game.run(f"take {typed} --preview")
+        assert [lot["id"] for lot in voyage["offers"]] == [first, second]
+    game.run(f"take {second} --yes")
+    assert [task["id"] for task in game.run("tasks")["tasks"]] == [second]
+    game.enlist("bob")
+    for typed in (second, f"{first} {second}"):
+        assert game.refused(f"take {typed}", "bob")["code"] == "no_such_offer"
+    assert game.refused("take PROCYON --max 1", "bob")["code"] != "no_such_offer"
+
+
+def test_codes_that_cannot_be_taken(game):
+    near = [lot["id"] for lot in game.run(f"offers {NEAR}")["offers"]]
+    other = game.run("offers Barnard's Star")["offers"][0]["id"]
+    assert game.refused(f"take {near[0]} {other}")["code"] == "lots_diverge"
+    assert game.refused(f"take {' '.join(near)}")["room_millitons"] == 83_000
+    assert game.refused(f"take {near[0]} --max 1")["code"] == "lots_too_big"
+    risky = next(o for o in game.run("work")["options"] if o["late_chance"])["offers"]
+    assert game.refused(f"take {' '.join(risky)} --risk 0")["code"] == "lots_too_late"
+
+
+@pytest.mark.parametrize("columns", [40, 60, 80])
+def test_no_width_hides_the_terms_of_freight(game, columns):
+    def shown(line):
+        return " ".join(screen(game.reply(line), columns))
+
+    lots = shown(f"offers {NEAR}")
+    for lot in game.run(f"offers {NEAR}")["offers"]:
+        terms = lots.partition(lot["id"])[2]
+        assert f"(day {lot['deadline_at'] // DAY})" in terms
+        assert f"{lot['brokerage_credits']:,}" in terms
+        assert f"{lot['penalty_credits'] + lot['liability_credits']:,}" in terms
+    work, options = shown("work"), game.run("work")["options"]
+    assert "Late" in work and "Misjump" in work and work.count("%") == 2 * len(options)

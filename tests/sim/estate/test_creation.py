@@ -4,7 +4,8 @@ from collections import Counter
 
 import pytest
 
-from sim.people.traits import ROLES, SKILL_NAMES
+from sim.estate import choices
+from sim.people.traits import JACK, ROLES, SKILL_NAMES
 from sim.ships.construction import crew
 
 CAREERS = ["trader", "privateer", "navy"]
@@ -101,3 +102,15 @@ def test_crew_terms_follow_the_career(guest, career, salary, share):
 def test_a_trader_begins_with_a_fifth_of_the_ship(guest):
     offer = guest.run("captain create --yes")["offer"]
     assert guest.run("accounts")["principal_credits"] * 5 == offer["price_credits"] * 4
+
+
+@pytest.mark.parametrize("career", CAREERS)
+@pytest.mark.parametrize("level", choices.SKILLS_AT_LEVEL)
+def test_any_number_of_the_usual_skills_at_one_level(career, level):
+    usual = [skill for skill in choices.skills(career, {}) if skill != JACK]
+    for count in range(1, len(usual) + 1):
+        if count == choices.SKILLS_AT_LEVEL[level]:
+            assert len(choices.skills(career, {level: usual[:count]})) == 12
+        else:
+            with pytest.raises(choices.WrongSkillCount):
+                choices.skills(career, {level: usual[:count]})
