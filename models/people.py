@@ -76,6 +76,8 @@ class Person(Row):
     """The time of the latest injury, until first aid has been tried for it."""
     fatigue = IntegerField(default=0)
     hungry_days = IntegerField(default=0)
+    starved_points = IntegerField(default=0)
+    """The part of the wounds that hunger did, which cannot heal until a meal."""
 
     terms = EnumField(Terms)
     signed_on = BigIntegerField()
@@ -94,6 +96,8 @@ class Person(Row):
     """Reserved credits for treatment in hand."""
     left_day = IntegerField(null=True)
     """The day the captain jumped away. The days since are played out when they meet again."""
+    morale_since = PackedField(tuple[tuple[int, int], ...], default=())
+    """The day and size of each change in morale since then, to be played out with them."""
 
 
 @select_rows

@@ -152,6 +152,7 @@ class Player(_Numbered):
     preferences = TextField()
     notices = BigIntegerField()
     notices_seen = BigIntegerField()
+    retries = BigIntegerField()
 
 
 class Credential(_Named):
@@ -168,9 +169,14 @@ class Invitation(_Named):
 
 
 class Retry(_Named):
+    player_id = _reference("player")
+    number = BigIntegerField()
     request_digest = TextField()
     time = BigIntegerField()
     result = TextField()
+
+    class Meta:
+        indexes = ((("player_id", "number"), True),)
 
 
 class Epoch(_Numbered):
@@ -244,6 +250,7 @@ class Person(_Numbered):
     untended_since = BigIntegerField(null=True)
     fatigue = IntegerField()
     hungry_days = IntegerField()
+    starved_points = IntegerField()
     terms = TextField()
     signed_on = BigIntegerField()
     salary = BigIntegerField()
@@ -257,6 +264,7 @@ class Person(_Numbered):
     booked_until = BigIntegerField(null=True)
     care_hold = BigIntegerField()
     left_day = IntegerField(null=True)
+    morale_since = TextField()
 
 
 class History(_Numbered):

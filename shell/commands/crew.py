@@ -247,7 +247,7 @@ class Assigned(Change, frozen=True):
 
 def _assign(bridge: Bridge, who: str, duties: tuple[str, ...]) -> Proposal[Assigned]:
     person = find_person(bridge, who)
-    roster.check_assignment(person)
+    roster.check_assignment(bridge.ship, person)
     tiring = len(duties) > 1 and bridge.universe.house_rules
     result = Assigned(person.name, duties, _uncovered(bridge.ship, person, duties), tiring)
     return Proposal(result, lambda: roster.assign(bridge.universe, person, duties))

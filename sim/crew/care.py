@@ -5,8 +5,8 @@ from contextlib import suppress
 from msgspec import Struct
 
 from models.money import Account, Kind
-from models.people import Person, Place, people_aboard
-from models.ships import Ship
+from models.people import Captain, Person, Place, people_aboard
+from models.ships import Phase, Ship
 from sim.core import events
 from sim.core.facts import Notice, Refusal
 from sim.core.resolution import throw
@@ -15,7 +15,7 @@ from sim.core.universe import Universe
 from sim.crew import roster, shore
 from sim.money import journal
 from sim.money.journal import Charge
-from sim.people import health
+from sim.people import health, routine
 from sim.people.duty import Assignment, NobodyFit, in_emergency
 from sim.players.notices import notify, record_roll
 from sim.ships import berth
@@ -24,7 +24,8 @@ from sim.worlds import atlas
 CREDITS_PER_POINT = 5000
 SURGERY_RATING = 3
 SURGERY_EQUIPMENT_DM = 1
-LONGEST_SURGERY: Seconds = 6 * HOUR
+_EQUIPMENT = {"equipment": SURGERY_EQUIPMENT_DM}
+PORT_SURGEON = Assignment("the port's surgeon", {"Medicine": SURGERY_RATING - 1} | _EQUIPMENT)
 
 
 class Unhurt(Refusal):
@@ -82,7 +83,7 @@ def medic_for(flagship: Ship, person: Person, now: Seconds) -> Assignment:
     _check_hurt(person)
     if person.untended_since is None or now - person.untended_since > health.FIRST_AID_WINDOW:
         raise TooLateForAid(person.name)
-    if person.hungry_days:
+    if not health.healable_points(person):
         raise Unfed(person.name)
     return in_emergency(people_aboard(flagship.id), "EDU", "medicine")
 
@@ -93,6 +94,7 @@ def give_first_aid(universe: Universe, person: Person, medic: Assignment) -> Non
     delay = universe.now - (person.untended_since or 0)
     points = health.heal(person, health.first_aid_points(aid.effect, delay))
     person.untended_since = None
+    routine.keep_watch(universe, person.captain_id)
     notify(universe, person.captain_id, AidGiven(medic.name, person.name, points))
 
 
@@ -126,11 +128,12 @@ def quote_surgery(flagship: Ship, person: Person) -> tuple[CareQuote, Assignment
     quote = quote_hospital(flagship, person, SURGERY_RATING)
     if not health.is_seriously_wounded(person):
         raise NotSeriouslyWounded(person.name)
-    best = Assignment("the port's surgeon", {"Medicine": SURGERY_RATING - 1})
     with suppress(NobodyFit):
         others = (each for each in people_aboard(flagship.id) if each is not person)
-        best = max(best, in_emergency(others, "EDU", "medicine"), key=lambda one: one.dm)
-    return quote, Assignment(best.name, best.modifiers | {"equipment": SURGERY_EQUIPMENT_DM})
+        medic = in_emergency(others, "EDU", "medicine")
+        if (ours := Assignment(medic.name, medic.modifiers | _EQUIPMENT)).dm > PORT_SURGEON.dm:
+            return quote, ours
+    return quote, PORT_SURGEON
 
 
 def begin_surgery(
@@ -145,10 +148,18 @@ def begin_surgery(
 @events.on_event(SurgeryEnds)
 def _end_surgery(universe: Universe, event: SurgeryEnds) -> None:
     person = Person.get_by_id(event.subject)
-    if person.place is not Place.SURGERY:
+    if person.place is not Place.SURGERY or person.left_day is not None:
         return
-    operation = throw(universe.dice("surgery", person.id), event.modifiers)
-    record_roll(universe, person.captain_id, "surgery", event.surgeon, operation)
+    flagship = Ship.get_by_id(Captain.get_by_id(person.captain_id).ship_id)
+    # A ship that has left took its medic with it.
+    stayed = flagship.phase is Phase.DOCKED
+    surgeon = Assignment(event.surgeon, event.modifiers) if stayed else PORT_SURGEON
+    operate(universe, person, surgeon)
+
+
+def operate(universe: Universe, person: Person, surgeon: Assignment) -> None:
+    operation = throw(universe.dice("surgery", person.id), surgeon.modifiers)
+    record_roll(universe, person.captain_id, "surgery", surgeon.name, operation)
     points = health.surgery_points(operation.effect)
     if operation.succeeded:
         points = _treat(universe, person, points)

@@ -9,7 +9,7 @@ from models.ships import Ship
 from sim.core import events
 from sim.core.facts import Notice
 from sim.core.resolution import throw
-from sim.core.units import DAY, Credits
+from sim.core.units import DAY, Credits, Seconds
 from sim.core.universe import Universe
 from sim.crew import care, roster, shore
 from sim.people import health, morale, routine
@@ -59,35 +59,50 @@ def meet_again(universe: Universe, flagship: Ship) -> None:
 
 
 def _catch_up(universe: Universe, person: Person, left_day: int) -> None:
-    person.left_day = None
-    for day in range(left_day + 1, universe.now // DAY + 1):
-        if person.place in OUT_OF_SERVICE or not routine.needs_check(universe, person):
-            break
-        if person.booked_until is not None and person.booked_until < day * DAY:
-            shore.complete_booking(universe, person)
-        before = person.wounds
-        _pass_day(universe, person)
-        # A wound that neither heals nor worsens by rule would take every day since to show it.
-        stuck = person.wounds == before and not health.is_at_full_rest(person)
-        if stuck and not morale.quit_chance(person, universe.house_rules):
-            break
-    if person.booked_until is not None and person.booked_until <= universe.now:
+    began = left_day
+    for changed, change in person.morale_since:
+        _pass_days(universe, person, range(began + 1, changed + 1))
+        morale.shift(person, change)
+        began = changed
+    _pass_days(universe, person, range(began + 1, universe.now // DAY + 1))
+    _end_booking_by(universe, person, universe.now)
+    person.left_day, person.morale_since, person.untended_since = None, (), None
+
+
+def _pass_days(universe: Universe, person: Person, days: range) -> None:
+    for day in days:
+        _end_booking_by(universe, person, day * DAY)
+        if person.place in OUT_OF_SERVICE:
+            return
+        if routine.needs_check(universe, person):
+            _pass_day(universe, person)
+        elif person.booked_until is None:
+            return
+
+
+def _end_booking_by(universe: Universe, person: Person, time: Seconds) -> None:
+    if person.booked_until is None or person.booked_until > time:
+        return
+    if person.place is Place.SURGERY:
+        care.operate(universe, person, care.PORT_SURGEON)
+    else:
         shore.complete_booking(universe, person)
 
 
 def _pass_day(universe: Universe, person: Person) -> None:
-    resting = health.is_at_full_rest(person)
+    # Taken first: the day that exhausts someone was not a day of rest.
+    resting, mending = health.is_at_full_rest(person), health.may_change_overnight(person)
     if resting and person.fatigue:
         person.fatigue = 0
     elif not resting and routine.is_overworked(universe, person):
         _tire(universe, person)
-    if person.wounds and not person.hungry_days and person.place is not Place.SURGERY:
+    if mending:
         _recover(universe, person, resting)
-    chance = morale.quit_chance(person, universe.house_rules)
-    free = person.place not in (*OUT_OF_SERVICE, Place.SURGERY) and routine.is_in_port(person)
-    if chance and free and universe.dice("quit", person.id).below(10_000) < chance:
-        shore.discharge(universe, person)
-        notify(universe, person.captain_id, Quit(person.name, person.arrears))
+    if routine.may_quit(universe, person):
+        chance = morale.quit_chance(person, universe.house_rules)
+        if universe.dice("quit", person.id).below(10_000) < chance:
+            shore.discharge(universe, person)
+            notify(universe, person.captain_id, Quit(person.name, person.arrears))
 
 
 def _tire(universe: Universe, person: Person) -> None:
@@ -106,10 +121,12 @@ def _recover(universe: Universe, person: Person, resting: bool) -> None:
         if points >= 0:
             health.heal(person, points)
         else:
+            untended_since = person.untended_since  # a wound that worsens is not a new one
             health.injure(universe, person, -points)
-            person.untended_since = None  # a wound that worsens is not a new one
+            person.untended_since = untended_since if person.wounds else None
             if person.place is Place.DEAD:
                 shore.end_booking(universe, person)
             consumption.muster(universe, Ship.get_by_id(person.ship_id))
+            return  # a team that has lost its patient has no wounds, but nobody is well again
     if not person.wounds:
         notify(universe, person.captain_id, Healed(person.name))

@@ -80,7 +80,7 @@ def hire(universe: Universe, ship: Ship, candidate: Candidate) -> None:
 def quote_reinforcement(flagship: Ship, person: Person) -> int:
     """The positions that a team is short of."""
     _check_exchange(flagship)
-    roster.check_assignment(person)
+    roster.check_assignment(flagship, person)
     if not (missing := person.complement - person.strength):
         raise AtFullStrength(person.name)
     roster.check_quarters(Ship.get_by_id(person.ship_id), missing)
@@ -88,7 +88,7 @@ def quote_reinforcement(flagship: Ship, person: Person) -> int:
 
 
 def reinforce(universe: Universe, person: Person) -> None:
-    person.strength = person.complement
+    payroll.add_positions(person, person.complement - person.strength, universe.now)
     consumption.muster(universe, Ship.get_by_id(person.ship_id))
 
 

@@ -7,7 +7,7 @@ from models.money import Kind
 from models.people import OUT_OF_SERVICE, Captain, Person, claimants_of
 from models.ships import ISSUED_TITLES, Ship
 from sim.core.facts import Notice, Refusal
-from sim.core.units import MONTH, Credits, Seconds
+from sim.core.units import MONTH, Credits, Seconds, ceil_div
 from sim.core.universe import Universe
 from sim.money import finance, journal
 from sim.money.journal import Charge
@@ -32,8 +32,18 @@ def earned(person: Person, until: Seconds) -> Credits:
     """This accounting month's wages so far. A part month is paid in proportion."""
     if person.place in OUT_OF_SERVICE:
         return 0
-    began = max(person.signed_on, Captain.get_by_id(person.captain_id).payday - MONTH)
-    return int(person.salary * person.strength * (until - began) // MONTH)
+    return int(person.salary * person.strength * (until - _earning_since(person)) // MONTH)
+
+
+def add_positions(person: Person, positions: int, now: Seconds) -> None:
+    """The team's starting date becomes its members' mean, so nobody is paid for time not served."""
+    served = person.strength * (now - _earning_since(person))
+    person.strength += positions
+    person.signed_on = now - ceil_div(served, person.strength)
+
+
+def _earning_since(person: Person) -> Seconds:
+    return int(max(person.signed_on, Captain.get_by_id(person.captain_id).payday - MONTH))
 
 
 def payable(captain_id: int, people: Sequence[Person], claims: Sequence[Credits]) -> list[Credits]:
@@ -60,7 +70,7 @@ def pass_payday(universe: Universe, captain: Captain) -> None:
     _pay(universe, people, claims, paid)
     if unpaid := [person for person in people if person.arrears]:
         for person in unpaid:
-            morale.shift(person, morale.UNPAID_MONTH)
+            morale.shift_when_met(person, morale.UNPAID_MONTH, universe.now)
         if any(person.place not in OUT_OF_SERVICE for person in unpaid):
             notify(universe, captain.id, PayrollShort(sum(paid), sum(claims) - sum(paid)))
         routine.keep_watch(universe, captain.id)
@@ -89,7 +99,7 @@ def _pay(
     for person, claim, amount in zip(people, claims, paid, strict=True):
         by_ship[person.ship_id] += amount
         if person.arrears and claim == amount:
-            morale.shift(person, morale.ARREARS_CLEARED)
+            morale.shift_when_met(person, morale.ARREARS_CLEARED, universe.now)
         if person.arrears != claim - amount:
             person.arrears = claim - amount
     for ship_id, amount in by_ship.items():

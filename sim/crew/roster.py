@@ -151,8 +151,11 @@ def check_alongside(flagship: Ship, other: Ship) -> None:
         raise Elsewhere(other.name, atlas.system(other.system_id or atlas.SOL).name)
 
 
-def check_assignment(person: Person) -> None:
+def check_assignment(flagship: Ship, person: Person) -> None:
+    """The watch aboard can change anywhere, but another ship's only at a shared port."""
     check_in_contact(person)
+    if person.ship_id != flagship.id:
+        check_shared_facility(flagship, person)
     if person.place is not Place.ABOARD:
         raise NotAboard(person.name)
 
@@ -189,7 +192,9 @@ def rejoin(person: Person) -> bool:
     ship = Ship.get_by_id(person.ship_id)
     aboard = sum(each.strength for each in people_aboard(ship.id))
     here = ship.phase is Phase.DOCKED and ship.system_id == person.ashore_id
-    if here and aboard + person.strength <= fitting(ship).crew_places:
+    # In the days being played out for someone left behind, the flagship was still away.
+    away = person.left_day is not None and ship.id == Captain.get_by_id(ship.captain_id).ship_id
+    if here and not away and aboard + person.strength <= fitting(ship).crew_places:
         person.place, person.ashore_id = Place.ABOARD, None
     else:
         person.place = Place.ASHORE

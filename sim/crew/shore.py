@@ -9,7 +9,7 @@ from sim.core.units import Credits, Seconds
 from sim.core.universe import Universe
 from sim.crew import payroll, roster
 from sim.money import journal
-from sim.people import morale
+from sim.people import health, morale
 from sim.players.notices import notify
 from sim.ships import consumption
 from sim.worlds import atlas
@@ -53,7 +53,8 @@ def check_booking(flagship: Ship, person: Person) -> None:
 
 def go_ashore(universe: Universe, person: Person, place: Place, until: Seconds) -> None:
     person.ashore_id = roster.system_of(person)
-    person.place, person.booked_until, person.hungry_days = place, until, 0
+    person.place, person.booked_until = place, until
+    health.feed(person)
     if place is not Place.SURGERY:
         events.schedule(universe, BookingEnds(person.id), until)
     consumption.muster(universe, Ship.get_by_id(person.ship_id))
@@ -85,7 +86,7 @@ def complete_booking(universe: Universe, person: Person) -> None:
     if person.place is Place.ABOARD:
         ship = Ship.get_by_id(person.ship_id)
         notify(universe, person.captain_id, Rejoined(person.name, ship.name))
-    elif person.place is Place.ASHORE:
+    elif person.place is Place.ASHORE and person.left_day is None:
         notify(universe, person.captain_id, WaitsAshore(person.name, port))
 
 

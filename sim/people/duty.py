@@ -11,11 +11,9 @@ from models.people import Person, people_aboard
 from sim.core.facts import Refusal
 from sim.core.resolution import characteristic_dm, skill_dm
 from sim.core.units import DAY, Seconds
-from sim.people.health import current, is_conscious, is_exhausted
+from sim.people.health import FATIGUE_DM, current, is_conscious, is_exhausted
 from sim.people.morale import morale_dm
 from sim.people.traits import JACK, SKILL_NAMES
-
-FATIGUE_DM = -2
 
 
 class NobodyFit(Refusal):

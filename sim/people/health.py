@@ -13,6 +13,7 @@ from sim.players.notices import notify, record_roll
 
 DAYS_WITHOUT_FOOD = 3
 EXHAUSTED_AT = 2
+FATIGUE_DM = -2
 FIRST_AID_WINDOW = HOUR
 PROMPT_AID = 5 * MINUTE
 
@@ -64,33 +65,41 @@ def points_lost(person: Person) -> int:
     return sum(person.wounds.values())
 
 
+def healable_points(person: Person) -> int:
+    return int(points_lost(person) - person.starved_points)
+
+
 def endurance_dm(person: Person) -> int:
     return characteristic_dm(current(person, "END"))
 
 
 def hurt(person: Person, damage: int) -> bool:
-    """Take damage from END first, then a point at a time from whichever score is highest.
+    """Take damage from END first, then evenly from STR and DEX, the odd point from the higher.
 
     Returns whether it killed. A team loses a position, and its named leader falls last.
     """
     left = {name: current(person, name) for name in PHYSICAL}
+
+    def turn(name: str) -> tuple[bool, int, int]:
+        return name != "END", person.characteristics[name] - left[name], -left[name]
+
     for _ in range(min(damage, sum(left.values()))):
-        left["END" if left["END"] else max(left, key=left.__getitem__)] -= 1
+        left[min((name for name in PHYSICAL if left[name]), key=turn)] -= 1
     _set_scores(person, left)
     if any(left.values()):
         return False
     person.strength -= 1
     if person.strength:
-        person.wounds = {}
+        person.wounds, person.starved_points = {}, 0
     else:
-        person.place = Place.DEAD
+        person.place, person.course = Place.DEAD, None
     return True
 
 
 def heal(person: Person, points: int) -> int:
     """Restore points to whichever wounded score is lowest. Returns how many were needed."""
     left = {name: current(person, name) for name in PHYSICAL}
-    restored = max(0, min(points, points_lost(person)))
+    restored = max(0, min(points, healable_points(person)))
     for _ in range(restored):
         wounded = (name for name in PHYSICAL if left[name] < person.characteristics[name])
         left[min(wounded, key=left.__getitem__)] += 1
@@ -108,6 +117,17 @@ def natural_recovery(serious: bool, resting: bool, end_dm: int, die: int) -> int
     if serious:
         return end_dm if resting else 0
     return max(0, (die if resting else 1) + end_dm)
+
+
+def may_change_overnight(person: Person) -> bool:
+    """Whether a day's recovery could heal or worsen a wound."""
+    if not person.wounds or person.place is Place.SURGERY:
+        return False
+    if person.place is Place.HOSPITAL:
+        return True
+    serious, resting = is_seriously_wounded(person), is_at_full_rest(person)
+    best = natural_recovery(serious, resting, endurance_dm(person), die=6)
+    return best < 0 or min(best, healable_points(person)) > 0
 
 
 def facility_recovery(end_dm: int, medical_rating: int) -> int:
@@ -137,6 +157,11 @@ def injure(universe: Universe, person: Person, damage: int) -> None:
         notify(universe, person.captain_id, Died(person.name))
 
 
+def feed(person: Person) -> None:
+    if person.hungry_days:
+        person.hungry_days = person.starved_points = 0
+
+
 def go_hungry(universe: Universe, person: Person) -> None:
     """Pass a day without food."""
     person.hungry_days += 1
@@ -145,9 +170,12 @@ def go_hungry(universe: Universe, person: Person) -> None:
         return
     dice = universe.dice("hunger", person.id)
     modifiers = {"END": endurance_dm(person), "prior checks": -prior_checks}
+    if person.fatigue:
+        modifiers["fatigue"] = FATIGUE_DM
     check = throw(dice, modifiers, Difficulty.ROUTINE)
     record_roll(universe, person.captain_id, "hunger", person.name, check)
     if not check.succeeded:
         damage = dice.roll()
         notify(universe, person.captain_id, Starving(person.name, damage))
+        person.starved_points += damage
         injure(universe, person, damage)

@@ -2,7 +2,8 @@
 
 import enum
 
-from models.people import Person, Terms
+from models.people import OUT_OF_SERVICE, Person, Terms
+from sim.core.units import DAY, Seconds
 
 UNPAID_MONTH = -10
 ARREARS_CLEARED = 5
@@ -35,6 +36,14 @@ def morale_dm(morale: int) -> int:
 
 def shift(person: Person, change: int) -> None:
     person.morale = max(0, min(person.morale + change, 100))
+
+
+def shift_when_met(person: Person, change: int, now: Seconds) -> None:
+    """For someone left behind, the change takes its place among the days to be played out."""
+    if person.left_day is None or person.place in OUT_OF_SERVICE:
+        shift(person, change)
+    else:
+        person.morale_since = (*person.morale_since, (now // DAY, change))
 
 
 def quit_chance(person: Person, house_rules: bool) -> int:

@@ -3,30 +3,46 @@
 `sim.crew.day` runs the check. It is scheduled from here so that the stores can ask for it.
 """
 
-from models.people import Captain, Person, Place, people_of
+from models.people import OUT_OF_SERVICE, Captain, Person, Place, people_of
 from models.ships import Phase, Ship
 from sim.core import events
 from sim.core.units import DAY
 from sim.core.universe import Universe
+from sim.people import health
 from sim.people.morale import quit_chance
+from sim.worlds import atlas
 
 
 class CrewDay(events.Event, frozen=True, tag="crew_day"):
     """Midnight, for one captain's people."""
 
 
-def is_in_port(person: Person) -> bool:
-    return person.place is not Place.ABOARD or Ship.get_by_id(person.ship_id).phase is Phase.DOCKED
+def is_under_way(person: Person) -> bool:
+    return person.place is Place.ABOARD and Ship.get_by_id(person.ship_id).phase is not Phase.DOCKED
 
 
 def is_overworked(universe: Universe, person: Person) -> bool:
     """House rule: doubled duties tire, though not at a berth."""
-    return universe.house_rules and len(person.duties) > 1 and not is_in_port(person)
+    return universe.house_rules and len(person.duties) > 1 and is_under_way(person)
+
+
+def may_quit(universe: Universe, person: Person) -> bool:
+    """Nobody walks out on a world with no port."""
+    if not quit_chance(person, universe.house_rules) or is_under_way(person):
+        return False
+    system_id = person.ashore_id or Ship.get_by_id(person.ship_id).system_id
+    free = person.place not in (*OUT_OF_SERVICE, Place.SURGERY)
+    return free and atlas.port(system_id or atlas.SOL).has_berth
 
 
 def needs_check(universe: Universe, person: Person) -> bool:
-    restless = quit_chance(person, universe.house_rules) and is_in_port(person)
-    return bool(person.wounds or person.fatigue or restless or is_overworked(universe, person))
+    """Whether midnight could change anything for them."""
+    return (
+        health.may_change_overnight(person)
+        or (person.fatigue > 0 and health.is_at_full_rest(person))
+        or is_overworked(universe, person)
+        or may_quit(universe, person)
+    )
 
 
 def keep_watch(universe: Universe, captain_id: int) -> None:

@@ -75,14 +75,18 @@ def muster(universe: Universe, ship: Ship) -> None:
     aboard, eaters = people_aboard(ship.id), _eaters(ship)
     ship.souls = sum(person.strength for person in aboard)
     ship.mouths = sum(person.strength for person in eaters)
+    _watch_larder(universe, ship)
+    for person in aboard:
+        if person.hungry_days and (ship.mouths <= ship.provisions or person not in eaters):
+            health.feed(person)
+    routine.keep_watch(universe, ship.captain_id)
+
+
+def _watch_larder(universe: Universe, ship: Ship) -> None:
     if ends := food_ends(ship):
         events.schedule(universe, LarderEmpty(ship.id), ends)
     else:
         events.cancel(LarderEmpty, ship.id)
-    for person in aboard:
-        if person.hungry_days and (ship.mouths <= ship.provisions or person not in eaters):
-            person.hungry_days = 0
-    routine.keep_watch(universe, ship.captain_id)
 
 
 def _eaters(ship: Ship) -> list[Person]:
@@ -109,12 +113,14 @@ def _share_out(universe: Universe, event: LarderEmpty) -> None:
     was_hungry = any(person.hungry_days for person in eaters)
     for person in eaters:
         if _finds_a_meal(universe, ship, person):
-            person.hungry_days = 0
+            health.feed(person)
         else:
             health.go_hungry(universe, person)
-    if not was_hungry and any(person.hungry_days for person in eaters):
+    hungry = any(person.hungry_days for person in eaters)
+    if hungry and not was_hungry:
         notify(universe, ship.captain_id, OutOfFood(ship.name))
-    muster(universe, ship)
+    # Only hunger changes who is aboard, or who needs the daily check.
+    (muster if hungry or was_hungry else _watch_larder)(universe, ship)
 
 
 def _finds_a_meal(universe: Universe, ship: Ship, person: Person) -> bool:

@@ -1,0 +1,24 @@
+import pytest
+
+from models.people import Person, Terms
+
+
+@pytest.fixture
+def someone():
+    """Makes a person who is in no database: STR 6, DEX 10, END 8, EDU 9, on duty."""
+
+    def make(**fields):
+        usual = {
+            "name": "Bo",
+            "duties": ("pilot",),
+            "strength": 1,
+            "complement": 1,
+            "characteristics": {"STR": 6, "DEX": 10, "END": 8, "INT": 7, "EDU": 9, "CHA": 7},
+            "skills": {"pilot_spacecraft": 2},
+            "terms": Terms.SALARIED,
+            "morale": 70,
+            "loyalty": 50,
+        }
+        return Person(**usual | fields)
+
+    return make
