@@ -4,12 +4,13 @@ import sys
 
 import uvloop
 
-from bench import commands, crowd, startup, worlds
+from bench import commands, crowd, idle, startup, worlds
 
 BENCHMARKS = {
     "peer": lambda: uvloop.run(commands.beside_peer()),
     "batch": lambda: uvloop.run(commands.long_batch()),
     "crowd": lambda: uvloop.run(crowd.main()),
+    "idle": idle.main,
     "startup": startup.main,
     "worlds": worlds.main,
 }
