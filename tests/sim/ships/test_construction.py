@@ -19,7 +19,10 @@ VESSELS = (
     else []
 )
 ILLEGAL_AS_PRINTED = {
-    "raider": (p.JumpControlTooLow(4).report(),),
+    "raider": (
+        p.PartAboveTechLevel("Jump-4 drive", 13, 9).report(),
+        p.JumpControlTooLow(4).report(),
+    ),
     "destroyer": (p.JumpFuelBeyondDrive(2, 1).report(),),
 }
 
