@@ -39,6 +39,8 @@ class Player(Row):
     notices = BigIntegerField(default=0)
     """The cursor of the latest notice."""
     notices_seen = BigIntegerField(default=0)
+    retries = BigIntegerField(default=0)
+    """The number of the latest retry record."""
 
 
 class History(Row):
@@ -89,9 +91,14 @@ class Listing(Row):
 class Retry(NamedRow):
     """The first success under a `--once` key. `id` is the folded name, a space, and the key."""
 
+    player_id = BigIntegerField(constraints=refers_to("player"))
+    number = BigIntegerField()
     request_digest = TextField()
     time = BigIntegerField()
     result = TextField()
+
+    class Meta:
+        indexes = ((("player_id", "number"), True),)
 
 
 class RollRow(Row):
@@ -118,6 +125,11 @@ def player_named(folded_name: str) -> Select[Player]:
 @select_rows
 def credentials_of(player_id: int) -> Select[Credential]:
     return Credential.select().where(Credential.player_id == player_id).order_by(Credential.id)
+
+
+@select_rows
+def retries_through(player_id: int, number: int) -> Select[Retry]:
+    return Retry.select().where(Retry.player_id == player_id, Retry.number <= number)
 
 
 @select_rows

@@ -23,6 +23,7 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     channels_per_connection: Positive = 10
     login_seconds: Positive = 60
     password_attempts_per_address_hour: Positive = 60
+    password_changes_per_address_hour: Positive = 10
     registrations_per_address_hour: Positive = 10
 
 

@@ -20,7 +20,7 @@ from server.throttle import Throttle, Throttled, source_of
 from shell.session.conversation import Conversation
 from shell.session.link import Link
 from shell.session.requests import FindLogins, Logins
-from sim.players.accounts import Caller
+from sim.players.accounts import Caller, fold
 
 INPUT_WINDOW = 128 * 1024
 KEEPALIVE_SECONDS = 120
@@ -54,7 +54,11 @@ class Harbour:
         self.connections: set[Login] = set()
         self.by_source: Counter[str | None] = Counter()
         self.password_attempts = Throttle(limits.password_attempts_per_address_hour)
-        self.registrations = Throttle(limits.registrations_per_address_hour)
+        self.commands = {
+            "register": Throttle(limits.registrations_per_address_hour),
+            "password set": Throttle(limits.password_changes_per_address_hour),
+        }
+        self._evictions: set[asyncio.Task[None]] = set()
 
     async def listen(
         self, host: str, port: int, keys: list[asyncssh.SSHKey]
@@ -89,7 +93,24 @@ class Harbour:
 
     async def close(self) -> None:
         self.stopping = True
-        await asyncio.gather(*(login.close() for login in self.connections))
+        await asyncio.gather(*self._evictions)
+        await asyncio.gather(
+            *(login.close("The server is stopping.") for login in self.connections)
+        )
+
+    def evict_old_passwords(self, name: str) -> None:
+        """Once what is queued has run, end the logins whose password is no longer the name's."""
+
+        async def evict() -> None:
+            logins = (await self.link.ask(FindLogins(None, name))).answer
+            if isinstance(logins, Logins) and logins.password:
+                _, current = logins.password
+                old = [login for login in self.connections if login.outdated(name, current)]
+                await asyncio.gather(*(login.close("The password has changed.") for login in old))
+
+        if not self.stopping:
+            self._evictions.add(task := asyncio.create_task(evict()))
+            task.add_done_callback(self._evictions.discard)
 
 
 def _watch_socket(connection: asyncio.Protocol) -> asyncio.Event:
@@ -122,6 +143,9 @@ class Login(asyncssh.SSHServer):
         self._candidate: Caller | None = None
         self._caller: Caller | None = None
         self._channels: set[Channel] = set()
+        self._password_hashes: set[str] = set()
+        """Of the password that it logged in with, and of any that it has set."""
+        self._closing = False
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         harbour, limits = self._harbour, self._harbour.limits
@@ -147,8 +171,24 @@ class Login(asyncssh.SSHServer):
         if not harbour.by_source[self._source]:
             del harbour.by_source[self._source]
 
-    async def close(self) -> None:
-        reason = "The server is stopping."
+    def spend(self, command: str) -> None:
+        if throttle := self._harbour.commands.get(command):
+            throttle.spend(self._source)
+
+    def password_sent(self, password_hash: str) -> None:
+        assert self._caller
+        self._password_hashes.add(password_hash)
+        self._harbour.evict_old_passwords(self._caller.name)
+
+    def outdated(self, name: str, password_hash: str) -> bool:
+        """Whether this got in under the name with some other password."""
+        caller = self._caller or self._candidate
+        if caller is None or caller.kind is not CredentialKind.PASSWORD:
+            return False
+        return fold(caller.name) == fold(name) and password_hash not in self._password_hashes
+
+    async def close(self, reason: str) -> None:
+        self._closing = True
         # OpenSSH drops what it has yet to show when it is disconnected, so channels end first.
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(FAREWELL_SECONDS):
@@ -194,13 +234,19 @@ class Login(asyncssh.SSHServer):
             if len(password) >= passwords.SHORTEST:
                 stored = await asyncio.to_thread(passwords.hash_password, password)
             self._candidate = Caller(username, CredentialKind.PASSWORD, token, stored)
+            self._password_hashes = {stored}
             return True
         if logins.password is None:
             return False
         token, stored = logins.password
         if not await asyncio.to_thread(passwords.password_matches, password, stored):
             return False
+        # The password may have been changed since this login began.
+        latest = (await self._harbour.link.ask(FindLogins(None, username))).answer
+        if not isinstance(latest, Logins) or latest.password != logins.password:
+            return False
         attempts.refund(self._source)
+        self._password_hashes = {stored}
         self._candidate = Caller(username, CredentialKind.PASSWORD, token)
         return True
 
@@ -213,10 +259,9 @@ class Login(asyncssh.SSHServer):
     def session_requested(self) -> Channel | bool:
         harbour = self._harbour
         full = len(self._channels) >= harbour.limits.channels_per_connection
-        if self._caller is None or full or harbour.stopping:
+        if self._caller is None or full or self._closing or harbour.stopping:
             return False
-        registering = partial(harbour.registrations.spend, self._source)
-        conversation = Conversation(harbour.link, self._caller, registering)
+        conversation = Conversation(harbour.link, self._caller, self)
         channel = Channel(conversation, self._flowing, self._channels.discard)
         self._channels.add(channel)
         return channel

@@ -6,7 +6,6 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from models.players import Retry
 from shell.bridge import Bridge
 from shell.screen.result import Result
 from shell.syntax.declaration import Again, Command, Proposal, Situation
@@ -14,6 +13,7 @@ from shell.syntax.parser import Invocation
 from sim.core.facts import Refusal
 from sim.core.revisions import revision_of
 from sim.core.units import Seconds
+from sim.players import retries
 from sim.players.listings import Stale
 from sim.ships.berth import NotDocked
 from sim.voyage.planning import UnderWay
@@ -94,12 +94,8 @@ def dispatch(bridge: Bridge, command: Command, call: Invocation) -> Answer | Aga
         raise Confirm(result, _revision(returned))
     returned.commit()
     if call.once and bridge.caller:
-        Retry.create(
-            id=_retry_id(bridge, call),
-            request_digest=_digest(command, call),
-            time=bridge.now,
-            result=msgspec.json.encode(result).decode(),
-        )
+        stored = msgspec.json.encode(result).decode()
+        retries.keep(bridge.caller.name, call.once, _digest(command, call), bridge.now, stored)
     return Answer(result, bridge.now, State.COMMITTED)
 
 
@@ -129,11 +125,6 @@ def _revision(proposal: Proposal[Result]) -> str:
     return revision_of(proposal.result if proposal.terms is None else proposal.terms)
 
 
-def _retry_id(bridge: Bridge, call: Invocation) -> str:
-    assert bridge.caller
-    return f"{bridge.caller.name.lower()} {call.once}"
-
-
 def _digest(command: Command, call: Invocation) -> str:
     secret = {parameter.name for parameter in command.secrets}
     arguments = [(name, call.arguments[name]) for name in sorted(call.arguments.keys() - secret)]
@@ -141,10 +132,11 @@ def _digest(command: Command, call: Invocation) -> str:
 
 
 def _first_success(bridge: Bridge, command: Command, call: Invocation) -> Answer | None:
-    retry = Retry.find(_retry_id(bridge, call)) if bridge.credential else None
+    assert call.once
+    retry = retries.find(bridge.player.name, call.once) if bridge.credential else None
     if retry is None:
         return None
     if retry.request_digest != _digest(command, call):
-        raise KeyReused(call.once or "")
+        raise KeyReused(call.once)
     result = msgspec.json.decode(retry.result, type=command.result)
     return Answer(result, retry.time, State.COMMITTED)

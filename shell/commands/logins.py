@@ -186,12 +186,13 @@ def set_password(
 ) -> Proposal[PasswordChange]:
     """Set a password, for terminals that have no key.
 
-    It takes at least 8 characters, and is kept out of your history. If you logged in with a
-    key, connections that used the old password stop working.
+    It takes at least 8 characters, and is kept out of your history. Other connections that
+    used the old password are ended.
     """
 
     def commit() -> None:
         for old in _held(bridge, CredentialKind.PASSWORD):
+            # This connection must stay logged in, so the server ends the others itself.
             if old is bridge.credential:
                 old.password_hash = password
                 return

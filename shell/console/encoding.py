@@ -4,7 +4,7 @@ import codecs
 import functools
 import unicodedata
 
-from wcwidth import wcwidth
+from wcwidth import iter_graphemes, wcswidth, wcwidth
 
 from shell.display import Charset
 
@@ -51,7 +51,9 @@ def _stand_in(char: str) -> str:
 
 def _replace(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
-    return "".join(map(_stand_in, error.object[error.start : error.end])), error.end
+    # Several emoji that are joined into one have the columns of one.
+    clusters = iter_graphemes(error.object[error.start : error.end])
+    return "".join("".join(map(_stand_in, c))[: wcswidth(c)] for c in clusters), error.end
 
 
 codecs.register_error(_ERROR_HANDLER, _replace)

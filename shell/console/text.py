@@ -5,6 +5,8 @@ import re
 
 from wcwidth import wcwidth
 
+from sim.core.names import is_text
+
 RESET = "\x1b[0m"
 
 _SGR = r"\x1b\[[0-9;]*m"
@@ -19,7 +21,7 @@ def printable(text: str) -> str:
     """Keep only what may enter a line. Any kind of blank becomes a plain space."""
     if text.isprintable():
         return text
-    return "".join(c if c.isprintable() else " " if c.isspace() else "" for c in text)
+    return "".join(c if is_text(c) else " " if c.isspace() else "" for c in text)
 
 
 def without_controls(text: str, *, keep_colour: bool) -> str:

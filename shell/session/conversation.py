@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from typing import Any
+from typing import Protocol
 
 from msgspec.structs import replace
 
@@ -11,7 +11,7 @@ from shell.screen import rows
 from shell.screen.figures import Calendar
 from shell.session.link import Link
 from shell.session.replies import Reply, reply_to
-from shell.session.requests import Glance, Look, Run, table_for
+from shell.session.requests import Admit, Glance, Look, Run, table_for
 from shell.syntax.declaration import Again, Command
 from shell.syntax.parser import Invocation
 from shell.wording.sentences import worded
@@ -34,21 +34,28 @@ class Timeout(Refusal):
     ready_at: Seconds | None
 
 
+class Door(Protocol):
+    """The connection that a channel came in by."""
+
+    def spend(self, command: str) -> None:
+        """Count a costly command against its address. This may refuse it."""
+
+    def password_sent(self, password_hash: str) -> None:
+        """A command that may set this password has been queued, and may yet be refused."""
+
+
 async def _plain_pause(pause: Awaitable[None], expected: Seconds | None) -> None:
     await pause
 
 
 class Conversation:
-    def __init__(
-        self, link: Link, caller: Caller | None, registering: Callable[[], None] | None = None
-    ) -> None:
-        """`registering` is called before each `register`, and may refuse it."""
+    def __init__(self, link: Link, caller: Caller | None, door: Door | None = None) -> None:
         self.link = link
         self.caller = caller
         self.table = table_for(caller)
         self.glance = Glance()
         self.on_stir: Callable[[Posted | None], None] | None = None
-        self._registering = registering
+        self._door = door
         self._look = Look(caller)
         self._stirred = asyncio.Event()
         self._watching: int | None = None
@@ -96,6 +103,8 @@ class Conversation:
         if not command.solo:
             return self._reply(call, (await self._send([call]))[0])
         try:
+            if command.secrets:
+                return await self._run_with_secrets(command, call)
             call = await self._prepared(command, call)
         except Refusal as refusal:
             return self.refuse(refusal, call.json)
@@ -119,16 +128,31 @@ class Conversation:
                 return self.refuse(Timeout(int(again.timeout or 0), again.expected), call.json)
 
     async def _prepared(self, command: Command, call: Invocation) -> Invocation:
-        if command.name == "register" and self._registering:
-            self._registering()
-        supplied: dict[str, Any] = {}
-        if command.wants_online:
-            await self.look()
-            supplied["_online"] = tuple(self.link.online.values())
-        for parameter in command.secrets:
-            secret = call.arguments[parameter.name]
-            supplied[parameter.name] = await asyncio.to_thread(parameter.kind.harden, secret)
-        return replace(call, arguments=call.arguments | supplied)
+        if self._door:
+            self._door.spend(command.name)
+        if not command.wants_online:
+            return call
+        await self.look()
+        return replace(
+            call, arguments=call.arguments | {"_online": tuple(self.link.online.values())}
+        )
+
+    async def _run_with_secrets(self, command: Command, call: Invocation) -> Reply:
+        """Hardening is slow on purpose, so it is done only for a call that could commit."""
+        hardened = {parameter.name: "" for parameter in command.secrets}
+        if not call.preview:
+            if (admitted := await self.link.ask(Admit(self.caller, command.name))).refusal:
+                return self._reply(call, admitted)
+            call = await self._prepared(command, call)
+            for parameter in command.secrets:
+                secret = call.arguments[parameter.name]
+                hardened[parameter.name] = await asyncio.to_thread(parameter.kind.harden, secret)
+        call = replace(call, arguments=call.arguments | hardened)
+        try:
+            return self._reply(call, (await self._send([call]))[0])
+        finally:  # the command runs even if its channel has closed
+            if self._door and (password_hash := hardened.get("password")):
+                self._door.password_sent(password_hash)
 
     async def _send(self, calls: Sequence[Invocation], keep_going: bool = False) -> list[Outcome]:
         requests = [Run(self.caller, call) for call in calls]

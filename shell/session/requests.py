@@ -10,7 +10,7 @@ from models.players import CredentialKind, Preferences, credentials_of, player_n
 from models.ships import Phase
 from shell.bridge import Bridge, Policy
 from shell.commands.names import system_name
-from shell.dispatch import Answer, check_situation, dispatch
+from shell.dispatch import Answer, ReadOnly, check_situation, dispatch
 from shell.syntax.declaration import IN_COMMAND, Again, Situation, Table, command, operator_command
 from shell.syntax.kinds import Suggestion
 from shell.syntax.parser import Invocation
@@ -44,6 +44,17 @@ class Run(Request, frozen=True):
 
     def serve(self, bridge: Bridge) -> Answer | Again[Any]:
         return dispatch(bridge, table_for(self.caller).commands[self.call.command], self.call)
+
+
+class Admit(Request, frozen=True):
+    """Refuse now, before slow work is done for it, a change that this caller cannot make."""
+
+    command: str
+
+    def serve(self, bridge: Bridge) -> None:
+        check_situation(bridge, table_for(self.caller).commands[self.command])
+        if bridge.leaves_no_trace:
+            raise ReadOnly
 
 
 class Suggest(Request, frozen=True):

@@ -35,7 +35,7 @@ class Kind:
     greedy: ClassVar[bool] = False
     """Whether it takes all the words that are left, so that names need no quotes."""
     secret: ClassVar[bool] = False
-    """Keeps the line out of history, and the value out of retry records."""
+    """Keeps the line out of history, and the value out of refusals and retry records."""
 
     def read(self, text: str) -> Any:
         return text

@@ -9,13 +9,14 @@ from typing import TypeVar
 
 from shell.syntax.misuse import quoted
 from sim.core.facts import Refusal
+from sim.core.names import JOINERS
 
 T = TypeVar("T")
 
 MOST_SUGGESTIONS = 3
 MOST_CHOICES = 8
 _SEPARATORS = re.compile(r"[\s_()-]+")
-_APOSTROPHES = str.maketrans("", "", "'\N{RIGHT SINGLE QUOTATION MARK}")
+_IGNORED = str.maketrans("", "", "'\N{RIGHT SINGLE QUOTATION MARK}" + JOINERS)
 
 
 class UnknownName(Refusal):
@@ -31,7 +32,7 @@ class AmbiguousName(Refusal):
 
 @lru_cache(4096)
 def key(name: str) -> str:
-    folded = unicodedata.normalize("NFC", name).casefold().translate(_APOSTROPHES)
+    folded = unicodedata.normalize("NFC", name).casefold().translate(_IGNORED)
     return _SEPARATORS.sub(" ", folded).strip()
 
 

@@ -2,6 +2,8 @@
 
 from sim.core.facts import Refusal
 
+HIDDEN = "***"
+"""Said back in place of what may be a secret."""
 _MOST_QUOTED = 40
 
 

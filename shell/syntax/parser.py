@@ -1,7 +1,7 @@
 """From a typed line to a command and its arguments."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -19,7 +19,8 @@ from shell.syntax.declaration import (
 )
 from shell.syntax.kinds import Flag, Unpaged, Unreadable
 from shell.syntax.matching import key, matches, near_misses
-from shell.syntax.misuse import quoted
+from shell.syntax.misuse import HIDDEN, quoted
+from sim.core.names import is_text
 
 MAX_LINE = 4096
 SHORT_OPTIONS = {"-y": "--yes", "-h": "--help"}
@@ -32,6 +33,8 @@ _TOKEN = re.compile(
 )
 # Controls that Python counts as blanks. Two lines sent as one command must not run together.
 _BREAK = re.compile(r"[\n-\r\x1c-\x1f\x85]")
+# French and Japanese keyboards type these.
+_OTHER_SPACE = re.compile(r"[\xa0\u2000-\u200a\u202f\u3000]")
 _ESCAPE = re.compile(r'\\(["\\])')
 _COMMON = frozenset(parameter.name for parameter in FOR_ALL + FOR_CHANGES + FOR_LISTS)
 
@@ -58,7 +61,7 @@ def tokenize(line: str) -> list[Token]:
     if len(line) > MAX_LINE:
         raise misuse.LineTooLong(MAX_LINE)
     if not line.isprintable() and (
-        _BREAK.search(line.strip()) or not "".join(line.split()).isprintable()
+        _BREAK.search(line.strip()) or not is_text("".join(line.split()))
     ):
         raise misuse.NotText
     if '"' not in line and "'" not in line:
@@ -68,7 +71,7 @@ def tokenize(line: str) -> list[Token]:
         lead, double, single = found["lead"] or "", found["double"], found["single"]
         if double is not None or single is not None:
             text = single if double is None else _ESCAPE.sub(r"\1", double)
-            if not text.isprintable():
+            if not is_text(text := _OTHER_SPACE.sub(" ", text)):
                 raise misuse.NotText
             tokens.append(Token(lead + text, literal=not lead.startswith("--")))
         elif found[0].startswith('"'):
@@ -99,7 +102,12 @@ def find_command(table: Table, words: Sequence[str]) -> tuple[Command, int]:
     if bare and (not subcommands or (bare.positionals and not matches(second, subcommands))):
         return bare, 1
     names = [command.name for command in group.values()]
-    return group[_one(second, subcommands, names, f"{first} {second}", f"{first} ")], 2
+    typed = f"{first} {HIDDEN if _takes_secret(group.values()) else second}"
+    return group[_one(second, subcommands, names, typed, f"{first} ")], 2
+
+
+def _takes_secret(group: Iterable[Command]) -> bool:
+    return any(command.secrets for command in group)
 
 
 def named(table: Table, tokens: Sequence[Token]) -> Command | None:
@@ -129,9 +137,19 @@ def parse(table: Table, tokens: Sequence[Token], json: bool = False) -> Invocati
     if not tokens[lead:] or tokens[lead].text in ("--help", "-h", "?"):
         return Invocation("help", {}, json or lead > 0)
     command, used = find_command(table, [token.text for token in tokens[lead : lead + 2]])
-    words, options = _split(command, tokens[lead + used :])
+    try:
+        return _invocation(command, tokens[lead + used :], json or lead > 0)
+    except (misuse.UnknownOption, misuse.ExtraArgument, misuse.BadValue) as error:
+        # Any word here may be part of a secret, even after `password remove`.
+        if _takes_secret(table.groups[command.name.split()[0]].values()):
+            error.typed = quoted(HIDDEN)
+        raise
+
+
+def _invocation(command: Command, tokens: Sequence[Token], json: bool) -> Invocation:
+    words, options = _split(command, tokens)
     common = {name: options.pop(name) for name in _COMMON.intersection(options)}
-    common["json"] = json or lead > 0 or "json" in common
+    common["json"] = json or "json" in common
     if common.pop("help", False):
         return Invocation("help", {"subject": command.name}, common["json"])
     if "csv" in common and common["json"]:
@@ -210,5 +228,4 @@ def read(parameter: Parameter, text: str) -> Any:
     try:
         return parameter.kind.read(text)
     except Unreadable as error:
-        typed = "that" if parameter.kind.secret else quoted(text)
-        raise misuse.BadValue(parameter.title, typed, str(error)) from None
+        raise misuse.BadValue(parameter.title, quoted(text), str(error)) from None

@@ -9,6 +9,8 @@ import threading
 
 import pytest
 
+from shell.commands import status as status_screen
+from tests.support.harbour import hosting
 from tests.support.live import PATIENCE, Terminal, serving
 
 _numbers = itertools.count()
@@ -119,6 +121,20 @@ def test_exit_statuses_and_streams_of_single_commands(player):
             status != 0,
         )
     assert json.loads(player.ssh('go "Sol --json').stdout)["error"]["code"] == "unclosed_quote"
+
+
+async def test_our_fault_is_exit_70_with_a_reference_to_the_log(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(status_screen, "funds_of", None)
+    async with hosting(tmp_path) as server, server.connect("ada") as ada:
+        await ada.run("batch", input="register\ncaptain create --yes\n", check=True)
+        alone = await ada.run("status --json")
+        error = json.loads(alone.stdout)["error"]
+        assert (alone.exit_status, error["code"]) == (70, "internal")
+        assert error["reference"] in caplog.text
+
+        batch = await ada.run("batch --json --keep-going", input="status\nstauts\nwho\n")
+        answers = map(json.loads, batch.stdout.splitlines())
+        assert (batch.exit_status, codes(answers)) == (70, ["internal", "unknown_command", None])
 
 
 def test_the_next_line_never_answers_a_confirmation(player):

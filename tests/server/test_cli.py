@@ -89,12 +89,29 @@ def test_design_works_out_a_file(tmp_path):
     [
         (json.dumps(DESIGN | {"computer": "abacus"}), 1, "unknown_part"),
         (json.dumps(DESIGN | {"armour": 1}), 2, "bad_design"),
+        ('{"tl": 15, ' + json.dumps(DESIGN)[1:], 2, "bad_design"),
+        (json.dumps(DESIGN | {"components": {"vault": 1, "Vault": 2}}), 2, "bad_design"),
+        (json.dumps(DESIGN | {"computer": "\ud800"}), 2, "bad_design"),
         ("[" * 100_000, 2, "bad_design"),
         (" " * 300_000, 1, "too_large"),
     ],
-    ids=["part", "key", "nesting", "size"],
+    ids=["part", "key", "twice", "twice within", "surrogate", "nesting", "size"],
 )
 def test_design_refuses(tmp_path, text, status, code):
     (tmp_path / "d").write_text(text)
     result = cepheus("design", tmp_path / "d", "--json")
     assert (result.returncode, json.loads(result.stdout)["error"]["code"]) == (status, code)
+
+
+@pytest.mark.parametrize("case", [str.upper, str.lower])
+def test_design_ignores_letter_case(tmp_path, case):
+    (tmp_path / "d").write_text(case(json.dumps(DESIGN)).replace("TRUE", "true"))
+    data = json.loads(cepheus("design", tmp_path / "d", "--json").stdout)["data"]
+    assert (data["price_credits"], data["problems"]) == (52_479_000, [])
+
+
+def test_an_illegal_design_is_worked_out_with_its_problems(tmp_path):
+    (tmp_path / "d").write_text(json.dumps(DESIGN | {"power_plant": "A"}))
+    result = cepheus("design", tmp_path / "d", "--json")
+    codes = [problem["code"] for problem in json.loads(result.stdout)["data"]["problems"]]
+    assert (result.returncode, codes) == (0, ["power_plant_too_small"])

@@ -10,7 +10,7 @@ import pytest
 from sim.players.accounts import MAX_CREDENTIALS
 from tests.support.clients import Connection, execute, new_name, openssh, public_key
 from tests.support.harbour import ask, hosting, new_key
-from tests.support.live import serving
+from tests.support.live import eventually, serving
 
 PASSWORD, ANOTHER = "a long secret", "another secret"
 
@@ -191,9 +191,32 @@ def test_changing_and_removing_a_password(server, name, player):
         assert not admits(server, name, password=PASSWORD)
         assert admits(server, name, password=ANOTHER)
         player.run(f'password set "{PASSWORD}"')
-        assert old.refusal("status") == "not_registered"
+        eventually(lambda: not old.transport.is_active())
     player.run("password remove --yes")
     assert not admits(server, name, password=PASSWORD)
+
+
+def test_a_new_password_ends_the_other_connections_that_used_the_old_one(server, name, player):
+    player.run(f'password set "{PASSWORD}"')
+    with (
+        Connection(server, name, password=PASSWORD) as changer,
+        Connection(server, name.upper(), password=PASSWORD) as other,
+        Connection(server, new_name(), password=PASSWORD) as stranger,
+        Connection(server) as unfinished,
+    ):
+        assert not unfinished.log_in(name, password="a wrong guess")
+        changer.run(f'password set "{ANOTHER}" --preview')
+        assert changer.refusal(f'password set "{ANOTHER}" --revision 0') == "stale"
+        waiting = other.start("wait 1d")
+        other.run("status")
+
+        changer.run(f'password set "{ANOTHER}"')
+        assert waiting.recv_stderr(100) == b"The password has changed.\n"
+        assert waiting.recv_exit_status() == 255
+        eventually(lambda: not other.transport.is_active())
+        assert not unfinished.log_in(name, password=PASSWORD)
+        assert all(each.ask("help")["ok"] for each in (changer, player, stranger))
+        changer.run("status")
 
 
 def test_a_guests_short_password_is_not_kept(server, name):

@@ -5,9 +5,10 @@ from types import SimpleNamespace
 import asyncssh
 import pytest
 
+from keys import passwords
 from server import ssh, throttle
 from server.throttle import Throttle, Throttled, source_of
-from tests.support.harbour import ask, hosting, soon
+from tests.support.harbour import ask, hosting, new_key, soon
 
 HERE, NEAR, FAR = "127.0.0.1", "192.0.2.1", "192.0.2.2"
 PASSWORD = "a long secret"
@@ -110,6 +111,31 @@ async def test_registrations_are_counted_by_address(tmp_path, origin, clock):
         assert await register("c") is None
         origin.address = HERE
         assert [await register(name) for name in "def"] == [None] * 3
+
+
+async def test_a_password_is_hashed_only_for_a_caller_who_may_set_it(
+    tmp_path, origin, clock, monkeypatch
+):
+    hashed, reader = [], new_key()
+    monkeypatch.setattr(passwords, "hash_password", lambda text: hashed.append(text) or "hash")
+
+    async def code(connection, options=""):
+        reply = await ask(connection, f'password set "{PASSWORD}" {options}')
+        return reply.get("error", {}).get("code")
+
+    async with (
+        hosting(tmp_path, password_changes_per_address_hour=2) as server,
+        server.connect("ada") as ada,
+    ):
+        assert await code(ada) == "not_registered"
+        await ask(ada, "register")
+        await ask(ada, f"keys add --read-only {reader.export_public_key().decode().strip()}")
+        async with server.connect("ada", keys=[reader]) as watcher:
+            assert await code(watcher) == "read_only"
+        assert await code(ada, "--preview") is None
+        assert not hashed
+        assert [await code(ada) for _ in range(3)] == [None, None, "throttled"]
+        assert len(hashed) == 2
 
 
 async def test_connections_are_counted_by_address(tmp_path, origin):

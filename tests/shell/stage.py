@@ -17,6 +17,7 @@ from shell.display import Charset, Display
 from shell.screen.figures import Calendar
 from shell.screen.page import Page
 from shell.syntax.declaration import Command, Situation, command, operator_command
+from sim.core.names import is_text
 from sim.core.units import DAY, HOUR, MONTH
 from sim.ships import casualties
 from sim.ships.upkeep import Neglect
@@ -231,4 +232,4 @@ def check_fits(reply, widths=(40, 80)):
         for charset in Charset:
             for line in lines:
                 shown = encode(line, charset).decode(charset)
-                assert shown.isprintable() and wcswidth(shown) < columns, (charset, shown)
+                assert is_text(shown) and wcswidth(shown) < columns, (charset, shown)

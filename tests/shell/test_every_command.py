@@ -5,7 +5,7 @@ import json
 import msgspec
 import pytest
 
-from models.players import CredentialKind, player_named
+from models.players import CredentialKind, Retry, player_named
 from shell.console.encoding import encode
 from shell.dispatch import State
 from shell.display import Charset
@@ -13,7 +13,7 @@ from shell.screen.figures import Calendar
 from shell.session.replies import DONE, REFUSED
 from shell.syntax import parser
 from shell.syntax.declaration import Situation, command
-from sim.players import accounts
+from sim.players import accounts, retries
 from tests.shell import stage
 from tests.shell.stage import CASES, check_fits, every, rows_written, screen
 from tests.support.game import caller
@@ -120,6 +120,19 @@ def test_once_returns_the_first_success(case, new_game):
     assert screen(msgspec.structs.replace(again, time=first.time)) == screen(first)
     assert game.refused("set timezone Tokyo --once first")["code"] == "key_reused"
     assert rows_written() == before
+
+
+def test_only_a_players_latest_keys_are_kept(game, monkeypatch):
+    monkeypatch.setattr(retries, "MOST_KEYS", 3)
+    game.run("register --once k0", "bob")
+    for number in range(5):
+        game.run(f"ship rename n{number} --once k{number}")
+    game.restart()
+
+    assert Retry.select().count() == 4
+    assert game.run("register --once k0", "bob")
+    assert game.run("ship rename n2 --once k2")["old_name"] == "n1"
+    assert game.run("ship rename n1 --once k1")["old_name"] == "n4"
 
 
 @every()

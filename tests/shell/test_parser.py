@@ -3,10 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import shell.commands  # noqa: F401  (declares every command)
+from shell.console.text import printable
 from shell.syntax import parser
 from shell.syntax.declaration import command, operator_command
 from shell.syntax.kinds import Choice, Count, Pairs, Several, Span, Tons, Unreadable, Word
 from shell.syntax.misuse import Misuse, UnknownOption
+from sim.core.names import BadName, clean_name
+from tests.shell.stage import check_fits
 
 
 def parse(line, table=command):
@@ -91,7 +94,7 @@ def test_the_operator_is_told_that_once_does_nothing_for_them():
         ("fuel buy 0.0004", "bad_value", {"argument": "TONS"}),
         ("fuel buy 10 refined", "bad_value", {}),
         ("why 0", "bad_value", {"argument": "COUNT"}),
-        ("password set short", "bad_value", {"typed": "that"}),
+        ("password set short", "bad_value", {"typed": '"***"'}),
         ("systems --csv --json", "options_conflict", {}),
         ("events --csv --follow", "options_conflict", {}),
         ('ship rename "Second Wind', "unclosed_quote", {}),
@@ -173,3 +176,50 @@ def test_any_line_is_a_call_or_a_misuse(pieces, gap):
         assert parse(gap.join(pieces)).command in command.commands
     except Misuse as error:
         assert error.code
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "password set two swordfish",
+        "password set --swordfish",
+        "password set long-enough --yes=swordfish",
+        "password swordfish",
+        "pass remove swordfish",
+        "alias p password swordfish",
+    ],
+)
+def test_no_refusal_says_a_secret_back(game, line):
+    assert "swordfish" not in str(game.refused(line))
+
+
+ASTRONAUT = "\N{WOMAN}\N{EMOJI MODIFIER FITZPATRICK TYPE-4}\N{ZERO WIDTH JOINER}\N{ROCKET}"
+WALES = "\N{WAVING BLACK FLAG}\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\N{CANCEL TAG}"
+PERSIAN = "\u0633\u062a\u0627\u0631\u0647\N{ZERO WIDTH NON-JOINER}\u067e\u06cc\u0645\u0627"
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        *((n, n) for n in (PERSIAN, "A" + ASTRONAUT * 7, f"Cymru {WALES}", "Pink \U0001fa77")),
+        ("La\N{NO-BREAK SPACE}Belle", "La Belle"),
+        ("Kes\N{ZERO WIDTH JOINER}trel \N{ZERO WIDTH NON-JOINER}", "Kestrel"),
+        ("Kestrel\N{TAG LATIN SMALL LETTER X}", "Kestrel"),
+    ],
+    ids=lambda value: ascii(value)[:20],
+)
+def test_names_as_people_type_them(game, typed, name):
+    for line in (f"ship rename {typed}", f'ship rename "{typed}"'):
+        assert game.run(line)["ship_name"] == name
+    for line in ("status", "ship", "fleet"):
+        check_fits(game.reply(line))
+    game.run("journal --ship '{}'".format(name.replace("\N{ZERO WIDTH NON-JOINER}", "")))
+    assert printable(name) == name
+
+
+@pytest.mark.parametrize("control", "\x1b\x9b\u061c\u200b\u200e\u200f\u202a\u202e\u2066\ufeff")
+def test_controls_and_direction_marks_are_never_text(control):
+    assert misuse(f"ship rename {PERSIAN}{control}x").code == "not_text"
+    assert printable(PERSIAN + control) == PERSIAN
+    with pytest.raises(BadName):
+        clean_name(PERSIAN + control)
