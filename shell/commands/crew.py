@@ -16,8 +16,8 @@ from shell.syntax.kinds import Choice, Several
 from sim.core.units import WEEK, Credits, Seconds
 from sim.crew import roster
 from sim.people import health, training
-from sim.people.morale import Mood, mood
-from sim.people.traits import CHARACTERISTICS, ROLES, SKILL_NAMES
+from sim.people.morale import QUITS_BELOW, Mood, mood, morale_dm
+from sim.people.traits import CHARACTERISTICS, PHYSICAL, ROLES, SKILL_NAMES
 from sim.worlds import atlas
 
 FLIGHT_DUTIES = "pilot", "navigator", "engineer"
@@ -94,11 +94,12 @@ def show_person(page: Page, person: Sheet, ends: Seconds | None = None) -> None:
 def _show_record(page: Page, person: PersonRow) -> None:
     until = person.booked_until_at
     booked = f" until {page.calendar.moment(until)}" if until else ""
-    page.field("Duty", f"{person.doing}{booked}; of {person.ship_name}")
+    page.field("Ship", person.ship_name)
+    page.field("Duty", person.doing + booked)
     lost = [f"{name} -{points}" for name, points in person.wounds.items()]
     tired = [f"fatigue {person.fatigue}"] if person.fatigue else []
     seen = "" if person.in_contact else ", when last seen"
-    page.field("Health", ", ".join([person.condition, *lost, *tired]) + seen)
+    page.items("Health", [person.condition + seen, *lost, *tired])
     show_person(page, person, person.training_ends_at)
     if person.terms is Terms.CAPTAIN:
         return
@@ -108,6 +109,22 @@ def _show_record(page: Page, person: PersonRow) -> None:
     page.field("Pay", pay + share + owed)
     records = f"loyalty {person.loyalty}, risk tolerance {person.risk_tolerance}"
     page.field("Morale", f"{person.morale}, {person.mood}; {records}")
+
+
+def _warn_of(page: Page, person: PersonRow, health_shown: bool = True) -> None:
+    """What needs the captain's attention, and the command for it."""
+    if not person.in_contact or person.place is Place.DEAD:
+        return
+    untreated = person.place not in (Place.HOSPITAL, Place.SURGERY)
+    if untreated and len(person.wounds) == len(PHYSICAL):
+        page.warn(f"{person.name} is {person.condition}. In port: crew hospital, or crew surgery")
+    elif person.condition != "fit" and not health_shown:
+        page.warn(f"{person.name} is {person.condition}.")
+    if dm := morale_dm(person.morale):
+        quits = person.morale < QUITS_BELOW and person.terms is Terms.SALARIED
+        risk = f"{dm} on tasks" + (", and may quit" if quits else "")
+        cure = "crew pay" if person.arrears_credits else "crew leave"
+        page.warn(f"{person.name} is {person.mood}: {risk}. See: {cure}")
 
 
 def _row(person: Person) -> PersonRow:
@@ -160,6 +177,7 @@ class CaptainSheet(Result, frozen=True):
         page.heading(f"Captain {self.captain.name} of the {self.ship_name}")
         page.field("Career", f"{self.career}, out of {self.home}")
         _show_record(page, self.captain)
+        _warn_of(page, self.captain)
 
 
 @command("captain", topic="Crew", example="captain")
@@ -170,13 +188,20 @@ def captain(bridge: Bridge) -> CaptainSheet:
     return CaptainSheet(record.career, atlas.system(record.home_id).name, bridge.ship.name, person)
 
 
-def _uncovered(ship: Ship, changed: Person | None = None, to: tuple[str, ...] = ()) -> list[str]:
+def uncovered_duties(
+    ship: Ship, changed: Person | None = None, to: tuple[str, ...] = ()
+) -> list[str]:
     standing = (to if p is changed else p.duties for p in people_aboard(ship.id))
     covered = {duty for duties in standing for duty in duties}
     return [duty for duty in FLIGHT_DUTIES if duty not in covered]
 
 
-def _warn_uncovered(page: Page, duties: list[str]) -> None:
+def gap_left_by(ship: Ship, person: Person) -> list[str]:
+    """The flight duties that only this person stands."""
+    return [duty for duty in uncovered_duties(ship, person) if duty not in uncovered_duties(ship)]
+
+
+def warn_uncovered(page: Page, duties: list[str]) -> None:
     if duties:
         page.warn(f"Flight needs someone on duty as: {', '.join(duties)}. See: crew assign")
 
@@ -192,7 +217,8 @@ class Crew(Result, frozen=True):
     def show(self, page: Page) -> None:
         if self.one_wanted:
             page.heading(f"{self.crew[0].name}, {self.crew[0].post}")
-            return _show_record(page, self.crew[0])
+            _show_record(page, self.crew[0])
+            return _warn_of(page, self.crew[0])
         columns = (
             Column("#", right=True),
             Column("Name"),
@@ -205,11 +231,10 @@ class Crew(Result, frozen=True):
             if len(ships) > 1:
                 page.heading(ship)
             page.table(columns, (self._cells(p) for p in self.crew if p.ship_name == ship))
-        for person in self.crew if page.width < 60 else ():
-            if person.condition != "fit":
-                page.warn(f"{person.name} is {person.condition}.")
-        page.say(f"Quarters are free for {self.free_places}. For one sheet: crew NAME")
-        return _warn_uncovered(page, self.uncovered)
+        page.say(f"There is room for {self.free_places} more. For one sheet: crew NAME")
+        for person in self.crew:
+            _warn_of(page, person, health_shown=page.width >= 60)
+        return warn_uncovered(page, self.uncovered)
 
     @staticmethod
     def _cells(person: PersonRow) -> tuple[str, ...]:
@@ -228,7 +253,7 @@ def crew(bridge: Bridge, who: Annotated[str | None, WHO] = None) -> Crew:
     """
     people = people_of(bridge.captain.id) if who is None else [find_person(bridge, who)]
     free = roster.free_places(bridge.ship)
-    return Crew([_row(p) for p in people], free, _uncovered(bridge.ship), who is not None)
+    return Crew([_row(p) for p in people], free, uncovered_duties(bridge.ship), who is not None)
 
 
 class Assigned(Change, frozen=True):
@@ -236,20 +261,28 @@ class Assigned(Change, frozen=True):
     duties: tuple[str, ...]
     uncovered: list[str]
     tiring: bool
+    worsening: bool
+    """Whether rest will deepen a serious wound."""
 
     def tell(self, page: Page, will: str) -> None:
         doing = f"stand duty as {duty_list(self.duties)}" if self.duties else "rest, off watch"
         page.say(f"{self.name} {will} {doing}.")
         if self.tiring:
             page.warn("Under way, each day on two duties risks fatigue.")
-        _warn_uncovered(page, self.uncovered)
+        if self.worsening:
+            page.warn("At rest this wound deepens each day, and can kill. See: crew hospital")
+        warn_uncovered(page, self.uncovered)
 
 
 def _assign(bridge: Bridge, who: str, duties: tuple[str, ...]) -> Proposal[Assigned]:
     person = find_person(bridge, who)
     roster.check_assignment(bridge.ship, person)
     tiring = len(duties) > 1 and bridge.universe.house_rules
-    result = Assigned(person.name, duties, _uncovered(bridge.ship, person, duties), tiring)
+    worsening = (
+        not duties and health.is_seriously_wounded(person) and health.endurance_dm(person) < 0
+    )
+    uncovered = uncovered_duties(bridge.ship, person, duties)
+    result = Assigned(person.name, duties, uncovered, tiring, worsening)
     return Proposal(result, lambda: roster.assign(bridge.universe, person, duties))
 
 
@@ -272,6 +305,7 @@ def rest(bridge: Bridge, who: Annotated[str, WHO]) -> Proposal[Assigned]:
     """Take someone off watch.
 
     At full rest, fatigue clears at midnight, and a wound heals 1D6 points a day and not one.
+    A serious wound changes only by the END DM, so with END below 6 it gets worse.
     Put them back with crew assign.
     """
     return _assign(bridge, who, ())

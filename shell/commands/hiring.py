@@ -54,7 +54,7 @@ class Candidates(Result, frozen=True):
             for each in self.candidates
         )
         page.table(columns, rows)
-        page.say(f"Quarters are free for {self.free_places}.")
+        page.say(f"There is room aboard for {self.free_places} more.")
         return page.next("crew hire ROW")
 
 
@@ -118,8 +118,8 @@ class Reinforced(Change, frozen=True):
     salary_credits: Credits
 
     def tell(self, page: Page, will: str) -> None:
-        added = f"{plural(self.positions, 'position')}, for {money(self.salary_credits)} a month"
-        page.say(f"{self.name}'s team {will} fill {added}.")
+        cost = f", for {money(self.salary_credits)} a month" if self.salary_credits else ""
+        page.say(f"{self.name}'s team {will} fill {plural(self.positions, 'position')}{cost}.")
 
 
 @command("crew reinforce", topic="Crew", when=DOCKED, example="crew reinforce engineer")

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from models.people import Place, claimants_of
 from shell.bridge import Bridge
+from shell.commands.crew import gap_left_by, warn_uncovered
 from shell.commands.names import WHO, WHO_FIRST, find_person, find_ship, ship_argument
 from shell.screen.figures import money
 from shell.screen.page import Page
@@ -20,9 +21,11 @@ DAYS = Count("game days", 1, shore.LONGEST_BOOKING_DAYS)
 class Leave(Change, frozen=True):
     name: str
     back_at: Seconds
+    uncovered: list[str]
 
     def tell(self, page: Page, will: str) -> None:
         page.say(f"{self.name} {will} be on leave until {page.calendar.countdown(self.back_at)}.")
+        warn_uncovered(page, self.uncovered)
 
 
 @command("crew leave", topic="Crew", when=DOCKED, example="crew leave steward 3")
@@ -37,7 +40,7 @@ def leave(
     person, until = find_person(bridge, who), bridge.now + days * DAY
     shore.check_leave(bridge.ship, person)
     return Proposal(
-        Leave(person.name, until),
+        Leave(person.name, until, gap_left_by(bridge.ship, person)),
         lambda: shore.go_ashore(bridge.universe, person, Place.LEAVE, until),
         (person.id, days),
     )
@@ -48,7 +51,7 @@ class Recall(Change, frozen=True):
     morale_change: int
 
     def tell(self, page: Page, will: str) -> None:
-        cost = f", at {self.morale_change} morale" if self.morale_change else ""
+        cost = f", and lose {-self.morale_change} morale" if self.morale_change else ""
         page.say(f"{self.name} {will} come aboard at once{cost}.")
 
 
@@ -67,9 +70,11 @@ def recall(bridge: Bridge, who: Annotated[str, WHO]) -> Proposal[Recall]:
 class Transfer(Change, frozen=True):
     name: str
     ship_name: str
+    uncovered: list[str]
 
     def tell(self, page: Page, will: str) -> None:
         page.say(f"{self.name} {will} serve on {self.ship_name}.")
+        warn_uncovered(page, self.uncovered)
 
 
 @command("crew transfer", topic="Crew", when=DOCKED, example="crew transfer steward Petrel")
@@ -81,7 +86,7 @@ def transfer(
     """Move someone to another of your ships at this port."""
     person, to = find_person(bridge, who), find_ship(bridge, ship)
     roster.check_transfer(bridge.ship, person, to)
-    result = Transfer(person.name, to.name)
+    result = Transfer(person.name, to.name, gap_left_by(bridge.ship, person))
     return Proposal(result, lambda: roster.transfer(bridge.universe, [person], to))
 
 
@@ -90,12 +95,16 @@ class Discharge(Result, frozen=True):
     positions: int
     paid_credits: Credits
     arrears_credits: Credits
+    uncovered: list[str]
 
     def show(self, page: Page) -> None:
-        team = f", with a team of {self.positions}," if self.positions > 1 else ""
-        page.say(f"{self.name}{team} leaves for good, with {money(self.paid_credits)} in wages.")
+        team = f"'s whole team of {self.positions}" if self.positions > 1 else ""
+        page.say(
+            f"{self.name}{team} would leave for good, with {money(self.paid_credits)} in wages."
+        )
         if self.arrears_credits:
             page.warn(f"You would still owe them {money(self.arrears_credits)}.")
+        warn_uncovered(page, self.uncovered)
 
     def done(self, page: Page) -> None:
         page.say(f"{self.name} has signed off.")
@@ -109,7 +118,9 @@ def discharge(bridge: Bridge, who: Annotated[str, WHO]) -> Proposal[Discharge]:
     """
     person = find_person(bridge, who)
     owed, paid = shore.quote_discharge(bridge.ship, person, bridge.now)
-    result = Discharge(person.name, person.strength, paid, owed - paid)
+    result = Discharge(
+        person.name, person.strength, paid, owed - paid, gap_left_by(bridge.ship, person)
+    )
     # Wages accrue by the second, so a revision that named them would never hold.
     terms = person.id, person.strength, person.arrears
     return Proposal(result, lambda: shore.discharge(bridge.universe, person, paid), terms)
@@ -120,7 +131,11 @@ class BackPay(Change, frozen=True):
     arrears_credits: Credits
 
     def tell(self, page: Page, will: str) -> None:
-        left = f"leaves {money(self.arrears_credits)} owed" if self.arrears_credits else "clears it"
+        left = (
+            f"leaves {money(self.arrears_credits)} owed"
+            if self.arrears_credits
+            else "is all they are owed"
+        )
         page.say(f"The crew {will} get {money(self.paid_credits)} of back pay, which {left}.")
 
 

@@ -7,23 +7,28 @@ from shell.commands.names import WHO, WHO_FIRST, find_person
 from shell.commands.shore import DAYS
 from shell.screen.figures import money, percent, plural
 from shell.screen.page import Page
-from shell.screen.result import Change, Result
+from shell.screen.result import Result
 from shell.syntax.declaration import ACTIVE, DOCKED, Proposal, command
 from sim.core.resolution import success_chance
 from sim.core.units import Credits
 from sim.crew import care, shore
 from sim.people import health
+from sim.ships import berth
 
 
-class FirstAid(Change, frozen=True):
+class FirstAid(Result, frozen=True):
     name: str
     medic: str
     chance: float
     """Of restoring any points."""
 
-    def tell(self, page: Page, will: str) -> None:
+    def show(self, page: Page) -> None:
         odds = f"The chance that it helps is {percent(self.chance)}."
-        page.say(f"{self.medic} {will} tend {self.name}. {odds}")
+        page.say(f"{self.medic} would tend {self.name}. {odds}")
+
+    def done(self, page: Page) -> None:
+        # The notice that comes with this has the result.
+        page.say(f"That was the one try for these wounds, with odds of {percent(self.chance)}.")
 
 
 @command("crew aid", topic="Crew", when=ACTIVE, example="crew aid steward")
@@ -48,6 +53,8 @@ class Treatment(Result, frozen=True):
     def show_cost(self, page: Page) -> None:
         rate = f"{money(care.CREDITS_PER_POINT)} a point restored"
         page.field("Cost", f"{rate}, {money(self.most_credits)} at most")
+        if (covered := self.most_credits // care.CREDITS_PER_POINT) < self.points_lost:
+            page.warn(f"You can pay for only {covered} of the {self.points_lost} points lost.")
         if self.reserved_credits:
             page.field("Now", f"reserve {money(self.reserved_credits)}; what is unused comes back")
 
@@ -58,10 +65,15 @@ class Treatment(Result, frozen=True):
 
 class Stay(Treatment, frozen=True):
     days: int
+    first_day_points: int
 
     def show(self, page: Page) -> None:
         lost = plural(self.points_lost, "point")
         page.say(f"{self.name} has lost {lost}, and stays up to {plural(self.days, 'day')}.")
+        if self.first_day_points:
+            page.field("Heals", f"{plural(self.first_day_points, 'point')} a day at this END")
+        else:
+            page.warn("With END so low, this hospital can restore nothing.")
         self.show_cost(page)
 
 
@@ -78,7 +90,8 @@ def hospital(
     """
     person = find_person(bridge, who)
     quote = care.quote_hospital(bridge.ship, person)
-    result = Stay(person.name, health.points_lost(person), quote.most, quote.hold, days)
+    rate = health.facility_recovery(health.endurance_dm(person), berth.port_of(bridge.ship).medical)
+    result = Stay(person.name, health.points_lost(person), quote.most, quote.hold, days, rate)
     return Proposal(result, lambda: care.admit(bridge.universe, person, quote, days))
 
 

@@ -17,7 +17,7 @@ CREW_REFUSALS: dict[type[Facts], str] = {
     roster.NotAboard: "{name} is not aboard. See: crew",
     roster.NotForCaptain: "That is for the crew, not the captain.",
     roster.NoQuarters: (
-        "{ship} has quarters free for {free}, and that needs {needed}. Discharge someone first."
+        "{ship} has room for {free} more, and that needs {needed}. See: crew discharge"
     ),
     roster.NavyCrew: "{name} serves the navy, and only on its ships.",
     roster.Undelivered: "{ship} is still being built. See: fleet",
@@ -28,8 +28,8 @@ CREW_REFUSALS: dict[type[Facts], str] = {
     shore.InSurgery: "{name} is in surgery until {ready_at}.",
     care.Unhurt: "{name} is not wounded.",
     care.TooLateForAid: (
-        "First aid works once, within a game hour of the injury. {name} needs rest, or: "
-        "crew hospital"
+        "First aid works once, within a game hour of the injury. For {name}: crew rest, "
+        "or crew hospital"
     ),
     care.Unfed: "{name} cannot heal until fed. Buy food with: provisions buy",
     care.NotSeriouslyWounded: "Only the seriously wounded have surgery. For {name}: crew hospital",
