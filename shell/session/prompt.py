@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Sequence
 from msgspec.structs import replace
 
 from models.players import Preferences
+from models.ships import Phase
 from shell.commands.guide import Farewell
 from shell.commands.happenings import show_notice
 from shell.commands.status import whereabouts
@@ -262,12 +263,12 @@ class Prompt:
 
 def status_line(ship: ShipGlance, calendar: Calendar, width: int) -> str:
     """As many whole fields as fit: a figure cut short would read as a smaller one."""
-    cash, brief = money(ship.cash), whereabouts(ship.phase, ship.system)
-    full = brief
+    cash, full = money(ship.cash), whereabouts(ship.phase, ship.system)
+    brief = f"at {ship.system}" if ship.phase is Phase.DOCKED else full
     if ship.arrives_at is not None:
         brief = f"to {ship.destination}"
         full = f"{brief}, {calendar.moment(ship.arrives_at)}"
     elif ship.held:
-        brief, full = "plan held", f"{brief}, plan held"
+        brief, full = "plan held", f"{full}, plan held"
     forms = f"{full} | {cash}", f"{brief} | {cash}", brief, cash
     return next((form for form in forms if width_of(form) <= width), "")
