@@ -1,5 +1,7 @@
 """Am I safe? Balances, bills and liens."""
 
+from collections import Counter
+from itertools import groupby
 from typing import Annotated
 
 from msgspec import Struct
@@ -10,16 +12,18 @@ from models.ships import Lapse, Ship
 from shell.bridge import Bridge
 from shell.commands.names import find_ship, ship_argument
 from shell.screen.chart import show_chart
-from shell.screen.figures import money, plural
-from shell.screen.page import Column, Page, Style
+from shell.screen.figures import money
+from shell.screen.page import Page, Style
 from shell.screen.result import Change, Result
 from shell.syntax.declaration import ACTIVE, Proposal, command
 from shell.syntax.kinds import Money
 from sim.advice.income import pending_income
-from sim.advice.runway import HORIZON, forecast
-from sim.core.units import MONTH, Credits, Seconds
+from sim.advice.runway import HORIZON, forecast, next_bills, shortfall
+from sim.core.units import DAY, MONTH, Credits, Seconds
 from sim.estate import accounting, bills, mortgage, navy
-from sim.ships import consumption
+from sim.estate.starters import LIEUTENANT_SALARY
+from sim.money.journal import Charge, funds_of
+from sim.ships import berth, consumption
 from sim.worlds import atlas
 
 CHART_MONTHS = 59
@@ -63,6 +67,8 @@ class Accounts(Result, frozen=True):
     pending: list[PendingPay]
     bills: list[BillRow]
     """Those of the next 30 days."""
+    salary_at: Seconds | None
+    """The navy's next payday."""
     overdue: list[OverdueRow]
     laid_up: bool
     cash_ends_at: Seconds | None
@@ -85,16 +91,13 @@ class Accounts(Result, frozen=True):
             if amount:
                 page.field(label, f"{money(amount)} {meaning}", _LABELS)
         self._show_dates(page)
-        for label, ends, otherwise in (
-            ("Fuel", self.fuel_ends_at, "none is being burnt"),
-            ("Food", self.food_ends_at, "none is being eaten"),
-        ):
-            page.field(label, f"to {page.calendar.moment(ends)}" if ends else otherwise, _LABELS)
+        self._show_stores(page)
         page.field("Net worth", money(self.net_worth_credits), _LABELS)
         if len(self.history) > 1:
+            page.blank()
             amounts = [each.amount_credits for each in self.history] + [self.net_worth_credits]
-            shown = show_chart(page, amounts, lambda amount: f"MCr{amount / 1e6:,.2f}")
-            page.say(f"The last {plural(shown - 2, 'month')}, and now.")
+            first = self.history[1 - show_chart(page, amounts, money)]
+            page.say(f"Net worth each month since day {first.time // DAY}, and now.")
 
     def _show_verdict(self, page: Page) -> None:
         moment = page.calendar.moment
@@ -104,35 +107,52 @@ class Accounts(Result, frozen=True):
             page.warn(f"{each.ship_name} is in {each.lapse}, with {owed}. See: {cure}")
         if self.laid_up:
             page.say("You are laid up. These dates are as if you ended that now.")
-        default = f", and default {moment(self.default_at)}" if self.default_at else ""
         if self.cash_ends_at is None:
-            page.say(f"Your funds cover the bills for {HORIZON // MONTH} months.", Style.GOOD)
-        elif any(not bill.covered for bill in self.bills):
-            page.warn(f"As things stand you miss a payment {moment(self.cash_ends_at)}{default}.")
-        else:
-            page.say(f"Left idle, you miss a payment {moment(self.cash_ends_at)}{default}.")
+            return page.say(
+                f"Your funds cover the bills for {HORIZON // MONTH} months.", Style.GOOD
+            )
+        fate = [f"miss a payment {moment(self.cash_ends_at)}"]
+        if self.default_at:
+            fate = fate * (self.default_at > self.cash_ends_at)
+            fate.append(f"default {moment(self.default_at)}")
+        if all(bill.covered for bill in self.bills):
+            return page.say(f"Left idle, you {', and '.join(fate)}.")
+        return page.warn(f"As things stand you {', and '.join(fate)}.")
 
     def _show_dates(self, page: Page) -> None:
-        """Bills and pay in the mail, a row for each date."""
-        rows: dict[tuple[Seconds, int], list[tuple[str, Credits]]] = {}
-        for pay in self.pending:
-            key = pay.expected_at or 0, 0
-            rows.setdefault(key, []).append((f"mail from {pay.office}", pay.amount_credits))
-        for bill in self.bills:
-            what = bill.kind if bill.covered else f"{bill.kind} (short)"
-            rows.setdefault((bill.due_at, 1), []).append((what, -bill.amount_credits))
-        columns = Column("Coming"), Column("Cr", right=True), Column("For", wraps=True)
-        page.table(
-            columns,
-            (
-                (
-                    page.calendar.moment(due) if due else "unknown",
-                    f"{sum(amount for _, amount in parts):+,}",
-                    ", ".join(dict.fromkeys(what for what, _ in parts)),
-                )
-                for (due, _), parts in sorted(rows.items())
-            ),
-        )
+        """Pay in the mail and bills, in the order in which they come."""
+        moment, lines = page.calendar.moment, []
+        for (due, office), total in _totals(self.pending).items():
+            when = f"about {moment(due)}" if due else "once a carrier can reach you"
+            lines.append((due or 0, "Pending", f"{money(total)} from {office}, {when}"))
+        if self.salary_at:
+            salary = f"{money(LIEUTENANT_SALARY)} {moment(self.salary_at)}"
+            lines.append((self.salary_at, "Salary", f"{salary}, with the ship's credit made up"))
+        for due, group in groupby(self.bills, lambda bill: bill.due_at):
+            falling = list(group)
+            total = sum(bill.amount_credits for bill in falling)
+            met, short = (
+                ", ".join(dict.fromkeys(bill.kind for bill in falling if bill.covered is covered))
+                for covered in (True, False)
+            )
+            kinds = "; ".join(filter(None, (met, short and f"too little for {short}")))
+            lines.append((due, "Bills", f"{money(total)} due {moment(due)}: {kinds}"))
+        for _, label, text in sorted(lines, key=lambda line: line[0]):
+            page.field(label, text, _LABELS)
+
+    def _show_stores(self, page: Page) -> None:
+        moment, fuel, food = page.calendar.moment, self.fuel_ends_at, self.food_ends_at
+        page.field("Fuel", f"to {moment(fuel)}" if fuel else "none is being burnt", _LABELS)
+        # No fuel is burnt at a berth, which is also where the crew find their own meals.
+        alone = "" if fuel else ", while the crew eat ashore"
+        page.field("Food", f"to {moment(food)}{alone}" if food else "none is being eaten", _LABELS)
+
+
+def _totals(pending: list[PendingPay]) -> Counter[tuple[Seconds | None, str]]:
+    totals: Counter[tuple[Seconds | None, str]] = Counter()
+    for each in pending:
+        totals[each.expected_at, each.office] += each.amount_credits
+    return totals
 
 
 @command("accounts", topic="Money", example="accounts")
@@ -144,7 +164,7 @@ def accounts(bridge: Bridge) -> Accounts:
     """
     captain, ship, now = bridge.captain, bridge.ship, bridge.now
     ledger, coming = Ledger.get_by_id(captain.id), pending_income(ship, now)
-    ahead = forecast(captain, now, coming)
+    ahead, payday = forecast(captain, now, coming), _payday(bridge)
     return Accounts(
         cash_credits=ledger.liquid,
         restricted_credits=ledger.restricted,
@@ -160,6 +180,7 @@ def accounts(bridge: Bridge) -> Accounts:
             BillRow(b.due, b.charge.kind, b.ship.name, b.charge.amount_credits, b.covered)
             for b in ahead.bills
         ],
+        salary_at=payday if navy.issued_command(captain) else None,
         overdue=[
             OverdueRow(each.name, each.lapse, mortgage.installment_total(each))
             for each in _lapsed(bridge)
@@ -172,6 +193,11 @@ def accounts(bridge: Bridge) -> Accounts:
         net_worth_credits=accounting.net_worth(captain.id),
         history=[Worth(*row) for row in reversed(latest_valuations(captain.id, CHART_MONTHS))],
     )
+
+
+def _payday(bridge: Bridge) -> Seconds:
+    captain, now = bridge.captain, bridge.now
+    return int(captain.payday + now - berth.books_time(captain.id, now))
 
 
 def _lapsed(bridge: Bridge) -> list[Ship]:
@@ -211,11 +237,15 @@ class Repayment(Result, frozen=True):
     ship_name: str
     amount_credits: Credits
     principal_credits: Credits
+    shortfall_credits: Credits
+    """Of the next bills, with the cash that is left."""
 
     def show(self, page: Page) -> None:
-        left = money(self.principal_credits)
-        page.say(f"{money(self.amount_credits)} leaves {left} on {self.ship_name}.")
-        page.warn("It cannot be drawn again, and the next installment is still due.")
+        left = f"a lien of {money(self.principal_credits)}" if self.principal_credits else "no lien"
+        page.say(f"Paying {money(self.amount_credits)} leaves {left} on {self.ship_name}.")
+        page.say("It cannot be drawn again, and does not put off the next installment.")
+        if self.shortfall_credits:
+            page.warn(f"That leaves you {money(self.shortfall_credits)} short of your next bills.")
 
     def done(self, page: Page) -> None:
         page.say("Paid.")
@@ -233,8 +263,14 @@ def repay(
     """
     owing = find_ship(bridge, ship)
     mortgage.check_repayment(owing, amount)
-    result = Repayment(owing.name, amount, owing.principal - amount)
-    return Proposal(result, lambda: mortgage.repay(bridge.universe, owing, amount))
+    captain, left = bridge.captain, owing.principal - amount
+    funds, (due, total) = funds_of(captain.id), next_bills(captain)
+    if owing.installment_due == due:
+        before, after = (bills.installment(owing, owed)[1] for owed in (owing.principal, left))
+        total -= before.amount_credits - after.amount_credits
+    short = shortfall(captain, funds.after(Charge(Kind.PRINCIPAL, amount)), total)
+    result, terms = Repayment(owing.name, amount, left, short), (owing.id, amount, left)
+    return Proposal(result, lambda: mortgage.repay(bridge.universe, owing, amount), terms)
 
 
 class Forgery(Result, frozen=True):

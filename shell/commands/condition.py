@@ -8,7 +8,7 @@ from models.ships import Ship
 from models.yards import CasualtyReport, casualty_reports
 from shell.bridge import Bridge
 from shell.commands.names import find_ship, ship_argument, system_name
-from shell.screen.figures import game_time, money, plural, span, words
+from shell.screen.figures import game_time, money, plural, words
 from shell.screen.page import Column, Page
 from shell.screen.result import Change, Result
 from shell.syntax.declaration import Proposal, command
@@ -36,6 +36,8 @@ class Installation(Struct, frozen=True):
     """Of five years or 200 transits. Past 180 it is worn out."""
     warranty_until_at: Seconds | None
     fault: str | None
+    cure: str | None
+    """The cheapest command that puts the fault right."""
 
 
 class Condition(Result, frozen=True):
@@ -44,13 +46,19 @@ class Condition(Result, frozen=True):
     condition_percent: int
     upkeep_credits: Credits
     missed_upkeep: int
+    warranty_jumps: int
+    """How many more the ship's own warranty covers."""
     installations: list[Installation]
     """The hull comes last."""
 
     def show(self, page: Page) -> None:
         page.heading(f"{self.ship_name}, in {self.condition_percent}% condition")
         missed = f"; the last {self.missed_upkeep} missed" if self.missed_upkeep else ""
-        page.field("Upkeep", f"{money(self.upkeep_credits)} a month{missed}")
+        page.field("Upkeep", f"{money(self.upkeep_credits)} a month{missed}", 9)
+        cover = "ended"
+        if until := self.installations[-1].warranty_until_at:
+            cover = f"to day {until // DAY}, or for {plural(self.warranty_jumps, 'more Jump')}"
+        page.field("Warranty", cover, 9)
         columns = (
             Column("Installation"),
             Column("State"),
@@ -58,30 +66,37 @@ class Condition(Result, frozen=True):
             Column("Months", right=True, optional=True),
             Column("Jumps", right=True, optional=True),
             Column("Warranty", optional=True),
-            Column("Run", right=True, optional=True),
+            Column("Days run", right=True, optional=True),
         )
         page.table(columns, map(self._cells, self.installations))
         for each in self.installations:
             if each.fault:
-                cure = "repair is free" if each.warranty_until_at else "see: help condition"
-                page.warn(f"Fault: {SYMPTOMS[each.fault]}; {cure}")
+                page.warn(f"Fault: {SYMPTOMS[each.fault]}. A yard cures it with: {each.cure}")
+        if any(0 < each.hits < damage.DESTROYED_AT for each in self.installations):
+            page.next("repair")
 
     @staticmethod
     def _cells(each: Installation) -> tuple[str, ...]:
         until = each.warranty_until_at
         return (
             words(each.id),
-            f"{each.state} {each.hits}" if each.state is damage.State.DAMAGED else each.state,
+            plural(each.hits, "hit") if each.state is damage.State.DAMAGED else each.state,
             f"{each.life_percent}%",
             str(each.age_seconds // MONTH),
             str(each.jumps),
             f"to day {until // DAY}" if until else "none",
-            span(each.operating_seconds // DAY * DAY) if each.operating_seconds >= DAY else "0d",
+            f"{each.operating_seconds // DAY:,}",
         )
 
 
 def _installation(ship: Ship, name: str, now: Seconds) -> Installation:
     (age, use), hits = wear.service_record(ship, name, now), ship.hits.get(name, 0)
+    until = wear.warranty_until(ship, name, now)
+    fault = next((quirk.id for quirk in wear.symptoms(ship) if quirk.installation == name), None)
+    cure = None
+    if fault:
+        paid = "refit" if wear.QUIRKS[fault].minor else f"replace {words(name)}"
+        cure = "repair" if until else paid
     return Installation(
         id=name,
         state=damage.state(name, hits),
@@ -92,8 +107,9 @@ def _installation(ship: Ship, name: str, now: Seconds) -> Installation:
         maneuvers=use.maneuvers,
         skims=use.skims,
         life_percent=int(100 * wear.life_used(age, use)),
-        warranty_until_at=wear.warranty_until(ship, name, now),
-        fault=next((q.id for q in wear.symptoms(ship) if q.installation == name), None),
+        warranty_until_at=until,
+        fault=fault,
+        cure=cure,
     )
 
 
@@ -112,11 +128,13 @@ def condition(
     if not upkeep.is_in_sight(seen):
         raise roster.Elsewhere(seen.name, system_name(seen.system_id) or "")
     names = *fitting(seen).installations, wear.HULL
+    covered = wear.warranty_until(seen, wear.HULL, bridge.now)
     return Condition(
         ship_name=seen.name,
         condition_percent=int(100 * exchange.condition(seen)),
         upkeep_credits=upkeep.charge(seen).amount_credits,
         missed_upkeep=seen.missed_upkeep,
+        warranty_jumps=wear.REFERENCE_TRANSITS - seen.use.jumps if covered else 0,
         installations=[_installation(seen, name, bridge.now) for name in names],
     )
 
@@ -146,7 +164,7 @@ class Reports(Result, frozen=True):
             page.heading(f"Engineering Casualty Report {row.id}, {game_time(row.time)}")
             page.say(sentence(Report(row.cause, row.facts), page.calendar))
         if not all(row.acknowledged for row in self.reports):
-            page.next("reports ack, and repair")
+            page.next("reports ack")
 
 
 def _row(report: CasualtyReport) -> ReportRow:

@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Struct
 
 from models.instruments import Writ
+from models.money import Ledger
 from models.ships import Ship, fleet_of
 from shell.bridge import Bridge
 from shell.commands.names import system_name
@@ -19,7 +20,6 @@ from sim.core.units import Credits, Seconds
 from sim.estate import layup, succession
 from sim.estate.succession import Succession
 from sim.instruments import filing
-from sim.money.journal import funds_of
 from sim.worlds import atlas
 
 _SUCCESSOR = Text("your successor's name", label="NAME")
@@ -38,7 +38,7 @@ def begin_layup(bridge: Bridge) -> Proposal[LayUp]:
 
     Installments, upkeep, wages, berths, meals and salary all stand still, and so does
     healing. Pay already in the mail still arrives, courses go on, and the ship still ages.
-    You must have no freight aboard, no work in hand and nothing overdue.
+    You must have no freight aboard, no work in hand and no installment overdue.
     """
     layup.check(bridge.ship)
     return Proposal(LayUp(bridge.ship.name), lambda: layup.begin(bridge.universe, bridge.captain))
@@ -84,7 +84,7 @@ class Successor(Result, frozen=True):
             return
         cash = [money(self.cash_lost_credits)] if self.cash_lost_credits else []
         page.field("Lost", ", ".join([*self.ships_lost, *cash, "the crew and any freight"]))
-        page.field("Ship", f"a {self.ship_class}, with a new crew, at {self.system}")
+        page.field("Ship", f"{self.ship_class} class, with a new crew, at {self.system}")
         if self.debt_credits:
             advance = f"{money(self.advance_credits)} advanced in cash"
             page.field("Lien", f"{money(self.debt_credits)}, which includes {advance}")
@@ -114,7 +114,8 @@ def bankruptcy(bridge: Bridge, name: Annotated[str, _SUCCESSOR]) -> Proposal[Suc
     """
     universe, captain = bridge.universe, bridge.captain
     terms = succession.quote_bankruptcy(universe, captain, clean_name(name))
-    result = _successor(bridge, terms, fleet_of(captain.id), funds_of(captain.id).liquid)
+    ledger = Ledger.get_by_id(captain.id)
+    result = _successor(bridge, terms, fleet_of(captain.id), ledger.liquid + ledger.reserved)
     return Proposal(result, lambda: succession.go_bankrupt(universe, captain, terms))
 
 

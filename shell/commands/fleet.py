@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from models.people import people_of
+from models.people import Terms, people_of
 from models.ships import ISSUED_TITLES, Lapse, Phase, Ship, Standing, Title, fleet_of
 from shell.bridge import Bridge
 from shell.commands import names
@@ -225,19 +225,33 @@ class Disposal(Result, frozen=True):
     value_credits: Credits
     lien_credits: Credits
     berthing_credits: Credits
-
-    @property
-    def net(self) -> Credits:
-        return self.value_credits - self.lien_credits - self.berthing_credits
+    insurance_credits: Credits
+    """Overdue."""
+    credit_returned_credits: Credits
+    cash_change_credits: Credits
+    navy_crew: int
+    """Positions that go back with the ship."""
 
     def show_terms(self, page: Page) -> None:
-        goes = "goes back to its owner" if self.handed_back else f"for {money(self.value_credits)}"
-        lien = f"; lien {money(self.lien_credits)}" if self.lien_credits else ""
-        page.field("Yours", f"{self.ship_name} {goes}{lien}; berth {money(self.berthing_credits)}")
+        if self.handed_back:
+            credit = self.credit_returned_credits
+            along = [f"its {money(credit)} of credit"] * bool(credit)
+            along += [f"its crew of {self.navy_crew}"] * bool(self.navy_crew)
+            with_it = f", with {' and '.join(along)}" if along else ""
+            page.field("Return", f"{self.ship_name} goes back to its owner{with_it}")
+        else:
+            page.field("Sell", f"{self.ship_name}, for {money(self.value_credits)}")
+        debts = {
+            "lien": self.lien_credits,
+            "overdue insurance": self.insurance_credits,
+            "berth": self.berthing_credits,
+        }
+        if any(debts.values()):
+            page.items("Clear", (f"{what} {money(owed)}" for what, owed in debts.items() if owed))
 
     def show(self, page: Page) -> None:
         self.show_terms(page)
-        _show_settlement(page, self.net)
+        _show_settlement(page, self.cash_change_credits)
 
     def done(self, page: Page) -> None:
         page.say(f"{self.ship_name} has left your fleet.")
@@ -248,8 +262,19 @@ def _show_settlement(page: Page, net: Credits) -> None:
 
 
 def _disposal(sale: Sale) -> Disposal:
-    issued = sale.ship.title in ISSUED_TITLES
-    return Disposal(sale.ship.name, issued, sale.value, sale.lien, sale.berthing)
+    ship = sale.ship
+    supplied = (person for person in people_of(ship.captain_id) if person.terms is Terms.SUPPLIED)
+    return Disposal(
+        ship_name=ship.name,
+        handed_back=ship.title in ISSUED_TITLES,
+        value_credits=sale.value,
+        lien_credits=sale.lien,
+        berthing_credits=sale.berthing,
+        insurance_credits=sale.insurance,
+        credit_returned_credits=sale.credit_returned,
+        cash_change_credits=sale.net,
+        navy_crew=sum(person.strength for person in supplied if person.ship_id == ship.id),
+    )
 
 
 class Purchase(Result, frozen=True):
@@ -261,8 +286,9 @@ class Purchase(Result, frozen=True):
     monthly_credits: dict[str, Credits]
     trade_in: Disposal | None
     cash_change_credits: Credits
-    build_weeks: int = 0
-    ready_at: Seconds | None = None
+    used: bool
+    build_weeks: int
+    ready_at: Seconds | None
 
     def show(self, page: Page) -> None:
         page.heading(f"{self.ship_name}, {self.ship_class} class")
@@ -278,19 +304,23 @@ class Purchase(Result, frozen=True):
         if self.trade_in:
             self.trade_in.show_terms(page)
         _show_settlement(page, self.cash_change_credits)
+        if self.used:
+            page.warn("A used ship may carry damage, and hides a fault.")
 
     def done(self, page: Page) -> None:
         if self.ready_at:
             page.say(f"The yard has laid down {self.ship_name}.", Style.GOOD)
         elif self.trade_in:
             page.say(f"You now command {self.ship_name}, fuelled and provisioned.", Style.GOOD)
-            page.next("ship condition")
+            page.next(
+                "crew market, to hire a crew" if self.trade_in.navy_crew else "ship condition"
+            )
         else:
             page.say(f"{self.ship_name} is yours, at the next berth.", Style.GOOD)
             page.next(f"fleet command {self.ship_name}")
 
 
-def _purchase(deal: Deal, weeks: int = 0, ready_at: Seconds | None = None) -> Purchase:
+def _purchase(deal: Deal, used: bool, weeks: int = 0, ready_at: Seconds | None = None) -> Purchase:
     hull, old = deal.hull, _disposal(deal.trade_in) if deal.trade_in else None
     monthly = {
         "principal": finance.installment_principal(hull.price, hull.debt),
@@ -305,7 +335,8 @@ def _purchase(deal: Deal, weeks: int = 0, ready_at: Seconds | None = None) -> Pu
         debt_credits=hull.debt,
         monthly_credits={name: amount for name, amount in monthly.items() if amount},
         trade_in=old,
-        cash_change_credits=(old.net if old else 0) - deal.deposit,
+        cash_change_credits=(old.cash_change_credits if old else 0) - deal.deposit,
+        used=used,
         build_weeks=weeks,
         ready_at=ready_at,
     )
@@ -333,7 +364,7 @@ def buy(
     offer, ship = names.find_row(bridge, _LISTING, row, _for_sale(bridge)), bridge.ship
     named = offer.name if name is None else clean_name(name)
     deal = dealing.quote_purchase(ship, bridge.now, offer, named, trade_in, outright)
-    result = _purchase(deal)
+    result = _purchase(deal, used=offer.past is not None)
     return Proposal(
         result, lambda: dealing.buy(bridge.universe, ship, offer, deal), (offer.code, result)
     )
@@ -345,7 +376,7 @@ def sell(
 ) -> Proposal[Disposal]:
     """Sell a ship at its trade-in value, or hand an issued one back.
 
-    Its lien is cleared at once, from your cash if the price falls short.
+    Its lien and anything overdue are cleared at once, from your cash if the price falls short.
     """
     sale = dealing.quote_sale(bridge.ship, names.find_ship(bridge, ship), bridge.now)
     return Proposal(_disposal(sale), lambda: dealing.sell(bridge.universe, sale))
@@ -359,7 +390,7 @@ def propose_commission(
     named = vessel_name(dice) if name is None else clean_name(name)
     deal = dealing.quote_commission(flagship, named, class_name, design, outright)
     weeks = work_out(design).build_weeks
-    result = _purchase(deal, weeks, bridge.now + weeks * WEEK)
+    result = _purchase(deal, False, weeks, bridge.now + weeks * WEEK)
     return Proposal(result, lambda: dealing.commission(bridge.universe, flagship, deal), deal)
 
 

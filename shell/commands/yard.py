@@ -77,19 +77,22 @@ class Overhaul(Result, frozen=True):
     berthing_credits: Credits
     weeks: int
     ready_at: Seconds
+    repair_would_do: bool
+    """Whether all that it is known to put right is free at a shop."""
 
     def show(self, page: Page) -> None:
         if self.installation:
             grade, years = ("reconditioned", 1) if self.reconditioned else ("new", 5)
-            page.field(
-                "Work", f"a {grade} {words(self.installation)}, warranted {plural(years, 'year')}"
-            )
+            cover = f"with a {years}-year warranty"
+            page.field("Work", f"replace the {words(self.installation)}: {grade}, {cover}")
         else:
             page.field("Work", "a refit: all repairable damage, and minor faults")
         berthing = f", and {money(self.berthing_credits)} for the berth so far"
         page.field("Cost", money(self.price_credits) + (berthing if self.berthing_credits else ""))
         ready = page.calendar.countdown(self.ready_at)
         page.field("Time", f"{plural(self.weeks, 'week')}, until {ready}")
+        if self.repair_would_do:
+            page.warn("This mends nothing you know of that repair would not mend for free.")
         page.warn("The ship cannot leave meanwhile, and its bills go on.")
 
     def done(self, page: Page) -> None:
@@ -108,6 +111,8 @@ def _propose(bridge: Bridge, quote: overhaul.OverhaulQuote) -> Proposal[Overhaul
         berthing_credits=quote.berthing,
         weeks=quote.weeks,
         ready_at=bridge.now + quote.weeks * WEEK,
+        repair_would_do=repair.has_shop(bridge.ship)
+        and overhaul.repair_would_do(bridge.ship, work, bridge.now),
     )
     return Proposal(result, lambda: overhaul.begin(bridge.universe, bridge.ship, quote), quote)
 
@@ -118,7 +123,7 @@ def refit(bridge: Bridge) -> Proposal[Overhaul]:
 
     It costs four months' upkeep and takes four to six weeks. It clears damage and minor
     faults, hidden ones too, but not age, drive faults or anything destroyed. A class C yard
-    takes up to 800 t, and a class B up to 2,000 t.
+    takes up to 800 t, and a class B up to 2,000 t, whatever the world's TL.
     """
     return _propose(bridge, overhaul.quote_refit(bridge.ship, bridge.now))
 
@@ -139,7 +144,8 @@ def replace(
 ) -> Proposal[Overhaul]:
     """Replace an installation that is destroyed, worn out or faulty.
 
-    The new one starts its own record of age and use, with five years' warranty.
+    The new one starts its own record of age and use, with five years' warranty. The world's
+    TL must reach the ship's.
     """
     names = {words(name): name for name in fitting(bridge.ship).installations}
     work = overhaul.Replacement(choose("installation", installation, names), reconditioned)

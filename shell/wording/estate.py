@@ -11,8 +11,12 @@ ESTATE_REFUSALS: dict[type[Facts], str] = {
     jobs.NoWorkInHand: "There is no work in hand on this ship.",
     jobs.NoYard: "This port has no yard. Ports of class A to C do.",
     jobs.BeyondYard: (
-        "That hull is {hull_tons} t at TL{tech_level}, and for this work the yard takes up to "
-        "{most_tons} t at TL{local_tech_level}. Find a better port with: systems"
+        "That hull is {hull_tons} t, and for this work the yard takes up to {most_tons} t. "
+        "Find a better port with: systems"
+    ),
+    jobs.BeyondLocalTech: (
+        "That ship is TL{tech_level}, and this world is only TL{local_tech_level}. "
+        "Find a better port with: systems"
     ),
     jobs.YardFull: "The yard has only {free_tons} t free. It will have room {ready_at}.",
     repair.NothingToRepair: (
@@ -20,23 +24,29 @@ ESTATE_REFUSALS: dict[type[Facts], str] = {
         "what is destroyed needs: replace"
     ),
     overhaul.StillServiceable: (
-        "The {installation} is not destroyed, worn out or faulty. For hits, use: repair"
+        "A yard replaces only what is destroyed, worn out or faulty, and not your "
+        "{installation}. For hits, use: repair"
     ),
     drafting.BeyondDrafting: "That is more than a design can hold: {detail}.",
+    drafting.OtherSizeClass: (
+        "Ships and small craft of under 100 t share no drives. "
+        "Start from a class of that size with: draft new CLASS"
+    ),
     drafting.NoSuchMount: "The draft has {mounts} numbered rows of mounts. See them with: draft",
     fleet.FleetFull: "You have {most} ships, the most allowed. Sell one first.",
     fleet.CaptainDead: "Your captain is dead. Name a successor with: captain succeed NAME",
     fleet.CaptainAshore: "Your captain is ashore for treatment. Wait, or: crew recall captain",
     fleet.AlreadyInCommand: "You already command {ship}.",
     dealing.StillCommitted: "{ship} carries freight. Deliver or return it first. See: tasks",
-    dealing.InArrears: "An installment on {ship} is overdue. Post it first with: accounts pay",
     dealing.StillCrewed: "{ship} has crew aboard. Transfer or discharge them first.",
     dealing.OwnCommand: "You command that ship. Trade it in with ship buy, or change command.",
     dealing.IllegalDesign: "No yard will build that. {reason}",
     mortgage.NothingOverdue: "No installment is overdue. To pay ahead: accounts repay",
-    mortgage.MoreThanOwed: "The lien on that ship stands at {principal_credits}.",
+    mortgage.NoLien: "There is no lien on {ship}.",
+    mortgage.MoreThanOwed: "The lien on that ship is only {principal_credits}.",
     navy.NotInNavy: "Only a naval captain with an issued ship has service funds to misuse.",
     navy.BeyondServiceFunds: "The service balance is only {available_credits}.",
+    layup.InArrears: "An installment on {ship} is overdue. Post it first with: accounts pay",
     layup.BookedAshore: "{name} is on leave or in treatment. Wait, or use: crew recall",
     succession.NotInDefault: "Bankruptcy is only for a captain in default. See: accounts",
     succession.CanStillPay: "You can clear the default on {ship}. Use: accounts pay",

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from models.people import Captain, Person, Place
 from models.ships import Lapse, Phase, Ship, fleet_of
 from models.yards import casualty_reports
+from sim.advice import runway
 from sim.core.facts import Facts
 from sim.core.units import Credits, Seconds
 from sim.money.journal import Funds
@@ -62,7 +63,7 @@ def standing(captain: Captain, funds: Funds, next_bills: Credits) -> Iterator[Al
         yield InGrace(ship.name, ship.installment_due) if grace else Impounding(ship.name)
     if captain.laid_up_at is not None:
         yield Idle()
-    elif not lapsed and (shortfall := next_bills - funds.liquid - funds.restricted) > 0:
+    elif not lapsed and (shortfall := runway.shortfall(captain, funds, next_bills)):
         yield BillsUncovered(shortfall)
     if unread := casualty_reports(captain.id, False):
         yield ReportsUnread(len(unread))

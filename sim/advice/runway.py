@@ -1,24 +1,25 @@
 """The bills ahead, and how long the money lasts if the captain earns nothing more."""
 
 import heapq
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
 from models.money import Kind
-from models.people import OUT_OF_SERVICE, Captain, claimants_of
-from models.ships import ISSUED_TITLES, Lapse, Ship
+from models.people import OUT_OF_SERVICE, Captain, Person, Place, claimants_of
+from models.ships import ISSUED_TITLES, Lapse, Phase, Ship, Standing, fleet_of
 from sim.advice.income import Pending
-from sim.core.units import MONTH, Credits, Seconds
+from sim.core.units import DAY, MONTH, Credits, Seconds
 from sim.crew import payroll
 from sim.estate import bills, navy
-from sim.estate.starters import LIEUTENANT_SALARY
-from sim.money import journal
+from sim.money import finance, journal
 from sim.money.journal import Charge, Funds
-from sim.ships import upkeep
+from sim.ships import consumption, stores, upkeep
+from sim.ships.fitting import fitting
+from sim.yards import jobs
 
 HORIZON: Seconds = 60 * MONTH
-_INCOME, _NAVY_PAY, _UPKEEP, _PAYROLL, _INSTALLMENT = range(5)
+_INCOME, _NAVY_PAY, _UPKEEP, _PAYROLL, _INSTALLMENT, _MEAL = range(6)
 """The order in which the accounts take things that fall in one second."""
 
 
@@ -31,113 +32,162 @@ class Bill(Struct, frozen=True):
 
 class Runway(Struct, frozen=True):
     bills: list[Bill]
-    """The next of each."""
+    """Those of the next month."""
     short_at: Seconds | None
     """When a bill first goes unpaid."""
     default_at: Seconds | None
 
 
-def next_bills(captain: Captain) -> tuple[Seconds, Credits]:
-    """The next date on which anything falls due, and the total."""
-    due, total = bills.next_due(captain), 0
+def _falling_due(captain: Captain, due: Seconds) -> Iterator[tuple[int, Credits]]:
+    """Each bill of that date, with the id of the ship that it is for."""
     for ship in bills.in_service(captain.id):
         if ship.upkeep_due == due:
-            total += upkeep.charge(ship).amount_credits
+            yield ship.id, finance.monthly_upkeep(ship.price)
         if ship.installment_due == due:
             insurance, principal = bills.installment(ship)
-            total += insurance.amount_credits + principal.amount_credits
+            yield ship.id, insurance.amount_credits + principal.amount_credits
     if captain.payday == due:
-        total += sum(p.arrears + payroll.earned(p, due) for p in claimants_of(captain.id))
-    return due, total
+        for person in claimants_of(captain.id):
+            yield person.ship_id, person.arrears + payroll.earned(person, due)
+
+
+def next_bills(captain: Captain) -> tuple[Seconds, Credits]:
+    """The next date on which anything falls due, and the total."""
+    due = bills.next_due(captain)
+    if total := sum(amount for _, amount in _falling_due(captain, due)):
+        return due, total
+    # A payday with no wages to pay is no bill.
+    due = min(min(ship.upkeep_due, ship.installment_due) for ship in bills.in_service(captain.id))
+    return due, sum(amount for _, amount in _falling_due(captain, due))
+
+
+def shortfall(captain: Captain, funds: Funds, total: Credits) -> Credits:
+    """How far these funds, with the navy's pay, fall short of `next_bills`."""
+    if total <= funds.liquid:
+        return 0
+    due, _ = next_bills(captain)
+    if captain.payday <= due and (issued := navy.issued_command(captain)):
+        funds = navy.after_payday(issued, funds)
+    allowed = sum(amount for ship_id, amount in _falling_due(captain, due) if _is_issued(ship_id))
+    return max(0, total - funds.liquid - min(funds.restricted, allowed))
+
+
+def _is_issued(ship_id: int) -> bool:
+    return Ship.get_by_id(ship_id).title in ISSUED_TITLES
 
 
 def forecast(captain: Captain, now: Seconds, pending: Sequence[Pending]) -> Runway:
-    """Play the accounts forward. Berths and meals are small, and are left out."""
-    books = _Books(captain)
-    queue = [(captain.payday, _NAVY_PAY, 0), (captain.payday, _PAYROLL, 0)]
-    for index, ship in enumerate(books.ships):
-        queue += [(ship.upkeep_due, _UPKEEP, index), (ship.installment_due, _INSTALLMENT, index)]
+    """Play the accounts forward. A berth is paid only on leaving, so it is left out."""
     # During a lay-up the dates stand still, so they are given as if it ended now.
     away = 0 if captain.laid_up_at is None else now - captain.laid_up_at
-    queue = [(due + away, *rest) for due, *rest in queue]  # type: ignore[misc]
+    books = _Books(captain, away, listed_until=now + MONTH)
+    queue = [(captain.payday + away, _NAVY_PAY, 0), (captain.payday + away, _PAYROLL, 0)]
+    for index, ship in enumerate(books.ships):
+        upkeep_due, installment_due = ship.upkeep_due + away, ship.installment_due + away
+        if ship.standing is Standing.BUILDING and (job := jobs.job_of(ship)):
+            upkeep_due = installment_due = job.ends + MONTH
+        queue += [(upkeep_due, _UPKEEP, index), (installment_due, _INSTALLMENT, index)]
     queue += [(each.expected, _INCOME, each.task.payment) for each in pending if each.expected]
+    aboard = Person.get_by_id(captain.person_id).place is Place.ABOARD
+    if aboard and books.flagship.phase is Phase.DOCKED:
+        larder_days = consumption.provisions_at(books.flagship, now)
+        queue.append(((now // DAY + larder_days + 1) * DAY, _MEAL, 0))
     heapq.heapify(queue)
-    while queue[0][0] <= now + HORIZON and not (books.default_at and queue[0][0] > now + MONTH):
+    while queue[0][0] <= (books.listed_until if books.default_at else now + HORIZON):
         due, what, subject = heapq.heappop(queue)
-        books.take(due, what, subject, listed=due <= now + MONTH)
-        if what != _INCOME:
-            heapq.heappush(queue, (due + MONTH, what, subject))
+        if again := books.take(due, what, subject):
+            heapq.heappush(queue, (due + again, what, subject))
     return Runway(books.bills, books.short_at, books.default_at)
 
 
 class _Books:
-    def __init__(self, captain: Captain) -> None:
-        self.ships = bills.in_service(captain.id)
+    def __init__(self, captain: Captain, away: Seconds, listed_until: Seconds) -> None:
+        self.listed_until = listed_until
+        self.ships = fleet_of(captain.id)
         self.flagship = Ship.get_by_id(captain.ship_id)
+        self.berthed_at = self.flagship.berthed_at + away
+        self.meal_price = stores.ashore_meal_price(fitting(self.flagship))
         self.issued = navy.issued_command(captain)
         self.funds = journal.funds_of(captain.id)
         self.owed = [ship.principal for ship in self.ships]
         self.lapses = [ship.lapse for ship in self.ships]
-        people = claimants_of(captain.id)
-        self.wages = sum(p.arrears + payroll.earned(p, captain.payday) for p in people)
-        self.monthly_wages = sum(
-            p.salary * p.strength for p in people if p.place not in OUT_OF_SERVICE
-        )
+        # Wages on private ships, then on issued ones, where restricted credit can pay them.
+        self.wages, self.monthly_wages = [0, 0], [0, 0]
+        for person in claimants_of(captain.id):
+            issued = _is_issued(person.ship_id)
+            self.wages[issued] += person.arrears + payroll.earned(person, captain.payday)
+            if person.place not in OUT_OF_SERVICE:
+                self.monthly_wages[issued] += person.salary * person.strength
         self.bills: list[Bill] = []
         self.short_at: Seconds | None = None
         self.default_at: Seconds | None = None
 
-    def take(self, due: Seconds, what: int, subject: int, listed: bool) -> None:
-        funds = self.funds
+    def take(self, due: Seconds, what: int, subject: int) -> Seconds | None:
+        """Settle one thing, and say how long it is until the next of its kind."""
         if what == _INCOME:
-            self.funds = Funds(funds.liquid + subject, funds.restricted)
-        elif what == _NAVY_PAY and self.issued:
-            allowance = max(funds.restricted, navy.service_balance(self.issued))
-            self.funds = Funds(funds.liquid + LIEUTENANT_SALARY, allowance)
+            self.funds = Funds(self.funds.liquid + subject, self.funds.restricted)
+            return None
+        if what == _MEAL:
+            return self._meals(due)
+        if what == _NAVY_PAY and self.issued:
+            self.funds = navy.after_payday(self.issued, self.funds)
         elif what == _UPKEEP:
-            self._bill(due, self.ships[subject], listed, upkeep.charge(self.ships[subject]))
+            self._bill(due, self.ships[subject], upkeep.charge(self.ships[subject]))
         elif what == _PAYROLL:
-            wages, self.wages = Charge(Kind.PAYROLL, self.wages), self.monthly_wages
-            if not self._bill(due, self.flagship, listed, wages):
-                spent = self._usable(self.flagship).available(Kind.PAYROLL)
-                self._pay(self.flagship, Charge(Kind.PAYROLL, spent))
-                self.wages += wages.amount_credits - spent
+            self._payroll(due)
         elif what == _INSTALLMENT:
-            self._installments(due, subject, listed)
+            self._installments(due, subject)
+        return MONTH
 
-    def _installments(self, due: Seconds, index: int, listed: bool) -> None:
+    def _meals(self, due: Seconds) -> Seconds | None:
+        cash, price, batch = self.funds.liquid, self.meal_price, consumption.IDLE_MEALS
+        if cash < price:
+            return None
+        meals = batch if due - self.berthed_at > MONTH and cash >= batch * price else 1
+        self.funds = Funds(cash - meals * price, self.funds.restricted)
+        return meals * DAY
+
+    def _payroll(self, due: Seconds) -> None:
+        total, funds = sum(self.wages), self.funds
+        drawn = min(funds.restricted, self.wages[True])
+        rest = self.wages[False], self.wages[True] - drawn
+        paid = finance.shares(funds.liquid, rest)
+        self.funds = Funds(funds.liquid - sum(paid), funds.restricted - drawn)
+        self.wages = [self.monthly_wages[i] + rest[i] - paid[i] for i in range(2)]
+        self._note(due, self.flagship, sum(paid) == sum(rest), Charge(Kind.PAYROLL, total))
+
+    def _installments(self, due: Seconds, index: int) -> None:
         lapse = self.lapses[index]
-        if lapse is not Lapse.NONE and not self._installment(due, index, listed):
+        if lapse is not Lapse.NONE and not self._installment(due, index):
             self.lapses[index] = Lapse.DEFAULT
             if lapse is Lapse.GRACE:
                 self.default_at = self.default_at or due
-        elif lapse is Lapse.DEFAULT or self._installment(due, index, listed):
+        elif lapse is Lapse.DEFAULT or self._installment(due, index):
             self.lapses[index] = Lapse.NONE
         else:
             self.lapses[index] = Lapse.GRACE
 
-    def _installment(self, due: Seconds, index: int, listed: bool) -> bool:
+    def _installment(self, due: Seconds, index: int) -> bool:
         insurance, principal = bills.installment(self.ships[index], self.owed[index])
-        paid = self._bill(due, self.ships[index], listed, insurance, principal)
+        paid = self._bill(due, self.ships[index], insurance, principal)
         self.owed[index] -= principal.amount_credits * paid
         return paid
 
-    def _bill(self, due: Seconds, ship: Ship, listed: bool, *charges: Charge) -> bool:
-        covered = self._usable(ship).covers(*charges)
-        for charge in charges:
-            if covered:
-                self._pay(ship, charge)
-            if listed and charge.amount_credits:
-                self.bills.append(Bill(due, ship, charge, covered))
-        if not covered:
-            self.short_at = self.short_at or due
+    def _bill(self, due: Seconds, ship: Ship, *charges: Charge) -> bool:
+        """Pay all of these charges, or none."""
+        barred = 0 if ship.title in ISSUED_TITLES else self.funds.restricted
+        usable = Funds(self.funds.liquid, self.funds.restricted - barred)
+        if covered := usable.covers(*charges):
+            for charge in charges:
+                usable = usable.after(charge)
+            self.funds = Funds(usable.liquid, usable.restricted + barred)
+        self._note(due, ship, covered, *charges)
         return covered
 
-    def _usable(self, ship: Ship) -> Funds:
-        return self.funds if ship.title in ISSUED_TITLES else Funds(self.funds.liquid, 0)
-
-    def _pay(self, ship: Ship, charge: Charge) -> None:
-        before = self._usable(ship)
-        after = before.after(charge)
-        drawn = before.restricted - after.restricted
-        self.funds = Funds(after.liquid, self.funds.restricted - drawn)
+    def _note(self, due: Seconds, ship: Ship, covered: bool, *charges: Charge) -> None:
+        if due <= self.listed_until:
+            self.bills += [
+                Bill(due, ship, each, covered) for each in charges if each.amount_credits
+            ]
+        if not covered:
+            self.short_at = self.short_at or due

@@ -14,20 +14,17 @@ from sim.estate import bills, exchange, fleet, mortgage
 from sim.estate.exchange import ShipOffer
 from sim.estate.fleet import Hull
 from sim.money import finance, journal
-from sim.money.journal import Charge, Funds
+from sim.money.journal import Charge
 from sim.players.notices import notify
 from sim.ships import berth
 from sim.ships.construction.calculator import work_out
 from sim.ships.construction.design import Design
+from sim.trade.custody import tasks_aboard
 from sim.worlds import atlas
 from sim.yards import jobs
 
 
 class StillCommitted(Refusal):
-    ship: str
-
-
-class InArrears(Refusal):
     ship: str
 
 
@@ -58,6 +55,19 @@ class Sale(Struct, frozen=True):
     """Nothing, for a ship that is handed back to its owner."""
     lien: Credits
     berthing: Credits
+    insurance: Credits
+    """Of an overdue installment, whose principal is part of the lien."""
+
+    @property
+    def credit_returned(self) -> Credits:
+        """What is left of an issued ship's restricted credit, which goes back with it."""
+        return max(0, journal.funds_for(self.ship).restricted - self.berthing - self.insurance)
+
+    @property
+    def net(self) -> Credits:
+        """The change in cash."""
+        drawn = journal.funds_for(self.ship).restricted - self.credit_returned
+        return self.value + drawn - self.lien - self.berthing - self.insurance
 
 
 class Deal(Struct, frozen=True):
@@ -76,24 +86,19 @@ def _hull(name: str, class_name: str, design: Design, price: Credits, outright: 
 
 
 def _appraise(ship: Ship, now: Seconds) -> Sale:
-    if lots_aboard(ship.id):
+    if lots_aboard(ship.id) or tasks_aboard(ship):
         raise StillCommitted(ship.name)
-    if ship.lapse is not Lapse.NONE:
-        raise InArrears(ship.name)
     jobs.check_free_to_leave(ship)
     value = 0 if ship.title in ISSUED_TITLES else exchange.trade_in_value(ship)
-    return Sale(ship, value, ship.principal, berth.berthing_due(ship, now))
+    insurance = 0 if ship.lapse is Lapse.NONE else bills.installment(ship)[0].amount_credits
+    return Sale(ship, value, ship.principal, berth.berthing_due(ship, now), insurance)
 
 
 def _check_funds(flagship: Ship, sale: Sale | None, deposit: Credits) -> None:
-    funds = journal.funds_for(sale.ship if sale else flagship)
-    if sale:
-        funds = Funds(funds.liquid + sale.value, funds.restricted)
-        funds = funds.after(Charge(Kind.BERTHING, sale.berthing))
-        deposit += sale.lien
-    if deposit > funds.liquid:
-        kind = "the deal, with any lien to clear" if sale else "the deposit"
-        raise journal.InsufficientFunds(kind, deposit, funds.liquid, deposit - funds.liquid)
+    cash, needed = journal.funds_for(flagship).liquid, deposit - (sale.net if sale else 0)
+    if needed > cash:
+        kind = "the whole deal" if sale else "the down payment"
+        raise journal.InsufficientFunds(kind, needed, cash, needed - cash)
 
 
 def quote_purchase(
@@ -155,6 +160,7 @@ def _settle(universe: Universe, sale: Sale) -> None:
     ship = sale.ship
     journal.post(universe, ship, Account.LIQUID, Kind.SHIP_SALE, sale.value, ship.name)
     berth.pay_berthing(universe, ship)
+    journal.pay(universe, ship, Charge(Kind.INSURANCE, sale.insurance), ship.name)
     journal.pay(universe, ship, Charge(Kind.PRINCIPAL, sale.lien), ship.name)
     mortgage.change_lien(universe, ship, Kind.PRINCIPAL, -sale.lien)
 
@@ -177,7 +183,7 @@ def quote_commission(
     spec = work_out(design)
     if spec.problems:
         raise IllegalDesign(spec.problems[0])
-    jobs.check_yard(berth.docked_at(flagship).id, spec)
+    jobs.check_yard(berth.docked_at(flagship).id, spec.hull_tons, spec.tech_level)
     fleet.check_room(flagship.captain_id)
     deal = Deal(_hull(name, class_name, design, spec.price_credits, outright))
     _check_funds(flagship, None, deal.deposit)

@@ -5,7 +5,7 @@ from msgspec import Struct
 
 from models.money import Account, Kind
 from models.people import Captain, Person, Place, Terms, people_aboard, people_of
-from models.ships import ISSUED_TITLES, FlightPlan, Ship, Standing, Title, fleet_of
+from models.ships import FlightPlan, Ship, Standing, Title, fleet_of
 from sim.core import events
 from sim.core.facts import Refusal
 from sim.core.units import DAY, MONTH, Credits
@@ -104,9 +104,8 @@ def dispose(universe: Universe, ship: Ship) -> None:
     jobs.cancel(ship)
     events.cancel(consumption.LarderEmpty, ship.id)
     filing.lift_impound(universe, ship)
-    if not any(other.title in ISSUED_TITLES for other in fleet_of(ship.captain_id)):
-        unspent = journal.funds_of(ship.captain_id).restricted
-        journal.post(universe, ship, Account.RESTRICTED, Kind.ALLOWANCE, -unspent, "handed back")
+    unspent = journal.funds_for(ship).restricted
+    journal.post(universe, ship, Account.RESTRICTED, Kind.ALLOWANCE, -unspent, "handed back")
 
 
 def crew_for(old: Ship, title: Title) -> list[Person]:

@@ -6,10 +6,14 @@ from sim.core.facts import Refusal
 from sim.core.universe import Universe
 from sim.crew.roster import NoFacility
 from sim.estate import bills, fleet
-from sim.estate.dealing import InArrears, StillCommitted
+from sim.estate.dealing import StillCommitted
 from sim.ships import berth, consumption
 from sim.trade.custody import tasks_aboard
 from sim.yards import jobs
+
+
+class InArrears(Refusal):
+    ship: str
 
 
 class BookedAshore(Refusal):

@@ -17,6 +17,10 @@ class NothingOverdue(Refusal):
     pass
 
 
+class NoLien(Refusal):
+    ship: str
+
+
 class MoreThanOwed(Refusal):
     principal_credits: Credits
 
@@ -99,6 +103,8 @@ def _post(universe: Universe, ship: Ship) -> None:
 
 
 def check_repayment(ship: Ship, amount: Credits) -> None:
+    if not ship.principal:
+        raise NoLien(ship.name)
     if not 0 < amount <= ship.principal:
         raise MoreThanOwed(ship.principal)
     journal.funds_for(ship).after(Charge(Kind.PRINCIPAL, amount))

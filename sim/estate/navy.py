@@ -12,6 +12,7 @@ from sim.core.universe import Universe
 from sim.estate.starters import LIEUTENANT_SALARY, operating_month
 from sim.instruments import filing
 from sim.money import finance, journal
+from sim.money.journal import Funds
 from sim.ships.fitting import fitting
 
 LEAST_BOUNTY = 100
@@ -41,8 +42,12 @@ def issued_command(captain: Captain) -> Ship | None:
 
 
 def service_balance(ship: Ship) -> Credits:
-    """House rule: what the navy makes the ship's credit up to each month."""
+    """What the navy makes the ship's credit up to each month."""
     return operating_month(fitting(ship), insured=False, payroll=0)
+
+
+def after_payday(ship: Ship, funds: Funds) -> Funds:
+    return Funds(funds.liquid + LIEUTENANT_SALARY, max(funds.restricted, service_balance(ship)))
 
 
 def bounty(forged: Credits) -> Credits:
@@ -81,5 +86,9 @@ def audit_receipts(universe: Universe, captain: Captain) -> None:
 def pay_month(universe: Universe, captain: Captain) -> None:
     if ship := issued_command(captain):
         journal.post(universe, ship, Account.LIQUID, Kind.SALARY, LIEUTENANT_SALARY, "Lieutenant")
-        spent = service_balance(ship) - journal.funds_of(captain.id).restricted
-        journal.post(universe, ship, Account.RESTRICTED, Kind.ALLOWANCE, max(0, spent), ship.name)
+        top_up(universe, ship)
+
+
+def top_up(universe: Universe, ship: Ship) -> None:
+    spent = service_balance(ship) - journal.funds_of(ship.captain_id).restricted
+    journal.post(universe, ship, Account.RESTRICTED, Kind.ALLOWANCE, max(0, spent), ship.name)

@@ -14,12 +14,12 @@ from sim.core.units import Credits, Seconds
 from sim.core.universe import Universe
 from sim.crew import day, payroll, roster, shore
 from sim.crew.roster import Recruit
-from sim.estate import bills, creation, fleet, mortgage, starters
+from sim.estate import bills, creation, fleet, mortgage, navy, starters
 from sim.estate.fleet import Hull
 from sim.mail import post
 from sim.money import finance, journal
 from sim.people.traits import CHARACTERISTICS, JACK
-from sim.ships import berth, consumption
+from sim.ships import berth, consumption, upkeep
 from sim.ships.catalogue import catalogue_ship
 from sim.ships.construction.calculator import work_out
 from sim.ships.construction.design import Design
@@ -62,12 +62,12 @@ class Succession(Struct, frozen=True):
 
 
 def _replacement(
-    universe: Universe, captain: Captain, class_name: str, design: Design
+    universe: Universe, captain: Captain, class_name: str, design: Design, issued: bool
 ) -> tuple[Hull, Credits]:
     spec = work_out(design)
     price = spec.price_credits
     name = vessel_name(universe.stream("ship name", captain.id, captain.ships))
-    if captain.career is Career.NAVY:
+    if issued:
         return Hull(name, class_name, design, price, Title.INSTITUTION_OWNED), 0
     wages = starters.SALARY_PER_POSITION * sum(starters.posts(spec)[1].values())
     advance = starters.operating_month(spec, True, wages) + finance.monthly_principal(price)
@@ -84,7 +84,9 @@ def quote_bankruptcy(universe: Universe, captain: Captain, name: str) -> Success
     if payable := next(filter(mortgage.can_pay, defaulted), None):
         raise CanStillPay(payable.name)
     first = catalogue_ship(captain.starter_id)
-    return Succession(name, here.id, *_replacement(universe, captain, first.name, first.design))
+    issued = captain.career is Career.NAVY
+    terms = _replacement(universe, captain, first.name, first.design, issued)
+    return Succession(name, here.id, *terms)
 
 
 def go_bankrupt(universe: Universe, captain: Captain, succession: Succession) -> None:
@@ -112,11 +114,9 @@ def quote_succession(universe: Universe, captain: Captain, name: str) -> Success
     if busy_until := FlightPlan.get_by_id(ship.id).due:
         raise StillFlying(busy_until)
     design = msgspec.json.decode(ship.design, type=Design)
-    class_name = ship.class_name
-    if captain.career is Career.NAVY and ship.title is not Title.INSTITUTION_OWNED:
-        first = catalogue_ship(captain.starter_id)
-        class_name, design = first.name, first.design
-    return Succession(name, captain.home_id, *_replacement(universe, captain, class_name, design))
+    issued = ship.title is Title.INSTITUTION_OWNED
+    terms = _replacement(universe, captain, ship.class_name, design, issued)
+    return Succession(name, captain.home_id, *terms)
 
 
 def succeed(universe: Universe, captain: Captain, succession: Succession) -> None:
@@ -134,6 +134,9 @@ def succeed(universe: Universe, captain: Captain, succession: Succession) -> Non
     flagship = Ship.get_by_id(captain.ship_id)
     day.leave_behind(universe, flagship)
     day.meet_again(universe, flagship)
+    for other in bills.in_service(captain.id):
+        if upkeep.is_in_sight(other):
+            upkeep.check_neglect(universe, other)
     post.collect(universe, captain.id)
 
 
@@ -156,8 +159,13 @@ def _begin_again(universe: Universe, captain: Captain, succession: Succession) -
     role, positions = starters.posts(work_out(succession.hull.design))
     creation.appoint(universe, captain, ship, _successor(succession.name, role))
     dice = universe.stream("crew names", captain.id, ship.number)
+    issued = ship.title is Title.INSTITUTION_OWNED
+    # The navy supplies people only to its own ships.
+    career = Career.TRADER if captain.career is Career.NAVY and not issued else captain.career
     for recruit in creation.recruits(dice, positions, {}, {}):
-        roster.sign_on(universe, ship, recruit, starters.CONTRACTS[captain.career])
+        roster.sign_on(universe, ship, recruit, starters.CONTRACTS[career])
     consumption.muster(universe, ship)
+    if issued:
+        navy.top_up(universe, ship)
     journal.post(universe, ship, Account.LIQUID, Kind.FINANCING, succession.advance, "advance")
     bills.reschedule(universe, captain.id)

@@ -37,6 +37,10 @@ class BeyondDrafting(Refusal):
     detail: str
 
 
+class OtherSizeClass(Refusal):
+    """Ships and small craft share no drives, so neither can be redrawn as the other."""
+
+
 class NoSuchMount(Refusal):
     mounts: int
 
@@ -93,6 +97,10 @@ def copy_of(design: Design) -> Design:
 def with_setting(design: Design, setting: str, value: str) -> Design:
     drawn = msgspec.to_builtins(design)
     chosen = None if value == _NONE else int(value) if value.isdecimal() else value
+    if setting == "hull_tons" and parts.size_class(int(value)) is not parts.size_class(
+        design.hull_tons
+    ):
+        raise OtherSizeClass
     (drawn["fuel"] if setting in _FUEL else drawn)[setting] = chosen
     return _checked(drawn)
 

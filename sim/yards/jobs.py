@@ -12,7 +12,6 @@ from sim.core.facts import Refusal
 from sim.core.payloads import Handlers, Payload
 from sim.core.units import Seconds
 from sim.core.universe import Universe
-from sim.ships.construction.calculator import Specification
 from sim.ships.fitting import fitting
 from sim.worlds import atlas
 
@@ -46,8 +45,11 @@ class NoYard(Refusal):
 
 class BeyondYard(Refusal):
     hull_tons: int
-    tech_level: int
     most_tons: int
+
+
+class BeyondLocalTech(Refusal):
+    tech_level: int
     local_tech_level: int
 
 
@@ -74,20 +76,22 @@ def free_tons(system_id: int) -> int:
     return int(atlas.port(system_id).yard_max_tons - sum(job.tons for job in jobs_at(system_id)))
 
 
-def check_yard(system_id: int, spec: Specification, most_tons: int | None = None) -> None:
+def check_yard(system_id: int, tons: int, tech_level: int, most_tons: int | None = None) -> None:
     """Refuse a hull that this yard cannot take, or cannot take yet."""
     capacity = atlas.port(system_id).yard_max_tons
     if not capacity:
         raise NoYard
     most, local = min(capacity, most_tons or capacity), atlas.system(system_id).profile.tech_level
-    if spec.hull_tons > most or spec.tech_level > local:
-        raise BeyondYard(spec.hull_tons, spec.tech_level, most, local)
+    if tons > most:
+        raise BeyondYard(tons, most)
+    if tech_level > local:
+        raise BeyondLocalTech(tech_level, local)
     free = room = free_tons(system_id)
-    for job in (
-        sorted(jobs_at(system_id), key=lambda job: job.ends) if free < spec.hull_tons else ()
-    ):
+    if free >= tons:
+        return
+    for job in sorted(jobs_at(system_id), key=lambda job: job.ends):
         room += job.tons
-        if room >= spec.hull_tons:
+        if room >= tons:
             raise YardFull(free, job.ends)
 
 

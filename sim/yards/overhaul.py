@@ -110,12 +110,25 @@ def quote_replacement(ship: Ship, now: Seconds, work: Replacement) -> OverhaulQu
     return _quote(ship, now, work, *terms)
 
 
+def repair_would_do(ship: Ship, work: Refit | Replacement, now: Seconds) -> bool:
+    """Going only by what the captain knows."""
+    faults = wear.symptoms(ship)
+    uncovered = [q for q in faults if wear.warranty_until(ship, q.installation, now) is None]
+    if isinstance(work, Refit):
+        return not any(wear.QUIRKS[quirk.id].minor for quirk in uncovered)
+    name = work.installation
+    spent = ship.hits.get(name, 0) >= damage.DESTROYED_AT or wear.is_worn_out(ship, name, now)
+    return not spent and all(quirk.installation != name for quirk in uncovered)
+
+
 def _quote(
     ship: Ship, now: Seconds, work: Refit | Replacement, price: Credits, weeks: int
 ) -> OverhaulQuote:
     jobs.check_idle(ship)
-    here = berth.docked_at(ship)
-    jobs.check_yard(here.id, fitting(ship), REFIT_MOST_TONS.get(here.profile.starport))
+    here, spec = berth.docked_at(ship), fitting(ship)
+    # The rulebook limits a refit by tonnage alone. A new part must be made at the ship's TL.
+    tech_level = spec.tech_level if isinstance(work, Replacement) else 0
+    jobs.check_yard(here.id, spec.hull_tons, tech_level, REFIT_MOST_TONS.get(here.profile.starport))
     berthing = berth.berthing_due(ship, now)
     journal.funds_for(ship).after(Charge(Kind.YARD, price + berthing))
     return OverhaulQuote(work, price, weeks, berthing)
