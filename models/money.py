@@ -14,6 +14,8 @@ class Account(enum.StrEnum):
     RESTRICTED = "restricted"
     RESERVED = "reserved"
     PRINCIPAL = "principal"
+    DEFERRED = "deferred"
+    """Owed for rescues and stores had on credit."""
 
 
 class Kind(enum.StrEnum):
@@ -43,6 +45,9 @@ class Kind(enum.StrEnum):
     SHIP_PURCHASE = "ship_purchase"
     SHIP_SALE = "ship_sale"
     LIQUIDATION = "liquidation"
+    RESCUE = "rescue"
+    REPAYMENT = "repayment"
+    ASSISTANCE = "assistance"
 
 
 class Ledger(Row):
@@ -52,6 +57,7 @@ class Ledger(Row):
     restricted = BigIntegerField(default=0)
     reserved = BigIntegerField(default=0)
     principal = BigIntegerField(default=0)
+    deferred = BigIntegerField(default=0)
     entries = BigIntegerField(default=0)
     # What the next audit of restricted credit will look at.
     authorized = BigIntegerField(default=0)

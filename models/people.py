@@ -26,6 +26,8 @@ class Captain(Row):
     payday = BigIntegerField()
     """The end of the accounting month."""
     laid_up_at = BigIntegerField(null=True)
+    assisted_until = BigIntegerField(default=0)
+    """The end of a destination-assistance policy that has not been called on."""
     # The last number given to each, so that no identifier counts another captain's things.
     ships = IntegerField(default=0)
     people = IntegerField(default=0)

@@ -29,6 +29,9 @@ class Preferences(Struct, frozen=True, omit_defaults=True):
     columns: int | None = None
     pager: bool = True
     status_line: bool = True
+    hold_routes: bool = False
+    hold_task_routes: bool = False
+    """Whether new plans of each type get Hold checkpoints in place of Through."""
     aliases: Mapping[str, str] = {}
 
 

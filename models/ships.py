@@ -5,6 +5,7 @@ import enum
 from msgspec import Struct
 from peewee import BigIntegerField, BooleanField, IntegerField, TextField
 
+from models.flight import Orders, Progress, Station, Trajectory, Vector
 from models.rows import EnumField, PackedField, Row, Select, refers_to, select_rows
 
 
@@ -60,6 +61,9 @@ class Phase(enum.StrEnum):
     TRANSFER = "transfer"
     PLOTTING = "plotting"
     JUMP = "jump"
+    WORKING = "working"
+    """Collecting fuel, refining it or mining."""
+    RESCUE = "rescue"
     HOLDING = "holding"
 
 
@@ -96,8 +100,11 @@ class Ship(Row):
     system_id = BigIntegerField(null=True, constraints=refers_to("system"))
     """None in Jump and in empty space."""
     position = PackedField(tuple[float, float, float])
-    off_course_seconds = BigIntegerField(default=0)
-    """What an inaccurate emergence adds to the next transfer."""
+    station = PackedField(Station, default=Station())
+    """Where in its system it is, or is bound."""
+    turnaround_at = BigIntegerField(default=0)
+    """In empty space, when it may Jump again."""
+    orders = PackedField(Orders, default=Orders())
     berthed_at = BigIntegerField(default=0)
     berth_paid = BigIntegerField(default=0)
 
@@ -105,6 +112,8 @@ class Ship(Row):
     settled_at = BigIntegerField(default=0)
     refined = BigIntegerField(default=0)
     unrefined = BigIntegerField(default=0)
+    feedstock = BigIntegerField(default=0)
+    """Unrefined fuel in the processor, where the power plant cannot burn it."""
     burn_remainder = BigIntegerField(default=0)
     provisions = IntegerField(default=0)
     """Person-days."""
@@ -121,16 +130,20 @@ class CargoLot(Row):
     commodity = TextField()
     millitons = BigIntegerField()
     origin_id = BigIntegerField(constraints=refers_to("system"))
-    task_id = BigIntegerField(index=True, constraints=refers_to("task"))
-    """The Task whose principal owns the lot."""
+    task_id = BigIntegerField(null=True, index=True, constraints=refers_to("task"))
+    """The Task whose principal owns the lot. None for the captain's own."""
+    lode_id = BigIntegerField(null=True, constraints=refers_to("lode"))
 
 
 class FlightPlan(Row):
     """`id` is the ship's."""
 
     revision = IntegerField(default=0)
-    steps = TextField(default="[]")
-    """Typed steps, in JSON."""
+    route = TextField(default="[]")
+    """Each item with its typed steps, in JSON."""
+    orders = PackedField(Orders, default=Orders())
+    draft = TextField(null=True)
+    """Changes that have not been filed, in JSON."""
     cursor = IntegerField(default=0)
     """The step under way or held; past the last when the plan is done."""
     due = BigIntegerField(null=True)
@@ -139,6 +152,12 @@ class FlightPlan(Row):
     """When the last step is expected to end."""
     hold = TextField(null=True)
     """The refusal that stopped the plan, in JSON."""
+    progress = PackedField(Progress, default=Progress())
+    trajectory = PackedField(tuple[Trajectory, ...], default=())
+    """The one being flown, if any."""
+    courses = PackedField(tuple[Vector, ...], default=())
+    """The destinations of the tapes or the plot in hand."""
+    bad_plot = BooleanField(default=False)
     jumped_from_id = BigIntegerField(null=True, constraints=refers_to("system"))
     jump_dms = PackedField(tuple[tuple[str, int], ...], default=())
     """Fixed as a Jump begins, for its success roll at emergence."""

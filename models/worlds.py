@@ -1,8 +1,20 @@
-"""Star systems. Stars and bodies follow from the seed and profile, so they have no rows."""
+"""Star systems, the space that has been resolved, and each captain's chart of both.
 
-from peewee import BigIntegerField, DoubleField, Query, SmallIntegerField, TextField
+Stars and bodies follow from a system's seed and profile, so they have no rows.
+"""
 
-from models.rows import Row, select_tuples
+from typing import Any
+
+from peewee import (
+    BigIntegerField,
+    BooleanField,
+    DoubleField,
+    Query,
+    SmallIntegerField,
+    TextField,
+)
+
+from models.rows import Row, Select, refers_to, select_row, select_tuples
 
 
 class System(Row):
@@ -10,6 +22,8 @@ class System(Row):
     x_pc = DoubleField()
     y_pc = DoubleField()
     z_pc = DoubleField()
+    cell = BigIntegerField(index=True)
+    """The cube of space that holds it, for finding neighbours."""
     seed = BigIntegerField()
     # The accepted profile is stored, so that no change to the generator can reroll it.
     starport = TextField()
@@ -21,20 +35,104 @@ class System(Row):
     law = SmallIntegerField()
     tech_level = SmallIntegerField()
     population_multiplier = SmallIntegerField()
+    published_at = BigIntegerField(null=True)
+    """When it entered the public charts."""
     visited_at = BigIntegerField(null=True)
+    # Kept from the first visit, so that a route search need not lay out any planets.
+    locus_km = BigIntegerField(null=True)
+    source_km = BigIntegerField(null=True)
 
 
-# Few systems are ever visited: listing them must not scan the frontier.
-System.add_index(
-    System.index(System.id, name="system_visited", where=System.visited_at.is_null(False))
-)
+# Few systems are ever visited or published: listing them must not scan the frontier.
+for _name, _column in (("visited", System.visited_at), ("published", System.published_at)):
+    System.add_index(System.index(System.id, name=f"system_{_name}", where=_column.is_null(False)))
+
+
+class ResolvedSphere(Row):
+    """No cube of space that touches one ever gains a star."""
+
+    x_pc = DoubleField()
+    y_pc = DoubleField()
+    z_pc = DoubleField()
+    radius_pc = DoubleField()
+
+
+class ChartEntry(Row):
+    """What a captain knows of a system beyond the public charts."""
+
+    captain_id = BigIntegerField(constraints=refers_to("captain"))
+    system_id = BigIntegerField(constraints=refers_to("system"))
+    surveyed = BooleanField()
+    time = BigIntegerField()
+
+    class Meta:
+        indexes = ((("captain_id", "system_id"), True),)
+
+
+class Sounding(Row):
+    """A point from which a captain has surveyed the space around."""
+
+    captain_id = BigIntegerField(index=True, constraints=refers_to("captain"))
+    x_pc = DoubleField()
+    y_pc = DoubleField()
+    z_pc = DoubleField()
+
+
+def _charted() -> tuple[Any, ...]:
+    s = System
+    return s.id, s.name, s.x_pc, s.y_pc, s.z_pc, s.starport, s.population, s.locus_km, s.source_km
 
 
 @select_tuples
 def visited_positions() -> Query:
-    """The id, x, y and z of every visited system, by id."""
+    """The id, x, y, z and first visit of every visited system, by id."""
     return (
-        System.select(System.id, System.x_pc, System.y_pc, System.z_pc)
+        System.select(System.id, System.x_pc, System.y_pc, System.z_pc, System.visited_at)
         .where(System.visited_at.is_null(False))
         .order_by(System.id)
     )
+
+
+@select_tuples
+def positions_in(first_cell: int, last_cell: int) -> Query:
+    s = System
+    return s.select(s.id, s.x_pc, s.y_pc, s.z_pc).where(s.cell.between(first_cell, last_cell))
+
+
+@select_tuples
+def last_system_id() -> Query:
+    return System.select(System.id).order_by(System.id.desc()).limit(1)
+
+
+@select_tuples
+def spheres_reaching(x_pc: float, y_pc: float, z_pc: float, parsecs: float) -> Query:
+    s = ResolvedSphere
+    x, y, z, reach = s.x_pc - x_pc, s.y_pc - y_pc, s.z_pc - z_pc, s.radius_pc + parsecs
+    return s.select(s.x_pc, s.y_pc, s.z_pc, s.radius_pc).where(
+        x * x + y * y + z * z <= reach * reach
+    )
+
+
+@select_tuples
+def published_systems() -> Query:
+    return System.select(*_charted()).where(System.published_at.is_null(False)).order_by(System.id)
+
+
+@select_tuples
+def systems_charted_by(captain_id: int) -> Query:
+    """The columns of `published_systems`, then whether it is surveyed."""
+    entry = ChartEntry
+    joined = System.select(*_charted(), entry.surveyed).join(entry, on=entry.system_id == System.id)
+    return joined.where(entry.captain_id == captain_id).order_by(entry.system_id)
+
+
+@select_row
+def chart_entry(captain_id: int, system_id: int) -> Select[ChartEntry]:
+    entry = ChartEntry
+    return entry.select().where(entry.captain_id == captain_id, entry.system_id == system_id)
+
+
+@select_tuples
+def soundings_of(captain_id: int) -> Query:
+    s = Sounding
+    return s.select(s.x_pc, s.y_pc, s.z_pc).where(s.captain_id == captain_id)

@@ -46,6 +46,8 @@ class Bridge:
         if captain := Captain.find(self.player.id):
             self.captain, self.ship = captain, Ship.get_by_id(captain.ship_id)
             self.situation = _SITUATIONS.get(self.ship.phase, Situation.UNDER_WAY)
+            if self.ship.feedstock:  # refining at a berth is a step of a plan like any other
+                self.situation = Situation.UNDER_WAY
             if captain.laid_up_at is not None:
                 self.situation = Situation.LAID_UP
 

@@ -16,7 +16,7 @@ from sim.core.units import Seconds
 from sim.players import retries
 from sim.players.listings import Stale
 from sim.ships.berth import NotDocked
-from sim.voyage.planning import UnderWay
+from sim.voyage.quote import UnderWay
 
 
 class NotRegistered(Refusal):

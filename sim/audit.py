@@ -14,6 +14,7 @@ from sim.estate import bills
 from sim.ships import stores
 from sim.ships.fitting import cargo_aboard, fitting
 from sim.trade.custody import DeadlinePasses
+from sim.voyage.filed import step_in_hand
 from sim.voyage.pilot import StepEnds
 from sim.yards import jobs
 
@@ -133,17 +134,18 @@ def _estate(captain: Captain) -> Iterator[Fault]:
 
 def _ship(ship: Ship) -> Iterator[Fault]:
     spec = fitting(ship)
+    fuel = ship.refined + ship.unrefined + ship.feedstock
     within = {
         "hold": cargo_aboard(ship) <= spec.cargo_millitons,
-        "tanks": 0 <= ship.refined <= ship.refined + ship.unrefined <= spec.fuel_millitons,
+        "tanks": 0 <= ship.refined <= fuel <= spec.fuel_millitons,
         "larder": 0 <= ship.provisions <= stores.MOST_STORED_DAYS * spec.awake_places,
     }
     yield from (OverCapacity(ship.id, store) for store, fits in within.items() if not fits)
     if ship.souls != sum(person.strength for person in people_aboard(ship.id)):
         yield HeadcountDiffers(ship.id)
     plan, due = FlightPlan.get_by_id(ship.id), events.due_time(StepEnds, ship.id)
-    moving = ship.phase not in (Phase.DOCKED, Phase.HOLDING)
-    unexplained = ship.phase is Phase.HOLDING and plan.hold is None
+    moving = ship.phase not in (Phase.DOCKED, Phase.HOLDING) or ship.feedstock > 0
+    unexplained = not moving and plan.hold is None and step_in_hand(plan) is not None
     job = jobs.job_of(ship)
     stalled = events.due_time(jobs.WorkEnds, ship.id) != (job and job.ends)
     if due != plan.due or moving != (due is not None) or unexplained or stalled:

@@ -16,7 +16,7 @@ from sim.core.universe import Universe
 from sim.estate import accounting, dealing  # noqa: F401
 from sim.traffic.services import ROUND_TRIP, open_services
 from sim.voyage import pilot  # noqa: F401
-from sim.worlds import atlas
+from sim.worlds import atlas, frontier
 from sim.yards import overhaul, repair  # noqa: F401
 
 
@@ -58,7 +58,7 @@ def _secret(seed: int | None) -> bytes:
 
 def _found(master_key: bytes, vault: Vault, seed: int | None) -> Epoch:
     secret = _secret(seed)
-    atlas.found_catalogue(secret)
+    frontier.found(secret)
     # Vessels are already on their rounds when the first captain arrives.
     open_services(Universe(secret, vault), atlas.visited_ids(), opens=-ROUND_TRIP)
     return Epoch.create(id=1, secret=secret, master_key_fingerprint=fingerprint(master_key))

@@ -48,6 +48,7 @@ class System(_Numbered):
     x_pc = DoubleField()
     y_pc = DoubleField()
     z_pc = DoubleField()
+    cell = BigIntegerField(index=True)
     seed = BigIntegerField()
     starport = TextField()
     size = SmallIntegerField()
@@ -58,7 +59,10 @@ class System(_Numbered):
     law = SmallIntegerField()
     tech_level = SmallIntegerField()
     population_multiplier = SmallIntegerField()
+    published_at = BigIntegerField(null=True)
     visited_at = BigIntegerField(null=True)
+    locus_km = BigIntegerField(null=True)
+    source_km = BigIntegerField(null=True)
 
 
 class Captain(_Numbered):
@@ -69,6 +73,7 @@ class Captain(_Numbered):
     person_id = BigIntegerField()
     payday = BigIntegerField()
     laid_up_at = BigIntegerField(null=True)
+    assisted_until = BigIntegerField()
     ships = IntegerField()
     people = IntegerField()
     casualties = IntegerField()
@@ -100,12 +105,15 @@ class Ship(_Numbered):
     phase = TextField()
     system_id = _reference("system", null=True)
     position = TextField()
-    off_course_seconds = BigIntegerField()
+    station = TextField()
+    turnaround_at = BigIntegerField()
+    orders = TextField()
     berthed_at = BigIntegerField()
     berth_paid = BigIntegerField()
     settled_at = BigIntegerField()
     refined = BigIntegerField()
     unrefined = BigIntegerField()
+    feedstock = BigIntegerField()
     burn_remainder = BigIntegerField()
     provisions = IntegerField()
     fed_day = IntegerField()
@@ -201,11 +209,32 @@ class CaptainHorizon(_Numbered):
     marks = TextField()
 
 
+class Lode(_Numbered):
+    code = TextField()
+    system_id = _reference("system")
+    belt = TextField()
+    kind = TextField()
+    grade_percent = IntegerField()
+    extent = BigIntegerField()
+    remaining = BigIntegerField()
+
+    class Meta:
+        indexes = ((("system_id", "belt"), False),)
+
+
+class Sighting(_Numbered):
+    captain_id = _reference("captain", index=True)
+    lode_id = _reference("lode")
+    remaining = BigIntegerField()
+    time = BigIntegerField()
+
+
 class Ledger(_Numbered):
     liquid = BigIntegerField()
     restricted = BigIntegerField()
     reserved = BigIntegerField()
     principal = BigIntegerField()
+    deferred = BigIntegerField()
     entries = BigIntegerField()
     authorized = BigIntegerField()
     forged = BigIntegerField()
@@ -328,16 +357,23 @@ class CargoLot(_Numbered):
     commodity = TextField()
     millitons = BigIntegerField()
     origin_id = _reference("system")
-    task_id = _reference("task", index=True)
+    task_id = _reference("task", null=True, index=True)
+    lode_id = _reference("lode", null=True)
 
 
 class FlightPlan(_Numbered):
     revision = IntegerField()
-    steps = TextField()
+    route = TextField()
+    orders = TextField()
+    draft = TextField(null=True)
     cursor = IntegerField()
     due = BigIntegerField(null=True)
     arrival = BigIntegerField(null=True)
     hold = TextField(null=True)
+    progress = TextField()
+    trajectory = TextField()
+    courses = TextField()
+    bad_plot = BooleanField()
     jumped_from_id = _reference("system", null=True)
     jump_dms = TextField()
 
@@ -349,6 +385,30 @@ class Service(_Numbered):
     period = BigIntegerField()
     phase = BigIntegerField()
     opens = BigIntegerField()
+
+
+class ResolvedSphere(_Numbered):
+    x_pc = DoubleField()
+    y_pc = DoubleField()
+    z_pc = DoubleField()
+    radius_pc = DoubleField()
+
+
+class ChartEntry(_Numbered):
+    captain_id = _reference("captain")
+    system_id = _reference("system")
+    surveyed = BooleanField()
+    time = BigIntegerField()
+
+    class Meta:
+        indexes = ((("captain_id", "system_id"), True),)
+
+
+class Sounding(_Numbered):
+    captain_id = _reference("captain", index=True)
+    x_pc = DoubleField()
+    y_pc = DoubleField()
+    z_pc = DoubleField()
 
 
 class YardJob(_Numbered):
@@ -378,6 +438,9 @@ class Draft(_Numbered):
 
 System.add_index(
     System.index(System.id, name="system_visited", where=System.visited_at.is_null(False))
+)
+System.add_index(
+    System.index(System.id, name="system_published", where=System.published_at.is_null(False))
 )
 
 

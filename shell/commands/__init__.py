@@ -2,6 +2,7 @@
 
 from shell.commands import (  # noqa: F401
     accounts,
+    cargo,
     catalog,
     charts,
     condition,
@@ -15,8 +16,14 @@ from shell.commands import (  # noqa: F401
     hiring,
     journal,
     logins,
+    maps,
+    operations,
     operator,
+    orders,
+    plan,
+    plan_editor,
     preferences,
+    rescue,
     ship,
     shore,
     sickbay,

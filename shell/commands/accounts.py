@@ -62,6 +62,7 @@ class Accounts(Result, frozen=True):
     restricted_credits: Credits
     reserved_credits: Credits
     principal_credits: Credits
+    deferred_credits: Credits
     arrears_credits: Credits
     pending_credits: Credits
     pending: list[PendingPay]
@@ -86,6 +87,7 @@ class Accounts(Result, frozen=True):
             ("Restricted", self.restricted_credits, "for ship's expenses"),
             ("Reserved", self.reserved_credits, "held for treatment"),
             ("Principal", self.principal_credits, "on lien"),
+            ("Deferred", self.deferred_credits, "for help, repaid from half your income"),
             ("Arrears", self.arrears_credits, "of wages"),
         ):
             if amount:
@@ -170,6 +172,7 @@ def accounts(bridge: Bridge) -> Accounts:
         restricted_credits=ledger.restricted,
         reserved_credits=ledger.reserved,
         principal_credits=ledger.principal,
+        deferred_credits=ledger.deferred,
         arrears_credits=sum(person.arrears for person in claimants_of(captain.id)),
         pending_credits=sum(each.task.payment for each in coming),
         pending=[

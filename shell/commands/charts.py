@@ -10,24 +10,36 @@ from shell.screen.figures import span, words
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
 from shell.syntax.declaration import DOCKED, command
-from shell.syntax.kinds import Flag
+from shell.syntax.kinds import Flag, Unpaged
+from shell.wording.routes import coordinates
 from shell.wording.sentences import worded
 from sim.core.facts import Refusal
 from sim.core.units import Position, Seconds, jump_number
 from sim.ships import berth, stores
 from sim.traffic.services import LEG, departures
-from sim.worlds import atlas
-from sim.worlds.atlas import StarSystem
+from sim.worlds import atlas, charts
+from sim.worlds.charts import Entry
 from sim.worlds.codes import Description, describe, trade_codes
 from sim.worlds.orbits import KM_PER_AU
 from sim.worlds.planets import Body, BodyKind, Star, planetary_system
 from sim.worlds.ports import Port
 from sim.worlds.profiles import Profile
 
+SYSTEMS_PAGE = 20
+
 
 @worded
 class NoSystemHere(Refusal):
     """You are between systems. Name the one you want, as in: system Sol"""
+
+
+@worded
+class OnlyCharted(Refusal):
+    """{system} is a contact {parsecs} pc away, at {position}. Only a visit will tell more."""
+
+    system: str
+    parsecs: float
+    position: str
 
 
 class SystemRow(Struct, frozen=True):
@@ -36,18 +48,21 @@ class SystemRow(Struct, frozen=True):
     distance_pc: float
     jump_number: int
     """From the ship; 0 where it is."""
-    uwp: str
-    starport: str
+    surveyed: bool
+    """Of a contact, only the name and position are known."""
     fuel: str
-    population: int
-    law: int
-    tech_level: int
-    trade_codes: str
+    uwp: str | None = None
+    starport: str | None = None
+    population: int | None = None
+    law: int | None = None
+    tech_level: int | None = None
+    trade_codes: str = ""
 
 
 class Systems(Result, frozen=True):
     rows_field = "systems"
     systems: list[SystemRow]
+    all_wanted: bool
 
     def show(self, page: Page) -> None:
         columns = (
@@ -66,42 +81,57 @@ class Systems(Result, frozen=True):
             (
                 s.name,
                 str(s.jump_number or "here"),
-                s.starport,
+                s.starport or "?",
                 s.fuel.removesuffix("ined") if narrow else s.fuel,
                 f"{s.distance_pc:.2f}",
-                *map(str, (s.population, s.tech_level, s.law)),
+                *("" if n is None else str(n) for n in (s.population, s.tech_level, s.law)),
                 s.trade_codes,
             )
-            for s in self.systems
+            for s in self.systems[: None if self.all_wanted else SYSTEMS_PAGE]
         )
         page.table(columns, rows)
+        if not self.all_wanted and (more := len(self.systems) - SYSTEMS_PAGE) > 0:
+            page.say(f"{more:,} more are farther off (systems --all).")
 
 
-def _row(bridge: Bridge, system: StarSystem) -> SystemRow:
-    profile, parsecs = system.profile, parsecs_to(bridge, system)
-    return SystemRow(
-        name=system.name,
-        position_pc=system.position_pc,
-        distance_pc=parsecs,
-        jump_number=0 if system.id == bridge.ship.system_id else jump_number(parsecs),
-        uwp=profile.uwp,
-        starport=profile.starport,
-        fuel=next(iter(stores.grades_sold(atlas.port(system.id))), "none"),
-        population=profile.population,
-        law=profile.law,
-        tech_level=profile.tech_level,
-        trade_codes=" ".join(code.code for code in trade_codes(profile)),
-    )
+def fuel_of(system: Entry) -> str:
+    """The best grade that its port sells, or wild if there is only frontier fuel."""
+    if system.port is None:
+        return "?"
+    grades = stores.grades_sold(system.port)
+    return grades[0] if grades else "none" if system.approaches.source_km is None else "wild"
+
+
+def _row(bridge: Bridge, system: Entry) -> SystemRow:
+    parsecs = parsecs_to(bridge, system)
+    number = 0 if system.id == bridge.ship.system_id else jump_number(parsecs)
+    contact = system.name, system.position_pc, parsecs, number, system.surveyed, fuel_of(system)
+    if not system.surveyed:
+        return SystemRow(*contact)
+    p = atlas.system(system.id).profile
+    codes = " ".join(code.code for code in trade_codes(p))
+    return SystemRow(*contact, p.uwp, p.starport, p.population, p.law, p.tech_level, codes)
 
 
 @command("systems", topic="Flying", example="systems --where jump_number<=2")
-def systems(bridge: Bridge) -> Systems:
-    """List the systems on your charts, nearest first.
+def systems(
+    bridge: Bridge, *, all_: Annotated[bool, Unpaged("show more than the nearest")] = False
+) -> Systems:
+    """List the systems on your chart, nearest first.
 
     Jump is the drive rating that would reach each in one Jump. Fuel is the best grade that
-    its port sells. Pop is a power of ten: 6 is millions.
+    its port sells, or wild if it must be scooped. Pop is a power of ten: 6 is millions. A ?
+    marks a contact, of which you know nothing more until you visit.
     """
-    return Systems([_row(bridge, system) for system in nearest_first(bridge)])
+    return Systems([_row(bridge, system) for system in nearest_first(bridge)], all_)
+
+
+def system_or_here(bridge: Bridge, name: str | None) -> Entry:
+    if name is not None:
+        return find_system(bridge, name)
+    if bridge.ship.system_id is None:
+        raise NoSystemHere
+    return charts.entry_for(bridge.captain.id, bridge.ship.system_id)
 
 
 class Dossier(Result, frozen=True):
@@ -120,6 +150,7 @@ class Dossier(Result, frozen=True):
         summary, profile, about = self.summary, self.profile, self.description
         away = f"{summary.distance_pc:.2f} pc away, Jump-{summary.jump_number}"
         page.heading(f"{summary.name}: {away if summary.jump_number else 'you are here'}")
+        page.field("At", f"{coordinates(summary.position_pc)} pc from Sol")
         page.field("Stars", ", ".join(star.spectral_type for star in self.stars))
         page.field(
             "World",
@@ -157,7 +188,7 @@ class Dossier(Result, frozen=True):
             "unrefined fuel": port.unrefined_fuel,
             "provisions": port.chandlery,
             "tapes": port.sells_tapes,
-            "repair shop": port.repair_shop,
+            f"repair shop to TL{self.profile.tech_level}": port.repair_shop,
             f"yard to {port.yard_max_tons:,} t": port.yard_max_tons,
             f"Medical-{port.medical}": port.medical,
             "ordnance": port.ordnance,
@@ -200,15 +231,15 @@ def system(
     moons: Annotated[bool, Flag("list the moons too")] = False,
 ) -> Dossier:
     """Describe a system: its world, port and bodies."""
-    if name is not None:
-        found = find_system(bridge, name)
-    elif bridge.ship.system_id is not None:
-        found = atlas.system(bridge.ship.system_id)
-    else:
-        raise NoSystemHere
+    entry = system_or_here(bridge, name)
+    if not entry.surveyed:
+        raise OnlyCharted(
+            entry.name, round(parsecs_to(bridge, entry), 2), coordinates(entry.position_pc)
+        )
+    found = atlas.system(entry.id)
     contents = planetary_system(found)
     return Dossier(
-        summary=_row(bridge, found),
+        summary=_row(bridge, entry),
         world=contents.primary_world.name,
         profile=found.profile,
         inhabitants=found.profile.inhabitants,
@@ -256,6 +287,8 @@ def services(bridge: Bridge) -> Sailings:
     """
     sailings = []
     for line in departures(berth.docked_at(bridge.ship).id):
+        if not charts.is_charted(bridge.captain.id, line.destination_id):
+            continue
         leaves = line.next_departure(bridge.now)
         name, vessel = atlas.system(line.destination_id).name, line.vessel(bridge.universe, leaves)
         sailings.append(Sailing(name, vessel, leaves, leaves + LEG, line.period))

@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from shell.bridge import Bridge
 from shell.commands.names import find_system, nearest_first, system_argument
-from shell.commands.voyage import NO_TAPE, Voyage, propose_voyage
+from shell.commands.preview import ACK, Voyage, propose_voyage
+from shell.commands.voyage import AUTHORITY, NO_TAPE, wishes_of
 from shell.screen.figures import percent, plural, tonnage
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
@@ -24,7 +25,7 @@ from sim.core.units import Credits, Millitons, Seconds
 from sim.players import listings
 from sim.ships import berth
 from sim.trade.commodities import COMMODITIES
-from sim.trade.offers import CODE_LENGTH, open_offers
+from sim.trade.offers import CODE_LENGTH, offers_for
 from sim.voyage.planning import Planner
 from sim.worlds import atlas
 
@@ -125,11 +126,12 @@ def list_work(
     food, tapes and berths. Cr/day is for each game day of the voyage, allowing for the
     chance of being late. Lots too likely to be late are left out: see --risk.
     """
-    quotes, hidden = work.survey(bridge.universe, bridge.ship, Declaration(max_, risk))
+    planner = Planner(bridge.ship, bridge.now, wishes_of(bridge, for_tasks=True))
+    quotes, hidden = work.survey(bridge.universe, planner, Declaration(max_, risk))
     options = [
         WorkOption(
             number=number,
-            id=(name := atlas.system(quote.destination_id).name),
+            id=(name := quote.end.here.name),
             destination=name,
             hops=quote.hops,
             cargo_millitons=sum(offer.millitons for offer in quote.offers),
@@ -156,7 +158,7 @@ def list_work(
 def _work_rows(bridge: Bridge) -> Iterator[Suggestion]:
     for number, (destination, *_) in enumerate(listings.listed(bridge.player.id, "work"), 1):
         yield str(number), destination
-    board = open_offers(bridge.universe, berth.docked_at(bridge.ship).id)
+    board = offers_for(bridge.universe, bridge.ship)
     for system_id, lots in Counter(offer.destination_id for offer in board).items():
         yield atlas.system(system_id).name, f"{plural(lots, 'lot')} on offer"
 
@@ -192,7 +194,7 @@ class LotsTooLate(Refusal):
 
 def _codes_named(bridge: Bridge, typed: str, declaration: Declaration) -> list[str]:
     """The offers' codes, checked, or none if what was typed is a row or a system."""
-    board = {o.code: o for o in open_offers(bridge.universe, berth.docked_at(bridge.ship).id)}
+    board = {o.code: o for o in offers_for(bridge.universe, bridge.ship)}
     words = typed.replace(",", " ").split()
     codes = list(dict.fromkeys(word.upper() for word in words))
     if board.keys().isdisjoint(codes):
@@ -221,6 +223,8 @@ def take(
     max_: Annotated[Millitons | None, _MOST] = None,
     risk: Annotated[int | None, _RISK] = None,
     no_tape: Annotated[bool, NO_TAPE] = False,
+    authority: Annotated[str | None, AUTHORITY] = None,
+    ack: Annotated[list[int] | None, ACK] = None,
 ) -> Proposal[Voyage]:
     """Load freight and depart with it.
 
@@ -228,21 +232,23 @@ def take(
     --risk, takes the best lots that are on offer now. Codes take exactly those lots, which
     must share a destination. Brokerage is paid at once; the pay comes by mail after delivery.
     """
-    universe, planner = bridge.universe, Planner(bridge.ship, bridge.now, tapes=not no_tape)
+    wishes = wishes_of(bridge, no_tape=no_tape, authority=authority, for_tasks=True)
+    universe, planner = bridge.universe, Planner(bridge.ship, bridge.now, wishes)
     declaration = Declaration(max_, USUAL_RISK_PERCENT if risk is None else risk)
     if codes := _codes_named(bridge, choice, declaration):
         try:
-            return propose_voyage(bridge, work.quote_listed(universe, planner, codes, declaration))
+            quote = work.quote_listed(universe, planner, codes, declaration)
         except listings.Stale:  # they are open and they fit, so only the risk is left
             raise LotsTooLate(declaration.risk_percent) from None
+        return propose_voyage(bridge, quote, ack)
     if choice.isascii() and choice.isdecimal():
         choice, listed_risk, *codes = listings.row(bridge.player.id, "work", int(choice))
         quote = work.quote_listed(universe, planner, codes, Declaration(None, int(listed_risk)))
         if max_ is None and risk is None:
-            return propose_voyage(bridge, quote)
+            return propose_voyage(bridge, quote, ack)
     destination = find_system(bridge, choice)
     return propose_voyage(
-        bridge, work.quote_carriage(universe, planner, destination.id, declaration)
+        bridge, work.quote_carriage(universe, planner, destination.id, declaration), ack
     )
 
 
@@ -326,7 +332,7 @@ def offers(
             closes_at=offer.closes,
             deadline_at=offer.deadline,
         )
-        for offer in open_offers(bridge.universe, here.id)
+        for offer in offers_for(bridge.universe, bridge.ship)
         if wanted in (None, offer.destination_id)
     ]
     return Offers(here.name, sorted(rows, key=lambda row: (row.hops, row.destination)))

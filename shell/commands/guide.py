@@ -45,6 +45,8 @@ GROUPS = (
     "Ship",
     "Crew",
     "Flying",
+    "Planning",
+    "Frontier",
     "Trading",
     "Money",
     "Shipyard",

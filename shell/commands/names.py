@@ -15,7 +15,7 @@ from sim.core.facts import Refusal
 from sim.players import listings
 from sim.ships.catalogue import CatalogueShip, all_ships
 from sim.worlds import atlas, charts
-from sim.worlds.atlas import StarSystem
+from sim.worlds.charts import Entry
 
 T = TypeVar("T")
 
@@ -36,27 +36,32 @@ class NotOnOffer(Refusal):
     command: str
 
 
-def parsecs_to(bridge: Bridge, system: StarSystem) -> float:
+def parsecs_to(bridge: Bridge, system: Entry) -> float:
     return atlas.distance_pc(bridge.ship.position, system.position_pc)
 
 
-def nearest_first(bridge: Bridge) -> list[StarSystem]:
-    known = charts.known_systems(bridge.captain.id)
-    return sorted(known, key=lambda system: parsecs_to(bridge, system))
+def nearest_first(bridge: Bridge) -> list[Entry]:
+    return charts.chart_of(bridge.captain.id).nearest_first(bridge.ship.position)
 
 
-def _systems(bridge: Bridge) -> Iterator[Suggestion]:
+def suggest_systems(bridge: Bridge) -> Iterator[Suggestion]:
     for system in nearest_first(bridge):
-        yield system.name, f"{parsecs_to(bridge, system):.1f} pc, port {system.profile.starport}"
+        port = f"port {system.port.starport}" if system.port else "unsurveyed"
+        yield system.name, f"{parsecs_to(bridge, system):.1f} pc, {port}"
 
 
 def system_argument(help: str) -> Text:
-    return Text(help, suggest=_systems, label="SYSTEM")
+    return Text(help, suggest=suggest_systems, label="SYSTEM")
 
 
-def find_system(bridge: Bridge, typed: str) -> StarSystem:
-    known = charts.known_systems(bridge.captain.id)
-    return choose("system", typed, {system.name: system for system in known})
+def find_system(bridge: Bridge, typed: str) -> Entry:
+    """A beginning that fits one surveyed system means that one, whatever contacts it fits."""
+    known = charts.chart_of(bridge.captain.id).by_name
+    if exact := known.get(typed) or known.get(typed.title()):
+        return exact
+    found = matches(typed, known)
+    surveyed = [name for name in found if known[name].surveyed]
+    return known[surveyed[0]] if len(surveyed) == 1 else choose("system", typed, known)
 
 
 def system_name(system_id: int | None) -> str | None:
@@ -94,6 +99,7 @@ def find_person(bridge: Bridge, typed: str) -> Person:
         lambda person: person.name,
         lambda person: person.name.rpartition(" ")[2],
         lambda person: "captain" if person.terms is Terms.CAPTAIN else person.role,
+        lambda person: next(iter(person.duties), ""),
     ]
     return _find_numbered("crew member", typed, people, *namings)
 

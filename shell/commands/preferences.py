@@ -10,6 +10,8 @@ from msgspec.structs import replace
 
 from models.players import Preferences
 from shell.bridge import Bridge
+from shell.commands.preview import authority
+from shell.commands.voyage import AUTHORITY
 from shell.display import Charset
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
@@ -73,6 +75,8 @@ class Settings(Result, frozen=True):
     width: str
     pager: str
     statusline: str
+    routes: str
+    taskroutes: str
 
     def show(self, page: Page) -> None:
         for name in self.__struct_fields__:
@@ -89,6 +93,8 @@ def _settings(chosen: Preferences) -> Settings:
         width=str(chosen.columns or "auto"),
         pager=switch[chosen.pager],
         statusline=switch[chosen.status_line],
+        routes=authority(chosen.hold_routes),
+        taskroutes=authority(chosen.hold_task_routes),
     )
 
 
@@ -103,7 +109,7 @@ _ON_OFF = Choice("on by default", ("on", "off"), label="on|off")
 
 @command("set", topic="Shell", when=REGISTERED, example="set")
 def show_settings(bridge: Bridge) -> Settings:
-    """Show your display settings."""
+    """Show your settings."""
     return _settings(bridge.player.preferences)
 
 
@@ -154,6 +160,24 @@ def set_pager(bridge: Bridge, choice: Annotated[str, _ON_OFF]) -> Proposal[Setti
 def set_status_line(bridge: Bridge, choice: Annotated[str, _ON_OFF]) -> Proposal[Settings]:
     """Show or hide the line under the prompt."""
     return _change(bridge, status_line=_SWITCH[choice])
+
+
+@command("set routes", topic="Planning", when=REGISTERED, example="set routes through")
+def set_routes(bridge: Bridge, choice: Annotated[str, AUTHORITY]) -> Proposal[Settings]:
+    """Choose the authority that ordinary routes are given.
+
+    Through flies on while you are away. Plans that are already filed do not change.
+    """
+    return _change(bridge, hold_routes=choice == "hold")
+
+
+@command("set taskroutes", topic="Planning", when=REGISTERED, example="set taskroutes through")
+def set_task_routes(bridge: Bridge, choice: Annotated[str, AUTHORITY]) -> Proposal[Settings]:
+    """Choose the authority that routes for freight are given.
+
+    Freight is delivered only on docking, so it can default while the ship holds for you.
+    """
+    return _change(bridge, hold_task_routes=choice == "hold")
 
 
 class Aliases(Result, frozen=True):

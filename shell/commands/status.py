@@ -1,12 +1,12 @@
 """How things stand, on one screen."""
 
-from models.ships import Phase
+from models.ships import FlightPlan, Phase, Ship
 from shell.bridge import Bridge
-from shell.commands.names import system_name
 from shell.screen.figures import money, plural, tonnage, tons, words
 from shell.screen.page import Page
 from shell.screen.result import Result
 from shell.syntax.declaration import command
+from shell.wording.routes import station_text
 from shell.wording.sentences import sentence
 from sim.advice import alerts
 from sim.advice.income import pending_income
@@ -16,7 +16,8 @@ from sim.core.units import Credits, Millitons, Seconds
 from sim.money.journal import funds_of
 from sim.ships import consumption
 from sim.ships.fitting import cargo_aboard, fitting
-from sim.voyage import pilot
+from sim.voyage.filed import filed, hold_of, last_stop
+from sim.voyage.space_steps import Jump, Transfer, name_of
 from sim.worlds import atlas
 from sim.yards import jobs
 
@@ -32,12 +33,25 @@ def whereabouts(phase: Phase, system: str | None) -> str:
             return f"under way in {place}"
         case Phase.PLOTTING:
             return f"plotting a Jump in {place}"
+        case Phase.WORKING:
+            return f"at work in {place}"
+        case Phase.RESCUE:
+            return f"awaiting help in {system}" if system else "in the hands of rescuers"
         case Phase.HOLDING:
             return f"holding in {place}"
 
 
+def bound_for(ship: Ship, plan: FlightPlan) -> str:
+    """The system where the plan ends, or the place in this one."""
+    system_id, ahead = last_stop(plan), filed(plan).steps[plan.cursor :]
+    if system_id is None and not any(isinstance(step, Jump) for step in ahead):
+        ends = (step.to for step in reversed(ahead) if isinstance(step, Transfer))
+        return station_text(end) if (end := next(ends, None)) else name_of(ship.system_id)
+    return name_of(system_id)
+
+
 def damage_list(hits: dict[str, int]) -> str:
-    return ", ".join(f"{words(name)} {plural(taken, 'hit')}" for name, taken in hits.items())
+    return ", ".join(f"{words(name)} ({plural(taken, 'hit')})" for name, taken in hits.items())
 
 
 class Status(Result, frozen=True):
@@ -47,6 +61,8 @@ class Status(Result, frozen=True):
     starport: str | None
     destination: str | None
     arrives_at: Seconds | None
+    dry_at: Seconds | None
+    """When a ship that is waiting in space will have burnt its fuel."""
     hold: Report | None
     """Why the plan has stopped."""
     cash_credits: Credits
@@ -99,6 +115,9 @@ class Status(Result, frozen=True):
             page.field("Bound", f"{self.destination}, about {calendar.countdown(self.arrives_at)}")
         for alert in self.alerts:
             page.warn(sentence(alert, calendar))
+        if self.dry_at is not None:
+            dry = calendar.moment(self.dry_at)
+            page.warn(f"Waiting in space burns fuel, which lasts to {dry}. See: rescue")
         if self.hold:
             page.warn(f"The plan is held. {sentence(self.hold, calendar)}")
         elif not self.voyages_filed and not self.alerts:
@@ -122,15 +141,16 @@ def status(bridge: Bridge) -> Status:
         phase=ship.phase,
         system=system.name if system else None,
         starport=system.profile.starport if system else None,
-        destination=system_name(pilot.last_stop(plan)),
+        destination=bound_for(ship, plan) if plan.due or plan.hold else None,
         arrives_at=plan.arrival,
-        hold=pilot.hold_of(plan),
+        dry_at=None if plan.due else consumption.fuel_ends(ship, now),
+        hold=hold_of(plan),
         cash_credits=funds.liquid,
         restricted_credits=funds.restricted,
         pending_credits=sum(each.task.payment for each in pending),
         pending_at=max((each.expected for each in pending if each.expected), default=None),
-        fuel_millitons=tank.fuel,
-        unrefined_millitons=tank.unrefined,
+        fuel_millitons=tank.fuel + ship.feedstock,
+        unrefined_millitons=tank.unrefined + ship.feedstock,
         fuel_capacity_millitons=tank.capacity,
         cargo_millitons=cargo_aboard(ship),
         cargo_capacity_millitons=fitting(ship).cargo_millitons,

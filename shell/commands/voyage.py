@@ -1,267 +1,162 @@
-"""Filing a flight plan, and following it."""
+"""Going somewhere in one line, and comparing the ways there."""
 
-from collections.abc import Sequence
 from typing import Annotated
 
 from msgspec import Struct
 
-from models.money import Kind
+from models.flight import Side
 from shell.bridge import Bridge
 from shell.commands.names import find_system, system_argument
-from shell.screen.figures import money, percent, plural, span, tonnage, tons
-from shell.screen.page import Column, Page, Style
+from shell.commands.places import AT, PLACE, find_place
+from shell.commands.preview import ACK, Voyage, propose_voyage
+from shell.screen.figures import percent, span
+from shell.screen.page import Column, Page
 from shell.screen.result import Result
-from shell.syntax.declaration import STOPPED, Proposal, command
-from shell.syntax.kinds import Flag
-from shell.wording.sentences import sentence
-from sim.core.facts import Report
-from sim.core.units import Credits, Millitons, Seconds
-from sim.money.journal import Charge
-from sim.trade.settlement import expected_payment
-from sim.voyage import pilot
-from sim.voyage.pilot import AnyStep
-from sim.voyage.planning import Planner
-from sim.voyage.port_steps import BuyFuel, BuyProvisions, Deliver, Dock, Undock
-from sim.voyage.quote import VoyageQuote, depart, quote_voyage
-from sim.voyage.space_steps import Jump, Locus, Plot, Transfer
-from sim.worlds import atlas
+from shell.syntax.declaration import ACTIVE, Proposal, command
+from shell.syntax.kinds import Choice, Flag
+from shell.syntax.misuse import MissingArgument, OptionsConflict
+from sim.core.units import Credits, Seconds
+from sim.flight.routes import Aim
+from sim.voyage.items import Item, Leg, Scoop, Supply, Void
+from sim.voyage.planning import Planner, Wishes, with_dead_end
+from sim.voyage.space_steps import name_of
 
+EMERGENCES = {"standard": Side.EMERGED, "private": Side.PRIVATE, "departure": Side.NORTH}
 NO_TAPE = Flag("plot each Jump aboard, in place of buying a tape")
+BY = Choice("fastest by default", Aim, label="AIM")
+EMERGE = Choice("standard, private, or at the departure locus", EMERGENCES.keys(), label="HOW")
+AUTHORITY = Choice("hold waits for you at each stop", ("hold", "through"), label="hold|through")
+SUPPLY = Choice(
+    "what to buy on the way",
+    {
+        Supply.BEST: "the best fuel sold, refined aboard if need be",
+        Supply.CHEAP: "unrefined fuel, if you can refine it",
+        Supply.RAW: "the best fuel sold, as it comes",
+        Supply.NONE: "nothing",
+    },
+    label="WHAT",
+)
+STOP_MARK, FUEL_MARK = "/", "+fuel"
 
 
-def step_text(step: AnyStep) -> str:
-    match step:
-        case BuyFuel(grade):
-            return f"Fill up with {grade} fuel"
-        case BuyProvisions(packages):
-            return f"Buy {plural(packages, 'package')} of food"
-        case Undock(_, tape):
-            return f"Buy a Jump-{tape} tape, undock" if tape else "Undock"
-        case Transfer(to):
-            return "Fly in to port" if to is Locus.PORT else "Fly to the Jump locus"
-        case Plot():
-            return "Plot the Jump"
-        case Jump(destination_id):
-            return f"Jump to {atlas.system(destination_id).name}"
-        case Dock(system_id):
-            return f"Dock (port {atlas.port(system_id).starport})"
-        case Deliver():
-            return "Deliver what is due"
-
-
-class PlannedStep(Struct, frozen=True):
-    step: str
-    text: str
-    done_at: Seconds
-    fuel_millitons: Millitons
-    charges: tuple[Charge, ...]
-
-
-class Lot(Struct, frozen=True):
-    id: str
-    commodity: str
-    cargo_millitons: Millitons
-    payment_credits: Credits
-    brokerage_credits: Credits
-    deadline_at: Seconds
-    default_credits: Credits
-    """The most that missing the deadline can cost."""
-
-
-class Voyage(Result, frozen=True):
-    destination: str
-    hops: int
-    arrives_at: Seconds
-    steps: list[PlannedStep]
-    offers: list[Lot]
-    cargo_millitons: Millitons
-    payment_credits: Credits
-    paid_at: Seconds | None
-    """When the remittance would reach the destination, by the timetable."""
-    charges_now: tuple[Charge, ...]
-    costs_credits: dict[Kind, Credits]
-    net_credits: Credits
-    misjump_chance: float
-    delay_chance: float
-    late_chance: float
-    cautions: tuple[Report, ...]
-
-    def show(self, page: Page) -> None:
-        self._show_steps(page)
-        calendar = page.calendar
-        if self.offers:
-            due = min(lot.deadline_at for lot in self.offers)
-            page.field("Load", f"{tons(self.cargo_millitons)} in {plural(len(self.offers), 'lot')}")
-            risk = money(sum(lot.default_credits for lot in self.offers))
-            page.field(
-                "Due",
-                f"{calendar.moment(due)}, {span(due - self.arrives_at)} of game time to spare; "
-                f"late {percent(self.late_chance)}, which costs up to {risk}",
-            )
-            paid = f" about {calendar.moment(self.paid_at)}" if self.paid_at else ""
-            page.field("Pays", f"{money(self.payment_credits)}, by mail{paid}")
-        page.field("Costs", _itemised(list(self.costs_credits.items())))
-        if self.offers:
-            page.field("Net", money(self.net_credits))
-        if self.charges_now:
-            page.field(
-                "Now", "pay " + _itemised([(c.kind, c.amount_credits) for c in self.charges_now])
-            )
-        if self.hops:
-            page.field(
-                "Odds",
-                f"misjump {percent(self.misjump_chance)}; off course {percent(self.delay_chance)}, "
-                "which costs 1-6 days and a hit",
-            )
-        for caution in self.cautions:
-            page.warn(sentence(caution, calendar))
-
-    def _show_steps(self, page: Page) -> None:
-        """One row for each spell of flight, with the instant steps before or after it."""
-        rows: list[tuple[list[str], PlannedStep]] = []
-        for step in self.steps:
-            if step.step == Deliver.kind():
-                continue
-            if rows and not _starts_row(step, rows[-1][1]):
-                rows[-1] = [*rows[-1][0], step.text[0].lower() + step.text[1:]], step
-            else:
-                rows.append(([step.text], step))
-        columns = (
-            Column("Step", wraps=True),
-            Column("Done about"),
-            Column("Fuel t", right=True, optional=True),
-        )
-        page.table(
-            columns,
-            (
-                (", ".join(texts), page.calendar.moment(last.done_at), _fuel(last))
-                for texts, last in rows
-            ),
-        )
-
-    def done(self, page: Page) -> None:
-        load = f" with {tons(self.cargo_millitons)} of freight" if self.offers else ""
-        page.say(f"Under way for {self.destination}{load}.", Style.GOOD)
-        page.say(f"You should dock about {page.calendar.countdown(self.arrives_at)}.")
-        if page.calendar.rate:
-            page.say("The ship flies on whether or not you stay connected.")
-        page.next("wait, or status")
-
-
-def _starts_row(step: PlannedStep, before: PlannedStep) -> bool:
-    return step.step == Jump.kind() or before.step in (Jump.kind(), Dock.kind())
-
-
-def _fuel(step: PlannedStep) -> str:
-    return tonnage(round(step.fuel_millitons, -2))
-
-
-def _itemised(amounts: Sequence[tuple[Kind, Credits]]) -> str:
-    parts = ", ".join(f"{kind} {amount:,}" for kind, amount in amounts if amount)
-    return f"{money(sum(amount for _, amount in amounts))}: {parts}"
-
-
-def propose_voyage(bridge: Bridge, quote: VoyageQuote) -> Proposal[Voyage]:
-    end = quote.destination_id
-    lots = [
-        Lot(
-            o.code,
-            o.commodity,
-            o.millitons,
-            o.payment,
-            o.brokerage,
-            o.deadline,
-            o.penalty + o.liability,
-        )
-        for o in quote.offers
-    ]
-    origin = quote.offers[0].origin_id if lots else None
-    result = Voyage(
-        destination=atlas.system(end).name,
-        hops=quote.hops,
-        arrives_at=quote.arrives,
-        steps=[
-            PlannedStep(q.step.kind(), step_text(q.step), q.done_at, q.fuel_left, q.charges)
-            for q in quote.steps
-        ],
-        offers=lots,
-        cargo_millitons=sum(lot.cargo_millitons for lot in lots),
-        payment_credits=quote.payment,
-        paid_at=origin and expected_payment(origin, end, quote.arrives, end),
-        charges_now=quote.charges_now,
-        costs_credits=quote.costs,
-        net_credits=quote.net,
-        misjump_chance=quote.misjump_chance,
-        delay_chance=quote.delay_chance,
-        late_chance=quote.late_chance(quote.deadline),
-        cautions=quote.cautions,
+def wishes_of(
+    bridge: Bridge,
+    by: Aim = Aim.FASTEST,
+    no_tape: bool = False,
+    authority: str | None = None,
+    supply: Supply | None = None,
+    emerge: str | None = None,
+    for_tasks: bool = False,
+) -> Wishes:
+    chosen, cheap = bridge.player.preferences, by is Aim.CHEAPEST
+    usual = chosen.hold_task_routes if for_tasks else chosen.hold_routes
+    return Wishes(
+        aim=by,
+        tapes=not (no_tape or cheap),
+        hold=usual if authority is None else authority == "hold",
+        supply=supply or (Supply.CHEAP if cheap else Supply.BEST),
+        emergence=EMERGENCES[emerge or "standard"],
     )
-    return Proposal(result, lambda: depart(bridge.universe, bridge.ship, quote), quote.terms)
 
 
-@command("go", topic="Flying", when=STOPPED, asks=True, example="go Barnard's Star")
+@command("go", topic="Flying", when=ACTIVE, asks=True, example="go Barnard's Star")
 def go(
     bridge: Bridge,
-    destination: Annotated[str, system_argument("where to dock")],
+    destination: Annotated[str | None, PLACE] = None,
     *,
+    tasks: Annotated[bool, Flag("call wherever your freight is due")] = False,
+    by: Annotated[Aim, BY] = Aim.FASTEST,
+    at: Annotated[str | None, AT] = None,
+    emerge: Annotated[str | None, EMERGE] = None,
     no_tape: Annotated[bool, NO_TAPE] = False,
+    authority: Annotated[str | None, AUTHORITY] = None,
+    supply: Annotated[Supply | None, SUPPLY] = None,
+    ack: Annotated[list[int] | None, ACK] = None,
 ) -> Proposal[Voyage]:
-    """Plan a course to a system and depart.
+    """Plan a course and depart.
 
-    The plan takes the quickest route that your tanks allow, docks at every stop, and buys
-    the fuel, food and tapes it needs. It takes on no new freight: for that, see work.
+    The plan stops for fuel where it must, and buys the food and tapes it needs. Under way, it
+    replaces the rest of your plan: a ship in normal space turns at once, and one in Jump goes
+    on from where it emerges. It takes on no new freight: for that, see work.
     """
-    system = find_system(bridge, destination)
-    planner = Planner(bridge.ship, bridge.now, tapes=not no_tape)
-    return propose_voyage(bridge, quote_voyage(planner, planner.route_to(system.id)))
+    if destination is not None and tasks:
+        raise OptionsConflict("PLACE", "--tasks")
+    if destination is None and not tasks:
+        raise MissingArgument("PLACE", command.commands["go"].usage)
+    wishes = wishes_of(bridge, by, no_tape, authority, supply, emerge, tasks)
+    planner = Planner(bridge.ship, bridge.now, wishes)
+    if destination is None:
+        items = planner.items_for_tasks()
+    else:
+        place = find_place(bridge, destination, at, planner.outset.system_id)
+        planner = planner.redirected(place.system)
+        items = place.items(planner)
+    return propose_voyage(bridge, with_dead_end(planner.quote(items)), ack)
 
 
-class FiledStep(Struct, frozen=True):
-    number: int
-    step: str
-    text: str
-    state: str
-    """done, active, held or ahead."""
+class RouteRow(Struct, frozen=True):
+    aim: Aim
+    hops: int
+    arrives_at: Seconds
+    costs_credits: Credits
+    misjump_chance: float
+    course: str
+    """As plan import takes it."""
 
 
-class Plan(Result, frozen=True):
-    rows_field = "steps"
-    revision: int
-    steps: list[FiledStep]
-    step_ends_at: Seconds | None
-    arrives_at: Seconds | None
-    hold: Report | None
+class Routes(Result, frozen=True):
+    rows_field = "routes"
+    destination: str
+    routes: list[RouteRow]
 
     def show(self, page: Page) -> None:
-        if not self.revision:
-            page.say("You have filed no flight plan yet.")
-            page.next("work, or go SYSTEM")
-            return
-        columns = Column("#", right=True), Column("Step", wraps=True), Column("State")
-        page.table(columns, ((str(s.number), s.text, s.state) for s in self.steps))
-        if self.step_ends_at and self.arrives_at:
-            page.field("Step", f"ends {page.calendar.countdown(self.step_ends_at)}")
-            page.field("Plan", f"ends about {page.calendar.countdown(self.arrives_at)}")
-        if self.hold:
-            page.warn(sentence(self.hold, page.calendar))
-
-
-@command("plan", topic="Flying", example="plan")
-def show_plan(bridge: Bridge) -> Plan:
-    """Show your flight plan, step by step.
-
-    A step that is no longer valid when the ship reaches it holds the plan. Put that right,
-    then file again with go.
-    """
-    plan = bridge.plan
-    current = "held" if plan.hold else "active"
-    steps = [
-        FiledStep(
-            number=index + 1,
-            step=step.kind(),
-            text=step_text(step),
-            state="done" if index < plan.cursor else "ahead" if index > plan.cursor else current,
+        columns = (
+            Column("By"),
+            Column("Jumps", right=True),
+            Column("Game time", right=True, optional=True),
+            Column("Cr", right=True),
+            Column("Misjump", right=True),
+            Column("Docks", folds=True),
         )
-        for index, step in enumerate(pilot.steps_of(plan))
-    ]
-    return Plan(plan.revision, steps, plan.due, plan.arrival, pilot.hold_of(plan))
+        now, moment = page.calendar.now, page.calendar.moment
+        rows = (
+            (
+                *(r.aim, str(r.hops), span(r.arrives_at - now), f"{r.costs_credits:,}"),
+                *(percent(r.misjump_chance), moment(r.arrives_at)),
+            )
+            for r in self.routes
+        )
+        page.table(columns, rows)
+        for course in dict.fromkeys(route.course for route in self.routes):
+            aims = [route.aim for route in self.routes if route.course == course]
+            page.field("All" if len(aims) == len(Aim) else "/".join(aims).title(), course, 4)
+        page.next(f"go {self.destination} --by AIM, or map {self.destination}")
+
+
+def course_text(items: list[Item]) -> str:
+    stops: list[str] = []
+    for item in items:
+        if isinstance(item, Leg):
+            stops.append(name_of(item.system_id))
+        elif isinstance(item, Void):
+            stops.append(",".join(f"{axis:.6f}" for axis in item.position))
+        elif isinstance(item, Scoop) and stops:
+            stops[-1] += f" {FUEL_MARK}"
+    return f" {STOP_MARK} ".join(stops)
+
+
+@command("route", topic="Flying", when=ACTIVE, example="route Barnard's Star")
+def route(bridge: Bridge, destination: Annotated[str, system_argument("where to dock")]) -> Routes:
+    """Compare the fastest, cheapest and safest ways to a system.
+
+    The cheapest plots aboard, and refines its own fuel if it can. The safest keeps clear of
+    unrefined fuel, empty space and unsurveyed systems. Each course can be given to plan import.
+    """
+    system, rows = find_system(bridge, destination), []
+    for aim in Aim:
+        planner = Planner(bridge.ship, bridge.now, wishes_of(bridge, aim)).regardless_of_cash()
+        items = planner.items_to(system)
+        quote = planner.quote(items)
+        figures = quote.hops, quote.arrives, sum(quote.costs.values()), quote.misjump_chance
+        rows.append(RouteRow(aim, *figures, course_text(items)))
+    return Routes(system.name, rows)

@@ -20,7 +20,9 @@ from sim.core import events
 from sim.core.facts import Refusal, Report
 from sim.core.units import DAY, Credits, Seconds
 from sim.money.journal import funds_of
+from sim.ships import damage
 from sim.voyage import pilot
+from sim.voyage.filed import hold_of
 from sim.yards import jobs
 
 
@@ -74,12 +76,14 @@ class Waited(Result, frozen=True):
     system: str | None
     cash_credits: Credits
     pending_credits: Credits
+    damaged: bool
 
     def show(self, page: Page) -> None:
         now, place = page.calendar.moment(page.calendar.now), whereabouts(self.phase, self.system)
         page.say(f"It is {now}; you are {place}, with {money(self.cash_credits)}.")
         if self.phase is Phase.DOCKED:
-            page.next("work, or wait for your pay" if self.pending_credits else "work")
+            after = "work, or wait for your pay" if self.pending_credits else "work"
+            page.next("repair, then work" if self.damaged else after)
 
 
 @command("wait", topic="Happenings", example="wait docked --timeout 8h")
@@ -109,8 +113,9 @@ def wait(
         again = {"until": goal}
     if step is None:
         pending = sum(each.task.payment for each in pending_income(ship, now))
+        damaged = bool(damage.repairable(ship.hits)) and not jobs.job_of(ship)
         cash = funds_of(ship.captain_id).liquid
-        return Waited(ship.phase, system_name(ship.system_id), cash, pending)
+        return Waited(ship.phase, system_name(ship.system_id), cash, pending, damaged)
     if step <= now:
         raise Overdue
     if bridge.policy.practice and not bridge.leaves_no_trace:
@@ -145,7 +150,7 @@ def _next_step(bridge: Bridge, goal: Goal) -> tuple[Seconds | None, Seconds | No
         return plan.due, plan.arrival
     if resumes := events.due_time(pilot.PlanResumes, ship.id):
         return resumes, None
-    hold = pilot.hold_of(plan)
+    hold = hold_of(plan)
     if hold and (goal is Goal.DOCKED or ship.phase is not Phase.DOCKED):
         raise Held(hold)
     pending = pending_income(ship, bridge.now) if goal is Goal.PAID else []

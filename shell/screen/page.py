@@ -137,7 +137,7 @@ class Page:
                 text = lines[depth] if depth < len(lines) else ""
                 padding = " " * (width - width_of(text))
                 parts.append(padding + text if right else text + padding)
-            self.lines.append(self._styled(_GAP.join(parts).rstrip(), style))
+            self.lines.append(self.styled(_GAP.join(parts).rstrip(), style))
 
     def _records(self, titles: Sequence[str], body: Sequence[Sequence[str]]) -> None:
         lead = 2 if titles[0] == "#" else 1
@@ -158,10 +158,10 @@ class Page:
 
     def _hang(self, lead: str, text: str, lead_style: Style | None, style: Style | None) -> None:
         indent = len(lead)
-        margin = self._styled(lead, lead_style)
+        margin = self.styled(lead, lead_style)
         for line in wrapped(text, self._prose_width - indent):
-            self.lines.append(margin + self._styled(line, style))
+            self.lines.append(margin + self.styled(line, style))
             margin = " " * indent
 
-    def _styled(self, text: str, style: Style | None) -> str:
+    def styled(self, text: str, style: Style | None) -> str:
         return f"\x1b[{style}m{text}\x1b[0m" if style and text and self._colour else text

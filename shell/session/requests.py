@@ -10,6 +10,7 @@ from models.players import CredentialKind, Preferences, credentials_of, player_n
 from models.ships import Phase
 from shell.bridge import Bridge, Policy
 from shell.commands.names import system_name
+from shell.commands.status import bound_for
 from shell.dispatch import Answer, ReadOnly, check_situation, dispatch
 from shell.syntax.declaration import IN_COMMAND, Again, Situation, Table, command, operator_command
 from shell.syntax.kinds import Suggestion
@@ -20,7 +21,6 @@ from sim.core.universe import Universe
 from sim.money.journal import funds_of
 from sim.players import accounts, history
 from sim.players.accounts import Caller
-from sim.voyage import pilot
 
 
 def table_for(caller: Caller | None) -> Table:
@@ -102,7 +102,7 @@ class Look(Request, frozen=True):
                 name=ship.name,
                 phase=ship.phase,
                 system=system_name(ship.system_id),
-                destination=system_name(pilot.last_stop(plan)) if plan.due else None,
+                destination=bound_for(ship, plan) if plan.due else None,
                 arrives_at=plan.arrival,
                 held=plan.hold is not None,
                 cash=funds_of(ship.captain_id).liquid,

@@ -38,6 +38,7 @@ ESTATE_REFUSALS: dict[type[Facts], str] = {
     fleet.CaptainAshore: "Your captain is ashore for treatment. Wait, or: crew recall captain",
     fleet.AlreadyInCommand: "You already command {ship}.",
     dealing.StillCommitted: "{ship} carries freight. Deliver or return it first. See: tasks",
+    dealing.CargoLeftOver: "{excess_millitons} of your cargo on {ship} has no room. See: cargo",
     dealing.StillCrewed: "{ship} has crew aboard. Transfer or discharge them first.",
     dealing.OwnCommand: "You command that ship. Trade it in with ship buy, or change command.",
     dealing.IllegalDesign: "No yard will build that. {reason}",

@@ -6,11 +6,12 @@ from sim import audit
 from sim.core.facts import Facts
 from sim.crew import care, day, payroll, shore
 from sim.estate import dealing, mortgage
+from sim.flight import survey
 from sim.instruments import filing
 from sim.people import health, training
 from sim.ships import consumption, upkeep, wear
 from sim.trade import custody, settlement
-from sim.voyage import pilot, port_steps, quote, space_steps
+from sim.voyage import belt_cycle, fuel_steps, pilot, port_steps, rescue_steps, space_steps
 from sim.yards import overhaul, repair
 
 
@@ -23,7 +24,7 @@ class Weight(enum.IntEnum):
     NEWS = 3
 
 
-_CASUALTY = "The {installation} was hit ({hits} in all): {effect}"
+_CASUALTY = "A hit on the {installation} ({hits} in all): {effect}"
 
 NOTICES: dict[Weight, dict[type[Facts], str]] = {
     Weight.DECISION: {
@@ -37,6 +38,10 @@ NOTICES: dict[Weight, dict[type[Facts], str]] = {
             "From {origin}, {ship} emerged off course at {system}, which adds {delay_seconds} of "
             "game time. " + _CASUALTY
         ),
+        fuel_steps.RefiningMishap: (
+            "Refining went badly wrong at {system}, and took {delay_seconds} more. " + _CASUALTY
+        ),
+        pilot.HoldingBurnsFuel: "{ship} is waiting in space, where its fuel lasts to {dry_at}.",
         upkeep.Neglect: "Neglect has told on {ship} (upkeep missed: {missed}). " + _CASUALTY,
         health.CaptainDied: "Captain {name} has died. Name a successor: captain succeed NAME",
         mortgage.InstallmentMissed: (
@@ -62,6 +67,7 @@ NOTICES: dict[Weight, dict[type[Facts], str]] = {
             "Task {task} missed its deadline at {system}. You were charged {charged_credits}."
         ),
         health.Starving: "{name} is starving, and took {damage} damage.",
+        day.Worsened: "{name}'s wound is worse, by {damage}. See: crew",
         health.Died: "{name} has died.",
         health.TeamLoss: "One of {name}'s team has died, which leaves {strength}.",
         care.SurgeryFailed: "Surgery on {name} went wrong, and did {damage} damage.",
@@ -79,6 +85,16 @@ NOTICES: dict[Weight, dict[type[Facts], str]] = {
         port_steps.Docked: "{ship} docked at {system}.",
         space_steps.Jumped: "{ship} jumped for {system}, to emerge {emerges_at}.",
         space_steps.Emerged: "{ship} emerged at {system}.",
+        survey.Surveyed: "Surveyed {system}: {uwp}. New contacts on your chart: {contacts}.",
+        survey.Sounded: "Surveyed the space around. New contacts on your chart: {contacts}.",
+        fuel_steps.FuelTaken: "{ship} took on {amount_millitons} of {grade} fuel.",
+        fuel_steps.FuelRefined: "{ship} refined {amount_millitons} of fuel.",
+        belt_cycle.LodeSurveyed: (
+            "Lode {lode} in {belt}: {remaining_millitons} of {kind}, at grade {grade_percent}%."
+        ),
+        belt_cycle.CycleEnded: "{ship} is leaving {belt} (days mined: {days}): {ending}.",
+        rescue_steps.HelpCame: "Help has reached {ship} ({help}).",
+        rescue_steps.CameHome: "You have given up {lost}, and now command {ship} at {system}.",
         space_steps.PlotFailed: "{navigator} botched the plot for {system}, and starts again.",
         repair.Repaired: "Repairs to {ship} are finished.",
         repair.Recovered: "{name} mended a hit on the {installation} ({hits} left).",
@@ -94,21 +110,6 @@ NOTICES: dict[Weight, dict[type[Facts], str]] = {
         care.AidGiven: "{medic} gave {name} first aid. Points restored: {points}.",
         care.SurgeryWorked: "Surgery restored {points} of {name}'s points, for {fee_credits}.",
     },
-}
-
-CAUTIONS: dict[type[Facts], str] = {
-    quote.DeadEnd: "{system} sells no fuel, and you may be left with too little to leave it.",
-    quote.UnrefinedFuel: "Unrefined fuel is -2 on a Jump; the odds above include it.",
-    quote.JumpDriveDamaged: "The damaged Jump drive is -2 on a Jump, and another hit disables it.",
-    quote.CancelsRepair: "Leaving cancels the repairs in hand.",
-    quote.LeavesAshore: "This leaves ashore, and still on the payroll: {names}.",
-    quote.TaskLeftBehind: (
-        "This plan does not call at {system}, where {task} is due {due_at}. "
-        "Default costs up to {loss_credits}."
-    ),
-    quote.TaskLate: (
-        "{task} is due at {system} {due_at}, before you dock. Default costs up to {loss_credits}."
-    ),
 }
 
 FAULTS: dict[type[Facts], str] = {

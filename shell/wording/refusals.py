@@ -11,7 +11,6 @@ from sim.money import journal
 from sim.players import accounts, listings
 from sim.ships import berth, damage, stores
 from sim.trade import custody
-from sim.voyage import planning, port_steps, reckoning, space_steps
 
 REFUSALS: dict[type[Facts], str] = {
     misuse.LineTooLong: "That line is over {most} characters. Shorten it.",
@@ -94,21 +93,4 @@ REFUSALS: dict[type[Facts], str] = {
     custody.UnknownTask: "You carry no freight for a task {task}. See: tasks",
     custody.NotAtOrigin: "{task} can be returned only where it was loaded, at {system}.",
     work.NoFreight: "No freight for {system} both fits and should be in time. See: work --all",
-    planning.UnderWay: "That works once the ship has docked, about {ready_at}. See: plan",
-    planning.AlreadyThere: "You are already docked at {system}.",
-    planning.NoRoute: (
-        "No charted route to {system} suits a Jump-{rating} drive and the fuel to be had on "
-        "the way. See what is in reach with: systems"
-    ),
-    reckoning.Adrift: "The ship is in empty space. If a system is in range, plot for it with: go",
-    reckoning.FuelShort: (
-        "The next leg needs {needed_millitons} of fuel and the tanks hold {aboard_millitons}. "
-        "Buy more with: fuel buy"
-    ),
-    port_steps.ProvisionsShort: (
-        "The next leg needs {needed} person-days of food and there are {aboard}. "
-        "Buy more with: provisions buy"
-    ),
-    port_steps.TapeNotSold: "No tape for {system} is sold here. File again with: go",
-    space_steps.OutOfRange: "{system} is a Jump-{needed} away, and the drive makes Jump-{rating}.",
 }

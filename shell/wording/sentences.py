@@ -10,7 +10,8 @@ from shell.wording.condition import SYMPTOMS, effect
 from shell.wording.crew import CREW_REFUSALS
 from shell.wording.designs import PROBLEMS
 from shell.wording.estate import ALERTS, ESTATE_REFUSALS
-from shell.wording.notices import CAUTIONS, FAULTS, NOTICES
+from shell.wording.flight import CAUTIONS, ENDINGS, FLIGHT_REFUSALS
+from shell.wording.notices import FAULTS, NOTICES
 from shell.wording.refusals import REFUSALS
 from sim.core.facts import Facts, Report
 
@@ -33,6 +34,7 @@ for _templates in (
     REFUSALS,
     CREW_REFUSALS,
     ESTATE_REFUSALS,
+    FLIGHT_REFUSALS,
     ALERTS,
     PROBLEMS,
     CAUTIONS,
@@ -69,6 +71,8 @@ def _fact(name: str, value: Any, calendar: Calendar) -> str:
             return words(value)
         case "effect":
             return effect(value)
+        case "ending":
+            return ENDINGS[value]
         case "symptom":
             return SYMPTOMS[value]
         case "reason":

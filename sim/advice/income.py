@@ -6,7 +6,7 @@ from models.ships import FlightPlan, Phase, Ship
 from models.trade import Task, TaskState, open_tasks
 from sim.core.units import Seconds
 from sim.trade.settlement import expected_payment
-from sim.voyage import pilot
+from sim.voyage.filed import last_stop
 
 
 class Pending(Struct, frozen=True):
@@ -23,7 +23,7 @@ def pending_income(ship: Ship, now: Seconds) -> list[Pending]:
 def _expected(ship: Ship, task: Task, now: Seconds) -> Seconds | None:
     plan = FlightPlan.get_by_id(ship.id)
     assert task.delivered is not None
-    bound_for = pilot.last_stop(plan) if plan.due else None
+    bound_for = last_stop(plan) if plan.due else None
     system_id = bound_for or ship.system_id
     if system_id is None:
         return None

@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from models.money import Kind
+from models.money import Kind, Ledger
 from models.people import OUT_OF_SERVICE, Captain, Person, Place, claimants_of
 from models.ships import ISSUED_TITLES, Lapse, Phase, Ship, Standing, fleet_of
 from sim.advice.income import Pending
 from sim.core.units import DAY, MONTH, Credits, Seconds
 from sim.crew import payroll
 from sim.estate import bills, navy
-from sim.money import finance, journal
+from sim.estate.starters import LIEUTENANT_SALARY
+from sim.money import debts, finance, journal
 from sim.money.journal import Charge, Funds
 from sim.ships import consumption, stores, upkeep
 from sim.ships.fitting import fitting
@@ -109,6 +110,7 @@ class _Books:
         self.meal_price = stores.ashore_meal_price(fitting(self.flagship))
         self.issued = navy.issued_command(captain)
         self.funds = journal.funds_of(captain.id)
+        self.deferred = Ledger.get_by_id(captain.id).deferred
         self.owed = [ship.principal for ship in self.ships]
         self.lapses = [ship.lapse for ship in self.ships]
         # Wages on private ships, then on issued ones, where restricted credit can pay them.
@@ -126,11 +128,13 @@ class _Books:
         """Settle one thing, and say how long it is until the next of its kind."""
         if what == _INCOME:
             self.funds = Funds(self.funds.liquid + subject, self.funds.restricted)
+            self._withhold(subject)
             return None
         if what == _MEAL:
             return self._meals(due)
         if what == _NAVY_PAY and self.issued:
             self.funds = navy.after_payday(self.issued, self.funds)
+            self._withhold(LIEUTENANT_SALARY)
         elif what == _UPKEEP:
             self._bill(due, self.ships[subject], upkeep.charge(self.ships[subject]))
         elif what == _PAYROLL:
@@ -138,6 +142,11 @@ class _Books:
         elif what == _INSTALLMENT:
             self._installments(due, subject)
         return MONTH
+
+    def _withhold(self, income: Credits) -> None:
+        repaid = debts.withheld(income, self.deferred)
+        self.funds = Funds(self.funds.liquid - repaid, self.funds.restricted)
+        self.deferred -= repaid
 
     def _meals(self, due: Seconds) -> Seconds | None:
         cash, price, batch = self.funds.liquid, self.meal_price, consumption.IDLE_MEALS

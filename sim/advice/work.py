@@ -11,14 +11,14 @@ from models.ships import Ship
 from sim.core.facts import Refusal
 from sim.core.units import DAY, MILLITONS_PER_TON, Credits, Millitons, Seconds
 from sim.core.universe import Universe
-from sim.flight.routes import is_dead_end
 from sim.money.journal import InsufficientFunds
 from sim.players.listings import Stale
-from sim.ships import berth, damage
+from sim.ships import damage
 from sim.ships.fitting import hold_room
-from sim.trade.offers import Offer, open_offers
-from sim.voyage.planning import NoRoute, Planner
-from sim.voyage.quote import VoyageQuote, quote_voyage
+from sim.trade.offers import Offer, offers_for
+from sim.voyage.items import Item
+from sim.voyage.planning import AlreadyThere, NoRoute, Planner, is_dead_end
+from sim.voyage.quote import VoyageQuote
 from sim.worlds import atlas
 
 USUAL_RISK_PERCENT = 2
@@ -71,14 +71,14 @@ def net_per_day(quote: VoyageQuote, now: Seconds) -> Credits:
 
 
 def survey(
-    universe: Universe, ship: Ship, declaration: Declaration
+    universe: Universe, planner: Planner, declaration: Declaration
 ) -> tuple[list[VoyageQuote], list[Hidden]]:
     """The voyages worth making, best first, and why each other destination is not one."""
+    ship = planner.ship
     board: dict[int, list[Offer]] = defaultdict(list)
-    for offer in open_offers(universe, berth.docked_at(ship).id):
+    for offer in offers_for(universe, ship):
         board[offer.destination_id].append(offer)
     damage.check_working(ship.hits, "jump_drive", "bridge")
-    planner = Planner(ship, universe.now)
     options, hidden = [], []
     for destination_id, offers in sorted(board.items()):
         found = _weigh(planner, offers, declaration)
@@ -95,13 +95,15 @@ def quote_carriage(
 ) -> VoyageQuote:
     """A standing declaration: the best freight for one destination."""
     ship = planner.ship
-    board = open_offers(universe, berth.docked_at(ship).id)
-    route = planner.route_to(destination_id)
+    board = offers_for(universe, ship)
+    if destination_id == ship.system_id:
+        raise AlreadyThere(atlas.system(destination_id).name)
+    route = _items_to(planner, destination_id)
     offers = [offer for offer in board if offer.destination_id == destination_id]
-    timely = declaration.timely(offers, quote_voyage(planner, route))
+    timely = declaration.timely(offers, planner.quote(route))
     if not (load := best_load(timely, declaration.room(ship))):
         raise NoFreight(atlas.system(destination_id).name)
-    return quote_voyage(planner, route, load)
+    return planner.quote(route, load)
 
 
 def quote_listed(
@@ -109,14 +111,18 @@ def quote_listed(
 ) -> VoyageQuote:
     """Exactly these offers, if every one is still open and still suits the declaration."""
     ship = planner.ship
-    board = {offer.code: offer for offer in open_offers(universe, berth.docked_at(ship).id)}
+    board = {offer.code: offer for offer in offers_for(universe, ship)}
     offers = [board[code] for code in codes if code in board]
     if len(offers) < len(codes) or sum(offer.millitons for offer in offers) > hold_room(ship):
         raise Stale("work")
-    quote = quote_voyage(planner, planner.route_to(offers[0].destination_id), offers)
+    quote = planner.quote(_items_to(planner, offers[0].destination_id), offers)
     if declaration.timely(offers, quote) != offers:
         raise Stale("work")
     return quote
+
+
+def _items_to(planner: Planner, destination_id: int) -> list[Item]:
+    return planner.items_of(planner.nearby_route(destination_id))
 
 
 def best_load(offers: Sequence[Offer], room: Millitons) -> list[Offer]:
@@ -141,14 +147,14 @@ def _weigh(
     planner: Planner, offers: Sequence[Offer], declaration: Declaration
 ) -> VoyageQuote | Hindrance:
     try:
-        route = planner.route_to(offers[0].destination_id)
-        if is_dead_end(planner.start, route, planner.charted):
+        route = _items_to(planner, offers[0].destination_id)
+        if is_dead_end(empty := planner.quote(route)):
             return Hindrance.DEAD_END
-        if not (timely := declaration.timely(offers, quote_voyage(planner, route))):
+        if not (timely := declaration.timely(offers, empty)):
             return Hindrance.TOO_LATE
         if not (load := best_load(timely, declaration.room(planner.ship))):
             return Hindrance.TOO_BIG
-        quote = quote_voyage(planner, route, load)
+        quote = planner.quote(route, load)
     except NoRoute:
         return Hindrance.NO_ROUTE
     except InsufficientFunds:

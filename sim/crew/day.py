@@ -22,6 +22,11 @@ class Quit(Notice):
     arrears_credits: Credits
 
 
+class Worsened(Notice):
+    name: str
+    damage: int
+
+
 class Healed(Notice):
     name: str
 
@@ -122,6 +127,7 @@ def _recover(universe: Universe, person: Person, resting: bool) -> None:
             health.heal(person, points)
         else:
             untended_since = person.untended_since  # a wound that worsens is not a new one
+            notify(universe, person.captain_id, Worsened(person.name, -points))
             health.injure(universe, person, -points)
             person.untended_since = untended_since if person.wounds else None
             if person.place is Place.DEAD:

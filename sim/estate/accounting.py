@@ -17,11 +17,12 @@ from sim.ships import upkeep
 
 
 def net_worth(captain_id: int) -> Credits:
-    """Cash, pay in the mail and ships at cost, less liens and arrears."""
+    """Cash, pay in the mail and ships at cost, less liens, deferred charges and arrears."""
     ledger = Ledger.get_by_id(captain_id)
     ships = sum(ship.price for ship in fleet_of(captain_id) if ship.title not in ISSUED_TITLES)
     pending = sum(t.payment for t in open_tasks(captain_id) if t.state is TaskState.DELIVERED)
-    owed = ledger.principal + sum(person.arrears for person in claimants_of(captain_id))
+    arrears = sum(person.arrears for person in claimants_of(captain_id))
+    owed = ledger.principal + ledger.deferred + arrears
     return int(ledger.liquid + ledger.reserved + pending + ships - owed)
 
 

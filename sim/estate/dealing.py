@@ -7,7 +7,7 @@ from models.money import Account, Kind
 from models.people import Captain, Place, Terms, people_of
 from models.ships import ISSUED_TITLES, Lapse, Ship, Title, lots_aboard
 from sim.core.facts import Notice, Refusal, Report
-from sim.core.units import WEEK, Credits, Seconds
+from sim.core.units import WEEK, Credits, Millitons, Seconds
 from sim.core.universe import Universe
 from sim.crew import roster, shore
 from sim.estate import bills, exchange, fleet, mortgage
@@ -19,13 +19,19 @@ from sim.players.notices import notify
 from sim.ships import berth
 from sim.ships.construction.calculator import work_out
 from sim.ships.construction.design import Design
-from sim.trade.custody import tasks_aboard
+from sim.ships.fitting import cargo_aboard
+from sim.trade.custody import own_lots, tasks_aboard
 from sim.worlds import atlas
 from sim.yards import jobs
 
 
 class StillCommitted(Refusal):
     ship: str
+
+
+class CargoLeftOver(Refusal):
+    ship: str
+    excess_millitons: Millitons
 
 
 class StillCrewed(Refusal):
@@ -85,9 +91,12 @@ def _hull(name: str, class_name: str, design: Design, price: Credits, outright: 
     return Hull(name, class_name, design, price, Title.OWNED_WITH_LIEN, finance.secured_debt(price))
 
 
-def _appraise(ship: Ship, now: Seconds) -> Sale:
-    if lots_aboard(ship.id) or tasks_aboard(ship):
+def _appraise(ship: Ship, now: Seconds, room: Millitons = 0) -> Sale:
+    """`room` is what the new hold can take of its ordinary cargo."""
+    if lots_aboard(ship.id) != own_lots(ship) or tasks_aboard(ship):
         raise StillCommitted(ship.name)
+    if (cargo := cargo_aboard(ship)) > room:
+        raise CargoLeftOver(ship.name, cargo - room)
     jobs.check_free_to_leave(ship)
     value = 0 if ship.title in ISSUED_TITLES else exchange.trade_in_value(ship)
     insurance = 0 if ship.lapse is Lapse.NONE else bills.installment(ship)[0].amount_credits
@@ -106,7 +115,9 @@ def quote_purchase(
 ) -> Deal:
     fleet.check_captain(flagship.captain_id)
     hull = _hull(name, offer.ship.name, offer.ship.design, offer.price, outright)
-    deal = Deal(hull, _appraise(flagship, now) if trade_in else None)
+    deal = Deal(
+        hull, _appraise(flagship, now, offer.ship.spec.cargo_millitons) if trade_in else None
+    )
     if trade_in:
         needed = sum(person.strength for person in fleet.crew_for(flagship, hull.title))
         if needed > offer.ship.spec.crew_places:
@@ -127,6 +138,8 @@ def buy(universe: Universe, flagship: Ship, offer: ShipOffer, deal: Deal) -> Non
         exchange.give_past(ship, offer.past)
     if deal.trade_in:
         fleet.take_command(universe, ship, fleet.crew_for(flagship, ship.title))
+        for lot in own_lots(flagship):
+            lot.ship_id = ship.id
         _give_up(universe, flagship)
 
 

@@ -11,7 +11,7 @@ from sim.core.units import Credits
 from sim.core.universe import Universe
 from sim.estate.starters import LIEUTENANT_SALARY, operating_month
 from sim.instruments import filing
-from sim.money import finance, journal
+from sim.money import debts, finance, journal
 from sim.money.journal import Funds
 from sim.ships.fitting import fitting
 
@@ -85,7 +85,7 @@ def audit_receipts(universe: Universe, captain: Captain) -> None:
 
 def pay_month(universe: Universe, captain: Captain) -> None:
     if ship := issued_command(captain):
-        journal.post(universe, ship, Account.LIQUID, Kind.SALARY, LIEUTENANT_SALARY, "Lieutenant")
+        debts.earn(universe, ship, Kind.SALARY, LIEUTENANT_SALARY, "Lieutenant")
         top_up(universe, ship)
 
 

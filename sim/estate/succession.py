@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from models.money import Account, Kind
 from models.people import Captain, Career, Person, Place, claimants_of, people_aboard, people_of
-from models.ships import FlightPlan, Lapse, Phase, Ship, Title, fleet_of
+from models.ships import FlightPlan, Lapse, Phase, Ship, Title, fleet_of, lots_aboard
 from sim.core.facts import Refusal
 from sim.core.units import Credits, Seconds
 from sim.core.universe import Universe
@@ -98,7 +98,7 @@ def go_bankrupt(universe: Universe, captain: Captain, succession: Succession) ->
     paid = payroll.payable(captain.id, people, [person.arrears for person in people])
     payroll.pay_arrears(universe, people, paid)
     for ship in fleet_of(captain.id):
-        _write_off(universe, ship)
+        write_off(universe, ship)
     cash = journal.funds_of(captain.id).liquid
     journal.post(universe, flagship, Account.LIQUID, Kind.LIQUIDATION, -cash, "to the lender")
     _begin_again(universe, captain, succession)
@@ -127,17 +127,21 @@ def succeed(universe: Universe, captain: Captain, succession: Succession) -> Non
         consumption.muster(universe, ship)
         return
     stranded = [person for person in people_of(captain.id) if person.ship_id == ship.id]
-    _write_off(universe, ship)
+    write_off(universe, ship)
     _begin_again(universe, captain, succession)
     for person in stranded:
         person.ship_id = captain.ship_id
-    flagship = Ship.get_by_id(captain.ship_id)
+    settle_in(universe, Ship.get_by_id(captain.ship_id))
+
+
+def settle_in(universe: Universe, flagship: Ship) -> None:
+    """Catch up with whatever waits at the port where a new command is supplied."""
     day.leave_behind(universe, flagship)
     day.meet_again(universe, flagship)
-    for other in bills.in_service(captain.id):
+    for other in bills.in_service(flagship.captain_id):
         if upkeep.is_in_sight(other):
             upkeep.check_neglect(universe, other)
-    post.collect(universe, captain.id)
+    post.collect(universe, flagship.captain_id)
 
 
 def _successor(name: str, role: str) -> Recruit:
@@ -145,8 +149,10 @@ def _successor(name: str, role: str) -> Recruit:
     return Recruit(name, role, 1, scores, SUCCESSOR_SKILLS, None)
 
 
-def _write_off(universe: Universe, ship: Ship) -> None:
+def write_off(universe: Universe, ship: Ship) -> None:
     custody.forfeit(universe, ship)
+    for lot in lots_aboard(ship.id):
+        lot.delete_instance()
     mortgage.change_lien(universe, ship, Kind.LIQUIDATION, -ship.principal)
     fleet.dispose(universe, ship)
 

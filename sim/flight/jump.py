@@ -10,7 +10,8 @@ import numpy as np
 from sim.core.dice import Dice, sum_odds
 from sim.core.resolution import Difficulty
 from sim.core.units import DAY, HOUR, MILLITONS_PER_TON, Credits, Millitons, Position, Seconds
-from sim.worlds.atlas import StarSystem
+from sim.worlds.charts import Entry
+from sim.worlds.ephemeris import along
 from sim.worlds.ports import Port
 
 TAPE_CREDITS_PER_JUMP_NUMBER = 1000
@@ -37,8 +38,8 @@ def tape_price(number: int) -> Credits:
     return TAPE_CREDITS_PER_JUMP_NUMBER * number
 
 
-def tape_sold(origin: Port, destination: StarSystem) -> bool:
-    return origin.sells_tapes and destination.profile.population > 0
+def tape_sold(origin: Port, destination: Entry) -> bool:
+    return origin.sells_tapes and destination.inhabited
 
 
 def plot_equipment_dm(number: int) -> int:
@@ -90,14 +91,16 @@ def late_chance(delay_chances: tuple[float, ...], slack: Seconds) -> float:
     return 1 if hours < 0 else overruns[hours] if hours < len(overruns) else 0
 
 
+def random_direction(dice: Dice) -> Position:
+    north = 2 * dice.below(_DIRECTIONS) / _DIRECTIONS - 1
+    bearing, flat = math.tau * dice.below(_DIRECTIONS) / _DIRECTIONS, math.sqrt(1 - north**2)
+    return flat * math.cos(bearing), flat * math.sin(bearing), north
+
+
 def misjump_position(origin: Position, dice: Dice) -> Position:
     """1D6 x 1D6 parsecs from where the Jump began, in any direction."""
     parsecs = dice.roll() * dice.roll()
-    north = 2 * dice.below(_DIRECTIONS) / _DIRECTIONS - 1
-    bearing = math.tau * dice.below(_DIRECTIONS) / _DIRECTIONS
-    flat = parsecs * math.sqrt(1 - north**2)
-    x, y, z = origin
-    return x + flat * math.cos(bearing), y + flat * math.sin(bearing), z + parsecs * north
+    return along(origin, random_direction(dice), parsecs)
 
 
 _FOUR_DICE = sum_odds(4)

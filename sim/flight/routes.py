@@ -1,72 +1,219 @@
-"""The quickest routes that a ship's tanks allow, docking at every stop."""
+"""Routes over a captain's chart that the tanks allow, with their fuel stops."""
 
+import enum
 import heapq
-from collections.abc import Collection, Iterator
+import math
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
 
 from msgspec import Struct
 
-from sim.core.units import Millitons, Position, Seconds
-from sim.flight.legs import Leg, leg
+from sim.core.units import DAY, WEEK, Millitons, Position, Seconds, jump_number
+from sim.flight import frontier_fuel, jump, legs
+from sim.flight.intercept import travel_seconds
+from sim.flight.stations import locus_km
+from sim.ships import stores
 from sim.ships.construction.calculator import Specification
-from sim.worlds import atlas
+from sim.ships.stores import Grade
+from sim.worlds.charts import Chart, Entry
+
+
+class Aim(enum.StrEnum):
+    FASTEST = "fastest"
+    CHEAPEST = "cheapest"
+    SAFEST = "safest"
+
+
+class Hop(Struct, frozen=True):
+    """To a system's port, or to its frontier fuel. A route's first may be where it starts."""
+
+    system: Entry
+    collects: bool = False
+    midpoint: Position | None = None
 
 
 class Start(Struct, frozen=True):
     spec: Specification
     thrust: float
+    refines: bool
     position: Position
-    system_id: int | None
+    system: Entry | None
     docked: bool
     fuel: Millitons
+    seconds_to_clear: Seconds
+    """From where the ship is to where it can Jump."""
+    detours: tuple[tuple[Hop, Seconds], ...] = ()
+    """Fuel in this system, with the time to reach it."""
 
 
 class Route(Struct, frozen=True):
-    destination_id: int
-    legs: tuple[Leg, ...]
-    fuel_left: Millitons
-    """At worst, having filled the tanks wherever fuel is sold."""
+    hops: tuple[Hop, ...]
+    seconds: Seconds
+    fuel: Millitons
+    """At worst, having filled the tanks wherever it could."""
+
+    @property
+    def end(self) -> Entry:
+        return self.hops[-1].system
 
 
-def sells_fuel(system_id: int) -> bool:
-    return atlas.port(system_id).sells_fuel
+class _Stop(NamedTuple):
+    """One way of calling at a system."""
+
+    collects: bool
+    seconds_in: float
+    seconds_out: float
+    fills: bool
+    hazard: float
 
 
-def routes(start: Start, charted: Collection[int]) -> Iterator[Route]:
-    """The best route to each charted system in reach, quickest first."""
-    spec = start.spec
-    # A slower arrival is worth following only if it leaves more in the tanks.
-    most_fuel: dict[int | None, Millitons] = {}
-    queue: list[tuple[Seconds, Millitons, tuple[int, ...], tuple[Leg, ...]]]
-    queue = [(0, -start.fuel, (), ())]
-    while queue:
-        seconds, negated_fuel, stops, legs = heapq.heappop(queue)
-        here, fuel = stops[-1] if stops else start.system_id, -negated_fuel
-        if legs and here not in most_fuel:
-            yield Route(stops[-1], legs, fuel)
-        berth_id = here if legs or start.docked else None
-        if berth_id is not None and sells_fuel(berth_id):
-            fuel = spec.fuel_millitons
-        if fuel <= most_fuel.get(here, -1):
-            continue
-        most_fuel[here] = fuel
-        if here is None:
-            position, nearby = start.position, atlas.near(start.position, spec.jump)
-        else:
-            position, nearby = atlas.system(here).position_pc, atlas.neighbours(here, spec.jump)
-        for system_id, _ in nearby:
-            if system_id not in charted or most_fuel.get(system_id) == spec.fuel_millitons:
+class _Label(NamedTuple):
+    system: Entry | None
+    stop: _Stop
+    midpoint: Position | None
+    cost: float
+    seconds: float
+    fuel: Millitons
+    before: "_Label | None"
+
+
+_UNREFINED_HAZARD = 3.5
+"""A Jump on unrefined fuel misjumps about 4.5 times as often."""
+_CONTACT_HAZARD = 3.0
+_FRONTIER_HAZARD = 0.5
+"""Of a midpoint or a scoop, where no help is to be had."""
+_RELUCTANCE: Seconds = 2 * DAY
+"""What each point of hazard weighs when the aim is not safety."""
+
+
+class Search:
+    """`margins` keeps fuel for the slowest Jump and the worst inaccurate emergence."""
+
+    def __init__(self, start: Start, chart: Chart, aim: Aim, margins: bool = True) -> None:
+        self._start, self._chart = start, chart
+        spec = self._spec = start.spec
+        self._slow = legs.SLOW_TRANSFER if margins else 1
+        self._jump_seconds = (
+            legs.LONGEST_JUMP + legs.LONGEST_PLOTS if margins else jump.LONGEST_DURATION
+        )
+        self._parsec_fuel = jump.jump_fuel(spec.loaded_tons, 1)
+        self._reach = min(2 * spec.jump, spec.fuel_millitons // self._parsec_fuel)
+        self._stops: dict[int, list[_Stop]] = {}
+        power = stores.fuel_price(Grade.REFINED, spec.power_millitons_per_week) / WEEK
+        per_second = power + spec.monthly_provisions_credits / (30 * DAY)
+        # The cost of a second, a Jump number, a Jump, and a point of hazard.
+        self._weights: tuple[float, float, float, float] = {
+            Aim.FASTEST: (1, 1, 0, _RELUCTANCE),
+            Aim.CHEAPEST: (
+                *(per_second, stores.fuel_price(Grade.REFINED, self._parsec_fuel)),
+                *(0, per_second * _RELUCTANCE),
+            ),
+            Aim.SAFEST: (1e-8, 0, 1, 1),
+        }[aim]
+
+    def routes(self, goal: Position | None = None) -> Iterator[Route]:
+        """The best route to each port in reach, best first, or soonest to one at `goal`."""
+        by_second, by_number, by_jump, _ = self._weights
+        a_jump = by_second * jump.USUAL_DURATION + by_jump
+        rating, order = self._spec.jump, count()
+        queue = [(label.cost, 0, next(order), label) for label in self._first_labels()]
+        heapq.heapify(queue)
+        # A dearer arrival is worth following only if it leaves more in the tanks.
+        most_fuel: dict[int | None, Millitons] = {}
+        reached = {self._start.system.id} if self._start.system else set()
+        while queue:
+            label = heapq.heappop(queue)[-1]
+            system_id = label.system.id if label.system else None
+            if system_id is not None and system_id not in reached and not label.stop.collects:
+                reached.add(system_id)
+                yield _route(label)
+            if label.fuel <= most_fuel.get(system_id, -1):
                 continue
-            onward = leg(spec, start.thrust, position, berth_id, system_id)
-            if onward.fuel <= fuel:
-                arrival = seconds + onward.usual_seconds
-                entry = arrival, onward.fuel - fuel, (*stops, system_id), (*legs, onward)
-                heapq.heappush(queue, entry)
+            most_fuel[system_id] = label.fuel
+            for onward in self._onward(label, most_fuel):
+                assert onward.system
+                parsecs = math.dist(onward.system.position_pc, goal) if goal else 0
+                ahead = a_jump * math.ceil(parsecs / rating) + by_number * math.ceil(parsecs)
+                heapq.heappush(queue, (onward.cost + ahead, -onward.fuel, next(order), onward))
+
+    def _first_labels(self) -> Iterator[_Label]:
+        start, full = self._start, self._spec.fuel_millitons
+        by_second, _, _, by_hazard = self._weights
+        fills = start.docked and start.system is not None and start.system.sells_fuel
+        stay = _Stop(False, 0, start.seconds_to_clear, fills, 0)
+        here = _Label(start.system, stay, None, 0, 0, full if fills else start.fuel, None)
+        yield here
+        for hop, seconds in start.detours:
+            stop = next(s for s in self._stops_at(hop.system) if s.collects == hop.collects)
+            seconds += int(stop.seconds_in)
+            if legs.power_fuel(self._spec, seconds * self._slow) <= start.fuel:
+                cost = by_second * seconds + by_hazard * stop.hazard
+                yield _Label(hop.system, stop, None, cost, seconds, full, here)
+
+    def _onward(self, label: _Label, most_fuel: dict[int | None, Millitons]) -> Iterator[_Label]:
+        spec, here = self._spec, label.system
+        by_second, by_number, by_jump, by_hazard = self._weights
+        origin, full = here.position_pc if here else self._start.position, spec.fuel_millitons
+        reach = min(self._reach, label.fuel // self._parsec_fuel)
+        if not reach:
+            return
+        nearby = self._chart.neighbours(here.id, reach) if here else self._chart.near(origin, reach)
+        for system, parsecs in nearby:
+            if most_fuel.get(system.id) == full:
+                continue
+            number = jump_number(parsecs)
+            jumps = 1 if number <= spec.jump else 2
+            for stop in self._stops_at(system):
+                flying = label.stop.seconds_out + stop.seconds_in + (jumps - 1) * legs.TURNAROUND
+                longest = flying * self._slow + jumps * self._jump_seconds
+                left = label.fuel - number * self._parsec_fuel - legs.power_fuel(spec, longest)
+                if left < 0:
+                    continue
+                seconds = flying + jumps * jump.USUAL_DURATION
+                hazard = stop.hazard + (jumps - 1) * _FRONTIER_HAZARD
+                cost = by_second * seconds + by_number * number + by_jump * jumps
+                midpoint = None
+                if jumps > 1:
+                    midpoint = _between(origin, system.position_pc, spec.jump / number)
+                yield _Label(
+                    *(system, stop, midpoint, label.cost + cost + by_hazard * hazard),
+                    *(label.seconds + seconds, full if stop.fills else left, label),
+                )
+
+    def _stops_at(self, system: Entry) -> list[_Stop]:
+        if system.id in self._stops:
+            return self._stops[system.id]
+        spec, thrust, refines = self._spec, self._start.thrust, self._start.refines
+        clear_km, source_km = system.approaches
+        crude = 0 if refines else _UNREFINED_HAZARD
+        refining = 0
+        if refines:
+            refining = frontier_fuel.refining_seconds(spec.fuel_millitons, spec.processor_tons)
+        hazard, out = 0.0, travel_seconds(locus_km(clear_km, spec.thrust), thrust)
+        if system.port is None:
+            hazard = _CONTACT_HAZARD
+        elif system.sells_fuel and not system.port.refined_fuel:
+            hazard, out = crude, out + refining
+        stops = [_Stop(False, travel_seconds(clear_km, thrust), out, system.sells_fuel, hazard)]
+        if spec.has_scoops and source_km is not None and not system.sells_fuel:
+            flight = travel_seconds(source_km, thrust)
+            scooping = frontier_fuel.skim_seconds(spec.fuel_millitons, frontier_fuel.SLOWEST_DIE)
+            work = max(scooping, frontier_fuel.FAILURE_FACTOR * refining)
+            stops.append(_Stop(True, flight + work, flight, True, crude + _FRONTIER_HAZARD))
+        self._stops[system.id] = stops
+        return stops
 
 
-def is_dead_end(start: Start, route: Route, charted: Collection[int]) -> bool:
-    """Whether the ship could be left at the route's end with no way to reach more fuel."""
-    end = atlas.system(route.destination_id)
-    if sells_fuel(end.id):
-        return False
-    onward = Start(start.spec, start.thrust, end.position_pc, end.id, True, route.fuel_left)
-    return not any(sells_fuel(way.destination_id) for way in routes(onward, charted))
+def _between(start: Position, end: Position, share: float) -> Position:
+    x, y, z = (a + (b - a) * share for a, b in zip(start, end, strict=True))
+    return x, y, z
+
+
+def _route(last: _Label) -> Route:
+    hops, label = [], last
+    while label.before:
+        assert label.system
+        hops.append(Hop(label.system, label.stop.collects, label.midpoint))
+        label = label.before
+    return Route(tuple(hops[::-1]), int(last.seconds), last.fuel)

@@ -21,6 +21,7 @@ SHIP_EXPENSES = frozenset(
         Kind.PAYROLL,
         Kind.MEDICAL,
         Kind.YARD,
+        Kind.RESCUE,
     }
 )
 """What restricted operating credit may pay for, and pays for first."""

@@ -67,7 +67,7 @@ def books_time(captain_id: int, now: Seconds) -> Seconds:
 
 def berthing_due(ship: Ship, now: Seconds) -> Credits:
     stay = books_time(ship.captain_id, now) - ship.berthed_at
-    return stores.berthing_charge(port_of(ship), stay) - ship.berth_paid
+    return max(0, stores.berthing_charge(port_of(ship), stay) - ship.berth_paid)
 
 
 def pay_berthing(universe: Universe, ship: Ship) -> None:
@@ -78,15 +78,15 @@ def pay_berthing(universe: Universe, ship: Ship) -> None:
 
 def dock(universe: Universe, ship: Ship) -> None:
     ship.berthed_at, ship.berth_paid = universe.now, 0
-    _set_phase(universe, ship, Phase.DOCKED)
+    set_phase(universe, ship, Phase.DOCKED)
 
 
 def undock(universe: Universe, ship: Ship) -> None:
     pay_berthing(universe, ship)
-    _set_phase(universe, ship, Phase.HOLDING)
+    set_phase(universe, ship, Phase.HOLDING)
 
 
-def _set_phase(universe: Universe, ship: Ship, phase: Phase) -> None:
+def set_phase(universe: Universe, ship: Ship, phase: Phase) -> None:
     consumption.settle(ship, universe.now)
     ship.phase = phase
     consumption.muster(universe, ship)

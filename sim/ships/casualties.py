@@ -30,10 +30,16 @@ class Casualty(Notice):
 def suffer(
     universe: Universe, ship: Ship, dice: Dice, hits: int, cause: type[Casualty], **facts: Any
 ) -> None:
-    """Damage one installation, and file one report however many hits it took."""
-    struck = damage.hit_at_random(ship, dice, hits)
-    if struck is None:
-        return
+    """Damage any one installation that is not yet destroyed."""
+    if struck := damage.pick_installation(ship, dice):
+        suffer_at(universe, ship, struck, hits, cause, **facts)
+
+
+def suffer_at(
+    universe: Universe, ship: Ship, struck: str, hits: int, cause: type[Casualty], **facts: Any
+) -> None:
+    """File one report, however many hits it took."""
+    ship.hits = ship.hits | {struck: min(ship.hits.get(struck, 0) + hits, damage.DESTROYED_AT)}
     captain, total = Captain.get_by_id(ship.captain_id), ship.hits[struck]
     captain.casualties += 1
     effect = f"{damage.kind_of(struck)}:{damage.state(struck, total)}"

@@ -91,6 +91,8 @@ def _watch_larder(universe: Universe, ship: Ship) -> None:
 
 def _eaters(ship: Ship) -> list[Person]:
     aboard = people_aboard(ship.id)
+    if ship.phase is Phase.RESCUE:
+        return []  # house rule: those who wait for help live on emergency rations
     if ship.phase is not Phase.DOCKED:
         return aboard
     # At a berth the crew find their own meals, and only the captain draws on the stores.

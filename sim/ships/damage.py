@@ -63,11 +63,7 @@ def mend(ship: Ship, mended: Mapping[str, int]) -> None:
     ship.hits = {name: taken for name, taken in left.items() if taken > 0}
 
 
-def hit_at_random(ship: Ship, dice: Dice, hits: int = 1) -> str | None:
-    """Strike one installation that is not yet destroyed, and name it."""
+def pick_installation(ship: Ship, dice: Dice) -> str | None:
+    """One that is not yet destroyed."""
     whole = [name for name in fitting(ship).installations if ship.hits.get(name, 0) < DESTROYED_AT]
-    if not whole:
-        return None
-    struck = dice.pick(whole)
-    ship.hits = ship.hits | {struck: min(ship.hits.get(struck, 0) + hits, DESTROYED_AT)}
-    return struck
+    return dice.pick(whole) if whole else None

@@ -132,13 +132,18 @@ def ashore_meal_price(spec: Specification) -> Credits:
     return provisions_value(spec, 2)
 
 
+def larder_room(spec: Specification, stored: int) -> int:
+    """In packages."""
+    return (MOST_STORED_DAYS * spec.awake_places - stored) // max(1, package_person_days(spec))
+
+
 def quote_provisions(
     port: Port, spec: Specification, stored: int, packages: int
 ) -> ProvisionsQuote:
     assert packages > 0
     if not port.chandlery:
         raise NoChandlery
-    room = (MOST_STORED_DAYS * spec.awake_places - stored) // max(1, package_person_days(spec))
+    room = larder_room(spec, stored)
     if packages > room:
         raise LarderTooSmall(room)
     return ProvisionsQuote(

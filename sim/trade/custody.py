@@ -80,6 +80,18 @@ def tasks_aboard(ship: Ship) -> list[Task]:
     return [t for t in tasks if t.ship_id == ship.id and t.state is TaskState.ABOARD]
 
 
+def own_lots(ship: Ship) -> list[CargoLot]:
+    """Ordinary cargo, which belongs to the captain's estate."""
+    return [lot for lot in lots_aboard(ship.id) if lot.task_id is None]
+
+
+def take_from(lot: CargoLot, amount: Millitons) -> None:
+    if amount < lot.millitons:
+        lot.millitons -= amount
+    else:
+        lot.delete_instance()
+
+
 def deliver(universe: Universe, ship: Ship) -> None:
     """Hand over everything that is due at this port, and file for payment."""
     system = berth.docked_at(ship)
@@ -116,7 +128,7 @@ def _close(ship: Ship, task: Task, state: TaskState) -> None:
 def unload_closed(ship: Ship) -> None:
     """Put ashore the lots of Tasks that have ended. One that defaults in flight waits for this."""
     for lot in lots_aboard(ship.id):
-        if Task.get_by_id(lot.task_id).state is not TaskState.ABOARD:
+        if lot.task_id and Task.get_by_id(lot.task_id).state is not TaskState.ABOARD:
             lot.delete_instance()
 
 

@@ -5,15 +5,18 @@ Rulebook: Carriage and tasks.
 
 from msgspec import Struct
 
+from models.ships import Ship
 from models.trade import claims_since
 from sim.core.cache import derived
 from sim.core.dice import Dice
 from sim.core.tables import read_table
 from sim.core.units import DAY, MILLITONS_PER_TON, Credits, Millitons, Seconds
 from sim.core.universe import Universe
+from sim.ships import berth
 from sim.trade.commodities import COMMODITIES
-from sim.traffic.lanes import Lane, lanes_from
-from sim.worlds import atlas
+from sim.traffic.lanes import MOST_HOPS, Lane, lanes_from
+from sim.traffic.services import LEG
+from sim.worlds import atlas, charts
 
 CREDITS_PER_TON_HOP = 3500
 PENALTY_PER_TON = 500
@@ -83,13 +86,21 @@ def open_offers(universe: Universe, system_id: int) -> list[Offer]:
     return [offer for offer in posted if offer.code not in taken]
 
 
+def offers_for(universe: Universe, ship: Ship) -> list[Offer]:
+    """Those at a ship's berth whose destinations are on its captain's chart."""
+    board = open_offers(universe, berth.docked_at(ship).id)
+    return [offer for offer in board if charts.is_charted(ship.captain_id, offer.destination_id)]
+
+
 @derived()
 def _posted(universe: Universe, system_id: int, day: int) -> tuple[Offer, ...]:
     profile = atlas.system(system_id).profile
     if not profile.population:
         return ()
     volume = _VOLUMES[profile.starport]
-    settled = [lane for lane in lanes_from(system_id) if _is_settled(lane.stops[-1])]
+    # Shippers hear of a new system no sooner than a carrier could have told them.
+    lanes = lanes_from(system_id, atlas.era(day * DAY - MOST_HOPS * LEG))
+    settled = [lane for lane in lanes if _is_settled(lane.stops[-1])]
     offers = []
     for lane in settled[:DESTINATIONS]:
         if (day + lane.stops[-1]) % POSTING_DAYS == 0:

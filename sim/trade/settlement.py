@@ -3,7 +3,7 @@
 Rulebook: Carriage and tasks; Finance and title.
 """
 
-from models.money import Account, Kind
+from models.money import Kind
 from models.ships import Ship
 from models.trade import Task, TaskState, task_issued
 from sim.core.facts import Notice
@@ -11,7 +11,7 @@ from sim.core.units import Credits, Seconds
 from sim.core.universe import Universe
 from sim.mail import post
 from sim.mail.envelopes import Envelope, Message, Party, Role, on_mail
-from sim.money import journal
+from sim.money import debts
 from sim.players.notices import notify
 from sim.traffic import carriage
 from sim.worlds import atlas
@@ -68,5 +68,5 @@ def _bank(universe: Universe, envelope: Envelope, remittance: Remittance) -> Non
         return
     task.state = TaskState.PAID
     ship = Ship.get_by_id(task.ship_id)
-    journal.post(universe, ship, Account.LIQUID, Kind.TASK_INCOME, amount, task.code)
+    debts.earn(universe, ship, Kind.TASK_INCOME, amount, task.code)
     notify(universe, task.captain_id, Paid(task.code, atlas.system(office.id).name, amount))

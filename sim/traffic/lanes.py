@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from sim.core.cache import derived
 from sim.core.tables import read_toml
-from sim.core.units import jump_number
+from sim.core.units import Seconds, jump_number
 from sim.worlds import atlas
 from sim.worlds.profiles import Profile
 
@@ -55,15 +55,15 @@ class Lane(Struct, frozen=True):
 
 
 @derived()
-def lanes_from(origin_id: int) -> tuple[Lane, ...]:
-    """The fewest-hop route to each system in reach, nearest first."""
+def lanes_from(origin_id: int, as_of: Seconds | None = None) -> tuple[Lane, ...]:
+    """The fewest-hop route to each system in reach, nearest first, among those visited by then."""
     found = {origin_id: Lane((origin_id,))}
     rim = list(found.values())
     for _ in range(MOST_HOPS):
         onward = [
             lane.extended(system_id, parsecs)
             for lane in rim
-            for system_id, parsecs in atlas.neighbours(lane.stops[-1], LANE_PARSECS)
+            for system_id, parsecs in atlas.neighbours(lane.stops[-1], LANE_PARSECS, as_of)
             if system_id not in found
         ]
         onward.sort(key=lambda lane: (lane.scarcity, lane.parsecs, lane.stops))

@@ -2,24 +2,23 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
-from typing import TypeAlias
 
 import msgspec
 
+from models.flight import Orders, Progress
 from models.people import Captain
-from models.ships import FlightPlan, Phase, Ship
+from models.ships import FlightPlan, Phase, Ship, Standing
 from sim.core import events
 from sim.core.facts import Notice, Refusal, Report
+from sim.core.units import Seconds
 from sim.core.universe import Universe
 from sim.people.duty import Exhausted
 from sim.players.notices import notify
-from sim.voyage.port_steps import BuyFuel, BuyProvisions, Deliver, Dock, Undock
+from sim.ships import consumption
+from sim.voyage.filed import Line, filed, pack
 from sim.voyage.reckoning import Reckoning
-from sim.voyage.space_steps import Jump, Plot, Transfer
+from sim.voyage.step import Then
 from sim.yards import jobs
-
-AnyStep: TypeAlias = BuyFuel | BuyProvisions | Undock | Transfer | Plot | Jump | Dock | Deliver
 
 
 class StepEnds(events.Event, frozen=True, tag="step_ends"):
@@ -35,47 +34,49 @@ class PlanHeld(Notice):
     reason: Report
 
 
-@lru_cache(4096)
-def _unpack(steps: str) -> tuple[AnyStep, ...]:
-    return msgspec.json.decode(steps, type=tuple[AnyStep, ...])
+class HoldingBurnsFuel(Notice):
+    ship: str
+    dry_at: Seconds
 
 
-def steps_of(plan: FlightPlan) -> tuple[AnyStep, ...]:
-    return _unpack(plan.steps)
-
-
-def hold_of(plan: FlightPlan) -> Report | None:
-    return msgspec.json.decode(plan.hold, type=Report) if plan.hold else None
-
-
-def next_stop(plan: FlightPlan) -> int | None:
-    return next((s.system_id for s in steps_of(plan)[plan.cursor :] if isinstance(s, Dock)), None)
-
-
-def last_stop(plan: FlightPlan) -> int | None:
-    ahead = steps_of(plan)[plan.cursor :]
-    return next((s.system_id for s in reversed(ahead) if isinstance(s, Dock)), None)
-
-
-def file_plan(universe: Universe, ship: Ship, steps: Sequence[AnyStep]) -> None:
-    """Replace the plan of a ship that is docked or holding, and start flying it."""
+def file_plan(
+    universe: Universe,
+    ship: Ship,
+    lines: Sequence[Line],
+    cursor: int = 0,
+    orders: Orders | None = None,
+    carries_on: bool = False,
+) -> None:
+    """Replace a ship's plan. It `carries_on` if the step at the cursor is the one under way."""
     plan = FlightPlan.get_by_id(ship.id)
-    assert plan.due is None
-    plan.steps, plan.cursor, plan.hold = msgspec.json.encode(steps).decode(), 0, None
+    plan.route, plan.cursor, plan.hold, plan.draft = pack(lines), cursor, None, None
+    plan.orders = orders or ship.orders
     plan.revision += 1
     events.cancel(PlanResumes, ship.id)
-    jobs.cancel(ship)
-    _fly(universe, ship, plan)
+    if carries_on:
+        return estimate_arrival(ship, plan, universe.now)
+    events.cancel(StepEnds, ship.id)
+    _come_to_rest(ship, plan)
+    plan.progress = Progress()
+    return _fly(universe, ship, plan)
+
+
+def _come_to_rest(ship: Ship, plan: FlightPlan) -> None:
+    plan.due = plan.arrival = None
+    if ship.phase not in (Phase.DOCKED, Phase.RESCUE):
+        ship.phase = Phase.HOLDING
 
 
 @events.on_event(StepEnds)
 def _end_step(universe: Universe, event: StepEnds) -> None:
     ship, plan = Ship.get_by_id(event.subject), FlightPlan.get_by_id(event.subject)
-    ship.phase, plan.due, plan.arrival = Phase.HOLDING, None, None
-    # A step that can no longer be finished is begun again, which holds the plan and says why.
-    with suppress(Refusal):
-        plan.cursor += steps_of(plan)[plan.cursor].finish(universe, ship)
-    _fly(universe, ship, plan)
+    _come_to_rest(ship, plan)
+    then = filed(plan).steps[plan.cursor].finish(universe, ship, plan)
+    if isinstance(then, Refusal):
+        return _hold(universe, ship, plan, then)
+    if then is Then.DONE:
+        _advance(plan)
+    return _fly(universe, ship, plan)
 
 
 @events.on_event(PlanResumes)
@@ -88,30 +89,51 @@ def _resume(universe: Universe, event: PlanResumes) -> None:
         _fly(universe, ship, plan)
 
 
+def _advance(plan: FlightPlan) -> None:
+    plan.cursor, plan.progress = plan.cursor + 1, Progress()
+
+
 def _fly(universe: Universe, ship: Ship, plan: FlightPlan) -> None:
     """Run steps until one takes time, one is no longer valid, or the plan ends."""
-    steps = steps_of(plan)
-    for step in steps[plan.cursor :]:
-        reckoning = Reckoning(ship, universe.now)
+    for step in filed(plan).steps[plan.cursor :]:
         try:
-            step.reckon(reckoning)
+            # An operation that has stages ends in its own way.
+            if not plan.progress.stage:
+                step.reckon(Reckoning(ship, universe.now))
         except Refusal as refusal:
-            plan.hold = msgspec.json.encode(refusal.report()).decode()
-            notify(universe, ship.captain_id, PlanHeld(ship.name, refusal.report()))
-            if isinstance(refusal, Exhausted):
-                events.schedule(universe, PlanResumes(ship.id), refusal.ready_at)
-            return
-        if seconds := step.begin(universe, ship):
-            plan.due = reckoning.now = universe.now + seconds
+            return _hold(universe, ship, plan, refusal)
+        begun = step.begin(universe, ship, plan)
+        if isinstance(begun, Refusal):
+            return _hold(universe, ship, plan, begun)
+        if begun:
+            plan.due = universe.now + begun
             events.schedule(universe, StepEnds(ship.id), plan.due)
-            plan.arrival = _arrival(reckoning, steps[plan.cursor + 1 :])
-            return
-        plan.cursor += 1
+            return estimate_arrival(ship, plan, universe.now)
+        _advance(plan)
+    return _warn_of_burn(universe, ship)
 
 
-def _arrival(reckoning: Reckoning, ahead: Sequence[AnyStep]) -> int:
+def _hold(universe: Universe, ship: Ship, plan: FlightPlan, refusal: Refusal) -> None:
+    plan.hold = msgspec.json.encode(refusal.report()).decode()
+    notify(universe, ship.captain_id, PlanHeld(ship.name, refusal.report()))
+    if isinstance(refusal, Exhausted):
+        events.schedule(universe, PlanResumes(ship.id), refusal.ready_at)
+    else:
+        _warn_of_burn(universe, ship)
+
+
+def _warn_of_burn(universe: Universe, ship: Ship) -> None:
+    dry_at = consumption.fuel_ends(ship, universe.now)
+    if dry_at and ship.standing is Standing.IN_SERVICE:
+        notify(universe, ship.captain_id, HoldingBurnsFuel(ship.name, dry_at))
+
+
+def estimate_arrival(ship: Ship, plan: FlightPlan, now: Seconds) -> None:
     """When the plan will end or, as things stand, hold."""
+    active, *ahead = filed(plan).steps[plan.cursor :]
+    reckoning = Reckoning(ship, now)
+    active.reckon_rest(reckoning, plan)
     with suppress(Refusal):
         for step in ahead:
             step.reckon(reckoning)
-    return reckoning.now
+    plan.arrival = reckoning.now

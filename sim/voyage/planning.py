@@ -1,24 +1,39 @@
-"""From a destination to the steps that reach it, buying what the way needs."""
+"""From a destination to the items that reach it, with fuel stops on the way."""
 
-from collections.abc import Callable, Iterator, Sequence
+import copy
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import accumulate, pairwise, permutations
 
-from models.ships import FlightPlan, Phase, Ship
+from msgspec import Struct
+from msgspec.structs import replace
+
+from models.flight import Side, Station
+from models.money import Kind
+from models.ships import FlightPlan, Ship
 from sim.core.facts import Refusal
-from sim.core.units import Seconds, ceil_div
-from sim.flight import jump
-from sim.flight.legs import Leg
-from sim.flight.routes import Route, Start, routes
-from sim.ships import damage, stores
-from sim.voyage.pilot import AnyStep
-from sim.voyage.port_steps import BuyFuel, BuyProvisions, Deliver, Dock, Undock
+from sim.core.units import Millitons, Seconds
+from sim.flight.routes import Aim, Hop, Route, Search, Start
+from sim.flight.stations import LOCI, PORT
+from sim.money.journal import Funds, InsufficientFunds
+from sim.ships import damage
+from sim.trade import custody
+from sim.trade.offers import Offer
+from sim.voyage import cautions
+from sim.voyage.items import Crossing, Item, Leg, Scoop, Stop, Supply, Void
+from sim.voyage.layout import ENOUGH
+from sim.voyage.quote import Voyage, VoyageQuote, binding_step, item_in_hand
 from sim.voyage.reckoning import Reckoning
-from sim.voyage.space_steps import Jump, Locus, Plot, Transfer
+from sim.voyage.space_steps import Jump, name_of
 from sim.worlds import atlas, charts
-from sim.worlds.ports import Port
+from sim.worlds.charts import Entry
+from sim.worlds.ephemeris import ephemeris
+from sim.worlds.planets import Body, BodyKind
 
-
-class UnderWay(Refusal):
-    ready_at: Seconds
+MOST_ORDERED_STOPS = 6
+"""Every order of so many destinations is tried. More than that go by their deadlines."""
 
 
 class AlreadyThere(Refusal):
@@ -30,74 +45,236 @@ class NoRoute(Refusal):
     rating: int
 
 
-class Planner:
-    """Routes from where a ship is now, over its captain's charts."""
+class NoTasksAboard(Refusal):
+    pass
 
-    def __init__(self, ship: Ship, now: Seconds, tapes: bool = True) -> None:
-        if ship.phase not in (Phase.DOCKED, Phase.HOLDING):
-            raise UnderWay(FlightPlan.get_by_id(ship.id).arrival or now)
-        self.ship, self.now, self.tapes = ship, now, tapes
-        self.charted = {system.id for system in charts.known_systems(ship.captain_id)}
-        self._present = r = Reckoning(ship, now)
-        self.start = Start(r.spec, r.thrust, r.position, r.system_id, r.docked, r.tank.fuel)
-        self._search = routes(self.start, self.charted)
+
+class Wishes(Struct, frozen=True):
+    aim: Aim = Aim.FASTEST
+    tapes: bool = True
+    hold: bool = False
+    supply: Supply = Supply.BEST
+    emergence: Side = Side.EMERGED
+    """For the last Jump."""
+
+
+def key_of(body: Body) -> str:
+    """How a station names it."""
+    return "" if body.is_primary else body.name
+
+
+def nearest_source(r: Reckoning) -> tuple[Body, Seconds] | None:
+    """The frontier fuel that is soonest reached, counting a skim as a little farther."""
+    if r.system_id is None or not r.here.surveyed:
+        return None
+    sky = ephemeris(atlas.system(r.system_id))
+
+    def remoteness(body: Body) -> float:
+        skim = 1.25 if body.kind is BodyKind.GAS_GIANT else 1
+        return skim * math.dist(sky.motion(body.name, r.now).position, r.motion.position)
+
+    body = min(sky.sources(), key=remoteness, default=None)
+    return (body, r.seconds_to(Station(body=key_of(body)))) if body else None
+
+
+def start_from(r: Reckoning, fuel: Millitons, wishes: Wishes) -> Start:
+    here = None if r.system_id is None else r.here
+    detours = []
+    if here and here.sells_fuel and not r.docked:
+        detours.append((Hop(here), r.seconds_to(PORT)))
+    if here and r.spec.has_scoops and not (here.sells_fuel and r.docked):
+        source = nearest_source(r)
+        detours += [(Hop(here, collects=True), source[1])] if source else []
+    clear = max(0, r.turnaround_at - r.now)
+    if here:
+        side = r.station.side if r.station.side in LOCI else Side.NORTH
+        clear = r.seconds_to(Station(side, r.station.body))
+    refines = r.refines_safely and wishes.supply is not Supply.RAW
+    where = r.position, here, r.docked
+    return Start(r.spec, r.thrust, refines, *where, fuel, clear, tuple(detours))
+
+
+class Planner:
+    """Routes over a captain's chart, from the end of `before`.
+
+    By default that is the operation in hand, if no filing can stop it.
+    """
+
+    def __init__(
+        self,
+        ship: Ship,
+        now: Seconds,
+        wishes: Wishes = Wishes(),  # noqa: B008  (immutable)
+        before: Sequence[Item] | None = None,
+    ) -> None:
+        self.ship, self.now, self.wishes = ship, now, wishes
+        self.plan = FlightPlan.get_by_id(ship.id)
+        if before is None:
+            before = [item_in_hand(self.plan)] if binding_step(ship) else []
+        self.before = tuple(before)
+        self.present = self.outset = Reckoning(ship, now)
+        self._fuel = self.present.tank.fuel
+        if before:
+            voyage = Voyage(self.present, before, amends=True)
+            self.outset, self._fuel = voyage.scout, voyage.stores.fuel
+        self._voyages: dict[tuple[Item, ...], Voyage] = {}
+        self._in_jump_to: Item | None = None
         self._found: dict[int, Route] = {}
 
-    def route_to(self, destination_id: int) -> Route:
-        name = atlas.system(destination_id).name
-        if destination_id == self.start.system_id:
-            if self.start.docked:
-                raise AlreadyThere(name)
-            return Route(destination_id, (), self.start.fuel)
+    def regardless_of_cash(self) -> "Planner":
+        """For finding what something would cost."""
+        self.present.funds = Funds(ENOUGH, 0)
+        return self
+
+    def redirected(self, system: Entry | None) -> "Planner":
+        """If the ship is in Jump to this system, one that may choose its first stop there."""
+        step = binding_step(self.ship)
+        if system and isinstance(step, Jump) and step.destination_id == system.id:
+            planner = copy.copy(self)
+            planner.before, planner._in_jump_to = (), item_in_hand(self.plan)
+            return planner
+        return self
+
+    @cached_property
+    def _start(self) -> Start:
         damage.check_working(self.ship.hits, "jump_drive", "bridge")
-        while destination_id not in self._found:
-            route = next(self._search, None)
-            if route is None:
-                raise NoRoute(name, self.start.spec.jump)
-            self._found[route.destination_id] = route
-        return self._found[destination_id]
+        return start_from(self.outset, self._fuel, self.wishes)
 
-    def steps(self, route: Route) -> tuple[AnyStep, ...]:
-        return tuple(self._steps(route.legs) if route.legs else _arrive(route.destination_id))
+    def _search(self, start: Start, margins: bool = True) -> Search:
+        return Search(start, charts.chart_of(self.ship.captain_id), self.wishes.aim, margins)
 
-    def _steps(self, legs: Sequence[Leg]) -> Iterator[AnyStep]:
-        spec, souls = self.start.spec, self._present.souls
-        # What is left at worst, which is what decides each purchase.
-        fuel, food = self.start.fuel, self._present.provisions
-        berth_id = self.start.system_id if self.start.docked else None
-        for index, leg in enumerate(legs):
-            taped = False
-            if berth_id is not None:
-                port = atlas.port(berth_id)
-                dry, refuels = _until(legs[index:], lambda port: port.sells_fuel)
-                # Where the route ends without fuel, arrive with all there is room for.
-                wanted = sum(each.fuel for each in dry) if refuels else spec.fuel_millitons
-                if port.sells_fuel and fuel < wanted:
-                    fuel = spec.fuel_millitons
-                    yield BuyFuel(stores.grades_sold(port)[0])
-                hungry, restocks = _until(legs[index:], lambda port: port.chandlery)
-                days = sum(each.days for each in hungry) * (1 if restocks else 2)
-                packages = ceil_div(days * souls - food, stores.package_person_days(spec))
-                if port.chandlery and packages > 0:
-                    food += packages * stores.package_person_days(spec)
-                    yield BuyProvisions(packages)
-                taped = self.tapes and jump.tape_sold(port, atlas.system(leg.destination_id))
-                yield Undock(leg.destination_id, leg.jump_number if taped else 0)
-                yield Transfer(Locus.DEPARTURE)
-            if not taped:
-                yield Plot(leg.destination_id)
-            yield Jump(leg.destination_id)
-            yield from _arrive(leg.destination_id)
-            fuel, food, berth_id = fuel - leg.fuel, food - leg.days * souls, leg.destination_id
+    @cached_property
+    def _outward(self) -> Iterator[Route]:
+        return self._search(self._start).routes()
+
+    def nearby_route(self, system_id: int) -> Route:
+        """For asking after many near systems. It keeps every margin."""
+        while system_id not in self._found:
+            if (route := next(self._outward, None)) is None:
+                raise NoRoute(name_of(system_id), self.present.spec.jump)
+            self._found[route.end.id] = route
+        return self._found[system_id]
+
+    def route_to(self, system: Entry, start: Start | None = None) -> Route:
+        """With fuel for every delay if that can be had. The preview warns if not."""
+        for margins in (True, False):
+            for route in self._search(start or self._start, margins).routes(system.position_pc):
+                if route.end.id == system.id:
+                    return route
+        raise NoRoute(system.name, self.present.spec.jump)
+
+    def route_to_fuel(self) -> Route | None:
+        """To the nearest other port that sells it."""
+        searches = (self._search(self._start, margins).routes() for margins in (True, False))
+        return next((r for routes in searches for r in routes if r.end.sells_fuel), None)
+
+    def items_to(self, system: Entry, station: Station = PORT) -> list[Item]:
+        r = self.outset
+        if isinstance(leg := self._in_jump_to, Leg):
+            return [replace(leg, station=station, hold=self.wishes.hold)]
+        if system.id != r.system_id:
+            return self.items_of(self.route_to(system), station)
+        if r.is_at(station) and (r.docked or station != PORT):
+            raise AlreadyThere(station.body or system.name)
+        return [self._stop(system, station)]
+
+    def _stop(self, system: Entry, station: Station) -> Stop:
+        bound = system.id if station.body else None
+        return Stop(station, bound, hold=self.wishes.hold, supply=self.wishes.supply)
+
+    def items_of(self, route: Route, station: Station = PORT) -> list[Item]:
+        wishes, at = self.wishes, self.outset.system_id
+        items: list[Item] = []
+        hold, supply, tape = wishes.hold, wishes.supply, wishes.tapes
+        for hop in route.hops:
+            system, last = hop.system, hop is route.hops[-1]
+            to = Station(body=self._source(hop, not items)) if hop.collects else PORT
+            if hop.midpoint:
+                items += [Void(hop.midpoint, hold=hold, supply=supply, tape=tape)]
+            if system.id != at:
+                way = (station, wishes.emergence) if last else (to, Side.EMERGED)
+                items += [Leg(system.id, *way, hold=hold, supply=supply, tape=tape)]
+            elif not hop.collects:
+                items += [self._stop(system, PORT)]
+            if hop.collects:
+                refine = self._start.refines
+                items += [Scoop(None, refine, system_id=system.id, body=to.body, supply=supply)]
+            at = system.id
+        return items
+
+    def _source(self, hop: Hop, first: bool) -> str:
+        if first and hop.system.id == self.outset.system_id:
+            body = (found := nearest_source(self.outset)) and found[0]
+        else:
+            body = ephemeris(atlas.system(hop.system.id)).best_source()
+        assert body
+        return key_of(body)
+
+    def items_for_tasks(self) -> list[Item]:
+        """Call wherever freight aboard is due: losing least to deadlines, then soonest done."""
+        tasks = sorted(custody.tasks_aboard(self.ship), key=lambda task: task.deadline)
+        if not tasks:
+            raise NoTasksAboard
+        stops = [self.present.charted(id) for id in dict.fromkeys(t.destination_id for t in tasks)]
+        seconds = {(0, stop.id): self._seconds_from(None, stop) for stop in stops}
+        if len(stops) <= MOST_ORDERED_STOPS:
+            seconds |= {(a.id, b.id): self._seconds_from(a, b) for a, b in permutations(stops, 2)}
+
+            def outcome(order: Sequence[Entry]) -> tuple[int, Seconds]:
+                ids = [stop.id for stop in order]
+                times = accumulate(seconds[leg] for leg in pairwise([0, *ids]))
+                docks = {id: self.outset.now + time for id, time in zip(ids, times, strict=True)}
+                late = (t for t in tasks if docks[t.destination_id] > t.deadline)
+                return sum(t.payment + t.penalty + t.liability for t in late), docks[ids[-1]]
+
+            stops = list(min(permutations(stops), key=outcome))
+        items: list[Item] = []
+        for stop in stops:
+            called = any(
+                isinstance(i, Leg) and (i.system_id, i.station) == (stop.id, PORT) for i in items
+            )
+            with suppress(AlreadyThere):
+                onward = Planner(self.ship, self.now, self.wishes, [*self.before, *items])
+                items += [] if called else onward.items_to(stop)
+        return items
+
+    def _seconds_from(self, origin: Entry | None, stop: Entry) -> Seconds:
+        if origin is None:
+            return 0 if stop.id == self.outset.system_id else self.route_to(stop).seconds
+        full = self.present.spec.fuel_millitons
+        there = replace(self._start, position=origin.position_pc, system=origin, docked=True)
+        return self.route_to(stop, replace(there, fuel=full, detours=())).seconds
+
+    def quote(self, items: Sequence[Item], offers: Sequence[Offer] = ()) -> VoyageQuote:
+        """Of a plan that replaces whatever is filed. A captain short of cash plots aboard."""
+        try:
+            return self._quote((*self.before, *items), offers)
+        except InsufficientFunds as short:
+            if short.kind != Kind.TAPE:
+                raise
+        untaped = (replace(i, tape=False) if isinstance(i, Crossing) else i for i in items)
+        return self._quote((*self.before, *untaped), offers)
+
+    def _quote(self, route: tuple[Item, ...], offers: Sequence[Offer]) -> VoyageQuote:
+        if route not in self._voyages:
+            self._voyages[route] = Voyage(self.present, route, amends=self.plan.due is not None)
+        return self._voyages[route].quote(offers)
 
 
-def _arrive(system_id: int) -> tuple[AnyStep, ...]:
-    return Transfer(Locus.PORT), Dock(system_id), Deliver(system_id)
+def is_dead_end(quote: VoyageQuote) -> bool:
+    """Whether the ship could be left at the plan's end with no known way to more fuel."""
+    end = quote.end
+    if end.system_id is not None and end.here.sells_fuel:
+        return False
+    chart = charts.chart_of(end.ship.captain_id)
+    with suppress(Refusal):
+        start = start_from(end, quote.worst_fuel, Wishes())
+        return not any(route.end.sells_fuel for route in Search(start, chart, Aim.FASTEST).routes())
+    return True
 
 
-def _until(legs: Sequence[Leg], supplies: Callable[[Port], bool]) -> tuple[Sequence[Leg], bool]:
-    """The legs up to the next port that supplies something, and whether the route has one."""
-    for index, leg in enumerate(legs):
-        if supplies(atlas.port(leg.destination_id)):
-            return legs[: index + 1], True
-    return legs, False
+def with_dead_end(quote: VoyageQuote) -> VoyageQuote:
+    if not quote.steps or not is_dead_end(quote):
+        return quote
+    warning = len(quote.route) - 1, cautions.DeadEnd(name_of(quote.end.system_id))
+    return replace(quote, found=(warning, *quote.found))

@@ -1,19 +1,19 @@
-"""Steps taken at a berth."""
+"""Steps taken at a berth, and the checkpoint before one."""
 
+from models.flight import Vector
 from models.money import Kind
-from models.ships import Ship
+from models.ships import FlightPlan, Ship
 from sim.core.facts import Notice, Refusal
-from sim.core.units import Seconds
+from sim.core.units import Credits, Millitons, Seconds
 from sim.core.universe import Universe
 from sim.crew import day
 from sim.estate import bills, fleet
 from sim.flight import jump
-from sim.flight.legs import leg
 from sim.money import journal
 from sim.money.journal import Charge
 from sim.players.notices import notify
-from sim.ships import berth, damage, stores, upkeep, wear
-from sim.ships.stores import Grade
+from sim.ships import berth, consumption, damage, stores, upkeep, wear
+from sim.ships.stores import Grade, Tank
 from sim.trade import custody
 from sim.voyage.reckoning import Reckoning
 from sim.voyage.step import Step
@@ -30,81 +30,133 @@ class TapeNotSold(Refusal):
     system: str
 
 
+class AwaitsWatch(Refusal):
+    pass
+
+
 class Docked(Notice):
     ship: str
     system: str
 
 
 class BuyFuel(Step, frozen=True, tag="buy_fuel"):
-    """Fill the tanks."""
+    """With no amount, fill the tanks."""
 
-    grade: Grade
+    grade: Grade | None
+    amount: Millitons | None = None
+    drain: bool = False
+    """Empty them first, since a mixture cannot be parted."""
 
     def reckon(self, reckoning: Reckoning) -> None:
-        quote = stores.quote_fuel(reckoning.port, reckoning.tank, self.grade, None)
-        reckoning.pay(Kind.FUEL, quote.price)
-        reckoning.tank = reckoning.tank.plus(quote.grade, quote.amount)
+        r, port = reckoning, reckoning.port
+        if self.drain:
+            r.burn_to(_drained(r.tank))
+        if r.tank.room or self.amount:
+            quote = stores.quote_fuel(port, r.tank, self.grade, self.amount)
+            r.pay(Kind.FUEL, quote.price)
+            r.tank = r.tank.plus(quote.grade, quote.amount)
 
-    def begin(self, universe: Universe, ship: Ship) -> Seconds:
-        berth.buy_fuel(universe, ship, berth.quote_fuel(ship, universe.now, self.grade, None))
+    def allow(self, scout: Reckoning) -> Seconds:
         return 0
+
+    def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
+        if self.drain:
+            consumption.set_tank(ship, _drained(consumption.tank_at(ship, universe.now)))
+        if consumption.tank_at(ship, universe.now).room:
+            quote = berth.quote_fuel(ship, universe.now, self.grade, self.amount)
+            berth.buy_fuel(universe, ship, quote)
+        return 0
+
+
+def _drained(tank: Tank) -> Tank:
+    return tank.less(tank.fuel) if tank.unrefined else tank
 
 
 class BuyProvisions(Step, frozen=True, tag="buy_provisions"):
+    """So many packages, or as many of them as there is room for."""
+
     packages: int
 
     def reckon(self, reckoning: Reckoning) -> None:
-        r = reckoning
-        quote = stores.quote_provisions(r.port, r.spec, r.provisions, self.packages)
-        r.pay(Kind.PROVISIONS, quote.price)
-        r.provisions += quote.person_days
+        r, port = reckoning, reckoning.port
+        if packages := self._wanted(r):
+            quote = stores.quote_provisions(port, r.spec, r.provisions, packages)
+            r.pay(Kind.PROVISIONS, quote.price)
+            r.provisions += quote.person_days
 
-    def begin(self, universe: Universe, ship: Ship) -> Seconds:
-        quote = berth.quote_provisions(ship, universe.now, self.packages)
-        berth.buy_provisions(universe, ship, quote)
+    def allow(self, scout: Reckoning) -> Seconds:
         return 0
+
+    def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
+        if packages := self._wanted(Reckoning(ship, universe.now)):
+            quote = berth.quote_provisions(ship, universe.now, packages)
+            berth.buy_provisions(universe, ship, quote)
+        return 0
+
+    def _wanted(self, r: Reckoning) -> int:
+        return min(self.packages, stores.larder_room(r.spec, r.provisions))
 
 
 class Undock(Step, frozen=True, tag="undock"):
-    """Clear the berth for a Jump, with or without buying its course tape."""
+    """Clear the berth, with the tapes for the Jump ahead or for each stage of it."""
 
-    destination_id: int
-    tape_jump_number: int = 0
+    tapes: tuple[tuple[Vector, int], ...] = ()
+    """The destination and Jump number of each."""
+    taped_for_id: int | None = None
+    jumps: bool = False
+    # A ship that cannot make the leg is better held here than at the locus.
+    least_fuel: Millitons = 0
+    least_days: int = 0
+
+    @property
+    def tape_price(self) -> Credits:
+        return sum(jump.tape_price(number) for _, number in self.tapes)
 
     def reckon(self, reckoning: Reckoning) -> None:
-        # A ship that cannot make the leg is better held here than at the locus.
         r = reckoning
-        damage.check_working(r.hits, "jump_drive", "bridge")
+        if self.jumps:
+            damage.check_working(r.hits, "jump_drive", "bridge")
+            r.hand("engineer", "EDU", "engineer_jump")
+        damage.effective_thrust(r.spec.thrust, r.hits)
         fleet.check_captain(r.ship.captain_id)
         jobs.check_free_to_leave(r.ship)
         r.hand("pilot", "DEX", "pilot_spacecraft")
-        ahead = leg(r.spec, r.thrust, r.position, r.here, self.destination_id)
-        r.need_fuel(ahead.fuel)
-        if r.provisions < r.souls * ahead.days:
-            raise ProvisionsShort(r.souls * ahead.days, r.provisions)
-        destination = atlas.system(self.destination_id)
-        if self.tape_jump_number and not jump.tape_sold(r.port, destination):
-            raise TapeNotSold(destination.name)
-        r.pay(Kind.BERTHING, stores.berthing_charge(r.port, r.now - r.berthed_at) - r.berth_paid)
-        r.pay(Kind.TAPE, jump.tape_price(self.tape_jump_number))
-        r.docked = False
+        r.need_fuel(self.least_fuel)
+        if r.provisions < r.souls * self.least_days:
+            raise ProvisionsShort(r.souls * self.least_days, r.provisions)
+        if self.taped_for_id and not jump.tape_sold(r.port, r.charted(self.taped_for_id)):
+            raise TapeNotSold(r.charted(self.taped_for_id).name)
+        fee = stores.berthing_charge(r.port, r.now - r.berthed_at)
+        r.pay(Kind.BERTHING, max(0, fee - r.berth_paid))
+        r.pay(Kind.TAPE, self.tape_price)
+        r.docked, r.courses, r.bad_plot = False, tuple(to for to, _ in self.tapes), False
 
-    def begin(self, universe: Universe, ship: Ship) -> Seconds:
+    def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
+        jobs.cancel(ship)
         berth.undock(universe, ship)
         wear.manifest(universe, ship, "departure")
-        tape = Charge(Kind.TAPE, jump.tape_price(self.tape_jump_number))
-        journal.pay(universe, ship, tape, atlas.system(self.destination_id).name)
+        if self.taped_for_id:
+            memo = atlas.system(self.taped_for_id).name
+            journal.pay(universe, ship, Charge(Kind.TAPE, self.tape_price), memo)
+        plan.courses, plan.bad_plot = tuple(to for to, _ in self.tapes), False
         return 0
+
+
+class Checkpoint(Step, frozen=True, tag="checkpoint"):
+    """Hold authority: wait for the captain's arrival watch. A preview takes it as kept."""
+
+    def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Refusal:
+        return AwaitsWatch()
 
 
 class Dock(Step, frozen=True, tag="dock"):
     system_id: int
 
     def reckon(self, reckoning: Reckoning) -> None:
-        assert reckoning.here == self.system_id
+        assert reckoning.here.id == self.system_id
         reckoning.docked, reckoning.berthed_at, reckoning.berth_paid = True, reckoning.now, 0
 
-    def begin(self, universe: Universe, ship: Ship) -> Seconds:
+    def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
         berth.dock(universe, ship)
         custody.unload_closed(ship)
         notify(universe, ship.captain_id, Docked(ship.name, berth.docked_at(ship).name))
@@ -118,6 +170,6 @@ class Dock(Step, frozen=True, tag="dock"):
 class Deliver(Step, frozen=True, tag="deliver"):
     system_id: int
 
-    def begin(self, universe: Universe, ship: Ship) -> Seconds:
+    def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
         custody.deliver(universe, ship)
         return 0

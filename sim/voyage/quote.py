@@ -1,103 +1,128 @@
-"""The departure preview, and departing on it. Rulebook: Flight plans; Carriage and tasks."""
+"""The preview of a plan, and filing it. Rulebook: Flight plans; Carriage and tasks.
+
+Filing never restarts the operation in hand. A transfer alone can be redirected.
+"""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from models.flight import Orders
 from models.money import Kind
-from models.people import Person, Place, people_of
-from models.ships import FlightPlan, Ship
-from sim.core.facts import Facts, Report
+from models.ships import FlightPlan, Phase, Ship
+from sim.core.facts import Refusal
 from sim.core.units import Credits, Millitons, Seconds
 from sim.core.universe import Universe
 from sim.flight.jump import late_chance
-from sim.flight.routes import Route, is_dead_end
 from sim.money.journal import Charge
 from sim.ships import stores
 from sim.ships.stores import Grade
 from sim.trade import custody
 from sim.trade.offers import Offer
-from sim.voyage import pilot
-from sim.voyage.pilot import AnyStep
-from sim.voyage.planning import Planner
-from sim.voyage.port_steps import Dock
+from sim.voyage import cautions, pilot
+from sim.voyage.cautions import Caution, Numbered, StepQuote
+from sim.voyage.filed import Line, filed, step_in_hand
+from sim.voyage.items import Item, Leg, Supply, Void
+from sim.voyage.layout import Layout
+from sim.voyage.port_steps import BuyFuel, Dock
+from sim.voyage.provisioning import Provisioning
 from sim.voyage.reckoning import Reckoning
-from sim.worlds import atlas
-from sim.yards import jobs
+from sim.voyage.space_steps import Jump, Transfer
+from sim.voyage.step import Step
+
+MOST_ITEMS = 100
+"""Ahead of the ship. No more than that many finished ones are kept either."""
 
 
-class Caution(Facts):
-    """Something to weigh before filing."""
+class UnderWay(Refusal):
+    ready_at: Seconds
 
 
-class DeadEnd(Caution):
-    system: str
+class OperationInHand(Refusal):
+    number: int
 
 
-class UnrefinedFuel(Caution):
-    pass
-
-
-class JumpDriveDamaged(Caution):
-    pass
-
-
-class CancelsRepair(Caution):
-    pass
-
-
-class LeavesAshore(Caution):
-    names: list[str]
-
-
-class TaskLeftBehind(Caution):
-    task: str
-    system: str
-    due_at: Seconds
-    loss_credits: Credits
-
-
-class TaskLate(TaskLeftBehind):
-    pass
-
-
-class StepQuote(Struct, frozen=True):
-    step: AnyStep
-    done_at: Seconds
-    fuel_left: Millitons
-    charges: tuple[Charge, ...]
+class PlanTooLong(Refusal):
+    most: int
 
 
 class VoyageQuote(Struct, frozen=True):
-    destination_id: int
-    hops: int
-    plan_revision: int
-    offers: tuple[Offer, ...]
+    history: tuple[Line, ...]
+    """The finished items that stay on the plan."""
+    route: tuple[Item, ...]
     steps: tuple[StepQuote, ...]
-    charges_now: tuple[Charge, ...]
-    """Exact: what filing posts to the journal. Later steps' charges are estimates."""
-    costs: dict[Kind, Credits]
-    """What the voyage uses up, whenever it was or will be paid for."""
-    misjump_chance: float
-    delay_chances: tuple[float, ...]
-    """Of an inaccurate emergence, for each Jump."""
-    cautions: tuple[Report, ...]
+    start: Reckoning
+    orders: Orders
+    offers: tuple[Offer, ...]
+    worst_fuel: Millitons
+    """What is left at the end, after every delay."""
+    found: tuple[tuple[int | None, Caution], ...]
+
+    @property
+    def end(self) -> Reckoning:
+        return self.steps[-1].after if self.steps else self.start
 
     @property
     def arrives(self) -> Seconds:
-        return self.steps[-1].done_at
+        return self.end.now
+
+    @property
+    def hops(self) -> int:
+        return sum(isinstance(quoted.step, Jump) for quoted in self.steps)
+
+    @property
+    def cautions(self) -> list[Numbered]:
+        return cautions.numbered(self.found, len(self.history) + 1)
+
+    @property
+    def charges_now(self) -> tuple[Charge, ...]:
+        """Exact: what filing posts to the journal. Later steps' charges are estimates."""
+        now = (q.after for q in reversed(self.steps) if q.after.now == self.start.now)
+        return next(now, self.start).charges
+
+    @property
+    def costs(self) -> dict[Kind, Credits]:
+        """What the voyage uses up, whenever it was or will be paid for."""
+        r = self.end
+        costs = {
+            Kind.FUEL: _fuel_cost(self.start, self.steps),
+            Kind.PROVISIONS: stores.provisions_value(r.spec, r.meals),
+        }
+        for charge in r.charges:
+            # Stores count as they are used, not as they are bought.
+            if charge.kind not in (Kind.FUEL, Kind.PROVISIONS):
+                costs[charge.kind] = costs.get(charge.kind, 0) + charge.amount_credits
+        return costs
+
+    @property
+    def misjump_chance(self) -> float:
+        return _any_of(self.end.misjump_chances)
 
     @property
     def delay_chance(self) -> float:
-        return _any_of(self.delay_chances)
+        """Of an inaccurate emergence."""
+        return _any_of(self.end.delay_chances)
 
     @property
     def deadline(self) -> Seconds | None:
         return min((offer.deadline for offer in self.offers), default=None)
 
-    def late_chance(self, deadline: Seconds | None) -> float:
-        return 0 if deadline is None else late_chance(self.delay_chances, deadline - self.arrives)
+    def late_chance(self, deadline: Seconds | None, at: Reckoning | None = None) -> float:
+        """Of reaching a point of the plan, by default its end, after a deadline."""
+        at = at or self.end
+        return 0 if deadline is None else late_chance(at.delay_chances, deadline - at.now)
+
+    @property
+    def worst_late_chance(self) -> float:
+        """Of the freight, aboard or offered, that the plan delivers."""
+        docks = {q.step.system_id: q.after for q in self.steps[::-1] if isinstance(q.step, Dock)}
+        freight = [(t.destination_id, t.deadline) for t in custody.tasks_aboard(self.start.ship)]
+        freight += [(offer.destination_id, offer.deadline) for offer in self.offers]
+        return max(
+            (self.late_chance(due, docks[to]) for to, due in freight if to in docks), default=0
+        )
 
     @property
     def payment(self) -> Credits:
@@ -110,83 +135,138 @@ class VoyageQuote(Struct, frozen=True):
     @property
     def terms(self) -> object:
         """What must still hold for a reviewed preview to be filed. The time may move on."""
-        steps = [quoted.step for quoted in self.steps]
-        cautions = [caution.code for caution in self.cautions]
-        return self.plan_revision, self.offers, steps, self.charges_now, cautions
+        plan = FlightPlan.get_by_id(self.start.ship.id)
+        steps = [quoted.step.kind() for quoted in self.steps]
+        warned = [caution.code for caution in self.cautions]
+        route = self.route, steps, self.orders
+        return plan.revision, plan.cursor, route, self.offers, self.charges_now, warned
 
 
-def quote_voyage(planner: Planner, route: Route, offers: Sequence[Offer] = ()) -> VoyageQuote:
-    ship = planner.ship
-    reckoning = Reckoning(ship, planner.now)
-    reckoning.pay(Kind.BROKERAGE, sum(offer.brokerage for offer in offers))
-    charges_now = list(reckoning.charges)
-    steps = []
-    for step in planner.steps(route):
-        paid = len(reckoning.charges)
-        step.reckon(reckoning)
-        charges = tuple(reckoning.charges[paid:])
-        steps.append(StepQuote(step, reckoning.now, reckoning.tank.fuel, charges))
-        if reckoning.now == planner.now:
-            charges_now += charges
-    return VoyageQuote(
-        destination_id=route.destination_id,
-        hops=len(route.legs),
-        plan_revision=FlightPlan.get_by_id(ship.id).revision,
-        offers=tuple(offers),
-        steps=tuple(steps),
-        charges_now=tuple(charges_now),
-        costs=_costs(reckoning),
-        misjump_chance=_any_of(reckoning.misjump_chances),
-        delay_chances=tuple(reckoning.delay_chances),
-        cautions=tuple(c.report() for c in _cautions(planner, route, reckoning, steps)),
-    )
-
-
-def depart(universe: Universe, ship: Ship, quote: VoyageQuote) -> None:
-    custody.load(universe, ship, quote.offers)
-    pilot.file_plan(universe, ship, [quoted.step for quoted in quote.steps])
-
-
-def _costs(r: Reckoning) -> dict[Kind, Credits]:
-    costs = {
-        Kind.FUEL: stores.fuel_price(Grade.REFINED, r.refined_burnt)
-        + stores.fuel_price(Grade.UNREFINED, r.unrefined_burnt),
-        Kind.PROVISIONS: stores.provisions_value(r.spec, r.meals),
-    }
-    for charge in r.charges:
-        # Stores count as they are used, not as they are bought.
-        if charge.kind not in (Kind.FUEL, Kind.PROVISIONS):
-            costs[charge.kind] = costs.get(charge.kind, 0) + charge.amount_credits
-    return costs
+def _fuel_cost(start: Reckoning, steps: Sequence[StepQuote]) -> Credits:
+    """What is burnt, at the mean cost of what is in the tanks at the time."""
+    tank, spent = start.tank, 0.0
+    worth: float = stores.fuel_price(Grade.REFINED, tank.refined)
+    worth += stores.fuel_price(Grade.UNREFINED, tank.unrefined)
+    before = start
+    for quoted in steps:
+        after = quoted.after
+        burnt = after.refined_burnt + after.unrefined_burnt
+        burnt -= before.refined_burnt + before.unrefined_burnt
+        used = worth * burnt / max(before.tank.fuel, burnt, 1)
+        bought = quoted.charges[0].amount_credits if quoted.charges else 0
+        worth += (bought if isinstance(quoted.step, BuyFuel) else 0) - used
+        spent, before = spent + used, after
+    return round(spent)
 
 
 def _any_of(chances: Sequence[float]) -> float:
     return 1 - math.prod(1 - chance for chance in chances)
 
 
-def _is_left_behind(ship: Ship, person: Person) -> bool:
-    return bool(person.place is not Place.ABOARD and person.ashore_id == ship.system_id)
+def binding_step(ship: Ship) -> Step | None:
+    """The operation under way that no filing can stop."""
+    plan = FlightPlan.get_by_id(ship.id)
+    if ship.phase is Phase.RESCUE:
+        raise UnderWay(plan.arrival or 0)
+    step = step_in_hand(plan)
+    return step if step and plan.due and step.binding else None
 
 
-def _cautions(
-    planner: Planner, route: Route, reckoning: Reckoning, steps: Sequence[StepQuote]
-) -> Iterator[Caution]:
-    ship = planner.ship
-    if is_dead_end(planner.start, route, planner.charted):
-        yield DeadEnd(atlas.system(route.destination_id).name)
-    dockings = {q.step.system_id: q.done_at for q in reversed(steps) if isinstance(q.step, Dock)}
-    for task in custody.tasks_aboard(ship):
-        docks = dockings.get(task.destination_id)
-        if docks is None or docks > task.deadline:
-            caution = TaskLeftBehind if docks is None else TaskLate
-            system = atlas.system(task.destination_id).name
-            yield caution(task.code, system, task.deadline, task.penalty + task.liability)
-    if jobs.job_of(ship):
-        yield CancelsRepair()
-    ashore = [p.name for p in people_of(ship.captain_id) if _is_left_behind(ship, p)]
-    if route.legs and ashore:
-        yield LeavesAshore(ashore)
-    if route.legs and ship.hits.get("jump_drive"):
-        yield JumpDriveDamaged()
-    if route.legs and reckoning.unrefined_burnt:
-        yield UnrefinedFuel()
+def item_in_hand(plan: FlightPlan) -> Item:
+    return filed(plan).lines[filed(plan).item_at(plan.cursor)][0]
+
+
+def check_operation_kept(ship: Ship, route: Sequence[Item]) -> None:
+    """The active physical operation cannot simply disappear."""
+    plan, step = FlightPlan.get_by_id(ship.id), binding_step(ship)
+    first = route[0] if route else None
+    if isinstance(step, Jump):
+        kept = (isinstance(first, Leg) and first.system_id == step.destination_id) or (
+            isinstance(first, Void)
+            and (None, first.position) == (step.destination_id, step.position)
+        )
+    elif step:
+        settings = {"hold": False, "supply": Supply.BEST}
+        kept = bool(first and replace(first, **settings) == replace(item_in_hand(plan), **settings))
+    else:
+        kept = bool(first or not plan.trajectory)
+    if not kept:
+        raise OperationInHand(filed(plan).item_at(plan.cursor) + 1)
+
+
+class Voyage:
+    """A route laid out from where a ship is now. `amends` keeps the filed plan's history."""
+
+    def __init__(self, present: Reckoning, route: Sequence[Item], amends: bool) -> None:
+        if len(route) > MOST_ITEMS:
+            raise PlanTooLong(MOST_ITEMS)
+        check_operation_kept(present.ship, route)
+        self._present, self.route = present, tuple(route)
+        self._plan = plan = FlightPlan.get_by_id(present.ship.id)
+        self._amends = amends
+        self._history = filed(plan).lines[: filed(plan).item_at(plan.cursor)] if amends else ()
+        self._under_way = binding_step(present.ship)
+        self._layout = layout = Layout(present, route, self._under_way)
+        self.scout = layout.scout
+        self.stores = Provisioning(present, route, layout.spells)
+
+    def quote(self, offers: Sequence[Offer] = (), orders: Orders | None = None) -> VoyageQuote:
+        self._layout.check_egress()
+        ship, plan, stores = self._present.ship, self._plan, self.stores
+        start = self._present.copy()
+        start.pay(Kind.BROKERAGE, sum(offer.brokerage for offer in offers))
+        start.room -= sum(offer.millitons for offer in offers)
+        r = start
+        steps: list[StepQuote] = []
+        for item, own in enumerate(stores.steps):
+            for step in own:
+                paid, r = len(r.charges), r.copy()
+                if not steps and _carries_on(plan, step):
+                    step.reckon_rest(r, plan)
+                else:
+                    step.reckon(r)
+                steps.append(StepQuote(item, step, r.charges[paid:], r))
+        orders = orders or (plan.orders if self._amends else ship.orders)
+        found = (
+            *cautions.about_orders(orders),
+            *cautions.about_tasks(ship, offers, steps),
+            *((item, cautions.MayRunDry()) for item in stores.may_run_dry),
+            *((item, cautions.MayGoHungry()) for item in stores.may_go_hungry),
+            *cautions.about_steps(start, steps),
+        )
+        return VoyageQuote(
+            self._history,
+            self.route,
+            tuple(steps),
+            start,
+            orders,
+            tuple(offers),
+            stores.fuel,
+            found,
+        )
+
+
+def _carries_on(plan: FlightPlan, first: Step) -> bool:
+    """Whether a new plan's first step is the one already under way."""
+    active = step_in_hand(plan) if plan.due else None
+    if isinstance(active, Transfer) and isinstance(first, Transfer):
+        return active.to == first.to
+    return active is not None and (active.binding or active == first)
+
+
+def file(universe: Universe, ship: Ship, quote: VoyageQuote) -> None:
+    plan = FlightPlan.get_by_id(ship.id)
+    custody.load(universe, ship, quote.offers)
+    lines = [
+        (item, tuple(quoted.step for quoted in quote.steps if quoted.item == index))
+        for index, item in enumerate(quote.route)
+    ]
+    history, done = quote.history[-MOST_ITEMS:], filed(plan).done_of(plan.cursor)
+    # The item in hand keeps the steps that it has flown, even if it now leads elsewhere.
+    if not (plan.due and lines):
+        done = ()
+    if done:
+        lines[0] = lines[0][0], done + lines[0][1]
+    cursor = sum(len(steps) for _, steps in history) + len(done)
+    carries_on = bool(quote.steps) and _carries_on(plan, quote.steps[0].step)
+    pilot.file_plan(universe, ship, [*history, *lines], cursor, quote.orders, carries_on)

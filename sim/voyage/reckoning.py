@@ -4,16 +4,25 @@ A preview reckons the whole plan, and the pilot reckons each step just before fl
 the two cannot disagree about a price or a refusal.
 """
 
+import copy
+from contextlib import suppress
+
+from models.flight import Station, Trajectory
 from models.money import Kind
-from models.ships import Phase, Ship
+from models.ships import FlightPlan, Phase, Ship
 from sim.core.facts import Refusal
 from sim.core.units import DAY, Millitons, Seconds
+from sim.flight import frontier_fuel, intercept, stations
 from sim.money.journal import Charge, funds_for
 from sim.people.duty import Assignment, on_duty
 from sim.ships import consumption, damage
-from sim.ships.fitting import fitting
+from sim.ships.berth import NotDocked
+from sim.ships.fitting import fitting, hold_room
 from sim.ships.stores import Tank
-from sim.worlds import atlas
+from sim.worlds import atlas, charts
+from sim.worlds.charts import Entry
+from sim.worlds.ephemeris import Motion, ephemeris
+from sim.worlds.planets import Body
 from sim.worlds.ports import Port
 
 
@@ -29,50 +38,116 @@ class FuelShort(Refusal):
 
 class Reckoning:
     def __init__(self, ship: Ship, now: Seconds) -> None:
+        plan = FlightPlan.get_by_id(ship.id)
         self.ship = ship
         self.began = now
         self.spec = fitting(ship)
         self.hits = ship.hits
         self.souls = ship.souls
+        self._hands: dict[str, Assignment] = {}
+
         self.now = now
+        self.due = plan.due or now
+        """When the step under way ends."""
         self.system_id = ship.system_id
         self.position = ship.position
+        self.station = ship.station
+        self.trajectory: Trajectory | None = next(iter(plan.trajectory), None)
+        self.exact = ship.phase is not Phase.JUMP
+        """Whether the date is sure, as it is not after a Jump."""
+        self.courses = plan.courses
+        self.bad_plot = plan.bad_plot
+        self.turnaround_at = ship.turnaround_at
         self.docked = ship.phase is Phase.DOCKED
-        self.off_course_seconds = ship.off_course_seconds
         self.berthed_at = ship.berthed_at
         self.berth_paid = ship.berth_paid
         self.tank = consumption.tank_at(ship, now)
         self.provisions = consumption.provisions_at(ship, now)
+        self.room = hold_room(ship)
         self.funds = funds_for(ship)
-        self.charges: list[Charge] = []
+
+        self.charges: tuple[Charge, ...] = ()
         self.refined_burnt: Millitons = 0
         self.unrefined_burnt: Millitons = 0
         self.meals = 0
-        self.misjump_chances: list[float] = []
-        self.delay_chances: list[float] = []
+        self.misjump_chances: tuple[float, ...] = ()
+        self.delay_chances: tuple[float, ...] = ()
+        self.burns_unrefined = False
+        """Whether the last Jump did."""
+
+    def copy(self) -> "Reckoning":
+        return copy.copy(self)
+
+    def charted(self, system_id: int) -> Entry:
+        return charts.entry_for(self.ship.captain_id, system_id)
 
     @property
-    def here(self) -> int:
+    def here(self) -> Entry:
         if self.system_id is None:
             raise Adrift
-        return self.system_id
+        return self.charted(self.system_id)
+
+    def body(self, name: str) -> Body:
+        assert self.here.surveyed
+        return ephemeris(atlas.system(self.here.id)).body(name)
 
     @property
     def port(self) -> Port:
-        return atlas.port(self.here)
+        """A contact's is taken to have nothing."""
+        if not self.docked:
+            raise NotDocked
+        return self.here.port or charts.NO_PORT
 
     @property
     def thrust(self) -> float:
         return damage.effective_thrust(self.spec.thrust, self.hits)
 
+    @property
+    def refines_safely(self) -> bool:
+        """Whether a planner may use the processor unasked: it must risk no damage."""
+        with suppress(Refusal):
+            safe = not frontier_fuel.mishap_chance(self.refiner.dm)
+            return safe and self.spec.processor_tons > 0
+        return False
+
+    @property
+    def refiner(self) -> Assignment:
+        return self.hand("engineer", "EDU", "engineer_power")
+
     def hand(self, duty: str, characteristic: str, skill: str) -> Assignment:
         """Whoever stands a duty as the reckoning begins."""
-        return on_duty(self.ship.id, duty, characteristic, skill, self.began)
+        if skill not in self._hands:
+            self._hands[skill] = on_duty(self.ship.id, duty, characteristic, skill, self.began)
+        return self._hands[skill]
+
+    def is_at(self, station: Station) -> bool:
+        return self.system_id is not None and self.station == station and not self.trajectory
+
+    @property
+    def motion(self) -> Motion:
+        if self.trajectory:
+            return intercept.motion_on(self.trajectory, self.now)
+        offset = stations.offset_of(self.here, self.station, self.spec.thrust)
+        return stations.motion_at(atlas.system(self.here.id), self.station.body, offset, self.now)
+
+    def flight_to(self, station: Station) -> Trajectory:
+        system, offset = self.here, stations.offset_of(self.here, station, self.spec.thrust)
+        way = self.motion, station.body, offset
+        return stations.flight_to(atlas.system(system.id), *way, self.thrust, self.now)
+
+    def seconds_to(self, station: Station) -> Seconds:
+        if self.trajectory and station == self.station:
+            return self.trajectory.began + self.trajectory.seconds - self.now
+        if self.exact or station.body != self.station.body:
+            return self.flight_to(station).seconds
+        ends = self.station, station
+        km = sum(stations.standoff_km(self.here, end, self.spec.thrust) for end in ends)
+        return intercept.travel_seconds(km, self.thrust)
 
     def pay(self, kind: Kind, amount: int) -> None:
         if amount:
             self.funds = self.funds.after(Charge(kind, amount))
-            self.charges.append(Charge(kind, amount))
+            self.charges += (Charge(kind, amount),)
 
     def need_fuel(self, amount: Millitons) -> None:
         if amount > self.tank.fuel:
@@ -83,10 +158,12 @@ class Reckoning:
         self.unrefined_burnt += self.tank.unrefined - tank.unrefined
         self.tank = tank
 
-    def fly(self, seconds: Seconds) -> None:
-        """Pass time away from a berth."""
-        self.burn_to(self.tank.after_running(self.spec.power_millitons_per_week, seconds))
-        meals = min(self.provisions, self.souls * ((self.now + seconds) // DAY - self.now // DAY))
+    def pass_time(self, seconds: Seconds) -> None:
+        """At a berth the plant is shut down, and only the captain eats from the stores."""
+        if not self.docked:
+            self.burn_to(self.tank.after_running(self.spec.power_millitons_per_week, seconds))
+        days = (self.now + seconds) // DAY - self.now // DAY
+        meals = min(self.provisions, days * (1 if self.docked else self.souls))
         self.meals += meals
         self.provisions -= meals
         self.now += seconds

@@ -1,31 +1,40 @@
-"""Steps taken under way. Rulebook: Jump range and fuel."""
+"""Transfers, plots and Jumps. Rulebook: Flight plans; Jump range and fuel."""
 
-import enum
+from contextlib import suppress
 
 from msgspec.structs import replace
 
+from models.flight import Progress, Side, Station, Vector
 from models.ships import FlightPlan, Phase, Ship
+from sim.core.dice import Dice
 from sim.core.facts import Notice, Refusal
 from sim.core.resolution import throw
-from sim.core.units import DAY, KILOSECOND, WEEK, Position, Seconds, ceil_div, jump_number
+from sim.core.units import DAY, KILOSECOND, Position, Seconds, jump_number
 from sim.core.universe import Universe
 from sim.crew import day
-from sim.flight import jump, legs
+from sim.flight import jump, legs, stations, survey
 from sim.flight.jump import Emergence
 from sim.mail import post
-from sim.people.duty import Assignment, on_duty
+from sim.people.duty import Assignment
 from sim.players.notices import notify, record_roll
 from sim.ships import casualties, consumption, damage
-from sim.ships.fitting import fitting
-from sim.voyage.reckoning import Reckoning
-from sim.voyage.step import Step
+from sim.voyage.reckoning import Adrift, Reckoning
+from sim.voyage.step import Step, Then
 from sim.worlds import atlas
+from sim.yards import jobs
+
+EMPTY_SPACE = "empty space"
 
 
 class OutOfRange(Refusal):
     system: str
     needed: int
     rating: int
+
+
+class PlotsFailed(Refusal):
+    navigator: str
+    system: str
 
 
 class PlotFailed(Notice):
@@ -56,135 +65,218 @@ class Misjumped(casualties.Casualty):
     parsecs: float
 
 
-class Locus(enum.StrEnum):
-    PORT = "port"
-    DEPARTURE = "departure"
+def name_of(system_id: int | None) -> str:
+    return EMPTY_SPACE if system_id is None else atlas.system(system_id).name
 
 
 class Transfer(Step, frozen=True, tag="transfer"):
-    to: Locus
+    to: Station
+    outbound: bool = False
+    """On the way to a Jump. Any other transfer ends in a stop, which leaves a tape stale."""
 
     def reckon(self, reckoning: Reckoning) -> None:
-        seconds = self._seconds(reckoning)
+        seconds = reckoning.seconds_to(self.to)
         reckoning.hand("pilot", "DEX", "pilot_spacecraft")
-        reckoning.need_fuel(ceil_div(seconds * reckoning.spec.power_millitons_per_week, WEEK))
-        reckoning.fly(seconds)
-        reckoning.off_course_seconds = 0
+        reckoning.need_fuel(legs.power_fuel(reckoning.spec, seconds))
+        self._arrive(reckoning, seconds)
 
-    def begin(self, universe: Universe, ship: Ship) -> Seconds:
-        seconds = self._seconds(Reckoning(ship, universe.now))
-        ship.phase, ship.off_course_seconds = Phase.TRANSFER, 0
+    def reckon_rest(self, reckoning: Reckoning, plan: FlightPlan) -> None:
+        self._arrive(reckoning, reckoning.due - reckoning.now)
+
+    def _arrive(self, r: Reckoning, seconds: Seconds) -> None:
+        r.pass_time(seconds)
+        r.station, r.trajectory = self.to, None
+        r.courses = self._courses_kept(r.courses, r.bad_plot)
+
+    def _courses_kept(self, courses: tuple[Vector, ...], bad_plot: bool) -> tuple[Vector, ...]:
+        return courses if self.outbound and not bad_plot else ()
+
+    def allow(self, scout: Reckoning) -> Seconds:
+        began = scout.now
+        self.reckon(scout)
+        return int((scout.now - began) * (legs.SLOW_TRANSFER - 1))
+
+    def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
+        jobs.cancel(ship)
+        path = Reckoning(ship, universe.now).flight_to(self.to)
+        ship.phase, ship.station, plan.trajectory = Phase.TRANSFER, self.to, (path,)
         ship.use = replace(ship.use, maneuvers=ship.use.maneuvers + 1)
-        return seconds
+        return path.seconds
 
-    @staticmethod
-    def _seconds(r: Reckoning) -> Seconds:
-        return legs.transfer_seconds(r.here, r.thrust) + r.off_course_seconds
+    def finish(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Then:
+        plan.trajectory, plan.courses = (), self._courses_kept(plan.courses, plan.bad_plot)
+        return Then.DONE
+
+
+class Turnaround(Step, frozen=True, tag="turnaround"):
+    """The day that must pass between two Jumps in empty space."""
+
+    def reckon(self, reckoning: Reckoning) -> None:
+        reckoning.pass_time(max(0, reckoning.turnaround_at - reckoning.now))
+
+    def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
+        if seconds := max(0, ship.turnaround_at - universe.now):
+            ship.phase = Phase.PLOTTING
+        return seconds
 
 
 class Plot(Step, frozen=True, tag="plot"):
-    """Plot the Jump aboard. A failed plot is worked again, never flown."""
+    """Plot the Jump aboard."""
 
-    destination_id: int
+    destination_id: int | None
+    position: Position
+    accept_bad: bool = False
+    """The captain's authority to fly a failed plot, which always misjumps."""
 
     def reckon(self, reckoning: Reckoning) -> None:
-        _navigator(reckoning.ship, reckoning.began)
-        reckoning.fly(legs.USUAL_PLOT)
+        _navigator(reckoning)
+        reckoning.pass_time(legs.USUAL_PLOT)
+        reckoning.courses, reckoning.bad_plot = (self.position,), False
 
-    def begin(self, universe: Universe, ship: Ship) -> Seconds:
+    def reckon_rest(self, reckoning: Reckoning, plan: FlightPlan) -> None:
+        super().reckon_rest(reckoning, plan)
+        reckoning.courses, reckoning.bad_plot = (self.position,), False
+
+    def allow(self, scout: Reckoning) -> Seconds:
+        self.reckon(scout)
+        return legs.LONGEST_PLOTS - legs.USUAL_PLOT
+
+    def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
         ship.phase = Phase.PLOTTING
         return universe.dice("plot time", ship.id).time(KILOSECOND)
 
-    def finish(self, universe: Universe, ship: Ship) -> bool:
-        navigator = _navigator(ship, universe.now)
-        computer = {
-            "equipment": jump.plot_equipment_dm(_number(ship.position, self.destination_id))
-        }
+    def finish(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Then | Refusal:
+        try:
+            navigator = _navigator(Reckoning(ship, universe.now))
+        except Refusal as refusal:
+            return refusal
+        computer = {"equipment": jump.plot_equipment_dm(_number(ship.position, self.position))}
         plot = throw(universe.dice("plot", ship.id), navigator.modifiers | computer)
         record_roll(universe, ship.captain_id, "jump_plot", navigator.name, plot)
-        if not plot.succeeded:
-            destination = atlas.system(self.destination_id).name
-            notify(universe, ship.captain_id, PlotFailed(navigator.name, destination))
-        return plot.succeeded
+        if plot.succeeded or self.accept_bad:
+            plan.courses, plan.bad_plot = (self.position,), not plot.succeeded
+            return Then.DONE
+        plan.progress = Progress(count=plan.progress.count + 1)
+        if plan.progress.count >= legs.MOST_PLOTS:
+            return PlotsFailed(navigator.name, name_of(self.destination_id))
+        notify(universe, ship.captain_id, PlotFailed(navigator.name, name_of(self.destination_id)))
+        return Then.AGAIN
 
 
 class Jump(Step, frozen=True, tag="jump"):
-    destination_id: int
+    binding = True
+
+    destination_id: int | None
+    position: Position
+    emergence: Station = Station(Side.EMERGED)
 
     def reckon(self, reckoning: Reckoning) -> None:
-        r, destination = reckoning, atlas.system(self.destination_id)
+        r = reckoning
         damage.check_working(r.hits, "jump_drive", "bridge", "power_plant")
-        number = _number(r.position, destination.id)
+        number = _number(r.position, self.position)
         if number > r.spec.jump:
-            raise OutOfRange(destination.name, number, r.spec.jump)
+            raise OutOfRange(name_of(self.destination_id), number, r.spec.jump)
+        assert r.system_id is None or r.station.side in stations.LOCI
         fuel = jump.jump_fuel(r.spec.loaded_tons, number)
-        r.need_fuel(fuel)
+        r.need_fuel(fuel + legs.power_fuel(r.spec, jump.USUAL_DURATION))
         left = r.tank.less(fuel)
-        dms = jump.success_dms(r.hits.get("jump_drive", 0), left.unrefined < r.tank.unrefined)
-        odds = jump.emergence_odds(_engineer(r.ship, r.began).dm, dms)
-        r.misjump_chances.append(odds[Emergence.MISJUMP])
-        r.delay_chances.append(odds[Emergence.INACCURATE])
+        r.burns_unrefined = left.unrefined < r.tank.unrefined
+        dms = jump.success_dms(r.hits.get("jump_drive", 0), r.burns_unrefined)
+        odds = jump.emergence_odds(_engineer(r).dm, dms)
+        r.misjump_chances += (1 if r.bad_plot else odds[Emergence.MISJUMP],)
+        r.delay_chances += (odds[Emergence.INACCURATE],)
         r.burn_to(left)
-        r.fly(jump.USUAL_DURATION)
-        r.system_id, r.position, r.off_course_seconds = destination.id, destination.position_pc, 0
+        self._arrive(r, jump.USUAL_DURATION)
 
-    def begin(self, universe: Universe, ship: Ship) -> Seconds:
-        engineer, dice = _engineer(ship, universe.now), universe.dice("jump initiation", ship.id)
+    def reckon_rest(self, reckoning: Reckoning, plan: FlightPlan) -> None:
+        self._arrive(reckoning, reckoning.due - reckoning.now)
+
+    def _arrive(self, r: Reckoning, seconds: Seconds) -> None:
+        r.pass_time(seconds)
+        r.system_id, r.position, r.station = self.destination_id, self.position, self.emergence
+        r.exact, r.turnaround_at, r.bad_plot = False, r.now + legs.TURNAROUND, False
+        r.courses = self._later(r.courses)
+
+    def _later(self, courses: tuple[Vector, ...]) -> tuple[Vector, ...]:
+        """Only a tape for the next stage outlasts a Jump."""
+        return courses[1:] if self.destination_id is None else ()
+
+    def allow(self, scout: Reckoning) -> Seconds:
+        self.reckon(scout)
+        return legs.LONGEST_JUMP - jump.USUAL_DURATION
+
+    def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
+        jobs.cancel(ship)
+        r = Reckoning(ship, universe.now)
+        engineer, dice = _engineer(r), universe.dice("jump initiation", ship.id)
         initiation = throw(dice, engineer.modifiers)
         record_roll(universe, ship.captain_id, "jump_initiation", engineer.name, initiation)
         seconds = dice.time(jump.INITIATION_UNIT) + jump.duration(dice)
 
         consumption.settle(ship, universe.now)
-        tank = consumption.tank_at(ship, universe.now)
-        number = _number(ship.position, self.destination_id)
-        left = tank.less(jump.jump_fuel(fitting(ship).loaded_tons, number))
+        left = r.tank.less(jump.jump_fuel(r.spec.loaded_tons, _number(r.position, self.position)))
         consumption.set_tank(ship, left)
-        dms = jump.success_dms(ship.hits.get("jump_drive", 0), left.unrefined < tank.unrefined)
-        plan = FlightPlan.get_by_id(ship.id)
+        dms = jump.success_dms(ship.hits.get("jump_drive", 0), left.unrefined < r.tank.unrefined)
         plan.jump_dms = (("initiation Effect", initiation.effect), *dms.items())
-
         plan.jumped_from_id = ship.system_id
         ship.use = replace(ship.use, jumps=ship.use.jumps + 1)
         post.leave_beacon(universe, ship.captain_id)
         day.leave_behind(universe, ship)
-        ship.phase, ship.system_id, ship.off_course_seconds = Phase.JUMP, None, 0
-        destination = atlas.system(self.destination_id).name
-        notify(universe, ship.captain_id, Jumped(ship.name, destination, universe.now + seconds))
+        ship.phase, ship.system_id = Phase.JUMP, None
+        jumped = Jumped(ship.name, name_of(self.destination_id), universe.now + seconds)
+        notify(universe, ship.captain_id, jumped)
         return seconds
 
-    def finish(self, universe: Universe, ship: Ship) -> bool:
+    def finish(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Then | Refusal:
         # Rolled only now, so that no row holds a result the captain cannot yet know.
-        dice, target = universe.dice("jump", ship.id), atlas.system(self.destination_id)
-        plan = FlightPlan.get_by_id(ship.id)
-        success = throw(dice, dict(plan.jump_dms), jump.ACCURATE_TOTAL)
-        result = jump.emergence(success.total)
-        record_roll(universe, ship.captain_id, "jump_success", ship.name, success, result)
-        origin = atlas.system(plan.jumped_from_id).name if plan.jumped_from_id else "empty space"
-        route = {"origin": origin, "system": target.name}
+        dice, result = universe.dice("jump", ship.id), Emergence.MISJUMP
+        if not plan.bad_plot:
+            success = throw(dice, dict(plan.jump_dms), jump.ACCURATE_TOTAL)
+            result = jump.emergence(success.total)
+            record_roll(universe, ship.captain_id, "jump_success", ship.name, success, result)
+        route = {"origin": name_of(plan.jumped_from_id), "system": name_of(self.destination_id)}
+        plan.courses, plan.bad_plot = self._later(plan.courses), False
+        ship.turnaround_at, ship.station = universe.now + legs.TURNAROUND, stations.PORT
         if result is Emergence.MISJUMP:
-            ship.position = jump.misjump_position(ship.position, dice)
-            astray = round(atlas.distance_pc(ship.position, target.position_pc), 1)
+            ship.position, plan.courses = jump.misjump_position(ship.position, dice), ()
+            astray = round(atlas.distance_pc(ship.position, self.position), 1)
             casualties.suffer(universe, ship, dice, 1, Misjumped, **route, parsecs=astray)
-            return True
-        ship.system_id, ship.position = target.id, target.position_pc
+            survey.look_around(universe, ship)
+            return Adrift()
+        ship.system_id, ship.position, delay = self.destination_id, self.position, 0
         if result is Emergence.INACCURATE:
-            ship.off_course_seconds = delay = dice.time(DAY)
+            delay = dice.time(DAY)
+            ship.turnaround_at += delay
             casualties.suffer(
                 universe, ship, dice, 1, EmergedOffCourse, **route, delay_seconds=delay
             )
         else:
-            notify(universe, ship.captain_id, Emerged(ship.name, target.name))
-        post.collect(universe, ship.captain_id)
-        return True
+            notify(universe, ship.captain_id, Emerged(ship.name, route["system"]))
+        survey.look_around(universe, ship)
+        if self.destination_id is not None:
+            ship.station = self._emergence_point(Reckoning(ship, universe.now), dice, delay)
+            post.collect(universe, ship.captain_id)
+        return Then.DONE
+
+    def _emergence_point(self, r: Reckoning, dice: Dice, delay: Seconds) -> Station:
+        station = stations.emerge(r.here, self.emergence, dice, r.now)
+        if not delay:
+            return station
+        thrust: float = r.spec.thrust
+        with suppress(damage.Disabled):
+            thrust = r.thrust
+        aimed = stations.offset_of(r.here, station, r.spec.thrust)
+        offset = stations.off_course(r.here, aimed, station.body, thrust, delay, r.now)
+        return Station(Side.EMERGED, station.body, offset)
 
 
-def _number(start: Position, destination_id: int) -> int:
-    return jump_number(atlas.distance_pc(start, atlas.system(destination_id).position_pc))
+def _number(start: Position, end: Position) -> int:
+    return jump_number(atlas.distance_pc(start, end))
 
 
-def _navigator(ship: Ship, now: Seconds) -> Assignment:
-    return on_duty(ship.id, "navigator", "EDU", "astrogation", now)
+def _navigator(reckoning: Reckoning) -> Assignment:
+    return reckoning.hand("navigator", "EDU", "astrogation")
 
 
-def _engineer(ship: Ship, now: Seconds) -> Assignment:
-    return on_duty(ship.id, "engineer", "EDU", "engineer_jump", now)
+def _engineer(reckoning: Reckoning) -> Assignment:
+    return reckoning.hand("engineer", "EDU", "engineer_jump")

@@ -5,21 +5,22 @@ This is the truth, not any captain's chart of it. Rulebook: Systems and charts.
 
 import hmac
 import math
+from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import count
-from typing import TypeAlias
+from itertools import count, product
+from typing import Any, TypeAlias
 
 import numpy as np
 from msgspec import Struct
 from scipy.spatial import KDTree
 
-from models.worlds import System, visited_positions
+from models.worlds import System, positions_in, visited_positions
 from sim.core.cache import derived, forget_derived
 from sim.core.units import Position, Seconds
 from sim.worlds.catalogue import CATALOGUE, EARTH
 from sim.worlds.ports import Port, baseline_port
 from sim.worlds.profiles import Profile, Profiles, roll_profiles
-from sim.worlds.seeds import Floats, Ints
+from sim.worlds.seeds import Flags, Floats, Ints
 
 SOL = 1
 
@@ -28,7 +29,12 @@ Nearby: TypeAlias = tuple[tuple[int, float], ...]
 
 _FIRST_JUMP_PC = 2
 _FIRST_DESTINATIONS = 2
-_COLUMNS = ("id", "name", "x_pc", "y_pc", "z_pc", "seed", *Profile.__struct_fields__, "visited_at")
+_CELL_PC, _CELL_BITS = 8, 16
+_COLUMNS = (
+    *("id", "name", "x_pc", "y_pc", "z_pc", "cell", "seed"),
+    *Profile.__struct_fields__,
+    *("published_at", "visited_at"),
+)
 
 
 class StarSystem(Struct, frozen=True, cache_hash=True):
@@ -53,8 +59,10 @@ def found_catalogue(secret: bytes) -> None:
         np.array([star.position_pc for star in CATALOGUE]),
         seeds,
         Profiles.of(profiles),
+        np.ones(len(CATALOGUE), dtype=np.bool_),
         visited_at=0,
     )
+    forget_derived()
 
 
 def add_systems(
@@ -63,13 +71,32 @@ def add_systems(
     positions_pc: Floats,
     seeds: Ints,
     profiles: Profiles,
-    visited_at: Seconds | None,
+    public: Flags,
+    visited_at: Seconds | None = None,
 ) -> None:
     """Store new systems under consecutive ids."""
-    ids = range(first_id, first_id + len(names))
-    columns = (ids, names, *positions_pc.T.tolist(), seeds.tolist(), *profiles.columns())
-    System.create_many(_COLUMNS, zip(*columns, [visited_at] * len(names), strict=True))
-    forget_derived()
+    cells = _cell(*(positions_pc // _CELL_PC).astype(np.int64).T)
+    columns = (
+        *(range(first_id, first_id + len(names)), names, *positions_pc.T.tolist()),
+        *(cells.tolist(), seeds.tolist(), *profiles.columns()),
+        *([0 if listed else None for listed in public.tolist()], [visited_at] * len(names)),
+    )
+    System.create_many(_COLUMNS, zip(*columns, strict=True))
+
+
+def _cell(x: Any, y: Any, z: Any) -> Any:
+    """Cells that differ only in z are numbered in a run."""
+    return (x << 2 * _CELL_BITS) + (y << _CELL_BITS) + z
+
+
+def within(position: Position, parsecs: float) -> list[int]:
+    """Every system in range of a point, visited or not, by id."""
+    xs, ys, zs = (
+        range(int((axis - parsecs) // _CELL_PC), int((axis + parsecs) // _CELL_PC) + 1)
+        for axis in position
+    )
+    runs = (positions_in(_cell(x, y, zs[0]), _cell(x, y, zs[-1])) for x, y in product(xs, ys))
+    return sorted(row[0] for run in runs for row in run if math.dist(position, row[1:]) <= parsecs)
 
 
 @derived()
@@ -93,11 +120,21 @@ def distance_pc(a: Position, b: Position) -> float:
     return math.dist(a, b)
 
 
+def era(time: Seconds) -> Seconds:
+    """The last first visit up to a time. The visited map is the same throughout an era."""
+    times = _visited().times
+    return times[max(0, bisect_right(times, time) - 1)]
+
+
 @derived()
-def neighbours(system_id: int, parsecs: int) -> Nearby:
+def neighbours(system_id: int, parsecs: int, as_of: Seconds | None = None) -> Nearby:
     """The other visited systems within range. A companion star can be at distance 0."""
-    found = near(system(system_id).position_pc, parsecs)
-    return tuple((other, distance) for other, distance in found if other != system_id)
+    found, visits = near(system(system_id).position_pc, parsecs), _visited().visits
+    return tuple(
+        (other, distance)
+        for other, distance in found
+        if other != system_id and (as_of is None or visits[other] <= as_of)
+    )
 
 
 def near(position: Position, parsecs: float) -> Nearby:
@@ -113,7 +150,9 @@ class _Visited:
     def __init__(self) -> None:
         rows = visited_positions()
         self.ids: tuple[int, ...] = tuple(row[0] for row in rows)
-        self.positions: list[Position] = [row[1:] for row in rows]
+        self.positions: list[Position] = [row[1:4] for row in rows]
+        self.visits: dict[int, Seconds] = {row[0]: row[4] for row in rows}
+        self.times = sorted(self.visits.values())
         self.tree = KDTree(np.array(self.positions, dtype=np.float64).reshape(-1, 3))
 
 

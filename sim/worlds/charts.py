@@ -1,12 +1,169 @@
-"""What a captain knows of the map. Rulebook: Systems and charts.
+"""What a captain knows of the map. Rulebook: Systems and charts; Survey and mapping.
 
-Screens, completion and planners ask here, and never the atlas, which systems exist.
+Screens, completion and planners ask here, and never the atlas. A contact is a name and a
+position; a surveyed system is known in full.
 """
 
+import math
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+from scipy.spatial import KDTree
+
+from models.worlds import (
+    ChartEntry,
+    Sounding,
+    System,
+    chart_entry,
+    published_systems,
+    soundings_of,
+    systems_charted_by,
+)
+from sim.core.cache import derived, forget_derived
+from sim.core.units import Position, Seconds
 from sim.worlds import atlas
-from sim.worlds.atlas import StarSystem
+from sim.worlds.catalogue import CATALOGUE
+from sim.worlds.ephemeris import Approaches, approaches
+from sim.worlds.frontier import SURVEY_PC
+from sim.worlds.ports import Port, port_of_class
+from sim.worlds.seeds import Floats, Ints
+
+UNSURVEYED = Approaches(100_000_000, None)
+"""What a planner allows for a contact: a world deep in its star's zone, and no fuel."""
+NO_PORT = port_of_class("X", False)
 
 
-def known_systems(captain_id: int) -> list[StarSystem]:
-    """Every ship carries the public charts, which hold the whole settled catalogue."""
-    return [atlas.system(system_id) for system_id in atlas.visited_ids()]
+class Entry(Struct, frozen=True):
+    id: int
+    name: str
+    position_pc: Position
+    port: Port | None = None
+    """None for a contact."""
+    inhabited: bool = False
+    measured: Approaches | None = UNSURVEYED
+    """None for the catalogue, whose few systems are measured when first needed."""
+
+    @property
+    def surveyed(self) -> bool:
+        return self.port is not None
+
+    @property
+    def sells_fuel(self) -> bool:
+        return self.port is not None and self.port.sells_fuel
+
+    @property
+    def approaches(self) -> Approaches:
+        return self.measured or approaches(atlas.system(self.id))
+
+
+def _entry(row: Sequence[Any], surveyed: bool) -> Entry:
+    id, name, x, y, z, starport, population, locus_km, source_km = row[:9]
+    if not surveyed and id > len(CATALOGUE):
+        return Entry(id, name, (x, y, z))
+    measured = None if locus_km is None else Approaches(locus_km, source_km)
+    inhabited = population > 0
+    return Entry(id, name, (x, y, z), port_of_class(starport, inhabited), inhabited, measured)
+
+
+class Chart:
+    def __init__(self, entries: dict[int, Entry]) -> None:
+        self.entries = entries
+        self._links: dict[int, tuple[Ints, Ints, Floats]] = {}
+
+    @cached_property
+    def by_name(self) -> dict[str, Entry]:
+        return {entry.name: entry for entry in self.entries.values()}
+
+    @cached_property
+    def _listed(self) -> list[Entry]:
+        return list(self.entries.values())
+
+    @cached_property
+    def _rows(self) -> dict[int, int]:
+        return {system_id: row for row, system_id in enumerate(self.entries)}
+
+    @cached_property
+    def _tree(self) -> KDTree:
+        return KDTree([entry.position_pc for entry in self._listed], balanced_tree=False)
+
+    def nearest_first(self, position: Position) -> list[Entry]:
+        order = np.linalg.norm(self._tree.data - position, axis=1).argsort(kind="stable")
+        return [self._listed[row] for row in order.tolist()]
+
+    def near(self, position: Position, parsecs: float) -> list[tuple[Entry, float]]:
+        """With their distances. The tree only proposes: `math.dist` decides a borderline case."""
+        rows = self._tree.query_ball_point(position, parsecs + 1e-6, return_sorted=True)
+        found = ((e := self._listed[row], math.dist(position, e.position_pc)) for row in rows)
+        return [(entry, distance) for entry, distance in found if distance <= parsecs]
+
+    def neighbours(self, system_id: int, parsecs: int) -> Iterable[tuple[Entry, float]]:
+        """The other systems in range. A search asks for many, so all are found at once."""
+        if parsecs not in self._links:
+            pairs = self._tree.query_pairs(parsecs, output_type="ndarray")
+            ends, others = np.concatenate([pairs, pairs[:, ::-1]]).T
+            order = ends.argsort(kind="stable")
+            starts = ends[order].searchsorted(np.arange(len(self.entries) + 1))
+            apart = np.linalg.norm(
+                self._tree.data[pairs[:, 0]] - self._tree.data[pairs[:, 1]], axis=1
+            )
+            self._links[parsecs] = starts, others[order], np.tile(apart, 2)[order]
+        starts, others, distances = self._links[parsecs]
+        row = self._rows[system_id]
+        own = slice(starts[row], starts[row + 1])
+        found = map(self._listed.__getitem__, others[own].tolist())
+        return zip(found, distances[own].tolist(), strict=True)
+
+
+@derived()
+def _public() -> Chart:
+    return Chart({row[0]: _entry(row, False) for row in published_systems()})
+
+
+@derived(256)
+def chart_of(captain_id: int) -> Chart:
+    own = {row[0]: _entry(row, row[-1]) for row in systems_charted_by(captain_id)}
+    return Chart(_public().entries | own) if own else _public()
+
+
+@derived()
+def entry_for(captain_id: int, system_id: int) -> Entry:
+    """One system that the captain is known to have charted, without loading the rest."""
+    s, own = System.get_by_id(system_id), chart_entry(captain_id, system_id)
+    row = s.id, s.name, s.x_pc, s.y_pc, s.z_pc, s.starport, s.population, s.locus_km, s.source_km
+    return _entry(row, bool(own and own.surveyed))
+
+
+def is_charted(captain_id: int, system_id: int) -> bool:
+    public = System.get_by_id(system_id).published_at is not None
+    return public or chart_entry(captain_id, system_id) is not None
+
+
+def is_surveyed_space(captain_id: int, position: Position) -> bool:
+    centres = [star.position_pc for star in CATALOGUE] + soundings_of(captain_id)
+    return any(math.dist(position, centre) <= SURVEY_PC for centre in centres)
+
+
+def has_sounded(captain_id: int, position: Position) -> bool:
+    return position in soundings_of(captain_id)
+
+
+def observe(captain_id: int, position: Position, system_id: int | None, now: Seconds) -> int:
+    """Chart what a ship sees where it emerges. Returns how many contacts are new."""
+    x, y, z = position
+    Sounding.create(captain_id=captain_id, x_pc=x, y_pc=y, z_pc=z)
+    if system_id is not None:
+        own = chart_entry(captain_id, system_id)
+        own = own or ChartEntry.create(
+            captain_id=captain_id, system_id=system_id, surveyed=True, time=now
+        )
+        own.surveyed, own.time = True, now
+    new = [each for each in atlas.within(position, SURVEY_PC) if not is_charted(captain_id, each)]
+    ChartEntry.create_many(
+        ("captain_id", "system_id", "surveyed", "time"),
+        ((captain_id, each, False, now) for each in new),
+    )
+    forget_derived()
+    return len(new)

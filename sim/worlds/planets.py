@@ -1,9 +1,8 @@
-"""One system's stars and bodies, named, and the way clear of them to Jump.
+"""One system's stars and bodies, named.
 
 These are functions of an immutable `StarSystem`, so no rollback can falsify their caches.
 """
 
-import math
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import lru_cache
@@ -20,7 +19,6 @@ from sim.worlds.orbits import KM_PER_AU, Orbits
 from sim.worlds.profiles import Profiles
 from sim.worlds.stars import CATALOGUE_TYPES, STAR_TYPES, StarType
 
-EXCLUSION_DIAMETERS = 100
 _NUMERALS = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI")
 
 
@@ -93,31 +91,6 @@ def planetary_system(system: StarSystem) -> PlanetarySystem:
         np.array([system.id]), np.array([system.seed]), Profiles.of([system.profile])
     )
     return PlanetarySystem(tuple(_stars(system.name, rolled)), tuple(_bodies(system.name, rolled)))
-
-
-@lru_cache(4096)
-def locus_distance_km(system: StarSystem) -> int:
-    """How far due north or south of the primary world a ship is clear to Jump.
-
-    Everything is put in the ecliptic, as near to the world as its mean orbit ever brings
-    it, so that one figure serves on any day. Rulebook: Jump range and fuel.
-    """
-    contents = planetary_system(system)
-    world = contents.primary_world
-    gaps_km = {
-        other.name: abs(other.orbit_km - world.orbit_km)
-        for other in (*contents.stars, *contents.bodies)
-    }
-    for moon in contents.bodies:
-        if moon.parent == world.name:
-            gaps_km[moon.name] = moon.orbit_km
-        elif moon.kind is BodyKind.MOON:
-            gaps_km[moon.name] = max(gaps_km[moon.parent] - moon.orbit_km, 0)
-    height_squared = max(
-        (EXCLUSION_DIAMETERS * other.diameter_km) ** 2 - gaps_km[other.name] ** 2
-        for other in (*contents.stars, *contents.bodies)
-    )
-    return math.ceil(math.sqrt(height_squared))
 
 
 def _stars(name: str, rolled: PlanetarySystems) -> Iterator[Star]:

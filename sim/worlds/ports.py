@@ -3,6 +3,8 @@
 Rulebook: Starport class and baseline services.
 """
 
+from functools import cache
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -40,7 +42,12 @@ class Port(Struct, frozen=True):
 _PORTS = {port.starport: port for port in read_table(__file__, "starports", Port)}
 
 
+@cache
+def port_of_class(starport: str, inhabited: bool) -> Port:
+    """An uninhabited world has nobody to keep an authority office."""
+    return _PORTS[starport] if inhabited else replace(_PORTS[starport], authority=False)
+
+
 def baseline_port(profile: Profile) -> Port:
-    """The port as founded. An uninhabited world has nobody to keep an authority office."""
-    port = _PORTS[profile.starport]
-    return port if profile.population else replace(port, authority=False)
+    """The port as founded."""
+    return port_of_class(profile.starport, profile.population > 0)

@@ -76,15 +76,15 @@ _STARPORTS = np.array([row.starport for row in _WORST_FIRST])
 _STARPORT_THRESHOLDS = np.array([row.roll_min for row in _WORST_FIRST[1:]])
 
 
-def roll_profiles(seeds: Ints) -> Profiles:
-    """Roll the primary world of each seed's system."""
+def roll_profiles(seeds: Ints, unsettled: Flags | bool = False) -> Profiles:
+    """Roll the primary world of each seed's system. An unsettled one has Population 0."""
     dice = SeededDice.of(seeds)
     size = dice.roll("size", 2) - 2
     atmosphere = np.clip(dice.roll("atmosphere", 2) - 7 + size, 0, 15)
     hydrographics = dice.roll("hydrographics", 2) - 7 + size + hydrographics_dm(atmosphere)
     hydrographics = np.clip(hydrographics, 0, 10) * (size > 1)
     population = dice.roll("population", 2) - 2 + population_dm(size, atmosphere, hydrographics)
-    population = np.clip(population, 0, 10)
+    population = np.where(unsettled, 0, np.clip(population, 0, 10))
     inhabited = population > 0
 
     starport = starport_class(dice.roll("starport", 2) - 7 + population)

@@ -53,6 +53,10 @@ class SeededDice:
         bits = _mix(self._keys ^ _salt(purpose))
         return (bits >> 11).view(np.int64).astype(np.float64) * 2.0**-53
 
+    def seeds(self) -> Ints:
+        """A seed for each subject, to store."""
+        return self._keys.view(np.int64)
+
     def between(self, purpose: str, low: Floats | float, high: Floats | float) -> Floats:
         return low + (high - low) * self.uniform(purpose)
 

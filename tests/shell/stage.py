@@ -147,12 +147,52 @@ def casualty(game):
 
 
 _BUY_PETREL = "ship market", "ship buy 1 --name Petrel --yes"
+
+
+def miner(*lines, days=0):
+    def set_up(game):
+        docked(game)
+        game.become("kibble")
+        game.teach("captain", trade_prospector=12)
+        for line in lines:
+            game.run(line)
+        game.advance(days * DAY)
+        return {"K7M2Q": lot["id"] for lot in game.run("cargo")["lots"]}
+
+    return set_up
+
+
+def dry(game):
+    """Out of fuel at the departure locus."""
+    docked(game)
+    game.run("go departure locus --yes")
+    game.run("wait")
+    game.set_ship(refined=0)
+
+
+def on_watch(game):
+    docked(game)
+    game.run("go Mars --authority hold --yes")
+    game.advance(5 * DAY)
+
+
+two_stops = after(f"plan add {NEAR}", "plan add Luhman 16 A")
+mined = miner("mine --days 2 --yes", "wait")
 two_ships = rich(*_BUY_PETREL)
 drafting = rich("draft new samphire --yes")
 
 # A set-up may return words to replace in the example: identifiers that it cannot know.
 # An operator's command is keyed as "admin NAME".
 SET_UPS = {
+    "assistance cancel": after("assistance buy --yes"),
+    **dict.fromkeys(("cargo", "cargo dump", "lodes"), mined),
+    "fuel refine": ship_with(refined=10_000, unrefined=20_000),
+    **dict.fromkeys(("mine", "plan mine"), miner()),
+    "mine stop": miner("mine --yes", days=5),
+    **dict.fromkeys(("plan delete", "plan discard", "plan draft", "plan file"), two_stops),
+    **dict.fromkeys(("plan move", "plan replace", "plan set"), two_stops),
+    "plan resume": on_watch,
+    **dict.fromkeys(("rescue", "rescue call"), dry),
     "accounts forge": lambda game: game.enlist(options="--career navy") and None,
     "accounts pay": penniless(2, then=10**6),
     "bankruptcy": penniless(2),

@@ -4,6 +4,8 @@ import functools
 import json
 from contextlib import ExitStack
 
+import msgspec
+
 from models import database
 from models.money import Account, Kind, Ledger
 from models.people import Captain, people_of
@@ -25,6 +27,8 @@ from sim.money import journal
 from sim.people import health
 from sim.players.accounts import Caller
 from sim.ships import consumption
+from sim.ships.catalogue import catalogue_ship
+from sim.ships.fitting import fitting
 
 MASTER_KEY = bytes(range(32))
 
@@ -165,6 +169,18 @@ class Game:
             consumption.muster(universe, Ship.get_by_id(person.ship_id))
 
         self.do(change)
+
+    def teach(self, who, **skills):
+        self.set_person(who, skills=self.person(who).skills | skills)
+
+    def become(self, design, player="ada"):
+        """Turn the ship into a catalogue class, or into a Design, with full tanks."""
+        design = catalogue_ship(design).design if isinstance(design, str) else design
+        self.set_ship(player, design=msgspec.json.encode(design).decode())
+        spec = fitting(self.ship(player))
+        food = min(self.ship(player).provisions, 30 * spec.awake_places)
+        self.set_ship(player, refined=spec.fuel_millitons, unrefined=0, provisions=food)
+        self.do(lambda universe: consumption.muster(universe, self.ship(player)))
 
     def injure(self, who, damage):
         person = self.person(who)

@@ -1,0 +1,143 @@
+"""Standing orders for encounters: the ship's defaults, and a flight plan's own."""
+
+from typing import Annotated
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from models.flight import Orders
+from shell.bridge import Bridge
+from shell.screen.figures import words
+from shell.screen.page import Column, Page
+from shell.screen.result import Result
+from shell.syntax.declaration import ACTIVE, Proposal, command
+from shell.syntax.kinds import Choice, Count, Flag, Several, Unreadable, Word
+from shell.syntax.misuse import BadValue, quoted
+from sim.voyage.editing import Editor
+from sim.voyage.orders import ALWAYS, FALLBACKS, RESPONSES, response_to
+
+_PLAN = Flag("the flight plan's, in place of the ship's defaults")
+_NEVER = -1
+
+
+class _Fight(Count):
+    name = "condition"
+
+    def read(self, text: str) -> int:
+        try:
+            named = {"never": _NEVER, "always": ALWAYS}.get(text.lower())
+            return super().read(text.removesuffix("%")) if named is None else named
+        except Unreadable:
+            raise Unreadable("never, always, or a percentage from 1 to 100") from None
+
+
+class OrderRow(Struct, frozen=True):
+    encounter: str
+    response: str
+    fight_at_percent: int | None
+    """The least combat outlook at which to fight: 0 for always, and none for never."""
+
+
+class StandingOrders(Result, frozen=True):
+    rows_field = "orders"
+    of: str
+    """ship, plan or draft."""
+    orders: list[OrderRow]
+    fallbacks: tuple[str, ...]
+
+    def show(self, page: Page) -> None:
+        whose = {"ship": "The ship's defaults", "plan": "The filed plan's", "draft": "The draft's"}
+        page.heading(f"{whose[self.of]}{' orders' * (self.of != 'ship')}")
+        rows = (
+            (words(row.encounter), words(row.response), _fight_text(row.fight_at_percent))
+            for row in self.orders
+        )
+        page.table((Column("Encounter"), Column("Response"), Column("Fight")), rows)
+        page.say(f"Hostile fallbacks: {', '.join(map(words, self.fallbacks)) or 'none'}.")
+        if self.of == "draft":
+            page.next("plan file")
+
+
+def _fight_text(least: int | None) -> str:
+    return "never" if least is None else f"at {least}%" if least else "always"
+
+
+def _shown(of: str, orders: Orders) -> StandingOrders:
+    rows = [OrderRow(k, response_to(orders, k), orders.fight_at.get(k)) for k in RESPONSES]
+    return StandingOrders(of, rows, orders.fallbacks)
+
+
+def _current(bridge: Bridge, plan: bool) -> Orders:
+    return Editor(bridge.ship, bridge.now).draft.orders if plan else bridge.ship.orders
+
+
+def _change(bridge: Bridge, plan: bool, orders: Orders) -> Proposal[StandingOrders]:
+    if not plan:
+        return Proposal(_shown("ship", orders), lambda: setattr(bridge.ship, "orders", orders))
+    editor = Editor(bridge.ship, bridge.now)
+    draft = replace(editor.draft, orders=orders)
+    return Proposal(_shown("draft", orders), lambda: editor.save(draft))
+
+
+@command("orders", topic="Planning", example="orders")
+def show_orders(bridge: Bridge, *, plan: Annotated[bool, _PLAN] = False) -> StandingOrders:
+    """Show your standing orders for encounters.
+
+    A new flight plan begins with the ship's defaults. Changing those does not rewrite a plan
+    that is filed.
+    """
+    of = "ship" if not plan else "draft" if bridge.plan.draft else "plan"
+    return _shown(of, _current(bridge, plan))
+
+
+@command("orders set", topic="Planning", when=ACTIVE, example="orders set distress assist")
+def set_order(
+    bridge: Bridge,
+    encounter: Annotated[str, Choice("its type", {k: "/".join(v) for k, v in RESPONSES.items()})],
+    response: Annotated[str | None, Word("the ordinary one; omit to keep it")] = None,
+    *,
+    fight: Annotated[
+        int | None, _Fight("never, always, or at this combat outlook", 1, 100, label="WHEN")
+    ] = None,
+    plan: Annotated[bool, _PLAN] = False,
+) -> Proposal[StandingOrders]:
+    """Set the response to one type of encounter, and when to fight it."""
+    orders = _current(bridge, plan)
+    if response is not None:
+        chosen = Choice("", RESPONSES[encounter])
+        try:
+            orders = replace(
+                orders, responses={**orders.responses, encounter: chosen.read(response)}
+            )
+        except Unreadable as expected:
+            raise BadValue("RESPONSE", quoted(response), str(expected)) from None
+    if fight is not None:
+        fights = {**orders.fight_at, encounter: fight}
+        orders = replace(orders, fight_at={k: v for k, v in fights.items() if v != _NEVER})
+    return _change(bridge, plan, orders)
+
+
+@command(
+    "orders fallbacks", topic="Planning", when=ACTIVE, example="orders fallbacks jettison,surrender"
+)
+def set_fallbacks(
+    bridge: Bridge,
+    fallbacks: Annotated[list[str], Several("in order, or none", Choice("", (*FALLBACKS, "none")))],
+    *,
+    plan: Annotated[bool, _PLAN] = False,
+) -> Proposal[StandingOrders]:
+    """Set what may be done when a hostile encounter goes badly."""
+    permitted = tuple(each for each in dict.fromkeys(fallbacks) if each != "none")
+    return _change(bridge, plan, replace(_current(bridge, plan), fallbacks=permitted))
+
+
+@command("orders load", topic="Planning", when=ACTIVE, example="orders load")
+def load(bridge: Bridge) -> Proposal[StandingOrders]:
+    """Give the draft plan the ship's default orders."""
+    return _change(bridge, True, bridge.ship.orders)
+
+
+@command("orders save", topic="Planning", when=ACTIVE, example="orders save")
+def save(bridge: Bridge) -> Proposal[StandingOrders]:
+    """Make the flight plan's orders the ship's defaults."""
+    return _change(bridge, False, _current(bridge, True))

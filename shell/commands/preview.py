@@ -1,0 +1,218 @@
+"""The preview of a flight plan, which every command that files one shows."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from models.money import Kind
+from shell.bridge import Bridge
+from shell.screen.figures import money, percent, plural, span, tonnage, tons
+from shell.screen.page import Column, Page, Style
+from shell.screen.result import Result
+from shell.syntax.declaration import Proposal
+from shell.syntax.kinds import Count, Several
+from shell.wording.routes import item_text, station_text, step_text
+from shell.wording.sentences import sentence, worded
+from sim.core.facts import Refusal, Report
+from sim.core.units import Credits, Millitons, Seconds
+from sim.flight.stations import PORT
+from sim.money.journal import Charge
+from sim.trade.settlement import expected_payment
+from sim.voyage import quote as quoting
+from sim.voyage.cautions import Numbered, TaskLate
+from sim.voyage.quote import VoyageQuote
+from sim.voyage.space_steps import name_of
+
+ACK = Several("accept these numbered warnings", Count("", 1, 999), label="NUMBERS")
+
+
+@worded
+class Unacknowledged(Refusal):
+    """{reason} To go on all the same, add: --ack {numbers}"""
+
+    reason: Report
+    numbers: str
+
+
+class PlannedItem(Struct, frozen=True):
+    number: int
+    item: str
+    text: str
+    authority: str
+    done_at: Seconds
+    fuel_millitons: Millitons
+
+
+class PlannedStep(Struct, frozen=True):
+    item: int
+    step: str
+    text: str
+    done_at: Seconds
+    fuel_millitons: Millitons
+    charges: tuple[Charge, ...]
+
+
+class Lot(Struct, frozen=True):
+    id: str
+    commodity: str
+    cargo_millitons: Millitons
+    payment_credits: Credits
+    brokerage_credits: Credits
+    deadline_at: Seconds
+    default_credits: Credits
+    """The most that missing the deadline can cost."""
+
+
+def authority(hold: bool) -> str:
+    return "hold" if hold else "through"
+
+
+class Voyage(Result, frozen=True):
+    destination: str
+    ends_docked: bool
+    hops: int
+    arrives_at: Seconds
+    items: list[PlannedItem]
+    steps: list[PlannedStep]
+    offers: list[Lot]
+    cargo_millitons: Millitons
+    payment_credits: Credits
+    paid_at: Seconds | None
+    """When the remittance would reach the destination, by the timetable."""
+    charges_now: tuple[Charge, ...]
+    costs_credits: dict[Kind, Credits]
+    net_credits: Credits
+    misjump_chance: float
+    delay_chance: float
+    late_chance: float
+    """The worst, of any freight that the plan delivers."""
+    cautions: list[Numbered]
+
+    def show(self, page: Page) -> None:
+        self._show_items(page)
+        calendar = page.calendar
+        if self.offers:
+            due = min(lot.deadline_at for lot in self.offers)
+            page.field("Load", f"{tons(self.cargo_millitons)} in {plural(len(self.offers), 'lot')}")
+            risk = money(sum(lot.default_credits for lot in self.offers))
+            spare = f"{span(due - self.arrives_at)} of game time to spare"
+            page.field("Due", f"{calendar.moment(due)}, with {spare}. Default costs up to {risk}")
+            paid = f" about {calendar.moment(self.paid_at)}" if self.paid_at else ""
+            page.field("Pays", f"{money(self.payment_credits)}, by mail{paid}")
+        if any(self.costs_credits.values()):
+            page.field("Uses", _itemised(list(self.costs_credits.items())))
+        if self.offers:
+            page.field("Net", money(self.net_credits))
+        if self.charges_now:
+            paying = [(charge.kind, charge.amount_credits) for charge in self.charges_now]
+            page.field("Now", f"pay {_itemised(paying)}")
+        self._show_odds(page)
+        for caution in self.cautions:
+            style = Style.BAD if caution.code == TaskLate.code else Style.WARNING
+            ack = f" (needs --ack {caution.number})" if caution.needs_ack else ""
+            page.bullet(f"[{caution.number}]", sentence(caution.report, calendar) + ack, style)
+
+    def _show_odds(self, page: Page) -> None:
+        odds = [f"late {percent(self.late_chance)}"] if self.offers or self.late_chance else []
+        if self.misjump_chance or self.delay_chance:
+            odds.append(f"misjump {percent(self.misjump_chance)}")
+            odds.append(f"off course {percent(self.delay_chance)} (1-6 days and a hit)")
+        if odds:
+            page.field("Odds", "; ".join(odds))
+
+    def _show_items(self, page: Page) -> None:
+        columns = (
+            Column("#", right=True),
+            Column("Item", wraps=True),
+            Column("Done about", folds=True),
+            Column("Fuel t", right=True, folds=True),
+        )
+        rows = []
+        for each in self.items:
+            marks = "".join(f"[{c.number}]" for c in self.cautions if each.number in c.items)
+            text = f"{each.text}{' (Hold)' * (each.authority == 'hold')} {marks}".strip()
+            fuel = tonnage(round(each.fuel_millitons, -2))
+            rows.append((str(each.number), text, page.calendar.moment(each.done_at), fuel))
+        page.table(columns, rows)
+
+    def done(self, page: Page) -> None:
+        load = f" with {tons(self.cargo_millitons)} of freight" if self.offers else ""
+        travels = any(step.step in ("transfer", "jump") for step in self.steps)
+        page.say(f"Under way for {self.destination}{load}." if travels else "Filed.", Style.GOOD)
+        if self.arrives_at <= page.calendar.now:
+            return
+        ends = "You should dock" if self.ends_docked and travels else "The plan should end"
+        page.say(f"{ends} about {page.calendar.countdown(self.arrives_at)}.")
+        if any(step.step == "checkpoint" for step in self.steps):
+            page.say("It will wait for you at each Hold checkpoint.")
+        elif page.calendar.rate:
+            page.say("The ship flies on whether or not you stay connected.")
+        page.next("wait, or status")
+
+
+def _itemised(amounts: Sequence[tuple[Kind, Credits]]) -> str:
+    parts = ", ".join(f"{kind} {amount:,}" for kind, amount in amounts if amount)
+    return f"{money(sum(amount for _, amount in amounts))}: {parts}"
+
+
+def _items(quote: VoyageQuote) -> list[PlannedItem]:
+    planned, after = [], quote.start
+    for index, item in enumerate(quote.route):
+        own = [quoted for quoted in quote.steps if quoted.item == index]
+        after = own[-1].after if own else after
+        text = item_text(item, [quoted.step for quoted in own])
+        number, figures = len(quote.history) + index + 1, (after.now, after.tank.fuel)
+        planned.append(PlannedItem(number, item.kind(), text, authority(item.hold), *figures))
+    return planned
+
+
+def preview_of(quote: VoyageQuote) -> Voyage:
+    end, first = quote.end, len(quote.history) + 1
+    lots = [
+        Lot(
+            *(o.code, o.commodity, o.millitons, o.payment),
+            *(o.brokerage, o.deadline, o.penalty + o.liability),
+        )
+        for o in quote.offers
+    ]
+    paid_at = None
+    if lots:
+        origin, there = quote.offers[0].origin_id, quote.offers[0].destination_id
+        paid_at = expected_payment(origin, there, quote.arrives, there)
+    in_system = end.system_id is not None and end.station != PORT
+    return Voyage(
+        destination=station_text(end.station) if in_system else name_of(end.system_id),
+        ends_docked=end.docked,
+        hops=quote.hops,
+        arrives_at=quote.arrives,
+        items=_items(quote),
+        steps=[
+            PlannedStep(
+                *(first + q.item, q.step.kind(), step_text(q.step)),
+                *(q.after.now, q.after.tank.fuel, q.charges),
+            )
+            for q in quote.steps
+        ],
+        offers=lots,
+        cargo_millitons=sum(lot.cargo_millitons for lot in lots),
+        payment_credits=quote.payment,
+        paid_at=paid_at,
+        charges_now=quote.charges_now,
+        costs_credits=quote.costs,
+        net_credits=quote.net,
+        misjump_chance=quote.misjump_chance,
+        delay_chance=quote.delay_chance,
+        late_chance=quote.worst_late_chance,
+        cautions=quote.cautions,
+    )
+
+
+def propose_voyage(
+    bridge: Bridge, quote: VoyageQuote, ack: Sequence[int] | None
+) -> Proposal[Voyage]:
+    result = preview_of(quote)
+    grave = [caution for caution in result.cautions if caution.needs_ack]
+    unread = next((caution for caution in grave if caution.number not in (ack or ())), None)
+    if unread and not bridge.leaves_no_trace:
+        raise Unacknowledged(unread.report, ",".join(str(caution.number) for caution in grave))
+    return Proposal(result, lambda: quoting.file(bridge.universe, bridge.ship, quote), quote.terms)

@@ -1,0 +1,187 @@
+"""Ways out of a dead end, and the policy that pays for one."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec import Struct
+
+from shell.bridge import Bridge
+from shell.screen.figures import money, span, words
+from shell.screen.page import Page, Style
+from shell.screen.result import Change, Result
+from shell.syntax.declaration import DOCKED, STOPPED, Proposal, command
+from shell.syntax.kinds import Choice, Suggestion
+from shell.wording.sentences import sentence, worded
+from sim.advice import rescue
+from sim.advice.rescue import Exit, Way
+from sim.core.facts import Refusal, Report
+from sim.core.units import YEAR, Credits, Seconds
+from sim.estate import assistance
+from sim.money import debts
+from sim.voyage.rescue_steps import Help
+
+_CALLS: tuple[Way | Help, ...] = (*Help, Way.DEFER)
+_ABOUT: dict[Way | Help, tuple[str, str]] = {
+    Way.WAIT: ("wait", "Let what is in hand finish."),
+    Way.GO: ("go {}", "Fly on to {}."),
+    Way.REPAIR: ("repair", "Mend the damage here."),
+    Way.REPLACE: ("replace {} --reconditioned", "Have the yard replace the {}."),
+    Way.DOUBLE_UP: ("crew assign captain {}", "Stand the duties yourself, which is tiring."),
+    Way.HIRE: ("crew market", "Hire someone here."),
+    Way.RECALL: ("crew recall captain", "Come back aboard."),
+    Way.SUCCEED: ("captain succeed NAME", "Name a successor."),
+    Way.END_LAYUP: ("layup end", "End the lay-up."),
+    Way.PAY: ("accounts pay", "Post one installment, which clears your default."),
+    Way.BANKRUPTCY: ("bankruptcy NAME", "You are in default. Give up all, and begin again."),
+    Way.DEFER: ("", "Have the berth, and the fuel and food for one leg, on credit."),
+    Help.TENDER: ("", "A tender fills the tanks and the larder."),
+    Help.RELIEF: ("", "Relief crew come out, at twice the usual wage: {}."),
+    Help.TOW: ("", "A tug takes the ship to {}, where it can be mended."),
+    Help.ASSISTANCE: ("", "Your policy brings the ship to {} in 1D6 weeks, and is then spent."),
+    Help.ABANDON: (
+        "",
+        "Leave the ship, its cargo and your equity. The crew come home to {}, and to a ship of "
+        "the same design under a lien of 80% or more.",
+    ),
+}
+
+
+@worded
+class NotAWayOut(Refusal):
+    """That is not open to you now. See: rescue"""
+
+
+class ExitRow(Struct, frozen=True):
+    id: str
+    command: str
+    about: str
+    price_credits: Credits
+    debt_credits: Credits
+    """What would be owed, for the part of the price that cannot be paid now."""
+    wait_seconds: Seconds
+
+    def terms(self, page: Page) -> str:
+        price = money(self.price_credits) if self.price_credits else "Free"
+        if self.debt_credits:
+            price += f", leaving {money(self.debt_credits)} owed from future income"
+        rate, wait = page.calendar.rate, self.wait_seconds
+        real = f" ({span(wait / rate)} real)" if rate else ""
+        return f"{price}; about {span(wait)} of game time{real}." if wait else f"{price}."
+
+
+def _row(bridge: Bridge, way: Exit) -> ExitRow:
+    line, about = _ABOUT[way.way]
+    subject = words(way.subject) if way.way is Way.REPLACE else way.subject
+    if way.way is Way.WAIT and subject:
+        line = f"wait {way.wait}s"
+    debt = debts.debt_for(bridge.ship, way.price) if way.way in _CALLS else 0
+    line = line.format(subject) or f"rescue call {way.way}"
+    return ExitRow(way.way, line, about.format(subject), way.price, debt, way.wait)
+
+
+class Rescue(Result, frozen=True):
+    rows_field = "exits"
+    trouble: Report | None
+    exits: list[ExitRow]
+    """The advised one first."""
+    assisted_until_at: Seconds | None
+
+    def show(self, page: Page) -> None:
+        if self.trouble:
+            page.warn(sentence(self.trouble, page.calendar))
+        elif not self.exits:
+            page.say("You need no rescue: the ship can fly on.", Style.GOOD)
+        for row in self.exits:
+            page.heading(row.command)
+            page.bullet(" ", f"{row.about} {row.terms(page)}")
+        if until := self.assisted_until_at:
+            page.say(f"You have destination assistance until {page.calendar.moment(until)}.")
+        if self.exits:
+            page.next(self.exits[0].command)
+
+
+@command("rescue", topic="Frontier", example="rescue")
+def ways_out(bridge: Bridge) -> Rescue:
+    """List the ways out, if your ship cannot fly on.
+
+    One always works with no cash. What you cannot pay is owed, with a quarter added, and half
+    of each later income goes to it. Nobody starves while waiting for help.
+    """
+    plight = rescue.assess(bridge.universe, bridge.ship)
+    return Rescue(
+        plight.trouble.report() if plight.trouble else None,
+        [_row(bridge, way) for way in plight.exits],
+        assistance.covered_until(bridge.captain, bridge.now),
+    )
+
+
+class Called(Result, frozen=True):
+    exit: ExitRow
+
+    def show(self, page: Page) -> None:
+        page.say(f"{self.exit.about} {self.exit.terms(page)}")
+        if self.exit.wait_seconds:
+            page.warn("Once called, it cannot be called off. Your bills go on meanwhile.")
+
+    def done(self, page: Page) -> None:
+        if not self.exit.wait_seconds:
+            page.say("The port has deferred its charges.", Style.GOOD)
+            return page.next("work, or go SYSTEM")
+        page.say("Help is on its way.", Style.GOOD)
+        return page.next("wait")
+
+
+def _open_calls(bridge: Bridge) -> Iterator[Suggestion]:
+    exits = rescue.assess(bridge.universe, bridge.ship).exits
+    return ((way.way, money(way.price)) for way in exits if way.way in _CALLS)
+
+
+@command("rescue call", topic="Frontier", when=STOPPED, asks=True, example="rescue call tender")
+def call(
+    bridge: Bridge,
+    way: Annotated[str, Choice("one that rescue lists", _CALLS, suggest=_open_calls)],
+) -> Proposal[Called]:
+    """Take one of the ways out."""
+    exits = rescue.assess(bridge.universe, bridge.ship).exits
+    if (chosen := next((each for each in exits if each.way == way), None)) is None:
+        raise NotAWayOut
+    return Proposal(
+        Called(_row(bridge, chosen)),
+        lambda: rescue.take(bridge.universe, bridge.ship, chosen),
+        # The price of a tender creeps up as the tanks run down.
+        (way, chosen.subject, chosen.price // 1000),
+    )
+
+
+class Assisted(Change, frozen=True):
+    price_credits: Credits
+    ends_at: Seconds
+
+    def tell(self, page: Page, will: str) -> None:
+        until = page.calendar.moment(self.ends_at)
+        page.say(f"For {money(self.price_credits)}, one stranding {will} be covered until {until}.")
+
+
+@command("assistance buy", topic="Frontier", when=DOCKED, asks=True, example="assistance buy")
+def buy_assistance(bridge: Bridge) -> Proposal[Assisted]:
+    """Bind a year's destination assistance, at a bank.
+
+    Once in that year it brings a stranded ship to the nearest port free, even from empty
+    space, in 1D6 weeks.
+    """
+    assistance.check_binding(bridge.ship, bridge.now)
+    result = Assisted(assistance.PREMIUM, bridge.now + YEAR)
+    return Proposal(result, lambda: assistance.bind(bridge.universe, bridge.ship), "bind")
+
+
+class Unassisted(Change, frozen=True):
+    def tell(self, page: Page, will: str) -> None:
+        page.say(f"The policy {will} end now, with no refund.")
+
+
+@command("assistance cancel", topic="Frontier", when=DOCKED, asks=True, example="assistance cancel")
+def cancel_assistance(bridge: Bridge) -> Proposal[Unassisted]:
+    """Cancel your destination assistance."""
+    if not assistance.covered_until(bridge.captain, bridge.now):
+        raise assistance.NoPolicy
+    return Proposal(Unassisted(), lambda: assistance.end(bridge.captain))

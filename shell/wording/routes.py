@@ -1,0 +1,104 @@
+"""A flight plan's items and steps, in words."""
+
+from collections.abc import Sequence
+
+from models.flight import Side, Station
+from shell.screen.figures import plural, tons
+from sim.core.units import Position
+from sim.voyage import items
+from sim.voyage.belt_cycle import Belt
+from sim.voyage.fuel_steps import Collect, Refine
+from sim.voyage.layout import operation_of
+from sim.voyage.port_steps import BuyFuel, BuyProvisions, Checkpoint, Deliver, Dock, Undock
+from sim.voyage.space_steps import Jump, Plot, Transfer, Turnaround, name_of
+from sim.voyage.step import Step
+
+_PRIMARY = {Side.AT: "port", Side.NORTH: "the departure locus", Side.SOUTH: "the arrival locus"}
+_EMERGENCE = {Side.PRIVATE: " (private emergence)", Side.NORTH: " (by its departure locus)"}
+
+
+def coordinates(position: Position) -> str:
+    return ",".join(f"{round(axis, 2) + 0:g}" for axis in position)
+
+
+def station_text(station: Station) -> str:
+    if station.side in (Side.EMERGED, Side.PRIVATE):
+        return f"open space off {station.body or 'the primary world'}"
+    if not station.body:
+        return _PRIMARY[station.side]
+    return station.body if station.side is Side.AT else f"clear space off {station.body}"
+
+
+def step_text(step: Step) -> str:
+    match step:
+        case BuyFuel(grade, amount, drain):
+            fuel = f"{grade} fuel" if grade else "fuel"
+            fill = "Drain the tanks, fill up" if drain else "Fill up"
+            return f"Buy {tons(amount)} of {fuel}" if amount else f"{fill} with {fuel}"
+        case BuyProvisions(packages):
+            return f"Buy {plural(packages, 'package')} of food"
+        case Undock(tapes):
+            return f"Buy {plural(len(tapes), 'tape')}, undock" if tapes else "Undock"
+        case Transfer(to):
+            return f"Fly to {station_text(to)}"
+        case Turnaround():
+            return "Turn around"
+        case Plot():
+            return "Plot the Jump"
+        case Jump(destination_id):
+            return f"Jump to {name_of(destination_id)}"
+        case Collect(body, amount, refine):
+            load = f"{tons(amount)} of fuel" if amount else "fuel"
+            return f"Collect {'and refine ' * refine}{load} at {body or 'the primary world'}"
+        case Refine(amount):
+            return f"Refine {tons(amount)} of fuel" if amount else "Refine the fuel"
+        case Belt(body, days):
+            limit = f" for up to {plural(days, 'day')}" if days else ""
+            return f"Mine {body or 'the primary belt'}{limit}"
+        case Checkpoint():
+            return "Hold for your watch"
+        case Dock():
+            return "Dock"
+        case Deliver():
+            return "Deliver what is due"
+    return "Wait for help"
+
+
+def _arrival(station: Station) -> str:
+    return "dock" if station == Station() else f"fly to {station_text(station)}"
+
+
+def item_text(item: items.Item, steps: Sequence[Step] = ()) -> str:
+    """With what its steps buy on the way, if they are known."""
+    match item:
+        case items.Leg(system_id, station, emergence):
+            own = (
+                f"Jump to {name_of(system_id)}{_EMERGENCE.get(emergence, '')}, {_arrival(station)}"
+            )
+        case items.Void(position):
+            own = f"Jump to empty space at {coordinates(position)}"
+        case items.Stop(station):
+            own = _arrival(station)
+            own = "Fly to port, dock" if own == "dock" else own[0].upper() + own[1:]
+        case items.Succour(help):
+            own = f"Wait for help: {help}"
+        case _:
+            own = step_text(operation_of(item))
+    before = [] if isinstance(item, items.Errand) else list(filter(None, map(_errand, steps)))
+    text = f"{', '.join(before)}; {own}" if before else own
+    return text[0].upper() + text[1:]
+
+
+def _errand(step: Step) -> str:
+    match step:
+        case BuyFuel(grade, drain=drain):
+            return f"{'drain, ' * drain}{grade} fuel"
+        case Refine():
+            return "refine"
+        case BuyProvisions():
+            return "food"
+        case Undock(tapes) if tapes:
+            return "tape" if len(tapes) == 1 else "tapes"
+        case Plot():
+            return "plot"
+    return ""

@@ -1,0 +1,67 @@
+"""House rule: a stranded crew can leave the ship, and come home to another of its design.
+
+Nothing is gained by it. The lien, its arrears and its dates carry over, the equity is lost,
+and the new stores and anything that had been destroyed are charged for.
+"""
+
+import msgspec
+
+from models.instruments import Writ
+from models.money import Account, Kind
+from models.people import Captain, people_of
+from models.ships import ISSUED_TITLES, Lapse, Ship, Title
+from sim.core.units import Credits
+from sim.core.universe import Universe
+from sim.estate import bills, fleet, mortgage, succession
+from sim.estate.fleet import Hull
+from sim.instruments import filing
+from sim.money import finance, journal
+from sim.ships import consumption, damage, stores
+from sim.ships.construction.design import Design
+from sim.ships.fitting import fitting
+from sim.ships.names import vessel_name
+from sim.yards import overhaul
+
+
+def wreckage_price(ship: Ship) -> Credits:
+    """Of replacing everything that is destroyed."""
+    destroyed = ship.hits.keys() - damage.repairable(ship.hits).keys()
+    parts = (overhaul.component_of(ship, name) for name in destroyed)
+    return sum(overhaul.replacement_terms(part, reconditioned=False)[0] for part in parts)
+
+
+def outfit_price(ship: Ship) -> Credits:
+    spec = fitting(ship)
+    fuel = stores.fuel_price(stores.Grade.REFINED, spec.fuel_millitons)
+    return fuel + spec.monthly_provisions_credits
+
+
+def replacement_for(universe: Universe, ship: Ship) -> Hull:
+    captain, price = Captain.get_by_id(ship.captain_id), fitting(ship).price_credits
+    name = vessel_name(universe.stream("ship name", captain.id, captain.ships))
+    title, debt = ship.title, 0
+    if title not in ISSUED_TITLES:
+        title, debt = Title.OWNED_WITH_LIEN, max(ship.principal, finance.secured_debt(price))
+    design = msgspec.json.decode(ship.design, type=Design)
+    return Hull(name, ship.class_name, design, price, title, debt, ship.endurance_refit)
+
+
+def come_home(universe: Universe, old: Ship) -> Ship:
+    captain, hull = Captain.get_by_id(old.captain_id), replacement_for(universe, old)
+    credit = journal.funds_for(old).restricted
+    succession.write_off(universe, old)
+    ship = fleet.lay_down(universe, captain, hull, captain.home_id)
+    captain.ship_id = ship.id
+    fleet.deliver(universe, ship)
+    journal.post(universe, ship, Account.RESTRICTED, Kind.ALLOWANCE, credit, ship.name)
+    ship.orders, ship.lapse = old.orders, old.lapse
+    ship.upkeep_due, ship.installment_due = old.upkeep_due, old.installment_due
+    if ship.lapse is Lapse.DEFAULT:
+        filing.file(universe, ship, Writ.IMPOUND_ORDER, "default", mortgage.installment_total(ship))
+    for person in people_of(captain.id):
+        if person.ship_id == old.id:
+            person.ship_id = ship.id
+    consumption.muster(universe, ship)
+    bills.reschedule(universe, captain.id)
+    succession.settle_in(universe, ship)
+    return ship

@@ -1,0 +1,47 @@
+"""What a ship finds where it comes out of Jump. Rulebook: Survey and mapping."""
+
+from models.ships import Ship
+from models.worlds import System
+from sim.core.cache import forget_derived
+from sim.core.facts import Notice
+from sim.core.universe import Universe
+from sim.players.notices import notify
+from sim.traffic.services import LEG, open_services
+from sim.worlds import atlas, charts, frontier
+from sim.worlds.ephemeris import approaches
+
+
+class Surveyed(Notice):
+    system: str
+    uwp: str
+    contacts: int
+
+
+class Sounded(Notice):
+    contacts: int
+
+
+def look_around(universe: Universe, ship: Ship) -> None:
+    """Resolve and chart the space around a ship, unless its captain already has."""
+    captain_id, system_id = ship.captain_id, ship.system_id
+    if system_id is None and charts.has_sounded(captain_id, ship.position):
+        return None
+    if system_id is not None and charts.entry_for(captain_id, system_id).surveyed:
+        return None
+    frontier.resolve(universe.secret, [ship.position])
+    if system_id is not None:
+        _open_to_traffic(universe, System.get_by_id(system_id))
+    contacts = charts.observe(captain_id, ship.position, system_id, universe.now)
+    if system_id is None:
+        return notify(universe, captain_id, Sounded(contacts))
+    system = atlas.system(system_id)
+    return notify(universe, captain_id, Surveyed(system.name, system.profile.uwp, contacts))
+
+
+def _open_to_traffic(universe: Universe, row: System) -> None:
+    if row.visited_at is None:
+        row.visited_at = universe.now
+        row.locus_km, row.source_km = approaches(atlas.system(row.id))
+        forget_derived()
+        # No carrier could have heard of it any sooner.
+        open_services(universe, [row.id], opens=universe.now + LEG)

@@ -1,0 +1,1 @@
+"""Belt prospecting and mining."""

@@ -1,0 +1,41 @@
+"""House rule: help that a captain cannot pay for is had on credit, and repaid from income."""
+
+from models.money import Account, Kind, Ledger
+from models.ships import Ship
+from sim.core.units import Credits, ceil_div
+from sim.core.universe import Universe
+from sim.money import journal
+from sim.money.journal import Charge
+
+SURCHARGE_PERCENT = 25
+"""So that credit is never the cheaper way."""
+
+
+def debt_for(ship: Ship, price: Credits) -> Credits:
+    """What would be owed for the part of a ship's expense that cannot be paid now."""
+    shortfall = max(0, price - journal.funds_for(ship).available(Kind.RESCUE))
+    return shortfall + ceil_div(shortfall * SURCHARGE_PERCENT, 100)
+
+
+def cover(universe: Universe, ship: Ship, price: Credits, memo: str) -> None:
+    """Advance what is lacking for an expense. The caller spends it at once."""
+    shortfall = max(0, price - journal.funds_for(ship).available(Kind.RESCUE))
+    journal.post(universe, ship, Account.DEFERRED, Kind.FINANCING, debt_for(ship, price), memo)
+    journal.post(universe, ship, Account.LIQUID, Kind.FINANCING, shortfall, memo)
+
+
+def pay(universe: Universe, ship: Ship, charge: Charge, memo: str) -> None:
+    cover(universe, ship, charge.amount_credits, memo)
+    journal.pay(universe, ship, charge, memo)
+
+
+def withheld(income: Credits, owed: Credits) -> Credits:
+    return min(owed, ceil_div(income, 2))
+
+
+def earn(universe: Universe, ship: Ship, kind: Kind, amount: Credits, memo: str) -> None:
+    """Post income, half of which goes to any deferred charges."""
+    journal.post(universe, ship, Account.LIQUID, kind, amount, memo)
+    repaid = withheld(amount, Ledger.get_by_id(ship.captain_id).deferred)
+    for account in (Account.LIQUID, Account.DEFERRED):
+        journal.post(universe, ship, account, Kind.REPAYMENT, -repaid, memo)

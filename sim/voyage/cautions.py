@@ -1,0 +1,237 @@
+"""What a captain should weigh before filing. Rulebook: Flight plans."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from models.flight import Orders
+from models.people import Place, people_of
+from models.ships import Ship
+from models.trade import Task
+from sim.core.facts import Facts, Report
+from sim.core.units import Credits, Millitons, Seconds
+from sim.flight import frontier_fuel
+from sim.flight.stations import ARRIVAL, DEPARTURE
+from sim.money.journal import Charge
+from sim.ships import damage, wear
+from sim.trade import custody
+from sim.trade.offers import Offer
+from sim.voyage import orders
+from sim.voyage.belt_cycle import Belt
+from sim.voyage.fuel_steps import Collect, Refine
+from sim.voyage.port_steps import Checkpoint, Dock, Undock
+from sim.voyage.reckoning import Reckoning
+from sim.voyage.space_steps import Jump, Plot, Transfer, name_of
+from sim.voyage.step import Step
+from sim.yards import jobs
+
+
+class Caution(Facts):
+    pass
+
+
+class Grave(Caution):
+    """One that must be acknowledged by its number."""
+
+
+class CancelsRepair(Grave):
+    pass
+
+
+class MayAttack(Grave):
+    encounters: list[str]
+
+
+class FliesBadPlot(Grave):
+    pass
+
+
+class DeadEnd(Caution):
+    system: str
+
+
+class MayRunDry(Caution):
+    pass
+
+
+class MayGoHungry(Caution):
+    pass
+
+
+class OnlyAContact(Caution):
+    system: str
+
+
+class NoHelpAtMidpoint(Caution):
+    pass
+
+
+class UnrefinedFuel(Caution):
+    pass
+
+
+class JumpDriveDamaged(Caution):
+    pass
+
+
+class LeavesDamaged(Caution):
+    pass
+
+
+class VoidsWarranty(Caution):
+    pass
+
+
+class RefiningRisk(Caution):
+    risk_percent: int
+
+
+class WrongLane(Caution):
+    pass
+
+
+class WaitsInSpace(Caution):
+    pass
+
+
+class CycleUncertain(Caution):
+    reserve_millitons: Millitons
+
+
+class LeavesAshore(Caution):
+    names: list[str]
+
+
+class _AboutTask(Caution):
+    task: str
+    system: str
+    due_at: Seconds
+    loss_credits: Credits
+
+
+class TaskLeftBehind(_AboutTask):
+    pass
+
+
+class TaskLate(_AboutTask):
+    pass
+
+
+class WatchNeeded(_AboutTask):
+    pass
+
+
+class StepQuote(Struct, frozen=True):
+    item: int
+    step: Step
+    charges: tuple[Charge, ...]
+    after: Reckoning
+
+
+class Numbered(Struct, frozen=True):
+    number: int
+    code: str
+    facts: dict[str, object]
+    items: list[int]
+    """The numbers of the items that it bears on."""
+    needs_ack: bool
+
+    @property
+    def report(self) -> Report:
+        return Report(self.code, self.facts)
+
+
+def numbered(found: Sequence[tuple[int | None, Caution]], first_item: int) -> list[Numbered]:
+    """Each warning once, with every item that it affects."""
+    warnings: dict[str, Numbered] = {}
+    for item, caution in sorted(found, key=lambda pair: not isinstance(pair[1], Grave)):
+        report = caution.report()
+        new = Numbered(len(warnings) + 1, report.code, report.facts, [], isinstance(caution, Grave))
+        marked = warnings.setdefault(repr(report), new).items
+        if item is not None and first_item + item not in marked:
+            marked.append(first_item + item)
+    return list(warnings.values())
+
+
+def about_steps(start: Reckoning, steps: Sequence[StepQuote]) -> Iterator[tuple[int, Caution]]:
+    before, left = start, False
+    for quoted in steps:
+        step = quoted.step
+        if not left and isinstance(step, (Undock, Transfer, Jump, Collect, Belt)):
+            left = True
+            yield from ((quoted.item, caution) for caution in _on_leaving(start))
+        yield from ((quoted.item, caution) for caution in _of_step(before, step, quoted.after))
+        before = quoted.after
+    if steps and not before.docked:
+        yield steps[-1].item, WaitsInSpace()
+
+
+def _on_leaving(r: Reckoning) -> Iterator[Caution]:
+    ship = r.ship
+    if jobs.job_of(ship):
+        yield CancelsRepair()
+    elif r.docked and damage.repairable(ship.hits).keys() - {"jump_drive"}:
+        yield LeavesDamaged()
+    here = (p for p in people_of(ship.captain_id) if p.ashore_id == ship.system_id)
+    if r.docked and (ashore := [p.name for p in here if p.place is not Place.ABOARD]):
+        yield LeavesAshore(ashore)
+
+
+def _of_step(before: Reckoning, step: Step, after: Reckoning) -> Iterator[Caution]:
+    ship = before.ship
+    match step:
+        case Plot(accept_bad=True):
+            yield FliesBadPlot()
+        case Checkpoint() if not after.docked:
+            yield WaitsInSpace()
+        case Jump() if len(after.misjump_chances) > len(before.misjump_chances):
+            yield from _of_jump(before, step, after)
+        case Belt():
+            yield CycleUncertain(step.reserve)
+    if isinstance(step, Collect) and step.skims(before) and _under_warranty(ship, before.now):
+        yield VoidsWarranty()
+    refines = isinstance(step, Refine) or (isinstance(step, Collect) and step.refine)
+    begun = before.now == before.began and ship.feedstock
+    if refines and not begun and (risk := frontier_fuel.mishap_chance(before.refiner.dm)):
+        yield RefiningRisk(round(100 * risk))
+
+
+def _under_warranty(ship: Ship, now: Seconds) -> bool:
+    return wear.warranty_until(ship, wear.HULL, now) is not None
+
+
+def _of_jump(before: Reckoning, step: Jump, after: Reckoning) -> Iterator[Caution]:
+    if before.hits.get("jump_drive"):
+        yield JumpDriveDamaged()
+    if after.burns_unrefined:
+        yield UnrefinedFuel()
+    if step.destination_id is None:
+        yield NoHelpAtMidpoint()
+    elif not after.here.surveyed:
+        yield OnlyAContact(after.here.name)
+    if before.is_at(ARRIVAL) or step.emergence == DEPARTURE:
+        yield WrongLane()
+
+
+def about_tasks(
+    ship: Ship, offers: Sequence[Offer], steps: Sequence[StepQuote]
+) -> Iterator[tuple[int | None, Caution]]:
+    dockings = {q.step.system_id: q for q in reversed(steps) if isinstance(q.step, Dock)}
+    holds = [q for q in steps if isinstance(q.step, Checkpoint)]
+    freight: list[Task | Offer] = [*custody.tasks_aboard(ship), *offers]
+    for task in freight:
+        facts = task.code, name_of(task.destination_id), task.deadline
+        loss, docking = task.penalty + task.liability, dockings.get(task.destination_id)
+        if docking is None:
+            yield None, TaskLeftBehind(*facts, loss)
+        elif docking.after.now > task.deadline:
+            yield docking.item, TaskLate(*facts, loss)
+        else:
+            yield from (
+                (q.item, WatchNeeded(*facts, loss)) for q in holds if q.item <= docking.item
+            )
+
+
+def about_orders(filed: Orders) -> Iterator[tuple[None, Caution]]:
+    if provoked := orders.provocations(filed):
+        yield None, MayAttack([kind.replace("_", " ") for kind in provoked])

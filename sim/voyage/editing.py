@@ -1,0 +1,117 @@
+"""The draft of a flight plan, which changes nothing until it is filed.
+
+Rulebook: Flight plans.
+"""
+
+from collections.abc import Sequence
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from models.flight import Orders
+from models.ships import FlightPlan, Ship
+from sim.core.facts import Refusal
+from sim.core.units import Seconds
+from sim.ships.berth import NotDocked
+from sim.voyage.filed import AnyItem, filed
+from sim.voyage.items import Item
+from sim.voyage.layout import Detached, StillMoving
+from sim.voyage.planning import with_dead_end
+from sim.voyage.quote import OperationInHand, PlanTooLong, UnderWay, Voyage, VoyageQuote
+from sim.voyage.reckoning import Adrift, Reckoning
+
+_MALFORMED = Detached, StillMoving, NotDocked, Adrift, OperationInHand, PlanTooLong, UnderWay
+"""An edit that leads to one of these is refused. Other faults may stand until filing."""
+
+
+class NoSuchItem(Refusal):
+    items: int
+
+
+class ItemLocked(Refusal):
+    number: int
+
+
+class Overtaken(Refusal):
+    pass
+
+
+class NoChanges(Refusal):
+    pass
+
+
+class NothingToFly(Refusal):
+    pass
+
+
+class Draft(Struct, frozen=True):
+    items: tuple[Item, ...]
+    """Numbered as the filed plan's are, finished ones included."""
+    amends: bool
+    orders: Orders
+
+
+class _Stored(Struct):
+    items: tuple[AnyItem, ...]
+    amends: bool
+    orders: Orders
+
+
+class Editor:
+    def __init__(self, ship: Ship, now: Seconds, as_filed: bool = False) -> None:
+        self.ship, self.now = ship, now
+        self.plan = plan = FlightPlan.get_by_id(ship.id)
+        self._filed = tuple(item for item, _ in filed(plan).lines)
+        done = filed(plan).item_at(plan.cursor)
+        if plan.draft and not as_filed:
+            self.draft = Draft(
+                *msgspec.structs.astuple(msgspec.json.decode(plan.draft, type=_Stored))
+            )
+        elif done < len(self._filed):
+            self.draft = Draft(self._filed, True, plan.orders)
+        else:
+            self.draft = Draft((), False, ship.orders)
+        self.locked = done if self.draft.amends else 0
+
+    def check_current(self) -> None:
+        if self.draft.items[: self.locked] != self._filed[: self.locked]:
+            raise Overtaken
+
+    def index(self, number: int, past_end: bool = False) -> int:
+        """Of an item that may still be changed."""
+        self.check_current()
+        if not 1 <= number <= len(self.draft.items) + past_end:
+            raise NoSuchItem(len(self.draft.items))
+        if number <= self.locked:
+            raise ItemLocked(number)
+        return number - 1
+
+    def before(self, index: int) -> tuple[Item, ...]:
+        return self.draft.items[self.locked : index]
+
+    def spliced(self, start: int, end: int, new: Sequence[Item]) -> Draft:
+        items = self.draft.items
+        return replace(self.draft, items=(*items[:start], *new, *items[end:]))
+
+    def moved(self, index: int, to: int) -> Draft:
+        items = list(self.draft.items)
+        items.insert(to, items.pop(index))
+        return replace(self.draft, items=tuple(items))
+
+    def quote(self, draft: Draft) -> VoyageQuote:
+        self.check_current()
+        voyage = Voyage(Reckoning(self.ship, self.now), draft.items[self.locked :], draft.amends)
+        return with_dead_end(voyage.quote(orders=draft.orders))
+
+    def review(self, draft: Draft) -> VoyageQuote | Refusal:
+        """An edited draft's preview, or what would stop its being filed."""
+        try:
+            return self.quote(draft)
+        except _MALFORMED:
+            raise
+        except Refusal as fault:
+            return fault
+
+    def save(self, draft: Draft | None) -> None:
+        self.plan.draft = msgspec.json.encode(draft).decode() if draft else None

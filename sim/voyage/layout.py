@@ -1,0 +1,213 @@
+"""From a route's items to the steps that fly them. Rulebook: Flight plans.
+
+A scout with full tanks goes first, to find the loci and tapes that each item needs and how
+much each step could use. `provisioning` then adds the purchases.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from models.flight import Side, Station
+from models.ships import FlightPlan
+from sim.core.facts import Refusal
+from sim.core.units import Millitons, Position, Seconds, jump_number
+from sim.flight import jump, legs
+from sim.flight.stations import LOCI, PORT
+from sim.money.journal import Funds
+from sim.ships.berth import NotDocked
+from sim.ships.stores import Tank
+from sim.voyage import items
+from sim.voyage.belt_cycle import Belt
+from sim.voyage.fuel_steps import Collect, Refine
+from sim.voyage.items import Crossing, Item, Leg, Void
+from sim.voyage.port_steps import BuyFuel, BuyProvisions, Checkpoint, Deliver, Dock, Undock
+from sim.voyage.reckoning import Reckoning
+from sim.voyage.space_steps import Jump, Plot, Transfer, Turnaround, name_of
+from sim.voyage.step import Step
+from sim.worlds import charts
+
+ENOUGH = 10**15
+
+
+class Detached(Refusal):
+    """An operation at a body would come when the ship is in another system."""
+
+    body: str
+    system: str
+
+
+class StillMoving(Refusal):
+    pass
+
+
+class Unsurveyed(Refusal):
+    pass
+
+
+class NoEgress(Refusal):
+    pass
+
+
+class Spell(Struct, frozen=True):
+    """A step, with what it uses."""
+
+    item: int
+    step: Step
+    system_id: int | None
+    """Where it ends."""
+    seconds: Seconds
+    fuel: Millitons
+    overrun: Seconds = 0
+    """How much longer it could take."""
+
+
+class Layout:
+    """`under_way` is a binding step that the first item has already begun."""
+
+    def __init__(self, start: Reckoning, route: Sequence[Item], under_way: Step | None) -> None:
+        self.scout = start.copy()
+        self.spells: list[Spell] = []
+        self._route, self._index = route, 0
+        self._at_rest = under_way is None
+        """Until the ship moves, the captain who files is on watch."""
+        if under_way:
+            self._add(under_way, FlightPlan.get_by_id(start.ship.id))
+        for self._index, item in enumerate(route):
+            if self._index or not under_way or isinstance(under_way, Jump):
+                for step in self._steps(item):
+                    self._add(step)
+            self._at_rest = False
+
+    def check_egress(self) -> None:
+        """A Belt Cycle must have a later port."""
+        last = next((s.step for s in self.spells[::-1] if isinstance(s.step, (Belt, Dock))), None)
+        if isinstance(last, Belt):
+            raise NoEgress
+
+    def _add(self, step: Step, begun: FlightPlan | None = None) -> None:
+        r = self.scout
+        full, began, overrun = r.spec.fuel_millitons, r.now, 0
+        r.tank, r.provisions, r.funds = Tank(full, full, 0), ENOUGH, Funds(ENOUGH, 0)
+        burnt = r.refined_burnt
+        if isinstance(step, Belt) and begun:
+            r.pass_time(r.due - r.now)
+        elif begun:
+            step.reckon_rest(r, begun)
+            overrun = jump.LONGEST_INACCURACY if isinstance(step, Jump) else 0
+        else:
+            overrun = step.allow(r)
+        self._at_rest &= r.now == began
+        used = r.now - began, r.refined_burnt - burnt, overrun
+        self.spells.append(Spell(self._index, step, r.system_id, *used))
+
+    def _steps(self, item: Item) -> Iterator[Step]:
+        """Each is flown by the scout before the next is chosen."""
+        r = self.scout
+        match item:
+            case Leg(system_id=system_id, station=station):
+                if r.system_id != system_id:
+                    near = "" if item.emergence in LOCI else station.body
+                    yield from self._cross(item, Station(item.emergence, near))
+                yield from self._stop_at(item, station)
+            case Void(position=position):
+                if r.system_id is not None or r.position != position:
+                    if not charts.is_surveyed_space(r.ship.captain_id, position):
+                        raise Unsurveyed
+                    yield from self._cross(item, PORT)
+                yield from self._checkpoint(item)
+            case items.Stop(station=station):
+                self._check_system(item.system_id, station.body)
+                yield from self._stop_at(item, station)
+            case items.Work():
+                self._check_system(item.system_id, item.body)
+                yield from self._fly_to(Station(body=item.body))
+                yield from self._checkpoint(item)
+                yield operation_of(item)
+            case _:
+                if r.trajectory:
+                    raise StillMoving
+                if not r.docked and not isinstance(item, items.Process):
+                    raise NotDocked
+                yield from self._checkpoint(item)
+                yield operation_of(item)
+
+    def _check_system(self, system_id: int | None, body: str) -> None:
+        if system_id not in (None, self.scout.system_id):
+            raise Detached(body or "its primary world", name_of(system_id))
+
+    def _checkpoint(self, item: Item) -> Iterator[Step]:
+        if item.hold and not self._at_rest:
+            yield Checkpoint()
+
+    def _fly_to(self, station: Station) -> Iterator[Step]:
+        if self.scout.docked:
+            yield Undock()
+        if not self.scout.is_at(station):
+            yield Transfer(station)
+
+    def _stop_at(self, item: Item, station: Station) -> Iterator[Step]:
+        r = self.scout
+        if station == PORT and r.docked:
+            return
+        yield from self._fly_to(station)
+        yield from self._checkpoint(item)
+        if station == PORT:
+            yield from (Dock(r.here.id), Deliver(r.here.id))
+
+    def _cross(self, item: Crossing, emergence: Station) -> Iterator[Step]:
+        r, (system_id, position) = self.scout, self._end_of(item)
+        if r.docked:
+            yield self._undock_with_tapes()
+        if r.system_id is None:
+            if r.turnaround_at > r.now:
+                yield Turnaround()
+        else:
+            locus = r.station if r.station.side in LOCI else Station(Side.NORTH, r.station.body)
+            if not r.is_at(locus):
+                yield Transfer(locus, outbound=True)
+        if r.courses[:1] != (position,) or (r.bad_plot and not item.bad_plot):
+            yield Plot(system_id, position, item.bad_plot)
+        yield Jump(system_id, position, emergence)
+
+    def _end_of(self, item: Item) -> tuple[int | None, Position]:
+        if isinstance(item, Leg):
+            return item.system_id, self.scout.charted(item.system_id).position_pc
+        assert isinstance(item, Void)
+        return None, item.position
+
+    def _undock_with_tapes(self) -> Undock:
+        """A tape for each stage, if they lead straight to a world that tapes are sold for."""
+        r, tapes = self.scout, []
+        start = r.position
+        for item in self._route[self._index :]:
+            if not (isinstance(item, Crossing) and item.tape):
+                break
+            system_id, end = self._end_of(item)
+            tapes.append((end, jump_number(math.dist(start, end))))
+            start = end
+            if system_id is not None:
+                if jump.tape_sold(r.port, r.charted(system_id)):
+                    return Undock(tuple(tapes), system_id, jumps=True)
+                break
+        return Undock(jumps=True)
+
+
+def worst_fuel(r: Reckoning, spell: Spell) -> Millitons:
+    # The extra milliton covers the plant's carried fraction.
+    return spell.fuel + legs.power_fuel(r.spec, spell.overrun) + bool(spell.fuel)
+
+
+def operation_of(item: Item) -> Step:
+    match item:
+        case items.Scoop():
+            return Collect(item.body, item.amount, item.refine)
+        case items.Mine():
+            return Belt(item.body, item.days, item.lode_id, item.ice_for_fuel)
+        case items.Process():
+            return Refine(item.amount)
+        case items.Fuel():
+            return BuyFuel(item.grade, item.amount)
+    assert isinstance(item, items.Food)
+    return BuyProvisions(item.packages)

@@ -1,0 +1,26 @@
+"""Standing orders for encounters. Rulebook: Flight plans; Encounter posture and fallback."""
+
+from models.flight import Orders
+
+RESPONSES = {
+    "routine": ("identify",),
+    "traffic_control": ("follow", "decline"),
+    "inspection": ("comply", "refuse"),
+    "military": ("comply", "refuse"),
+    "distress": ("report", "assist"),
+    "derelict": ("report", "investigate"),
+    "debris": ("avoid", "track"),
+    "hostile": ("flee", "meet_demand", "surrender", "board"),
+}
+"""The ordinary responses to each type of encounter, the default first."""
+FALLBACKS = ("surrender", "abandon", "jettison", "break_off")
+ALWAYS = 0
+
+
+def response_to(orders: Orders, encounter: str) -> str:
+    return orders.responses.get(encounter, RESPONSES[encounter][0])
+
+
+def provocations(orders: Orders) -> list[str]:
+    """The types of contact that these orders may attack without having been attacked."""
+    return [kind for kind in RESPONSES if kind in orders.fight_at and kind != "hostile"]

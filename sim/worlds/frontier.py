@@ -1,0 +1,153 @@
+"""Resolving space: stars appear where a ship first looks, and are never rolled again.
+
+Rulebook: Systems and charts.
+"""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+import numpy as np
+from scipy.spatial import ConvexHull
+
+from models.worlds import ResolvedSphere, last_system_id, spheres_reaching
+from sim.core.units import Position
+from sim.worlds import atlas
+from sim.worlds.catalogue import CATALOGUE
+from sim.worlds.names import system_names
+from sim.worlds.profiles import roll_profiles
+from sim.worlds.seeds import Flags, Floats, Ints, SeededDice, count_off
+
+SURVEY_PC = 6
+CUBE_PC = 0.25
+SETTLED_EXTENT_PC = 5.7
+"""Worlds are rolled as usual to twice this far from Sol, and are all empty from three times."""
+SOL_DENSITY = 0.0906
+"""Systems to the cubic parsec."""
+_SOL_FROM_AXIS_PC, _SOL_ABOVE_PLANE_PC = 8178, 20.8
+_BLOCK_PC = 4
+"""Stars are drawn a block at a time, which gives the same Poisson scatter as cube by cube."""
+_MOST_IN_A_BLOCK = 600
+"""Far above the count at the galactic centre."""
+
+
+def density(positions_pc: Floats) -> Floats:
+    return SOL_DENSITY * _disc(positions_pc) / _disc(np.zeros((1, 3)))
+
+
+def _disc(positions_pc: Floats) -> Floats:
+    x, y, z = positions_pc.T
+    radius, height = np.hypot(_SOL_FROM_AXIS_PC - x, y), np.abs(z + _SOL_ABOVE_PLANE_PC)
+    layers = 0.94 * np.exp(-height / 300) + 0.06 * np.exp(-height / 900)
+    profile: Floats = np.exp(-radius / 2200) * layers
+    return profile
+
+
+def empty_chance(parsecs_from_sol: Floats, extent_pc: float) -> Floats:
+    """Of a world's being uninhabited whatever its dice say."""
+    return np.clip(parsecs_from_sol / extent_pc - 2, 0, 1)
+
+
+def found(secret: bytes) -> None:
+    """Settle the catalogue, and plot the shell around it on the public charts."""
+    atlas.found_catalogue(secret)
+    resolve(secret, [star.position_pc for star in CATALOGUE], publish=True)
+
+
+def resolve(
+    secret: bytes,
+    centres: Sequence[Position],
+    radius_pc: float = SURVEY_PC,
+    extent_pc: float = SETTLED_EXTENT_PC,
+    publish: bool = False,
+) -> None:
+    """Store the systems of every undecided cube that touches these spheres."""
+    spheres = [(*centre, radius_pc) for centre in dict.fromkeys(centres)]
+    reach = radius_pc + 2 * CUBE_PC
+    earlier = {sphere for centre in centres for sphere in spheres_reaching(*centre, reach)}
+    if earlier.issuperset(spheres):
+        return
+    positions, seeds = _draw(secret, _blocks(np.array(centres), reach))
+    new = _touch(positions, spheres) & ~_touch(positions, earlier) & ~_in_catalogue(positions)
+    positions, seeds = positions[new], seeds[new]
+    for x, y, z, radius in spheres:
+        ResolvedSphere.create(x_pc=x, y_pc=y, z_pc=z, radius_pc=radius)
+
+    ((last_id,),) = last_system_id()
+    ids = np.arange(last_id + 1, last_id + 1 + len(seeds))
+    chance = empty_chance(np.linalg.norm(positions, axis=1), extent_pc)
+    profiles = roll_profiles(seeds, SeededDice.of(seeds).uniform("settlement") < chance)
+    names = system_names(int(_keys(secret, ["names"])[0, 0]), ids)
+    public = np.zeros(len(ids), dtype=np.bool_)
+    for centre in centres if publish else ():
+        public |= np.linalg.norm(positions - centre, axis=1) <= radius_pc
+    atlas.add_systems(last_id + 1, names, positions, seeds, profiles, public)
+
+
+def _blocks(centres: Floats, reach_pc: float) -> Ints:
+    """Every block that could hold a point within reach of the centres."""
+    middle = centres.mean(axis=0)
+    reach_pc += np.linalg.norm(centres - middle, axis=1).max()
+    low, high = ((middle + way * reach_pc) // _BLOCK_PC for way in (-1, 1))
+    grid = np.indices((high - low + 1).astype(np.int64)).reshape(3, -1).T + low
+    blocks: Ints = grid[_gap((grid + 0.5) * _BLOCK_PC, _BLOCK_PC, middle) <= reach_pc]
+    return blocks.astype(np.int64)
+
+
+def _keys(secret: bytes, purposes: Iterable[object]) -> Ints:
+    """Two words for each. The array dice can be run backwards, so no two blocks share a key."""
+    digests = (
+        hashlib.blake2b(f"frontier {purpose}".encode(), key=secret, digest_size=16).digest()
+        for purpose in purposes
+    )
+    return np.frombuffer(b"".join(digests), dtype="<i8").reshape(-1, 2)
+
+
+def _draw(secret: bytes, blocks: Ints) -> tuple[Floats, Ints]:
+    """The position and seed of every star in these blocks."""
+    place_keys, seed_keys = _keys(secret, blocks.tolist()).T
+    dice = SeededDice.of(place_keys)
+    mean = density((blocks + 0.5) * _BLOCK_PC) * _BLOCK_PC**3
+    block, number = count_off(_poisson(mean, dice.uniform("stars")))
+    star = dice.fork("star", block, number)
+    within = np.stack([star.uniform(axis) for axis in "xyz"], axis=1)
+    seeds = SeededDice.of(seed_keys).fork("star", block, number).seeds()
+    return (blocks[block] + within) * _BLOCK_PC, seeds
+
+
+def _poisson(mean: Floats, quantile: Floats) -> Ints:
+    counts, chance = np.zeros(len(mean), dtype=np.int64), np.exp(-mean)
+    left = quantile - chance
+    for count in range(1, _MOST_IN_A_BLOCK):
+        if not (more := left >= 0).any():
+            break
+        counts += more
+        chance *= mean / count
+        left -= chance
+    return counts
+
+
+def _gap(middles: Floats, side_pc: float, point: Floats) -> Floats:
+    """From a point to the nearest part of each cube."""
+    outside = np.maximum(np.abs(middles - point) - side_pc / 2, 0)
+    gaps: Floats = np.linalg.norm(outside, axis=1)
+    return gaps
+
+
+def _touch(positions: Floats, spheres: Iterable[tuple[float, ...]]) -> Flags:
+    middles = (positions // CUBE_PC + 0.5) * CUBE_PC
+    touching = np.zeros(len(positions), dtype=np.bool_)
+    for *centre, radius in spheres:
+        touching |= _gap(middles, CUBE_PC, np.array(centre)) <= radius
+    return touching
+
+
+def _in_catalogue(positions: Floats) -> Flags:
+    faces = _catalogue_faces()
+    beyond: Floats = (positions @ faces[:, :3].T + faces[:, 3]).max(axis=1)
+    return beyond <= 0
+
+
+@cache
+def _catalogue_faces() -> Floats:
+    return np.array(ConvexHull([star.position_pc for star in CATALOGUE]).equations)
