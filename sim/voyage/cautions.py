@@ -1,6 +1,7 @@
 """What a captain should weigh before filing. Rulebook: Flight plans."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from msgspec import Struct
 
@@ -131,7 +132,7 @@ class StepQuote(Struct, frozen=True):
 class Numbered(Struct, frozen=True):
     number: int
     code: str
-    facts: dict[str, object]
+    facts: dict[str, Any]
     items: list[int]
     """The numbers of the items that it bears on."""
     needs_ack: bool
