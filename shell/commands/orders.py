@@ -39,7 +39,6 @@ class OrderRow(Struct, frozen=True):
 
 
 class StandingOrders(Result, frozen=True):
-    rows_field = "orders"
     of: str
     """ship, plan or draft."""
     orders: list[OrderRow]

@@ -41,7 +41,6 @@ NOTICES: dict[Weight, dict[type[Facts], str]] = {
         fuel_steps.RefiningMishap: (
             "Refining went badly wrong at {system}, and took {delay_seconds} more. " + _CASUALTY
         ),
-        pilot.HoldingBurnsFuel: "{ship} is waiting in space, where its fuel lasts to {dry_at}.",
         upkeep.Neglect: "Neglect has told on {ship} (upkeep missed: {missed}). " + _CASUALTY,
         health.CaptainDied: "Captain {name} has died. Name a successor: captain succeed NAME",
         mortgage.InstallmentMissed: (
@@ -63,6 +62,7 @@ NOTICES: dict[Weight, dict[type[Facts], str]] = {
         repair.RecoveryStopped: "Field recovery on {ship} has stopped: no mechanic is fit.",
     },
     Weight.LOSS: {
+        pilot.HoldingBurnsFuel: "{ship} is waiting in space, where its fuel lasts to {dry_at}.",
         custody.Defaulted: (
             "Task {task} missed its deadline at {system}. You were charged {charged_credits}."
         ),

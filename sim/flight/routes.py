@@ -164,7 +164,8 @@ class Search:
                 continue
             number = jump_number(parsecs)
             jumps = 1 if number <= spec.jump else 2
-            for stop in self._stops_at(system):
+            # Nobody scoops on the way where fuel is sold.
+            for stop in self._stops_at(system)[: 1 if system.sells_fuel else None]:
                 flying = label.stop.seconds_out + stop.seconds_in + (jumps - 1) * legs.TURNAROUND
                 longest = flying * self._slow + jumps * self._jump_seconds
                 left = label.fuel - number * self._parsec_fuel - legs.power_fuel(spec, longest)
@@ -196,7 +197,7 @@ class Search:
         elif system.sells_fuel and not system.port.refined_fuel:
             hazard, out = crude, out + refining
         stops = [_Stop(False, travel_seconds(clear_km, thrust), out, system.sells_fuel, hazard)]
-        if spec.has_scoops and source_km is not None and not system.sells_fuel:
+        if spec.has_scoops and source_km is not None:
             flight = travel_seconds(source_km, thrust)
             scooping = frontier_fuel.skim_seconds(spec.fuel_millitons, frontier_fuel.SLOWEST_DIE)
             work = max(scooping, frontier_fuel.FAILURE_FACTOR * refining)

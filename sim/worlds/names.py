@@ -8,8 +8,8 @@ import numpy as np
 from sim.worlds.seeds import Ints, SeededDice
 
 _VOWELS = ("a", "e", "i", "o", "u")
-_OPENINGS = "B C D H J K L M N P R S T V Y Z Br Cl Dr Gl Kr Pr St Th".split()  # noqa: SIM905
-_MIDDLES = "b d l m n r s v z th nd ll rr st lm rn".split()  # noqa: SIM905
+_OPENINGS = "B C D J K L M N R S T V W Y Z Br Gr Tr Dr Gl Kr Pr St Th".split()  # noqa: SIM905
+_MIDDLES = "b d l m n r s v sh th nd ll rr st lm rv".split()  # noqa: SIM905
 _ENDINGS = ("", "n", "r", "s", "l", "th", "m", "x")
 _FIRST = [opening + vowel for opening in _OPENINGS for vowel in _VOWELS]
 _LATER = [middle + vowel for middle in _MIDDLES for vowel in _VOWELS]
