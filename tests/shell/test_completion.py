@@ -28,7 +28,7 @@ def offered(game, text, player="ada"):
         ("ship ren", ["ship rename"]),
         ("go barn", ["go Barnard's Star"]),
         ("go --yes ALPHA c", ["go --yes Alpha Centauri A", "go --yes Alpha Centauri B"]),
-        ("go star", ["go Barnard's Star", "go Teegarden's Star"]),
+        ("go eridani a", ["go 40 Eridani A"]),
         ('go "barn', ['go "Barnard\'s Star"']),
         ("fuel buy u", ["fuel buy unrefined"]),
         ("work --r", ["work --risk"]),

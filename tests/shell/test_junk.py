@@ -110,7 +110,8 @@ def rivals(new_game, seen={}):  # noqa: B006 (the same seed gives the same ident
     if not seen:
         add_rival(game := new_game())
         game.enlist()
-        # What every captain has, such as a jump_drive, is nobody's secret.
+        game.run("go Barnard's Star --yes")
+        # What every captain under way has, such as a jump_drive, is nobody's secret.
         seen["identifiers"] = sorted(identifiers(game, "bob") - identifiers(game, "ada"))
     return seen["identifiers"]
 

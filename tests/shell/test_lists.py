@@ -16,12 +16,12 @@ def names(game, tests):
     ("tests", "keep"),
     [
         ("jump_number<=2", lambda s: s["jump_number"] <= 2),
-        ("tech_level>9", lambda s: s["tech_level"] > 9),
+        ("tech_level>9", lambda s: (s["tech_level"] or 0) > 9),
         ("distance_pc<1.5", lambda s: s["distance_pc"] < 1.5),
         ("STARPORT=a,law!=5", lambda s: s["starport"] == "A" and s["law"] != 5),
         ("name~centauri", lambda s: "Centauri" in s["name"]),
         ('name="Ross 154"', lambda s: s["name"] == "Ross 154"),
-        ('"law >= 7, fuel = none"', lambda s: s["law"] >= 7 and s["fuel"] == "none"),
+        ('"law >= 7, fuel = refined"', lambda s: (s["law"] or 0) >= 7 and s["fuel"] == "refined"),
     ],
 )
 def test_filters(game, tests, keep):

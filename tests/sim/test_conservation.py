@@ -20,7 +20,7 @@ from sim.ships import consumption, wear
 from sim.ships.fitting import cargo_aboard, fitting
 from sim.trade.custody import tasks_aboard
 from tests.sim.estate.support import NEAR, fleet, ledger
-from tests.support.game import caller
+from tests.support.game import acknowledging, caller
 
 CAREERS = "trader", "privateer", "navy"
 SEEDS = range(int(os.environ.get("CEPHEUS_WALKS", "9")))
@@ -102,7 +102,11 @@ class Walk:
             notices=len(game.notices),
             serving=sum(heads for heads, place in everyone if place not in OUT_OF_SERVICE),
             living=sum(heads for heads, _ in everyone),
-            fuel={s.id: consumption.tank_at(s, game.now).fuel for s in ships if s.upkeep_due},
+            fuel={
+                s.id: consumption.tank_at(s, game.now).fuel + s.feedstock
+                for s in ships
+                if s.upkeep_due
+            },
             provisions={s.id: consumption.provisions_at(s, game.now) for s in ships},
             berths={s.id: (s.phase, s.berthed_at) for s in ships},
         )
@@ -192,7 +196,7 @@ class Walk:
         before, flagship = self.count(), game.ship().id
         preview = game.envelope(f"{line} --preview")
         assert self.count() == before
-        outcome = game.envelope(f"{line} --yes")
+        outcome = game.envelope(f"{line} --yes{acknowledging(preview)}")
         self.seen += [preview, outcome]
         after = self.count()
         assert outcome["ok"] == preview["ok"], (line, outcome)

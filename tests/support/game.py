@@ -31,10 +31,20 @@ from sim.ships.catalogue import catalogue_ship
 from sim.ships.fitting import fitting
 
 MASTER_KEY = bytes(range(32))
+_SHARED_SEEDS = range(10)
+_founded = {}
+"""A newly founded database for each of those, since a copy is far cheaper than a founding."""
 
 
 def caller(name):
     return Caller(name, CredentialKind.KEY, f"SHA256:{name.lower()}")
+
+
+def acknowledging(preview):
+    """The option that accepts every warning in a previewed envelope that needs it."""
+    cautions = preview.get("data", {}).get("cautions", ())
+    numbers = [str(c["number"]) for c in cautions if c.get("needs_ack")]
+    return f" --ack {','.join(numbers)}" if numbers else ""
 
 
 class Call(Request):
@@ -49,12 +59,18 @@ class Game:
         self.path, self.seed = path, seed
         self.policy = policy or Policy(None, practice=True)
         self.notices = []
+        new = not path.exists()
+        if new and seed in _founded:
+            path.write_bytes(_founded[seed])
         self.open()
+        if new and seed in _SHARED_SEEDS and seed not in _founded:
+            _founded[seed] = database.database.connection().serialize()
 
     def open(self):
         database.use_file(self.path)
         self._stack = ExitStack()
         self._stack.enter_context(database.connected())
+        database.database.pragma("synchronous", "off")  # only a live server is ever killed
         self.universe, self.clock = open_universe(MASTER_KEY, self.seed, None)
         self.scheduler = Scheduler(self.universe, self.clock, functools.partial(serve, self.policy))
 

@@ -61,7 +61,7 @@ def test_a_death_in_a_team_is_not_a_recovery(game):
     game.set_person("steward", strength=2, complement=2)
     game.injure("steward", 20)
     game.advance(DAY)
-    assert game.codes() == ["team_loss"]
+    assert game.codes() == ["worsened", "team_loss"]
 
 
 @pytest.mark.parametrize(("delay", "points"), [(5 * MINUTE, 4), (5 * MINUTE + 1, 2), (HOUR, 2)])

@@ -7,7 +7,7 @@ import pytest
 from models.ships import FlightPlan
 from sim.core.dice import Dice
 from sim.core.units import DAY, HOUR
-from sim.flight import jump, legs
+from sim.flight import jump
 from sim.flight.jump import Emergence
 
 
@@ -48,10 +48,6 @@ def test_the_chance_of_being_late():
     assert jump.late_chance((0,), 15 * HOUR) == 0
     assert jump.late_chance((0.3,), 5 * DAY + 15 * HOUR) == pytest.approx(0.3 / 6, rel=0.02)
     assert jump.late_chance((0,), -16 * HOUR) == pytest.approx(1)
-
-
-def test_a_transfer_accelerates_to_the_midpoint():
-    assert legs.travel_seconds(9_806_000, 1) == 2000
 
 
 def jump_with(game, dm):
@@ -104,6 +100,7 @@ def test_a_tape_replaces_the_plot(game):
 def test_any_unrefined_fuel_in_the_burn_is_minus_two(game):
     game.set_ship(refined=game.ship().refined - 1000)
     game.run("fuel buy unrefined")
-    assert "unrefined_fuel" in [c["code"] for c in game.run("go barnard --yes")["cautions"]]
+    cautions = game.run("go barnard --supply raw --yes")["cautions"]
+    assert "unrefined_fuel" in [caution["code"] for caution in cautions]
     game.advance(9 * DAY)
     assert game.run("why 1")["rolls"][0]["modifiers"]["unrefined fuel"] == -2

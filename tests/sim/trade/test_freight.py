@@ -6,6 +6,7 @@ import pytest
 
 from sim.core.units import DAY
 from sim.trade import offers
+from sim.voyage.port_steps import AwaitsWatch, Undock
 
 
 def test_offers_keep_to_the_rulebooks_terms(game):
@@ -54,9 +55,9 @@ def test_a_listing_goes_stale_when_its_offers_close(game):
 
 
 def stall_with_freight(game, monkeypatch):
-    """Load, and stay at the berth."""
+    """Load, and be held at the berth."""
     with monkeypatch.context() as patch:
-        patch.setattr("sim.voyage.pilot._fly", lambda *_: None)
+        patch.setattr(Undock, "begin", lambda *_: AwaitsWatch())
         return game.run(f"take {game.one_hop()['number']} --yes")["offers"]
 
 

@@ -6,6 +6,7 @@ import pytest
 from models.database import begin, connected, rollback, use_file
 from models.worlds import System
 from sim.core.cache import forget_derived
+from sim.flight import survey
 from sim.worlds import atlas
 from sim.worlds.atlas import SOL
 from sim.worlds.profiles import roll_profiles
@@ -43,8 +44,9 @@ def network_of(system_id):
 
 
 def add_system(position, visited_at):
-    seeds = np.array([7])
-    atlas.add_systems(44, ["Far"], np.array([position]), seeds, roll_profiles(seeds), visited_at)
+    seeds, public = np.array([7]), np.array([False])
+    profiles = roll_profiles(seeds)
+    atlas.add_systems(44, ["Far"], np.array([position]), seeds, profiles, public, visited_at)
 
 
 def test_the_catalogue_is_43_systems_visited_from_the_start(catalogue):
@@ -103,10 +105,12 @@ def test_an_unvisited_system_has_neighbours_but_is_nobodys(catalogue):
     assert atlas.neighbours(44, 1) == ((SOL, 0.5),)
 
 
-def test_a_new_visited_system_is_seen_at_once(catalogue):
-    assert atlas.neighbours(SOL, 1) == ()
-    add_system((0.0, 0.0, 0.5), visited_at=60)
-    assert atlas.neighbours(SOL, 1) == ((44, 0.5),)
+def test_a_new_visited_system_is_seen_at_once(game):
+    contact = atlas.system(atlas.within((0.0, 0.0, 0.0), 6)[-1])
+    assert contact.id not in dict(atlas.neighbours(SOL, 6))
+    game.set_ship(system_id=contact.id, position=contact.position_pc)
+    game.do(lambda universe: survey.look_around(universe, game.ship()))
+    assert contact.id in dict(atlas.neighbours(SOL, 6))
 
 
 def test_nothing_is_near_in_an_empty_universe(empty):

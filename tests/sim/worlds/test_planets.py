@@ -1,12 +1,12 @@
 import math
 
 import numpy as np
-import pytest
 from msgspec.structs import replace
 
 from sim.worlds.atlas import SOL, StarSystem
 from sim.worlds.catalogue import CATALOGUE, EARTH
-from sim.worlds.planets import BodyKind, locus_distance_km, planetary_system
+from sim.worlds.ephemeris import ephemeris
+from sim.worlds.planets import BodyKind, planetary_system
 from sim.worlds.profiles import roll_profiles
 
 KM_PER_AU = 149_597_871
@@ -76,29 +76,6 @@ def test_wilderness_fuel_needs_an_icy_belt_or_uninhabited_water():
     assert not belt.wilderness_fuel
 
 
-def test_earths_locus_is_set_by_earth():
-    assert locus_distance_km(star_system(SOL)) == 100 * 12_742
-
-
-def test_a_red_dwarfs_locus_is_set_by_the_star():
-    zone_km, world_km = 100 * 0.393 * SUN_KM, 1.125 * math.sqrt(0.0195) * KM_PER_AU
-    expected = math.sqrt(zone_km**2 - world_km**2)
-    assert locus_distance_km(star_system(10)) == pytest.approx(expected, abs=100)
-
-
-def test_the_locus_just_clears_everything_at_its_closest():
-    for system in [*CATALOGUED, *DIM, *FRONTIER]:
-        contents, height = planetary_system(system), locus_distance_km(system)
-        world = contents.primary_world
-        centres = {body.name: body.orbit_km for body in contents.bodies}
-        margins = []
-        for other in contents.stars + contents.bodies:
-            centre = centres.get(getattr(other, "parent", None), 0)
-            across = abs(abs(world.orbit_km - centre) - other.orbit_km)
-            margins.append(math.hypot(across, height) - 100 * other.diameter_km)
-        assert 0 <= min(margins) <= 1
-
-
 def test_brown_and_white_dwarfs_are_playable():
     for system in DIM:
         contents = planetary_system(system)
@@ -108,5 +85,5 @@ def test_brown_and_white_dwarfs_are_playable():
                 assert body.orbit_km < orbits_km[body.parent] / 3
             else:
                 assert body.orbit_km * (1 - body.eccentricity) > contents.stars[0].diameter_km
-        seconds_at_1_g = 2 * math.sqrt(1000 * locus_distance_km(system) / 9.81)
+        seconds_at_1_g = 2 * math.sqrt(1000 * ephemeris(system).clearance_km("") / 9.81)
         assert seconds_at_1_g < 1.5 * 86_400

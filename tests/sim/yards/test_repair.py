@@ -48,10 +48,11 @@ def test_only_a_successful_departure_cancels_repair(game):
     game.advance(2 * DAY - 1)
     game.set_cash(0)
     game.set_ship(refined=0)
-    game.refused(f"go {NEAR} --yes")
-    assert game.run("status")["work"] == "repair"
+    assert game.refused(f"go {NEAR} --yes --ack 1")["code"] == "insufficient_funds"
     game.set_cash(10**6)
-    game.run(f"go {NEAR} --yes")
+    assert game.refused(f"go {NEAR} --yes")["code"] == "unacknowledged"
+    assert game.run("status")["work"] == "repair"
+    game.run(f"go {NEAR} --yes --ack 1")
     game.advance(DAY)
     assert (game.ship().hits, game.run("status")["work"]) == ({"hold": 2}, None)
 
