@@ -4,7 +4,6 @@ Gravity is left out, and a velocity that the whole system shares cancels.
 """
 
 import math
-from bisect import bisect_left
 from collections.abc import Callable
 
 from models.flight import Trajectory, Vector
@@ -13,8 +12,6 @@ from sim.worlds.ephemeris import ORIGIN, Motion, along
 
 STANDARD_GRAVITY = 9.80665e-3
 """In kilometres a second, each second."""
-_STRIDE = 1.2
-"""A fast moon can be in reach and then out of it again, so the search steps up from below."""
 
 
 def travel_seconds(km: float, thrust: float) -> Seconds:
@@ -45,21 +42,26 @@ def gentlest_burns(start: Motion, end: Motion, seconds: Seconds) -> tuple[float,
 
 
 def intercept(
-    start: Motion, target: Callable[[Seconds], Motion], thrust: float, now: Seconds
+    start: Motion, target: Callable[[Seconds], Motion], swerve: float, thrust: float, now: Seconds
 ) -> Trajectory:
-    """The fewest whole seconds in which to reach the target, at the target's velocity."""
-    limit = thrust * STANDARD_GRAVITY
+    """The fewest whole seconds in which to reach the target, at the target's velocity.
 
-    def reaches(seconds: Seconds) -> bool:
-        _, first, second = gentlest_burns(start, target(now + seconds), seconds)
-        return max(math.hypot(*first), math.hypot(*second)) <= limit
-
-    short, enough = 0, max(1, travel_seconds(math.dist(start[0], target(now)[0]), thrust) // 4)
-    while not reaches(enough):
-        short, enough = enough, math.ceil(enough * _STRIDE)
-    seconds = bisect_left(range(enough), True, short + 1, key=reaches)
-    turnover, first, second = gentlest_burns(start, target(now + seconds), seconds)
-    return Trajectory(now, seconds, turnover, start.position, start.velocity, first, second)
+    A fast moon can be in reach and then out of it again, so bisection could miss the first
+    chance. The search skips only the seconds that cannot be enough, given `swerve`, the most
+    that the target accelerates.
+    """
+    limit, there = thrust * STANDARD_GRAVITY, target(now)
+    km, speed = math.dist(start.position, there.position), math.dist(start.velocity, there.velocity)
+    # No sooner could the two so much as collide.
+    closing = limit + swerve
+    seconds = max(1, int((math.sqrt(speed**2 + 2 * closing * km) - speed) / closing))
+    while True:
+        turnover, first, second = gentlest_burns(start, target(now + seconds), seconds)
+        needed = max(math.hypot(*first), math.hypot(*second))
+        if needed <= limit:
+            return Trajectory(now, seconds, turnover, *start, first, second)
+        # The speed that the burns must add falls by under 3 x (needed + swerve) each second.
+        seconds += max(1, int(seconds * (needed - limit) / (3 * (needed + swerve) + limit)))
 
 
 def motion_on(path: Trajectory, second: Seconds) -> Motion:

@@ -1,7 +1,7 @@
 """The places that a ship flies between within a system. Rulebook: Jump range and fuel."""
 
 import math
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from models.flight import Side, Station, Trajectory, Vector
 from sim.core.dice import Dice
@@ -57,7 +57,8 @@ def motion_at(system: StarSystem, body: str, offset: Vector, second: Seconds) ->
 def flight_to(
     system: StarSystem, start: Motion, body: str, offset: Vector, thrust: float, now: Seconds
 ) -> Trajectory:
-    return intercept(start, lambda second: motion_at(system, body, offset, second), thrust, now)
+    swerve = ephemeris(system).most_acceleration(body)
+    return intercept(start, partial(motion_at, system, body, offset), swerve, thrust, now)
 
 
 def emerge(system: Entry, wanted: Station, dice: Dice, now: Seconds) -> Station:

@@ -8,7 +8,8 @@ Rulebook: Jump range and fuel.
 import math
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import product
+from itertools import combinations
+from operator import mul
 from typing import NamedTuple
 
 from models.flight import Vector
@@ -19,6 +20,8 @@ from sim.worlds.planets import Body, BodyKind, Orbiting, planetary_system
 EXCLUSION_DIAMETERS = 100
 ORIGIN: Vector = (0.0, 0.0, 0.0)
 SOUTH: Vector = (0.0, 0.0, -1.0)
+_MARGIN_KM = 1
+"""So that rounding cannot leave a point inside a zone."""
 _KEPLER_TURNS = 4
 """Of Newton's method, which is ample for an eccentricity of 0.25."""
 
@@ -90,6 +93,14 @@ class Ephemeris:
         own = orbital_motion(moon[0], second)
         return Motion(along(motion.position, own.position), along(motion.velocity, own.velocity))
 
+    def most_acceleration(self, name: str) -> float:
+        """Of a body along its path, in kilometres a second, each second."""
+        orbits = (orbit for orbit in self._chains[name] if orbit.orbit_km)
+        return sum(
+            o.orbit_km * (math.tau / (o.period_days * DAY) / (1 - o.eccentricity)) ** 2
+            for o in orbits
+        )
+
     def zones(self, second: float) -> list[Zone]:
         return [
             Zone(self.motion(each.name, second).position, EXCLUSION_DIAMETERS * each.diameter_km)
@@ -106,12 +117,17 @@ class Ephemeris:
     def nearest_clear(self, name: str, second: float) -> Vector:
         """From a body to the nearest point outside every zone. South wins a tie."""
         start, zones = self.motion(name, second).position, self.zones(second)
-        near = [z for z in zones if math.dist(start, z.centre) < z.radius_km]
-        ways = [SOUTH, *(unit(along(start, zone.centre, -1)) for zone in near)]
-        if len(near) > 1:
-            ways += _COMPASS
-        way = min(ways, key=lambda way: round(leave_zones(zones, start, way)))
-        return along(ORIGIN, way, leave_zones(zones, start, way))
+        south = leave_zones(zones, start, SOUTH)
+        about = (Zone(along(centre, start, -1), radius) for centre, radius in zones)
+        near = [zone for zone in about if math.hypot(*zone.centre) < zone.radius_km + south]
+        near = [zone for zone in near if not any(_encloses(other, zone) for other in near)]
+        points = _extremes([Zone(centre, radius + _MARGIN_KM) for centre, radius in near])
+        clear = (p for p in points if all(math.dist(p, centre) > r for centre, r in near))
+        return min([along(ORIGIN, SOUTH, south), *clear], key=lambda p: round(math.hypot(*p)))
+
+    def nearest_planet(self, position: Vector, second: float) -> Body:
+        planets = (b for b in self.contents.bodies if b.is_primary or b.kind is not BodyKind.MOON)
+        return min(planets, key=lambda b: math.dist(self.motion(b.name, second).position, position))
 
     def sources(self) -> Iterator[Body]:
         """Where frontier fuel may lawfully be taken."""
@@ -128,7 +144,37 @@ class Ephemeris:
         return min(self.sources(), key=effort, default=None)
 
 
-_COMPASS = [unit((x, y, z)) for x, y, z in product((-1, 0, 1), repeat=3) if x or y or z]
+def _extremes(zones: list[Zone]) -> Iterator[Vector]:
+    """Wherever the zones' surface could be nearest the origin: on one, two or three of them."""
+    for centre, radius in zones:
+        yield along(centre, unit(along(ORIGIN, centre, -1)), radius)
+    for (_, one), (index, other) in combinations(enumerate(zones), 2):
+        apart = math.dist(one.centre, other.centre)
+        if not abs(one.radius_km - other.radius_km) < apart < one.radius_km + other.radius_km:
+            continue
+        axis = unit(along(other.centre, one.centre, -1))
+        depth = (apart**2 + one.radius_km**2 - other.radius_km**2) / (2 * apart)
+        hub, rim = along(one.centre, axis, depth), math.sqrt(abs(one.radius_km**2 - depth**2))
+        inward = _across(along(ORIGIN, hub, -1), axis)
+        # From the axis, the whole circle where the two meet is as near.
+        yield along(hub, unit(inward if math.hypot(*inward) > 1 else _across(SOUTH, axis)), rim)
+        for centre, radius in zones[index + 1 :]:
+            toward = _across(along(centre, hub, -1), axis)
+            reach = 2 * math.hypot(*toward)
+            ahead = (math.dist(centre, hub) ** 2 + rim**2 - radius**2) / reach if reach else rim
+            if abs(ahead) < rim:
+                (x, y, z), (i, j, k) = unit(toward), axis
+                foot = along(hub, (x, y, z), ahead)
+                aside, half = (y * k - z * j, z * i - x * k, x * j - y * i), rim**2 - ahead**2
+                yield from (along(foot, aside, way * math.sqrt(half)) for way in (1, -1))
+
+
+def _across(way: Vector, axis: Vector) -> Vector:
+    return along(way, axis, -sum(map(mul, way, axis)))
+
+
+def _encloses(outer: Zone, inner: Zone) -> bool:
+    return math.dist(outer.centre, inner.centre) + inner.radius_km < outer.radius_km
 
 
 def leave_zones(zones: list[Zone], start: Vector, way: Vector, least_km: float = 0) -> float:
@@ -142,7 +188,7 @@ def leave_zones(zones: list[Zone], start: Vector, way: Vector, least_km: float =
             spans.append((middle - math.sqrt(half_squared), middle + math.sqrt(half_squared)))
     for enters, leaves in sorted(spans):
         if enters <= least_km <= leaves:
-            least_km = leaves + 1  # so that rounding cannot leave it inside
+            least_km = leaves + _MARGIN_KM
     return least_km
 
 
