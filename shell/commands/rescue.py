@@ -12,8 +12,7 @@ from shell.screen.result import Change, Result
 from shell.syntax.declaration import DOCKED, STOPPED, Proposal, command
 from shell.syntax.kinds import Choice, Suggestion
 from shell.wording.sentences import sentence, worded
-from sim.advice import rescue
-from sim.advice.rescue import Exit, Way
+from sim.advice.exits import Exit, Way, assess, take
 from sim.core.facts import Refusal, Report
 from sim.core.units import YEAR, Credits, Seconds
 from sim.estate import assistance
@@ -23,25 +22,27 @@ from sim.voyage.rescue_steps import Help
 _CALLS: tuple[Way | Help, ...] = (*Help, Way.DEFER)
 _ABOUT: dict[Way | Help, tuple[str, str]] = {
     Way.WAIT: ("wait", "Let what is in hand finish."),
+    Way.REST: ("wait {wait}s", "Nobody can take the duty until then."),
+    Way.RECOVER: ("wait 1d", "Field recovery is in hand. Look here again each day."),
     Way.GO: ("go {}", "Fly on to {}."),
     Way.REPAIR: ("repair", "Mend the damage here."),
     Way.REPLACE: ("replace {} --reconditioned", "Have the yard replace the {}."),
-    Way.DOUBLE_UP: ("crew assign captain {}", "Stand the duties yourself, which is tiring."),
+    Way.ASSIGN: ("crew assign {} {duties}", "Fill the post from those aboard. Two duties tire."),
     Way.HIRE: ("crew market", "Hire someone here."),
-    Way.RECALL: ("crew recall captain", "Come back aboard."),
+    Way.RECALL: ("crew recall {}", "Come back aboard."),
     Way.SUCCEED: ("captain succeed NAME", "Name a successor."),
     Way.END_LAYUP: ("layup end", "End the lay-up."),
     Way.PAY: ("accounts pay", "Post one installment, which clears your default."),
     Way.BANKRUPTCY: ("bankruptcy NAME", "You are in default. Give up all, and begin again."),
     Way.DEFER: ("", "Have the berth, and the fuel and food for one leg, on credit."),
     Help.TENDER: ("", "A tender fills the tanks and the larder."),
-    Help.RELIEF: ("", "Relief crew come out, at twice the usual wage: {}."),
+    Help.RELIEF: ("", "Relief crew come out, at twice the usual wage: {duties}."),
     Help.TOW: ("", "A tug takes the ship to {}, where it can be mended."),
     Help.ASSISTANCE: ("", "Your policy brings the ship to {} in 1D6 weeks, and is then spent."),
     Help.ABANDON: (
         "",
-        "Leave the ship, its cargo and your equity. The crew come home to {}, and to a ship of "
-        "the same design under a lien of 80% or more.",
+        "Leave the ship and its cargo. The crew come home to {}, and to a ship of the same "
+        "design. Unless that is issued to you, it has your lien or one of 80%, whichever is more.",
     ),
 }
 
@@ -72,11 +73,10 @@ class ExitRow(Struct, frozen=True):
 def _row(bridge: Bridge, way: Exit) -> ExitRow:
     line, about = _ABOUT[way.way]
     subject = words(way.subject) if way.way is Way.REPLACE else way.subject
-    if way.way is Way.WAIT and subject:
-        line = f"wait {way.wait}s"
+    line = line.format(way.subject, wait=way.wait, duties=",".join(way.duties))
+    about = about.format(subject, duties=", ".join(way.duties))
     debt = debts.debt_for(bridge.ship, way.price) if way.way in _CALLS else 0
-    line = line.format(subject) or f"rescue call {way.way}"
-    return ExitRow(way.way, line, about.format(subject), way.price, debt, way.wait)
+    return ExitRow(way.way, line or f"rescue call {way.way}", about, way.price, debt, way.wait)
 
 
 class Rescue(Result, frozen=True):
@@ -107,7 +107,7 @@ def ways_out(bridge: Bridge) -> Rescue:
     One always works with no cash. What you cannot pay is owed, with a quarter added, and half
     of each later income goes to it. Nobody starves while waiting for help.
     """
-    plight = rescue.assess(bridge.universe, bridge.ship)
+    plight = assess(bridge.universe, bridge.ship)
     return Rescue(
         plight.trouble.report() if plight.trouble else None,
         [_row(bridge, way) for way in plight.exits],
@@ -132,7 +132,7 @@ class Called(Result, frozen=True):
 
 
 def _open_calls(bridge: Bridge) -> Iterator[Suggestion]:
-    exits = rescue.assess(bridge.universe, bridge.ship).exits
+    exits = assess(bridge.universe, bridge.ship).exits
     return ((way.way, money(way.price)) for way in exits if way.way in _CALLS)
 
 
@@ -142,12 +142,12 @@ def call(
     way: Annotated[str, Choice("one that rescue lists", _CALLS, suggest=_open_calls)],
 ) -> Proposal[Called]:
     """Take one of the ways out."""
-    exits = rescue.assess(bridge.universe, bridge.ship).exits
+    exits = assess(bridge.universe, bridge.ship).exits
     if (chosen := next((each for each in exits if each.way == way), None)) is None:
         raise NotAWayOut
     return Proposal(
         Called(_row(bridge, chosen)),
-        lambda: rescue.take(bridge.universe, bridge.ship, chosen),
+        lambda: take(bridge.universe, bridge.ship, chosen),
         # The price of a tender creeps up as the tanks run down.
         (way, chosen.subject, chosen.price // 1000),
     )

@@ -11,6 +11,7 @@ from shell.wording.crew import CREW_REFUSALS
 from shell.wording.designs import PROBLEMS
 from shell.wording.estate import ALERTS, ESTATE_REFUSALS
 from shell.wording.flight import CAUTIONS, ENDINGS, FLIGHT_REFUSALS
+from shell.wording.frontier import FRONTIER_REFUSALS
 from shell.wording.notices import FAULTS, NOTICES
 from shell.wording.refusals import REFUSALS
 from sim.core.facts import Facts, Report
@@ -35,6 +36,7 @@ for _templates in (
     CREW_REFUSALS,
     ESTATE_REFUSALS,
     FLIGHT_REFUSALS,
+    FRONTIER_REFUSALS,
     ALERTS,
     PROBLEMS,
     CAUTIONS,

@@ -1,7 +1,7 @@
 """House rule: a stranded crew can leave the ship, and come home to another of its design.
 
-Nothing is gained by it. The lien, its arrears and its dates carry over, the equity is lost,
-and the new stores and anything that had been destroyed are charged for.
+Nothing is gained by it. The lien, its arrears and its dates carry over, equity beyond a fifth
+is lost, and the new stores and anything that had been destroyed are charged for.
 """
 
 import msgspec
@@ -41,7 +41,9 @@ def replacement_for(universe: Universe, ship: Ship) -> Hull:
     name = vessel_name(universe.stream("ship name", captain.id, captain.ships))
     title, debt = ship.title, 0
     if title not in ISSUED_TITLES:
-        title, debt = Title.OWNED_WITH_LIEN, max(ship.principal, finance.secured_debt(price))
+        # A ship bought used is replaced by a new one, so the lien takes the difference.
+        owed = ship.principal + max(0, price - ship.price)
+        title, debt = Title.OWNED_WITH_LIEN, max(owed, finance.secured_debt(price))
     design = msgspec.json.decode(ship.design, type=Design)
     return Hull(name, ship.class_name, design, price, title, debt, ship.endurance_refit)
 
@@ -54,7 +56,7 @@ def come_home(universe: Universe, old: Ship) -> Ship:
     captain.ship_id = ship.id
     fleet.deliver(universe, ship)
     journal.post(universe, ship, Account.RESTRICTED, Kind.ALLOWANCE, credit, ship.name)
-    ship.orders, ship.lapse = old.orders, old.lapse
+    ship.orders, ship.lapse, ship.ammunition = old.orders, old.lapse, old.ammunition
     ship.upkeep_due, ship.installment_due = old.upkeep_due, old.installment_due
     if ship.lapse is Lapse.DEFAULT:
         filing.file(universe, ship, Writ.IMPOUND_ORDER, "default", mortgage.installment_total(ship))

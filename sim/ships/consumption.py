@@ -21,6 +21,8 @@ from sim.ships.stores import Tank, ashore_meal_price
 
 IDLE_MEALS = 10
 """Bought together once a stay is a month old, so that an idle captain needs few events."""
+_PLANT_OFF = (Phase.DOCKED, Phase.RESCUE)
+"""House rule: a ship that waits for help shuts down, as it does at a berth."""
 
 
 class LarderEmpty(events.Event, frozen=True, tag="larder_empty"):
@@ -34,7 +36,7 @@ class OutOfFood(Notice):
 def tank_at(ship: Ship, now: Seconds) -> Tank:
     spec = fitting(ship)
     tank = Tank(spec.fuel_millitons, ship.refined, ship.unrefined, ship.burn_remainder)
-    if ship.phase is Phase.DOCKED:
+    if ship.phase in _PLANT_OFF:
         return tank
     return tank.after_running(spec.power_millitons_per_week, now - ship.settled_at)
 
@@ -45,7 +47,7 @@ def provisions_at(ship: Ship, now: Seconds) -> int:
 
 def fuel_ends(ship: Ship, now: Seconds) -> Seconds | None:
     """When the power plant alone would empty the tanks. It burns nothing at a berth."""
-    if ship.phase is Phase.DOCKED:
+    if ship.phase in _PLANT_OFF:
         return None
     return now + tank_at(ship, now).fuel * WEEK // fitting(ship).power_millitons_per_week
 
@@ -59,7 +61,7 @@ def settle(ship: Ship, now: Seconds) -> None:
     """Bring the stores up to date. Call it before changing them or the phase."""
     set_tank(ship, tank_at(ship, now))
     ship.provisions, ship.fed_day = provisions_at(ship, now), ship.fed_day + _days_fed(ship, now)
-    if ship.phase is not Phase.DOCKED:
+    if ship.phase not in _PLANT_OFF:
         running = ship.use.operating_seconds + now - ship.settled_at
         ship.use = replace(ship.use, operating_seconds=running)
     ship.settled_at = now

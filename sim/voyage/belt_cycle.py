@@ -57,6 +57,10 @@ class NoDrones(Refusal):
     pass
 
 
+class NoRefinery(Refusal):
+    pass
+
+
 class NoProspector(Refusal):
     pass
 
@@ -127,6 +131,8 @@ class Belt(Step, frozen=True, tag="belt_cycle"):
             raise NotABelt(belt.name)
         if not rules.plant_of(r.spec).drone_sets:
             raise NoDrones
+        if self.ice_for_fuel and not rules.plant_of(r.spec).daily_output:
+            raise NoRefinery
         if self.ice_for_fuel and not r.spec.processor_tons:
             raise NoProcessor
         if not r.room and not self.ice_for_fuel:
@@ -252,18 +258,15 @@ class Belt(Step, frozen=True, tag="belt_cycle"):
             plan.progress = replace(plan.progress, millitons=output)
             return Stage.REFINING
         if not plant.daily_output:
-            self._keep(r, lode, rules.ORE, taken)
+            lodes.stow(ship, lode, rules.ORE, taken)
         return Stage.MINING
 
     def _refine(self, universe: Universe, r: Reckoning, plan: FlightPlan) -> Stage:
-        lode = _lode(plan.progress)
-        self._keep(r, lode, rules.KINDS[lode.kind].refined_commodity, plan.progress.millitons)
-        return Stage.MINING
-
-    def _keep(self, r: Reckoning, lode: Lode, commodity: str, amount: Millitons) -> None:
+        lode, amount = _lode(plan.progress), plan.progress.millitons
         fuel = min(amount, r.tank.room) if self._tops_up(lode) else 0
         consumption.set_tank(r.ship, r.tank.plus(Grade.UNREFINED, fuel))
-        lodes.stow(r.ship, lode, commodity, amount - fuel)
+        lodes.stow(r.ship, lode, rules.KINDS[lode.kind].refined_commodity, amount - fuel)
+        return Stage.MINING
 
     def _recover(self, universe: Universe, r: Reckoning, plan: FlightPlan) -> Stage | Ending:
         attempt: Throw | None = None

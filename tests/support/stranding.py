@@ -1,0 +1,59 @@
+"""Putting a ship where a voyage could have left it, without flying there."""
+
+from models.flight import Station
+from models.people import Place, Terms, people_aboard
+from models.ships import Phase
+from sim.crew import shore
+from sim.flight import survey
+from sim.people import health
+from sim.ships import berth, consumption
+from sim.worlds import atlas, charts
+
+
+def chart(game, player="ada"):
+    return game.do(lambda _: charts.chart_of(game.ship(player).captain_id))
+
+
+def put(game, where, player="ada", docked=True, station=None):
+    """`where` is the name or id of a system, or a position in empty space."""
+    if isinstance(where, str):
+        where = chart(game, player).by_name[where].id
+
+    def move(universe):
+        ship, void = game.ship(player), isinstance(where, tuple)
+        ship.system_id, ship.station = None if void else where, station or Station()
+        ship.position = where if void else atlas.system(where).position_pc
+        survey.look_around(universe, ship)
+        if docked and not void and station is None:
+            berth.dock(universe, ship)
+        else:
+            berth.set_phase(universe, ship, Phase.HOLDING)
+
+    game.do(move)
+
+
+def stock(game, player="ada", **stores):
+    def change(universe):
+        ship = game.ship(player)
+        consumption.settle(ship, universe.now)
+        for field in stores.items():
+            setattr(ship, *field)
+        consumption.muster(universe, ship)
+
+    game.do(change)
+
+
+def lose_people(game, doomed, fate):
+    """Those aboard for whom `doomed` holds are `dead`, `gone` or `unconscious`."""
+
+    def change(universe):
+        for person in filter(doomed, people_aboard(game.ship().id)):
+            if fate == "gone" and person.terms is not Terms.CAPTAIN:
+                shore.discharge(universe, person)
+            while fate == "dead" and person.place is Place.ABOARD:
+                health.injure(universe, person, 99)
+            while fate == "unconscious" and health.is_conscious(person):
+                health.injure(universe, person, 1)
+        consumption.muster(universe, game.ship())
+
+    game.do(change)
