@@ -14,6 +14,7 @@ from shell.syntax.declaration import ACTIVE, Proposal, command
 from shell.syntax.kinds import Choice, Count, Flag, Several, Unreadable, Word
 from shell.syntax.misuse import BadValue, quoted
 from sim.voyage.editing import Editor
+from sim.voyage.filed import step_in_hand
 from sim.voyage.orders import ALWAYS, FALLBACKS, RESPONSES, response_to
 
 _PLAN = Flag("the flight plan's, in place of the ship's defaults")
@@ -85,7 +86,8 @@ def show_orders(bridge: Bridge, *, plan: Annotated[bool, _PLAN] = False) -> Stan
     A new flight plan begins with the ship's defaults. Changing those does not rewrite a plan
     that is filed.
     """
-    of = "ship" if not plan else "draft" if bridge.plan.draft else "plan"
+    filed = "plan" if step_in_hand(bridge.plan) else "ship"
+    of = "ship" if not plan else "draft" if bridge.plan.draft else filed
     return _shown(of, _current(bridge, plan))
 
 

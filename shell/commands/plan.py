@@ -8,7 +8,7 @@ from shell.bridge import Bridge
 from shell.commands.preview import ACK, Voyage, authority, preview_of, propose_voyage
 from shell.screen.figures import words
 from shell.screen.page import Column, Page
-from shell.screen.result import Change, Result
+from shell.screen.result import Result
 from shell.syntax.declaration import ACTIVE, STOPPED, Proposal, command
 from shell.syntax.kinds import Flag
 from shell.wording.routes import item_text, step_text
@@ -75,7 +75,7 @@ class Plan(Result, frozen=True):
             page.field("Now", f"{doing}{stage}, until {page.calendar.countdown(self.step_ends_at)}")
             page.field("Ends", f"about {page.calendar.countdown(self.arrives_at)}")
         if self.hold:
-            page.warn(sentence(self.hold, page.calendar))
+            page.warn(f"The plan is held. {sentence(self.hold, page.calendar)}")
         if self.has_draft:
             page.warn("You have changes that are not filed. See: plan draft")
         elif not self.revision:
@@ -122,6 +122,7 @@ class Drafted(Result, frozen=True):
     preview: Voyage | None
     problem: Report | None
     """Why it cannot be filed as it stands."""
+    problem_item: int | None
 
     def show(self, page: Page) -> None:
         page.heading("Draft, not yet filed")
@@ -135,7 +136,8 @@ class Drafted(Result, frozen=True):
                 page.say(f"Finished and locked: {'1' if done == 1 else f'1 to {done}'}.")
             self.preview.show(page)
         if self.problem:
-            page.warn(f"It cannot be filed yet. {sentence(self.problem, page.calendar)}")
+            why = sentence(self.problem, page.calendar)
+            page.warn(f"Item {self.problem_item} cannot be flown as it stands. {why}")
         return page.next("plan file, or plan discard" if self.preview else "help plans")
 
 
@@ -149,8 +151,8 @@ def drafted(editor: Editor, draft: Draft) -> Drafted:
         for index, item in enumerate(draft.items)
     ]
     if isinstance(review, Refusal):
-        return Drafted(items, None, review.report())
-    return Drafted(items, preview_of(review), None)
+        return Drafted(items, None, review.report(), editor.culprit(draft, review))
+    return Drafted(items, preview_of(review), None, None)
 
 
 @command("plan draft", topic="Planning", when=ACTIVE, example="plan draft")
@@ -177,9 +179,12 @@ def file_draft(bridge: Bridge, *, ack: Annotated[list[int] | None, ACK] = None) 
     return propose_voyage(bridge, editor.quote(editor.draft), ack)
 
 
-class Discarded(Change, frozen=True):
-    def tell(self, page: Page, will: str) -> None:
-        page.say(f"The draft {will} be dropped. The filed plan stands.")
+class Discarded(Result, frozen=True):
+    def show(self, page: Page) -> None:
+        page.say("This would drop the draft, and leave the filed plan as it is.")
+
+    def done(self, page: Page) -> None:
+        page.say("The draft is dropped.")
 
 
 @command("plan discard", topic="Planning", when=ACTIVE, example="plan discard")
@@ -199,4 +204,4 @@ def resume(bridge: Bridge, *, ack: Annotated[list[int] | None, ACK] = None) -> P
     if bridge.plan.hold is None:
         raise NotHeld
     editor = Editor(bridge.ship, bridge.now, as_filed=True)
-    return propose_voyage(bridge, editor.quote(editor.draft), ack)
+    return propose_voyage(bridge, editor.quote(editor.draft), ack, keeps_draft=True)

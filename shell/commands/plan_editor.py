@@ -35,7 +35,7 @@ from sim.voyage import items
 from sim.voyage.editing import Draft, Editor
 from sim.voyage.items import Item, Leg, Supply
 from sim.voyage.planning import Planner, Wishes, key_of
-from sim.voyage.quote import MOST_ITEMS, OperationInHand, PlanTooLong
+from sim.voyage.quote import MOST_ITEMS, OperationInHand, PlanTooLong, bound_item
 from sim.worlds import atlas
 from sim.worlds.ephemeris import ephemeris
 
@@ -71,6 +71,8 @@ def _insert(
 ) -> Proposal[Drafted]:
     editor = Editor(bridge.ship, bridge.now)
     index = editor.index(before or len(editor.draft.items) + 1, past_end=True)
+    if index == editor.locked and bound_item(bridge.ship):
+        raise OperationInHand(index + 1)
     planner = Planner(bridge.ship, bridge.now, wishes or wishes_of(bridge), editor.before(index))
     return _propose(editor, editor.spliced(index, index, make(planner)))
 

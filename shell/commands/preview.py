@@ -1,6 +1,7 @@
 """The preview of a flight plan, which every command that files one shows."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec import Struct
 
@@ -88,6 +89,10 @@ class Voyage(Result, frozen=True):
     """The worst, of any freight that the plan delivers."""
     cautions: list[Numbered]
 
+    @property
+    def holds(self) -> bool:
+        return any(step.step == "checkpoint" for step in self.steps)
+
     def show(self, page: Page) -> None:
         self._show_items(page)
         calendar = page.calendar
@@ -138,12 +143,15 @@ class Voyage(Result, frozen=True):
     def done(self, page: Page) -> None:
         load = f" with {tons(self.cargo_millitons)} of freight" if self.offers else ""
         travels = any(step.step in ("transfer", "jump") for step in self.steps)
-        page.say(f"Under way for {self.destination}{load}." if travels else "Filed.", Style.GOOD)
-        if self.arrives_at <= page.calendar.now:
+        local = self.ends_docked and not self.hops
+        bound = "" if local else f" for {self.destination}"
+        if self.arrives_at <= page.calendar.now and not self.holds:
+            page.say("Done.", Style.GOOD)
             return
+        page.say(f"Under way{bound}{load}." if travels else "Filed.", Style.GOOD)
         ends = "You should dock" if self.ends_docked and travels else "The plan should end"
         page.say(f"{ends} about {page.calendar.countdown(self.arrives_at)}.")
-        if any(step.step == "checkpoint" for step in self.steps):
+        if self.holds:
             page.say("It will wait for you at each Hold checkpoint.")
         elif page.calendar.rate:
             page.say("The ship flies on whether or not you stay connected.")
@@ -208,11 +216,14 @@ def preview_of(quote: VoyageQuote) -> Voyage:
 
 
 def propose_voyage(
-    bridge: Bridge, quote: VoyageQuote, ack: Sequence[int] | None
+    bridge: Bridge, quote: VoyageQuote, ack: Sequence[int] | None, keeps_draft: bool = False
 ) -> Proposal[Voyage]:
     result = preview_of(quote)
     grave = [caution for caution in result.cautions if caution.needs_ack]
     unread = next((caution for caution in grave if caution.number not in (ack or ())), None)
     if unread and not bridge.leaves_no_trace:
-        raise Unacknowledged(unread.report, ",".join(str(caution.number) for caution in grave))
-    return Proposal(result, lambda: quoting.file(bridge.universe, bridge.ship, quote), quote.terms)
+        # Name only the warnings that have been shown, or the next would be accepted unread.
+        shown = (c.number for c in grave if c is unread or c.number in (ack or ()))
+        raise Unacknowledged(unread.report, ",".join(map(str, shown)))
+    file = partial(quoting.file, bridge.universe, bridge.ship, quote, keeps_draft)
+    return Proposal(result, file, quote.terms)

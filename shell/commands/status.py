@@ -17,6 +17,7 @@ from sim.money.journal import funds_of
 from sim.ships import consumption
 from sim.ships.fitting import cargo_aboard, fitting
 from sim.voyage.filed import filed, hold_of, last_stop
+from sim.voyage.port_steps import AwaitsWatch
 from sim.voyage.space_steps import Jump, Transfer, name_of
 from sim.worlds import atlas
 from sim.yards import jobs
@@ -111,13 +112,17 @@ class Status(Result, frozen=True):
             page.field("Damage", damage_list(self.hits))
         if self.work and self.work_ends_at:
             page.field("Doing", f"{words(self.work)}, until {calendar.moment(self.work_ends_at)}")
-        if self.arrives_at is not None:
+        if self.arrives_at is not None and self.destination is None:
+            page.field("Doing", f"refining fuel, until {calendar.countdown(self.arrives_at)}")
+        elif self.arrives_at is not None:
             page.field("Bound", f"{self.destination}, about {calendar.countdown(self.arrives_at)}")
         for alert in self.alerts:
             page.warn(sentence(alert, calendar))
         if self.dry_at is not None:
             dry = calendar.moment(self.dry_at)
-            page.warn(f"Waiting in space burns fuel, which lasts to {dry}. See: rescue")
+            by_choice = self.hold is not None and self.hold.code == AwaitsWatch.code
+            way_out = "" if by_choice else " See: rescue"
+            page.warn(f"Waiting in space burns fuel, which lasts to {dry}.{way_out}")
         if self.hold:
             page.warn(f"The plan is held. {sentence(self.hold, calendar)}")
         elif not self.voyages_filed and not self.alerts:
@@ -135,13 +140,14 @@ def status(bridge: Bridge) -> Status:
     funds, tank = funds_of(ship.captain_id), consumption.tank_at(ship, now)
     pending = pending_income(ship, now)
     job, (due, total) = jobs.job_of(ship), next_bills(bridge.captain)
+    stays = ship.feedstock and plan.cursor + 1 == len(filed(plan).steps)
     system = None if ship.system_id is None else atlas.system(ship.system_id)
     return Status(
         ship_name=ship.name,
         phase=ship.phase,
         system=system.name if system else None,
         starport=system.profile.starport if system else None,
-        destination=bound_for(ship, plan) if plan.due or plan.hold else None,
+        destination=bound_for(ship, plan) if (plan.due or plan.hold) and not stays else None,
         arrives_at=plan.arrival,
         dry_at=None if plan.due else consumption.fuel_ends(ship, now),
         hold=hold_of(plan),

@@ -129,7 +129,9 @@ class Routes(Result, frozen=True):
         page.table(columns, rows)
         for course in dict.fromkeys(route.course for route in self.routes):
             aims = [route.aim for route in self.routes if route.course == course]
-            page.field("All" if len(aims) == len(Aim) else "/".join(aims).title(), course, 4)
+            page.say(
+                f"{'Course' if len(aims) == len(Aim) else ', '.join(aims).capitalize()}: {course}"
+            )
         page.next(f"go {self.destination} --by AIM, or map {self.destination}")
 
 
@@ -140,8 +142,8 @@ def course_text(items: list[Item]) -> str:
             stops.append(name_of(item.system_id))
         elif isinstance(item, Void):
             stops.append(",".join(f"{axis:.6f}" for axis in item.position))
-        elif isinstance(item, Scoop) and stops:
-            stops[-1] += f" {FUEL_MARK}"
+        elif isinstance(item, Scoop):
+            stops[-1:] = [f"{name_of(item.system_id)} {FUEL_MARK}"]
     return f" {STOP_MARK} ".join(stops)
 
 

@@ -23,6 +23,7 @@ from sim.money.journal import funds_of
 from sim.ships import damage
 from sim.voyage import pilot
 from sim.voyage.filed import hold_of
+from sim.voyage.port_steps import AwaitsWatch
 from sim.yards import jobs
 
 
@@ -77,11 +78,14 @@ class Waited(Result, frozen=True):
     cash_credits: Credits
     pending_credits: Credits
     damaged: bool
+    at_checkpoint: bool
 
     def show(self, page: Page) -> None:
         now, place = page.calendar.moment(page.calendar.now), whereabouts(self.phase, self.system)
         page.say(f"It is {now}; you are {place}, with {money(self.cash_credits)}.")
-        if self.phase is Phase.DOCKED:
+        if self.at_checkpoint:
+            page.next("plan resume")
+        elif self.phase is Phase.DOCKED:
             after = "work, or wait for your pay" if self.pending_credits else "work"
             page.next("repair, then work" if self.damaged else after)
 
@@ -95,27 +99,32 @@ def wait(
     *,
     timeout: Annotated[int | None, TIMEOUT] = None,
     _ends: Seconds | None = None,
+    _goal: Goal | None = None,
 ) -> Waited | Again[Waited]:
     """Wait until you dock, are paid, are repaired or have your crew back.
 
-    By default this waits for the first of those that lies ahead. It can also wait for a
-    game duration, as in wait 6h. Ctrl-C stops waiting; the ship flies on either way. In a
-    practice universe, time skips ahead.
+    By default this waits for the first of those that lies ahead, or for a Hold checkpoint. It
+    can also wait for a game duration, as in wait 6h. Ctrl-C stops waiting; the ship flies on
+    either way. In a practice universe, time skips ahead.
     """
-    ship, now = bridge.ship, bridge.now
+    ship, now, hold = bridge.ship, bridge.now, hold_of(bridge.plan)
+    at_checkpoint = hold is not None and hold.code == AwaitsWatch.code
     if isinstance(until, int):
         ends = now + until if _ends is None else _ends
         step = expected = ends if now < ends else None
         again: dict[str, object] = {"_ends": ends}
+    elif until is None and at_checkpoint:
+        step = expected = None
     else:
-        goal = until or _first_goal(bridge)
+        goal = until or _goal or _first_goal(bridge)
         step, expected = _next_step(bridge, goal)
-        again = {"until": goal}
+        again = {"_goal": goal}
     if step is None:
         pending = sum(each.task.payment for each in pending_income(ship, now))
         damaged = bool(damage.repairable(ship.hits)) and not jobs.job_of(ship)
         cash = funds_of(ship.captain_id).liquid
-        return Waited(ship.phase, system_name(ship.system_id), cash, pending, damaged)
+        system = system_name(ship.system_id)
+        return Waited(ship.phase, system, cash, pending, damaged, at_checkpoint)
     if step <= now:
         raise Overdue
     if bridge.policy.practice and not bridge.leaves_no_trace:

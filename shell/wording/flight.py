@@ -19,8 +19,8 @@ from sim.voyage import (
 FLIGHT_REFUSALS: dict[type[Facts], str] = {
     quote.UnderWay: "That works once the flight plan has ended, about {ready_at}. See: plan",
     quote.OperationInHand: (
-        "Item {number} is under way, and must stay first. Only a flight within a system can be "
-        "redirected, with: plan replace"
+        "Item {number} is under way, and must run its course. Only a flight within a system can "
+        "be redirected, with: plan replace"
     ),
     quote.PlanTooLong: "A plan takes up to {most} items. Go part of the way first.",
     planning.AlreadyThere: "The ship is at {system} already, or will be by then.",
@@ -31,9 +31,10 @@ FLIGHT_REFUSALS: dict[type[Facts], str] = {
     planning.NoTasksAboard: "You carry no freight to deliver. See: work",
     layout.Detached: "The ship would not be in {system} for {body}. Keep those items together.",
     layout.StillMoving: "That needs the ship at rest. Put a stop before it.",
+    layout.NoBerthYet: "Fuel and food are bought at a berth. Put a port before that item.",
     layout.Unsurveyed: "Those coordinates are over 6 pc from anywhere that you have surveyed.",
     layout.NoEgress: "A Belt Cycle needs a port after it. Add one with: plan add port",
-    editing.NoSuchItem: "There is no such item: the plan has {items}. See: plan",
+    editing.NoSuchItem: "There is no such item: the plan has {items}. See: plan, or plan draft",
     editing.ItemLocked: "Item {number} is finished, and locked.",
     editing.Overtaken: "The ship has flown past your changes. Begin again with: plan discard",
     editing.NoChanges: "You have no unfiled changes. Make some with: plan add",
@@ -41,7 +42,7 @@ FLIGHT_REFUSALS: dict[type[Facts], str] = {
     reckoning.Adrift: "The ship is in empty space. See: rescue",
     reckoning.FuelShort: (
         "That needs {needed_millitons} of fuel and the tanks hold {aboard_millitons} by then. "
-        "Buy more with: fuel buy, or see: rescue"
+        "Get more first, with fuel buy or plan collect, or see: rescue"
     ),
     port_steps.ProvisionsShort: (
         "The next leg needs {needed} person-days of food and there are {aboard}. "
@@ -49,7 +50,10 @@ FLIGHT_REFUSALS: dict[type[Facts], str] = {
     ),
     port_steps.TapeNotSold: "No tape for {system} is sold here. Plot aboard with: plan resume",
     port_steps.AwaitsWatch: "It is at a Hold checkpoint. Take the watch with: plan resume",
-    space_steps.OutOfRange: "{system} is a Jump-{needed} away, and the drive makes Jump-{rating}.",
+    space_steps.OutOfRange: (
+        "The Jump to {system} would be Jump-{needed}, and the drive makes Jump-{rating}. "
+        "It needs stops on the way, which go and plan replace can find."
+    ),
     space_steps.PlotsFailed: (
         "{navigator} has failed three plots for {system}. Try again with: plan resume"
     ),
@@ -74,12 +78,14 @@ FLIGHT_REFUSALS: dict[type[Facts], str] = {
     assistance.NoPolicy: "You have no destination assistance.",
 }
 
-_DEFAULT = "Default costs up to {loss_credits}."
+_DEFAULT = "Default costs up to {loss_credits}, on {tasks}."
 
 CAUTIONS: dict[type[Facts], str] = {
     cautions.CancelsRepair: "Leaving cancels the repairs in hand.",
     cautions.MayAttack: "Your orders may attack a contact that has not attacked you: {encounters}.",
-    cautions.FliesBadPlot: "If the plot fails it will be flown, and the ship will misjump.",
+    cautions.FliesBadPlot: "A failed plot will be flown, and the ship will then misjump.",
+    cautions.ReplacesItems: "This replaces your filed plan. Unfinished items dropped: {items}.",
+    cautions.DropsDraft: "This drops the draft that you have not filed.",
     cautions.DeadEnd: "You may be left in {system} with no known way to more fuel.",
     cautions.MayRunDry: "With a slow Jump or other delays, the tanks could run dry here.",
     cautions.MayGoHungry: "With a slow Jump or other delays, the food could run out here.",
@@ -99,11 +105,11 @@ CAUTIONS: dict[type[Facts], str] = {
     ),
     cautions.LeavesAshore: "This leaves ashore, and still on the payroll: {names}.",
     cautions.TaskLeftBehind: (
-        "This plan does not dock at {system}, where {task} is due {due_at}. " + _DEFAULT
+        "This plan does not dock at {system}, where freight is due {due_at}. " + _DEFAULT
     ),
-    cautions.TaskLate: "{task} is due at {system} {due_at}, before you dock. " + _DEFAULT,
+    cautions.TaskLate: "Freight is due at {system} {due_at}, before you dock. " + _DEFAULT,
     cautions.WatchNeeded: (
-        "You must take the watch in time for {task} to dock at {system} by {due_at}. " + _DEFAULT
+        "You must take the watch in time to dock at {system} by {due_at}. " + _DEFAULT
     ),
 }
 

@@ -71,6 +71,8 @@ def _arrival(station: Station) -> str:
 def item_text(item: items.Item, steps: Sequence[Step] = ()) -> str:
     """With what its steps buy on the way, if they are known."""
     match item:
+        case items.Leg(system_id, station) if steps and not any(isinstance(s, Jump) for s in steps):
+            own = f"Dock at {name_of(system_id)}" if station == Station() else _arrival(station)
         case items.Leg(system_id, station, emergence):
             own = (
                 f"Jump to {name_of(system_id)}{_EMERGENCE.get(emergence, '')}, {_arrival(station)}"
@@ -78,27 +80,33 @@ def item_text(item: items.Item, steps: Sequence[Step] = ()) -> str:
         case items.Void(position):
             own = f"Jump to empty space at {coordinates(position)}"
         case items.Stop(station):
-            own = _arrival(station)
-            own = "Fly to port, dock" if own == "dock" else own[0].upper() + own[1:]
+            own = "Fly to port, dock" if station == Station() else _arrival(station)
         case items.Succour(help):
             own = f"Wait for help: {help}"
         case _:
             own = step_text(operation_of(item))
-    before = [] if isinstance(item, items.Errand) else list(filter(None, map(_errand, steps)))
-    text = f"{', '.join(before)}; {own}" if before else own
+    before = [] if isinstance(item, items.Errand) else _errands(steps)
+    text = "; ".join([*before, own if own.startswith("Jump") else own[0].lower() + own[1:]])
     return text[0].upper() + text[1:]
 
 
-def _errand(step: Step) -> str:
+def _errands(steps: Sequence[Step]) -> list[str]:
+    bought = ", ".join(dict.fromkeys(filter(None, map(_purchase, steps))))
+    errands = {
+        "drain tanks": any(isinstance(step, BuyFuel) and step.drain for step in steps),
+        f"buy {bought}": bought,
+        "refine": any(isinstance(step, Refine) for step in steps),
+        "plot": any(isinstance(step, Plot) for step in steps),
+    }
+    return [errand for errand, done in errands.items() if done]
+
+
+def _purchase(step: Step) -> str:
     match step:
-        case BuyFuel(grade, drain=drain):
-            return f"{'drain, ' * drain}{grade} fuel"
-        case Refine():
-            return "refine"
+        case BuyFuel(grade):
+            return f"{grade} fuel"
         case BuyProvisions():
             return "food"
         case Undock(tapes) if tapes:
             return "tape" if len(tapes) == 1 else "tapes"
-        case Plot():
-            return "plot"
     return ""

@@ -5,7 +5,7 @@ import heapq
 import math
 from collections.abc import Iterator
 from itertools import count
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from msgspec import Struct
 
@@ -78,6 +78,8 @@ class _Label(NamedTuple):
     before: "_Label | None"
 
 
+_Berth: TypeAlias = tuple[int | None, bool]
+"""A system, or None for where the ship starts, and whether the stop is to collect fuel."""
 _UNREFINED_HAZARD = 3.5
 """A Jump on unrefined fuel misjumps about 4.5 times as often."""
 _CONTACT_HAZARD = 3.0
@@ -119,8 +121,8 @@ class Search:
         rating, order = self._spec.jump, count()
         queue = [(label.cost, 0, next(order), label) for label in self._first_labels()]
         heapq.heapify(queue)
-        # A dearer arrival is worth following only if it leaves more in the tanks.
-        most_fuel: dict[int | None, Millitons] = {}
+        # A dearer arrival at the same stop is worth following only if it leaves more fuel.
+        most_fuel: dict[_Berth, Millitons] = {}
         reached = {self._start.system.id} if self._start.system else set()
         while queue:
             label = heapq.heappop(queue)[-1]
@@ -128,9 +130,10 @@ class Search:
             if system_id is not None and system_id not in reached and not label.stop.collects:
                 reached.add(system_id)
                 yield _route(label)
-            if label.fuel <= most_fuel.get(system_id, -1):
+            berth = system_id if label.before else None, label.stop.collects
+            if label.fuel <= most_fuel.get(berth, -1):
                 continue
-            most_fuel[system_id] = label.fuel
+            most_fuel[berth] = label.fuel
             for onward in self._onward(label, most_fuel):
                 assert onward.system
                 parsecs = math.dist(onward.system.position_pc, goal) if goal else 0
@@ -151,7 +154,7 @@ class Search:
                 cost = by_second * seconds + by_hazard * stop.hazard
                 yield _Label(hop.system, stop, None, cost, seconds, full, here)
 
-    def _onward(self, label: _Label, most_fuel: dict[int | None, Millitons]) -> Iterator[_Label]:
+    def _onward(self, label: _Label, most_fuel: dict[_Berth, Millitons]) -> Iterator[_Label]:
         spec, here = self._spec, label.system
         by_second, by_number, by_jump, by_hazard = self._weights
         origin, full = here.position_pc if here else self._start.position, spec.fuel_millitons
@@ -160,12 +163,14 @@ class Search:
             return
         nearby = self._chart.neighbours(here.id, reach) if here else self._chart.near(origin, reach)
         for system, parsecs in nearby:
-            if most_fuel.get(system.id) == full:
+            if most_fuel.get((system.id, False)) == full:
                 continue
             number = jump_number(parsecs)
             jumps = 1 if number <= spec.jump else 2
             # Nobody scoops on the way where fuel is sold.
             for stop in self._stops_at(system)[: 1 if system.sells_fuel else None]:
+                if stop.collects and (system.id, True) in most_fuel:
+                    continue
                 flying = label.stop.seconds_out + stop.seconds_in + (jumps - 1) * legs.TURNAROUND
                 longest = flying * self._slow + jumps * self._jump_seconds
                 left = label.fuel - number * self._parsec_fuel - legs.power_fuel(spec, longest)

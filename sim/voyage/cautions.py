@@ -47,6 +47,14 @@ class FliesBadPlot(Grave):
     pass
 
 
+class ReplacesItems(Caution):
+    items: int
+
+
+class DropsDraft(Caution):
+    pass
+
+
 class DeadEnd(Caution):
     system: str
 
@@ -104,9 +112,10 @@ class LeavesAshore(Caution):
 
 
 class _AboutTask(Caution):
-    task: str
+    tasks: list[str]
     system: str
     due_at: Seconds
+    """The first of their deadlines."""
     loss_credits: Credits
 
 
@@ -202,6 +211,8 @@ def _under_warranty(ship: Ship, now: Seconds) -> bool:
 
 
 def _of_jump(before: Reckoning, step: Jump, after: Reckoning) -> Iterator[Caution]:
+    if before.bad_plot:
+        yield FliesBadPlot()
     if before.hits.get("jump_drive"):
         yield JumpDriveDamaged()
     if after.burns_unrefined:
@@ -220,17 +231,20 @@ def about_tasks(
     dockings = {q.step.system_id: q for q in reversed(steps) if isinstance(q.step, Dock)}
     holds = [q for q in steps if isinstance(q.step, Checkpoint)]
     freight: list[Task | Offer] = [*custody.tasks_aboard(ship), *offers]
+    groups: dict[tuple[int, bool], list[Task | Offer]] = {}
     for task in freight:
-        facts = task.code, name_of(task.destination_id), task.deadline
-        loss, docking = task.penalty + task.liability, dockings.get(task.destination_id)
-        if docking is None:
-            yield None, TaskLeftBehind(*facts, loss)
-        elif docking.after.now > task.deadline:
-            yield docking.item, TaskLate(*facts, loss)
+        docking = dockings.get(task.destination_id)
+        late = docking is not None and docking.after.now > task.deadline
+        groups.setdefault((task.destination_id, late), []).append(task)
+    for (system_id, late), lots in groups.items():
+        due, loss = min(t.deadline for t in lots), sum(t.penalty + t.liability for t in lots)
+        facts = [task.code for task in lots], name_of(system_id), due, loss
+        if (docking := dockings.get(system_id)) is None:
+            yield None, TaskLeftBehind(*facts)
+        elif late:
+            yield docking.item, TaskLate(*facts)
         else:
-            yield from (
-                (q.item, WatchNeeded(*facts, loss)) for q in holds if q.item <= docking.item
-            )
+            yield from ((q.item, WatchNeeded(*facts)) for q in holds if q.item <= docking.item)
 
 
 def about_orders(filed: Orders) -> Iterator[tuple[None, Caution]]:

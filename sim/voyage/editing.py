@@ -3,6 +3,7 @@
 Rulebook: Flight plans.
 """
 
+from bisect import bisect_left
 from collections.abc import Sequence
 
 import msgspec
@@ -13,15 +14,14 @@ from models.flight import Orders
 from models.ships import FlightPlan, Ship
 from sim.core.facts import Refusal
 from sim.core.units import Seconds
-from sim.ships.berth import NotDocked
 from sim.voyage.filed import AnyItem, filed
 from sim.voyage.items import Item
-from sim.voyage.layout import Detached, StillMoving
+from sim.voyage.layout import Detached, NoBerthYet, StillMoving
 from sim.voyage.planning import with_dead_end
 from sim.voyage.quote import OperationInHand, PlanTooLong, UnderWay, Voyage, VoyageQuote
 from sim.voyage.reckoning import Adrift, Reckoning
 
-_MALFORMED = Detached, StillMoving, NotDocked, Adrift, OperationInHand, PlanTooLong, UnderWay
+_MALFORMED = Detached, StillMoving, NoBerthYet, Adrift, OperationInHand, PlanTooLong, UnderWay
 """An edit that leads to one of these is refused. Other faults may stand until filing."""
 
 
@@ -112,6 +112,18 @@ class Editor:
             raise
         except Refusal as fault:
             return fault
+
+    def culprit(self, draft: Draft, fault: Refusal) -> int:
+        """The number of the item at which a fault first arises."""
+
+        def fails(count: int) -> bool:
+            try:
+                self.quote(replace(draft, items=draft.items[:count]))
+            except Refusal as refusal:
+                return refusal.code == fault.code
+            return False
+
+        return bisect_left(range(len(draft.items)), True, self.locked + 1, key=fails)
 
     def save(self, draft: Draft | None) -> None:
         self.plan.draft = msgspec.json.encode(draft).decode() if draft else None

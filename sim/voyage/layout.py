@@ -16,7 +16,6 @@ from sim.core.units import Millitons, Position, Seconds, jump_number
 from sim.flight import jump, legs
 from sim.flight.stations import LOCI, PORT
 from sim.money.journal import Funds
-from sim.ships.berth import NotDocked
 from sim.ships.stores import Tank
 from sim.voyage import items
 from sim.voyage.belt_cycle import Belt
@@ -27,6 +26,7 @@ from sim.voyage.reckoning import Reckoning
 from sim.voyage.space_steps import Jump, Plot, Transfer, Turnaround, name_of
 from sim.voyage.step import Step
 from sim.worlds import charts
+from sim.worlds.frontier import SURVEY_PC
 
 ENOUGH = 10**15
 
@@ -39,6 +39,10 @@ class Detached(Refusal):
 
 
 class StillMoving(Refusal):
+    pass
+
+
+class NoBerthYet(Refusal):
     pass
 
 
@@ -64,9 +68,11 @@ class Spell(Struct, frozen=True):
 
 
 class Layout:
-    """`under_way` is a binding step that the first item has already begun."""
+    """`under_way` is a binding step already begun, which may be the last of the first item."""
 
-    def __init__(self, start: Reckoning, route: Sequence[Item], under_way: Step | None) -> None:
+    def __init__(
+        self, start: Reckoning, route: Sequence[Item], under_way: Step | None, ends_item: bool
+    ) -> None:
         self.scout = start.copy()
         self.spells: list[Spell] = []
         self._route, self._index = route, 0
@@ -75,7 +81,7 @@ class Layout:
         if under_way:
             self._add(under_way, FlightPlan.get_by_id(start.ship.id))
         for self._index, item in enumerate(route):
-            if self._index or not under_way or isinstance(under_way, Jump):
+            if self._index or not ends_item:
                 for step in self._steps(item):
                     self._add(step)
             self._at_rest = False
@@ -108,12 +114,13 @@ class Layout:
         match item:
             case Leg(system_id=system_id, station=station):
                 if r.system_id != system_id:
-                    near = "" if item.emergence in LOCI else station.body
-                    yield from self._cross(item, Station(item.emergence, near))
+                    yield from self._cross(item, _emergence(item))
                 yield from self._stop_at(item, station)
             case Void(position=position):
                 if r.system_id is not None or r.position != position:
-                    if not charts.is_surveyed_space(r.ship.captain_id, position):
+                    # A ship surveys the space around it wherever it emerges.
+                    seen = math.dist(r.position, position) <= SURVEY_PC
+                    if not (seen or charts.is_surveyed_space(r.ship.captain_id, position)):
                         raise Unsurveyed
                     yield from self._cross(item, PORT)
                 yield from self._checkpoint(item)
@@ -129,7 +136,7 @@ class Layout:
                 if r.trajectory:
                     raise StillMoving
                 if not r.docked and not isinstance(item, items.Process):
-                    raise NotDocked
+                    raise NoBerthYet
                 yield from self._checkpoint(item)
                 yield operation_of(item)
 
@@ -144,7 +151,9 @@ class Layout:
     def _fly_to(self, station: Station) -> Iterator[Step]:
         if self.scout.docked:
             yield Undock()
-        if not self.scout.is_at(station):
+        # A Jump aimed at the very place may still come out far from it.
+        emerging = bool(self.spells) and isinstance(self.spells[-1].step, Jump)
+        if emerging or not self.scout.is_at(station):
             yield Transfer(station)
 
     def _stop_at(self, item: Item, station: Station) -> Iterator[Step]:
@@ -161,12 +170,11 @@ class Layout:
         if r.docked:
             yield self._undock_with_tapes()
         if r.system_id is None:
-            if r.turnaround_at > r.now:
+            # Even if other work should fill the day, since that may end sooner than allowed for.
+            if r.turnaround_at > r.began:
                 yield Turnaround()
-        else:
-            locus = r.station if r.station.side in LOCI else Station(Side.NORTH, r.station.body)
-            if not r.is_at(locus):
-                yield Transfer(locus, outbound=True)
+        elif not r.is_at(locus := r.jump_locus):
+            yield Transfer(locus, outbound=True)
         if r.courses[:1] != (position,) or (r.bad_plot and not item.bad_plot):
             yield Plot(system_id, position, item.bad_plot)
         yield Jump(system_id, position, emergence)
@@ -192,6 +200,12 @@ class Layout:
                     return Undock(tuple(tapes), system_id, jumps=True)
                 break
         return Undock(jumps=True)
+
+
+def _emergence(leg: Leg) -> Station:
+    if leg.emergence is Side.EMERGED and leg.station.side in LOCI:
+        return leg.station  # a locus is its own nearest safe point
+    return Station(leg.emergence, "" if leg.emergence in LOCI else leg.station.body)
 
 
 def worst_fuel(r: Reckoning, spell: Spell) -> Millitons:

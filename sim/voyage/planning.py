@@ -15,16 +15,18 @@ from models.money import Kind
 from models.ships import FlightPlan, Ship
 from sim.core.facts import Refusal
 from sim.core.units import Millitons, Seconds
+from sim.flight.intercept import travel_seconds
 from sim.flight.routes import Aim, Hop, Route, Search, Start
-from sim.flight.stations import LOCI, PORT
+from sim.flight.stations import PORT, locus_km
 from sim.money.journal import Funds, InsufficientFunds
 from sim.ships import damage
 from sim.trade import custody
 from sim.trade.offers import Offer
 from sim.voyage import cautions
+from sim.voyage.filed import filed
 from sim.voyage.items import Crossing, Item, Leg, Scoop, Stop, Supply, Void
 from sim.voyage.layout import ENOUGH
-from sim.voyage.quote import Voyage, VoyageQuote, binding_step, item_in_hand
+from sim.voyage.quote import Voyage, VoyageQuote, binding_step, bound_item
 from sim.voyage.reckoning import Reckoning
 from sim.voyage.space_steps import Jump, name_of
 from sim.worlds import atlas, charts
@@ -85,10 +87,7 @@ def start_from(r: Reckoning, fuel: Millitons, wishes: Wishes) -> Start:
     if here and r.spec.has_scoops and not (here.sells_fuel and r.docked):
         source = nearest_source(r)
         detours += [(Hop(here, collects=True), source[1])] if source else []
-    clear = max(0, r.turnaround_at - r.now)
-    if here:
-        side = r.station.side if r.station.side in LOCI else Side.NORTH
-        clear = r.seconds_to(Station(side, r.station.body))
+    clear = r.seconds_to(r.jump_locus) if here else max(0, r.turnaround_at - r.now)
     refines = r.refines_safely and wishes.supply is not Supply.RAW
     where = r.position, here, r.docked
     return Start(r.spec, r.thrust, refines, *where, fuel, clear, tuple(detours))
@@ -110,10 +109,10 @@ class Planner:
         self.ship, self.now, self.wishes = ship, now, wishes
         self.plan = FlightPlan.get_by_id(ship.id)
         if before is None:
-            before = [item_in_hand(self.plan)] if binding_step(ship) else []
+            before = [bound] if (bound := bound_item(ship)) else []
         self.before = tuple(before)
         self.present = self.outset = Reckoning(ship, now)
-        self._fuel = self.present.tank.fuel
+        self._fuel = self.present.tank.fuel + ship.feedstock
         if before:
             voyage = Voyage(self.present, before, amends=True)
             self.outset, self._fuel = voyage.scout, voyage.stores.fuel
@@ -131,7 +130,7 @@ class Planner:
         step = binding_step(self.ship)
         if system and isinstance(step, Jump) and step.destination_id == system.id:
             planner = copy.copy(self)
-            planner.before, planner._in_jump_to = (), item_in_hand(self.plan)
+            planner.before, planner._in_jump_to = (), bound_item(self.ship)
             return planner
         return self
 
@@ -197,8 +196,9 @@ class Planner:
             elif not hop.collects:
                 items += [self._stop(system, PORT)]
             if hop.collects:
-                refine = self._start.refines
-                items += [Scoop(None, refine, system_id=system.id, body=to.body, supply=supply)]
+                scoop = Scoop(None, self._start.refines, system_id=system.id, body=to.body)
+                # One checkpoint at the body is enough, and a leg that ends there has it.
+                items += [replace(scoop, hold=hold and system.id == at, supply=supply)]
             at = system.id
         return items
 
@@ -220,12 +220,13 @@ class Planner:
         if len(stops) <= MOST_ORDERED_STOPS:
             seconds |= {(a.id, b.id): self._seconds_from(a, b) for a, b in permutations(stops, 2)}
 
-            def outcome(order: Sequence[Entry]) -> tuple[int, Seconds]:
+            def outcome(order: Sequence[Entry]) -> tuple[bool, int, float]:
                 ids = [stop.id for stop in order]
                 times = accumulate(seconds[leg] for leg in pairwise([0, *ids]))
                 docks = {id: self.outset.now + time for id, time in zip(ids, times, strict=True)}
                 late = (t for t in tasks if docks[t.destination_id] > t.deadline)
-                return sum(t.payment + t.penalty + t.liability for t in late), docks[ids[-1]]
+                loss = sum(t.payment + t.penalty + t.liability for t in late)
+                return math.isinf(docks[ids[-1]]), loss, docks[ids[-1]]
 
             stops = list(min(permutations(stops), key=outcome))
         items: list[Item] = []
@@ -238,12 +239,26 @@ class Planner:
                 items += [] if called else onward.items_to(stop)
         return items
 
-    def _seconds_from(self, origin: Entry | None, stop: Entry) -> Seconds:
-        if origin is None:
-            return 0 if stop.id == self.outset.system_id else self.route_to(stop).seconds
-        full = self.present.spec.fuel_millitons
-        there = replace(self._start, position=origin.position_pc, system=origin, docked=True)
-        return self.route_to(stop, replace(there, fuel=full, detours=())).seconds
+    def _seconds_from(self, origin: Entry | None, stop: Entry) -> float:
+        """Infinite if there is no route, as from a port without fuel, which must come last."""
+        if origin is None and stop.id == self.outset.system_id:
+            return 0
+        start = self._start
+        if origin:
+            spec = start.spec
+            clear = travel_seconds(locus_km(origin.approaches.locus_km, spec.thrust), start.thrust)
+            # Where none is sold, count on no more fuel than the way there leaves.
+            fuel = spec.fuel_millitons
+            if not origin.sells_fuel and not spec.has_scoops:
+                fuel = self._fuel_at(origin)
+            there = origin.position_pc, origin, True, fuel, clear
+            start = Start(spec, start.thrust, start.refines, *there)
+        with suppress(NoRoute):
+            return self.route_to(stop, start).seconds
+        return math.inf
+
+    def _fuel_at(self, system: Entry) -> Millitons:
+        return self._fuel if system.id == self.outset.system_id else self.route_to(system).fuel
 
     def quote(self, items: Sequence[Item], offers: Sequence[Offer] = ()) -> VoyageQuote:
         """Of a plan that replaces whatever is filed. A captain short of cash plots aboard."""
@@ -258,7 +273,17 @@ class Planner:
     def _quote(self, route: tuple[Item, ...], offers: Sequence[Offer]) -> VoyageQuote:
         if route not in self._voyages:
             self._voyages[route] = Voyage(self.present, route, amends=self.plan.due is not None)
-        return self._voyages[route].quote(offers)
+        quote = self._voyages[route].quote(offers)
+        return replace(quote, found=(*quote.found, *((None, c) for c in self._losses(route))))
+
+    def _losses(self, route: Sequence[Item]) -> Iterator[cautions.Caution]:
+        """What filing would sweep away, apart from a flight that it plainly redirects."""
+        plan, flown = self.plan, filed(self.plan)
+        ahead = flown.lines[flown.item_at(plan.cursor) + (plan.due is not None) :]
+        if dropped := sum(item not in route for item, _ in ahead):
+            yield cautions.ReplacesItems(dropped)
+        if plan.draft:
+            yield cautions.DropsDraft()
 
 
 def is_dead_end(quote: VoyageQuote) -> bool:

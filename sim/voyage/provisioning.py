@@ -29,6 +29,7 @@ class Provisioning:
         self.food = r.provisions
         self._crude = r.tank.unrefined > 0
         self._docked = r.docked
+        self._unfed = 0
         self.steps: list[list[Step]] = [[] for _ in route]
         self.may_run_dry: list[int] = []
         """The items during which the tanks could empty."""
@@ -53,7 +54,9 @@ class Provisioning:
         if self.fuel < 0:
             self.fuel = 0
             self.may_run_dry.append(spell.item)
-        if self.food < 0 and spell.seconds > DAY:
+        # A hop of some hours needs no meal, but several in a row do.
+        self._unfed = 0 if self._docked else self._unfed + spell.seconds * (self.food < 0)
+        if self.food < 0 and self._unfed > DAY:
             self.may_go_hungry.append(spell.item)
         self.food = max(0, self.food)
         match step:
@@ -78,7 +81,9 @@ class Provisioning:
         dry, refuels = self._until(ahead, self._refuels)
         wanted = sum(worst_fuel(r, spell) for spell in dry)
         # Where the route ends without fuel, arrive with all there is room for.
-        if not refuels or any(isinstance(spell.step, Belt) for spell in dry):
+        # The room that a captain means to collect fuel into is left for that.
+        kinds = {type(spell.step) for spell in dry}
+        if Belt in kinds or not (refuels or Collect in kinds):
             wanted = r.spec.fuel_millitons
         jumps = any(isinstance(spell.step, Jump) for spell in dry)
         refines = jumps and supply is not Supply.RAW and r.refines_safely

@@ -24,12 +24,12 @@ from sim.trade.offers import Offer
 from sim.voyage import cautions, pilot
 from sim.voyage.cautions import Caution, Numbered, StepQuote
 from sim.voyage.filed import Line, filed, step_in_hand
-from sim.voyage.items import Item, Leg, Supply, Void
+from sim.voyage.items import Item, Leg, Process, Supply, Void
 from sim.voyage.layout import Layout
-from sim.voyage.port_steps import BuyFuel, Dock
+from sim.voyage.port_steps import BuyFuel, Checkpoint, Dock
 from sim.voyage.provisioning import Provisioning
 from sim.voyage.reckoning import Reckoning
-from sim.voyage.space_steps import Jump, Transfer
+from sim.voyage.space_steps import Jump, Plot, Transfer
 from sim.voyage.step import Step
 
 MOST_ITEMS = 100
@@ -49,6 +49,7 @@ class PlanTooLong(Refusal):
 
 
 class VoyageQuote(Struct, frozen=True):
+    amends: bool
     history: tuple[Line, ...]
     """The finished items that stay on the plan."""
     route: tuple[Item, ...]
@@ -79,8 +80,12 @@ class VoyageQuote(Struct, frozen=True):
     @property
     def charges_now(self) -> tuple[Charge, ...]:
         """Exact: what filing posts to the journal. Later steps' charges are estimates."""
-        now = (q.after for q in reversed(self.steps) if q.after.now == self.start.now)
-        return next(now, self.start).charges
+        charges = self.start.charges
+        for quoted in self.steps:
+            if quoted.after.now > self.start.now or isinstance(quoted.step, Checkpoint):
+                break
+            charges = quoted.after.charges
+        return charges
 
     @property
     def costs(self) -> dict[Kind, Credits]:
@@ -172,26 +177,36 @@ def binding_step(ship: Ship) -> Step | None:
     return step if step and plan.due and step.binding else None
 
 
-def item_in_hand(plan: FlightPlan) -> Item:
-    return filed(plan).lines[filed(plan).item_at(plan.cursor)][0]
+def bound_item(ship: Ship) -> Item | None:
+    """The item that a binding step commits the ship to.
+
+    Refining on the way out of a berth commits it to none: it can still go anywhere, or stay.
+    """
+    plan, step = FlightPlan.get_by_id(ship.id), binding_step(ship)
+    flown = filed(plan)
+    if isinstance(step, Jump) or (step and plan.cursor + 1 in flown.ends):
+        return flown.lines[flown.item_at(plan.cursor)][0]
+    return None
 
 
 def check_operation_kept(ship: Ship, route: Sequence[Item]) -> None:
     """The active physical operation cannot simply disappear."""
-    plan, step = FlightPlan.get_by_id(ship.id), binding_step(ship)
-    first = route[0] if route else None
-    if isinstance(step, Jump):
-        kept = (isinstance(first, Leg) and first.system_id == step.destination_id) or (
-            isinstance(first, Void)
-            and (None, first.position) == (step.destination_id, step.position)
-        )
-    elif step:
-        settings = {"hold": False, "supply": Supply.BEST}
-        kept = bool(first and replace(first, **settings) == replace(item_in_hand(plan), **settings))
+    plan, bound = FlightPlan.get_by_id(ship.id), bound_item(ship)
+    if bound:
+        kept = bool(route) and _essence(route[0]) == _essence(bound)
     else:
-        kept = bool(first or not plan.trajectory)
+        kept = bool(route or not plan.trajectory)
     if not kept:
         raise OperationInHand(filed(plan).item_at(plan.cursor) + 1)
+
+
+def _essence(item: Item) -> object:
+    """What can no longer change once an item's operation has begun."""
+    if isinstance(item, Leg):
+        return item.system_id, item.emergence
+    if isinstance(item, Void):
+        return item.position
+    return replace(item, hold=False, supply=Supply.BEST)
 
 
 class Voyage:
@@ -201,12 +216,15 @@ class Voyage:
         if len(route) > MOST_ITEMS:
             raise PlanTooLong(MOST_ITEMS)
         check_operation_kept(present.ship, route)
+        under_way = binding_step(present.ship)
+        if under_way and not route:
+            route = [Process()]  # the processor runs on, though the voyage is off
         self._present, self.route = present, tuple(route)
         self._plan = plan = FlightPlan.get_by_id(present.ship.id)
         self._amends = amends
         self._history = filed(plan).lines[: filed(plan).item_at(plan.cursor)] if amends else ()
-        self._under_way = binding_step(present.ship)
-        self._layout = layout = Layout(present, route, self._under_way)
+        ends_item = not isinstance(under_way, Jump) and bound_item(present.ship) is not None
+        self._layout = layout = Layout(present, route, under_way, ends_item)
         self.scout = layout.scout
         self.stores = Provisioning(present, route, layout.spells)
 
@@ -235,6 +253,7 @@ class Voyage:
             *cautions.about_steps(start, steps),
         )
         return VoyageQuote(
+            self._amends,
             self._history,
             self.route,
             tuple(steps),
@@ -251,11 +270,14 @@ def _carries_on(plan: FlightPlan, first: Step) -> bool:
     active = step_in_hand(plan) if plan.due else None
     if isinstance(active, Transfer) and isinstance(first, Transfer):
         return active.to == first.to
+    if isinstance(active, Plot) and isinstance(first, Plot):
+        return active.position == first.position
     return active is not None and (active.binding or active == first)
 
 
-def file(universe: Universe, ship: Ship, quote: VoyageQuote) -> None:
+def file(universe: Universe, ship: Ship, quote: VoyageQuote, keeps_draft: bool = False) -> None:
     plan = FlightPlan.get_by_id(ship.id)
+    draft = plan.draft if keeps_draft else None
     custody.load(universe, ship, quote.offers)
     lines = [
         (item, tuple(quoted.step for quoted in quote.steps if quoted.item == index))
@@ -263,10 +285,11 @@ def file(universe: Universe, ship: Ship, quote: VoyageQuote) -> None:
     ]
     history, done = quote.history[-MOST_ITEMS:], filed(plan).done_of(plan.cursor)
     # The item in hand keeps the steps that it has flown, even if it now leads elsewhere.
-    if not (plan.due and lines):
+    if not (quote.amends and lines):
         done = ()
     if done:
         lines[0] = lines[0][0], done + lines[0][1]
     cursor = sum(len(steps) for _, steps in history) + len(done)
     carries_on = bool(quote.steps) and _carries_on(plan, quote.steps[0].step)
     pilot.file_plan(universe, ship, [*history, *lines], cursor, quote.orders, carries_on)
+    plan.draft = draft

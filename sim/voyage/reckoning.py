@@ -7,7 +7,7 @@ the two cannot disagree about a price or a refusal.
 import copy
 from contextlib import suppress
 
-from models.flight import Station, Trajectory
+from models.flight import Side, Station, Trajectory
 from models.money import Kind
 from models.ships import FlightPlan, Phase, Ship
 from sim.core.facts import Refusal
@@ -135,7 +135,21 @@ class Reckoning:
         way = self.motion, station.body, offset
         return stations.flight_to(atlas.system(system.id), *way, self.thrust, self.now)
 
+    @property
+    def jump_locus(self) -> Station:
+        """Where it would go to Jump. In mid-flight, that may be behind it."""
+        side = self.station.side
+        if side is Side.NORTH or (side is Side.SOUTH and not self.trajectory):
+            return self.station
+        if not self.trajectory:
+            return Station(Side.NORTH, self.station.body)
+        near = ephemeris(atlas.system(self.here.id)).nearest_planet(self.motion.position, self.now)
+        bodies = "", self.station.body, "" if near.is_primary else near.name
+        return min((Station(Side.NORTH, body) for body in bodies), key=self.seconds_to)
+
     def seconds_to(self, station: Station) -> Seconds:
+        if self.is_at(station):
+            return 0
         if self.trajectory and station == self.station:
             return self.trajectory.began + self.trajectory.seconds - self.now
         if self.exact or station.body != self.station.body:

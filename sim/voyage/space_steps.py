@@ -97,8 +97,11 @@ class Transfer(Step, frozen=True, tag="transfer"):
         return int((scout.now - began) * (legs.SLOW_TRANSFER - 1))
 
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
+        r = Reckoning(ship, universe.now)
+        if r.is_at(self.to):
+            return 0
         jobs.cancel(ship)
-        path = Reckoning(ship, universe.now).flight_to(self.to)
+        path = r.flight_to(self.to)
         ship.phase, ship.station, plan.trajectory = Phase.TRANSFER, self.to, (path,)
         ship.use = replace(ship.use, maneuvers=ship.use.maneuvers + 1)
         return path.seconds
