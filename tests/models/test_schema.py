@@ -41,6 +41,8 @@ def test_a_later_format_is_refused(tmp_path):
             migrate()
 
 
-def test_commits_are_synced_to_disk(game):
-    assert database.database.pragma("journal_mode") == "wal"
-    assert database.database.pragma("synchronous") == 2  # FULL
+def test_commits_are_synced_to_disk(tmp_path):
+    database.use_file(tmp_path / "synced.db")
+    with database.connected():
+        assert database.database.pragma("journal_mode") == "wal"
+        assert database.database.pragma("synchronous") == 2  # FULL

@@ -157,7 +157,8 @@ def miner(*lines, days=0):
         for line in lines:
             game.run(line)
         game.advance(days * DAY)
-        return {"K7M2Q": lot["id"] for lot in game.run("cargo")["lots"]}
+        lots = game.run("cargo")["lots"]
+        return {"K7M2Q": lots[-1]["id"]} if lots else {}
 
     return set_up
 
