@@ -1,27 +1,40 @@
-"""Generate and store as many systems as the original's largest published universe.
+"""Generate and store as many systems as the original's largest published universe, and play in it.
 
-Run from the root: python -m bench.worlds
+Run from the root: python -m bench worlds
 """
 
+import cProfile
+import os
+import pstats
+import statistics
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from models.database import begin, commit, connected, use_file
-from models.worlds import System
-from sim.worlds.atlas import add_systems
-from sim.worlds.bodies import roll_planetary_systems
-from sim.worlds.profiles import roll_profiles
-from sim.worlds.seeds import Ints
+from models.database import database
+from models.ships import Phase
+from models.worlds import ChartEntry, ResolvedSphere, Sounding, System, last_system_id
+from shell.session.requests import Suggest
+from shell.syntax import completion
+from sim.core.cache import forget_derived
+from sim.core.universe import Universe
+from sim.flight import survey
+from sim.flight.routes import Aim, Search
+from sim.ships import berth
+from sim.voyage.planning import Wishes, start_from
+from sim.voyage.reckoning import Reckoning
+from sim.worlds import atlas, charts, frontier
+from sim.worlds.ephemeris import approaches
+from tests.support.game import Game, caller
 
-SYSTEMS = 238_812
-EXTENT_PC = 87.0
-# Small enough for a batch's moons to stay in the processor's cache.
-BATCH = 4096
+EXTENT_PC = 28.993534
+SURVEYED = 5000
+HOPS = 30
+REPEATS = 5
 
 
 @contextmanager
@@ -31,38 +44,111 @@ def timed(work: str) -> Iterator[None]:
     print(f"{work}: {time.process_time() - cpu:.2f} s CPU, {time.perf_counter() - wall:.2f} s wall")
 
 
-def store(path: Path, random: np.random.Generator) -> Ints:
-    """Time everything up to the checkpoint that closing makes. Return the seeds."""
-    use_file(path)
-    with timed(f"Generate and store {SYSTEMS:,} systems"), connected():
-        System.create_table()
-        seeds = random.integers(-(2**63), 2**63, SYSTEMS)
-        positions_pc = random.uniform(-EXTENT_PC, EXTENT_PC, (SYSTEMS, 3))
-        names = [f"System {number}" for number in range(1, SYSTEMS + 1)]
-        begin()
-        add_systems(1, names, positions_pc, seeds, roll_profiles(seeds), visited_at=None)
-        commit()
-    return seeds
+def generate(game: Game) -> None:
+    """Up to the checkpoint that puts it in the database file."""
+    database.pragma("synchronous", "full")
+    with timed("Generate and store"):
+        game.do(lambda u: frontier.resolve(u.secret, [(0, 0, 0)], 3 * EXTENT_PC, EXTENT_PC))
+        database.pragma("wal_checkpoint(truncate)")
+    ((systems,),) = last_system_id()
+    print(f"  {systems:,} systems, {game.path.stat().st_size / 1e6:.1f} MB")
 
 
-def derive_bodies(seeds: Ints) -> None:
-    ids = np.arange(1, len(seeds) + 1)
-    stars = bodies = 0
-    with timed("Derive their stars and bodies"):
-        for start in range(0, len(seeds), BATCH):
-            rows = slice(start, start + BATCH)
-            rolled = roll_planetary_systems(ids[rows], seeds[rows], roll_profiles(seeds[rows]))
-            stars += len(rolled.stars.star_type) + len(rolled.stars.companions.star_type)
-            bodies += len(rolled.planets.parent) + len(rolled.moons.parent)
-    print(f"  {stars:,} stars, {bodies:,} bodies")
+def explore(universe: Universe) -> None:
+    """Chart the systems nearest Sol as if captain 1 had been to each, without the voyages."""
+    ids = np.array(atlas.within((0, 0, 0), 40))
+    rows = [System.get_by_id(system_id) for system_id in ids.tolist()]
+    parsecs = np.linalg.norm([(row.x_pc, row.y_pc, row.z_pc) for row in rows], axis=1)
+    order = parsecs.argsort().tolist()
+    charted = [n for n in order if parsecs[n] <= parsecs[order[SURVEYED]] + frontier.SURVEY_PC]
+    for rank, row in enumerate(rows[n] for n in charted):
+        ChartEntry.create(captain_id=1, system_id=row.id, surveyed=rank < SURVEYED, time=0)
+        if rank < SURVEYED and row.visited_at is None:
+            row.visited_at = 0
+            row.locus_km, row.source_km = approaches(atlas.system(row.id))
+            position = {"x_pc": row.x_pc, "y_pc": row.y_pc, "z_pc": row.z_pc}
+            Sounding.create(captain_id=1, **position)
+            ResolvedSphere.create(**position, radius_pc=frontier.SURVEY_PC)
+    forget_derived()
+    print(f"  {SURVEYED:,} surveyed, of {len(charted):,} charted")
+
+
+def move(game: Game, system_id: int) -> None:
+    def emerge(universe: Universe) -> None:
+        ship = game.ship()
+        ship.system_id, ship.position = system_id, atlas.system(system_id).position_pc
+        berth.set_phase(universe, ship, Phase.HOLDING)
+        survey.look_around(universe, ship)
+        berth.dock(universe, ship)
+
+    game.do(emerge)
+
+
+def cpu_ms(action: Callable[[], object]) -> float:
+    began = time.process_time()
+    action()
+    return (time.process_time() - began) * 1000
+
+
+def time_arrivals(game: Game) -> None:
+    """On the rim, where each resolves new space."""
+    rim = game.do(lambda _: atlas.within((3 * EXTENT_PC, 0, 0), 30))
+    rim.sort(key=lambda id: -float(np.linalg.norm(atlas.system(id).position_pc)))
+    times = [cpu_ms(lambda: move(game, system_id)) for system_id in rim[:REPEATS]]  # noqa: B023
+    print(f"Arrival on the frontier: median {statistics.median(times):.0f} ms CPU")
+
+
+def long_route(game: Game) -> str:
+    def search(universe: Universe) -> str:
+        r = Reckoning(game.ship(), universe.now)
+        start = start_from(r, r.tank.fuel, Wishes())
+        routes = Search(start, charts.chart_of(1), Aim.FASTEST).routes()
+        return next(route.end.name for route in routes if len(route.hops) == HOPS)
+
+    line = f"go {game.do(search)} --preview"
+    print(f"  {line}: {game.run(line)['hops']} Jumps")
+    return line
+
+
+def complete(game: Game) -> None:
+    names = game.ask(Suggest(caller("ada"), "go", "destination")).answer
+    assert isinstance(names, list)
+    completion.candidates(completion.Slot("Br", []), names)
+
+
+def time_commands(game: Game, route: str) -> None:
+    """Cold is just after anyone's arrival, which clears every cache."""
+    actions: dict[str, Callable[[], object]] = {"completion": lambda: complete(game)}
+    for line in (route, "systems", "map", "work", "rescue"):
+        actions[line] = lambda line=line: game.screen(line)  # type: ignore[misc]
+    for name, action in actions.items():
+        cold, warm = [], []
+        for _ in range(REPEATS):
+            forget_derived()
+            cold.append(cpu_ms(action))
+            warm.append(cpu_ms(action))
+        medians = f"{statistics.median(cold):.0f} ms cold, {statistics.median(warm):.0f} ms warm"
+        print(f"{name}: {medians}")
+        if name.startswith(os.environ.get("PROFILE", "\0")):
+            forget_derived()
+            with cProfile.Profile() as profile:
+                action()
+            pstats.Stats(profile).sort_stats("cumulative").print_stats(40)
 
 
 def main() -> None:
     with TemporaryDirectory() as folder:
-        seeds = store(Path(folder) / "worlds.db", np.random.default_rng(1))
-        stored_bytes = sum(file.stat().st_size for file in Path(folder).iterdir())
-        print(f"  {stored_bytes / 1e6:.1f} MB")
-    derive_bodies(seeds)
+        game = Game(Path(folder) / "worlds.db")
+        generate(game)
+        game.enlist()
+        game.set_cash(10**9)
+        game.do(explore)
+        route = long_route(game)
+        time_commands(game, route)
+        move(game, game.do(lambda _: charts.chart_of(1).by_name[route.split()[1]].id))
+        print(f"rescue, 30 hops from home: {cpu_ms(lambda: game.screen('rescue')):.0f} ms cold")
+        time_arrivals(game)
+        game.close()
 
 
 if __name__ == "__main__":

@@ -1,11 +1,13 @@
 """The map, and the carriers that cross it."""
 
+from functools import lru_cache
+from itertools import islice
 from typing import Annotated
 
 from msgspec import Struct
 
 from shell.bridge import Bridge
-from shell.commands.names import find_system, nearest_first, parsecs_to, system_argument
+from shell.commands.names import find_system, parsecs_to, system_argument
 from shell.screen.figures import span, words
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
@@ -26,6 +28,8 @@ from sim.worlds.ports import Port
 from sim.worlds.profiles import Profile
 
 SYSTEMS_PAGE = 20
+MOST_UNASKED = 1000
+"""In the JSON, without --all."""
 
 
 @worded
@@ -62,6 +66,7 @@ class SystemRow(Struct, frozen=True):
 class Systems(Result, frozen=True):
     rows_field = "systems"
     systems: list[SystemRow]
+    charted: int
     all_wanted: bool
 
     def show(self, page: Page) -> None:
@@ -90,7 +95,7 @@ class Systems(Result, frozen=True):
             for s in self.systems[: None if self.all_wanted else SYSTEMS_PAGE]
         )
         page.table(columns, rows)
-        if not self.all_wanted and (more := len(self.systems) - SYSTEMS_PAGE) > 0:
+        if not self.all_wanted and (more := self.charted - SYSTEMS_PAGE) > 0:
             page.say(f"{more:,} more are farther off (systems --all).")
 
 
@@ -108,9 +113,13 @@ def _row(bridge: Bridge, system: Entry) -> SystemRow:
     contact = system.name, system.position_pc, parsecs, number, system.surveyed, fuel_of(system)
     if not system.surveyed:
         return SystemRow(*contact)
-    p = atlas.system(system.id).profile
+    return SystemRow(*contact, *_profile_cells(atlas.system(system.id).profile))
+
+
+@lru_cache(4096)
+def _profile_cells(p: Profile) -> tuple[str, str, int, int, int, str]:
     codes = " ".join(code.code for code in trade_codes(p))
-    return SystemRow(*contact, p.uwp, p.starport, p.population, p.law, p.tech_level, codes)
+    return p.uwp, p.starport, p.population, p.law, p.tech_level, codes
 
 
 @command("systems", topic="Flying", example="systems --where jump_number<=2")
@@ -121,9 +130,12 @@ def systems(
 
     Jump is the drive rating that would reach each in one Jump. Fuel is the best grade that
     its port sells, or wild if it must be scooped. Pop is a power of ten: 6 is millions. A ?
-    marks a contact, of which you know nothing more until you visit.
+    marks a contact, of which you know nothing more until you visit. Without --all, the JSON
+    stops at the nearest 1,000.
     """
-    return Systems([_row(bridge, system) for system in nearest_first(bridge)], all_)
+    chart = charts.chart_of(bridge.captain.id)
+    listed = islice(chart.by_distance(bridge.ship.position), None if all_ else MOST_UNASKED)
+    return Systems([_row(bridge, system) for system, _ in listed], len(chart.entries), all_)
 
 
 def system_or_here(bridge: Bridge, name: str | None) -> Entry:

@@ -1,8 +1,10 @@
 """Pictures: the stars around the ship, and the bodies of one system."""
 
 import math
+import re
 from contextlib import suppress
-from itertools import pairwise
+from itertools import islice, pairwise, takewhile
+from statistics import mode
 from string import ascii_uppercase
 from typing import Annotated
 
@@ -11,7 +13,7 @@ from msgspec import Struct
 from models.flight import Station
 from shell.bridge import Bridge
 from shell.commands.charts import fuel_of, system_or_here
-from shell.commands.names import find_system, system_argument
+from shell.commands.names import find_system, system_argument, system_name
 from shell.commands.places import bodies_of
 from shell.screen.canvas import Canvas, Point
 from shell.screen.figures import span, words
@@ -25,7 +27,7 @@ from sim.flight.stations import PORT
 from sim.ships.fitting import fitting
 from sim.voyage.filed import filed
 from sim.voyage.items import Leg, Void
-from sim.voyage.planning import Planner, key_of
+from sim.voyage.planning import AlreadyThere, Planner, key_of
 from sim.voyage.reckoning import Reckoning
 from sim.voyage.space_steps import EMPTY_SPACE, Jump
 from sim.worlds import atlas, charts
@@ -35,8 +37,10 @@ from sim.worlds.orbits import KM_PER_AU
 from sim.worlds.planets import BodyKind
 
 MOST_LETTERED = 12
-_LEVEL_PC = 0.5
-_MAP_ROWS = 15
+MOST_DOTTED = 200
+_LONG_ROUTE = 9
+_MAP_ROWS = 17
+_ROOM_FOR_NAMES = 60
 
 
 class MapStar(Struct, frozen=True):
@@ -52,9 +56,7 @@ class MapStar(Struct, frozen=True):
 
 class StarMap(Result, frozen=True):
     rows_field = "systems"
-    centre_pc: Position
-    """Of the picture, from the ship."""
-    radius_pc: float
+    system: str | None
     rating: int
     from_the_side: bool
     route: list[MapStar]
@@ -62,36 +64,55 @@ class StarMap(Result, frozen=True):
     others_pc: list[Position]
 
     def _flat(self, offset: Position) -> Point:
-        x, y, z = (a - b for a, b in zip(offset, self.centre_pc, strict=True))
-        return x, z if self.from_the_side else y
+        return offset[0], offset[2 if self.from_the_side else 1]
 
     def _depth(self, star: MapStar) -> float:
         return -star.offset_pc[1] if self.from_the_side else star.offset_pc[2]
 
-    def _mark(self, star: MapStar) -> str:
-        depth = self._depth(star)
-        return star.key + ("+" if depth > _LEVEL_PC else "-" if depth < -_LEVEL_PC else "")
+    def _height(self, star: MapStar) -> str:
+        return f"{parsecs:+}" if (parsecs := round(self._depth(star))) else ""
 
     def show(self, page: Page) -> None:
-        canvas, ship = Canvas(page, self.radius_pc, _MAP_ROWS), self._flat((0, 0, 0))
-        canvas.ring(ship, self.rating, ".")
-        for offset in self.others_pc:
-            canvas.dot(self._flat(offset), "'")
-        for start, end in pairwise([ship, *(self._flat(stop.offset_pc) for stop in self.route)]):
-            canvas.line(start, end, Style.WARNING)
-        canvas.label(ship, "@", Style.HEADING)
-        for stop in self.route:
-            canvas.label(self._flat(stop.offset_pc), stop.key, Style.WARNING)
-        for star in self.systems:
-            style = Style.GOOD if star.key.isupper() else None
-            canvas.label(self._flat(star.offset_pc), self._mark(star), style)
-        canvas.draw()
-        up = "north" if self.from_the_side else "spinward"
-        page.say(
-            f"@ is you, and the dots your Jump-{self.rating} range. Right is coreward, up is {up}. "
-            "Capitals are in range; + is nearer your eye than the ship, and - farther."
-        )
+        self._draw(page)
+        key = f"@ is you, and the ring your Jump-{self.rating} range. Capitals are in range."
+        page.say(f"{key} +2 is 2 pc toward your eye, and -2 away.")
         self._show_key(page)
+
+    def _draw(self, page: Page) -> None:
+        stars = (star.offset_pc for star in (*self.route, *self.systems))
+        points, r = map(self._flat, (*stars, *self.others_pc)), max(self.rating, 1)
+        (left, right), (low, high) = (
+            (min(axis), max(axis)) for axis in zip((-r, -r), (r, r), *points, strict=True)
+        )
+        canvas = Canvas(page, ((right - left) / 2, (high - low) / 2), _MAP_ROWS)
+
+        def at(offset: Position) -> Point:
+            x, y = self._flat(offset)
+            return x - (left + right) / 2, y - (low + high) / 2
+
+        def caption(name: str | None) -> str:
+            return name if name and page.width >= _ROOM_FOR_NAMES else ""
+
+        ship = at((0, 0, 0))
+        canvas.ring(ship, self.rating, ".")
+        for start, end in pairwise([ship, *(at(stop.offset_pc) for stop in self.route)]):
+            canvas.line(start, end, Style.WARNING)
+        canvas.label(ship, "@", Style.HEADING, caption(self.system), on_line=True)
+        # A long route has room for only some of its numbers.
+        for stop in self.route[:: -math.ceil(len(self.route) / _LONG_ROUTE) or 1]:
+            mark = f"({stop.key})"
+            canvas.label(at(stop.offset_pc), mark, Style.WARNING, caption(stop.name), on_line=True)
+        groups: dict[object, list[MapStar]] = {}
+        for star in self.systems:
+            place = canvas.cell(at(star.offset_pc)), self._height(star), star.key.isupper()
+            groups.setdefault(place, []).append(star)
+        for group in groups.values():
+            mark = "".join(star.key for star in group) + self._height(group[0])
+            style = Style.GOOD if mark.isupper() else None
+            canvas.label(at(group[0].offset_pc), mark, style, caption(_shared_name(group)))
+        for offset in self.others_pc:
+            canvas.dot(at(offset), "*")
+        canvas.draw("north" if self.from_the_side else "spinward", "coreward", "pc")
 
     def _show_key(self, page: Page) -> None:
         columns = (
@@ -102,35 +123,44 @@ class StarMap(Result, frozen=True):
             Column("Port"),
             Column("Fuel", optional=True),
         )
-        rows = (
-            (
-                s.key,
-                s.name,
-                str(s.jump_number),
-                f"{self._depth(s):+z.1f}",
-                s.starport or "?",
-                s.fuel,
-            )
+        rows = [
+            (s.key, s.name, str(s.jump_number), f"{self._depth(s):+z.1f}", _port(s), s.fuel)
             for s in (*self.route, *self.systems)
-        )
-        page.table(columns, rows)
+        ]
+        if rows:
+            page.table(columns, rows)
+
+
+def _port(star: MapStar) -> str:
+    return star.starport or ("" if star.name == EMPTY_SPACE else "?")
+
+
+def _shared_name(stars: list[MapStar]) -> str:
+    """Companions share a place on the map, and most of a name."""
+    if len(stars) == 1:
+        return stars[0].name
+    return mode(re.sub(" [A-C]$", "", star.name) for star in stars)
 
 
 def _stops(bridge: Bridge, destination: str | None) -> list[Entry]:
-    """Of the way to a system, or of what is filed. Empty space is an entry with no port."""
-    chart = charts.chart_of(bridge.captain.id)
+    """Of the way to a system, or of what is filed. Empty space is an entry with no id."""
     if destination is None:
         ahead = filed(bridge.plan).steps[bridge.plan.cursor :]
         ends = [(step.destination_id, step.position) for step in ahead if isinstance(step, Jump)]
     else:
-        planner = Planner(bridge.ship, bridge.now)
-        items = [*planner.before, *planner.items_to(find_system(bridge, destination))]
+        planner, system = Planner(bridge.ship, bridge.now), find_system(bridge, destination)
+        items = list(planner.before)
+        with suppress(AlreadyThere):
+            items += planner.items_to(system)
         ends = [
             (item.system_id, (0, 0, 0)) if isinstance(item, Leg) else (None, item.position)
             for item in items
             if isinstance(item, (Leg, Void))
         ]
-    return [chart.entries[id] if id else Entry(0, EMPTY_SPACE, position) for id, position in ends]
+    return [
+        charts.entry_for(bridge.captain.id, id) if id else Entry(0, EMPTY_SPACE, position)
+        for id, position in ends
+    ]
 
 
 @command("map", topic="Flying", example="map Ross 154")
@@ -144,14 +174,12 @@ def star_map(
     """Draw the stars around you, with your route.
 
     The picture is flat, so a star inside the ring may still be out of range: Depth is how many
-    parsecs it lies toward you or away. A stop's Jump is from the stop before it.
+    parsecs it lies toward you or away. The stops of a route are numbered, and each one's Jump
+    is from the stop before it. A * is one of the next 200 stars, which systems lists.
     """
     here, rating = bridge.ship.position, fitting(bridge.ship).jump
     stops = _stops(bridge, destination)
-    points = [here, *(stop.position_pc for stop in stops)]
-    x, y, z = ((min(axis) + max(axis)) / 2 for axis in zip(*points, strict=True))
-    centre = x, y, z
-    radius = range_ or max(rating + 0.75, *(math.dist(centre, point) + 0.5 for point in points))
+    radius = range_ or max(rating, 1) + (0 if stops else 1)
 
     def offset(position: Position) -> Position:
         return position[0] - here[0], position[1] - here[1], position[2] - here[2]
@@ -159,21 +187,23 @@ def star_map(
     def star(key: str, entry: Entry, start: Position) -> MapStar:
         number = jump_number(math.dist(start, entry.position_pc))
         starport = entry.port.starport if entry.port else None
-        return MapStar(key, entry.name, offset(entry.position_pc), number, starport, fuel_of(entry))
+        fuel = fuel_of(entry) if entry.id else ""
+        return MapStar(key, entry.name, offset(entry.position_pc), number, starport, fuel)
 
     shown = {bridge.ship.system_id, *(stop.id for stop in stops)}
-    near = [
-        e for e, _ in charts.chart_of(bridge.captain.id).near(centre, radius) if e.id not in shown
-    ]
-    near.sort(key=lambda entry: math.dist(here, entry.position_pc))
-    lettered = near[: MOST_LETTERED // 2 if stops else MOST_LETTERED]
+    ranked = charts.chart_of(bridge.captain.id).by_distance(here)
+    within = takewhile(lambda found: found[1] <= radius, ranked)
+    near = list(islice((f for f in within if f[0].id not in shown), MOST_LETTERED + MOST_DOTTED))
+    # On a long route they would crowd out its first stops.
+    lettered = near[: 0 if len(stops) > _LONG_ROUTE else MOST_LETTERED]
     systems = [
-        star(key if math.dist(here, entry.position_pc) <= rating else key.lower(), entry, here)
-        for key, entry in zip(ascii_uppercase, lettered, strict=False)
+        star(key if parsecs <= rating else key.lower(), entry, here)
+        for key, (entry, parsecs) in zip(ascii_uppercase, lettered, strict=False)
     ]
-    route = [star(str(n), stop, points[n - 1]) for n, stop in enumerate(stops, 1)]
-    others = [offset(entry.position_pc) for entry in near[len(lettered) :][:100]]
-    return StarMap(offset(centre), radius, rating, side, route, systems, others)
+    starts = [here, *(stop.position_pc for stop in stops)]
+    route = [star(str(n), stop, starts[n - 1]) for n, stop in enumerate(stops, 1)]
+    others = [offset(entry.position_pc) for entry, _ in near[len(lettered) :] if range_ or lettered]
+    return StarMap(system_name(bridge.ship.system_id), rating, side, route, systems, others)
 
 
 class Orbiter(Struct, frozen=True):
@@ -201,7 +231,7 @@ class Orbits(Result, frozen=True):
         return (reach * x / distance, reach * y / distance) if distance else (0, 0)
 
     def show(self, page: Page) -> None:
-        canvas = Canvas(page, 1, _MAP_ROWS)
+        canvas = Canvas(page, (1, 1), _MAP_ROWS)
         for body in self.bodies:
             if body.kind is BodyKind.BELT or "port" in body.notes:
                 mark = ":" if body.kind is BodyKind.BELT else "."
@@ -209,12 +239,13 @@ class Orbits(Result, frozen=True):
         canvas.label((0, 0), "*", Style.WARNING)
         for body in self.bodies:
             style = Style.GOOD if "port" in body.notes else Style.LABEL
-            canvas.label(self._flat(body.position_au), body.key, style)
+            name = body.name if page.width >= _ROOM_FOR_NAMES else ""
+            canvas.label(self._flat(body.position_au), body.key, style, name)
         if self.ship_au:
             canvas.label(self._flat(self.ship_au), "@", Style.HEADING)
         canvas.draw()
         you = " @ is you." if self.ship_au else ""
-        page.say(f"{self.system} from the north, with the outer orbits drawn in.{you}")
+        page.say(f"{self.system} from the north. Bearings are true, and distances squeezed.{you}")
         columns = (
             Column(""),
             Column("Body", wraps=True),

@@ -1,6 +1,7 @@
 """Live names for arguments: what to suggest, and what a typed one means."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import islice
 from typing import TypeVar
 
 from models.people import Person, Terms, people_of
@@ -8,7 +9,7 @@ from models.ships import Ship, fleet_of
 from shell.bridge import Bridge
 from shell.screen.figures import words
 from shell.syntax.kinds import Suggestion, Text, Word
-from shell.syntax.matching import MOST_CHOICES, choose, matches
+from shell.syntax.matching import MOST_CHOICES, choose, key, matches
 from shell.syntax.misuse import quoted
 from shell.wording.sentences import worded
 from sim.core.facts import Refusal
@@ -18,6 +19,8 @@ from sim.worlds import atlas, charts
 from sim.worlds.charts import Entry
 
 T = TypeVar("T")
+_MOST_GUESSED_AMONG = 400
+"""Guessing is slow, so a name with the wrong initial is sought only among the nearest."""
 
 
 @worded
@@ -45,9 +48,9 @@ def nearest_first(bridge: Bridge) -> list[Entry]:
 
 
 def suggest_systems(bridge: Bridge) -> Iterator[Suggestion]:
-    for system in nearest_first(bridge):
+    for system, parsecs in charts.chart_of(bridge.captain.id).by_distance(bridge.ship.position):
         port = f"port {system.port.starport}" if system.port else "unsurveyed"
-        yield system.name, f"{parsecs_to(bridge, system):.1f} pc, {port}"
+        yield system.name, f"{parsecs:.1f} pc, {port}"
 
 
 def system_argument(help: str) -> Text:
@@ -56,9 +59,12 @@ def system_argument(help: str) -> Text:
 
 def find_system(bridge: Bridge, typed: str) -> Entry:
     """A beginning that fits one surveyed system means that one, whatever contacts it fits."""
-    known = charts.chart_of(bridge.captain.id).by_name
-    if exact := known.get(typed) or known.get(typed.title()):
+    chart = charts.chart_of(bridge.captain.id)
+    if exact := chart.by_name.get(typed) or chart.by_name.get(typed.title()):
         return exact
+    initial, nearest = key(typed)[:1].upper(), chart.by_distance(bridge.ship.position)
+    known = {name: system for name, system in chart.by_name.items() if name[0] == initial}
+    known |= {system.name: system for system, _ in islice(nearest, _MOST_GUESSED_AMONG)}
     found = matches(typed, known)
     surveyed = [name for name in found if known[name].surveyed]
     return known[surveyed[0]] if len(surveyed) == 1 else choose("system", typed, known)

@@ -339,8 +339,8 @@ class _Exits:
         r = self.r
         if not assistance.covered_until(self.captain, r.now):
             return
-        systems = charts.chart_of(self.captain.id).nearest_first(r.position)
-        port = next((s for s in systems if self._suits(s)), None)
+        systems = charts.chart_of(self.captain.id).by_distance(r.position)
+        port = next((s for s, _ in systems if self._suits(s)), None)
         if port and not (r.docked and port.id == r.system_id):
             call = AwaitHelp(Help.ASSISTANCE, 0, 7 * WEEK // 2, port.id)
             yield Exit(call.help, self._fee(), call.seconds, port.name, NEVER, steps=_docking(call))

@@ -5,8 +5,9 @@ position; a surveyed system is known in full.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -36,7 +37,7 @@ UNSURVEYED = Approaches(100_000_000, None)
 NO_PORT = port_of_class("X", False)
 
 
-class Entry(Struct, frozen=True):
+class Entry(Struct, frozen=True, gc=False):
     id: int
     name: str
     position_pc: Position
@@ -86,12 +87,22 @@ class Chart:
         return {system_id: row for row, system_id in enumerate(self.entries)}
 
     @cached_property
+    def _positions(self) -> Floats:
+        axes = chain.from_iterable(entry.position_pc for entry in self._listed)
+        return np.fromiter(axes, np.float64).reshape(-1, 3)
+
+    @cached_property
     def _tree(self) -> KDTree:
-        return KDTree([entry.position_pc for entry in self._listed], balanced_tree=False)
+        return KDTree(self._positions, balanced_tree=False)
+
+    def by_distance(self, position: Position) -> Iterator[tuple[Entry, float]]:
+        """Nearest first, with the parsecs to each."""
+        order = np.linalg.norm(self._positions - position, axis=1).argsort(kind="stable")
+        entries = map(self._listed.__getitem__, order.tolist())
+        return ((entry, math.dist(position, entry.position_pc)) for entry in entries)
 
     def nearest_first(self, position: Position) -> list[Entry]:
-        order = np.linalg.norm(self._tree.data - position, axis=1).argsort(kind="stable")
-        return [self._listed[row] for row in order.tolist()]
+        return [entry for entry, _ in self.by_distance(position)]
 
     def near(self, position: Position, parsecs: float) -> list[tuple[Entry, float]]:
         """With their distances. The tree only proposes: `math.dist` decides a borderline case."""

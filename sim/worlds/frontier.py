@@ -68,7 +68,8 @@ def resolve(
     if earlier.issuperset(spheres):
         return
     positions, seeds = _draw(secret, _blocks(np.array(centres), reach))
-    new = _touch(positions, spheres) & ~_touch(positions, earlier) & ~_in_catalogue(positions)
+    new = _touch(positions, spheres) & ~_in_catalogue(positions)
+    new[new] = ~_touch(positions[new], earlier)
     positions, seeds = positions[new], seeds[new]
     for x, y, z, radius in spheres:
         ResolvedSphere.create(x_pc=x, y_pc=y, z_pc=z, radius_pc=radius)
@@ -138,6 +139,8 @@ def _touch(positions: Floats, spheres: Iterable[tuple[float, ...]]) -> Flags:
     middles = (positions // CUBE_PC + 0.5) * CUBE_PC
     touching = np.zeros(len(positions), dtype=np.bool_)
     for *centre, radius in spheres:
+        if touching.all():  # as it soon is, in well-travelled space
+            break
         touching |= _gap(middles, CUBE_PC, np.array(centre)) <= radius
     return touching
 
