@@ -3,9 +3,6 @@
 Run from the root: python -m bench worlds
 """
 
-import cProfile
-import os
-import pstats
 import statistics
 import time
 from collections.abc import Callable, Iterator
@@ -129,11 +126,6 @@ def time_commands(game: Game, route: str) -> None:
             warm.append(cpu_ms(action))
         medians = f"{statistics.median(cold):.0f} ms cold, {statistics.median(warm):.0f} ms warm"
         print(f"{name}: {medians}")
-        if name.startswith(os.environ.get("PROFILE", "\0")):
-            forget_derived()
-            with cProfile.Profile() as profile:
-                action()
-            pstats.Stats(profile).sort_stats("cumulative").print_stats(40)
 
 
 def main() -> None:
@@ -146,6 +138,7 @@ def main() -> None:
         route = long_route(game)
         time_commands(game, route)
         move(game, game.do(lambda _: charts.chart_of(1).by_name[route.split()[1]].id))
+        forget_derived()
         print(f"rescue, 30 hops from home: {cpu_ms(lambda: game.screen('rescue')):.0f} ms cold")
         time_arrivals(game)
         game.close()

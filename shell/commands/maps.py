@@ -237,12 +237,16 @@ class Orbits(Result, frozen=True):
                 mark = ":" if body.kind is BodyKind.BELT else "."
                 canvas.ring((0, 0), math.hypot(*self._flat(body.position_au)), mark)
         canvas.label((0, 0), "*", Style.WARNING)
+        ship = self._flat(self.ship_au) if self.ship_au else None
         for body in self.bodies:
             style = Style.GOOD if "port" in body.notes else Style.LABEL
             name = body.name if page.width >= _ROOM_FOR_NAMES else ""
-            canvas.label(self._flat(body.position_au), body.key, style, name)
-        if self.ship_au:
-            canvas.label(self._flat(self.ship_au), "@", Style.HEADING)
+            point, mark = self._flat(body.position_au), body.key
+            if ship and canvas.cell(ship) == canvas.cell(point):
+                ship, mark = None, f"{mark}@"
+            canvas.label(point, mark, style, name)
+        if ship:
+            canvas.label(ship, "@", Style.HEADING)
         canvas.draw()
         you = " @ is you." if self.ship_au else ""
         page.say(f"{self.system} from the north. Bearings are true, and distances squeezed.{you}")

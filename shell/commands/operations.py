@@ -39,7 +39,7 @@ TAKE = Tons("take this much, in place of filling the tanks", label="TONS")
 RAW = Flag("leave it unrefined, though you have a processor")
 DAYS = Count("mine for no longer than this", 1, 999, label="DAYS")
 LODE = Word("work this known lode, without prospecting", suggest=_lodes, label="LODE")
-ICE = Flag("put icy output in the tanks, as unrefined fuel")
+ICE = Flag("put the refinery's ice in the tanks, as unrefined fuel")
 
 
 @worded
@@ -182,7 +182,7 @@ class Lodes(Result, frozen=True):
             Column("Kind"),
             Column("Grade", right=True),
             Column("Tons left", right=True, folds=True),
-            Column("Belt", folds=True),
+            Column("In", folds=True),
             Column("Seen", optional=True),
         )
         rows = (

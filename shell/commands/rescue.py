@@ -21,7 +21,7 @@ from sim.voyage.rescue_steps import Help
 
 _CALLS: tuple[Way | Help, ...] = (*Help, Way.DEFER)
 _ABOUT: dict[Way | Help, tuple[str, str]] = {
-    Way.WAIT: ("wait", "Let what is in hand finish."),
+    Way.WAIT: ("wait", "Let the voyage or the work in hand finish."),
     Way.REST: ("wait {wait}s", "Nobody can take the duty until then."),
     Way.RECOVER: ("wait 1d", "Field recovery is in hand. Look here again each day."),
     Way.GO: ("go {}", "Fly on to {}."),
@@ -37,7 +37,7 @@ _ABOUT: dict[Way | Help, tuple[str, str]] = {
     Way.DEFER: ("", "Have the berth, and the fuel and food for one leg, on credit."),
     Help.TENDER: ("", "A tender fills the tanks and the larder."),
     Help.RELIEF: ("", "Relief crew come out, at twice the usual wage: {duties}."),
-    Help.TOW: ("", "A tug takes the ship to {}, where it can be mended."),
+    Help.TOW: ("", "A tug takes the ship to {}, where mending it takes {further} more."),
     Help.ASSISTANCE: ("", "Your policy brings the ship to {} in 1D6 weeks, and is then spent."),
     Help.ABANDON: (
         "",
@@ -62,7 +62,7 @@ class ExitRow(Struct, frozen=True):
     wait_seconds: Seconds
 
     def terms(self, page: Page) -> str:
-        price = money(self.price_credits) if self.price_credits else "Free"
+        price = money(self.price_credits) if self.price_credits else "No charge"
         if self.debt_credits:
             price += f", leaving {money(self.debt_credits)} owed from future income"
         rate, wait = page.calendar.rate, self.wait_seconds
@@ -74,7 +74,7 @@ def _row(bridge: Bridge, way: Exit) -> ExitRow:
     line, about = _ABOUT[way.way]
     subject = words(way.subject) if way.way is Way.REPLACE else way.subject
     line = line.format(way.subject, wait=way.wait, duties=",".join(way.duties))
-    about = about.format(subject, duties=", ".join(way.duties))
+    about = about.format(subject, duties=", ".join(way.duties), further=span(way.further))
     debt = debts.debt_for(bridge.ship, way.price) if way.way in _CALLS else 0
     return ExitRow(way.way, line or f"rescue call {way.way}", about, way.price, debt, way.wait)
 
@@ -96,6 +96,8 @@ class Rescue(Result, frozen=True):
             page.bullet(" ", f"{row.about} {row.terms(page)}")
         if until := self.assisted_until_at:
             page.say(f"You have destination assistance until {page.calendar.moment(until)}.")
+        if self.exits and self.exits[0].id == Help.ABANDON and self.exits[1:]:
+            page.say("Abandoning is advised only because it is quickest.")
         if self.exits:
             page.next(self.exits[0].command)
 
@@ -104,8 +106,9 @@ class Rescue(Result, frozen=True):
 def ways_out(bridge: Bridge) -> Rescue:
     """List the ways out, if your ship cannot fly on.
 
-    One always works with no cash. What you cannot pay is owed, with a quarter added, and half
-    of each later income goes to it. Nobody starves while waiting for help.
+    The first is the cheapest that should have you flying within 25 game days, and one always
+    works with no cash. What you cannot pay is owed, with a quarter added, and half of each
+    later income goes to it. Waiting for help takes no fuel or food.
     """
     plight = assess(bridge.universe, bridge.ship)
     return Rescue(

@@ -81,10 +81,10 @@ class Canvas:
         cells = [(start[0] + n, start[1]) for n in range(len(text))]
         if not all(self._holds(*cell) and cell not in self._labelled for cell in cells):
             return False
-        if not on_line and not self._lined.isdisjoint(cells):
-            return False
         # A gap on each side keeps two labels from reading as one.
         gaps = {(start[0] - 1, start[1]), (start[0] + len(text), start[1])}
+        if not on_line and not self._lined.isdisjoint([*cells, *gaps]):
+            return False
         for gap in gaps - self._lined:
             self._cells.pop(gap, None)
         self._cells.update(zip(cells, ((mark, style) for mark in text), strict=True))
