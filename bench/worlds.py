@@ -17,6 +17,7 @@ from models.ships import Phase
 from models.worlds import ChartEntry, ResolvedSphere, Sounding, System, last_system_id
 from shell.session.requests import Suggest
 from shell.syntax import completion
+from sim.charting import known
 from sim.core.cache import forget_derived
 from sim.core.universe import Universe
 from sim.flight import survey
@@ -24,7 +25,7 @@ from sim.flight.routes import Aim, Search
 from sim.ships import berth
 from sim.voyage.planning import Wishes, start_from
 from sim.voyage.reckoning import Reckoning
-from sim.worlds import atlas, charts, frontier
+from sim.worlds import atlas, frontier
 from sim.worlds.ephemeris import approaches
 from tests.support.game import Game, caller
 
@@ -99,7 +100,7 @@ def long_route(game: Game) -> str:
     def search(universe: Universe) -> str:
         r = Reckoning(game.ship(), universe.now)
         start = start_from(r, r.tank.fuel, Wishes())
-        routes = Search(start, charts.chart_of(1), Aim.FASTEST).routes()
+        routes = Search(start, known.chart_of(1, game.now), Aim.FASTEST).routes()
         return next(route.end.name for route in routes if len(route.hops) == HOPS)
 
     line = f"go {game.do(search)} --preview"
@@ -137,7 +138,7 @@ def main() -> None:
         game.do(explore)
         route = long_route(game)
         time_commands(game, route)
-        move(game, game.do(lambda _: charts.chart_of(1).by_name[route.split()[1]].id))
+        move(game, game.do(lambda _: known.chart_of(1, game.now).by_name[route.split()[1]].id))
         forget_derived()
         print(f"rescue, 30 hops from home: {cpu_ms(lambda: game.screen('rescue')):.0f} ms cold")
         time_arrivals(game)

@@ -1,6 +1,8 @@
 """Ed25519 signatures in OpenSSH's SSHSIG form, with the purpose as namespace."""
 
+import base64
 import hashlib
+import textwrap
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
@@ -11,10 +13,20 @@ _ALGORITHM = b"ssh-ed25519"
 _SIGNATURE_BYTES = 64
 
 
-def new_identity() -> tuple[bytes, bytes]:
-    """A new private key and its public key, both raw."""
-    key = Ed25519PrivateKey.generate()
-    return key.private_bytes_raw(), key.public_key().public_bytes_raw()
+def public_key(private_key: bytes) -> bytes:
+    """Both are raw."""
+    return Ed25519PrivateKey.from_private_bytes(private_key).public_key().public_bytes_raw()
+
+
+def public_line(public_key: bytes) -> str:
+    """As OpenSSH writes a public key."""
+    return f"{_ALGORITHM.decode()} {base64.b64encode(_strings(_ALGORITHM, public_key)).decode()}"
+
+
+def armored(signature: bytes) -> list[str]:
+    """The lines of a file that `ssh-keygen -Y verify` reads."""
+    lines = textwrap.wrap(base64.b64encode(signature).decode(), 70)
+    return ["-----BEGIN SSH SIGNATURE-----", *lines, "-----END SSH SIGNATURE-----"]
 
 
 def sign(private_key: bytes, purpose: str, message: bytes) -> bytes:

@@ -1,12 +1,14 @@
-"""The master key, which wraps every private key that the database holds."""
+"""The master key, from which every private key in the universe is derived.
+
+No private key is stored, so the database alone can sign and open nothing, and using a key
+for the first time writes nothing.
+"""
 
 import hashlib
+import hmac
 import secrets
 
-from cryptography.hazmat.primitives.ciphers.aead import AESGCM
-
 MASTER_KEY_BYTES = 32
-_NONCE_BYTES = 12
 
 
 def new_master_key() -> bytes:
@@ -20,12 +22,17 @@ def fingerprint(master_key: bytes) -> str:
 
 class Vault:
     def __init__(self, master_key: bytes) -> None:
-        self._cipher = AESGCM(master_key)
+        self._master_key = master_key
 
-    def wrap(self, owner: str, private_key: bytes) -> bytes:
-        """Encrypt a key so that it opens only under its owner's name."""
-        nonce = secrets.token_bytes(_NONCE_BYTES)
-        return nonce + self._cipher.encrypt(nonce, private_key, owner.encode())
+    def signing_key(self, owner: str) -> bytes:
+        return self._derive("sign", owner)
 
-    def unwrap(self, owner: str, wrapped: bytes) -> bytes:
-        return self._cipher.decrypt(wrapped[:_NONCE_BYTES], wrapped[_NONCE_BYTES:], owner.encode())
+    def sealing_key(self, owner: str) -> bytes:
+        return self._derive("seal", owner)
+
+    def digest(self, secret: str) -> bytes:
+        """Tells two secrets apart, and lets nobody without the master key test a guess."""
+        return self._derive("digest", secret)
+
+    def _derive(self, use: str, subject: str) -> bytes:
+        return hmac.digest(self._master_key, f"{use}\0{subject}".encode(), "sha256")

@@ -48,6 +48,9 @@ class Kind(enum.StrEnum):
     RESCUE = "rescue"
     REPAYMENT = "repayment"
     ASSISTANCE = "assistance"
+    MAIL = "mail"
+    POSTAGE = "postage"
+    AWARD = "award"
 
 
 class Ledger(Row):

@@ -97,7 +97,7 @@ class Ship(Row):
     hits = PackedField(dict[str, int], default=dict)
 
     phase = EnumField(Phase, default=Phase.DOCKED)
-    system_id = BigIntegerField(null=True, constraints=refers_to("system"))
+    system_id = BigIntegerField(null=True, index=True, constraints=refers_to("system"))
     """None in Jump and in empty space."""
     position = PackedField(tuple[float, float, float])
     station = PackedField(Station, default=Station())

@@ -1,22 +1,57 @@
-"""Scheduled services."""
+"""Carriers: the scheduled services, the vessels that they lose, and players with mailbags."""
 
-from peewee import BigIntegerField, IntegerField
+from peewee import BigIntegerField, IntegerField, Query, TextField
 
-from models.rows import Row, Select, refers_to, select_rows
+from models.rows import Row, refers_to, select_tuples
 
 
 class Service(Row):
     """Vessels that shuttle between two systems. A row is never changed once it opens."""
 
-    home_id = BigIntegerField(index=True, constraints=refers_to("system"))
-    away_id = BigIntegerField(index=True, constraints=refers_to("system"))
+    home_id = BigIntegerField(constraints=refers_to("system"))
+    away_id = BigIntegerField(constraints=refers_to("system"))
     vessels = IntegerField()
     period = BigIntegerField()
     phase = BigIntegerField()
     opens = BigIntegerField()
 
 
-@select_rows
-def services_calling_at(system_id: int) -> Select[Service]:
-    calls = (Service.home_id == system_id) | (Service.away_id == system_id)
-    return Service.select().where(calls).order_by(Service.id)
+class Loss(Row):
+    """It cancels one vessel's sailings, the one under way included, until it is replaced."""
+
+    service_id = BigIntegerField(constraints=refers_to("service"))
+    vessel = IntegerField()
+    system_id = BigIntegerField(constraints=refers_to("system"))
+    lost = BigIntegerField()
+    replaced = BigIntegerField()
+
+
+class Passage(Row):
+    """A mailbag that a player delivered ahead of every other carrier between two systems."""
+
+    origin_id = BigIntegerField(constraints=refers_to("system"))
+    destination_id = BigIntegerField(constraints=refers_to("system"))
+    departed = BigIntegerField()
+    arrived = BigIntegerField()
+    captain_id = BigIntegerField(constraints=refers_to("captain"))
+    ship_name = TextField()
+
+
+@select_tuples
+def all_services() -> Query:
+    s = Service
+    return s.select(s.id, s.home_id, s.away_id, s.vessels, s.period, s.phase, s.opens).order_by(
+        s.id
+    )
+
+
+@select_tuples
+def all_losses() -> Query:
+    columns = Loss.service_id, Loss.vessel, Loss.system_id, Loss.lost, Loss.replaced
+    return Loss.select(*columns).order_by(Loss.id)
+
+
+@select_tuples
+def all_passages() -> Query:
+    p = Passage
+    return p.select(p.id, p.origin_id, p.destination_id, p.departed, p.arrived).order_by(p.id)

@@ -78,7 +78,7 @@ class Sounding(Row):
     z_pc = DoubleField()
 
 
-def _charted() -> tuple[Any, ...]:
+def charted_columns() -> tuple[Any, ...]:
     s = System
     return s.id, s.name, s.x_pc, s.y_pc, s.z_pc, s.starport, s.population, s.locus_km, s.source_km
 
@@ -115,14 +115,20 @@ def spheres_reaching(x_pc: float, y_pc: float, z_pc: float, parsecs: float) -> Q
 
 @select_tuples
 def published_systems() -> Query:
-    return System.select(*_charted()).where(System.published_at.is_null(False)).order_by(System.id)
+    return (
+        System.select(*charted_columns())
+        .where(System.published_at.is_null(False))
+        .order_by(System.id)
+    )
 
 
 @select_tuples
 def systems_charted_by(captain_id: int) -> Query:
     """The columns of `published_systems`, then whether it is surveyed."""
     entry = ChartEntry
-    joined = System.select(*_charted(), entry.surveyed).join(entry, on=entry.system_id == System.id)
+    joined = System.select(*charted_columns(), entry.surveyed).join(
+        entry, on=entry.system_id == System.id
+    )
     return joined.where(entry.captain_id == captain_id).order_by(entry.system_id)
 
 

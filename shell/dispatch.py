@@ -95,7 +95,9 @@ def dispatch(bridge: Bridge, command: Command, call: Invocation) -> Answer | Aga
     returned.commit()
     if call.once and bridge.caller:
         stored = msgspec.json.encode(result).decode()
-        retries.keep(bridge.caller.name, call.once, _digest(command, call), bridge.now, stored)
+        retries.keep(
+            bridge.caller.name, call.once, _digest(bridge, command, call), bridge.now, stored
+        )
     return Answer(result, bridge.now, State.COMMITTED)
 
 
@@ -125,10 +127,13 @@ def _revision(proposal: Proposal[Result]) -> str:
     return revision_of(proposal.result if proposal.terms is None else proposal.terms)
 
 
-def _digest(command: Command, call: Invocation) -> str:
-    secret = {parameter.name for parameter in command.secrets}
-    arguments = [(name, call.arguments[name]) for name in sorted(call.arguments.keys() - secret)]
-    return revision_of((command.name, arguments))
+def _digest(bridge: Bridge, command: Command, call: Invocation) -> str:
+    arguments = dict(call.arguments)
+    for secret in command.secrets:
+        # A hardened one is salted, and so differs on every send.
+        value = "" if secret.kind.hardens else arguments[secret.name]
+        arguments[secret.name] = bridge.universe.vault.digest(value)
+    return revision_of((command.name, sorted(arguments.items())))
 
 
 def _first_success(bridge: Bridge, command: Command, call: Invocation) -> Answer | None:
@@ -136,7 +141,7 @@ def _first_success(bridge: Bridge, command: Command, call: Invocation) -> Answer
     retry = retries.find(bridge.player.name, call.once) if bridge.credential else None
     if retry is None:
         return None
-    if retry.request_digest != _digest(command, call):
+    if retry.request_digest != _digest(bridge, command, call):
         raise KeyReused(call.once)
     result = msgspec.json.decode(retry.result, type=command.result)
     return Answer(result, retry.time, State.COMMITTED)

@@ -7,15 +7,16 @@ from keys.vault import Vault, fingerprint
 from models import database
 from models.core import Epoch, next_event
 from models.schema import migrate
-from sim.core.cache import forget_derived
+from sim.core.cache import forget_everything
 from sim.core.clock import Clock
 from sim.core.facts import Refusal
+from sim.core.units import YEAR
 from sim.core.universe import Universe
 
 # Importing these declares the handler of every event, letter and piece of yard work.
 from sim.estate import accounting, dealing  # noqa: F401
-from sim.traffic.services import ROUND_TRIP, open_services
-from sim.voyage import pilot  # noqa: F401
+from sim.traffic.services import open_long_range, open_services
+from sim.voyage import pilot, radio  # noqa: F401
 from sim.worlds import atlas, frontier
 from sim.yards import overhaul, repair  # noqa: F401
 
@@ -33,7 +34,7 @@ def open_universe(
 ) -> tuple[Universe, Clock]:
     """Open the connected database, founding a universe in it if it is new."""
     migrate()
-    forget_derived()
+    forget_everything()
     vault = Vault(master_key)
     database.begin()
     try:
@@ -59,6 +60,8 @@ def _secret(seed: int | None) -> bytes:
 def _found(master_key: bytes, vault: Vault, seed: int | None) -> Epoch:
     secret = _secret(seed)
     frontier.found(secret)
-    # Vessels are already on their rounds when the first captain arrives.
-    open_services(Universe(secret, vault), atlas.visited_ids(), opens=-ROUND_TRIP)
+    # Vessels are already on their rounds when the first captain arrives, with old news.
+    universe = Universe(secret, vault)
+    open_services(universe, atlas.visited_ids(), opens=-YEAR)
+    open_long_range(universe, opens=-YEAR)
     return Epoch.create(id=1, secret=secret, master_key_fingerprint=fingerprint(master_key))

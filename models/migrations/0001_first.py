@@ -103,7 +103,7 @@ class Ship(_Numbered):
     quirks = TextField()
     hits = TextField()
     phase = TextField()
-    system_id = _reference("system", null=True)
+    system_id = _reference("system", null=True, index=True)
     position = TextField()
     station = TextField()
     turnaround_at = BigIntegerField()
@@ -122,15 +122,30 @@ class Ship(_Numbered):
 
 
 class Letter(_Numbered):
+    code = TextField(index=True)
+    kind = TextField()
+    sender = TextField()
     addressee = TextField()
-    origin_id = _reference("system")
-    dispatched = BigIntegerField()
+    written = BigIntegerField()
+    origin_id = _reference("system", null=True)
+    dispatched = BigIntegerField(null=True)
+    life = BigIntegerField(null=True)
+    held_at_id = _reference("system", null=True)
     envelope = BlobField()
     signature = BlobField()
-    received = BigIntegerField(null=True)
+    copy = BlobField(null=True)
+    awaited_at_id = _reference("system", null=True, index=True)
+    closed = BigIntegerField(null=True)
+    received_at_id = _reference("system", null=True)
+    read = BooleanField()
+    receipted = BigIntegerField(null=True)
 
     class Meta:
-        indexes = ((("addressee", "received"), False),)
+        indexes = (
+            (("addressee", "closed"), False),
+            (("addressee", "dispatched"), False),
+            (("sender", "dispatched"), False),
+        )
 
 
 class Instrument(_Named):
@@ -143,11 +158,6 @@ class Instrument(_Named):
     issued = BigIntegerField()
     served = BigIntegerField(null=True)
     lifted = BigIntegerField(null=True)
-
-
-class Identity(_Named):
-    public_key = BlobField()
-    wrapped_key = BlobField()
 
 
 class Receipt(_Named):
@@ -205,8 +215,104 @@ class ScheduledEvent(_Numbered):
         indexes = ((("fault", "due", "id"), False), (("kind", "subject"), True))
 
 
-class CaptainHorizon(_Numbered):
-    marks = TextField()
+class ResolvedSphere(_Numbered):
+    x_pc = DoubleField()
+    y_pc = DoubleField()
+    z_pc = DoubleField()
+    radius_pc = DoubleField()
+
+
+class ChartEntry(_Numbered):
+    captain_id = _reference("captain")
+    system_id = _reference("system")
+    surveyed = BooleanField()
+    time = BigIntegerField()
+
+    class Meta:
+        indexes = ((("captain_id", "system_id"), True),)
+
+
+class Sounding(_Numbered):
+    captain_id = _reference("captain", index=True)
+    x_pc = DoubleField()
+    y_pc = DoubleField()
+    z_pc = DoubleField()
+
+
+class Disclosure(_Numbered):
+    system_id = _reference("system", index=True)
+    origin_id = _reference("system")
+    dispatched = BigIntegerField()
+    captain_id = _reference("captain")
+
+
+class Observation(_Numbered):
+    captain_id = _reference("captain", index=True)
+    system_id = _reference("system")
+    ship_name = TextField()
+    time = BigIntegerField()
+    claim = TextField()
+    shared = BigIntegerField()
+
+
+class Discovery(_Numbered):
+    captain_id = _reference("captain")
+    judged = BigIntegerField()
+
+
+class Person(_Numbered):
+    captain_id = _reference("captain", index=True)
+    number = IntegerField()
+    ship_id = _reference("ship", index=True)
+    name = TextField()
+    role = TextField()
+    duties = TextField()
+    strength = IntegerField()
+    complement = IntegerField()
+    characteristics = TextField()
+    skills = TextField()
+    course = TextField(null=True)
+    course_began = BigIntegerField()
+    wounds = TextField()
+    untended_since = BigIntegerField(null=True)
+    fatigue = IntegerField()
+    hungry_days = IntegerField()
+    starved_points = IntegerField()
+    terms = TextField()
+    signed_on = BigIntegerField()
+    salary = BigIntegerField()
+    arrears = BigIntegerField()
+    prize_share_percent = IntegerField()
+    morale = IntegerField()
+    loyalty = IntegerField()
+    risk_tolerance = IntegerField()
+    place = TextField()
+    ashore_id = _reference("system", null=True)
+    booked_until = BigIntegerField(null=True)
+    care_hold = BigIntegerField()
+    left_day = IntegerField(null=True)
+    morale_since = TextField()
+
+
+class Task(_Numbered):
+    code = TextField()
+    captain_id = _reference("captain")
+    ship_id = _reference("ship")
+    origin_id = _reference("system")
+    destination_id = _reference("system")
+    issued = BigIntegerField()
+    deadline = BigIntegerField()
+    commodity = TextField()
+    millitons = BigIntegerField()
+    payment = BigIntegerField()
+    penalty = BigIntegerField()
+    liability = BigIntegerField()
+    state = TextField()
+    delivered = BigIntegerField(null=True)
+    remitted = BigIntegerField(null=True)
+
+    class Meta:
+        indexes = ((("origin_id", "issued", "code"), True), (("captain_id", "state"), False))
 
 
 class Lode(_Numbered):
@@ -220,6 +326,74 @@ class Lode(_Numbered):
 
     class Meta:
         indexes = ((("system_id", "belt"), False),)
+
+
+class CargoLot(_Numbered):
+    ship_id = _reference("ship", index=True)
+    commodity = TextField()
+    millitons = BigIntegerField()
+    origin_id = _reference("system")
+    task_id = _reference("task", null=True, index=True)
+    lode_id = _reference("lode", null=True)
+
+
+class FlightPlan(_Numbered):
+    revision = IntegerField()
+    route = TextField()
+    orders = TextField()
+    draft = TextField(null=True)
+    cursor = IntegerField()
+    due = BigIntegerField(null=True)
+    arrival = BigIntegerField(null=True)
+    hold = TextField(null=True)
+    progress = TextField()
+    trajectory = TextField()
+    courses = TextField()
+    bad_plot = BooleanField()
+    jumped_from_id = _reference("system", null=True)
+    jump_dms = TextField()
+
+
+class Mailbox(_Numbered):
+    beacons = TextField()
+    takes_bags = BooleanField()
+
+
+class Mailbag(_Numbered):
+    origin_id = _reference("system")
+    departed = BigIntegerField()
+    envelopes = IntegerField()
+
+
+class StandingFiling(_Numbered):
+    captain_id = _reference("captain", index=True)
+    origin_id = _reference("system")
+    dispatched = BigIntegerField(index=True)
+    ship_name = TextField()
+    worth = BigIntegerField()
+    discoveries = IntegerField()
+
+
+class Transmission(_Numbered):
+    system_id = _reference("system")
+    captain_id = _reference("captain")
+    ship_name = TextField()
+    time = BigIntegerField()
+    text = TextField()
+
+    class Meta:
+        indexes = ((("captain_id", "time"), False),)
+
+
+class Reception(_Numbered):
+    captain_id = _reference("captain", index=True)
+    transmission_id = _reference("transmission", index=True)
+    time = BigIntegerField()
+
+
+class Block(_Numbered):
+    captain_id = _reference("captain", index=True)
+    player_id = _reference("player", index=True)
 
 
 class Sighting(_Numbered):
@@ -262,40 +436,6 @@ class Valuation(_Numbered):
     amount = BigIntegerField()
 
 
-class Person(_Numbered):
-    captain_id = _reference("captain", index=True)
-    number = IntegerField()
-    ship_id = _reference("ship", index=True)
-    name = TextField()
-    role = TextField()
-    duties = TextField()
-    strength = IntegerField()
-    complement = IntegerField()
-    characteristics = TextField()
-    skills = TextField()
-    course = TextField(null=True)
-    course_began = BigIntegerField()
-    wounds = TextField()
-    untended_since = BigIntegerField(null=True)
-    fatigue = IntegerField()
-    hungry_days = IntegerField()
-    starved_points = IntegerField()
-    terms = TextField()
-    signed_on = BigIntegerField()
-    salary = BigIntegerField()
-    arrears = BigIntegerField()
-    prize_share_percent = IntegerField()
-    morale = IntegerField()
-    loyalty = IntegerField()
-    risk_tolerance = IntegerField()
-    place = TextField()
-    ashore_id = _reference("system", null=True)
-    booked_until = BigIntegerField(null=True)
-    care_hold = BigIntegerField()
-    left_day = IntegerField(null=True)
-    morale_since = TextField()
-
-
 class History(_Numbered):
     lines = TextField()
 
@@ -331,84 +471,30 @@ class RollRow(_Numbered):
         table_name = "roll"
 
 
-class Task(_Numbered):
-    code = TextField()
-    captain_id = _reference("captain")
-    ship_id = _reference("ship")
-    origin_id = _reference("system")
-    destination_id = _reference("system")
-    issued = BigIntegerField()
-    deadline = BigIntegerField()
-    commodity = TextField()
-    millitons = BigIntegerField()
-    payment = BigIntegerField()
-    penalty = BigIntegerField()
-    liability = BigIntegerField()
-    state = TextField()
-    delivered = BigIntegerField(null=True)
-    remitted = BigIntegerField(null=True)
-
-    class Meta:
-        indexes = ((("origin_id", "issued", "code"), True), (("captain_id", "state"), False))
-
-
-class CargoLot(_Numbered):
-    ship_id = _reference("ship", index=True)
-    commodity = TextField()
-    millitons = BigIntegerField()
-    origin_id = _reference("system")
-    task_id = _reference("task", null=True, index=True)
-    lode_id = _reference("lode", null=True)
-
-
-class FlightPlan(_Numbered):
-    revision = IntegerField()
-    route = TextField()
-    orders = TextField()
-    draft = TextField(null=True)
-    cursor = IntegerField()
-    due = BigIntegerField(null=True)
-    arrival = BigIntegerField(null=True)
-    hold = TextField(null=True)
-    progress = TextField()
-    trajectory = TextField()
-    courses = TextField()
-    bad_plot = BooleanField()
-    jumped_from_id = _reference("system", null=True)
-    jump_dms = TextField()
-
-
 class Service(_Numbered):
-    home_id = _reference("system", index=True)
-    away_id = _reference("system", index=True)
+    home_id = _reference("system")
+    away_id = _reference("system")
     vessels = IntegerField()
     period = BigIntegerField()
     phase = BigIntegerField()
     opens = BigIntegerField()
 
 
-class ResolvedSphere(_Numbered):
-    x_pc = DoubleField()
-    y_pc = DoubleField()
-    z_pc = DoubleField()
-    radius_pc = DoubleField()
-
-
-class ChartEntry(_Numbered):
-    captain_id = _reference("captain")
+class Loss(_Numbered):
+    service_id = _reference("service")
+    vessel = IntegerField()
     system_id = _reference("system")
-    surveyed = BooleanField()
-    time = BigIntegerField()
-
-    class Meta:
-        indexes = ((("captain_id", "system_id"), True),)
+    lost = BigIntegerField()
+    replaced = BigIntegerField()
 
 
-class Sounding(_Numbered):
-    captain_id = _reference("captain", index=True)
-    x_pc = DoubleField()
-    y_pc = DoubleField()
-    z_pc = DoubleField()
+class Passage(_Numbered):
+    origin_id = _reference("system")
+    destination_id = _reference("system")
+    departed = BigIntegerField()
+    arrived = BigIntegerField()
+    captain_id = _reference("captain")
+    ship_name = TextField()
 
 
 class YardJob(_Numbered):

@@ -15,11 +15,14 @@ from shell.syntax.declaration import DOCKED, command
 from shell.syntax.kinds import Flag, Unpaged
 from shell.wording.routes import coordinates
 from shell.wording.sentences import worded
+from sim.charting import known
 from sim.core.facts import Refusal
 from sim.core.units import Position, Seconds, jump_number
+from sim.mail.background import FEDERATION
 from sim.ships import berth, stores
-from sim.traffic.services import LEG, departures
-from sim.worlds import atlas, charts
+from sim.traffic.network import LEG
+from sim.traffic.services import departures, vessel_of
+from sim.worlds import atlas
 from sim.worlds.charts import Entry
 from sim.worlds.codes import Description, describe, trade_codes
 from sim.worlds.orbits import KM_PER_AU
@@ -133,7 +136,7 @@ def systems(
     marks a contact, of which you know nothing more until you visit. Without --all, the JSON
     stops at the nearest 1,000.
     """
-    chart = charts.chart_of(bridge.captain.id)
+    chart = known.chart_of(bridge.captain.id, bridge.now)
     listed = islice(chart.by_distance(bridge.ship.position), None if all_ else MOST_UNASKED)
     return Systems([_row(bridge, system) for system, _ in listed], len(chart.entries), all_)
 
@@ -143,11 +146,13 @@ def system_or_here(bridge: Bridge, name: str | None) -> Entry:
         return find_system(bridge, name)
     if bridge.ship.system_id is None:
         raise NoSystemHere
-    return charts.entry_for(bridge.captain.id, bridge.ship.system_id)
+    return known.entry_for(bridge.captain.id, bridge.ship.system_id, bridge.now)
 
 
 class Dossier(Result, frozen=True):
     summary: SystemRow
+    polity: str | None
+    """Known only once the system's chart is public."""
     world: str
     profile: Profile
     inhabitants: int
@@ -163,6 +168,7 @@ class Dossier(Result, frozen=True):
         away = f"{summary.distance_pc:.2f} pc away, Jump-{summary.jump_number}"
         page.heading(f"{summary.name}: {away if summary.jump_number else 'you are here'}")
         page.field("At", f"{coordinates(summary.position_pc)} pc from Sol")
+        page.field("Polity", self.polity or "not known while its chart is private")
         page.field("Stars", ", ".join(star.spectral_type for star in self.stars))
         page.field(
             "World",
@@ -235,6 +241,12 @@ class Dossier(Result, frozen=True):
         page.table(columns, rows)
 
 
+def _polity(bridge: Bridge, system_id: int) -> str | None:
+    if system_id in FEDERATION:
+        return "Federation"
+    return "unaligned" if system_id in known.known_public(bridge.captain.id, bridge.now) else None
+
+
 @command("system", topic="Flying", example="system Barnard's Star")
 def system(
     bridge: Bridge,
@@ -252,6 +264,7 @@ def system(
     contents = planetary_system(found)
     return Dossier(
         summary=_row(bridge, entry),
+        polity=_polity(bridge, found.id),
         world=contents.primary_world.name,
         profile=found.profile,
         inhabitants=found.profile.inhabitants,
@@ -297,11 +310,14 @@ def services(bridge: Bridge) -> Sailings:
 
     No news outruns the ships that carry it. Your filings and your pay ride on these.
     """
-    sailings = []
+    sailings, gaps = [], known.timetable_of(bridge.captain.id, bridge.now).gaps
     for line in departures(berth.docked_at(bridge.ship).id):
-        if not charts.is_charted(bridge.captain.id, line.destination_id):
+        if not known.is_charted(bridge.captain.id, line.destination_id, bridge.now):
             continue
-        leaves = line.next_departure(bridge.now)
-        name, vessel = atlas.system(line.destination_id).name, line.vessel(bridge.universe, leaves)
+        leaves = line.next_departure(bridge.now, gaps)
+        name, vessel = (
+            atlas.system(line.destination_id).name,
+            vessel_of(bridge.universe, line, leaves),
+        )
         sailings.append(Sailing(name, vessel, leaves, leaves + LEG, line.period))
     return Sailings(sorted(sailings, key=lambda sailing: sailing.departs_at))

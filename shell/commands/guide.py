@@ -50,6 +50,7 @@ GROUPS = (
     "Trading",
     "Money",
     "Shipyard",
+    "Mail",
     "Happenings",
     "Shell",
     "Logins",

@@ -55,7 +55,7 @@ class _PublicKey(Kind):
 
 class _Password(Kind):
     name = "password"
-    secret = True
+    secret = hardens = True
 
     def harden(self, secret: str) -> str:
         return passwords.hash_password(secret)

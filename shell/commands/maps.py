@@ -21,6 +21,7 @@ from shell.screen.page import Column, Page, Style
 from shell.screen.result import Result
 from shell.syntax.declaration import command
 from shell.syntax.kinds import Count, Flag
+from sim.charting import known
 from sim.core.facts import Refusal
 from sim.core.units import Position, Seconds, jump_number
 from sim.flight.stations import PORT
@@ -30,7 +31,7 @@ from sim.voyage.items import Leg, Void
 from sim.voyage.planning import AlreadyThere, Planner, key_of
 from sim.voyage.reckoning import Reckoning
 from sim.voyage.space_steps import EMPTY_SPACE, Jump
-from sim.worlds import atlas, charts
+from sim.worlds import atlas
 from sim.worlds.charts import Entry
 from sim.worlds.ephemeris import ephemeris
 from sim.worlds.orbits import KM_PER_AU
@@ -158,7 +159,9 @@ def _stops(bridge: Bridge, destination: str | None) -> list[Entry]:
             if isinstance(item, (Leg, Void))
         ]
     return [
-        charts.entry_for(bridge.captain.id, id) if id else Entry(0, EMPTY_SPACE, position)
+        known.entry_for(bridge.captain.id, id, bridge.now)
+        if id
+        else Entry(0, EMPTY_SPACE, position)
         for id, position in ends
     ]
 
@@ -191,7 +194,7 @@ def star_map(
         return MapStar(key, entry.name, offset(entry.position_pc), number, starport, fuel)
 
     shown = {bridge.ship.system_id, *(stop.id for stop in stops)}
-    ranked = charts.chart_of(bridge.captain.id).by_distance(here)
+    ranked = known.chart_of(bridge.captain.id, bridge.now).by_distance(here)
     within = takewhile(lambda found: found[1] <= radius, ranked)
     near = list(islice((f for f in within if f[0].id not in shown), MOST_LETTERED + MOST_DOTTED))
     # On a long route they would crowd out its first stops.

@@ -12,10 +12,11 @@ from shell.syntax.kinds import Suggestion, Text, Word
 from shell.syntax.matching import MOST_CHOICES, choose, key, matches
 from shell.syntax.misuse import quoted
 from shell.wording.sentences import worded
+from sim.charting import known
 from sim.core.facts import Refusal
 from sim.players import listings
 from sim.ships.catalogue import CatalogueShip, all_ships
-from sim.worlds import atlas, charts
+from sim.worlds import atlas
 from sim.worlds.charts import Entry
 
 T = TypeVar("T")
@@ -44,11 +45,13 @@ def parsecs_to(bridge: Bridge, system: Entry) -> float:
 
 
 def nearest_first(bridge: Bridge) -> list[Entry]:
-    return charts.chart_of(bridge.captain.id).nearest_first(bridge.ship.position)
+    return known.chart_of(bridge.captain.id, bridge.now).nearest_first(bridge.ship.position)
 
 
 def suggest_systems(bridge: Bridge) -> Iterator[Suggestion]:
-    for system, parsecs in charts.chart_of(bridge.captain.id).by_distance(bridge.ship.position):
+    for system, parsecs in known.chart_of(bridge.captain.id, bridge.now).by_distance(
+        bridge.ship.position
+    ):
         port = f"port {system.port.starport}" if system.port else "unsurveyed"
         yield system.name, f"{parsecs:.1f} pc, {port}"
 
@@ -59,15 +62,15 @@ def system_argument(help: str) -> Text:
 
 def find_system(bridge: Bridge, typed: str) -> Entry:
     """A beginning that fits one surveyed system means that one, whatever contacts it fits."""
-    chart = charts.chart_of(bridge.captain.id)
+    chart = known.chart_of(bridge.captain.id, bridge.now)
     if exact := chart.by_name.get(typed) or chart.by_name.get(typed.title()):
         return exact
     initial, nearest = key(typed)[:1].upper(), chart.by_distance(bridge.ship.position)
-    known = {name: system for name, system in chart.by_name.items() if name[0] == initial}
-    known |= {system.name: system for system, _ in islice(nearest, _MOST_GUESSED_AMONG)}
-    found = matches(typed, known)
-    surveyed = [name for name in found if known[name].surveyed]
-    return known[surveyed[0]] if len(surveyed) == 1 else choose("system", typed, known)
+    named = {name: system for name, system in chart.by_name.items() if name[0] == initial}
+    named |= {system.name: system for system, _ in islice(nearest, _MOST_GUESSED_AMONG)}
+    found = matches(typed, named)
+    surveyed = [name for name in found if named[name].surveyed]
+    return named[surveyed[0]] if len(surveyed) == 1 else choose("system", typed, named)
 
 
 def system_name(system_id: int | None) -> str | None:

@@ -12,13 +12,14 @@ from shell.screen.figures import words
 from shell.syntax.kinds import Suggestion, Text, Word
 from shell.syntax.matching import choose, key, matches
 from shell.wording.sentences import worded
+from sim.charting import known
 from sim.core.facts import Refusal
 from sim.core.units import Position
 from sim.flight.stations import ARRIVAL, DEPARTURE, PORT
 from sim.voyage.items import Item, Void
 from sim.voyage.planning import Planner, key_of
 from sim.voyage.reckoning import Adrift
-from sim.worlds import atlas, charts
+from sim.worlds import atlas
 from sim.worlds.charts import Entry
 from sim.worlds.planets import Body, BodyKind, planetary_system
 
@@ -81,7 +82,7 @@ def find_place(bridge: Bridge, typed: str, at: str | None, from_id: int | None) 
     if found := _COORDINATES.fullmatch(typed):
         x, y, z = map(float, found.groups())
         return Place(None, position=(x, y, z))
-    chart = charts.chart_of(bridge.captain.id)
+    chart = known.chart_of(bridge.captain.id, bridge.now)
     if from_id is not None and at is None:
         here = chart.entries[from_id]
         local = matches(typed, stations := _stations(here, typed))

@@ -14,6 +14,7 @@ from shell.syntax.declaration import Proposal
 from shell.syntax.kinds import Count, Several
 from shell.wording.routes import item_text, station_text, step_text
 from shell.wording.sentences import sentence, worded
+from sim.charting import known
 from sim.core.facts import Refusal, Report
 from sim.core.units import Credits, Millitons, Seconds
 from sim.flight.stations import PORT
@@ -186,7 +187,8 @@ def preview_of(quote: VoyageQuote) -> Voyage:
     paid_at = None
     if lots:
         origin, there = quote.offers[0].origin_id, quote.offers[0].destination_id
-        paid_at = expected_payment(origin, there, quote.arrives, there)
+        timetable = known.timetable_of(end.ship.captain_id, end.began)
+        paid_at = expected_payment(origin, there, quote.arrives, there, timetable)
     in_system = end.system_id is not None and end.station != PORT
     return Voyage(
         destination=station_text(end.station) if in_system else name_of(end.system_id),

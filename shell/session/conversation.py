@@ -103,7 +103,7 @@ class Conversation:
         if not command.solo:
             return self._reply(call, (await self._send([call]))[0])
         try:
-            if command.secrets:
+            if command.hardened:
                 return await self._run_with_secrets(command, call)
             call = await self._prepared(command, call)
         except Refusal as refusal:
@@ -139,12 +139,12 @@ class Conversation:
 
     async def _run_with_secrets(self, command: Command, call: Invocation) -> Reply:
         """Hardening is slow on purpose, so it is done only for a call that could commit."""
-        hardened = {parameter.name: "" for parameter in command.secrets}
+        hardened = {parameter.name: "" for parameter in command.hardened}
         if not call.preview:
             if (admitted := await self.link.ask(Admit(self.caller, command.name))).refusal:
                 return self._reply(call, admitted)
             call = await self._prepared(command, call)
-            for parameter in command.secrets:
+            for parameter in command.hardened:
                 secret = call.arguments[parameter.name]
                 hardened[parameter.name] = await asyncio.to_thread(parameter.kind.harden, secret)
         call = replace(call, arguments=call.arguments | hardened)

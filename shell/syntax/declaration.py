@@ -158,6 +158,10 @@ class Command:
         return tuple(parameter for parameter in self.parameters if parameter.kind.secret)
 
     @cached_property
+    def hardened(self) -> tuple[Parameter, ...]:
+        return tuple(parameter for parameter in self.secrets if parameter.kind.hardens)
+
+    @cached_property
     def usage(self) -> str:
         parts = [p.syntax if p.default is REQUIRED else f"[{p.syntax}]" for p in self.positionals]
         own = [f"[{p.syntax}]" for p in self.parameters if not p.positional]
@@ -202,7 +206,7 @@ class Table:
             returns = hints["return"]
             forms = get_args(returns) if get_origin(returns) in (Union, UnionType) else (returns,)
             wrappers = [get_origin(form) for form in forms]
-            secret = any(parameter.kind.secret for parameter in parameters)
+            secret = any(parameter.kind.hardens for parameter in parameters)
             declared = Command(
                 name=name,
                 function=function,

@@ -36,6 +36,8 @@ class Kind:
     """Whether it takes all the words that are left, so that names need no quotes."""
     secret: ClassVar[bool] = False
     """Keeps the line out of history, and the value out of refusals and retry records."""
+    hardens: ClassVar[bool] = False
+    """Whether the game gets only `harden` of it, and never the secret itself."""
 
     def read(self, text: str) -> Any:
         return text
@@ -69,6 +71,17 @@ class Word(Kind):
 class Text(Kind):
     name = "text"
     greedy = True
+
+
+class Private(Text):
+    """Text for a sealed letter."""
+
+    secret = True
+
+    def read(self, text: str) -> str:
+        if not text.strip():
+            raise Unreadable("some text")
+        return text
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,15 +3,17 @@
 import enum
 
 from sim import audit
+from sim.charting import discoveries
 from sim.core.facts import Facts
 from sim.crew import care, day, payroll, shore
 from sim.estate import dealing, mortgage
 from sim.flight import survey
 from sim.instruments import filing
+from sim.mail import letters, mailbags
 from sim.people import health, training
 from sim.ships import consumption, upkeep, wear
 from sim.trade import custody, settlement
-from sim.voyage import belt_cycle, fuel_steps, pilot, port_steps, rescue_steps, space_steps
+from sim.voyage import belt_cycle, fuel_steps, pilot, port_steps, radio, rescue_steps, space_steps
 from sim.yards import overhaul, repair
 
 
@@ -42,6 +44,7 @@ NOTICES: dict[Weight, dict[type[Facts], str]] = {
             "Refining went badly wrong at {system}, and took {delay_seconds} more. " + _CASUALTY
         ),
         upkeep.Neglect: "Neglect has told on {ship} (upkeep missed: {missed}). " + _CASUALTY,
+        letters.LetterArrived: "A letter has come from {sender}. See: mail read {id}",
         health.CaptainDied: "Captain {name} has died. Name a successor: captain succeed NAME",
         mortgage.InstallmentMissed: (
             "You missed the installment of {amount_credits} on {ship}. "
@@ -66,6 +69,7 @@ NOTICES: dict[Weight, dict[type[Facts], str]] = {
         custody.Defaulted: (
             "Task {task} missed its deadline at {system}. You were charged {charged_credits}."
         ),
+        discoveries.ClaimRefused: "Earth refused your claim to {system}: {ground}.",
         health.Starving: "{name} is starving, and took {damage} damage.",
         day.Worsened: "{name}'s wound is worse, by {damage}. See: crew",
         health.Died: "{name} has died.",
@@ -76,12 +80,22 @@ NOTICES: dict[Weight, dict[type[Facts], str]] = {
         wear.QuirkShows: "{ship} has a fault: {symptom}. See: ship condition",
     },
     Weight.INCOME: {
+        discoveries.ClaimAwarded: (
+            "Earth awards you {amount_credits} for discovering {system}. "
+            "For the certificate, see: export {id}"
+        ),
         settlement.Paid: "Paid {amount_credits} for {task}, by signed remittance from {office}.",
         custody.Delivered: (
             "Delivered {cargo_millitons} at {system}. {payment_credits} will come by mail."
         ),
     },
     Weight.NEWS: {
+        mailbags.BagWasFirst: (
+            "You brought {system} the latest from {origin}. The mailbag paid {amount_credits}."
+        ),
+        mailbags.BagWasBehind: "The mailbag for {system} paid {amount_credits}.",
+        discoveries.ChartReceived: "{sender} has sent you the chart of {system}.",
+        radio.RadioHeard: "Radio, {captain} ({ship}): {text}",
         port_steps.Docked: "{ship} docked at {system}.",
         space_steps.Jumped: "{ship} jumped for {system}, to emerge {emerges_at}.",
         space_steps.Emerged: "{ship} emerged at {system}.",

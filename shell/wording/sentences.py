@@ -12,6 +12,7 @@ from shell.wording.designs import PROBLEMS
 from shell.wording.estate import ALERTS, ESTATE_REFUSALS
 from shell.wording.flight import CAUTIONS, ENDINGS, FLIGHT_REFUSALS
 from shell.wording.frontier import FRONTIER_REFUSALS
+from shell.wording.mail import GROUNDS, MAIL_REFUSALS, template_of
 from shell.wording.notices import FAULTS, NOTICES
 from shell.wording.refusals import REFUSALS
 from sim.core.facts import Facts, Report
@@ -37,6 +38,7 @@ for _templates in (
     ESTATE_REFUSALS,
     FLIGHT_REFUSALS,
     FRONTIER_REFUSALS,
+    MAIL_REFUSALS,
     ALERTS,
     PROBLEMS,
     CAUTIONS,
@@ -57,6 +59,11 @@ def sentence(report: Report, calendar: Calendar = GAME_TIME) -> str:
     return TEMPLATES[report.code][1].format_map(facts)
 
 
+def message_text(kind: str, body: Mapping[str, Any]) -> str:
+    facts = {name: _fact(name, value, GAME_TIME) for name, value in body.items()}
+    return template_of(kind, body).format_map(facts)
+
+
 def _fact(name: str, value: Any, calendar: Calendar) -> str:
     if value is None:
         return "unknown"
@@ -75,6 +82,8 @@ def _fact(name: str, value: Any, calendar: Calendar) -> str:
             return effect(value)
         case "ending":
             return ENDINGS[value]
+        case "ground":
+            return GROUNDS[value]
         case "symptom":
             return SYMPTOMS[value]
         case "reason":

@@ -15,6 +15,7 @@ from models.money import Kind
 from models.people import Captain, Person, Place, Terms, people_aboard
 from models.ships import FlightPlan, Lapse, Phase, Ship
 from sim.advice import rescue, tariff
+from sim.charting import known
 from sim.core.facts import Refusal
 from sim.core.resolution import success_chance
 from sim.core.units import DAY, WEEK, Credits, Seconds
@@ -35,7 +36,7 @@ from sim.voyage.quote import Voyage
 from sim.voyage.reckoning import Reckoning
 from sim.voyage.rescue_steps import AwaitHelp, Help, tender_food
 from sim.voyage.step import Step
-from sim.worlds import atlas, charts
+from sim.worlds import atlas
 from sim.worlds.charts import Entry
 from sim.yards import jobs, overhaul, repair
 
@@ -339,7 +340,7 @@ class _Exits:
         r = self.r
         if not assistance.covered_until(self.captain, r.now):
             return
-        systems = charts.chart_of(self.captain.id).by_distance(r.position)
+        systems = known.chart_of(self.captain.id, r.began).by_distance(r.position)
         port = next((s for s, _ in systems if self._suits(s)), None)
         if port and not (r.docked and port.id == r.system_id):
             call = AwaitHelp(Help.ASSISTANCE, 0, 7 * WEEK // 2, port.id)

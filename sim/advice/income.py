@@ -2,10 +2,13 @@
 
 from msgspec import Struct
 
-from models.ships import FlightPlan, Phase, Ship
+from models.mail import Mailbox
+from models.ships import FlightPlan, Ship
 from models.trade import Task, TaskState, open_tasks
-from sim.core.units import Seconds
+from sim.charting import known
+from sim.core.units import DAY, Seconds
 from sim.trade.settlement import expected_payment
+from sim.traffic.carriage import Timetable
 from sim.voyage.filed import last_stop
 
 
@@ -17,16 +20,27 @@ class Pending(Struct, frozen=True):
 
 def pending_income(ship: Ship, now: Seconds) -> list[Pending]:
     delivered = [task for task in open_tasks(ship.captain_id) if task.state is TaskState.DELIVERED]
-    return [Pending(task, _expected(ship, task, now)) for task in delivered]
+    if not delivered:
+        return []
+    timetable = known.timetable_of(ship.captain_id, now)
+    return [Pending(task, _expected(ship, task, now, timetable)) for task in delivered]
 
 
-def _expected(ship: Ship, task: Task, now: Seconds) -> Seconds | None:
+def _expected(ship: Ship, task: Task, now: Seconds, timetable: Timetable) -> Seconds | None:
     plan = FlightPlan.get_by_id(ship.id)
     assert task.delivered is not None
     bound_for = last_stop(plan) if plan.due else None
     system_id = bound_for or ship.system_id
     if system_id is None:
         return None
-    carried = expected_payment(task.origin_id, task.destination_id, task.delivered, system_id)
-    present = system_id == ship.system_id and ship.phase is not Phase.JUMP
-    return carried and max(carried, now if present else plan.arrival or now)
+    there_at = now if system_id == ship.system_id else plan.arrival or now
+    if (
+        system_id == task.origin_id != ship.system_id
+        and Mailbox.get_by_id(ship.captain_id).takes_bags
+    ):
+        return there_at  # the captain brings the filing
+    route = task.origin_id, task.destination_id, task.delivered, system_id
+    if (carried := expected_payment(*route, timetable)) is None:
+        return None
+    # Pay that is overdue has met some mishap that the captain has not heard of.
+    return max(carried, there_at) if max(carried, there_at) > now else now + DAY

@@ -3,12 +3,13 @@
 import math
 from collections.abc import Callable, Iterator
 
+from sim.charting import known
 from sim.core.units import DAY, WEEK, Credits, Seconds, ceil_div
 from sim.flight.intercept import travel_seconds
 from sim.traffic.lanes import LANE_PARSECS
-from sim.traffic.services import LEG
+from sim.traffic.network import LEG
 from sim.voyage.reckoning import Reckoning
-from sim.worlds import atlas, charts
+from sim.worlds import atlas
 from sim.worlds.charts import Entry
 from sim.worlds.ephemeris import ephemeris
 from sim.worlds.ports import Port
@@ -32,13 +33,13 @@ def time_to_come(r: Reckoning, serves: Callable[[Port], bool]) -> Seconds | None
         return None
     if r.here.port and serves(r.here.port):
         return _local_seconds(r)
-    near = charts.chart_of(r.ship.captain_id).near(r.position, LANE_PARSECS)
+    near = known.chart_of(r.ship.captain_id, r.began).near(r.position, LANE_PARSECS)
     return 2 * LEG if any(system.port and serves(system.port) for system, _ in near) else None
 
 
 def in_towing_range(r: Reckoning) -> Iterator[tuple[Entry, int]]:
     """With the hops to each, fewest first. A tug goes only by systems the captain has surveyed."""
-    chart, rim, seen = charts.chart_of(r.ship.captain_id), [r.here], {r.here.id}
+    chart, rim, seen = known.chart_of(r.ship.captain_id, r.began), [r.here], {r.here.id}
     yield r.here, 0
     for hops in range(1, MOST_TOW_HOPS + 1):
         near = (other for each in rim for other, _ in chart.near(each.position_pc, LANE_PARSECS))

@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 F = TypeVar("F", bound=Callable[..., Any])
 
 _clearers: list[Callable[[], None]] = []
+_rollback_clearers: list[Callable[[], None]] = []
 
 
 def derived(most: int = 4096) -> Callable[[F], F]:
@@ -18,6 +19,19 @@ def derived(most: int = 4096) -> Callable[[F], F]:
         return cast(F, cached)
 
     return decorate
+
+
+def until_rollback(function: F) -> F:
+    """Cache something that the code which changes its rows keeps up to date."""
+    cached = lru_cache(1)(function)
+    _rollback_clearers.append(cached.cache_clear)
+    return cast(F, cached)
+
+
+def forget_everything() -> None:
+    """Call it after a rollback."""
+    for clear in (*_clearers, *_rollback_clearers):
+        clear()
 
 
 def forget_derived() -> None:

@@ -12,7 +12,7 @@ from sim.core.units import Seconds
 
 T = TypeVar("T")
 
-_CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"  # nothing that reads as another character
+CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"  # nothing that reads as another character
 
 
 def _words(secret: bytes, key: bytes) -> Iterator[int]:
@@ -53,7 +53,7 @@ class Dice:
 
     def code(self, length: int) -> str:
         """An identifier that betrays no count of anything."""
-        return "".join(self.pick(_CODE_ALPHABET) for _ in range(length))
+        return "".join(self.pick(CODE_ALPHABET) for _ in range(length))
 
 
 def sum_odds(number: int) -> dict[int, float]:

@@ -34,6 +34,6 @@ class Handlers(Generic[P]):
 
         return register
 
-    def run(self, kind: str, packed: str | msgspec.Raw, *leading: Any) -> None:
+    def run(self, kind: str, packed: str | bytes, *leading: Any) -> None:
         payload_type, handler = self._by_kind[kind]
         handler(*leading, msgspec.json.decode(packed, type=payload_type))

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from models import database
 from models.core import Epoch, ScheduledEvent, next_event
-from sim.core.cache import forget_derived
+from sim.core.cache import forget_everything
 from sim.core.clock import Clock
 from sim.core.events import on_event
 from sim.core.facts import Refusal, Report
@@ -129,7 +129,7 @@ class Scheduler(Generic[Q]):
                 raise
             log.error("storage failed, and nothing was acknowledged: %s", error)
             database.rollback()
-            forget_derived()
+            forget_everything()
             universe.now = before
             self._stalled_until = time.monotonic() + STORAGE_RETRY
             refused = Outcome(before, refusal=StorageFailed().report())
@@ -215,6 +215,6 @@ class Scheduler(Generic[Q]):
                 raise
             report = fault(what)
         if database.undo():
-            forget_derived()
+            forget_everything()
         del universe.outbox[notices:]
         return Outcome(universe.now, refusal=report)

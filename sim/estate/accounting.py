@@ -6,13 +6,13 @@ month's grace, and neglect and unpaid wages have none.
 
 from models.money import Ledger, Valuation
 from models.people import Captain, claimants_of
-from models.ships import ISSUED_TITLES, fleet_of
+from models.ships import ISSUED_TITLES, Ship, fleet_of
 from models.trade import TaskState, open_tasks
 from sim.core import events
 from sim.core.units import MONTH, Credits
 from sim.core.universe import Universe
 from sim.crew import payroll
-from sim.estate import bills, mortgage, navy
+from sim.estate import bills, mortgage, navy, standings
 from sim.ships import upkeep
 
 
@@ -28,6 +28,12 @@ def net_worth(captain_id: int) -> Credits:
 
 def record_worth(universe: Universe, captain_id: int) -> None:
     Valuation.create(ledger_id=captain_id, time=universe.now, amount=net_worth(captain_id))
+
+
+def file_standing(universe: Universe, ship: Ship) -> None:
+    """If a month has passed, and there is a beacon to take it."""
+    if ship.system_id is not None and standings.is_due(ship.captain_id, universe.now):
+        standings.file(universe, ship, net_worth(ship.captain_id))
 
 
 @events.on_event(bills.AccountsDue)
@@ -48,4 +54,5 @@ def _settle(universe: Universe, event: bills.AccountsDue) -> None:
             mortgage.pass_boundary(universe, ship)
     if payday:
         record_worth(universe, captain.id)
+        file_standing(universe, Ship.get_by_id(captain.ship_id))
     bills.reschedule(universe, captain.id)

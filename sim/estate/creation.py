@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
+from models.mail import Mailbox
 from models.money import Account, Kind, Ledger
 from models.people import Captain, Career, Terms
 from models.players import Player
@@ -18,8 +19,9 @@ from sim.core.units import MONTH
 from sim.core.universe import Universe
 from sim.crew import roster
 from sim.crew.roster import Contract, Recruit
-from sim.estate import accounting, choices, fleet
+from sim.estate import accounting, choices, fleet, standings
 from sim.estate.starters import CONTRACTS, Starter, starter
+from sim.mail import post
 from sim.money import journal
 from sim.people.traits import ROLES, person_names
 from sim.ships import consumption
@@ -97,6 +99,7 @@ def create(universe: Universe, player: Player, charter: Charter) -> None:
         payday=universe.now + MONTH,
     )
     Ledger.create(id=captain.id)
+    Mailbox.create(id=captain.id)
     hull = fleet.Hull(
         name=charter.ship_name,
         class_name=offer.ship.name,
@@ -118,6 +121,10 @@ def create(universe: Universe, player: Player, charter: Charter) -> None:
         universe, ship, Account.RESTRICTED, Kind.OPENING, offer.restricted, "ship's credit"
     )
     accounting.record_worth(universe, captain.id)
+    accounting.file_standing(universe, ship)
+    news = standings.Commissioned(player.name, ship.name, offer.career)
+    standings.announce(universe, charter.home_id, news)
+    post.collect(universe, captain.id)
 
 
 def appoint(universe: Universe, captain: Captain, ship: Ship, recruit: Recruit) -> None:

@@ -14,9 +14,10 @@ from sim.core.units import Credits, Seconds
 from sim.core.universe import Universe
 from sim.crew import day, payroll, roster, shore
 from sim.crew.roster import Recruit
-from sim.estate import bills, creation, fleet, mortgage, navy, starters
+from sim.estate import bills, creation, fleet, mortgage, navy, standings, starters
 from sim.estate.fleet import Hull
 from sim.mail import post
+from sim.mail.envelopes import Party, Role
 from sim.money import finance, journal
 from sim.people.traits import CHARACTERISTICS, JACK
 from sim.ships import berth, consumption, upkeep
@@ -101,6 +102,8 @@ def go_bankrupt(universe: Universe, captain: Captain, succession: Succession) ->
         write_off(universe, ship)
     cash = journal.funds_of(captain.id).liquid
     journal.post(universe, flagship, Account.LIQUID, Kind.LIQUIDATION, -cash, "to the lender")
+    news = standings.Bankrupted(Party(Role.CAPTAIN, captain.id).name, flagship.name)
+    standings.announce(universe, berth.docked_at(flagship).id, news)
     _begin_again(universe, captain, succession)
 
 
@@ -127,6 +130,7 @@ def succeed(universe: Universe, captain: Captain, succession: Succession) -> Non
         consumption.muster(universe, ship)
         return
     stranded = [person for person in people_of(captain.id) if person.ship_id == ship.id]
+    post.leave_beacon(universe, captain.id)
     write_off(universe, ship)
     _begin_again(universe, captain, succession)
     for person in stranded:

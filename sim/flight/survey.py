@@ -1,12 +1,15 @@
 """What a ship finds where it comes out of Jump. Rulebook: Survey and mapping."""
 
+from models.discoveries import Observation, observations_of
 from models.ships import Ship
 from models.worlds import System
 from sim.core.cache import forget_derived
 from sim.core.facts import Notice
 from sim.core.universe import Universe
+from sim.mail.background import FEDERATION
 from sim.players.notices import notify
-from sim.traffic.services import LEG, open_services
+from sim.traffic.network import LEG
+from sim.traffic.services import open_services
 from sim.worlds import atlas, charts, frontier
 from sim.worlds.ephemeris import approaches
 
@@ -26,11 +29,16 @@ def look_around(universe: Universe, ship: Ship) -> None:
     captain_id, system_id = ship.captain_id, ship.system_id
     if system_id is None and charts.has_sounded(captain_id, ship.position):
         return None
-    if system_id is not None and charts.entry_for(captain_id, system_id).surveyed:
+    if system_id is not None and (
+        system_id in FEDERATION or observations_of(captain_id, system_id)
+    ):
         return None
     frontier.resolve(universe.secret, [ship.position])
     if system_id is not None:
         _open_to_traffic(universe, System.get_by_id(system_id))
+        Observation.create(
+            captain_id=captain_id, system_id=system_id, ship_name=ship.name, time=universe.now
+        )
     contacts = charts.observe(captain_id, ship.position, system_id, universe.now)
     if system_id is None:
         return notify(universe, captain_id, Sounded(contacts))

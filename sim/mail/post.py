@@ -1,103 +1,126 @@
-"""Carrying letters. Rulebook: Light and carriage.
+"""Delivering letters. Rulebook: Light and carriage.
 
-Mail to an office schedules only its next hop. Mail to a captain spreads everywhere, and
-acts as soon as the captain's horizon passes it.
+A letter acts as soon as the horizon of its addressee's system passes its dispatch. Only a
+player landing there can bring it unannounced: anyone who lands elsewhere is still a whole
+scheduled leg away, so each letter's arrival is looked at again within that time.
 """
 
-from models.mail import CaptainHorizon, Letter, letters_awaiting
-from models.people import Captain
-from models.ships import Ship
+from models.mail import (
+    Letter,
+    Mailbox,
+    blocks_by,
+    letters_aboard,
+    letters_awaited_at,
+    letters_awaiting,
+)
 from sim.core import events
-from sim.core.units import WEEK
+from sim.core.units import Seconds
 from sim.core.universe import Universe
-from sim.mail import envelopes
-from sim.mail.envelopes import Message, Party, Role
+from sim.mail import envelopes, knowledge
+from sim.mail.envelopes import PUBLIC, Message, Party, Role
 from sim.traffic import carriage
-from sim.traffic.carriage import Horizon
-
-UNROUTED_RETRY = WEEK
+from sim.traffic.network import LEG
 
 
-class LetterLands(events.Event, frozen=True, tag="letter_lands"):
-    system_id: int
-    office_id: int
-
-
-class MailDue(events.Event, frozen=True, tag="mail_due"):
-    """A carrier with something for the captain reaches the captain's system."""
+class LetterDue(events.Event, frozen=True, tag="letter_due"):
+    pass
 
 
 def send(
-    universe: Universe, sender: Party, addressee: Party, origin_id: int, message: Message
+    universe: Universe,
+    sender: Party,
+    addressee: Party,
+    origin_id: int | None,
+    message: Message,
+    event_at: Seconds | None = None,
+    **terms: int | None,
 ) -> Letter:
-    letter = envelopes.write(universe, sender, addressee, origin_id, message)
-    if addressee.role is Role.OFFICE:
-        _forward(universe, LetterLands(letter.id, origin_id, addressee.id))
-    else:
-        collect(universe, addressee.id)
+    """With no origin, it waits aboard its sender's ship for the next beacon."""
+    letter = envelopes.write(universe, sender, addressee, message, event_at, **terms)
+    if origin_id is not None:
+        _dispatch(universe, letter, origin_id)
     return letter
 
 
-@events.on_event(LetterLands)
-def _forward(universe: Universe, event: LetterLands) -> None:
-    hops = carriage.quickest(event.system_id, event.office_id, universe.now)
-    if hops is None:
-        # An obligation never expires: it waits for a service to open.
-        events.schedule(universe, event, universe.now + UNROUTED_RETRY)
-    elif hops:
-        onward = LetterLands(event.subject, hops[0].line.destination_id, event.office_id)
-        events.schedule(universe, onward, hops[0].arrives)
-    else:
-        letter = Letter.get_by_id(event.subject)
-        envelopes.receive(universe, letter, Party(Role.OFFICE, event.office_id))
+def broadcast(
+    universe: Universe,
+    sender: Party,
+    origin_id: int,
+    message: Message,
+    event_at: Seconds | None = None,
+) -> Letter:
+    """It is stored once, and known wherever a horizon has passed it."""
+    return send(universe, sender, PUBLIC, origin_id, message, event_at)
 
 
-def horizon_of(universe: Universe, captain_id: int) -> Horizon:
-    """What has reached a captain: what the ship carries, and what the local beacon holds."""
-    stored = CaptainHorizon.find(captain_id)
-    carried = stored.marks if stored else {}
-    system_id = _whereabouts(captain_id)
-    if system_id is None:
-        return carried
-    return carriage.merged(carried, carriage.horizon(system_id, universe.now))
+def _dispatch(universe: Universe, letter: Letter, origin_id: int) -> None:
+    envelopes.sign(universe, letter, origin_id, universe.now)
+    addressee = Party.at(letter.addressee)
+    if addressee.role is Role.OFFICE:
+        _await(universe, letter, addressee.id)
+    elif addressee.role is Role.CAPTAIN:
+        _await(universe, letter, knowledge.whereabouts(addressee.id))
 
 
-def leave_beacon(universe: Universe, captain_id: int) -> None:
-    """Take on what the beacon holds. Call it as the ship is about to Jump."""
-    collect(universe, captain_id)
-    marks = horizon_of(universe, captain_id)
-    if stored := CaptainHorizon.find(captain_id):
-        stored.marks = marks
-    else:
-        CaptainHorizon.create(id=captain_id, marks=marks)
-    events.cancel(MailDue, captain_id)
+def _await(universe: Universe, letter: Letter, system_id: int | None) -> None:
+    """Deliver a letter if it has reached its addressee, or else look again when it might."""
+    if letter.closed is not None or letter.origin_id is None or letter.dispatched is None:
+        return
+    now, letter.awaited_at_id = universe.now, None
+    events.cancel(LetterDue, letter.id)
+    if letter.life is not None and now > letter.dispatched + letter.life:
+        letter.closed = now
+    elif system_id is not None and letter.held_at_id in (None, system_id):
+        due = carriage.arrival_by(letter.origin_id, system_id, letter.dispatched, now + LEG)
+        if due <= now:
+            letter.closed = now
+            _hand_over(universe, letter, system_id)
+        else:
+            letter.awaited_at_id = system_id
+            events.schedule(universe, LetterDue(letter.id), due)
+
+
+def _hand_over(universe: Universe, letter: Letter, system_id: int) -> None:
+    sender, addressee = Party.at(letter.sender), Party.at(letter.addressee)
+    blocks = blocks_by(addressee.id) if sender.role is addressee.role is Role.CAPTAIN else ()
+    if all(block.player_id != sender.id for block in blocks):
+        envelopes.receive(universe, letter, addressee, system_id)
+
+
+@events.on_event(LetterDue)
+def _look_again(universe: Universe, event: LetterDue) -> None:
+    letter = Letter.get_by_id(event.subject)
+    _await(universe, letter, letter.awaited_at_id)
+
+
+def bag_lands(universe: Universe, system_id: int) -> None:
+    """Deliver whatever a player has just brought."""
+    letters = [(each, each.origin_id, each.dispatched) for each in letters_awaited_at(system_id)]
+    if letters:
+        since = min(dispatched or 0 for *_, dispatched in letters)
+        marks = knowledge.view_at(system_id, universe.now).marks(since, universe.now)
+        for letter, origin_id, dispatched in letters:
+            if marks.get(origin_id or 0, -1) >= (dispatched or 0):
+                _await(universe, letter, system_id)
 
 
 def collect(universe: Universe, captain_id: int) -> None:
-    """Act on every letter that has reached a captain, and wait for the next."""
-    captain = Party(Role.CAPTAIN, captain_id)
-    system_id = _whereabouts(captain_id)
-    letters = letters_awaiting(captain.address)
-    if not letters or system_id is None:
+    """Exchange mail with the beacon. Call it whenever a captain comes into a system."""
+    captain, system_id = Party(Role.CAPTAIN, captain_id), knowledge.whereabouts(captain_id)
+    if system_id is None:
         return
-    horizon = horizon_of(universe, captain_id)
-    for letter in letters:
-        # A handler may send mail of its own, and so have collected the later ones already.
-        if letter.received is None and horizon.get(letter.origin_id, -1) >= letter.dispatched:
-            envelopes.receive(universe, letter, captain)
-    coming = (
-        carriage.arrival(letter.origin_id, system_id, letter.dispatched)
-        or universe.now + UNROUTED_RETRY
-        for letter in letters_awaiting(captain.address)
-    )
-    if due := min(coming, default=None):
-        events.schedule(universe, MailDue(captain_id), due)
+    knowledge.forget_superseded(Mailbox.get_by_id(captain_id), system_id, universe.now)
+    for letter in letters_awaiting(captain.address):
+        _await(universe, letter, system_id)
+    for letter in letters_aboard(captain.address):
+        _dispatch(universe, letter, system_id)
 
 
-@events.on_event(MailDue)
-def _carrier_arrives(universe: Universe, event: MailDue) -> None:
-    collect(universe, event.subject)
-
-
-def _whereabouts(captain_id: int) -> int | None:
-    return Ship.get_by_id(Captain.get_by_id(captain_id).ship_id).system_id
+def leave_beacon(universe: Universe, captain_id: int) -> None:
+    """Take on what the beacon holds. Call it as a captain is about to leave a system."""
+    collect(universe, captain_id)
+    if (system_id := knowledge.whereabouts(captain_id)) is not None:
+        mailbox = Mailbox.get_by_id(captain_id)
+        mailbox.beacons = (*mailbox.beacons, (system_id, universe.now))
+    for letter in letters_awaiting(Party(Role.CAPTAIN, captain_id).address):
+        _await(universe, letter, None)

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from models.ships import Ship
 from models.trade import claims_since
+from sim.charting import known
 from sim.core.cache import derived
 from sim.core.dice import Dice
 from sim.core.tables import read_table
@@ -15,8 +16,9 @@ from sim.core.universe import Universe
 from sim.ships import berth
 from sim.trade.commodities import COMMODITIES
 from sim.traffic.lanes import MOST_HOPS, Lane, lanes_from
-from sim.traffic.services import LEG
-from sim.worlds import atlas, charts
+from sim.traffic.network import LEG
+from sim.traffic.services import LONGEST_WAIT
+from sim.worlds import atlas
 
 CREDITS_PER_TON_HOP = 3500
 PENALTY_PER_TON = 500
@@ -27,6 +29,8 @@ OPEN_DAYS = 7
 POSTING_DAYS = 3
 """Freight for any one destination is posted this often."""
 CODE_LENGTH = 7
+NEWS_OF_A_SYSTEM: Seconds = LEG + MOST_HOPS * (LONGEST_WAIT + LEG)
+"""By when word of a first visit has surely reached every port that could ship there."""
 
 
 class _Volume(Struct):
@@ -82,24 +86,27 @@ def open_offers(universe: Universe, system_id: int) -> list[Offer]:
     today = universe.now // DAY
     days = range(today - OPEN_DAYS + 1, today + 1)
     taken = {code for (code,) in claims_since(system_id, days[0] * DAY)}
-    posted = (offer for day in days for offer in _posted(universe, system_id, day))
+    posted = (offer for day in days for offer in posted_on(universe, system_id, day))
     return [offer for offer in posted if offer.code not in taken]
 
 
 def offers_for(universe: Universe, ship: Ship) -> list[Offer]:
     """Those at a ship's berth whose destinations are on its captain's chart."""
     board = open_offers(universe, berth.docked_at(ship).id)
-    return [offer for offer in board if charts.is_charted(ship.captain_id, offer.destination_id)]
+    return [
+        offer
+        for offer in board
+        if known.is_charted(ship.captain_id, offer.destination_id, universe.now)
+    ]
 
 
 @derived()
-def _posted(universe: Universe, system_id: int, day: int) -> tuple[Offer, ...]:
+def posted_on(universe: Universe, system_id: int, day: int) -> tuple[Offer, ...]:
     profile = atlas.system(system_id).profile
     if not profile.population:
         return ()
     volume = _VOLUMES[profile.starport]
-    # Shippers hear of a new system no sooner than a carrier could have told them.
-    lanes = lanes_from(system_id, atlas.era(day * DAY - MOST_HOPS * LEG))
+    lanes = lanes_from(system_id, atlas.era(day * DAY - NEWS_OF_A_SYSTEM))
     settled = [lane for lane in lanes if _is_settled(lane.stops[-1])]
     offers = []
     for lane in settled[:DESTINATIONS]:

@@ -14,6 +14,7 @@ from sim.mail.envelopes import Envelope, Message, Party, Role, on_mail
 from sim.money import debts
 from sim.players.notices import notify
 from sim.traffic import carriage
+from sim.traffic.carriage import Timetable
 from sim.worlds import atlas
 
 
@@ -41,11 +42,11 @@ def file(universe: Universe, task: Task) -> None:
 
 
 def expected_payment(
-    origin_id: int, destination_id: int, delivered: Seconds, collected_at: int
+    origin_id: int, destination_id: int, delivered: Seconds, collected_at: int, known: Timetable
 ) -> Seconds | None:
     """When the timetable would bring the money to a system. It looks at no letter."""
-    filed = carriage.arrival(destination_id, origin_id, delivered)
-    return None if filed is None else carriage.arrival(origin_id, collected_at, filed)
+    filed = carriage.arrival(destination_id, origin_id, delivered, known)
+    return None if filed is None else carriage.arrival(origin_id, collected_at, filed, known)
 
 
 @on_mail(SettlementFiling)

@@ -1,76 +1,127 @@
 """How soon carriers can bring anything from one system to another.
 
-Rulebook: Light and carriage. `quickest` looks forward from a dispatch and `horizon` looks
-back from a place; they agree, because both ride the same timetable.
+Rulebook: Light and carriage. A beacon gives every carrier a copy of all that it holds, so
+nothing is stored for an envelope on its way. `spread` looks forward from a dispatch and
+`horizon` looks back from a place; they agree, because both ride the same carriers.
 """
 
 import heapq
-
-from msgspec import Struct
+from collections.abc import Container, Iterator
+from typing import NamedTuple, TypeAlias
 
 from sim.core.cache import derived
 from sim.core.units import Seconds
-from sim.traffic.services import LEG, Line, arrivals, departures
+from sim.traffic.network import LEG, Gap, Hop, network
 
-Horizon = dict[int, Seconds]
+Horizon: TypeAlias = dict[int, Seconds]
 """For each origin, the latest dispatch that has arrived."""
+Contact: TypeAlias = tuple[int, Seconds]
+"""A system's beacon, as it stood at some time."""
+_NEVER = -(2**62)
 
 
-class Hop(Struct, frozen=True):
-    line: Line
-    departs: Seconds
+class Timetable(NamedTuple):
+    """The part of the schedule that someone knows of. It counts on no player."""
 
-    @property
-    def arrives(self) -> Seconds:
-        return self.departs + LEG
+    systems: Container[int]
+    gaps: tuple[Gap, ...]
+
+
+def spread(
+    origin_id: int, dispatched: Seconds, known: Timetable | None = None
+) -> Iterator[tuple[Seconds, int, Hop | None]]:
+    """Each system that a dispatch reaches, soonest first, with the hop that brings it."""
+    outward = network().outward
+    best = {origin_id: dispatched}
+    queue: list[tuple[Seconds, int, int, Hop | None]] = [(dispatched, origin_id, 0, None)]
+    while queue:
+        time, system_id, _, hop = heapq.heappop(queue)
+        if time > best[system_id]:
+            continue
+        yield time, system_id, hop
+        for link in outward.get(system_id, ()):
+            onward = link.destination_id
+            if onward in best and best[onward] <= time:
+                continue
+            if known is None:
+                hop = link.first_to_arrive(time)
+            else:
+                hop = link.sailing(time, known.gaps) if onward in known.systems else None
+            if hop and (onward not in best or hop.arrives < best[onward]):
+                best[onward] = hop.arrives
+                heapq.heappush(queue, (hop.arrives, onward, system_id, hop))
+
+
+def quickest(
+    origin_id: int, destination_id: int, dispatched: Seconds, known: Timetable | None = None
+) -> tuple[Hop, ...] | None:
+    """The carriers that arrive first, or None when none connects the two."""
+    return _quickest(origin_id, destination_id, dispatched, known, network().version)
 
 
 @derived()
-def quickest(origin_id: int, destination_id: int, dispatched: Seconds) -> tuple[Hop, ...] | None:
-    """The sailings that arrive first, or None when no service connects the two."""
-    settled = set()
-    queue: list[tuple[Seconds, int, tuple[Hop, ...]]] = [(dispatched, origin_id, ())]
-    best = {origin_id: dispatched}
-    while queue:
-        time, system_id, hops = heapq.heappop(queue)
+def _quickest(
+    origin_id: int, destination_id: int, dispatched: Seconds, known: Timetable | None, _: int
+) -> tuple[Hop, ...] | None:
+    brought: dict[int, Hop | None] = {}
+    for _time, system_id, hop in spread(origin_id, dispatched, known):
+        brought[system_id] = hop
         if system_id == destination_id:
-            return hops
-        if system_id in settled:
-            continue
-        settled.add(system_id)
-        for line in departures(system_id):
-            hop, onward = Hop(line, line.next_departure(time)), line.destination_id
-            if onward not in best or hop.arrives < best[onward]:
-                best[onward] = hop.arrives
-                heapq.heappush(queue, (hop.arrives, onward, (*hops, hop)))
+            hops = []
+            while hop:
+                hops.append(hop)
+                hop = brought[hop.origin_id]
+            return tuple(hops[::-1])
     return None
 
 
-def arrival(origin_id: int, destination_id: int, dispatched: Seconds) -> Seconds | None:
-    hops = quickest(origin_id, destination_id, dispatched)
+def arrival(
+    origin_id: int, destination_id: int, dispatched: Seconds, known: Timetable | None = None
+) -> Seconds | None:
+    hops = quickest(origin_id, destination_id, dispatched, known)
     if hops is None:
         return None
     return hops[-1].arrives if hops else dispatched
 
 
-def horizon(system_id: int, now: Seconds) -> Horizon:
-    """What has reached a place."""
-    marks: Horizon = {}
-    queue = [(-now, system_id)]
+def arrival_by(origin_id: int, destination_id: int, dispatched: Seconds, by: Seconds) -> Seconds:
+    """Its arrival, or `by` if that is sooner. The search goes no further than it must."""
+    for time, system_id, _ in spread(origin_id, dispatched):
+        if time >= by or system_id == destination_id:
+            return min(time, by)
+    return by
+
+
+def horizon(contacts: tuple[Contact, ...], since: Seconds) -> Horizon:
+    """What has reached any of these beacons, of the dispatches from `since` on."""
+    return _horizon(contacts, since, network().version)
+
+
+@derived(256)
+def _horizon(contacts: tuple[Contact, ...], since: Seconds, _: int) -> Horizon:
+    inward, marks = network().inward, dict(sorted(contacts))
+    queue = sorted((-time, system_id) for system_id, time in marks.items())
     while queue:
         negated, place = heapq.heappop(queue)
-        if place in marks:
+        if (time := -negated) < marks[place]:
             continue
-        marks[place] = -negated
-        for line in arrivals(place):
-            if line.origin_id in marks:
+        for link in inward.get(place, ()):
+            mark = marks.get(link.origin_id, _NEVER)
+            if mark >= time:
                 continue
-            departs = line.last_departure(-negated - LEG)
-            # Nothing was dispatched before the universe began.
-            if departs is not None and departs >= 0:
-                heapq.heappush(queue, (-departs, line.origin_id))
+            departs = link.last_to_arrive(time)
+            if departs is not None and departs > mark and departs >= since:
+                marks[link.origin_id] = departs
+                heapq.heappush(queue, (-departs, link.origin_id))
     return marks
 
 
-def merged(one: Horizon, other: Horizon) -> Horizon:
-    return one | {origin: max(mark, one.get(origin, mark)) for origin, mark in other.items()}
+def last_landing(system_id: int, now: Seconds) -> Seconds:
+    """A place hears nothing from outside between one carrier and the next."""
+    latest = _NEVER
+    for link in network().inward.get(system_id, ()):
+        if link.line and (departs := link.line.last_departure(now - LEG)) is not None:
+            latest = max(latest, departs + LEG)
+        if link.arrivals:
+            latest = max(latest, link.arrivals[-1])
+    return latest

@@ -1,45 +1,40 @@
-"""Background traffic as a timetable: where a vessel is, is arithmetic."""
+"""Opening scheduled services, losing their vessels, and recording players' passages.
+
+Rulebook: Where traffic exists. New services open in the future, so the past never changes.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from itertools import pairwise, product
 
 from msgspec import Struct
 
-from models.traffic import Service, services_calling_at
-from sim.core.cache import derived, forget_derived
-from sim.core.units import DAY, Seconds, ceil_div
+from models.ships import Ship
+from models.traffic import Loss, Passage, Service
+from sim.core.units import DAY, HOUR, MONTH, Seconds, ceil_div
 from sim.core.universe import Universe
 from sim.ships.names import vessel_name
 from sim.traffic.lanes import LANE_PARSECS, daily_flows
+from sim.traffic.network import LEG, STOPOVER, Gap, Line, network
 from sim.worlds import atlas
 
-LEG: Seconds = 7 * DAY
-STOPOVER: Seconds = DAY
 ROUND_TRIP: Seconds = 2 * (LEG + STOPOVER)
 FEWEST_VESSELS = 2
 """Even a link between empty systems has these, so that mail crosses it."""
+LONGEST_WAIT: Seconds = ROUND_TRIP // FEWEST_VESSELS
+LONG_RANGE_PERIOD: Seconds = MONTH
+REPLACEMENT: Seconds = 2 * MONTH
+IN_SIGHT: Seconds = HOUR
+_WHEREABOUTS = ("port",) * 55 + ("locus",) * 30 + ("other body",) * 15
 
 
-class Line(Struct, frozen=True):
-    """One direction of a service."""
-
-    service_id: int
-    origin_id: int
-    destination_id: int
-    first: Seconds
-    period: Seconds
-    vessels: int
-
-    def next_departure(self, time: Seconds) -> Seconds:
-        return self.first + max(0, ceil_div(time - self.first, self.period)) * self.period
-
-    def last_departure(self, time: Seconds) -> Seconds | None:
-        return None if time < self.first else time - (time - self.first) % self.period
-
-    def vessel(self, universe: Universe, departure: Seconds) -> str:
-        number = (departure - self.first) // self.period % self.vessels
-        return vessel_name(universe.stream("vessel", self.service_id, number))
+class Sighting(Struct, frozen=True):
+    vessel: str
+    inbound: bool
+    other_id: int
+    edge: Seconds
+    """When it emerges, or Jumps."""
+    place: str
 
 
 def open_services(universe: Universe, system_ids: Iterable[int], opens: Seconds) -> None:
@@ -51,37 +46,94 @@ def open_services(universe: Universe, system_ids: Iterable[int], opens: Seconds)
         for lane, daily in daily_flows(system_id):
             for ends in pairwise(lane.stops):
                 flows[_link(*ends)] += daily
-    for home_id, away_id in sorted(links):
+    for ends in sorted(links):
         # A vessel makes two departures a round trip.
-        vessels = max(FEWEST_VESSELS, round(flows[home_id, away_id] * ROUND_TRIP / DAY / 2))
-        period = ceil_div(ROUND_TRIP, vessels)
-        phase = universe.stream("service", home_id, away_id).below(period)
-        Service.create(
-            home_id=home_id,
-            away_id=away_id,
-            vessels=vessels,
-            period=period,
-            phase=phase,
-            opens=opens,
-        )
-    forget_derived()
+        vessels = max(FEWEST_VESSELS, round(flows[ends] * ROUND_TRIP / DAY / 2))
+        _open(universe, ends, vessels, ceil_div(ROUND_TRIP, vessels), opens)
+
+
+def open_long_range(universe: Universe, opens: Seconds) -> None:
+    """One vessel a month crosses the shortest gap to each island of visited systems."""
+    while beyond := set(atlas.visited_ids()) - (served := _served_from(atlas.SOL)):
+        ends = min(product(sorted(served), sorted(beyond)), key=_parsecs)
+        _open(universe, _link(*ends), 1, LONG_RANGE_PERIOD, opens)
+
+
+def _parsecs(ends: tuple[int, int]) -> float:
+    return atlas.distance_pc(atlas.system(ends[0]).position_pc, atlas.system(ends[1]).position_pc)
+
+
+def _served_from(system_id: int) -> set[int]:
+    found, rim = set(), {system_id}
+    while rim:
+        found |= rim
+        rim = {line.destination_id for each in rim for line in departures(each)} - found
+    return found
 
 
 def _link(one: int, other: int) -> tuple[int, int]:
     return min(one, other), max(one, other)
 
 
-@derived()
-def departures(system_id: int) -> tuple[Line, ...]:
-    return tuple(_line(s, s.home_id == system_id) for s in services_calling_at(system_id))
+def _open(
+    universe: Universe, ends: tuple[int, int], vessels: int, period: Seconds, opens: Seconds
+) -> None:
+    carriers, phase = network(), universe.stream("service", *ends).below(period)
+    row = Service.create(
+        home_id=ends[0], away_id=ends[1], vessels=vessels, period=period, phase=phase, opens=opens
+    )
+    carriers.add_service(row.id, *ends, vessels, period, phase, opens)
 
 
-@derived()
-def arrivals(system_id: int) -> tuple[Line, ...]:
-    return tuple(_line(s, s.away_id == system_id) for s in services_calling_at(system_id))
+def departures(system_id: int) -> list[Line]:
+    return [link.line for link in network().outward.get(system_id, ()) if link.line]
 
 
-def _line(service: Service, outward: bool) -> Line:
-    ends = (service.home_id, service.away_id)[:: 1 if outward else -1]
-    first = service.opens + service.phase + (0 if outward else LEG + STOPOVER)
-    return Line(service.id, ends[0], ends[1], first, service.period, service.vessels)
+def vessel_of(universe: Universe, line: Line, departure: Seconds) -> str:
+    """A replacement takes the name of the vessel that was lost."""
+    ends = _link(line.origin_id, line.destination_id)
+    return vessel_name(universe.stream("vessel", *ends, line.vessel_number(departure)))
+
+
+def lose_vessel(universe: Universe, line: Line, departure: Seconds, system_id: int) -> Gap:
+    """It delivers nothing that it has not yet landed."""
+    carriers, now = network(), universe.now
+    gap = Gap(line.service_id, line.vessel_number(departure), system_id, now, now + REPLACEMENT)
+    Loss.create(**gap._asdict())
+    carriers.add_gap(gap)
+    return gap
+
+
+def land_passage(universe: Universe, ship: Ship, origin_id: int, departed: Seconds) -> bool:
+    """Record a player's mailbag, and say whether it brought anything new."""
+    assert ship.system_id is not None
+    carriers = network()
+    link = carriers.find(origin_id, ship.system_id)
+    latest = link.last_to_arrive(universe.now) if link else None
+    if origin_id == ship.system_id or (latest is not None and latest >= departed):
+        return False
+    row = Passage.create(
+        origin_id=origin_id,
+        destination_id=ship.system_id,
+        departed=departed,
+        arrived=universe.now,
+        captain_id=ship.captain_id,
+        ship_name=ship.name,
+    )
+    carriers.add_passage(row.id, origin_id, ship.system_id, departed, universe.now)
+    return True
+
+
+def in_sight(universe: Universe, system_id: int) -> Iterator[Sighting]:
+    """Scheduled traffic can be seen from an hour before its route edge to an hour after."""
+    carriers, now = network(), universe.now
+    for link in (*carriers.outward.get(system_id, ()), *carriers.inward.get(system_id, ())):
+        if (line := link.line) is None:
+            continue
+        inbound = line.destination_id == system_id
+        flown, other = (LEG, line.origin_id) if inbound else (0, line.destination_id)
+        departs = line.next_departure(now - IN_SIGHT - flown, link.gaps)
+        while (edge := departs + flown) <= now + IN_SIGHT:
+            place = universe.stream("whereabouts", system_id, other, edge).pick(_WHEREABOUTS)
+            yield Sighting(vessel_of(universe, line, departs), inbound, other, edge, place)
+            departs = line.next_departure(departs + 1, link.gaps)

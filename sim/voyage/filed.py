@@ -9,8 +9,9 @@ from typing import TypeAlias
 import msgspec
 from msgspec import Struct
 
-from models.ships import FlightPlan
+from models.ships import FlightPlan, Ship
 from sim.core.facts import Report
+from sim.core.units import Seconds
 from sim.voyage import items
 from sim.voyage.belt_cycle import Belt
 from sim.voyage.fuel_steps import Collect, Refine
@@ -94,3 +95,13 @@ def last_stop(plan: FlightPlan) -> int | None:
         if isinstance(step, (Dock, Jump)):
             return step.system_id if isinstance(step, Dock) else step.destination_id
     return None
+
+
+def next_beacon(ship: Ship, now: Seconds) -> tuple[int, Seconds] | None:
+    """Where and when mail written now could be posted, as far as the captain can tell."""
+    if ship.system_id is not None:
+        return ship.system_id, now
+    plan = FlightPlan.get_by_id(ship.id)
+    steps = (s for s in filed(plan).steps[plan.cursor :] if isinstance(s, (Jump, AwaitHelp)))
+    bound_for = next((step.destination_id for step in steps if step.destination_id), None)
+    return (bound_for, plan.due) if bound_for and plan.due else None

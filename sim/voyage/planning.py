@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from models.flight import Side, Station
 from models.money import Kind
 from models.ships import FlightPlan, Ship
+from sim.charting import known
 from sim.core.facts import Refusal
 from sim.core.units import Millitons, Seconds
 from sim.flight.intercept import travel_seconds
@@ -29,7 +30,7 @@ from sim.voyage.layout import ENOUGH
 from sim.voyage.quote import Voyage, VoyageQuote, binding_step, bound_item
 from sim.voyage.reckoning import Reckoning
 from sim.voyage.space_steps import Jump, name_of
-from sim.worlds import atlas, charts
+from sim.worlds import atlas
 from sim.worlds.charts import Entry
 from sim.worlds.ephemeris import ephemeris
 from sim.worlds.planets import Body, BodyKind
@@ -140,7 +141,9 @@ class Planner:
         return start_from(self.outset, self._fuel, self.wishes)
 
     def _search(self, start: Start, margins: bool = True) -> Search:
-        return Search(start, charts.chart_of(self.ship.captain_id), self.wishes.aim, margins)
+        return Search(
+            start, known.chart_of(self.ship.captain_id, self.now), self.wishes.aim, margins
+        )
 
     @cached_property
     def _outward(self) -> Iterator[Route]:
@@ -291,7 +294,7 @@ def is_dead_end(quote: VoyageQuote) -> bool:
     end = quote.end
     if end.system_id is not None and end.here.sells_fuel:
         return False
-    chart = charts.chart_of(end.ship.captain_id)
+    chart = known.chart_of(end.ship.captain_id, end.began)
     with suppress(Refusal):
         start = start_from(end, quote.worst_fuel, Wishes())
         return not any(route.end.sells_fuel for route in Search(start, chart, Aim.FASTEST).routes())

@@ -10,6 +10,7 @@ from contextlib import suppress
 from models.flight import Side, Station, Trajectory
 from models.money import Kind
 from models.ships import FlightPlan, Phase, Ship
+from sim.charting import known
 from sim.core.facts import Refusal
 from sim.core.units import DAY, Millitons, Seconds
 from sim.flight import frontier_fuel, intercept, stations
@@ -79,7 +80,7 @@ class Reckoning:
         return copy.copy(self)
 
     def charted(self, system_id: int) -> Entry:
-        return charts.entry_for(self.ship.captain_id, system_id)
+        return known.entry_for(self.ship.captain_id, system_id, self.began)
 
     @property
     def here(self) -> Entry:

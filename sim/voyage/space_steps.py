@@ -12,9 +12,10 @@ from sim.core.resolution import throw
 from sim.core.units import DAY, KILOSECOND, Position, Seconds, jump_number
 from sim.core.universe import Universe
 from sim.crew import day
+from sim.estate import accounting
 from sim.flight import jump, legs, stations, survey
 from sim.flight.jump import Emergence
-from sim.mail import post
+from sim.mail import mailbags, post
 from sim.people.duty import Assignment
 from sim.players.notices import notify, record_roll
 from sim.ships import casualties, consumption, damage
@@ -223,6 +224,8 @@ class Jump(Step, frozen=True, tag="jump"):
         plan.jump_dms = (("initiation Effect", initiation.effect), *dms.items())
         plan.jumped_from_id = ship.system_id
         ship.use = replace(ship.use, jumps=ship.use.jumps + 1)
+        accounting.file_standing(universe, ship)
+        mailbags.take(universe, ship, self.destination_id)
         post.leave_beacon(universe, ship.captain_id)
         day.leave_behind(universe, ship)
         ship.phase, ship.system_id = Phase.JUMP, None
@@ -258,6 +261,7 @@ class Jump(Step, frozen=True, tag="jump"):
         survey.look_around(universe, ship)
         if self.destination_id is not None:
             ship.station = self._emergence_point(Reckoning(ship, universe.now), dice, delay)
+            mailbags.hand_over(universe, ship)
             post.collect(universe, ship.captain_id)
         return Then.DONE
 

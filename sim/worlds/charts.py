@@ -1,7 +1,7 @@
-"""What a captain knows of the map. Rulebook: Systems and charts; Survey and mapping.
+"""The charts that a ship carries. Rulebook: Systems and charts; Survey and mapping.
 
-Screens, completion and planners ask here, and never the atlas. A contact is a name and a
-position; a surveyed system is known in full.
+A contact is a name and a position; a surveyed system is known in full. `sim.charting` adds the
+charts that arrive as news.
 """
 
 import math
@@ -60,7 +60,7 @@ class Entry(Struct, frozen=True, gc=False):
         return self.measured or approaches(atlas.system(self.id))
 
 
-def _entry(row: Sequence[Any], surveyed: bool) -> Entry:
+def entry_of(row: Sequence[Any], surveyed: bool) -> Entry:
     id, name, x, y, z, starport, population, locus_km, source_km = row[:9]
     if not surveyed and id > len(CATALOGUE):
         return Entry(id, name, (x, y, z))
@@ -130,24 +130,24 @@ class Chart:
 
 @derived()
 def _public() -> Chart:
-    return Chart({row[0]: _entry(row, False) for row in published_systems()})
+    return Chart({row[0]: entry_of(row, False) for row in published_systems()})
 
 
 @derived(256)
-def chart_of(captain_id: int) -> Chart:
-    own = {row[0]: _entry(row, row[-1]) for row in systems_charted_by(captain_id)}
+def own_chart(captain_id: int) -> Chart:
+    own = {row[0]: entry_of(row, row[-1]) for row in systems_charted_by(captain_id)}
     return Chart(_public().entries | own) if own else _public()
 
 
 @derived()
-def entry_for(captain_id: int, system_id: int) -> Entry:
+def own_entry(captain_id: int, system_id: int) -> Entry:
     """One system that the captain is known to have charted, without loading the rest."""
     s, own = System.get_by_id(system_id), chart_entry(captain_id, system_id)
     row = s.id, s.name, s.x_pc, s.y_pc, s.z_pc, s.starport, s.population, s.locus_km, s.source_km
-    return _entry(row, bool(own and own.surveyed))
+    return entry_of(row, bool(own and own.surveyed))
 
 
-def is_charted(captain_id: int, system_id: int) -> bool:
+def is_on_own_chart(captain_id: int, system_id: int) -> bool:
     public = System.get_by_id(system_id).published_at is not None
     return public or chart_entry(captain_id, system_id) is not None
 
@@ -166,15 +166,22 @@ def observe(captain_id: int, position: Position, system_id: int | None, now: Sec
     x, y, z = position
     Sounding.create(captain_id=captain_id, x_pc=x, y_pc=y, z_pc=z)
     if system_id is not None:
-        own = chart_entry(captain_id, system_id)
-        own = own or ChartEntry.create(
-            captain_id=captain_id, system_id=system_id, surveyed=True, time=now
-        )
-        own.surveyed, own.time = True, now
-    new = [each for each in atlas.within(position, SURVEY_PC) if not is_charted(captain_id, each)]
+        add_survey(captain_id, system_id, now)
+    new = [
+        each for each in atlas.within(position, SURVEY_PC) if not is_on_own_chart(captain_id, each)
+    ]
     ChartEntry.create_many(
         ("captain_id", "system_id", "surveyed", "time"),
         ((captain_id, each, False, now) for each in new),
     )
     forget_derived()
     return len(new)
+
+
+def add_survey(captain_id: int, system_id: int, now: Seconds) -> None:
+    own = chart_entry(captain_id, system_id)
+    own = own or ChartEntry.create(
+        captain_id=captain_id, system_id=system_id, surveyed=True, time=now
+    )
+    own.surveyed, own.time = True, now
+    forget_derived()

@@ -122,7 +122,7 @@ class Game:
             call = parser.parse(table, parser.tokenize(line))
         except Refusal as refusal:
             return Reply(self.now, refusal=refusal.report())
-        for secret in table.commands[call.command].secrets:
+        for secret in table.commands[call.command].hardened:
             call.arguments[secret.name] = secret.kind.harden(call.arguments[secret.name])
         outcome = self.ask(Run(who, call))
         while isinstance(again := outcome.answer, Again):

@@ -7,10 +7,11 @@ from collections import Counter
 import pytest
 
 from models.flight import Side, Station
+from sim.charting import known
 from sim.core.dice import Dice
 from sim.core.units import DAY, HOUR
 from sim.flight import jump, stations
-from sim.worlds import atlas, charts
+from sim.worlds import atlas
 from sim.worlds.ephemeris import ephemeris
 from tests.sim.voyage.support import NEAR, cautions, fly_until, load, plan_of, rolls, steps
 from tests.sim.worlds.test_ephemeris import margin_km, masses
@@ -62,7 +63,7 @@ def test_a_flown_jump_has_the_previewed_odds_and_the_rulebooks_thresholds(game, 
 
 def test_every_emergence_is_clear_and_a_private_one_is_farther(game):
     dice = Dice(b"secret", "test")
-    for system in list(charts.chart_of(1).entries.values())[:43:2]:
+    for system in list(known.chart_of(1, game.now).entries.values())[:43:2]:
         sky, now = ephemeris(atlas.system(system.id)), dice.below(10**9)
         zones = masses(sky, now)
         for body in "", dice.pick(sky.contents.bodies).name:
@@ -79,7 +80,7 @@ def test_every_emergence_is_clear_and_a_private_one_is_farther(game):
 
 
 def test_the_published_loci_are_north_and_south_and_half_a_day_out(game):
-    sol = charts.entry_for(1, atlas.SOL)
+    sol = known.entry_for(1, atlas.SOL, game.now)
     km = 2 * 9.80665e-3 * (6 * HOUR) ** 2
     assert stations.offset_of(sol, stations.DEPARTURE, 2) == pytest.approx((0, 0, km))
     assert stations.offset_of(sol, stations.ARRIVAL, 2) == pytest.approx((0, 0, -km))
@@ -109,7 +110,7 @@ def test_a_ship_aimed_at_a_locus_flies_there_only_if_it_is_off_course(game, face
 
 
 def test_a_tape_is_bought_only_on_clearing_a_berth_for_a_populated_system(game):
-    chart = charts.chart_of(1).nearest_first((0, 0, 0))
+    chart = known.chart_of(1, game.now).nearest_first((0, 0, 0))
     contact = next(entry for entry in chart if not entry.surveyed)
     game.become("orrery")
     assert "plot" in steps(game.run(f"go {contact.name} --preview"))

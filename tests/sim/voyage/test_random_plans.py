@@ -11,6 +11,7 @@ from collections import Counter
 import pytest
 
 from models.ships import FlightPlan, Phase
+from sim.charting import known
 from sim.core.units import DAY, HOUR, WEEK
 from sim.ships import berth, consumption
 from sim.ships.fitting import fitting
@@ -18,7 +19,7 @@ from sim.voyage import port_steps
 from sim.voyage.filed import filed, hold_of, step_in_hand
 from sim.voyage.reckoning import Reckoning
 from sim.voyage.space_steps import Jump
-from sim.worlds import atlas, charts
+from sim.worlds import atlas
 from sim.worlds.ephemeris import ephemeris
 from tests.sim.worlds.test_ephemeris import margin_km, masses
 from tests.support.game import acknowledging
@@ -119,7 +120,7 @@ class Flight:
 
     def line(self, template):
         game, choose, ship = self.game, self.random.choice, self.game.ship()
-        near = charts.chart_of(ship.captain_id).nearest_first(ship.position)
+        near = known.chart_of(ship.captain_id, game.now).nearest_first(ship.position)
         bodies = ephemeris(atlas.system(ship.system_id or 1)).contents.bodies
         loci = "departure", "arrival"
         words = {

@@ -1,0 +1,25 @@
+"""Sealing to an X25519 key, with HPKE (RFC 9180)."""
+
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives import hpke
+from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
+
+_SUITE = hpke.Suite(hpke.KEM.X25519, hpke.KDF.HKDF_SHA256, hpke.AEAD.CHACHA20_POLY1305)
+
+
+def public_key(private_key: bytes) -> bytes:
+    return X25519PrivateKey.from_private_bytes(private_key).public_key().public_bytes_raw()
+
+
+def seal(public_key: bytes, context: str, message: bytes) -> bytes:
+    """It opens only under the same context, so it cannot be moved to another envelope."""
+    recipient = X25519PublicKey.from_public_bytes(public_key)
+    return _SUITE.encrypt(message, recipient, info=context.encode())
+
+
+def unseal(private_key: bytes, context: str, sealed: bytes) -> bytes | None:
+    try:
+        key = X25519PrivateKey.from_private_bytes(private_key)
+        return _SUITE.decrypt(sealed, key, info=context.encode())
+    except InvalidTag:
+        return None

@@ -1,0 +1,73 @@
+"""Charts that have been made public, and claims to have found a system."""
+
+import enum
+
+from peewee import BigIntegerField, Query, TextField
+
+from models.rows import EnumField, Row, Select, refers_to, select_rows, select_tuples
+from models.worlds import System, charted_columns
+
+
+class Disclosure(Row):
+    """A system's chart, known wherever its broadcast has arrived."""
+
+    system_id = BigIntegerField(index=True, constraints=refers_to("system"))
+    origin_id = BigIntegerField(constraints=refers_to("system"))
+    dispatched = BigIntegerField()
+    captain_id = BigIntegerField(constraints=refers_to("captain"))
+
+
+class ClaimState(enum.StrEnum):
+    """As the captain knows it."""
+
+    NONE = "none"
+    FILED = "filed"
+    AWARDED = "awarded"
+    REFUSED = "refused"
+
+
+class Observation(Row):
+    """A captain's own survey of a frontier system."""
+
+    captain_id = BigIntegerField(index=True, constraints=refers_to("captain"))
+    system_id = BigIntegerField(constraints=refers_to("system"))
+    ship_name = TextField()
+    time = BigIntegerField()
+    claim = EnumField(ClaimState, default=ClaimState.NONE)
+    shared = BigIntegerField(default=0)
+    """With how many captains."""
+
+
+class Discovery(Row):
+    """Earth's judgment. `id` is the system's."""
+
+    captain_id = BigIntegerField(constraints=refers_to("captain"))
+    judged = BigIntegerField()
+
+
+@select_tuples
+def all_disclosures() -> Query:
+    d = Disclosure
+    return d.select(d.system_id, d.origin_id, d.dispatched).order_by(d.id)
+
+
+@select_rows
+def disclosures_of(system_id: int) -> Select[Disclosure]:
+    return Disclosure.select().where(Disclosure.system_id == system_id).order_by(Disclosure.id)
+
+
+@select_rows
+def observations_by(captain_id: int) -> Select[Observation]:
+    return Observation.select().where(Observation.captain_id == captain_id).order_by(Observation.id)
+
+
+@select_rows
+def observations_of(captain_id: int, system_id: int) -> Select[Observation]:
+    o = Observation
+    return o.select().where(o.captain_id == captain_id, o.system_id == system_id)
+
+
+@select_tuples
+def disclosed_systems() -> Query:
+    disclosed = Disclosure.select(Disclosure.system_id)
+    return System.select(*charted_columns()).where(System.id.in_(disclosed))

@@ -1,0 +1,402 @@
+"""Letters: writing them, reading them, and keeping them out."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec import Struct
+
+from models.mail import (
+    Letter,
+    letters_aboard,
+    letters_coded,
+    letters_received,
+    letters_sent,
+)
+from models.players import Player, player_named
+from shell.bridge import Bridge
+from shell.commands.names import find_system, remember_rows, suggest_systems, system_name
+from shell.screen.figures import game_time, money, plural, span, words
+from shell.screen.page import Column, Page, Style
+from shell.screen.result import Result
+from shell.syntax.declaration import Proposal, command
+from shell.syntax.kinds import Count, Private, Suggestion, Unpaged, Word
+from shell.syntax.matching import UnknownName
+from shell.syntax.misuse import quoted
+from shell.wording.sentences import message_text, worded
+from sim.charting import known
+from sim.core.facts import Refusal
+from sim.core.units import Credits, Seconds
+from sim.estate import standings
+from sim.mail import envelopes, letters
+from sim.mail.envelopes import Party, Role
+from sim.mail.letters import Acknowledgment, Personal, Postage
+from sim.players import accounts, listings
+from sim.voyage.filed import next_beacon
+from sim.worlds import atlas
+
+PAGE, MOST_LISTED = 20, 2000
+_FIRST_REACHED = 4
+
+
+@worded
+class NoSuchLetter(Refusal):
+    """You have no message {typed}. See: mail list"""
+
+    typed: str
+
+
+@worded
+class NotFromACaptain(Refusal):
+    """Only a captain's letter can be answered."""
+
+
+def me(bridge: Bridge) -> Party:
+    return Party(Role.CAPTAIN, bridge.captain.id)
+
+
+def party_text(party: Party) -> str:
+    return party.name if party.role in (Role.CAPTAIN, Role.PUBLIC) else f"{party.name} {party.role}"
+
+
+def _correspondents(bridge: Bridge) -> Iterator[Suggestion]:
+    """Those who have written, and those in the standings as heard here."""
+    heard = (place.filing for place in standings.as_heard_by(bridge.captain.id, bridge.now, 200))
+    found = {Party(Role.CAPTAIN, each.captain_id): each.ship_name for each in heard}
+    for letter in letters_received(me(bridge).address, 10 * PAGE):
+        if (sender := Party.at(letter.sender)).role is Role.CAPTAIN:
+            found.setdefault(sender, "has written")
+    return ((party.name, about) for party, about in found.items() if party != me(bridge))
+
+
+def _inbox(bridge: Bridge) -> Iterator[Suggestion]:
+    for letter in letters_received(me(bridge).address, PAGE):
+        yield letter.code, f"{words(letter.kind)} from {party_text(Party.at(letter.sender))}"
+
+
+PLAYER = Word("a player's whole name", suggest=_correspondents, label="PLAYER")
+AT = Word("hold it at this system, which costs less", suggest=suggest_systems, label="SYSTEM")
+WEEKS = Count("how long it lives; 8 by default", 1, letters.MOST_WEEKS, label="WEEKS")
+_TEXT = Private("what to say", label="TEXT")
+_ID = Word("an identifier, or a row of mail list", suggest=_inbox, label="ID")
+
+
+def find_player(typed: str) -> Player:
+    """Players' names are outside the game, so this tells nothing of their captains."""
+    if (player := player_named(accounts.fold(typed))) is None:
+        raise UnknownName("player", quoted(typed), [])
+    return player
+
+
+def own_letter(bridge: Bridge, code: str) -> Letter | None:
+    """One that the captain has received or sent."""
+    address = me(bridge).address
+    for letter in letters_coded(code.upper()):
+        if letter.sender == address or (letter.addressee == address and letter.received_at_id):
+            return letter
+    return None
+
+
+def code_for(bridge: Bridge, typed: str, *listed_by: str) -> str:
+    """An identifier, from a row number if it is one."""
+    if not (typed.isascii() and typed.isdecimal()) or len(typed) == envelopes.CODE_LENGTH:
+        return typed.upper()
+    kind = next((k for k in listed_by if listings.listed(bridge.player.id, k)), listed_by[0])
+    return listings.row(bridge.player.id, kind, int(typed))[0]
+
+
+def _find(bridge: Bridge, typed: str) -> Letter:
+    if (letter := own_letter(bridge, code_for(bridge, typed, "mail list", "mail sent"))) is None:
+        raise NoSuchLetter(quoted(typed))
+    return letter
+
+
+class Reach(Struct, frozen=True):
+    system: str
+    arrives_at: Seconds
+
+
+class Posting(Result, frozen=True):
+    addressee: str
+    held_at: str | None
+    postage_credits: Credits
+    kibibytes: int
+    hops: int
+    weeks: int
+    waits_aboard: bool
+    reaches: list[Reach]
+    """By the timetable that you know. A player may bring it sooner."""
+
+    def show(self, page: Page) -> None:
+        where = f"to be collected at {self.held_at}" if self.held_at else "wherever they are"
+        page.field("To", f"{self.addressee}, sealed, {where}", 9)
+        sums = f"{self.kibibytes} KiB x {plural(self.hops, 'hop')} x {plural(self.weeks, 'week')}"
+        page.field("Postage", f"{money(self.postage_credits)}: {sums}", 9)
+        label, moment = "Reaches", page.calendar.moment
+        for reach in self.reaches[:_FIRST_REACHED]:
+            when = "at once" if reach.arrives_at <= page.calendar.now else moment(reach.arrives_at)
+            page.field(label, f"{reach.system}, {when}", 9)
+            label = ""
+        if rest := self.reaches[_FIRST_REACHED:]:
+            page.field("", f"{len(rest)} more by {moment(rest[-1].arrives_at)}", 9)
+
+    def done(self, page: Page) -> None:
+        aboard = "It is sealed, and goes at the next beacon."
+        page.say(aboard if self.waits_aboard else "Sealed and sent.", Style.GOOD)
+
+
+def quote_posting(
+    bridge: Bridge, to: Player, size: int, at: str | None, weeks: int
+) -> tuple[Posting, Postage]:
+    ship, now = bridge.ship, bridge.now
+    held_at_id = None if at is None else find_system(bridge, at).id
+    timetable = known.timetable_of(bridge.captain.id, now)
+    posted = next_beacon(ship, now) or (bridge.captain.home_id, now)
+    postage = letters.quote(ship, now, posted, timetable, size, weeks, held_at_id)
+    reaches = [Reach(atlas.system(id).name, time) for id, time in postage.reaches[:200]]
+    result = Posting(
+        addressee=to.name,
+        held_at=system_name(held_at_id),
+        postage_credits=postage.price,
+        kibibytes=postage.kibibytes,
+        hops=postage.hops,
+        weeks=weeks,
+        waits_aboard=ship.system_id is None,
+        reaches=reaches,
+    )
+    return result, postage
+
+
+def _propose(
+    bridge: Bridge, to: Player, letter: Personal, at: str | None, weeks: int
+) -> Proposal[Posting]:
+    result, postage = quote_posting(bridge, to, len(letter.text.encode()), at, weeks)
+    return Proposal(
+        result,
+        lambda: letters.send(bridge.universe, bridge.ship, to.id, letter, postage),
+        (to.name, postage.price, postage.held_at_id),
+    )
+
+
+@command("mail send", topic="Mail", asks=True, example="mail send ada Meet me at Ross 154")
+def send(
+    bridge: Bridge,
+    player: Annotated[str, PLAYER],
+    text: Annotated[str, _TEXT],
+    *,
+    at: Annotated[str | None, AT] = None,
+    weeks: Annotated[int, WEEKS] = letters.USUAL_WEEKS,
+) -> Proposal[Posting]:
+    """Send a sealed letter to another captain.
+
+    It spreads by every carrier until it finds them or expires, and a receipt comes back the
+    same way. Postage is Cr1 for each KiB, hop and week of life, counting the hops to every
+    system it may reach. The text is kept out of your history.
+    """
+    return _propose(bridge, find_player(player), Personal(text), at, weeks)
+
+
+@command("mail reply", topic="Mail", asks=True, example="mail reply K7M2QXDA On my way")
+def reply(
+    bridge: Bridge,
+    id: Annotated[str, _ID],
+    text: Annotated[str, _TEXT],
+    *,
+    at: Annotated[str | None, AT] = None,
+    weeks: Annotated[int, WEEKS] = letters.USUAL_WEEKS,
+) -> Proposal[Posting]:
+    """Answer a letter."""
+    letter = _find(bridge, id)
+    other = Party.at(letter.sender if letter.addressee == me(bridge).address else letter.addressee)
+    if other.role is not Role.CAPTAIN:
+        raise NotFromACaptain
+    return _propose(bridge, Player.get_by_id(other.id), Personal(text, letter.code), at, weeks)
+
+
+class InboxRow(Struct, frozen=True):
+    number: int
+    id: str
+    sender: str
+    kind: str
+    dispatched_at: Seconds
+    received_at: Seconds
+    unread: bool
+
+
+class Inbox(Result, frozen=True):
+    rows_field = "messages"
+    messages: list[InboxRow]
+    more: bool
+
+    def show(self, page: Page) -> None:
+        if not self.messages:
+            return page.say("No mail has reached you. To write some: mail send PLAYER TEXT")
+        columns = (
+            Column("#", right=True),
+            Column("From", wraps=True),
+            Column("Kind"),
+            Column("Came", folds=True),
+            Column("Took", right=True, optional=True),
+            Column("Id", optional=True),
+        )
+        rows = (
+            (
+                *(f"{'*' * m.unread}{m.number}", m.sender, m.kind.rpartition("-")[2]),
+                *(game_time(m.received_at), span(m.received_at - m.dispatched_at), m.id),
+            )
+            for m in self.messages
+        )
+        page.table(columns, rows)
+        if self.more:
+            page.say("There are older ones (mail list --all).")
+        unread = next((m.number for m in self.messages if m.unread), None)
+        return page.next(f"mail read {unread} (* is unread)") if unread else None
+
+
+def is_unread(letter: Letter) -> bool:
+    """An office's message tells its news as it comes, so only a captain's waits to be read."""
+    return letter.kind == Personal.kind() and not letter.read
+
+
+@command("mail list", topic="Mail", example="mail list")
+def inbox(
+    bridge: Bridge,
+    *,
+    all_: Annotated[bool, Unpaged(f"up to {MOST_LISTED:,}, not the last {PAGE}")] = False,
+) -> Inbox:
+    """List the mail that has reached you, latest first."""
+    most = MOST_LISTED if all_ else PAGE
+    found = letters_received(me(bridge).address, most + 1)
+    rows = [
+        InboxRow(
+            *(number, each.code, party_text(Party.at(each.sender)), each.kind),
+            *(each.dispatched or 0, each.closed or 0, is_unread(each)),
+        )
+        for number, each in enumerate(found[:most], 1)
+    ]
+    remember_rows(bridge, "mail list", (row.id for row in rows))
+    return Inbox(rows, more=len(found) > most)
+
+
+class Opened(Result, frozen=True):
+    id: str
+    kind: str
+    sender: str
+    addressee: str
+    origin: str | None
+    written_at: Seconds
+    dispatched_at: Seconds | None
+    received_at: Seconds | None
+    replying_to: str | None
+    body: str
+
+    def show(self, page: Page) -> None:
+        page.heading(f"{words(self.kind).replace('-', ' ').capitalize()} {self.id}")
+        page.field("From", self.sender + (f", at {self.origin}" if self.origin else ""))
+        page.field(
+            "To", self.addressee + (f", answering {self.replying_to}" if self.replying_to else "")
+        )
+        if self.dispatched_at is None:
+            page.field("Sent", "not yet: it waits for a beacon")
+        else:
+            came = f"; came {game_time(self.received_at)}" if self.received_at is not None else ""
+            page.field("Sent", game_time(self.dispatched_at) + came)
+        page.blank()
+        page.say(self.body)
+
+
+def origin_name(bridge: Bridge, system_id: int | None) -> str | None:
+    """Mail names where it has been, but does not put an unknown place on the chart."""
+    if system_id is None:
+        return None
+    charted = known.is_charted(bridge.captain.id, system_id, bridge.now)
+    return atlas.system(system_id).name if charted else "an uncharted system"
+
+
+@command("mail read", topic="Mail", example="mail read K7M2QXDA")
+def read(bridge: Bridge, id: Annotated[str, _ID]) -> Opened:
+    """Open a message that you have received or sent."""
+    letter, reader = _find(bridge, id), me(bridge)
+    body = envelopes.contents(bridge.universe, letter, reader) or {}
+    came = letter.addressee == reader.address and letter.received_at_id is not None
+    if came and is_unread(letter) and not bridge.leaves_no_trace:
+        letter.read = True
+    return Opened(
+        id=letter.code,
+        kind=letter.kind,
+        sender=party_text(Party.at(letter.sender)),
+        addressee=party_text(Party.at(letter.addressee)),
+        origin=origin_name(bridge, letter.origin_id),
+        written_at=letter.written,
+        dispatched_at=letter.dispatched,
+        received_at=letter.closed if came else letter.receipted,
+        replying_to=body.get("replying_to"),
+        body=message_text(letter.kind, body),
+    )
+
+
+class SentRow(Struct, frozen=True):
+    number: int
+    id: str
+    addressee: str
+    kind: str
+    written_at: Seconds
+    state: str
+    """As you know it: aboard, sent, received, or expired with no receipt."""
+
+
+class Outbox(Result, frozen=True):
+    rows_field = "messages"
+    messages: list[SentRow]
+
+    def show(self, page: Page) -> None:
+        if not self.messages:
+            return page.say("You have sent nothing.")
+        columns = (
+            *(Column("#", right=True), Column("To", wraps=True), Column("Kind", folds=True)),
+            *(Column("State"), Column("Written", folds=True), Column("Id", optional=True)),
+        )
+        rows = (
+            (
+                str(m.number),
+                m.addressee,
+                m.kind.rpartition("-")[2],
+                m.state,
+                game_time(m.written_at),
+                m.id,
+            )
+            for m in self.messages
+        )
+        page.table(columns, rows)
+        return page.next("trace 1")
+
+
+def _state(letter: Letter, now: Seconds) -> str:
+    if letter.dispatched is None:
+        return "aboard"
+    if letter.receipted is not None:
+        return "received"
+    return "expired" if letter.life and now > letter.dispatched + letter.life else "sent"
+
+
+@command("mail sent", topic="Mail", example="mail sent")
+def outbox(
+    bridge: Bridge,
+    *,
+    all_: Annotated[bool, Unpaged(f"up to {MOST_LISTED:,}, not the last {PAGE}")] = False,
+) -> Outbox:
+    """List the letters and filings that you have sent, latest first."""
+    address = me(bridge).address
+    found = [
+        *letters_aboard(address)[::-1],
+        *letters_sent(address, 0, MOST_LISTED if all_ else PAGE),
+    ]
+    own = (each for each in found if each.kind != Acknowledgment.kind())
+    rows = [
+        SentRow(
+            *(number, each.code, party_text(Party.at(each.addressee))),
+            *(each.kind, each.written, _state(each, bridge.now)),
+        )
+        for number, each in enumerate(own, 1)
+    ]
+    remember_rows(bridge, "mail sent", (row.id for row in rows))
+    return Outbox(rows)

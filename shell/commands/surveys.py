@@ -1,0 +1,169 @@
+"""What to do with the chart of a system that you have surveyed."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec import Struct
+
+from models.discoveries import ClaimState, Observation, observations_by
+from shell.bridge import Bridge
+from shell.commands.mail import AT, PLAYER, WEEKS, Posting, find_player, quote_posting
+from shell.commands.names import find_system
+from shell.screen.figures import game_time, money
+from shell.screen.page import Column, Page, Style
+from shell.screen.result import Result
+from shell.syntax.declaration import Proposal, command
+from shell.syntax.kinds import Suggestion, Text
+from sim.charting import discoveries, known
+from sim.core.units import Credits, Seconds
+from sim.mail import letters
+from sim.traffic import carriage
+from sim.voyage.filed import next_beacon
+from sim.worlds import atlas
+
+
+class SurveyRow(Struct, frozen=True):
+    system: str
+    uwp: str
+    settled: bool
+    surveyed_at: Seconds
+    mapping: str
+    """As you know it: secret, shared or public."""
+    claim: ClaimState
+
+
+class Surveys(Result, frozen=True):
+    rows_field = "surveys"
+    surveys: list[SurveyRow]
+
+    def show(self, page: Page) -> None:
+        if not self.surveys:
+            return page.say("You have surveyed no frontier system yet. See: help exploring")
+        columns = (
+            *(Column("System"), Column("Chart"), Column("Claim")),
+            *(Column("Profile", optional=True), Column("Surveyed", optional=True)),
+        )
+        rows = (
+            (
+                s.system,
+                s.mapping,
+                s.claim if s.settled else "empty",
+                s.uwp,
+                game_time(s.surveyed_at),
+            )
+            for s in self.surveys
+        )
+        page.table(columns, rows)
+        open_ = (s for s in self.surveys if s.settled and s.mapping != "public")
+        unclaimed = next((s.system for s in open_ if s.claim is ClaimState.NONE), None)
+        return page.next(f"surveys claim {unclaimed}") if unclaimed else None
+
+
+@command("surveys", topic="Frontier", example="surveys")
+def surveys(bridge: Bridge) -> Surveys:
+    """List the frontier systems that you have surveyed yourself, latest first.
+
+    Each chart is secret until you share it, publish it or win a claim to it.
+    """
+    public, rows = known.known_public(bridge.captain.id, bridge.now), []
+    for seen in reversed(observations_by(bridge.captain.id)):
+        system = atlas.system(seen.system_id)
+        mapping = "public" if system.id in public else "shared" if seen.shared else "secret"
+        world = system.profile.uwp, system.profile.population > 0
+        rows.append(SurveyRow(system.name, *world, seen.time, mapping, seen.claim))
+    return Surveys(rows)
+
+
+def _surveyed(bridge: Bridge) -> Iterator[Suggestion]:
+    return ((row.system, row.mapping) for row in surveys(bridge).surveys)
+
+
+_SYSTEM = Text("one that you have surveyed", suggest=_surveyed, label="SYSTEM")
+
+
+def _own(bridge: Bridge, typed: str) -> Observation:
+    return discoveries.own_survey(bridge.captain.id, find_system(bridge, typed).id)
+
+
+class Claimed(Result, frozen=True):
+    system: str
+    award_credits: Credits
+    reaches_earth_at: Seconds | None
+    """By the timetable that you know."""
+
+    def show(self, page: Page) -> None:
+        page.say(
+            f"A sealed claim to {self.system} goes to Earth. If none gets there first it wins "
+            f"{money(self.award_credits)}, and Earth publishes the chart."
+        )
+        if self.reaches_earth_at is None:
+            page.warn("No service that you know of runs to Earth from here. Carry it nearer.")
+        else:
+            due = page.calendar.moment(self.reaches_earth_at)
+            page.say(f"By the timetable it arrives {due}. A ship with the mailbag may be sooner.")
+
+    def done(self, page: Page) -> None:
+        page.say("The claim is filed.", Style.GOOD)
+
+
+@command("surveys claim", topic="Frontier", asks=True, example="surveys claim Drusador")
+def claim(bridge: Bridge, system: Annotated[str, _SYSTEM]) -> Proposal[Claimed]:
+    """File a sealed claim to have discovered a settled system.
+
+    The first valid claim to reach Earth wins Cr218,000, whoever found it or filed first. A
+    rival's public chart that gets there sooner defeats it. The award comes back by mail.
+    """
+    seen, now = _own(bridge, system), bridge.now
+    discoveries.check_claim(seen, now)
+    arrival = None
+    if posted := next_beacon(bridge.ship, now):
+        timetable = known.timetable_of(bridge.captain.id, now)
+        arrival = carriage.arrival(posted[0], atlas.SOL, posted[1], timetable)
+    result = Claimed(atlas.system(seen.system_id).name, discoveries.AWARD, arrival)
+    return Proposal(
+        result, lambda: discoveries.claim(bridge.universe, bridge.ship, seen), result.system
+    )
+
+
+class Published(Result, frozen=True):
+    system: str
+
+    def show(self, page: Page) -> None:
+        page.say(f"The chart of {self.system} spreads from here to every captain. It pays nothing.")
+
+    def done(self, page: Page) -> None:
+        page.say("The chart is on its way.", Style.GOOD)
+
+
+@command("surveys publish", topic="Frontier", asks=True, example="surveys publish Drusador")
+def publish(bridge: Bridge, system: Annotated[str, _SYSTEM]) -> Proposal[Published]:
+    """Make a chart public.
+
+    It does not spoil your own claim, but once it reaches Earth it defeats any other.
+    """
+    seen = _own(bridge, system)
+    origin_id = discoveries.check_publishing(bridge.ship, seen, bridge.now)
+    result = Published(atlas.system(seen.system_id).name)
+    return Proposal(result, lambda: discoveries.publish(bridge.universe, seen, origin_id))
+
+
+@command("surveys share", topic="Frontier", asks=True, example="surveys share ada Drusador")
+def share(
+    bridge: Bridge,
+    player: Annotated[str, PLAYER],
+    system: Annotated[str, _SYSTEM],
+    *,
+    at: Annotated[str | None, AT] = None,
+    weeks: Annotated[int, WEEKS] = letters.USUAL_WEEKS,
+) -> Proposal[Posting]:
+    """Send a chart to one captain, as a sealed letter.
+
+    They can then fly there as if they had surveyed it, but can claim it only after a visit.
+    """
+    to, seen = find_player(player), _own(bridge, system)
+    result, postage = quote_posting(bridge, to, letters.KIB, at, weeks)
+    return Proposal(
+        result,
+        lambda: discoveries.share(bridge.universe, bridge.ship, seen, to.id, postage),
+        (to.name, seen.system_id, postage.price, postage.held_at_id),
+    )

@@ -1,0 +1,1 @@
+"""What has reached a captain of the map, and what they disclose of it."""

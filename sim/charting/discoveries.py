@@ -1,0 +1,255 @@
+"""Sharing, publishing and claiming a chart, and Earth's judgment. Rulebook: Survey and mapping."""
+
+import enum
+from typing import TypeVar
+
+from models.discoveries import (
+    ClaimState,
+    Disclosure,
+    Discovery,
+    Observation,
+    disclosures_of,
+    observations_by,
+    observations_of,
+)
+from models.money import Kind
+from models.people import Captain
+from models.ships import Ship
+from sim.charting import known
+from sim.core.cache import forget_derived
+from sim.core.facts import Notice, Refusal
+from sim.core.units import Credits, Position, Seconds
+from sim.core.universe import Universe
+from sim.mail import knowledge, letters, post
+from sim.mail.envelopes import Envelope, Message, Party, Role, on_mail
+from sim.money import debts
+from sim.players.notices import notify
+from sim.worlds import atlas, charts
+from sim.worlds.planets import planetary_system
+
+AWARD: Credits = 218_000
+EARTH = Party(Role.OFFICE, atlas.SOL)
+
+
+class NotYourSurvey(Refusal):
+    system: str
+
+
+class AlreadyPublic(Refusal):
+    system: str
+
+
+class AlreadyClaimed(Refusal):
+    system: str
+
+
+class NotSettled(Refusal):
+    system: str
+
+
+class NoBeacon(Refusal):
+    pass
+
+
+class ChartReceived(Notice):
+    sender: str
+    system: str
+
+
+class ClaimAwarded(Notice):
+    system: str
+    amount_credits: Credits
+    id: str
+
+
+class ClaimRefused(Notice):
+    system: str
+    ground: str
+
+
+class Ground(enum.StrEnum):
+    ALREADY_AWARDED = "already_awarded"
+    ALREADY_PUBLIC = "already_public"
+    NOT_PROVEN = "not_proven"
+
+
+class _Report(Message, frozen=True):
+    """What one ship observed of a system."""
+
+    system: str
+    position_pc: Position
+    stars: tuple[str, ...]
+    uwp: str
+    inhabitants: int
+    captain: str
+    ship: str
+
+
+class SharedChart(_Report, frozen=True, tag="chart"):
+    sealed = True
+
+
+class PublicChart(_Report, frozen=True, tag="public-chart"):
+    pass
+
+
+class ClaimFiling(_Report, frozen=True, tag="discovery-claim"):
+    sealed = True
+
+
+class DiscoveryNotice(_Report, frozen=True, tag="discovery-notice"):
+    pass
+
+
+class Certificate(_Report, frozen=True, tag="discovery-certificate"):
+    award_credits: Credits = AWARD
+
+
+class Rejection(Message, frozen=True, tag="claim-rejection"):
+    system: str
+    position_pc: Position
+    ground: Ground
+
+
+R = TypeVar("R", bound=_Report)
+
+
+def report(kind: type[R], seen: Observation) -> R:
+    system = atlas.system(seen.system_id)
+    stars = tuple(star.spectral_type for star in planetary_system(system).stars)
+    world, finder = system.profile, Party(Role.CAPTAIN, seen.captain_id).name
+    sky = system.name, system.position_pc, stars
+    return kind(*sky, world.uwp, world.inhabitants, finder, seen.ship_name)
+
+
+def observation(captain_id: int, system_id: int) -> Observation | None:
+    return next(iter(observations_of(captain_id, system_id)), None)
+
+
+def own_survey(captain_id: int, system_id: int) -> Observation:
+    if (seen := observation(captain_id, system_id)) is None:
+        raise NotYourSurvey(atlas.system(system_id).name)
+    return seen
+
+
+def count_for(captain_id: int) -> int:
+    """Of the awards that have reached a captain."""
+    return sum(seen.claim is ClaimState.AWARDED for seen in observations_by(captain_id))
+
+
+def check_publishing(ship: Ship, seen: Observation, now: Seconds) -> int:
+    """Returns the system of the beacon that would take it."""
+    if ship.system_id is None:
+        raise NoBeacon
+    if seen.system_id in known.known_public(ship.captain_id, now):
+        raise AlreadyPublic(atlas.system(seen.system_id).name)
+    return ship.system_id
+
+
+def publish(universe: Universe, seen: Observation, origin_id: int) -> None:
+    sender = Party(Role.CAPTAIN, seen.captain_id)
+    _disclose(universe, sender, origin_id, seen, report(PublicChart, seen))
+
+
+def _disclose(
+    universe: Universe, sender: Party, origin_id: int, seen: Observation, message: Message
+) -> None:
+    post.broadcast(universe, sender, origin_id, message, seen.time)
+    Disclosure.create(
+        system_id=seen.system_id,
+        origin_id=origin_id,
+        dispatched=universe.now,
+        captain_id=seen.captain_id,
+    )
+    forget_derived()
+
+
+def share(
+    universe: Universe, ship: Ship, seen: Observation, to_id: int, postage: letters.Postage
+) -> None:
+    letters.send(universe, ship, to_id, report(SharedChart, seen), postage, seen.time)
+    seen.shared += 1
+
+
+def check_claim(seen: Observation, now: Seconds) -> None:
+    """Refuse one that the captain can already know to be hopeless."""
+    system = atlas.system(seen.system_id)
+    if not system.profile.population:
+        raise NotSettled(system.name)
+    if seen.claim is not ClaimState.NONE:
+        raise AlreadyClaimed(system.name)
+    if _reported_by_another(knowledge.view_of(seen.captain_id, now), seen):
+        raise AlreadyPublic(system.name)
+
+
+def _reported_by_another(view: knowledge.View, seen: Observation) -> bool:
+    others = (each for each in disclosures_of(seen.system_id) if each.captain_id != seen.captain_id)
+    return any(view.has(each.origin_id, each.dispatched) for each in others)
+
+
+def claim(universe: Universe, ship: Ship, seen: Observation) -> None:
+    seen.claim, sender = ClaimState.FILED, Party(Role.CAPTAIN, ship.captain_id)
+    post.send(universe, sender, EARTH, ship.system_id, report(ClaimFiling, seen), seen.time)
+
+
+def _system_in(message: _Report | Rejection) -> int | None:
+    """Companion stars can share a position, so it takes the name too."""
+    near = atlas.within(message.position_pc, 0)
+    return next((id for id in near if atlas.system(id).name == message.system), None)
+
+
+@on_mail(SharedChart)
+def _file_chart(universe: Universe, envelope: Envelope, chart: SharedChart) -> None:
+    if (system_id := _system_in(chart)) is not None:
+        charts.add_survey(envelope.addressee.id, system_id, universe.now)
+        notify(universe, envelope.addressee.id, ChartReceived(envelope.sender.name, chart.system))
+        letters.acknowledge(universe, envelope)
+
+
+@on_mail(ClaimFiling)
+def _judge(universe: Universe, envelope: Envelope, filing: ClaimFiling) -> None:
+    claimant, system_id = envelope.sender, _system_in(filing)
+    if envelope.addressee != EARTH or claimant.role is not Role.CAPTAIN:
+        return
+    seen = observation(claimant.id, system_id) if system_id else None
+    ground = None
+    if seen is None or filing != report(ClaimFiling, seen) or not filing.inhabitants:
+        ground = Ground.NOT_PROVEN
+    elif Discovery.find(seen.system_id):
+        ground = Ground.ALREADY_AWARDED
+    elif _reported_by_another(knowledge.view_at(atlas.SOL, universe.now), seen):
+        ground = Ground.ALREADY_PUBLIC
+    if ground or seen is None:
+        rejection = Rejection(filing.system, filing.position_pc, ground or Ground.NOT_PROVEN)
+        post.send(universe, EARTH, claimant, EARTH.id, rejection)
+        return
+    Discovery.create(id=seen.system_id, captain_id=claimant.id, judged=universe.now)
+    _disclose(universe, EARTH, EARTH.id, seen, report(DiscoveryNotice, seen))
+    post.send(universe, EARTH, claimant, EARTH.id, report(Certificate, seen), seen.time)
+
+
+def _awaiting_judgment(envelope: Envelope, message: _Report | Rejection) -> Observation | None:
+    seen = observation(envelope.addressee.id, _system_in(message) or 0)
+    return seen if envelope.sender == EARTH and seen and seen.claim is ClaimState.FILED else None
+
+
+@on_mail(Certificate)
+def _bank_award(universe: Universe, envelope: Envelope, award: Certificate) -> None:
+    if seen := _awaiting_judgment(envelope, award):
+        seen.claim, ship = (
+            ClaimState.AWARDED,
+            Ship.get_by_id(Captain.get_by_id(seen.captain_id).ship_id),
+        )
+        debts.earn(universe, ship, Kind.AWARD, award.award_credits, award.system)
+        notify(
+            universe,
+            seen.captain_id,
+            ClaimAwarded(award.system, award.award_credits, envelope.code),
+        )
+
+
+@on_mail(Rejection)
+def _note_rejection(universe: Universe, envelope: Envelope, rejection: Rejection) -> None:
+    if seen := _awaiting_judgment(envelope, rejection):
+        seen.claim = ClaimState.REFUSED
+        notify(universe, seen.captain_id, ClaimRefused(rejection.system, rejection.ground))

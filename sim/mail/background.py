@@ -1,0 +1,115 @@
+"""The mail of everyone who is not a player: a function of system and day, with no rows."""
+
+import enum
+from collections.abc import Container, Iterator
+
+from msgspec import Struct
+
+from sim.core.cache import derived
+from sim.core.units import DAY, Seconds
+from sim.core.universe import Universe
+from sim.traffic.carriage import Timetable
+from sim.traffic.lanes import daily_departures
+from sim.traffic.network import network
+from sim.worlds import atlas
+from sim.worlds.catalogue import CATALOGUE
+from sim.worlds.profiles import Profile
+
+_FRACTION = 10_000
+FEDERATION = range(1, len(CATALOGUE) + 1)
+POLITY_TIMETABLE = Timetable(FEDERATION, ())
+
+
+class Kind(enum.StrEnum):
+    NEWS = "news"
+    NOTICE = "notice"
+    """Public service."""
+    OFFER = "offer"
+    TRAFFIC = "traffic"
+    PRIVATE = "private"
+
+
+LIFE: dict[Kind, Seconds] = {
+    Kind.NEWS: 120 * DAY,
+    Kind.NOTICE: 180 * DAY,
+    Kind.OFFER: 21 * DAY,
+    Kind.TRAFFIC: 14 * DAY,
+    Kind.PRIVATE: 60 * DAY,
+}
+HOPS = {Kind.OFFER: 2, Kind.TRAFFIC: 1}
+"""The other kinds go as far as the polity does."""
+
+
+class Edition(Struct, frozen=True):
+    """All that a system dispatches on one day, which goes to its beacon together."""
+
+    system_id: int
+    day: int
+    dispatched: Seconds
+    counts: dict[Kind, int]
+
+
+def daily_rates(profile: Profile) -> dict[Kind, float]:
+    population, departures = profile.population, daily_departures(profile)
+    return {
+        Kind.NEWS: 0.12 * population,
+        Kind.NOTICE: 0.08 if population >= 6 else 0.01,
+        Kind.OFFER: 0.2 * max(population - 3, 0),
+        Kind.TRAFFIC: 0.25 * departures,
+        Kind.PRIVATE: 0.2 + 0.35 * departures,
+    }
+
+
+@derived()
+def _rates(system_id: int) -> tuple[tuple[Kind, int], ...]:
+    rates = daily_rates(atlas.system(system_id).profile)
+    return tuple((kind, round(rate * _FRACTION)) for kind, rate in rates.items())
+
+
+@derived()
+def edition(universe: Universe, system_id: int, day: int) -> Edition:
+    dice = universe.stream("edition", system_id, day)
+    # A rate's fraction is the chance of one more.
+    counts = {kind: (rate + dice.below(_FRACTION)) // _FRACTION for kind, rate in _rates(system_id)}
+    return Edition(system_id, day, day * DAY + dice.below(DAY), counts)
+
+
+def editions_back(
+    universe: Universe, system_id: int, mark: Seconds, since: Seconds
+) -> Iterator[Edition]:
+    """Those dispatched from `since` to `mark`, latest first."""
+    for day in range(mark // DAY, since // DAY - 1, -1):
+        if since <= (each := edition(universe, system_id, day)).dispatched <= mark:
+            yield each
+
+
+def hops_from(
+    system_id: int, most: int | None = None, among: Container[int] | None = None
+) -> dict[int, int]:
+    """The fewest scheduled hops to each system, itself at 0."""
+    found, rim, outward = {system_id: 0}, [system_id], network().outward
+    while rim and found[rim[0]] != most:
+        hops = found[rim[0]] + 1
+        onward = (link.destination_id for id in rim for link in outward.get(id, ()) if link.line)
+        rim = [
+            id for id in dict.fromkeys(onward) if id not in found and (among is None or id in among)
+        ]
+        found |= dict.fromkeys(rim, hops)
+    return found
+
+
+@derived()
+def _polity_hops(system_id: int) -> dict[int, int]:
+    return hops_from(system_id, among=FEDERATION) if system_id in FEDERATION else {}
+
+
+def envelopes_of(universe: Universe, issue: Edition) -> Iterator[tuple[Kind, int]]:
+    """The destination of each copy that leaves the system. An unaligned one's mail stays there."""
+    reach = {id: hops for id, hops in _polity_hops(issue.system_id).items() if hops}
+    everywhere, dice = list(reach), universe.stream("addressees", issue.system_id, issue.day)
+    for kind, count in issue.counts.items() if reach else ():
+        if kind is Kind.PRIVATE:
+            yield from ((kind, dice.pick(everywhere)) for _ in range(count))
+        elif count:
+            scope = [(kind, id) for id, hops in reach.items() if hops <= HOPS.get(kind, hops)]
+            yield from scope * count

@@ -1,0 +1,62 @@
+"""The one view of what has reached a captain or a place. Rulebook: Hidden information."""
+
+from msgspec import Struct
+
+from models.mail import Mailbox
+from models.people import Captain
+from models.ships import Ship
+from sim.core.units import Seconds
+from sim.traffic import carriage
+from sim.traffic.carriage import Contact, Horizon
+from sim.traffic.network import Gap, network
+
+
+class View(Struct, frozen=True):
+    """Equal views know the same things, so one serves as the key of a cache."""
+
+    contacts: tuple[Contact, ...]
+    here: int | None
+    """The system whose own dispatches are known at once."""
+    version: int
+
+    def marks(self, since: Seconds, now: Seconds) -> Horizon:
+        marks = carriage.horizon(self.contacts, since)
+        return marks if self.here is None else marks | {self.here: now}
+
+    def has(self, origin_id: int, dispatched: Seconds) -> bool:
+        if origin_id == self.here:
+            return True
+        return (
+            carriage.horizon(self.contacts, dispatched).get(origin_id, dispatched - 1) >= dispatched
+        )
+
+    @property
+    def gaps(self) -> tuple[Gap, ...]:
+        """The lost vessels that it has heard of."""
+        if not (gaps := network().gaps):
+            return ()
+        marks = self.marks(gaps[0].lost, gaps[-1].lost)
+        return tuple(gap for gap in gaps if marks.get(gap.system_id, gap.lost - 1) >= gap.lost)
+
+
+def whereabouts(captain_id: int) -> int | None:
+    """The system whose beacon a captain is in touch with."""
+    captain = Captain.find(captain_id)
+    return Ship.get_by_id(captain.ship_id).system_id if captain else None
+
+
+def view_at(system_id: int | None, now: Seconds, earlier: tuple[Contact, ...] = ()) -> View:
+    present = () if system_id is None else ((system_id, carriage.last_landing(system_id, now)),)
+    return View((*earlier, *present), system_id, network().version)
+
+
+def view_of(captain_id: int, now: Seconds) -> View:
+    """A ship's records travel with it: what it took from each beacon, and the one at hand."""
+    return view_at(whereabouts(captain_id), now, Mailbox.get_by_id(captain_id).beacons)
+
+
+def forget_superseded(mailbox: Mailbox, system_id: int, now: Seconds) -> None:
+    """Drop each earlier beacon whose whole store has reached this one too."""
+    if mailbox.beacons:
+        marks = view_at(system_id, now).marks(min(time for _, time in mailbox.beacons), now)
+        mailbox.beacons = tuple((id, t) for id, t in mailbox.beacons if marks.get(id, t - 1) < t)

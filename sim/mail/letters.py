@@ -1,0 +1,161 @@
+"""Private correspondence between captains. Rulebook: Light and carriage."""
+
+from msgspec import Struct
+
+from models.mail import Block, Letter, blocks_by, letters_aboard, letters_coded, letters_sent
+from models.money import Kind
+from models.ships import Ship
+from sim.core.facts import Notice, Refusal
+from sim.core.units import DAY, WEEK, Credits, Seconds, ceil_div
+from sim.core.universe import Universe
+from sim.mail import background, knowledge, post
+from sim.mail.envelopes import Envelope, Message, Party, Role, on_mail
+from sim.money import journal
+from sim.money.journal import Charge
+from sim.players.notices import notify
+from sim.traffic import carriage
+from sim.traffic.carriage import Timetable
+from sim.worlds import atlas
+
+KIB = 1024
+USUAL_WEEKS, MOST_WEEKS = 8, 52
+MOST_A_DAY = 100
+"""Of anything that one captain sends in a game day."""
+MOST_BLOCKED = 200
+
+
+class NoPostalRoute(Refusal):
+    system: str
+
+
+class ExpiresOnTheWay(Refusal):
+    system: str
+    weeks: int
+
+
+class TooMuchMail(Refusal):
+    most: int
+
+
+class TooManyBlocked(Refusal):
+    most: int
+
+
+class LetterArrived(Notice):
+    sender: str
+    id: str
+
+
+class Personal(Message, frozen=True, tag="letter"):
+    sealed = True
+
+    text: str
+    replying_to: str | None = None
+
+
+class Acknowledgment(Message, frozen=True, tag="receipt"):
+    letter: str
+
+
+class Postage(Struct, frozen=True):
+    kibibytes: int
+    hops: int
+    weeks: int
+    held_at_id: int | None
+    reaches: tuple[tuple[int, Seconds], ...]
+    """Each system that the timetable would bring it to in time, soonest first."""
+
+    @property
+    def price(self) -> Credits:
+        return self.kibibytes * self.hops * self.weeks
+
+
+def quote(
+    ship: Ship,
+    now: Seconds,
+    posted: tuple[int, Seconds],
+    known: Timetable,
+    size: int,
+    weeks: int,
+    held_at_id: int | None,
+) -> Postage:
+    """`posted` is where and when it will reach a beacon, and `size` is in bytes."""
+    me, (origin_id, dispatched) = Party(Role.CAPTAIN, ship.captain_id).address, posted
+    if len(letters_sent(me, now - DAY + 1, MOST_A_DAY)) + len(letters_aboard(me)) >= MOST_A_DAY:
+        raise TooMuchMail(MOST_A_DAY)
+    expires = dispatched + weeks * WEEK
+    if held_at_id is None:
+        hops = sum(background.hops_from(origin_id, weeks, known.systems).values())
+        reaches = []
+        for time, system_id, _ in carriage.spread(origin_id, dispatched, known):
+            if time > expires:
+                break
+            reaches.append((system_id, time))
+    else:
+        name = atlas.system(held_at_id).name
+        if (route := carriage.quickest(origin_id, held_at_id, dispatched, known)) is None:
+            raise NoPostalRoute(name)
+        hops, reaches = len(route), [(held_at_id, route[-1].arrives if route else dispatched)]
+        if reaches[0][1] > expires:
+            raise ExpiresOnTheWay(name, ceil_div(reaches[0][1] - dispatched, WEEK))
+    postage = Postage(ceil_div(size, KIB), max(1, hops), weeks, held_at_id, tuple(reaches))
+    journal.funds_for(ship).after(Charge(Kind.POSTAGE, postage.price))
+    return postage
+
+
+def send(
+    universe: Universe,
+    ship: Ship,
+    to_id: int,
+    message: Message,
+    postage: Postage,
+    event_at: Seconds | None = None,
+) -> Letter:
+    sender, addressee = Party(Role.CAPTAIN, ship.captain_id), Party(Role.CAPTAIN, to_id)
+    journal.pay(universe, ship, Charge(Kind.POSTAGE, postage.price), addressee.name)
+    terms = {"life": postage.weeks * WEEK, "held_at_id": postage.held_at_id}
+    return post.send(universe, sender, addressee, ship.system_id, message, event_at, **terms)
+
+
+def acknowledge(universe: Universe, envelope: Envelope) -> None:
+    """A receipt goes back free, to tell the sender when the letter came."""
+    reader, receipt = envelope.addressee, Acknowledgment(envelope.code)
+    here = knowledge.whereabouts(reader.id)
+    post.send(universe, reader, envelope.sender, here, receipt, life=MOST_WEEKS * WEEK)
+
+
+@on_mail(Personal)
+def _announce(universe: Universe, envelope: Envelope, letter: Personal) -> None:
+    notify(universe, envelope.addressee.id, LetterArrived(envelope.sender.name, envelope.code))
+    acknowledge(universe, envelope)
+
+
+@on_mail(Acknowledgment)
+def _note_receipt(universe: Universe, envelope: Envelope, receipt: Acknowledgment) -> None:
+    """It marks the letter, and takes no place in the inbox."""
+    for own in letters_coded(envelope.code):
+        own.received_at_id = None
+    parties = envelope.addressee.address, envelope.sender.address
+    for letter in letters_coded(receipt.letter):
+        if (letter.sender, letter.addressee) == parties:
+            letter.receipted = envelope.dispatched
+
+
+def blocked_by(captain_id: int) -> list[int]:
+    return [each.player_id for each in blocks_by(captain_id)]
+
+
+def check_blocking(captain_id: int, player_id: int) -> None:
+    if len({*blocked_by(captain_id), player_id}) > MOST_BLOCKED:
+        raise TooManyBlocked(MOST_BLOCKED)
+
+
+def block(captain_id: int, player_id: int) -> None:
+    if player_id not in blocked_by(captain_id):
+        Block.create(captain_id=captain_id, player_id=player_id)
+
+
+def unblock(captain_id: int, player_id: int) -> None:
+    for each in blocks_by(captain_id):
+        if each.player_id == player_id:
+            each.delete_instance()

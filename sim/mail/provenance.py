@@ -1,0 +1,63 @@
+"""Where a letter has been: worked out from the carriers that flew, when someone asks."""
+
+from msgspec import Struct
+
+from models.mail import Letter, Mailbox
+from models.traffic import Passage
+from sim.core.units import Seconds
+from sim.core.universe import Universe
+from sim.mail import envelopes, knowledge
+from sim.mail.envelopes import PUBLIC, Message, Party, Role
+from sim.traffic import carriage, services
+from sim.traffic.network import Hop
+from sim.worlds import atlas
+
+
+class Custody(Message, frozen=True, tag="custody"):
+    """A beacon's word that a carrier brought it a letter."""
+
+    letter: str
+    carrier: str
+    departed_at: Seconds
+
+
+class Chain(Struct, frozen=True):
+    hops: tuple[Hop, ...]
+    system_id: int
+    arrived: Seconds
+    """At that system's beacon, where the captain had it."""
+
+
+def chain_to(captain_id: int, letter: Letter, now: Seconds) -> Chain | None:
+    """How something came to a captain, if it has."""
+    if letter.origin_id is None or letter.dispatched is None:
+        return None
+    if letter.addressee != PUBLIC.address:
+        beacons = [(letter.received_at_id, now)]
+    else:
+        beacons = [*Mailbox.get_by_id(captain_id).beacons, (knowledge.whereabouts(captain_id), now)]
+    for system_id, until in beacons:
+        if system_id and knowledge.view_at(system_id, until).has(
+            letter.origin_id, letter.dispatched
+        ):
+            hops = carriage.quickest(letter.origin_id, system_id, letter.dispatched) or ()
+            if (arrived := hops[-1].arrives if hops else letter.dispatched) <= until:
+                return Chain(hops, system_id, arrived)
+    return None
+
+
+def carrier_of(universe: Universe, hop: Hop) -> tuple[str, str | None]:
+    """The vessel, and its captain if that is a player."""
+    if hop.line:
+        return services.vessel_of(universe, hop.line, hop.departs), None
+    passage = Passage.get_by_id(hop.passage_id or 0)
+    return passage.ship_name, Party(Role.CAPTAIN, passage.captain_id).name
+
+
+def custody_receipt(universe: Universe, letter: Letter, hop: Hop) -> Letter:
+    beacon, name = Party(Role.BEACON, hop.destination_id), atlas.system(hop.destination_id).name
+    custody = Custody(
+        envelopes.document_of(letter).serial, carrier_of(universe, hop)[0], hop.departs
+    )
+    serial = universe.stream("custody", custody.letter, name).code(envelopes.SERIAL_LENGTH)
+    return envelopes.derived_letter(universe, serial, beacon, custody, hop.arrives, hop.arrives)
