@@ -19,6 +19,7 @@ class Instrument(NamedRow):
     cause = TextField()
     captain_id = BigIntegerField(index=True, constraints=refers_to("captain"))
     ship_id = BigIntegerField(constraints=refers_to("ship"))
+    office_id = BigIntegerField(constraints=refers_to("system"))
     amount = BigIntegerField()
     """A warrant's bounty, or the installment that an impound order is for."""
     letter_id = BigIntegerField(null=True, constraints=refers_to("letter"))

@@ -51,6 +51,11 @@ class Kind(enum.StrEnum):
     MAIL = "mail"
     POSTAGE = "postage"
     AWARD = "award"
+    CARGO_PURCHASE = "cargo_purchase"
+    CARGO_SALE = "cargo_sale"
+    TARIFF = "tariff"
+    PERMIT = "permit"
+    FINE = "fine"
 
 
 class Ledger(Row):

@@ -119,13 +119,16 @@ class Ship(Row):
     """Person-days."""
     fed_day = IntegerField(default=0)
     """The last game day whose meals have been taken from `provisions`."""
+    passengers = IntegerField(default=0)
+    """Those who are awake."""
     souls = IntegerField(default=0)
-    """Living people aboard who are awake."""
+    """Living people aboard who are awake, passengers included."""
     mouths = IntegerField(default=0)
     """Those of them who eat from the stores."""
 
 
 class CargoLot(Row):
+    code = TextField()
     ship_id = BigIntegerField(index=True, constraints=refers_to("ship"))
     commodity = TextField()
     millitons = BigIntegerField()
@@ -133,6 +136,18 @@ class CargoLot(Row):
     task_id = BigIntegerField(null=True, index=True, constraints=refers_to("task"))
     """The Task whose principal owns the lot. None for the captain's own."""
     lode_id = BigIntegerField(null=True, constraints=refers_to("lode"))
+    unit_price = BigIntegerField()
+    """The catalogue's, for a ton."""
+    purchased = BooleanField(default=False)
+    basis_percent = IntegerField(default=100)
+    """Of `unit_price`: what it was bought at, which is what a buyer's offer is reckoned on."""
+    cost = BigIntegerField(default=0)
+    """All that it has cost the captain, fees and tariff included."""
+    tariff = BigIntegerField(default=0)
+    """Reserved, until the ship clears its berth."""
+    needs_permit = BooleanField(default=False)
+    """Wherever it is restricted. That is a house rule."""
+    permit_refused_id = BigIntegerField(null=True, constraints=refers_to("system"))
 
 
 class FlightPlan(Row):

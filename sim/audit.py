@@ -7,13 +7,13 @@ from models.core import parked_events
 from models.money import Account, Kind, Ledger, postings_of
 from models.people import Captain, Place, all_captains, people_aboard, people_of
 from models.ships import FlightPlan, Phase, Ship, Standing, lots_aboard, ships_of
-from models.trade import TaskState, all_tasks
+from models.trade import OBLIGED, TaskState, all_tasks, open_tasks
 from sim.core import events
 from sim.core.facts import Facts, Report
 from sim.estate import bills
 from sim.ships import stores
 from sim.ships.fitting import cargo_aboard, fitting
-from sim.trade.custody import DeadlinePasses
+from sim.trade.tasks import DeadlinePasses
 from sim.voyage.filed import step_in_hand
 from sim.voyage.pilot import StepEnds
 from sim.yards import jobs
@@ -105,14 +105,15 @@ def _books(captain: Captain) -> Iterator[Fault]:
         if getattr(ledger, account) != balances[account]:
             yield BalanceDiffers(captain.id, account, getattr(ledger, account), balances[account])
     tasks = all_tasks(captain.id)
-    if (paid := sum(t.payment for t in tasks if t.state is TaskState.PAID)) != income:
+    if (paid := sum(t.earned for t in tasks if t.state is TaskState.PAID)) != income:
         yield IncomeDiffers(captain.id, paid, income)
     for task in tasks:
-        if task.state is TaskState.ABOARD:
+        if task.state in OBLIGED:
             stowed = sum(
                 lot.millitons for lot in lots_aboard(task.ship_id) if lot.task_id == task.id
             )
-            if stowed != task.millitons or events.due_time(DeadlinePasses, task.id) is None:
+            carried = task.millitons if task.state is TaskState.ABOARD else 0
+            if stowed != carried or events.due_time(DeadlinePasses, task.id) is None:
                 yield TaskAstray(captain.id, task.code)
 
 
@@ -120,7 +121,10 @@ def _estate(captain: Captain) -> Iterator[Fault]:
     ledger, people = Ledger.get_by_id(captain.id), people_of(captain.id)
     if ledger.principal != sum(ship.principal for ship in ships_of(captain.id)):
         yield Unexplained(captain.id, Account.PRINCIPAL)
-    if ledger.reserved != sum(person.care_hold for person in people):
+    held = sum(person.care_hold for person in people)
+    held += sum(task.collateral for task in open_tasks(captain.id))
+    held += sum(lot.tariff for ship in ships_of(captain.id) for lot in lots_aboard(ship.id))
+    if ledger.reserved != held:
         yield Unexplained(captain.id, Account.RESERVED)
     due = bills.next_due(captain) if captain.laid_up_at is None else None
     if events.due_time(bills.AccountsDue, captain.id) != due:
@@ -141,7 +145,7 @@ def _ship(ship: Ship) -> Iterator[Fault]:
         "larder": 0 <= ship.provisions <= stores.MOST_STORED_DAYS * spec.awake_places,
     }
     yield from (OverCapacity(ship.id, store) for store, fits in within.items() if not fits)
-    if ship.souls != sum(person.strength for person in people_aboard(ship.id)):
+    if ship.souls != sum(person.strength for person in people_aboard(ship.id)) + ship.passengers:
         yield HeadcountDiffers(ship.id)
     plan, due = FlightPlan.get_by_id(ship.id), events.due_time(StepEnds, ship.id)
     moving = ship.phase not in (Phase.DOCKED, Phase.HOLDING) or ship.feedstock > 0

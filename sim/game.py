@@ -7,14 +7,16 @@ from keys.vault import Vault, fingerprint
 from models import database
 from models.core import Epoch, next_event
 from models.schema import migrate
+
+# Importing these declares the handler of every event, letter and piece of yard work.
+from sim.advice import routine  # noqa: F401
 from sim.core.cache import forget_everything
 from sim.core.clock import Clock
 from sim.core.facts import Refusal
 from sim.core.units import YEAR
 from sim.core.universe import Universe
-
-# Importing these declares the handler of every event, letter and piece of yard work.
 from sim.estate import accounting, dealing  # noqa: F401
+from sim.trade import claims  # noqa: F401
 from sim.traffic.services import open_long_range, open_services
 from sim.voyage import pilot, radio  # noqa: F401
 from sim.worlds import atlas, frontier

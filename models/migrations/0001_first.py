@@ -117,6 +117,7 @@ class Ship(_Numbered):
     burn_remainder = BigIntegerField()
     provisions = IntegerField()
     fed_day = IntegerField()
+    passengers = IntegerField()
     souls = IntegerField()
     mouths = IntegerField()
 
@@ -153,6 +154,7 @@ class Instrument(_Named):
     cause = TextField()
     captain_id = _reference("captain", index=True)
     ship_id = _reference("ship")
+    office_id = _reference("system")
     amount = BigIntegerField()
     letter_id = _reference("letter", null=True)
     issued = BigIntegerField()
@@ -195,6 +197,10 @@ class Retry(_Named):
 
     class Meta:
         indexes = ((("player_id", "number"), True),)
+
+
+class Canvass(_Named):
+    count = IntegerField()
 
 
 class Epoch(_Numbered):
@@ -296,23 +302,40 @@ class Person(_Numbered):
 
 class Task(_Numbered):
     code = TextField()
+    offer = TextField()
+    kind = TextField()
     captain_id = _reference("captain")
     ship_id = _reference("ship")
     origin_id = _reference("system")
     destination_id = _reference("system")
     issued = BigIntegerField()
+    opens = BigIntegerField()
     deadline = BigIntegerField()
+    grace = BigIntegerField()
     commodity = TextField()
     millitons = BigIntegerField()
+    passage = TextField()
+    passengers = IntegerField()
     payment = BigIntegerField()
+    brokerage = BigIntegerField()
+    collateral = BigIntegerField()
     penalty = BigIntegerField()
     liability = BigIntegerField()
     state = TextField()
+    loaded = BooleanField()
+    disputed = BooleanField()
     delivered = BigIntegerField(null=True)
+    performed = BigIntegerField()
+    earned = BigIntegerField()
+    charged = BigIntegerField()
     remitted = BigIntegerField(null=True)
 
     class Meta:
-        indexes = ((("origin_id", "issued", "code"), True), (("captain_id", "state"), False))
+        indexes = (
+            (("captain_id", "offer"), False),
+            (("captain_id", "state"), False),
+            (("captain_id", "issued"), False),
+        )
 
 
 class Lode(_Numbered):
@@ -329,12 +352,20 @@ class Lode(_Numbered):
 
 
 class CargoLot(_Numbered):
+    code = TextField()
     ship_id = _reference("ship", index=True)
     commodity = TextField()
     millitons = BigIntegerField()
     origin_id = _reference("system")
     task_id = _reference("task", null=True, index=True)
     lode_id = _reference("lode", null=True)
+    unit_price = BigIntegerField()
+    purchased = BooleanField()
+    basis_percent = IntegerField()
+    cost = BigIntegerField()
+    tariff = BigIntegerField()
+    needs_permit = BooleanField()
+    permit_refused_id = _reference("system", null=True)
 
 
 class FlightPlan(_Numbered):
@@ -469,6 +500,50 @@ class RollRow(_Numbered):
 
     class Meta:
         table_name = "roll"
+
+
+class Award(_Numbered):
+    origin_id = _reference("system")
+    issued = BigIntegerField()
+    offer = TextField()
+    captain_id = _reference("captain")
+    awarded = BigIntegerField()
+    released = BigIntegerField(null=True)
+
+    class Meta:
+        indexes = ((("origin_id", "issued"), False),)
+
+
+class Lead(_Numbered):
+    code = TextField()
+    captain_id = _reference("captain", index=True)
+    system_id = _reference("system")
+    side = TextField()
+    commodity = TextField()
+    unit_price = BigIntegerField()
+    millitons = BigIntegerField()
+    lot = TextField()
+    expires = BigIntegerField()
+    percent = IntegerField(null=True)
+    harder_until = BigIntegerField()
+
+
+class Errand(_Numbered):
+    captain_id = _reference("captain", index=True)
+    system_id = _reference("system")
+    kind = TextField()
+    terms = TextField()
+    actor = TextField()
+    modifiers = TextField()
+    target = IntegerField()
+    ends = BigIntegerField()
+
+
+class Routine(_Numbered):
+    voyages = IntegerField()
+    refuel = BooleanField()
+    seek_buyers = BooleanField()
+    idle_since = BigIntegerField(null=True)
 
 
 class Service(_Numbered):

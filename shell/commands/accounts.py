@@ -174,9 +174,9 @@ def accounts(bridge: Bridge) -> Accounts:
         principal_credits=ledger.principal,
         deferred_credits=ledger.deferred,
         arrears_credits=sum(person.arrears for person in claimants_of(captain.id)),
-        pending_credits=sum(each.task.payment for each in coming),
+        pending_credits=sum(each.task.earned for each in coming),
         pending=[
-            PendingPay(p.task.code, atlas.system(p.task.origin_id).name, p.task.payment, p.expected)
+            PendingPay(p.task.code, atlas.system(p.task.origin_id).name, p.task.earned, p.expected)
             for p in coming
         ],
         bills=[

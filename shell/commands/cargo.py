@@ -7,36 +7,36 @@ from msgspec import Struct
 
 from models.mining import Lode
 from models.ships import CargoLot, lots_aboard
-from models.trade import Task
 from shell.bridge import Bridge
-from shell.screen.figures import tonnage, tons
+from shell.screen.figures import money, percent, tonnage, tons
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
-from shell.syntax.declaration import STOPPED, Proposal, command
+from shell.syntax.declaration import DOCKED, STOPPED, Proposal, command
 from shell.syntax.kinds import Suggestion, Tons, Word
 from shell.syntax.matching import choose
-from sim.core.units import Millitons
+from sim.core.resolution import success_chance
+from sim.core.units import Credits, Millitons
 from sim.ships.fitting import hold_room
-from sim.trade import custody
-from sim.trade.commodities import COMMODITIES
+from sim.trade import cargo
+from sim.trade.commodities import GOODS
 from sim.worlds import atlas
 
 
 class LotRow(Struct, frozen=True):
     id: str
-    """Its task's, or its lode's."""
     commodity: str
     cargo_millitons: Millitons
     owned: bool
     origin: str
     belt: str | None
+    cost_credits: Credits
+    needs_permit: bool
 
 
 def _row(lot: CargoLot) -> LotRow:
-    lode = Lode.get_by_id(lot.lode_id) if lot.lode_id else None
-    code = lode.code if lode else Task.get_by_id(lot.task_id or 0).code
-    origin, belt = atlas.system(lot.origin_id).name, lode.belt if lode else None
-    return LotRow(code, lot.commodity, lot.millitons, lot.task_id is None, origin, belt)
+    belt = Lode.get_by_id(lot.lode_id).belt if lot.lode_id else None
+    whose = lot.task_id is None, atlas.system(lot.origin_id).name, belt
+    return LotRow(lot.code, lot.commodity, lot.millitons, *whose, lot.cost, lot.needs_permit)
 
 
 class Cargo(Result, frozen=True):
@@ -51,11 +51,13 @@ class Cargo(Result, frozen=True):
             Column("Tons", right=True),
             Column("Whose", folds=True),
             Column("From", folds=True),
+            Column("Cost Cr", right=True, folds=True),
         )
         rows = [
             (
-                *(lot.id, COMMODITIES[lot.commodity].name, tonnage(lot.cargo_millitons)),
+                *(lot.id, GOODS[lot.commodity].name, tonnage(lot.cargo_millitons)),
                 *("yours" if lot.owned else "freight", lot.belt or lot.origin),
+                f"{lot.cost_credits:,}" if lot.cost_credits else "",
             )
             for lot in self.lots
         ]
@@ -65,7 +67,7 @@ class Cargo(Result, frozen=True):
 
 
 @command("cargo", topic="Trading", example="cargo")
-def cargo(bridge: Bridge) -> Cargo:
+def list_cargo(bridge: Bridge) -> Cargo:
     """List what is in the hold."""
     return Cargo([_row(lot) for lot in lots_aboard(bridge.ship.id)], hold_room(bridge.ship))
 
@@ -82,24 +84,61 @@ class Dumped(Result, frozen=True):
 
     @property
     def _load(self) -> str:
-        return f"{tons(self.cargo_millitons)} of {COMMODITIES[self.commodity].name}"
+        return f"{tons(self.cargo_millitons)} of {GOODS[self.commodity].name}"
 
 
 def _own(bridge: Bridge) -> dict[str, CargoLot]:
-    return {_row(lot).id: lot for lot in custody.own_lots(bridge.ship)}
+    return {lot.code: lot for lot in cargo.own_lots(bridge.ship)}
 
 
 def _own_lots(bridge: Bridge) -> Iterator[Suggestion]:
-    return ((code, COMMODITIES[lot.commodity].name) for code, lot in _own(bridge).items())
+    return ((code, GOODS[lot.commodity].name) for code, lot in _own(bridge).items())
+
+
+OWN_LOT = Word("one of your own, from cargo", suggest=_own_lots)
+
+
+def find_lot(bridge: Bridge, typed: str) -> CargoLot:
+    return choose("lot of your own", typed, _own(bridge))
 
 
 @command("cargo dump", topic="Trading", when=STOPPED, asks=True, example="cargo dump K7M2Q")
 def dump(
     bridge: Bridge,
-    lot: Annotated[str, Word("one of your own, from cargo", suggest=_own_lots)],
+    lot: Annotated[str, OWN_LOT],
     amount: Annotated[Millitons | None, Tons("omit for all of it", label="TONS")] = None,
 ) -> Proposal[Dumped]:
     """Throw away cargo of your own, to make room."""
-    found = choose("lot of your own", lot, _own(bridge))
+    found = find_lot(bridge, lot)
     lost = min(amount or found.millitons, found.millitons)
-    return Proposal(Dumped(found.commodity, lost), lambda: custody.take_from(found, lost))
+    return Proposal(
+        Dumped(found.commodity, lost), lambda: cargo.take_from(bridge.universe, found, lost)
+    )
+
+
+class Applied(Result, frozen=True):
+    lot: str
+    fee_credits: Credits
+    chance: float
+
+    def show(self, page: Page) -> None:
+        fee = money(self.fee_credits)
+        page.say(
+            f"A permit for {self.lot} is {percent(self.chance)} likely, and costs {fee} if granted."
+        )
+
+    def done(self, page: Page) -> None:
+        page.say(f"You have applied for {self.lot}.")
+
+
+@command("cargo permit", topic="Trading", when=DOCKED, asks=True, example="cargo permit K7M2Q")
+def permit(bridge: Bridge, lot: Annotated[str, OWN_LOT]) -> Proposal[Applied]:
+    """Apply for a permit to carry controlled goods.
+
+    Without one, an inspection where they are restricted fines a tenth of their value. It is no
+    help where they are prohibited. Ports of law 8 or more inspect every ship.
+    """
+    found = find_lot(bridge, lot)
+    fee, clerk = cargo.quote_permit(bridge.ship, found)
+    result = Applied(found.code, fee, success_chance(clerk.dm))
+    return Proposal(result, lambda: cargo.apply_for_permit(bridge.universe, bridge.ship, found))

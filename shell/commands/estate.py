@@ -164,10 +164,9 @@ class Warrants(Result, frozen=True):
 def warrants(bridge: Bridge) -> Warrants:
     """List the warrants and impound orders that have reached you.
 
-    Each is signed at your home port and spreads by mail, so one may exist that you have not
+    Each is signed at one office and spreads by mail, so one may exist that you have not
     yet heard of.
     """
-    office = atlas.system(bridge.captain.home_id).name
     return Warrants(
         [
             InstrumentRow(
@@ -175,7 +174,7 @@ def warrants(bridge: Bridge) -> Warrants:
                 kind=each.writ,
                 cause=each.cause,
                 ship_name=Ship.get_by_id(each.ship_id).name,
-                office=office,
+                office=atlas.system(each.office_id).name,
                 amount_credits=each.amount,
                 issued_at=each.issued,
                 lifted_at=each.lifted,

@@ -129,6 +129,6 @@ def reinforce(bridge: Bridge, who: Annotated[str, WHO]) -> Proposal[Reinforced]:
     A team that is short is -1 on its tasks, or -2 below half strength.
     """
     person = find_person(bridge, who)
-    missing = hiring.quote_reinforcement(bridge.ship, person)
+    missing = hiring.quote_reinforcement(bridge.universe, bridge.ship, person)
     result = Reinforced(person.name, missing, missing * person.salary)
     return Proposal(result, lambda: hiring.reinforce(bridge.universe, person))

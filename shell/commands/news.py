@@ -28,7 +28,7 @@ PAGE, MOST_LISTED = 12, 200
 _SECTIONS = {
     "events": "what captains have really done",
     "stories": "the worlds' own news",
-    "offers": "freight posted within two hops",
+    "offers": "contracts posted within two hops",
     "sailings": "carriers posted within one",
 }
 _KINDS = {"stories": (Kind.NEWS, Kind.NOTICE), "offers": (Kind.OFFER,), "sailings": (Kind.TRAFFIC,)}

@@ -7,13 +7,15 @@ from msgspec import Struct
 
 from models.money import Kind
 from shell.bridge import Bridge
-from shell.screen.figures import money, percent, plural, span, tonnage, tons
+from shell.commands.offers import OfferRow, offer_row
+from shell.screen.figures import money, percent, plural, span, tonnage
 from shell.screen.page import Column, Page, Style
 from shell.screen.result import Result
 from shell.syntax.declaration import Proposal
 from shell.syntax.kinds import Count, Several
 from shell.wording.routes import item_text, station_text, step_text
 from shell.wording.sentences import sentence, worded
+from shell.wording.trade import load_text
 from sim.charting import known
 from sim.core.facts import Refusal, Report
 from sim.core.units import Credits, Millitons, Seconds
@@ -25,6 +27,7 @@ from sim.voyage.cautions import Numbered, TaskLate
 from sim.voyage.quote import VoyageQuote
 from sim.voyage.space_steps import name_of
 
+_CHARGES = {Kind.HOLD: "collateral"}
 ACK = Several("accept these numbered warnings", Count("", 1, 999), label="NUMBERS")
 
 
@@ -54,17 +57,6 @@ class PlannedStep(Struct, frozen=True):
     charges: tuple[Charge, ...]
 
 
-class Lot(Struct, frozen=True):
-    id: str
-    commodity: str
-    cargo_millitons: Millitons
-    payment_credits: Credits
-    brokerage_credits: Credits
-    deadline_at: Seconds
-    default_credits: Credits
-    """The most that missing the deadline can cost."""
-
-
 def authority(hold: bool) -> str:
     return "hold" if hold else "through"
 
@@ -76,8 +68,9 @@ class Voyage(Result, frozen=True):
     arrives_at: Seconds
     items: list[PlannedItem]
     steps: list[PlannedStep]
-    offers: list[Lot]
+    offers: list[OfferRow]
     cargo_millitons: Millitons
+    passengers: int
     payment_credits: Credits
     paid_at: Seconds | None
     """When the remittance would reach the destination, by the timetable."""
@@ -89,6 +82,8 @@ class Voyage(Result, frozen=True):
     late_chance: float
     """The worst, of any freight that the plan delivers."""
     cautions: list[Numbered]
+    further_voyages: int = 0
+    """Those that standing orders will take on afterwards."""
 
     @property
     def holds(self) -> bool:
@@ -99,7 +94,8 @@ class Voyage(Result, frozen=True):
         calendar = page.calendar
         if self.offers:
             due = min(lot.deadline_at for lot in self.offers)
-            page.field("Load", f"{tons(self.cargo_millitons)} in {plural(len(self.offers), 'lot')}")
+            page.field("Load", load_text(self.cargo_millitons, self.passengers))
+            page.items("", (f"{lot.id} ({lot.load})" for lot in self.offers))
             risk = money(sum(lot.default_credits for lot in self.offers))
             spare = f"{span(due - self.arrives_at)} of game time to spare"
             page.field("Due", f"{calendar.moment(due)}, with {spare}. Default costs up to {risk}")
@@ -113,6 +109,11 @@ class Voyage(Result, frozen=True):
             paying = [(charge.kind, charge.amount_credits) for charge in self.charges_now]
             page.field("Now", f"pay {_itemised(paying)}")
         self._show_odds(page)
+        if self.further_voyages:
+            page.field(
+                "Then",
+                f"the best work at each port, for {plural(self.further_voyages, 'more voyage')}",
+            )
         for caution in self.cautions:
             style = Style.BAD if caution.code == TaskLate.code else Style.WARNING
             ack = f" (needs --ack {caution.number})" if caution.needs_ack else ""
@@ -142,7 +143,7 @@ class Voyage(Result, frozen=True):
         page.table(columns, rows)
 
     def done(self, page: Page) -> None:
-        load = f" with {tons(self.cargo_millitons)} of freight" if self.offers else ""
+        load = f" with {load_text(self.cargo_millitons, self.passengers)}" if self.offers else ""
         travels = any(step.step in ("transfer", "jump") for step in self.steps)
         local = self.ends_docked and not self.hops
         bound = "" if local else f" for {self.destination}"
@@ -160,7 +161,9 @@ class Voyage(Result, frozen=True):
 
 
 def _itemised(amounts: Sequence[tuple[Kind, Credits]]) -> str:
-    parts = ", ".join(f"{kind} {amount:,}" for kind, amount in amounts if amount)
+    parts = ", ".join(
+        f"{_CHARGES.get(kind, kind)} {amount:,}" for kind, amount in amounts if amount
+    )
     return f"{money(sum(amount for _, amount in amounts))}: {parts}"
 
 
@@ -177,13 +180,7 @@ def _items(quote: VoyageQuote) -> list[PlannedItem]:
 
 def preview_of(quote: VoyageQuote) -> Voyage:
     end, first = quote.end, len(quote.history) + 1
-    lots = [
-        Lot(
-            *(o.code, o.commodity, o.millitons, o.payment),
-            *(o.brokerage, o.deadline, o.penalty + o.liability),
-        )
-        for o in quote.offers
-    ]
+    lots = [offer_row(offer) for offer in quote.offers]
     paid_at = None
     if lots:
         origin, there = quote.offers[0].origin_id, quote.offers[0].destination_id
@@ -205,6 +202,7 @@ def preview_of(quote: VoyageQuote) -> Voyage:
         ],
         offers=lots,
         cargo_millitons=sum(lot.cargo_millitons for lot in lots),
+        passengers=sum(lot.passengers for lot in lots),
         payment_credits=quote.payment,
         paid_at=paid_at,
         charges_now=quote.charges_now,

@@ -153,7 +153,7 @@ def status(bridge: Bridge) -> Status:
         hold=hold_of(plan),
         cash_credits=funds.liquid,
         restricted_credits=funds.restricted,
-        pending_credits=sum(each.task.payment for each in pending),
+        pending_credits=sum(each.task.earned for each in pending),
         pending_at=max((each.expected for each in pending if each.expected), default=None),
         fuel_millitons=tank.fuel + ship.feedstock,
         unrefined_millitons=tank.unrefined + ship.feedstock,

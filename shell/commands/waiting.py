@@ -5,6 +5,7 @@ from typing import Annotated
 
 from models.people import people_of
 from models.ships import Phase
+from models.trade import errands_of
 from shell.bridge import Bridge
 from shell.commands.happenings import TIMEOUT
 from shell.commands.names import system_name
@@ -32,12 +33,14 @@ class Goal(enum.StrEnum):
     PAID = "paid"
     REPAIRED = "repaired"
     CREW = "crew"
+    MARKET = "market"
 
 
 _GOALS = {
     Goal.DOCKED: "the flight plan ends",
     Goal.PAID: "the ship has docked and all pay in the mail has come",
     Goal.REPAIRED: "repairs or yard work are finished",
+    Goal.MARKET: "searches and haggling are over",
     Goal.CREW: "leave and treatment here are over",
 }
 
@@ -68,7 +71,7 @@ class _Until(Choice):
             return Span("").read(text) if text[:1].isdecimal() else super().read(text)
         except Unreadable:
             raise Unreadable(
-                "docked, paid, repaired, crew, or a game duration such as 6h or 2d"
+                "docked, paid, repaired, crew, market, or a game duration such as 6h or 2d"
             ) from None
 
 
@@ -79,12 +82,15 @@ class Waited(Result, frozen=True):
     pending_credits: Credits
     damaged: bool
     at_checkpoint: bool
+    trading: bool
 
     def show(self, page: Page) -> None:
         now, place = page.calendar.moment(page.calendar.now), whereabouts(self.phase, self.system)
         page.say(f"It is {now}; you are {place}, with {money(self.cash_credits)}.")
         if self.at_checkpoint:
             page.next("plan resume")
+        elif self.trading:
+            page.next("market")
         elif self.phase is Phase.DOCKED:
             after = "work, or wait for your pay" if self.pending_credits else "work"
             page.next("repair, then work" if self.damaged else after)
@@ -101,7 +107,7 @@ def wait(
     _ends: Seconds | None = None,
     _goal: Goal | None = None,
 ) -> Waited | Again[Waited]:
-    """Wait until you dock, are paid, are repaired or have your crew back.
+    """Wait until you dock, are paid, are repaired, or hear from your crew or the market.
 
     By default this waits for the first of those that lies ahead, or for a Hold checkpoint. It
     can also wait for a game duration, as in wait 6h. Ctrl-C stops waiting; the ship flies on
@@ -120,11 +126,19 @@ def wait(
         step, expected = _next_step(bridge, goal)
         again = {"_goal": goal}
     if step is None:
-        pending = sum(each.task.payment for each in pending_income(ship, now))
+        pending = sum(each.task.earned for each in pending_income(ship, now))
         damaged = bool(damage.repairable(ship.hits)) and not jobs.job_of(ship)
         cash = funds_of(ship.captain_id).liquid
         system = system_name(ship.system_id)
-        return Waited(ship.phase, system, cash, pending, damaged, at_checkpoint)
+        return Waited(
+            ship.phase,
+            system,
+            cash,
+            pending,
+            damaged,
+            at_checkpoint,
+            (until or _goal) is Goal.MARKET,
+        )
     if step <= now:
         raise Overdue
     if bridge.policy.practice and not bridge.leaves_no_trace:
@@ -133,6 +147,8 @@ def wait(
 
 
 def _first_goal(bridge: Bridge) -> Goal:
+    if errands_of(bridge.captain.id):
+        return Goal.MARKET
     if jobs.job_of(bridge.ship):
         return Goal.REPAIRED
     if bridge.plan.due or bridge.plan.hold:
@@ -148,6 +164,9 @@ def _bookings(bridge: Bridge) -> list[Seconds]:
 def _next_step(bridge: Bridge, goal: Goal) -> tuple[Seconds | None, Seconds | None]:
     """When to look again and when it should be over, or None if the goal is met."""
     ship, plan = bridge.ship, bridge.plan
+    if goal is Goal.MARKET:
+        ends = [errand.ends for errand in errands_of(ship.captain_id)]
+        return min(ends, default=None), max(ends, default=None)
     if goal is Goal.REPAIRED:
         job = jobs.job_of(ship)
         return (job.ends, job.ends) if job else (None, None)

@@ -84,6 +84,13 @@ CAUTIONS: dict[type[Facts], str] = {
     cautions.CancelsRepair: "Leaving cancels the repairs in hand.",
     cautions.MayAttack: "Your orders may attack a contact that has not attacked you: {encounters}.",
     cautions.FliesBadPlot: "A failed plot will be flown, and the ship will then misjump.",
+    cautions.Contraband: (
+        "Customs at {system} will seize your {goods}, and fine you {fine_credits}."
+    ),
+    cautions.NoPermit: (
+        "Customs at {system} will fine you {fine_credits} for your {goods}. See: cargo permit"
+    ),
+    cautions.AbandonsErrand: "Leaving abandons your {work}.",
     cautions.ReplacesItems: "This replaces your filed plan. Unfinished items dropped: {items}.",
     cautions.DropsDraft: "This drops the draft that you have not filed.",
     cautions.DeadEnd: "You may be left in {system} with no known way to more fuel.",

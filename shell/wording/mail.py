@@ -10,7 +10,7 @@ from sim.estate import standings
 from sim.instruments import filing
 from sim.mail import letters, provenance
 from sim.mail.envelopes import Message
-from sim.trade import settlement
+from sim.trade import claims, settlement
 from sim.voyage import radio
 
 MAIL_REFUSALS: dict[type[Facts], str] = {
@@ -50,7 +50,14 @@ _MESSAGES: dict[type[Message], str] = {
     standings.Commissioned: "{captain} takes command of the {ship} ({career}).",
     standings.Bankrupted: "{captain} is bankrupt, and the {ship} is sold up.",
     provenance.Custody: "Landed from the {carrier}.",
-    news.WorkPosted: "{cargo_millitons} for {destination} pays {payment_credits}, to {closes_at}.",
+    news.WorkPosted: "{offer}, a {work} for {destination}, pays {payment_credits}.",
+    news.Upheaval: "At the port, {upset}, until {ends_at}.",
+    claims.TaskClaim: "A claim to offer {offer}.",
+    claims.Withdrawal: "The claim to offer {offer} is withdrawn.",
+    claims.TaskAward: "Offer {offer} is awarded to you.",
+    claims.Decline: "Offer {offer} has closed, or gone to another.",
+    claims.Dispute: "Task {task} is disputed: {grounds}",
+    claims.Ruling: "Task {task} is {verdict}.",
     news.SailingPosted: "The {vessel} sails for {destination} {departs_at}.",
 }
 

@@ -3,6 +3,7 @@
 import enum
 
 from sim import audit
+from sim.advice import routine
 from sim.charting import discoveries
 from sim.core.facts import Facts
 from sim.crew import care, day, payroll, shore
@@ -12,7 +13,8 @@ from sim.instruments import filing
 from sim.mail import letters, mailbags
 from sim.people import health, training
 from sim.ships import consumption, upkeep, wear
-from sim.trade import custody, settlement
+from sim.trade import cargo, claims, custody, searches, settlement, tasks
+from sim.trade.dealing import BuyerQuoted, SupplierQuoted
 from sim.voyage import belt_cycle, fuel_steps, pilot, port_steps, radio, rescue_steps, space_steps
 from sim.yards import overhaul, repair
 
@@ -30,6 +32,16 @@ _CASUALTY = "A hit on the {installation} ({hits} in all): {effect}"
 
 NOTICES: dict[Weight, dict[type[Facts], str]] = {
     Weight.DECISION: {
+        routine.RoutineStopped: "{ship} has stopped taking work. {reason}",
+        claims.TaskWon: "{office} has awarded you {task}. See: tasks show {task}",
+        searches.SuppliersFound: "Lots found for sale at {system}: {lots}. See: market",
+        searches.BuyerFound: "A buyer wants {cargo_millitons} of your {goods}. Next: haggle {lead}",
+        SupplierQuoted: (
+            "{goods}: the price is {ton_credits} a ton, {percent}% of catalogue. Next: buy {lead}"
+        ),
+        BuyerQuoted: (
+            "{goods}: the offer is {ton_credits} a ton, {percent}% of its basis. Next: sell {lead}"
+        ),
         pilot.PlanHeld: "{ship} is holding. {reason}",
         consumption.OutOfFood: "{ship} is out of food. Hunger does harm after three days.",
         space_steps.Misjumped: (
@@ -66,8 +78,22 @@ NOTICES: dict[Weight, dict[type[Facts], str]] = {
     },
     Weight.LOSS: {
         pilot.HoldingBurnsFuel: "{ship} is waiting in space, where its fuel lasts to {dry_at}.",
-        custody.Defaulted: (
-            "Task {task} missed its deadline at {system}. You were charged {charged_credits}."
+        tasks.Defaulted: (
+            "Task {task} for {system} is in default. You were charged {charged_credits}."
+        ),
+        tasks.ClaimLapsed: "No answer came for your claim to {task}, so it has lapsed.",
+        claims.TaskDeclined: "{office} declined your claim to {task}. Your collateral is free.",
+        claims.DisputeLost: "Your dispute of {task} has failed. See: why",
+        custody.DidNotWake: "Of the low passengers for {task}, {passengers} did not wake.",
+        cargo.Confiscated: (
+            "Customs at {system} seized {cargo_millitons} of {goods}, and fined you {fine_credits}."
+        ),
+        cargo.FinedForPermit: (
+            "Customs at {system} fined you {fine_credits} for {goods} with no permit."
+        ),
+        cargo.PermitRefused: "The permit for {lot} is refused. Another port may grant one.",
+        searches.MetAnAgent: (
+            "Your contact at {system} was a security agent, and customs came aboard."
         ),
         discoveries.ClaimRefused: "Earth refused your claim to {system}: {ground}.",
         health.Starving: "{name} is starving, and took {damage} damage.",
@@ -84,6 +110,10 @@ NOTICES: dict[Weight, dict[type[Facts], str]] = {
             "Earth awards you {amount_credits} for discovering {system}. "
             "For the certificate, see: export {id}"
         ),
+        claims.DisputeWon: "You are excused {task}, and {refund_credits} comes back.",
+        custody.Landed: (
+            "Passengers landed at {system}: {passengers}. {payment_credits} will come by mail."
+        ),
         settlement.Paid: "Paid {amount_credits} for {task}, by signed remittance from {office}.",
         custody.Delivered: (
             "Delivered {cargo_millitons} at {system}. {payment_credits} will come by mail."
@@ -96,6 +126,13 @@ NOTICES: dict[Weight, dict[type[Facts], str]] = {
         mailbags.BagWasBehind: "The mailbag for {system} paid {amount_credits}.",
         discoveries.ChartReceived: "{sender} has sent you the chart of {system}.",
         radio.RadioHeard: "Radio, {captain} ({ship}): {text}",
+        routine.TookWork: (
+            "{ship} took work for {system}, paying {payment_credits}. Voyages left: {voyages}."
+        ),
+        routine.MovedOn: "{ship} is leaving for {system}, with no new work.",
+        searches.NobodyFound: "The search at {system} found no {side}. Another would be 1 harder.",
+        custody.Loaded: "{task} is aboard.",
+        cargo.PermitGranted: "You have a permit for {lot}.",
         port_steps.Docked: "{ship} docked at {system}.",
         space_steps.Jumped: "{ship} jumped for {system}, to emerge {emerges_at}.",
         space_steps.Emerged: "{ship} emerged at {system}.",

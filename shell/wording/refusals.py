@@ -3,14 +3,12 @@
 from shell import dispatch
 from shell.syntax import matching, misuse
 from sim import game
-from sim.advice import work
 from sim.core import names, scheduler
 from sim.core.facts import Facts
 from sim.estate import choices, creation, starters
 from sim.money import journal
 from sim.players import accounts, listings
 from sim.ships import berth, damage, stores
-from sim.trade import custody
 
 REFUSALS: dict[type[Facts], str] = {
     misuse.LineTooLong: "That line is over {most} characters. Shorten it.",
@@ -90,7 +88,4 @@ REFUSALS: dict[type[Facts], str] = {
     stores.NoChandlery: "This port sells no provisions. Ports of class A to D do.",
     stores.LarderTooSmall: "The stores have room for {room_packages} more of the monthly packages.",
     damage.Disabled: "The {installation} is disabled. See: repair, or if it is destroyed: replace",
-    custody.UnknownTask: "You carry no freight for a task {task}. See: tasks",
-    custody.NotAtOrigin: "{task} can be returned only where it was loaded, at {system}.",
-    work.NoFreight: "No freight for {system} both fits and should be in time. See: work --all",
 }

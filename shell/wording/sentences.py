@@ -15,6 +15,7 @@ from shell.wording.frontier import FRONTIER_REFUSALS
 from shell.wording.mail import GROUNDS, MAIL_REFUSALS, template_of
 from shell.wording.notices import FAULTS, NOTICES
 from shell.wording.refusals import REFUSALS
+from shell.wording.trade import TRADE_REFUSALS, UPSETS
 from sim.core.facts import Facts, Report
 
 F = TypeVar("F", bound=type[Facts])
@@ -39,6 +40,7 @@ for _templates in (
     FLIGHT_REFUSALS,
     FRONTIER_REFUSALS,
     MAIL_REFUSALS,
+    TRADE_REFUSALS,
     ALERTS,
     PROBLEMS,
     CAUTIONS,
@@ -84,6 +86,8 @@ def _fact(name: str, value: Any, calendar: Calendar) -> str:
             return ENDINGS[value]
         case "ground":
             return GROUNDS[value]
+        case "upset":
+            return UPSETS[value]
         case "symptom":
             return SYMPTOMS[value]
         case "reason":

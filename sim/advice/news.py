@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from models.mail import Letter, dispatches_to, letters_coded
 from sim.core.dice import CODE_ALPHABET
-from sim.core.units import DAY, Credits, Millitons, Seconds
+from sim.core.units import DAY, Credits, Seconds
 from sim.core.universe import Universe
 from sim.mail import background, envelopes, knowledge
 from sim.mail.background import FEDERATION, HOPS, LIFE, Edition, Kind
@@ -22,7 +22,7 @@ from sim.trade import offers
 from sim.trade.commodities import COMMODITIES
 from sim.traffic import services
 from sim.traffic.network import LEG
-from sim.worlds import atlas
+from sim.worlds import atlas, local_events
 
 LONGEST_LIFE = max(LIFE.values())
 STORIES = 1000
@@ -42,10 +42,16 @@ class Advisory(Story, frozen=True, tag="notice"):
 
 
 class WorkPosted(Message, frozen=True, tag="offer"):
+    offer: str
+    work: str
     destination: str
-    cargo_millitons: Millitons
     payment_credits: Credits
     closes_at: Seconds
+
+
+class Upheaval(Message, frozen=True, tag="local-event"):
+    upset: str
+    ends_at: Seconds
 
 
 class SailingPosted(Message, frozen=True, tag="traffic"):
@@ -86,6 +92,8 @@ def _day_code(day: int) -> str:
 
 
 def _of_edition(universe: Universe, issue: Edition, kinds: Collection[Kind]) -> Iterator[Item]:
+    if Kind.NEWS in kinds:
+        yield from _upheavals(universe, issue)
     for kind in kinds:
         for number in range(issue.counts[kind]):
             dice = universe.stream("story", issue.system_id, issue.day, kind, number)
@@ -101,18 +109,27 @@ def _of_edition(universe: Universe, issue: Edition, kinds: Collection[Kind]) -> 
                 yield Item(*route, event_at, kind, body, message=posted, serial=serial)
 
 
-def _posting(universe: Universe, issue: Edition, kind: Kind, number: int) -> Message | None:
-    """Real freight and real sailings, though only between systems that everyone has charted."""
-    if kind is Kind.OFFER:
-        posted = offers.posted_on(universe, issue.system_id, issue.day)
-        best = sorted(
-            (o for o in posted if o.destination_id in FEDERATION), key=lambda o: -o.payment
+def _upheavals(universe: Universe, issue: Edition) -> Iterator[Item]:
+    for event in local_events.begun(universe, issue.system_id, issue.day * DAY, issue.dispatched):
+        dice, message = (
+            universe.stream("upheaval", issue.system_id, issue.day),
+            Upheaval(event.upset, event.ends),
         )
-        if number >= len(best):
+        serial = _day_code(issue.day) + dice.code(envelopes.CODE_LENGTH)
+        route = serial[: envelopes.CODE_LENGTH], issue.system_id, issue.dispatched
+        yield Item(
+            *route, event.began, message.kind(), envelopes.body_of(message), None, message, serial
+        )
+
+
+def _posting(universe: Universe, issue: Edition, kind: Kind, number: int) -> Message | None:
+    """Real contracts and real sailings, though only between systems that everyone has charted."""
+    if kind is Kind.OFFER:
+        posted = offers.contracts_on(universe, issue.system_id, issue.day)
+        if number >= len(posted) or (offer := posted[number]).destination_id not in FEDERATION:
             return None
-        offer = best[number]
         destination = atlas.system(offer.destination_id).name
-        return WorkPosted(destination, offer.millitons, offer.payment, offer.closes)
+        return WorkPosted(offer.code, offer.kind, destination, offer.payment, offer.closes)
     lines = [
         each for each in services.departures(issue.system_id) if each.destination_id in FEDERATION
     ]

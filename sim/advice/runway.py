@@ -62,6 +62,15 @@ def next_bills(captain: Captain) -> tuple[Seconds, Credits]:
     return due, sum(amount for _, amount in _falling_due(captain, due))
 
 
+def daily_bills(captain: Captain) -> Credits:
+    """A game day's share of upkeep, installments and wages."""
+    ships = bills.in_service(captain.id)
+    month = sum(finance.monthly_upkeep(ship.price) for ship in ships)
+    month += sum(each.amount_credits for ship in ships for each in bills.installment(ship))
+    people = (p for p in claimants_of(captain.id) if p.place not in OUT_OF_SERVICE)
+    return (month + sum(person.salary * person.strength for person in people)) * DAY // MONTH
+
+
 def shortfall(captain: Captain, funds: Funds, total: Credits) -> Credits:
     """How far these funds, with the navy's pay, fall short of `next_bills`."""
     if total <= funds.liquid:
@@ -88,7 +97,7 @@ def forecast(captain: Captain, now: Seconds, pending: Sequence[Pending]) -> Runw
         if ship.standing is Standing.BUILDING and (job := jobs.job_of(ship)):
             upkeep_due = installment_due = job.ends + MONTH
         queue += [(upkeep_due, _UPKEEP, index), (installment_due, _INSTALLMENT, index)]
-    queue += [(each.expected, _INCOME, each.task.payment) for each in pending if each.expected]
+    queue += [(each.expected, _INCOME, each.task.earned) for each in pending if each.expected]
     aboard = Person.get_by_id(captain.person_id).place is Place.ABOARD
     if aboard and books.flagship.phase is Phase.DOCKED:
         larder_days = consumption.provisions_at(books.flagship, now)

@@ -1,20 +1,23 @@
-"""The freight on offer here, bundled by destination and ranked by what it nets a day."""
+"""The carriage on offer here, bundled by destination and ranked by what it nets a day."""
 
 import enum
 from collections import defaultdict
 from collections.abc import Sequence
 
-import numpy as np
 from msgspec import Struct
 
 from models.ships import Ship
+from models.trade import CARRIAGE
+from sim.advice.loads import best_freight, best_parties
 from sim.core.facts import Refusal
-from sim.core.units import DAY, MILLITONS_PER_TON, Credits, Millitons, Seconds
+from sim.core.units import DAY, Credits, Millitons, Seconds
 from sim.core.universe import Universe
 from sim.money.journal import InsufficientFunds
 from sim.players.listings import Stale
 from sim.ships import damage
-from sim.ships.fitting import hold_room
+from sim.ships.fitting import hold_room, obligations
+from sim.trade import tasks
+from sim.trade.berths import Berths, NoBerths, NoStaff
 from sim.trade.offers import Offer, offers_for
 from sim.voyage.items import Item
 from sim.voyage.planning import AlreadyThere, NoRoute, Planner, is_dead_end
@@ -23,6 +26,7 @@ from sim.worlds import atlas
 
 USUAL_RISK_PERCENT = 2
 """Freight has no grace, and one default can take all a captain's cash."""
+MOST_PASSENGERS = 10_000
 
 
 class Hindrance(enum.StrEnum):
@@ -39,6 +43,10 @@ class NoFreight(Refusal):
     system: str
 
 
+class LotsTooLate(Refusal):
+    risk_percent: int
+
+
 class Hidden(Struct, frozen=True):
     destination_id: int
     hindrance: Hindrance
@@ -51,23 +59,38 @@ class Declaration(Struct, frozen=True):
     most: Millitons | None = None
     risk_percent: int = USUAL_RISK_PERCENT
     """The highest chance of missing a lot's deadline."""
+    passengers: int | None = None
 
     def room(self, ship: Ship) -> Millitons:
         room = hold_room(ship)
         return room if self.most is None else min(room, self.most)
 
     def timely(self, offers: Sequence[Offer], voyage: VoyageQuote) -> list[Offer]:
-        risk = self.risk_percent / 100
-        return [offer for offer in offers if voyage.late_chance(offer.deadline) <= risk]
+        risk, deadlines = self.risk_percent / 100, {offer.deadline for offer in offers}
+        met = {deadline for deadline in deadlines if voyage.late_chance(deadline) <= risk}
+        return [offer for offer in offers if offer.deadline in met]
+
+    def best_load(self, universe: Universe, ship: Ship, offers: Sequence[Offer]) -> list[Offer]:
+        most = MOST_PASSENGERS if self.passengers is None else self.passengers
+        freight = best_freight([offer for offer in offers if offer.tons], self.room(ship))
+        parties = [offer for offer in offers if offer.passengers]
+        load = freight + best_parties(parties, Berths(universe, ship), most)
+        return load[: tasks.MOST_OBLIGATIONS - len(obligations(ship))]
 
 
 def net_per_day(quote: VoyageQuote, now: Seconds) -> Credits:
     """Allowing for the chance that a lot is late, and so defaults in place of paying."""
     at_risk = sum(
-        quote.late_chance(offer.deadline) * (offer.payment + offer.penalty + offer.liability)
+        quote.late_chance(offer.deadline + offer.grace) * (offer.payment + offer.default_cost)
         for offer in quote.offers
     )
     return (quote.net - round(at_risk)) * DAY // (quote.arrives - now)
+
+
+def carriage_for(universe: Universe, ship: Ship) -> list[Offer]:
+    """What the ship could load at its berth. An offer once given up cannot be had again."""
+    tried = tasks.offers_tried(ship.captain_id, universe.now)
+    return [o for o in offers_for(universe, ship) if o.kind in CARRIAGE and o.code not in tried]
 
 
 def survey(
@@ -76,12 +99,12 @@ def survey(
     """The voyages worth making, best first, and why each other destination is not one."""
     ship = planner.ship
     board: dict[int, list[Offer]] = defaultdict(list)
-    for offer in offers_for(universe, ship):
+    for offer in carriage_for(universe, ship):
         board[offer.destination_id].append(offer)
     damage.check_working(ship.hits, "jump_drive", "bridge")
     options, hidden = [], []
     for destination_id, offers in sorted(board.items()):
-        found = _weigh(planner, offers, declaration)
+        found = _weigh(universe, planner, offers, declaration)
         if isinstance(found, Hindrance):
             hidden.append(Hidden(destination_id, found, len(offers)))
         else:
@@ -93,58 +116,61 @@ def survey(
 def quote_carriage(
     universe: Universe, planner: Planner, destination_id: int, declaration: Declaration
 ) -> VoyageQuote:
-    """A standing declaration: the best freight for one destination."""
+    """A standing declaration: the best freight and passengers for one destination."""
     ship = planner.ship
-    board = offers_for(universe, ship)
+    board = carriage_for(universe, ship)
     if destination_id == ship.system_id:
         raise AlreadyThere(atlas.system(destination_id).name)
     route = _items_to(planner, destination_id)
     offers = [offer for offer in board if offer.destination_id == destination_id]
     timely = declaration.timely(offers, planner.quote(route))
-    if not (load := best_load(timely, declaration.room(ship))):
+    if not (load := declaration.best_load(universe, ship, timely)):
         raise NoFreight(atlas.system(destination_id).name)
-    return planner.quote(route, load)
+    return _within_means(planner, route, load)
+
+
+def quote_offers(
+    universe: Universe, planner: Planner, offers: Sequence[Offer], risk_percent: int
+) -> VoyageQuote:
+    """Exactly these, which share a destination."""
+    tasks.check_capacity(universe, planner.ship, offers)
+    quote = planner.quote(_items_to(planner, offers[0].destination_id), offers)
+    if Declaration(None, risk_percent).timely(offers, quote) != list(offers):
+        raise LotsTooLate(risk_percent)
+    return quote
 
 
 def quote_listed(
-    universe: Universe, planner: Planner, codes: Sequence[str], declaration: Declaration
+    universe: Universe, planner: Planner, codes: Sequence[str], risk_percent: int
 ) -> VoyageQuote:
-    """Exactly these offers, if every one is still open and still suits the declaration."""
-    ship = planner.ship
-    board = {offer.code: offer for offer in offers_for(universe, ship)}
-    offers = [board[code] for code in codes if code in board]
-    if len(offers) < len(codes) or sum(offer.millitons for offer in offers) > hold_room(ship):
+    """A row of `survey`, if every offer is still open, and still fits and is in time."""
+    board = {offer.code: offer for offer in carriage_for(universe, planner.ship)}
+    if not board.keys() >= set(codes):
         raise Stale("work")
-    quote = planner.quote(_items_to(planner, offers[0].destination_id), offers)
-    if declaration.timely(offers, quote) != offers:
-        raise Stale("work")
-    return quote
+    try:
+        return quote_offers(universe, planner, [board[code] for code in codes], risk_percent)
+    except (LotsTooLate, tasks.LotsTooBig, NoBerths, NoStaff):
+        raise Stale("work") from None
 
 
 def _items_to(planner: Planner, destination_id: int) -> list[Item]:
     return planner.items_of(planner.nearby_route(destination_id))
 
 
-def best_load(offers: Sequence[Offer], room: Millitons) -> list[Offer]:
-    """The whole lots that pay most, after brokerage, within the room."""
-    tons = min(room // MILLITONS_PER_TON, sum(offer.tons for offer in offers))
-    best = np.zeros((len(offers) + 1, tons + 1), dtype=np.int64)
-    for index, offer in enumerate(offers):
-        before, after = best[index], best[index + 1]
-        after[:] = before
-        if offer.tons <= tons:
-            with_it = before[: -offer.tons] + offer.payment - offer.brokerage
-            np.maximum(before[offer.tons :], with_it, out=after[offer.tons :])
-    load = []
-    for index, offer in reversed(list(enumerate(offers))):
-        if best[index + 1, tons] != best[index, tons]:
-            load.append(offer)
-            tons -= offer.tons
-    return load[::-1]
+def _within_means(planner: Planner, route: list[Item], load: list[Offer]) -> VoyageQuote:
+    """A captain short of cash leaves behind what asks most of it for its pay."""
+    load = list(load)
+    while True:
+        try:
+            return planner.quote(route, load)
+        except InsufficientFunds:
+            if len(load) == 1:
+                raise
+            load.remove(max(load, key=lambda o: (o.brokerage + o.collateral + 1) / o.payment))
 
 
 def _weigh(
-    planner: Planner, offers: Sequence[Offer], declaration: Declaration
+    universe: Universe, planner: Planner, offers: Sequence[Offer], declaration: Declaration
 ) -> VoyageQuote | Hindrance:
     try:
         route = _items_to(planner, offers[0].destination_id)
@@ -152,9 +178,9 @@ def _weigh(
             return Hindrance.DEAD_END
         if not (timely := declaration.timely(offers, empty)):
             return Hindrance.TOO_LATE
-        if not (load := best_load(timely, declaration.room(planner.ship))):
+        if not (load := declaration.best_load(universe, planner.ship, timely)):
             return Hindrance.TOO_BIG
-        quote = planner.quote(route, load)
+        quote = _within_means(planner, route, load)
     except NoRoute:
         return Hindrance.NO_ROUTE
     except InsufficientFunds:

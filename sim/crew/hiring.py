@@ -13,6 +13,7 @@ from sim.crew.roster import Contract, Recruit
 from sim.people import duty
 from sim.people.traits import CHARACTERISTICS, person_names
 from sim.ships import berth, consumption
+from sim.worlds import local_events
 
 CANDIDATES = 6
 CODE_LENGTH = 7
@@ -50,7 +51,7 @@ class Candidate(Struct, frozen=True):
 
 def candidates(universe: Universe, ship: Ship) -> list[Candidate]:
     """Those at this port today whom nobody has hired."""
-    _check_exchange(ship)
+    _check_exchange(universe, ship)
     dice = universe.stream("hiring", berth.docked_at(ship).id, universe.now // DAY)
     found, names = [], person_names(dice)
     for _ in range(CANDIDATES):
@@ -77,9 +78,9 @@ def hire(universe: Universe, ship: Ship, candidate: Candidate) -> None:
     consumption.muster(universe, ship)
 
 
-def quote_reinforcement(flagship: Ship, person: Person) -> int:
+def quote_reinforcement(universe: Universe, flagship: Ship, person: Person) -> int:
     """The positions that a team is short of."""
-    _check_exchange(flagship)
+    _check_exchange(universe, flagship)
     roster.check_assignment(flagship, person)
     if not (missing := person.complement - person.strength):
         raise AtFullStrength(person.name)
@@ -92,6 +93,7 @@ def reinforce(universe: Universe, person: Person) -> None:
     consumption.muster(universe, Ship.get_by_id(person.ship_id))
 
 
-def _check_exchange(ship: Ship) -> None:
+def _check_exchange(universe: Universe, ship: Ship) -> None:
     if not berth.port_of(ship).personnel:
         raise NoExchange
+    local_events.check_open(universe, berth.docked_at(ship).id, local_events.Upset.HALL_CLOSED)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from models.people import Captain, Person, Place, Terms, people_aboard, people_of
+from models.people import Captain, Person, Place, Terms, people_aboard
 from models.ships import Phase, Ship, Standing, Title
 from sim.core import events
 from sim.core.facts import Refusal
@@ -14,7 +14,7 @@ from sim.crew import payroll
 from sim.people import routine, training
 from sim.people.traits import STARTING_RECORDS
 from sim.ships import berth, consumption
-from sim.ships.fitting import fitting
+from sim.ships.fitting import crew_quartered, fitting, free_berths, obligations
 from sim.worlds import atlas
 
 MOST_PEOPLE = 200
@@ -130,9 +130,11 @@ def check_not_captain(person: Person) -> None:
 
 
 def free_places(ship: Ship) -> int:
-    """Those who are ashore keep their places."""
-    assigned = (p.strength for p in people_of(ship.captain_id) if p.ship_id == ship.id)
-    return max(0, fitting(ship).crew_places - sum(assigned))
+    """A cabin that is promised to a passenger is not free."""
+    free = max(0, fitting(ship).crew_places - crew_quartered(ship))
+    if free and any(task.passengers for task in obligations(ship)):
+        return next((n for n in range(free, 0, -1) if min(free_berths(ship, n).values()) >= 0), 0)
+    return free
 
 
 def check_quarters(ship: Ship, positions: int) -> None:

@@ -6,7 +6,7 @@ month's grace, and neglect and unpaid wages have none.
 
 from models.money import Ledger, Valuation
 from models.people import Captain, claimants_of
-from models.ships import ISSUED_TITLES, Ship, fleet_of
+from models.ships import ISSUED_TITLES, Ship, fleet_of, lots_aboard
 from models.trade import TaskState, open_tasks
 from sim.core import events
 from sim.core.units import MONTH, Credits
@@ -17,13 +17,17 @@ from sim.ships import upkeep
 
 
 def net_worth(captain_id: int) -> Credits:
-    """Cash, pay in the mail and ships at cost, less liens, deferred charges and arrears."""
+    """Cash, pay in the mail, and ships and cargo at cost, less all that is owed."""
     ledger = Ledger.get_by_id(captain_id)
     ships = sum(ship.price for ship in fleet_of(captain_id) if ship.title not in ISSUED_TITLES)
-    pending = sum(t.payment for t in open_tasks(captain_id) if t.state is TaskState.DELIVERED)
+    pending = sum(t.earned for t in open_tasks(captain_id) if t.state is TaskState.DELIVERED)
+    # Tariff that is still reserved is in the ledger.
+    goods = sum(
+        lot.cost - lot.tariff for ship in fleet_of(captain_id) for lot in lots_aboard(ship.id)
+    )
     arrears = sum(person.arrears for person in claimants_of(captain_id))
     owed = ledger.principal + ledger.deferred + arrears
-    return int(ledger.liquid + ledger.reserved + pending + ships - owed)
+    return int(ledger.liquid + ledger.reserved + pending + ships + goods - owed)
 
 
 def record_worth(universe: Universe, captain_id: int) -> None:

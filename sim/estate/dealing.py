@@ -19,8 +19,8 @@ from sim.players.notices import notify
 from sim.ships import berth
 from sim.ships.construction.calculator import work_out
 from sim.ships.construction.design import Design
-from sim.ships.fitting import cargo_aboard
-from sim.trade.custody import own_lots, tasks_aboard
+from sim.ships.fitting import cargo_aboard, obligations
+from sim.trade.cargo import own_lots
 from sim.worlds import atlas
 from sim.yards import jobs
 
@@ -93,7 +93,7 @@ def _hull(name: str, class_name: str, design: Design, price: Credits, outright: 
 
 def _appraise(ship: Ship, now: Seconds, room: Millitons = 0) -> Sale:
     """`room` is what the new hold can take of its ordinary cargo."""
-    if lots_aboard(ship.id) != own_lots(ship) or tasks_aboard(ship):
+    if lots_aboard(ship.id) != own_lots(ship) or obligations(ship):
         raise StillCommitted(ship.name)
     if (cargo := cargo_aboard(ship)) > room:
         raise CargoLeftOver(ship.name, cargo - room)

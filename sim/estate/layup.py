@@ -8,7 +8,8 @@ from sim.crew.roster import NoFacility
 from sim.estate import bills, fleet
 from sim.estate.dealing import StillCommitted
 from sim.ships import berth, consumption
-from sim.trade.custody import tasks_aboard
+from sim.ships.fitting import obligations
+from sim.trade import errands
 from sim.yards import jobs
 
 
@@ -27,7 +28,7 @@ def check(flagship: Ship) -> None:
     fleet.check_captain(flagship.captain_id)
     for ship in bills.in_service(flagship.captain_id):
         jobs.check_idle(ship)
-        if tasks_aboard(ship):
+        if obligations(ship):
             raise StillCommitted(ship.name)
         if ship.lapse is not Lapse.NONE:
             raise InArrears(ship.name)
@@ -38,6 +39,7 @@ def check(flagship: Ship) -> None:
 
 def begin(universe: Universe, captain: Captain) -> None:
     captain.laid_up_at = universe.now
+    errands.abandon(captain.id)
     _restart(universe, captain)
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from models.money import Account, Kind
 from models.people import Captain, Career, Person, Place, claimants_of, people_aboard, people_of
-from models.ships import FlightPlan, Lapse, Phase, Ship, Title, fleet_of, lots_aboard
+from models.ships import FlightPlan, Lapse, Phase, Ship, Title, fleet_of
 from sim.core.facts import Refusal
 from sim.core.units import Credits, Seconds
 from sim.core.universe import Universe
@@ -25,7 +25,7 @@ from sim.ships.catalogue import catalogue_ship
 from sim.ships.construction.calculator import work_out
 from sim.ships.construction.design import Design
 from sim.ships.names import vessel_name
-from sim.trade import custody
+from sim.trade import cargo, errands, tasks
 
 SUCCESSOR_SCORE = 9
 SUCCESSOR_SKILLS = {
@@ -154,9 +154,10 @@ def _successor(name: str, role: str) -> Recruit:
 
 
 def write_off(universe: Universe, ship: Ship) -> None:
-    custody.forfeit(universe, ship)
-    for lot in lots_aboard(ship.id):
-        lot.delete_instance()
+    tasks.forfeit(universe, ship)
+    errands.abandon(ship.captain_id)
+    for lot in cargo.own_lots(ship):
+        cargo.take_from(universe, lot, lot.millitons)
     mortgage.change_lien(universe, ship, Kind.LIQUIDATION, -ship.principal)
     fleet.dispose(universe, ship)
 

@@ -1,4 +1,4 @@
-"""Filing an instrument at a captain's origin. Rulebook: Finance and title.
+"""Filing an instrument against a captain. Rulebook: Finance and title.
 
 It is a letter to the captain, and such a letter spreads everywhere. So the instrument has
 reached a port, or the captain, exactly when their horizon has passed its dispatch.
@@ -43,7 +43,15 @@ class WarrantServed(Notice):
     bounty_credits: Credits
 
 
-def file(universe: Universe, ship: Ship, writ: Writ, cause: str, amount: Credits) -> None:
+def file(
+    universe: Universe,
+    ship: Ship,
+    writ: Writ,
+    cause: str,
+    amount: Credits,
+    office_id: int | None = None,
+) -> None:
+    """By default, at the captain's origin."""
     captain = Captain.get_by_id(ship.captain_id)
     code = universe.dice("instrument", captain.id).code(CODE_LENGTH)
     instrument = Instrument.create(
@@ -52,13 +60,14 @@ def file(universe: Universe, ship: Ship, writ: Writ, cause: str, amount: Credits
         cause=cause,
         captain_id=captain.id,
         ship_id=ship.id,
+        office_id=office_id or captain.home_id,
         amount=amount,
         issued=universe.now,
     )
     message: Message = Warrant(code, cause, amount)
     if writ is Writ.IMPOUND_ORDER:
         message = ImpoundOrder(code, ship.name, amount)
-    office, named = Party(Role.OFFICE, captain.home_id), Party(Role.CAPTAIN, captain.id)
+    office, named = Party(Role.OFFICE, instrument.office_id), Party(Role.CAPTAIN, captain.id)
     instrument.letter_id = post.send(universe, office, named, office.id, message).id
 
 
@@ -76,8 +85,7 @@ def served_on(captain_id: int) -> list[Instrument]:
 def _serve(universe: Universe, envelope: Envelope, code: str) -> Instrument | None:
     """The instrument, if the office that filed it signed this and it is still in force."""
     instrument = Instrument.find(code)
-    home_id = instrument and Captain.get_by_id(instrument.captain_id).home_id
-    if instrument is None or envelope.sender != Party(Role.OFFICE, home_id or 0):
+    if instrument is None or envelope.sender != Party(Role.OFFICE, instrument.office_id):
         return None
     instrument.served = universe.now
     return instrument if instrument.lifted is None else None

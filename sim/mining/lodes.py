@@ -3,7 +3,7 @@
 from models.mining import Lode, Sighting, lodes_in, sightings_of
 from models.ships import CargoLot, Ship, lots_aboard
 from sim.core.dice import Dice
-from sim.core.units import Millitons, Seconds
+from sim.core.units import Credits, Millitons, Seconds
 from sim.core.universe import Universe
 from sim.mining import rules
 from sim.worlds.planets import Body
@@ -58,7 +58,7 @@ def observe(captain_id: int, lode: Lode, now: Seconds) -> None:
         seen.remaining, seen.time = lode.remaining, now
 
 
-def stow(ship: Ship, lode: Lode, commodity: str, amount: Millitons) -> None:
+def stow(ship: Ship, lode: Lode, commodity: str, amount: Millitons, unit_price: Credits) -> None:
     """One lot for each lode and commodity, so that it keeps its source."""
     if not amount:
         return
@@ -66,7 +66,10 @@ def stow(ship: Ship, lode: Lode, commodity: str, amount: Millitons) -> None:
         if (lot.lode_id, lot.commodity) == (lode.id, commodity):
             lot.millitons += amount
             return
+    earlier = sum(lot.lode_id == lode.id for lot in lots_aboard(ship.id))
     CargoLot.create(
+        code=f"{lode.code}-{earlier + 1}" if earlier else lode.code,
+        unit_price=unit_price,
         ship_id=ship.id,
         commodity=commodity,
         millitons=amount,

@@ -87,5 +87,12 @@ def in_emergency(people: Iterable[Person], characteristic: str, *skills: str) ->
     return _best(able)
 
 
+def best_of(people: Iterable[Person], characteristic: str, skill: str) -> Assignment:
+    """For work that belongs to no duty."""
+    if not (able := [assignment(p, characteristic, skill) for p in people if is_fit(p)]):
+        raise NobodyFit(SKILL_NAMES[skill])
+    return _best(able)
+
+
 def _best(candidates: Iterable[Assignment]) -> Assignment:
     return max(candidates, key=lambda candidate: candidate.dm)

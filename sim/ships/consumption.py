@@ -75,8 +75,10 @@ def muster(universe: Universe, ship: Ship) -> None:
     """Count who is aboard and when their food ends. Call it after changing either, or docking."""
     settle(ship, universe.now)
     aboard, eaters = people_aboard(ship.id), _eaters(ship)
-    ship.souls = sum(person.strength for person in aboard)
+    ship.souls = sum(person.strength for person in aboard) + ship.passengers
     ship.mouths = sum(person.strength for person in eaters)
+    if ship.phase not in (Phase.DOCKED, Phase.RESCUE):
+        ship.mouths += ship.passengers
     _watch_larder(universe, ship)
     for person in aboard:
         if person.hungry_days and (ship.mouths <= ship.provisions or person not in eaters):
@@ -120,6 +122,8 @@ def _share_out(universe: Universe, event: LarderEmpty) -> None:
             health.feed(person)
         else:
             health.go_hungry(universe, person)
+    if ship.phase is not Phase.DOCKED:
+        ship.provisions -= min(ship.provisions, ship.passengers)
     hungry = any(person.hungry_days for person in eaters)
     if hungry and not was_hungry:
         notify(universe, ship.captain_id, OutOfFood(ship.name))

@@ -1,15 +1,25 @@
 """A ship's installed capacity. Rulebook: Capacity and stores; Creating a command."""
 
+from collections import Counter
 from functools import lru_cache
 
 import msgspec
 
+from models.people import people_of
 from models.ships import Ship, lots_aboard
+from models.trade import OBLIGED, Passage, Task, TaskKind, open_tasks
 from sim.core.units import MILLITONS_PER_TON, Millitons
 from sim.ships.construction.calculator import Specification, work_out
+from sim.ships.construction.crew import quarter
 from sim.ships.construction.design import Design
 
 ENDURANCE_REFIT: Millitons = 10 * MILLITONS_PER_TON
+POOLS = {
+    Passage.HIGH: "cabin",
+    Passage.MIDDLE: "cabin",
+    Passage.STEERAGE: "steerage",
+    Passage.LOW: "low",
+}
 
 
 def with_endurance_refit(spec: Specification) -> Specification:
@@ -34,5 +44,36 @@ def cargo_aboard(ship: Ship) -> Millitons:
     return sum(lot.millitons for lot in lots_aboard(ship.id))
 
 
+def obligations(ship: Ship) -> list[Task]:
+    return [t for t in open_tasks(ship.captain_id) if t.ship_id == ship.id and t.state in OBLIGED]
+
+
 def hold_room(ship: Ship) -> Millitons:
-    return fitting(ship).cargo_millitons - cargo_aboard(ship)
+    """Freight that is claimed or awarded has its room kept."""
+    freight = (task for task in obligations(ship) if task.kind is TaskKind.FREIGHT)
+    kept = sum(task.millitons for task in freight if not task.loaded)
+    return fitting(ship).cargo_millitons - cargo_aboard(ship) - kept
+
+
+def crew_quartered(ship: Ship) -> int:
+    """Those who are ashore keep their places."""
+    return sum(p.strength for p in people_of(ship.captain_id) if p.ship_id == ship.id)
+
+
+def free_berths(ship: Ship, joining: int = 0) -> Counter[str]:
+    """By pool, after the crew and the passengers aboard or promised. Negative if overbooked."""
+    free = _berths(ship.design, crew_quartered(ship) + joining).copy()
+    free["low"] = fitting(ship).low_berths
+    for task in obligations(ship):
+        if task.passengers:
+            free[POOLS[task.passage]] -= task.passengers
+    return free
+
+
+@lru_cache(1024)
+def _berths(design: str, crew: int) -> Counter[str]:
+    pools: Counter[str] = Counter()
+    quarters = quarter(msgspec.json.decode(design, type=Design), crew)
+    for room, berths in quarters.passenger_berths.items():
+        pools["steerage" if room == "steerage" else "cabin"] += berths
+    return pools

@@ -1,31 +1,51 @@
-"""Freight from loading to delivery, return or default. Rulebook: Carriage and tasks."""
+"""Loading and delivering. Rulebook: Carriage and tasks."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from models.money import Kind
-from models.ships import CargoLot, Phase, Ship, lots_aboard
-from models.trade import Task, TaskState, open_tasks
-from sim.core import events
+from models.people import people_aboard
+from models.ships import CargoLot, Ship
+from models.trade import CARRIAGE, SOURCING, Passage, Task, TaskKind, TaskState
 from sim.core.facts import Notice, Refusal
-from sim.core.units import Credits, Millitons
+from sim.core.resolution import Difficulty, throw
+from sim.core.units import Credits, Millitons, Seconds
 from sim.core.universe import Universe
 from sim.money import journal
 from sim.money.journal import Charge
-from sim.players.notices import notify
+from sim.people.duty import NobodyFit, best_of
+from sim.players.notices import notify, record_roll
 from sim.ships import berth
-from sim.ships.fitting import hold_room
-from sim.trade import settlement
+from sim.ships.fitting import obligations
+from sim.trade import cargo, settlement, tasks
+from sim.trade.commodities import COMMODITIES
 from sim.trade.offers import Offer
 from sim.worlds import atlas
 
-
-class UnknownTask(Refusal):
-    task: str
+REVIVAL_DM = 4
 
 
 class NotAtOrigin(Refusal):
     task: str
     system: str
+
+
+class NotAtDestination(Refusal):
+    task: str
+    system: str
+
+
+class NotYetWanted(Refusal):
+    task: str
+    ready_at: Seconds
+
+
+class NoGoodsForIt(Refusal):
+    goods: str
+
+
+class NothingToDeliver(Refusal):
+    task: str
 
 
 class Delivered(Notice):
@@ -34,117 +54,155 @@ class Delivered(Notice):
     payment_credits: Credits
 
 
-class Defaulted(Notice):
-    task: str
+class Landed(Notice):
     system: str
-    charged_credits: Credits
+    passengers: int
+    payment_credits: Credits
 
 
-class DeadlinePasses(events.Event, frozen=True, tag="deadline_passes"):
-    pass
+class Loaded(Notice):
+    task: str
+
+
+class DidNotWake(Notice):
+    task: str
+    passengers: int
 
 
 def load(universe: Universe, ship: Ship, offers: Sequence[Offer]) -> None:
-    """Claim offers at their own office, which awards them at once, and stow the lots."""
-    assert sum(offer.millitons for offer in offers) <= hold_room(ship)
+    """Claim offers at their own office, which awards them at once, and take on what they carry."""
     for offer in offers:
         assert offer.origin_id == berth.docked_at(ship).id
-        journal.pay(universe, ship, Charge(Kind.BROKERAGE, offer.brokerage), offer.code)
-        task = Task.create(
-            code=offer.code,
-            captain_id=ship.captain_id,
-            ship_id=ship.id,
-            origin_id=offer.origin_id,
-            destination_id=offer.destination_id,
-            issued=offer.issued,
-            deadline=offer.deadline,
-            commodity=offer.commodity,
-            millitons=offer.millitons,
-            payment=offer.payment,
-            penalty=offer.penalty,
-            liability=offer.liability,
-        )
+        tasks.record_award(universe, offer.origin_id, offer.issued, offer.code, ship.captain_id)
+        for task in tasks.enter(universe, ship, offer, TaskState.AWARDED):
+            if task.kind in CARRIAGE:
+                take_aboard(universe, ship, task)
+
+
+def check_loading(ship: Ship, task: Task) -> None:
+    if task.kind not in CARRIAGE:
+        raise NothingToDeliver(task.code)
+    check_at_origin(ship, task)
+    journal.funds_for(ship).after(Charge(Kind.BROKERAGE, task.brokerage))
+
+
+def check_at_origin(ship: Ship, task: Task) -> None:
+    if task.ship_id != ship.id or berth.docked_at(ship).id != task.origin_id:
+        raise NotAtOrigin(task.code, atlas.system(task.origin_id).name)
+
+
+def take_aboard(universe: Universe, ship: Ship, task: Task) -> None:
+    journal.pay(universe, ship, Charge(Kind.BROKERAGE, task.brokerage), task.code)
+    task.state, task.loaded = TaskState.ABOARD, True
+    if task.kind is TaskKind.FREIGHT:
         CargoLot.create(
+            code=task.code,
             ship_id=ship.id,
-            commodity=offer.commodity,
-            millitons=offer.millitons,
-            origin_id=offer.origin_id,
+            commodity=task.commodity,
+            millitons=task.millitons,
+            origin_id=task.origin_id,
+            unit_price=COMMODITIES[task.commodity].base_credits_per_ton,
             task_id=task.id,
         )
-        # Docking in the deadline's own second is on time.
-        events.schedule(universe, DeadlinePasses(task.id), offer.deadline + 1)
+    else:
+        tasks.unload_closed(universe, ship)
+
+
+def load_awarded(universe: Universe, ship: Ship) -> None:
+    """Whatever waits for the ship at this berth, if its brokerage can be paid."""
+    for task in obligations(ship):
+        with suppress(Refusal):
+            if task.state is TaskState.AWARDED:
+                check_loading(ship, task)
+                take_aboard(universe, ship, task)
+                notify(universe, ship.captain_id, Loaded(task.code))
+
+
+def goods_for(ship: Ship, task: Task) -> list[CargoLot]:
+    """The captain's own lots that could fill it, cheapest first."""
+    lots = (lot for lot in cargo.own_lots(ship) if lot.commodity == task.commodity)
+    usable = (lot for lot in lots if cargo.may_leave_at(lot, task.destination_id))
+    return sorted(usable, key=lambda lot: lot.cost / lot.millitons)
+
+
+def _in_stock(ship: Ship, task: Task) -> Millitons:
+    return min(int(task.millitons), sum(lot.millitons for lot in goods_for(ship, task)))
 
 
 def tasks_aboard(ship: Ship) -> list[Task]:
-    tasks = open_tasks(ship.captain_id)
-    return [t for t in tasks if t.ship_id == ship.id and t.state is TaskState.ABOARD]
-
-
-def own_lots(ship: Ship) -> list[CargoLot]:
-    """Ordinary cargo, which belongs to the captain's estate."""
-    return [lot for lot in lots_aboard(ship.id) if lot.task_id is None]
-
-
-def take_from(lot: CargoLot, amount: Millitons) -> None:
-    if amount < lot.millitons:
-        lot.millitons -= amount
-    else:
-        lot.delete_instance()
+    """Those that the ship could deliver by docking at their destinations."""
+    return [
+        task
+        for task in obligations(ship)
+        if task.state is TaskState.ABOARD
+        or (
+            task.state is TaskState.AWARDED
+            and task.kind in SOURCING
+            and _in_stock(ship, task) == task.millitons
+        )
+    ]
 
 
 def deliver(universe: Universe, ship: Ship) -> None:
-    """Hand over everything that is due at this port, and file for payment."""
-    system = berth.docked_at(ship)
-    due = [task for task in tasks_aboard(ship) if task.destination_id == system.id]
-    for task in due:
-        _close(ship, task, TaskState.DELIVERED)
-        task.delivered = universe.now
-        settlement.file(universe, task)
-    if due:
-        cargo, payment = sum(t.millitons for t in due), sum(t.payment for t in due)
-        notify(universe, ship.captain_id, Delivered(system.name, cargo, payment))
-
-
-def returnable(ship: Ship, code: str) -> Task:
-    task = next((task for task in tasks_aboard(ship) if task.code == code.upper()), None)
-    if task is None:
-        raise UnknownTask(code)
-    if berth.docked_at(ship).id != task.origin_id:
-        raise NotAtOrigin(task.code, atlas.system(task.origin_id).name)
-    return task
-
-
-def give_back(ship: Ship, task: Task) -> None:
-    _close(ship, task, TaskState.RETURNED)
-
-
-def _close(ship: Ship, task: Task, state: TaskState) -> None:
-    task.state = state
-    events.cancel(DeadlinePasses, task.id)
-    if ship.phase is Phase.DOCKED:
-        unload_closed(ship)
-
-
-def unload_closed(ship: Ship) -> None:
-    """Put ashore the lots of Tasks that have ended. One that defaults in flight waits for this."""
-    for lot in lots_aboard(ship.id):
-        if lot.task_id and Task.get_by_id(lot.task_id).state is not TaskState.ABOARD:
-            lot.delete_instance()
-
-
-def forfeit(universe: Universe, ship: Ship) -> None:
-    """Default on everything aboard a ship that is lost or liquidated."""
+    """Hand over everything that is due at this port in full, and file for payment."""
+    system, due = berth.docked_at(ship), []
     for task in tasks_aboard(ship):
-        _default(universe, DeadlinePasses(task.id))
-    unload_closed(ship)
+        # An earlier one may have used the same goods.
+        stocked = task.kind not in SOURCING or _in_stock(ship, task) == task.millitons
+        if stocked and task.destination_id == system.id and task.opens <= universe.now:
+            due.append(task)
+            complete(universe, ship, task)
+    if goods := [task for task in due if task.millitons]:
+        sums = sum(t.performed for t in goods), sum(t.earned for t in goods)
+        notify(universe, ship.captain_id, Delivered(system.name, *sums))
+    if people := [task for task in due if task.passengers]:
+        sums = sum(t.performed for t in people), sum(t.earned for t in people)
+        notify(universe, ship.captain_id, Landed(system.name, *sums))
+    load_awarded(universe, ship)
 
 
-@events.on_event(DeadlinePasses)
-def _default(universe: Universe, event: DeadlinePasses) -> None:
-    task = Task.get_by_id(event.subject)
-    ship = Ship.get_by_id(task.ship_id)
-    _close(ship, task, TaskState.DEFAULTED)
-    charged = min(task.penalty + task.liability, journal.funds_of(task.captain_id).liquid)
-    journal.pay(universe, ship, Charge(Kind.TASK_PENALTY, charged), task.code)
-    destination = atlas.system(task.destination_id).name
-    notify(universe, task.captain_id, Defaulted(task.code, destination, charged))
+def quote_delivery(ship: Ship, task: Task, now: Seconds) -> tuple[Millitons, Credits]:
+    """Of as much of an order as is aboard, which closes it."""
+    if task.kind not in SOURCING or task.ship_id != ship.id:
+        raise NothingToDeliver(task.code)
+    if berth.docked_at(ship).id != task.destination_id:
+        raise NotAtDestination(task.code, atlas.system(task.destination_id).name)
+    if now < task.opens:
+        raise NotYetWanted(task.code, task.opens)
+    if not (amount := _in_stock(ship, task)):
+        raise NoGoodsForIt(COMMODITIES[task.commodity].name)
+    return amount, settlement.earned(task, amount, now)
+
+
+def complete(universe: Universe, ship: Ship, task: Task) -> None:
+    performed = task.millitons or task.passengers
+    if task.kind in SOURCING:
+        performed = left = _in_stock(ship, task)
+        for lot in goods_for(ship, task):
+            if part := min(left, lot.millitons):
+                cargo.take_from(universe, lot, part)
+                left -= part
+    elif task.passage is Passage.LOW:
+        performed = _revive(universe, ship, task)
+    task.delivered, task.performed = universe.now, performed
+    task.earned = settlement.earned(task, performed, universe.now)
+    tasks.close(universe, task, TaskState.DELIVERED)
+    settlement.file(universe, task)
+
+
+def medic_dm(effect: int) -> int:
+    return 2 if effect >= 6 else 1 if effect >= 0 else -1 if effect > -6 else -2
+
+
+def _revive(universe: Universe, ship: Ship, task: Task) -> int:
+    """House rule: each low passenger must pass an END check, and the dead pay no fare."""
+    dice, dms = universe.dice("revival", ship.id), {"berth": REVIVAL_DM}
+    with suppress(NobodyFit):
+        medic = best_of(people_aboard(ship.id), "EDU", "medicine")
+        care = throw(dice, medic.modifiers, Difficulty.ROUTINE)
+        record_roll(universe, ship.captain_id, "revival", medic.name, care)
+        dms["medic"] = medic_dm(care.effect)
+    woken = sum(throw(dice, dms).succeeded for _ in range(task.passengers))
+    if woken < task.passengers:
+        notify(universe, ship.captain_id, DidNotWake(task.code, task.passengers - woken))
+    return woken

@@ -1,36 +1,44 @@
-"""Freight offers: a function of system and day, with no row until one is taken.
+"""Offers of work: a function of system and day, with no row until one is claimed.
 
 Rulebook: Carriage and tasks.
 """
 
+from collections.abc import Iterator
+
 from msgspec import Struct
 
 from models.ships import Ship
-from models.trade import claims_since
+from models.trade import CARRIAGE, Passage, TaskKind, awards_since
 from sim.charting import known
 from sim.core.cache import derived
 from sim.core.dice import Dice
 from sim.core.tables import read_table
 from sim.core.units import DAY, MILLITONS_PER_TON, Credits, Millitons, Seconds
 from sim.core.universe import Universe
+from sim.mail import background, knowledge
 from sim.ships import berth
 from sim.trade.commodities import COMMODITIES
 from sim.traffic.lanes import MOST_HOPS, Lane, lanes_from
 from sim.traffic.network import LEG
 from sim.traffic.services import LONGEST_WAIT
-from sim.worlds import atlas
+from sim.worlds import atlas, local_events
 
-CREDITS_PER_TON_HOP = 3500
-PENALTY_PER_TON = 500
-SMALLEST_TONS, LARGEST_TONS = 5, 30
+FARES = {Passage.HIGH: 25_000, Passage.MIDDLE: 10_000, Passage.STEERAGE: 5000, Passage.LOW: 2000}
+"""For each hop, except that low passage is one price."""
 BROKERAGE_PER_TON = 100, 300
 DESTINATIONS = 12
 OPEN_DAYS = 7
+CONTRACT_DAYS = 21
+"""Other work stays open longer, so that a claim from the next system can arrive in time."""
 POSTING_DAYS = 3
-"""Freight for any one destination is posted this often."""
+"""Freight and passengers for any one destination are posted this often."""
+MOST_PARTIES = 2
+"""Of each class of passage, in one posting."""
+PERFORMANCE_INTERVAL: Seconds = 14 * DAY
 CODE_LENGTH = 7
 NEWS_OF_A_SYSTEM: Seconds = LEG + MOST_HOPS * (LONGEST_WAIT + LEG)
 """By when word of a first visit has surely reached every port that could ship there."""
+STANDING = TaskKind.FREIGHT, TaskKind.PASSAGE
 
 
 class _Volume(Struct):
@@ -39,101 +47,226 @@ class _Volume(Struct):
     tons_per_pip: int
 
 
+class _Travellers(Struct):
+    starport: str
+    passage: Passage
+    dice: int
+    sides: int
+    times: int
+    plus: int
+
+
+class Terms(Struct, frozen=True):
+    kind: TaskKind
+    units_min: int
+    units_max: int
+    pay_per_unit_hop: Credits
+    collateral_per_unit: Credits
+    collateral_flat: Credits
+    penalty_per_unit: Credits
+    penalty_flat: Credits
+    grace_days: int
+    performances: int
+    tons_per_unit: int
+
+
+TERMS = {row.kind: row for row in read_table(__file__, "task_terms", Terms)}
 _VOLUMES = {row.starport: row for row in read_table(__file__, "freight", _Volume)}
+_TRAVELLERS = read_table(__file__, "passengers", _Travellers)
 _GOODS = tuple(COMMODITIES.values())
+_CONTRACTS = [kind for kind in TaskKind if kind not in STANDING]
+_PASSAGES = {TaskKind.CHARTER: Passage.HIGH, TaskKind.COURIER: Passage.MIDDLE}
 
 
 class Offer(Struct, frozen=True):
     code: str
+    kind: TaskKind
     origin_id: int
     destination_id: int
     hops: int
     issued: Seconds
-    commodity: str
-    tons: int
+    units: int
+    """Tons, passengers or jobs."""
     payment: Credits
-    brokerage: Credits
+    commodity: str = ""
+    passage: Passage = Passage.NONE
+    brokerage: Credits = 0
+
+    @property
+    def terms(self) -> Terms:
+        return TERMS[self.kind]
+
+    @property
+    def tons(self) -> int:
+        return self.units * self.terms.tons_per_unit
 
     @property
     def millitons(self) -> Millitons:
         return self.tons * MILLITONS_PER_TON
 
     @property
+    def passengers(self) -> int:
+        return 0 if self.passage is Passage.NONE else self.units
+
+    @property
     def closes(self) -> Seconds:
-        return self.issued + OPEN_DAYS * DAY
+        return self.issued + (OPEN_DAYS if self.kind in STANDING else CONTRACT_DAYS) * DAY
 
     @property
     def deadline(self) -> Seconds:
         return self.issued + (14 + 7 * self.hops) * DAY
 
     @property
+    def grace(self) -> Seconds:
+        return self.terms.grace_days * DAY
+
+    @property
+    def collateral(self) -> Credits:
+        return self.terms.collateral_flat + self.units * self.terms.collateral_per_unit
+
+    @property
     def penalty(self) -> Credits:
-        return self.tons * PENALTY_PER_TON
+        return self.terms.penalty_flat + self.units * self.terms.penalty_per_unit
 
     @property
     def liability(self) -> Credits:
-        """For non-delivery: the cargo's value, capped at ten times the payment."""
-        return min(self.tons * COMMODITIES[self.commodity].base_credits_per_ton, 10 * self.payment)
+        """For non-delivery. Freight's is the cargo's value, capped at ten times the payment."""
+        if self.kind is TaskKind.FREIGHT:
+            value = self.tons * COMMODITIES[self.commodity].base_credits_per_ton
+            return min(value, 10 * self.payment)
+        return self.payment if self.kind in CARRIAGE else self.penalty
+
+    @property
+    def default_cost(self) -> Credits:
+        return self.collateral + self.penalty + self.liability
 
 
-def freight_payment(tons: int, hops: int, scarcity: int) -> Credits:
-    percent = 100 + 50 * scarcity + 5 * scarcity**2
-    return tons * hops * CREDITS_PER_TON_HOP * percent // 100
+def scarce_pay(amount: Credits, scarcity: int, event_percent: int = 100) -> Credits:
+    return amount * (100 + 50 * scarcity + 5 * scarcity**2) * event_percent // 100**2
 
 
-def open_offers(universe: Universe, system_id: int) -> list[Offer]:
-    """What is on the board at a port now."""
-    today = universe.now // DAY
-    days = range(today - OPEN_DAYS + 1, today + 1)
-    taken = {code for (code,) in claims_since(system_id, days[0] * DAY)}
-    posted = (offer for day in days for offer in posted_on(universe, system_id, day))
-    return [offer for offer in posted if offer.code not in taken]
+def open_offers(universe: Universe, system_id: int, as_of: Seconds | None = None) -> list[Offer]:
+    """What is on a port's board, by the news of it up to some time: by default, now."""
+    now = universe.now
+    as_of = now if as_of is None else as_of
+    first = (now // DAY - CONTRACT_DAYS + 1) * DAY
+    taken = {
+        code
+        for code, awarded, released in awards_since(system_id, first)
+        if awarded <= as_of and (released is None or released > as_of)
+    }
+    offers: list[Offer] = []
+    for day in range(first // DAY, as_of // DAY + 1):
+        offers += contracts_on(universe, system_id, day)
+        offers += carriage_on(universe, system_id, day) if day > now // DAY - OPEN_DAYS else ()
+    return [offer for offer in offers if offer.code not in taken]
+
+
+def _charted(universe: Universe, ship: Ship, offers: list[Offer]) -> list[Offer]:
+    ends = {offer.destination_id for offer in offers}
+    charted = {id for id in ends if known.is_charted(ship.captain_id, id, universe.now)}
+    return [offer for offer in offers if offer.destination_id in charted]
 
 
 def offers_for(universe: Universe, ship: Ship) -> list[Offer]:
     """Those at a ship's berth whose destinations are on its captain's chart."""
-    board = open_offers(universe, berth.docked_at(ship).id)
-    return [
-        offer
-        for offer in board
-        if known.is_charted(ship.captain_id, offer.destination_id, universe.now)
+    return _charted(universe, ship, open_offers(universe, berth.docked_at(ship).id))
+
+
+def boards_heard_of(
+    universe: Universe, ship: Ship, only: int | None = None
+) -> dict[int, tuple[Seconds, list[Offer]]]:
+    """Of this system and any within two hops: the date of the latest word, and the offers."""
+    now, view = universe.now, knowledge.view_of(ship.captain_id, universe.now)
+    marks = view.marks((now // DAY - CONTRACT_DAYS) * DAY, now)
+    surveyed = known.timetable_of(ship.captain_id, now).systems
+    near = background.hops_from(
+        view.contacts[-1][0], background.HOPS[background.Kind.OFFER], surveyed
+    )
+    return {
+        id: (marks[id], _charted(universe, ship, open_offers(universe, id, marks[id])))
+        for id in near
+        if id in marks and only in (None, id)
+    }
+
+
+def _lanes(system_id: int, day: int) -> list[Lane]:
+    if not atlas.system(system_id).profile.population:
+        return []
+    lanes = lanes_from(system_id, atlas.era(day * DAY - NEWS_OF_A_SYSTEM))
+    return [lane for lane in lanes if atlas.system(lane.stops[-1]).profile.population][
+        :DESTINATIONS
     ]
 
 
+class _Posting:
+    """One day's offers for one destination."""
+
+    def __init__(self, universe: Universe, lane: Lane, day: int, dice: Dice) -> None:
+        self._lane, self._issued, self._dice = lane, day * DAY, dice
+        self._percent = local_events.pay_percent(universe, lane.stops[0], day * DAY)
+
+    def offer(
+        self, kind: TaskKind, most: int | None = None, passage: Passage = Passage.NONE
+    ) -> Offer:
+        dice, lane, terms = self._dice, self._lane, TERMS[kind]
+        units = dice.between(terms.units_min, min(most or terms.units_max, terms.units_max))
+        code = dice.code(CODE_LENGTH)
+        rate = FARES[passage] if kind is TaskKind.PASSAGE else terms.pay_per_unit_hop
+        billed = units * rate * (1 if passage is Passage.LOW else lane.hops)
+        return Offer(
+            *(code, kind, lane.stops[0], lane.stops[-1], lane.hops, self._issued, units),
+            payment=scarce_pay(billed, lane.scarcity, self._percent),
+            commodity=dice.pick(_GOODS).id if terms.tons_per_unit else "",
+            passage=_PASSAGES.get(kind, passage),
+            brokerage=units * dice.between(*BROKERAGE_PER_TON) if kind is TaskKind.FREIGHT else 0,
+        )
+
+    def freight(self, volume: _Volume) -> Iterator[Offer]:
+        # Each point of scarcity halves the trade.
+        tons = self._dice.roll(volume.dice) * volume.tons_per_pip >> self._lane.scarcity
+        while tons >= TERMS[TaskKind.FREIGHT].units_min:
+            yield (lot := self.offer(TaskKind.FREIGHT, tons))
+            tons -= lot.tons
+
+    def passengers(self, row: _Travellers) -> Iterator[Offer]:
+        pips = sum(self._dice.between(1, row.sides) for _ in range(row.dice))
+        waiting = max(0, pips * row.times + row.plus) >> self._lane.scarcity
+        for _ in range(MOST_PARTIES):
+            if waiting:
+                yield (party := self.offer(TaskKind.PASSAGE, waiting, row.passage))
+                waiting -= party.units
+
+
 @derived()
-def posted_on(universe: Universe, system_id: int, day: int) -> tuple[Offer, ...]:
-    profile = atlas.system(system_id).profile
-    if not profile.population:
-        return ()
-    volume = _VOLUMES[profile.starport]
-    lanes = lanes_from(system_id, atlas.era(day * DAY - NEWS_OF_A_SYSTEM))
-    settled = [lane for lane in lanes if _is_settled(lane.stops[-1])]
-    offers = []
-    for lane in settled[:DESTINATIONS]:
+def carriage_on(universe: Universe, system_id: int, day: int) -> tuple[Offer, ...]:
+    starport, offers = atlas.system(system_id).profile.starport, list[Offer]()
+    classes = list(FARES) if universe.house_rules else [Passage.MIDDLE]
+    for lane in _lanes(system_id, day):
+        dice = universe.stream("freight", system_id, lane.stops[-1], day)
         if (day + lane.stops[-1]) % POSTING_DAYS == 0:
-            dice = universe.stream("freight", system_id, lane.stops[-1], day)
-            # Each point of scarcity halves the trade.
-            tons = dice.roll(volume.dice) * volume.tons_per_pip >> lane.scarcity
-            while tons >= SMALLEST_TONS:
-                offers.append(_offer(dice, lane, day, min(tons, LARGEST_TONS)))
-                tons -= offers[-1].tons
+            posting = _Posting(universe, lane, day, dice)
+            offers += posting.freight(_VOLUMES[starport])
+            for row in _TRAVELLERS:
+                offers += (
+                    posting.passengers(row)
+                    if row.starport == starport and row.passage in classes
+                    else ()
+                )
     return tuple(offers)
 
 
-def _is_settled(system_id: int) -> bool:
-    return atlas.system(system_id).profile.population > 0
+@derived()
+def contracts_on(universe: Universe, system_id: int, day: int) -> tuple[Offer, ...]:
+    count = background.edition(universe, system_id, day).counts[background.Kind.OFFER]
+    if not count or not (lanes := _lanes(system_id, day)):
+        return ()
+    dice, most = universe.stream("contracts", system_id, day), max(lane.scarcity for lane in lanes)
+    weighted = [lane for lane in lanes for _ in range(1 << min(most - lane.scarcity, 6))]
+    postings = (_Posting(universe, dice.pick(weighted), day, dice) for _ in range(count))
+    return tuple(posting.offer(dice.pick(_CONTRACTS)) for posting in postings)
 
 
-def _offer(dice: Dice, lane: Lane, day: int, most_tons: int) -> Offer:
-    tons = dice.between(SMALLEST_TONS, most_tons)
-    return Offer(
-        code=dice.code(CODE_LENGTH),
-        origin_id=lane.stops[0],
-        destination_id=lane.stops[-1],
-        hops=lane.hops,
-        issued=day * DAY,
-        commodity=dice.pick(_GOODS).id,
-        tons=tons,
-        payment=freight_payment(tons, lane.hops, lane.scarcity),
-        brokerage=tons * dice.between(*BROKERAGE_PER_TON),
-    )
+def is_open(universe: Universe, origin_id: int, issued: Seconds, code: str) -> bool:
+    """As its own office knows."""
+    return any((o.code, o.issued) == (code, issued) for o in open_offers(universe, origin_id))

@@ -22,6 +22,7 @@ from sim.people.duty import Assignment, NobodyFit, assignment, in_emergency, is_
 from sim.players.notices import notify, record_roll
 from sim.ships import consumption
 from sim.ships.stores import Grade
+from sim.trade.commodities import COMMODITIES
 from sim.voyage.fuel_steps import NoProcessor
 from sim.voyage.reckoning import Reckoning
 from sim.voyage.step import Step, Then
@@ -258,14 +259,14 @@ class Belt(Step, frozen=True, tag="belt_cycle"):
             plan.progress = replace(plan.progress, millitons=output)
             return Stage.REFINING
         if not plant.daily_output:
-            lodes.stow(ship, lode, rules.ORE, taken)
+            _stow(ship, lode, rules.ORE, taken)
         return Stage.MINING
 
     def _refine(self, universe: Universe, r: Reckoning, plan: FlightPlan) -> Stage:
         lode, amount = _lode(plan.progress), plan.progress.millitons
         fuel = min(amount, r.tank.room) if self._tops_up(lode) else 0
         consumption.set_tank(r.ship, r.tank.plus(Grade.UNREFINED, fuel))
-        lodes.stow(r.ship, lode, rules.KINDS[lode.kind].refined_commodity, amount - fuel)
+        _stow(r.ship, lode, rules.KINDS[lode.kind].refined_commodity, amount - fuel)
         return Stage.MINING
 
     def _recover(self, universe: Universe, r: Reckoning, plan: FlightPlan) -> Stage | Ending:
@@ -285,3 +286,7 @@ def _lode(progress: Progress) -> Lode:
 
 def recall(plan: FlightPlan) -> None:
     plan.progress = replace(plan.progress, recalled=True)
+
+
+def _stow(ship: Ship, lode: Lode, commodity: str, amount: Millitons) -> None:
+    lodes.stow(ship, lode, commodity, amount, COMMODITIES[commodity].base_credits_per_ton)

@@ -8,14 +8,15 @@ from msgspec import Struct
 from models.flight import Orders
 from models.people import Place, people_of
 from models.ships import Ship
-from models.trade import Task
+from models.trade import Task, errands_of
 from sim.core.facts import Facts, Report
 from sim.core.units import Credits, Millitons, Seconds
 from sim.flight import frontier_fuel
 from sim.flight.stations import ARRIVAL, DEPARTURE
 from sim.money.journal import Charge
 from sim.ships import damage, wear
-from sim.trade import custody
+from sim.trade import cargo, custody
+from sim.trade.commodities import GOODS, THRESHOLDS, Legality, legality
 from sim.trade.offers import Offer
 from sim.voyage import orders
 from sim.voyage.belt_cycle import Belt
@@ -24,6 +25,7 @@ from sim.voyage.port_steps import Checkpoint, Dock, Undock
 from sim.voyage.reckoning import Reckoning
 from sim.voyage.space_steps import Jump, Plot, Transfer, name_of
 from sim.voyage.step import Step
+from sim.worlds import atlas
 from sim.yards import jobs
 
 
@@ -45,6 +47,22 @@ class MayAttack(Grave):
 
 class FliesBadPlot(Grave):
     pass
+
+
+class Contraband(Grave):
+    goods: str
+    system: str
+    fine_credits: Credits
+
+
+class NoPermit(Caution):
+    goods: str
+    system: str
+    fine_credits: Credits
+
+
+class AbandonsErrand(Caution):
+    work: str
 
 
 class ReplacesItems(Caution):
@@ -182,6 +200,7 @@ def _on_leaving(r: Reckoning) -> Iterator[Caution]:
         yield CancelsRepair()
     elif r.docked and damage.repairable(ship.hits).keys() - {"jump_drive"}:
         yield LeavesDamaged()
+    yield from (AbandonsErrand(errand.kind) for errand in errands_of(ship.captain_id))
     here = (p for p in people_of(ship.captain_id) if p.ashore_id == ship.system_id)
     if r.docked and (ashore := [p.name for p in here if p.place is not Place.ABOARD]):
         yield LeavesAshore(ashore)
@@ -237,7 +256,10 @@ def about_tasks(
         late = docking is not None and docking.after.now > task.deadline
         groups.setdefault((task.destination_id, late), []).append(task)
     for (system_id, late), lots in groups.items():
-        due, loss = min(t.deadline for t in lots), sum(t.penalty + t.liability for t in lots)
+        due, loss = (
+            min(t.deadline for t in lots),
+            sum(t.collateral + t.penalty + t.liability for t in lots),
+        )
         facts = [task.code for task in lots], name_of(system_id), due, loss
         if (docking := dockings.get(system_id)) is None:
             yield None, TaskLeftBehind(*facts)
@@ -245,6 +267,22 @@ def about_tasks(
             yield docking.item, TaskLate(*facts)
         else:
             yield from ((q.item, WatchNeeded(*facts)) for q in holds if q.item <= docking.item)
+
+
+def about_customs(ship: Ship, steps: Sequence[StepQuote]) -> Iterator[tuple[int, Caution]]:
+    lots = [lot for lot in cargo.own_lots(ship) if lot.commodity in THRESHOLDS]
+    for quoted in steps if lots else ():
+        if isinstance(quoted.step, Dock) and quoted.after.here.surveyed:
+            system = atlas.system(quoted.step.system_id)
+            for lot in lots if system.profile.law >= cargo.CLEARANCE_LAW else ():
+                status, goods = (
+                    legality(lot.commodity, system.profile.law),
+                    GOODS[lot.commodity].name,
+                )
+                if status is Legality.PROHIBITED:
+                    yield quoted.item, Contraband(goods, system.name, cargo.fine_for(lot))
+                elif status is Legality.RESTRICTED and lot.needs_permit:
+                    yield quoted.item, NoPermit(goods, system.name, cargo.fine_for(lot))
 
 
 def about_orders(filed: Orders) -> Iterator[tuple[None, Caution]]:

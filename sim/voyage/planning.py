@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from models.flight import Side, Station
 from models.money import Kind
 from models.ships import FlightPlan, Ship
+from models.trade import Passage
 from sim.charting import known
 from sim.core.facts import Refusal
 from sim.core.units import Millitons, Seconds
@@ -23,6 +24,7 @@ from sim.money.journal import Funds, InsufficientFunds
 from sim.ships import damage
 from sim.trade import custody
 from sim.trade.offers import Offer
+from sim.trade.tasks import default_cost
 from sim.voyage import cautions
 from sim.voyage.filed import filed
 from sim.voyage.items import Crossing, Item, Leg, Scoop, Stop, Supply, Void
@@ -117,7 +119,7 @@ class Planner:
         if before:
             voyage = Voyage(self.present, before, amends=True)
             self.outset, self._fuel = voyage.scout, voyage.stores.fuel
-        self._voyages: dict[tuple[Item, ...], Voyage] = {}
+        self._voyages: dict[tuple[tuple[Item, ...], int], Voyage] = {}
         self._in_jump_to: Item | None = None
         self._found: dict[int, Route] = {}
 
@@ -145,9 +147,13 @@ class Planner:
             start, known.chart_of(self.ship.captain_id, self.now), self.wishes.aim, margins
         )
 
+    def outward(self) -> Iterator[Route]:
+        """To every system in reach, best first."""
+        return self._search(self._start).routes()
+
     @cached_property
     def _outward(self) -> Iterator[Route]:
-        return self._search(self._start).routes()
+        return self.outward()
 
     def nearby_route(self, system_id: int) -> Route:
         """For asking after many near systems. It keeps every margin."""
@@ -228,7 +234,7 @@ class Planner:
                 times = accumulate(seconds[leg] for leg in pairwise([0, *ids]))
                 docks = {id: self.outset.now + time for id, time in zip(ids, times, strict=True)}
                 late = (t for t in tasks if docks[t.destination_id] > t.deadline)
-                loss = sum(t.payment + t.penalty + t.liability for t in late)
+                loss = sum(t.payment + default_cost(t) for t in late)
                 return math.isinf(docks[ids[-1]]), loss, docks[ids[-1]]
 
             stops = list(min(permutations(stops), key=outcome))
@@ -274,9 +280,12 @@ class Planner:
         return self._quote((*self.before, *untaped), offers)
 
     def _quote(self, route: tuple[Item, ...], offers: Sequence[Offer]) -> VoyageQuote:
-        if route not in self._voyages:
-            self._voyages[route] = Voyage(self.present, route, amends=self.plan.due is not None)
-        quote = self._voyages[route].quote(offers)
+        boarding = sum(offer.passengers for offer in offers if offer.passage is not Passage.LOW)
+        if (key := (route, boarding)) not in self._voyages:
+            present = self.present.copy()
+            present.souls += boarding
+            self._voyages[key] = Voyage(present, route, amends=self.plan.due is not None)
+        quote = self._voyages[key].quote(offers)
         return replace(quote, found=(*quote.found, *((None, c) for c in self._losses(route))))
 
     def _losses(self, route: Sequence[Item]) -> Iterator[cautions.Caution]:

@@ -3,6 +3,8 @@
 from models.flight import Vector
 from models.money import Kind
 from models.ships import FlightPlan, Ship
+from models.trade import Routine
+from sim.core import events
 from sim.core.facts import Notice, Refusal
 from sim.core.units import Credits, Millitons, Seconds
 from sim.core.universe import Universe
@@ -14,7 +16,7 @@ from sim.money.journal import Charge
 from sim.players.notices import notify
 from sim.ships import berth, consumption, damage, stores, upkeep, wear
 from sim.ships.stores import Grade, Tank
-from sim.trade import custody
+from sim.trade import cargo, custody, errands, tasks
 from sim.voyage.reckoning import Reckoning
 from sim.voyage.step import Step
 from sim.worlds import atlas
@@ -37,6 +39,10 @@ class AwaitsWatch(Refusal):
 class Docked(Notice):
     ship: str
     system: str
+
+
+class RoutineDue(events.Event, frozen=True, tag="routine_due"):
+    """Time to follow the captain's standing orders for a berth."""
 
 
 class BuyFuel(Step, frozen=True, tag="buy_fuel"):
@@ -133,6 +139,8 @@ class Undock(Step, frozen=True, tag="undock"):
 
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
         jobs.cancel(ship)
+        errands.abandon(ship.captain_id)
+        cargo.collect_tariffs(universe, ship)
         berth.undock(universe, ship)
         wear.manifest(universe, ship, "departure")
         if self.taped_for_id:
@@ -158,8 +166,10 @@ class Dock(Step, frozen=True, tag="dock"):
 
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
         berth.dock(universe, ship)
-        custody.unload_closed(ship)
+        tasks.unload_closed(universe, ship)
         notify(universe, ship.captain_id, Docked(ship.name, berth.docked_at(ship).name))
+        if berth.docked_at(ship).profile.law >= cargo.CLEARANCE_LAW:
+            cargo.inspect(universe, ship)
         day.meet_again(universe, ship)
         for other in bills.in_service(ship.captain_id):
             if other.system_id == self.system_id:
@@ -172,4 +182,6 @@ class Deliver(Step, frozen=True, tag="deliver"):
 
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
         custody.deliver(universe, ship)
+        if Routine.find(ship.captain_id):
+            events.schedule(universe, RoutineDue(ship.captain_id), universe.now)
         return 0

@@ -96,8 +96,8 @@ class VoyageQuote(Struct, frozen=True):
             Kind.PROVISIONS: stores.provisions_value(r.spec, r.meals),
         }
         for charge in r.charges:
-            # Stores count as they are used, not as they are bought.
-            if charge.kind not in (Kind.FUEL, Kind.PROVISIONS):
+            # Stores count as they are used, not as they are bought, and collateral comes back.
+            if charge.kind not in (Kind.FUEL, Kind.PROVISIONS, Kind.HOLD):
                 costs[charge.kind] = costs.get(charge.kind, 0) + charge.amount_credits
         return costs
 
@@ -233,6 +233,7 @@ class Voyage:
         ship, plan, stores = self._present.ship, self._plan, self.stores
         start = self._present.copy()
         start.pay(Kind.BROKERAGE, sum(offer.brokerage for offer in offers))
+        start.pay(Kind.HOLD, sum(offer.collateral for offer in offers))
         start.room -= sum(offer.millitons for offer in offers)
         r = start
         steps: list[StepQuote] = []
@@ -251,6 +252,7 @@ class Voyage:
             *((item, cautions.MayRunDry()) for item in stores.may_run_dry),
             *((item, cautions.MayGoHungry()) for item in stores.may_go_hungry),
             *cautions.about_steps(start, steps),
+            *cautions.about_customs(ship, steps),
         )
         return VoyageQuote(
             self._amends,

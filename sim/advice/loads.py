@@ -1,0 +1,38 @@
+"""Choosing among one destination's offers: values in, value out."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sim.core.units import MILLITONS_PER_TON, Millitons
+from sim.trade.berths import Berths
+from sim.trade.offers import Offer
+
+
+def best_freight(offers: Sequence[Offer], room: Millitons) -> list[Offer]:
+    """The whole lots that pay most, after brokerage, within the room."""
+    tons = min(room // MILLITONS_PER_TON, sum(offer.tons for offer in offers))
+    best = np.zeros((len(offers) + 1, tons + 1), dtype=np.int64)
+    for index, offer in enumerate(offers):
+        before, after = best[index], best[index + 1]
+        after[:] = before
+        if offer.tons <= tons:
+            with_it = before[: -offer.tons] + offer.payment - offer.brokerage
+            np.maximum(before[offer.tons :], with_it, out=after[offer.tons :])
+    load = []
+    for index, offer in reversed(list(enumerate(offers))):
+        if best[index + 1, tons] != best[index, tons]:
+            load.append(offer)
+            tons -= offer.tons
+    return load[::-1]
+
+
+def best_parties(offers: Sequence[Offer], berths: Berths, most: int) -> list[Offer]:
+    """Whole parties, the best fare first, and of those the largest. It takes up the berths."""
+    parties = []
+    for offer in sorted(offers, key=lambda o: (-o.payment // o.passengers, -o.passengers)):
+        if offer.passengers <= min(most, berths.room_for(offer.passage)):
+            berths.take(offer.passage, offer.passengers)
+            most -= offer.passengers
+            parties.append(offer)
+    return parties

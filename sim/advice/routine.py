@@ -1,0 +1,153 @@
+"""Standing orders for a berth: what a ship does by itself when its plan ends docked.
+
+It takes only what `work` would put first, and stops at anything that needs a decision.
+"""
+
+from contextlib import suppress
+
+from models.people import Captain
+from models.ships import FlightPlan, Phase, Ship
+from models.trade import Routine
+from sim.advice import work
+from sim.core import events
+from sim.core.facts import Notice, Refusal, Report
+from sim.core.units import DAY, Credits, Seconds
+from sim.core.universe import Universe
+from sim.players.notices import notify
+from sim.ships import berth, damage
+from sim.ships.fitting import obligations
+from sim.ships.stores import Grade
+from sim.trade import cargo, custody, searches
+from sim.trade.searches import Method
+from sim.voyage import cautions, quote
+from sim.voyage.filed import step_in_hand
+from sim.voyage.planning import Planner
+from sim.voyage.port_steps import RoutineDue
+from sim.voyage.quote import VoyageQuote
+from sim.yards import jobs, repair
+
+MOST_VOYAGES = 12
+PATIENCE: Seconds = 3 * DAY
+"""By then every destination's offers have been posted afresh."""
+GOOD_PORTS = "ABC"
+_NEEDS_THE_CAPTAIN = cautions.Grave, cautions.MayRunDry, cautions.MayGoHungry, cautions.LeavesAshore
+
+
+class TasksWaiting(Refusal):
+    pass
+
+
+class NoWorkInReach(Refusal):
+    pass
+
+
+class NeedsReview(Refusal):
+    reason: Report
+
+
+class TookWork(Notice):
+    ship: str
+    system: str
+    payment_credits: Credits
+    voyages: int
+
+
+class MovedOn(Notice):
+    ship: str
+    system: str
+
+
+class RoutineStopped(Notice):
+    ship: str
+    reason: Report
+
+
+def orders_of(captain_id: int) -> Routine:
+    """Unsaved, if none were ever given."""
+    return Routine.find(captain_id) or Routine(id=captain_id)
+
+
+def give(universe: Universe, captain_id: int, **orders: int | bool) -> None:
+    """They apply at once to a ship that is idle at a berth."""
+    routine = Routine.find(captain_id) or Routine.create(id=captain_id, idle_since=None)
+    for name, value in orders.items():
+        setattr(routine, name, value)
+    routine.idle_since = None
+    events.schedule(universe, RoutineDue(captain_id), universe.now)
+
+
+@events.on_event(RoutineDue)
+def _follow(universe: Universe, event: RoutineDue) -> None:
+    captain, routine = Captain.get_by_id(event.subject), Routine.get_by_id(event.subject)
+    ship = Ship.get_by_id(captain.ship_id)
+    plan = FlightPlan.get_by_id(ship.id)
+    if ship.phase is not Phase.DOCKED or captain.laid_up_at is not None or step_in_hand(plan):
+        routine.idle_since = None
+        return
+    try:
+        if routine.voyages and _keep_working(universe, ship, routine):
+            return
+    except Refusal as refusal:
+        routine.voyages = 0
+        notify(universe, captain.id, RoutineStopped(ship.name, refusal.report()))
+    if routine.refuel:
+        with suppress(Refusal):
+            # Only refined, since any other would spoil what is in the tanks.
+            berth.buy_fuel(
+                universe, ship, berth.quote_fuel(ship, universe.now, Grade.REFINED, None)
+            )
+    if routine.seek_buyers:
+        _seek_a_buyer(universe, ship)
+
+
+def _keep_working(universe: Universe, ship: Ship, routine: Routine) -> bool:
+    """Every refusal comes before any change."""
+    now = universe.now
+    if not jobs.job_of(ship) and damage.repairable(ship.hits) and repair.has_shop(ship):
+        repair.begin_repair(universe, ship, repair.quote_repair(ship, now))
+    if job := jobs.job_of(ship):
+        events.schedule(universe, RoutineDue(routine.id), job.ends + 1)
+        return True
+    if (voyage := _next_voyage(universe, ship, routine)) is None:
+        routine.idle_since = now if routine.idle_since is None else routine.idle_since
+        events.schedule(universe, RoutineDue(routine.id), (now // DAY + 1) * DAY)
+        return True
+    if worry := next((c for _, c in voyage.found if isinstance(c, _NEEDS_THE_CAPTAIN)), None):
+        raise NeedsReview(worry.report())
+    routine.voyages, routine.idle_since, there = routine.voyages - 1, None, voyage.end.here.name
+    took = TookWork(ship.name, there, voyage.payment, routine.voyages)
+    notify(universe, routine.id, took if voyage.offers else MovedOn(ship.name, there))
+    quote.file(universe, ship, voyage, keeps_draft=True)
+    return True
+
+
+def _next_voyage(universe: Universe, ship: Ship, routine: Routine) -> VoyageQuote | None:
+    planner = Planner(ship, universe.now)
+    if owed := obligations(ship):
+        if owed != custody.tasks_aboard(ship) or not (items := planner.items_for_tasks()):
+            raise TasksWaiting
+        return planner.quote(items)
+    options, _ = work.survey(universe, planner, work.Declaration())
+    if options:
+        return options[0]
+    if routine.idle_since is None or universe.now < routine.idle_since + PATIENCE:
+        return None
+    for route in planner.outward():
+        port = route.end.port if route.end.inhabited and route.end.id != ship.system_id else None
+        if port and port.starport in GOOD_PORTS:
+            return planner.quote(planner.items_of(route))
+    raise NoWorkInReach
+
+
+def _seek_a_buyer(universe: Universe, ship: Ship) -> None:
+    """For the dearest lot that has none, by whichever open way is likelier."""
+    wanted = {lead.lot for lead in searches.leads_here(ship, universe.now)}
+    lots = (lot for lot in cargo.own_lots(ship) if lot.code not in wanted)
+    for lot in sorted(lots, key=lambda lot: -lot.unit_price * lot.millitons):
+        attempts = []
+        for method in (Method.PHYSICAL, Method.ONLINE):
+            with suppress(Refusal):
+                attempts.append(searches.quote_buyers(universe, ship, method, lot, lot.millitons))
+        if attempts:
+            return searches.begin(universe, ship, max(attempts, key=lambda each: each.chance))
+    return None

@@ -1,0 +1,60 @@
+"""Which passengers a ship can take. Rulebook: Carriage and tasks; Capacity and stores."""
+
+from collections.abc import Iterable
+
+from models.people import people_aboard
+from models.ships import Ship
+from models.trade import Passage
+from sim.core.facts import Refusal
+from sim.core.universe import Universe
+from sim.people.duty import is_fit
+from sim.ships.fitting import POOLS, free_berths, obligations
+
+STAFF = {Passage.HIGH: "etiquette", Passage.MIDDLE: "etiquette", Passage.LOW: "medicine"}
+_ATTENTION = {Passage.HIGH: 5, Passage.MIDDLE: 2}
+_ATTENTION_PER_LEVEL = 10
+"""House rule: each level of Etiquette, and one more, serves two high or five middle passengers."""
+
+
+class NoBerths(Refusal):
+    passage: str
+    free: int
+
+
+class NoStaff(Refusal):
+    skill: str
+
+
+class Berths:
+    """What is not committed to passengers aboard, awarded or claimed."""
+
+    def __init__(self, universe: Universe, ship: Ship) -> None:
+        self.free = free_berths(ship)
+        staff = [person for person in people_aboard(ship.id) if is_fit(person)]
+        self._skills = {skill for person in staff for skill in person.skills}
+        levels = (
+            p.strength * (p.skills["etiquette"] + 1) for p in staff if "etiquette" in p.skills
+        )
+        self._attention = _ATTENTION_PER_LEVEL * sum(levels) if universe.house_rules else 10**9
+        self._attention -= sum(
+            _ATTENTION.get(t.passage, 0) * t.passengers for t in obligations(ship)
+        )
+
+    def room_for(self, passage: Passage) -> int:
+        if passage in STAFF and STAFF[passage] not in self._skills:
+            return 0
+        served = self._attention // _ATTENTION[passage] if passage in _ATTENTION else 10**9
+        return max(0, min(self.free[POOLS[passage]], served))
+
+    def take(self, passage: Passage, count: int) -> None:
+        self.free[POOLS[passage]] -= count
+        self._attention -= _ATTENTION.get(passage, 0) * count
+
+    def book(self, parties: Iterable[tuple[Passage, int]]) -> None:
+        for passage, count in parties:
+            if count and passage in STAFF and STAFF[passage] not in self._skills:
+                raise NoStaff(STAFF[passage].title())
+            if count and count > self.room_for(passage):
+                raise NoBerths(passage, self.room_for(passage))
+            if count:
+                self.take(passage, count)

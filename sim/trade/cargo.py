@@ -1,0 +1,141 @@
+"""The captain's own cargo, its export tariff, and customs.
+
+Rulebook: Markets and negotiation; Law, legality, and services.
+"""
+
+from models.instruments import Writ
+from models.money import Account, Kind
+from models.people import people_aboard
+from models.ships import CargoLot, Ship, lots_aboard
+from sim.core.facts import Notice, Refusal
+from sim.core.resolution import throw
+from sim.core.units import Credits, Millitons, ceil_div
+from sim.core.universe import Universe
+from sim.instruments import filing
+from sim.money import journal
+from sim.money.journal import Charge
+from sim.people.duty import Assignment, best_of
+from sim.players.notices import notify, record_roll
+from sim.ships import berth
+from sim.trade import prices
+from sim.trade.commodities import GOODS, Legality, legality
+from sim.worlds import atlas
+
+CLEARANCE_LAW = 8
+"""From this Law Level, every ship that docks is inspected."""
+LOT_CODE_LENGTH = 5
+
+
+class NoPermitNeeded(Refusal):
+    goods: str
+
+
+class NoAuthority(Refusal):
+    pass
+
+
+class PermitRefusedHere(Refusal):
+    pass
+
+
+class PermitGranted(Notice):
+    lot: str
+
+
+class PermitRefused(Notice):
+    lot: str
+
+
+class Confiscated(Notice):
+    system: str
+    goods: str
+    cargo_millitons: Millitons
+    fine_credits: Credits
+
+
+class FinedForPermit(Notice):
+    system: str
+    goods: str
+    fine_credits: Credits
+
+
+def own_lots(ship: Ship) -> list[CargoLot]:
+    """Ordinary cargo, which belongs to the captain's estate."""
+    return [lot for lot in lots_aboard(ship.id) if lot.task_id is None]
+
+
+def may_leave_at(lot: CargoLot, system_id: int) -> bool:
+    """Goods cannot be sold or delivered at the port where they were bought."""
+    return not lot.purchased or lot.origin_id != system_id
+
+
+def take_from(universe: Universe, lot: CargoLot, amount: Millitons) -> None:
+    """Its cost goes with it in proportion, and tariff not yet collected comes back."""
+    assert 0 < amount <= lot.millitons
+    tariff = lot.tariff - ceil_div(lot.tariff * (lot.millitons - amount), lot.millitons)
+    ship, accounts = Ship.get_by_id(lot.ship_id), (Account.RESERVED, Account.LIQUID)
+    journal.move(universe, ship, accounts, Kind.RELEASE, tariff, lot.code)
+    lot.tariff, lot.cost = lot.tariff - tariff, lot.cost - lot.cost * amount // lot.millitons
+    lot.millitons -= amount
+    if not lot.millitons:
+        lot.delete_instance()
+
+
+def collect_tariffs(universe: Universe, ship: Ship) -> None:
+    """As the ship clears its berth. The money was set aside at the purchase."""
+    for lot in own_lots(ship):
+        if lot.tariff:
+            journal.post(universe, ship, Account.RESERVED, Kind.TARIFF, -lot.tariff, lot.code)
+            lot.tariff = 0
+
+
+def fine_for(lot: CargoLot) -> Credits:
+    return prices.share_up(lot.unit_price, lot.millitons, prices.FINE_PERCENT)
+
+
+def inspect(universe: Universe, ship: Ship) -> None:
+    """A compliant customs inspection. What cannot be paid becomes a warrant."""
+    assert ship.system_id is not None
+    system, unpaid = atlas.system(ship.system_id), 0
+    for lot in own_lots(ship):
+        status, fine = legality(lot.commodity, system.profile.law), fine_for(lot)
+        goods, amount = GOODS[lot.commodity].name, lot.millitons
+        if status is Legality.PROHIBITED:
+            take_from(universe, lot, amount)
+            notify(universe, ship.captain_id, Confiscated(system.name, goods, amount, fine))
+        elif status is Legality.RESTRICTED and lot.needs_permit:
+            notify(universe, ship.captain_id, FinedForPermit(system.name, goods, fine))
+        else:
+            continue
+        paid = min(fine, journal.funds_for(ship).liquid)
+        journal.pay(universe, ship, Charge(Kind.FINE, paid), lot.code)
+        unpaid += fine - paid
+    if unpaid:
+        filing.file(universe, ship, Writ.WARRANT, "an unpaid customs fine", unpaid, system.id)
+
+
+def quote_permit(ship: Ship, lot: CargoLot) -> tuple[Credits, Assignment]:
+    """House rule: a permit covers one lot wherever it is only restricted."""
+    if not lot.needs_permit:
+        raise NoPermitNeeded(GOODS[lot.commodity].name)
+    if not berth.port_of(ship).authority:
+        raise NoAuthority
+    if lot.permit_refused_id == ship.system_id:
+        raise PermitRefusedHere
+    fee = prices.share_up(lot.unit_price, lot.millitons, prices.PERMIT_PERCENT)
+    journal.funds_for(ship).after(Charge(Kind.PERMIT, fee))
+    return fee, best_of(people_aboard(ship.id), "EDU", "admin")
+
+
+def apply_for_permit(universe: Universe, ship: Ship, lot: CargoLot) -> None:
+    fee, clerk = quote_permit(ship, lot)
+    task = throw(universe.dice("permit", ship.captain_id), clerk.modifiers)
+    record_roll(universe, ship.captain_id, "permit", clerk.name, task)
+    if task.succeeded:
+        journal.pay(universe, ship, Charge(Kind.PERMIT, fee), lot.code)
+        lot.needs_permit, lot.cost = False, lot.cost + fee
+    else:
+        lot.permit_refused_id = ship.system_id
+    notify(
+        universe, ship.captain_id, (PermitGranted if task.succeeded else PermitRefused)(lot.code)
+    )

@@ -1,0 +1,195 @@
+"""Claims and disputes, which race to the issuing office by mail. Rulebook: Carriage and tasks."""
+
+from models.money import Account, Kind
+from models.people import people_aboard
+from models.ships import Ship
+from models.trade import OBLIGED, Task, TaskState, tasks_under
+from sim.core.facts import Notice, Refusal
+from sim.core.resolution import Throw, throw
+from sim.core.units import Credits, Seconds
+from sim.core.universe import Universe
+from sim.mail import post
+from sim.mail.envelopes import Envelope, Message, Party, Role, on_mail
+from sim.money import journal
+from sim.money.journal import Charge
+from sim.people.duty import best_of
+from sim.players.notices import notify, record_roll
+from sim.trade import custody, offers, tasks
+from sim.trade.offers import Offer
+from sim.trade.settlement import task_between
+
+
+class AlreadyDisputed(Refusal):
+    task: str
+
+
+class _Answered(Notice):
+    task: str
+    office: str
+
+
+class TaskDeclined(_Answered):
+    pass
+
+
+class TaskWon(_Answered):
+    pass
+
+
+class DisputeWon(Notice):
+    task: str
+    refund_credits: Credits
+
+
+class DisputeLost(Notice):
+    task: str
+
+
+class TaskClaim(Message, frozen=True, tag="task-claim"):
+    offer: str
+    issued: Seconds
+
+
+class Withdrawal(TaskClaim, frozen=True, tag="task-withdrawal"):
+    pass
+
+
+class TaskAward(Message, frozen=True, tag="task-award"):
+    offer: str
+
+
+class Decline(TaskAward, frozen=True, tag="task-decline"):
+    pass
+
+
+class Dispute(Message, frozen=True, tag="dispute"):
+    sealed = True
+
+    task: str
+    grounds: str
+    pleas: tuple[tuple[str, dict[str, int]], ...]
+    """Who drew up each of its two arguments, and how well placed they were."""
+
+
+class Ruling(Message, frozen=True, tag="dispute-ruling"):
+    task: str
+    verdict: str
+    actor: str
+    throw: Throw
+
+
+def _to_office(universe: Universe, ship: Ship, office_id: int, message: Message) -> None:
+    parties = Party(Role.CAPTAIN, ship.captain_id), Party(Role.OFFICE, office_id)
+    post.send(universe, *parties, ship.system_id, message)
+
+
+def check_claim(universe: Universe, ship: Ship, offer: Offer) -> None:
+    tasks.check_capacity(universe, ship, [offer])
+    journal.funds_for(ship).after(Charge(Kind.HOLD, offer.collateral))
+
+
+def claim(universe: Universe, ship: Ship, offer: Offer) -> None:
+    """At its own office the answer comes at once."""
+    tasks.enter(universe, ship, offer, TaskState.CLAIMED)
+    _to_office(universe, ship, offer.origin_id, TaskClaim(offer.code, offer.issued))
+
+
+def cancel(universe: Universe, flagship: Ship, task: Task) -> None:
+    """Before custody passes this costs nothing. It ends every performance still to come."""
+    performances = tasks_under(task.captain_id, task.offer)
+    for each in performances:
+        if each.state in OBLIGED:
+            tasks.close(universe, each, TaskState.CANCELLED)
+    if all(each.state is TaskState.CANCELLED for each in performances):
+        _to_office(universe, flagship, task.origin_id, Withdrawal(task.offer, task.issued))
+
+
+@on_mail(TaskClaim)
+def _decide(universe: Universe, envelope: Envelope, filing: TaskClaim) -> None:
+    office, captain = envelope.addressee, envelope.sender
+    if (office.role, captain.role) != (Role.OFFICE, Role.CAPTAIN):
+        return
+    won = offers.is_open(universe, office.id, filing.issued, filing.offer)
+    if won:
+        tasks.record_award(universe, office.id, filing.issued, filing.offer, captain.id)
+    post.send(universe, office, captain, office.id, (TaskAward if won else Decline)(filing.offer))
+
+
+@on_mail(Withdrawal)
+def _reopen(universe: Universe, envelope: Envelope, filing: Withdrawal) -> None:
+    for task in tasks_under(envelope.sender.id, filing.offer)[:1]:
+        if envelope.addressee == Party(Role.OFFICE, task.origin_id) and (
+            award := tasks.award_of(task)
+        ):
+            award.released = universe.now
+
+
+def _claimed(envelope: Envelope, offer: str) -> list[Task]:
+    own = tasks_under(envelope.addressee.id, offer)
+    return [
+        t
+        for t in own
+        if t.state is TaskState.CLAIMED and envelope.sender == Party(Role.OFFICE, t.origin_id)
+    ]
+
+
+@on_mail(TaskAward)
+def _accept(universe: Universe, envelope: Envelope, award: TaskAward) -> None:
+    if won := _claimed(envelope, award.offer):
+        for task in won:
+            task.state = TaskState.AWARDED
+        notify(universe, won[0].captain_id, TaskWon(award.offer, envelope.sender.name))
+        custody.load_awarded(universe, tasks.ship_of(won[0]))
+
+
+@on_mail(Decline)
+def _give_up(universe: Universe, envelope: Envelope, decline: Decline) -> None:
+    if lost := _claimed(envelope, decline.offer):
+        for task in lost:
+            tasks.close(universe, task, TaskState.DECLINED)
+        notify(universe, lost[0].captain_id, TaskDeclined(decline.offer, envelope.sender.name))
+
+
+def draw_up_dispute(ship: Ship, task: Task, grounds: str) -> Dispute:
+    if task.disputed:
+        raise AlreadyDisputed(task.code)
+    delivered = any(each.delivered is not None for each in tasks_under(task.captain_id, task.offer))
+    record = {"cargo loaded": task.loaded, "a delivery made": delivered, "award known": True}
+    credit = {name: 1 for name, holds in record.items() if holds}
+    hands = (best_of(people_aboard(ship.id), "EDU", skill) for skill in ("admin", "advocate"))
+    return Dispute(
+        task.code, grounds, tuple((hand.name, hand.modifiers | credit) for hand in hands)
+    )
+
+
+def dispute(universe: Universe, ship: Ship, task: Task, filing: Dispute) -> None:
+    """It stays an obligation until the ruling comes back."""
+    task.disputed = True
+    _to_office(universe, ship, task.origin_id, filing)
+
+
+@on_mail(Dispute)
+def _rule(universe: Universe, envelope: Envelope, filing: Dispute) -> None:
+    office, captain = envelope.addressee, envelope.sender
+    if task := task_between(captain, office, filing.task):
+        dice = universe.dice("dispute", task.id)
+        heard = ((actor, throw(dice, modifiers)) for actor, modifiers in filing.pleas)
+        actor, best = max(heard, key=lambda plea: plea[1].total)
+        verdict = "excused" if best.succeeded else "upheld"
+        post.send(universe, office, captain, office.id, Ruling(task.code, verdict, actor, best))
+
+
+@on_mail(Ruling)
+def _abide(universe: Universe, envelope: Envelope, ruling: Ruling) -> None:
+    if (task := task_between(envelope.addressee, envelope.sender, ruling.task)) is None:
+        return
+    record_roll(universe, task.captain_id, "dispute", ruling.actor, ruling.throw)
+    if not ruling.throw.succeeded:
+        notify(universe, task.captain_id, DisputeLost(task.code))
+    elif task.state in OBLIGED:
+        tasks.close(universe, task, TaskState.EXCUSED)
+        notify(universe, task.captain_id, DisputeWon(task.code, task.collateral))
+    elif task.state is TaskState.DEFAULTED:
+        task.state, ship = TaskState.EXCUSED, tasks.ship_of(task)
+        journal.post(universe, ship, Account.LIQUID, Kind.TASK_PENALTY, task.charged, task.code)
+        notify(universe, task.captain_id, DisputeWon(task.code, task.charged))

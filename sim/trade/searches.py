@@ -1,0 +1,308 @@
+"""Finding suppliers and buyers. Rulebook: Markets and negotiation; Prohibited trade."""
+
+import enum
+from collections.abc import Iterator
+from itertools import count
+
+from msgspec import Struct
+
+from models.people import people_aboard
+from models.ships import CargoLot, Ship
+from models.trade import Canvass, Lead, Side, leads_of
+from sim.core.dice import Dice, sum_odds
+from sim.core.facts import Notice, Refusal
+from sim.core.resolution import Difficulty, Throw
+from sim.core.tables import read_table
+from sim.core.units import DAY, HOUR, MILLITONS_PER_TON, MONTH, WEEK, Credits, Millitons, Seconds
+from sim.core.universe import Universe
+from sim.people.duty import Assignment, best_of
+from sim.players.notices import notify, record_roll
+from sim.ships import berth
+from sim.trade import cargo, errands
+from sim.trade.commodities import COMMODITIES, GOODS, UNIQUE, Commodity, Legality, legality
+from sim.trade.errands import Attempt, Business
+from sim.worlds.ports import Port
+
+SPECTACULAR = 6
+LEAD_CODE_LENGTH = 4
+UNIQUE_PRICE_PER_PIP: Credits = 25_000
+AUCTION_PORT = "A"
+_COMMON = [each for each in COMMODITIES.values() if each.common]
+_BY_D66 = {each.d66: each for each in GOODS.values() if each.d66}
+
+
+class Method(enum.StrEnum):
+    PHYSICAL = "physical"
+    ONLINE = "online"
+    PRIVATE = "private"
+
+
+class _Haul(Struct):
+    common_lots_multiplier: int
+    trade_lots_multiplier: int
+    effect_min: int | None = None
+
+
+_HAULS = read_table(__file__, "supplier_search_outcomes", _Haul)
+
+
+class NothingProhibited(Refusal):
+    pass
+
+
+class NeedsIntroduction(Refusal):
+    goods: str
+
+
+class BoughtHere(Refusal):
+    pass
+
+
+class OnlyByAuction(Refusal):
+    pass
+
+
+class NotForAuction(Refusal):
+    pass
+
+
+class AlreadyAuctioned(Refusal):
+    ready_at: Seconds
+
+
+class SuppliersFound(Notice):
+    lots: int
+    system: str
+
+
+class BuyerFound(Notice):
+    lead: str
+    goods: str
+    cargo_millitons: Millitons
+
+
+class NobodyFound(Notice):
+    side: str
+    system: str
+
+
+class MetAnAgent(Notice):
+    system: str
+
+
+class SupplierSearch(Business, frozen=True, tag="supplier_search"):
+    method: Method
+    most_tons: int
+
+
+class BuyerSearch(Business, frozen=True, tag="buyer_search"):
+    method: Method
+    lot: str
+    most: Millitons
+
+
+def _canvass_key(ship: Ship, what: str, now: Seconds) -> str:
+    return f"{ship.captain_id} {ship.system_id} {what} {now // MONTH}"
+
+
+def _searches_so_far(ship: Ship, what: str, now: Seconds) -> int:
+    return row.count if (row := Canvass.find(_canvass_key(ship, what, now))) else 0
+
+
+def _count(ship: Ship, what: str, now: Seconds) -> None:
+    key = _canvass_key(ship, what, now)
+    (Canvass.find(key) or Canvass.create(id=key)).count += 1
+
+
+def task_of(method: Method, prohibited: bool) -> tuple[str, str, Difficulty, Seconds]:
+    """The characteristic, the skill, the difficulty and the unit of time."""
+    if method is Method.PRIVATE:
+        return "CHA", "streetwise", Difficulty.VERY_DIFFICULT, DAY
+    skill = "broker" if method is Method.PHYSICAL else "computer"
+    return "EDU", skill, Difficulty.DIFFICULT if prohibited else Difficulty.AVERAGE, HOUR
+
+
+def _attempt(
+    universe: Universe, ship: Ship, search: SupplierSearch | BuyerSearch, prohibited: bool
+) -> Attempt:
+    errands.check_market(universe, ship)
+    errands.check_free(ship, type(search))
+    characteristic, skill, target, unit = task_of(search.method, prohibited)
+    hand = best_of(people_aboard(ship.id), characteristic, skill)
+    if earlier := _searches_so_far(ship, search.kind(), universe.now):
+        hand = Assignment(hand.name, hand.modifiers | {"earlier searches": -earlier})
+    return Attempt(search, hand, target, unit)
+
+
+def _banned(ship: Ship) -> list[Commodity]:
+    law = berth.docked_at(ship).profile.law
+    return [each for each in COMMODITIES.values() if legality(each.id, law) is Legality.PROHIBITED]
+
+
+def quote_suppliers(universe: Universe, ship: Ship, method: Method, most_tons: int) -> Attempt:
+    if method is Method.PRIVATE and not _banned(ship):
+        raise NothingProhibited
+    return _attempt(universe, ship, SupplierSearch(method, most_tons), prohibited=False)
+
+
+def quote_buyers(
+    universe: Universe, ship: Ship, method: Method, lot: CargoLot, most: Millitons
+) -> Attempt:
+    goods = GOODS[lot.commodity]
+    if goods is UNIQUE:
+        raise OnlyByAuction
+    if not cargo.may_leave_at(lot, berth.docked_at(ship).id):
+        raise BoughtHere
+    prohibited = goods in _banned(ship)
+    if prohibited and method is Method.PHYSICAL:
+        raise NeedsIntroduction(goods.name)
+    if method is Method.PRIVATE and not prohibited:
+        raise NothingProhibited
+    return _attempt(universe, ship, BuyerSearch(method, lot.code, most), prohibited)
+
+
+def begin(universe: Universe, ship: Ship, attempt: Attempt) -> None:
+    _count(ship, attempt.business.kind(), universe.now)
+    errands.begin(universe, ship, attempt)
+
+
+def leads_here(ship: Ship, now: Seconds) -> list[Lead]:
+    held = {lot.code for lot in cargo.own_lots(ship)}
+    open_ = (
+        e for e in leads_of(ship.captain_id) if e.system_id == ship.system_id and now < e.expires
+    )
+    return [lead for lead in open_ if lead.side is Side.SUPPLIER or lead.lot in held]
+
+
+def _add_lead(universe: Universe, ship: Ship, dice: Dice, side: Side, **terms: int | str) -> Lead:
+    now, held = universe.now, leads_of(ship.captain_id)
+    for old in held:
+        if old.expires <= now:
+            old.delete_instance()
+    codes = (dice.code(LEAD_CODE_LENGTH) for _ in count())
+    taken = {lead.code for lead in held}
+    return Lead.create(
+        code=next(code for code in codes if code not in taken and not code.isdecimal()),
+        captain_id=ship.captain_id,
+        system_id=ship.system_id,
+        side=side,
+        expires=max((now // MONTH + 1) * MONTH, now + WEEK),
+        **terms,
+    )
+
+
+def _lot_rule(goods: Commodity, port: Port) -> tuple[int, int]:
+    """Dice, and tons for each pip."""
+    if goods is UNIQUE:
+        return 0, 0
+    if goods.common:
+        return port.common_lot_size_dice, port.common_lot_tons_multiplier
+    return goods.lot_dice, goods.lot_tons_multiplier
+
+
+def _fitting_tons(goods: Commodity, port: Port, most: int, dice: Dice) -> int | None:
+    """The broker canvasses until a rolled lot fits, if any could."""
+    number, multiplier = _lot_rule(goods, port)
+    if number * multiplier > most:
+        return None
+    odds = {pips: chance for pips, chance in sum_odds(number).items() if pips * multiplier <= most}
+    ways = [pips for pips, chance in odds.items() for _ in range(round(chance * 6**number))]
+    return max(1, dice.pick(ways) * multiplier)
+
+
+def _stock(
+    universe: Universe, ship: Ship, method: Method, effect: int, dice: Dice
+) -> Iterator[Commodity]:
+    port, banned = berth.port_of(ship), _banned(ship)
+    if method is Method.PRIVATE:
+        yield from (dice.pick(banned) for _ in range(effect + 1))
+        return
+    haul = next(row for row in _HAULS if row.effect_min is None or effect >= row.effect_min)
+    for _ in range(dice.roll(port.common_lots_dice) * haul.common_lots_multiplier):
+        yield dice.pick(_COMMON)
+    for _ in range(dice.roll(port.trade_lots_dice) * haul.trade_lots_multiplier):
+        goods = _BY_D66[dice.d66()]
+        if goods not in banned and (goods is not UNIQUE or universe.house_rules):
+            yield goods
+
+
+def _meets_an_agent(universe: Universe, ship: Ship, method: Method, task: Throw) -> bool:
+    if caught := method is Method.PRIVATE and task.effect <= -SPECTACULAR:
+        notify(universe, ship.captain_id, MetAnAgent(berth.docked_at(ship).name))
+        cargo.inspect(universe, ship)
+    return caught
+
+
+@errands.on_finish(SupplierSearch)
+def _find_suppliers(
+    universe: Universe, ship: Ship, actor: str, task: Throw, search: SupplierSearch
+) -> None:
+    record_roll(universe, ship.captain_id, "supplier_search", actor, task)
+    if _meets_an_agent(universe, ship, search.method, task):
+        return
+    dice, port, found = universe.dice("suppliers", ship.captain_id), berth.port_of(ship), 0
+    for goods in _stock(universe, ship, search.method, task.effect, dice):
+        if tons := _fitting_tons(goods, port, search.most_tons, dice):
+            price = goods.base_credits_per_ton or dice.roll(2) * UNIQUE_PRICE_PER_PIP
+            amount = tons * MILLITONS_PER_TON
+            _add_lead(
+                universe,
+                ship,
+                dice,
+                Side.SUPPLIER,
+                commodity=goods.id,
+                unit_price=price,
+                millitons=amount,
+            )
+            found += 1
+    here = berth.docked_at(ship).name
+    notify(
+        universe,
+        ship.captain_id,
+        SuppliersFound(found, here) if found else NobodyFound(Side.SUPPLIER, here),
+    )
+
+
+@errands.on_finish(BuyerSearch)
+def _find_buyer(
+    universe: Universe, ship: Ship, actor: str, task: Throw, search: BuyerSearch
+) -> None:
+    record_roll(universe, ship.captain_id, "buyer_search", actor, task)
+    if _meets_an_agent(universe, ship, search.method, task):
+        return
+    lot = next((lot for lot in cargo.own_lots(ship) if lot.code == search.lot), None)
+    if lot is None or not task.succeeded:
+        notify(universe, ship.captain_id, NobodyFound(Side.BUYER, berth.docked_at(ship).name))
+        return
+    dice = universe.dice("buyers", ship.captain_id)
+    number, multiplier = _lot_rule(GOODS[lot.commodity], berth.port_of(ship))
+    wanted = dice.roll(number) * multiplier * MILLITONS_PER_TON
+    _add_buyer(universe, ship, dice, lot, min(wanted, lot.millitons, search.most))
+
+
+def _add_buyer(
+    universe: Universe, ship: Ship, dice: Dice, lot: CargoLot, amount: Millitons
+) -> None:
+    goods: dict[str, int | str] = {
+        "commodity": lot.commodity,
+        "unit_price": lot.unit_price,
+        "lot": lot.code,
+    }
+    lead = _add_lead(universe, ship, dice, Side.BUYER, millitons=amount, **goods)
+    notify(universe, ship.captain_id, BuyerFound(lead.code, GOODS[lot.commodity].name, amount))
+
+
+def check_auction(universe: Universe, ship: Ship, lot: CargoLot) -> None:
+    """House rule: no search finds a unique object's buyer, but a class A port can, once a month."""
+    errands.check_market(universe, ship)
+    if lot.commodity != UNIQUE.id or berth.port_of(ship).starport != AUCTION_PORT:
+        raise NotForAuction
+    if not cargo.may_leave_at(lot, berth.docked_at(ship).id):
+        raise BoughtHere
+    if _searches_so_far(ship, lot.code, universe.now):
+        raise AlreadyAuctioned((universe.now // MONTH + 1) * MONTH)
+
+
+def auction(universe: Universe, ship: Ship, lot: CargoLot) -> None:
+    _count(ship, lot.code, universe.now)
+    _add_buyer(universe, ship, universe.dice("buyers", ship.captain_id), lot, lot.millitons)
