@@ -42,5 +42,6 @@ from shell.commands import (  # noqa: F401
     trace,
     voyage,
     waiting,
+    wounds,
     yard,
 )

@@ -23,6 +23,7 @@ from sim.ships import casualties
 from sim.ships.upkeep import Neglect
 from sim.trade import custody
 from sim.trade.offers import open_offers
+from tests.shell import stage_trade, stage_wounds
 
 NEAR = "Alpha Centauri A"
 WIDE_NAME = "星の船" * 10
@@ -225,6 +226,8 @@ SET_UPS = {
     "tasks return": loaded,
     "unalias": after("example:alias"),
     "wait": under_way,
+    **stage_trade.SET_UPS,
+    **stage_wounds.SET_UPS,
 }
 
 

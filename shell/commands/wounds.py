@@ -1,0 +1,1 @@
+"""Trying a shot, and the ship's locker."""

@@ -1,0 +1,1 @@
+"""The Lethal Hits wound system, by A. R. Kavli."""

@@ -1,0 +1,3 @@
+"""Set-ups for the examples of the trade commands. See `stage`."""
+
+SET_UPS = {}
