@@ -3,15 +3,16 @@
 from models.flight import Station
 from models.people import Place, Terms, people_aboard
 from models.ships import Phase
+from sim.charting import known
 from sim.crew import shore
 from sim.flight import survey
 from sim.people import health
 from sim.ships import berth, consumption
-from sim.worlds import atlas, charts
+from sim.worlds import atlas
 
 
 def chart(game, player="ada"):
-    return game.do(lambda _: charts.chart_of(game.ship(player).captain_id))
+    return game.do(lambda universe: known.chart_of(game.ship(player).captain_id, universe.now))
 
 
 def put(game, where, player="ada", docked=True, station=None):
