@@ -2,6 +2,7 @@
 
 import enum
 
+from msgspec import Struct
 from peewee import BigIntegerField, IntegerField, TextField
 
 from models.rows import EnumField, PackedField, Row, Select, refers_to, select_rows
@@ -55,6 +56,22 @@ class Place(enum.StrEnum):
 OUT_OF_SERVICE = Place.DEPARTED, Place.DEAD
 
 
+class Severity(enum.StrEnum):
+    GRAZE = "graze"
+    SERIOUS = "serious"
+    CRITICAL = "critical"
+    """A fatal wound that was stabilized."""
+
+
+class Injury(Struct, frozen=True):
+    location: str
+    severity: Severity
+    points: int
+    """Of healing that it still needs."""
+    member: int = 0
+    """Which of a team has it."""
+
+
 class Person(Row):
     """One named person, who leads a position team when `complement` is above one."""
 
@@ -74,6 +91,7 @@ class Person(Row):
 
     wounds = PackedField(dict[str, int], default=dict)
     """Points lost from each physical characteristic."""
+    injuries = PackedField(tuple[Injury, ...], default=())
     untended_since = BigIntegerField(null=True)
     """The time of the latest injury, until first aid has been tried for it."""
     fatigue = IntegerField(default=0)

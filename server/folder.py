@@ -18,7 +18,7 @@ from server.errors import Failure
 from shell.wording.sentences import sentence
 from sim.core.clock import Clock
 from sim.core.facts import Refusal
-from sim.core.universe import Universe
+from sim.core.universe import Universe, WoundRules
 from sim.game import open_universe
 
 LOG_BYTES = 10 * 1024 * 1024
@@ -62,7 +62,11 @@ def start_log(folder: Path, *others: logging.Handler) -> None:
 
 
 def open_folder(
-    folder: Path, seed: int | None, rate: float | None, house_rules: bool = True
+    folder: Path,
+    seed: int | None,
+    rate: float | None,
+    house_rules: bool = True,
+    wounds: WoundRules = WoundRules.DEFAULT,
 ) -> tuple[Universe, Clock]:
     key_file, store = folder / paths.MASTER_KEY, folder / paths.DATABASE
     master_key = b"" if store.exists() and not key_file.exists() else kept(key_file, new_master_key)
@@ -72,7 +76,7 @@ def open_folder(
     database.use_file(store)
     try:
         with database.connected():
-            return open_universe(master_key, seed, rate, house_rules)
+            return open_universe(master_key, seed, rate, house_rules, wounds)
     except Refusal as refusal:
         raise Failure(refusal.code, sentence(refusal.report())) from None
     except NewerFormat:

@@ -49,7 +49,8 @@ async def _serve(
     for number in (signal.SIGINT, signal.SIGTERM):
         loop.add_signal_handler(number, stopping.cancel)
     keys = host_keys(data)
-    link = Link(*folder.open_folder(data, seed, policy.rate, stored.house_rules), policy)
+    opened = folder.open_folder(data, seed, policy.rate, stored.house_rules, stored.wounds)
+    link = Link(*opened, policy)
     harbour, (host, port) = Harbour(link, stored.limits), address
     try:
         try:

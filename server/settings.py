@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 
 from server.errors import NOT_UNDERSTOOD, Failure
 from sim.core.clock import STANDARD_RATE
+from sim.core.universe import WoundRules
 from sim.players.accounts import Registration
 
 TEMPLATE = Path(__file__).with_suffix(".toml")
@@ -32,6 +33,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     clock: float | str = STANDARD_RATE
     registration: Literal["open", "invite", "closed"] = "open"
     house_rules: bool = True
+    wounds: WoundRules = WoundRules.DEFAULT
     limits: Limits = Limits()
 
     @property

@@ -14,7 +14,7 @@ from sim.core.cache import forget_everything
 from sim.core.clock import Clock
 from sim.core.facts import Refusal
 from sim.core.units import YEAR
-from sim.core.universe import Universe
+from sim.core.universe import Universe, WoundRules
 from sim.estate import accounting, dealing  # noqa: F401
 from sim.trade import claims  # noqa: F401
 from sim.traffic.services import open_long_range, open_services
@@ -32,7 +32,11 @@ class SeedDiffers(Refusal):
 
 
 def open_universe(
-    master_key: bytes, seed: int | None, rate: float | None, house_rules: bool = True
+    master_key: bytes,
+    seed: int | None,
+    rate: float | None,
+    house_rules: bool = True,
+    wounds: WoundRules = WoundRules.DEFAULT,
 ) -> tuple[Universe, Clock]:
     """Open the connected database, founding a universe in it if it is new."""
     migrate()
@@ -52,7 +56,7 @@ def open_universe(
     except BaseException:
         database.rollback()
         raise
-    return Universe(epoch.secret, vault, now, house_rules), Clock(epoch.ceiling, rate)
+    return Universe(epoch.secret, vault, now, house_rules, wounds), Clock(epoch.ceiling, rate)
 
 
 def _secret(seed: int | None) -> bytes:

@@ -266,6 +266,10 @@ class Discovery(_Numbered):
     judged = BigIntegerField()
 
 
+class Locker(_Numbered):
+    stock = TextField()
+
+
 class Person(_Numbered):
     captain_id = _reference("captain", index=True)
     number = IntegerField()
@@ -280,6 +284,7 @@ class Person(_Numbered):
     course = TextField(null=True)
     course_began = BigIntegerField()
     wounds = TextField()
+    injuries = TextField()
     untended_since = BigIntegerField(null=True)
     fatigue = IntegerField()
     hungry_days = IntegerField()

@@ -16,6 +16,7 @@ from shell.wording.mail import GROUNDS, MAIL_REFUSALS, template_of
 from shell.wording.notices import FAULTS, NOTICES
 from shell.wording.refusals import REFUSALS
 from shell.wording.trade import TRADE_REFUSALS, UPSETS
+from shell.wording.wounds import WOUND_NOTICES, WOUND_REFUSALS
 from sim.core.facts import Facts, Report
 
 F = TypeVar("F", bound=type[Facts])
@@ -24,7 +25,8 @@ GAME_TIME = Calendar()
 """For sentences inside JSON data, which must not depend on when or where they are read."""
 
 TEMPLATES: dict[str, tuple[type[Facts], str]] = {}
-WEIGHTS = {kind.code: weight for weight, group in NOTICES.items() for kind in group}
+_NOTICE_GROUPS = *NOTICES.items(), *WOUND_NOTICES.items()
+WEIGHTS = {kind.code: weight for weight, group in _NOTICE_GROUPS for kind in group}
 
 
 def _add(templates: Mapping[type[Facts], str]) -> None:
@@ -41,11 +43,12 @@ for _templates in (
     FRONTIER_REFUSALS,
     MAIL_REFUSALS,
     TRADE_REFUSALS,
+    WOUND_REFUSALS,
     ALERTS,
     PROBLEMS,
     CAUTIONS,
     FAULTS,
-    *NOTICES.values(),
+    *(group for _, group in _NOTICE_GROUPS),
 ):
     _add(_templates)
 
@@ -78,7 +81,7 @@ def _fact(name: str, value: Any, calendar: Calendar) -> str:
             return span(value)
         case "at":
             return calendar.moment(value)
-        case "installation" | "duty" | "work" | "kind":
+        case "installation" | "duty" | "work" | "kind" | "location" | "gear":
             return words(value)
         case "effect":
             return effect(value)

@@ -1,5 +1,7 @@
 """What every operation is handed: the time, the dice and the keys."""
 
+import enum
+
 from msgspec import Struct
 
 from keys.vault import Vault
@@ -18,12 +20,30 @@ class Posted(Struct, frozen=True):
     report: Report
 
 
+class WoundRules(enum.StrEnum):
+    """How hits on people are resolved."""
+
+    DEFAULT = "default"
+    """Located in a boarding fight, and attrition for a hit on the ship."""
+    LOCATED = "located"
+    ADD_ON = "add_on"
+    QUICK = "quick"
+    BEAST = "beast"
+    ATTRITION = "attrition"
+
+
 class Universe:
     def __init__(
-        self, secret: bytes, vault: Vault, now: Seconds = 0, house_rules: bool = True
+        self,
+        secret: bytes,
+        vault: Vault,
+        now: Seconds = 0,
+        house_rules: bool = True,
+        wounds: WoundRules = WoundRules.DEFAULT,
     ) -> None:
         self.house_rules = house_rules
         """Whether rules that the rulebook leaves without effect have ours."""
+        self.wounds = wounds
         self.secret = secret
         self.vault = vault
         self.now = now

@@ -92,7 +92,7 @@ def give_first_aid(universe: Universe, person: Person, medic: Assignment) -> Non
     aid = throw(universe.dice("first aid", person.id), medic.modifiers)
     record_roll(universe, person.captain_id, "first_aid", medic.name, aid)
     delay = universe.now - (person.untended_since or 0)
-    points = health.heal(person, health.first_aid_points(aid.effect, delay))
+    points = health.heal(person, health.first_aid_points(aid.effect, delay), closing=False)
     person.untended_since = None
     routine.keep_watch(universe, person.captain_id)
     notify(universe, person.captain_id, AidGiven(medic.name, person.name, points))
@@ -120,13 +120,13 @@ def nurse(universe: Universe, person: Person) -> bool:
     """A day in hospital. Returns whether another would be of use."""
     rating = atlas.port(person.ashore_id or atlas.SOL).medical
     _treat(universe, person, health.facility_recovery(health.endurance_dm(person), rating))
-    return bool(person.wounds) and _budget(person) >= CREDITS_PER_POINT
+    return health.is_hurt(person) and _budget(person) >= CREDITS_PER_POINT
 
 
 def quote_surgery(flagship: Ship, person: Person) -> tuple[CareQuote, Assignment]:
     """The facility's surgeon operates, unless someone aboard is better."""
     quote = quote_hospital(flagship, person, SURGERY_RATING)
-    if not health.is_seriously_wounded(person):
+    if not health.is_operable(person):
         raise NotSeriouslyWounded(person.name)
     with suppress(NobodyFit):
         others = (each for each in people_aboard(flagship.id) if each is not person)
@@ -172,7 +172,7 @@ def operate(universe: Universe, person: Person, surgeon: Assignment) -> None:
 
 
 def _check_hurt(person: Person) -> None:
-    if not person.wounds:
+    if not health.is_hurt(person):
         raise Unhurt(person.name)
 
 

@@ -12,7 +12,7 @@ from sim.core.resolution import throw
 from sim.core.units import DAY, Credits, Seconds
 from sim.core.universe import Universe
 from sim.crew import care, roster, shore
-from sim.people import health, morale, routine
+from sim.people import health, injuries, morale, routine
 from sim.players.notices import notify, record_roll
 from sim.ships import consumption
 
@@ -111,7 +111,7 @@ def _pass_day(universe: Universe, person: Person) -> None:
 
 
 def _tire(universe: Universe, person: Person) -> None:
-    check = throw(universe.dice("fatigue", person.id), {"END": health.endurance_dm(person)})
+    check = throw(universe.dice("fatigue", person.id), health.endurance_modifiers(person))
     record_roll(universe, person.captain_id, "fatigue", person.name, check)
     person.fatigue += not check.succeeded
 
@@ -121,18 +121,20 @@ def _recover(universe: Universe, person: Person, resting: bool) -> None:
         if not care.nurse(universe, person):
             shore.complete_booking(universe, person)
     else:
+        abed = health.rests_scores(person, resting)
+        injuries.mend(person, resting, health.endurance_dm(person))
         serious, die = health.is_seriously_wounded(person), universe.dice("rest", person.id).roll()
-        points = health.natural_recovery(serious, resting, health.endurance_dm(person), die)
+        points = health.natural_recovery(serious, abed, health.endurance_dm(person), die)
         if points >= 0:
-            health.heal(person, points)
+            health.restore_scores(person, points)
         else:
             untended_since = person.untended_since  # a wound that worsens is not a new one
             notify(universe, person.captain_id, Worsened(person.name, -points))
             health.injure(universe, person, -points)
-            person.untended_since = untended_since if person.wounds else None
+            person.untended_since = untended_since if health.is_hurt(person) else None
             if person.place is Place.DEAD:
                 shore.end_booking(universe, person)
             consumption.muster(universe, Ship.get_by_id(person.ship_id))
             return  # a team that has lost its patient has no wounds, but nobody is well again
-    if not person.wounds:
+    if not health.is_hurt(person):
         notify(universe, person.captain_id, Healed(person.name))

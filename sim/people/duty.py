@@ -11,7 +11,8 @@ from models.people import Person, people_aboard
 from sim.core.facts import Refusal
 from sim.core.resolution import characteristic_dm, skill_dm
 from sim.core.units import DAY, Seconds
-from sim.people.health import FATIGUE_DM, current, is_conscious, is_exhausted
+from sim.people import injuries
+from sim.people.health import FATIGUE_DM, current, is_conscious, is_exhausted, members_down
 from sim.people.morale import morale_dm
 from sim.people.traits import JACK, SKILL_NAMES
 
@@ -44,6 +45,15 @@ def team_dm(strength: int, complement: int) -> int:
     return 0 if strength >= complement else -1 if 2 * strength >= complement else -2
 
 
+def _at_work(person: Person) -> int:
+    """A team does without its seriously wounded, until only they are left."""
+    if person.complement == 1:
+        return 1
+    return max(
+        1, int(person.strength) - len(members_down(person).union(injuries.wound_counts(person)))
+    )
+
+
 def assignment(
     person: Person, characteristic: str, skill: str, discretionary: bool = True
 ) -> Assignment:
@@ -52,9 +62,11 @@ def assignment(
     modifiers = {characteristic: characteristic_dm(score), SKILL_NAMES[skill]: level}
     if person.fatigue:
         modifiers["fatigue"] = FATIGUE_DM
+    if dm := injuries.task_dm(person):
+        modifiers["wounds"] = dm
     if discretionary and (dm := morale_dm(person.morale)):
         modifiers["morale"] = dm
-    if dm := team_dm(person.strength, person.complement):
+    if dm := team_dm(_at_work(person), person.complement):
         modifiers["short team"] = dm
     return Assignment(person.name, modifiers)
 

@@ -3,11 +3,12 @@
 Rulebook: Watches, condition, and morale; Capacity and stores.
 """
 
-from models.people import Person, Place, Terms
+from models.people import Person, Place, Severity, Terms
 from sim.core.facts import Notice
 from sim.core.resolution import Difficulty, characteristic_dm, throw
 from sim.core.units import HOUR, MINUTE, Seconds
 from sim.core.universe import Universe
+from sim.people import injuries
 from sim.people.traits import PHYSICAL
 from sim.players.notices import notify, record_roll
 
@@ -41,7 +42,18 @@ def current(person: Person, characteristic: str) -> int:
 
 
 def is_conscious(person: Person) -> bool:
-    return _zeroes(person) < 2
+    """For a team, whether any member is."""
+    return members_up(person) > 0
+
+
+def members_down(person: Person) -> set[int]:
+    down = injuries.members_down(person)
+    return down | {0} if person.wounds and _zeroes(person) >= 2 else down
+
+
+def members_up(person: Person) -> int:
+    hurt = person.wounds or person.injuries
+    return max(0, int(person.strength) - (len(members_down(person)) if hurt else 0))
 
 
 def _zeroes(person: Person) -> int:
@@ -50,6 +62,14 @@ def _zeroes(person: Person) -> int:
 
 def is_seriously_wounded(person: Person) -> bool:
     return all(person.wounds.get(name) for name in PHYSICAL)
+
+
+def is_hurt(person: Person) -> bool:
+    return bool(person.wounds or person.injuries)
+
+
+def is_operable(person: Person) -> bool:
+    return is_seriously_wounded(person) or bool(injuries.serious(person))
 
 
 def is_exhausted(person: Person) -> bool:
@@ -61,8 +81,13 @@ def is_at_full_rest(person: Person) -> bool:
     return not working or is_exhausted(person) or not is_conscious(person)
 
 
+def rests_scores(person: Person, resting: bool) -> bool:
+    """The member who bears a team's damage is at rest when down, though the others work."""
+    return resting or 0 in members_down(person)
+
+
 def points_lost(person: Person) -> int:
-    return sum(person.wounds.values())
+    return sum(person.wounds.values()) + injuries.points(person)
 
 
 def healable_points(person: Person) -> int:
@@ -73,10 +98,22 @@ def endurance_dm(person: Person) -> int:
     return characteristic_dm(current(person, "END"))
 
 
+def endurance_modifiers(person: Person) -> dict[str, int]:
+    wounds = injuries.task_dm(person)
+    return {"END": endurance_dm(person)} | ({"wounds": wounds} if wounds else {})
+
+
 def hurt(person: Person, damage: int) -> bool:
+    """Returns whether it killed."""
+    if killed := wear_down(person, damage):
+        lose_members(person, {0})
+    return killed
+
+
+def wear_down(person: Person, damage: int) -> bool:
     """Take damage from END first, then evenly from STR and DEX, the odd point from the higher.
 
-    Returns whether it killed. A team loses a position, and its named leader falls last.
+    Returns whether all three are gone.
     """
     left = {name: current(person, name) for name in PHYSICAL}
 
@@ -86,20 +123,43 @@ def hurt(person: Person, damage: int) -> bool:
     for _ in range(min(damage, sum(left.values()))):
         left[min((name for name in PHYSICAL if left[name]), key=turn)] -= 1
     _set_scores(person, left)
-    if any(left.values()):
-        return False
-    person.strength -= 1
-    if person.strength:
-        person.wounds, person.starved_points = {}, 0
-    else:
+    return not any(left.values())
+
+
+def lose_members(person: Person, dead: set[int]) -> None:
+    """A team loses positions, and its named leader falls last."""
+    if len(dead) == person.strength:
         person.place, person.course = Place.DEAD, None
-    return True
+    else:
+        injuries.drop_members(person, dead)
+        if 0 in dead:
+            person.wounds, person.starved_points = {}, 0
+    person.strength -= len(dead)
+    if not (person.strength and is_hurt(person)):
+        person.untended_since = None
 
 
-def heal(person: Person, points: int) -> int:
+def heal(person: Person, points: int, closing: bool = True) -> int:
+    """Treat the gravest harm first. Returns how many points were needed.
+
+    Without `closing`, a serious wound keeps its last point.
+    """
+    left = points = max(0, points)
+    left -= injuries.treat(person, left, Severity.CRITICAL)
+    left -= injuries.treat(person, left, Severity.SERIOUS, closing)
+    left -= restore_scores(person, left)
+    left -= injuries.treat(person, left, Severity.GRAZE)
+    return points - left
+
+
+def _restorable(person: Person) -> int:
+    return int(sum(person.wounds.values()) - person.starved_points)
+
+
+def restore_scores(person: Person, points: int) -> int:
     """Restore points to whichever wounded score is lowest. Returns how many were needed."""
     left = {name: current(person, name) for name in PHYSICAL}
-    restored = max(0, min(points, healable_points(person)))
+    restored = max(0, min(points, _restorable(person)))
     for _ in range(restored):
         wounded = (name for name in PHYSICAL if left[name] < person.characteristics[name])
         left[min(wounded, key=left.__getitem__)] += 1
@@ -121,13 +181,13 @@ def natural_recovery(serious: bool, resting: bool, end_dm: int, die: int) -> int
 
 def may_change_overnight(person: Person) -> bool:
     """Whether a day's recovery could heal or worsen a wound."""
-    if not person.wounds or person.place is Place.SURGERY:
+    if not is_hurt(person) or person.place is Place.SURGERY:
         return False
     if person.place is Place.HOSPITAL:
         return True
     serious, resting = is_seriously_wounded(person), is_at_full_rest(person)
-    best = natural_recovery(serious, resting, endurance_dm(person), die=6)
-    return best < 0 or min(best, healable_points(person)) > 0
+    best = natural_recovery(serious, rests_scores(person, resting), endurance_dm(person), die=6)
+    return best < 0 or min(best, _restorable(person)) > 0 or injuries.may_mend(person, resting)
 
 
 def facility_recovery(end_dm: int, medical_rating: int) -> int:
@@ -146,9 +206,11 @@ def surgery_points(effect: int) -> int:
 def injure(universe: Universe, person: Person, damage: int) -> None:
     """Wound someone and tell the captain. The caller musters the ship afterwards."""
     person.untended_since = universe.now
-    if not hurt(person, damage):
-        return
-    person.untended_since = None
+    if hurt(person, damage):
+        announce_death(universe, person)
+
+
+def announce_death(universe: Universe, person: Person) -> None:
     if person.strength:
         notify(universe, person.captain_id, TeamLoss(person.name, person.strength))
     elif person.terms is Terms.CAPTAIN:
@@ -169,7 +231,7 @@ def go_hungry(universe: Universe, person: Person) -> None:
     if prior_checks < 0:
         return
     dice = universe.dice("hunger", person.id)
-    modifiers = {"END": endurance_dm(person), "prior checks": -prior_checks}
+    modifiers = endurance_modifiers(person) | {"prior checks": -prior_checks}
     if person.fatigue:
         modifiers["fatigue"] = FATIGUE_DM
     check = throw(dice, modifiers, Difficulty.ROUTINE)

@@ -1,1 +1,1 @@
-"""The Lethal Hits wound system, by A. R. Kavli."""
+"""Personal wounds, after A. R. Kavli's article "Cepheus Lethal Hits". Pure rules only."""

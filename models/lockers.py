@@ -1,0 +1,9 @@
+"""A ship's personal weapons and armor."""
+
+from models.rows import PackedField, Row
+
+
+class Locker(Row):
+    """`id` is the ship's. A ship has no row until its first stock is changed."""
+
+    stock = PackedField(dict[str, int])

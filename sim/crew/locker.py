@@ -1,0 +1,173 @@
+"""A ship's personal weapons and armor: its first stock, buying more, and handing them out."""
+
+import enum
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, repeat
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from models.lockers import Locker
+from models.money import Kind
+from models.people import Captain, Career
+from models.ships import Ship, Title
+from sim.core.facts import Refusal
+from sim.core.tables import read_table
+from sim.core.units import Credits
+from sim.core.universe import Universe
+from sim.money import journal
+from sim.money.journal import Charge
+from sim.ships import berth
+from sim.ships.fitting import crew_quartered, fitting
+from sim.wounds.gear import ARMOR, WEAPONS, Armor, Weapon
+
+PAID_AS = Kind.YARD
+ROUNDS_PIERCE = 1
+
+
+class Slot(enum.StrEnum):
+    """A fighter takes one of each."""
+
+    GUN = "gun"
+    ROUNDS = "rounds"
+    BLADE = "blade"
+    SUIT = "suit"
+    HELMET = "helmet"
+
+
+class Item(Struct, frozen=True):
+    id: str
+    slot: Slot
+    price_credits: Credits
+    tech_level: int
+    banned_from_law: int
+    vacc_suit: int = 0
+    """The skill that it takes to fight in."""
+
+
+class _Stock(Struct):
+    role: str
+    hands: tuple[str, ...]
+    marines: tuple[str, ...] = ()
+
+
+GOODS = {item.id: item for item in read_table(__file__, "locker_goods", Item)}
+"""Within a slot, the best comes first."""
+_STOCKS = {stock.role: stock for stock in read_table(__file__, "locker_stock", _Stock)}
+
+
+class NoOutfitter(Refusal):
+    pass
+
+
+class GearTooAdvanced(Refusal):
+    gear: str
+    needed: int
+    tech_level: int
+
+
+class GearBanned(Refusal):
+    gear: str
+    banned_from: int
+    law: int
+
+
+class LockerFull(Refusal):
+    gear: str
+    most: int
+    held: int
+
+
+class Kit(Struct, frozen=True):
+    """What one fighter carries."""
+
+    items: tuple[str, ...]
+    gun: Weapon | None
+    blade: Weapon
+    worn: tuple[Armor, ...]
+    vacc_suit: int
+
+
+class Purchase(Struct, frozen=True):
+    item: str
+    count: int
+    price: Credits
+
+
+def role_of(ship: Ship) -> str:
+    if ship.title is Title.INSTITUTION_OWNED:
+        return "navy"
+    raider = Captain.get_by_id(ship.captain_id).career is Career.PRIVATEER
+    return "privateer" if raider or ship.title is Title.SPONSOR_OWNED else "merchant"
+
+
+def stock_of(ship: Ship) -> dict[str, int]:
+    """The first stock is for the crew that the design calls for, so hiring adds nothing to it."""
+    if locker := Locker.find(ship.id):
+        return dict(locker.stock)
+    issue, crew = _STOCKS[role_of(ship)], fitting(ship).crew
+    stock: Counter[str] = Counter()
+    for role, positions in crew.items():
+        stock.update(dict.fromkeys(issue.marines if role == "marine" else issue.hands, positions))
+    return dict(+stock)
+
+
+def kit_of(items: Iterable[str]) -> Kit:
+    held = {GOODS[item].slot: item for item in items}
+    gun = WEAPONS[held[Slot.GUN]] if Slot.GUN in held else None
+    if gun and Slot.ROUNDS in held:
+        gun = replace(gun, piercing=gun.piercing + ROUNDS_PIERCE)
+    worn = tuple(ARMOR[held[slot]] for slot in (Slot.SUIT, Slot.HELMET) if slot in held)
+    skill = max((GOODS[item].vacc_suit for item in held.values()), default=0)
+    return Kit(tuple(held.values()), gun, WEAPONS[held.get(Slot.BLADE, "fists")], worn, skill)
+
+
+def usual_kit(role: str) -> Kit:
+    return kit_of(_STOCKS[role].hands)
+
+
+def hand_out(stock: Mapping[str, int]) -> Iterator[Kit]:
+    """The best of each slot goes first. When the locker is empty, the kits are too."""
+
+    def rack(slot: Slot) -> Iterator[str]:
+        held = (repeat(i.id, stock.get(i.id, 0)) for i in GOODS.values() if i.slot is slot)
+        return chain(*held, repeat(""))
+
+    return (kit_of(filter(None, items)) for items in zip(*map(rack, Slot), strict=True))
+
+
+def most_of_each(ship: Ship) -> int:
+    return max(fitting(ship).crew_places, sum(fitting(ship).crew.values()))
+
+
+def check_sold(ship: Ship, item: Item) -> None:
+    if not berth.port_of(ship).chandlery:
+        raise NoOutfitter
+    profile = berth.docked_at(ship).profile
+    if profile.tech_level < item.tech_level:
+        raise GearTooAdvanced(item.id, item.tech_level, profile.tech_level)
+    if profile.law >= item.banned_from_law:
+        raise GearBanned(item.id, item.banned_from_law, profile.law)
+
+
+def quote_purchase(ship: Ship, item: Item, count: int | None) -> Purchase:
+    """With no count, enough for everyone to have one."""
+    check_sold(ship, item)
+    held, most = stock_of(ship).get(item.id, 0), most_of_each(ship)
+    if count is None:
+        most = min(most, crew_quartered(ship))
+        count = most - held
+    if not 0 < count <= most - held:
+        raise LockerFull(item.id, most, held)
+    journal.funds_for(ship).after(Charge(PAID_AS, count * item.price_credits))
+    return Purchase(item.id, count, count * item.price_credits)
+
+
+def buy(universe: Universe, ship: Ship, purchase: Purchase) -> None:
+    memo = f"locker, {purchase.count} {purchase.item.replace('_', ' ')}"
+    journal.pay(universe, ship, Charge(PAID_AS, purchase.price), memo)
+    stock = stock_of(ship)
+    stock[purchase.item] = stock.get(purchase.item, 0) + purchase.count
+    locker = Locker.find(ship.id) or Locker.create(id=ship.id, stock=stock)
+    locker.stock = stock

@@ -1,0 +1,55 @@
+"""What follows a wound: carrying on, the death timer and stabilizing."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from sim.core.dice import Dice
+from sim.core.resolution import Difficulty, Throw, success_chance, throw
+
+WOUND_DM = -2
+"""On every task, for each serious wound."""
+STUN_DM = -2
+CARRY_ON = 6
+STAY_CONSCIOUS = 10
+STABILIZE = Difficulty.DIFFICULT
+
+
+class Dying(Struct, frozen=True):
+    rounds: int
+    """Of about six seconds, until death. None at all is instant."""
+    conscious: bool
+    """Until the rounds are over. Saved or not, they go down then."""
+
+
+def carry_on(dice: Dice, endurance: Mapping[str, int]) -> Throw:
+    """For the seriously wounded, as each round begins."""
+    return throw(dice, endurance, CARRY_ON)
+
+
+def stun_rounds(dice: Dice) -> int:
+    return dice.roll()
+
+
+def start_dying(dice: Dice, endurance: Mapping[str, int]) -> Dying:
+    if (rounds := dice.roll()) == 1:
+        return Dying(0, False)
+    return Dying(rounds, throw(dice, endurance, STAY_CONSCIOUS).succeeded)
+
+
+def stabilize(dice: Dice, dying: Dying, medic: Mapping[str, int]) -> list[Throw]:
+    """The first round goes in reaching the patient, and each of the rest allows a try."""
+    tries: list[Throw] = []
+    while len(tries) < dying.rounds - 1 and not is_saved(tries):
+        tries.append(throw(dice, medic, STABILIZE))
+    return tries
+
+
+def is_saved(tries: list[Throw]) -> bool:
+    return bool(tries) and tries[-1].succeeded
+
+
+def survival_chance(medic_dm: int) -> float:
+    """Of living through a fatal wound."""
+    failure = 1 - success_chance(medic_dm, STABILIZE)
+    return sum(1 - failure ** (timer - 1) for timer in range(1, 7)) / 6

@@ -1,0 +1,205 @@
+"""A shot's terms, and the rulings on it that rolling it and working out its odds share."""
+
+import enum
+from functools import cache, lru_cache
+
+from msgspec import Struct
+
+from sim.core.facts import Refusal
+from sim.core.tables import read_table
+from sim.core.units import ceil_div
+from sim.wounds import body, gear
+from sim.wounds.body import Location
+from sim.wounds.gear import Armor, Barrier, Blow, Weapon
+
+BONUS_EFFECT = 6
+FATAL_COUNT = 3
+"""The wound to one location that is fatal whatever its die."""
+MOST_SHOTS = 4
+AVERAGE_SCORE = 7
+
+
+class Method(enum.StrEnum):
+    LOCATED = "located"
+    ADD_ON = "add_on"
+    QUICK = "quick"
+    BEAST = "beast"
+    ATTRITION = "attrition"
+
+    @property
+    def has_locations(self) -> bool:
+        return self in (Method.LOCATED, Method.ADD_ON)
+
+    @property
+    def adds_damage(self) -> bool:
+        return self in (Method.ADD_ON, Method.ATTRITION)
+
+
+class Harm(enum.StrEnum):
+    """From least to worst."""
+
+    MISSED = "missed"
+    STOPPED = "stopped"
+    GRAZE = "graze"
+    STUNNED = "stunned"
+    SERIOUS = "serious"
+    LETHAL = "lethal"
+
+
+class NeedsLocations(Refusal):
+    variant: str
+
+
+class AimBehindCover(Refusal):
+    location: str
+
+
+class BlastUnaimed(Refusal):
+    pass
+
+
+class OneShotOnly(Refusal):
+    pass
+
+
+class OnlyForBeasts(Refusal):
+    pass
+
+
+class Shot(Struct, frozen=True):
+    weapon: Weapon
+    worn: tuple[Armor, ...] = ()
+    method: Method = Method.LOCATED
+    aim: str | None = None
+    cover: int = 0
+    """Its step."""
+    risks_cover: bool = False
+    """Take no penalty for cover, and waste a hit that lands on it."""
+    dm: int | None = None
+    """The attacker's, before aim and cover. With None the attack succeeds, by `effect`."""
+    effect: int = 0
+    effect_die: bool = False
+    size: int = 0
+    """Taken from the highest die against a large beast."""
+    wounded: tuple[str, ...] = ()
+    """The location of each serious wound that the target already has."""
+    shots: int = 1
+
+
+class _Band(Struct):
+    result: str
+    roll_min: int | None = None
+    highest_die_min: int | None = None
+
+    @property
+    def harm(self) -> Harm:
+        return Harm(self.result.removesuffix("_wound"))
+
+
+_BLUNT = read_table(__file__, "blunt_trauma", _Band)
+_BEASTS = read_table(__file__, "beasts", _Band)
+_ANYWHERE = Location("body", 0)
+
+
+def check(shot: Shot) -> None:
+    """Refuse terms that contradict each other."""
+    if (shot.aim or shot.risks_cover or shot.wounded) and not shot.method.has_locations:
+        raise NeedsLocations(shot.method)
+    if shot.size and shot.method is not Method.BEAST:
+        raise OnlyForBeasts
+    blast = Blow.BLAST in shot.weapon.traits
+    if blast and shot.aim:
+        raise BlastUnaimed
+    if shot.shots > 1 and (blast or shot.method is Method.ATTRITION):
+        raise OneShotOnly
+    if shot.aim and not any(body.is_exposed(spot, shot.cover) for spot in _aimed_at(shot.aim)):
+        raise AimBehindCover(shot.aim)
+
+
+def attack_modifiers(shot: Shot) -> dict[str, int]:
+    """A called shot pays for its aim, and not for the cover that it avoids."""
+    modifiers = {"attacker": shot.dm or 0}
+    if shot.aim:
+        modifiers["called shot"] = body.AIMS[shot.aim]
+    elif shot.cover and not shot.risks_cover:
+        modifiers["cover"] = body.COVERS[shot.cover].attack_dm
+    return modifiers
+
+
+@cache
+def _aimed_at(aim: str | None) -> tuple[Location, ...]:
+    return tuple(spot for spot in body.TABLE.values() if aim is None or aim in spot.names)
+
+
+def spots(shot: Shot) -> tuple[Location, ...]:
+    """Where a hit may land, each entry as likely as the next."""
+    if not shot.method.has_locations:
+        return body.ZONES if shot.method is Method.QUICK else (_ANYWHERE,)
+    avoided = 0 if shot.risks_cover and not shot.aim else shot.cover
+    return _exposed(shot.aim, avoided if shot.cover < body.TOTAL_COVER else 0)
+
+
+@cache
+def _exposed(aim: str | None, cover: int) -> tuple[Location, ...]:
+    return tuple(spot for spot in _aimed_at(aim) if body.is_exposed(spot, cover))
+
+
+def damage_dice(shot: Shot, effect: int) -> int:
+    """Where damage is added up, the Effect is added to it instead."""
+    bonus = shot.effect_die and effect >= BONUS_EFFECT and not shot.method.adds_damage
+    return shot.weapon.dice + bonus
+
+
+def is_split(shot: Shot) -> bool:
+    return Blow.BLAST in shot.weapon.traits and not shot.method.adds_damage
+
+
+def blast_shares(dice: int, die: int) -> list[int]:
+    """The dice for each of 1D6 / 2 locations, as even as they can be."""
+    count = max(1, min(dice, ceil_div(die, 2)))
+    return [(dice + place) // count for place in range(count)]
+
+
+def barrier(shot: Shot, spot: Location) -> Barrier:
+    return _barrier(shot.weapon, shot.worn, spot if shot.method is Method.LOCATED else None)
+
+
+_barrier = lru_cache(4096)(gear.barrier)
+
+
+def is_blunt(shot: Shot, dice: int, met: Barrier) -> bool:
+    """Whether a hit that gets no dice through is felt all the same."""
+    felt = dice == 0 or (dice == met.rating and Blow.MASSIVE in shot.weapon.traits)
+    return felt and not met.rigid
+
+
+def summed_dice(shot: Shot) -> int:
+    """A punch does 1D6 where damage is added up."""
+    return max(1, shot.weapon.dice)
+
+
+def damage_bonus(shot: Shot, effect: int) -> int:
+    """What is added to the sum of the dice, armor included."""
+    return shot.weapon.pips + effect - gear.points_stopped(shot.weapon, shot.worn)
+
+
+def harm_of(shot: Shot, spot: Location, highest: int) -> Harm:
+    if shot.method is Method.BEAST:
+        score = highest - shot.size
+        return [b.harm for b in _BEASTS if score >= (b.highest_die_min or score)][-1]
+    if highest >= spot.lethal_on:
+        return Harm.LETHAL
+    return Harm.SERIOUS if highest > 1 else Harm.GRAZE
+
+
+def blunt_harm(die: int) -> Harm:
+    return [band.harm for band in _BLUNT if die >= (band.roll_min or die)][-1]
+
+
+def attrition_harm(damage: int) -> Harm:
+    """What so much damage does to an unhurt person with 7 in STR, DEX and END."""
+    if damage >= 3 * AVERAGE_SCORE:
+        return Harm.LETHAL
+    if damage >= AVERAGE_SCORE + 2:
+        return Harm.SERIOUS
+    return Harm.GRAZE if damage > 0 else Harm.STOPPED
