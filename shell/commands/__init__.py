@@ -17,6 +17,7 @@ from shell.commands import (  # noqa: F401
     happenings,
     hiring,
     journal,
+    locker,
     logins,
     mail,
     mailbox,

@@ -1,10 +1,11 @@
 """The people in a captain's service, their duties and their courses."""
 
+from collections import Counter
 from typing import Annotated
 
 from msgspec import Struct
 
-from models.people import Career, Person, Place, Terms, people_aboard, people_of
+from models.people import Career, Injury, Person, Place, Severity, Terms, people_aboard, people_of
 from models.ships import Ship
 from shell.bridge import Bridge
 from shell.commands.names import WHO, WHO_FIRST, find_person, system_name
@@ -15,7 +16,7 @@ from shell.syntax.declaration import Proposal, command
 from shell.syntax.kinds import Choice, Several
 from sim.core.units import WEEK, Credits, Seconds
 from sim.crew import roster
-from sim.people import health, training
+from sim.people import health, injuries, training
 from sim.people.morale import QUITS_BELOW, Mood, mood, morale_dm
 from sim.people.traits import CHARACTERISTICS, PHYSICAL, ROLES, SKILL_NAMES
 from sim.worlds import atlas
@@ -46,6 +47,9 @@ class PersonRow(Sheet, frozen=True):
     complement: int
     condition: str
     wounds: dict[str, int]
+    injuries: tuple[Injury, ...]
+    wound_dm: int
+    """On every task."""
     fatigue: int
     terms: Terms
     salary_credits: Credits
@@ -91,6 +95,14 @@ def show_person(page: Page, person: Sheet, ends: Seconds | None = None) -> None:
     page.field("Course", SKILL_NAMES[person.training] + until if person.training else "none")
 
 
+def _injury_list(person: PersonRow) -> list[str]:
+    if person.positions > 1:
+        counts = Counter(injury.severity for injury in person.injuries)
+        points = plural(sum(injury.points for injury in person.injuries), "point")
+        return [*(f"{counts[s]} {s}" for s in reversed(Severity) if counts[s]), f"{points} to heal"]
+    return [f"{words(i.location)} ({i.severity}, {i.points} to heal)" for i in person.injuries]
+
+
 def _show_record(page: Page, person: PersonRow) -> None:
     until = person.booked_until_at
     booked = f" until {page.calendar.moment(until)}" if until else ""
@@ -99,7 +111,10 @@ def _show_record(page: Page, person: PersonRow) -> None:
     lost = [f"{name} -{points}" for name, points in person.wounds.items()]
     tired = [f"fatigue {person.fatigue}"] if person.fatigue else []
     seen = "" if person.in_contact else ", when last seen"
-    page.items("Health", [person.condition + seen, *lost, *tired])
+    dm = [f"{person.wound_dm} on tasks"] if person.wound_dm else []
+    page.items("Health", [person.condition + seen, *dm, *lost, *tired])
+    if person.injuries:
+        page.items("Wounds", _injury_list(person))
     show_person(page, person, person.training_ends_at)
     if person.terms is Terms.CAPTAIN:
         return
@@ -118,6 +133,10 @@ def _warn_of(page: Page, person: PersonRow, health_shown: bool = True) -> None:
     untreated = person.place not in (Place.HOSPITAL, Place.SURGERY)
     if untreated and len(person.wounds) == len(PHYSICAL):
         page.warn(f"{person.name} is {person.condition}. In port: crew hospital, or crew surgery")
+    elif untreated and person.wound_dm:
+        cost = f": {person.wound_dm} on tasks" if person.condition != "unconscious" else ""
+        cures = "crew rest, or in port crew hospital" if cost and person.duties else "crew hospital"
+        page.warn(f"{person.name} is {person.condition}{cost}. See: {cures}")
     elif person.condition != "fit" and not health_shown:
         page.warn(f"{person.name} is {person.condition}.")
     if dm := morale_dm(person.morale):
@@ -131,10 +150,11 @@ def _row(person: Person) -> PersonRow:
     conditions = {
         "dead": person.place is Place.DEAD,
         "unconscious": not health.is_conscious(person),
-        "seriously wounded": health.is_seriously_wounded(person),
+        "seriously wounded": health.is_seriously_wounded(person) or injuries.task_dm(person),
         "exhausted": health.is_exhausted(person),
         "hungry": person.hungry_days,
-        "wounded": person.wounds,
+        "wounded": person.wounds or injuries.serious(person),
+        "grazed": person.injuries,
         "tired": person.fatigue,
     }
     return PersonRow(
@@ -150,6 +170,8 @@ def _row(person: Person) -> PersonRow:
         complement=person.complement,
         condition=next((name for name, holds in conditions.items() if holds), "fit"),
         wounds=person.wounds,
+        injuries=person.injuries,
+        wound_dm=injuries.task_dm(person),
         fatigue=person.fatigue,
         terms=person.terms,
         salary_credits=person.salary * person.strength,
@@ -306,6 +328,7 @@ def rest(bridge: Bridge, who: Annotated[str, WHO]) -> Proposal[Assigned]:
 
     At full rest, fatigue clears at midnight, and a wound heals 1D6 points a day and not one.
     A serious wound changes only by the END DM, so with END below 6 it gets worse.
+    A wound with a location mends by 1 + END DM a day, at least 1, and only at rest.
     Put them back with crew assign.
     """
     return _assign(bridge, who, ())

@@ -36,7 +36,8 @@ def first_aid(bridge: Bridge, who: Annotated[str, WHO]) -> Proposal[FirstAid]:
     """Give first aid for a fresh wound.
 
     The best medic aboard tries once, within a game hour of the injury. It restores the
-    task's Effect in points, or twice that within five minutes.
+    task's Effect in points, or twice that within five minutes. It cannot close a serious wound
+    that has a location.
     """
     person = find_person(bridge, who)
     medic = care.medic_for(bridge.ship, person, bridge.now)
@@ -110,7 +111,8 @@ def surgery(bridge: Bridge, who: Annotated[str, WHO]) -> Proposal[Surgery]:
     """Operate on someone who is seriously wounded.
 
     That is someone down in STR, DEX and END, who will not heal on duty and may worsen at
-    rest. It needs a port of class A or B. Success restores twice the Effect, at least 2.
+    rest, or with a serious wound from a fight. It needs a port of class A or B.
+    Success restores twice the Effect, at least 2.
     """
     person = find_person(bridge, who)
     quote, surgeon = care.quote_surgery(bridge.ship, person)

@@ -20,6 +20,7 @@ from sim.money import journal
 from sim.money.journal import Charge
 from sim.ships import berth
 from sim.ships.fitting import crew_quartered, fitting
+from sim.worlds.profiles import Profile
 from sim.wounds.gear import ARMOR, WEAPONS, Armor, Weapon
 
 PAID_AS = Kind.YARD
@@ -141,19 +142,24 @@ def most_of_each(ship: Ship) -> int:
     return max(fitting(ship).crew_places, sum(fitting(ship).crew.values()))
 
 
-def check_sold(ship: Ship, item: Item) -> None:
+def check_outfitter(ship: Ship) -> None:
     if not berth.port_of(ship).chandlery:
         raise NoOutfitter
-    profile = berth.docked_at(ship).profile
-    if profile.tech_level < item.tech_level:
-        raise GearTooAdvanced(item.id, item.tech_level, profile.tech_level)
-    if profile.law >= item.banned_from_law:
-        raise GearBanned(item.id, item.banned_from_law, profile.law)
+
+
+def bar_to_sale(item: Item, world: Profile) -> Refusal | None:
+    if world.law >= item.banned_from_law:
+        return GearBanned(item.id, item.banned_from_law, world.law)
+    if world.tech_level < item.tech_level:
+        return GearTooAdvanced(item.id, item.tech_level, world.tech_level)
+    return None
 
 
 def quote_purchase(ship: Ship, item: Item, count: int | None) -> Purchase:
     """With no count, enough for everyone to have one."""
-    check_sold(ship, item)
+    check_outfitter(ship)
+    if refusal := bar_to_sale(item, berth.docked_at(ship).profile):
+        raise refusal
     held, most = stock_of(ship).get(item.id, 0), most_of_each(ship)
     if count is None:
         most = min(most, crew_quartered(ship))

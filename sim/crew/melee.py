@@ -22,7 +22,7 @@ from sim.crew.wounding import Losses, Toll
 from sim.people import health, injuries
 from sim.people.traits import JACK
 from sim.wounds import aftermath, body, hits, odds, shipboard, shots
-from sim.wounds.gear import Blow, Weapon
+from sim.wounds.gear import WEAPONS, Blow, Weapon
 from sim.wounds.hits import Hit
 from sim.wounds.shots import Harm, Method, Shot
 
@@ -89,7 +89,7 @@ def boarding_round(
         (True, False), volleys if attackers_won else volleys[::-1], strict=True
     ):
         count = min(len(line), FRONT if len(foes) == FRONT else 1 + len(foes) // 2)
-        terms = Shot(_UNARMED, method=method, cover=cover, effect_die=universe.house_rules)
+        terms = Shot(WEAPONS["fists"], method=method, cover=cover, effect_die=universe.house_rules)
         _volley(dice, line, foes, count if won else ceil_div(count, 2), terms, WINNER_DM * won)
     return (
         _count(universe, dice, attackers, boarders, method),
@@ -103,11 +103,11 @@ def crew_hit(universe: Universe, dice: Dice, ship: Ship, radiation: bool) -> Los
     if row.victims == "none" or not aboard:
         return Losses()
     method = Method.ATTRITION if radiation else _method(universe, Method.ATTRITION)
-    # A team has one set of characteristics, which can be worn down only once.
     everyone = [(p, m) for p in aboard for m in range(p.strength)]
     if row.victims == "one":
         victims = [dice.pick(everyone)]
     else:
+        # A team has one set of characteristics, which is worn down only once.
         victims = [(p, member) for p, member in everyone if not (member and method.adds_damage)]
     splinters = Shot(Weapon("splinters", row.damage_dice, traits=(Blow.BLAST,)), method=method)
     toll, carried = Toll(universe, dice, ship), {p.id: _wounds_by_member(p) for p in aboard}
@@ -135,9 +135,6 @@ def front_line(universe: Universe, party: Party) -> list[Fighter]:
         gun, melee = _dms(universe, person, kit.vacc_suit)
         line.append(Fighter(kit, gun, melee, person, member, wounds))
     return line
-
-
-_UNARMED = locker.kit_of(()).blade
 
 
 def _method(universe: Universe, usual: Method) -> Method:

@@ -147,7 +147,7 @@ class Toll:
         elif harmed.damage:
             harmed.news.append(TookDamage(person.name, harmed.damage))
         if harmed.damage:
-            harmed.wounded.add(0)
+            harmed.wounded = harmed.wounded or {0}
             if health.wear_down(person, harmed.damage):
                 harmed.dead.add(0)
 
@@ -212,7 +212,7 @@ class Toll:
         if not team:
             for notice in harmed.news:
                 notify(universe, person.captain_id, notice)
-        elif harmed.wounded:
+        elif harmed.wounded or harmed.dead:
             counts = len(harmed.wounded - harmed.dead), len(harmed.dead), person.strength
             notify(universe, person.captain_id, TeamCasualties(person.name, *counts))
         if not person.strength:

@@ -51,6 +51,7 @@ AIMS = {
 
 ZONES = (Location("extremity", 6),) * 4 + (Location("vitals", 4),) * 2
 """The quick variant's table, by its one die."""
+ZONE_NAMED = {zone.id: zone for zone in ZONES}
 
 
 class Cover(Struct, frozen=True):
