@@ -45,9 +45,15 @@ def _gear(item: Item, held: int) -> tuple[str, Slot, int, int | None, int | None
 
 class Posting(Struct, frozen=True):
     name: str
+    member: int | None
+    """Which of that leader's team."""
     gun_dm: int
     melee_dm: int
     kit: tuple[str, ...]
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} #{self.member}" if self.member else self.name
 
 
 class ShipsLocker(Result, frozen=True):
@@ -64,7 +70,12 @@ class ShipsLocker(Result, frozen=True):
         page.table(
             (Column("Name"), Column("Gun", True), Column("Melee", True), Column("Kit", folds=True)),
             (
-                (p.name, f"{p.gun_dm:+}", f"{p.melee_dm:+}", ", ".join(map(words, p.kit)) or "none")
+                (
+                    p.title,
+                    f"{p.gun_dm:+}",
+                    f"{p.melee_dm:+}",
+                    ", ".join(map(words, p.kit)) or "none",
+                )
                 for p in self.front_line
             ),
         )
@@ -80,7 +91,13 @@ def show_locker(bridge: Bridge) -> ShipsLocker:
     """
     stock = locker.stock_of(bridge.ship)
     line = [
-        Posting(f.person.name, f.gun_dm + dm, f.melee_dm + dm, f.kit.items)
+        Posting(
+            f.person.name,
+            f.member + 1 if f.person.strength > 1 else None,
+            f.gun_dm + dm,
+            f.melee_dm + dm,
+            f.kit.items,
+        )
         for f in melee.front_line(bridge.universe, bridge.ship)
         if f.person
         for dm in [WOUND_DM * len(f.wounds)]

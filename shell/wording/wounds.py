@@ -20,7 +20,7 @@ WOUND_NOTICES: dict[Weight, dict[type[Facts], str]] = {
         wounding.TookDamage: "{name} took {damage} damage. See: crew aid",
         wounding.TookRads: "{name} took {rads} rads, and {damage} damage. See: crew aid",
         wounding.TeamCasualties: (
-            "{name}'s team has {wounded} newly wounded and {killed} dead, which leaves {strength}."
+            "In {name}'s team: {wounded} wounded, {killed} dead. Its strength is {strength}."
         ),
     },
 }

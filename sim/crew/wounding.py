@@ -20,6 +20,8 @@ from sim.wounds.hits import Hit
 from sim.wounds.shots import Harm, Method
 
 _MOST_MEDICS = 8
+_MOST_ROLLS_KEPT = 12
+"""So that one disaster does not bury everything else in `why`."""
 _SEVERITIES = {
     Harm.GRAZE: Severity.GRAZE,
     Harm.SERIOUS: Severity.SERIOUS,
@@ -188,7 +190,10 @@ class Toll:
         tries = aftermath.stabilize(self._dice, dying, medic.modifiers)
         saved = aftermath.is_saved(tries)
         outcome = "stabilized" if saved else "not stabilized"
-        record_roll(self._universe, patient.captain_id, "first_aid", medic.name, tries[-1], outcome)
+        if self._patients.total() <= _MOST_ROLLS_KEPT:
+            record_roll(
+                self._universe, patient.captain_id, "first_aid", medic.name, tries[-1], outcome
+            )
         return medic.name if saved else None
 
     def _aid(self) -> list[tuple[Person, Assignment, int]]:
