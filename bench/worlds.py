@@ -7,6 +7,7 @@ import statistics
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,11 +19,12 @@ from models.worlds import ChartEntry, ResolvedSphere, Sounding, System, last_sys
 from shell.session.requests import Suggest
 from shell.syntax import completion
 from sim.charting import known
-from sim.core.cache import forget_derived
+from sim.core.cache import forget_derived, forget_everything
 from sim.core.universe import Universe
 from sim.flight import survey
 from sim.flight.routes import Aim, Search
 from sim.ships import berth
+from sim.trade import offers
 from sim.voyage.planning import Wishes, start_from
 from sim.voyage.reckoning import Reckoning
 from sim.worlds import atlas, frontier
@@ -33,6 +35,7 @@ EXTENT_PC = 28.993534
 SURVEYED = 5000
 HOPS = 30
 REPEATS = 5
+PORTS_TRIED = 200
 
 
 @contextmanager
@@ -115,18 +118,37 @@ def complete(game: Game) -> None:
 
 
 def time_commands(game: Game, route: str) -> None:
-    """Cold is just after anyone's arrival, which clears every cache."""
+    """Cold is with every cache cleared, as after a restart or a rollback."""
     actions: dict[str, Callable[[], object]] = {"completion": lambda: complete(game)}
     for line in (route, "systems", "map", "work", "rescue"):
         actions[line] = lambda line=line: game.screen(line)  # type: ignore[misc]
     for name, action in actions.items():
-        cold, warm = [], []
-        for _ in range(REPEATS):
-            forget_derived()
-            cold.append(cpu_ms(action))
-            warm.append(cpu_ms(action))
-        medians = f"{statistics.median(cold):.0f} ms cold, {statistics.median(warm):.0f} ms warm"
-        print(f"{name}: {medians}")
+        time_action(name, action)
+
+
+def time_action(name: str, action: Callable[[], object]) -> None:
+    cold, warm = [], []
+    for _ in range(REPEATS):
+        forget_everything()
+        cold.append(cpu_ms(action))
+        warm.append(cpu_ms(action))
+    print(f"{name}: {statistics.median(cold):.0f} ms cold, {statistics.median(warm):.0f} ms warm")
+
+
+def time_work(game: Game) -> None:
+    """With a full week of postings, at the surveyed port that has most of them."""
+
+    def busiest(universe: Universe) -> tuple[int, int]:
+        entries = known.chart_of(1, universe.now).entries.values()
+        ports = (e.id for e in entries if e.inhabited and e.port and e.port.starport == "A")
+        return max((len(offers.open_offers(universe, id)), id) for id in islice(ports, PORTS_TRIED))
+
+    count, system_id = game.do(busiest)
+    move(game, system_id)
+    listing = game.run("work")
+    rows, hidden = len(listing["options"]), len(listing["hidden"])
+    print(f"  {atlas.system(system_id).name}: {count} offers, {rows} rows, {hidden} hidden")
+    time_action("work, at the busiest port", lambda: game.screen("work"))
 
 
 def main() -> None:
@@ -141,6 +163,7 @@ def main() -> None:
         move(game, game.do(lambda _: known.chart_of(1, game.now).by_name[route.split()[1]].id))
         forget_derived()
         print(f"rescue, 30 hops from home: {cpu_ms(lambda: game.screen('rescue')):.0f} ms cold")
+        time_work(game)
         time_arrivals(game)
         game.close()
 

@@ -1,10 +1,13 @@
 """Letters and broadcasts, what each captain has had from the beacons, and radio."""
 
+from msgspec import Struct
 from peewee import BigIntegerField, BlobField, BooleanField, IntegerField, Query, TextField
 
 from models.people import Captain
 from models.rows import NamedRow, PackedField, Row, Select, refers_to, select_rows, select_tuples
 from models.ships import Ship
+
+RECEIPT = "receipt"
 
 
 class Letter(Row):
@@ -49,11 +52,26 @@ class Receipt(NamedRow):
     """An envelope that has been acted on. `id` is its serial."""
 
 
+class Parting(Struct, frozen=True):
+    """Where and when a captain last set out, and what they then held from the beacons."""
+
+    system_id: int | None
+    position: tuple[float, float, float]
+    time: int
+    beacons: tuple[tuple[int, int], ...] = ()
+    set_down: int = 0
+    """When someone else landed them at a port."""
+
+
 class Mailbox(Row):
     """`id` is the captain's."""
 
     beacons = PackedField(tuple[tuple[int, int], ...], default=())
     """Systems left, and when, that hold something which later ones did not."""
+    left = PackedField(tuple[Parting, ...], default=())
+    """One, from setting out until the next beacon."""
+    following = PackedField(tuple[Parting, ...], default=())
+    """Records that are coming after the captain by mail."""
     takes_bags = BooleanField(default=True)
 
 
@@ -124,7 +142,9 @@ def letters_received(addressee: str, most: int) -> Select[Letter]:
 
 @select_rows
 def letters_sent(sender: str, since: int, most: int) -> Select[Letter]:
-    mine = Letter.select().where(Letter.sender == sender, Letter.dispatched >= since)
+    """Receipts go by themselves, and are left out."""
+    own = Letter.select().where(Letter.sender == sender, Letter.kind != RECEIPT)
+    mine = own.where(Letter.dispatched >= since)
     return mine.order_by(Letter.dispatched.desc(), Letter.id.desc()).limit(most)
 
 

@@ -39,10 +39,6 @@ class Attempts(_Named):
     count = BigIntegerField()
 
 
-class Claim(_Named):
-    pass
-
-
 class System(_Numbered):
     name = TextField()
     x_pc = DoubleField()
@@ -77,6 +73,36 @@ class Captain(_Numbered):
     ships = IntegerField()
     people = IntegerField()
     casualties = IntegerField()
+
+
+class Award(_Numbered):
+    origin_id = _reference("system")
+    issued = BigIntegerField()
+    offer = TextField()
+    captain_id = _reference("captain")
+    awarded = BigIntegerField()
+    released = BigIntegerField(null=True)
+
+    class Meta:
+        indexes = ((("origin_id", "issued"), False),)
+
+
+class Player(_Numbered):
+    name = TextField()
+    folded_name = TextField(unique=True)
+    preferences = TextField()
+    notices = BigIntegerField()
+    notices_seen = BigIntegerField()
+    retries = BigIntegerField()
+
+
+class Block(_Numbered):
+    captain_id = _reference("captain", index=True)
+    player_id = _reference("player", index=True)
+
+
+class Canvass(_Named):
+    count = IntegerField()
 
 
 class Ship(_Numbered):
@@ -120,189 +146,6 @@ class Ship(_Numbered):
     passengers = IntegerField()
     souls = IntegerField()
     mouths = IntegerField()
-
-
-class Letter(_Numbered):
-    code = TextField(index=True)
-    kind = TextField()
-    sender = TextField()
-    addressee = TextField()
-    written = BigIntegerField()
-    origin_id = _reference("system", null=True)
-    dispatched = BigIntegerField(null=True)
-    life = BigIntegerField(null=True)
-    held_at_id = _reference("system", null=True)
-    envelope = BlobField()
-    signature = BlobField()
-    copy = BlobField(null=True)
-    awaited_at_id = _reference("system", null=True, index=True)
-    closed = BigIntegerField(null=True)
-    received_at_id = _reference("system", null=True)
-    read = BooleanField()
-    receipted = BigIntegerField(null=True)
-
-    class Meta:
-        indexes = (
-            (("addressee", "closed"), False),
-            (("addressee", "dispatched"), False),
-            (("sender", "dispatched"), False),
-        )
-
-
-class Instrument(_Named):
-    writ = TextField()
-    cause = TextField()
-    captain_id = _reference("captain", index=True)
-    ship_id = _reference("ship")
-    office_id = _reference("system")
-    amount = BigIntegerField()
-    letter_id = _reference("letter", null=True)
-    issued = BigIntegerField()
-    served = BigIntegerField(null=True)
-    lifted = BigIntegerField(null=True)
-
-
-class Receipt(_Named):
-    pass
-
-
-class Player(_Numbered):
-    name = TextField()
-    folded_name = TextField(unique=True)
-    preferences = TextField()
-    notices = BigIntegerField()
-    notices_seen = BigIntegerField()
-    retries = BigIntegerField()
-
-
-class Credential(_Named):
-    player_id = _reference("player", index=True)
-    kind = TextField()
-    fingerprint = TextField()
-    password_hash = TextField()
-    label = TextField()
-    read_only = BooleanField()
-
-
-class Invitation(_Named):
-    pass
-
-
-class Retry(_Named):
-    player_id = _reference("player")
-    number = BigIntegerField()
-    request_digest = TextField()
-    time = BigIntegerField()
-    result = TextField()
-
-    class Meta:
-        indexes = ((("player_id", "number"), True),)
-
-
-class Canvass(_Named):
-    count = IntegerField()
-
-
-class Epoch(_Numbered):
-    secret = BlobField()
-    master_key_fingerprint = TextField()
-    ceiling = BigIntegerField()
-    floor = BigIntegerField()
-
-
-class ScheduledEvent(_Numbered):
-    due = BigIntegerField()
-    kind = TextField()
-    subject = BigIntegerField()
-    payload = TextField()
-    fault = TextField(null=True)
-
-    class Meta:
-        indexes = ((("fault", "due", "id"), False), (("kind", "subject"), True))
-
-
-class ResolvedSphere(_Numbered):
-    x_pc = DoubleField()
-    y_pc = DoubleField()
-    z_pc = DoubleField()
-    radius_pc = DoubleField()
-
-
-class ChartEntry(_Numbered):
-    captain_id = _reference("captain")
-    system_id = _reference("system")
-    surveyed = BooleanField()
-    time = BigIntegerField()
-
-    class Meta:
-        indexes = ((("captain_id", "system_id"), True),)
-
-
-class Sounding(_Numbered):
-    captain_id = _reference("captain", index=True)
-    x_pc = DoubleField()
-    y_pc = DoubleField()
-    z_pc = DoubleField()
-
-
-class Disclosure(_Numbered):
-    system_id = _reference("system", index=True)
-    origin_id = _reference("system")
-    dispatched = BigIntegerField()
-    captain_id = _reference("captain")
-
-
-class Observation(_Numbered):
-    captain_id = _reference("captain", index=True)
-    system_id = _reference("system")
-    ship_name = TextField()
-    time = BigIntegerField()
-    claim = TextField()
-    shared = BigIntegerField()
-
-
-class Discovery(_Numbered):
-    captain_id = _reference("captain")
-    judged = BigIntegerField()
-
-
-class Locker(_Numbered):
-    stock = TextField()
-
-
-class Person(_Numbered):
-    captain_id = _reference("captain", index=True)
-    number = IntegerField()
-    ship_id = _reference("ship", index=True)
-    name = TextField()
-    role = TextField()
-    duties = TextField()
-    strength = IntegerField()
-    complement = IntegerField()
-    characteristics = TextField()
-    skills = TextField()
-    course = TextField(null=True)
-    course_began = BigIntegerField()
-    wounds = TextField()
-    injuries = TextField()
-    untended_since = BigIntegerField(null=True)
-    fatigue = IntegerField()
-    hungry_days = IntegerField()
-    starved_points = IntegerField()
-    terms = TextField()
-    signed_on = BigIntegerField()
-    salary = BigIntegerField()
-    arrears = BigIntegerField()
-    prize_share_percent = IntegerField()
-    morale = IntegerField()
-    loyalty = IntegerField()
-    risk_tolerance = IntegerField()
-    place = TextField()
-    ashore_id = _reference("system", null=True)
-    booked_until = BigIntegerField(null=True)
-    care_hold = BigIntegerField()
-    left_day = IntegerField(null=True)
-    morale_since = TextField()
 
 
 class Task(_Numbered):
@@ -373,6 +216,76 @@ class CargoLot(_Numbered):
     permit_refused_id = _reference("system", null=True)
 
 
+class CasualtyReport(_Numbered):
+    captain_id = _reference("captain")
+    number = IntegerField()
+    time = BigIntegerField()
+    code = TextField()
+    facts = TextField()
+    acknowledged = BooleanField()
+
+    class Meta:
+        indexes = ((("captain_id", "acknowledged"), False),)
+
+
+class ChartEntry(_Numbered):
+    captain_id = _reference("captain")
+    system_id = _reference("system")
+    surveyed = BooleanField()
+    time = BigIntegerField()
+
+    class Meta:
+        indexes = ((("captain_id", "system_id"), True),)
+
+
+class Claim(_Named):
+    pass
+
+
+class Credential(_Named):
+    player_id = _reference("player", index=True)
+    kind = TextField()
+    fingerprint = TextField()
+    password_hash = TextField()
+    label = TextField()
+    read_only = BooleanField()
+
+
+class Disclosure(_Numbered):
+    system_id = _reference("system", index=True)
+    origin_id = _reference("system")
+    dispatched = BigIntegerField()
+    captain_id = _reference("captain")
+
+
+class Discovery(_Numbered):
+    captain_id = _reference("captain")
+    judged = BigIntegerField()
+
+
+class Draft(_Numbered):
+    name = TextField()
+    design = TextField()
+
+
+class Epoch(_Numbered):
+    secret = BlobField()
+    master_key_fingerprint = TextField()
+    ceiling = BigIntegerField()
+    floor = BigIntegerField()
+
+
+class Errand(_Numbered):
+    captain_id = _reference("captain", index=True)
+    system_id = _reference("system")
+    kind = TextField()
+    terms = TextField()
+    actor = TextField()
+    modifiers = TextField()
+    target = IntegerField()
+    ends = BigIntegerField()
+
+
 class FlightPlan(_Numbered):
     revision = IntegerField()
     route = TextField()
@@ -390,53 +303,52 @@ class FlightPlan(_Numbered):
     jump_dms = TextField()
 
 
-class Mailbox(_Numbered):
-    beacons = TextField()
-    takes_bags = BooleanField()
+class History(_Numbered):
+    lines = TextField()
 
 
-class Mailbag(_Numbered):
-    origin_id = _reference("system")
-    departed = BigIntegerField()
-    envelopes = IntegerField()
-
-
-class StandingFiling(_Numbered):
-    captain_id = _reference("captain", index=True)
-    origin_id = _reference("system")
-    dispatched = BigIntegerField(index=True)
-    ship_name = TextField()
-    worth = BigIntegerField()
-    discoveries = IntegerField()
-
-
-class Transmission(_Numbered):
-    system_id = _reference("system")
-    captain_id = _reference("captain")
-    ship_name = TextField()
-    time = BigIntegerField()
-    text = TextField()
+class Letter(_Numbered):
+    code = TextField(index=True)
+    kind = TextField()
+    sender = TextField()
+    addressee = TextField()
+    written = BigIntegerField()
+    origin_id = _reference("system", null=True)
+    dispatched = BigIntegerField(null=True)
+    life = BigIntegerField(null=True)
+    held_at_id = _reference("system", null=True)
+    envelope = BlobField()
+    signature = BlobField()
+    copy = BlobField(null=True)
+    awaited_at_id = _reference("system", null=True, index=True)
+    closed = BigIntegerField(null=True)
+    received_at_id = _reference("system", null=True)
+    read = BooleanField()
+    receipted = BigIntegerField(null=True)
 
     class Meta:
-        indexes = ((("captain_id", "time"), False),)
+        indexes = (
+            (("addressee", "closed"), False),
+            (("addressee", "dispatched"), False),
+            (("sender", "dispatched"), False),
+        )
 
 
-class Reception(_Numbered):
+class Instrument(_Named):
+    writ = TextField()
+    cause = TextField()
     captain_id = _reference("captain", index=True)
-    transmission_id = _reference("transmission", index=True)
-    time = BigIntegerField()
+    ship_id = _reference("ship")
+    office_id = _reference("system")
+    amount = BigIntegerField()
+    letter_id = _reference("letter", null=True)
+    issued = BigIntegerField()
+    served = BigIntegerField(null=True)
+    lifted = BigIntegerField(null=True)
 
 
-class Block(_Numbered):
-    captain_id = _reference("captain", index=True)
-    player_id = _reference("player", index=True)
-
-
-class Sighting(_Numbered):
-    captain_id = _reference("captain", index=True)
-    lode_id = _reference("lode")
-    remaining = BigIntegerField()
-    time = BigIntegerField()
+class Invitation(_Named):
+    pass
 
 
 class Ledger(_Numbered):
@@ -466,59 +378,6 @@ class JournalEntry(_Numbered):
         indexes = ((("ledger_id", "number"), True),)
 
 
-class Valuation(_Numbered):
-    ledger_id = _reference("ledger", index=True)
-    time = BigIntegerField()
-    amount = BigIntegerField()
-
-
-class History(_Numbered):
-    lines = TextField()
-
-
-class NoticeRow(_Numbered):
-    player_id = _reference("player")
-    cursor = BigIntegerField()
-    time = BigIntegerField()
-    code = TextField()
-    facts = TextField()
-
-    class Meta:
-        table_name = "notice"
-        indexes = ((("player_id", "cursor"), True),)
-
-
-class Listing(_Numbered):
-    kind = TextField()
-    entries = TextField()
-
-
-class RollRow(_Numbered):
-    player_id = _reference("player", index=True)
-    time = BigIntegerField()
-    rule = TextField()
-    actor = TextField()
-    faces = TextField()
-    modifiers = TextField()
-    target = BigIntegerField()
-    outcome = TextField()
-
-    class Meta:
-        table_name = "roll"
-
-
-class Award(_Numbered):
-    origin_id = _reference("system")
-    issued = BigIntegerField()
-    offer = TextField()
-    captain_id = _reference("captain")
-    awarded = BigIntegerField()
-    released = BigIntegerField(null=True)
-
-    class Meta:
-        indexes = ((("origin_id", "issued"), False),)
-
-
 class Lead(_Numbered):
     code = TextField()
     captain_id = _reference("captain", index=True)
@@ -533,22 +392,13 @@ class Lead(_Numbered):
     harder_until = BigIntegerField()
 
 
-class Errand(_Numbered):
-    captain_id = _reference("captain", index=True)
-    system_id = _reference("system")
+class Listing(_Numbered):
     kind = TextField()
-    terms = TextField()
-    actor = TextField()
-    modifiers = TextField()
-    target = IntegerField()
-    ends = BigIntegerField()
+    entries = TextField()
 
 
-class Routine(_Numbered):
-    voyages = IntegerField()
-    refuel = BooleanField()
-    seek_buyers = BooleanField()
-    idle_since = BigIntegerField(null=True)
+class Locker(_Numbered):
+    stock = TextField()
 
 
 class Service(_Numbered):
@@ -568,6 +418,39 @@ class Loss(_Numbered):
     replaced = BigIntegerField()
 
 
+class Mailbag(_Numbered):
+    origin_id = _reference("system")
+    departed = BigIntegerField()
+    envelopes = IntegerField()
+
+
+class Mailbox(_Numbered):
+    beacons = TextField()
+    left = TextField()
+    following = TextField()
+    takes_bags = BooleanField()
+
+
+class Notice(_Numbered):
+    player_id = _reference("player")
+    cursor = BigIntegerField()
+    time = BigIntegerField()
+    code = TextField()
+    facts = TextField()
+
+    class Meta:
+        indexes = ((("player_id", "cursor"), True),)
+
+
+class Observation(_Numbered):
+    captain_id = _reference("captain", index=True)
+    system_id = _reference("system")
+    ship_name = TextField()
+    time = BigIntegerField()
+    claim = TextField()
+    shared = BigIntegerField()
+
+
 class Passage(_Numbered):
     origin_id = _reference("system")
     destination_id = _reference("system")
@@ -577,29 +460,144 @@ class Passage(_Numbered):
     ship_name = TextField()
 
 
+class Person(_Numbered):
+    captain_id = _reference("captain", index=True)
+    number = IntegerField()
+    ship_id = _reference("ship", index=True)
+    name = TextField()
+    role = TextField()
+    duties = TextField()
+    strength = IntegerField()
+    complement = IntegerField()
+    characteristics = TextField()
+    skills = TextField()
+    course = TextField(null=True)
+    course_began = BigIntegerField()
+    wounds = TextField()
+    injuries = TextField()
+    untended_since = BigIntegerField(null=True)
+    fatigue = IntegerField()
+    hungry_days = IntegerField()
+    starved_points = IntegerField()
+    terms = TextField()
+    signed_on = BigIntegerField()
+    salary = BigIntegerField()
+    arrears = BigIntegerField()
+    prize_share_percent = IntegerField()
+    morale = IntegerField()
+    loyalty = IntegerField()
+    risk_tolerance = IntegerField()
+    place = TextField()
+    ashore_id = _reference("system", null=True)
+    booked_until = BigIntegerField(null=True)
+    care_hold = BigIntegerField()
+    left_day = IntegerField(null=True)
+    morale_since = TextField()
+
+
+class Receipt(_Named):
+    pass
+
+
+class Transmission(_Numbered):
+    system_id = _reference("system")
+    captain_id = _reference("captain")
+    ship_name = TextField()
+    time = BigIntegerField()
+    text = TextField()
+
+    class Meta:
+        indexes = ((("captain_id", "time"), False),)
+
+
+class Reception(_Numbered):
+    captain_id = _reference("captain", index=True)
+    transmission_id = _reference("transmission", index=True)
+    time = BigIntegerField()
+
+
+class ResolvedSphere(_Numbered):
+    x_pc = DoubleField()
+    y_pc = DoubleField()
+    z_pc = DoubleField()
+    radius_pc = DoubleField()
+
+
+class Retry(_Named):
+    player_id = _reference("player")
+    number = BigIntegerField()
+    request_digest = TextField()
+    time = BigIntegerField()
+    result = TextField()
+
+    class Meta:
+        indexes = ((("player_id", "number"), True),)
+
+
+class Roll(_Numbered):
+    player_id = _reference("player", index=True)
+    time = BigIntegerField()
+    rule = TextField()
+    actor = TextField()
+    faces = TextField()
+    modifiers = TextField()
+    target = BigIntegerField()
+    outcome = TextField()
+
+
+class Routine(_Numbered):
+    voyages = IntegerField()
+    refuel = BooleanField()
+    seek_buyers = BooleanField()
+    idle_since = BigIntegerField(null=True)
+
+
+class ScheduledEvent(_Numbered):
+    due = BigIntegerField()
+    kind = TextField()
+    subject = BigIntegerField()
+    payload = TextField()
+    fault = TextField(null=True)
+
+    class Meta:
+        indexes = ((("fault", "due", "id"), False), (("kind", "subject"), True))
+
+
+class Sighting(_Numbered):
+    captain_id = _reference("captain", index=True)
+    lode_id = _reference("lode")
+    remaining = BigIntegerField()
+    time = BigIntegerField()
+
+
+class Sounding(_Numbered):
+    captain_id = _reference("captain", index=True)
+    x_pc = DoubleField()
+    y_pc = DoubleField()
+    z_pc = DoubleField()
+
+
+class StandingFiling(_Numbered):
+    captain_id = _reference("captain", index=True)
+    origin_id = _reference("system")
+    dispatched = BigIntegerField(index=True)
+    ship_name = TextField()
+    worth = BigIntegerField()
+    discoveries = IntegerField()
+
+
+class Valuation(_Numbered):
+    ledger_id = _reference("ledger", index=True)
+    time = BigIntegerField()
+    amount = BigIntegerField()
+
+
 class YardJob(_Numbered):
     system_id = _reference("system", null=True, index=True)
     tons = IntegerField()
     kind = TextField()
     work = TextField()
     ends = BigIntegerField()
-
-
-class CasualtyReport(_Numbered):
-    captain_id = _reference("captain")
-    number = IntegerField()
-    time = BigIntegerField()
-    code = TextField()
-    facts = TextField()
-    acknowledged = BooleanField()
-
-    class Meta:
-        indexes = ((("captain_id", "acknowledged"), False),)
-
-
-class Draft(_Numbered):
-    name = TextField()
-    design = TextField()
 
 
 System.add_index(

@@ -310,14 +310,14 @@ def services(bridge: Bridge) -> Sailings:
 
     No news outruns the ships that carry it. Your filings and your pay ride on these.
     """
-    sailings, gaps = [], known.timetable_of(bridge.captain.id, bridge.now).gaps
+    sailings, (surveyed, gaps) = [], known.timetable_of(bridge.captain.id, bridge.now)
     for line in departures(berth.docked_at(bridge.ship).id):
-        if not known.is_charted(bridge.captain.id, line.destination_id, bridge.now):
+        # Until a service opens, only the visit that caused it could tell of it.
+        posted = line.opens <= bridge.now or line.destination_id in surveyed
+        if not (posted and known.is_charted(bridge.captain.id, line.destination_id, bridge.now)):
             continue
         leaves = line.next_departure(bridge.now, gaps)
-        name, vessel = (
-            atlas.system(line.destination_id).name,
-            vessel_of(bridge.universe, line, leaves),
-        )
+        name = atlas.system(line.destination_id).name
+        vessel = vessel_of(bridge.universe, line, leaves)
         sailings.append(Sailing(name, vessel, leaves, leaves + LEG, line.period))
     return Sailings(sorted(sailings, key=lambda sailing: sailing.departs_at))

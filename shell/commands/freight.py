@@ -24,6 +24,7 @@ from shell.syntax.matching import matches
 from shell.syntax.misuse import quoted
 from shell.wording.sentences import worded
 from sim.advice import routine, runway, work
+from sim.advice.outlook import posts_carriage
 from sim.advice.work import USUAL_RISK_PERCENT, Declaration, Hindrance
 from sim.core.facts import Refusal
 from sim.core.units import Credits, Millitons, Seconds
@@ -60,6 +61,10 @@ class WorkOption(Struct, frozen=True):
     payment_credits: Credits
     net_credits: Credits
     net_per_day_credits: Credits
+    onward_millitons: Millitons | None
+    """The freight that the destination usually has for this hold. None if it is unsurveyed."""
+    outlook_per_day_credits: Credits
+    """Over this voyage and one hop onward. The rows are in this order."""
     arrives_at: Seconds
     slack_seconds: Seconds
     late_chance: float
@@ -81,9 +86,14 @@ class Work(Result, frozen=True):
     bills_per_day_credits: Credits
     contracts: int
     """Other work on offer here, which needs goods or a fight."""
+    posts_work: bool
+    better_port: str | None
+    """Where to fly empty, if there is no option."""
+    further_voyages: int
+    """Those that standing orders will take on."""
 
     def _falls_short(self, option: WorkOption) -> bool:
-        return option.net_per_day_credits < self.bills_per_day_credits
+        return option.outlook_per_day_credits < self.bills_per_day_credits
 
     def show(self, page: Page) -> None:
         columns = (
@@ -91,19 +101,21 @@ class Work(Result, frozen=True):
             Column("To"),
             Column("Net Cr", right=True),
             Column("Cr/day", right=True),
+            Column("Next t", right=True, folds=True),
             Column("Tons", right=True, folds=True),
             Column("Pax", right=True, folds=True),
             Column("Docks", folds=True),
             Column("Hops", right=True, optional=True),
             Column("Late", right=True, folds=True),
-            Column("Misjump", right=True, folds=True),
+            Column("Misjump", right=True, optional=True),
         )
         rows = [
             (
                 str(option.number),
                 option.destination,
                 f"{option.net_credits:,}",
-                f"{'!' * self._falls_short(option)}{option.net_per_day_credits:,}",
+                f"{'!' * self._falls_short(option)}{option.outlook_per_day_credits:,}",
+                _onward_text(option.onward_millitons),
                 tonnage(option.cargo_millitons),
                 str(option.passengers or ""),
                 page.calendar.moment(option.arrives_at),
@@ -115,8 +127,11 @@ class Work(Result, frozen=True):
         ]
         if rows:
             page.table(columns, rows)
-        else:
+            page.say("Cr/day counts the next voyage too. Next t is the freight usually there.")
+        elif self.posts_work:
             page.say("No work here is worth taking now. More is posted each game day.")
+        else:
+            page.say("This port never posts freight or passengers.")
         if any(map(self._falls_short, self.options)):
             page.warn(f"Below your bills of {money(self.bills_per_day_credits)} a game day.")
         if self.contracts:
@@ -129,7 +144,40 @@ class Work(Result, frozen=True):
             counts = Counter(_HINDRANCES[hidden.reason] for hidden in self.hidden)
             reasons = ", ".join(f"{count} {reason}" for reason, count in counts.most_common())
             page.say(f"{len(self.hidden)} hidden: {reasons} (work --all).")
-        page.next(f"take {self.options[0].number}" if rows else "systems, then go SYSTEM")
+        page.next(self._next())
+
+    def _next(self) -> str:
+        if self.options:
+            then = f" --then {routine.VOYAGES_A_DAY - 1}" * (not self.further_voyages)
+            return f"take {self.options[0].number}{then}"
+        go = f"go {self.better_port}" if self.better_port else "systems, then go SYSTEM"
+        return f"wait 1d, or {go}" if self.posts_work else go
+
+
+def _onward_text(amount: Millitons | None) -> str:
+    return "?" if amount is None else tonnage(amount) if amount else "none"
+
+
+def _row(number: int, option: work.Option) -> WorkOption:
+    quote, there = option.quote, option.quote.end.here
+    return WorkOption(
+        number=number,
+        id=there.name,
+        destination=there.name,
+        hops=quote.hops,
+        cargo_millitons=sum(offer.millitons for offer in quote.offers),
+        passengers=sum(offer.passengers for offer in quote.offers),
+        payment_credits=quote.payment,
+        net_credits=quote.net,
+        net_per_day_credits=work.net_per_day(quote, quote.start.now),
+        onward_millitons=option.onward.millitons if there.surveyed else None,
+        outlook_per_day_credits=option.outlook_per_day,
+        arrives_at=quote.arrives,
+        slack_seconds=min(offer.deadline for offer in quote.offers) - quote.arrives,
+        late_chance=quote.late_chance(quote.deadline),
+        misjump_chance=quote.misjump_chance,
+        offers=[offer.code for offer in quote.offers],
+    )
 
 
 @command("work", topic="Trading", when=DOCKED, example="work")
@@ -144,30 +192,13 @@ def list_work(
     """Rank the freight and passengers here by what they earn a day.
 
     Each row is the best load for one destination. Net is the pay less brokerage, fuel,
-    food, tapes and berths. Cr/day is for each game day of the voyage, allowing for the
-    chance of being late. Lots too likely to be late are left out: see --risk.
+    food, tapes and berths. Cr/day is for each game day of this voyage and one hop more, with
+    the load that a port of that class usually has, and allows for the chance of being late.
+    Lots too likely to be late are left out: see --risk.
     """
     planner = Planner(bridge.ship, bridge.now, wishes_of(bridge, for_tasks=True))
-    quotes, hidden = work.survey(bridge.universe, planner, Declaration(max_, risk, passengers))
-    options = [
-        WorkOption(
-            number=number,
-            id=(name := quote.end.here.name),
-            destination=name,
-            hops=quote.hops,
-            cargo_millitons=sum(offer.millitons for offer in quote.offers),
-            passengers=sum(offer.passengers for offer in quote.offers),
-            payment_credits=quote.payment,
-            net_credits=quote.net,
-            net_per_day_credits=work.net_per_day(quote, bridge.now),
-            arrives_at=quote.arrives,
-            slack_seconds=min(offer.deadline for offer in quote.offers) - quote.arrives,
-            late_chance=quote.late_chance(quote.deadline),
-            misjump_chance=quote.misjump_chance,
-            offers=[offer.code for offer in quote.offers],
-        )
-        for number, quote in enumerate(quotes, 1)
-    ]
+    found, hidden = work.survey(bridge.universe, planner, Declaration(max_, risk, passengers))
+    options = [_row(number, option) for number, option in enumerate(found, 1)]
     if not bridge.leaves_no_trace:
         rows = ((option.destination, str(risk), *option.offers) for option in options)
         listings.remember(bridge.player.id, "work", rows)
@@ -177,7 +208,13 @@ def list_work(
     contracts = sum(
         offer.kind not in CARRIAGE for offer in offers_for(bridge.universe, bridge.ship)
     )
-    return Work(options, left_out, all_, runway.daily_bills(bridge.captain), contracts)
+    better = None if options else work.better_port(bridge.universe, planner)
+    return Work(
+        *(options, left_out, all_, runway.daily_bills(bridge.captain), contracts),
+        posts_work=posts_carriage(planner.present.here),
+        better_port=better.end.name if better else None,
+        further_voyages=routine.orders_of(bridge.captain.id).voyages,
+    )
 
 
 def _work_rows(bridge: Bridge) -> Iterator[Suggestion]:
@@ -281,4 +318,6 @@ def take(
             routine.give(bridge.universe, captain_id, voyages=then)
 
     ahead = routine.orders_of(captain_id).voyages if then is None else then
-    return Proposal(replace(voyage.result, further_voyages=ahead), depart, voyage.terms)
+    bags = voyage.result.carries_mail if mail is None else mail == "on"
+    result = replace(voyage.result, further_voyages=ahead, carries_mail=bags)
+    return Proposal(result, depart, voyage.terms)

@@ -11,6 +11,7 @@ from shell.screen.page import Page, Style
 from shell.screen.result import Result
 from shell.syntax.declaration import REGISTERED, Again, command
 from shell.syntax.kinds import Count, Flag, Span
+from shell.wording.digest import folded
 from shell.wording.notices import Weight
 from shell.wording.rolls import RULES
 from shell.wording.sentences import WEIGHTS, sentence
@@ -101,22 +102,26 @@ class Digest(Result, frozen=True):
             return
         page.heading("While you were away")
         # Leave room for the count of the rest, the prompt and the status line.
-        room = page.rows - 3
-        for shown, event in enumerate(self.events):
-            before = len(page.lines)
-            show_notice(page, Report(event.code, event.facts))
+        room, untold = page.rows - 3, len(self.events)
+        lines = folded([Report(event.code, event.facts) for event in self.events], page.calendar)
+        for shown, line in enumerate(lines):
+            before, (mark, style) = len(page.lines), _MARKS[line.weight]
+            page.bullet(mark, line.text, style)
             if len(page.lines) > room and shown:
                 del page.lines[before:]
-                rest = plural(len(self.events) - shown, "more event")
-                page.say(f"{rest}: events --since {self.since}")
+                page.say(f"{plural(untold, 'more event')}: events --since {self.since}")
                 return
+            untold -= line.events
+        if len(lines) < len(self.events):
+            page.say(f"In full: events --since {self.since}")
 
 
 @command("digest", topic="Happenings", when=REGISTERED, example="digest")
 def digest(bridge: Bridge) -> Digest:
     """Sum up what you have not yet seen, decisions first.
 
-    The shell shows this when you connect.
+    The shell shows this when you connect. Notices of one kind are added up, and only the latest
+    of the ship's movements is told. The JSON lists every event.
     """
     player, since = bridge.player, bridge.player.notices_seen
     recent = notices.since(player.id, max(since, player.notices - EVENTS_PAGE), EVENTS_PAGE)

@@ -29,13 +29,13 @@ from sim.core.units import Credits, Seconds
 from sim.estate import standings
 from sim.mail import envelopes, letters
 from sim.mail.envelopes import Party, Role
-from sim.mail.letters import Acknowledgment, Personal, Postage
+from sim.mail.letters import Personal, Postage
 from sim.players import accounts, listings
 from sim.voyage.filed import next_beacon
 from sim.worlds import atlas
 
 PAGE, MOST_LISTED = 20, 2000
-_FIRST_REACHED = 4
+_FIRST_REACHED, _MANY_HOPS = 4, 20
 
 
 @worded
@@ -138,6 +138,10 @@ class Posting(Result, frozen=True):
             label = ""
         if rest := self.reaches[_FIRST_REACHED:]:
             page.field("", f"{len(rest)} more by {moment(rest[-1].arrives_at)}", 9)
+        if self.waits_aboard and len(self.reaches) == 1 and not self.held_at:
+            page.say("You know of no service onward from there.")
+        elif not self.held_at and self.hops > _MANY_HOPS:
+            page.say("It pays for the hops to every system in reach. --at SYSTEM costs less.")
 
     def done(self, page: Page) -> None:
         aboard = "It is sealed, and goes at the next beacon."
@@ -390,13 +394,12 @@ def outbox(
         *letters_aboard(address)[::-1],
         *letters_sent(address, 0, MOST_LISTED if all_ else PAGE),
     ]
-    own = (each for each in found if each.kind != Acknowledgment.kind())
     rows = [
         SentRow(
             *(number, each.code, party_text(Party.at(each.addressee))),
             *(each.kind, each.written, _state(each, bridge.now)),
         )
-        for number, each in enumerate(own, 1)
+        for number, each in enumerate(found, 1)
     ]
     remember_rows(bridge, "mail sent", (row.id for row in rows))
     return Outbox(rows)

@@ -9,11 +9,11 @@ from models.trade import Lead, Side, errands_of
 from shell.bridge import Bridge
 from shell.commands.cargo import OWN_LOT, find_lot
 from shell.commands.names import find_row, remember_rows
-from shell.screen.figures import percent, span, tonnage, tons, words
+from shell.screen.figures import percent, plural, span, tonnage, tons, words
 from shell.screen.page import Column, Page
 from shell.screen.result import Change, Result
 from shell.syntax.declaration import DOCKED, Proposal, command
-from shell.syntax.kinds import Count, Flag, Suggestion, Tons, Word
+from shell.syntax.kinds import Count, Flag, Suggestion, Tons, Unpaged, Word
 from shell.syntax.misuse import OptionsConflict
 from shell.wording.trade import UPSETS
 from sim.core.units import MILLITONS_PER_TON, Credits, Millitons, Seconds
@@ -26,6 +26,7 @@ from sim.trade.searches import Method
 from sim.worlds import local_events
 from sim.worlds.local_events import Upset
 
+PAGE = 14
 _ONLINE = Flag("use Computers in place of Broker")
 _PRIVATE = Flag("for prohibited goods: Streetwise, and days in place of hours")
 
@@ -53,6 +54,7 @@ class LeadRow(Struct, frozen=True):
     legality: Legality
     dm: int
     """On a negotiation, with the trade code's."""
+    list_credits: Credits
     ton_credits: Credits | None
     expires_at: Seconds
 
@@ -60,6 +62,13 @@ class LeadRow(Struct, frozen=True):
 class InHand(Struct, frozen=True):
     work: str
     ready_at: Seconds
+
+    def text(self, page: Page) -> str:
+        return f"{words(self.work)}, until {page.calendar.countdown(self.ready_at)}"
+
+
+def in_hand(captain_id: int) -> list[InHand]:
+    return [InHand(errand.kind, errand.ends) for errand in errands_of(captain_id)]
 
 
 class Trouble(Struct, frozen=True):
@@ -78,29 +87,49 @@ class Market(Result, frozen=True):
     events: list[Trouble]
     in_hand: list[InHand]
     leads: list[LeadRow]
+    """Buyers, then suppliers, each with the most valuable lot first."""
     unsold: list[str]
     """The captain's own lots that could be offered here, and have no buyer."""
+    all_wanted: bool
 
     def show(self, page: Page) -> None:
         page.heading(f"{self.system}: law {self.law}, export tariff {self.tariff_percent:g}%")
         for event in self.events:
             page.warn(f"Here {event.text(page)}.")
+        shown = self.leads if self.all_wanted else self._best()
         for side, title in ((Side.BUYER, "Wanted"), (Side.SUPPLIER, "For sale")):
-            if leads := [lead for lead in self.leads if lead.side is side]:
+            if leads := [lead for lead in shown if lead.side is side]:
                 self._table(page, title, leads)
+        if rest := len(self.leads) - len(shown):
+            page.say(f"Also {plural(rest, 'lesser lot')} (market --all).")
+        if self.leads:
+            until = page.calendar.moment(min(lead.expires_at for lead in self.leads))
+            page.say(f"List is the catalogue price of a ton. All will deal until {until}.")
         for each in self.in_hand:
-            page.field(
-                "Doing", f"{words(each.work)}, until {page.calendar.countdown(each.ready_at)}"
-            )
+            page.field("Doing", each.text(page))
         if not self.leads and not self.in_hand:
             page.say("You know nobody here yet. Goods and buyers must be searched for.")
         page.next(self._next())
+
+    def _best(self) -> list[LeadRow]:
+        """Every buyer and quote, and the largest lot of each of the most valuable goods."""
+        largest: dict[str, LeadRow] = {}
+        for lead in self.leads:
+            if lead.side is Side.SUPPLIER and len(largest) < PAGE:
+                largest.setdefault(lead.commodity, lead)
+        return [
+            lead
+            for lead in self.leads
+            if lead.side is Side.BUYER or lead.ton_credits or lead in largest.values()
+        ]
 
     def _next(self) -> str:
         if quoted := next((lead for lead in self.leads if lead.ton_credits), None):
             return f"{'buy' if quoted.side is Side.SUPPLIER else 'sell'} {quoted.number}"
         if self.in_hand:
             return "wait market"
+        if self.leads and self.leads[0].side is Side.BUYER:
+            return f"haggle {self.leads[0].number}"
         if self.unsold:
             return f"market buyers {self.unsold[0]}"
         return "market odds ROW, then haggle ROW" if self.leads else "market search"
@@ -111,18 +140,18 @@ class Market(Result, frozen=True):
             Column("#", right=True),
             Column(title, wraps=True),
             Column("Tons", right=True),
-            Column("Cr/ton", right=True),
-            Column("DM", right=True, folds=True),
-            Column("Until", optional=True),
+            Column("List Cr", right=True),
+            Column("DM", right=True, optional=True),
+            Column("Quote", right=True, folds=True),
         )
         rows = (
             (
                 str(lead.number),
                 goods_text(lead.commodity, lead.legality),
                 tonnage(lead.cargo_millitons),
-                f"{lead.ton_credits:,}" if lead.ton_credits else "haggle",
+                f"{lead.list_credits:,}",
                 f"{lead.dm:+}",
-                page.calendar.moment(lead.expires_at),
+                f"{lead.ton_credits:,}" if lead.ton_credits else "",
             )
             for lead in leads
         )
@@ -134,20 +163,24 @@ def goods_text(commodity: str, status: Legality) -> str:
 
 
 @command("market", topic="Trading", when=DOCKED, example="market")
-def market(bridge: Bridge) -> Market:
+def market(
+    bridge: Bridge, *, all_: Annotated[bool, Unpaged("every lot, not just the best")] = False
+) -> Market:
     """List the suppliers and buyers that you have found here.
 
-    None names a price until you haggle. DM is what your best negotiator would add to the
-    roll. See how it all works with: help speculation
+    The most valuable lots come first, one for each kind of goods. None has a price until you
+    haggle. DM is what your best negotiator would add to the roll. See: help speculation
     """
     ship, here = bridge.ship, berth.docked_at(bridge.ship)
-    leads = sorted(searches.leads_here(ship, bridge.now), key=lambda lead: lead.side)
+    leads = searches.leads_here(ship, bridge.now)
+    leads.sort(key=lambda lead: (lead.side, -lead.unit_price * lead.millitons))
     remember_rows(bridge, "market", (lead.code for lead in leads))
     rows = [
         LeadRow(
             *(number, lead.code, lead.side, lead.commodity, lead.lot or None, lead.millitons),
             legality=legality(lead.commodity, here.profile.law),
             dm=dealing.terms_at(ship, lead.commodity, lead.side, here.profile)[0].dm,
+            list_credits=lead.unit_price,
             ton_credits=dealing.ton_price(ship, lead),
             expires_at=lead.expires,
         )
@@ -160,13 +193,14 @@ def market(bridge: Bridge) -> Market:
             Trouble(e.upset, e.ends)
             for e in local_events.in_force(bridge.universe, here.id, bridge.now)
         ],
-        [InHand(errand.kind, errand.ends) for errand in errands_of(ship.captain_id)],
+        in_hand(ship.captain_id),
         rows,
         [
             e.code
             for e in cargo.own_lots(ship)
             if e.code not in wanted and cargo.may_leave_at(e, here.id)
         ],
+        all_,
     )
 
 

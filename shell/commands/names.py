@@ -17,7 +17,7 @@ from sim.core.facts import Refusal
 from sim.players import listings
 from sim.ships.catalogue import CatalogueShip, all_ships
 from sim.worlds import atlas
-from sim.worlds.charts import Entry
+from sim.worlds.charts import Chart, Entry
 
 T = TypeVar("T")
 _MOST_GUESSED_AMONG = 400
@@ -48,10 +48,19 @@ def nearest_first(bridge: Bridge) -> list[Entry]:
     return known.chart_of(bridge.captain.id, bridge.now).nearest_first(bridge.ship.position)
 
 
+class Completing(Bridge):
+    """What a source of suggestions is given, so that a long one can skip what cannot fit."""
+
+    beginning = ""
+
+
 def suggest_systems(bridge: Bridge) -> Iterator[Suggestion]:
-    for system, parsecs in known.chart_of(bridge.captain.id, bridge.now).by_distance(
-        bridge.ship.position
-    ):
+    chart = known.chart_of(bridge.captain.id, bridge.now)
+    if isinstance(bridge, Completing) and (begun := bridge.beginning):
+        # A name of letters alone is its own key, and nearly all are.
+        names = (n for n in chart.by_name if not n.isalpha() or n.casefold().startswith(begun))
+        chart = Chart({entry.id: entry for entry in map(chart.by_name.__getitem__, names)})
+    for system, parsecs in chart.by_distance(bridge.ship.position):
         port = f"port {system.port.starport}" if system.port else "unsurveyed"
         yield system.name, f"{parsecs:.1f} pc, {port}"
 

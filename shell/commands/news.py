@@ -16,7 +16,7 @@ from shell.syntax.declaration import Proposal, command
 from shell.syntax.kinds import Choice, Text, Unpaged, Unreadable, Word
 from shell.wording.sentences import message_text
 from sim.advice.news import Item, Reader
-from sim.core.units import DAY, Credits, Seconds
+from sim.core.units import DAY, MINUTE, Credits, Seconds
 from sim.estate import standings
 from sim.mail.background import Kind
 from sim.mail.envelopes import Party, Role
@@ -58,7 +58,8 @@ class News(Result, frozen=True):
         if not self.items:
             return page.say("No such news has reached you.")
         for row in self.items:
-            lead = f"{row.origin}, {_age(page.calendar.now - row.dispatched_at)} ago"
+            age = page.calendar.now - row.dispatched_at
+            lead = f"{row.origin}, {f'{_age(age)} ago' if age >= MINUTE else 'just now'}"
             page.bullet(f"{row.number:>2}{'*' if row.real else ' '}", f"{lead}: {row.text}")
         return page.next("trace 1, for how it came")
 

@@ -8,23 +8,25 @@ from msgspec import Struct
 from models.trade import CARRIAGE, SOURCING, Passage, TaskKind
 from shell.bridge import Bridge
 from shell.commands.names import find_system, suggest_systems, system_argument
-from shell.screen.figures import money, plural, span
+from shell.screen.figures import money, plural, span, words
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
 from shell.syntax.declaration import ACTIVE, Proposal, command
-from shell.syntax.kinds import Choice, Suggestion, Word
+from shell.syntax.kinds import Choice, Suggestion, Unpaged, Word
 from shell.syntax.misuse import quoted
 from shell.wording.sentences import worded
 from shell.wording.trade import KINDS, load_text
 from sim.charting import known
 from sim.core.facts import Refusal
-from sim.core.units import Credits, Millitons, Seconds
-from sim.trade import claims
-from sim.trade.commodities import COMMODITIES
+from sim.core.units import MILLITONS_PER_TON, Credits, Millitons, Seconds
+from sim.trade import claims, reach
+from sim.trade.commodities import COMMODITIES, Legality, legality
 from sim.trade.offers import PERFORMANCE_INTERVAL, STANDING, TERMS, Offer, boards_heard_of
+from sim.trade.tasks import offers_tried
 from sim.traffic import carriage
 from sim.worlds import atlas
 
+MOST_UNSUMMARISED = 20
 _KIND_GROUPS: dict[str, tuple[TaskKind, ...]] = {word: (kind,) for kind, word in KINDS.items()}
 _KIND_GROUPS["contracts"] = tuple(kind for kind in TaskKind if kind not in STANDING)
 
@@ -73,6 +75,12 @@ class OfferRow(Struct, frozen=True):
         return load_text(self.cargo_millitons, self.passengers, self.passage)
 
     @property
+    def goods_credits(self) -> Credits:
+        """At catalogue, of what the captain must find."""
+        price = COMMODITIES[self.commodity].base_credits_per_ton if self.commodity else 0
+        return price * self.cargo_millitons // MILLITONS_PER_TON if self.partial else 0
+
+    @property
     def default_credits(self) -> Credits:
         return self.collateral_credits + self.penalty_credits + self.liability_credits
 
@@ -105,68 +113,122 @@ class Offers(Result, frozen=True):
     origin: str
     reported_at: Seconds
     offers: list[OfferRow]
+    too_late: list[str]
+    """Those that this ship could not perform in time. Only --all lists them."""
+    summarised: bool
+    remote: bool
 
     def show(self, page: Page) -> None:
         if age := page.calendar.now - self.reported_at:
             page.warn(f"This word is {span(age)} old in game time, so any of it may have gone.")
+        listed = [offer.id for offer in self.offers]
         if not self.offers:
-            return page.say(f"There is no such work on offer at {self.origin}.")
+            page.say(f"There is no such work on offer at {self.origin}.")
+        elif self.summarised:
+            self._summarise(page)
+        else:
+            self._list(page)
+        if set(listed) & set(self.too_late):
+            page.warn("You could not deliver this in time.")
+        elif self.too_late:
+            page.say(f"{len(self.too_late)} hidden, which you could not deliver in time (--all).")
+        there = f' --from "{self.origin}"' * self.remote
+        if self.offers and self.summarised:
+            page.next(f"offers SYSTEM{there}, or offers --kind contracts{there}")
+        elif self.offers:
+            page.next("claim OFFER, which shows its terms first")
+
+    def _by_destination(self) -> dict[str, list[OfferRow]]:
+        groups: dict[str, list[OfferRow]] = {}
+        for offer in self.offers:
+            groups.setdefault(offer.destination, []).append(offer)
+        return groups
+
+    def _summarise(self, page: Page) -> None:
+        columns = (
+            Column(f"{self.origin} to", wraps=True),
+            Column("Hops", right=True),
+            Column("Tons", right=True),
+            Column("Pax", right=True),
+            Column("Contracts", right=True, folds=True),
+        )
+        rows = []
+        for destination, group in self._by_destination().items():
+            standing = [offer for offer in group if offer.kind in STANDING]
+            counts = (
+                sum(offer.cargo_millitons for offer in standing) // MILLITONS_PER_TON,
+                sum(offer.passengers for offer in standing),
+                len(group) - len(standing),
+            )
+            rows.append((destination, str(group[0].hops), *(str(n or "") for n in counts)))
+        page.table(columns, rows)
+
+    def _list(self, page: Page) -> None:
+        groups = self._by_destination()
+        if len(groups) == 1:
+            first = self.offers[0]
+            page.heading(f"{self.origin} to {first.destination}, {plural(first.hops, 'hop')}")
         columns = (
             Column("Offer"),
-            Column("Load", wraps=True),
+            Column("Work", wraps=True),
             Column("Pays Cr", right=True),
+            Column("Costs", right=True, folds=True),
             Column("Due", folds=True),
             Column("Default", right=True, folds=True),
-            Column("Closes", optional=True),
         )
-        for destination in dict.fromkeys(offer.destination for offer in self.offers):
-            lots = [offer for offer in self.offers if offer.destination == destination]
-            page.blank()
-            page.heading(f"{self.origin} to {destination}, {plural(lots[0].hops, 'hop')}")
-            page.table(columns, (self._cells(page, offer) for offer in lots))
-        return page.next("claim OFFER, which shows its terms first")
+        page.table(columns, (self._cells(page, o, len(groups) > 1) for o in self.offers))
+        page.say("Costs is the brokerage, or the catalogue price of goods that you must find.")
 
-    @staticmethod
-    def _cells(page: Page, offer: OfferRow) -> tuple[str, ...]:
+    def _cells(self, page: Page, offer: OfferRow, with_place: bool) -> tuple[str, ...]:
         goods = COMMODITIES[offer.commodity].name if offer.commodity and offer.partial else ""
         kind = "" if offer.kind is TaskKind.PASSAGE else KINDS[offer.kind]
+        load = "" if offer.kind is TaskKind.COURIER else offer.load
+        cost = offer.brokerage_credits + offer.goods_credits
         return (
             offer.id,
-            " ".join(filter(None, (kind, offer.load, goods))),
+            " ".join(filter(None, (kind, load, goods, f"to {offer.destination}" * with_place))),
             f"{offer.payment_credits:,}",
-            page.calendar.moment(offer.deadline_at),
+            f"{cost:,}" if cost else "",
+            "!" * (offer.id in self.too_late) + page.calendar.moment(offer.deadline_at),
             f"{offer.default_credits:,}",
-            page.calendar.moment(offer.closes_at),
         )
 
 
 @command("offers", topic="Trading", when=ACTIVE, example="offers Barnard's Star")
 def offers(
     bridge: Bridge,
-    destination: Annotated[str | None, system_argument("by default, all of them")] = None,
+    destination: Annotated[str | None, system_argument("by default, a summary of each")] = None,
     *,
     kind: Annotated[str | None, Choice("only these", _KIND_GROUPS.keys())] = None,
     from_: Annotated[
         str | None, Word("another port's, as last heard", suggest=suggest_systems, label="SYSTEM")
     ] = None,
+    all_: Annotated[bool, Unpaged("every offer, even if it is too late")] = False,
 ) -> Offers:
     """List the work that a port offers.
 
     Default is the most that failing can cost. For an order, a forward sale or a supply contract
     you must find the goods yourself. To load freight and passengers and depart, see work and take.
     """
-    origin_id = bridge.ship.system_id if from_ is None else find_system(bridge, from_).id
-    if origin_id is None:
+    ship, now = bridge.ship, bridge.now
+    if ship.system_id is None:
         raise OutOfTouch
+    origin_id = ship.system_id if from_ is None else find_system(bridge, from_).id
     origin = atlas.system(origin_id).name
-    if (board := boards_heard_of(bridge.universe, bridge.ship, origin_id).get(origin_id)) is None:
+    if (board := boards_heard_of(bridge.universe, ship, origin_id).get(origin_id)) is None:
         raise NoWordFrom(origin)
     wanted = None if destination is None else find_system(bridge, destination).id
-    kinds = _KIND_GROUPS[kind] if kind else TaskKind
-    rows = [
-        offer_row(o) for o in board[1] if wanted in (None, o.destination_id) and o.kind in kinds
+    kinds, tried = _KIND_GROUPS[kind] if kind else TaskKind, offers_tried(ship.captain_id, now)
+    found = [
+        offer
+        for offer in board[1]
+        if wanted in (None, offer.destination_id) and offer.kind in kinds and offer.code not in tried
     ]
-    return Offers(origin, board[0], sorted(rows, key=lambda row: (row.hops, row.destination)))
+    late = reach.too_late(ship, found, now)
+    rows = [offer_row(offer) for offer in found if all_ or offer.code not in late]
+    rows.sort(key=lambda row: (row.hops, row.destination, row.kind not in STANDING, row.kind))
+    summarised = not (all_ or wanted or kind) and len(rows) > MOST_UNSUMMARISED
+    return Offers(origin, board[0], rows, late, summarised, origin_id != ship.system_id)
 
 
 def show_terms(page: Page, kind: TaskKind, partial_goods: str | None, grace: Seconds) -> None:
@@ -187,12 +249,13 @@ class Claimed(Result, frozen=True):
     arrives_at: Seconds | None
     answer_at: Seconds | None
     """By the timetable, if the ship stays in this system."""
+    too_late: bool
+    prohibited: bool
+    """Whether the destination bans the goods that it wants."""
 
     def show(self, page: Page) -> None:
         offer, moment = self.offer, page.calendar.moment
-        page.heading(
-            f"{offer.id}: {offer.kind.replace('_', ' ')}, {offer.origin} to {offer.destination}"
-        )
+        page.heading(f"{offer.id}: {words(offer.kind)}, {offer.origin} to {offer.destination}")
         parts = TERMS[offer.kind].performances
         if offer.load:
             split = f", in {parts} parts {span(PERFORMANCE_INTERVAL)} apart" * (parts > 1)
@@ -202,6 +265,7 @@ class Claimed(Result, frozen=True):
         )
         page.field("Pays", f"{money(offer.payment_credits)} by mail{broker}", 9)
         page.field("Due", moment(offer.deadline_at) + ", for the first" * (parts > 1), 9)
+        page.field("Closes", moment(offer.closes_at), 9)
         if offer.collateral_credits:
             page.field(
                 "Held", f"{money(offer.collateral_credits)} of collateral, until you are paid", 9
@@ -210,6 +274,12 @@ class Claimed(Result, frozen=True):
         show_terms(
             page, offer.kind, offer.commodity if offer.partial else None, offer.grace_seconds
         )
+        if offer.goods_credits >= offer.payment_credits:
+            page.warn(f"The goods list at {money(offer.goods_credits)}, which is more than it pays.")
+        if self.prohibited:
+            page.warn(f"{offer.destination} prohibits these goods, and customs may seize them.")
+        if self.too_late:
+            page.warn("You could not deliver this in time, even by leaving now.")
         if self.answer_at is None or self.answer_at > page.calendar.now:
             answer = f"about {moment(self.answer_at)}" if self.answer_at else "who knows when"
             page.warn(
@@ -233,9 +303,9 @@ def _heard_of(bridge: Bridge) -> dict[str, Offer]:
 
 
 def _contracts(bridge: Bridge) -> Iterator[Suggestion]:
-    here = bridge.ship.system_id
+    here, tried = bridge.ship.system_id, offers_tried(bridge.captain.id, bridge.now)
     for _, board in boards_heard_of(bridge.universe, bridge.ship, here).values():
-        for offer in board:
+        for offer in (each for each in board if each.code not in tried):
             yield offer.code, f"{KINDS[offer.kind]} to {atlas.system(offer.destination_id).name}"
 
 
@@ -260,8 +330,14 @@ def claim(
     answer = (
         None if arrives is None else carriage.arrival(found.origin_id, here, arrives, timetable)
     )
-    return Proposal(
-        Claimed(offer_row(found), arrives, answer),
-        lambda: claims.claim(universe, ship, found),
-        found,
-    )
+    late, banned = bool(reach.too_late(ship, [found], bridge.now)), _is_banned(bridge, found)
+    result = Claimed(offer_row(found), arrives, answer, late, banned)
+    return Proposal(result, lambda: claims.claim(universe, ship, found), found)
+
+
+def _is_banned(bridge: Bridge, offer: Offer) -> bool:
+    """As far as the captain's chart shows."""
+    entry = known.entry_for(bridge.captain.id, offer.destination_id, bridge.now)
+    if offer.kind not in SOURCING or not entry.surveyed:
+        return False
+    return legality(offer.commodity, atlas.system(entry.id).profile.law) is Legality.PROHIBITED

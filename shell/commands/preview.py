@@ -5,6 +5,7 @@ from functools import partial
 
 from msgspec import Struct
 
+from models.mail import Mailbox
 from models.money import Kind
 from shell.bridge import Bridge
 from shell.commands.offers import OfferRow, offer_row
@@ -16,6 +17,7 @@ from shell.syntax.kinds import Count, Several
 from shell.wording.routes import item_text, station_text, step_text
 from shell.wording.sentences import sentence, worded
 from shell.wording.trade import load_text
+from sim.advice.cashflow import BillsBeforePay, bills_before
 from sim.charting import known
 from sim.core.facts import Refusal, Report
 from sim.core.units import Credits, Millitons, Seconds
@@ -82,6 +84,9 @@ class Voyage(Result, frozen=True):
     late_chance: float
     """The worst, of any freight that the plan delivers."""
     cautions: list[Numbered]
+    carries_mail: bool
+    bills: BillsBeforePay | None
+    """Those that fall before this pay comes, or before delivery if it has no date."""
     further_voyages: int = 0
     """Those that standing orders will take on afterwards."""
 
@@ -109,11 +114,15 @@ class Voyage(Result, frozen=True):
             paying = [(charge.kind, charge.amount_credits) for charge in self.charges_now]
             page.field("Now", f"pay {_itemised(paying)}")
         self._show_odds(page)
+        if self.hops:
+            page.field("Mail", "a mailbag on each Jump" if self.carries_mail else "none carried")
         if self.further_voyages:
             page.field(
                 "Then",
                 f"the best work at each port, for {plural(self.further_voyages, 'more voyage')}",
             )
+        if self.bills:
+            _show_bills(page, self.bills)
         for caution in self.cautions:
             style = Style.BAD if caution.code == TaskLate.code else Style.WARNING
             ack = f" (needs --ack {caution.number})" if caution.needs_ack else ""
@@ -157,7 +166,18 @@ class Voyage(Result, frozen=True):
             page.say("It will wait for you at each Hold checkpoint.")
         elif page.calendar.rate:
             page.say("The ship flies on whether or not you stay connected.")
+        if self.further_voyages:
+            page.say("Each day, keep it working with: routine set --voyages 4")
         page.next("wait, or status")
+
+
+def _show_bills(page: Page, bills: BillsBeforePay) -> None:
+    amount, due = money(bills.amount_credits), page.calendar.moment(bills.due_at)
+    if short := bills.shortfall_credits:
+        lack = f"You would be {money(short)} short. See: accounts"
+        page.warn(f"Bills of {amount} fall due by {due}, before this pay comes. {lack}")
+    else:
+        page.field("Bills", f"{amount} from {due}, before this pay; covered")
 
 
 def _itemised(amounts: Sequence[tuple[Kind, Credits]]) -> str:
@@ -212,6 +232,8 @@ def preview_of(quote: VoyageQuote) -> Voyage:
         delay_chance=quote.delay_chance,
         late_chance=quote.worst_late_chance,
         cautions=quote.cautions,
+        carries_mail=bool(quote.hops and Mailbox.get_by_id(end.ship.captain_id).takes_bags),
+        bills=bills_before(quote, paid_at or quote.arrives) if lots else None,
     )
 
 

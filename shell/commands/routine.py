@@ -52,8 +52,9 @@ def set_(
     """Give standing orders for when your ship docks.
 
     For each voyage it repairs any damage and takes the first row of work, with fuel and food. If
-    there is none for three days, it moves to a better port. It stops, and tells you, at anything
-    that needs a decision. A voyage takes 7 to 15 real hours at the usual clock, so 4 fill a day.
+    there is none for three days, or the port posts none, it moves to a better one. Carriage that
+    you have claimed comes first. It stops, and tells you, at anything that needs a
+    decision. A voyage takes 7 to 15 real hours at the usual clock, so 4 fill a day.
     A ship that is idle at a berth starts at once.
     """
     old = show(bridge)

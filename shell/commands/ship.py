@@ -6,7 +6,7 @@ from typing import Annotated
 from models.ships import Phase, Title
 from shell.bridge import Bridge
 from shell.commands.designs import DesignSheet, design_sheet
-from shell.commands.status import damage_list
+from shell.commands.status import berths_text, damage_list, spare_berths
 from shell.screen.figures import money, plural, tons, words
 from shell.screen.page import Page
 from shell.screen.result import Result
@@ -15,7 +15,7 @@ from shell.syntax.kinds import Choice, Count, Flag, Suggestion, Text, Tons
 from sim.core.names import clean_name
 from sim.core.units import Credits, Millitons
 from sim.ships import berth, consumption, stores
-from sim.ships.fitting import fitting
+from sim.ships.fitting import fitting, passengers_aboard
 from sim.ships.stores import Grade
 
 
@@ -26,6 +26,8 @@ class ShipRecord(Result, frozen=True):
     endurance_refit: bool
     provisions_person_days: int
     ammunition: dict[str, int]
+    passengers: int
+    free_berths: dict[str, int]
     berthing_due_credits: Credits
     hits: dict[str, int]
     design: DesignSheet
@@ -38,9 +40,10 @@ class ShipRecord(Result, frozen=True):
         self.design.show_figures(page)
         rounds = [f"{count} {words(kind)}s" for kind, count in self.ammunition.items()]
         page.field("Stores", ", ".join([f"{self.provisions_person_days} person-days", *rounds]))
+        page.field("Berths", berths_text(self.passengers, self.free_berths))
         page.field("Damage", damage_list(self.hits) or "none")
         if self.berthing_due_credits:
-            page.field("Berth", f"{money(self.berthing_due_credits)} to pay on leaving")
+            page.field("Port", f"{money(self.berthing_due_credits)} for the berth, on leaving")
         if self.parts_wanted:
             page.blank()
             self.design.show_parts(page)
@@ -59,6 +62,8 @@ def show_ship(
         endurance_refit=ship.endurance_refit,
         provisions_person_days=consumption.provisions_at(ship, now),
         ammunition=ship.ammunition,
+        passengers=passengers_aboard(ship),
+        free_berths=spare_berths(ship),
         berthing_due_credits=berth.berthing_due(ship, now) if ship.phase is Phase.DOCKED else 0,
         hits=ship.hits,
         design=design_sheet(fitting(ship)),

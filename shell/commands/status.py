@@ -2,6 +2,7 @@
 
 from models.ships import FlightPlan, Phase, Ship
 from shell.bridge import Bridge
+from shell.commands.market import InHand, in_hand
 from shell.screen.figures import money, plural, tonnage, tons, words
 from shell.screen.page import Page
 from shell.screen.result import Result
@@ -15,8 +16,9 @@ from sim.core.facts import Report
 from sim.core.units import Credits, Millitons, Seconds
 from sim.money.journal import funds_of
 from sim.ships import consumption
-from sim.ships.fitting import cargo_aboard, fitting
-from sim.voyage.filed import filed, hold_of, last_stop
+from sim.ships.fitting import cargo_aboard, fitting, free_berths, obligations, passengers_aboard
+from sim.voyage.belt_cycle import Belt
+from sim.voyage.filed import filed, hold_of, last_stop, step_in_hand
 from sim.voyage.port_steps import AwaitsWatch
 from sim.voyage.space_steps import Jump, Transfer, name_of
 from sim.worlds import atlas
@@ -55,6 +57,15 @@ def damage_list(hits: dict[str, int]) -> str:
     return ", ".join(f"{words(name)} ({plural(taken, 'hit')})" for name, taken in hits.items())
 
 
+def spare_berths(ship: Ship) -> dict[str, int]:
+    return {pool: free for pool, free in sorted(free_berths(ship).items()) if free > 0}
+
+
+def berths_text(passengers: int, free: dict[str, int]) -> str:
+    spare = ", ".join(f"{count} {pool}" for pool, count in free.items()) or "none"
+    return f"{plural(passengers, 'passenger')} aboard; " * bool(passengers) + f"{spare} free"
+
+
 class Status(Result, frozen=True):
     ship_name: str
     phase: Phase
@@ -76,6 +87,16 @@ class Status(Result, frozen=True):
     cargo_millitons: Millitons
     cargo_capacity_millitons: Millitons
     provisions_days: int
+    passengers: int
+    """Aboard, awake or in low berths."""
+    free_berths: dict[str, int]
+    tasks: int
+    """Claimed, awarded or aboard."""
+    tasks_due_at: Seconds | None
+    in_hand: list[InHand]
+    """Searches and haggling."""
+    belt_stage: str | None
+    belt_stage_ends_at: Seconds | None
     hits: dict[str, int]
     work: str | None
     """What is in hand on the ship."""
@@ -108,6 +129,16 @@ class Status(Result, frozen=True):
             f"hold {tonnage(self.cargo_millitons)}/{tons(self.cargo_capacity_millitons)}, "
             f"food {plural(self.provisions_days, 'day')}",
         )
+        if self.passengers or self.free_berths:
+            page.field("Berths", berths_text(self.passengers, self.free_berths))
+        if self.tasks_due_at is not None:
+            first = "the first " * (self.tasks > 1)
+            page.field("Tasks", f"{self.tasks}, {first}due {calendar.moment(self.tasks_due_at)}")
+        for errand in self.in_hand:
+            page.field("Doing", errand.text(page))
+        if self.belt_stage and self.belt_stage_ends_at:
+            until = calendar.countdown(self.belt_stage_ends_at)
+            page.field("Doing", f"Belt Cycle: {words(self.belt_stage)}, until {until}")
         if self.hits:
             page.field("Damage", damage_list(self.hits))
         if self.work and self.work_ends_at:
@@ -141,6 +172,9 @@ def status(bridge: Bridge) -> Status:
     pending = pending_income(ship, now)
     job, (due, total) = jobs.job_of(ship), next_bills(bridge.captain)
     stays = ship.feedstock and plan.cursor + 1 == len(filed(plan).steps)
+    mining = plan.due is not None and ship.phase is Phase.WORKING
+    mining = mining and isinstance(step_in_hand(plan), Belt)
+    deadlines = [task.deadline for task in obligations(ship)]
     system = None if ship.system_id is None else atlas.system(ship.system_id)
     return Status(
         ship_name=ship.name,
@@ -161,6 +195,13 @@ def status(bridge: Bridge) -> Status:
         cargo_millitons=cargo_aboard(ship),
         cargo_capacity_millitons=fitting(ship).cargo_millitons,
         provisions_days=consumption.provisions_at(ship, now) // max(1, ship.souls),
+        passengers=passengers_aboard(ship),
+        free_berths=spare_berths(ship),
+        tasks=len(deadlines),
+        tasks_due_at=min(deadlines, default=None),
+        in_hand=in_hand(ship.captain_id),
+        belt_stage=plan.progress.stage if mining else None,
+        belt_stage_ends_at=plan.due if mining else None,
         hits=ship.hits,
         work=job.kind if job else None,
         work_ends_at=job.ends if job else None,

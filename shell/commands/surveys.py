@@ -82,7 +82,7 @@ _SYSTEM = Text("one that you have surveyed", suggest=_surveyed, label="SYSTEM")
 
 
 def _own(bridge: Bridge, typed: str) -> Observation:
-    return discoveries.own_survey(bridge.captain.id, find_system(bridge, typed).id)
+    return discoveries.own_survey(bridge.captain.id, find_system(bridge, typed).id, bridge.now)
 
 
 class Claimed(Result, frozen=True):

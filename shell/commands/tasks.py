@@ -229,11 +229,11 @@ def load(
 ) -> Proposal[Acted]:
     """Take aboard what you have been awarded.
 
-    That happens by itself at its origin, unless you could not pay the brokerage then.
+    That happens by itself at its origin, unless you lacked the staff for its passengers then.
     """
     ship, found = bridge.ship, tasks.find(bridge.captain.id, task, TaskState.AWARDED)
-    custody.check_loading(ship, found)
-    outcome = f"come aboard, for {money(found.brokerage)} in brokerage"
+    custody.check_loading(bridge.universe, ship, found)
+    outcome = "come aboard" + f", for {money(found.brokerage)} in brokerage" * bool(found.brokerage)
     return _acted(
         found, outcome, lambda: custody.take_aboard(bridge.universe, ship, found), found.brokerage
     )
@@ -253,9 +253,6 @@ def deliver(
     return _acted(found, outcome, lambda: custody.complete(bridge.universe, ship, found), pay)
 
 
-_BOUND = TaskState.AWARDED, TaskState.ABOARD
-
-
 @command("tasks default", topic="Trading", when=ACTIVE, asks=True, example="tasks default K7M2QXD")
 def default(
     bridge: Bridge, task: Annotated[str, _task_argument(TaskState.ABOARD)]
@@ -270,7 +267,7 @@ def default(
     return _acted(found, outcome, lambda: tasks.default(bridge.universe, found), cost)
 
 
-_DISPUTABLE = *_BOUND, TaskState.DEFAULTED
+_DISPUTABLE = TaskState.AWARDED, TaskState.ABOARD, TaskState.DEFAULTED
 
 
 @command(

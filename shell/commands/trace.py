@@ -1,20 +1,18 @@
 """Who signed a message and how it came, and proof of that to take away."""
 
-import base64
-import hashlib
 from collections.abc import Iterator
 from itertools import islice
 from typing import Annotated
 
 from msgspec import Struct
 
-from keys import signing
+from keys import signing, ssh_keys
 from models.mail import Letter, letters_received, letters_sent
 from shell.bridge import Bridge
 from shell.commands.mail import PAGE, code_for, find_player, me, origin_name, own_letter, party_text
 from shell.commands.names import find_system, suggest_systems
 from shell.screen.figures import game_time, span
-from shell.screen.page import Column, Page, Style
+from shell.screen.page import Column, Page
 from shell.screen.result import Result
 from shell.syntax.declaration import command
 from shell.syntax.kinds import Choice, Count, Flag, Suggestion, Word
@@ -78,8 +76,7 @@ def _find(bridge: Bridge, typed: str) -> Letter:
 
 
 def _fingerprint(bridge: Bridge, party: Party) -> str:
-    blob = base64.b64decode(_key_line(bridge, party).split()[1])
-    return "SHA256:" + base64.b64encode(hashlib.sha256(blob).digest()).decode().rstrip("=")
+    return ssh_keys.read_public_key(_key_line(bridge, party))[0]
 
 
 def _key_line(bridge: Bridge, party: Party) -> str:
@@ -111,6 +108,8 @@ class Trace(Result, frozen=True):
     dispatched_at: Seconds
     arrived_at: Seconds | None
     """At the beacon where you had it."""
+    receipted_at: Seconds | None
+    """When its addressee had it, once their receipt has come back."""
     expected: bool
     """Whether the hops are those of the timetable, for something that you sent."""
     hops: list[HopRow]
@@ -118,18 +117,15 @@ class Trace(Result, frozen=True):
     def show(self, page: Page) -> None:
         page.heading(f"{self.kind.replace('-', ' ').capitalize()} {self.id}")
         page.field("Signed", f"by {self.signer}{', and sealed' * self.sealed}", 9)
-        if self.verifies:
-            page.say("The signature verifies.", Style.GOOD)
-        else:
-            page.say("The signature does NOT verify.", Style.BAD)
+        page.field("Check", "the signature " + ("verifies" if self.verifies else "is FALSE"), 9)
         if self.event_at != self.dispatched_at:
             page.field("Event", game_time(self.event_at), 9)
         page.field("Sent", f"{game_time(self.dispatched_at)}, from {self.origin}", 9)
         if self.arrived_at is not None:
-            took = span(self.arrived_at - self.dispatched_at)
-            page.field(
-                "Came", f"{game_time(self.arrived_at)}, after {took}" if self.hops else "at once", 9
-            )
+            took = f"{game_time(self.arrived_at)}, after {span(self.arrived_at - self.dispatched_at)}"
+            page.field("Came", took if self.hops else "at once", 9)
+        if self.receipted_at is not None:
+            page.field("Receipt", f"they had it on {game_time(self.receipted_at)}", 9)
         if self.hops:
             page.blank()
             self._show_hops(page)
@@ -178,11 +174,8 @@ def trace(bridge: Bridge, id: Annotated[str, _ID]) -> Trace:
     For something that you sent, this is the path that the timetable promises.
     """
     letter, universe = _find(bridge, id), bridge.universe
-    signer, document, chain = (
-        Party.at(letter.sender),
-        envelopes.document_of(letter),
-        _chain(bridge, letter),
-    )
+    signer, chain = Party.at(letter.sender), _chain(bridge, letter)
+    document = envelopes.document_of(letter)
     return Trace(
         id=letter.code,
         kind=letter.kind,
@@ -196,6 +189,7 @@ def trace(bridge: Bridge, id: Annotated[str, _ID]) -> Trace:
         observed_at=document.observed_at,
         dispatched_at=letter.dispatched or 0,
         arrived_at=chain.arrived if chain else None,
+        receipted_at=None if chain else letter.receipted,
         expected=chain is None,
         hops=[
             HopRow(
@@ -226,8 +220,8 @@ class Exported(Result, frozen=True):
         page.say("Save each of its three parts to a file of that name, as in:")
         page.bullet(" ", f"ssh NAME@HOST export {self.id} --part document > document")
         page.say("Then anyone can check it with:")
-        options = f"-I {self.principal} -n {self.namespace}"
-        page.bullet(" ", f"ssh-keygen -Y verify -f signers -s signature {options} < document")
+        page.bullet(" ", "ssh-keygen -Y verify -f signers -s signature \\")
+        page.bullet(" ", f"-I {self.principal} -n {self.namespace} < document")
 
 
 def _allowed(bridge: Bridge, party: Party) -> str:

@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Struct
 
 from models.flight import Side
+from models.trade import TaskState
 from shell.bridge import Bridge
 from shell.commands.names import find_system, system_argument
 from shell.commands.places import AT, PLACE, find_place
@@ -15,6 +16,8 @@ from shell.screen.result import Result
 from shell.syntax.declaration import ACTIVE, Proposal, command
 from shell.syntax.kinds import Choice, Flag
 from shell.syntax.misuse import MissingArgument, OptionsConflict
+from shell.wording.sentences import worded
+from sim.core.facts import Refusal
 from sim.core.units import Credits, Seconds
 from sim.flight.routes import Aim
 from sim.voyage.items import Item, Leg, Scoop, Supply, Void
@@ -37,6 +40,20 @@ SUPPLY = Choice(
     label="WHAT",
 )
 STOP_MARK, FUEL_MARK = "/", "+fuel"
+
+
+@worded
+class AwaitsAnswer(Refusal):
+    """{task} starts here, and your claim has no answer yet. Wait, or: tasks cancel {task}"""
+
+    task: str
+
+
+@worded
+class NotLoaded(Refusal):
+    """{task} starts here, and is not yet aboard. First: tasks load {task}"""
+
+    task: str
 
 
 def wishes_of(
@@ -64,7 +81,7 @@ def go(
     bridge: Bridge,
     destination: Annotated[str | None, PLACE] = None,
     *,
-    tasks: Annotated[bool, Flag("call wherever your freight is due")] = False,
+    tasks: Annotated[bool, Flag("collect and deliver all your carriage")] = False,
     by: Annotated[Aim, BY] = Aim.FASTEST,
     at: Annotated[str | None, AT] = None,
     emerge: Annotated[str | None, EMERGE] = None,
@@ -86,6 +103,9 @@ def go(
     wishes = wishes_of(bridge, by, no_tape, authority, supply, emerge, tasks)
     planner = Planner(bridge.ship, bridge.now, wishes)
     if destination is None:
+        if waiting := planner.uncollected():
+            claimed = waiting[0].state is TaskState.CLAIMED
+            raise (AwaitsAnswer if claimed else NotLoaded)(waiting[0].code)
         items = planner.items_for_tasks()
     else:
         place = find_place(bridge, destination, at, planner.outset.system_id)

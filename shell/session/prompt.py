@@ -199,7 +199,7 @@ class Prompt:
         slot = completion.slot_at(conversation.table, text, glance.situation, aliases)
         if slot.command is None or slot.parameter is None:
             return completion.candidates(slot, slot.fixed)
-        request = Suggest(conversation.caller, slot.command.name, slot.parameter.name)
+        request = Suggest(conversation.caller, slot.command.name, slot.parameter.name, slot.partial)
         live = (await conversation.link.ask(request)).answer
         return completion.candidates(slot, live if isinstance(live, list) else [])
 
@@ -223,7 +223,7 @@ class Prompt:
             page = self._page()
             show_notice(page, notice.report)
             self.console.notice(page.lines)
-            self._notices_seen = notice.cursor
+            self._notices_seen = max(self._notices_seen, notice.cursor)  # radio has none
         if not self._refreshing:
             self._refreshing = True
             self._conversation.look_later(self._refreshed)
@@ -266,7 +266,7 @@ def status_line(ship: ShipGlance, calendar: Calendar, width: int) -> str:
     cash, full = money(ship.cash), whereabouts(ship.phase, ship.system)
     brief = f"at {ship.system}" if ship.phase is Phase.DOCKED else full
     if ship.arrives_at is not None:
-        brief = f"to {ship.destination}"
+        brief = f"to {ship.destination}" if ship.destination else f"refining at {ship.system}"
         full = f"{brief}, {calendar.moment(ship.arrives_at)}"
     elif ship.held:
         brief, full = "plan held", f"{full}, plan held"

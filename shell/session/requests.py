@@ -9,9 +9,10 @@ import shell.commands  # noqa: F401  (declares every command)
 from models.players import CredentialKind, Preferences, credentials_of, player_named
 from models.ships import Phase
 from shell.bridge import Bridge, Policy
-from shell.commands.names import system_name
+from shell.commands.names import Completing, system_name
 from shell.commands.status import bound_for
 from shell.dispatch import Answer, ReadOnly, check_situation, dispatch
+from shell.syntax.completion import beginning, fitting
 from shell.syntax.declaration import IN_COMMAND, Again, Situation, Table, command, operator_command
 from shell.syntax.kinds import Suggestion
 from shell.syntax.parser import Invocation
@@ -21,6 +22,7 @@ from sim.core.universe import Universe
 from sim.money.journal import funds_of
 from sim.players import accounts, history
 from sim.players.accounts import Caller
+from sim.voyage.filed import filed
 
 
 def table_for(caller: Caller | None) -> Table:
@@ -60,6 +62,8 @@ class Admit(Request, frozen=True):
 class Suggest(Request, frozen=True):
     command: str
     parameter: str
+    partial: str = ""
+    """What is typed of it, so that only what fits is sent back."""
 
     def serve(self, bridge: Bridge) -> list[Suggestion]:
         declared = command.commands[self.command]
@@ -67,7 +71,9 @@ class Suggest(Request, frozen=True):
         assert suggest
         with suppress(Refusal):
             check_situation(bridge, declared)
-            return [(str(text), about) for text, about in suggest(bridge)]
+            completing = Completing(bridge.universe, bridge.policy, bridge.caller)
+            completing.beginning = beginning(self.partial)
+            return fitting(self.partial, suggest(completing))
         return []
 
 
@@ -76,6 +82,7 @@ class ShipGlance(Struct, frozen=True):
     phase: Phase
     system: str | None
     destination: str | None
+    """None with a time of arrival means that the ship only refines where it is docked."""
     arrives_at: Seconds | None
     held: bool
     cash: Credits
@@ -98,11 +105,12 @@ class Look(Request, frozen=True):
         player, seen = bridge.player, None
         if bridge.situation in IN_COMMAND:
             ship, plan = bridge.ship, bridge.plan
+            stays = ship.phase is Phase.DOCKED and plan.cursor + 1 == len(filed(plan).steps)
             seen = ShipGlance(
                 name=ship.name,
                 phase=ship.phase,
                 system=system_name(ship.system_id),
-                destination=bound_for(ship, plan) if plan.due else None,
+                destination=bound_for(ship, plan) if plan.due and not (ship.feedstock and stays) else None,
                 arrives_at=plan.arrival,
                 held=plan.hold is not None,
                 cash=funds_of(ship.captain_id).liquid,

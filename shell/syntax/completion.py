@@ -106,16 +106,30 @@ def _value_slot(command: Command, parameter: Parameter, partial: str, quote: boo
     return Slot(partial, list(kind.fixed()), quote=quote)
 
 
-def candidates(slot: Slot, suggestions: Iterable[Suggestion]) -> list[Candidate]:
+def beginning(partial: str) -> str:
+    """What the key of a name, or of a later word in it, must begin with."""
+    wanted = key(partial.lstrip('"'))
+    return wanted + " " if wanted and partial.endswith(" ") else wanted
+
+
+def fitting(partial: str, suggestions: Iterable[Suggestion]) -> list[Suggestion]:
     """Those that begin as typed or, failing any, that have a later word which does."""
-    wanted = key(slot.partial.lstrip('"'))
-    if wanted and slot.partial.endswith(" "):
-        wanted += " "
-    keyed = [(key(text), text, about) for text, about in suggestions]
-    fitting = [entry for entry in keyed if entry[0].startswith(wanted)]
-    fitting = fitting or [entry for entry in keyed if f" {wanted}" in entry[0].replace("/", " ")]
+    wanted = beginning(partial)
+    first: list[Suggestion] = []
+    later: list[Suggestion] = []
+    for text, about in suggestions:
+        if (name := key(str(text))).startswith(wanted):
+            first.append((str(text), about))
+            if len(first) == MOST_CANDIDATES:
+                break
+        elif f" {wanted}" in name.replace("/", " "):
+            later.append((str(text), about))
+    return first or later[:MOST_CANDIDATES]
+
+
+def candidates(slot: Slot, suggestions: Iterable[Suggestion]) -> list[Candidate]:
     quote = slot.quote or slot.partial.startswith('"')
     return [
         Candidate(f'"{text}"' if quote and " " in text else text, about, len(slot.partial))
-        for _, text, about in fitting[:MOST_CANDIDATES]
+        for text, about in fitting(slot.partial, suggestions)
     ]

@@ -91,6 +91,9 @@ CAUTIONS: dict[type[Facts], str] = {
         "Customs at {system} will fine you {fine_credits} for your {goods}. See: cargo permit"
     ),
     cautions.AbandonsErrand: "Leaving abandons your {work}.",
+    cautions.BrokerageOnCredit: (
+        "You cannot pay the brokerage, so {debt_credits} will be owed from future income."
+    ),
     cautions.ReplacesItems: "This replaces your filed plan. Unfinished items dropped: {items}.",
     cautions.DropsDraft: "This drops the draft that you have not filed.",
     cautions.DeadEnd: "You may be left in {system} with no known way to more fuel.",
@@ -112,9 +115,9 @@ CAUTIONS: dict[type[Facts], str] = {
     ),
     cautions.LeavesAshore: "This leaves ashore, and still on the payroll: {names}.",
     cautions.TaskLeftBehind: (
-        "This plan does not dock at {system}, where freight is due {due_at}. " + _DEFAULT
+        "This plan does not dock at {system}, where work is due {due_at}. " + _DEFAULT
     ),
-    cautions.TaskLate: "Freight is due at {system} {due_at}, before you dock. " + _DEFAULT,
+    cautions.TaskLate: "Work is due at {system} {due_at}, before you dock. " + _DEFAULT,
     cautions.WatchNeeded: (
         "You must take the watch in time to dock at {system} by {due_at}. " + _DEFAULT
     ),

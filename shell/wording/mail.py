@@ -22,6 +22,9 @@ MAIL_REFUSALS: dict[type[Facts], str] = {
     discoveries.AlreadyPublic: "A public chart of {system} has already reached you.",
     discoveries.AlreadyClaimed: "You have already filed for {system}. See: surveys",
     discoveries.NotSettled: "{system} is uninhabited, and only a settled system earns an award.",
+    discoveries.RecordsOnTheWay: (
+        "Your survey of {system} is following you by mail. Expected here: {ready_at}."
+    ),
     discoveries.NoBeacon: "That needs a beacon, so it must wait until you are in a system.",
     radio.NobodyToHear: "Radio carries only within a system, and you are not in one.",
     radio.TooMuchRadio: "You have made {most} transmissions this game hour. Wait a little.",
@@ -50,7 +53,7 @@ _MESSAGES: dict[type[Message], str] = {
     standings.Commissioned: "{captain} takes command of the {ship} ({career}).",
     standings.Bankrupted: "{captain} is bankrupt, and the {ship} is sold up.",
     provenance.Custody: "Landed from the {carrier}.",
-    news.WorkPosted: "{offer}, a {work} for {destination}, pays {payment_credits}.",
+    news.WorkPosted: "Offer {offer} ({work}, to {destination}) pays {payment_credits}.",
     news.Upheaval: "At the port, {upset}, until {ends_at}.",
     claims.TaskClaim: "A claim to offer {offer}.",
     claims.Withdrawal: "The claim to offer {offer} is withdrawn.",
@@ -58,7 +61,7 @@ _MESSAGES: dict[type[Message], str] = {
     claims.Decline: "Offer {offer} has closed, or gone to another.",
     claims.Dispute: "Task {task} is disputed: {grounds}",
     claims.Ruling: "Task {task} is {verdict}.",
-    news.SailingPosted: "The {vessel} sails for {destination} {departs_at}.",
+    news.SailingPosted: "The {vessel} sails for {destination} on {departs_at}.",
 }
 
 # These are colour: none of them may promise anything that the rules do not do.

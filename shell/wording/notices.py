@@ -29,18 +29,26 @@ class Weight(enum.IntEnum):
 
 
 _CASUALTY = "A hit on the {installation} ({hits} in all): {effect}"
+_RANGE = "Range: {least_credits}, {q1_credits}, {median_credits}, {q3_credits}, {most_credits}."
 
 NOTICES: dict[Weight, dict[type[Facts], str]] = {
     Weight.DECISION: {
         routine.RoutineStopped: "{ship} has stopped taking work. {reason}",
         claims.TaskWon: "{office} has awarded you {task}. See: tasks show {task}",
+        custody.CannotBoard: (
+            "The passengers for {task} need someone aboard with {skill}. Then: tasks load {task}"
+        ),
         searches.SuppliersFound: "Lots found for sale at {system}: {lots}. See: market",
         searches.BuyerFound: "A buyer wants {cargo_millitons} of your {goods}. Next: haggle {lead}",
         SupplierQuoted: (
-            "{goods}: the price is {ton_credits} a ton, {percent}% of catalogue. Next: buy {lead}"
+            "{goods}: the price is {ton_credits} a ton, {percent}% of catalogue. "
+            + _RANGE
+            + " Next: buy {lead}"
         ),
         BuyerQuoted: (
-            "{goods}: the offer is {ton_credits} a ton, {percent}% of its basis. Next: sell {lead}"
+            "{goods}: the offer is {ton_credits} a ton, {percent}% of its basis. "
+            + _RANGE
+            + " Next: sell {lead}"
         ),
         pilot.PlanHeld: "{ship} is holding. {reason}",
         consumption.OutOfFood: "{ship} is out of food. Hunger does harm after three days.",
@@ -145,6 +153,7 @@ NOTICES: dict[Weight, dict[type[Facts], str]] = {
         ),
         belt_cycle.CycleEnded: "{ship} is leaving {belt} (days mined: {days}): {ending}.",
         rescue_steps.HelpCame: "Help has reached {ship} ({help}).",
+        rescue_steps.PartsOnLien: "The lien on {ship} grows by {added_credits} for destroyed parts.",
         rescue_steps.CameHome: "You have given up {lost}, and now command {ship} at {system}.",
         space_steps.PlotFailed: "{navigator} botched the plot for {system}, and starts again.",
         repair.Repaired: "Repairs to {ship} are finished.",

@@ -59,7 +59,8 @@ TRADE_REFUSALS: dict[type[Facts], str] = {
     custody.NotAtDestination: "{task} is to be delivered at {system}. Go there first.",
     custody.NotYetWanted: "The goods for {task} are not wanted until {ready_at}.",
     custody.NoGoodsForIt: "You have no {goods} of your own that were bought at another port.",
-    custody.NothingToDeliver: "{task} is not that kind of task. See: tasks show {task}",
+    custody.NothingToDeliver: "{task} is not an order for this ship. See: tasks show {task}",
+    custody.NothingToLoad: "{task} has nothing to take aboard. See: tasks show {task}",
     cargo.NoPermitNeeded: "That lot of {goods} needs no permit, or already has one.",
     cargo.NoAuthority: "This port has no authority office. Apply at another.",
     cargo.PermitRefusedHere: "This office has already refused that lot. Apply at another port.",
@@ -76,5 +77,6 @@ TRADE_REFUSALS: dict[type[Facts], str] = {
     dealing.WrongSide: "{lead} is a {side}. Use buy for a supplier, and sell for a buyer.",
     dealing.MoreThanOffered: "That deal is for {most_millitons} at most.",
     dealing.Indivisible: "A unique object cannot be divided. Leave the amount out.",
+    dealing.TooManyLots: "A hold takes {most} lots of your own. Sell or dump some first.",
     dealing.HoldTooSmall: "The hold has room for {room_millitons}. Buy less, or make room.",
 }

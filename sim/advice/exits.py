@@ -78,6 +78,8 @@ class Exit(Struct, frozen=True):
     """How much longer it could be, after the wait, until the ship can fly."""
     duties: tuple[str, ...] = ()
     steps: tuple[Step, ...] = ()
+    lien: Credits = 0
+    """What it adds to the ship's, beyond the price."""
 
     @property
     def longest(self) -> Seconds:
@@ -351,10 +353,11 @@ class _Exits:
 
     def _abandon(self) -> Exit:
         ship, home = self.ship, self.r.charted(self.captain.home_id)
-        price = tariff.CALL_OUT + abandonment.wreckage_price(ship)
-        price += tariff.STORES_FACTOR * abandonment.outfit_price(ship)
-        call = AwaitHelp(Help.ABANDON, price, tariff.RETURN, home.id)
-        return Exit(call.help, price + self._fee(), call.seconds, home.name, steps=(call,))
+        price = tariff.CALL_OUT + tariff.STORES_FACTOR * abandonment.outfit_price(ship)
+        parts, lien = abandonment.parts_terms(ship, price + self._fee())
+        call = AwaitHelp(Help.ABANDON, price + parts, tariff.RETURN, home.id, lien=lien)
+        total = call.price + self._fee()
+        return Exit(call.help, total, call.seconds, home.name, steps=(call,), lien=lien)
 
     def _help(
         self,

@@ -161,7 +161,7 @@ class Reader:
     def _origins(self, kinds: Collection[Kind]) -> Iterator[tuple[int, list[Kind]]]:
         """Each system whose background items are in scope, with the kinds that are."""
         place = self._place
-        near = background.hops_from(place, max(HOPS.values())) if place else {}
+        near = background.hops_from(place, max(HOPS.values()), FEDERATION) if place else {}
         for system_id in dict.fromkeys((*FEDERATION, *filter(None, [place]))):
             hops = near.get(system_id, len(FEDERATION))
             if system_id in self._marks and (

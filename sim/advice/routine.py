@@ -7,8 +7,9 @@ from contextlib import suppress
 
 from models.people import Captain
 from models.ships import FlightPlan, Phase, Ship
-from models.trade import Routine
+from models.trade import Routine, Task, TaskState
 from sim.advice import work
+from sim.advice.outlook import posts_carriage
 from sim.core import events
 from sim.core.facts import Notice, Refusal, Report
 from sim.core.units import DAY, Credits, Seconds
@@ -19,7 +20,7 @@ from sim.ships.fitting import obligations
 from sim.ships.stores import Grade
 from sim.trade import cargo, custody, searches
 from sim.trade.searches import Method
-from sim.voyage import cautions, quote
+from sim.voyage import cautions, quote, rounds
 from sim.voyage.filed import step_in_hand
 from sim.voyage.planning import Planner
 from sim.voyage.port_steps import RoutineDue
@@ -27,9 +28,10 @@ from sim.voyage.quote import VoyageQuote
 from sim.yards import jobs, repair
 
 MOST_VOYAGES = 12
+VOYAGES_A_DAY = 4
+"""Enough to fill a real day at the usual clock."""
 PATIENCE: Seconds = 3 * DAY
 """By then every destination's offers have been posted afresh."""
-GOOD_PORTS = "ABC"
 _NEEDS_THE_CAPTAIN = cautions.Grave, cautions.MayRunDry, cautions.MayGoHungry, cautions.LeavesAshore
 
 
@@ -101,7 +103,7 @@ def _follow(universe: Universe, event: RoutineDue) -> None:
 
 
 def _keep_working(universe: Universe, ship: Ship, routine: Routine) -> bool:
-    """Every refusal comes before any change."""
+    """A refusal undoes nothing here, so it must leave no change half made."""
     now = universe.now
     if not jobs.job_of(ship) and damage.repairable(ship.hits) and repair.has_shop(ship):
         repair.begin_repair(universe, ship, repair.quote_repair(ship, now))
@@ -124,19 +126,30 @@ def _keep_working(universe: Universe, ship: Ship, routine: Routine) -> bool:
 def _next_voyage(universe: Universe, ship: Ship, routine: Routine) -> VoyageQuote | None:
     planner = Planner(ship, universe.now)
     if owed := obligations(ship):
-        if owed != custody.tasks_aboard(ship) or not (items := planner.items_for_tasks()):
-            raise TasksWaiting
-        return planner.quote(items)
+        return _for_tasks(ship, planner, owed)
     options, _ = work.survey(universe, planner, work.Declaration())
     if options:
-        return options[0]
-    if routine.idle_since is None or universe.now < routine.idle_since + PATIENCE:
+        return options[0].quote
+    patient = routine.idle_since is None or universe.now < routine.idle_since + PATIENCE
+    if patient and posts_carriage(planner.present.here):
         return None
-    for route in planner.outward():
-        port = route.end.port if route.end.inhabited and route.end.id != ship.system_id else None
-        if port and port.starport in GOOD_PORTS:
-            return planner.quote(planner.items_of(route))
-    raise NoWorkInReach
+    if (route := work.better_port(universe, planner)) is None:
+        raise NoWorkInReach
+    return planner.quote(planner.items_of(route))
+
+
+def _for_tasks(ship: Ship, planner: Planner, owed: list[Task]) -> VoyageQuote | None:
+    """None while a claim to carriage at this port waits for its answer."""
+    here = planner.uncollected()
+    if set(owed) != {*custody.tasks_aboard(ship), *rounds.awaited(ship)} or any(
+        task.state is TaskState.AWARDED for task in here
+    ):
+        raise TasksWaiting
+    if here:
+        return None
+    if not (items := planner.items_for_tasks(hopeful=False)):
+        raise TasksWaiting
+    return planner.quote(items)
 
 
 def _seek_a_buyer(universe: Universe, ship: Ship) -> None:

@@ -3,15 +3,20 @@
 import enum
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import islice
 
 from msgspec import Struct
 
+from models.money import Kind
 from models.ships import Ship
 from models.trade import CARRIAGE
 from sim.advice.loads import best_freight, best_parties
+from sim.advice.outlook import Outlook, UsualLoad, posts_carriage
 from sim.core.facts import Refusal
 from sim.core.units import DAY, Credits, Millitons, Seconds
 from sim.core.universe import Universe
+from sim.flight import jump
+from sim.flight.routes import Route
 from sim.money.journal import InsufficientFunds
 from sim.players.listings import Stale
 from sim.ships import damage
@@ -27,6 +32,9 @@ from sim.worlds import atlas
 USUAL_RISK_PERCENT = 2
 """Freight has no grace, and one default can take all a captain's cash."""
 MOST_PASSENGERS = 10_000
+USUAL_HOP: Seconds = jump.USUAL_DURATION + DAY // 2
+"""From one system's Jump locus to a berth in the next."""
+PORTS_COMPARED = 8
 
 
 class Hindrance(enum.StrEnum):
@@ -53,6 +61,14 @@ class Hidden(Struct, frozen=True):
     lots: int
 
 
+class Option(Struct, frozen=True):
+    quote: VoyageQuote
+    onward: UsualLoad
+    """What its destination usually has for this ship."""
+    outlook_per_day: Credits
+    """Over this voyage and one hop onward, which is what ranks it."""
+
+
 class Declaration(Struct, frozen=True):
     """What a captain is willing to carry."""
 
@@ -65,26 +81,36 @@ class Declaration(Struct, frozen=True):
         room = hold_room(ship)
         return room if self.most is None else min(room, self.most)
 
+    @property
+    def most_passengers(self) -> int:
+        return MOST_PASSENGERS if self.passengers is None else self.passengers
+
+    def outlook(self, universe: Universe, ship: Ship) -> Outlook:
+        return Outlook(universe, ship, self.room(ship), self.most_passengers)
+
     def timely(self, offers: Sequence[Offer], voyage: VoyageQuote) -> list[Offer]:
         risk, deadlines = self.risk_percent / 100, {offer.deadline for offer in offers}
         met = {deadline for deadline in deadlines if voyage.late_chance(deadline) <= risk}
         return [offer for offer in offers if offer.deadline in met]
 
     def best_load(self, universe: Universe, ship: Ship, offers: Sequence[Offer]) -> list[Offer]:
-        most = MOST_PASSENGERS if self.passengers is None else self.passengers
         freight = best_freight([offer for offer in offers if offer.tons], self.room(ship))
         parties = [offer for offer in offers if offer.passengers]
-        load = freight + best_parties(parties, Berths(universe, ship), most)
+        load = freight + best_parties(parties, Berths(universe, ship), self.most_passengers)
         return load[: tasks.MOST_OBLIGATIONS - len(obligations(ship))]
 
 
-def net_per_day(quote: VoyageQuote, now: Seconds) -> Credits:
+def expected_net(quote: VoyageQuote) -> Credits:
     """Allowing for the chance that a lot is late, and so defaults in place of paying."""
     at_risk = sum(
         quote.late_chance(offer.deadline + offer.grace) * (offer.payment + offer.default_cost)
         for offer in quote.offers
     )
-    return (quote.net - round(at_risk)) * DAY // (quote.arrives - now)
+    return quote.net - round(at_risk)
+
+
+def net_per_day(quote: VoyageQuote, now: Seconds) -> Credits:
+    return expected_net(quote) * DAY // (quote.arrives - now)
 
 
 def carriage_for(universe: Universe, ship: Ship) -> list[Offer]:
@@ -95,22 +121,42 @@ def carriage_for(universe: Universe, ship: Ship) -> list[Offer]:
 
 def survey(
     universe: Universe, planner: Planner, declaration: Declaration
-) -> tuple[list[VoyageQuote], list[Hidden]]:
+) -> tuple[list[Option], list[Hidden]]:
     """The voyages worth making, best first, and why each other destination is not one."""
     ship = planner.ship
     board: dict[int, list[Offer]] = defaultdict(list)
     for offer in carriage_for(universe, ship):
         board[offer.destination_id].append(offer)
     damage.check_working(ship.hits, "jump_drive", "bridge")
-    options, hidden = [], []
+    options, hidden, outlook = [], [], declaration.outlook(universe, ship)
     for destination_id, offers in sorted(board.items()):
         found = _weigh(universe, planner, offers, declaration)
         if isinstance(found, Hindrance):
             hidden.append(Hidden(destination_id, found, len(offers)))
         else:
-            options.append(found)
-    options.sort(key=lambda quote: -net_per_day(quote, universe.now))
+            options.append(_with_outlook(planner, found, outlook.at(found.end.here)))
+    options.sort(key=lambda option: -option.outlook_per_day)
     return options, hidden
+
+
+def _with_outlook(planner: Planner, quote: VoyageQuote, onward: UsualLoad) -> Option:
+    """The hop onward is taken to cost what each of these does."""
+    running = sum(cost for kind, cost in quote.costs.items() if kind is not Kind.BROKERAGE)
+    net = expected_net(quote) + onward.takings - running // quote.hops
+    seconds = quote.arrives - planner.now + planner.seconds_to_leave(quote.end.here) + USUAL_HOP
+    return Option(quote, onward, round(net * DAY / seconds))
+
+
+def better_port(universe: Universe, planner: Planner) -> Route | None:
+    """Of the nearest that post work and sell fuel, the one most worth flying to empty."""
+    outlook = Declaration().outlook(universe, planner.ship)
+
+    def takings_a_second(route: Route) -> float:
+        seconds = route.seconds + planner.seconds_to_leave(route.end) + USUAL_HOP
+        return outlook.at(route.end).takings / seconds
+
+    ports = (r for r in planner.outward() if posts_carriage(r.end) and r.end.sells_fuel)
+    return max(islice(ports, PORTS_COMPARED), key=takings_a_second, default=None)
 
 
 def quote_carriage(

@@ -5,7 +5,6 @@ from typing import TypeVar
 
 from models.discoveries import (
     ClaimState,
-    Disclosure,
     Discovery,
     Observation,
     disclosures_of,
@@ -16,11 +15,10 @@ from models.money import Kind
 from models.people import Captain
 from models.ships import Ship
 from sim.charting import known
-from sim.core.cache import forget_derived
 from sim.core.facts import Notice, Refusal
 from sim.core.units import Credits, Position, Seconds
 from sim.core.universe import Universe
-from sim.mail import knowledge, letters, post
+from sim.mail import knowledge, letters, post, records
 from sim.mail.envelopes import Envelope, Message, Party, Role, on_mail
 from sim.money import debts
 from sim.players.notices import notify
@@ -49,6 +47,11 @@ class NotSettled(Refusal):
 
 class NoBeacon(Refusal):
     pass
+
+
+class RecordsOnTheWay(Refusal):
+    system: str
+    ready_at: Seconds | None
 
 
 class ChartReceived(Notice):
@@ -106,6 +109,8 @@ class Certificate(_Report, frozen=True, tag="discovery-certificate"):
 
 
 class Rejection(Message, frozen=True, tag="claim-rejection"):
+    sealed = True
+
     system: str
     position_pc: Position
     ground: Ground
@@ -126,9 +131,14 @@ def observation(captain_id: int, system_id: int) -> Observation | None:
     return next(iter(observations_of(captain_id, system_id)), None)
 
 
-def own_survey(captain_id: int, system_id: int) -> Observation:
+def own_survey(captain_id: int, system_id: int, now: Seconds) -> Observation:
+    """One that the captain has the records of, to send."""
+    name, here = atlas.system(system_id).name, knowledge.whereabouts(captain_id)
     if (seen := observation(captain_id, system_id)) is None:
-        raise NotYourSurvey(atlas.system(system_id).name)
+        raise NotYourSurvey(name)
+    if behind := records.holding(captain_id, seen.time):
+        timetable = known.timetable_of(captain_id, now)
+        raise RecordsOnTheWay(name, here and max(records.due(p, here, timetable) for p in behind))
     return seen
 
 
@@ -155,13 +165,7 @@ def _disclose(
     universe: Universe, sender: Party, origin_id: int, seen: Observation, message: Message
 ) -> None:
     post.broadcast(universe, sender, origin_id, message, seen.time)
-    Disclosure.create(
-        system_id=seen.system_id,
-        origin_id=origin_id,
-        dispatched=universe.now,
-        captain_id=seen.captain_id,
-    )
-    forget_derived()
+    known.disclose(seen.system_id, origin_id, universe.now, seen.captain_id)
 
 
 def share(
@@ -236,16 +240,11 @@ def _awaiting_judgment(envelope: Envelope, message: _Report | Rejection) -> Obse
 @on_mail(Certificate)
 def _bank_award(universe: Universe, envelope: Envelope, award: Certificate) -> None:
     if seen := _awaiting_judgment(envelope, award):
-        seen.claim, ship = (
-            ClaimState.AWARDED,
-            Ship.get_by_id(Captain.get_by_id(seen.captain_id).ship_id),
-        )
+        seen.claim = ClaimState.AWARDED
+        ship = Ship.get_by_id(Captain.get_by_id(seen.captain_id).ship_id)
         debts.earn(universe, ship, Kind.AWARD, award.award_credits, award.system)
-        notify(
-            universe,
-            seen.captain_id,
-            ClaimAwarded(award.system, award.award_credits, envelope.code),
-        )
+        notice = ClaimAwarded(award.system, award.award_credits, envelope.code)
+        notify(universe, seen.captain_id, notice)
 
 
 @on_mail(Rejection)

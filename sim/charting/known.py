@@ -3,7 +3,7 @@
 Screens, completion and planners ask here. Rulebook: Systems and charts; Survey and mapping.
 """
 
-from models.discoveries import all_disclosures, disclosed_systems
+from models.discoveries import Disclosure, all_disclosures, disclosed_systems
 from sim.core.cache import derived
 from sim.core.units import Seconds
 from sim.mail.knowledge import View, view_of
@@ -12,32 +12,44 @@ from sim.worlds import charts
 from sim.worlds.charts import Chart, Entry
 
 
-@derived()
-def _disclosures() -> list[tuple[int, int, Seconds]]:
-    return all_disclosures()
+class _Public:
+    """Every disclosure there has been, whoever has heard of it."""
+
+    def __init__(self) -> None:
+        self.disclosures: list[tuple[int, int, Seconds]] = all_disclosures()
+        self.entries = {row[0]: charts.entry_of(row, surveyed=True) for row in disclosed_systems()}
 
 
-@derived()
-def _disclosed_entries() -> dict[int, Entry]:
-    return {row[0]: charts.entry_of(row, surveyed=True) for row in disclosed_systems()}
+@derived(1, lasting=True)
+def _public() -> _Public:
+    return _Public()
 
 
-@derived(256)
-def _heard(view: View) -> frozenset[int]:
-    disclosures = _disclosures()
+def disclose(system_id: int, origin_id: int, now: Seconds, captain_id: int) -> None:
+    public = _public()
+    Disclosure.create(
+        system_id=system_id, origin_id=origin_id, dispatched=now, captain_id=captain_id
+    )
+    public.disclosures.append((system_id, origin_id, now))
+    public.entries[system_id] = charts.load_entry(system_id, surveyed=True)
+
+
+@derived(256, lasting=True)
+def _heard(view: View, count: int) -> frozenset[int]:
+    disclosures = _public().disclosures
     marks = view.marks(since=disclosures[0][2], now=disclosures[-1][2])
     return frozenset(id for id, origin, time in disclosures if marks.get(origin, time - 1) >= time)
 
 
 def known_public(captain_id: int, now: Seconds) -> frozenset[int]:
     """The frontier systems whose public charts have reached a captain."""
-    return _heard(view_of(captain_id, now)) if _disclosures() else frozenset()
+    count = len(_public().disclosures)
+    return _heard(view_of(captain_id, now), count) if count else frozenset()
 
 
-@derived(256)
+@derived(256, lasting=True)
 def _merged(own: Chart, public: frozenset[int]) -> Chart:
-    disclosed = _disclosed_entries()
-    return Chart(own.entries | {system_id: disclosed[system_id] for system_id in sorted(public)})
+    return own.with_entries(map(_public().entries.__getitem__, public))
 
 
 def chart_of(captain_id: int, now: Seconds) -> Chart:
@@ -50,16 +62,15 @@ def entry_for(captain_id: int, system_id: int, now: Seconds) -> Entry:
     entry = charts.own_entry(captain_id, system_id)
     if entry.surveyed or system_id not in known_public(captain_id, now):
         return entry
-    return _disclosed_entries()[system_id]
+    return _public().entries[system_id]
 
 
 def is_charted(captain_id: int, system_id: int, now: Seconds) -> bool:
-    return charts.is_on_own_chart(captain_id, system_id) or system_id in known_public(
-        captain_id, now
-    )
+    own = charts.is_on_own_chart(captain_id, system_id)
+    return own or system_id in known_public(captain_id, now)
 
 
-@derived(256)
+@derived(256, lasting=True)
 def _surveyed(chart: Chart) -> frozenset[int]:
     return frozenset(system_id for system_id, entry in chart.entries.items() if entry.surveyed)
 

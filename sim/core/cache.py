@@ -7,15 +7,19 @@ from typing import Any, TypeVar, cast
 F = TypeVar("F", bound=Callable[..., Any])
 
 _clearers: list[Callable[[], None]] = []
+_lasting_clearers: list[Callable[[], None]] = []
 _rollback_clearers: list[Callable[[], None]] = []
 
 
-def derived(most: int = 4096) -> Callable[[F], F]:
-    """Cache a function of stored rows. Code that changes those rows calls `forget_derived`."""
+def derived(most: int = 4096, lasting: bool = False) -> Callable[[F], F]:
+    """Cache a function of stored rows. Code that changes those rows calls `forget_derived`.
+
+    A `lasting` value does not depend on which systems have been visited.
+    """
 
     def decorate(function: F) -> F:
         cached = lru_cache(most)(function)
-        _clearers.append(cached.cache_clear)
+        (_lasting_clearers if lasting else _clearers).append(cached.cache_clear)
         return cast(F, cached)
 
     return decorate
@@ -30,10 +34,17 @@ def until_rollback(function: F) -> F:
 
 def forget_everything() -> None:
     """Call it after a rollback."""
-    for clear in (*_clearers, *_rollback_clearers):
+    forget_derived()
+    for clear in _rollback_clearers:
         clear()
 
 
 def forget_derived() -> None:
+    for clear in (*_clearers, *_lasting_clearers):
+        clear()
+
+
+def forget_visited() -> None:
+    """Call it when a system has its first visit."""
     for clear in _clearers:
         clear()

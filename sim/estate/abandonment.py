@@ -1,7 +1,9 @@
 """House rule: a stranded crew can leave the ship, and come home to another of its design.
 
 Nothing is gained by it. The lien, its arrears and its dates carry over, equity beyond a fifth
-is lost, and the new stores and anything that had been destroyed are charged for.
+is lost, and the new stores and anything that had been destroyed are charged for. Parts can cost
+more than years of income, so what cannot be paid for them goes on the lien, which bankruptcy
+clears. The owner of an issued ship bears it.
 """
 
 import msgspec
@@ -15,7 +17,7 @@ from sim.core.universe import Universe
 from sim.estate import bills, fleet, mortgage, succession
 from sim.estate.fleet import Hull
 from sim.instruments import filing
-from sim.money import finance, journal
+from sim.money import debts, finance, journal
 from sim.ships import consumption, damage, stores
 from sim.ships.construction.design import Design
 from sim.ships.fitting import fitting
@@ -28,6 +30,18 @@ def wreckage_price(ship: Ship) -> Credits:
     destroyed = ship.hits.keys() - damage.repairable(ship.hits).keys()
     parts = (overhaul.component_of(ship, name) for name in destroyed)
     return sum(overhaul.replacement_terms(part, reconditioned=False)[0] for part in parts)
+
+
+def parts_terms(ship: Ship, other_charges: Credits) -> tuple[Credits, Credits]:
+    """What is paid now for destroyed parts, and what is added to the lien."""
+    price = wreckage_price(ship)
+    paid = min(price, max(0, journal.funds_for(ship).available(Kind.RESCUE) - other_charges))
+    return paid, 0 if ship.title in ISSUED_TITLES else debts.with_surcharge(price - paid)
+
+
+def add_to_lien(universe: Universe, ship: Ship, amount: Credits) -> None:
+    ship.title = Title.OWNED_WITH_LIEN
+    mortgage.change_lien(universe, ship, Kind.FINANCING, amount)
 
 
 def outfit_price(ship: Ship) -> Credits:

@@ -140,6 +140,13 @@ class Search:
                 ahead = a_jump * math.ceil(parsecs / rating) + by_number * math.ceil(parsecs)
                 heapq.heappush(queue, (onward.cost + ahead, -onward.fuel, next(order), onward))
 
+    def seconds_to_leave(self, system: Entry) -> float:
+        """From its berth to where the ship can Jump, by way of frontier fuel if none is sold."""
+        port, *frontier = self._stops_at(system)
+        if system.sells_fuel or not frontier:
+            return port.seconds_out
+        return frontier[0].seconds_in + frontier[0].seconds_out
+
     def _first_labels(self) -> Iterator[_Label]:
         start, full = self._start, self._spec.fuel_millitons
         by_second, _, _, by_hazard = self._weights

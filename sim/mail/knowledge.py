@@ -17,7 +17,7 @@ class View(Struct, frozen=True):
     contacts: tuple[Contact, ...]
     here: int | None
     """The system whose own dispatches are known at once."""
-    version: int
+    bags: int
 
     def marks(self, since: Seconds, now: Seconds) -> Horizon:
         marks = carriage.horizon(self.contacts, since)
@@ -26,9 +26,8 @@ class View(Struct, frozen=True):
     def has(self, origin_id: int, dispatched: Seconds) -> bool:
         if origin_id == self.here:
             return True
-        return (
-            carriage.horizon(self.contacts, dispatched).get(origin_id, dispatched - 1) >= dispatched
-        )
+        marks = carriage.horizon(self.contacts, dispatched)
+        return marks.get(origin_id, dispatched - 1) >= dispatched
 
     @property
     def gaps(self) -> tuple[Gap, ...]:
@@ -47,7 +46,8 @@ def whereabouts(captain_id: int) -> int | None:
 
 def view_at(system_id: int | None, now: Seconds, earlier: tuple[Contact, ...] = ()) -> View:
     present = () if system_id is None else ((system_id, carriage.last_landing(system_id, now)),)
-    return View((*earlier, *present), system_id, network().version)
+    contacts = (*earlier, *present)
+    return View(contacts, system_id, carriage.bags_landed(contacts))
 
 
 def view_of(captain_id: int, now: Seconds) -> View:

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from models.mail import Block, Letter, blocks_by, letters_aboard, letters_coded, letters_sent
+from models.mail import RECEIPT, Block, Letter, blocks_by, letters_aboard, letters_coded, letters_sent
 from models.money import Kind
 from models.ships import Ship
 from sim.core.facts import Notice, Refusal
@@ -53,7 +53,7 @@ class Personal(Message, frozen=True, tag="letter"):
     replying_to: str | None = None
 
 
-class Acknowledgment(Message, frozen=True, tag="receipt"):
+class Acknowledgment(Message, frozen=True, tag=RECEIPT):
     letter: str
 
 
@@ -85,7 +85,8 @@ def quote(
         raise TooMuchMail(MOST_A_DAY)
     expires = dispatched + weeks * WEEK
     if held_at_id is None:
-        hops = sum(background.hops_from(origin_id, weeks, known.systems).values())
+        among = known.systems if origin_id in known.systems else ()
+        hops = sum(background.hops_from(origin_id, weeks, among).values())
         reaches = []
         for time, system_id, _ in carriage.spread(origin_id, dispatched, known):
             if time > expires:

@@ -8,21 +8,28 @@ scheduled leg away, so each letter's arrival is looked at again within that time
 from models.mail import (
     Letter,
     Mailbox,
+    Parting,
     blocks_by,
     letters_aboard,
     letters_awaited_at,
     letters_awaiting,
 )
+from models.people import Captain
+from models.ships import Phase, Ship
 from sim.core import events
 from sim.core.units import Seconds
 from sim.core.universe import Universe
-from sim.mail import envelopes, knowledge
+from sim.mail import envelopes, knowledge, records
 from sim.mail.envelopes import PUBLIC, Message, Party, Role
 from sim.traffic import carriage
 from sim.traffic.network import LEG
 
 
 class LetterDue(events.Event, frozen=True, tag="letter_due"):
+    pass
+
+
+class RecordsDue(events.Event, frozen=True, tag="records_due"):
     pass
 
 
@@ -104,23 +111,42 @@ def bag_lands(universe: Universe, system_id: int) -> None:
                 _await(universe, letter, system_id)
 
 
+def _ship_of(captain_id: int) -> Ship:
+    return Ship.get_by_id(Captain.get_by_id(captain_id).ship_id)
+
+
 def collect(universe: Universe, captain_id: int) -> None:
     """Exchange mail with the beacon. Call it whenever a captain comes into a system."""
-    captain, system_id = Party(Role.CAPTAIN, captain_id), knowledge.whereabouts(captain_id)
-    if system_id is None:
+    captain, ship = Party(Role.CAPTAIN, captain_id), _ship_of(captain_id)
+    if (system_id := ship.system_id) is None:
         return
-    knowledge.forget_superseded(Mailbox.get_by_id(captain_id), system_id, universe.now)
+    mailbox, now = Mailbox.get_by_id(captain_id), universe.now
+    for parting in mailbox.left:
+        mailbox.left = ()
+        # A ship that has come by its own drive is still in that phase.
+        if ship.phase is not Phase.JUMP:
+            records.leave_behind(mailbox, parting, now)
+    if due := records.catch_up(mailbox, system_id, now):
+        events.schedule(universe, RecordsDue(captain_id), min(due, now + LEG))
+    knowledge.forget_superseded(mailbox, system_id, now)
     for letter in letters_awaiting(captain.address):
         _await(universe, letter, system_id)
     for letter in letters_aboard(captain.address):
-        _dispatch(universe, letter, system_id)
+        if not records.holding(captain_id, letter.written):
+            _dispatch(universe, letter, system_id)
+
+
+@events.on_event(RecordsDue)
+def _look_for_records(universe: Universe, event: RecordsDue) -> None:
+    collect(universe, event.subject)
 
 
 def leave_beacon(universe: Universe, captain_id: int) -> None:
-    """Take on what the beacon holds. Call it as a captain is about to leave a system."""
+    """Take on what the beacon holds. Call it as a captain sets out, even from empty space."""
     collect(universe, captain_id)
-    if (system_id := knowledge.whereabouts(captain_id)) is not None:
-        mailbox = Mailbox.get_by_id(captain_id)
-        mailbox.beacons = (*mailbox.beacons, (system_id, universe.now))
+    mailbox, ship = Mailbox.get_by_id(captain_id), _ship_of(captain_id)
+    if ship.system_id is not None:
+        mailbox.beacons = (*mailbox.beacons, (ship.system_id, universe.now))
+    mailbox.left = (Parting(ship.system_id, ship.position, universe.now),)
     for letter in letters_awaiting(Party(Role.CAPTAIN, captain_id).address):
         _await(universe, letter, None)

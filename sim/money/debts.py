@@ -11,17 +11,28 @@ SURCHARGE_PERCENT = 25
 """So that credit is never the cheaper way."""
 
 
+def with_surcharge(amount: Credits) -> Credits:
+    return amount + ceil_div(amount * SURCHARGE_PERCENT, 100)
+
+
+def advance(universe: Universe, ship: Ship, amount: Credits, memo: str) -> None:
+    """The caller spends it at once."""
+    journal.post(universe, ship, Account.DEFERRED, Kind.FINANCING, with_surcharge(amount), memo)
+    journal.post(universe, ship, Account.LIQUID, Kind.FINANCING, amount, memo)
+
+
 def debt_for(ship: Ship, price: Credits) -> Credits:
     """What would be owed for the part of a ship's expense that cannot be paid now."""
-    shortfall = max(0, price - journal.funds_for(ship).available(Kind.RESCUE))
-    return shortfall + ceil_div(shortfall * SURCHARGE_PERCENT, 100)
+    return with_surcharge(_shortfall(ship, price))
+
+
+def _shortfall(ship: Ship, price: Credits) -> Credits:
+    return max(0, price - journal.funds_for(ship).available(Kind.RESCUE))
 
 
 def cover(universe: Universe, ship: Ship, price: Credits, memo: str) -> None:
-    """Advance what is lacking for an expense. The caller spends it at once."""
-    shortfall = max(0, price - journal.funds_for(ship).available(Kind.RESCUE))
-    journal.post(universe, ship, Account.DEFERRED, Kind.FINANCING, debt_for(ship, price), memo)
-    journal.post(universe, ship, Account.LIQUID, Kind.FINANCING, shortfall, memo)
+    """Advance what is lacking for an expense."""
+    advance(universe, ship, _shortfall(ship, price), memo)
 
 
 def pay(universe: Universe, ship: Ship, charge: Charge, memo: str) -> None:

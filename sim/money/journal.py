@@ -55,10 +55,16 @@ class Funds(Struct, frozen=True):
             return False
         return True
 
+    def defers(self, charge: Charge) -> bool:
+        """House rule: brokerage beyond the cash is all owed, or the penniless could never earn."""
+        return charge.kind is Kind.BROKERAGE and charge.amount_credits > self.liquid
+
     def after(self, charge: Charge) -> "Funds":
         amount = charge.amount_credits
         assert amount >= 0
         available = self.available(charge.kind)
+        if self.defers(charge):
+            return self
         if amount > available:
             raise InsufficientFunds(charge.kind, amount, available, amount - available)
         drawn = min(amount, available - self.liquid)
@@ -78,6 +84,7 @@ def funds_for(ship: Ship) -> Funds:
 
 def pay(universe: Universe, ship: Ship, charge: Charge, memo: str) -> None:
     before = funds_for(ship)
+    assert not before.defers(charge)
     after = before.after(charge)
     kind = charge.kind
     if drawn := before.restricted - after.restricted:

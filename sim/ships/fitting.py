@@ -55,6 +55,11 @@ def hold_room(ship: Ship) -> Millitons:
     return fitting(ship).cargo_millitons - cargo_aboard(ship) - kept
 
 
+def passengers_aboard(ship: Ship) -> int:
+    asleep = (t for t in obligations(ship) if t.loaded and t.passage is Passage.LOW)
+    return int(ship.passengers + sum(task.passengers for task in asleep))
+
+
 def crew_quartered(ship: Ship) -> int:
     """Those who are ashore keep their places."""
     return sum(p.strength for p in people_of(ship.captain_id) if p.ship_id == ship.id)

@@ -46,15 +46,18 @@ class Berths:
         served = self._attention // _ATTENTION[passage] if passage in _ATTENTION else 10**9
         return max(0, min(self.free[POOLS[passage]], served))
 
+    def check_staff(self, passage: Passage) -> None:
+        if passage in STAFF and STAFF[passage] not in self._skills:
+            raise NoStaff(STAFF[passage].title())
+
     def take(self, passage: Passage, count: int) -> None:
         self.free[POOLS[passage]] -= count
         self._attention -= _ATTENTION.get(passage, 0) * count
 
     def book(self, parties: Iterable[tuple[Passage, int]]) -> None:
         for passage, count in parties:
-            if count and passage in STAFF and STAFF[passage] not in self._skills:
-                raise NoStaff(STAFF[passage].title())
-            if count and count > self.room_for(passage):
-                raise NoBerths(passage, self.room_for(passage))
             if count:
+                self.check_staff(passage)
+                if count > self.room_for(passage):
+                    raise NoBerths(passage, self.room_for(passage))
                 self.take(passage, count)

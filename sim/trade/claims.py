@@ -3,7 +3,7 @@
 from models.money import Account, Kind
 from models.people import people_aboard
 from models.ships import Ship
-from models.trade import OBLIGED, Task, TaskState, tasks_under
+from models.trade import OBLIGED, Task, TaskState, awards_of, tasks_under
 from sim.core.facts import Notice, Refusal
 from sim.core.resolution import Throw, throw
 from sim.core.units import Credits, Seconds
@@ -109,7 +109,11 @@ def _decide(universe: Universe, envelope: Envelope, filing: TaskClaim) -> None:
     office, captain = envelope.addressee, envelope.sender
     if (office.role, captain.role) != (Role.OFFICE, Role.CAPTAIN):
         return
-    won = offers.is_open(universe, office.id, filing.issued, filing.offer)
+    withdrawn = any(
+        award.captain_id == captain.id
+        for award in awards_of(office.id, filing.issued, filing.offer)
+    )
+    won = not withdrawn and offers.is_open(universe, office.id, filing.issued, filing.offer)
     if won:
         tasks.record_award(universe, office.id, filing.issued, filing.offer, captain.id)
     post.send(universe, office, captain, office.id, (TaskAward if won else Decline)(filing.offer))
@@ -117,10 +121,13 @@ def _decide(universe: Universe, envelope: Envelope, filing: TaskClaim) -> None:
 
 @on_mail(Withdrawal)
 def _reopen(universe: Universe, envelope: Envelope, filing: Withdrawal) -> None:
-    for task in tasks_under(envelope.sender.id, filing.offer)[:1]:
-        if envelope.addressee == Party(Role.OFFICE, task.origin_id) and (
-            award := tasks.award_of(task)
-        ):
+    office, captain = envelope.addressee, envelope.sender
+    for task in tasks_under(captain.id, filing.offer)[:1]:
+        if (office, captain.role) == (Party(Role.OFFICE, task.origin_id), Role.CAPTAIN):
+            # From one mailbag it may be read before the claim, which must then find it on record.
+            award = tasks.award_of(task) or tasks.record_award(
+                universe, office.id, task.issued, task.offer, captain.id
+            )
             award.released = universe.now
 
 
@@ -139,7 +146,7 @@ def _accept(universe: Universe, envelope: Envelope, award: TaskAward) -> None:
         for task in won:
             task.state = TaskState.AWARDED
         notify(universe, won[0].captain_id, TaskWon(award.offer, envelope.sender.name))
-        custody.load_awarded(universe, tasks.ship_of(won[0]))
+        custody.attend(universe, won[0])
 
 
 @on_mail(Decline)

@@ -4,20 +4,22 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from models.money import Kind
-from models.people import people_aboard
-from models.ships import CargoLot, Ship
+from models.people import Captain, people_aboard
+from models.ships import CargoLot, Phase, Ship
 from models.trade import CARRIAGE, SOURCING, Passage, Task, TaskKind, TaskState
+from sim.core import events
 from sim.core.facts import Notice, Refusal
 from sim.core.resolution import Difficulty, throw
 from sim.core.units import Credits, Millitons, Seconds
 from sim.core.universe import Universe
-from sim.money import journal
+from sim.money import debts, journal
 from sim.money.journal import Charge
 from sim.people.duty import NobodyFit, best_of
 from sim.players.notices import notify, record_roll
 from sim.ships import berth
 from sim.ships.fitting import obligations
 from sim.trade import cargo, settlement, tasks
+from sim.trade.berths import Berths, NoStaff
 from sim.trade.commodities import COMMODITIES
 from sim.trade.offers import Offer
 from sim.worlds import atlas
@@ -48,6 +50,15 @@ class NothingToDeliver(Refusal):
     task: str
 
 
+class NothingToLoad(Refusal):
+    task: str
+
+
+class CannotBoard(Notice):
+    task: str
+    skill: str
+
+
 class Delivered(Notice):
     system: str
     cargo_millitons: Millitons
@@ -69,21 +80,28 @@ class DidNotWake(Notice):
     passengers: int
 
 
+def brokerage_debt(ship: Ship, fees: Sequence[Credits]) -> Credits:
+    """What a load's brokerage would leave owed: nothing, if the cash covers it."""
+    deferred = journal.funds_for(ship).defers(Charge(Kind.BROKERAGE, sum(fees)))
+    return sum(map(debts.with_surcharge, fees)) if deferred else 0
+
+
 def load(universe: Universe, ship: Ship, offers: Sequence[Offer]) -> None:
     """Claim offers at their own office, which awards them at once, and take on what they carry."""
+    on_credit = bool(brokerage_debt(ship, [offer.brokerage for offer in offers]))
     for offer in offers:
         assert offer.origin_id == berth.docked_at(ship).id
         tasks.record_award(universe, offer.origin_id, offer.issued, offer.code, ship.captain_id)
         for task in tasks.enter(universe, ship, offer, TaskState.AWARDED):
             if task.kind in CARRIAGE:
-                take_aboard(universe, ship, task)
+                take_aboard(universe, ship, task, on_credit)
 
 
-def check_loading(ship: Ship, task: Task) -> None:
+def check_loading(universe: Universe, ship: Ship, task: Task) -> None:
     if task.kind not in CARRIAGE:
-        raise NothingToDeliver(task.code)
+        raise NothingToLoad(task.code)
     check_at_origin(ship, task)
-    journal.funds_for(ship).after(Charge(Kind.BROKERAGE, task.brokerage))
+    Berths(universe, ship).check_staff(task.passage)
 
 
 def check_at_origin(ship: Ship, task: Task) -> None:
@@ -91,7 +109,9 @@ def check_at_origin(ship: Ship, task: Task) -> None:
         raise NotAtOrigin(task.code, atlas.system(task.origin_id).name)
 
 
-def take_aboard(universe: Universe, ship: Ship, task: Task) -> None:
+def take_aboard(universe: Universe, ship: Ship, task: Task, on_credit: bool = False) -> None:
+    if on_credit or brokerage_debt(ship, [task.brokerage]):
+        debts.advance(universe, ship, task.brokerage, task.code)
     journal.pay(universe, ship, Charge(Kind.BROKERAGE, task.brokerage), task.code)
     task.state, task.loaded = TaskState.ABOARD, True
     if task.kind is TaskKind.FREIGHT:
@@ -109,13 +129,29 @@ def take_aboard(universe: Universe, ship: Ship, task: Task) -> None:
 
 
 def load_awarded(universe: Universe, ship: Ship) -> None:
-    """Whatever waits for the ship at this berth, if its brokerage can be paid."""
+    """Whatever waits for the ship at this berth."""
     for task in obligations(ship):
-        with suppress(Refusal):
-            if task.state is TaskState.AWARDED:
-                check_loading(ship, task)
+        waiting = task.state is TaskState.AWARDED and task.kind in CARRIAGE
+        if waiting and task.origin_id == ship.system_id:
+            try:
+                check_loading(universe, ship, task)
+            except NoStaff as lack:
+                notify(universe, ship.captain_id, CannotBoard(task.code, lack.skill))
+            else:
                 take_aboard(universe, ship, task)
                 notify(universe, ship.captain_id, Loaded(task.code))
+
+
+def attend(universe: Universe, task: Task) -> None:
+    """Load or deliver for a ship already at its berth. One left elsewhere has had no word."""
+    ship = tasks.ship_of(task)
+    if ship.phase is Phase.DOCKED and Captain.get_by_id(ship.captain_id).ship_id == ship.id:
+        deliver(universe, ship)
+
+
+@events.on_event(tasks.DeliveryOpens)
+def _open(universe: Universe, event: tasks.DeliveryOpens) -> None:
+    attend(universe, Task.get_by_id(event.subject))
 
 
 def goods_for(ship: Ship, task: Task) -> list[CargoLot]:

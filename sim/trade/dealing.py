@@ -24,6 +24,7 @@ from sim.worlds.profiles import Profile
 
 ONE_DIFFICULTY = 2
 TRADE_CODE = "trade code"
+MOST_LOTS = 100
 
 
 class AlreadyQuoted(Refusal):
@@ -51,11 +52,20 @@ class HoldTooSmall(Refusal):
     room_millitons: Millitons
 
 
+class TooManyLots(Refusal):
+    most: int
+
+
 class Quoted(Notice):
     lead: str
     goods: str
     ton_credits: Credits
     percent: int
+    least_credits: Credits
+    q1_credits: Credits
+    median_credits: Credits
+    q3_credits: Credits
+    most_credits: Credits
 
 
 class SupplierQuoted(Quoted):
@@ -123,7 +133,8 @@ def _conclude(universe: Universe, ship: Ship, actor: str, task: Throw, talks: Ne
     )
     lead.percent = outcome.purchase_percent_of_catalog if buying else outcome.sale_percent_of_basis
     quote = lead.code, GOODS[lead.commodity].name, ton_price(ship, lead) or 0, lead.percent
-    notify(universe, ship.captain_id, SupplierQuoted(*quote) if buying else BuyerQuoted(*quote))
+    notice = SupplierQuoted if buying else BuyerQuoted
+    notify(universe, ship.captain_id, notice(*quote, *prices.five_numbers(lead.unit_price, buying)))
 
 
 def check_quoted(lead: Lead, side: Side | None = None) -> int:
@@ -168,11 +179,10 @@ def quote_purchase(
 ) -> Purchase:
     """By default, as much of the lot as the hold and the cash allow, in whole tons."""
     errands.check_market(universe, ship)
-    percent, room, funds = (
-        check_quoted(lead, Side.SUPPLIER),
-        hold_room(ship),
-        journal.funds_for(ship),
-    )
+    percent = check_quoted(lead, Side.SUPPLIER)
+    if len(cargo.own_lots(ship)) >= MOST_LOTS:
+        raise TooManyLots(MOST_LOTS)
+    room, funds = hold_room(ship), journal.funds_for(ship)
     amount = _amount(lead, lead.millitons, wanted)
     if wanted is None:
         ton = price_purchase(universe, ship, lead, percent, MILLITONS_PER_TON)

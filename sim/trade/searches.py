@@ -1,8 +1,9 @@
 """Finding suppliers and buyers. Rulebook: Markets and negotiation; Prohibited trade."""
 
 import enum
-from collections.abc import Iterator
-from itertools import count
+from bisect import bisect
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from msgspec import Struct
 
@@ -28,7 +29,8 @@ LEAD_CODE_LENGTH = 4
 UNIQUE_PRICE_PER_PIP: Credits = 25_000
 AUCTION_PORT = "A"
 _COMMON = [each for each in COMMODITIES.values() if each.common]
-_BY_D66 = {each.d66: each for each in GOODS.values() if each.d66}
+_TRADE = [each for each in GOODS.values() if each.d66]
+_MOST_LOT_DICE = max(each.lot_dice for each in _TRADE)
 
 
 class Method(enum.StrEnum):
@@ -174,20 +176,37 @@ def leads_here(ship: Ship, now: Seconds) -> list[Lead]:
     return [lead for lead in open_ if lead.side is Side.SUPPLIER or lead.lot in held]
 
 
-def _add_lead(universe: Universe, ship: Ship, dice: Dice, side: Side, **terms: int | str) -> Lead:
-    now, held = universe.now, leads_of(ship.captain_id)
+def _lead_codes(ship: Ship, now: Seconds, dice: Dice) -> Iterator[str]:
+    """Unused ones, which cannot be taken for row numbers. Expired leads are swept away first."""
+    held = leads_of(ship.captain_id)
+    taken = {lead.code for lead in held}
     for old in held:
         if old.expires <= now:
             old.delete_instance()
-    codes = (dice.code(LEAD_CODE_LENGTH) for _ in count())
-    taken = {lead.code for lead in held}
+    while True:
+        if (code := dice.code(LEAD_CODE_LENGTH)) not in taken and not code.isdecimal():
+            taken.add(code)
+            yield code
+
+
+def _add_lead(
+    universe: Universe,
+    ship: Ship,
+    code: str,
+    side: Side,
+    commodity: str,
+    unit_price: Credits,
+    amount: Millitons,
+) -> Lead:
     return Lead.create(
-        code=next(code for code in codes if code not in taken and not code.isdecimal()),
+        code=code,
         captain_id=ship.captain_id,
         system_id=ship.system_id,
         side=side,
-        expires=max((now // MONTH + 1) * MONTH, now + WEEK),
-        **terms,
+        commodity=commodity,
+        unit_price=unit_price,
+        millitons=amount,
+        expires=max((universe.now // MONTH + 1) * MONTH, universe.now + WEEK),
     )
 
 
@@ -200,30 +219,35 @@ def _lot_rule(goods: Commodity, port: Port) -> tuple[int, int]:
     return goods.lot_dice, goods.lot_tons_multiplier
 
 
-def _fitting_tons(goods: Commodity, port: Port, most: int, dice: Dice) -> int | None:
-    """The broker canvasses until a rolled lot fits, if any could."""
-    number, multiplier = _lot_rule(goods, port)
-    if number * multiplier > most:
-        return None
-    odds = {pips: chance for pips, chance in sum_odds(number).items() if pips * multiplier <= most}
-    ways = [pips for pips, chance in odds.items() for _ in range(round(chance * 6**number))]
-    return max(1, dice.pick(ways) * multiplier)
+def _fitting(
+    category: Sequence[Commodity], port: Port, most: int, lots: int, dice: Dice
+) -> list[tuple[Commodity, int]]:
+    """Goods and tons. The broker canvasses until a rolled lot fits, if any could.
+
+    Drawing once among the lots that fit has the same odds as rolling until one does.
+    """
+    fits, ways = [], []
+    for goods in category:
+        number, multiplier = _lot_rule(goods, port)
+        for pips, chance in sum_odds(number).items():
+            if pips * multiplier <= most:
+                fits.append((goods, max(1, pips * multiplier)))
+                ways.append(round(chance * 6**_MOST_LOT_DICE))
+    ends = list(accumulate(ways))
+    return [fits[bisect(ends, dice.below(ends[-1]))] for _ in range(lots if fits else 0)]
 
 
 def _stock(
-    universe: Universe, ship: Ship, method: Method, effect: int, dice: Dice
-) -> Iterator[Commodity]:
-    port, banned = berth.port_of(ship), _banned(ship)
-    if method is Method.PRIVATE:
-        yield from (dice.pick(banned) for _ in range(effect + 1))
-        return
+    universe: Universe, ship: Ship, search: SupplierSearch, effect: int, dice: Dice
+) -> list[tuple[Commodity, int]]:
+    port, banned, most = berth.port_of(ship), _banned(ship), search.most_tons
+    if search.method is Method.PRIVATE:
+        return _fitting(banned, port, most, effect + 1, dice)
     haul = next(row for row in _HAULS if row.effect_min is None or effect >= row.effect_min)
-    for _ in range(dice.roll(port.common_lots_dice) * haul.common_lots_multiplier):
-        yield dice.pick(_COMMON)
-    for _ in range(dice.roll(port.trade_lots_dice) * haul.trade_lots_multiplier):
-        goods = _BY_D66[dice.d66()]
-        if goods not in banned and (goods is not UNIQUE or universe.house_rules):
-            yield goods
+    common = dice.roll(port.common_lots_dice) * haul.common_lots_multiplier
+    trade = dice.roll(port.trade_lots_dice) * haul.trade_lots_multiplier
+    openly = [g for g in _TRADE if g not in banned and (g is not UNIQUE or universe.house_rules)]
+    return _fitting(_COMMON, port, most, common, dice) + _fitting(openly, port, most, trade, dice)
 
 
 def _meets_an_agent(universe: Universe, ship: Ship, method: Method, task: Throw) -> bool:
@@ -240,27 +264,16 @@ def _find_suppliers(
     record_roll(universe, ship.captain_id, "supplier_search", actor, task)
     if _meets_an_agent(universe, ship, search.method, task):
         return
-    dice, port, found = universe.dice("suppliers", ship.captain_id), berth.port_of(ship), 0
-    for goods in _stock(universe, ship, search.method, task.effect, dice):
-        if tons := _fitting_tons(goods, port, search.most_tons, dice):
-            price = goods.base_credits_per_ton or dice.roll(2) * UNIQUE_PRICE_PER_PIP
-            amount = tons * MILLITONS_PER_TON
-            _add_lead(
-                universe,
-                ship,
-                dice,
-                Side.SUPPLIER,
-                commodity=goods.id,
-                unit_price=price,
-                millitons=amount,
-            )
-            found += 1
-    here = berth.docked_at(ship).name
-    notify(
-        universe,
-        ship.captain_id,
-        SuppliersFound(found, here) if found else NobodyFound(Side.SUPPLIER, here),
-    )
+    dice, here = universe.dice("suppliers", ship.captain_id), berth.docked_at(ship).name
+    stock = _stock(universe, ship, search, task.effect, dice)
+    codes = _lead_codes(ship, universe.now, dice)
+    for goods, tons in stock:
+        price = goods.base_credits_per_ton or dice.roll(2) * UNIQUE_PRICE_PER_PIP
+        _add_lead(
+            universe, ship, next(codes), Side.SUPPLIER, goods.id, price, tons * MILLITONS_PER_TON
+        )
+    found = SuppliersFound(len(stock), here) if stock else NobodyFound(Side.SUPPLIER, here)
+    notify(universe, ship.captain_id, found)
 
 
 @errands.on_finish(BuyerSearch)
@@ -283,12 +296,9 @@ def _find_buyer(
 def _add_buyer(
     universe: Universe, ship: Ship, dice: Dice, lot: CargoLot, amount: Millitons
 ) -> None:
-    goods: dict[str, int | str] = {
-        "commodity": lot.commodity,
-        "unit_price": lot.unit_price,
-        "lot": lot.code,
-    }
-    lead = _add_lead(universe, ship, dice, Side.BUYER, millitons=amount, **goods)
+    code = next(_lead_codes(ship, universe.now, dice))
+    lead = _add_lead(universe, ship, code, Side.BUYER, lot.commodity, lot.unit_price, amount)
+    lead.lot = lot.code
     notify(universe, ship.captain_id, BuyerFound(lead.code, GOODS[lot.commodity].name, amount))
 
 

@@ -67,6 +67,10 @@ class DeadlinePasses(events.Event, frozen=True, tag="deadline_passes"):
     pass
 
 
+class DeliveryOpens(events.Event, frozen=True, tag="delivery_opens"):
+    """A later performance of a supply commitment can now be made."""
+
+
 def offers_tried(captain_id: int, now: Seconds) -> set[str]:
     """Of those that could still be open."""
     return {code for (code,) in offers_claimed(captain_id, now - CONTRACT_DAYS * DAY)}
@@ -131,14 +135,16 @@ def enter(universe: Universe, ship: Ship, offer: Offer, state: TaskState) -> lis
         )
         # Docking in the deadline's own second is on time.
         events.schedule(universe, DeadlinePasses(task.id), deadline + offer.grace + 1)
+        if task.opens > universe.now:
+            events.schedule(universe, DeliveryOpens(task.id), task.opens)
         tasks.append(task)
     return tasks
 
 
 def record_award(
     universe: Universe, origin_id: int, issued: int, code: str, captain_id: int
-) -> None:
-    Award.create(
+) -> Award:
+    return Award.create(
         origin_id=origin_id, issued=issued, offer=code, captain_id=captain_id, awarded=universe.now
     )
 
@@ -162,6 +168,7 @@ def close(universe: Universe, task: Task, state: TaskState) -> None:
     """End the obligation. Its collateral comes back, unless that waits on payment or is lost."""
     task.state, ship = state, ship_of(task)
     events.cancel(DeadlinePasses, task.id)
+    events.cancel(DeliveryOpens, task.id)
     if state not in (TaskState.DELIVERED, TaskState.DEFAULTED):
         release_collateral(universe, task)
     if task.loaded and ship.phase is Phase.DOCKED:

@@ -6,6 +6,7 @@ nothing is stored for an envelope on its way. `spread` looks forward from a disp
 """
 
 import heapq
+from bisect import bisect_right
 from collections.abc import Container, Iterator
 from typing import NamedTuple, TypeAlias
 
@@ -17,7 +18,7 @@ Horizon: TypeAlias = dict[int, Seconds]
 """For each origin, the latest dispatch that has arrived."""
 Contact: TypeAlias = tuple[int, Seconds]
 """A system's beacon, as it stood at some time."""
-_NEVER = -(2**62)
+_NEVER, _FOR_EVER = -(2**62), 2**62
 
 
 class Timetable(NamedTuple):
@@ -31,7 +32,8 @@ def spread(
     origin_id: int, dispatched: Seconds, known: Timetable | None = None
 ) -> Iterator[tuple[Seconds, int, Hop | None]]:
     """Each system that a dispatch reaches, soonest first, with the hop that brings it."""
-    outward = network().outward
+    # To know that a system has services is to know that someone has been there.
+    outward = network().outward if known is None or origin_id in known.systems else {}
     best = {origin_id: dispatched}
     queue: list[tuple[Seconds, int, int, Hop | None]] = [(dispatched, origin_id, 0, None)]
     while queue:
@@ -40,14 +42,15 @@ def spread(
             continue
         yield time, system_id, hop
         for link in outward.get(system_id, ()):
-            onward = link.destination_id
-            if onward in best and best[onward] <= time:
+            soonest = best.get(onward := link.destination_id, _FOR_EVER)
+            # Only a player can cross in less than a leg.
+            if soonest <= (time if link.rows else time + LEG):
                 continue
             if known is None:
                 hop = link.first_to_arrive(time)
             else:
                 hop = link.sailing(time, known.gaps) if onward in known.systems else None
-            if hop and (onward not in best or hop.arrives < best[onward]):
+            if hop and hop.arrives < soonest:
                 best[onward] = hop.arrives
                 heapq.heappush(queue, (hop.arrives, onward, system_id, hop))
 
@@ -94,20 +97,44 @@ def arrival_by(origin_id: int, destination_id: int, dispatched: Seconds, by: Sec
 
 def horizon(contacts: tuple[Contact, ...], since: Seconds) -> Horizon:
     """What has reached any of these beacons, of the dispatches from `since` on."""
-    return _horizon(contacts, since, network().version)
+    return _horizon(contacts, since, bags_landed(contacts)) if contacts else {}
 
 
-@derived(256)
+def bags_landed(contacts: tuple[Contact, ...]) -> int:
+    """The past never changes, but another bag can land in the second of a contact."""
+    inward = network().inward
+    links = ((link, time) for system_id, time in contacts for link in inward.get(system_id, ()))
+    return sum(bisect_right(link.arrivals, time) for link, time in links if link.rows)
+
+
+@derived(256, lasting=True)
+def _checkpoint(earlier: tuple[Contact, ...], system_id: int, since: Seconds) -> Horizon:
+    """The latest horizon worked out at a place, so that the next carrier costs only its news."""
+    return {}
+
+
+@derived(256, lasting=True)
 def _horizon(contacts: tuple[Contact, ...], since: Seconds, _: int) -> Horizon:
-    inward, marks = network().inward, dict(sorted(contacts))
-    queue = sorted((-time, system_id) for system_id, time in marks.items())
+    *earlier, (here, until) = contacts
+    checkpoint = _checkpoint(tuple(earlier), here, since)
+    if checkpoint.get(here, _NEVER) > until:
+        return _advanced({}, contacts, since)
+    checkpoint |= (marks := _advanced(dict(checkpoint), contacts, since))
+    return marks
+
+
+def _advanced(marks: Horizon, contacts: tuple[Contact, ...], since: Seconds) -> Horizon:
+    inward = network().inward
+    for system_id, time in contacts:
+        marks[system_id] = max(time, marks.get(system_id, _NEVER))
+    queue = sorted((-time, system_id) for system_id, time in contacts)
     while queue:
         negated, place = heapq.heappop(queue)
         if (time := -negated) < marks[place]:
             continue
         for link in inward.get(place, ()):
             mark = marks.get(link.origin_id, _NEVER)
-            if mark >= time:
+            if mark >= (time if link.rows else time - LEG):
                 continue
             departs = link.last_to_arrive(time)
             if departs is not None and departs > mark and departs >= since:
@@ -116,12 +143,12 @@ def _horizon(contacts: tuple[Contact, ...], since: Seconds, _: int) -> Horizon:
     return marks
 
 
-def last_landing(system_id: int, now: Seconds) -> Seconds:
+def last_landing(system_id: int, by: Seconds) -> Seconds:
     """A place hears nothing from outside between one carrier and the next."""
     latest = _NEVER
     for link in network().inward.get(system_id, ()):
-        if link.line and (departs := link.line.last_departure(now - LEG)) is not None:
+        if link.line and (departs := link.line.last_departure(by - LEG)) is not None:
             latest = max(latest, departs + LEG)
-        if link.arrivals:
-            latest = max(latest, link.arrivals[-1])
+        if flown := bisect_right(link.arrivals, by):
+            latest = max(latest, link.arrivals[flown - 1])
     return latest

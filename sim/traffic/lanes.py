@@ -78,10 +78,10 @@ def daily_departures(profile: Profile) -> float:
     return math.floor(round(rate * 100, 6)) / 100
 
 
-def daily_flows(origin_id: int) -> list[tuple[Lane, float]]:
+def daily_flows(origin_id: int, as_of: Seconds) -> list[tuple[Lane, float]]:
     """A system's departures, shared among its lanes."""
     origin = atlas.system(origin_id).profile
-    lanes = lanes_from(origin_id)
+    lanes = lanes_from(origin_id, as_of)
     weights = [_draw(origin, lane) for lane in lanes]
     share = daily_departures(origin) / (sum(weights) or 1)
     return [(lane, weight * share) for lane, weight in zip(lanes, weights, strict=True)]

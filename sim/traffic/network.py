@@ -34,6 +34,7 @@ class Line(Struct, frozen=True):
     first: Seconds
     period: Seconds
     vessels: int
+    opens: Seconds
 
     def vessel_number(self, departure: Seconds) -> int:
         return (departure - self.first) // self.period % self.vessels
@@ -134,8 +135,9 @@ class Network:
             self._link(home_id, away_id),
             self._link(away_id, home_id),
         )
-        out.line = Line(id, home_id, away_id, opens + phase, period, vessels)
-        back.line = Line(id, away_id, home_id, opens + phase + LEG + STOPOVER, period, vessels)
+        terms = period, vessels, opens
+        out.line = Line(id, home_id, away_id, opens + phase, *terms)
+        back.line = Line(id, away_id, home_id, opens + phase + LEG + STOPOVER, *terms)
 
     def add_gap(self, gap: Gap) -> None:
         self.version += 1

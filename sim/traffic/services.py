@@ -14,7 +14,7 @@ from models.traffic import Loss, Passage, Service
 from sim.core.units import DAY, HOUR, MONTH, Seconds, ceil_div
 from sim.core.universe import Universe
 from sim.ships.names import vessel_name
-from sim.traffic.lanes import LANE_PARSECS, daily_flows
+from sim.traffic.lanes import LANE_PARSECS, MOST_HOPS, daily_flows
 from sim.traffic.network import LEG, STOPOVER, Gap, Line, network
 from sim.worlds import atlas
 
@@ -40,10 +40,11 @@ class Sighting(Struct, frozen=True):
 def open_services(universe: Universe, system_ids: Iterable[int], opens: Seconds) -> None:
     """Serve every link of newly visited systems, as busily as the traffic that crosses it."""
     flows: dict[tuple[int, int], float] = defaultdict(float)
-    links = set()
+    # A volume that allowed for a later visit elsewhere would betray it.
+    links, as_of = set(), atlas.era(universe.now - MOST_HOPS * LEG)
     for system_id in system_ids:
         links |= {_link(system_id, other) for other, _ in atlas.neighbours(system_id, LANE_PARSECS)}
-        for lane, daily in daily_flows(system_id):
+        for lane, daily in daily_flows(system_id, as_of):
             for ends in pairwise(lane.stops):
                 flows[_link(*ends)] += daily
     for ends in sorted(links):

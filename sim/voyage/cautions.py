@@ -65,6 +65,10 @@ class AbandonsErrand(Caution):
     work: str
 
 
+class BrokerageOnCredit(Caution):
+    debt_credits: Credits
+
+
 class ReplacesItems(Caution):
     items: int
 
@@ -247,6 +251,8 @@ def _of_jump(before: Reckoning, step: Jump, after: Reckoning) -> Iterator[Cautio
 def about_tasks(
     ship: Ship, offers: Sequence[Offer], steps: Sequence[StepQuote]
 ) -> Iterator[tuple[int | None, Caution]]:
+    if debt := custody.brokerage_debt(ship, [offer.brokerage for offer in offers]):
+        yield None, BrokerageOnCredit(debt)
     dockings = {q.step.system_id: q for q in reversed(steps) if isinstance(q.step, Dock)}
     holds = [q for q in steps if isinstance(q.step, Checkpoint)]
     freight: list[Task | Offer] = [*custody.tasks_aboard(ship), *offers]

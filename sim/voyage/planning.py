@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from models.flight import Side, Station
 from models.money import Kind
 from models.ships import FlightPlan, Ship
-from models.trade import Passage
+from models.trade import Passage, Task, TaskState
 from sim.charting import known
 from sim.core.facts import Refusal
 from sim.core.units import Millitons, Seconds
@@ -25,7 +25,7 @@ from sim.ships import damage
 from sim.trade import custody
 from sim.trade.offers import Offer
 from sim.trade.tasks import default_cost
-from sim.voyage import cautions
+from sim.voyage import cautions, rounds
 from sim.voyage.filed import filed
 from sim.voyage.items import Crossing, Item, Leg, Scoop, Stop, Supply, Void
 from sim.voyage.layout import ENOUGH
@@ -171,6 +171,10 @@ class Planner:
                     return route
         raise NoRoute(system.name, self.present.spec.jump)
 
+    def seconds_to_leave(self, system: Entry) -> float:
+        """From its berth to its Jump locus, with any fuel that must be refined or fetched."""
+        return self._search(self._start).seconds_to_leave(system)
+
     def route_to_fuel(self) -> Route | None:
         """To the nearest other port that sells it."""
         searches = (self._search(self._start, margins).routes() for margins in (True, False))
@@ -219,34 +223,45 @@ class Planner:
         assert body
         return key_of(body)
 
-    def items_for_tasks(self) -> list[Item]:
-        """Call wherever freight aboard is due: losing least to deadlines, then soonest done."""
-        tasks = sorted(custody.tasks_aboard(self.ship), key=lambda task: task.deadline)
-        if not tasks:
+    def items_for_tasks(self, hopeful: bool = True) -> list[Item]:
+        """Collect and deliver all carriage: losing least to deadlines, then soonest done.
+
+        Unless `hopeful`, a claim with no answer yet is followed only as far as its origin.
+        """
+        awaited = rounds.awaited(self.ship)
+        tasks = custody.tasks_aboard(self.ship)
+        tasks += [task for task in awaited if hopeful or task.state is TaskState.AWARDED]
+        if not (calls := rounds.calls_for(awaited, tasks)):
             raise NoTasksAboard
-        stops = [self.present.charted(id) for id in dict.fromkeys(t.destination_id for t in tasks)]
-        seconds = {(0, stop.id): self._seconds_from(None, stop) for stop in stops}
-        if len(stops) <= MOST_ORDERED_STOPS:
-            seconds |= {(a.id, b.id): self._seconds_from(a, b) for a, b in permutations(stops, 2)}
+        stops = {call.system_id: self.present.charted(call.system_id) for call in calls}
+        seconds = {(0, id): self._seconds_from(None, stop) for id, stop in stops.items()}
+        if len(calls) <= MOST_ORDERED_STOPS:
+            pairs = permutations(stops.values(), 2)
+            seconds |= {(a.id, b.id): self._seconds_from(a, b) for a, b in pairs}
+            due = [(task, rounds.delivery_of(task)) for task in tasks]
 
-            def outcome(order: Sequence[Entry]) -> tuple[bool, int, float]:
-                ids = [stop.id for stop in order]
-                times = accumulate(seconds[leg] for leg in pairwise([0, *ids]))
-                docks = {id: self.outset.now + time for id, time in zip(ids, times, strict=True)}
-                late = (t for t in tasks if docks[t.destination_id] > t.deadline)
-                loss = sum(t.payment + default_cost(t) for t in late)
-                return math.isinf(docks[ids[-1]]), loss, docks[ids[-1]]
+            def outcome(order: Sequence[rounds.Call]) -> tuple[bool, int, float]:
+                legs = pairwise([0, *(call.system_id for call in order)])
+                times = accumulate(seconds[a, b] if a != b else 0 for a, b in legs)
+                docks = {c: self.outset.now + time for c, time in zip(order, times, strict=True)}
+                loss = sum(t.payment + default_cost(t) for t, c in due if docks[c] > t.deadline)
+                return math.isinf(docks[order[-1]]), loss, docks[order[-1]]
 
-            stops = list(min(permutations(stops), key=outcome))
+            calls = list(min(rounds.possible_orders(calls), key=outcome))
         items: list[Item] = []
-        for stop in stops:
-            called = any(
-                isinstance(i, Leg) and (i.system_id, i.station) == (stop.id, PORT) for i in items
-            )
+        for call in calls:
+            ports = [i.system_id for i in items if isinstance(i, Leg) and i.station == PORT]
+            since = ports.index(call.after_id) if call.after_id in ports else 0
+            called = call.system_id in ports[since:]
             with suppress(AlreadyThere):
                 onward = Planner(self.ship, self.now, self.wishes, [*self.before, *items])
-                items += [] if called else onward.items_to(stop)
+                items += [] if called else onward.items_to(stops[call.system_id])
         return items
+
+    def uncollected(self) -> list[Task]:
+        """Carriage at this very berth that is not aboard, and that leaving would leave behind."""
+        here = self.ship.system_id if self.present.docked else None
+        return [task for task in rounds.awaited(self.ship) if task.origin_id == here]
 
     def _seconds_from(self, origin: Entry | None, stop: Entry) -> float:
         """Infinite if there is no route, as from a port without fuel, which must come last."""
@@ -280,13 +295,18 @@ class Planner:
         return self._quote((*self.before, *untaped), offers)
 
     def _quote(self, route: tuple[Item, ...], offers: Sequence[Offer]) -> VoyageQuote:
-        boarding = sum(offer.passengers for offer in offers if offer.passage is not Passage.LOW)
+        # Food for those who board on the way is counted from the start.
+        calls = {item.system_id for item in route if isinstance(item, Leg)}
+        met = (task for task in rounds.awaited(self.ship) if task.origin_id in calls)
+        parties: list[Offer | Task] = [*offers, *met]
+        boarding = sum(party.passengers for party in parties if party.passage is not Passage.LOW)
         if (key := (route, boarding)) not in self._voyages:
             present = self.present.copy()
             present.souls += boarding
             self._voyages[key] = Voyage(present, route, amends=self.plan.due is not None)
         quote = self._voyages[key].quote(offers)
-        return replace(quote, found=(*quote.found, *((None, c) for c in self._losses(route))))
+        found = *quote.found, *rounds.warnings(self.ship, quote.steps)
+        return replace(quote, found=(*found, *((None, c) for c in self._losses(route))))
 
     def _losses(self, route: Sequence[Item]) -> Iterator[cautions.Caution]:
         """What filing would sweep away, apart from a flight that it plainly redirects."""

@@ -21,7 +21,7 @@ from sim.ships import stores
 from sim.ships.stores import Grade
 from sim.trade import custody
 from sim.trade.offers import Offer
-from sim.voyage import cautions, pilot
+from sim.voyage import cautions, pilot, rounds
 from sim.voyage.cautions import Caution, Numbered, StepQuote
 from sim.voyage.filed import Line, filed, step_in_hand
 from sim.voyage.items import Item, Leg, Process, Supply, Void
@@ -121,13 +121,15 @@ class VoyageQuote(Struct, frozen=True):
 
     @property
     def worst_late_chance(self) -> float:
-        """Of the freight, aboard or offered, that the plan delivers."""
+        """Of the freight, aboard, offered or to be collected, that the plan delivers."""
         docks = {q.step.system_id: q.after for q in self.steps[::-1] if isinstance(q.step, Dock)}
         freight = [(t.destination_id, t.deadline) for t in custody.tasks_aboard(self.start.ship)]
         freight += [(offer.destination_id, offer.deadline) for offer in self.offers]
-        return max(
-            (self.late_chance(due, docks[to]) for to, due in freight if to in docks), default=0
-        )
+        chances = [self.late_chance(due, docks[to]) for to, due in freight if to in docks]
+        for task in rounds.awaited(self.start.ship):
+            if docking := rounds.docking_for(task, self.steps):
+                chances.append(self.late_chance(task.deadline, docking.after))
+        return max(chances, default=0)
 
     @property
     def payment(self) -> Credits:

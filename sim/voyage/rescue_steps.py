@@ -19,6 +19,7 @@ from sim.people.traits import person_names
 from sim.players.notices import notify
 from sim.ships import berth, consumption, stores
 from sim.ships.fitting import fitting
+from sim.trade import cargo, errands
 from sim.voyage.reckoning import Reckoning
 from sim.voyage.space_steps import name_of
 from sim.voyage.step import Step, Then
@@ -42,6 +43,11 @@ class HelpCame(Notice):
     help: str
 
 
+class PartsOnLien(Notice):
+    ship: str
+    added_credits: Credits
+
+
 class CameHome(Notice):
     lost: str
     ship: str
@@ -63,6 +69,7 @@ class AwaitHelp(Step, frozen=True, tag="await_help"):
     """For destination assistance, only the mean of its 1D6 weeks."""
     destination_id: int | None = None
     duties: tuple[str, ...] = ()
+    lien: Credits = 0
 
     def reckon_rest(self, reckoning: Reckoning, plan: FlightPlan) -> None:
         reckoning.now = reckoning.due
@@ -73,8 +80,13 @@ class AwaitHelp(Step, frozen=True, tag="await_help"):
         if ship.phase is Phase.DOCKED:
             fee = berth.berthing_due(ship, universe.now)
             debts.pay(universe, ship, Charge(Kind.BERTHING, fee), name_of(ship.system_id))
+            errands.abandon(ship.captain_id)
         debts.pay(universe, ship, Charge(Kind.RESCUE, self.price), self.help)
+        if self.lien:
+            abandonment.add_to_lien(universe, ship, self.lien)
+            notify(universe, ship.captain_id, PartsOnLien(ship.name, self.lien))
         if self.destination_id not in (None, ship.system_id):
+            cargo.collect_tariffs(universe, ship)
             # It leaves the beacon now, or it would bring news faster than a Jump.
             post.leave_beacon(universe, ship.captain_id)
             day.leave_behind(universe, ship)

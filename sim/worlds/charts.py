@@ -23,7 +23,7 @@ from models.worlds import (
     soundings_of,
     systems_charted_by,
 )
-from sim.core.cache import derived, forget_derived
+from sim.core.cache import derived
 from sim.core.units import Position, Seconds
 from sim.worlds import atlas
 from sim.worlds.catalogue import CATALOGUE
@@ -35,6 +35,7 @@ from sim.worlds.seeds import Floats, Ints
 UNSURVEYED = Approaches(100_000_000, None)
 """What a planner allows for a contact: a world deep in its star's zone, and no fuel."""
 NO_PORT = port_of_class("X", False)
+_MOST_HELD = 256
 
 
 class Entry(Struct, frozen=True, gc=False):
@@ -73,6 +74,11 @@ class Chart:
     def __init__(self, entries: dict[int, Entry]) -> None:
         self.entries = entries
         self._links: dict[int, tuple[Ints, Ints, Floats]] = {}
+
+    def with_entries(self, entries: Iterable[Entry]) -> "Chart":
+        """In order of id, so that ties fall alike however a chart was put together."""
+        merged = self.entries | {entry.id: entry for entry in entries}
+        return Chart({system_id: merged[system_id] for system_id in sorted(merged)})
 
     @cached_property
     def by_name(self) -> dict[str, Entry]:
@@ -128,23 +134,45 @@ class Chart:
         return zip(found, distances[own].tolist(), strict=True)
 
 
-@derived()
+@derived(1, lasting=True)
 def _public() -> Chart:
     return Chart({row[0]: entry_of(row, False) for row in published_systems()})
 
 
-@derived(256)
+@derived(1, lasting=True)
+def _held() -> dict[int, Chart]:
+    """By captain, the latest used last. A survey redraws only its own captain's."""
+    return {}
+
+
 def own_chart(captain_id: int) -> Chart:
-    own = {row[0]: entry_of(row, row[-1]) for row in systems_charted_by(captain_id)}
-    return Chart(_public().entries | own) if own else _public()
+    held = _held()
+    if (chart := held.pop(captain_id, None)) is None:
+        own = [entry_of(row, row[-1]) for row in systems_charted_by(captain_id)]
+        chart = _public().with_entries(own) if own else _public()
+    held[captain_id] = chart
+    if len(held) > _MOST_HELD:
+        del held[next(iter(held))]
+    return chart
 
 
-@derived()
+def load_entry(system_id: int, surveyed: bool) -> Entry:
+    s = System.get_by_id(system_id)
+    row = s.id, s.name, s.x_pc, s.y_pc, s.z_pc, s.starport, s.population, s.locus_km, s.source_km
+    return entry_of(row, surveyed)
+
+
 def own_entry(captain_id: int, system_id: int) -> Entry:
     """One system that the captain is known to have charted, without loading the rest."""
-    s, own = System.get_by_id(system_id), chart_entry(captain_id, system_id)
-    row = s.id, s.name, s.x_pc, s.y_pc, s.z_pc, s.starport, s.population, s.locus_km, s.source_km
-    return entry_of(row, bool(own and own.surveyed))
+    if (chart := _held().get(captain_id)) and system_id in chart.entries:
+        return chart.entries[system_id]
+    own = chart_entry(captain_id, system_id)
+    return load_entry(system_id, bool(own and own.surveyed))
+
+
+def _redraw(captain_id: int, entries: Iterable[Entry]) -> None:
+    if chart := _held().get(captain_id):
+        _held()[captain_id] = chart.with_entries(entries)
 
 
 def is_on_own_chart(captain_id: int, system_id: int) -> bool:
@@ -174,7 +202,7 @@ def observe(captain_id: int, position: Position, system_id: int | None, now: Sec
         ("captain_id", "system_id", "surveyed", "time"),
         ((captain_id, each, False, now) for each in new),
     )
-    forget_derived()
+    _redraw(captain_id, (load_entry(each, surveyed=False) for each in new))
     return len(new)
 
 
@@ -184,4 +212,4 @@ def add_survey(captain_id: int, system_id: int, now: Seconds) -> None:
         captain_id=captain_id, system_id=system_id, surveyed=True, time=now
     )
     own.surveyed, own.time = True, now
-    forget_derived()
+    _redraw(captain_id, [load_entry(system_id, surveyed=True)])

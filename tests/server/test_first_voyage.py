@@ -35,6 +35,8 @@ def test_freight_is_paid_only_when_a_carrier_brings_the_remittance(server):
     server.admin("advance", "10d")
     away = server.run("ada", "status")
     assert (away["system"], away["phase"]) == (best["destination"], "docked")
+    (bag,) = (e for e in server.run("ada", "journal --all")["entries"] if e["kind"] == "mail")
+    cash += bag["amount_credits"]
     assert (away["cash_credits"], away["pending_credits"]) == (cash, best["payment_credits"])
 
     # The filing rides one carrier for a week, and the remittance another.

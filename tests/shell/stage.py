@@ -24,6 +24,7 @@ from sim.ships.upkeep import Neglect
 from sim.trade import custody
 from sim.trade.offers import open_offers
 from tests.shell import stage_trade, stage_wounds
+from tests.support import stranding
 
 NEAR = "Alpha Centauri A"
 WIDE_NAME = "星の船" * 10
@@ -178,6 +179,23 @@ def on_watch(game):
     game.advance(5 * DAY)
 
 
+def written_to(game):
+    """One letter from bo, read or not as the example likes."""
+    docked(game)
+    game.enlist("bo")
+    game.run("mail send ada See you at Ross 154 --yes", "bo")
+    return {"K7M2QXDA": game.run("mail list --preview")["messages"][0]["id"]}
+
+
+def explorer(game):
+    """Back at Sol from a settled system that nobody else has seen."""
+    docked(game)
+    found = stranding.settled_contact(game)
+    stranding.put(game, found.id)
+    stranding.put(game, "Sol")
+    return {"Drusador": found.name}
+
+
 two_stops = after(f"plan add {NEAR}", "plan add Luhman 16 A")
 mined = miner("mine --days 2 --yes", "wait")
 two_ships = rich(*_BUY_PETREL)
@@ -217,6 +235,10 @@ SET_UPS = {
     "ship commission": rich(),
     "ship sell": two_ships,
     "warrants": penniless(2),
+    **dict.fromkeys(("export", "mail list", "mail read", "mail reply", "trace"), written_to),
+    "mail sent": after("mail send ada A note to myself --yes"),
+    "radio": after("example:radio send"),
+    **dict.fromkeys(("surveys", "surveys claim", "surveys publish", "surveys share"), explorer),
     "yard cancel": after("refit --yes"),
     "fuel buy": ship_with(refined=10_000),
     "keys remove": after("example:keys add"),
@@ -239,8 +261,11 @@ class Case(NamedTuple):
     def set_up(self, game):
         """Make the example's situation, and return the line to type."""
         usual = next(s for situation, s in SITUATIONS.items() if situation in self.command.when)
+        return self.line(SET_UPS.get(self.name, usual)(game) or {})
+
+    def line(self, words):
         line = self.command.example
-        for word, real in (SET_UPS.get(self.name, usual)(game) or {}).items():
+        for word, real in words.items():
             line = line.replace(word, str(real))
         return line
 

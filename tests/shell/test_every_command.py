@@ -13,12 +13,16 @@ from shell.screen.figures import Calendar
 from shell.session.replies import DONE, REFUSED
 from shell.syntax import parser
 from shell.syntax.declaration import Situation, command
+from shell.syntax.kinds import Unpaged
 from sim.players import accounts, retries
 from tests.shell import stage
 from tests.shell.stage import CASES, check_fits, every, rows_written, screen
 from tests.support.game import caller
 
-KEEP_A_MARK = {"work", "digest", "crew market", "ship market"}
+KEEP_A_MARK = {
+    *("work", "digest", "market", "crew market", "ship market"),
+    *("mail list", "mail read", "mail sent", "news"),
+}
 """Reads that store a listing or a read mark, unless previewed or sent with a read-only key."""
 MOVE_THE_CLOCK = {"wait", "admin advance"}
 
@@ -157,7 +161,8 @@ def test_help_describes_every_argument_and_result(case, new_game):
 def test_a_list_exports_the_rows_of_its_json(case, new_game):
     game = new_game()
     line = case.set_up(game)
-    listed = game.run(line, case.player)[case.command.result.rows_field]
+    unpaged = "".join(f" {p.option}" for p in case.command.parameters if isinstance(p.kind, Unpaged))
+    listed = game.run(line + unpaged, case.player)[case.command.result.rows_field]
     header, *lines = game.screen(f"{line} --csv", case.player)
 
     assert len(lines) == len(listed)

@@ -41,8 +41,9 @@ def test_help_leads_to_a_commands_relatives(game):
 
 
 def test_help_gives_ranges_choices_and_defaults(game):
-    risk = game.run("help work")["commands"][0]["arguments"][1]
-    assert (risk["name"], risk["range"], risk["default"]) == ("risk", [0, 99], 2)
+    arguments = game.run("help work")["commands"][0]["arguments"]
+    risk = next(each for each in arguments if each["name"] == "risk")
+    assert (risk["range"], risk["default"]) == ([0, 99], 2)
     grade = game.run("help fuel buy")["commands"][0]["arguments"][0]
     assert grade["choices"] == ["refined", "unrefined"]
 

@@ -128,13 +128,14 @@ def test_a_rows_identifier_needs_no_listing(game):
 
 
 def test_a_row_of_an_empty_listing_is_not_called_changed(game):
-    assert game.run("work --max 1")["options"] == []
+    assert game.run("work --max 1 --passengers 0")["options"] == []
     error = game.refused("take 1")
     assert (error["code"], error["command"]) == ("empty_listing", "work")
 
 
 def test_lots_are_taken_by_their_codes(game):
-    first, second = (lot["id"] for lot in game.run(f"offers {NEAR}")["offers"][-2:])
+    freight = game.run(f"offers {NEAR} --where kind=freight")["offers"]
+    first, second = (lot["id"] for lot in freight[-2:])
     for typed in (f"{first} {second}", f"{first.lower()}, {second},{first}"):
         voyage = game.run(f"take {typed} --preview")
         assert [lot["id"] for lot in voyage["offers"]] == [first, second]
@@ -165,7 +166,6 @@ def test_no_width_hides_the_terms_of_freight(game, columns):
     for lot in game.run(f"offers {NEAR}")["offers"]:
         terms = lots.partition(lot["id"])[2]
         assert f"(day {lot['deadline_at'] // DAY})" in terms
-        assert f"{lot['brokerage_credits']:,}" in terms
         assert f"{lot['penalty_credits'] + lot['liability_credits']:,}" in terms
     work, options = shown("work"), game.run("work")["options"]
     assert "Late" in work and "Misjump" in work and work.count("%") == 2 * len(options)

@@ -9,7 +9,7 @@ from models import database
         ("UPDATE ledger SET liquid = liquid + 1", "balance_differs"),
         ("UPDATE journal_entry SET amount = amount + 1 WHERE number = 3", "journal_broken"),
         ("DELETE FROM journal_entry WHERE number = 2", "journal_broken"),
-        ("UPDATE task SET state = 'paid'", "income_differs"),
+        ("UPDATE task SET state = 'paid', earned = payment", "income_differs"),
         ("UPDATE cargo_lot SET millitons = 10 * millitons", "over_capacity"),
         ("UPDATE ship SET unrefined = 1", "over_capacity"),
         ("UPDATE ship SET souls = 9", "headcount_differs"),

@@ -17,8 +17,8 @@ from shell.session.requests import Suggest
 from shell.syntax.declaration import command
 from sim.core.units import DAY, HOUR, MONTH, WEEK
 from sim.ships import consumption, wear
-from sim.ships.fitting import cargo_aboard, fitting
-from sim.trade.custody import tasks_aboard
+from sim.ships.fitting import cargo_aboard, fitting, free_berths, hold_room, obligations
+from sim.trade.cargo import own_lots
 from tests.sim.estate.support import NEAR, fleet, ledger
 from tests.support.game import acknowledging, caller
 
@@ -26,8 +26,8 @@ CAREERS = "trader", "privateer", "navy"
 SEEDS = range(int(os.environ.get("CEPHEUS_WALKS", "9")))
 DEATHS = {"died", "captain_died", "team_loss"}
 # The only kinds of posting that may raise a balance.
-TIME_MAY_ADD = {"task_income", "salary", "allowance", "release"}
-ORDERS_MAY_ADD = {"ship_sale", "financing", "allowance", "receipt", "hold", "release"}
+TIME_MAY_ADD = {"task_income", "salary", "allowance", "release", "mail", "financing"}
+ORDERS_MAY_ADD = {"ship_sale", "cargo_sale", "financing", "allowance", "receipt", "hold", "release"}
 LINES = """
     accounts pay | accounts repay {credits} {ship} | accounts forge {credits} | crew pay
     fuel buy | fuel buy unrefined {tons} | fuel buy refined {tons} | provisions buy
@@ -42,6 +42,15 @@ LINES = """
 """
 IN_PORT = [line.strip() for row in LINES.strip().splitlines() for line in row.split("|")]
 VOYAGES = ["go {system}", "take {work}"] * 3
+TRADES = """
+    market search | market search --private | market buyers {lot} | market buyers {lot} --online
+    haggle {lead} | haggle {lead} | buy {quote} | buy {quote} {tons} | sell {quote}
+    sell {quote} {tons} | market reject {quote} | cargo dump {lot} {tons} | cargo permit {lot}
+    claim {contract} | claim {contract} | claim {remote} | tasks cancel {task} | tasks load {task}
+    tasks return {task} | tasks default {task} | tasks deliver {task} | tasks dispute {task} No
+    go {system} | take {work} | go --tasks
+"""
+TRADING = [line.strip() for row in TRADES.strip().splitlines() for line in row.split("|")]
 
 
 def _overhaul(data):
@@ -58,7 +67,11 @@ def _purchase(data):
 
 
 def _departure(data):
-    return -sum(charge["amount_credits"] for charge in data["charges_now"])
+    """Collateral is only reserved, and brokerage may be had on credit."""
+    kept = {"hold"}
+    if any(caution["code"] == "brokerage_on_credit" for caution in data["cautions"]):
+        kept.add("brokerage")
+    return -sum(c["amount_credits"] for c in data["charges_now"] if c["kind"] not in kept)
 
 
 PREVIEWED = {
@@ -69,9 +82,20 @@ PREVIEWED = {
     **dict.fromkeys(("refit", "replace"), _overhaul),
     **dict.fromkeys(("go", "take"), _departure),
     "ship sell": _disposal,
+    "buy": lambda data: -data["total_credits"],
+    "sell": lambda data: data["proceeds_credits"],
+    "tasks default": lambda data: -data["amount_credits"],
     "repair": lambda data: -data["berthing_credits"],
 }
 """What a preview says that a command does to cash, restricted credit and reserves together."""
+BY_THE_JOURNAL = {
+    **dict.fromkeys(("go", "take"), ("tariff",)),
+    **dict.fromkeys(("claim", "tasks load"), ("brokerage", "financing")),
+    "cargo permit": ("permit",),
+    "sell": ("repayment",),
+    "tasks dispute": ("task_penalty",),
+}
+"""What else it may do to them, by the dice or under terms that were shown earlier."""
 
 
 class Count(NamedTuple):
@@ -84,6 +108,7 @@ class Count(NamedTuple):
     fuel: dict[int, int]
     provisions: dict[int, int]
     berths: dict[int, tuple]
+    goods: int
 
 
 class Walk:
@@ -109,6 +134,7 @@ class Walk:
             },
             provisions={s.id: consumption.provisions_at(s, game.now) for s in ships},
             berths={s.id: (s.phase, s.berthed_at) for s in ships},
+            goods=sum(lot.millitons for ship in ships for lot in own_lots(ship)),
         )
 
     def step(self):
@@ -159,7 +185,11 @@ class Walk:
         game, before = self.game, self.count()
         game.advance(seconds or self.random.choice((HOUR, DAY, 9 * DAY, 9 * DAY, 5 * WEEK)))
         after, codes = self.count(), game.codes()[before.notices :]
-        self.check_postings(before, after, TIME_MAY_ADD)
+        self.check_postings(before, after, TIME_MAY_ADD | self.refunds(before))
+        seized = (n.report.facts for n in game.notices[before.notices :])
+        seized = sum(f["cargo_millitons"] for f in seized if {"cargo_millitons", "fine_credits"} <= f.keys())
+        assert after.goods == before.goods - seized or "delivered" in codes
+        assert after.goods <= before.goods
         deaths = sum(code in DEATHS for code in codes)
         assert after.living == before.living - deaths
         assert after.serving == before.serving - deaths or "quit" in codes
@@ -169,12 +199,16 @@ class Walk:
                 assert after.fuel[ship_id] == before.fuel[ship_id]
         self.check_state()
 
+    def refunds(self, before):
+        return {"task_penalty"} if "dispute_won" in self.game.codes()[before.notices :] else set()
+
     def line(self, template):
         game, choose = self.game, self.random.choice
 
-        def listed(listing, rows, field):
-            found = game.envelope(listing).get("data", {}).get(rows)
-            return choose(found)[field] if found else 1
+        def listed(listing, rows, field, otherwise=None):
+            if found := game.envelope(listing).get("data", {}).get(rows):
+                return choose(found[-12:])[field]
+            return listed(otherwise, rows, field) if otherwise else 1
 
         words = {
             "credits": lambda: choose((1, 777, 50_000, 10**7)),
@@ -187,6 +221,12 @@ class Walk:
             "offer": lambda: listed("ship market", "ships", "id"),
             "candidate": lambda: listed("crew market", "candidates", "id"),
             "work": lambda: listed("work", "options", "number"),
+            "lot": lambda: listed("cargo --where owned=true", "lots", "id"),
+            "lead": lambda: listed("market --where side=buyer", "leads", "id", "market"),
+            "quote": lambda: listed("market --where ton_credits>0", "leads", "id"),
+            "contract": lambda: listed("offers --kind contracts", "offers", "id"),
+            "remote": lambda: listed(f'offers --from "{words["system"]()}"', "offers", "id"),
+            "task": lambda: listed("tasks --all", "tasks", "id"),
         }
         return template.format(**{k: w() for k, w in words.items() if f"{{{k}}}" in template})
 
@@ -208,17 +248,24 @@ class Walk:
         data = preview["data"]
         # A successor who starts at home finds the mail that was waiting there.
         mail = {"task_income"} if name == "captain succeed" else set()
-        self.check_postings(before, after, ORDERS_MAY_ADD | mail)
+        posted = self.check_postings(before, after, ORDERS_MAY_ADD | mail | self.refunds(before))
         if name in ("bankruptcy", "captain succeed"):
             self.check_new_start(name, data, before, after)
         else:
-            assert after.credits - before.credits == PREVIEWED.get(name, lambda _: 0)(data), line
+            besides = sum(posted[kind, False] for kind in BY_THE_JOURNAL.get(name, ()))
+            previewed = PREVIEWED.get(name, lambda _: 0)(data)
+            assert after.credits - before.credits == previewed + besides, line
+            sign = {"buy": 1, "sell": -1, "cargo dump": -1}.get(name, 0)
+            if "delivered" not in game.codes()[before.notices :] and name != "tasks deliver":
+                assert after.goods - before.goods == sign * data.get("cargo_millitons", 0), line
             if "cash_change_credits" in data:
                 assert after.cash - before.cash == data["cash_change_credits"], line
             self.check_people(name, data, before, after)
         if name not in ("go", "take"):
             self.check_stores(name, data, flagship, before, after)
         self.check_state()
+        if name in ("market search", "market buyers", "haggle") and self.random.random() < 0.8:
+            self.wait(6 * HOUR)
 
     def check_new_start(self, name, data, before, after):
         entries = self.game.journal()[before.entries :]
@@ -249,6 +296,8 @@ class Walk:
         totals = Counter()
         for row in latest_entries(1, None, None, None, after.entries - before.entries):
             _, _, account, kind, amount, *_ = row
+            if account == Account.DEFERRED:
+                continue
             lien = account == Account.PRINCIPAL
             totals[kind, lien] += amount
             assert amount < 0 or kind in may_add, row
@@ -257,11 +306,17 @@ class Walk:
         )
         assert totals["principal", False] == totals["principal", True]
         assert not any(totals[kind, False] for kind in ("hold", "release", "receipt"))
+        return totals
 
     def check_state(self):
         for ship in fleet(self.game):
             if ship.phase is Phase.DOCKED:
-                assert cargo_aboard(ship) == sum(task.millitons for task in tasks_aboard(ship))
+                carried = [task for task in obligations(ship) if task.loaded]
+                held = sum(each.millitons for each in (*carried, *own_lots(ship)))
+                awake = sum(task.passengers for task in carried if task.passage != "low")
+                assert (cargo_aboard(ship), ship.passengers) == (held, awake)
+                assert hold_room(ship) >= 0
+                assert not carried or min(free_berths(ship).values()) >= 0
         assert self.game.faults() == []
 
 
@@ -272,6 +327,14 @@ def test_nothing_is_made_or_lost_and_previews_are_exact(new_game, seed):
     for _ in range(200):
         walk.step()
     assert walk.done
+
+
+@pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 3])
+def test_nothing_is_made_or_lost_in_trade(new_game, seed):
+    walk = Walk(new_game(seed % 3 + 1), seed, TRADING * 4 + IN_PORT[::2])
+    for _ in range(300):
+        walk.step()
+    assert walk.done.keys() & {"buy", "claim"}
 
 
 @pytest.mark.parametrize("seed", range(4))

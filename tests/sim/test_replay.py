@@ -4,7 +4,7 @@ from models import database
 from sim.core.units import DAY
 
 # Keys never derive from the seed, and so neither do signatures.
-UNSEEDED = {"public_key", "wrapped_key", "signature"}
+UNSEEDED = {"signature"}
 
 
 def contents():

@@ -77,6 +77,16 @@ class Game:
     def close(self):
         self._stack.close()
 
+    def saved(self):
+        """The whole database, for `restore`."""
+        return database.database.connection().serialize()
+
+    def restore(self, saved):
+        self.close()
+        self.path.write_bytes(saved)
+        self.notices = []
+        self.open()
+
     def restart(self):
         self.close()
         self.open()

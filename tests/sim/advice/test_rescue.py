@@ -189,8 +189,7 @@ def worth(game):
     tank = consumption.tank_at(ship, game.now)
     aboard = tank.refined // 2 + tank.unrefined // 10
     aboard += stores.provisions_value(spec, consumption.provisions_at(ship, game.now))
-    hull = 0 if ship.title in ISSUED_TITLES else ship.price
-    hull -= abandonment.wreckage_price(ship)
+    hull = 0 if ship.title in ISSUED_TITLES else ship.price - abandonment.wreckage_price(ship)
     return books.liquid + books.restricted + aboard + hull - books.principal - books.deferred
 
 
@@ -321,6 +320,47 @@ def test_abandoning_a_used_ship_does_not_buy_equity_in_a_new_one(game):
     game.run("rescue call abandon --yes")
     game.run("wait docked")
     assert game.ship().price - game.ship().principal == equity
+
+
+@pytest.mark.parametrize("cash", [0, 10**7, 10**8])
+def test_destroyed_parts_are_paid_for_or_go_on_the_lien_with_a_quarter_added(game, cash):
+    game.set_ship(hits={"jump_drive": 3})
+    put(game, FAR)
+    game.set_cash(cash)
+    parts = abandonment.wreckage_price(game.ship())
+    others = 10_000 + 2 * abandonment.outfit_price(game.ship())
+    game.run("rescue call abandon --yes")
+    game.run("wait docked")
+    unpaid = parts - min(parts, max(0, cash - others))
+    assert parts > 10**7 and ledger(game).principal == DEBT - (-unpaid * 5 // 4)
+    assert ledger(game).deferred == (0 if cash else -(-others * 5 // 4))
+
+
+@pytest.mark.parametrize("career", CAREERS)
+def test_a_wrecked_drive_leaves_no_debt_that_outlasts_bankruptcy(new_game, career):
+    game = new_game()
+    game.enlist(options=f"--career {career}")
+    game.set_ship(hits={"jump_drive": 3})
+    beggar(game)
+    game.run("rescue call abandon --yes")
+    game.run("wait docked")
+    assert ledger(game).deferred < 10**6 and game.faults() == []
+    if career == "trader":
+        default(game)
+        advance = game.run("bankruptcy Bo --yes")["advance_credits"]
+        assert ledger(game).principal == DEBT + advance
+
+
+@pytest.mark.parametrize("cash", [0, 150, 5000])
+def test_a_rescued_captain_with_no_cash_can_load_freight_and_be_paid(game, cash):
+    dry(game)
+    hungry(game)
+    game.set_cash(cash)
+    follow_advice(game)
+    option = game.run("work --passengers 0")["options"][0]
+    type_in(game, f"take {option['number']}")
+    game.run("wait paid")
+    assert option["cargo_millitons"] > 50_000 and ledger(game).liquid > 50_000
 
 
 def test_no_news_reaches_a_ship_under_tow(game):

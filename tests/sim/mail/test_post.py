@@ -1,100 +1,113 @@
 """Rulebook: Light and carriage."""
 
-import msgspec
 import pytest
 
-from models.mail import Letter
-from sim.core.units import DAY
-from sim.mail import envelopes, post
-from sim.mail.envelopes import Message, Party, Role, on_mail
-from sim.traffic import carriage
+from models.mail import Mailbag
+from sim.core.units import DAY, WEEK
+from sim.mail import knowledge, post
+from sim.mail.envelopes import Party, Role
+from sim.traffic import carriage, services
 from sim.worlds import atlas
+from tests.sim.mail.notes import Note, heard
+from tests.support.carrying import depart, emerge, jump, system_id, times_of
+from tests.support.stranding import put
 
-ADA = Party(Role.CAPTAIN, 1)
-heard = []
-
-
-class Note(Message, frozen=True, tag="test-note"):
-    amount: int
-
-
-@on_mail(Note)
-def _hear(universe, envelope, note):
-    heard.append((universe.now, note.amount))
+ADA, EARTH = Party(Role.CAPTAIN, 1), Party(Role.OFFICE, atlas.SOL)
+NEAR = "Barnard's Star"
 
 
 @pytest.fixture
 def afar(game):
     """The office of a system that is one Jump from Sol."""
     heard.clear()
-    return Party(Role.OFFICE, atlas.neighbours(atlas.SOL, 2)[0][0])
+    return Party(Role.OFFICE, system_id(NEAR))
 
 
-def test_a_letter_acts_when_its_carrier_arrives_and_no_sooner(game, afar):
-    game.do(lambda universe: post.send(universe, afar, ADA, afar.id, Note(1)))
-    game.do(lambda universe: post.send(universe, ADA, afar, atlas.SOL, Note(2)))
-    game.advance(7 * DAY - 1)
-    assert heard == []
+def next_sailing(game):
+    return next(s for s in game.run("services")["sailings"] if s["destination"] == NEAR)
+
+
+def test_a_letter_acts_when_the_posted_carrier_arrives(game, afar):
+    game.do(lambda universe: post.send(universe, ADA, afar, atlas.SOL, Note(1)))
+    leaves = next_sailing(game)["departs_at"]
     game.advance(20 * DAY)
-    inward, outward = carriage.arrival(afar.id, atlas.SOL, 0), carriage.arrival(1, afar.id, 0)
-    assert sorted(heard) == sorted([(inward, 1), (outward, 2)])
+    assert heard == [(leaves + 7 * DAY, 1)]
 
 
 def test_nothing_reaches_a_ship_in_jump(game, afar):
     game.run("go barnard --yes")
     game.advance(2 * DAY)
-    there = game.run("status")["destination"]
-    office = next(i for i in atlas.visited_ids() if atlas.system(i).name == there)
-    game.do(lambda universe: post.send(universe, Party(Role.OFFICE, office), ADA, office, Note(1)))
+    game.do(lambda universe: post.send(universe, afar, ADA, afar.id, Note(1)))
     emerges = game.run("plan")["step_ends_at"]
     game.advance(10 * DAY)
     assert heard == [(emerges, 1)]
 
 
-def altered(letter, **changes):
-    envelope = msgspec.json.decode(letter.envelope) | changes
-    letter.envelope = msgspec.json.encode(envelope)
+def test_a_player_brings_the_mail_first_and_is_paid_once(game, afar):
+    island = Party(Role.OFFICE, system_id("Struve 2398 A"))
+    put(game, NEAR)
+    game.do(lambda universe: post.send(universe, afar, island, afar.id, Note(1)))
+    scheduled = carriage.arrival(afar.id, island.id, 0)
+    jump(game, island.id)
+    game.advance(10 * WEEK)
+
+    assert heard == [(6 * DAY, 1)] and scheduled >= 7 * DAY
+    (notice,) = (n.report.facts for n in game.notices if n.report.code == "bag_was_first")
+    assert [e["amount_credits"] for e in game.journal(kind="mail")] == [100 + notice["envelopes"]]
 
 
-@pytest.mark.parametrize(
-    "tamper",
-    [
-        lambda letter: altered(letter, body={"type": "test-note", "amount": 900}),
-        lambda letter: altered(letter, sender={"role": "office", "id": 1}),
-        lambda letter: setattr(letter, "signature", letter.signature[:-1] + b"?"),
-        lambda letter: setattr(letter, "envelope", b"\xff"),
-        lambda letter: setattr(letter, "origin_id", atlas.SOL),
-    ],
-)
-def test_an_altered_letter_is_never_acted_on(game, afar, tamper, caplog):
-    def send(universe):
-        tamper(envelopes.write(universe, afar, ADA, afar.id, Note(1)))
-        post.collect(universe, ADA.id)
-
-    game.do(send)
-    game.advance(29 * DAY)
-    assert heard == []
-    assert "rejected letter" in caplog.text
+@pytest.mark.parametrize("bags", ["on", "off"])
+def test_only_a_bag_gives_the_beacon_what_its_captain_knows(game, afar, bags):
+    game.run(f"mail carry {bags}")
+    game.advance(1)
+    jump(game, afar.id)
+    assert knowledge.view_of(1, game.now).has(atlas.SOL, 1)
+    assert knowledge.view_at(afar.id, game.now).has(atlas.SOL, 1) is (bags == "on")
+    assert len(game.journal(kind="mail")) == (bags == "on")
 
 
-def test_a_copy_or_a_misdirected_letter_is_never_acted_on(game, afar):
-    def deliver(universe):
-        letter = envelopes.write(universe, afar, ADA, afar.id, Note(1))
-        copy = Letter.create(**{k: v for k, v in letter.__data__.items() if k != "id"})
-        envelopes.receive(universe, copy, Party(Role.CAPTAIN, 2))
-        assert heard == []
-        envelopes.receive(universe, letter, ADA)
-        envelopes.receive(universe, copy, ADA)
+def test_a_bag_brought_back_to_its_own_beacon_pays_nothing(game):
+    jump(game, (1.0, 0.0, 0.0))
+    jump(game, atlas.SOL)
+    assert game.journal(kind="mail") == [] and Mailbag.find(game.ship().id) is None
 
-    game.do(deliver)
-    assert heard == [(0, 1)]
+
+def test_a_bag_crosses_empty_space(game, afar):
+    game.do(lambda universe: post.send(universe, EARTH, afar, atlas.SOL, Note(1)))
+    jump(game, (1.0, 0.0, 0.0), seconds=DAY)
+    jump(game, afar.id, seconds=DAY)
+    assert heard == [(2 * DAY, 1)]
+
+
+def test_what_a_lost_vessel_held_goes_by_the_next(game, afar):
+    game.do(lambda universe: post.send(universe, EARTH, afar, atlas.SOL, Note(1)))
+    sailing = next_sailing(game)
+    line = next(each for each in services.departures(atlas.SOL) if each.destination_id == afar.id)
+    game.advance_to(sailing["departs_at"] - 1)
+    game.do(lambda u: services.lose_vessel(u, line, sailing["departs_at"], atlas.SOL))
+    leaves = next_sailing(game)["departs_at"]
+    game.advance(30 * DAY)
+    assert leaves == sailing["departs_at"] + sailing["period_seconds"]
+    assert heard == [(leaves + 7 * DAY, 1)]
+
+
+def test_a_player_who_never_lands_delays_nothing(game, afar):
+    game.do(lambda universe: post.send(universe, EARTH, afar, atlas.SOL, Note(1)))
+    due = next_sailing(game)["arrives_at"]
+    depart(game, bound_for=afar.id)
+    game.advance(20 * DAY)
+    assert heard == [(due, 1)] and game.journal(kind="mail") == []
+    emerge(game, afar.id)
+    assert heard == [(due, 1)] and len(times_of(game, "bag_was_behind")) == 1
 
 
 def test_horizons_agree_with_the_quickest_carriage(game):
-    now, checked = 90 * DAY, 0
-    for place in atlas.visited_ids()[::4]:
-        for origin, mark in carriage.horizon(place, now).items():
-            assert carriage.arrival(origin, place, mark) <= now
-            assert carriage.arrival(origin, place, mark + 1) > now
-            checked += 1
+    checked = 0
+    # The later ones start from a checkpoint, and the last from before it.
+    for now in (90 * DAY, 91 * DAY, 99 * DAY, 95 * DAY):
+        for place in atlas.visited_ids()[::8]:
+            for origin, mark in carriage.horizon(((place, now),), 0).items():
+                assert carriage.arrival(origin, place, mark) <= now
+                assert carriage.arrival(origin, place, mark + 1) > now
+                checked += 1
     assert checked > 100

@@ -44,7 +44,7 @@ def test_routes_are_through_unless_preferred_otherwise_and_filed_plans_stand(gam
 
 
 def test_delivery_waits_for_the_watch_and_a_task_can_default_at_the_checkpoint(game):
-    voyage = game.run(f"take {NEAR} --authority hold --yes")
+    voyage = game.run(f"take {NEAR} --passengers 0 --authority hold --yes")
     assert cautions(voyage)["watch_needed"]["items"] == [1]
     assert game.run("wait")["at_checkpoint"]
     assert game.refused("wait docked")["reason"]["code"] == "awaits_watch"

@@ -158,7 +158,8 @@ class Flight:
         self.warned = {caution["code"] for caution in done["data"]["cautions"]}
         self.hits_at_filing = game.ship().hits
         self.hunger_warned |= "may_go_hungry" in self.warned
-        paid = -sum(entry["amount_credits"] for entry in game.journal()[entries:])
+        posted = (e for e in game.journal()[entries:] if e["account"] != "reserved")
+        paid = -sum(entry["amount_credits"] for entry in posted)
         assert paid == sum(charge["amount_credits"] for charge in done["data"]["charges_now"]), line
         if was[0] and (step.binding or self.item(index) == item):
             assert self.in_hand() == was, line
@@ -218,8 +219,8 @@ class Flight:
         for kind in "tape", "berthing":
             assert Counter(entry["time"] for entry in game.journal(kind=kind)) <= self.departures
         tasks = game.run("tasks --all")["tasks"]
-        handed = [n.report.facts for n in game.notices if n.report.code == "delivered"]
-        due = sum(task["payment_credits"] for task in tasks if task["delivered_at"])
+        handed = [n.report.facts for n in game.notices if n.report.code in ("delivered", "landed")]
+        due = sum(task["earned_credits"] for task in tasks if task["delivered_at"])
         assert sum(facts["payment_credits"] for facts in handed) == due
         for kind in "brokerage", "task_income":
             assert set(Counter(entry["memo"] for entry in game.journal(kind=kind)).values()) <= {1}

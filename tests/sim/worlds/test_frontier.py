@@ -19,7 +19,7 @@ from sim.worlds import atlas, charts, frontier
 from sim.worlds.catalogue import CATALOGUE
 from sim.worlds.names import system_names
 from tests.support.game import caller
-from tests.support.stranding import chart, put
+from tests.support.stranding import chart, put, settled_contact
 
 STARS = np.array([star.position_pc for star in CATALOGUE])
 FAR = (20.0, 15.0, -9.0)
@@ -111,14 +111,6 @@ def test_names_are_unique_and_pronounceable():
     assert all(syllables.fullmatch(name.lower()) for name in names)
 
 
-def contact_near_sol(game):
-    def suits(entry):
-        linked = atlas.near(entry.position_pc, 2)
-        return linked and not entry.surveyed and atlas.system(entry.id).profile.population
-
-    return next(filter(suits, chart(game).nearest_first((0, 0, 0))))
-
-
 def test_an_arrival_surveys_the_system_and_charts_six_parsecs(game):
     before = set(chart(game).entries)
     put(game, FAR)
@@ -133,18 +125,18 @@ def test_an_arrival_surveys_the_system_and_charts_six_parsecs(game):
 
 
 def test_traffic_opens_only_after_a_visit_and_the_past_stands(game):
-    contact = contact_near_sol(game)
+    contact = settled_contact(game)
     ports = [port for port, _ in atlas.near(contact.position_pc, 4)]
 
     def boards():
         return game.do(lambda universe: [open_offers(universe, port) for port in ports])
 
     game.advance(3 * DAY)
-    before, mail = boards(), [carriage.horizon(port, game.now) for port in ports]
-    assert departures(contact.id) == ()
+    before, mail = boards(), [carriage.horizon(((port, game.now),), 0) for port in ports]
+    assert departures(contact.id) == []
     assert all(line.destination_id != contact.id for port in ports for line in departures(port))
     put(game, contact.id)
-    assert (boards(), [carriage.horizon(port, game.now) for port in ports]) == (before, mail)
+    assert (boards(), [carriage.horizon(((port, game.now),), 0) for port in ports]) == (before, mail)
     assert min(line.first for line in departures(contact.id)) >= 3 * DAY + WEEK
     game.run("layup" if atlas.port(contact.id).has_berth else "status")
     game.advance(4 * WEEK - DAY)
@@ -165,7 +157,7 @@ def test_one_captains_chart_shows_to_no_other(game):
     game.enlist("bo")
     game.advance(DAY)
     secret = game.do(lambda u: frontier.resolve(u.secret, [FAR]) or atlas.within(FAR, 6)[0])
-    name, shared = atlas.system(secret).name, contact_near_sol(game)
+    name, shared = atlas.system(secret).name, settled_contact(game)
     asked = [(name, "20,15,-9"), (shared.name, "1,1,1")]
     before = [everything_seen(game, *each) for each in asked]
     for place in (FAR, secret, shared.id):
@@ -178,7 +170,7 @@ def test_one_captains_chart_shows_to_no_other(game):
 
 def test_a_service_to_an_uncharted_system_is_not_listed(game):
     game.enlist("bo")
-    secret = contact_near_sol(game)
+    secret = settled_contact(game)
     game.do(lambda _: setattr(System.get_by_id(secret.id), "published_at", None))
     forget_derived()
     put(game, secret.id, "bo")
@@ -188,7 +180,7 @@ def test_a_service_to_an_uncharted_system_is_not_listed(game):
 
 
 def test_a_contacts_profile_shows_nowhere_before_a_visit(game):
-    contact = contact_near_sol(game)
+    contact = settled_contact(game)
     before = everything_seen(game, contact.name, "1,1,1")
 
     def swap(_):

@@ -1,0 +1,108 @@
+"""Many notices in few lines: a day of voyages brings one for every lot and every leg."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from shell.screen.figures import Calendar, money, plural
+from shell.wording.notices import Weight
+from shell.wording.sentences import WEIGHTS, sentence
+from shell.wording.trade import load_text
+from sim.advice import routine
+from sim.core.facts import Facts, Report
+from sim.mail import mailbags
+from sim.trade import custody, settlement, tasks
+from sim.voyage import fuel_steps, port_steps, space_steps
+from sim.yards import repair
+
+MOST_NAMED = 4
+
+_Reports = Sequence[Report]
+"""The latest first."""
+
+
+class Line(NamedTuple):
+    weight: Weight
+    text: str
+    events: int
+
+
+def _total(reports: _Reports, fact: str) -> int:
+    return sum(report.facts.get(fact, 0) for report in reports)
+
+
+def _places(reports: _Reports, fact: str = "system") -> str:
+    *others, last = dict.fromkeys(report.facts[fact] for report in reversed(reports))
+    if len(others) >= MOST_NAMED:
+        return f"{len(others) + 1} ports"
+    return f"{', '.join(others)} and {last}" if others else str(last)
+
+
+def _paid(reports: _Reports) -> str:
+    amount = money(_total(reports, "amount_credits"))
+    return f"Paid {amount} for {plural(len(reports), 'task')}, from {_places(reports, 'office')}."
+
+
+def _delivered(reports: _Reports) -> str:
+    load = load_text(_total(reports, "cargo_millitons"), _total(reports, "passengers"))
+    pay = money(_total(reports, "payment_credits"))
+    return f"Delivered {load or 'nothing'} at {_places(reports)}, earning {pay} by mail."
+
+
+def _defaulted(reports: _Reports) -> str:
+    charged = money(_total(reports, "charged_credits"))
+    return (
+        f"{len(reports)} tasks for {_places(reports)} are in default. "
+        f"You were charged {charged}. See: tasks --all"
+    )
+
+
+def _did_not_wake(reports: _Reports) -> str:
+    return f"Of your low passengers, {_total(reports, 'passengers')} did not wake."
+
+
+def _loaded(reports: _Reports) -> str:
+    return f"{len(reports)} tasks that you had claimed came aboard."
+
+
+def _took_work(reports: _Reports) -> str:
+    latest, pay = reports[0].facts, money(_total(reports, "payment_credits"))
+    return (
+        f"{latest['ship']} took work for {_places(reports)}, paying {pay}. "
+        f"Voyages left: {latest['voyages']}."
+    )
+
+
+def _bags(reports: _Reports) -> str:
+    return f"{len(reports)} mailbags paid {money(_total(reports, 'amount_credits'))}."
+
+
+_FOLDS: dict[tuple[type[Facts], ...], Callable[[_Reports], str] | None] = {
+    (settlement.Paid,): _paid,
+    (custody.Delivered, custody.Landed): _delivered,
+    (tasks.Defaulted,): _defaulted,
+    (custody.DidNotWake,): _did_not_wake,
+    (custody.Loaded,): _loaded,
+    (routine.TookWork,): _took_work,
+    (mailbags.BagWasFirst, mailbags.BagWasBehind): _bags,
+    (repair.Repaired,): None,
+    (
+        *(space_steps.Jumped, space_steps.Emerged, space_steps.PlotFailed, port_steps.Docked),
+        *(fuel_steps.FuelTaken, fuel_steps.FuelRefined),
+    ): None,
+}
+"""None where the latest of them makes the others old news."""
+_GROUPS = {kind.code: kinds for kinds in _FOLDS for kind in kinds}
+
+
+def folded(reports: _Reports, calendar: Calendar) -> list[Line]:
+    """Each group stands where its first member stood."""
+    groups: dict[object, list[Report]] = {}
+    for index, report in enumerate(reports):
+        groups.setdefault(_GROUPS.get(report.code, index), []).append(report)
+    lines = []
+    for group in groups.values():
+        first = group[0]
+        fold = _FOLDS[_GROUPS[first.code]] if group[1:] else None
+        text = fold(group) if fold else sentence(first, calendar)
+        lines.append(Line(WEIGHTS[first.code], text, len(group)))
+    return lines

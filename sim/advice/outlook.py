@@ -1,0 +1,94 @@
+"""What a port usually has to load, judged by its class on the chart and never by its board."""
+
+from collections import Counter
+from itertools import product
+
+from msgspec import Struct
+
+from models.ships import Ship
+from models.trade import Passage, TaskKind
+from sim.core.dice import sum_odds
+from sim.core.tables import read_table
+from sim.core.units import MILLITONS_PER_TON, Credits, Millitons
+from sim.core.universe import Universe
+from sim.trade import offers
+from sim.trade.berths import Berths
+from sim.worlds.charts import Entry
+
+FRESH_POSTINGS = 2
+"""Of those on a board for one destination, how many are recent enough to deliver safely."""
+
+
+class _Volume(Struct):
+    starport: str
+    dice: int
+    tons_per_pip: int
+
+
+class _Travellers(Struct):
+    starport: str
+    passage: Passage
+    dice: int
+    sides: int
+    times: int
+    plus: int
+
+
+_VOLUMES = {row.starport: row for row in read_table(offers.__file__, "freight", _Volume)}
+_TRAVELLERS = read_table(offers.__file__, "passengers", _Travellers)
+_FREIGHT, _PASSAGE = offers.TERMS[TaskKind.FREIGHT], offers.TERMS[TaskKind.PASSAGE]
+
+
+class UsualLoad(Struct, frozen=True):
+    """For one hop."""
+
+    millitons: Millitons = 0
+    takings: Credits = 0
+    """Freight and fares, less brokerage."""
+
+
+def posts_carriage(system: Entry) -> bool:
+    return bool(system.inhabited and system.port and _VOLUMES[system.port.starport].dice)
+
+
+def usual_tons(starport: str, room_tons: int) -> float:
+    """The mean of what would fit. A posting too small for one lot is never made."""
+    volume, posted = _VOLUMES[starport], Counter[int]()
+    for pips, chance in sum_odds(volume.dice).items():
+        tons = pips * volume.tons_per_pip
+        posted[tons * (tons >= _FREIGHT.units_min)] += round(chance * 6**volume.dice)
+    total = 0
+    for (first, ways), (second, more_ways) in product(posted.items(), repeat=FRESH_POSTINGS):
+        total += min(room_tons, first + second) * ways * more_ways
+    return total / float(posted.total() ** FRESH_POSTINGS)
+
+
+class Outlook:
+    """For one ship, with the room and the berths that it has free now."""
+
+    def __init__(self, universe: Universe, ship: Ship, room: Millitons, passengers: int) -> None:
+        self._universe, self._ship, self._room, self._passengers = universe, ship, room, passengers
+        self._loads: dict[str, UsualLoad] = {}
+
+    def at(self, system: Entry) -> UsualLoad:
+        """Nothing is counted on at an unsurveyed system."""
+        if not system.port or not posts_carriage(system):
+            return UsualLoad()
+        if (starport := system.port.starport) not in self._loads:
+            tons = round(usual_tons(starport, self._room // MILLITONS_PER_TON))
+            a_ton = _FREIGHT.pay_per_unit_hop - sum(offers.BROKERAGE_PER_TON) // 2
+            takings = tons * a_ton + self._fares(starport)
+            self._loads[starport] = UsualLoad(tons * MILLITONS_PER_TON, takings)
+        return self._loads[starport]
+
+    def _fares(self, starport: str) -> Credits:
+        berths, most, fares = Berths(self._universe, self._ship), self._passengers, 0
+        parties = offers.MOST_PARTIES * (_PASSAGE.units_min + _PASSAGE.units_max) / 2
+        rows = (row for row in _TRAVELLERS if row.starport == starport)
+        for row in sorted(rows, key=lambda row: -offers.FARES[row.passage]):
+            if self._universe.house_rules or row.passage is Passage.MIDDLE:
+                mean = row.dice * (row.sides + 1) / 2 * row.times + row.plus
+                waiting = int(FRESH_POSTINGS * min(mean, parties))
+                berths.take(row.passage, count := min(waiting, most, berths.room_for(row.passage)))
+                most, fares = most - count, fares + count * offers.FARES[row.passage]
+        return fares

@@ -1,0 +1,55 @@
+"""Whether an offer could still be performed, by a rule of thumb that needs no route search."""
+
+import math
+from collections.abc import Iterable
+
+from models.ships import Ship
+from models.trade import CARRIAGE
+from sim.charting import known
+from sim.core.units import DAY, WEEK, Seconds
+from sim.ships.fitting import fitting
+from sim.trade.offers import Offer
+from sim.traffic import carriage
+from sim.traffic.lanes import LANE_PARSECS
+from sim.worlds import atlas
+
+QUICK_HOP: Seconds = WEEK + DAY
+"""A usual Jump, and the shortest flights out and in."""
+
+
+def _flight(ship: Ship, start_id: int, end_id: int, lane_hops: int = 0) -> Seconds:
+    """A lane is the shortest way only for a ship that cannot outjump the carriers."""
+    reach = max(1, fitting(ship).jump)
+    parsecs = math.dist(atlas.system(start_id).position_pc, atlas.system(end_id).position_pc)
+    return QUICK_HOP * max(math.ceil(parsecs / reach), lane_hops * (reach <= LANE_PARSECS))
+
+
+def _soonest(ship: Ship, offer: Offer, now: Seconds) -> tuple[Seconds, Seconds]:
+    """When a claim could be lodged, by mail or in person, and when the work could be done."""
+    here, origin, destination = ship.system_id, offer.origin_id, offer.destination_id
+    assert here is not None
+    onward = _flight(ship, origin, destination, offer.hops)
+    fetched = lodged = now + _flight(ship, here, origin)
+    delivered = fetched + onward
+    if here != origin:
+        timetable = known.timetable_of(ship.captain_id, now)
+        if (mailed := carriage.arrival(here, origin, now, timetable)) is not None:
+            lodged = min(fetched, mailed)
+            # Goods need not come from the origin, so the award can meet them at the destination.
+            awarded = carriage.arrival(origin, destination, mailed, timetable)
+            if offer.kind not in CARRIAGE and awarded is not None:
+                delivered = min(delivered, max(awarded, now + _flight(ship, here, destination)))
+    return lodged, delivered
+
+
+def too_late(ship: Ship, offers: Iterable[Offer], now: Seconds) -> list[str]:
+    """The codes of those that would close or default, even if claimed now and flown at once."""
+    times: dict[tuple[int, int, bool], tuple[Seconds, Seconds]] = {}
+    late = []
+    for offer in offers:
+        if (key := (offer.origin_id, offer.destination_id, offer.kind in CARRIAGE)) not in times:
+            times[key] = _soonest(ship, offer, now)
+        lodged, delivered = times[key]
+        if lodged >= offer.closes or delivered > offer.deadline + offer.grace:
+            late.append(offer.code)
+    return late

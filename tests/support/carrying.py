@@ -1,0 +1,52 @@
+"""Jumps of any length and time, with all that they do to the mail and nothing else."""
+
+from models.ships import Phase
+from sim.core.units import DAY
+from sim.flight import survey
+from sim.mail import mailbags, post
+from sim.ships import berth
+from sim.worlds import atlas
+
+
+def system_id(name):
+    return next(id for id in atlas.visited_ids() if atlas.system(id).name == name)
+
+
+def depart(game, player="ada", bound_for=None):
+    def jump(universe):
+        ship = game.ship(player)
+        mailbags.take(universe, ship, bound_for)
+        post.leave_beacon(universe, ship.captain_id)
+        ship.phase, ship.system_id = Phase.JUMP, None
+
+    game.do(jump)
+
+
+def emerge(game, where, player="ada"):
+    """`where` is the id of a system, or a position in empty space."""
+
+    def land(universe):
+        ship, void = game.ship(player), isinstance(where, tuple)
+        ship.system_id = None if void else where
+        ship.position = where if void else atlas.system(where).position_pc
+        survey.look_around(universe, ship)
+        if void:
+            return berth.set_phase(universe, ship, Phase.HOLDING)
+        mailbags.hand_over(universe, ship)
+        post.collect(universe, ship.captain_id)
+        return berth.dock(universe, ship)
+
+    game.do(land)
+
+
+def jump(game, where, player="ada", seconds=6 * DAY):
+    """By default it is quicker than any scheduled carrier."""
+    depart(game, player, None if isinstance(where, tuple) else where)
+    game.advance(seconds)
+    emerge(game, where, player)
+
+
+def times_of(game, code, player="ada"):
+    """When each notice of a kind came to a player."""
+    id = game.ship(player).captain_id
+    return [n.time for n in game.notices if (n.report.code, n.player_id) == (code, id)]
