@@ -253,7 +253,9 @@ def report(name: str, outcomes: dict[int, Outcome]) -> None:
         f"most {gains[-1]:.2f}"
     )
     print(f"  commands a year: {statistics.mean(year.commands for year in years):,.0f}")
-    seen = ((code, sum(code in y.notices for y in years)) for code in (*LOSSES, "installment_missed"))
+    seen = (
+        (code, sum(code in y.notices for y in years)) for code in (*LOSSES, "installment_missed")
+    )
     print(f"  years with: {_listed(seen)}")
     print(f"  refusals: {_listed(sum((y.refusals for y in years), Counter()).most_common())}")
     for seed, year in outcomes.items():

@@ -57,12 +57,12 @@ def test_a_command_that_does_not_apply_says_when_it_would(game):
 
 def test_a_next_step_is_suggested_until_the_first_voyage(new_game):
     game, line = new_game(), "register"
-    for expected in ("captain create", "work", "take 1"):
+    for expected in ("captain create", "work", "take 1 --then 3"):
         line = game.screen(f"{line} --yes")[-1].removeprefix("Next: ")
         assert line == expected
     assert "Next: work" in game.screen("status")
     game.run(f"{line} --yes")
-    game.run("wait docked")
+    game.advance(20 * DAY)
     assert "Next" not in text(game, "status")
 
 
@@ -119,10 +119,10 @@ def test_the_digest_puts_decisions_first_and_tells_each_thing_once(absence):
 
 @pytest.mark.parametrize("columns", [40, 80])
 def test_the_digest_fits_one_screen(absence, columns):
-    digest = absence.screen("digest", display=Display(columns, 16))
+    digest = absence.screen("digest", display=Display(columns, 10))
     assert "is holding" in " ".join(digest[:3])
     assert digest[-1].endswith("more events: events --since 0")
-    assert len(digest) <= 14
+    assert len(digest) <= 8
 
 
 def test_events_carry_on_from_a_cursor(absence):

@@ -42,6 +42,7 @@ def test_the_odds_of_profit_are_those_of_the_dice(game, goods, broker, cargomast
         assert market["trade_dm"] == dm
         assert market["profit_chance"] == pytest.approx(sum(gain > 0 for gain in gains) / 36)
         assert market["mean_profit_credits"] == pytest.approx(sum(gains) / 36, abs=0.51)
-        # EDU 9 is +1, with Broker or Computers 1. Prohibited goods are best sought online.
-        need = 10 - 2 if banned else 8 - 1 - max(broker, 1)
+        # EDU 9 is +1, with the captain's Broker or the navigator's Computers 2.
+        # Prohibited goods are best sought online.
+        need = 10 - 1 - 2 if banned else 8 - 1 - max(broker, 2)
         assert market["buyer_chance"] == pytest.approx(sum(roll >= need for roll in ROLLS) / 36)

@@ -1,8 +1,6 @@
 """Standing orders, carriage claimed by mail, and the digest of a day of both."""
 
-import pytest
 
-from shell.display import Display
 from sim.advice import work
 from sim.core.units import DAY, HOUR
 from sim.trade import offers

@@ -90,10 +90,16 @@ def test_rows_are_ranked_by_this_voyage_and_the_next(new_game, seed):
         assert option["onward_millitons"] == round(tons) * 1000
         # A hop takes 8 days and Cr25,000, and 2 to 6 days more where fuel must be fetched.
         net = option["net_credits"] + 3300 * tons - 25_000
+        lots = game.run(f"take {option['number']} --preview")["offers"]
+        at_stake = sum(
+            lot["payment_credits"] + lot["penalty_credits"] + lot["liability_credits"]
+            for lot in lots
+        )
         least, most = (7.5, 9.5) if port.sells_fuel else (8, 16)
         days = option["arrives_at"] / DAY
         rates.append(rate := option["outlook_per_day_credits"])
-        assert 0.95 * net / (days + most) < rate < net / (days + least)
+        worst = net - option["late_chance"] * at_stake
+        assert 0.95 * worst / (days + most) < rate < net / (days + least)
     assert rates == sorted(rates, reverse=True)
     assert options[0]["onward_millitons"] > 60_000
     assert not options[-1]["onward_millitons"]
@@ -109,7 +115,9 @@ def test_the_outlook_reads_no_other_port_s_board(game, monkeypatch):
 def test_the_usual_load_is_near_what_a_port_does_post(game):
     def fits(universe, origin, day):
         posted = (o for d in range(day, day + 6) for o in offers.carriage_on(universe, origin, d))
-        return min(HOLD_TONS, sum(o.tons for o in posted if o.destination_id == game.ship().system_id))
+        return min(
+            HOLD_TONS, sum(o.tons for o in posted if o.destination_id == game.ship().system_id)
+        )
 
     for name in (GOOD, POOR, BARREN):
         origin = chart(game).by_name[name].id
@@ -135,7 +143,7 @@ def test_the_next_step_is_a_day_of_voyages(game):
 
 def test_hidden_when_it_might_be_late(game):
     assert reasons(game)["Wolf 359"] == "too_late"
-    assert 0.02 < row(game, "Wolf 359", "--risk 99")["late_chance"]
+    assert row(game, "Wolf 359", "--risk 99")["late_chance"] > 0.02
 
 
 def test_hidden_when_nothing_fits(game):
@@ -269,7 +277,7 @@ def test_food_is_bought_for_those_who_are_awake(game):
     assert "buy_provisions" not in [step["step"] for step in steps]
     voyage = game.run(f"take {NEAR} --yes")
     assert "buy_provisions" in [step["step"] for step in voyage["steps"]]
-    awake = sum(o["passengers"] for o in voyage["offers"] if "low" not in o["load"])
+    awake = sum(o["passengers"] for o in voyage["offers"] if o["passage"] != "low")
     assert 0 < awake < voyage["passengers"]
     before = game.ship().provisions
     game.run("wait docked")
