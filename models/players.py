@@ -35,10 +35,21 @@ class Preferences(Struct, frozen=True, omit_defaults=True):
     aliases: Mapping[str, str] = {}
 
 
+class Sanction(Struct, frozen=True):
+    by: str
+    why: str
+
+
+class Sanctions(Struct, frozen=True, omit_defaults=True):
+    mute: Sanction | None = None
+    suspension: Sanction | None = None
+
+
 class Player(Row):
     name = TextField()
     folded_name = TextField(unique=True)
     preferences = PackedField(Preferences, default=Preferences())
+    sanctions = PackedField(Sanctions, default=Sanctions())
     notices = BigIntegerField(default=0)
     """The cursor of the latest notice."""
     notices_seen = BigIntegerField(default=0)
@@ -70,6 +81,17 @@ class Credential(NamedRow):
 
 class Invitation(NamedRow):
     """`id` is the digest of an unused code."""
+
+
+class Action(Row):
+    """Something that the operator or a sysop did."""
+
+    time = BigIntegerField()
+    unix_time = BigIntegerField()
+    actor = TextField()
+    action = TextField()
+    subject = TextField()
+    note = TextField()
 
 
 class NoticeRow(Row):
@@ -123,6 +145,16 @@ class RollRow(Row):
 @select_row
 def player_named(folded_name: str) -> Select[Player]:
     return Player.select().where(Player.folded_name == folded_name)
+
+
+@select_rows
+def all_players() -> Select[Player]:
+    return Player.select().order_by(Player.folded_name)
+
+
+@select_rows
+def latest_actions(most: int) -> Select[Action]:
+    return Action.select().order_by(Action.id.desc()).limit(most)
 
 
 @select_rows

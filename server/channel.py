@@ -70,6 +70,7 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         else:
             work = Batch(self._conversation, self).run_one(request)
         self._task = asyncio.create_task(self._serve(work))
+        self._conversation.open(self._end)
         # A channel that closes before the task starts would otherwise leave `work` unawaited.
         self._task.add_done_callback(lambda _: work.close())
 
@@ -83,9 +84,13 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         self._exit(status)
 
     async def stop(self, reason: str) -> None:
+        if self._task:
+            self._end(reason)
+            await self._channel.wait_closed()
+
+    def _end(self, reason: str) -> None:
         """Abandon the session, and leave the terminal as we found it."""
-        if self._task is None:
-            return
+        assert self._task
         self._task.cancel()
         if isinstance(self._input, Prompt):
             self._input.console.close()
@@ -93,7 +98,6 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         else:
             self.write_error(f"{reason}\n".encode())
         self._exit(CUT_OFF)
-        await self._channel.wait_closed()
 
     def _exit(self, status: int) -> None:
         self._input = None

@@ -8,7 +8,7 @@ from models.ships import FlightPlan, Phase, Ship
 from shell.syntax.declaration import Situation
 from sim.core.units import Seconds
 from sim.core.universe import Universe
-from sim.players import accounts
+from sim.players import accounts, moderation
 from sim.players.accounts import Caller, Registration
 
 _SITUATIONS = {Phase.DOCKED: Situation.DOCKED, Phase.HOLDING: Situation.HOLDING}
@@ -42,6 +42,7 @@ class Bridge:
         if self.credential is None:
             return
         self.player = Player.get_by_id(self.credential.player_id)
+        moderation.check_admitted(self.player)
         self.situation = Situation.NO_CAPTAIN
         if captain := Captain.find(self.player.id):
             self.captain, self.ship = captain, Ship.get_by_id(captain.ship_id)

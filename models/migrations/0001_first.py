@@ -35,6 +35,15 @@ class _Named(Model):
         without_rowid = True
 
 
+class Action(_Numbered):
+    time = BigIntegerField()
+    unix_time = BigIntegerField()
+    actor = TextField()
+    action = TextField()
+    subject = TextField()
+    note = TextField()
+
+
 class Attempts(_Named):
     count = BigIntegerField()
 
@@ -91,6 +100,7 @@ class Player(_Numbered):
     name = TextField()
     folded_name = TextField(unique=True)
     preferences = TextField()
+    sanctions = TextField()
     notices = BigIntegerField()
     notices_seen = BigIntegerField()
     retries = BigIntegerField()

@@ -17,6 +17,7 @@ from shell.syntax import misuse, parser
 from shell.syntax.matching import near_misses
 from shell.syntax.parser import Invocation, Token
 from sim.core.facts import Refusal
+from sim.players.moderation import Suspended
 
 SLICE = 32
 """Lines sent to the scheduler at once, so that a script cannot starve a person."""
@@ -120,7 +121,7 @@ class Batch:
         self._write(number, reply)
         if reply.refusal:
             self._status = max(self._status, reply.status)
-            self._stopped = not self._keep_going
+            self._stopped = not self._keep_going or reply.refusal.code == Suspended.code
         else:
             self._done += 1
 

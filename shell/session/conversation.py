@@ -14,12 +14,13 @@ from shell.session.replies import Reply, reply_to
 from shell.session.requests import Admit, Glance, Look, Run, table_for
 from shell.syntax.declaration import Again, Command
 from shell.syntax.parser import Invocation
-from shell.wording.sentences import worded
+from shell.wording.sentences import sentence, worded
 from sim.core.facts import Refusal
 from sim.core.scheduler import Finished, Outcome
 from sim.core.units import Seconds
 from sim.core.universe import Posted
 from sim.players.accounts import Caller
+from sim.players.moderation import Suspended
 
 Emit = Callable[[Reply], Awaitable[None]]
 Pause = Callable[[Awaitable[None], Seconds | None], Awaitable[None]]
@@ -55,6 +56,7 @@ class Conversation:
         self.table = table_for(caller)
         self.glance = Glance()
         self.on_stir: Callable[[Posted | None], None] | None = None
+        self._end: Callable[[str], None] | None = None
         self._door = door
         self._look = Look(caller)
         self._stirred = asyncio.Event()
@@ -64,9 +66,24 @@ class Conversation:
     def calendar(self) -> Calendar:
         return self.link.calendar(self.glance.preferences.timezone)
 
+    def open(self, end: Callable[[str], None]) -> None:
+        """`end` closes the channel, with a reason to show, if its player is suspended."""
+        self._end = end
+        self.link.sessions.add(self)
+
     def close(self) -> None:
-        self.on_stir = None
+        self.on_stir = self._end = None
+        self.link.sessions.discard(self)
         self._watch(None)
+
+    def suspended(self, player_id: int) -> None:
+        if self._watching in (None, player_id):
+            asked = self.link.send([self._look])
+            asked.add_done_callback(lambda _: self._end_if_suspended(asked.result().outcomes[0]))
+
+    def _end_if_suspended(self, looked: Outcome) -> None:
+        if self._end and looked.refusal and looked.refusal.code == Suspended.code:
+            self._end(sentence(looked.refusal))
 
     def stir(self, notice: Posted | None) -> None:
         self._stirred.set()
@@ -80,7 +97,9 @@ class Conversation:
         return Reply(self.link.now, refusal=refusal.report(), json=json)
 
     async def look(self) -> None:
-        self._take_glance((await self.link.ask(self._look)).answer)
+        looked = await self.link.ask(self._look)
+        self._take_glance(looked.answer)
+        self._end_if_suspended(looked)
 
     def look_later(self, then: Callable[[], None]) -> None:
         """Take a fresh glance without waiting for it."""
@@ -132,7 +151,7 @@ class Conversation:
             self._door.spend(command.name)
         if not command.wants_online:
             return call
-        await self.look()
+        self._take_glance((await self.link.ask(self._look)).answer)
         return replace(
             call, arguments=call.arguments | {"_online": tuple(self.link.online.values())}
         )

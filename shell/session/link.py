@@ -18,11 +18,15 @@ from sim.core.facts import Refusal
 from sim.core.scheduler import Committed, Finished, Job, Outcome, Scheduler, fault
 from sim.core.units import Seconds
 from sim.core.universe import Posted, Universe
+from sim.players.moderation import SuspensionImposed
 
 
 class Watcher(Protocol):
     def stir(self, notice: Posted | None) -> None:
         """Something has changed for the player: a notice, or another channel's command."""
+
+    def suspended(self, player_id: int) -> None:
+        """Some player has been suspended, who may be this one."""
 
 
 class Link:
@@ -33,6 +37,8 @@ class Link:
         self.now = universe.now
         """The latest time that is safely stored."""
         self.online: dict[int, str] = {}
+        self.sessions: set[Watcher] = set()
+        """Every open channel, whether or not its player is known yet."""
         self._real_now = time.time()
         self._loop = asyncio.get_running_loop()
         self.ended: asyncio.Future[None] = self._loop.create_future()
@@ -138,6 +144,10 @@ class Link:
         moved = committed.time > self.now
         self.now, self._real_now = committed.time, time.time()
         for notice in committed.notices:
+            if notice.report.code == SuspensionImposed.code:
+                for session in list(self.sessions):
+                    session.suspended(notice.player_id)
+                continue
             for watcher in self._watchers.get(notice.player_id, ()):
                 watcher.stir(notice)
         for finished in committed.jobs:

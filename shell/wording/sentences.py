@@ -13,6 +13,7 @@ from shell.wording.estate import ALERTS, ESTATE_REFUSALS
 from shell.wording.flight import CAUTIONS, ENDINGS, FLIGHT_REFUSALS
 from shell.wording.frontier import FRONTIER_REFUSALS
 from shell.wording.mail import GROUNDS, MAIL_REFUSALS, template_of
+from shell.wording.moderation import MODERATION_NOTICES, MODERATION_REFUSALS
 from shell.wording.notices import FAULTS, NOTICES
 from shell.wording.refusals import REFUSALS
 from shell.wording.trade import TRADE_REFUSALS, UPSETS
@@ -25,7 +26,7 @@ GAME_TIME = Calendar()
 """For sentences inside JSON data, which must not depend on when or where they are read."""
 
 TEMPLATES: dict[str, tuple[type[Facts], str]] = {}
-_NOTICE_GROUPS = *NOTICES.items(), *WOUND_NOTICES.items()
+_NOTICE_GROUPS = *NOTICES.items(), *WOUND_NOTICES.items(), *MODERATION_NOTICES.items()
 WEIGHTS = {kind.code: weight for weight, group in _NOTICE_GROUPS for kind in group}
 
 
@@ -42,6 +43,7 @@ for _templates in (
     FLIGHT_REFUSALS,
     FRONTIER_REFUSALS,
     MAIL_REFUSALS,
+    MODERATION_REFUSALS,
     TRADE_REFUSALS,
     WOUND_REFUSALS,
     ALERTS,

@@ -2,7 +2,15 @@
 
 from msgspec import Struct
 
-from models.mail import RECEIPT, Block, Letter, blocks_by, letters_aboard, letters_coded, letters_sent
+from models.mail import (
+    RECEIPT,
+    Block,
+    Letter,
+    blocks_by,
+    letters_aboard,
+    letters_coded,
+    letters_sent,
+)
 from models.money import Kind
 from models.ships import Ship
 from sim.core.facts import Notice, Refusal
@@ -12,6 +20,7 @@ from sim.mail import background, knowledge, post
 from sim.mail.envelopes import Envelope, Message, Party, Role, on_mail
 from sim.money import journal
 from sim.money.journal import Charge
+from sim.players.moderation import check_voice
 from sim.players.notices import notify
 from sim.traffic import carriage
 from sim.traffic.carriage import Timetable
@@ -80,6 +89,7 @@ def quote(
     held_at_id: int | None,
 ) -> Postage:
     """`posted` is where and when it will reach a beacon, and `size` is in bytes."""
+    check_voice(ship.captain_id)
     me, (origin_id, dispatched) = Party(Role.CAPTAIN, ship.captain_id).address, posted
     if len(letters_sent(me, now - DAY + 1, MOST_A_DAY)) + len(letters_aboard(me)) >= MOST_A_DAY:
         raise TooMuchMail(MOST_A_DAY)

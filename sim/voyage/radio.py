@@ -17,6 +17,7 @@ from sim.core.units import HOUR, WEEK, Seconds
 from sim.core.universe import Posted, Universe
 from sim.flight import stations
 from sim.mail.envelopes import Party, Role
+from sim.players.moderation import check_voice
 from sim.voyage.reckoning import Reckoning
 from sim.worlds import atlas
 from sim.worlds.ephemeris import ORIGIN, along
@@ -49,6 +50,7 @@ class RadioWave(events.Event, frozen=True, tag="radio_wave"):
 
 
 def check(ship: Ship, now: Seconds) -> None:
+    check_voice(ship.captain_id)
     if ship.system_id is None:
         raise NobodyToHear
     if len(transmissions_since(ship.captain_id, now - HOUR)) >= MOST_AN_HOUR:
