@@ -1,14 +1,14 @@
-"""Run every benchmark, or those named: python -m bench [NAME...], or bots [SEEDS]"""
+"""Run every benchmark, or those named: python -m bench [NAME...], or bots [SEEDS] [BOT...]"""
 
 import sys
 
 import uvloop
 
-from bench import bots, commands, crowd, idle, startup, worlds
+from bench import bots, commands, crowd, idle, startup, work, worlds
 
-names, counts = sys.argv[1:], []
-if names[-2:-1] == ["bots"] and names[-1].isdecimal() and int(names[-1]):
-    counts = [int(names.pop())]
+names, words = sys.argv[1:], []
+if names[:1] == ["bots"]:
+    names, words = names[:1], names[1:]
 
 BENCHMARKS = {
     "peer": lambda: uvloop.run(commands.beside_peer()),
@@ -16,9 +16,10 @@ BENCHMARKS = {
     "crowd": lambda: uvloop.run(crowd.main()),
     "idle": idle.main,
     "startup": startup.main,
+    "work": work.main,
     "worlds": worlds.main,
 }
-_ON_REQUEST = {"commands": lambda: uvloop.run(commands.alone()), "bots": lambda: bots.main(*counts)}
+_ON_REQUEST = {"commands": lambda: uvloop.run(commands.alone()), "bots": lambda: bots.main(*words)}
 
 known = BENCHMARKS | _ON_REQUEST
 if unknown := set(names) - known.keys():

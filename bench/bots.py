@@ -1,9 +1,13 @@
 """Bots that play a game year through ordinary commands and their JSON, each in its own universe.
 
-Run from the root: python -m bench bots [SEEDS]
+Run from the root: python -m bench bots [SEEDS] [BOT...]
+
+For another bot, subclass `Bot` or `Hauler`, set `captain`, write `turn` or `in_port`, and add it
+to `BOTS`.
 """
 
 import statistics
+import sys
 import time
 from collections import Counter
 from collections.abc import Iterable
@@ -19,7 +23,7 @@ DAY = 86_400
 YEAR = 364 * DAY
 """Thirteen real days."""
 USUAL_SEEDS = 10
-LOSSES = ("misjumped", "came_home", "defaulted", "routine_stopped")
+LOSSES = ("misjumped", "came_home", "defaulted", "routine_stopped", "installment_missed")
 """The notices that the report counts."""
 
 
@@ -253,9 +257,7 @@ def report(name: str, outcomes: dict[int, Outcome]) -> None:
         f"most {gains[-1]:.2f}"
     )
     print(f"  commands a year: {statistics.mean(year.commands for year in years):,.0f}")
-    seen = (
-        (code, sum(code in y.notices for y in years)) for code in (*LOSSES, "installment_missed")
-    )
+    seen = ((code, sum(code in year.notices for year in years)) for code in LOSSES)
     print(f"  years with: {_listed(seen)}")
     print(f"  refusals: {_listed(sum((y.refusals for y in years), Counter()).most_common())}")
     for seed, year in outcomes.items():
@@ -263,12 +265,18 @@ def report(name: str, outcomes: dict[int, Outcome]) -> None:
             print(f"  FAULT on seed {seed}: {fault}")
 
 
-def main(seeds: int = USUAL_SEEDS) -> None:
-    results = {}
-    for kind in BOTS:
+def main(*words: str) -> None:
+    """Each word is a number of seeds or a bot's name."""
+    named = {kind.__name__.lower(): kind for kind in BOTS}
+    counts = [int(word) for word in words if word.isdecimal() and int(word)]
+    if len(counts) > 1 or sum(word in named for word in words) + len(counts) < len(words):
+        sys.exit(f"Give one number of seeds above 0, and any of: {', '.join(named)}")
+    seeds, results = counts[0] if counts else USUAL_SEEDS, {}
+    for kind in [named[word] for word in words if word in named] or BOTS:
         began = time.process_time()
         results[kind] = {seed: play(kind, seed) for seed in range(1, seeds + 1)}
         report(kind.__name__, results[kind])
         print(f"  {(time.process_time() - began) / seeds:.1f} s CPU a year", flush=True)
-    wins = sum(results[Speculator][s].gain > year.gain for s, year in results[Hauler].items())
-    print(f"The speculator beats the hauler on {wins} of {seeds} seeds")
+    if {Speculator, Hauler} <= results.keys():
+        wins = sum(results[Speculator][s].gain > year.gain for s, year in results[Hauler].items())
+        print(f"The speculator beats the hauler on {wins} of {seeds} seeds")

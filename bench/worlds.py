@@ -7,7 +7,6 @@ import statistics
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -24,7 +23,6 @@ from sim.core.universe import Universe
 from sim.flight import survey
 from sim.flight.routes import Aim, Search
 from sim.ships import berth
-from sim.trade import offers
 from sim.voyage.planning import Wishes, start_from
 from sim.voyage.reckoning import Reckoning
 from sim.worlds import atlas, frontier
@@ -35,7 +33,6 @@ EXTENT_PC = 28.993534
 SURVEYED = 5000
 HOPS = 30
 REPEATS = 5
-PORTS_TRIED = 200
 
 
 @contextmanager
@@ -135,37 +132,27 @@ def time_action(name: str, action: Callable[[], object]) -> None:
     print(f"{name}: {statistics.median(cold):.0f} ms cold, {statistics.median(warm):.0f} ms warm")
 
 
-def time_work(game: Game) -> None:
-    """With a full week of postings, at the surveyed port that has most of them."""
-
-    def busiest(universe: Universe) -> tuple[int, int]:
-        entries = known.chart_of(1, universe.now).entries.values()
-        ports = (e.id for e in entries if e.inhabited and e.port and e.port.starport == "A")
-        return max((len(offers.open_offers(universe, id)), id) for id in islice(ports, PORTS_TRIED))
-
-    count, system_id = game.do(busiest)
-    move(game, system_id)
-    listing = game.run("work")
-    rows, hidden = len(listing["options"]), len(listing["hidden"])
-    print(f"  {atlas.system(system_id).name}: {count} offers, {rows} rows, {hidden} hidden")
-    time_action("work, at the busiest port", lambda: game.screen("work"))
-
-
-def main() -> None:
+@contextmanager
+def large_universe() -> Iterator[Game]:
+    """With one rich captain, who has charted much of it."""
     with TemporaryDirectory() as folder:
         game = Game(Path(folder) / "worlds.db")
         generate(game)
         game.enlist()
         game.set_cash(10**9)
         game.do(explore)
+        yield game
+        game.close()
+
+
+def main() -> None:
+    with large_universe() as game:
         route = long_route(game)
         time_commands(game, route)
         move(game, game.do(lambda _: known.chart_of(1, game.now).by_name[route.split()[1]].id))
         forget_derived()
         print(f"rescue, 30 hops from home: {cpu_ms(lambda: game.screen('rescue')):.0f} ms cold")
-        time_work(game)
         time_arrivals(game)
-        game.close()
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ from sim.advice.markets import Stake
 from sim.core.facts import Refusal
 from sim.core.units import MILLITONS_PER_TON, Credits, Millitons, ceil_div
 from sim.trade import cargo, dealing, prices, searches
-from sim.trade.commodities import COMMODITIES, GOODS, Legality
+from sim.trade.commodities import COMMODITIES, GOODS, THRESHOLDS, Legality
 from sim.worlds import atlas
 
 PAGE, MOST_LISTED, BEST_SHOWN = 12, 200, 4
@@ -41,6 +41,8 @@ class ProspectRow(Struct, frozen=True):
     system: str
     distance_pc: float
     legality: Legality
+    seized: bool
+    """By customs, on docking."""
     trade_dm: int
     buyer_chance: float
     profit_chance: float
@@ -56,6 +58,7 @@ def _prospects(bridge: Bridge, stake: Stake, most: int) -> list[ProspectRow]:
             round(atlas.distance_pc(bridge.ship.position, each.system.position_pc), 2),
             *(
                 each.legality,
+                each.seized,
                 each.trade_dm,
                 each.buyer_chance,
                 each.profit_chance,
@@ -65,6 +68,12 @@ def _prospects(bridge: Bridge, stake: Stake, most: int) -> list[ProspectRow]:
         for each in markets.prospects(bridge.ship, bridge.now, stake, most)
     ]
     return sorted(rows, key=lambda row: (not row.buyer_chance, -row.mean_profit_credits))
+
+
+def _law_note(row: ProspectRow) -> str:
+    if row.seized:
+        return " (seized)"
+    return "" if row.legality is Legality.LEGAL else f" ({row.legality})"
 
 
 def _show_prospects(page: Page, prospects: list[ProspectRow]) -> None:
@@ -78,7 +87,7 @@ def _show_prospects(page: Page, prospects: list[ProspectRow]) -> None:
     )
     rows = (
         (
-            row.system + ("" if row.legality is Legality.LEGAL else f" ({row.legality})"),
+            row.system + _law_note(row),
             *(percent(row.profit_chance), f"{row.mean_profit_credits:+,}"),
             *(percent(row.buyer_chance), f"{row.distance_pc:.1f}", f"{row.trade_dm:+}"),
         )
@@ -108,13 +117,16 @@ def _stake_in(bridge: Bridge, commodity: str, price: Credits, quoted: int | None
     law = atlas.system(here).profile.law if here else 0
     ton = price, MILLITONS_PER_TON, basis
     total = prices.purchase_total(*ton, dealing.loader_percent(bridge.universe, bridge.ship))
-    return Stake(commodity, price, basis, total + prices.export_tariff(*ton, law), here)
+    landed, controlled = total + prices.export_tariff(*ton, law), commodity in THRESHOLDS
+    return Stake(commodity, price, basis, landed, here, controlled and bridge.universe.house_rules)
 
 
 def _stake_of(lot: CargoLot) -> Stake:
     landed = ceil_div(lot.cost * MILLITONS_PER_TON, lot.millitons)
     bought_at = lot.origin_id if lot.purchased else None
-    return Stake(lot.commodity, lot.unit_price, lot.basis_percent, landed, bought_at)
+    return Stake(
+        lot.commodity, lot.unit_price, lot.basis_percent, landed, bought_at, lot.needs_permit
+    )
 
 
 class Odds(Result, frozen=True):

@@ -46,6 +46,7 @@ _HINDRANCES = {
     Hindrance.TOO_BIG: "no room",
     Hindrance.UNAFFORDABLE: "too little cash",
     Hindrance.NO_SUPPLIES: "no supplies for the trip",
+    Hindrance.CONTRABAND: "customs would seize your cargo",
     Hindrance.UNPROFITABLE: "unprofitable",
 }
 

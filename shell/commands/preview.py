@@ -86,7 +86,7 @@ class Voyage(Result, frozen=True):
     cautions: list[Numbered]
     carries_mail: bool
     bills: BillsBeforePay | None
-    """Those that fall before this pay comes, or before delivery if it has no date."""
+    """Those that fall before its pay comes, or before its end if no pay has a date."""
     further_voyages: int = 0
     """Those that standing orders will take on afterwards."""
 
@@ -122,7 +122,7 @@ class Voyage(Result, frozen=True):
                 f"the best work at each port, for {plural(self.further_voyages, 'more voyage')}",
             )
         if self.bills:
-            _show_bills(page, self.bills)
+            _show_bills(page, self.bills, "this pay comes" if self.offers else "the plan ends")
         for caution in self.cautions:
             style = Style.BAD if caution.code == TaskLate.code else Style.WARNING
             ack = f" (needs --ack {caution.number})" if caution.needs_ack else ""
@@ -171,13 +171,13 @@ class Voyage(Result, frozen=True):
         page.next("wait, or status")
 
 
-def _show_bills(page: Page, bills: BillsBeforePay) -> None:
+def _show_bills(page: Page, bills: BillsBeforePay, event: str) -> None:
     amount, due = money(bills.amount_credits), page.calendar.moment(bills.due_at)
     if short := bills.shortfall_credits:
         lack = f"You would be {money(short)} short. See: accounts"
-        page.warn(f"Bills of {amount} fall due by {due}, before this pay comes. {lack}")
+        page.warn(f"Bills of {amount} fall due by {due}, before {event}. {lack}")
     else:
-        page.field("Bills", f"{amount} from {due}, before this pay; covered")
+        page.field("Bills", f"{amount} from {due}, before {event}; covered")
 
 
 def _itemised(amounts: Sequence[tuple[Kind, Credits]]) -> str:
@@ -233,7 +233,7 @@ def preview_of(quote: VoyageQuote) -> Voyage:
         late_chance=quote.worst_late_chance,
         cautions=quote.cautions,
         carries_mail=bool(quote.hops and Mailbox.get_by_id(end.ship.captain_id).takes_bags),
-        bills=bills_before(quote, paid_at or quote.arrives) if lots else None,
+        bills=bills_before(quote, paid_at or quote.arrives),
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from shell.screen.figures import Calendar, money, plural
+from shell.screen.figures import Calendar, money, plural, span, words
 from shell.wording.notices import Weight
 from shell.wording.sentences import WEIGHTS, sentence
 from shell.wording.trade import load_text
@@ -72,6 +72,15 @@ def _took_work(reports: _Reports) -> str:
     )
 
 
+def _off_course(reports: _Reports) -> str:
+    lost = span(_total(reports, "delay_seconds"))
+    parts = ", ".join(dict.fromkeys(words(report.facts["installation"]) for report in reports))
+    return (
+        f"{reports[0].facts['ship']} emerged off course {len(reports)} times, which added {lost} "
+        f"of game time. Hit: {parts}."
+    )
+
+
 def _bags(reports: _Reports) -> str:
     return f"{len(reports)} mailbags paid {money(_total(reports, 'amount_credits'))}."
 
@@ -84,7 +93,9 @@ _FOLDS: dict[tuple[type[Facts], ...], Callable[[_Reports], str] | None] = {
     (custody.Loaded,): _loaded,
     (routine.TookWork,): _took_work,
     (mailbags.BagWasFirst, mailbags.BagWasBehind): _bags,
+    (space_steps.EmergedOffCourse,): _off_course,
     (repair.Repaired,): None,
+    (routine.MovedOn,): None,
     (
         *(space_steps.Jumped, space_steps.Emerged, space_steps.PlotFailed, port_steps.Docked),
         *(fuel_steps.FuelTaken, fuel_steps.FuelRefined),
@@ -97,12 +108,15 @@ _GROUPS = {kind.code: kinds for kinds in _FOLDS for kind in kinds}
 def folded(reports: _Reports, calendar: Calendar) -> list[Line]:
     """Each group stands where its first member stood."""
     groups: dict[object, list[Report]] = {}
-    for index, report in enumerate(reports):
-        groups.setdefault(_GROUPS.get(report.code, index), []).append(report)
+    for report in reports:
+        groups.setdefault(_GROUPS.get(report.code) or repr(report), []).append(report)
     lines = []
     for group in groups.values():
         first = group[0]
-        fold = _FOLDS[_GROUPS[first.code]] if group[1:] else None
-        text = fold(group) if fold else sentence(first, calendar)
+        kinds, text = _GROUPS.get(first.code), sentence(first, calendar)
+        if group[1:] and not kinds:
+            text += f" ({len(group)} times)"
+        elif group[1:] and kinds and (fold := _FOLDS[kinds]):
+            text = fold(group)
         lines.append(Line(WEIGHTS[first.code], text, len(group)))
     return lines

@@ -14,7 +14,7 @@ from sim.core.units import DAY, MILLITONS_PER_TON, Credits, Seconds
 from sim.core.universe import Universe
 from sim.mail import knowledge
 from sim.people.duty import best_of
-from sim.trade import dealing, offers, prices, searches
+from sim.trade import cargo, dealing, offers, prices, searches
 from sim.trade.commodities import COMMODITIES, UNIQUE, Legality, legality, trade_dm
 from sim.trade.searches import Method
 from sim.worlds import atlas, local_events
@@ -34,6 +34,7 @@ class Stake(Struct, frozen=True):
     landed: Credits
     """What a ton costs, with the loader's fee and the export tariff."""
     bought_at: int | None
+    needs_permit: bool
 
     def fetches(self, percent: int) -> Credits:
         return prices.proceeds(self.unit_price, MILLITONS_PER_TON, self.basis_percent, percent)
@@ -42,13 +43,15 @@ class Stake(Struct, frozen=True):
 class Prospect(Struct, frozen=True):
     system: StarSystem
     legality: Legality
+    seized: bool
+    """Customs inspects every ship there, and would take the goods as it docks."""
     trade_dm: int
     buyer_chance: float
     """Of the month's first search."""
     profit_chance: float
     """With each buyer found."""
     mean_profit: Credits
-    """For a ton, if the first quote is taken."""
+    """For a ton, if the first quote is taken, after any fine that is certain."""
 
 
 class MarketReport(Struct, frozen=True):
@@ -74,30 +77,37 @@ def known_markets(ship: Ship, now: Seconds) -> Iterator[StarSystem]:
 
 def prospects(ship: Ship, now: Seconds, stake: Stake, most: int) -> list[Prospect]:
     others = (system for system in known_markets(ship, now) if system.id != stake.bought_at)
-    return [_prospect(ship, stake, system) for system in islice(others, most)]
+    searching = {banned: _search_chance(ship, banned) for banned in (False, True)}
+    return [_prospect(ship, stake, system, searching) for system in islice(others, most)]
 
 
-def _prospect(ship: Ship, stake: Stake, system: StarSystem) -> Prospect:
-    status = legality(stake.commodity, system.profile.law)
+def _prospect(
+    ship: Ship, stake: Stake, system: StarSystem, searching: dict[bool, float]
+) -> Prospect:
+    status, cost = legality(stake.commodity, system.profile.law), stake.landed
+    banned, inspects = status is Legality.PROHIBITED, system.profile.law >= cargo.CLEARANCE_LAW
     hand, target = dealing.terms_at(ship, stake.commodity, Side.BUYER, system.profile)
+    dm = hand.modifiers.get(dealing.TRADE_CODE, 0)
+    if inspects and (banned or (status is Legality.RESTRICTED and stake.needs_permit)):
+        cost += prices.share_up(stake.unit_price, MILLITONS_PER_TON, prices.FINE_PERCENT)
+    if inspects and banned:
+        return Prospect(system, status, True, dm, 0, profit_chance=0, mean_profit=-cost)
     gains = [
-        (stake.fetches(outcome.sale_percent_of_basis) - stake.landed, chance)
+        (stake.fetches(outcome.sale_percent_of_basis) - cost, chance)
         for outcome, chance in prices.outcome_odds(hand.dm, target).items()
     ]
+    buyer_chance = searching[banned]
+    if stake.commodity == UNIQUE.id:
+        buyer_chance = float(system.profile.starport == searches.AUCTION_PORT)
     return Prospect(
-        system,
-        status,
-        hand.modifiers.get(dealing.TRADE_CODE, 0),
-        buyer_chance=_buyer_chance(ship, stake, system, status is Legality.PROHIBITED),
+        *(system, status, False, dm, buyer_chance),
         profit_chance=min(1, sum(chance for gain, chance in gains if gain > 0)),
         mean_profit=round(sum(gain * chance for gain, chance in gains)),
     )
 
 
-def _buyer_chance(ship: Ship, stake: Stake, system: StarSystem, prohibited: bool) -> float:
-    """By the crew's best way of looking."""
-    if stake.commodity == UNIQUE.id:
-        return float(system.profile.starport == searches.AUCTION_PORT)
+def _search_chance(ship: Ship, prohibited: bool) -> float:
+    """Of finding a buyer, by the crew's best way of looking."""
     margins = []
     for method in (Method.PRIVATE if prohibited else Method.PHYSICAL, Method.ONLINE):
         characteristic, skill, target, _ = searches.task_of(method, prohibited)

@@ -32,7 +32,10 @@ VOYAGES_A_DAY = 4
 """Enough to fill a real day at the usual clock."""
 PATIENCE: Seconds = 3 * DAY
 """By then every destination's offers have been posted afresh."""
-_NEEDS_THE_CAPTAIN = cautions.Grave, cautions.MayRunDry, cautions.MayGoHungry, cautions.LeavesAshore
+_NEEDS_THE_CAPTAIN = (
+    *(cautions.Grave, cautions.MayRunDry, cautions.MayGoHungry),
+    *(cautions.LeavesAshore, cautions.TaskLate),
+)
 
 
 class TasksWaiting(Refusal):
@@ -126,7 +129,7 @@ def _keep_working(universe: Universe, ship: Ship, routine: Routine) -> bool:
 def _next_voyage(universe: Universe, ship: Ship, routine: Routine) -> VoyageQuote | None:
     planner = Planner(ship, universe.now)
     if owed := obligations(ship):
-        return _for_tasks(ship, planner, owed)
+        return _for_tasks(universe, planner, owed)
     options, _ = work.survey(universe, planner, work.Declaration())
     if options:
         return options[0].quote
@@ -135,12 +138,12 @@ def _next_voyage(universe: Universe, ship: Ship, routine: Routine) -> VoyageQuot
         return None
     if (route := work.better_port(universe, planner)) is None:
         raise NoWorkInReach
-    return planner.quote(planner.items_of(route))
+    return work.quote_along(universe, planner, planner.items_of(route))
 
 
-def _for_tasks(ship: Ship, planner: Planner, owed: list[Task]) -> VoyageQuote | None:
+def _for_tasks(universe: Universe, planner: Planner, owed: list[Task]) -> VoyageQuote | None:
     """None while a claim to carriage at this port waits for its answer."""
-    here = planner.uncollected()
+    ship, here = planner.ship, planner.uncollected()
     if set(owed) != {*custody.tasks_aboard(ship), *rounds.awaited(ship)} or any(
         task.state is TaskState.AWARDED for task in here
     ):
@@ -149,7 +152,7 @@ def _for_tasks(ship: Ship, planner: Planner, owed: list[Task]) -> VoyageQuote | 
         return None
     if not (items := planner.items_for_tasks(hopeful=False)):
         raise TasksWaiting
-    return planner.quote(items)
+    return work.quote_along(universe, planner, items)
 
 
 def _seek_a_buyer(universe: Universe, ship: Ship) -> None:

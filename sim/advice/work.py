@@ -3,6 +3,7 @@
 import enum
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import islice
 
 from msgspec import Struct
@@ -24,9 +25,12 @@ from sim.ships.fitting import hold_room, obligations
 from sim.trade import tasks
 from sim.trade.berths import Berths, NoBerths, NoStaff
 from sim.trade.offers import Offer, offers_for
+from sim.voyage.cautions import Contraband, NoPermit
 from sim.voyage.items import Item
 from sim.voyage.planning import AlreadyThere, NoRoute, Planner, is_dead_end
+from sim.voyage.port_steps import Dock
 from sim.voyage.quote import VoyageQuote
+from sim.voyage.reckoning import Reckoning
 from sim.worlds import atlas
 
 USUAL_RISK_PERCENT = 2
@@ -44,6 +48,7 @@ class Hindrance(enum.StrEnum):
     TOO_BIG = "too_big"
     UNAFFORDABLE = "unaffordable"
     NO_SUPPLIES = "no_supplies"
+    CONTRABAND = "contraband"
     UNPROFITABLE = "unprofitable"
 
 
@@ -88,9 +93,12 @@ class Declaration(Struct, frozen=True):
     def outlook(self, universe: Universe, ship: Ship) -> Outlook:
         return Outlook(universe, ship, self.room(ship), self.most_passengers)
 
-    def timely(self, offers: Sequence[Offer], voyage: VoyageQuote) -> list[Offer]:
+    def timely(
+        self, offers: Sequence[Offer], voyage: VoyageQuote, at: Reckoning | None = None
+    ) -> list[Offer]:
+        """For delivery at a point of the voyage, by default its end."""
         risk, deadlines = self.risk_percent / 100, {offer.deadline for offer in offers}
-        met = {deadline for deadline in deadlines if voyage.late_chance(deadline) <= risk}
+        met = {deadline for deadline in deadlines if voyage.late_chance(deadline, at) <= risk}
         return [offer for offer in offers if offer.deadline in met]
 
     def best_load(self, universe: Universe, ship: Ship, offers: Sequence[Offer]) -> list[Offer]:
@@ -101,12 +109,13 @@ class Declaration(Struct, frozen=True):
 
 
 def expected_net(quote: VoyageQuote) -> Credits:
-    """Allowing for the chance that a lot is late, and so defaults in place of paying."""
+    """Allowing for customs' fines, and for the chance that a late lot defaults."""
     at_risk = sum(
         quote.late_chance(offer.deadline + offer.grace) * (offer.payment + offer.default_cost)
         for offer in quote.offers
     )
-    return quote.net - round(at_risk)
+    fines = sum(c.fine_credits for _, c in quote.found if isinstance(c, NoPermit))
+    return quote.net - fines - round(at_risk)
 
 
 def net_per_day(quote: VoyageQuote, now: Seconds) -> Credits:
@@ -175,6 +184,19 @@ def quote_carriage(
     return _within_means(planner, route, load)
 
 
+def quote_along(universe: Universe, planner: Planner, route: list[Item]) -> VoyageQuote:
+    """A voyage that must be made anyway, with the best load for the ports where it docks."""
+    empty, declaration, ship = planner.quote(route), Declaration(), planner.ship
+    docks = {q.step.system_id: q.after for q in empty.steps[::-1] if isinstance(q.step, Dock)}
+    board, timely = carriage_for(universe, ship), []
+    for system_id, docked in docks.items():
+        offers = [offer for offer in board if offer.destination_id == system_id]
+        timely += declaration.timely(offers, empty, docked)
+    with suppress(Refusal):
+        return _within_means(planner, route, declaration.best_load(universe, ship, timely))
+    return empty
+
+
 def quote_offers(
     universe: Universe, planner: Planner, offers: Sequence[Offer], risk_percent: int
 ) -> VoyageQuote:
@@ -210,7 +232,7 @@ def _within_means(planner: Planner, route: list[Item], load: list[Offer]) -> Voy
         try:
             return planner.quote(route, load)
         except InsufficientFunds:
-            if len(load) == 1:
+            if len(load) <= 1:
                 raise
             load.remove(max(load, key=lambda o: (o.brokerage + o.collateral + 1) / o.payment))
 
@@ -222,6 +244,8 @@ def _weigh(
         route = _items_to(planner, offers[0].destination_id)
         if is_dead_end(empty := planner.quote(route)):
             return Hindrance.DEAD_END
+        if any(isinstance(caution, Contraband) for _, caution in empty.found):
+            return Hindrance.CONTRABAND
         if not (timely := declaration.timely(offers, empty)):
             return Hindrance.TOO_LATE
         if not (load := declaration.best_load(universe, planner.ship, timely)):

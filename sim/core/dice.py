@@ -4,7 +4,8 @@ Rulebook: Reading the rules.
 """
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from itertools import count
 from typing import TypeVar
 
@@ -56,7 +57,8 @@ class Dice:
         return "".join(self.pick(CODE_ALPHABET) for _ in range(length))
 
 
-def sum_odds(number: int) -> dict[int, float]:
+@cache
+def sum_odds(number: int) -> Mapping[int, float]:
     """The exact chance of each sum of so many D6."""
     ways = {0: 1}
     for _ in range(number):

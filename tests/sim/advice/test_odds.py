@@ -37,8 +37,14 @@ def test_the_odds_of_profit_are_those_of_the_dice(game, goods, broker, cargomast
         profile = game.do(lambda _, m=market: atlas.system(entries[m["system"]].id).profile)
         dm = max((dms.get(each.code, 0) for each in trade_codes(profile)), default=0)
         banned = market["legality"] == "prohibited"
+        # Law 8 inspects every ship, and fines a tenth of the goods' value.
+        fine = price // 10 * (profile.law >= 8 and market["legality"] != "legal")
+        assert market["seized"] == bool(fine and banned)
+        if market["seized"]:
+            assert (market["profit_chance"], market["mean_profit_credits"]) == (0, -landed - fine)
+            continue
         shift = broker + 2 + dm - (10 if banned else 8)  # CHA 12 is +2
-        gains = [price * percent_paid(roll + shift) // 100 - landed for roll in ROLLS]
+        gains = [price * percent_paid(roll + shift) // 100 - landed - fine for roll in ROLLS]
         assert market["trade_dm"] == dm
         assert market["profit_chance"] == pytest.approx(sum(gain > 0 for gain in gains) / 36)
         assert market["mean_profit_credits"] == pytest.approx(sum(gains) / 36, abs=0.51)

@@ -1,12 +1,19 @@
 """Standing orders, carriage claimed by mail, and the digest of a day of both."""
 
+import pytest
 
+from models.trade import TaskKind
+from shell.display import Display
 from sim.advice import work
 from sim.core.units import DAY, HOUR
+from sim.players.notices import notify
+from sim.ships.consumption import OutOfFood
 from sim.trade import offers
-from tests.support.stranding import chart, put, stock
+from tests.sim.trade.support import CODE, craft, post
+from tests.support.stranding import put, stock
 
 NEAR, GOOD, BARREN = "Alpha Centauri A", "Barnard's Star", "Proxima Centauri"
+FAR = "Luhman 16 A"
 
 
 def told(game, code):
@@ -113,23 +120,78 @@ def test_a_restart_changes_nothing(new_game):
 # Carriage claimed by mail.
 
 
-def claim_abroad(game, kind, to):
-    """From Sol, an offer of Alpha Centauri A's, posted late enough to be reached in time."""
-    ids = {name: entry.id for name, entry in chart(game).by_name.items()}
-    for _ in range(60):
+@pytest.fixture
+def courier(game, monkeypatch):
+    """Claimed from Sol: one passenger from NEAR to Luhman 16 A, due on day 35."""
+    offer = craft(game, TaskKind.COURIER, origin=NEAR, to=FAR, hops=3)
+    freight = offers.carriage_on
+    post(monkeypatch, offer)
+    monkeypatch.setattr(offers, "carriage_on", freight)
+    while not game.envelope(f"claim {CODE} --yes")["ok"]:
+        assert game.now < 14 * DAY
         game.advance(DAY)
-        boards = game.do(lambda universe: offers.boards_heard_of(universe, game.ship()))
-        for offer in boards.get(ids[NEAR], (0, []))[1]:
-            fresh = offer.closes > game.now + 9 * DAY and offer.deadline > game.now + 17 * DAY
-            if offer.kind in kind and fresh and to in (None, offer.destination_id):
-                game.run(f"claim {offer.code} --yes")
-                return offer
-    raise AssertionError("no such offer")
+    game.teach("engineer", engineer_jump=9)  # no Jump goes astray
+    return offer
 
 
-def state_of(game, offer):
-    return next(t["state"] for t in game.run("tasks --all")["tasks"] if t["id"] == offer.code)
+def state_of(game):
+    return next(t["state"] for t in game.run("tasks --all")["tasks"] if t["id"] == CODE)
 
 
-def calls(voyage):
-    return [step["text"] for step in voyage["steps"] if step["step"] == "dock"]
+def docked_at(game):
+    return [notice.report.facts["system"] for notice in told(game, "docked")]
+
+
+def test_a_plan_for_tasks_collects_what_was_claimed(game, courier):
+    game.run("go --tasks --yes")
+    game.run("wait")
+    assert (docked_at(game), state_of(game)) == ([NEAR, FAR], "delivered")
+
+
+def test_any_other_plan_is_warned_of_it(game, courier):
+    (caution,) = game.run(f"go {GOOD} --preview")["cautions"]
+    assert (caution["code"], caution["facts"]["system"]) == ("task_left_behind", NEAR)
+
+
+def test_it_collects_what_was_claimed_and_fills_the_hold_on_the_way(game, courier):
+    order(game, 2)
+    assert game.run("status")["cargo_millitons"] > 0
+    game.advance_to(courier.deadline)
+    assert docked_at(game) == [NEAR, FAR] and state_of(game) in ("delivered", "paid")
+    assert len(told(game, "took_work")) == 2 and not told(game, "defaulted")
+
+
+def test_it_stops_while_a_hopeless_task_can_still_be_cancelled(game, courier):
+    game.advance_to(courier.deadline - 10 * DAY)
+    assert state_of(game) == "awarded"
+    assert stopped_by(game) == "needs_review"
+    assert f"on {CODE}" in " ".join(" ".join(digest(game)).split())
+
+
+# The digest.
+
+
+def digest(game, columns=80):
+    return game.screen("digest", display=Display(columns, 24))
+
+
+@pytest.mark.parametrize("columns", [40, 80])
+def test_a_day_of_voyages_fits_one_screen_with_nothing_left_out(game, columns):
+    order(game, 4)
+    game.advance(28 * DAY)
+    lines = digest(game, columns)
+    assert len(game.notices) > 24 and len(lines) <= 22
+    assert lines[-1] == "In full: events --since 0"
+
+
+def test_the_digest_adds_up_what_the_journal_shows(game):
+    order(game, 4)
+    game.advance(56 * DAY)
+    paid = [entry["amount_credits"] for entry in game.journal(kind="task_income")]
+    assert f"Paid Cr{sum(paid):,} for {len(paid)} tasks" in " ".join(digest(game))
+
+
+def test_the_digest_tells_any_repeat_once(game):
+    for _ in range(3):
+        game.do(lambda universe: notify(universe, 1, OutOfFood("Kestrel")))
+    assert " ".join(digest(game)).count("out of food") == 1

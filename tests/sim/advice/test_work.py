@@ -12,6 +12,7 @@ from sim.core.units import DAY, HOUR
 from sim.trade import offers
 from sim.trade.offers import Offer
 from sim.worlds import atlas
+from tests.sim.trade.support import give_lot, set_law
 from tests.support.stranding import chart, put, stock
 
 NEAR, GOOD, BARREN, POOR = "Alpha Centauri A", "Barnard's Star", "Proxima Centauri", "Luhman 16 B"
@@ -181,6 +182,21 @@ def test_hidden_when_the_ship_could_not_leave_again(new_game):
     assert "dead_end" in [c["code"] for c in game.run(f"go {name} --preview")["cautions"]]
 
 
+def test_hidden_when_customs_would_seize_the_captain_s_goods(game, monkeypatch):
+    set_law(monkeypatch, game, GOOD, 8)  # which prohibits liquor, and inspects every ship
+    give_lot(game, "liquor_and_other_intoxicants", tons=1)
+    assert reasons(game)[GOOD] == "contraband"
+
+
+def test_a_certain_fine_counts_against_a_row(game, monkeypatch):
+    set_law(monkeypatch, game, GOOD, 8)  # which only restricts pharmaceuticals
+    give_lot(game, "pharmaceuticals", tons=10)
+    option = row(game, GOOD)
+    fine = 10 * game.run("goods Pharmaceuticals")["goods"][0]["base_credits"] // 10
+    rate = (option["net_credits"] - fine) * DAY / option["arrives_at"]
+    assert option["net_per_day_credits"] == pytest.approx(rate, abs=2)
+
+
 # The preview.
 
 
@@ -235,7 +251,7 @@ def test_the_preview_warns_of_a_bill_that_falls_before_the_pay(game):
     status = game.run("status")
     bill = {"due_at": 30 * DAY, "amount_credits": status["bills_credits"], "shortfall_credits": 0}
     assert game.run(line)["bills"] == bill
-    assert "before this pay; covered" in text(game, line)
+    assert "before this pay comes; covered" in text(game, line)
     game.set_cash(200_000)
     spent = sum(charge["amount_credits"] for charge in game.run(line)["charges_now"])
     short = status["bills_credits"] - (200_000 - spent)
@@ -244,6 +260,13 @@ def test_the_preview_warns_of_a_bill_that_falls_before_the_pay(game):
     game.run(f"take {NEAR} --yes")
     game.advance_to(30 * DAY + 1)
     assert "installment_missed" in game.codes()
+
+
+def test_a_voyage_without_work_is_warned_of_bills_too(game):
+    game.advance(25 * DAY)
+    game.set_cash(10_000)
+    assert game.run(f"go {NEAR} --preview")["bills"]["due_at"] == 30 * DAY
+    assert "before the plan ends. You would be" in text(game, f"go {NEAR} --preview")
 
 
 def test_pay_in_the_mail_counts_toward_a_bill(game):
