@@ -163,7 +163,7 @@ def _find_stake(bridge: Bridge, typed: str) -> Stake:
     return _stake_in(bridge, goods.id, goods.base_credits_per_ton, None)
 
 
-@command("market odds", topic="Trading", example="market odds Radioactives")
+@command("market odds", topic="Trading", example="market odds Radioactive Ore")
 def odds(
     bridge: Bridge,
     goods: Annotated[str, Text("a row of market, a lot of yours, or a commodity", suggest=_stakes)],

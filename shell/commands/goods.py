@@ -87,7 +87,7 @@ class Goods(Result, frozen=True):
         page.table(columns, rows)
 
 
-@command("goods", topic="Trading", when=REGISTERED, example="goods Radioactives")
+@command("goods", topic="Trading", when=REGISTERED, example="goods Radioactive Ore")
 def goods(
     bridge: Bridge,
     name: Annotated[

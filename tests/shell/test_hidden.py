@@ -5,7 +5,9 @@ kind of fact joins by a line in `happenings`.
 """
 
 import json
+import secrets
 from collections import defaultdict
+from os.path import commonprefix
 
 import pytest
 
@@ -30,6 +32,12 @@ VOID = (9.0, 6.0, -3.0)
 PLAYER_CASES = [case for case in stage.CASES if case.player]
 
 
+@pytest.fixture(autouse=True)
+def practice_rolls_repeat(monkeypatch):
+    """They are the only dice that do not come from the universe."""
+    monkeypatch.setattr(secrets, "randbelow", lambda _: 0)
+
+
 def place_rival(game):
     """In both universes, since a player's name is outside the game. Returns two systems."""
     ship = game.ship()
@@ -38,6 +46,7 @@ def place_rival(game):
     first, second = [id for id in others if atlas.system(id).name != bound_for][:2]
     game.enlist(RIVAL)
     put(game, first, RIVAL)
+    game.advance(1)  # a system visited in the first second would pass for one of the founders
     return first, second
 
 
@@ -61,7 +70,9 @@ def happenings(game, next_door, beyond):
 
     game.do(at_the_office)
     put(game, VOID, RIVAL)
-    secret = next(e for e in chart(game, RIVAL).nearest_first(VOID) if e.id not in chart(game).entries)
+    secret = next(
+        e for e in chart(game, RIVAL).nearest_first(VOID) if e.id not in chart(game).entries
+    )
     for system in (secret, contact):
         put(game, system.id, RIVAL)
         put(game, next_door, RIVAL)
@@ -77,7 +88,9 @@ def probes(codes, names):
     for declared in command.commands.values():
         first = declared.positionals[:1]
         if first and first[0].kind.name in ("word", "text") and not declared.secrets:
-            yield from (f"{declared.name} {word}" for word in (*codes[:2], codes[-1], *names, RIVAL))
+            yield from (
+                f"{declared.name} {word}" for word in (*codes[:2], codes[-1], *names, RIVAL)
+            )
     yield from (f"{verb} {code}" for verb in ("trace", "mail read", "export") for code in codes)
     for name in names:
         yield from (f"mail send {RIVAL} hi --at {name}", f"news --from {name}")
@@ -110,7 +123,16 @@ def differences(game, lines_for, commands, wait=0):
     game.restore(saved)
     game.advance(wait)
     quiet = seen(game, lines, commands)
-    return {key: (quiet[key], eventful[key]) for key in quiet if quiet[key] != eventful[key]}
+    return {
+        key: first_change(quiet[key], eventful[key]) for key in quiet if quiet[key] != eventful[key]
+    }
+
+
+def first_change(one, other):
+    """Enough of each to say what gave it away."""
+    one, other = repr(one), repr(other)
+    start = max(0, len(commonprefix([one, other])) - 80)
+    return one[start : start + 160], other[start : start + 160]
 
 
 def every_example(option):
@@ -122,7 +144,11 @@ def every_example(option):
 @pytest.mark.parametrize(
     ("set_up", "wait"),
     [
-        *((stage.SITUATIONS[situation], 0) for situation in stage.SITUATIONS if situation in IN_COMMAND),
+        *(
+            (stage.SITUATIONS[situation], 0)
+            for situation in stage.SITUATIONS
+            if situation in IN_COMMAND
+        ),
         (stage.docked, 7 * DAY - 1),
         (stage.veteran, 6 * DAY),
     ],
@@ -136,7 +162,8 @@ def test_no_command_or_completion_tells_what_has_not_arrived(new_game, set_up, w
         probing = [f"{line} --preview" for line in probes(codes, names)] if wait else []
         return [*every_example("--preview"), *probing, *every_example("--yes")]
 
-    assert differences(game, lines, command.commands.values(), wait) == {}
+    found = differences(game, lines, command.commands.values(), wait)
+    assert not found, "\n".join(map(str, found.items()))
 
 
 def by_set_up():
@@ -155,7 +182,8 @@ def test_nor_does_an_example_in_its_own_set_up(new_game, set_up, cases):
     words = set_up(game) or {}
     typed = [case.line(words) for case in cases]
     lines = [f"{line} {option}" for option in ("--preview", "--yes") for line in typed]
-    assert differences(game, lambda *_: lines, [case.command for case in cases]) == {}
+    found = differences(game, lambda *_: lines, [case.command for case in cases])
+    assert not found, "\n".join(map(str, found.items()))
 
 
 def test_the_same_facts_do_show_once_they_have_come(new_game):

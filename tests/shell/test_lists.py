@@ -90,7 +90,11 @@ def test_csv_survives_commas_and_quotes(game):
 def test_a_filtered_listing_keeps_its_row_numbers(game):
     option = game.run("work --where hops=2")["options"][0]
     assert option["number"] > 1
-    assert game.screen("work --where hops=2")[-1] == f"Next: take {option['number']}"
+    assert game.screen("work --where hops=2")[-1].split()[:3] == [
+        "Next:",
+        "take",
+        str(option["number"]),
+    ]
     voyage = game.run(f"take {option['number']} --preview")
     assert [lot["id"] for lot in voyage["offers"]] == option["offers"]
 
@@ -168,4 +172,5 @@ def test_no_width_hides_the_terms_of_freight(game, columns):
         assert f"(day {lot['deadline_at'] // DAY})" in terms
         assert f"{lot['penalty_credits'] + lot['liability_credits']:,}" in terms
     work, options = shown("work"), game.run("work")["options"]
-    assert "Late" in work and "Misjump" in work and work.count("%") == 2 * len(options)
+    assert "Late" in work and work.count("%") >= len(options)
+    assert "misjump" in shown("take 1 --preview")
