@@ -14,7 +14,8 @@ class Disclosure(Row):
     system_id = BigIntegerField(index=True, constraints=refers_to("system"))
     origin_id = BigIntegerField(constraints=refers_to("system"))
     dispatched = BigIntegerField()
-    captain_id = BigIntegerField(constraints=refers_to("captain"))
+    captain_id = BigIntegerField(null=True, constraints=refers_to("captain"))
+    """None for the charts that a new polity publishes."""
 
 
 class ClaimState(enum.StrEnum):

@@ -55,6 +55,8 @@ class Player(Row):
     notices_seen = BigIntegerField(default=0)
     retries = BigIntegerField(default=0)
     """The number of the latest retry record."""
+    home_polity_id = BigIntegerField(null=True, constraints=refers_to("polity"))
+    """A direct player has none, and begins at Sol."""
 
 
 class History(Row):

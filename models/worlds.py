@@ -114,6 +114,25 @@ def spheres_reaching(x_pc: float, y_pc: float, z_pc: float, parsecs: float) -> Q
 
 
 @select_tuples
+def spheres_after(sphere_id: int) -> Query:
+    s = ResolvedSphere
+    return s.select(s.x_pc, s.y_pc, s.z_pc, s.radius_pc).where(s.id > sphere_id)
+
+
+@select_tuples
+def last_sphere_id() -> Query:
+    return ResolvedSphere.select(ResolvedSphere.id).order_by(ResolvedSphere.id.desc()).limit(1)
+
+
+@select_tuples
+def every_system() -> Query:
+    """The id, x, y, z, whether it is visited, Population and TL of each, by id."""
+    s = System
+    facts = s.visited_at.is_null(False), s.population, s.tech_level
+    return s.select(s.id, s.x_pc, s.y_pc, s.z_pc, *facts).order_by(s.id)
+
+
+@select_tuples
 def published_systems() -> Query:
     return (
         System.select(*charted_columns())

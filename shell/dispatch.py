@@ -128,7 +128,8 @@ def _revision(proposal: Proposal[Result]) -> str:
 
 
 def _digest(bridge: Bridge, command: Command, call: Invocation) -> str:
-    arguments = dict(call.arguments)
+    # What a command passes to its own next run is no part of the request.
+    arguments = {name: v for name, v in call.arguments.items() if not name.startswith("_")}
     for secret in command.secrets:
         # A hardened one is salted, and so differs on every send.
         value = "" if secret.kind.hardens else arguments[secret.name]

@@ -96,6 +96,19 @@ class Award(_Numbered):
         indexes = ((("origin_id", "issued"), False),)
 
 
+class League(_Numbered):
+    name = TextField()
+
+
+class Polity(_Numbered):
+    name = TextField()
+    board = TextField()
+    league_id = _reference("league", null=True)
+    capital_id = _reference("system")
+    policies = TextField()
+    route = TextField()
+
+
 class Player(_Numbered):
     name = TextField()
     folded_name = TextField(unique=True)
@@ -104,6 +117,7 @@ class Player(_Numbered):
     notices = BigIntegerField()
     notices_seen = BigIntegerField()
     retries = BigIntegerField()
+    home_polity_id = _reference("polity", null=True)
 
 
 class Block(_Numbered):
@@ -265,7 +279,7 @@ class Disclosure(_Numbered):
     system_id = _reference("system", index=True)
     origin_id = _reference("system")
     dispatched = BigIntegerField()
-    captain_id = _reference("captain")
+    captain_id = _reference("captain", null=True)
 
 
 class Discovery(_Numbered):
@@ -439,6 +453,12 @@ class Mailbox(_Numbered):
     left = TextField()
     following = TextField()
     takes_bags = BooleanField()
+
+
+class Membership(_Numbered):
+    polity_id = _reference("polity", index=True)
+    rolled_law = SmallIntegerField()
+    policy = BigIntegerField()
 
 
 class Notice(_Numbered):

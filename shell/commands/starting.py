@@ -19,7 +19,7 @@ from sim.estate.starters import Starter
 from sim.people.traits import ROLES, SKILL_NAMES
 from sim.players import accounts
 from sim.ships.catalogue import CELLS
-from sim.worlds import atlas
+from sim.worlds import atlas, polities
 
 CAREERS = {
     Career.TRADER: "haul freight in a ship of your own",
@@ -170,16 +170,19 @@ class Careers(Result, frozen=True):
 def careers(
     bridge: Bridge,
     polity: Annotated[
-        str, Choice("the home polity's outlook; by default, Sol's", CELLS)
-    ] = starters.SOL_POLITY,
+        str | None, Choice("a polity's outlook; by default, your home's", CELLS)
+    ] = None,
 ) -> Careers:
     """Compare the three commands on offer.
 
     Freight is the only paying work so far, so a trader has the most to do. A privateer can
     haul it too. A naval captain has no cash for brokerage, and can only explore.
 
-    Each kind of polity offers its own three. Every captain so far begins at Sol.
+    Each kind of polity offers its own three. A captain who calls through a BBS begins at the
+    capital of its polity, and any other at Sol.
     """
+    home_id = None if bridge.situation is Situation.GUEST else bridge.player.home_polity_id
+    polity = polity or starters.outlook_of(polities.home_polity(home_id))
     return Careers([_offer(starters.starter(career, polity=polity)) for career in Career])
 
 

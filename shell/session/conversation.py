@@ -140,6 +140,12 @@ class Conversation:
                 if rows.matches_row(result, call.where):
                     await emit(Reply(outcome.time, Answer(result, outcome.time), json=call.json))
             call = replace(call, arguments=call.arguments | again.arguments)
+            if again.aside:
+                for name, read in again.aside.items():
+                    if (outcome := await self.link.read_aside(read)).refusal:
+                        return self._reply(call, outcome)
+                    call.arguments[name] = outcome.answer
+                continue
             try:
                 async with asyncio.timeout_at(again.timeout and began + again.timeout):
                     await pause(self.link.sleep(self._stirred, again.until), again.expected)

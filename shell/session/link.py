@@ -6,7 +6,7 @@ import itertools
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from models import database
@@ -27,6 +27,17 @@ class Watcher(Protocol):
 
     def suspended(self, player_id: int) -> None:
         """Some player has been suspended, who may be this one."""
+
+
+def on_snapshot(now: Seconds, read: Callable[[], object]) -> Outcome:
+    """Call it on a thread that has no connection."""
+    try:
+        with database.snapshot():
+            return Outcome(now, read())
+    except Refusal as refusal:
+        return Outcome(now, refusal=refusal.report())
+    except Exception:
+        return Outcome(now, refusal=fault("a read"))
 
 
 class Link:
@@ -76,17 +87,10 @@ class Link:
         """Run a long read on a snapshot, holding up nobody."""
         writer = self._scheduler.universe
         universe = Universe(writer.secret, writer.vault, self.now)
+        return await self.read_aside(functools.partial(serve, self.policy, universe, request))
 
-        def read() -> Outcome:
-            try:
-                with database.snapshot():
-                    return Outcome(universe.now, serve(self.policy, universe, request))
-            except Refusal as refusal:
-                return Outcome(universe.now, refusal=refusal.report())
-            except Exception:
-                return Outcome(universe.now, refusal=fault("a read"))
-
-        return await asyncio.to_thread(read)
+    async def read_aside(self, read: Callable[[], object]) -> Outcome:
+        return await asyncio.to_thread(on_snapshot, self.now, read)
 
     def calendar(self, timezone: str) -> Calendar:
         return Calendar(self.now, self.policy.rate, self._real_now, timezone)

@@ -2,7 +2,7 @@
 
 import enum
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from types import UnionType
@@ -63,6 +63,8 @@ class Again(Generic[R]):
     """Real seconds, counted from the first run."""
     results: tuple[R, ...] = ()
     """What a stream has to send meanwhile."""
+    aside: Mapping[str, Callable[[], Any]] | None = None
+    """Slow reads to run on a snapshot, in place of waiting. Each gives the argument it names."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Any
 from sim.advice import news
 from sim.charting import discoveries
 from sim.core.facts import Facts
-from sim.estate import standings
+from sim.estate import polities, standings
 from sim.instruments import filing
 from sim.mail import letters, provenance
 from sim.mail.envelopes import Message
@@ -52,6 +52,13 @@ _MESSAGES: dict[type[Message], str] = {
     discoveries.Rejection: "The claim to {system} fails: {ground}.",
     standings.Commissioned: "{captain} takes command of the {ship} ({career}).",
     standings.Bankrupted: "{captain} is bankrupt, and the {ship} is sold up.",
+    polities.PolityFounded: (
+        "Contact is made with {polity}, home of {board}. Its capital is {capital}, and its "
+        "members are {members}."
+    ),
+    polities.PolicyOrder: (
+        "{polity} sets Trade-Combat to {trade_combat} and Chaos-Order to {chaos_order}."
+    ),
     provenance.Custody: "Landed from the {carrier}.",
     news.WorkPosted: "Offer {offer} ({work}, to {destination}) pays {payment_credits}.",
     news.Upheaval: "At the port, {upset}, until {ends_at}.",

@@ -15,6 +15,7 @@ from shell.wording.frontier import FRONTIER_REFUSALS
 from shell.wording.mail import GROUNDS, MAIL_REFUSALS, template_of
 from shell.wording.moderation import MODERATION_NOTICES, MODERATION_REFUSALS
 from shell.wording.notices import FAULTS, NOTICES
+from shell.wording.polities import POLITY_REFUSALS
 from shell.wording.refusals import REFUSALS
 from shell.wording.trade import TRADE_REFUSALS, UPSETS
 from shell.wording.wounds import WOUND_NOTICES, WOUND_REFUSALS
@@ -44,6 +45,7 @@ for _templates in (
     FRONTIER_REFUSALS,
     MAIL_REFUSALS,
     MODERATION_REFUSALS,
+    POLITY_REFUSALS,
     TRADE_REFUSALS,
     WOUND_REFUSALS,
     ALERTS,

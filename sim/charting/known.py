@@ -25,7 +25,7 @@ def _public() -> _Public:
     return _Public()
 
 
-def disclose(system_id: int, origin_id: int, now: Seconds, captain_id: int) -> None:
+def disclose(system_id: int, origin_id: int, now: Seconds, captain_id: int | None) -> None:
     public = _public()
     Disclosure.create(
         system_id=system_id, origin_id=origin_id, dispatched=now, captain_id=captain_id

@@ -11,22 +11,23 @@ from models.mail import Mailbox
 from models.money import Account, Kind, Ledger
 from models.people import Captain, Career, Terms
 from models.players import Player
+from models.polities import Polity
 from models.ships import Ship
 from sim.core.dice import Dice
 from sim.core.facts import Refusal
 from sim.core.names import clean_name
-from sim.core.units import MONTH
+from sim.core.units import MONTH, WEEK
 from sim.core.universe import Universe
 from sim.crew import roster
 from sim.crew.roster import Contract, Recruit
 from sim.estate import accounting, choices, fleet, standings
-from sim.estate.starters import CONTRACTS, Starter, starter
+from sim.estate.starters import CONTRACTS, Starter, outlook_of, starter
 from sim.mail import post
 from sim.money import journal
 from sim.people.traits import ROLES, person_names
 from sim.ships import consumption
 from sim.ships.names import vessel_name
-from sim.worlds import atlas
+from sim.worlds import atlas, charts, polities
 
 
 class NoSuchPosition(Refusal):
@@ -57,7 +58,8 @@ class Charter(Struct, frozen=True):
 
 
 def draw_up(universe: Universe, player: Player, wishes: Wishes) -> Charter:
-    offer = starter(wishes.career, wishes.endurance_refit)
+    home = polities.home_polity(player.home_polity_id)
+    offer = starter(wishes.career, wishes.endurance_refit, outlook_of(home))
     for role in (*wishes.crew_names, *wishes.crew_courses):
         if role not in offer.crew:
             raise NoSuchPosition(role, list(offer.crew))
@@ -70,7 +72,7 @@ def draw_up(universe: Universe, player: Player, wishes: Wishes) -> Charter:
     ship_name = vessel_name(universe.stream("ship name", player.id))
     return Charter(
         starter=offer,
-        home_id=atlas.SOL,
+        home_id=home.capital_id,
         ship_name=ship_name if wishes.ship_name is None else clean_name(wishes.ship_name),
         captain=Recruit(name, offer.captain_role, 1, scores, skills, course),
         crew=tuple(crew),
@@ -100,6 +102,8 @@ def create(universe: Universe, player: Player, charter: Charter) -> None:
     )
     Ledger.create(id=captain.id)
     Mailbox.create(id=captain.id)
+    if player.home_polity_id:
+        _issue_records(universe, captain, Polity.get_by_id(player.home_polity_id))
     hull = fleet.Hull(
         name=charter.ship_name,
         class_name=offer.ship.name,
@@ -125,6 +129,13 @@ def create(universe: Universe, player: Player, charter: Charter) -> None:
     news = standings.Commissioned(player.name, ship.name, offer.career)
     standings.announce(universe, charter.home_id, news)
     post.collect(universe, captain.id)
+
+
+def _issue_records(universe: Universe, captain: Captain, home: Polity) -> None:
+    """The capital's own survey, and the news that the founding ship brought from Sol."""
+    charts.observe(captain.id, atlas.system(home.capital_id).position_pc, None, universe.now)
+    sailed = home.policies[0].ordered - len(home.route) * WEEK
+    Mailbox.get_by_id(captain.id).beacons = ((atlas.SOL, sailed),)
 
 
 def appoint(universe: Universe, captain: Captain, ship: Ship, recruit: Recruit) -> None:

@@ -12,12 +12,12 @@ from sim.ships.catalogue import CatalogueShip, cell_of, starter_for
 from sim.ships.construction.calculator import Specification
 from sim.ships.fitting import ENDURANCE_REFIT, with_endurance_refit
 from sim.ships.stores import Grade, fuel_price
+from sim.worlds.polities import FEDERATION, Authority
 
 SALARY_PER_POSITION = 1000
 PRIVATEER_SHARE_PERCENT = 5
 LIEUTENANT_SALARY = 6000
 WORKING_CAPITAL_PER_TON = 20_000
-SOL_POLITY = cell_of(50, 50)
 CONTRACTS = {
     Career.TRADER: Contract("trader_crew", Terms.SALARIED, SALARY_PER_POSITION),
     Career.PRIVATEER: Contract(
@@ -51,6 +51,14 @@ class Starter(Struct, frozen=True):
     debt: Credits
     monthly: dict[str, Credits]
     captain_salary: Credits
+
+
+def outlook_of(polity: Authority) -> str:
+    """Which of the nine sets of offers it makes."""
+    return cell_of(polity.trade_combat, polity.chaos_order)
+
+
+SOL_POLITY = outlook_of(FEDERATION)
 
 
 def offers_refit(ship: CatalogueShip) -> bool:

@@ -12,7 +12,7 @@ from scipy.spatial import ConvexHull
 
 from models.worlds import ResolvedSphere, last_system_id, spheres_reaching
 from sim.core.units import Position
-from sim.worlds import atlas
+from sim.worlds import atlas, polities
 from sim.worlds.catalogue import CATALOGUE
 from sim.worlds.names import system_names
 from sim.worlds.profiles import roll_profiles
@@ -21,7 +21,10 @@ from sim.worlds.seeds import Flags, Floats, Ints, SeededDice, count_off
 SURVEY_PC = 6
 CUBE_PC = 0.25
 SETTLED_EXTENT_PC = 5.7
-"""Worlds are rolled as usual to twice this far from Sol, and are all empty from three times."""
+"""Worlds are rolled as usual to twice this far from Sol, and are all empty from three times.
+
+A capital that is farther out takes its place.
+"""
 SOL_DENSITY = 0.0906
 """Systems to the cubic parsec."""
 _SOL_FROM_AXIS_PC, _SOL_ABOVE_PLANE_PC = 8178, 20.8
@@ -35,9 +38,12 @@ def density(positions_pc: Floats) -> Floats:
     return SOL_DENSITY * _disc(positions_pc) / _disc(np.zeros((1, 3)))
 
 
+def from_axis_pc(positions_pc: Floats) -> Floats:
+    return np.hypot(_SOL_FROM_AXIS_PC - positions_pc[:, 0], positions_pc[:, 1])
+
+
 def _disc(positions_pc: Floats) -> Floats:
-    x, y, z = positions_pc.T
-    radius, height = np.hypot(_SOL_FROM_AXIS_PC - x, y), np.abs(z + _SOL_ABOVE_PLANE_PC)
+    radius, height = from_axis_pc(positions_pc), np.abs(positions_pc[:, 2] + _SOL_ABOVE_PLANE_PC)
     layers = 0.94 * np.exp(-height / 300) + 0.06 * np.exp(-height / 900)
     profile: Floats = np.exp(-radius / 2200) * layers
     return profile
@@ -58,7 +64,7 @@ def resolve(
     secret: bytes,
     centres: Sequence[Position],
     radius_pc: float = SURVEY_PC,
-    extent_pc: float = SETTLED_EXTENT_PC,
+    extent_pc: float | None = None,
     publish: bool = False,
 ) -> None:
     """Store the systems of every undecided cube that touches these spheres."""
@@ -71,18 +77,44 @@ def resolve(
     new = _touch(positions, spheres) & ~_in_catalogue(positions)
     new[new] = ~_touch(positions[new], earlier)
     positions, seeds = positions[new], seeds[new]
-    for x, y, z, radius in spheres:
-        ResolvedSphere.create(x_pc=x, y_pc=y, z_pc=z, radius_pc=radius)
+    close(centres, radius_pc)
+    if not len(seeds):
+        return
 
-    ((last_id,),) = last_system_id()
-    ids = np.arange(last_id + 1, last_id + 1 + len(seeds))
+    ids, names = next_systems(secret, len(seeds))
+    extent_pc = extent_pc or max(SETTLED_EXTENT_PC, polities.farthest_capital_pc())
     chance = empty_chance(np.linalg.norm(positions, axis=1), extent_pc)
     profiles = roll_profiles(seeds, SeededDice.of(seeds).uniform("settlement") < chance)
-    names = system_names(int(_keys(secret, ["names"])[0, 0]), ids)
     public = np.zeros(len(ids), dtype=np.bool_)
     for centre in centres if publish else ():
         public |= np.linalg.norm(positions - centre, axis=1) <= radius_pc
-    atlas.add_systems(last_id + 1, names, positions, seeds, profiles, public)
+    atlas.add_systems(ids[0], names, positions, seeds, profiles, public)
+
+
+def close(centres: Sequence[Position], radius_pc: float) -> None:
+    """Decide that these spheres hold no more stars than they do."""
+    for x, y, z in dict.fromkeys(centres):
+        ResolvedSphere.create(x_pc=x, y_pc=y, z_pc=z, radius_pc=radius_pc)
+
+
+def next_systems(secret: bytes, count: int) -> tuple[range, list[str]]:
+    """The ids and names that the next systems to be stored will have."""
+    ((last_id,),) = last_system_id()
+    ids = range(last_id + 1, last_id + 1 + count)
+    return ids, system_names(key_for(secret, "names"), np.arange(ids.start, ids.stop))
+
+
+def key_for(secret: bytes, purpose: str) -> int:
+    return int(_keys(secret, [purpose])[0, 0])
+
+
+def resolved(positions: Floats, spheres: Floats) -> Flags:
+    """Whether each position's cube touches any of the spheres, most of which may be far off."""
+    middle = positions.mean(axis=0)
+    spread = np.linalg.norm(positions - middle, axis=1).max() + 2 * CUBE_PC
+    gaps = np.linalg.norm(spheres[:, :3] - middle, axis=1) - spheres[:, 3]
+    nearest_first = gaps.argsort()[: np.count_nonzero(gaps <= spread)]
+    return _touch(positions, spheres[nearest_first].tolist())
 
 
 def _blocks(centres: Floats, reach_pc: float) -> Ints:

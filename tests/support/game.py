@@ -2,6 +2,7 @@
 
 import functools
 import json
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import msgspec
@@ -15,6 +16,7 @@ from shell.bridge import Policy
 from shell.display import Display
 from shell.screen.figures import Calendar
 from shell.screen.page import Page
+from shell.session.link import on_snapshot
 from shell.session.replies import Reply, reply_to
 from shell.session.requests import Request, Run, serve, table_for
 from shell.syntax import parser
@@ -115,6 +117,10 @@ class Game:
     def attempt(self, function):
         return self.ask(Call(None, function))
 
+    def aside(self, read):
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(on_snapshot, self.now, read).result()
+
     def advance(self, seconds):
         self.advance_to(self.now + seconds)
 
@@ -136,8 +142,14 @@ class Game:
             call.arguments[secret.name] = secret.kind.harden(call.arguments[secret.name])
         outcome = self.ask(Run(who, call))
         while isinstance(again := outcome.answer, Again):
-            assert again.until is not None, "this would wait for ever"
-            self.advance_to(again.until)
+            if again.aside:
+                for name, read in again.aside.items():
+                    if (outcome := self.aside(read)).refusal:
+                        return reply_to(table.commands[call.command], call, outcome)
+                    call.arguments[name] = outcome.answer
+            else:
+                assert again.until is not None, "this would wait for ever"
+                self.advance_to(again.until)
             call.arguments.update(again.arguments)
             outcome = self.ask(Run(who, call))
         return reply_to(table.commands[call.command], call, outcome)
