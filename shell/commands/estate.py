@@ -108,9 +108,9 @@ def _successor(bridge: Bridge, terms: Succession, lost: list[Ship], cash: Credit
 def bankruptcy(bridge: Bridge, name: Annotated[str, _SUCCESSOR]) -> Proposal[Successor]:
     """Give up everything, and begin again under a successor.
 
-    It is open only to a captain in default who cannot pay. The fleet, its liens and your
-    cash go. The successor gets a ship of your first class under a new lien, with one month's
-    costs advanced against it.
+    It is open only to a captain in default who cannot pay. The fleet, its liens, deferred
+    charges and your cash go. The successor gets a ship of your first class under a new lien,
+    with one month's costs advanced against it.
     """
     universe, captain = bridge.universe, bridge.captain
     terms = succession.quote_bankruptcy(universe, captain, clean_name(name))

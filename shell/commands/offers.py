@@ -222,7 +222,9 @@ def offers(
     found = [
         offer
         for offer in board[1]
-        if wanted in (None, offer.destination_id) and offer.kind in kinds and offer.code not in tried
+        if wanted in (None, offer.destination_id)
+        and offer.kind in kinds
+        and offer.code not in tried
     ]
     late = reach.too_late(ship, found, now)
     rows = [offer_row(offer) for offer in found if all_ or offer.code not in late]
@@ -275,7 +277,9 @@ class Claimed(Result, frozen=True):
             page, offer.kind, offer.commodity if offer.partial else None, offer.grace_seconds
         )
         if offer.goods_credits >= offer.payment_credits:
-            page.warn(f"The goods list at {money(offer.goods_credits)}, which is more than it pays.")
+            page.warn(
+                f"The goods list at {money(offer.goods_credits)}, which is more than it pays."
+            )
         if self.prohibited:
             page.warn(f"{offer.destination} prohibits these goods, and customs may seize them.")
         if self.too_late:

@@ -153,7 +153,7 @@ NOTICES: dict[Weight, dict[type[Facts], str]] = {
         ),
         belt_cycle.CycleEnded: "{ship} is leaving {belt} (days mined: {days}): {ending}.",
         rescue_steps.HelpCame: "Help has reached {ship} ({help}).",
-        rescue_steps.PartsOnLien: "The lien on {ship} grows by {added_credits} for destroyed parts.",
+        rescue_steps.PartsOnLien: "The lien on {ship} grows by {added_credits} for lost parts.",
         rescue_steps.CameHome: "You have given up {lost}, and now command {ship} at {system}.",
         space_steps.PlotFailed: "{navigator} botched the plot for {system}, and starts again.",
         repair.Repaired: "Repairs to {ship} are finished.",

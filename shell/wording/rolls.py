@@ -20,6 +20,7 @@ RULES = {
     "hunger": ("Hunger", "From the fourth day unfed, a failed END check does 1D6 damage."),
     "fatigue": ("Doubled duty", "Each day of it under way needs 8 on END, or adds 1 fatigue."),
     "first_aid": ("First aid", "Its Effect is restored, or twice that within five minutes."),
+    "stabilize": ("Stabilizing", "A medic needs 10 on EDU and Medicine before time runs out."),
     "surgery": ("Surgery", "It restores twice its Effect, at least 2. A failure wounds."),
     "neglect": ("Neglect", "When upkeep is missed, 8 or more does one to three hits."),
     "field_recovery": ("Field recovery", "A day's work needs 8 on EDU and Mechanic for one hit."),

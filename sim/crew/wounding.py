@@ -192,7 +192,7 @@ class Toll:
         outcome = "stabilized" if saved else "not stabilized"
         if self._patients.total() <= _MOST_ROLLS_KEPT:
             record_roll(
-                self._universe, patient.captain_id, "first_aid", medic.name, tries[-1], outcome
+                self._universe, patient.captain_id, "stabilize", medic.name, tries[-1], outcome
             )
         return medic.name if saved else None
 

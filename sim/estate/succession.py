@@ -6,7 +6,7 @@ The player's career, journal and warrants stay; only the person changes.
 import msgspec
 from msgspec import Struct
 
-from models.money import Account, Kind
+from models.money import Account, Kind, Ledger
 from models.people import Captain, Career, Person, Place, claimants_of, people_aboard, people_of
 from models.ships import FlightPlan, Lapse, Phase, Ship, Title, fleet_of
 from sim.core.facts import Refusal
@@ -102,6 +102,8 @@ def go_bankrupt(universe: Universe, captain: Captain, succession: Succession) ->
         write_off(universe, ship)
     cash = journal.funds_of(captain.id).liquid
     journal.post(universe, flagship, Account.LIQUID, Kind.LIQUIDATION, -cash, "to the lender")
+    deferred = Ledger.get_by_id(captain.id).deferred
+    journal.post(universe, flagship, Account.DEFERRED, Kind.LIQUIDATION, -deferred, "written off")
     news = standings.Bankrupted(Party(Role.CAPTAIN, captain.id).name, flagship.name)
     standings.announce(universe, berth.docked_at(flagship).id, news)
     _begin_again(universe, captain, succession)

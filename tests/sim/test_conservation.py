@@ -187,7 +187,9 @@ class Walk:
         after, codes = self.count(), game.codes()[before.notices :]
         self.check_postings(before, after, TIME_MAY_ADD | self.refunds(before))
         seized = (n.report.facts for n in game.notices[before.notices :])
-        seized = sum(f["cargo_millitons"] for f in seized if {"cargo_millitons", "fine_credits"} <= f.keys())
+        seized = sum(
+            f["cargo_millitons"] for f in seized if {"cargo_millitons", "fine_credits"} <= f.keys()
+        )
         assert after.goods == before.goods - seized or "delivered" in codes
         assert after.goods <= before.goods
         deaths = sum(code in DEATHS for code in codes)
@@ -354,7 +356,7 @@ def everything_shown(game):
     shown = []
     for declared in command.commands.values():
         if declared.name.split()[0] not in ("wait", "help", "license", "password", "keys"):
-            line = f"{declared.example} --preview"
+            line = f"{declared.example} --preview" + " --seed 1" * (declared.name == "wounds roll")
             shown += [game.envelope(line), game.screen(line)]
         for parameter in declared.parameters:
             if parameter.kind.suggest and not declared.name.startswith("set"):

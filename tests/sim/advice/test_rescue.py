@@ -11,7 +11,7 @@ from models.people import Captain, Terms
 from models.ships import ISSUED_TITLES, Lapse, Phase, lots_aboard
 from sim.core.units import DAY, WEEK
 from sim.estate import abandonment
-from sim.mail import post
+from sim.mail import knowledge
 from sim.ships import consumption, stores
 from sim.ships.fitting import fitting
 from sim.worlds import atlas
@@ -348,7 +348,7 @@ def test_a_wrecked_drive_leaves_no_debt_that_outlasts_bankruptcy(new_game, caree
     if career == "trader":
         default(game)
         advance = game.run("bankruptcy Bo --yes")["advance_credits"]
-        assert ledger(game).principal == DEBT + advance
+        assert (ledger(game).principal, ledger(game).deferred) == (DEBT + advance, 0)
 
 
 @pytest.mark.parametrize("cash", [0, 150, 5000])
@@ -368,9 +368,11 @@ def test_no_news_reaches_a_ship_under_tow(game):
     game.set_ship(hits={"maneuver_drive": 3})
     game.set_cash(10**8)
     game.run("rescue call tow --yes")
-    heard = game.do(lambda universe: post.horizon_of(universe, 1))
+    heard = game.do(lambda universe: knowledge.view_of(1, universe.now).marks(0, universe.now))
     game.advance(13 * DAY)
-    assert game.do(lambda universe: post.horizon_of(universe, 1)) == heard
+    assert (
+        game.do(lambda universe: knowledge.view_of(1, universe.now).marks(0, universe.now)) == heard
+    )
 
 
 def test_assistance_costs_350000_runs_a_year_and_is_spent_by_one_use(game):

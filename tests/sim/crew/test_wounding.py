@@ -98,7 +98,7 @@ def test_the_stabilized_are_down_until_surgery_rouses_them(game, strike, load, r
     game.teach("engineer", medicine=4)
     strike(("navigator", 0, LETHAL), faces=(3, *OUT_COLD, 1, 1, 3, 3))
     assert game.codes() == ["stabilized"]
-    assert rolls("first_aid")[0]["actor"] == game.person("engineer").name
+    assert rolls("stabilize")[0]["actor"] == game.person("engineer").name
     assert sheet(game, "navigator")["condition"] == "unconscious"
     assert not duty.is_fit(game.person("navigator"))
 
@@ -128,7 +128,7 @@ def test_a_medic_who_is_down_helps_only_themselves_and_only_while_conscious(game
 def test_a_second_patient_is_minus_two(game, strike, rolls):
     game.teach("steward", medicine=12)
     strike(("navigator", 0, LETHAL), ("engineer", 0, LETHAL), faces=(2, *OUT_COLD, 1, 1))
-    assert {roll["modifiers"].get("other patients") for roll in rolls("first_aid")} == {None, -2}
+    assert {roll["modifiers"].get("other patients") for roll in rolls("stabilize")} == {None, -2}
 
 
 @pytest.mark.parametrize(("timer", "code"), [(1, "killed_outright"), (2, "not_saved")])

@@ -10,7 +10,6 @@ from sim.estate import exchange
 from sim.estate import fleet as fleets
 from sim.ships.catalogue import all_ships
 from sim.trade import custody
-from sim.trade.offers import open_offers
 from sim.worlds import atlas
 from tests.sim.estate.support import (
     DEBT,
@@ -46,7 +45,7 @@ def offers(game, days):
 
 
 def load_freight(game):
-    game.do(lambda u: custody.load(u, game.ship(), open_offers(u, atlas.SOL)[:1]))
+    game.run(f"claim {game.run('offers --kind freight')['offers'][0]['id']} --yes")
 
 
 @pytest.mark.parametrize(("starport", "count"), [("A", 7), ("B", 5), ("C", 3)])

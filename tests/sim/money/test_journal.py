@@ -27,7 +27,7 @@ def test_restricted_credit_pays_ship_expenses_first_and_nothing_else():
     assert funds.after(Charge(Kind.FUEL, 70)) == Funds(80, 0)
     assert funds.after(Charge(Kind.BROKERAGE, 70)) == Funds(30, 50)
     with pytest.raises(InsufficientFunds) as refusal:
-        funds.after(Charge(Kind.BROKERAGE, 101))
+        funds.after(Charge(Kind.CARGO_PURCHASE, 101))
     assert refusal.value.shortfall_credits == 1
 
 

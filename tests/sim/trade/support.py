@@ -65,7 +65,9 @@ def craft(game, kind, code=CODE, origin="Sol", to=NEAR, hops=1, **fields):
         "passage": _PASSAGES.get(kind, Passage.NONE),
         "brokerage": 1001 if kind is TaskKind.FREIGHT else 0,
     }
-    return Offer(code, kind, system_id(game, origin), system_id(game, to), hops, 0, **terms | fields)
+    return Offer(
+        code, kind, system_id(game, origin), system_id(game, to), hops, 0, **terms | fields
+    )
 
 
 def post(monkeypatch, *crafted):

@@ -101,18 +101,22 @@ def settled(game, *expected):
     assert game.faults() == []
 
 
+def pass_days_until(game, condition):
+    while not condition():
+        assert game.now < 120 * DAY, "it never happened"
+        game.advance(DAY)
+
+
 def claim_by_mail(game, monkeypatch, kind, **fields):
     """From OTHER, once word of the offer has come. Its deadline is day 56."""
     post(monkeypatch, craft(game, kind, hops=6, **fields))
     put(game, OTHER)
-    while not game.run("offers --from Sol")["offers"]:
-        game.advance(DAY)
+    pass_days_until(game, lambda: game.run("offers --from Sol --all")["offers"])
     game.run(f"claim {CODE} --yes")
 
 
 def until_answered(game, player="ada"):
-    while "claimed" in states(game, player):
-        game.advance(DAY)
+    pass_days_until(game, lambda: "claimed" not in states(game, player))
 
 
 @every_kind
@@ -214,7 +218,11 @@ def test_an_award_shows_elsewhere_only_when_its_closure_notice_arrives(game, mon
     assert game.run("offers --from Sol")["offers"] == []
     assert game.refused(f"claim {CODE} --yes")["code"] == "no_such_offer"
     game.advance(9 * DAY)
-    seen = game.run("offers --from Sol"), game.run("market report"), game.run(f"claim {CODE} --preview")
+    seen = (
+        game.run("offers --from Sol"),
+        game.run("market report"),
+        game.run(f"claim {CODE} --preview"),
+    )
     game.run(f"claim {CODE} --yes", "bo")
     lines = "offers --from Sol", "market report", f"claim {CODE} --preview"
     assert tuple(map(game.run, lines)) == seen
@@ -326,9 +334,15 @@ def test_a_ship_left_behind_does_not_act_on_an_award_it_cannot_have_heard(game, 
     assert states(game) == ["awarded"]
 
 
+def forget(game, *skills):
+    for row in game.run("crew")["crew"]:
+        own = game.person(row["id"]).skills
+        game.set_person(row["id"], skills={key: own[key] for key in own if key not in skills})
+
+
 def test_passengers_need_berths_and_staff_when_claimed_and_when_they_board(game, monkeypatch):
     claim_by_mail(game, monkeypatch, TaskKind.PASSAGE)
-    game.set_person("steward", skills={})
+    forget(game, "etiquette")
     until_answered(game)
     fly(game, "Sol")
     assert facts(game, "cannot_board") == [{"task": CODE, "skill": "Etiquette"}]
@@ -352,9 +366,7 @@ def test_passengers_need_berths_and_staff_when_claimed_and_when_they_board(game,
 )
 def test_berths_and_staff_limit_passengers(game, monkeypatch, passage, skills, house_rules, room):
     game.universe.house_rules = house_rules
-    for row in game.run("crew")["crew"]:
-        own = game.person(row["id"]).skills
-        game.set_person(row["id"], skills={k: own[k] for k in own.keys() - {"etiquette", "medicine"}})
+    forget(game, "etiquette", "medicine")
     game.teach("steward", **skills)
     codes = [f"PARTY{letter}" for letter in "ABCDEF"]
     post(monkeypatch, *(craft(game, TaskKind.PASSAGE, c, passage=Passage(passage)) for c in codes))

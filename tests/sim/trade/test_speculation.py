@@ -10,7 +10,7 @@ from math import ceil
 
 import pytest
 
-from models.trade import Side
+from models.trade import Side, errands_of
 from sim.core.dice import Dice
 from sim.core.units import DAY, HOUR, MINUTE, MONTH, WEEK
 from sim.trade import dealing, prices, searches
@@ -24,9 +24,9 @@ from tests.sim.trade.support import (
     give_lead,
     give_lot,
     set_law,
-    throw_effect,
     total,
 )
+from tests.support.stranding import put
 
 LIQUOR, ARMS = "liquor_and_other_intoxicants", "personal_weapons_and_armor"
 RESTRICTED_FROM = {
@@ -46,20 +46,12 @@ def tariff(price):
 
 
 def attempt(game, line, purpose, effect):
-    """The captain's skill is set so that two dice can reach any Effect."""
-    game.teach("captain", **dict.fromkeys(("broker", "computer", "streetwise"), 0))
-    if effect >= 0:
-        game.teach("captain", **dict.fromkeys(("broker", "computer", "streetwise"), 4))
-    else:
-        game.set_person("captain", characteristics=dict.fromkeys(traits(game), 5))
-    begun = game.run(line)
-    throw_effect(game, purpose, effect, begun["dm"], begun["target"])
+    """No one DM lets two dice reach every Effect, so the errand's is replaced."""
+    dm = game.run(line)["target"] + effect - 7
+    game.do(lambda _: setattr(errands_of(1)[-1], "modifiers", (("loaded", dm),)))
+    load_dice(game, purpose, 3, 4)
     game.run("wait market")
     return game.run("market")["leads"]
-
-
-def traits(game):
-    return game.person("captain").characteristics
 
 
 def test_the_catalogue_has_six_common_goods_and_35_others():
@@ -96,7 +88,7 @@ def test_each_errand_has_the_rulebooks_task(game, line, skill, target, unit):
     give_lead(game, Side.BUYER, ARMS, code="GUNS", lot="GUNS")
     charming = unit != HOUR
     scores = {"EDU": 6 if charming else 12, "CHA": 12 if charming else 6}
-    game.set_person("captain", characteristics=traits(game) | scores)
+    game.set_person("captain", characteristics=game.person("captain").characteristics | scores)
     game.teach("captain", **{skill: 7})
     load_dice(game, "errand time", 5)
     begun = game.run(line)
@@ -186,7 +178,7 @@ def test_the_effect_sets_the_quote(game, effect, bought, sold):
 
 
 def test_only_the_strongest_trade_code_counts(game):
-    held = set(game.run("system")["trade_codes"])
+    held = set(game.run("systems")["systems"][0]["trade_codes"].split())
     for goods in COMMODITIES.values():
         give_lead(game, commodity=goods.id, code=goods.id.upper())
     dms = {lead["commodity"]: lead["dm"] for lead in game.run("market")["leads"]}
@@ -211,15 +203,17 @@ def test_a_purchase_adds_a_tenth_and_its_tariff_is_collected_on_leaving(game):
     assert (total(game, "tariff"), ledger(game).reserved) == (-held, 0)
 
 
-def test_a_tow_does_not_dodge_the_tariff_or_keep_a_search(game, monkeypatch):
-    rebuild_sol(monkeypatch, "D")
+def test_a_tow_does_not_dodge_the_tariff_or_keep_a_search(game):
+    put(game, "Luhman 16 B")  # class D, with no repair shop
     give_lead(game, percent=100)
     game.run("buy HKEJ --yes")
+    held = ledger(game).reserved
+    assert held > 0
     game.run("market search")
     game.set_ship(hits={"maneuver_drive": 3})
     game.set_cash(10**8)
     game.run("rescue call tow --yes")
-    assert (total(game, "tariff"), game.run("status")["in_hand"]) == (-tariff(30_000), [])
+    assert (total(game, "tariff"), game.run("status")["in_hand"]) == (-held, [])
 
 
 @pytest.mark.parametrize("seed", range(3))
