@@ -7,13 +7,12 @@ import statistics
 
 from bench.worlds import cpu_ms, large_universe, move, time_action
 from sim.charting import known
-from sim.core.cache import forget_everything
 from sim.core.universe import Universe
 from sim.trade import offers
 from sim.worlds import atlas
 from tests.support.game import Game
 
-PORTS_TRIED = 300
+PORTS_TRIED = 1000
 
 
 def ports_by_offers(universe: Universe) -> list[tuple[int, int]]:
@@ -23,10 +22,10 @@ def ports_by_offers(universe: Universe) -> list[tuple[int, int]]:
     return sorted(((len(offers.open_offers(universe, id)), id) for id in ports), reverse=True)
 
 
-def cold_ms(game: Game, system_id: int) -> float:
+def warm_ms(game: Game, system_id: int) -> float:
+    """The better of two, so that a garbage collection does not choose the slowest port."""
     move(game, system_id)
-    forget_everything()
-    return cpu_ms(lambda: game.screen("work"))
+    return min(cpu_ms(lambda: game.screen("work")) for _ in range(2))
 
 
 def time_at(game: Game, title: str, count: int, system_id: int) -> None:
@@ -43,8 +42,8 @@ def main() -> None:
         time_at(game, f"busiest of {len(ports):,} ports", *ports[0])
         # A quiet port can be slower than a busy one, if its destinations are hard to reach.
         sample = ports[:: max(1, len(ports) // PORTS_TRIED)]
-        times = {port: cold_ms(game, port[1]) for port in sample}
+        times = {port: warm_ms(game, port[1]) for port in sample}
         print(
-            f"work, at {len(times)} ports: median {statistics.median(times.values()):.0f} ms cold"
+            f"work, at {len(times)} ports: median {statistics.median(times.values()):.0f} ms warm"
         )
         time_at(game, "slowest of those", *max(times, key=times.__getitem__))

@@ -14,7 +14,7 @@ from models.trade import CARRIAGE
 from sim.advice.loads import best_freight, best_parties
 from sim.advice.outlook import Outlook, UsualLoad, posts_carriage
 from sim.core.facts import Refusal
-from sim.core.units import DAY, Credits, Millitons, Seconds
+from sim.core.units import DAY, WEEK, Credits, Millitons, Seconds
 from sim.core.universe import Universe
 from sim.flight import jump
 from sim.flight.routes import Route
@@ -39,6 +39,8 @@ MOST_PASSENGERS = 10_000
 USUAL_HOP: Seconds = jump.USUAL_DURATION + DAY // 2
 """From one system's Jump locus to a berth in the next."""
 PORTS_COMPARED = 8
+SEARCH_MARGIN: Seconds = 2 * WEEK
+"""Past a deadline. The search's times are rough, and it puts a safe route before a quick one."""
 
 
 class Hindrance(enum.StrEnum):
@@ -176,8 +178,9 @@ def quote_carriage(
     board = carriage_for(universe, ship)
     if destination_id == ship.system_id:
         raise AlreadyThere(atlas.system(destination_id).name)
+    if not (offers := [offer for offer in board if offer.destination_id == destination_id]):
+        raise NoFreight(atlas.system(destination_id).name)
     route = _items_to(planner, destination_id)
-    offers = [offer for offer in board if offer.destination_id == destination_id]
     timely = declaration.timely(offers, planner.quote(route))
     if not (load := declaration.best_load(universe, ship, timely)):
         raise NoFreight(atlas.system(destination_id).name)
@@ -240,7 +243,10 @@ def _within_means(planner: Planner, route: list[Item], load: list[Offer]) -> Voy
 def _weigh(
     universe: Universe, planner: Planner, offers: Sequence[Offer], declaration: Declaration
 ) -> VoyageQuote | Hindrance:
+    time_left = max(offer.deadline for offer in offers) - planner.now
     try:
+        if not planner.is_near(offers[0].destination_id, time_left + SEARCH_MARGIN):
+            return Hindrance.TOO_LATE
         route = _items_to(planner, offers[0].destination_id)
         if is_dead_end(empty := planner.quote(route)):
             return Hindrance.DEAD_END

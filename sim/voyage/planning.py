@@ -122,6 +122,7 @@ class Planner:
         self._voyages: dict[tuple[tuple[Item, ...], int], Voyage] = {}
         self._in_jump_to: Item | None = None
         self._found: dict[int, Route] = {}
+        self._searched: Seconds = 0
 
     def regardless_of_cash(self) -> "Planner":
         """For finding what something would cost."""
@@ -155,12 +156,17 @@ class Planner:
     def _outward(self) -> Iterator[Route]:
         return self.outward()
 
-    def nearby_route(self, system_id: int) -> Route:
-        """For asking after many near systems. It keeps every margin."""
-        while system_id not in self._found:
+    def is_near(self, system_id: int, seconds: float) -> bool:
+        """For asking after many systems. The search stops at routes that take longer than that."""
+        while system_id not in self._found and self._searched <= seconds:
             if (route := next(self._outward, None)) is None:
                 raise NoRoute(name_of(system_id), self.present.spec.jump)
-            self._found[route.end.id] = route
+            self._found[route.end.id], self._searched = route, route.seconds
+        return system_id in self._found and self._found[system_id].seconds <= seconds
+
+    def nearby_route(self, system_id: int) -> Route:
+        """From that same search. It keeps every margin."""
+        self.is_near(system_id, math.inf)
         return self._found[system_id]
 
     def route_to(self, system: Entry, start: Start | None = None) -> Route:

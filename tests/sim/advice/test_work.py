@@ -11,6 +11,7 @@ from sim.advice.loads import best_freight
 from sim.core.units import DAY, HOUR
 from sim.trade import offers
 from sim.trade.offers import Offer
+from sim.voyage.planning import Planner
 from sim.worlds import atlas
 from tests.sim.trade.support import give_lot, set_law
 from tests.support.stranding import chart, put, stock
@@ -145,6 +146,17 @@ def test_the_next_step_is_a_day_of_voyages(game):
 def test_hidden_when_it_might_be_late(game):
     assert reasons(game)["Wolf 359"] == "too_late"
     assert row(game, "Wolf 359", "--risk 99")["late_chance"] > 0.02
+
+
+def test_a_search_that_stopped_short_can_go_on(game):
+    def ask(universe):
+        planner, far = Planner(game.ship(), universe.now), ids["Wolf 359"].id
+        assert planner.is_near(ids[NEAR].id, 10 * DAY) and not planner.is_near(far, 10 * DAY)
+        assert planner.is_near(far, 60 * DAY) and not planner.is_near(far, 10 * DAY)
+        return planner.nearby_route(far).end.name
+
+    ids = chart(game).by_name
+    assert game.do(ask) == "Wolf 359"
 
 
 def test_hidden_when_nothing_fits(game):
