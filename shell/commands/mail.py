@@ -281,6 +281,12 @@ def inbox(
     return Inbox(rows, more=len(found) > most)
 
 
+@command("mail", topic="Mail", example="mail")
+def latest(bridge: Bridge) -> Inbox:
+    """List your latest mail, as mail list does."""
+    return inbox(bridge)
+
+
 class Opened(Result, frozen=True):
     id: str
     kind: str

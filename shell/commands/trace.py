@@ -122,7 +122,9 @@ class Trace(Result, frozen=True):
             page.field("Event", game_time(self.event_at), 9)
         page.field("Sent", f"{game_time(self.dispatched_at)}, from {self.origin}", 9)
         if self.arrived_at is not None:
-            took = f"{game_time(self.arrived_at)}, after {span(self.arrived_at - self.dispatched_at)}"
+            took = (
+                f"{game_time(self.arrived_at)}, after {span(self.arrived_at - self.dispatched_at)}"
+            )
             page.field("Came", took if self.hops else "at once", 9)
         if self.receipted_at is not None:
             page.field("Receipt", f"they had it on {game_time(self.receipted_at)}", 9)

@@ -110,7 +110,9 @@ class Look(Request, frozen=True):
                 name=ship.name,
                 phase=ship.phase,
                 system=system_name(ship.system_id),
-                destination=bound_for(ship, plan) if plan.due and not (ship.feedstock and stays) else None,
+                destination=bound_for(ship, plan)
+                if plan.due and not (ship.feedstock and stays)
+                else None,
                 arrives_at=plan.arrival,
                 held=plan.hold is not None,
                 cash=funds_of(ship.captain_id).liquid,

@@ -7,7 +7,8 @@ nothing is stored for an envelope on its way. `spread` looks forward from a disp
 
 import heapq
 from bisect import bisect_right
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Container, Iterator
+from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from sim.core.cache import derived
@@ -85,6 +86,12 @@ def arrival(
     if hops is None:
         return None
     return hops[-1].arrives if hops else dispatched
+
+
+def arrivals(origin_id: int, bound: Collection[int], dispatched: Seconds) -> dict[int, Seconds]:
+    """At each of several systems that a carrier connects, in one search."""
+    reached = ((id, time) for time, id, _ in spread(origin_id, dispatched) if id in bound)
+    return dict(islice(reached, len(bound)))
 
 
 def arrival_by(origin_id: int, destination_id: int, dispatched: Seconds, by: Seconds) -> Seconds:

@@ -175,7 +175,7 @@ def test_a_refusal_does_not_use_up_its_key(player):
 
 
 def test_a_refusal_carries_its_shortfall(server):
-    lines = "register\ncaptain create --career navy --yes\ntake Barnard's Star --yes\n"
+    lines = "register\ncaptain create --career navy --yes\nassistance buy --yes\n"
     error = json.loads(server.ssh("pauper", "batch --json", lines).stdout.splitlines()[-1])["error"]
     assert error["code"] == "insufficient_funds"
     assert error["shortfall_credits"] == error["needed_credits"] - error["available_credits"] > 0

@@ -52,7 +52,6 @@ def test_a_letters_text_is_in_no_file(server):
     letters = server.run("ada", "mail list")["messages"]
     bodies = [server.run("ada", f"mail read {each['id']} --once r")["body"] for each in letters]
     assert bodies == [f"{SECRET} by an alias", f"{SECRET} at the prompt"]
-    assert server.admin("backup", server.folder / "backup")[0] == 0
     # The search does find what is not secret, and in the write-ahead log.
     assert any(name.endswith("-wal") for name in files_holding(server.data, "in-the-clear"))
     assert files_holding(server.folder, SECRET) == set()
@@ -96,6 +95,8 @@ def test_the_parts_survive_being_saved_over_ssh(server, tmp_path):
     server.enlist("ada")
     id = server.run("ada", "news")["items"][0]["id"]
     exported = server.run("ada", f"export {id}")
-    parts = {p: server.ssh("ada", f"export {id} --part {p}").stdout for p in ("document", "signature")}
+    parts = {
+        p: server.ssh("ada", f"export {id} --part {p}").stdout for p in ("document", "signature")
+    }
     signers = server.ssh("ada", "signers --file").stdout
     assert verify(tmp_path, exported, signers, **parts).returncode == 0

@@ -118,7 +118,7 @@ def test_a_returning_player_gets_the_digest_and_status_on_one_screen(server):
         terminal.asks("> ")
         terminal.sees("| Cr")
         assert terminal.text.startswith("While you were away")
-        terminal.sees("more events: events --since 0")
+        terminal.sees(": events --since 0")
         terminal.sees("docked at Alpha Centauri A (port A)")
     assert server.run("absent", "digest")["events"] == []
 

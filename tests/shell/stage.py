@@ -235,7 +235,9 @@ SET_UPS = {
     "ship commission": rich(),
     "ship sell": two_ships,
     "warrants": penniless(2),
-    **dict.fromkeys(("export", "mail list", "mail read", "mail reply", "trace"), written_to),
+    **dict.fromkeys(
+        ("export", "mail", "mail list", "mail read", "mail reply", "trace"), written_to
+    ),
     "mail sent": after("mail send ada A note to myself --yes"),
     "radio": after("example:radio send"),
     **dict.fromkeys(("surveys", "surveys claim", "surveys publish", "surveys share"), explorer),

@@ -14,7 +14,9 @@ def offered(game, text, player="ada"):
     slot = completion.slot_at(command, text, glance.situation, glance.preferences.aliases)
     suggestions = slot.fixed
     if slot.parameter:
-        outcome = game.ask(Suggest(caller(player), slot.command.name, slot.parameter.name, slot.partial))
+        outcome = game.ask(
+            Suggest(caller(player), slot.command.name, slot.parameter.name, slot.partial)
+        )
         assert outcome.refusal is None
         suggestions = outcome.answer
     found = completion.candidates(slot, suggestions)
@@ -101,7 +103,9 @@ def test_tab_works_at_every_point_of_the_example(case, new_game):
 
 def test_only_the_names_that_fit_are_sent(game):
     def sent(typed):
-        return [name for name, _ in game.ask(Suggest(caller("ada"), "go", "destination", typed)).answer]
+        return [
+            name for name, _ in game.ask(Suggest(caller("ada"), "go", "destination", typed)).answer
+        ]
 
     names = [each["name"] for each in game.run("systems --all")["systems"]]
     assert len(names) > len(sent("")) == completion.MOST_CANDIDATES

@@ -21,7 +21,7 @@ from tests.support.game import caller
 
 KEEP_A_MARK = {
     *("work", "digest", "market", "crew market", "ship market"),
-    *("mail list", "mail read", "mail sent", "news"),
+    *("mail", "mail list", "mail read", "mail sent", "news"),
 }
 """Reads that store a listing or a read mark, unless previewed or sent with a read-only key."""
 MOVE_THE_CLOCK = {"wait", "admin advance"}
@@ -161,7 +161,9 @@ def test_help_describes_every_argument_and_result(case, new_game):
 def test_a_list_exports_the_rows_of_its_json(case, new_game):
     game = new_game()
     line = case.set_up(game)
-    unpaged = "".join(f" {p.option}" for p in case.command.parameters if isinstance(p.kind, Unpaged))
+    unpaged = "".join(
+        f" {p.option}" for p in case.command.parameters if isinstance(p.kind, Unpaged)
+    )
     listed = game.run(line + unpaged, case.player)[case.command.result.rows_field]
     header, *lines = game.screen(f"{line} --csv", case.player)
 

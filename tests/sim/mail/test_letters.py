@@ -141,7 +141,9 @@ def test_radio_goes_at_the_speed_of_light_and_stays_in_its_system(two):
     put(two, NEAR, "cy")
     two.run("go Jupiter --yes", "bo")
     two.run("wait", "bo")
-    km = two.do(lambda u: math.dist(*(Reckoning(two.ship(p), u.now).motion.position for p in ("ada", "bo"))))
+    km = two.do(
+        lambda u: math.dist(*(Reckoning(two.ship(p), u.now).motion.position for p in ("ada", "bo")))
+    )
     two.run("radio send Anyone?")
     assert two.run("radio", "bo")["transmissions"] == []
     two.advance(2 * HOUR)
@@ -177,11 +179,15 @@ def test_standings_and_news_are_as_last_heard_here(game):
 
 def test_an_item_of_news_never_changes_and_can_be_traced(game):
     sections = "stories", "offers", "sailings"
-    before = {i["id"]: i for s in sections for i in game.run(f"news {s} --from Barnard")["items"][:1]}
+    before = {
+        i["id"]: i for s in sections for i in game.run(f"news {s} --from Barnard")["items"][:1]
+    }
     traces = {code: game.run(f"trace {code}") for code in before}
     game.advance(DAY)
     game.restart()
     assert len(before) == 3 and {code: game.run(f"trace {code}") for code in before} == traces
     for trace in traces.values():
         assert trace["verifies"]
-        assert trace["event_at"] <= trace["dispatched_at"] <= trace["arrived_at"] - 7 * DAY <= -7 * DAY
+        assert (
+            trace["event_at"] <= trace["dispatched_at"] <= trace["arrived_at"] - 7 * DAY <= -7 * DAY
+        )

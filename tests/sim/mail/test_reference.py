@@ -45,7 +45,9 @@ class Reference:
                     legs = (out, s.home_id, s.away_id), (out + 8 * DAY, s.away_id, s.home_id)
                     for leaves, origin, destination in legs:
                         lands = leaves + 7 * DAY
-                        if leaves >= 0 and not any(t < lands and leaves < t + 60 * DAY for t in lost):
+                        if leaves >= 0 and not any(
+                            t < lands and leaves < t + 60 * DAY for t in lost
+                        ):
                             self.note(leaves, LEAVE, origin, (s.id, leaves, origin))
                             self.note(lands, LAND, (s.id, leaves, origin), destination)
 
@@ -81,7 +83,9 @@ class Trial:
     def somewhere(self):
         """Mostly where it matters."""
         near = [id for id, _ in atlas.near((0, 0, 0), 3)]
-        return self.random.choice(self.random.choice([near, near + self.opened * 4, atlas.visited_ids()]))
+        return self.random.choice(
+            self.random.choice([near, near + self.opened * 4, atlas.visited_ids()])
+        )
 
     def write(self):
         number, origin, game = next(self.numbers), self.somewhere(), self.game

@@ -136,7 +136,10 @@ def test_traffic_opens_only_after_a_visit_and_the_past_stands(game):
     assert departures(contact.id) == []
     assert all(line.destination_id != contact.id for port in ports for line in departures(port))
     put(game, contact.id)
-    assert (boards(), [carriage.horizon(((port, game.now),), 0) for port in ports]) == (before, mail)
+    assert (boards(), [carriage.horizon(((port, game.now),), 0) for port in ports]) == (
+        before,
+        mail,
+    )
     assert min(line.first for line in departures(contact.id)) >= 3 * DAY + WEEK
     game.run("layup" if atlas.port(contact.id).has_berth else "status")
     game.advance(4 * WEEK - DAY)
