@@ -1,8 +1,8 @@
 """The universe's own row, its future events and its counts of dice attempts."""
 
-from peewee import BigIntegerField, BlobField, TextField
+from peewee import BigIntegerField, BlobField, Query, TextField, fn
 
-from models.rows import NamedRow, Row, Select, select_row, select_rows
+from models.rows import NamedRow, Row, Select, select_row, select_rows, select_tuples
 
 
 class Epoch(Row):
@@ -60,3 +60,14 @@ def event_for(kind: str, subject: int) -> Select[ScheduledEvent]:
 def parked_events() -> Select[ScheduledEvent]:
     event = ScheduledEvent
     return event.select().where(event.fault.is_null(False)).order_by(event.due, event.id)
+
+
+@select_tuples
+def count_of_events() -> Query:
+    return ScheduledEvent.select(fn.COUNT(ScheduledEvent.id))
+
+
+@select_tuples
+def master_key_fingerprints() -> Query:
+    """This column alone, so that it can be read in any format."""
+    return Epoch.select(Epoch.master_key_fingerprint)

@@ -9,14 +9,20 @@ import sqlite3
 import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from peewee import Model, SqliteDatabase
+from peewee import DatabaseError, Model, SqliteDatabase
 
 MAX_SHARED_ROWS = 50_000
-_STORAGE_CODES = {sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_BUSY}
+_STORAGE_CODES = {
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_READONLY,
+}
 
 
 class _Work(threading.local):
@@ -80,10 +86,50 @@ def connected() -> Iterator[None]:
 @contextmanager
 def snapshot() -> Iterator[None]:
     """Read one consistent state, on a thread other than the writer's."""
-    with connected():
-        database.pragma("query_only", 1)
-        with database.atomic():
-            yield
+    with connected(), reading_only():
+        yield
+
+
+@contextmanager
+def reading_only() -> Iterator[None]:
+    """A transaction in which every write is a storage failure."""
+    database.pragma("query_only", 1)
+    try:
+        begin()
+        yield
+    finally:
+        rollback()
+        database.pragma("query_only", 0)
+
+
+def copy(source: Path, target: Path) -> None:
+    """Copy one consistent state of a database that may be in use, and check the copy."""
+    try:
+        with closing(sqlite3.connect(source)) as live, closing(sqlite3.connect(target)) as copied:
+            live.backup(copied)
+    except sqlite3.Error as error:
+        raise DatabaseError(str(error)) from error
+    check_intact(target)
+
+
+def check_intact(path: Path) -> None:
+    try:
+        with closing(sqlite3.connect(path)) as connection:
+            (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+    except sqlite3.Error as error:
+        verdict = str(error)
+    if verdict != "ok":
+        raise DatabaseError(verdict)
+
+
+def size() -> int:
+    """In bytes, counting pages that are still only in the write-ahead log."""
+    return int(database.pragma("page_count") * database.pragma("page_size"))
+
+
+def rows_written() -> int:
+    """By this thread's connection, whether or not they were kept."""
+    return int(database.connection().total_changes)
 
 
 def begin() -> None:

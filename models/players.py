@@ -84,6 +84,8 @@ class Credential(NamedRow):
 class Invitation(NamedRow):
     """`id` is the digest of an unused code."""
 
+    note = TextField(default="")
+
 
 class Action(Row):
     """Something that the operator or a sysop did."""
@@ -152,6 +154,11 @@ def player_named(folded_name: str) -> Select[Player]:
 @select_rows
 def all_players() -> Select[Player]:
     return Player.select().order_by(Player.folded_name)
+
+
+@select_rows
+def all_invitations() -> Select[Invitation]:
+    return Invitation.select().order_by(Invitation.note, Invitation.id)
 
 
 @select_rows

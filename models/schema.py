@@ -10,13 +10,22 @@ from playhouse.migrations import Runner
 
 from models.database import database
 
+MIGRATIONS = Path(__file__).parent / "migrations"
+
 
 class NewerFormat(Exception):
     """The database was written by a later version."""
 
 
-def migrate() -> None:
-    runner = Runner(database, str(Path(__file__).parent / "migrations"))
-    if any(migration.path is None for migration in runner.status()):
+def upgrades() -> list[str]:
+    """The migrations that a database in use lacks. A new one has nothing to lose, and gets none."""
+    status = Runner(database, str(MIGRATIONS)).status()
+    if any(migration.path is None for migration in status):
         raise NewerFormat
-    runner.up()
+    pending = [migration.name for migration in status if not migration.applied]
+    return pending if len(pending) < len(status) else []
+
+
+def migrate() -> None:
+    upgrades()
+    Runner(database, str(MIGRATIONS)).up()

@@ -1,7 +1,8 @@
 """`cepheus admin`. It loads none of the game, so that it starts at once."""
 
-import contextlib
 import json
+import os
+import re
 import shutil
 import socket
 import sys
@@ -11,18 +12,33 @@ from pathlib import Path
 from server import paths
 from server.errors import Failure
 
+_LONGEST_SENT = 5000
+
+
+def _quoted(word: str) -> str:
+    """So that the server reads it as the one word that the operator's shell made of it."""
+    lead = option[0] if (option := re.match(r"--[\w-]+=", word)) else ""
+    if word and not re.search(r"""[\s"']""", word):
+        return word
+    return lead + '"' + re.sub(r'["\\]', r"\\\g<0>", word.removeprefix(lead)) + '"'
+
 
 def run(folder: Path, words: Sequence[str]) -> int:
-    line = " ".join(json.dumps(w, ensure_ascii=False) if " " in w else w for w in words)
+    # What is sent of an overlong line is enough for the server to refuse it.
+    line, directory = " ".join(map(_quoted, words))[:_LONGEST_SENT], str(Path.cwd())
     with socket.socket(socket.AF_UNIX) as connection:
         try:
-            with contextlib.chdir(folder):
-                connection.connect(paths.ADMIN_SOCKET)
+            # For good: under sudo, the folder that we started in may be closed to us.
+            os.chdir(folder)
+            connection.connect(paths.ADMIN_SOCKET)
         except (FileNotFoundError, ConnectionRefusedError):
             message = f"No server is running in {folder}. Start one, or name its --data folder."
             raise Failure("not_running", message) from None
+        except PermissionError:
+            message = f"{folder} belongs to another user. Run this as the one who serves it."
+            raise Failure("not_permitted", message) from None
         columns = max(20, shutil.get_terminal_size().columns)
-        connection.sendall(json.dumps([line, columns]).encode() + b"\n")
+        connection.sendall(json.dumps([line, columns, directory]).encode() + b"\n")
         reply = connection.makefile("rb").read()
     if not reply:
         raise Failure("not_running", "The server stopped before it answered. See its log.")

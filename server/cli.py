@@ -8,7 +8,7 @@ from typing import Annotated
 
 from cyclopts import App, CycloptsError, Parameter
 
-from server.errors import NOT_UNDERSTOOD, REFUSED, Failure
+from server.errors import INTERRUPTED, NOT_UNDERSTOOD, REFUSED, Failure
 from server.paths import data_folder
 
 app = App(
@@ -64,7 +64,7 @@ def play(*, seed: int | None = None) -> int:
 
 @app.command
 def admin(*command: Annotated[str, Parameter(allow_leading_hyphen=True)], data: Data = None) -> int:
-    """Run an operator's command on a live server. `cepheus admin help` lists them.
+    """Run an operator's command on a live server. `cepheus admin help [COMMAND]` explains them.
 
     Parameters
     ----------
@@ -74,6 +74,22 @@ def admin(*command: Annotated[str, Parameter(allow_leading_hyphen=True)], data: 
     from server import admin_client
 
     return admin_client.run(data_folder(data), command)
+
+
+@app.command
+def restore(file: Path, /, *, data: Data = None, json: bool = False) -> None:
+    """Restore a backup into an empty folder.
+
+    Parameters
+    ----------
+    file
+        What `cepheus admin backup` wrote.
+    json
+        Answer in one line of JSON.
+    """
+    from server import restore
+
+    restore.run(file.expanduser(), data_folder(data), json)
 
 
 @app.command
@@ -99,6 +115,8 @@ def main() -> int:
         failure = Failure("usage", f"{error} See: cepheus --help", NOT_UNDERSTOOD)
     except Failure as error:
         failure = error
+    except KeyboardInterrupt:
+        return INTERRUPTED
     except BrokenPipeError:
         return REFUSED
     except OSError as error:

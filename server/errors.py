@@ -1,6 +1,6 @@
 """Why the `cepheus` command could not do as it was asked."""
 
-REFUSED, NOT_UNDERSTOOD = 1, 2
+REFUSED, NOT_UNDERSTOOD, INTERRUPTED = 1, 2, 130
 
 
 class Failure(Exception):

@@ -2,7 +2,6 @@
 
 import fcntl
 import logging
-import logging.handlers
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,8 +11,8 @@ from peewee import DatabaseError
 
 from keys.vault import MASTER_KEY_BYTES, new_master_key
 from models import database
-from models.schema import NewerFormat
-from server import paths
+from models.schema import NewerFormat, upgrades
+from server import backup, paths
 from server.errors import Failure
 from shell.wording.sentences import sentence
 from sim.core.clock import Clock
@@ -21,7 +20,7 @@ from sim.core.facts import Refusal
 from sim.core.universe import Universe, WoundRules
 from sim.game import open_universe
 
-LOG_BYTES = 10 * 1024 * 1024
+log = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -43,22 +42,9 @@ def kept(path: Path, make: Callable[[], bytes]) -> bytes:
     """A file's contents, made the first time. No crash can leave it half written."""
     if not path.exists():
         draft = path.with_suffix(".new")
-        with draft.open("wb") as file:
-            file.write(make())
-            file.flush()
-            os.fsync(file.fileno())
-        draft.rename(path)
-        folder = os.open(path.parent, os.O_RDONLY)
-        os.fsync(folder)
-        os.close(folder)
+        draft.write_bytes(make())
+        backup.put_in_place(draft, path)
     return path.read_bytes()
-
-
-def start_log(folder: Path, *others: logging.Handler) -> None:
-    file = logging.handlers.RotatingFileHandler(folder / paths.LOG, "a", LOG_BYTES, 3, "utf-8")
-    logging.basicConfig(
-        format="%(asctime)s %(levelname)s %(name)s: %(message)s", handlers=[file, *others]
-    )
 
 
 def open_folder(
@@ -76,6 +62,8 @@ def open_folder(
     database.use_file(store)
     try:
         with database.connected():
+            if pending := upgrades():
+                _back_up_before(folder, pending[0])
             return open_universe(master_key, seed, rate, house_rules, wounds)
     except Refusal as refusal:
         raise Failure(refusal.code, sentence(refusal.report())) from None
@@ -83,4 +71,22 @@ def open_folder(
         message = f"{store} was written by a later version. Upgrade cepheus-shell to open it."
         raise Failure("newer_format", message) from None
     except DatabaseError as error:
-        raise Failure("storage_failed", f"{store} cannot be opened: {error}.") from None
+        message = (
+            f"{store} cannot be opened: {error}. Check its disk for space, or restore a backup."
+        )
+        raise Failure("storage_failed", message) from None
+
+
+def _back_up_before(folder: Path, migration: str) -> None:
+    # One name for each format, so that a start which keeps failing cannot fill the disk.
+    file = folder / paths.BACKUPS / f"before-{migration}.zip"
+    try:
+        file.parent.mkdir(exist_ok=True)
+        backup.write(folder, file)
+    except (OSError, DatabaseError) as error:
+        message = (
+            f"The universe needs upgrading, and is unchanged because {file} cannot be written: "
+            f"{backup.cause(error)}. Mend that, and start again."
+        )
+        raise Failure("backup_failed", message) from None
+    log.warning("upgrading the universe, which is backed up in %s", file)

@@ -5,6 +5,7 @@ from pathlib import Path
 import platformdirs
 
 ADMIN_SOCKET = "admin.sock"
+BACKUPS = "backups"
 DATABASE = "universe.db"
 LOCK = "server.lock"
 LOG = "server.log"

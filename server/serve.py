@@ -10,8 +10,10 @@ from pathlib import Path
 
 import uvloop
 
-from server import admin, folder, paths, settings
+from server import admin, folder, logs, paths, settings
 from server.errors import Failure
+from server.health import Monitor
+from server.idle import end_idle_sessions
 from server.ssh import Harbour, host_keys
 from shell.bridge import Policy
 from shell.session.link import Link
@@ -19,6 +21,8 @@ from shell.session.link import Link
 SWITCH_INTERVAL = 0.0005
 """Seconds. At Python's 5 ms, a busy scheduler thread makes typing lag."""
 _WILDCARDS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+
+log = logging.getLogger(__name__)
 
 
 def run(data: Path, listen: str | None, seed: int | None, clock: str | None) -> None:
@@ -30,11 +34,11 @@ def run(data: Path, listen: str | None, seed: int | None, clock: str | None) -> 
         stored = settings.read_settings(data / paths.SETTINGS)
         address = address or settings.read_address(stored.listen, "listen")
         rate = settings.read_rate(stored.clock, "clock") if clock is None else rate
-        folder.start_log(data, logging.StreamHandler())
+        logs.start(data)
         _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
         resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65536), most_files))
         sys.setswitchinterval(SWITCH_INTERVAL)
-        uvloop.run(_serve(data, address, seed, Policy(rate, stored.mode), stored))
+        uvloop.run(_serve(data, address, seed, Policy(rate, stored.registration), stored))
 
 
 async def _serve(
@@ -58,15 +62,20 @@ async def _serve(
         except OSError as error:
             message = f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --listen."
             raise Failure("cannot_listen", message) from None
-        operator = await admin.listen(data, link)
+        operator = await admin.listen(Monitor(data, link, harbour.connections))
+        sweeping = asyncio.create_task(end_idle_sessions(harbour, stored.limits.idle_minutes * 60))
         # What start-up built lasts for good; the collector need not keep walking it.
         gc.freeze()
         fingerprints = [f"Host key {key.get_algorithm()} {key.get_fingerprint()}" for key in keys]
         ready = f"Ready. Play with: ssh -p {acceptor.get_port()} NAME@{_WILDCARDS.get(host, host)}"
         print(f"Universe in {data}", *fingerprints, ready, sep="\n", flush=True)
+        log.info("started", extra={"host": host, "port": acceptor.get_port(), "time": link.now})
         await asyncio.wait([stopping, link.ended], return_when=asyncio.FIRST_COMPLETED)
         acceptor.close()
         operator.close()
+        (data / paths.ADMIN_SOCKET).unlink(missing_ok=True)
+        sweeping.cancel()
         await harbour.close()
     finally:
         await link.stop()
+    log.info("stopped", extra={"time": link.now})

@@ -1,8 +1,10 @@
 """The settings file, and the command-line options that override it."""
 
 import math
+import re
+import tomllib
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
@@ -23,6 +25,7 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     connections_per_address: Positive = 50
     channels_per_connection: Positive = 10
     login_seconds: Positive = 60
+    idle_minutes: Positive = 720
     password_attempts_per_address_hour: Positive = 60
     password_changes_per_address_hour: Positive = 10
     registrations_per_address_hour: Positive = 10
@@ -31,26 +34,40 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     listen: str = "127.0.0.1:2222"
     clock: float | str = STANDARD_RATE
-    registration: Literal["open", "invite", "closed"] = "open"
+    registration: Registration = Registration.OPEN
     house_rules: bool = True
     wounds: WoundRules = WoundRules.DEFAULT
     limits: Limits = Limits()
 
-    @property
-    def mode(self) -> Registration:
-        return Registration(self.registration)
+
+_CHOICES = {"registration": Registration, "wounds": WoundRules}
 
 
 def read_settings(path: Path) -> Settings:
     try:
-        settings = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=Settings)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        given = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        given |= {key: str(given[key]).strip().lower() for key in _CHOICES.keys() & given}
+        settings = msgspec.convert(given, Settings, strict=False)
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError, UnicodeDecodeError) as error:
         reason = str(error).replace("`$.", "`")
-        message = f"{path}: {reason}. Correct it, or remove the line to take the default."
+        message = f"{path}: {reason}. {_remedy(reason)}"
         raise Failure("bad_settings", message, NOT_UNDERSTOOD) from None
     read_address(settings.listen, f"{path}: `listen`")
     read_rate(settings.clock, f"{path}: `clock`")
     return settings
+
+
+def _remedy(reason: str) -> str:
+    key = next(iter(re.findall(r"`(\w+)`", reason)), "")
+    if "unknown field" in reason:
+        # A line added at the end of the file falls under [limits].
+        if key in Settings.__struct_fields__:
+            return "Move it above [limits]."
+        if key in Limits.__struct_fields__:
+            return "Move it under [limits]."
+    elif key in _CHOICES:
+        return f"It takes one of: {', '.join(_CHOICES[key])}."
+    return "Correct it, or remove the line to take the default."
 
 
 def read_address(text: str, source: str) -> tuple[str, int]:

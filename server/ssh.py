@@ -2,7 +2,9 @@
 
 import asyncio
 import contextlib
+import logging
 import secrets
+import time
 from collections import Counter
 from functools import partial
 from pathlib import Path
@@ -34,6 +36,8 @@ _HOST_KEY_ALGORITHMS = "ssh-ed25519,rsa-sha2-512,rsa-sha2-256,ssh-rsa"
 # ChaCha20 and UMAC are left out: in asyncssh they cost up to twice as much for each packet.
 _CIPHERS = "aes128-gcm@openssh.com,aes256-gcm@openssh.com,aes128-ctr,aes256-ctr,aes128-cbc"
 _MACS = "-umac*"
+
+log = logging.getLogger(__name__)
 
 
 def host_keys(folder: Path) -> list[asyncssh.SSHKey]:
@@ -146,6 +150,7 @@ class Login(asyncssh.SSHServer):
         self._password_hashes: set[str] = set()
         """Of the password that it logged in with, and of any that it has set."""
         self._closing = False
+        self._used_at = time.monotonic()
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         harbour, limits = self._harbour, self._harbour.limits
@@ -186,6 +191,13 @@ class Login(asyncssh.SSHServer):
         if caller is None or caller.kind is not CredentialKind.PASSWORD:
             return False
         return fold(caller.name) == fold(name) and password_hash not in self._password_hashes
+
+    def _channel_closed(self, channel: Channel) -> None:
+        self._channels.discard(channel)
+        self._used_at = time.monotonic()
+
+    def unused_since(self, cutoff: float) -> bool:
+        return not self._channels and self._used_at < cutoff
 
     async def close(self, reason: str) -> None:
         self._closing = True
@@ -255,6 +267,8 @@ class Login(asyncssh.SSHServer):
         candidate = self._candidate
         if candidate and candidate.name == self._connection.get_extra_info("username"):
             self._caller = candidate
+            who = {"player": candidate.name[:100], "by": candidate.kind, "address": self._source}
+            log.info("login", extra=who)
 
     def session_requested(self) -> Channel | bool:
         harbour = self._harbour
@@ -262,6 +276,6 @@ class Login(asyncssh.SSHServer):
         if self._caller is None or full or self._closing or harbour.stopping:
             return False
         conversation = Conversation(harbour.link, self._caller, self)
-        channel = Channel(conversation, self._flowing, self._channels.discard)
+        channel = Channel(conversation, self._flowing, self._channel_closed)
         self._channels.add(channel)
         return channel

@@ -372,7 +372,7 @@ class Instrument(_Named):
 
 
 class Invitation(_Named):
-    pass
+    note = TextField()
 
 
 class Ledger(_Numbered):

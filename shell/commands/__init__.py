@@ -27,6 +27,8 @@ from shell.commands import (  # noqa: F401
     offers,
     operations,
     operator,
+    operator_players,
+    operator_upkeep,
     orders,
     plan,
     plan_editor,

@@ -30,7 +30,7 @@ _BARRED = (
     stringprep.in_table_c7,
     stringprep.in_table_c8,
 )
-_EXAMPLE_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAB"
+EXAMPLE_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAB"
 
 
 @worded
@@ -38,7 +38,7 @@ class NoPassword(Refusal):
     """You have no password to remove."""
 
 
-class _PublicKey(Kind):
+class PublicKey(Kind):
     name = "public key"
     greedy = True
 
@@ -53,7 +53,7 @@ class _PublicKey(Kind):
             raise Unreadable("the one line of a .pub file, such as ssh-ed25519 AAAA...") from None
 
 
-class _Password(Kind):
+class Password(Kind):
     name = "password"
     secret = hardens = True
 
@@ -130,10 +130,10 @@ class KeyChange(Result, frozen=True):
         page.say(f"{'Added' if self.added else 'Removed'} {self.key.text}.")
 
 
-@command("keys add", topic="Logins", when=REGISTERED, example=f"keys add {_EXAMPLE_KEY} laptop")
+@command("keys add", topic="Logins", when=REGISTERED, example=f"keys add {EXAMPLE_KEY} laptop")
 def add_key(
     bridge: Bridge,
-    key: Annotated[tuple[str, str], _PublicKey("the line in its .pub file")],
+    key: Annotated[tuple[str, str], PublicKey("the line in its .pub file")],
     *,
     read_only: Annotated[bool, Flag("it can look and preview, but change nothing")] = False,
 ) -> Proposal[KeyChange]:
@@ -182,7 +182,7 @@ class PasswordChange(Result, frozen=True):
 @command("password set", topic="Logins", when=REGISTERED, example='password set "a long secret"')
 def set_password(
     bridge: Bridge,
-    password: Annotated[str, _Password("at the prompt, omit it to type it unseen")],
+    password: Annotated[str, Password("at the prompt, omit it to type it unseen")],
 ) -> Proposal[PasswordChange]:
     """Set a password, for terminals that have no key.
 

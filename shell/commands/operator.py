@@ -4,16 +4,16 @@ from typing import Annotated
 
 from shell.bridge import Bridge
 from shell.commands.guide import Help, help_on
-from shell.screen.figures import game_time, plural
+from shell.screen.figures import game_time, plural, span
 from shell.screen.page import Page
 from shell.screen.result import Result
-from shell.syntax.declaration import ALWAYS, Again, Proposal, operator_command
+from shell.syntax.declaration import ALWAYS, Again, operator_command
 from shell.syntax.kinds import Span, Text
 from shell.wording.sentences import sentence, worded
 from sim.audit import audit
 from sim.core.facts import Refusal
 from sim.core.units import Seconds
-from sim.players import accounts
+from sim.players.moderation import OPERATOR, record
 
 
 @worded
@@ -44,6 +44,7 @@ def advance(
         raise ClockRunning
     if _begun or bridge.leaves_no_trace:
         return Advanced(bridge.now)
+    record(bridge.universe, OPERATOR, "advance", note=span(time))
     return Again({"_begun": True}, until=bridge.universe.skip_by(time))
 
 
@@ -68,24 +69,7 @@ def run_audit(bridge: Bridge) -> Audited:
     return Audited(captains, [])
 
 
-class Invited(Result, frozen=True):
-    code: str
-
-    def show(self, page: Page) -> None:
-        page.say("This would make a code that admits one player.")
-
-    def done(self, page: Page) -> None:
-        page.say(f"One player can now join with: register {self.code}")
-
-
-@operator_command("invite", topic="Operating", when=ALWAYS, example="invite")
-def invite(bridge: Bridge) -> Proposal[Invited]:
-    """Make a code that admits one player to an invite-only server."""
-    code = accounts.new_invitation()
-    return Proposal(Invited(code), lambda: accounts.invite(code), terms=())
-
-
 @operator_command("help", topic="Operating", when=ALWAYS, example="help advance")
 def show_help(bridge: Bridge, subject: Annotated[str | None, Text("a command")] = None) -> Help:
     """List the operator's commands, or explain one."""
-    return help_on(operator_command, {}, subject)
+    return help_on(operator_command, {}, subject or "operating")

@@ -1,6 +1,8 @@
 """Running commands for one channel, the same way for the prompt and for a batch."""
 
 import asyncio
+import math
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Protocol
 
@@ -57,6 +59,7 @@ class Conversation:
         self.glance = Glance()
         self.on_stir: Callable[[Posted | None], None] | None = None
         self._end: Callable[[str], None] | None = None
+        self._used_at = time.monotonic()
         self._door = door
         self._look = Look(caller)
         self._stirred = asyncio.Event()
@@ -80,6 +83,10 @@ class Conversation:
         if self._watching in (None, player_id):
             asked = self.link.send([self._look])
             asked.add_done_callback(lambda _: self._end_if_suspended(asked.result().outcomes[0]))
+
+    def end_if_idle(self, cutoff: float, reason: str) -> None:
+        if self._end and self._used_at < cutoff:
+            self._end(reason)
 
     def _end_if_suspended(self, looked: Outcome) -> None:
         if self._end and looked.refusal and looked.refusal.code == Suspended.code:
@@ -146,11 +153,14 @@ class Conversation:
                         return self._reply(call, outcome)
                     call.arguments[name] = outcome.answer
                 continue
+            self._used_at = math.inf  # waiting is not idling
             try:
                 async with asyncio.timeout_at(again.timeout and began + again.timeout):
                     await pause(self.link.sleep(self._stirred, again.until), again.expected)
             except TimeoutError:
                 return self.refuse(Timeout(int(again.timeout or 0), again.expected), call.json)
+            finally:
+                self._used_at = time.monotonic()
 
     async def _prepared(self, command: Command, call: Invocation) -> Invocation:
         if self._door:
@@ -180,6 +190,7 @@ class Conversation:
                 self._door.password_sent(password_hash)
 
     async def _send(self, calls: Sequence[Invocation], keep_going: bool = False) -> list[Outcome]:
+        self._used_at = time.monotonic()
         requests = [Run(self.caller, call) for call in calls]
         finished = await self.link.send(requests, keep_going, self._look)
         self._take_glance(finished.closing)

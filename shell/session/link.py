@@ -28,6 +28,9 @@ class Watcher(Protocol):
     def suspended(self, player_id: int) -> None:
         """Some player has been suspended, who may be this one."""
 
+    def end_if_idle(self, cutoff: float, reason: str) -> None:
+        """End the channel, if its last command was over before this monotonic time."""
+
 
 def on_snapshot(now: Seconds, read: Callable[[], object]) -> Outcome:
     """Call it on a thread that has no connection."""
@@ -54,7 +57,7 @@ class Link:
         self._loop = asyncio.get_running_loop()
         self.ended: asyncio.Future[None] = self._loop.create_future()
         """Done when the scheduler thread is, with its exception if it broke."""
-        self._scheduler = Scheduler(universe, clock, functools.partial(serve, policy))
+        self.scheduler = Scheduler(universe, clock, functools.partial(serve, policy))
         self._tickets = itertools.count()
         self._unsent: list[Job[Request]] = []
         self._awaited: dict[int, asyncio.Future[Finished]] = {}
@@ -65,7 +68,7 @@ class Link:
     async def stop(self) -> None:
         """Finish what is queued, and store the clock."""
         self._submit()
-        self._scheduler.stop()
+        self.scheduler.stop()
         await self.ended
 
     def send(
@@ -85,7 +88,7 @@ class Link:
 
     async def ask_aside(self, request: Request) -> Outcome:
         """Run a long read on a snapshot, holding up nobody."""
-        writer = self._scheduler.universe
+        writer = self.scheduler.universe
         universe = Universe(writer.secret, writer.vault, self.now)
         return await self.read_aside(functools.partial(serve, self.policy, universe, request))
 
@@ -133,12 +136,12 @@ class Link:
 
     def _submit(self) -> None:
         jobs, self._unsent = self._unsent, []
-        self._scheduler.submit(jobs)
+        self.scheduler.submit(jobs)
 
     def _run_thread(self) -> None:
         post = self._loop.call_soon_threadsafe
         try:
-            self._scheduler.run(lambda committed: post(self._deliver, committed))
+            self.scheduler.run(lambda committed: post(self._deliver, committed))
         except BaseException as error:
             post(self.ended.set_exception, error)
         else:

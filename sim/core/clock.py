@@ -28,6 +28,10 @@ class Clock:
     def skip_to(self, second: Seconds) -> None:
         self._start += max(0, second - self.reading())
 
+    def hold_at(self, second: Seconds) -> None:
+        """Give up whatever time has passed since a second. None of it may have been reported."""
+        self._start -= max(0, self.reading() - second)
+
     @property
     def lead(self) -> Seconds:
         """How far ahead the ceiling is stored, so that reading the time seldom needs a write."""

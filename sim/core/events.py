@@ -30,3 +30,8 @@ def cancel(event_type: type[Event], subject: int) -> None:
 def due_time(event_type: type[Event], subject: int) -> Seconds | None:
     row = event_for(event_type.kind(), subject)
     return row.due if row and row.fault is None else None
+
+
+def retry(universe: Universe, parked: ScheduledEvent) -> None:
+    """Have a parked event run next. The clock never runs backwards, so it runs late."""
+    parked.fault, parked.due = None, max(parked.due, universe.now)

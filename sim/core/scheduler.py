@@ -29,6 +29,8 @@ JOB_BUDGET = 0.003
 HEARTBEAT = 30
 """Real seconds between stores of the ceiling when idle: the most a crash can cost the clock."""
 STORAGE_RETRY = 1
+"""Real seconds for which the clock is left alone after a failed write."""
+MEASURED_JOBS = 1000
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +46,7 @@ class StorageFailed(Refusal):
 def fault(what: str) -> Report:
     """Log the exception being handled, under a reference that the player can quote."""
     reference = secrets.token_hex(4)
-    log.exception("fault %s in %s", reference, what)
+    log.exception("fault %s in %s", reference, what, extra={"reference": reference})
     return Internal(reference).report()
 
 
@@ -56,6 +58,7 @@ class Job(Struct, Generic[Q]):
     keep_going: bool = False
     closing: Q | None = None
     """A read that runs last, whatever became of the others."""
+    queued_at: float = 0
 
 
 class Outcome(Struct, frozen=True):
@@ -90,9 +93,21 @@ class Scheduler(Generic[Q]):
         self._stopping = False
         self._next_due: Seconds | None = 0
         self._stalled_until = 0.0
+        self._reading_only = False
+        self.storage_failing = False
+        """From a failed write until the next one is stored."""
+        self.latencies: deque[float] = deque(maxlen=MEASURED_JOBS)
+        """Real seconds from the queue to the commit, for the latest jobs."""
+
+    @property
+    def queue_depth(self) -> int:
+        return len(self._queue)
 
     def submit(self, jobs: Sequence[Job[Q]]) -> None:
         """Queue jobs from any thread. Each channel keeps to one, which bounds the queue."""
+        queued_at = time.monotonic()
+        for job in jobs:
+            job.queued_at = queued_at
         self._queue.extend(jobs)
         self._wake.set()
 
@@ -116,6 +131,7 @@ class Scheduler(Generic[Q]):
         universe, before = self.universe, self.universe.now
         universe.outbox = []
         taken: list[Job[Q]] = []
+        written = database.rows_written()
         try:
             database.begin()
             # While the disk refuses writes, time stands still so that reads still work.
@@ -125,19 +141,44 @@ class Scheduler(Generic[Q]):
             self._next_due = upcoming.due if upcoming else None
             database.commit()
         except Exception as error:
-            if not database.is_storage_failure(error):
-                raise
-            log.error("storage failed, and nothing was acknowledged: %s", error)
-            database.rollback()
-            forget_everything()
+            self._abandon(error)
             universe.now = before
+            # Nobody can act, so no deadline may pass.
+            self.clock.hold_at(before)
             self._stalled_until = time.monotonic() + STORAGE_RETRY
-            refused = Outcome(before, refusal=StorageFailed().report())
-            return Committed(before, [Finished(job.ticket, [refused]) for job in taken], [])
+            return Committed(before, self._run_reads(taken), [])
+        if self.storage_failing and database.rows_written() > written:
+            self.storage_failing = False
+            log.warning("storage recovered")
+        committed_at = time.monotonic()
+        self.latencies.extend([committed_at - job.queued_at for job in taken])
         self.clock.skip_to(floor)
         if universe.now < floor:
             self._next_due = universe.now
         return Committed(universe.now, finished, universe.outbox)
+
+    def _abandon(self, error: Exception) -> None:
+        """Roll back a transaction that the disk refused. Any other error is raised again."""
+        if not database.is_storage_failure(error):
+            raise error
+        if not self.storage_failing:
+            self.storage_failing = True
+            log.error("storage failed, and changes are refused: %s", error)
+        database.rollback()
+        forget_everything()
+
+    def _run_reads(self, jobs: list[Job[Q]]) -> list[Finished]:
+        """Run a lost turn's jobs again, refusing each write, so that logins and reads go on."""
+        self._reading_only = True
+        try:
+            with database.reading_only():
+                return [self._run_job(job) for job in jobs]
+        except Exception as error:
+            self._abandon(error)
+            refused = Outcome(self.universe.now, refusal=StorageFailed().report())
+            return [Finished(job.ticket, [refused]) for job in jobs]
+        finally:
+            self._reading_only = False
 
     def _idle_seconds(self) -> float:
         idle: float = HEARTBEAT
@@ -146,9 +187,12 @@ class Scheduler(Generic[Q]):
         return max(idle, self._stalled_until - time.monotonic())
 
     def _commit_ceiling(self) -> None:
-        database.begin()
-        Epoch.only().ceiling = self.clock.reading()
-        database.commit()
+        try:
+            database.begin()
+            Epoch.only().ceiling = self.clock.reading()
+            database.commit()
+        except Exception as error:
+            self._abandon(error)  # the ceiling that is stored will do
 
     def _run_events(self) -> bool:
         """Catch up with the clock. Returns whether a command may run without overtaking."""
@@ -173,8 +217,11 @@ class Scheduler(Generic[Q]):
             on_event.run(event.kind, event.payload, self.universe)
 
         if refusal := self._attempt(run, f"event {event.kind} {event.subject}").refusal:
-            ScheduledEvent.get_by_id(event.id).fault = refusal.facts.get("reference", refusal.code)
+            reference = refusal.facts.get("reference", refusal.code)
+            ScheduledEvent.get_by_id(event.id).fault = reference
             database.flush()
+            facts = {"reference": reference, "facts": refusal.facts}
+            log.error("parked event %s, a %s: %s", event.id, event.kind, reference, extra=facts)
 
     def _run_jobs(self, taken: list[Job[Q]]) -> list[Finished]:
         finished = []
@@ -211,9 +258,12 @@ class Scheduler(Generic[Q]):
         except Refusal as refusal:
             report = refusal.report()
         except Exception as error:
-            if database.is_storage_failure(error):
+            if not database.is_storage_failure(error):
+                report = fault(what)
+            elif self._reading_only:
+                report = StorageFailed().report()
+            else:
                 raise
-            report = fault(what)
         if database.undo():
             forget_everything()
         del universe.outbox[notices:]

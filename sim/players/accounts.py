@@ -133,13 +133,13 @@ def new_invitation() -> str:
     return secrets.token_hex(6)
 
 
-def invite(code: str) -> None:
-    Invitation.create(id=_digest(code))
+def invite(code: str, note: str = "") -> None:
+    Invitation.create(id=code_digest(code), note=note)
 
 
 def _invitation(code: str | None) -> Invitation | None:
-    return Invitation.find(_digest(code)) if code else None
+    return Invitation.find(code_digest(code)) if code else None
 
 
-def _digest(code: str) -> str:
+def code_digest(code: str) -> str:
     return hashlib.sha256(code.lower().encode()).hexdigest()

@@ -44,6 +44,7 @@ def test_the_template_shows_every_default(tmp_path):
     [
         ("clok = 28", "clok"),
         ("clock = -1", "clock"),
+        ("clock = true", "clock"),
         ('listen = "2222"', "listen"),
         ('registration = "maybe"', "registration"),
         ("[limits]\nconnections = 0", "limits.connections"),
@@ -54,6 +55,27 @@ def test_a_mistake_in_the_settings_is_named_by_its_key(tmp_path, text, key):
     with pytest.raises(Failure) as failure:
         settings.read_settings(tmp_path / "s")
     assert f"`{key}`" in failure.value.message
+
+
+def test_settings_are_read_as_people_type_them(tmp_path):
+    (tmp_path / "s").write_text('registration = "Invite "\n[limits]\nconnections = "30"')
+    read = settings.read_settings(tmp_path / "s")
+    assert (read.registration, read.limits.connections) == ("invite", 30)
+
+
+@pytest.mark.parametrize(
+    ("text", "remedy"),
+    [
+        ('registration = "maybe"', "open, invite, closed"),
+        ("[limits]\nclock = 28", "above [limits]"),
+        ("idle_minutes = 5", "under [limits]"),
+    ],
+)
+def test_a_mistake_in_the_settings_names_its_fix(tmp_path, text, remedy):
+    (tmp_path / "s").write_text(text)
+    with pytest.raises(Failure) as failure:
+        settings.read_settings(tmp_path / "s")
+    assert remedy in failure.value.message
 
 
 def test_a_data_folder_is_private_to_one_server_and_one_master_key(new_server):

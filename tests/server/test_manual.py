@@ -42,7 +42,8 @@ LIMITS = {
     "Events in": "shell.commands.happenings:EVENTS_PAGE",
     "A captain's ships": "sim.estate.fleet:MOST_SHIPS",
     "A captain's people": "sim.crew.roster:MOST_PEOPLE",
-    "Size of `server.log`": "server.folder:LOG_BYTES",
+    "Characters in a notice": "sim.players.moderation:LONGEST_TEXT",
+    "Size of `server.log`": "server.logs:LOG_BYTES",
 }
 UNITS = {"": 1, "KiB": 1024, "MiB": 1024**2, "years": 365 * 86_400}
 

@@ -23,7 +23,7 @@ from sim.ships import casualties
 from sim.ships.upkeep import Neglect
 from sim.trade import custody
 from sim.trade.offers import open_offers
-from tests.shell import stage_trade, stage_wounds
+from tests.shell import stage_operator, stage_trade, stage_wounds
 from tests.support import stranding
 
 NEAR = "Alpha Centauri A"
@@ -250,6 +250,7 @@ SET_UPS = {
     "tasks return": loaded,
     "unalias": after("example:alias"),
     "wait": under_way,
+    **stage_operator.SET_UPS,
     **stage_trade.SET_UPS,
     **stage_wounds.SET_UPS,
 }
@@ -274,7 +275,11 @@ class Case(NamedTuple):
 
 CASES = [
     *(Case(name, declared, "ada") for name, declared in command.commands.items()),
-    *(Case(f"admin {name}", each, None) for name, each in operator_command.commands.items()),
+    *(
+        Case(f"admin {name}", each, None)
+        for name, each in operator_command.commands.items()
+        if name not in stage_operator.NEED_A_SERVER
+    ),
 ]
 
 

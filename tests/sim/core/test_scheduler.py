@@ -1,4 +1,5 @@
 import sqlite3
+from unittest.mock import Mock
 
 import pytest
 
@@ -145,3 +146,21 @@ def test_a_job_stops_at_its_first_refusal_unless_told_otherwise(game):
     requests = [Call(None, refuse), Call(None, lambda _: "second")]
     game.scheduler.submit([Job(1, requests)])
     assert [outcome.answer for outcome in game.turn().jobs[0].outcomes] == [None]
+
+
+def test_no_game_time_passes_while_the_disk_is_full(game, monkeypatch):
+    monkeypatch.setattr(scheduler, "STORAGE_RETRY", 0)
+    real, commit = [0.0], database.commit
+    game.scheduler.clock = Clock(0, 28, lambda: real[0])
+    schedule(game, (Tick(1), 1000))
+    full = sqlite3.OperationalError("database or disk is full")
+    full.sqlite_errorcode = sqlite3.SQLITE_FULL
+    monkeypatch.setattr(database, "commit", Mock(side_effect=full))
+    for real[0] in (100, 200, 3600):
+        assert game.envelope("status")["time"] == 0
+    ran.clear()
+
+    monkeypatch.setattr(database, "commit", commit)
+    real[0] += 1
+
+    assert (game.turn().time, ran) == (28, [])
