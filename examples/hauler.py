@@ -92,7 +92,12 @@ def make_ready(ship: Ship) -> None:
 
 def take_freight(ship: Ship) -> bool:
     # A previewed listing leaves alone the row numbers that the player sees in a live shell.
-    options = ship.ask("work --preview")["options"]
+    work = ship.ask("work --preview")
+    options, elsewhere = work["options"], work["better_port"]
+    if not options and elsewhere:
+        say(f"No work here. Flying empty to {elsewhere}.")
+        ship.commit(f"go {quote(elsewhere)}")
+        return False
     if not options:
         say("Waiting a day for freight.")
         ship.wait("1d")

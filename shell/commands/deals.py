@@ -79,21 +79,25 @@ def _law_note(row: ProspectRow) -> str:
 def _show_prospects(page: Page, prospects: list[ProspectRow]) -> None:
     columns = (
         Column("Sell at", wraps=True),
+        Column("Buyer", right=True),
         Column("Profit", right=True),
-        Column("Mean Cr/t", right=True),
-        Column("Buyer", right=True, folds=True),
-        Column("pc", right=True, folds=True),
+        Column("Cr/t", right=True),
+        Column("pc", right=True, optional=True),
         Column("DM", right=True, optional=True),
     )
     rows = (
         (
             row.system + _law_note(row),
-            *(percent(row.profit_chance), f"{row.mean_profit_credits:+,}"),
-            *(percent(row.buyer_chance), f"{row.distance_pc:.1f}", f"{row.trade_dm:+}"),
+            *(percent(row.buyer_chance), percent(row.profit_chance)),
+            *(f"{row.mean_profit_credits:+,}", f"{row.distance_pc:.1f}", f"{row.trade_dm:+}"),
         )
         for row in prospects
     )
     page.table(columns, rows)
+    page.say(
+        "Buyer is the chance of finding one, and Profit that their price beats your cost. "
+        "Cr/t is the mean gain."
+    )
 
 
 def _break_even(stake: Stake) -> float:
@@ -140,7 +144,6 @@ class Odds(Result, frozen=True):
         page.heading(GOODS[self.commodity].name)
         _show_cost(page, self.landed_credits, self.break_even_percent)
         _show_prospects(page, self.markets)
-        page.say("Buyer is the chance of finding one; Profit, that their price beats your cost.")
 
 
 def _stakes(bridge: Bridge) -> Iterator[Suggestion]:

@@ -102,12 +102,12 @@ class Work(Result, frozen=True):
             Column("To"),
             Column("Net Cr", right=True),
             Column("Cr/day", right=True),
-            Column("Next t", right=True, folds=True),
+            Column("Next", right=True, folds=True),
             Column("Tons", right=True, folds=True),
-            Column("Pax", right=True, folds=True),
+            Column("Pax", right=True, optional=True),
             Column("Docks", folds=True),
-            Column("Hops", right=True, optional=True),
             Column("Late", right=True, folds=True),
+            Column("Hops", right=True, optional=True),
             Column("Misjump", right=True, optional=True),
         )
         rows = [
@@ -120,15 +120,15 @@ class Work(Result, frozen=True):
                 tonnage(option.cargo_millitons),
                 str(option.passengers or ""),
                 page.calendar.moment(option.arrives_at),
-                str(option.hops),
                 percent(option.late_chance),
+                str(option.hops),
                 percent(option.misjump_chance),
             )
             for option in self.options
         ]
         if rows:
             page.table(columns, rows)
-            page.say("Cr/day counts the next voyage too. Next t is the freight usually there.")
+            page.say("Cr/day counts the next voyage too. Next is the usual tons on offer there.")
         elif self.posts_work:
             page.say("No work here is worth taking now. More is posted each game day.")
         else:

@@ -18,6 +18,7 @@ from shell.wording.routes import item_text, station_text, step_text
 from shell.wording.sentences import sentence, worded
 from shell.wording.trade import load_text
 from sim.advice.cashflow import BillsBeforePay, bills_before
+from sim.advice.routine import VOYAGES_A_DAY
 from sim.charting import known
 from sim.core.facts import Refusal, Report
 from sim.core.units import Credits, Millitons, Seconds
@@ -167,7 +168,7 @@ class Voyage(Result, frozen=True):
         elif page.calendar.rate:
             page.say("The ship flies on whether or not you stay connected.")
         if self.further_voyages:
-            page.say("Each day, keep it working with: routine set --voyages 4")
+            page.say(f"Each day, keep it working with: routine set --voyages {VOYAGES_A_DAY}")
         page.next("wait, or status")
 
 

@@ -23,7 +23,8 @@ class Routine(Result, frozen=True):
         page.heading("When a plan ends at a berth")
         more = f"repair, then take the best work, for {plural(self.voyages, 'more voyage')}"
         page.field("Work", more if self.voyages else "take none", 8)
-        page.field("Fuel", "fill with refined, if staying" if self.refuel else "buy none", 8)
+        fuel = "fill with refined, if staying" if self.refuel else "only what a voyage needs"
+        page.field("Fuel", fuel, 8)
         page.field("Buyers", "start a search, if staying" if self.seek_buyers else "seek none", 8)
 
 

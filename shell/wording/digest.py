@@ -96,6 +96,7 @@ _FOLDS: dict[tuple[type[Facts], ...], Callable[[_Reports], str] | None] = {
     (space_steps.EmergedOffCourse,): _off_course,
     (repair.Repaired,): None,
     (routine.MovedOn,): None,
+    (routine.LastVoyage,): None,
     (
         *(space_steps.Jumped, space_steps.Emerged, space_steps.PlotFailed, port_steps.Docked),
         *(fuel_steps.FuelTaken, fuel_steps.FuelRefined),
@@ -113,6 +114,8 @@ def folded(reports: _Reports, calendar: Calendar) -> list[Line]:
     lines = []
     for group in groups.values():
         first = group[0]
+        if first.code == space_steps.Jumped.code and first.facts["emerges_at"] <= calendar.now:
+            continue  # a bad emergence has a line of its own
         kinds, text = _GROUPS.get(first.code), sentence(first, calendar)
         if group[1:] and not kinds:
             text += f" ({len(group)} times)"

@@ -33,6 +33,10 @@ _RANGE = "Range: {least_credits}, {q1_credits}, {median_credits}, {q3_credits}, 
 
 NOTICES: dict[Weight, dict[type[Facts], str]] = {
     Weight.DECISION: {
+        routine.LastVoyage: (
+            "{ship}'s standing orders end at {system}. "
+            f"To keep it working: routine set --voyages {routine.VOYAGES_A_DAY}"
+        ),
         routine.RoutineStopped: "{ship} has stopped taking work. {reason}",
         claims.TaskWon: "{office} has awarded you {task}. See: tasks show {task}",
         custody.CannotBoard: (

@@ -62,6 +62,11 @@ class MovedOn(Notice):
     system: str
 
 
+class LastVoyage(Notice):
+    ship: str
+    system: str
+
+
 class RoutineStopped(Notice):
     ship: str
     reason: Report
@@ -122,6 +127,8 @@ def _keep_working(universe: Universe, ship: Ship, routine: Routine) -> bool:
     routine.voyages, routine.idle_since, there = routine.voyages - 1, None, voyage.end.here.name
     took = TookWork(ship.name, there, voyage.payment, routine.voyages)
     notify(universe, routine.id, took if voyage.offers else MovedOn(ship.name, there))
+    if not routine.voyages:
+        notify(universe, routine.id, LastVoyage(ship.name, there))
     quote.file(universe, ship, voyage, keeps_draft=True)
     return True
 

@@ -191,6 +191,13 @@ def test_the_digest_adds_up_what_the_journal_shows(game):
     assert f"Paid Cr{sum(paid):,} for {len(paid)} tasks" in " ".join(digest(game))
 
 
+def test_the_digest_says_when_the_orders_have_run_out(game):
+    order(game, 2)
+    assert not told(game, "last_voyage")
+    game.advance(40 * DAY)
+    assert "To keep it working: routine set --voyages 4" in " ".join(" ".join(digest(game)).split())
+
+
 def test_the_digest_tells_any_repeat_once(game):
     for _ in range(3):
         game.do(lambda universe: notify(universe, 1, OutOfFood("Kestrel")))

@@ -6,6 +6,8 @@ from random import Random
 import pytest
 
 from models.trade import Passage
+from shell.display import Display
+from shell.screen.figures import Calendar
 from sim.advice import outlook
 from sim.advice.loads import best_freight
 from sim.core.units import DAY, HOUR
@@ -133,6 +135,13 @@ def test_a_port_that_posts_nothing_says_so_and_names_a_better(game):
     assert (listing["options"], listing["posts_work"]) == ([], False)
     assert listing["better_port"] in ("Sol", NEAR)
     assert game.screen("work")[-1] == f"Next: go {listing['better_port']}"
+
+
+def test_a_row_takes_one_line_of_80_columns_with_real_times(game):
+    calendar = Calendar(game.now, 28)
+    lines = game.screen("work", display=Display(80), calendar=calendar)
+    rows = len(game.run("work")["options"])
+    assert [line.split()[0] for line in lines[1 : rows + 1]] == [str(n + 1) for n in range(rows)]
 
 
 def test_the_next_step_is_a_day_of_voyages(game):
