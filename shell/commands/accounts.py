@@ -85,9 +85,9 @@ class Accounts(Result, frozen=True):
         page.field("Cash", money(self.cash_credits), _LABELS)
         for label, amount, meaning in (
             ("Restricted", self.restricted_credits, "for ship's expenses"),
-            ("Reserved", self.reserved_credits, "held for treatment"),
+            ("Reserved", self.reserved_credits, "for collateral, tariff or treatment"),
             ("Principal", self.principal_credits, "on lien"),
-            ("Deferred", self.deferred_credits, "for help, repaid from half your income"),
+            ("Deferred", self.deferred_credits, "on credit, repaid from half your income"),
             ("Arrears", self.arrears_credits, "of wages"),
         ):
             if amount:

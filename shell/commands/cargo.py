@@ -13,7 +13,7 @@ from shell.screen.page import Column, Page
 from shell.screen.result import Result
 from shell.syntax.declaration import DOCKED, STOPPED, Proposal, command
 from shell.syntax.kinds import Suggestion, Tons, Word
-from shell.syntax.matching import choose
+from shell.syntax.matching import choose, matches
 from sim.core.resolution import success_chance
 from sim.core.units import Credits, Millitons
 from sim.ships.fitting import hold_room
@@ -63,6 +63,8 @@ class Cargo(Result, frozen=True):
         ]
         if rows:
             page.table(columns, rows)
+        if unlicensed := [lot.id for lot in self.lots if lot.needs_permit]:
+            page.say(f"Controlled, with no permit: {', '.join(unlicensed)}. See: help cargo permit")
         page.say(f"The hold has room for {tons(self.room_millitons)}.")
 
 
@@ -95,11 +97,16 @@ def _own_lots(bridge: Bridge) -> Iterator[Suggestion]:
     return ((code, GOODS[lot.commodity].name) for code, lot in _own(bridge).items())
 
 
-OWN_LOT = Word("one of your own, from cargo", suggest=_own_lots)
+OWN_LOT = Word("one of your own, by its code or its goods", suggest=_own_lots)
 
 
 def find_lot(bridge: Bridge, typed: str) -> CargoLot:
-    return choose("lot of your own", typed, _own(bridge))
+    """By its code, or by its goods."""
+    own = _own(bridge)
+    if not matches(typed, own):
+        by_goods = {f"{GOODS[lot.commodity].name} {code}": lot for code, lot in own.items()}
+        own = by_goods if matches(typed, by_goods) else own
+    return choose("lot of your own", typed, own)
 
 
 @command("cargo dump", topic="Trading", when=STOPPED, asks=True, example="cargo dump K7M2Q")

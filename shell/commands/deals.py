@@ -18,9 +18,11 @@ from shell.syntax.matching import choose
 from shell.wording.sentences import worded
 from sim.advice import markets
 from sim.advice.markets import Stake
+from sim.advice.runway import next_bills
+from sim.money.journal import funds_of
 from sim.core.facts import Refusal
 from sim.core.units import MILLITONS_PER_TON, Credits, Millitons, ceil_div
-from sim.trade import cargo, dealing, prices, searches
+from sim.trade import cargo, custody, dealing, prices, searches
 from sim.trade.commodities import COMMODITIES, GOODS, THRESHOLDS, Legality
 from sim.worlds import atlas
 
@@ -193,12 +195,25 @@ class Bought(Result, frozen=True):
     landed_credits: Credits
     break_even_percent: float
     markets: list[ProspectRow]
+    ordered_millitons: Millitons
+    """What the captain's orders still lack of these goods."""
+    cash_left_credits: Credits
+    bills_credits: Credits
 
     def show(self, page: Page) -> None:
         page.heading(f"Buy {tons(self.cargo_millitons)} of {GOODS[self.commodity].name}")
         _show_range(page, self.ton_credits, self.range_credits)
         tariff = f"{money(self.tariff_credits)} set aside for export tariff"
         page.field("Pay", f"{money(self.total_credits)} with loading, and {tariff}")
+        page.field("Leaves", f"{money(self.cash_left_credits)} in cash")
+        if self.ordered_millitons:
+            page.field("Orders", f"need {tons(self.ordered_millitons)} more")
+        if self.cargo_millitons > self.ordered_millitons:
+            self._show_resale(page)
+        if self.cash_left_credits < self.bills_credits:
+            page.warn(f"That leaves less than your next bills, of {money(self.bills_credits)}.")
+
+    def _show_resale(self, page: Page) -> None:
         _show_cost(page, self.landed_credits, self.break_even_percent)
         _show_prospects(page, self.markets[:BEST_SHOWN])
         if all(row.mean_profit_credits <= 0 for row in self.markets):
@@ -230,13 +245,16 @@ def buy(
     Loading adds a tenth. The export tariff is set aside now, and collected as you leave. The range
     shows where any quote could fall, and is not odds. Keep enough cash to fuel the ship.
     """
-    universe, ship, lead = bridge.universe, bridge.ship, find_lead(bridge, row)
+    universe, ship, lead = bridge.universe, bridge.ship, find_lead(bridge, row, Side.SUPPLIER)
     deal = dealing.quote_purchase(universe, ship, lead, amount)
     stake = _stake_in(bridge, lead.commodity, lead.unit_price, lead.percent)
     result = Bought(
         *(lead.commodity, deal.amount, _ton_price(bridge, lead, limit)),
         *(prices.five_numbers(lead.unit_price, buying=True), deal.total, deal.tariff),
         *(stake.landed, _break_even(stake), _prospects(bridge, stake, PAGE)),
+        ordered_millitons=custody.still_to_buy(ship, lead.commodity),
+        cash_left_credits=funds_of(ship.captain_id).liquid - deal.total - deal.tariff,
+        bills_credits=next_bills(bridge.captain)[1],
     )
     return Proposal(result, lambda: dealing.buy(universe, ship, lead, deal))
 
@@ -279,7 +297,7 @@ def sell(
 
     You are paid at once, and the buyer pays the import tariff.
     """
-    universe, ship, lead = bridge.universe, bridge.ship, find_lead(bridge, row)
+    universe, ship, lead = bridge.universe, bridge.ship, find_lead(bridge, row, Side.BUYER)
     sold, proceeds = dealing.quote_sale(universe, ship, lead, amount)
     lot = dealing.lot_wanted(ship, lead)
     result = Sold(

@@ -135,8 +135,8 @@ class Reports(Result, frozen=True):
             Column("pc", right=True),
             Column("Port"),
             Column("Age", right=True),
-            Column("Law", right=True, folds=True),
-            Column("Offers", right=True, folds=True),
+            Column("Law", right=True),
+            Column("Offers", right=True, optional=True),
         )
         rows = (
             (

@@ -14,12 +14,13 @@ from shell.screen.page import Column, Page
 from shell.screen.result import Change, Result
 from shell.syntax.declaration import DOCKED, Proposal, command
 from shell.syntax.kinds import Count, Flag, Suggestion, Tons, Unpaged, Word
+from shell.syntax.matching import choose, matches
 from shell.syntax.misuse import OptionsConflict
 from shell.wording.trade import UPSETS
 from sim.core.units import MILLITONS_PER_TON, Credits, Millitons, Seconds
 from sim.ships import berth
 from sim.ships.fitting import hold_room
-from sim.trade import cargo, dealing, errands, prices, searches
+from sim.trade import cargo, custody, dealing, errands, prices, searches
 from sim.trade.commodities import GOODS, Legality, legality
 from sim.trade.errands import Attempt
 from sim.trade.searches import Method
@@ -36,11 +37,28 @@ def _leads(bridge: Bridge) -> Iterator[Suggestion]:
         yield lead.code, f"{lead.side}, {tons(lead.millitons)} {GOODS[lead.commodity].name}"
 
 
-LEAD = Word("a row or a code from market", suggest=_leads, label="ROW")
+LEAD = Word("a row, a code or the goods, from market", suggest=_leads, label="ROW")
 
 
-def find_lead(bridge: Bridge, typed: str) -> Lead:
-    leads = {lead.code: lead for lead in searches.leads_here(bridge.ship, bridge.now)}
+def _ranked(bridge: Bridge) -> list[Lead]:
+    """Buyers, then the largest lot of each kind of goods, then the rest."""
+    ship = bridge.ship
+    ordered = {task.commodity for task in custody.orders(ship)}
+    leads = searches.leads_here(ship, bridge.now)
+    leads.sort(key=lambda e: (e.side, e.commodity not in ordered, -e.unit_price * e.millitons))
+    largest = {e.commodity: e.code for e in reversed(leads) if e.side is Side.SUPPLIER}
+    return sorted(leads, key=lambda lead: (lead.side, largest.get(lead.commodity) != lead.code))
+
+
+def find_lead(bridge: Bridge, typed: str, side: Side | None = None) -> Lead:
+    """The name of goods means their first row, or the first with a quote."""
+    leads = {lead.code: lead for lead in _ranked(bridge)}
+    by_goods: dict[str, Lead] = {}
+    for lead in sorted(leads.values(), key=lambda lead: (lead.side, lead.percent is None)):
+        if side in (None, lead.side):
+            by_goods.setdefault(GOODS[lead.commodity].name, lead)
+    if typed.upper() not in leads and matches(typed, by_goods):
+        return choose("goods", typed, by_goods)
     return find_row(bridge, "market", typed, leads)
 
 
@@ -87,7 +105,7 @@ class Market(Result, frozen=True):
     events: list[Trouble]
     in_hand: list[InHand]
     leads: list[LeadRow]
-    """Buyers, then suppliers, each with the most valuable lot first."""
+    """Buyers, then suppliers: one lot of each kind of goods, and then the rest."""
     unsold: list[str]
     """The captain's own lots that could be offered here, and have no buyer."""
     all_wanted: bool
@@ -168,12 +186,12 @@ def market(
 ) -> Market:
     """List the suppliers and buyers that you have found here.
 
-    The most valuable lots come first, one for each kind of goods. None has a price until you
-    haggle. DM is what your best negotiator would add to the roll. See: help speculation
+    Goods that your orders need come first, and then the most valuable, with one lot of each. None
+    has a price until you haggle. DM is what your best negotiator would add to the roll.
+    See: help speculation
     """
     ship, here = bridge.ship, berth.docked_at(bridge.ship)
-    leads = searches.leads_here(ship, bridge.now)
-    leads.sort(key=lambda lead: (lead.side, -lead.unit_price * lead.millitons))
+    leads = _ranked(bridge)
     remember_rows(bridge, "market", (lead.code for lead in leads))
     rows = [
         LeadRow(

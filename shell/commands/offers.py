@@ -123,7 +123,7 @@ class Offers(Result, frozen=True):
             page.warn(f"This word is {span(age)} old in game time, so any of it may have gone.")
         listed = [offer.id for offer in self.offers]
         if not self.offers:
-            page.say(f"There is no such work on offer at {self.origin}.")
+            page.say(f"{self.origin} has no such work{' that you can do' * bool(self.too_late)}.")
         elif self.summarised:
             self._summarise(page)
         else:
@@ -147,10 +147,10 @@ class Offers(Result, frozen=True):
     def _summarise(self, page: Page) -> None:
         columns = (
             Column(f"{self.origin} to", wraps=True),
-            Column("Hops", right=True),
+            Column("Hops", right=True, optional=True),
             Column("Tons", right=True),
             Column("Pax", right=True),
-            Column("Contracts", right=True, folds=True),
+            Column("Contracts", right=True),
         )
         rows = []
         for destination, group in self._by_destination().items():
@@ -177,7 +177,8 @@ class Offers(Result, frozen=True):
             Column("Default", right=True, folds=True),
         )
         page.table(columns, (self._cells(page, o, len(groups) > 1) for o in self.offers))
-        page.say("Costs is the brokerage, or the catalogue price of goods that you must find.")
+        if any(offer.brokerage_credits or offer.partial for offer in self.offers):
+            page.say("Costs is the brokerage, or the catalogue price of goods that you must find.")
 
     def _cells(self, page: Page, offer: OfferRow, with_place: bool) -> tuple[str, ...]:
         goods = COMMODITIES[offer.commodity].name if offer.commodity and offer.partial else ""
@@ -298,7 +299,10 @@ class Claimed(Result, frozen=True):
     def done(self, page: Page) -> None:
         local = self.answer_at is not None and self.answer_at <= page.calendar.now
         page.say("Claimed." if local else f"Your claim is on its way to {self.offer.origin}.")
-        page.next("go --tasks" if local and self.offer.kind in CARRIAGE else "tasks")
+        if local and self.offer.kind in CARRIAGE:
+            page.next("go --tasks")
+        else:
+            page.next("market search" if local and self.offer.partial else "tasks")
 
 
 def _heard_of(bridge: Bridge) -> dict[str, Offer]:

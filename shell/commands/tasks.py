@@ -30,7 +30,7 @@ from sim.worlds import atlas
 
 _STAGES = {
     TaskState.CLAIMED: "Your claim or its answer is in the mail. To withdraw: tasks cancel {id}",
-    TaskState.AWARDED: "It is yours. To give it up at no cost: tasks cancel {id}",
+    TaskState.AWARDED: "To give it up at no cost: tasks cancel {id}",
     TaskState.ABOARD: "Dock at {destination} to deliver it: go --tasks",
     TaskState.DELIVERED: "Your filing must reach {origin}, and its remittance must then reach you.",
     TaskState.DEFAULTED: "If you have grounds: tasks dispute {id} GROUNDS",
@@ -144,6 +144,8 @@ def _task_argument(*states: TaskState) -> Word:
 
 class Shown(Result, frozen=True):
     task: TaskRow
+    goods_aboard_millitons: Millitons | None
+    """Of the captain's own, that could fill an order."""
 
     def show(self, page: Page) -> None:
         task, moment = self.task, page.calendar.moment
@@ -168,14 +170,30 @@ class Shown(Result, frozen=True):
                 task.commodity if task.kind in SOURCING else None,
                 task.grace_seconds,
             )
+        if task.state is TaskState.AWARDED:
+            page.say(self._to_do())
         if stage := _STAGES.get(task.state):
             page.say(stage.format(id=task.id, origin=task.origin, destination=task.destination))
+
+    def _to_do(self) -> str:
+        task, aboard = self.task, self.goods_aboard_millitons
+        if task.kind is TaskKind.COMBAT_BOUNTY:
+            return f"Its quarry is at {task.destination}."
+        if aboard is None:
+            return f"It comes aboard when you are docked at {task.origin}."
+        if aboard < task.cargo_millitons:
+            return f"You have {tons(aboard)} for it. To find more: market search"
+        return (
+            f"The goods are aboard, and are delivered while you are docked at {task.destination}."
+        )
 
 
 @command("tasks show", topic="Trading", example="tasks show K7M2QXD")
 def show(bridge: Bridge, task: Annotated[str, _task_argument()]) -> Shown:
     """Show a task's terms, and what comes next."""
-    return Shown(_row(tasks.find(bridge.captain.id, task)))
+    found = tasks.find(bridge.captain.id, task)
+    wanting = found.kind in SOURCING and found.state in OBLIGED
+    return Shown(_row(found), custody.in_stock(tasks.ship_of(found), found) if wanting else None)
 
 
 class Acted(Change, frozen=True):
@@ -204,7 +222,7 @@ def cancel(bridge: Bridge, task: Annotated[str, _task_argument(*_UNLOADED)]) -> 
     It costs nothing, but you cannot claim that offer again.
     """
     found = tasks.find(bridge.captain.id, task, *_UNLOADED)
-    parts = ", with its other parts still to come" * (found.code != found.offer)
+    parts = ", along with every part not yet delivered" * (found.code != found.offer)
     outcome = f"be given up at no cost{parts}"
     return _acted(found, outcome, lambda: claims.cancel(bridge.universe, bridge.ship, found))
 

@@ -29,7 +29,10 @@ class Weight(enum.IntEnum):
 
 
 _CASUALTY = "A hit on the {installation} ({hits} in all): {effect}"
-_RANGE = "Range: {least_credits}, {q1_credits}, {median_credits}, {q3_credits}, {most_credits}."
+_RANGE = (
+    "Quotes run from {least_credits} to {most_credits} (Q1 {q1_credits}, median {median_credits}, "
+    "Q3 {q3_credits})."
+)
 
 NOTICES: dict[Weight, dict[type[Facts], str]] = {
     Weight.DECISION: {
@@ -39,6 +42,10 @@ NOTICES: dict[Weight, dict[type[Facts], str]] = {
         ),
         routine.RoutineStopped: "{ship} has stopped taking work. {reason}",
         claims.TaskWon: "{office} has awarded you {task}. See: tasks show {task}",
+        custody.OrderShort: (
+            "{task} wants {wanted_millitons} of {goods}, and you have {aboard_millitons}. "
+            "For part of the pay, and no penalty: tasks deliver {task}"
+        ),
         custody.CannotBoard: (
             "The passengers for {task} need someone aboard with {skill}. Then: tasks load {task}"
         ),
@@ -50,7 +57,7 @@ NOTICES: dict[Weight, dict[type[Facts], str]] = {
             + " Next: buy {lead}"
         ),
         BuyerQuoted: (
-            "{goods}: the offer is {ton_credits} a ton, {percent}% of its basis. "
+            "{goods}: the offer is {ton_credits} a ton, {percent}% of its price. "
             + _RANGE
             + " Next: sell {lead}"
         ),

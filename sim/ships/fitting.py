@@ -71,8 +71,15 @@ def free_berths(ship: Ship, joining: int = 0) -> Counter[str]:
     free["low"] = fitting(ship).low_berths
     for task in obligations(ship):
         if task.passengers:
-            free[POOLS[task.passage]] -= task.passengers
+            occupy(free, task.passage, task.passengers)
     return free
+
+
+def occupy(free: Counter[str], passage: Passage, passengers: int) -> None:
+    """Steerage passengers take cabins once steerage is full."""
+    free[POOLS[passage]] -= passengers
+    if (overflow := free["steerage"]) < 0:
+        free["steerage"], free["cabin"] = 0, free["cabin"] + overflow
 
 
 @lru_cache(1024)

@@ -8,7 +8,7 @@ from models.trade import Passage
 from sim.core.facts import Refusal
 from sim.core.universe import Universe
 from sim.people.duty import is_fit
-from sim.ships.fitting import POOLS, free_berths, obligations
+from sim.ships.fitting import POOLS, free_berths, obligations, occupy
 
 STAFF = {Passage.HIGH: "etiquette", Passage.MIDDLE: "etiquette", Passage.LOW: "medicine"}
 _ATTENTION = {Passage.HIGH: 5, Passage.MIDDLE: 2}
@@ -44,14 +44,15 @@ class Berths:
         if passage in STAFF and STAFF[passage] not in self._skills:
             return 0
         served = self._attention // _ATTENTION[passage] if passage in _ATTENTION else 10**9
-        return max(0, min(self.free[POOLS[passage]], served))
+        free = self.free[POOLS[passage]] + self.free["cabin"] * (passage is Passage.STEERAGE)
+        return max(0, min(free, served))
 
     def check_staff(self, passage: Passage) -> None:
         if passage in STAFF and STAFF[passage] not in self._skills:
             raise NoStaff(STAFF[passage].title())
 
     def take(self, passage: Passage, count: int) -> None:
-        self.free[POOLS[passage]] -= count
+        occupy(self.free, passage, count)
         self._attention -= _ATTENTION.get(passage, 0) * count
 
     def book(self, parties: Iterable[tuple[Passage, int]]) -> None:

@@ -75,6 +75,13 @@ class Loaded(Notice):
     task: str
 
 
+class OrderShort(Notice):
+    task: str
+    goods: str
+    aboard_millitons: Millitons
+    wanted_millitons: Millitons
+
+
 class DidNotWake(Notice):
     task: str
     passengers: int
@@ -161,7 +168,7 @@ def goods_for(ship: Ship, task: Task) -> list[CargoLot]:
     return sorted(usable, key=lambda lot: lot.cost / lot.millitons)
 
 
-def _in_stock(ship: Ship, task: Task) -> Millitons:
+def in_stock(ship: Ship, task: Task) -> Millitons:
     return min(int(task.millitons), sum(lot.millitons for lot in goods_for(ship, task)))
 
 
@@ -174,7 +181,7 @@ def tasks_aboard(ship: Ship) -> list[Task]:
         or (
             task.state is TaskState.AWARDED
             and task.kind in SOURCING
-            and _in_stock(ship, task) == task.millitons
+            and in_stock(ship, task) == task.millitons
         )
     ]
 
@@ -184,7 +191,7 @@ def deliver(universe: Universe, ship: Ship) -> None:
     system, due = berth.docked_at(ship), []
     for task in tasks_aboard(ship):
         # An earlier one may have used the same goods.
-        stocked = task.kind not in SOURCING or _in_stock(ship, task) == task.millitons
+        stocked = task.kind not in SOURCING or in_stock(ship, task) == task.millitons
         if stocked and task.destination_id == system.id and task.opens <= universe.now:
             due.append(task)
             complete(universe, ship, task)
@@ -194,7 +201,26 @@ def deliver(universe: Universe, ship: Ship) -> None:
     if people := [task for task in due if task.passengers]:
         sums = sum(t.performed for t in people), sum(t.earned for t in people)
         notify(universe, ship.captain_id, Landed(system.name, *sums))
+    for task in orders(ship):
+        due_here = task.destination_id == system.id and task.opens <= universe.now
+        if due_here and (aboard := in_stock(ship, task)):
+            name = COMMODITIES[task.commodity].name
+            notify(universe, ship.captain_id, OrderShort(task.code, name, aboard, task.millitons))
     load_awarded(universe, ship)
+
+
+def orders(ship: Ship) -> list[Task]:
+    """Awarded work for which the captain must find the goods."""
+    return [t for t in obligations(ship) if t.state is TaskState.AWARDED and t.kind in SOURCING]
+
+
+def still_to_buy(ship: Ship, commodity: str) -> Millitons:
+    """What the ship's orders lack that could be bought at this port."""
+    wanting = [
+        t for t in orders(ship) if t.commodity == commodity and t.destination_id != ship.system_id
+    ]
+    held = {lot.id: lot.millitons for task in wanting for lot in goods_for(ship, task)}
+    return max(0, int(sum(task.millitons for task in wanting) - sum(held.values())))
 
 
 def quote_delivery(ship: Ship, task: Task, now: Seconds) -> tuple[Millitons, Credits]:
@@ -205,15 +231,16 @@ def quote_delivery(ship: Ship, task: Task, now: Seconds) -> tuple[Millitons, Cre
         raise NotAtDestination(task.code, atlas.system(task.destination_id).name)
     if now < task.opens:
         raise NotYetWanted(task.code, task.opens)
-    if not (amount := _in_stock(ship, task)):
+    if not (amount := in_stock(ship, task)):
         raise NoGoodsForIt(COMMODITIES[task.commodity].name)
     return amount, settlement.earned(task, amount, now)
 
 
 def complete(universe: Universe, ship: Ship, task: Task) -> None:
-    performed = task.millitons or task.passengers
+    """Also for a bounty, once its fight is won in the destination system."""
+    performed = task.millitons or task.passengers or 1
     if task.kind in SOURCING:
-        performed = left = _in_stock(ship, task)
+        performed = left = in_stock(ship, task)
         for lot in goods_for(ship, task):
             if part := min(left, lot.millitons):
                 cargo.take_from(universe, lot, part)

@@ -6,6 +6,7 @@ Rulebook: Carriage and tasks.
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from models.ships import Ship
 from models.trade import CARRIAGE, Passage, TaskKind, awards_since
@@ -30,6 +31,8 @@ DESTINATIONS = 12
 OPEN_DAYS = 7
 CONTRACT_DAYS = 21
 """Other work stays open longer, so that a claim from the next system can arrive in time."""
+TENDER_ONE_IN, TENDER_TIME = 3, 14 * DAY
+"""House rule: some contracts allow longer, since word out and a claim back use all the slack."""
 POSTING_DAYS = 3
 """Freight and passengers for any one destination are posted this often."""
 MOST_PARTIES = 2
@@ -91,6 +94,7 @@ class Offer(Struct, frozen=True):
     commodity: str = ""
     passage: Passage = Passage.NONE
     brokerage: Credits = 0
+    extra_time: Seconds = 0
 
     @property
     def terms(self) -> Terms:
@@ -114,7 +118,7 @@ class Offer(Struct, frozen=True):
 
     @property
     def deadline(self) -> Seconds:
-        return self.issued + (14 + 7 * self.hops) * DAY
+        return self.issued + (14 + 7 * self.hops) * DAY + self.extra_time
 
     @property
     def grace(self) -> Seconds:
@@ -264,7 +268,14 @@ def contracts_on(universe: Universe, system_id: int, day: int) -> tuple[Offer, .
     dice, most = universe.stream("contracts", system_id, day), max(lane.scarcity for lane in lanes)
     weighted = [lane for lane in lanes for _ in range(1 << min(most - lane.scarcity, 6))]
     postings = (_Posting(universe, dice.pick(weighted), day, dice) for _ in range(count))
-    return tuple(posting.offer(dice.pick(_CONTRACTS)) for posting in postings)
+    posted = (posting.offer(dice.pick(_CONTRACTS)) for posting in postings)
+    tenders = universe.stream("tenders", system_id, day)
+    return tuple(
+        replace(offer, extra_time=TENDER_TIME)
+        if universe.house_rules and not tenders.below(TENDER_ONE_IN)
+        else offer
+        for offer in posted
+    )
 
 
 def is_open(universe: Universe, origin_id: int, issued: Seconds, code: str) -> bool:

@@ -6,6 +6,7 @@ from models.money import Account, Kind
 from models.ships import Phase, Ship, lots_aboard
 from models.trade import (
     CARRIAGE,
+    OBLIGED,
     Award,
     Passage,
     Task,
@@ -77,12 +78,14 @@ def offers_tried(captain_id: int, now: Seconds) -> set[str]:
 
 
 def find(captain_id: int, code: str, *states: TaskState) -> Task:
+    """A supply commitment's own code means its next performance that is at one of these stages."""
     code = code.upper()
-    task = next(
-        (t for t in tasks_under(captain_id, code.partition("-")[0]) if t.code == code), None
-    )
-    if task is None:
+    named = [
+        t for t in tasks_under(captain_id, code.partition("-")[0]) if code in (t.code, t.offer)
+    ]
+    if not named:
         raise UnknownTask(code)
+    task = next((each for each in named if each.state in (states or OBLIGED)), named[-1])
     if states and task.state not in states:
         raise NotAtThatStage(task.code, task.state)
     return task

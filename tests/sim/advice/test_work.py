@@ -152,7 +152,8 @@ def test_the_next_step_is_a_day_of_voyages(game):
 # Why a destination is hidden.
 
 
-def test_hidden_when_it_might_be_late(game):
+def test_hidden_when_it_might_be_late(game, monkeypatch):
+    monkeypatch.setattr(offers, "contracts_on", lambda *_: ())  # some allow longer
     assert reasons(game)["Wolf 359"] == "too_late"
     assert row(game, "Wolf 359", "--risk 99")["late_chance"] > 0.02
 

@@ -9,7 +9,7 @@ from shell.session.requests import Run, table_for
 from shell.syntax import parser
 from sim.core.scheduler import Job
 from sim.core.units import DAY, WEEK
-from sim.trade import offers
+from sim.trade import custody, offers, tasks
 from sim.worlds import atlas, local_events
 from tests.sim.estate.support import NEAR, buy_second, ledger, load_dice
 from tests.sim.trade.support import (
@@ -18,6 +18,7 @@ from tests.sim.trade.support import (
     craft,
     facts,
     fly,
+    give_lead,
     give_lot,
     post,
     set_law,
@@ -71,7 +72,8 @@ def test_offers_keep_to_the_rulebooks_terms(game, house_rules):
         base = rate * units * (1 if offer.passage is Passage.LOW else offer.hops)
         assert offer.payment == pytest.approx(base * (1 + 0.5 * c + 0.05 * c * c), abs=1)
         assert 5 <= units <= 30 if offer.tons else 1 <= units <= 6
-        assert offer.deadline - offer.issued == (14 + 7 * offer.hops) * DAY
+        extra = offer.deadline - offer.issued - (14 + 7 * offer.hops) * DAY
+        assert extra in ((0, 14 * DAY) if house_rules and kind not in offers.STANDING else (0,))
         assert offer.grace == {"passage": 3, "charter": 1, "courier": 1}.get(kind, 0) * DAY
         brokered = units * (kind is TaskKind.FREIGHT)
         assert 100 * brokered <= offer.brokerage <= 300 * brokered
@@ -131,13 +133,14 @@ def test_a_task_won_by_mail_is_paid_once_whatever_the_restarts(game, monkeypatch
     assert status["free_berths"]["cabin"] == 5 - (kind in CARRIAGE and kind is not TaskKind.FREIGHT)
     until_answered(game)
     settled(game, "awarded")
-    if kind is TaskKind.COMBAT_BOUNTY:
-        return
     if kind in SOURCING:
         give_lot(game, origin=OTHER)
     fly(game, "Sol")
     settled(game, "aboard" if kind in CARRIAGE else "awarded")
     fly(game, NEAR)
+    if kind is TaskKind.COMBAT_BOUNTY:
+        settled(game, "awarded")
+        game.do(lambda universe: custody.complete(universe, game.ship(), tasks.find(1, CODE)))
     in_parts = kind is TaskKind.SUPPLY_COMMITMENT
     settled(game, "delivered", *["awarded"] * in_parts)
     assert (total(game, "task_income"), ledger(game).reserved) == (0, STAKES[kind][0])
@@ -308,10 +311,43 @@ def test_part_of_an_order_pays_part_and_goods_bought_there_fill_none(game, monke
     assert game.refused(f"tasks deliver {CODE} --yes")["code"] == "not_at_destination"
     fly(game, NEAR)
     assert states(game) == ["awarded"]
+    (short,) = facts(game, "order_short")
+    assert (short["aboard_millitons"], short["wanted_millitons"]) == (3 * TON, 8 * TON)
     game.run(f"tasks deliver {CODE} --yes")
     game.run("wait paid")
     assert (total(game, "task_income"), total(game, "task_penalty")) == (37_500, 0)
     assert [lot["id"] for lot in game.run("cargo")["lots"]] == ["LOCAL"]
+
+
+def test_the_market_knows_what_an_order_lacks(game, monkeypatch):
+    post(monkeypatch, craft(game, TaskKind.SUPPLY_COMMITMENT))
+    game.run(f"claim {CODE} --yes")
+    give_lot(game, tons=1, origin="Sol")
+    give_lot(game, tons=20, code="LOCAL")
+    give_lead(game, commodity="radioactive_ore", code="DEAR")
+    give_lead(game, percent=100)
+    assert [lead["id"] for lead in game.run("market")["leads"]] == ["HKEJ", "DEAR"]
+    assert game.run("buy 1 --preview")["ordered_millitons"] == 7 * TON
+    assert "lose money" not in " ".join(game.screen("buy 1 7 --preview"))
+    shown = game.run(f"tasks show {CODE}")
+    assert (shown["task"]["id"], shown["goods_aboard_millitons"]) == (f"{CODE}-1", TON)
+
+
+def test_a_real_offer_heard_of_in_the_next_system_can_be_won_and_performed(game):
+    put(game, NEAR)
+    game.set_cash(10**7)
+
+    def couriers():
+        heard = game.run("offers --from Sol --kind courier")["offers"]
+        return [o for o in heard if o["hops"] == 1 and o["closes_at"] > game.now + 11 * DAY]
+
+    pass_days_until(game, couriers)
+    offer = couriers()[0]
+    game.run(f"claim {offer['id']} --yes")
+    fly(game, "Sol")
+    fly(game, offer["destination"])
+    game.run("wait paid")
+    assert total(game, "task_income") == offer["payment_credits"]
 
 
 def test_an_award_that_finds_the_goods_at_their_destination_delivers_them(game, monkeypatch):
@@ -360,6 +396,7 @@ def test_passengers_need_berths_and_staff_when_claimed_and_when_they_board(game,
         ("high", {"etiquette": 0}, False, 5),
         ("middle", {"etiquette": 0}, True, 5),
         ("middle", {}, False, 0),
+        ("steerage", {}, True, 5),
         ("low", {"medicine": 0}, True, 4),
         ("low", {}, True, 0),
     ],

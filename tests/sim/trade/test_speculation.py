@@ -398,7 +398,29 @@ def test_one_captains_counterparty_is_unknown_to_another(game):
 def test_the_market_fits_a_screen_with_the_most_valuable_first(game):
     leads = attempt(game, "market search", "supplier_search", 6)
     worth = [lead["list_credits"] * lead["cargo_millitons"] for lead in leads]
-    assert len(leads) > 40 and worth == sorted(worth, reverse=True)
+    kinds = len({lead["commodity"] for lead in leads})
+    assert len({lead["commodity"] for lead in leads[:kinds]}) == kinds < len(leads) > 40
+    assert worth[:kinds] == sorted(worth[:kinds], reverse=True) and worth[0] == max(worth)
     assert len(game.screen("market")) < 24 < len(leads) < len(game.screen("market --all"))
     attempt(game, f"haggle {len(leads)}", "negotiation", 0)
     assert any(line.startswith(f"{len(leads)} ") for line in game.screen("market"))
+
+
+def test_goods_can_be_named_in_place_of_a_row_or_a_lot(game):
+    give_lot(game)
+    give_lead(game, tons=20, code="MOST")
+    give_lead(game, tons=2, percent=90)
+    give_lead(game, Side.BUYER, tons=3, code="WANT", lot="K7M2Q", percent=115)
+    assert game.run("sell TEX --preview")["proceeds_credits"] == 3 * 3450
+    assert game.run("buy textiles --yes")["cargo_millitons"] == 2 * TON
+    assert game.refused("cargo dump textiles --yes")["code"] == "ambiguous_name"
+    game.run("cargo dump K7M2Q --yes")
+    assert game.run("cargo dump textiles --yes")["cargo_millitons"] == 2 * TON
+
+
+def test_a_purchase_warns_when_it_leaves_too_little_for_the_bills(game):
+    give_lead(game, percent=100)
+    assert "next bills" not in " ".join(game.screen("buy HKEJ --preview"))
+    game.set_cash(100_000)
+    assert "next bills" in " ".join(game.screen("buy HKEJ --preview"))
+    assert game.run("buy HKEJ --yes")["cash_left_credits"] == ledger(game).liquid
