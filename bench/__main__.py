@@ -4,7 +4,7 @@ import sys
 
 import uvloop
 
-from bench import bots, commands, crowd, idle, startup, work, worlds
+from bench import bots, commands, crowd, idle, mail, startup, work, worlds
 
 names, words = sys.argv[1:], []
 if names[:1] == ["bots"]:
@@ -15,6 +15,7 @@ BENCHMARKS = {
     "batch": lambda: uvloop.run(commands.long_batch()),
     "crowd": lambda: uvloop.run(crowd.main()),
     "idle": idle.main,
+    "mail": mail.main,
     "startup": startup.main,
     "work": work.main,
     "worlds": worlds.main,

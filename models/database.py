@@ -5,6 +5,7 @@ Assigning to a field is enough to store it; changes are written before the next 
 when the savepoint ends.
 """
 
+import re
 import sqlite3
 import threading
 from collections import defaultdict
@@ -23,6 +24,7 @@ _STORAGE_CODES = {
     sqlite3.SQLITE_IOERR,
     sqlite3.SQLITE_READONLY,
 }
+_TABLE = re.compile(r'(?:INTO|UPDATE|FROM) "(\w+)"')
 
 
 class _Work(threading.local):
@@ -32,6 +34,8 @@ class _Work(threading.local):
         """What each query for a model's rows last gave, until that table is written."""
         self.changed: list[Model] = []
         self.savepoint_owed = False
+        self.writes: set[str] = set()
+        """The statements that have written since the savepoint."""
 
 
 work = _Work()
@@ -54,9 +58,11 @@ class _Database(SqliteDatabase):
     def execute_sql(self, sql: str, params: Sequence[Any] | None = None) -> Any:
         if work.changed:
             flush()
-        if work.savepoint_owed and not sql.startswith("SELECT"):
-            work.savepoint_owed = False
-            SqliteDatabase.execute_sql(self, "SAVEPOINT action")
+        if not sql.startswith("SELECT"):
+            work.writes.add(sql)
+            if work.savepoint_owed:
+                work.savepoint_owed = False
+                SqliteDatabase.execute_sql(self, "SAVEPOINT action")
         return SqliteDatabase.execute_sql(self, sql, params)
 
 
@@ -153,6 +159,7 @@ def rollback() -> None:
 def savepoint() -> None:
     """Open a savepoint. Most commands only read, so it waits for the first write."""
     work.savepoint_owed = True
+    work.writes.clear()
 
 
 def release() -> None:
@@ -164,11 +171,12 @@ def release() -> None:
         database.execute_sql("RELEASE action")
 
 
-def undo() -> bool:
-    """Roll back to the savepoint and release it. Returns whether there was anything to undo."""
+def undo() -> set[str]:
+    """Roll back to the savepoint and release it. Returns the tables that had been changed."""
     written = not work.savepoint_owed
-    changed = written or bool(work.changed)
-    if changed:
+    changed = {table for sql in work.writes for table in _TABLE.findall(sql)}
+    changed |= {row._meta.table_name for row in work.changed}
+    if written or changed:
         forget()
     if written:
         database.execute_sql("ROLLBACK TO action")

@@ -12,6 +12,7 @@ from peewee import (
     Query,
     SmallIntegerField,
     TextField,
+    fn,
 )
 
 from models.rows import Row, Select, refers_to, select_row, select_tuples
@@ -149,6 +150,14 @@ def systems_charted_by(captain_id: int) -> Query:
         entry, on=entry.system_id == System.id
     )
     return joined.where(entry.captain_id == captain_id).order_by(entry.system_id)
+
+
+@select_tuples
+def largest_charts(fewest_entries: int, most: int) -> Query:
+    """Their captains."""
+    captains, size = ChartEntry.select(ChartEntry.captain_id), fn.COUNT(ChartEntry.id)
+    large = captains.group_by(ChartEntry.captain_id).having(size >= fewest_entries)
+    return large.order_by(size.desc()).limit(most)
 
 
 @select_row

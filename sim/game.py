@@ -10,6 +10,7 @@ from models.schema import migrate
 
 # Importing these declares the handler of every event, letter and piece of yard work.
 from sim.advice import routine  # noqa: F401
+from sim.charting import known
 from sim.core.cache import forget_everything
 from sim.core.clock import Clock
 from sim.core.facts import Refusal
@@ -52,6 +53,7 @@ def open_universe(
         # Events that were due under the ceiling still happen at their own times.
         upcoming = next_event()
         now = min(epoch.ceiling, upcoming.due) if upcoming else epoch.ceiling
+        known.preload()
         database.commit()
     except BaseException:
         database.rollback()

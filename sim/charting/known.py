@@ -4,12 +4,16 @@ Screens, completion and planners ask here. Rulebook: Systems and charts; Survey 
 """
 
 from models.discoveries import Disclosure, all_disclosures, disclosed_systems
+from models.worlds import System
 from sim.core.cache import derived
 from sim.core.units import Seconds
 from sim.mail.knowledge import View, view_of
 from sim.traffic.carriage import Timetable
-from sim.worlds import charts
+from sim.traffic.network import CARRIERS, network
+from sim.worlds import atlas, charts
 from sim.worlds.charts import Chart, Entry
+
+_CHARTS = System, Disclosure
 
 
 class _Public:
@@ -20,9 +24,17 @@ class _Public:
         self.entries = {row[0]: charts.entry_of(row, surveyed=True) for row in disclosed_systems()}
 
 
-@derived(1, lasting=True)
+@derived(1, lasting=True, rests_on=_CHARTS)
 def _public() -> _Public:
     return _Public()
+
+
+def preload() -> None:
+    """Read at the start whatever would be slow for the first command that needed it."""
+    network()
+    atlas.visited_ids()
+    _public()
+    charts.hold_largest()
 
 
 def disclose(system_id: int, origin_id: int, now: Seconds, captain_id: int | None) -> None:
@@ -34,7 +46,7 @@ def disclose(system_id: int, origin_id: int, now: Seconds, captain_id: int | Non
     public.entries[system_id] = charts.load_entry(system_id, surveyed=True)
 
 
-@derived(256, lasting=True)
+@derived(256, lasting=True, rests_on=(Disclosure, *CARRIERS))
 def _heard(view: View, count: int) -> frozenset[int]:
     disclosures = _public().disclosures
     marks = view.marks(since=disclosures[0][2], now=disclosures[-1][2])
@@ -47,7 +59,7 @@ def known_public(captain_id: int, now: Seconds) -> frozenset[int]:
     return _heard(view_of(captain_id, now), count) if count else frozenset()
 
 
-@derived(256, lasting=True)
+@derived(256, lasting=True, rests_on=_CHARTS)
 def _merged(own: Chart, public: frozenset[int]) -> Chart:
     return own.with_entries(map(_public().entries.__getitem__, public))
 
@@ -70,7 +82,7 @@ def is_charted(captain_id: int, system_id: int, now: Seconds) -> bool:
     return own or system_id in known_public(captain_id, now)
 
 
-@derived(256, lasting=True)
+@derived(256, lasting=True, rests_on=_CHARTS)
 def _surveyed(chart: Chart) -> frozenset[int]:
     return frozenset(system_id for system_id, entry in chart.entries.items() if entry.surveyed)
 

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from models import database
 from models.core import Epoch, ScheduledEvent, next_event
-from sim.core.cache import forget_everything
+from sim.core.cache import forget_everything, forget_undone
 from sim.core.clock import Clock
 from sim.core.events import on_event
 from sim.core.facts import Refusal, Report
@@ -264,7 +264,7 @@ class Scheduler(Generic[Q]):
                 report = StorageFailed().report()
             else:
                 raise
-        if database.undo():
-            forget_everything()
+        if tables := database.undo():
+            forget_undone(tables)
         del universe.outbox[notices:]
         return Outcome(universe.now, refusal=report)

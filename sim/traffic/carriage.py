@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeAlias
 
 from sim.core.cache import derived
 from sim.core.units import Seconds
-from sim.traffic.network import LEG, Gap, Hop, network
+from sim.traffic.network import CARRIERS, LEG, Gap, Hop, network
 
 Horizon: TypeAlias = dict[int, Seconds]
 """For each origin, the latest dispatch that has arrived."""
@@ -114,13 +114,13 @@ def bags_landed(contacts: tuple[Contact, ...]) -> int:
     return sum(bisect_right(link.arrivals, time) for link, time in links if link.rows)
 
 
-@derived(256, lasting=True)
+@derived(256, lasting=True, rests_on=CARRIERS)
 def _checkpoint(earlier: tuple[Contact, ...], system_id: int, since: Seconds) -> Horizon:
     """The latest horizon worked out at a place, so that the next carrier costs only its news."""
     return {}
 
 
-@derived(256, lasting=True)
+@derived(256, lasting=True, rests_on=CARRIERS)
 def _horizon(contacts: tuple[Contact, ...], since: Seconds, _: int) -> Horizon:
     *earlier, (here, until) = contacts
     checkpoint = _checkpoint(tuple(earlier), here, since)

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from models.traffic import all_losses, all_passages, all_services
+from models.traffic import Loss, Passage, Service, all_losses, all_passages, all_services
 from sim.core.cache import until_rollback
 from sim.core.units import DAY, Seconds
 
 LEG: Seconds = 7 * DAY
 STOPOVER: Seconds = DAY
+CARRIERS = Service, Loss, Passage
 
 
 class Gap(NamedTuple):
@@ -154,7 +155,7 @@ class Network:
         link.rows.append(id)
 
 
-@until_rollback
+@until_rollback(CARRIERS)
 def network() -> Network:
     """Whoever adds a row of traffic must get this first, and then add to it."""
     return Network()

@@ -19,6 +19,7 @@ from models.worlds import (
     Sounding,
     System,
     chart_entry,
+    largest_charts,
     published_systems,
     soundings_of,
     systems_charted_by,
@@ -36,6 +37,8 @@ UNSURVEYED = Approaches(100_000_000, None)
 """What a planner allows for a contact: a world deep in its star's zone, and no fuel."""
 NO_PORT = port_of_class("X", False)
 _MOST_HELD = 256
+_LARGE, _MOST_PRELOADED = 2000, 10
+"""A chart of this many entries takes a large part of a command's time to load."""
 
 
 class Entry(Struct, frozen=True, gc=False):
@@ -134,12 +137,12 @@ class Chart:
         return zip(found, distances[own].tolist(), strict=True)
 
 
-@derived(1, lasting=True)
+@derived(1, lasting=True, rests_on=[System])
 def _public() -> Chart:
     return Chart({row[0]: entry_of(row, False) for row in published_systems()})
 
 
-@derived(1, lasting=True)
+@derived(1, lasting=True, rests_on=[System, ChartEntry])
 def _held() -> dict[int, Chart]:
     """By captain, the latest used last. A survey redraws only its own captain's."""
     return {}
@@ -152,8 +155,15 @@ def own_chart(captain_id: int) -> Chart:
         chart = _public().with_entries(own) if own else _public()
     held[captain_id] = chart
     if len(held) > _MOST_HELD:
-        del held[next(iter(held))]
+        large = len(_public().entries) + _LARGE
+        small = (id for id, each in held.items() if len(each.entries) < large and id != captain_id)
+        del held[next(small, next(iter(held)))]
     return chart
+
+
+def hold_largest() -> None:
+    for (captain_id,) in largest_charts(_LARGE, _MOST_PRELOADED):
+        own_chart(captain_id)
 
 
 def load_entry(system_id: int, surveyed: bool) -> Entry:
