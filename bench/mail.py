@@ -3,6 +3,7 @@
 Run from the root: python -m bench mail
 """
 
+import gc
 import random
 import statistics
 from collections import Counter
@@ -172,6 +173,7 @@ def read_news(game: Game) -> None:
 def read_after_restart(game: Game) -> None:
     for line in ("news", "systems", "map"):
         opening = worlds.cpu_ms(game.restart)
+        gc.freeze()  # as the server does
         first = worlds.cpu_ms(partial(read, game, line))
         print(f"{line}, first after a restart of {opening:.0f} ms: {first:.1f} ms CPU")
 

@@ -14,7 +14,7 @@ from models.mail import (
 )
 from models.players import Player, player_named
 from shell.bridge import Bridge
-from shell.commands.names import find_system, remember_rows, suggest_systems, system_name
+from shell.commands.names import find_system, remember_rows, system_name, system_option
 from shell.screen.figures import game_time, money, plural, span, words
 from shell.screen.page import Column, Page, Style
 from shell.screen.result import Result
@@ -74,7 +74,7 @@ def _inbox(bridge: Bridge) -> Iterator[Suggestion]:
 
 
 PLAYER = Word("a player's whole name", suggest=_correspondents, label="PLAYER")
-AT = Word("hold it at this system, which costs less", suggest=suggest_systems, label="SYSTEM")
+AT = system_option("hold it at this system, which costs less")
 WEEKS = Count("how long it lives; 8 by default", 1, letters.MOST_WEEKS, label="WEEKS")
 _TEXT = Private("what to say", label="TEXT")
 _ID = Word("an identifier, or a row of mail list", suggest=_inbox, label="ID")
@@ -296,6 +296,7 @@ class Opened(Result, frozen=True):
     written_at: Seconds
     dispatched_at: Seconds | None
     received_at: Seconds | None
+    incoming: bool
     replying_to: str | None
     body: str
 
@@ -312,6 +313,9 @@ class Opened(Result, frozen=True):
             page.field("Sent", game_time(self.dispatched_at) + came)
         page.blank()
         page.say(self.body)
+        answerable = self.kind == Personal.kind() and self.incoming
+        if self.dispatched_at is not None:
+            page.next(f"mail reply {self.id} TEXT, or " * answerable + f"trace {self.id}")
 
 
 def origin_name(bridge: Bridge, system_id: int | None) -> str | None:
@@ -339,6 +343,7 @@ def read(bridge: Bridge, id: Annotated[str, _ID]) -> Opened:
         written_at=letter.written,
         dispatched_at=letter.dispatched,
         received_at=letter.closed if came else letter.receipted,
+        incoming=came,
         replying_to=body.get("replying_to"),
         body=message_text(letter.kind, body),
     )

@@ -17,6 +17,7 @@ from sim.core.facts import Refusal
 from sim.players import listings
 from sim.ships.catalogue import CatalogueShip, all_ships
 from sim.worlds import atlas
+from sim.worlds.catalogue import CATALOGUE
 from sim.worlds.charts import Chart, Entry
 
 T = TypeVar("T")
@@ -67,6 +68,16 @@ def suggest_systems(bridge: Bridge) -> Iterator[Suggestion]:
 
 def system_argument(help: str) -> Text:
     return Text(help, suggest=suggest_systems, label="SYSTEM")
+
+
+class _SystemName(Word):
+    def runs_on(self, text: str) -> bool:
+        """Only the catalogue has names of several words, and everyone has charted that."""
+        return any(f"{key(star.name)} ".startswith(f"{key(text)} ") for star in CATALOGUE)
+
+
+def system_option(help: str) -> Word:
+    return _SystemName(help, suggest=suggest_systems, label="SYSTEM")
 
 
 def find_system(bridge: Bridge, typed: str) -> Entry:

@@ -8,12 +8,12 @@ from msgspec import Struct
 from models.mail import Transmission, receptions_of
 from shell.bridge import Bridge
 from shell.commands.mail import origin_name
-from shell.commands.names import find_system, remember_rows, suggest_systems
+from shell.commands.names import find_system, remember_rows, system_option
 from shell.screen.figures import game_time, megacredits, span
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
 from shell.syntax.declaration import Proposal, command
-from shell.syntax.kinds import Choice, Text, Unpaged, Unreadable, Word
+from shell.syntax.kinds import Choice, Text, Unpaged, Unreadable
 from shell.wording.sentences import message_text
 from sim.advice.news import Item, Reader
 from sim.core.units import DAY, MINUTE, Credits, Seconds
@@ -35,6 +35,8 @@ _KINDS = {"stories": (Kind.NEWS, Kind.NOTICE), "offers": (Kind.OFFER,), "sailing
 
 
 def _age(seconds: Seconds) -> str:
+    if seconds < MINUTE:
+        return "new"
     return f"{seconds // DAY}d" if seconds >= DAY else span(seconds).split()[0]
 
 
@@ -61,7 +63,8 @@ class News(Result, frozen=True):
             age = page.calendar.now - row.dispatched_at
             lead = f"{row.origin}, {f'{_age(age)} ago' if age >= MINUTE else 'just now'}"
             page.bullet(f"{row.number:>2}{'*' if row.real else ' '}", f"{lead}: {row.text}")
-        return page.next("trace 1, for how it came")
+        oldest = min(self.items, key=lambda row: row.dispatched_at)
+        return page.next(f"trace {oldest.number}, for how it came")
 
 
 @command("news", topic="Mail", example="news")
@@ -69,9 +72,7 @@ def news(
     bridge: Bridge,
     section: Annotated[str | None, Choice("by default, the front page", _SECTIONS)] = None,
     *,
-    from_: Annotated[
-        str | None, Word("one system's", suggest=suggest_systems, label="SYSTEM")
-    ] = None,
+    from_: Annotated[str | None, system_option("one system's")] = None,
     all_: Annotated[bool, Unpaged(f"up to {MOST_LISTED} items")] = False,
 ) -> News:
     """Read the news that has reached you.

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from models.trade import CARRIAGE, SOURCING, Passage, TaskKind
 from shell.bridge import Bridge
-from shell.commands.names import find_system, suggest_systems, system_argument
+from shell.commands.names import find_system, system_argument, system_option
 from shell.screen.figures import money, plural, span, words
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
@@ -201,9 +201,7 @@ def offers(
     destination: Annotated[str | None, system_argument("by default, a summary of each")] = None,
     *,
     kind: Annotated[str | None, Choice("only these", _KIND_GROUPS.keys())] = None,
-    from_: Annotated[
-        str | None, Word("another port's, as last heard", suggest=suggest_systems, label="SYSTEM")
-    ] = None,
+    from_: Annotated[str | None, system_option("another port's, as last heard")] = None,
     all_: Annotated[bool, Unpaged("every offer, even if it is too late")] = False,
 ) -> Offers:
     """List the work that a port offers.

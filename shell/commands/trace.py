@@ -10,9 +10,9 @@ from keys import signing, ssh_keys
 from models.mail import Letter, letters_received, letters_sent
 from shell.bridge import Bridge
 from shell.commands.mail import PAGE, code_for, find_player, me, origin_name, own_letter, party_text
-from shell.commands.names import find_system, suggest_systems
+from shell.commands.names import find_system, system_option
 from shell.screen.figures import game_time, span
-from shell.screen.page import Column, Page
+from shell.screen.page import Column, Page, wrapped
 from shell.screen.result import Result
 from shell.syntax.declaration import command
 from shell.syntax.kinds import Choice, Count, Flag, Suggestion, Word
@@ -106,12 +106,15 @@ class Trace(Result, frozen=True):
     event_at: Seconds
     observed_at: Seconds
     dispatched_at: Seconds
+    expires_at: Seconds | None
     arrived_at: Seconds | None
     """At the beacon where you had it."""
     receipted_at: Seconds | None
     """When its addressee had it, once their receipt has come back."""
     expected: bool
     """Whether the hops are those of the timetable, for something that you sent."""
+    spreads: bool
+    """Whether they are the first of many ways that it goes, and not one path."""
     hops: list[HopRow]
 
     def show(self, page: Page) -> None:
@@ -128,9 +131,13 @@ class Trace(Result, frozen=True):
             page.field("Came", took if self.hops else "at once", 9)
         if self.receipted_at is not None:
             page.field("Receipt", f"they had it on {game_time(self.receipted_at)}", 9)
+        elif self.expected and self.expires_at is not None:
+            page.field("Expires", game_time(self.expires_at), 9)
         if self.hops:
             page.blank()
             self._show_hops(page)
+            if self.spreads and len(self.hops) == _SPREAD_SHOWN:
+                page.say("It spreads on from those.")
         elif self.expected:
             page.say("No service that you know of takes it farther.")
 
@@ -151,11 +158,16 @@ class Trace(Result, frozen=True):
         page.table(columns, rows)
 
 
+def _bound_for(letter: Letter) -> int | None:
+    to = Party.at(letter.addressee)
+    return to.id if to.role is Role.OFFICE else letter.held_at_id
+
+
 def _expected(bridge: Bridge, letter: Letter) -> list[Hop]:
     """To its one destination, or else the first of the systems that it spreads to."""
-    timetable, to = known.timetable_of(bridge.captain.id, bridge.now), Party.at(letter.addressee)
+    timetable = known.timetable_of(bridge.captain.id, bridge.now)
     origin_id, dispatched = letter.origin_id or 0, letter.dispatched or 0
-    if bound := to.id if to.role is Role.OFFICE else letter.held_at_id:
+    if bound := _bound_for(letter):
         return list(carriage.quickest(origin_id, bound, dispatched, timetable) or ())
     spread = (hop for _, _, hop in carriage.spread(origin_id, dispatched, timetable) if hop)
     ends = dispatched + letter.life if letter.life else None
@@ -190,9 +202,11 @@ def trace(bridge: Bridge, id: Annotated[str, _ID]) -> Trace:
         event_at=document.event_at,
         observed_at=document.observed_at,
         dispatched_at=letter.dispatched or 0,
+        expires_at=document.expires_at,
         arrived_at=chain.arrived if chain else None,
         receipted_at=None if chain else letter.receipted,
         expected=chain is None,
+        spreads=chain is None and _bound_for(letter) is None,
         hops=[
             HopRow(
                 origin_name(bridge, hop.origin_id) or "",
@@ -220,10 +234,16 @@ class Exported(Result, frozen=True):
             page.lines += getattr(self, self.part).splitlines()
             return
         page.say("Save each of its three parts to a file of that name, as in:")
-        page.bullet(" ", f"ssh NAME@HOST export {self.id} --part document > document")
+        _shell_command(page, f"ssh NAME@HOST export {self.id} --part document > document")
         page.say("Then anyone can check it with:")
-        page.bullet(" ", "ssh-keygen -Y verify -f signers -s signature \\")
-        page.bullet(" ", f"-I {self.principal} -n {self.namespace} < document")
+        names = f"-I {self.principal} -n {self.namespace}"
+        _shell_command(page, f"ssh-keygen -Y verify -f signers -s signature {names} < document")
+
+
+def _shell_command(page: Page, text: str) -> None:
+    """With a backslash wherever the screen breaks it, so that it can be copied."""
+    *broken, last = wrapped(text, page.width - len(" \\"))
+    page.lines += [*(f"{line} \\" for line in broken), last]
 
 
 def _allowed(bridge: Bridge, party: Party) -> str:
@@ -285,7 +305,7 @@ class Signers(Result, frozen=True):
 def signers(
     bridge: Bridge,
     *,
-    system: Annotated[str | None, Word("its office and beacon", suggest=suggest_systems)] = None,
+    system: Annotated[str | None, system_option("its office and beacon")] = None,
     player: Annotated[str | None, Word("their captain")] = None,
     file: Annotated[bool, Flag("print an allowed signers file, for ssh-keygen")] = False,
 ) -> Signers:

@@ -42,6 +42,10 @@ class Kind:
     def read(self, text: str) -> Any:
         return text
 
+    def runs_on(self, text: str) -> bool:
+        """Whether these words begin one value, so that after an option they need no quotes."""
+        return False
+
     def harden(self, secret: str) -> str:
         """Slow work on a secret, done off the event loop before the request is sent."""
         return secret

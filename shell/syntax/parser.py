@@ -1,6 +1,7 @@
 """From a typed line to a command and its arguments."""
 
 import re
+from collections import deque
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -167,12 +168,14 @@ def _invocation(command: Command, tokens: Sequence[Token], json: bool) -> Invoca
 def _split(command: Command, tokens: Sequence[Token]) -> tuple[list[str], dict[str, Any]]:
     words: list[str] = []
     options: dict[str, Any] = {}
-    rest = iter(tokens)
-    for text, literal in rest:
+    rest = deque(tokens)
+    while rest:
+        text, literal = rest.popleft()
         if literal or not (text.startswith("--") or text in SHORT_OPTIONS):
             words.append(text)
         elif text == "--":
             words += [token.text for token in rest]
+            break
         else:
             name, equals, value = text.partition("=")
             parameter = option_named(command, name)
@@ -184,12 +187,20 @@ def _split(command: Command, tokens: Sequence[Token]) -> tuple[list[str], dict[s
                 options[parameter.name] = True
                 continue
             if not equals:
-                following = next(rest, None)
-                if following is None or (following.text.startswith("--") and not following.literal):
-                    raise misuse.MissingArgument(f"a value after {parameter.option}", command.usage)
-                value = following.text
+                value = _take_value(command, parameter, rest)
             options[parameter.name] = read(parameter, value)
     return words, options
+
+
+def _take_value(command: Command, option: Parameter, rest: deque[Token]) -> str:
+    if not rest or (rest[0].text.startswith("--") and not rest[0].literal):
+        raise misuse.MissingArgument(f"a value after {option.option}", command.usage)
+    value, in_quotes = rest.popleft()
+    while rest and not (in_quotes or rest[0].literal or rest[0].text.startswith("-")):
+        if not option.kind.runs_on(f"{value} {rest[0].text}"):
+            break
+        value += f" {rest.popleft().text}"
+    return value
 
 
 def option_named(command: Command, name: str) -> Parameter:

@@ -49,7 +49,7 @@ def disclose(system_id: int, origin_id: int, now: Seconds, captain_id: int | Non
 @derived(256, lasting=True, rests_on=(Disclosure, *CARRIERS))
 def _heard(view: View, count: int) -> frozenset[int]:
     disclosures = _public().disclosures
-    marks = view.marks(since=disclosures[0][2], now=disclosures[-1][2])
+    marks = view.all_marks(now=disclosures[-1][2])
     return frozenset(id for id, origin, time in disclosures if marks.get(origin, time - 1) >= time)
 
 

@@ -17,7 +17,7 @@ from sim.worlds.profiles import Profile
 
 _FRACTION = 10_000
 FEDERATION = range(1, len(CATALOGUE) + 1)
-POLITY_TIMETABLE = Timetable(FEDERATION, ())
+POLITY_TIMETABLE = Timetable(FEDERATION)
 
 
 class Kind(enum.StrEnum):

@@ -5,10 +5,11 @@ from msgspec import Struct
 from models.mail import Mailbox
 from models.people import Captain
 from models.ships import Ship
+from sim.core.cache import derived
 from sim.core.units import Seconds
 from sim.traffic import carriage
 from sim.traffic.carriage import Contact, Horizon
-from sim.traffic.network import Gap, network
+from sim.traffic.network import CARRIERS, Gap, network
 
 
 class View(Struct, frozen=True):
@@ -29,13 +30,22 @@ class View(Struct, frozen=True):
         marks = carriage.horizon(self.contacts, dispatched)
         return marks.get(origin_id, dispatched - 1) >= dispatched
 
+    def all_marks(self, now: Seconds) -> Horizon:
+        """For what never expires. One search of the whole map serves every such question."""
+        return self.marks(0, now)
+
     @property
-    def gaps(self) -> tuple[Gap, ...]:
+    def gaps(self) -> frozenset[Gap]:
         """The lost vessels that it has heard of."""
-        if not (gaps := network().gaps):
-            return ()
-        marks = self.marks(gaps[0].lost, gaps[-1].lost)
-        return tuple(gap for gap in gaps if marks.get(gap.system_id, gap.lost - 1) >= gap.lost)
+        count = len(network().gaps)
+        return _gaps_heard(self, count) if count else frozenset()
+
+
+@derived(256, lasting=True, rests_on=CARRIERS)
+def _gaps_heard(view: View, count: int) -> frozenset[Gap]:
+    gaps = network().gaps
+    marks = view.all_marks(gaps[-1].lost)
+    return frozenset(gap for gap in gaps if marks.get(gap.system_id, gap.lost - 1) >= gap.lost)
 
 
 def whereabouts(captain_id: int) -> int | None:

@@ -26,7 +26,7 @@ class Timetable(NamedTuple):
     """The part of the schedule that someone knows of. It counts on no player."""
 
     systems: Container[int]
-    gaps: tuple[Gap, ...]
+    gaps: frozenset[Gap] = frozenset()
 
 
 def spread(

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Container
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -87,15 +87,19 @@ class Link:
             return departure if latest is None or departure > latest else latest
         return latest
 
-    def sailing(self, ready: Seconds, gaps: Collection[Gap]) -> Hop | None:
+    def sailing(self, ready: Seconds, heard_of: Container[Gap] | None = None) -> Hop | None:
+        """The next scheduled one, allowing for the losses heard of: by default, all."""
         if self.line is None:
             return None
+        gaps = self.gaps
+        if gaps and heard_of is not None:
+            gaps = [gap for gap in gaps if gap in heard_of]
         departs = self.line.next_departure(ready, gaps)
         return Hop(self.origin_id, self.destination_id, departs, departs + LEG, self.line)
 
     def first_to_arrive(self, ready: Seconds) -> Hop | None:
         """Of the carriers that leave no sooner. A player counts only once they have landed."""
-        hop, index = self.sailing(ready, self.gaps), bisect_left(self.departures, ready)
+        hop, index = self.sailing(ready), bisect_left(self.departures, ready)
         if index < len(self.rows) and (hop is None or self.arrivals[index] < hop.arrives):
             times = self.departures[index], self.arrivals[index]
             return Hop(self.origin_id, self.destination_id, *times, passage_id=self.rows[index])

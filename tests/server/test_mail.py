@@ -3,6 +3,7 @@
 import base64
 import subprocess
 
+from shell.display import Display
 from sim.core.units import WEEK
 from tests.support.live import Terminal, need
 from tests.support.stranding import put, settled_contact
@@ -100,3 +101,14 @@ def test_the_parts_survive_being_saved_over_ssh(server, tmp_path):
     }
     signers = server.ssh("ada", "signers --file").stdout
     assert verify(tmp_path, exported, signers, **parts).returncode == 0
+
+
+def test_the_command_to_verify_can_be_copied_from_a_narrow_screen(game):
+    game.run("mail send ada A note --yes")
+    game.run("mail list")
+    shown = "\n".join(game.screen("export 1", display=Display(40)))
+    command = shown[shown.index("ssh-keygen") :].replace("\\\n", "")
+    assert command == (
+        "ssh-keygen -Y verify -f signers -s signature -I ada@captain -n letter@cepheus-shell"
+        " < document"
+    )

@@ -7,7 +7,6 @@ kind of fact joins by a line in `happenings`.
 import json
 import secrets
 from collections import defaultdict
-from os.path import commonprefix
 
 import pytest
 
@@ -92,9 +91,12 @@ def probes(codes, names):
                 f"{declared.name} {word}" for word in (*codes[:2], codes[-1], *names, RIVAL)
             )
     yield from (f"{verb} {code}" for verb in ("trace", "mail read", "export") for code in codes)
-    for name in names:
-        yield from (f"mail send {RIVAL} hi --at {name}", f"news --from {name}")
-        yield from (f"signers --system {name}", f"offers --from {name}")
+    for declared in command.commands.values():
+        for option in (each for each in declared.parameters if each not in declared.positionals):
+            if option.kind.name == "word" and option.option not in declared.example:
+                words = codes[-1], *names, RIVAL
+                yield from (f"{declared.example} {option.option} {word}" for word in words)
+    yield from (f"signers --system {name}" for name in names)
     yield from ("go 9,6,-3", f"mail send {RIVAL} hi --weeks 52")
 
 
@@ -131,7 +133,8 @@ def differences(game, lines_for, commands, wait=0):
 def first_change(one, other):
     """Enough of each to say what gave it away."""
     one, other = repr(one), repr(other)
-    start = max(0, len(commonprefix([one, other])) - 80)
+    alike = next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), 0)
+    start = max(0, alike - 80)
     return one[start : start + 160], other[start : start + 160]
 
 

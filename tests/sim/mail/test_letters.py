@@ -191,3 +191,19 @@ def test_an_item_of_news_never_changes_and_can_be_traced(game):
         assert (
             trace["event_at"] <= trace["dispatched_at"] <= trace["arrived_at"] - 7 * DAY <= -7 * DAY
         )
+
+
+@pytest.mark.parametrize(
+    ("typed", "held_at", "text"),
+    [
+        ("Come soon --at Barnard's Star", "Barnard's Star", "Come soon"),
+        ("--at alpha centauri a A toast", "Alpha Centauri A", "A toast"),
+        ("--at Ross 154 154 tons", "Ross 154", "154 tons"),
+        ("--at Sol Ross 154 next", "Sol", "Ross 154 next"),
+        ('--at "Barnard" Star turn', "Barnard's Star", "Star turn"),
+    ],
+)
+def test_a_systems_name_needs_no_quotes_and_stays_out_of_the_text(game, typed, held_at, text):
+    assert game.run(f"mail send ada {typed} --yes")["held_at"] == held_at
+    game.run("mail sent")
+    assert game.run("mail read 1")["body"] == text
