@@ -4,7 +4,7 @@ import sys
 
 import uvloop
 
-from bench import bots, commands, crowd, idle, mail, startup, work, worlds
+from bench import bots, commands, crowd, door, idle, mail, startup, work, worlds
 
 names, words = sys.argv[1:], []
 if names[:1] == ["bots"]:
@@ -14,6 +14,7 @@ BENCHMARKS = {
     "peer": lambda: uvloop.run(commands.beside_peer()),
     "batch": lambda: uvloop.run(commands.long_batch()),
     "crowd": lambda: uvloop.run(crowd.main()),
+    "door": lambda: uvloop.run(door.main()),
     "idle": idle.main,
     "mail": mail.main,
     "startup": startup.main,

@@ -48,6 +48,8 @@ class Sanctions(Struct, frozen=True, omit_defaults=True):
 class Player(Row):
     name = TextField()
     folded_name = TextField(unique=True)
+    signing_name = TextField(null=True, unique=True)
+    """In signed mail, for a board's caller, whose name may change."""
     preferences = PackedField(Preferences, default=Preferences())
     sanctions = PackedField(Sanctions, default=Sanctions())
     notices = BigIntegerField(default=0)
@@ -68,6 +70,8 @@ class History(Row):
 class CredentialKind(enum.StrEnum):
     KEY = "key"
     PASSWORD = "password"
+    BOARD = "board"
+    """A BBS vouches for the player."""
 
 
 class Credential(NamedRow):
@@ -149,6 +153,11 @@ class RollRow(Row):
 @select_row
 def player_named(folded_name: str) -> Select[Player]:
     return Player.select().where(Player.folded_name == folded_name)
+
+
+@select_row
+def player_signing_as(name: str) -> Select[Player]:
+    return Player.select().where(Player.signing_name == name)
 
 
 @select_rows

@@ -15,7 +15,7 @@ from server.errors import Failure
 _LONGEST_SENT = 5000
 
 
-def _quoted(word: str) -> str:
+def as_word(word: str) -> str:
     """So that the server reads it as the one word that the operator's shell made of it."""
     lead = option[0] if (option := re.match(r"--[\w-]+=", word)) else ""
     if word and not re.search(r"""[\s"']""", word):
@@ -25,7 +25,7 @@ def _quoted(word: str) -> str:
 
 def run(folder: Path, words: Sequence[str]) -> int:
     # What is sent of an overlong line is enough for the server to refuse it.
-    line, directory = " ".join(map(_quoted, words))[:_LONGEST_SENT], str(Path.cwd())
+    line, directory = " ".join(map(as_word, words))[:_LONGEST_SENT], str(Path.cwd())
     with socket.socket(socket.AF_UNIX) as connection:
         try:
             # For good: under sudo, the folder that we started in may be closed to us.

@@ -7,6 +7,9 @@ from typing import Any
 import asyncssh
 
 from shell.console.detect import clamp_size, detect_display
+from shell.console.encoding import encode
+from shell.display import Display
+from shell.screen.page import wrapped
 from shell.session.batch import Batch, is_batch
 from shell.session.conversation import Conversation
 from shell.session.lines import Lines
@@ -57,11 +60,7 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         request, term = self._request, self._channel.get_terminal_type()
         work: Coroutine[Any, Any, int]
         if term is not None and not is_batch(request or ""):
-            columns, rows, _, _ = self._channel.get_terminal_size()
-            client = self._channel.get_extra_info("client_version")
-            self._input = Prompt(
-                self._conversation, self, detect_display(term, columns, rows, client)
-            )
+            self._input = Prompt(self._conversation, self, self._detected(term))
             work = self._input.run(request)
         elif request is None or is_batch(request):
             self._raw_terminal = term is not None
@@ -69,6 +68,13 @@ class Channel(asyncssh.SSHServerSession[bytes]):
             work = Batch(self._conversation, self).run_lines(request or "batch", self._input)
         else:
             work = Batch(self._conversation, self).run_one(request)
+        self._start(work)
+
+    def _detected(self, term: str) -> Display:
+        columns, rows, _, _ = self._channel.get_terminal_size()
+        return detect_display(term, columns, rows, self._channel.get_extra_info("client_version"))
+
+    def _start(self, work: Coroutine[Any, Any, int]) -> None:
         self._task = asyncio.create_task(self._serve(work))
         self._conversation.open(self._end)
         # A channel that closes before the task starts would otherwise leave `work` unawaited.
@@ -88,16 +94,25 @@ class Channel(asyncssh.SSHServerSession[bytes]):
             self._end(reason)
             await self._channel.wait_closed()
 
+    async def recheck(self) -> None:
+        """End the session if whoever it is for has been shut out."""
+        if self._task and self._open:
+            await self._conversation.check()
+
     def _end(self, reason: str) -> None:
         """Abandon the session, and leave the terminal as we found it."""
         assert self._task
         self._task.cancel()
         if isinstance(self._input, Prompt):
-            self._input.console.close()
-            self.write(f"{reason}\r\n".encode())
+            self._say_last(self._input, reason)
         else:
             self.write_error(f"{reason}\n".encode())
         self._exit(CUT_OFF)
+
+    def _say_last(self, prompt: Prompt, text: str) -> None:
+        prompt.console.close()
+        display = prompt.console.display
+        self.write(encode("\r\n".join([*wrapped(text, display.width), ""]), display.charset))
 
     def _exit(self, status: int) -> None:
         self._input = None

@@ -8,6 +8,7 @@ from typing import Annotated
 
 from cyclopts import App, CycloptsError, Parameter
 
+from server.door.cli import door
 from server.errors import INTERRUPTED, NOT_UNDERSTOOD, REFUSED, Failure
 from server.paths import data_folder
 
@@ -18,6 +19,7 @@ app = App(
     default_parameter=Parameter(negative=()),
     result_action="return_value",
 )
+app.command(door)
 
 Data = Annotated[
     Path | None, Parameter(help="The universe's folder; by default, one in your home.")

@@ -5,24 +5,29 @@ import contextlib
 import logging
 import secrets
 import time
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Callable, Coroutine
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import asyncssh
+from msgspec.structs import replace
 
 from keys import passwords
 from keys.ssh_keys import fingerprint
 from models.players import CredentialKind
 from server.channel import Channel
 from server.folder import kept
+from server.gateway import BOARD_CHANNELS, DoorChannel, FindKey, Gateway
 from server.settings import Limits
 from server.throttle import Throttle, Throttled, source_of
 from shell.session.conversation import Conversation
 from shell.session.link import Link
-from shell.session.requests import FindLogins, Logins
-from sim.players.accounts import Caller, fold
+from shell.session.requests import FindLogins, Logins, Look
+from shell.wording.sentences import sentence
+from sim.players.accounts import Caller, Office, Role, fold
+from sim.players.boards import SHUT_OUT, login_name, read_login_name
 
 INPUT_WINDOW = 128 * 1024
 KEEPALIVE_SECONDS = 120
@@ -62,7 +67,11 @@ class Harbour:
             "register": Throttle(limits.registrations_per_address_hour),
             "password set": Throttle(limits.password_changes_per_address_hour),
         }
+        self.gateway = Gateway(link)
+        self.offices: dict[str, set[Login]] = defaultdict(set)
+        """The connections of each board's or league's tag."""
         self._evictions: set[asyncio.Task[None]] = set()
+        link.on_access_changed = self._recheck
 
     async def listen(
         self, host: str, port: int, keys: list[asyncssh.SSHKey]
@@ -112,8 +121,15 @@ class Harbour:
                 old = [login for login in self.connections if login.outdated(name, current)]
                 await asyncio.gather(*(login.close("The password has changed.") for login in old))
 
+        self._evict(evict)
+
+    def _recheck(self, tag: str) -> None:
+        for login in self.offices[tag]:
+            self._evict(login.recheck)
+
+    def _evict(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
         if not self.stopping:
-            self._evictions.add(task := asyncio.create_task(evict()))
+            self._evictions.add(task := asyncio.create_task(work()))
             task.add_done_callback(self._evictions.discard)
 
 
@@ -160,18 +176,27 @@ class Login(asyncssh.SSHServer):
         peer = conn.get_extra_info("peername")
         self._source = source_of(peer[0]) if peer else None
         harbour.connections.add(self)
+        self._count(limits.connections_per_address)
+
+    def _count(self, most: int) -> None:
+        harbour = self._harbour
         harbour.by_source[self._source] += 1
-        crowded = self._source and harbour.by_source[self._source] > limits.connections_per_address
-        if crowded or len(harbour.connections) > limits.connections:
+        crowded = self._source and harbour.by_source[self._source] > most
+        if crowded or len(harbour.connections) > harbour.limits.connections:
             # After the version line, so that the client can show the reason.
             reason = "Too many connections. Close some, or try again later."
             asyncio.get_running_loop().call_soon(
-                conn.disconnect, asyncssh.DISC_TOO_MANY_CONNECTIONS, reason
+                self._connection.disconnect, asyncssh.DISC_TOO_MANY_CONNECTIONS, reason
             )
 
     def connection_lost(self, exc: Exception | None) -> None:
+        self._harbour.connections.discard(self)
+        if self._caller and self._caller.office:
+            self._harbour.offices[self._caller.office.tag].discard(self)
+        self._uncount()
+
+    def _uncount(self) -> None:
         harbour = self._harbour
-        harbour.connections.discard(self)
         harbour.by_source[self._source] -= 1
         if not harbour.by_source[self._source]:
             del harbour.by_source[self._source]
@@ -208,7 +233,20 @@ class Login(asyncssh.SSHServer):
         self._connection.disconnect(asyncssh.DISC_BY_APPLICATION, reason)
         await self._connection.wait_closed()
 
+    async def recheck(self) -> None:
+        """End the connection if its office is shut out, or else any caller's channel that is."""
+        if refusal := (await self._harbour.link.ask(Look(self._caller))).refusal:
+            if refusal.code in SHUT_OUT:
+                await self.close(sentence(refusal))
+        else:
+            await asyncio.gather(*(channel.recheck() for channel in self._channels))
+
     async def begin_auth(self, username: str) -> bool:
+        if office := read_login_name(username):
+            # One key opens it: never a password, and never as a guest.
+            key = (await self._harbour.link.ask(FindKey(None, *office))).answer
+            self._known = {username: Logins(frozenset([key] if isinstance(key, str) else []), None)}
+            return True
         outcome = await self._harbour.link.ask(FindLogins(None, username))
         found = outcome.answer if isinstance(outcome.answer, Logins) else None
         # If the lookup failed, nothing gets in under this name.
@@ -266,16 +304,38 @@ class Login(asyncssh.SSHServer):
         # Each request cancels the one before, so the last candidate is the one that succeeded.
         candidate = self._candidate
         if candidate and candidate.name == self._connection.get_extra_info("username"):
-            self._caller = candidate
             who = {"player": candidate.name[:100], "by": candidate.kind, "address": self._source}
             log.info("login", extra=who)
+            self._caller = self._with_office(candidate)
+
+    def _with_office(self, caller: Caller) -> Caller:
+        if (named := read_login_name(caller.name)) is None:
+            return caller
+        office = Office(*named, caller.fingerprint)
+        self._harbour.offices[office.tag].add(self)
+        if office.role is Role.DOOR:
+            # A board's callers all share its address, so the board is counted in its place.
+            self._uncount()
+            self._source = login_name(office)
+            self._count(BOARD_CHANNELS)
+        return replace(caller, office=office)
 
     def session_requested(self) -> Channel | bool:
-        harbour = self._harbour
-        full = len(self._channels) >= harbour.limits.channels_per_connection
-        if self._caller is None or full or self._closing or harbour.stopping:
+        harbour, caller = self._harbour, self._caller
+        if caller is None or self._closing or harbour.stopping:
             return False
-        conversation = Conversation(harbour.link, self._caller, self)
-        channel = Channel(conversation, self._flowing, self._channel_closed)
+        channel: Channel
+        if caller.office and caller.office.role is Role.DOOR:
+            in_use = sum(len(login._channels) for login in harbour.offices[caller.office.tag])
+            if in_use >= BOARD_CHANNELS:
+                return False
+            channel = DoorChannel(
+                harbour.gateway, caller, self, self._flowing, self._channel_closed
+            )
+        elif len(self._channels) >= harbour.limits.channels_per_connection:
+            return False
+        else:
+            conversation = Conversation(harbour.link, caller, self)
+            channel = Channel(conversation, self._flowing, self._channel_closed)
         self._channels.add(channel)
         return channel

@@ -3,12 +3,12 @@
 from msgspec import Struct
 
 from models.people import Captain
-from models.players import Player
+from models.players import CredentialKind, Player
 from models.ships import FlightPlan, Phase, Ship
 from shell.syntax.declaration import Situation
 from sim.core.units import Seconds
 from sim.core.universe import Universe
-from sim.players import accounts, moderation
+from sim.players import accounts, boards, moderation
 from sim.players.accounts import Caller, Registration
 
 _SITUATIONS = {Phase.DOCKED: Situation.DOCKED, Phase.HOLDING: Situation.HOLDING}
@@ -39,6 +39,11 @@ class Bridge:
         self.credential = accounts.credential_for(caller) if caller else None
         self.leaves_no_trace = self.credential is not None and self.credential.read_only
         """Whether even a listing or a read mark must go unstored."""
+        self.office = caller.office if caller else None
+        if caller and self.office:
+            boards.check_access(self.office)
+            if caller.kind is CredentialKind.BOARD and self.credential is None:
+                raise boards.EntryChanged
         if self.credential is None:
             return
         self.player = Player.get_by_id(self.credential.player_id)

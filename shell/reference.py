@@ -7,7 +7,15 @@ from typing import Any
 
 import shell.commands  # noqa: F401  (declares every command)
 from shell.commands.guide import ArgumentHelp, CommandHelp, argument_help, help_on
-from shell.syntax.declaration import FOR_ALL, FOR_CHANGES, FOR_LISTS, command, operator_command
+from shell.syntax.declaration import (
+    FOR_ALL,
+    FOR_CHANGES,
+    FOR_LISTS,
+    command,
+    coordinator_command,
+    operator_command,
+    sysop_command,
+)
 from shell.syntax.matching import MOST_CHOICES
 
 _INTRODUCTION = """\
@@ -23,6 +31,10 @@ _SHARED = (
     ("A command with columns takes:", FOR_LISTS),
 )
 _OPERATING = "These run as `cepheus admin --data DIR COMMAND`, and take no `--once`."
+_OFFICES = (
+    ("Sysops", sysop_command, "sysop", "`cepheus door sysop COMMAND`, or over SSH as `sysop+TAG`"),
+    ("League coordinators", coordinator_command, "coordinator", "`ssh league+TAG@HOST COMMAND`"),
+)
 
 
 def reference() -> str:
@@ -50,6 +62,11 @@ def _blocks() -> Iterator[str]:
     yield _OPERATING
     for each in help_on(operator_command, {}, None).commands:
         yield from _command(each, f"admin {each.name}")
+    for title, table, lead, how in _OFFICES:
+        yield f"## {title}"
+        yield _wrapped(f"These run as {how}, and take no `--once`. See [the door](sysop.md).")
+        for each in help_on(table, {}, None).commands:
+            yield from _command(each, f"{lead} {each.name}")
 
 
 def _link(shown: CommandHelp) -> str:

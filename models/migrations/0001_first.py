@@ -112,6 +112,7 @@ class Polity(_Numbered):
 class Player(_Numbered):
     name = TextField()
     folded_name = TextField(unique=True)
+    signing_name = TextField(null=True, unique=True)
     preferences = TextField()
     sanctions = TextField()
     notices = BigIntegerField()
@@ -123,6 +124,15 @@ class Player(_Numbered):
 class Block(_Numbered):
     captain_id = _reference("captain", index=True)
     player_id = _reference("player", index=True)
+
+
+class Board(_Named):
+    polity_id = _reference("polity", unique=True)
+    door_key = TextField()
+    sysop_key = TextField()
+    nodes = BigIntegerField()
+    disabled_by = TextField(null=True)
+    disabled_why = TextField()
 
 
 class Canvass(_Named):
@@ -264,6 +274,11 @@ class ChartEntry(_Numbered):
 
 class Claim(_Named):
     pass
+
+
+class Coordinator(_Named):
+    league_id = _reference("league", unique=True)
+    key = TextField(null=True)
 
 
 class Credential(_Named):
@@ -591,6 +606,16 @@ class ScheduledEvent(_Numbered):
 
     class Meta:
         indexes = ((("fault", "due", "id"), False), (("kind", "subject"), True))
+
+
+class Seat(_Numbered):
+    board_id = TextField()
+    user = TextField(null=True)
+    handle = TextField()
+    folded_handle = TextField()
+
+    class Meta:
+        indexes = ((("board_id", "folded_handle"), True), (("board_id", "user"), True))
 
 
 class Sighting(_Numbered):

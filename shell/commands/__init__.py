@@ -2,6 +2,7 @@
 
 from shell.commands import (  # noqa: F401
     accounts,
+    boards,
     cargo,
     catalog,
     charts,
@@ -17,6 +18,7 @@ from shell.commands import (  # noqa: F401
     happenings,
     hiring,
     journal,
+    leagues,
     locker,
     logins,
     mail,
@@ -41,6 +43,7 @@ from shell.commands import (  # noqa: F401
     starting,
     status,
     surveys,
+    sysop,
     tasks,
     trace,
     voyage,

@@ -189,6 +189,7 @@ def set_password(
     It takes at least 8 characters, and is kept out of your history. Other connections that
     used the old password are ended.
     """
+    accounts.check_direct(bridge.player)
 
     def commit() -> None:
         for old in _held(bridge, CredentialKind.PASSWORD):

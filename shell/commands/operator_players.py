@@ -30,6 +30,7 @@ from shell.wording.sentences import worded
 from sim.core.facts import Refusal
 from sim.players import accounts, moderation
 from sim.players.accounts import Registration
+from sim.players.boards import actor
 from sim.players.moderation import OPERATOR, SanctionKind
 
 INVITATION_ID_LENGTH = 6
@@ -237,6 +238,7 @@ def recover_key(
     Be sure who is asking. The player is told of it in the game.
     """
     found, fingerprint, label = _find(player), key[0], key[1][:MAX_LABEL]
+    accounts.check_direct(found)
     if not only:
         accounts.check_new_credential(found, fingerprint)
     return Proposal(
@@ -262,7 +264,7 @@ def recover_password(
 
     Other users of this machine may see it in the list of processes.
     """
-    found = _find(player)
+    accounts.check_direct(found := _find(player))
     return Proposal(
         Recovered(found.name, None, only),
         lambda: moderation.recover_password(bridge.universe, OPERATOR, found, password, only),
@@ -284,22 +286,22 @@ class Sanctioned(Result, frozen=True):
         page.say(f"{self.player} is {self._state()}.")
 
 
-def _impose(
-    bridge: Bridge, typed: str, kind: SanctionKind, reason: str, impose: Callable[..., None]
+def imposing(
+    bridge: Bridge, player: Player, kind: SanctionKind, reason: str, impose: Callable[..., None]
 ) -> Proposal[Sanctioned]:
-    player = _find(typed)
-    moderation.check_imposing(OPERATOR, player, kind, reason)
+    by = actor(bridge.office)
+    moderation.check_imposing(by, player, kind, reason)
     result = Sanctioned(player.name, kind, lifted=False)
-    return Proposal(result, lambda: impose(bridge.universe, OPERATOR, player, reason))
+    return Proposal(result, lambda: impose(bridge.universe, by, player, reason))
 
 
-def _lift(
-    bridge: Bridge, typed: str, kind: SanctionKind, lift: Callable[..., None]
+def lifting(
+    bridge: Bridge, player: Player, kind: SanctionKind, lift: Callable[..., None]
 ) -> Proposal[Sanctioned]:
-    player = _find(typed)
-    moderation.check_lifting(OPERATOR, player, kind)
+    by = actor(bridge.office)
+    moderation.check_lifting(by, player, kind)
     result = Sanctioned(player.name, kind, lifted=True)
-    return Proposal(result, lambda: lift(bridge.universe, OPERATOR, player))
+    return Proposal(result, lambda: lift(bridge.universe, by, player))
 
 
 @operator_command("mute", topic="Operating", when=ALWAYS, example="mute ada Flooding the radio")
@@ -307,13 +309,13 @@ def mute(
     bridge: Bridge, player: Annotated[str, _PLAYER], reason: Annotated[str, _REASON] = ""
 ) -> Proposal[Sanctioned]:
     """Stop a player from sending letters and radio."""
-    return _impose(bridge, player, "mute", reason, moderation.mute)
+    return imposing(bridge, _find(player), "mute", reason, moderation.mute)
 
 
 @operator_command("unmute", topic="Operating", when=ALWAYS, example="unmute ada")
 def unmute(bridge: Bridge, player: Annotated[str, _PLAYER]) -> Proposal[Sanctioned]:
     """Lift a mute."""
-    return _lift(bridge, player, "mute", moderation.unmute)
+    return lifting(bridge, _find(player), "mute", moderation.unmute)
 
 
 @operator_command("suspend", topic="Operating", when=ALWAYS, example="suspend ada Harassment")
@@ -324,16 +326,16 @@ def suspend(
 
     Their ships fly on, and their bills still fall due.
     """
-    return _impose(bridge, player, "suspension", reason, moderation.suspend)
+    return imposing(bridge, _find(player), "suspension", reason, moderation.suspend)
 
 
 @operator_command("unsuspend", topic="Operating", when=ALWAYS, example="unsuspend ada")
 def unsuspend(bridge: Bridge, player: Annotated[str, _PLAYER]) -> Proposal[Sanctioned]:
     """Lift a suspension."""
-    return _lift(bridge, player, "suspension", moderation.unsuspend)
+    return lifting(bridge, _find(player), "suspension", moderation.unsuspend)
 
 
-class _Wording(Text):
+class Wording(Text):
     def read(self, text: str) -> str:
         if not text.strip():
             raise Unreadable("some text")
@@ -353,7 +355,7 @@ class Announced(Result, frozen=True):
 @operator_command("notice", topic="Operating", when=ALWAYS, example="notice Restarting at 22:00")
 def notice(
     bridge: Bridge,
-    text: Annotated[str, _Wording("what to say")],
+    text: Annotated[str, Wording("what to say")],
     *,
     to: Annotated[str | None, Word("one player; by default, all", label="PLAYER")] = None,
 ) -> Proposal[Announced]:

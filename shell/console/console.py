@@ -37,6 +37,7 @@ class Console:
         self._history = History()
         self._completer: Completer | None = completer
         self._full_editor: FullEditor | None = None
+        self._input_ended = False
 
     @property
     def display(self) -> Display:
@@ -63,12 +64,17 @@ class Console:
     def feed_eof(self) -> None:
         self._keyboard.end()
 
+    def end_input(self) -> None:
+        """Forget what was typed ahead, and interrupt any wait. Output carries on."""
+        self._input_ended = True
+        self._keyboard.close()
+
     def close(self) -> None:
         """Send any held output and restore the terminal, so call it before the wire closes.
 
         Whatever is awaiting input finds that it has ended.
         """
-        self._keyboard.close()
+        self.end_input()
         self._screen.close()
         self._terminal.close()
         self._history.clear()
@@ -154,7 +160,7 @@ class Console:
             terminal.write_lines([terminal.one_row(progress())])
             terminal.flush_soon()
         try:
-            seconds = 0 if self._keyboard.interrupt_waiting or terminal.closed else None
+            seconds = 0 if self._keyboard.interrupt_waiting or self._input_ended else None
             return await self._until_interrupt(awaitable, seconds)
         except Interrupted:
             self._keyboard.drop_through_interrupt()

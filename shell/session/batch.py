@@ -17,7 +17,7 @@ from shell.syntax import misuse, parser
 from shell.syntax.matching import near_misses
 from shell.syntax.parser import Invocation, Token
 from sim.core.facts import Refusal
-from sim.players.moderation import Suspended
+from sim.players.boards import SHUT_OUT
 
 SLICE = 32
 """Lines sent to the scheduler at once, so that a script cannot starve a person."""
@@ -121,7 +121,7 @@ class Batch:
         self._write(number, reply)
         if reply.refusal:
             self._status = max(self._status, reply.status)
-            self._stopped = not self._keep_going or reply.refusal.code == Suspended.code
+            self._stopped = not self._keep_going or reply.refusal.code in SHUT_OUT
         else:
             self._done += 1
 

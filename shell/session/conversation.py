@@ -22,7 +22,7 @@ from sim.core.scheduler import Finished, Outcome
 from sim.core.units import Seconds
 from sim.core.universe import Posted
 from sim.players.accounts import Caller
-from sim.players.moderation import Suspended
+from sim.players.boards import SHUT_OUT
 
 Emit = Callable[[Reply], Awaitable[None]]
 Pause = Callable[[Awaitable[None], Seconds | None], Awaitable[None]]
@@ -89,7 +89,7 @@ class Conversation:
             self._end(reason)
 
     def _end_if_suspended(self, looked: Outcome) -> None:
-        if self._end and looked.refusal and looked.refusal.code == Suspended.code:
+        if self._end and looked.refusal and looked.refusal.code in SHUT_OUT:
             self._end(sentence(looked.refusal))
 
     def stir(self, notice: Posted | None) -> None:
@@ -107,6 +107,10 @@ class Conversation:
         looked = await self.link.ask(self._look)
         self._take_glance(looked.answer)
         self._end_if_suspended(looked)
+
+    async def check(self) -> None:
+        """End the channel if its caller has been shut out."""
+        self._end_if_suspended(await self.link.ask(self._look))
 
     def look_later(self, then: Callable[[], None]) -> None:
         """Take a fresh glance without waiting for it."""

@@ -18,6 +18,7 @@ from sim.core.facts import Refusal
 from sim.core.scheduler import Committed, Finished, Job, Outcome, Scheduler, fault
 from sim.core.units import Seconds
 from sim.core.universe import Posted, Universe
+from sim.players.boards import ACCESS_CHANGED
 from sim.players.moderation import SuspensionImposed
 
 
@@ -53,6 +54,8 @@ class Link:
         self.online: dict[int, str] = {}
         self.sessions: set[Watcher] = set()
         """Every open channel, whether or not its player is known yet."""
+        self.on_access_changed: Callable[[str], None] = lambda tag: None
+        """Called when someone may have lost the use of a board or league with this tag."""
         self._real_now = time.time()
         self._loop = asyncio.get_running_loop()
         self.ended: asyncio.Future[None] = self._loop.create_future()
@@ -151,6 +154,9 @@ class Link:
         moved = committed.time > self.now
         self.now, self._real_now = committed.time, time.time()
         for notice in committed.notices:
+            if notice.report.code == ACCESS_CHANGED:
+                self.on_access_changed(notice.report.facts["tag"])
+                continue
             if notice.report.code == SuspensionImposed.code:
                 for session in list(self.sessions):
                     session.suspended(notice.player_id)

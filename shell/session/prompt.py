@@ -21,7 +21,7 @@ from shell.session.dialogues import DIALOGUES
 from shell.session.replies import DONE, REFUSED, Reply
 from shell.session.requests import Glance, Recall, Remember, ShipGlance, Suggest
 from shell.syntax import completion, parser
-from shell.syntax.declaration import IN_COMMAND, Command, Situation
+from shell.syntax.declaration import IN_COMMAND, Command, Situation, command
 from shell.syntax.parser import Invocation, Token
 from sim.core.facts import Refusal
 from sim.core.units import Seconds
@@ -82,7 +82,9 @@ class Prompt:
         history, news = recalled if isinstance(recalled, tuple) else ((), False)
         self.console.load_history(history)
         situation = conversation.glance.situation
-        if situation not in IN_COMMAND:
+        if conversation.table is not command:
+            page.say("Type help for the commands of this login. Tab completes.")
+        elif situation not in IN_COMMAND:
             page.heading("Cepheus Shell")
             page.say("Trade among the near stars, where no news outruns the ships that carry it.")
             if conversation.link.policy.practice:
@@ -148,11 +150,11 @@ class Prompt:
 
     def _holds_secret(self, call: Invocation) -> bool:
         table = self._conversation.table
-        command: Command | None = table.commands[call.command]
+        named: Command | None = table.commands[call.command]
         # Such an alias will be refused, but its line holds the secret all the same.
         if call.command == "alias" and (words := call.arguments.get("line", "").split()):
-            command = parser.named(table, [Token(word) for word in words])
-        return bool(command and command.secrets)
+            named = parser.named(table, [Token(word) for word in words])
+        return bool(named and named.secrets)
 
     def _wants_dialogue(self, name: str, tokens: Sequence[Token]) -> bool:
         if name not in DIALOGUES or len(tokens) != len(name.split()):

@@ -13,7 +13,16 @@ from shell.commands.names import Completing, system_name
 from shell.commands.status import bound_for
 from shell.dispatch import Answer, ReadOnly, check_situation, dispatch
 from shell.syntax.completion import beginning, fitting
-from shell.syntax.declaration import IN_COMMAND, Again, Situation, Table, command, operator_command
+from shell.syntax.declaration import (
+    IN_COMMAND,
+    Again,
+    Situation,
+    Table,
+    command,
+    coordinator_command,
+    operator_command,
+    sysop_command,
+)
 from shell.syntax.kinds import Suggestion
 from shell.syntax.parser import Invocation
 from sim.core.facts import Refusal
@@ -21,12 +30,17 @@ from sim.core.units import Credits, Seconds
 from sim.core.universe import Universe
 from sim.money.journal import funds_of
 from sim.players import accounts, history
-from sim.players.accounts import Caller
+from sim.players.accounts import Caller, Role
+from sim.players.boards import login_name
 from sim.voyage.filed import filed
+
+_OFFICE_TABLES = {Role.SYSOP: sysop_command, Role.COORDINATOR: coordinator_command}
 
 
 def table_for(caller: Caller | None) -> Table:
-    return operator_command if caller is None else command
+    if caller is None:
+        return operator_command
+    return _OFFICE_TABLES.get(caller.office.role, command) if caller.office else command
 
 
 class Request(Struct, frozen=True):
@@ -66,7 +80,7 @@ class Suggest(Request, frozen=True):
     """What is typed of it, so that only what fits is sent back."""
 
     def serve(self, bridge: Bridge) -> list[Suggestion]:
-        declared = command.commands[self.command]
+        declared = table_for(self.caller).commands[self.command]
         suggest = next(p.kind.suggest for p in declared.parameters if p.name == self.parameter)
         assert suggest
         with suppress(Refusal):
@@ -101,7 +115,7 @@ class Glance(Struct, frozen=True):
 class Look(Request, frozen=True):
     def serve(self, bridge: Bridge) -> Glance:
         if bridge.situation is Situation.GUEST:
-            return Glance()
+            return Glance(name=login_name(bridge.office)) if bridge.office else Glance()
         player, seen = bridge.player, None
         if bridge.situation in IN_COMMAND:
             ship, plan = bridge.ship, bridge.plan

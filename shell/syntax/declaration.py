@@ -233,4 +233,7 @@ class Table:
 
 command = Table()
 # Retry records belong to players, and an operator's `--once` must not be silently ignored.
-operator_command = Table(tuple(parameter for parameter in FOR_CHANGES if parameter.name != "once"))
+_WITHOUT_ONCE = tuple(parameter for parameter in FOR_CHANGES if parameter.name != "once")
+operator_command = Table(_WITHOUT_ONCE)
+sysop_command = Table(_WITHOUT_ONCE)
+coordinator_command = Table(_WITHOUT_ONCE)

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from shell.screen.figures import Calendar, money, span, tons, words
+from shell.wording.boards import BOARD_REFUSALS
 from shell.wording.condition import SYMPTOMS, effect
 from shell.wording.crew import CREW_REFUSALS
 from shell.wording.designs import PROBLEMS
@@ -39,6 +40,7 @@ def _add(templates: Mapping[type[Facts], str]) -> None:
 
 for _templates in (
     REFUSALS,
+    BOARD_REFUSALS,
     CREW_REFUSALS,
     ESTATE_REFUSALS,
     FLIGHT_REFUSALS,

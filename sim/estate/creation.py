@@ -25,6 +25,7 @@ from sim.estate.starters import CONTRACTS, Starter, outlook_of, starter
 from sim.mail import post
 from sim.money import journal
 from sim.people.traits import ROLES, person_names
+from sim.players import seats
 from sim.ships import consumption
 from sim.ships.names import vessel_name
 from sim.worlds import atlas, charts, polities
@@ -63,7 +64,7 @@ def draw_up(universe: Universe, player: Player, wishes: Wishes) -> Charter:
     for role in (*wishes.crew_names, *wishes.crew_courses):
         if role not in offer.crew:
             raise NoSuchPosition(role, list(offer.crew))
-    name = player.name if wishes.name is None else clean_name(wishes.name)
+    name = seats.captain_name(player) if wishes.name is None else clean_name(wishes.name)
     skills = choices.skills(wishes.career, wishes.skills)
     scores = choices.characteristics(wishes.career, wishes.characteristics)
     course = choices.course(name, skills, wishes.course)

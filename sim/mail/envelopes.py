@@ -59,6 +59,8 @@ class Party(Struct, frozen=True):
     @property
     def principal(self) -> str:
         """As a file of allowed signers has it: one word that a shell leaves alone."""
+        if self.role is Role.CAPTAIN and (name := Player.get_by_id(self.id).signing_name):
+            return f"{name}@{self.role}"
         return f"{self.name.lower().replace(' ', '-').replace(chr(39), '')}@{self.role}"
 
 

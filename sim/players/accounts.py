@@ -30,6 +30,22 @@ class Registration(enum.StrEnum):
     CLOSED = "closed"
 
 
+class Role(enum.StrEnum):
+    """Its value, a plus and a tag are the name that it logs in with."""
+
+    DOOR = "door"
+    SYSOP = "sysop"
+    COORDINATOR = "league"
+
+
+class Office(Struct, frozen=True):
+    """The login of a board or a league, and the fingerprint of the key that opened it."""
+
+    role: Role
+    tag: str
+    key: str
+
+
 class Caller(Struct, frozen=True):
     """A login name and the credential that completed authentication for it."""
 
@@ -38,6 +54,8 @@ class Caller(Struct, frozen=True):
     fingerprint: str
     password_hash: str = ""
     """A guest's, kept for `register`. Empty if the password was too short to keep."""
+    office: Office | None = None
+    """For a board's caller, the door that vouched."""
 
 
 class BadPlayerName(Refusal):
@@ -72,6 +90,10 @@ class LastCredential(Refusal):
     pass
 
 
+class VouchedFor(Refusal):
+    player: str
+
+
 def fold(name: str) -> str:
     return name.lower()
 
@@ -102,7 +124,14 @@ def register(caller: Caller, invitation: str | None) -> Player:
     return player
 
 
+def check_direct(player: Player) -> None:
+    """A login of their own would let a board's caller outlast its say, and its revocation."""
+    if player.name.startswith("["):
+        raise VouchedFor(player.name)
+
+
 def check_new_credential(player: Player, fingerprint: str) -> None:
+    check_direct(player)
     held = credentials_of(player.id)
     if any(credential.fingerprint == fingerprint for credential in held):
         raise CredentialExists(fingerprint)

@@ -16,14 +16,22 @@ from shell.console.encoding import encode
 from shell.display import Charset, Display
 from shell.screen.figures import Calendar
 from shell.screen.page import Page
-from shell.syntax.declaration import Command, Situation, command, operator_command
+from shell.syntax.declaration import (
+    Command,
+    Situation,
+    command,
+    coordinator_command,
+    operator_command,
+    sysop_command,
+)
 from sim.core.names import is_text
 from sim.core.units import DAY, HOUR, MONTH
+from sim.players.accounts import Caller
 from sim.ships import casualties
 from sim.ships.upkeep import Neglect
 from sim.trade import custody
 from sim.trade.offers import open_offers
-from tests.shell import stage_operator, stage_trade, stage_wounds
+from tests.shell import stage_boards, stage_operator, stage_trade, stage_wounds
 from tests.support import stranding
 
 NEAR = "Alpha Centauri A"
@@ -250,6 +258,7 @@ SET_UPS = {
     "tasks return": loaded,
     "unalias": after("example:alias"),
     "wait": under_way,
+    **stage_boards.SET_UPS,
     **stage_operator.SET_UPS,
     **stage_trade.SET_UPS,
     **stage_wounds.SET_UPS,
@@ -259,11 +268,12 @@ SET_UPS = {
 class Case(NamedTuple):
     name: str
     command: Command
-    player: str | None
+    player: str | Caller | None
 
     def set_up(self, game):
         """Make the example's situation, and return the line to type."""
         usual = next(s for situation, s in SITUATIONS.items() if situation in self.command.when)
+        usual = stage_boards.USUAL_SET_UPS.get(self.player, usual)
         return self.line(SET_UPS.get(self.name, usual)(game) or {})
 
     def line(self, words):
@@ -279,6 +289,11 @@ CASES = [
         Case(f"admin {name}", each, None)
         for name, each in operator_command.commands.items()
         if name not in stage_operator.NEED_A_SERVER
+    ),
+    *(Case(f"sysop {n}", c, stage_boards.SYSOP) for n, c in sysop_command.commands.items()),
+    *(
+        Case(f"coordinator {name}", each, stage_boards.COORDINATOR)
+        for name, each in coordinator_command.commands.items()
     ),
 ]
 

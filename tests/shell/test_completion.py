@@ -88,7 +88,7 @@ def test_another_captains_names_are_not_offered(game):
     assert not offered(game, "journal --ship r")
 
 
-@every(lambda case: case.player)
+@every(lambda case: case.player == "ada")
 def test_tab_works_at_every_point_of_the_example(case, new_game):
     game = new_game()
     line = case.set_up(game)

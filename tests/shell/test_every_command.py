@@ -15,7 +15,7 @@ from shell.syntax import parser
 from shell.syntax.declaration import Situation, command
 from shell.syntax.kinds import Unpaged
 from sim.players import accounts, retries
-from tests.shell import stage
+from tests.shell import stage, stage_boards
 from tests.shell.stage import CASES, check_fits, every, rows_written, screen
 from tests.support.game import caller
 
@@ -91,7 +91,7 @@ def test_only_a_committed_change_writes(case, new_game):
         assert done.answer.state is State.COMMITTED
 
 
-@every(lambda case: case.player and case.name not in {"register", *MOVE_THE_CLOCK})
+@every(lambda case: case.player == "ada" and case.name not in {"register", *MOVE_THE_CLOCK})
 def test_a_read_only_key_writes_nothing(case, new_game):
     game = new_game()
     line = case.set_up(game)
@@ -109,7 +109,7 @@ def test_a_read_only_key_writes_nothing(case, new_game):
     assert rows_written() == before
 
 
-@every(lambda case: case.player and case.command.changes)
+@every(lambda case: case.player == "ada" and case.command.changes)
 def test_once_returns_the_first_success(case, new_game):
     game = new_game()
     line = case.set_up(game) + " --yes --once first"
@@ -142,6 +142,8 @@ def test_only_a_players_latest_keys_are_kept(game, monkeypatch):
 @every()
 def test_help_describes_every_argument_and_result(case, new_game):
     game, declared = new_game(), case.command
+    if open_office := stage_boards.USUAL_SET_UPS.get(case.player):
+        open_office(game)
     listed = game.run("help", case.player)["commands"]
     about = next(each for each in listed if each["name"] == declared.name)
 

@@ -28,7 +28,7 @@ from tests.support.stranding import chart, put, settled_contact
 
 RIVAL = "zed"
 VOID = (9.0, 6.0, -3.0)
-PLAYER_CASES = [case for case in stage.CASES if case.player]
+PLAYER_CASES = [case for case in stage.CASES if case.player == "ada"]
 
 
 @pytest.fixture(autouse=True)

@@ -116,7 +116,7 @@ def rivals(new_game, seen={}):  # noqa: B006 (the same seed gives the same ident
     return seen["identifiers"]
 
 
-@every(lambda case: case.player and case.command.parameters)
+@every(lambda case: case.player == "ada" and case.command.parameters)
 def test_another_captains_identifier_is_treated_as_an_unknown_one(case, rivals, new_game):
     game = new_game()
     add_rival(game)

@@ -1,0 +1,35 @@
+"""What a door sends the gateway, as the command of an SSH channel."""
+
+import base64
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+PLAY, CHECK = "play", "check"
+LONGEST_FIELD = 100
+LONGEST_CALL_SECONDS = 7 * 86_400
+
+CharsetName = Literal["cp437", "utf-8", "ascii"]
+_Field = Annotated[str, Meta(min_length=1, max_length=LONGEST_FIELD)]
+
+
+class Call(Struct, frozen=True, forbid_unknown_fields=True):
+    """One caller. It names no board: that is whichever logged in."""
+
+    alias: _Field
+    user: _Field | None = None
+    """The board's number or key for the caller, if its drop file has one."""
+    seconds: Annotated[int, Meta(ge=0, le=LONGEST_CALL_SECONDS)] | None = None
+    charset: CharsetName = "cp437"
+    ansi: bool = True
+    syncterm: bool = False
+
+
+def pack(call: Call) -> str:
+    return base64.urlsafe_b64encode(msgspec.json.encode(call)).decode()
+
+
+def unpack(text: str) -> Call:
+    """Anything but a packed call is a ValueError."""
+    return msgspec.json.decode(base64.urlsafe_b64decode(text + "=="), type=Call)

@@ -1,0 +1,27 @@
+"""Boards, leagues and their callers."""
+
+from sim.core.facts import Facts
+from sim.players import accounts, boards, seats
+
+BOARD_REFUSALS: dict[type[Facts], str] = {
+    accounts.VouchedFor: "{player} plays through a board, and so can have no key or password.",
+    boards.BadTag: "A tag is {least} to {most} letters or digits, such as EMBER.",
+    boards.TagTaken: "The tag {tag} is taken. Choose another.",
+    boards.KeyShared: "The door and the sysop need different keys. Make a second one.",
+    boards.KeyWithdrawn: "The key that this session logged in with has been withdrawn.",
+    boards.BoardDisabled: "The board {tag} is disabled by {by}. Reason: {why}",
+    boards.EntryChanged: "Your sysop has changed your entry. Open the door again.",
+    boards.NotDisabled: "The board {tag} is not disabled.",
+    boards.OperatorDisabled: "The operator disabled {tag}. Ask them.",
+    seats.UnusableAlias: "An alias and a user number each take from 1 to {most} printable characters.",
+    seats.NumberReused: (
+        "User number {user} is on record under another alias. Ask your sysop to rename that "
+        "entry if it is yours, or else to retire it."
+    ),
+    seats.NumberChanged: (
+        "{alias} is on record with another user number, and yours is {user}. Ask your sysop to "
+        "renumber that entry if it is yours, or else to retire it."
+    ),
+    seats.AliasHeld: "Another entry has the alias {alias}. Rename or retire it first.",
+    seats.NumberHeld: "{alias} has the number {user}. Renumber or retire that entry first.",
+}

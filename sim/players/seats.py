@@ -1,0 +1,187 @@
+"""A board's callers as players. Boards reuse user numbers, so number and alias must agree."""
+
+import itertools
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from models.boards import Board, Seat, seat_named, seat_numbered
+from models.players import (
+    CredentialKind,
+    Player,
+    credentials_of,
+    player_named,
+    player_signing_as,
+    retries_through,
+)
+from sim.core.facts import Refusal
+from sim.core.names import MAX_NAME_LENGTH, is_text
+from sim.core.universe import Universe
+from sim.players import accounts, boards, moderation
+from sim.players.accounts import MAX_PLAYER_NAME, Caller, Office, Registration
+
+LONGEST_ALIAS = 100
+_NAMELESS = "caller"
+
+
+class UnusableAlias(Refusal):
+    most: int
+
+
+class NumberReused(Refusal):
+    """It does not say whose the number was, which is no business of the caller's."""
+
+    user: str
+
+
+class NumberChanged(Refusal):
+    alias: str
+    user: str
+
+
+class AliasHeld(Refusal):
+    alias: str
+
+
+class NumberHeld(Refusal):
+    user: str
+    alias: str
+
+
+def clean_alias(typed: str) -> str:
+    spaced = " ".join(unicodedata.normalize("NFC", typed).split())
+    if not 0 < len(alias := " ".join("".join(filter(is_text, spaced)).split())) <= LONGEST_ALIAS:
+        raise UnusableAlias(LONGEST_ALIAS)
+    return alias
+
+
+def clean_user(typed: str) -> str:
+    """A number is the same however it is padded."""
+    user = typed.strip()
+    if not user or not user.isprintable():
+        raise UnusableAlias(LONGEST_ALIAS)
+    return (user.lstrip("0") or "0") if user.isascii() and user.isdecimal() else user
+
+
+def fold(alias: str) -> str:
+    return alias.casefold()
+
+
+def find(tag: str, user: str | None, alias: str) -> Seat | None:
+    """None for a newcomer. A caller who may be someone else is refused."""
+    named = seat_named(tag, fold(alias))
+    numbered = None if user is None else seat_numbered(tag, user)
+    if named and named.user != user:
+        raise NumberChanged(alias, user or "none")
+    if numbered and numbered is not named:
+        raise NumberReused(user or "")
+    return named
+
+
+def _word(alias: str) -> str:
+    return re.sub(r"[^\w.-]+", "_", alias).strip("_")[:MAX_PLAYER_NAME] or _NAMELESS
+
+
+def _numbered(name: str) -> Iterator[str]:
+    return itertools.chain([name], (f"{name}.{number}" for number in itertools.count(2)))
+
+
+def player_name(tag: str, alias: str, own: Player | None = None, ending: str = "") -> str:
+    """A free name of one word, so that commands take it without quotes."""
+    names = _numbered(f"[{tag}]{_word(alias)}{ending}")
+    return next(name for name in names if player_named(accounts.fold(name)) in (None, own))
+
+
+def captain_name(player: Player) -> str:
+    """What a player's captain is called, unless they choose."""
+    if (seat := Seat.find(player.id)) is None:
+        return player.name
+    name = seat.handle[:MAX_NAME_LENGTH].strip()
+    return name if any(map(str.isalnum, name)) else _NAMELESS.title()
+
+
+def check_newcomer(mode: Registration) -> None:
+    """A board's word stands in for an invitation."""
+    if mode is Registration.CLOSED:
+        raise accounts.RegistrationClosed
+
+
+def create(board: Board, user: str | None, alias: str) -> Seat:
+    name = player_name(board.id, alias)
+    signing_names = _numbered(f"{board.id}+{_word(alias)}".lower())
+    player = Player.create(
+        name=name,
+        folded_name=accounts.fold(name),
+        signing_name=next(each for each in signing_names if not player_signing_as(each)),
+        home_polity_id=board.polity_id,
+    )
+    _vouch(player)
+    return Seat.create(
+        id=player.id, board_id=board.id, user=user, handle=alias, folded_handle=fold(alias)
+    )
+
+
+def caller_for(seat: Seat, door: Office) -> Caller:
+    player = Player.get_by_id(seat.id)
+    return Caller(player.name, CredentialKind.BOARD, _token(player), office=door)
+
+
+def _token(player: Player) -> str:
+    # With the id in it, an open session cannot pass to a later holder of the name.
+    return f"seat:{player.id}"
+
+
+def _vouch(player: Player) -> None:
+    accounts.add_credential(player, CredentialKind.BOARD, _token(player))
+
+
+def _change_name(player: Player, name: str) -> None:
+    # These rows are found by the name, which someone else may now take.
+    for row in (*credentials_of(player.id), *retries_through(player.id, player.retries)):
+        row.delete_instance()
+    player.name, player.folded_name = name, accounts.fold(name)
+
+
+def check_rename(seat: Seat, alias: str) -> None:
+    if seat_named(seat.board_id, fold(alias)) not in (None, seat):
+        raise AliasHeld(alias)
+
+
+def rename(universe: Universe, by: str, seat: Seat, alias: str) -> None:
+    check_rename(seat, alias)
+    player = Player.get_by_id(seat.id)
+    was = player.name
+    _change_name(player, player_name(seat.board_id, alias, player))
+    _vouch(player)
+    seat.handle, seat.folded_handle = alias, fold(alias)
+    moderation.record(universe, by, "rename", player.name, f"was {was}")
+    boards.access_changed(universe, seat.board_id)
+
+
+def check_renumber(seat: Seat, user: str | None) -> None:
+    holder = None if user is None else seat_numbered(seat.board_id, user)
+    if holder and holder is not seat:
+        raise NumberHeld(user or "", holder.handle)
+
+
+def renumber(universe: Universe, by: str, seat: Seat, user: str | None) -> None:
+    check_renumber(seat, user)
+    note = f"from {seat.user or 'none'} to {user or 'none'}"
+    seat.user = user
+    moderation.record(universe, by, "renumber", Player.get_by_id(seat.id).name, note)
+
+
+def check_retirement(by: str, seat: Seat) -> None:
+    """Starting afresh would shed a sanction of the operator's."""
+    for kind in ("mute", "suspension"):
+        moderation.check_imposing(by, Player.get_by_id(seat.id), kind)
+
+
+def retire(universe: Universe, by: str, seat: Seat) -> None:
+    """Free the number and the alias. Nobody can play that captain again."""
+    check_retirement(by, seat)
+    player = Player.get_by_id(seat.id)
+    moderation.record(universe, by, "retire", player.name, f"user {seat.user or 'none'}")
+    _change_name(player, player_name(seat.board_id, seat.handle, ending="~retired"))
+    seat.delete_instance()
+    boards.access_changed(universe, seat.board_id)
