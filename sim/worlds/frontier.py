@@ -110,6 +110,8 @@ def key_for(secret: bytes, purpose: str) -> int:
 
 def resolved(positions: Floats, spheres: Floats) -> Flags:
     """Whether each position's cube touches any of the spheres, most of which may be far off."""
+    if not len(positions):
+        return np.zeros(0, dtype=np.bool_)
     middle = positions.mean(axis=0)
     spread = np.linalg.norm(positions - middle, axis=1).max() + 2 * CUBE_PC
     gaps = np.linalg.norm(spheres[:, :3] - middle, axis=1) - spheres[:, 3]

@@ -39,7 +39,7 @@ class Site(Struct, frozen=True):
     """Plain data, with all of the slow work done."""
 
     worlds: tuple[World, ...]
-    """The members, and then the outward gateway. An anchor that joins is the first."""
+    """The members, and then the unaligned systems. An anchor that joins is the first."""
     joining_id: int | None
     route: tuple[int, ...]
     """From the first system outside the polity, to Sol."""
@@ -102,7 +102,7 @@ def _draw_world(
     """Redraw a seed until its world fits the role of that row of the layout."""
     for seed, profile in _draws(frontier.key_for(secret, purpose)):
         world = World(position, seed, profile)
-        if row == MEMBERS:
+        if row >= MEMBERS:
             return world
         if not profile.population or profile.tech_level > TECH_LEVEL:
             continue
@@ -163,6 +163,8 @@ def settle(secret: bytes, site: Site) -> list[int]:
         np.zeros(len(worlds), dtype=np.bool_),
     )
     frontier.close([world.position_pc for world in site.worlds[:MEMBERS]], CORE_PC)
+    # The end of the trail lies beyond the survey, and no star may stand in an undecided cube.
+    frontier.close([worlds[-1].position_pc], 0)
     return members
 
 

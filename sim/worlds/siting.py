@@ -38,6 +38,8 @@ _FROM_AXIS_PC, _DENSITY = (6000, 11_000), (0.02, 0.30)
 _ROLLS = 4
 _JITTERS = 4
 """A sky with no room for one jittered layout may have it for another."""
+_TRAIL_PC = np.array([1.9, 3.8, 5.7])
+"""From the outward gateway to each star of the trail, the last of them beyond the survey."""
 _NEW_LINK = 10_000
 """What a link without traffic costs a route, against 1 for a link with."""
 
@@ -57,7 +59,7 @@ class Sky(Struct, frozen=True, eq=False):
 
 class Plot(Struct, frozen=True, eq=False):
     positions_pc: Floats
-    """The members, and then the outward gateway."""
+    """The members, the outward gateway, and the trail if there is room for one."""
     route: list[int]
     """The rows from the anchor to Sol."""
     anchor_joins: bool
@@ -76,7 +78,8 @@ def find_plot(sky: Sky, key: int) -> Plot | None:
     search = _Search(sky)
     for _, layout in zip(range(_JITTERS), _layouts(key), strict=False):
         if fit := search.best(layout):
-            return Plot(fit.positions_pc, search.route_from(fit.anchor), fit.anchor_joins)
+            positions = np.concatenate([fit.positions_pc, search.trail(fit.positions_pc)])
+            return Plot(positions, search.route_from(fit.anchor), fit.anchor_joins)
     return None
 
 
@@ -120,36 +123,54 @@ class _Search:
 
     def _fit(self, anchor: int, joins: bool, turned: Floats, best: _Fit | None) -> _Fit | None:
         """The best way to turn the layout about one anchor, if that beats the best so far."""
-        origin = self.sky.positions_pc[anchor]
-        parsecs = self._from_targets(origin + turned[:, CAPITAL])
-        order = parsecs.argsort(kind="stable")
-        order = order[parsecs[order] < (best.parsecs if best else math.inf)]
-        for offsets in turned.swapaxes(0, 1)[int(joins) :]:
-            if not len(order):
-                return None
-            order = order[self._open(origin + offsets[order])]
-        for turn in order.tolist():
-            if self._secluded(positions := origin + turned[turn], anchor if joins else None):
-                return _Fit(parsecs[turn], anchor, joins, positions)
-        return None
+        plots, own = self.sky.positions_pc[anchor] + turned, anchor if joins else -1
+        if joins and not self._secluded(plots[:1, :1], own)[0]:
+            return None
+        # The first new member rules out most turns, and costs least to test.
+        plots = plots[self._open(plots[:, int(joins)])]
+        plots = plots[self._secluded(plots[:, :2], own)]
+        parsecs = self._from_targets(plots[:, CAPITAL])
+        fit = parsecs < (best.parsecs if best else math.inf)
+        fit[fit] = self._secluded(plots[fit, :MEMBERS], own)
+        fit[fit] = self._open(plots[fit, int(joins) :]).all(axis=1)
+        if not fit.any():
+            return None
+        turn = np.where(fit, parsecs, math.inf).argmin()
+        return _Fit(parsecs[turn], anchor, joins, plots[turn])
 
-    def _open(self, positions: Floats) -> Flags:
+    def trail(self, positions: Floats) -> Floats:
+        """House rule: a line of stars from the outward gateway toward the most open space.
+
+        The frontier is barely dense enough for Jump-2, so by chance alone Sol's network often
+        ends inside surveyed space, and then no later polity could be founded.
+        """
+        members, gateway, ways = positions[:MEMBERS], positions[MEMBERS], _directions()
+        trails = gateway + ways[:, None] * _TRAIL_PC[:, None]
+        beyond_core = np.asarray(KDTree(members).query(trails)[0]) > CORE_PC
+        fit = (self._open(trails) & beyond_core).all(axis=1)
+        surveyed = np.vstack([self.sky.spheres, np.insert(members, 3, frontier.SURVEY_PC, axis=1)])
+        next_capitals = trails[fit, -1] + ways[fit] * _LAYOUT[CAPITAL, 0]
+        room = (cdist(next_capitals, surveyed[:, :3]) - surveyed[:, 3]).min(axis=1)
+        trail: Floats = trails[fit][room.argmax()] if fit.any() else positions[:0]
+        return trail
+
+    def _open(self, points: Floats) -> Flags:
         """Whether each is undecided space, in the settled part of the disc."""
+        positions = points.reshape(-1, 3)
         from_axis, density = frontier.from_axis_pc(positions), frontier.density(positions)
         fit = (from_axis >= _FROM_AXIS_PC[0]) & (from_axis <= _FROM_AXIS_PC[1])
         fit &= (density >= _DENSITY[0]) & (density <= _DENSITY[1])
-        return fit & ~frontier.resolved(positions, self.sky.spheres)
+        return (fit & ~frontier.resolved(positions, self.sky.spheres)).reshape(points.shape[:-1])
 
-    def _secluded(self, positions: Floats, own: int | None) -> bool:
-        """Whether the only older systems in the core are a few gateways that nobody has been to."""
-        members = positions[:MEMBERS]
-        near = {row for at in members for row in self.stars.query_ball_point(at, CORE_PC)}
-        rows = sorted(near - {own})
-        apart = cdist(members, self.sky.positions_pc[rows])
-        inside = apart[apart <= CORE_PC]
+    def _secluded(self, members: Floats, own: int) -> Flags:
+        """For each set, whether the only older systems in its core are a few unvisited gateways."""
+        found = self.stars.query(members, MOST_GATEWAYS + 1, distance_upper_bound=CORE_PC + 1e-6)
+        apart, rows = map(np.asarray, found)
+        inside = np.isfinite(apart) & (rows != own)
+        barred = inside & ((apart > JUMP_PC) | self.sky.visited.take(rows, mode="clip"))
         # The outward gateway makes one pair more.
-        few = 0 < len(inside) < MOST_GATEWAYS
-        return few and inside.max() <= JUMP_PC and not self.sky.visited[rows].any()
+        few: Flags = (inside.sum(axis=(1, 2)) < MOST_GATEWAYS) & ~barred.any(axis=(1, 2))
+        return few
 
 
 def _layouts(key: int) -> Iterator[Floats]:
@@ -169,11 +190,17 @@ def _layouts(key: int) -> Iterator[Floats]:
             yield layout
 
 
+def _directions() -> Floats:
+    """The 98 from the middle of a 5 x 5 x 5 lattice to its other points."""
+    ways = np.array([way for way in product(range(-2, 3), repeat=3) if math.gcd(*way) == 1])
+    units: Floats = ways / np.linalg.norm(ways, axis=1, keepdims=True)
+    return units
+
+
 @cache
 def _frames() -> Floats:
-    """A rotation for each of 98 directions and each roll about it."""
-    ways = np.array([way for way in product(range(-2, 3), repeat=3) if math.gcd(*way) == 1])
-    ahead = ways / np.linalg.norm(ways, axis=1, keepdims=True)
+    """A rotation for each direction and each roll about it."""
+    ahead = _directions()
     side = np.cross(ahead, np.eye(3)[np.abs(ahead).argmin(axis=1)])
     side /= np.linalg.norm(side, axis=1, keepdims=True)
     frames = []
