@@ -4,7 +4,7 @@ import sys
 
 import uvloop
 
-from bench import bots, commands, crowd, door, idle, mail, startup, work, worlds
+from bench import bots, commands, crowd, door, idle, mail, polities, startup, work, worlds
 
 names, words = sys.argv[1:], []
 if names[:1] == ["bots"]:
@@ -17,6 +17,7 @@ BENCHMARKS = {
     "door": lambda: uvloop.run(door.main()),
     "idle": idle.main,
     "mail": mail.main,
+    "polities": polities.main,
     "startup": startup.main,
     "work": work.main,
     "worlds": worlds.main,

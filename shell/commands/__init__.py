@@ -34,6 +34,7 @@ from shell.commands import (  # noqa: F401
     orders,
     plan,
     plan_editor,
+    polities,
     preferences,
     rescue,
     routine,

@@ -16,9 +16,9 @@ from shell.syntax.kinds import Flag, Unpaged
 from shell.wording.routes import coordinates
 from shell.wording.sentences import worded
 from sim.charting import known
+from sim.charting.affiliations import Affiliations
 from sim.core.facts import Refusal
 from sim.core.units import Position, Seconds, jump_number
-from sim.mail.background import FEDERATION
 from sim.ships import berth, stores
 from sim.traffic.network import LEG
 from sim.traffic.services import departures, vessel_of
@@ -64,6 +64,36 @@ class SystemRow(Struct, frozen=True):
     law: int | None = None
     tech_level: int | None = None
     trade_codes: str = ""
+    polity: str | None = None
+    """Known only once the system's chart is public."""
+
+
+def system_table(page: Page, listed: list[SystemRow]) -> None:
+    columns = (
+        Column("System"),
+        Column("Jump", right=True),
+        Column("Port"),
+        Column("Fuel"),
+        Column("Parsecs", right=True, optional=True),
+        Column("Pop", right=True, optional=True),
+        Column("TL", right=True, optional=True),
+        Column("Law", right=True, optional=True),
+        Column("Trade", optional=True),
+    )
+    narrow = page.width < 60
+    rows = (
+        (
+            s.name,
+            str(s.jump_number or "here"),
+            s.starport or "?",
+            s.fuel.removesuffix("ined") if narrow else s.fuel,
+            f"{s.distance_pc:.2f}",
+            *("" if n is None else str(n) for n in (s.population, s.tech_level, s.law)),
+            s.trade_codes,
+        )
+        for s in listed
+    )
+    page.table(columns, rows)
 
 
 class Systems(Result, frozen=True):
@@ -73,31 +103,7 @@ class Systems(Result, frozen=True):
     all_wanted: bool
 
     def show(self, page: Page) -> None:
-        columns = (
-            Column("System"),
-            Column("Jump", right=True),
-            Column("Port"),
-            Column("Fuel"),
-            Column("Parsecs", right=True, optional=True),
-            Column("Pop", right=True, optional=True),
-            Column("TL", right=True, optional=True),
-            Column("Law", right=True, optional=True),
-            Column("Trade", optional=True),
-        )
-        narrow = page.width < 60
-        rows = (
-            (
-                s.name,
-                str(s.jump_number or "here"),
-                s.starport or "?",
-                s.fuel.removesuffix("ined") if narrow else s.fuel,
-                f"{s.distance_pc:.2f}",
-                *("" if n is None else str(n) for n in (s.population, s.tech_level, s.law)),
-                s.trade_codes,
-            )
-            for s in self.systems[: None if self.all_wanted else SYSTEMS_PAGE]
-        )
-        page.table(columns, rows)
+        system_table(page, self.systems[: None if self.all_wanted else SYSTEMS_PAGE])
         if not self.all_wanted and (more := self.charted - SYSTEMS_PAGE) > 0:
             page.say(f"{more:,} more are farther off (systems --all).")
 
@@ -110,13 +116,14 @@ def fuel_of(system: Entry) -> str:
     return grades[0] if grades else "none" if system.approaches.source_km is None else "wild"
 
 
-def _row(bridge: Bridge, system: Entry) -> SystemRow:
+def system_row(bridge: Bridge, heard: Affiliations, system: Entry) -> SystemRow:
     parsecs = parsecs_to(bridge, system)
     number = 0 if system.id == bridge.ship.system_id else jump_number(parsecs)
     contact = system.name, system.position_pc, parsecs, number, system.surveyed, fuel_of(system)
     if not system.surveyed:
         return SystemRow(*contact)
-    return SystemRow(*contact, *_profile_cells(atlas.system(system.id).profile))
+    cells = _profile_cells(heard.profile_of(system.id))
+    return SystemRow(*contact, *cells, heard.title_of(system.id))
 
 
 @lru_cache(4096)
@@ -138,7 +145,9 @@ def systems(
     """
     chart = known.chart_of(bridge.captain.id, bridge.now)
     listed = islice(chart.by_distance(bridge.ship.position), None if all_ else MOST_UNASKED)
-    return Systems([_row(bridge, system) for system, _ in listed], len(chart.entries), all_)
+    heard = Affiliations(bridge.captain.id, bridge.now)
+    rows = [system_row(bridge, heard, system) for system, _ in listed]
+    return Systems(rows, len(chart.entries), all_)
 
 
 def system_or_here(bridge: Bridge, name: str | None) -> Entry:
@@ -153,6 +162,7 @@ class Dossier(Result, frozen=True):
     summary: SystemRow
     polity: str | None
     """Known only once the system's chart is public."""
+    board: str | None
     world: str
     profile: Profile
     inhabitants: int
@@ -168,7 +178,8 @@ class Dossier(Result, frozen=True):
         away = f"{summary.distance_pc:.2f} pc away, Jump-{summary.jump_number}"
         page.heading(f"{summary.name}: {away if summary.jump_number else 'you are here'}")
         page.field("At", f"{coordinates(summary.position_pc)} pc from Sol")
-        page.field("Polity", self.polity or "not known while its chart is private")
+        board = f", home of {self.board}" if self.board else ""
+        page.field("Polity", (self.polity or "not known while its chart is private") + board)
         page.field("Stars", ", ".join(star.spectral_type for star in self.stars))
         page.field(
             "World",
@@ -241,12 +252,6 @@ class Dossier(Result, frozen=True):
         page.table(columns, rows)
 
 
-def _polity(bridge: Bridge, system_id: int) -> str | None:
-    if system_id in FEDERATION:
-        return "Federation"
-    return "unaligned" if system_id in known.known_public(bridge.captain.id, bridge.now) else None
-
-
 @command("system", topic="Flying", example="system Barnard's Star")
 def system(
     bridge: Bridge,
@@ -261,14 +266,16 @@ def system(
             entry.name, round(parsecs_to(bridge, entry), 2), coordinates(entry.position_pc)
         )
     found = atlas.system(entry.id)
-    contents = planetary_system(found)
+    contents, heard = planetary_system(found), Affiliations(bridge.captain.id, bridge.now)
+    profile, polity = heard.profile_of(found.id), heard.of(found.id)
     return Dossier(
-        summary=_row(bridge, entry),
-        polity=_polity(bridge, found.id),
+        summary=system_row(bridge, heard, entry),
+        polity=heard.title_of(found.id),
+        board=polity.board if polity else None,
         world=contents.primary_world.name,
-        profile=found.profile,
+        profile=profile,
         inhabitants=found.profile.inhabitants,
-        description=describe(found.profile),
+        description=describe(profile),
         trade_classes=[code.name for code in trade_codes(found.profile)],
         port=atlas.port(found.id),
         stars=contents.stars,

@@ -23,10 +23,10 @@ from sim.charting import known
 from sim.core.facts import Refusal
 from sim.core.units import Seconds
 from sim.mail import envelopes, provenance
-from sim.mail.background import FEDERATION
 from sim.mail.envelopes import Party, Role
 from sim.traffic import carriage
 from sim.traffic.network import Hop
+from sim.worlds.polities import home_polity
 
 _SPREAD_SHOWN = 12
 _PARTS = {
@@ -311,9 +311,10 @@ def signers(
 ) -> Signers:
     """List this universe's published keys.
 
-    By default these are yours, and those of the Federation's offices and beacons.
+    By default these are yours, and those of your home polity's offices and beacons.
     """
-    systems = [find_system(bridge, system).id] if system else [] if player else FEDERATION
+    home = home_polity(bridge.player.home_polity_id).members
+    systems = [find_system(bridge, system).id] if system else [] if player else home
     parties = [Party(role, id) for id in systems for role in (Role.OFFICE, Role.BEACON)]
     if player or not system:
         parties.insert(0, Party(Role.CAPTAIN, find_player(player).id) if player else me(bridge))

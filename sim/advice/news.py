@@ -11,18 +11,19 @@ from typing import Any
 from msgspec import Struct
 
 from models.mail import Letter, dispatches_to, letters_coded
+from models.players import Player
 from sim.core.dice import CODE_ALPHABET
 from sim.core.units import DAY, Credits, Seconds
 from sim.core.universe import Universe
 from sim.mail import background, envelopes, knowledge
-from sim.mail.background import FEDERATION, HOPS, LIFE, Edition, Kind
+from sim.mail.background import HOPS, LIFE, Edition, Kind
 from sim.mail.envelopes import PUBLIC, Message, Party, Role
 from sim.ships.names import vessel_name
 from sim.trade import offers
 from sim.trade.commodities import COMMODITIES
 from sim.traffic import services
 from sim.traffic.network import LEG
-from sim.worlds import atlas, local_events
+from sim.worlds import atlas, local_events, polities
 
 LONGEST_LIFE = max(LIFE.values())
 STORIES = 1000
@@ -123,15 +124,16 @@ def _upheavals(universe: Universe, issue: Edition) -> Iterator[Item]:
 
 
 def _posting(universe: Universe, issue: Edition, kind: Kind, number: int) -> Message | None:
-    """Real contracts and real sailings, though only between systems that everyone has charted."""
+    """Real contracts and real sailings, though only to systems that its readers have charted."""
+    charted = polities.fellows(issue.system_id) or polities.FEDERATION.members
     if kind is Kind.OFFER:
         posted = offers.contracts_on(universe, issue.system_id, issue.day)
-        if number >= len(posted) or (offer := posted[number]).destination_id not in FEDERATION:
+        if number >= len(posted) or (offer := posted[number]).destination_id not in charted:
             return None
         destination = atlas.system(offer.destination_id).name
         return WorkPosted(offer.code, offer.kind, destination, offer.payment, offer.closes)
     lines = [
-        each for each in services.departures(issue.system_id) if each.destination_id in FEDERATION
+        each for each in services.departures(issue.system_id) if each.destination_id in charted
     ]
     if number >= len(lines):
         return None
@@ -148,6 +150,9 @@ class Reader:
         # From the day's start, so that one search serves every read that day.
         self._marks = view.marks(self._since // DAY * DAY, universe.now)
         self._place = view.contacts[-1][0] if view.contacts else None
+        # Background items stay in their polity. Outside any, a captain has what came from home.
+        home = polities.home_polity(Player.get_by_id(captain_id).home_polity_id)
+        self._polity = polities.fellows(self._place or home.capital_id) or home.members
 
     def events(self, origin_id: int | None = None) -> Iterator[Item]:
         """Real ones, latest first."""
@@ -161,9 +166,9 @@ class Reader:
     def _origins(self, kinds: Collection[Kind]) -> Iterator[tuple[int, list[Kind]]]:
         """Each system whose background items are in scope, with the kinds that are."""
         place = self._place
-        near = background.hops_from(place, max(HOPS.values()), FEDERATION) if place else {}
-        for system_id in dict.fromkeys((*FEDERATION, *filter(None, [place]))):
-            hops = near.get(system_id, len(FEDERATION))
+        near = background.hops_from(place, max(HOPS.values()), self._polity) if place else {}
+        for system_id in dict.fromkeys((*self._polity, *filter(None, [place]))):
+            hops = near.get(system_id, len(self._polity))
             if system_id in self._marks and (
                 wanted := [k for k in kinds if hops <= HOPS.get(k, hops)]
             ):

@@ -133,7 +133,9 @@ def create(universe: Universe, player: Player, charter: Charter) -> None:
 
 
 def _issue_records(universe: Universe, captain: Captain, home: Polity) -> None:
-    """The capital's own survey, and the news that the founding ship brought from Sol."""
+    """The polity's own surveys, and the news that the founding ship brought from Sol."""
+    for system_id in polities.fellows(home.capital_id):
+        charts.add_survey(captain.id, system_id, universe.now)
     charts.observe(captain.id, atlas.system(home.capital_id).position_pc, None, universe.now)
     sailed = home.policies[0].ordered - len(home.route) * WEEK
     Mailbox.get_by_id(captain.id).beacons = ((atlas.SOL, sailed),)

@@ -24,12 +24,11 @@ from sim.mail import post
 from sim.mail.envelopes import Envelope, Message, Party, Role, on_mail
 from sim.traffic.services import open_services
 from sim.worlds import frontier, polities, sites
-from sim.worlds.polities import FEDERATION, NEUTRAL
+from sim.worlds.polities import FEDERATION, NEUTRAL, UNALIGNED
 from sim.worlds.sites import Site
 from sim.worlds.siting import CAPITAL, MEMBERS
 
 MOST_ORIENTATION = 100
-UNALIGNED = "unaligned"
 MOST_LOCUS_KM = travel_km(3.5 * DAY, thrust=1)
 """For the capital and its two partners."""
 

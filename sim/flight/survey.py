@@ -6,12 +6,12 @@ from models.worlds import System
 from sim.core.cache import forget_visited
 from sim.core.facts import Notice
 from sim.core.universe import Universe
-from sim.mail.background import FEDERATION
 from sim.players.notices import notify
 from sim.traffic.network import LEG
 from sim.traffic.services import open_services
 from sim.worlds import atlas, charts, frontier
 from sim.worlds.ephemeris import approaches
+from sim.worlds.polities import FEDERATION, polity_of
 
 
 class Surveyed(Notice):
@@ -27,22 +27,24 @@ class Sounded(Notice):
 def look_around(universe: Universe, ship: Ship) -> None:
     """Resolve and chart the space around a ship, unless its captain already has."""
     captain_id, system_id = ship.captain_id, ship.system_id
-    if system_id is None and charts.has_sounded(captain_id, ship.position):
+    # A polity's members are nobody's discovery, so they leave no observation to claim or sell.
+    frontier_id = None if system_id is None or polity_of(system_id) else system_id
+    if system_id in FEDERATION.members:
         return None
-    if system_id is not None and (
-        system_id in FEDERATION or observations_of(captain_id, system_id)
-    ):
+    if frontier_id is None and charts.has_sounded(captain_id, ship.position):
+        return None
+    if frontier_id is not None and observations_of(captain_id, frontier_id):
         return None
     frontier.resolve(universe.secret, [ship.position])
-    if system_id is not None:
-        _open_to_traffic(universe, System.get_by_id(system_id))
+    if frontier_id is not None:
+        _open_to_traffic(universe, System.get_by_id(frontier_id))
         Observation.create(
-            captain_id=captain_id, system_id=system_id, ship_name=ship.name, time=universe.now
+            captain_id=captain_id, system_id=frontier_id, ship_name=ship.name, time=universe.now
         )
     contacts = charts.observe(captain_id, ship.position, system_id, universe.now)
-    if system_id is None:
+    if frontier_id is None:
         return notify(universe, captain_id, Sounded(contacts))
-    system = atlas.system(system_id)
+    system = atlas.system(frontier_id)
     return notify(universe, captain_id, Surveyed(system.name, system.profile.uwp, contacts))
 
 

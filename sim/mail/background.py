@@ -8,16 +8,13 @@ from msgspec import Struct
 from sim.core.cache import derived
 from sim.core.units import DAY, Seconds
 from sim.core.universe import Universe
-from sim.traffic.carriage import Timetable
 from sim.traffic.lanes import daily_departures
 from sim.traffic.network import network
 from sim.worlds import atlas
-from sim.worlds.catalogue import CATALOGUE
+from sim.worlds.polities import fellows
 from sim.worlds.profiles import Profile
 
 _FRACTION = 10_000
-FEDERATION = range(1, len(CATALOGUE) + 1)
-POLITY_TIMETABLE = Timetable(FEDERATION)
 
 
 class Kind(enum.StrEnum):
@@ -100,7 +97,7 @@ def hops_from(
 
 @derived()
 def _polity_hops(system_id: int) -> dict[int, int]:
-    return hops_from(system_id, among=FEDERATION) if system_id in FEDERATION else {}
+    return hops_from(system_id, among=fellows(system_id))
 
 
 def envelopes_of(universe: Universe, issue: Edition) -> Iterator[tuple[Kind, int]]:

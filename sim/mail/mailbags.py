@@ -11,7 +11,7 @@ from sim.money import debts
 from sim.players.notices import notify
 from sim.traffic import carriage, services
 from sim.traffic.network import network
-from sim.worlds import atlas
+from sim.worlds import atlas, polities
 
 HOP_CREDITS: Credits = 100
 MOST_ENVELOPES = 512
@@ -52,7 +52,8 @@ def waiting(universe: Universe, origin_id: int, destination_id: int | None) -> i
 def _first_hops(origin_id: int, dispatched: Seconds) -> dict[int, int]:
     """For each system of the polity, where the timetable would take its mail first."""
     first: dict[int, int] = {}
-    for _, system_id, hop in carriage.spread(origin_id, dispatched, background.POLITY_TIMETABLE):
+    timetable = carriage.Timetable(polities.fellows(origin_id))
+    for _, system_id, hop in carriage.spread(origin_id, dispatched, timetable):
         if hop:
             first[system_id] = first.get(hop.origin_id, system_id)
     return first

@@ -17,6 +17,7 @@ from sim.worlds.catalogue import CATALOGUE
 NEUTRAL = 50
 """Either orientation, in the Federation and wherever there is no polity."""
 HIGHEST_LAW = 15
+UNALIGNED = "unaligned"
 
 
 class Authority(Struct, frozen=True):

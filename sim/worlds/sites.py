@@ -77,7 +77,7 @@ def find_site(secret: bytes, league_id: int | None, most_locus_km: float) -> Sit
     route = ids[plot.route].tolist()
     opened = [atlas.load(id) for id in ids[plot.route][~sky.visited[plot.route]].tolist()]
     worlds = [
-        _draw_world(secret, f"polity {len(capitals)} world {row}", (x, y, z), row, most_locus_km)
+        _draw_world(secret, (x, y, z), row, most_locus_km)
         for row, (x, y, z) in enumerate(plot.positions_pc.tolist())
     ]
     if plot.anchor_joins:
@@ -96,11 +96,9 @@ def _unnumbered(world: World) -> StarSystem:
     return StarSystem(_UNNUMBERED, "", world.position_pc, world.seed, world.profile)
 
 
-def _draw_world(
-    secret: bytes, purpose: str, position: Position, row: int, most_locus_km: float
-) -> World:
+def _draw_world(secret: bytes, position: Position, row: int, most_locus_km: float) -> World:
     """Redraw a seed until its world fits the role of that row of the layout."""
-    for seed, profile in _draws(frontier.key_for(secret, purpose)):
+    for seed, profile in _draws(frontier.key_for(secret, f"world at {position}")):
         world = World(position, seed, profile)
         if row >= MEMBERS:
             return world
