@@ -19,9 +19,9 @@ from shell.wording.sentences import worded
 from sim.advice import markets
 from sim.advice.markets import Stake
 from sim.advice.runway import next_bills
-from sim.money.journal import funds_of
 from sim.core.facts import Refusal
 from sim.core.units import MILLITONS_PER_TON, Credits, Millitons, ceil_div
+from sim.money.journal import funds_of
 from sim.trade import cargo, custody, dealing, prices, searches
 from sim.trade.commodities import COMMODITIES, GOODS, THRESHOLDS, Legality
 from sim.worlds import atlas

@@ -232,6 +232,10 @@ def offers(
     return Offers(origin, board[0], rows, late, summarised, origin_id != ship.system_id)
 
 
+def default_text(cost: Credits) -> str:
+    return f"costs up to {money(cost)}" if cost else "costs nothing"
+
+
 def show_terms(page: Page, kind: TaskKind, partial_goods: str | None, grace: Seconds) -> None:
     if partial_goods:
         goods = COMMODITIES[partial_goods]
@@ -271,7 +275,7 @@ class Claimed(Result, frozen=True):
             page.field(
                 "Held", f"{money(offer.collateral_credits)} of collateral, until you are paid", 9
             )
-        page.field("Default", f"costs up to {money(offer.default_credits)}", 9)
+        page.field("Default", default_text(offer.default_credits), 9)
         show_terms(
             page, offer.kind, offer.commodity if offer.partial else None, offer.grace_seconds
         )

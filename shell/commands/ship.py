@@ -6,14 +6,15 @@ from typing import Annotated
 from models.ships import Phase, Title
 from shell.bridge import Bridge
 from shell.commands.designs import DesignSheet, design_sheet
-from shell.commands.status import berths_text, damage_list, spare_berths
+from shell.commands.market import InHand, in_hand
+from shell.commands.status import belt_work, berths_text, damage_list, show_doings, spare_berths
 from shell.screen.figures import money, plural, tons, words
 from shell.screen.page import Page
 from shell.screen.result import Result
 from shell.syntax.declaration import DOCKED, Proposal, command
 from shell.syntax.kinds import Choice, Count, Flag, Suggestion, Text, Tons
 from sim.core.names import clean_name
-from sim.core.units import Credits, Millitons
+from sim.core.units import Credits, Millitons, Seconds
 from sim.ships import berth, consumption, stores
 from sim.ships.fitting import fitting, passengers_aboard
 from sim.ships.stores import Grade
@@ -28,6 +29,9 @@ class ShipRecord(Result, frozen=True):
     ammunition: dict[str, int]
     passengers: int
     free_berths: dict[str, int]
+    in_hand: list[InHand]
+    belt_stage: str | None
+    belt_stage_ends_at: Seconds | None
     berthing_due_credits: Credits
     hits: dict[str, int]
     design: DesignSheet
@@ -42,6 +46,7 @@ class ShipRecord(Result, frozen=True):
         page.field("Stores", ", ".join([f"{self.provisions_person_days} person-days", *rounds]))
         page.field("Berths", berths_text(self.passengers, self.free_berths))
         page.field("Damage", damage_list(self.hits) or "none")
+        show_doings(page, self.in_hand, self.belt_stage, self.belt_stage_ends_at)
         if self.berthing_due_credits:
             page.field("Port", f"{money(self.berthing_due_credits)} for the berth, on leaving")
         if self.parts_wanted:
@@ -55,6 +60,7 @@ def show_ship(
 ) -> ShipRecord:
     """Show your ship's record."""
     ship, now = bridge.ship, bridge.now
+    belt_stage, stage_ends = belt_work(ship, bridge.plan)
     return ShipRecord(
         ship_name=ship.name,
         ship_class=ship.class_name,
@@ -64,6 +70,9 @@ def show_ship(
         ammunition=ship.ammunition,
         passengers=passengers_aboard(ship),
         free_berths=spare_berths(ship),
+        in_hand=in_hand(ship.captain_id),
+        belt_stage=belt_stage,
+        belt_stage_ends_at=stage_ends,
         berthing_due_credits=berth.berthing_due(ship, now) if ship.phase is Phase.DOCKED else 0,
         hits=ship.hits,
         design=design_sheet(fitting(ship)),

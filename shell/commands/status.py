@@ -66,6 +66,23 @@ def berths_text(passengers: int, free: dict[str, int]) -> str:
     return f"{plural(passengers, 'passenger')} aboard; " * bool(passengers) + f"{spare} free"
 
 
+def belt_work(ship: Ship, plan: FlightPlan) -> tuple[str | None, Seconds | None]:
+    """The stage of a Belt Cycle in hand, and when it ends."""
+    working = plan.due is not None and ship.phase is Phase.WORKING
+    mining = working and isinstance(step_in_hand(plan), Belt)
+    return (plan.progress.stage, plan.due) if mining else (None, None)
+
+
+def show_doings(
+    page: Page, errands: list[InHand], belt_stage: str | None, ends: Seconds | None
+) -> None:
+    for errand in errands:
+        page.field("Doing", errand.text(page))
+    if belt_stage and ends:
+        until = page.calendar.countdown(ends)
+        page.field("Doing", f"Belt Cycle: {words(belt_stage)}, until {until}")
+
+
 class Status(Result, frozen=True):
     ship_name: str
     phase: Phase
@@ -134,11 +151,7 @@ class Status(Result, frozen=True):
         if self.tasks_due_at is not None:
             first = "the first " * (self.tasks > 1)
             page.field("Tasks", f"{self.tasks}, {first}due {calendar.moment(self.tasks_due_at)}")
-        for errand in self.in_hand:
-            page.field("Doing", errand.text(page))
-        if self.belt_stage and self.belt_stage_ends_at:
-            until = calendar.countdown(self.belt_stage_ends_at)
-            page.field("Doing", f"Belt Cycle: {words(self.belt_stage)}, until {until}")
+        show_doings(page, self.in_hand, self.belt_stage, self.belt_stage_ends_at)
         if self.hits:
             page.field("Damage", damage_list(self.hits))
         if self.work and self.work_ends_at:
@@ -172,8 +185,7 @@ def status(bridge: Bridge) -> Status:
     pending = pending_income(ship, now)
     job, (due, total) = jobs.job_of(ship), next_bills(bridge.captain)
     stays = ship.feedstock and plan.cursor + 1 == len(filed(plan).steps)
-    mining = plan.due is not None and ship.phase is Phase.WORKING
-    mining = mining and isinstance(step_in_hand(plan), Belt)
+    belt_stage, stage_ends = belt_work(ship, plan)
     deadlines = [task.deadline for task in obligations(ship)]
     system = None if ship.system_id is None else atlas.system(ship.system_id)
     return Status(
@@ -200,8 +212,8 @@ def status(bridge: Bridge) -> Status:
         tasks=len(deadlines),
         tasks_due_at=min(deadlines, default=None),
         in_hand=in_hand(ship.captain_id),
-        belt_stage=plan.progress.stage if mining else None,
-        belt_stage_ends_at=plan.due if mining else None,
+        belt_stage=belt_stage,
+        belt_stage_ends_at=stage_ends,
         hits=ship.hits,
         work=job.kind if job else None,
         work_ends_at=job.ends if job else None,

@@ -16,10 +16,10 @@ from models.trade import (
     open_tasks,
 )
 from shell.bridge import Bridge
-from shell.commands.offers import OutOfTouch, show_terms
+from shell.commands.offers import OutOfTouch, default_text, show_terms
 from shell.screen.figures import money, tons, words
 from shell.screen.page import Column, Page
-from shell.screen.result import Change, Result
+from shell.screen.result import Result
 from shell.syntax.declaration import ACTIVE, DOCKED, Proposal, command
 from shell.syntax.kinds import Flag, Private, Suggestion, Word
 from shell.wording.trade import KINDS, load_text
@@ -163,7 +163,7 @@ class Shown(Result, frozen=True):
             held = f", with {money(task.collateral_credits)} of collateral" * bool(
                 task.collateral_credits
             )
-            page.field("Default", f"costs up to {money(task.default_credits)}{held}", 9)
+            page.field("Default", default_text(task.default_credits) + held, 9)
             show_terms(
                 page,
                 task.kind,
@@ -196,14 +196,17 @@ def show(bridge: Bridge, task: Annotated[str, _task_argument()]) -> Shown:
     return Shown(_row(found), custody.in_stock(tasks.ship_of(found), found) if wanting else None)
 
 
-class Acted(Change, frozen=True):
+class Acted(Result, frozen=True):
     task: str
     outcome: str
-    """In words, after "would" or "will"."""
+    """In words, after "would be" or "has been"."""
     amount_credits: Credits = 0
 
-    def tell(self, page: Page, will: str) -> None:
-        page.say(f"{self.task} {will} {self.outcome}.")
+    def show(self, page: Page) -> None:
+        page.say(f"{self.task} would be {self.outcome}.")
+
+    def done(self, page: Page) -> None:
+        page.say(f"{self.task} has been {self.outcome}.")
 
 
 def _acted(
@@ -223,7 +226,7 @@ def cancel(bridge: Bridge, task: Annotated[str, _task_argument(*_UNLOADED)]) -> 
     """
     found = tasks.find(bridge.captain.id, task, *_UNLOADED)
     parts = ", along with every part not yet delivered" * (found.code != found.offer)
-    outcome = f"be given up at no cost{parts}"
+    outcome = f"given up at no cost{parts}"
     return _acted(found, outcome, lambda: claims.cancel(bridge.universe, bridge.ship, found))
 
 
@@ -237,7 +240,7 @@ def return_(
     """
     found = tasks.find(bridge.captain.id, task, TaskState.ABOARD)
     custody.check_at_origin(bridge.ship, found)
-    outcome = "go back ashore" + ", and its brokerage is not refunded" * bool(found.brokerage)
+    outcome = "put back ashore" + ", and its brokerage is not refunded" * bool(found.brokerage)
     return _acted(found, outcome, lambda: tasks.close(bridge.universe, found, TaskState.RETURNED))
 
 
@@ -251,7 +254,9 @@ def load(
     """
     ship, found = bridge.ship, tasks.find(bridge.captain.id, task, TaskState.AWARDED)
     custody.check_loading(bridge.universe, ship, found)
-    outcome = "come aboard" + f", for {money(found.brokerage)} in brokerage" * bool(found.brokerage)
+    outcome = "taken aboard" + f", for {money(found.brokerage)} in brokerage" * bool(
+        found.brokerage
+    )
     return _acted(
         found, outcome, lambda: custody.take_aboard(bridge.universe, ship, found), found.brokerage
     )
@@ -267,7 +272,7 @@ def deliver(
     """
     ship, found = bridge.ship, tasks.find(bridge.captain.id, task, TaskState.AWARDED)
     amount, pay = custody.quote_delivery(ship, found, bridge.now)
-    outcome = f"close with {tons(amount)} of {tons(found.millitons)}, for {money(pay)} by mail"
+    outcome = f"closed with {tons(amount)} of {tons(found.millitons)}, for {money(pay)} by mail"
     return _acted(found, outcome, lambda: custody.complete(bridge.universe, ship, found), pay)
 
 
@@ -281,7 +286,7 @@ def default(
     """
     found = tasks.find(bridge.captain.id, task, TaskState.ABOARD)
     cost = min(tasks.default_cost(found), found.collateral + funds_of(found.captain_id).liquid)
-    outcome = f"be in default, at a cost of {money(cost)}"
+    outcome = f"put in default, at a cost of {money(cost)}"
     return _acted(found, outcome, lambda: tasks.default(bridge.universe, found), cost)
 
 
@@ -309,5 +314,5 @@ def dispute(
     if ship.system_id is None:
         raise OutOfTouch
     filing = claims.draw_up_dispute(ship, found, grounds)
-    outcome = f"be put to the office at {atlas.system(found.origin_id).name}, by mail"
+    outcome = f"put to the office at {atlas.system(found.origin_id).name}, by mail"
     return _acted(found, outcome, lambda: claims.dispute(bridge.universe, ship, found, filing))

@@ -258,6 +258,7 @@ def test_a_recall_or_the_loss_of_the_prospector_brings_the_ship_home(miner):
         while FlightPlan.get_by_id(1).progress.stage != "mining":
             miner.advance(HOUR * 6)
         miner.restart()
+        assert miner.run("status")["belt_stage"] == miner.run("ship")["belt_stage"] == "mining"
         load_dice(miner, "mining", 4)
         if ending == "as_ordered":
             miner.run("mine stop")

@@ -94,7 +94,9 @@ def test_each_errand_has_the_rulebooks_task(game, line, skill, target, unit):
     begun = game.run(line)
     assert begun["target"] == target
     assert begun["dm"] == 9 or line == "haggle GUNS"  # which has a trade code too
-    assert game.run("status")["in_hand"][0]["ready_at"] == 5 * unit
+    assert [game.run(each)["in_hand"][0]["ready_at"] for each in ("status", "ship")] == [
+        5 * unit
+    ] * 2
 
 
 def test_each_earlier_search_of_that_side_place_and_month_is_minus_one(game):
