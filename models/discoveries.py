@@ -35,6 +35,8 @@ class Observation(Row):
     ship_name = TextField()
     time = BigIntegerField()
     claim = EnumField(ClaimState, default=ClaimState.NONE)
+    claimed_from_id = BigIntegerField(null=True, constraints=refers_to("system"))
+    """The beacon that took the latest filing, unless it was written between systems."""
     shared = BigIntegerField(default=0)
     """With how many captains."""
 

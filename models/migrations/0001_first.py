@@ -493,6 +493,7 @@ class Observation(_Numbered):
     ship_name = TextField()
     time = BigIntegerField()
     claim = TextField()
+    claimed_from_id = _reference("system", null=True)
     shared = BigIntegerField()
 
 

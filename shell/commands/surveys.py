@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from models.discoveries import ClaimState, Observation, observations_by
 from shell.bridge import Bridge
+from shell.commands.charts import system_or_here
 from shell.commands.mail import AT, PLAYER, WEEKS, Posting, find_player, quote_posting
-from shell.commands.names import find_system
 from shell.screen.figures import game_time, money
 from shell.screen.page import Column, Page, Style
 from shell.screen.result import Result
@@ -78,11 +78,13 @@ def _surveyed(bridge: Bridge) -> Iterator[Suggestion]:
     return ((row.system, row.mapping) for row in surveys(bridge).surveys)
 
 
-_SYSTEM = Text("one that you have surveyed", suggest=_surveyed, label="SYSTEM")
+_SYSTEM = Text(
+    "one that you have surveyed; by default, where you are", suggest=_surveyed, label="SYSTEM"
+)
 
 
-def _own(bridge: Bridge, typed: str) -> Observation:
-    return discoveries.own_survey(bridge.captain.id, find_system(bridge, typed).id, bridge.now)
+def _own(bridge: Bridge, typed: str | None) -> Observation:
+    return discoveries.own_survey(bridge.captain.id, system_or_here(bridge, typed).id, bridge.now)
 
 
 class Claimed(Result, frozen=True):
@@ -97,7 +99,7 @@ class Claimed(Result, frozen=True):
             f"{money(self.award_credits)}, and Earth publishes the chart."
         )
         if self.reaches_earth_at is None:
-            page.warn("No service that you know of runs to Earth from here. Carry it nearer.")
+            page.warn("You know of no service to Earth. Take the mailbag, or file again nearer.")
         else:
             due = page.calendar.moment(self.reaches_earth_at)
             page.say(f"By the timetable it arrives {due}. A ship with the mailbag may be sooner.")
@@ -107,11 +109,12 @@ class Claimed(Result, frozen=True):
 
 
 @command("surveys claim", topic="Frontier", asks=True, example="surveys claim Drusador")
-def claim(bridge: Bridge, system: Annotated[str, _SYSTEM]) -> Proposal[Claimed]:
+def claim(bridge: Bridge, system: Annotated[str | None, _SYSTEM] = None) -> Proposal[Claimed]:
     """File a sealed claim to have discovered a settled system.
 
     The first valid claim to reach Earth wins Cr218,000, whoever found it or filed first. A
-    rival's public chart that gets there sooner defeats it. The award comes back by mail.
+    rival's public chart that gets there sooner defeats it. The award comes back by mail. Until
+    you hear, you can file again from another system.
     """
     seen, now = _own(bridge, system), bridge.now
     discoveries.check_claim(seen, now)
@@ -136,7 +139,7 @@ class Published(Result, frozen=True):
 
 
 @command("surveys publish", topic="Frontier", asks=True, example="surveys publish Drusador")
-def publish(bridge: Bridge, system: Annotated[str, _SYSTEM]) -> Proposal[Published]:
+def publish(bridge: Bridge, system: Annotated[str | None, _SYSTEM] = None) -> Proposal[Published]:
     """Make a chart public.
 
     It does not spoil your own claim, but once it reaches Earth it defeats any other.
@@ -151,7 +154,7 @@ def publish(bridge: Bridge, system: Annotated[str, _SYSTEM]) -> Proposal[Publish
 def share(
     bridge: Bridge,
     player: Annotated[str, PLAYER],
-    system: Annotated[str, _SYSTEM],
+    system: Annotated[str | None, _SYSTEM] = None,
     *,
     at: Annotated[str | None, AT] = None,
     weeks: Annotated[int, WEEKS] = letters.USUAL_WEEKS,

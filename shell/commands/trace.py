@@ -28,7 +28,7 @@ from sim.traffic import carriage
 from sim.traffic.network import Hop
 from sim.worlds.polities import home_polity
 
-_SPREAD_SHOWN = 12
+_SPREAD_SHOWN, _SIGNERS_SHOWN = 12, 3
 _PARTS = {
     "document": "exactly what was signed",
     "signature": "in OpenSSH's form",
@@ -298,7 +298,10 @@ class Signers(Result, frozen=True):
             page.lines += [signer.line for signer in self.signers]
         else:
             columns = Column("Signer"), Column("Key", wraps=True)
-            page.table(columns, ((signer.principal, signer.fingerprint) for signer in self.signers))
+            shown, rest = self.signers[:_SIGNERS_SHOWN], self.signers[_SIGNERS_SHOWN:]
+            page.table(columns, ((signer.principal, signer.fingerprint) for signer in shown))
+            if rest:
+                page.say(f"{len(rest)} more are in: signers --file. For one: signers --system NAME")
 
 
 @command("signers", topic="Mail", example="signers --system Sol")

@@ -180,7 +180,9 @@ def check_claim(seen: Observation, now: Seconds) -> None:
     system = atlas.system(seen.system_id)
     if not system.profile.population:
         raise NotSettled(system.name)
-    if seen.claim is not ClaimState.NONE:
+    # A filing can be stranded where no carrier calls, so another beacon will take a second.
+    elsewhere = knowledge.whereabouts(seen.captain_id) not in (None, seen.claimed_from_id)
+    if seen.claim is not ClaimState.NONE and not (seen.claim is ClaimState.FILED and elsewhere):
         raise AlreadyClaimed(system.name)
     if _reported_by_another(knowledge.view_of(seen.captain_id, now), seen):
         raise AlreadyPublic(system.name)
@@ -193,6 +195,7 @@ def _reported_by_another(view: knowledge.View, seen: Observation) -> bool:
 
 def claim(universe: Universe, ship: Ship, seen: Observation) -> None:
     seen.claim, sender = ClaimState.FILED, Party(Role.CAPTAIN, ship.captain_id)
+    seen.claimed_from_id = ship.system_id
     post.send(universe, sender, EARTH, ship.system_id, report(ClaimFiling, seen), seen.time)
 
 
@@ -219,7 +222,9 @@ def _judge(universe: Universe, envelope: Envelope, filing: ClaimFiling) -> None:
     ground = None
     if seen is None or filing != report(ClaimFiling, seen) or not filing.inhabitants:
         ground = Ground.NOT_PROVEN
-    elif Discovery.find(seen.system_id):
+    elif won := Discovery.find(seen.system_id):
+        if won.captain_id == claimant.id:
+            return  # a rejection could overtake their certificate
         ground = Ground.ALREADY_AWARDED
     elif _reported_by_another(knowledge.view_at(atlas.SOL, universe.now), seen):
         ground = Ground.ALREADY_PUBLIC

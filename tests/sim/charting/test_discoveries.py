@@ -136,3 +136,23 @@ def test_a_survey_redraws_only_its_own_captains_chart_and_as_a_reload_would(game
     game.restart()
     assert list(chart(game).entries.values()) == redrawn
     assert known.entry_for(1, found.id, game.now) == charts.load_entry(found.id, surveyed=True)
+
+
+def test_a_claim_is_by_default_to_where_the_ship_is(game):
+    assert game.refused("surveys claim")["code"] == "not_your_survey"
+    put(game, (found := settled_contact(game)).id)
+    assert game.run("surveys claim --yes")["system"] == found.name
+
+
+def test_a_claim_can_be_filed_again_elsewhere_and_is_still_paid_once(game):
+    game.set_cash(10**8)
+    put(game, (found := settled_contact(game)).id)
+    game.run("surveys claim --yes")
+    assert game.refused("surveys claim --yes")["code"] == "already_claimed"
+    put(game, "Alpha Centauri A")
+    game.run(f"surveys claim {found.name} --yes")
+    game.advance(90 * DAY)
+
+    assert awards(game, "ada") == [AWARD]
+    assert [each["kind"] for each in game.run("mail")["messages"]] == ["discovery-certificate"]
+    assert game.refused(f"surveys claim {found.name} --yes")["code"] == "already_claimed"

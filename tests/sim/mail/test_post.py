@@ -2,8 +2,10 @@
 
 import pytest
 
+from models.instruments import Writ
 from models.mail import Mailbag
 from sim.core.units import DAY, WEEK
+from sim.instruments import filing
 from sim.mail import knowledge, post
 from sim.mail.envelopes import Party, Role
 from sim.traffic import carriage, services
@@ -111,3 +113,21 @@ def test_horizons_agree_with_the_quickest_carriage(game):
                 assert carriage.arrival(origin, place, mark + 1) > now
                 checked += 1
     assert checked > 100
+
+
+def test_a_passing_player_brings_anothers_pay_and_warrant_first(game):
+    game.enlist("bo")
+    game.run("take Alpha Centauri A --yes")
+    game.run("wait docked")
+    there, delivered = game.ship().system_id, game.now
+    game.do(lambda u: filing.file(u, game.ship(), Writ.WARRANT, "forgery", 5000, atlas.SOL))
+    jump(game, there, "bo", seconds=1)
+    assert times_of(game, "warrant_served") == [delivered + 1]
+    jump(game, atlas.SOL, "bo", seconds=1)
+    assert not game.journal(kind="task_income")
+    jump(game, there, "bo", seconds=1)
+    paid = game.journal(kind="task_income")
+    assert paid and not game.run("tasks")["tasks"]
+    game.advance(15 * DAY)  # the scheduled carriers bring their copies
+    assert game.journal(kind="task_income") == paid
+    assert len(times_of(game, "warrant_served")) == 1
