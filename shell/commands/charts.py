@@ -1,7 +1,6 @@
 """The map, and the carriers that cross it."""
 
 from functools import lru_cache
-from itertools import islice
 from typing import Annotated
 
 from msgspec import Struct
@@ -31,8 +30,8 @@ from sim.worlds.ports import Port
 from sim.worlds.profiles import Profile
 
 SYSTEMS_PAGE = 20
-MOST_UNASKED = 1000
-"""In the JSON, without --all."""
+MOST_UNASKED, MOST_SURVEYED = 1000, 200
+"""In the JSON, without --all. A surveyed system's row costs many times a contact's."""
 
 
 @worded
@@ -141,12 +140,16 @@ def systems(
     Jump is the drive rating that would reach each in one Jump. Fuel is the best grade that
     its port sells, or wild if it must be scooped. Pop is a power of ten: 6 is millions. A ?
     marks a contact, of which you know nothing more until you visit. Without --all, the JSON
-    stops at the nearest 1,000.
+    stops at the nearest 1,000, or at the 200th that is surveyed.
     """
     chart = known.chart_of(bridge.captain.id, bridge.now)
-    listed = islice(chart.by_distance(bridge.ship.position), None if all_ else MOST_UNASKED)
     heard = Affiliations(bridge.captain.id, bridge.now)
-    rows = [system_row(bridge, heard, system) for system, _ in listed]
+    rows, surveyed = [], 0
+    for system, _ in chart.by_distance(bridge.ship.position):
+        rows.append(system_row(bridge, heard, system))
+        surveyed += system.surveyed
+        if not all_ and (len(rows) == MOST_UNASKED or surveyed == MOST_SURVEYED):
+            break
     return Systems(rows, len(chart.entries), all_)
 
 
