@@ -4,7 +4,9 @@ Run from the root: python -m bench polities
 """
 
 import asyncio
+import gc
 import statistics
+import sys
 import time
 from functools import partial
 from pathlib import Path
@@ -12,6 +14,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from bench import worlds
+from server.serve import SWITCH_INTERVAL
 from shell.session.link import Link
 from shell.session.requests import Run
 from shell.syntax import parser
@@ -36,7 +39,7 @@ class Timing(NamedTuple):
 
 
 async def play(link: Link, waits: list[float], done: asyncio.Event) -> None:
-    status = Run(caller("ada"), parser.parse(command, ["status"]))
+    status = Run(caller("ada"), parser.parse(command, parser.tokenize("status")))
     while True:
         last, sent = done.is_set(), time.perf_counter()
         assert (await link.ask(status)).refusal is None
@@ -100,6 +103,8 @@ def in_new_universe(seed: int, count: int, large: bool = False) -> list[Timing]:
 
 
 def main() -> None:
+    sys.setswitchinterval(SWITCH_INTERVAL)  # as a server does
+    gc.freeze()
     timings = [each for seed in range(1, SEEDS + 1) for each in in_new_universe(seed, POLITIES)]
     report(f"{SEEDS} seeds", timings)
     report("The largest universe", in_new_universe(1, 1, large=True))
