@@ -31,6 +31,8 @@ class Polity(Row):
     """Oldest first, from the founding."""
     route = PackedField(tuple[int, ...])
     """The contact route: from the first system outside it, to Sol."""
+    headline_id = BigIntegerField(null=True, constraints=refers_to("letter"))
+    """The news of its founding."""
 
 
 class Membership(Row):

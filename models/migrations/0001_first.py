@@ -100,6 +100,33 @@ class League(_Numbered):
     name = TextField()
 
 
+class Letter(_Numbered):
+    code = TextField(index=True)
+    kind = TextField()
+    sender = TextField()
+    addressee = TextField()
+    written = BigIntegerField()
+    origin_id = _reference("system", null=True)
+    dispatched = BigIntegerField(null=True)
+    life = BigIntegerField(null=True)
+    held_at_id = _reference("system", null=True)
+    envelope = BlobField()
+    signature = BlobField()
+    copy = BlobField(null=True)
+    awaited_at_id = _reference("system", null=True, index=True)
+    closed = BigIntegerField(null=True)
+    received_at_id = _reference("system", null=True)
+    read = BooleanField()
+    receipted = BigIntegerField(null=True)
+
+    class Meta:
+        indexes = (
+            (("addressee", "closed"), False),
+            (("addressee", "dispatched"), False),
+            (("sender", "dispatched"), False),
+        )
+
+
 class Polity(_Numbered):
     name = TextField()
     board = TextField()
@@ -107,6 +134,7 @@ class Polity(_Numbered):
     capital_id = _reference("system")
     policies = TextField()
     route = TextField()
+    headline_id = _reference("letter", null=True)
 
 
 class Player(_Numbered):
@@ -344,33 +372,6 @@ class FlightPlan(_Numbered):
 
 class History(_Numbered):
     lines = TextField()
-
-
-class Letter(_Numbered):
-    code = TextField(index=True)
-    kind = TextField()
-    sender = TextField()
-    addressee = TextField()
-    written = BigIntegerField()
-    origin_id = _reference("system", null=True)
-    dispatched = BigIntegerField(null=True)
-    life = BigIntegerField(null=True)
-    held_at_id = _reference("system", null=True)
-    envelope = BlobField()
-    signature = BlobField()
-    copy = BlobField(null=True)
-    awaited_at_id = _reference("system", null=True, index=True)
-    closed = BigIntegerField(null=True)
-    received_at_id = _reference("system", null=True)
-    read = BooleanField()
-    receipted = BigIntegerField(null=True)
-
-    class Meta:
-        indexes = (
-            (("addressee", "closed"), False),
-            (("addressee", "dispatched"), False),
-            (("sender", "dispatched"), False),
-        )
 
 
 class Instrument(_Named):

@@ -188,6 +188,7 @@ def careers(
 
 class NewCommand(Result, frozen=True):
     system: str
+    polity: str
     ship_name: str
     offer: CommandOffer
     captain: Sheet
@@ -196,6 +197,7 @@ class NewCommand(Result, frozen=True):
     def show(self, page: Page) -> None:
         page.heading(f"Captain {self.captain.name} of the {self.ship_name}, {self.offer.career}")
         show_person(page, self.captain)
+        page.field("Home", f"{self.system}, {self.polity}")
         self.offer.show(page)
         page.field("Crew", ", ".join(f"{hand.name} ({words(hand.role)})" for hand in self.crew))
 
@@ -271,6 +273,7 @@ def create_captain(
     charter = creation.draw_up(bridge.universe, bridge.player, wishes)
     result = NewCommand(
         system=atlas.system(charter.home_id).name,
+        polity=polities.home_polity(bridge.player.home_polity_id).title,
         ship_name=charter.ship_name,
         offer=_offer(charter.starter),
         captain=_recruit(charter.captain),

@@ -16,6 +16,10 @@ from sim.voyage import radio
 MAIL_REFUSALS: dict[type[Facts], str] = {
     letters.NoPostalRoute: "No service that you know of runs to {system}. Leave --at out.",
     letters.ExpiresOnTheWay: "It would expire before it reached {system}. Add: --weeks {weeks}",
+    letters.BeyondThePost: (
+        "Mail takes {weeks} weeks to {system}, and no letter lasts more than {most}. Send it from "
+        "somewhere nearer."
+    ),
     letters.TooMuchMail: "The beacons take {most} items from you in a game day. Send it later.",
     letters.TooManyBlocked: "You block {most} players, the most allowed. See: mail unblock",
     discoveries.NotYourSurvey: "You have not surveyed {system} yourself. See: surveys",

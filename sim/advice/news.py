@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from models.mail import Letter, dispatches_to, letters_coded
 from models.players import Player
+from models.polities import all_polities
 from sim.core.dice import CODE_ALPHABET
 from sim.core.units import DAY, Credits, Seconds
 from sim.core.universe import Universe
@@ -162,6 +163,20 @@ class Reader:
                 and self._marks.get(origin, dispatched - 1) >= dispatched
             ):
                 yield _of_letter(Letter.get_by_id(id))
+        yield from (each for each in self._foundings() if origin_id in (None, each.origin_id))
+
+    def _foundings(self) -> Iterator[Item]:
+        """The older ones. Some travel for years, so their life runs from their arrival here."""
+        old = [each for each in all_polities() if each.policies[0].ordered < self._since]
+        if not old:
+            return
+        first, now = old[0].policies[0].ordered, self._universe.now
+        heard = self._view.marks(first, now)
+        stale = knowledge.view_at(self._place, self._since).marks(first, self._since)
+        for polity in reversed(old):
+            origin, sent = polity.capital_id, polity.policies[0].ordered
+            if polity.headline_id and heard.get(origin, -1) >= sent > stale.get(origin, -1):
+                yield _of_letter(Letter.get_by_id(polity.headline_id))
 
     def _origins(self, kinds: Collection[Kind]) -> Iterator[tuple[int, list[Kind]]]:
         """Each system whose background items are in scope, with the kinds that are."""

@@ -153,7 +153,7 @@ def found(universe: Universe, founding: Founding) -> Polity:
             known.disclose(system_id, polity.capital_id, now, None)
     title = polities.home_polity(polity.id).title
     news = PolityFounded(title, polity.board, founding.capital, founding.members)
-    standings.announce(universe, polity.capital_id, news)
+    polity.headline_id = standings.announce(universe, polity.capital_id, news).id
     return polity
 
 

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from models.mail import StandingFiling, last_standing, standings_since
+from models.mail import Letter, StandingFiling, last_standing, standings_since
 from models.ships import Ship
 from sim.charting import discoveries
 from sim.core.units import DAY, MONTH, Credits, Seconds
@@ -29,8 +29,8 @@ class Place(Struct, frozen=True):
     filing: StandingFiling
 
 
-def announce(universe: Universe, system_id: int, message: Message) -> None:
-    post.broadcast(universe, Party(Role.OFFICE, system_id), system_id, message)
+def announce(universe: Universe, system_id: int, message: Message) -> Letter:
+    return post.broadcast(universe, Party(Role.OFFICE, system_id), system_id, message)
 
 
 def is_due(captain_id: int, now: Seconds) -> bool:

@@ -37,6 +37,12 @@ class NoPostalRoute(Refusal):
     system: str
 
 
+class BeyondThePost(Refusal):
+    system: str
+    weeks: int
+    most: int
+
+
 class ExpiresOnTheWay(Refusal):
     system: str
     weeks: int
@@ -107,8 +113,10 @@ def quote(
         if (route := carriage.quickest(origin_id, held_at_id, dispatched, known)) is None:
             raise NoPostalRoute(name)
         hops, reaches = len(route), [(held_at_id, route[-1].arrives if route else dispatched)]
-        if reaches[0][1] > expires:
-            raise ExpiresOnTheWay(name, ceil_div(reaches[0][1] - dispatched, WEEK))
+        if (needed := ceil_div(reaches[0][1] - dispatched, WEEK)) > MOST_WEEKS:
+            raise BeyondThePost(name, needed, MOST_WEEKS)
+        if needed > weeks:
+            raise ExpiresOnTheWay(name, needed)
     postage = Postage(ceil_div(size, KIB), max(1, hops), weeks, held_at_id, tuple(reaches))
     journal.funds_for(ship).after(Charge(Kind.POSTAGE, postage.price))
     return postage

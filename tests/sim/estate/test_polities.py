@@ -158,6 +158,23 @@ def test_a_letter_reaches_sol_by_the_contact_route(world):
     assert [letter["sender"] for letter in world.run("mail list")["messages"]] == ["bo"]
 
 
+def test_a_polity_more_than_a_year_from_sol(new_game):
+    game = new_game()
+    game.enlist()
+    game.run("layup")
+    game.do(lambda universe: frontier.resolve(universe.secret, [(0, 0, 0)], 28))
+    founding.enlist(game, founding.found(game, "Faraway"), "bo")
+    refusal = game.refused("mail send ada Hello --at Sol --weeks 52 --yes", "bo")
+    assert refusal["code"] == "beyond_the_post" and refusal["weeks"] > 52
+    game.run("layup", "bo")
+
+    due = carriage.arrival(capital_id(), atlas.SOL, 0)
+    for day, listed in (-1, False), (0, True), (179, True), (180, False):
+        game.advance_to(due + day * DAY)
+        assert ("Faraway" in headlines(game, "ada")) is listed
+    assert names(game, "ada") == ["Federation", "Faraway"]
+
+
 def test_a_private_visit_shows_no_affiliation_and_earns_no_claim(world):
     member = fellows(capital_id())[-1]
     put(world, member)
