@@ -25,6 +25,8 @@ from sim.worlds.polities import Authority, home_polity
 class PolityRow(Struct, frozen=True):
     name: str
     league: str | None
+    title: str
+    """Both of those, as charts show them."""
     board: str | None
     home: bool
     capital: str | None
@@ -34,10 +36,6 @@ class PolityRow(Struct, frozen=True):
     trade_combat: int
     chaos_order: int
     outlook: str
-
-    @property
-    def title(self) -> str:
-        return f"{self.name} ({self.league})" if self.league else self.name
 
 
 def _heard_of(bridge: Bridge) -> list[Authority]:
@@ -52,6 +50,7 @@ def _row(bridge: Bridge, polity: Authority) -> PolityRow:
     return PolityRow(
         name=polity.name,
         league=polity.league,
+        title=polity.title,
         board=polity.board,
         home=polity.id == (bridge.player.home_polity_id or 0),
         capital=atlas.system(polity.capital_id).name if charted else None,
@@ -68,12 +67,12 @@ class Polities(Result, frozen=True):
 
     def show(self, page: Page) -> None:
         columns = (
-            Column("Polity", wraps=True),
-            Column("Capital"),
-            Column("Combat", right=True, optional=True),
-            Column("Order", right=True, optional=True),
+            Column("Polity"),
+            Column("Capital", folds=True),
+            Column("Combat", right=True, folds=True),
+            Column("Order", right=True, folds=True),
             Column("Systems", right=True, optional=True),
-            Column("BBS", optional=True, wraps=True),
+            Column("BBS", folds=True),
         )
         rows = (
             (
