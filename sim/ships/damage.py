@@ -9,6 +9,8 @@ from sim.core.facts import Refusal
 from sim.ships.fitting import fitting
 
 DESTROYED_AT = 3
+PLATING = "structure", "hull", "armor"
+"""These lose a point for each hit, and can always be repaired."""
 _DISABLED_AT = {"jump_drive": 2, "bridge": 2, "sensors": 2, "weapon_mount": 2}
 
 
@@ -29,6 +31,8 @@ def kind_of(installation: str) -> str:
 
 
 def state(installation: str, hits: int) -> State:
+    if installation in PLATING:
+        return State.DAMAGED if hits else State.SOUND
     if hits >= DESTROYED_AT:
         return State.DESTROYED
     if hits >= _DISABLED_AT.get(kind_of(installation), DESTROYED_AT):
@@ -53,7 +57,7 @@ def effective_thrust(thrust: int, hits: Mapping[str, int]) -> float:
 
 
 def repairable(hits: Mapping[str, int]) -> dict[str, int]:
-    return {name: taken for name, taken in hits.items() if taken < DESTROYED_AT}
+    return {name: taken for name, taken in hits.items() if taken < DESTROYED_AT or name in PLATING}
 
 
 def mend(ship: Ship, mended: Mapping[str, int]) -> None:

@@ -29,6 +29,7 @@ RECOVERY_ORDER = (
     "jump_drive",
     *("sensors", "weapon_mount"),
     "hold",
+    *damage.PLATING,
 )
 """Life support, maneuver, Jump, then weapons, each after what it depends on."""
 

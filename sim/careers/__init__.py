@@ -1,0 +1,1 @@
+"""Orders, commissions, prizes and cruises."""

@@ -1,0 +1,1 @@
+"""Vessel combat: values in, values out, with no rows."""

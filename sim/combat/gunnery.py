@@ -1,0 +1,135 @@
+"""Attacks, missiles, and the reactions that answer them. Rulebook: Range and missiles."""
+
+from msgspec.structs import replace
+
+from sim.combat import harm, rules
+from sim.combat.harm import Record
+from sim.combat.orders import can_fire
+from sim.combat.rules import BANDS, TARGET, WEAPONS, Reaction
+from sim.combat.vessel import Missile, Vessel
+from sim.core.resolution import Difficulty
+
+SMART, NUCLEAR = "smart_missile", "nuclear_missile"
+NUCLEAR_DICE = 2
+_STATIONS = {
+    Reaction.DODGE: "pilot",
+    Reaction.POINT_DEFENSE: "gunner",
+    Reaction.FIRE_SAND: "gunner",
+    Reaction.TRIGGER_NUCLEAR_DAMPER: "screens",
+    Reaction.TRIGGER_MESON_SCREEN: "screens",
+}
+
+
+def is_equipped(vessel: Vessel, reaction: Reaction) -> bool:
+    turrets = (w for _, own in vessel.usable_mounts() for w in own if "bay" not in WEAPONS[w].traits)
+    match reaction:
+        case Reaction.DODGE:
+            return vessel.thrust > 0 and vessel.works("bridge")
+        case Reaction.POINT_DEFENSE:
+            return any("beam" in WEAPONS[weapon].traits for weapon in turrets)
+        case Reaction.FIRE_SAND:
+            return "sandcaster" in turrets and vessel.round_for("sandcaster") is not None
+    return reaction.removeprefix("trigger_") in vessel.build.screens and vessel.works("power_plant")
+
+
+class Gunnery:
+    """One turn's shooting."""
+
+    def __init__(self, record: Record) -> None:
+        self.record, self.battle, self.dice = record, record.battle, record.dice
+        self._reactions = [rules.reactions_for(vessel.initiative) for vessel in self.battle.vessels]
+
+    def react(self, index: int, *triggers: Reaction) -> dict[Reaction, int]:
+        """Spend reactions in the vessel's order of priority. Gives the DM of each that succeeds."""
+        vessel, succeeded = self.battle.vessels[index], {}
+        for reaction in vessel.order.reactions if vessel.order else ():
+            effective = self.battle.house_rules or reaction is Reaction.POINT_DEFENSE
+            if not (self._reactions[index] and reaction in triggers and effective):
+                continue
+            dm = vessel.best_dm(reaction, _STATIONS[reaction])
+            if dm is not None and is_equipped(vessel, reaction):
+                self._reactions[index] -= 1
+                if reaction is Reaction.FIRE_SAND:
+                    _spend(vessel, "sandcaster")
+                if success := self.dice.roll(2) + dm >= TARGET:
+                    succeeded[reaction] = dm
+                self.record.note(index, reaction, index, "" if success else "failed")
+        return succeeded
+
+    def attack(self, source: int, target: int, gunners: dict[str, int], bonus: int, was: Vessel) -> None:
+        """`was` is the attacker as its place in the initiative came up."""
+        me, foe = self.battle.vessels[source], self.battle.vessels[target]
+        band = me.ranges[target]
+        bonus += me.attack_dm - foe.evasion + rules.DAMAGED_DM * (not was.works("bridge"))
+        for mount, weapons in was.usable_mounts():
+            for weapon in weapons if mount in gunners else ():
+                if foe.is_fighting and can_fire(was, weapon, band):
+                    dm = gunners[mount] + bonus + rules.DAMAGED_DM * was.uncovered(mount)
+                    self._fire(source, target, weapon, dm + (WEAPONS[weapon].range_dm(band) or 0))
+
+    def _fire(self, source: int, target: int, weapon: str, dm: int) -> None:
+        me, traits = self.battle.vessels[source], WEAPONS[weapon].traits
+        fired, effect = _spend(me, weapon), self.dice.roll(2) + dm - TARGET
+        if "missile" in traits:
+            strikes = self.battle.turn + (BANDS[me.ranges[target]].missile_turns or 1)
+            self.battle.missiles.append(Missile(source, target, weapon, fired, rules.missile_target(effect), strikes))
+            return self.record.note(source, "launched", target)
+        self.record.note(source, "fired", target)
+        if effect < 0:
+            return None
+        triggers = {
+            Reaction.DODGE: effect + rules.DODGE_DM < 0,
+            Reaction.FIRE_SAND: "beam" in traits,
+            Reaction.TRIGGER_NUCLEAR_DAMPER: weapon.startswith("fusion_gun"),
+            Reaction.TRIGGER_MESON_SCREEN: "meson" in traits,
+        }
+        answers = self.react(target, *(each for each, applies in triggers.items() if applies))
+        if Reaction.DODGE not in answers:
+            damage = self.dice.roll(WEAPONS[weapon].damage_dice) + WEAPONS[weapon].damage_modifier
+            damage -= sum(self._absorbed(reaction, dm) for reaction, dm in answers.items())
+            harm.strike(self.record, source, target, weapon, damage, "radiation" in traits)
+        return None
+
+    def _absorbed(self, reaction: Reaction, dm: int) -> int:
+        return self.dice.roll() if reaction is Reaction.FIRE_SAND else self.dice.roll(2) + max(0, dm)
+
+    def land_missiles(self) -> None:
+        battle, jammed = self.battle, [0] * len(self.battle.vessels)
+        due = [missile for missile in battle.missiles if missile.strikes <= battle.turn]
+        battle.missiles = [missile for missile in battle.missiles if missile.strikes > battle.turn]
+        for missile in due:
+            target = battle.vessels[missile.target]
+            if not target.is_fighting:
+                continue
+            if missile.round == SMART and self._jams(target, jammed[missile.target]):
+                jammed[missile.target] += 1
+                self.record.note(missile.target, "jammed", missile.source)
+            elif not self.react(missile.target, Reaction.POINT_DEFENSE):
+                self._land(missile)
+
+    def _jams(self, vessel: Vessel, earlier: int) -> bool:
+        """Each is harder than the last, and the first failure ends it."""
+        dm = vessel.best_dm(rules.Action.ELECTRONIC_WARFARE, "sensors")
+        if vessel.jamming is None or dm is None:
+            return False
+        if self.dice.roll(2) + dm - earlier < Difficulty.DIFFICULT:
+            vessel.jamming = None
+        return vessel.jamming is not None
+
+    def _land(self, missile: Missile) -> None:
+        source, target, nuclear = missile.source, missile.target, missile.round == NUCLEAR
+        if self.dice.roll(2) < missile.needs:
+            self.record.note(source, "missile_missed", target)
+            if missile.round == SMART:
+                self.battle.missiles.append(replace(missile, strikes=self.battle.turn + 1))
+            return
+        damage = self.dice.roll(NUCLEAR_DICE if nuclear else WEAPONS[missile.weapon].damage_dice)
+        damped = self.react(target, Reaction.TRIGGER_NUCLEAR_DAMPER) if nuclear else {}
+        damage -= sum(self._absorbed(reaction, dm) for reaction, dm in damped.items())
+        harm.strike(self.record, source, target, missile.weapon, damage, nuclear and not damped)
+
+
+def _spend(vessel: Vessel, weapon: str) -> str:
+    if fired := vessel.round_for(weapon):
+        vessel.ammunition[fired] -= 1
+    return fired or ""

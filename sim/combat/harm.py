@@ -1,0 +1,117 @@
+"""From a weapon's damage to hits on a vessel. Rulebook: Damage, capture, and loss."""
+
+from collections import Counter
+
+from msgspec import Struct
+
+from sim.combat import rules
+from sim.combat.rules import WEAPONS
+from sim.combat.vessel import Battle, Deed, Status, Vessel
+from sim.core.dice import Dice
+from sim.core.units import HOUR, KILOSECOND, MILLITONS_PER_TON, Millitons
+from sim.ships.damage import DESTROYED_AT, kind_of
+
+LETHAL_CREW_ROLL = 9
+"""From here a crew hit does 4D6, or strikes everyone, which costs a computer crew a hand."""
+
+
+class Toll(Struct):
+    """What a turn cost a vessel that the battle does not hold: its people and its stores."""
+
+    crew_hits: list[bool] = []
+    """Whether each was radiation."""
+    fuel_leaked: Millitons = 0
+    fuel_lost_percents: list[int] = []
+    cargo_lost_percents: list[int] = []
+
+
+class Record:
+    """What one turn does, as it happens."""
+
+    def __init__(self, battle: Battle, dice: Dice) -> None:
+        self.battle, self.dice = battle, dice
+        self.tolls = [Toll() for _ in battle.vessels]
+        self.boarding_rounds: list[tuple[int, int, bool]] = []
+        """The attacker, the defender, and whether the attacker won."""
+        self._deeds: Counter[tuple[int, str, int, str]] = Counter()
+
+    def note(self, actor: int, what: str, target: int, detail: str = "", count: int = 1) -> None:
+        self._deeds[actor, str(what), target, str(detail)] += count
+
+    def deeds(self) -> list[Deed]:
+        return [Deed(self.battle.turn, *deed, count) for deed, count in self._deeds.items()]
+
+    def end(self, index: int, status: Status, victor: int | None = None) -> None:
+        vessel = self.battle.vessels[index]
+        if vessel.is_fighting:
+            vessel.status, vessel.victor = status, victor
+            self.note(index, status, index if victor is None else victor)
+
+
+def strike(record: Record, source: int, target: int, weapon: str, damage: int, radiation: bool) -> None:
+    vessel, meson = record.battle.vessels[target], "meson" in WEAPONS[weapon].traits
+    groups = rules.hit_groups(damage - (0 if meson else vessel.left("armor")))
+    record.note(source, "penetrated" if groups else "glanced", target)
+    for hits in groups:
+        column = rules.column_for(vessel.build.tons, vessel.left("hull"), meson, record.battle.house_rules)
+        place = _installation(vessel, rules.location(column, record.dice.roll(2)), record.dice)
+        for _ in range(hits):
+            hit(record, source, target, place)
+    if groups and radiation:
+        _crew_hit(record, source, target, radiation=True)
+
+
+def _installation(vessel: Vessel, place: str, dice: Dice) -> str:
+    if place == "weapon_mount" and vessel.build.mounts:
+        return f"weapon_mount_{dice.between(1, len(vessel.build.mounts))}"
+    return place
+
+
+def hit(record: Record, source: int, target: int, place: str) -> None:
+    vessel = record.battle.vessels[target]
+    if place == "crew":
+        return _crew_hit(record, source, target, radiation=False)
+    place = _overflow(vessel, place)
+    if place == "structure" and not vessel.left(place):
+        return None
+    vessel.hits[place] = taken = vessel.hits.get(place, 0) + 1
+    record.note(source, "damaged", target, place)
+    toll, tenths = record.tolls[target], record.dice.roll
+    match place, taken:
+        case "structure", _ if not vessel.left("structure"):
+            record.end(target, Status.DESTROYED, source)
+        case ("power_plant", 2) | ("bridge", 1):
+            _crew_hit(record, source, target, radiation=place == "power_plant")
+        case "fuel", 2 | 3:
+            toll.fuel_lost_percents.append(100 if taken == DESTROYED_AT else 10 * tenths())
+        case "hold", _:
+            toll.cargo_lost_percents.append(100 if taken == DESTROYED_AT else 10 * tenths())
+    return None
+
+
+def _overflow(vessel: Vessel, place: str) -> str:
+    """Where a hit goes when its own place is missing or has nothing left to lose."""
+    if place == "armor":
+        place = place if vessel.left(place) else "hull"
+    elif place not in ("hull", "structure") and (
+        place not in vessel.build.installations or vessel.hits.get(place, 0) >= DESTROYED_AT
+    ):
+        mounts = dict(zip(vessel.build.installations[::-1], vessel.build.mounts[::-1], strict=False))
+        in_bay = place in mounts and "bay" in WEAPONS[mounts[place][0]].traits
+        place = "hull" if kind_of(place) in rules.OVERFLOWS_TO_HULL and not in_bay else "structure"
+    return "structure" if place == "hull" and not vessel.left(place) else place
+
+
+def _crew_hit(record: Record, source: int, target: int, radiation: bool) -> None:
+    vessel = record.battle.vessels[target]
+    record.note(source, "damaged", target, "crew")
+    if not vessel.complement:
+        record.tolls[target].crew_hits.append(radiation)
+    elif record.dice.roll(2) >= LETHAL_CREW_ROLL:
+        vessel.casualties = min(vessel.complement, vessel.casualties + 1)
+
+
+def leak(record: Record, index: int) -> None:
+    """1D6 tons an hour, until the fight ends and the crew can patch it."""
+    if record.battle.vessels[index].uncovered("fuel"):
+        record.tolls[index].fuel_leaked += record.dice.roll() * MILLITONS_PER_TON * KILOSECOND // HOUR

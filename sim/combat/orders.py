@@ -1,0 +1,146 @@
+"""What a joint order may hold, and who carries out each part. Rulebook: Turns, initiative, and orders."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from msgspec import Struct
+
+from sim.combat import rules
+from sim.combat.rules import WEAPONS, Action, station_of
+from sim.combat.vessel import Battle, Hand, Order, Vessel
+from sim.core.facts import Refusal
+
+_MOVES = Action.CLOSE_RANGE, Action.OPEN_RANGE, Action.BREAK_PURSUIT
+
+
+class NoHandFree(Refusal):
+    work: str
+
+
+class CannotNow(Refusal):
+    work: str
+    hitch: str
+
+
+class Watch(Struct, frozen=True):
+    dms: dict[Action, int]
+    gunners: dict[str, int]
+    """The DM at each mount that is manned."""
+
+
+def hitch_in(battle: Battle, index: int, target: int, action: Action) -> str | None:
+    """Why an action is not legal to the situation."""
+    me, station = battle.vessels[index], station_of(action)
+    if station in ("pilot", "sensors") and not me.works("bridge"):
+        return "bridge"
+    if (station == "pilot" or action in _MOVES) and not me.thrust:
+        return "thrust"
+    if action in (*_MOVES, Action.BOARD, Action.PREPARE_JUMP) and battle.is_grappled(index):
+        return "grappled"
+    if station == "sensors" and not (me.works("sensors") and me.works("power_plant")):
+        return "sensors"
+    band = me.ranges[target]
+    match action:
+        case Action.BOARD if band != rules.ADJACENT:
+            return "not_adjacent"
+        case Action.CLOSE_RANGE if band == rules.ADJACENT:
+            return "adjacent"
+        case Action.ATTACK if not any(can_fire(me, w, band) for _, own in me.usable_mounts() for w in own):
+            return "no_weapon"
+        case Action.DAMAGE_CONTROL if next_to_cover(me) is None:
+            return "no_damage"
+        case Action.PREPARE_JUMP if battle.house_rules and not can_jump(me):
+            return "no_jump"
+        case Action.ACCEPT_SURRENDER if not any(battle.vessels[i].offered_surrender for i in battle.enemies(index)):
+            return "no_offer"
+    return None
+
+
+def can_jump(vessel: Vessel) -> bool:
+    return vessel.jump_number > 0 and all(map(vessel.works, ("jump_drive", "bridge", "power_plant", "fuel")))
+
+
+def can_fire(vessel: Vessel, weapon: str, band: int) -> bool:
+    sighted = band == rules.ADJACENT or vessel.works("sensors")
+    return sighted and WEAPONS[weapon].range_dm(band) is not None and vessel.round_for(weapon) is not None
+
+
+def next_to_cover(vessel: Vessel) -> str | None:
+    mounts = (f"weapon_mount_{n}" for n in range(1, len(vessel.build.mounts) + 1))
+    return next((name for name in (*rules.COVER_ORDER, *mounts) if vessel.uncovered(name)), None)
+
+
+def _hands(vessel: Vessel, actions: Iterable[Action]) -> dict[Action, list[Hand]]:
+    """Give each action its best free hand. The captain is spared wherever another will do."""
+    free, posted = vessel.crew, {}
+    for action in actions:
+        station = station_of(action)
+        able = [hand for hand in free if station in hand.stations and not hand.is_captain]
+        able = able or [hand for hand in free if hand.is_captain]
+        if not able:
+            raise NoHandFree(action)
+        if action is not Action.ATTACK:
+            able = [max(able, key=lambda hand: hand.dms[action])]
+        posted[action], taken = able, set(map(id, able))
+        free = [hand for hand in free if id(hand) not in taken]
+    return posted
+
+
+def man(vessel: Vessel, actions: Iterable[Action]) -> Watch:
+    posted = _hands(vessel, actions)
+    gunners = _man_mounts(vessel, posted.pop(Action.ATTACK, []))
+    return Watch({action: vessel.dm(hands[0], action) for action, hands in posted.items()}, gunners)
+
+
+def _man_mounts(vessel: Vessel, gunners: list[Hand]) -> dict[str, int]:
+    """The heaviest mounts first."""
+    left, manned = [hand.positions for hand in gunners], {}
+    mounts = sorted(vessel.usable_mounts(), key=lambda m: -sum(WEAPONS[w].damage_dice for w in m[1]))
+    for name, weapons in mounts:
+        task = "attack_bay" if "bay" in WEAPONS[weapons[0]].traits else "attack_turret"
+        spare = (n for n in range(len(gunners)) if left[n])
+        if (best := max(spare, key=lambda n: gunners[n].dms[task], default=None)) is None:
+            break
+        left[best] -= 1
+        manned[name] = vessel.dm(gunners[best], task)
+    return manned
+
+
+def check(battle: Battle, index: int, order: Order) -> Watch:
+    for action in order.actions:
+        if hitch := hitch_in(battle, index, order.target, action):
+            raise CannotNow(action, hitch)
+    return man(battle.vessels[index], order.actions)
+
+
+def manned(vessel: Vessel, wanted: Iterable[Action]) -> tuple[Action, ...]:
+    """Each in turn that has its station, and a hand, free."""
+    actions: tuple[Action, ...] = ()
+    for action in wanted:
+        if station_of(action) not in map(station_of, actions):
+            with suppress(NoHandFree):
+                _hands(vessel, (*actions, action))
+                actions += (action,)
+    return actions
+
+
+def as_far_as_legal(battle: Battle, index: int, target: int, wanted: Iterable[Action]) -> Order:
+    legal = (action for action in wanted if not hitch_in(battle, index, target, action))
+    return Order(target, manned(battle.vessels[index], legal))
+
+
+def amended(order: Order, actions: Iterable[Action]) -> Order:
+    """Each takes the place of whatever its station was to do."""
+    by_station = {station_of(action): action for action in (*order.actions, *actions)}
+    return Order(order.target, tuple(by_station.values()), order.reactions)
+
+
+def conservative(battle: Battle, index: int) -> Order:
+    """It draws away, and fires only on an enemy that it cannot leave."""
+    me, target = battle.vessels[index], battle.enemies(index)[0]
+    cornered = not me.thrust or battle.is_grappled(index)
+    wanted = (
+        *(Action.ACCEPT_SURRENDER, Action.OPEN_RANGE, Action.EVASIVE_MANEUVERS, Action.DAMAGE_CONTROL),
+        *(Action.ELECTRONIC_WARFARE, *[Action.ATTACK] * cornered),
+    )
+    return as_far_as_legal(battle, index, target, wanted)

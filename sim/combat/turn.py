@@ -1,0 +1,168 @@
+"""One shared turn of 1,000 seconds. Rulebook: Vessel combat."""
+
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from sim.combat import harm, orders, rules
+from sim.combat.gunnery import Gunnery
+from sim.combat.harm import Record
+from sim.combat.rules import DISTANT, TARGET, Action, Reaction
+from sim.combat.vessel import IDENTIFIED, Battle, Boarding, Status, Vessel
+from sim.core.dice import Dice
+
+
+def resolve(battle: Battle, dice: Dice) -> Record:
+    """Every vessel that is fighting must have its order."""
+    record, vessels = Record(battle, dice), battle.vessels
+    gunnery = Gunnery(record)
+    gunnery.land_missiles()
+    places = {index: (-v.initiative, -v.thrust) for index, v in enumerate(vessels)}
+    for _, tied in groupby(sorted(places, key=places.__getitem__), places.__getitem__):
+        # Those in one place act together, so none is stopped by what another does to it.
+        acting = [(i, replace(vessels[i], hits=dict(vessels[i].hits))) for i in tied if vessels[i].is_fighting]
+        for index, was in acting:
+            _Activation(record, gunnery, index, was).run()
+    for boarding in list(battle.boardings):
+        _fight_aboard(record, boarding)
+    for index, vessel in enumerate(vessels):
+        vessel.order = None
+        if vessel.is_fighting:
+            harm.leak(record, index)
+    battle.missiles = [each for each in battle.missiles if vessels[each.target].is_fighting]
+    battle.deeds += record.deeds()
+    battle.turn += 1
+    return record
+
+
+class _Activation:
+    def __init__(self, record: Record, gunnery: Gunnery, index: int, was: Vessel) -> None:
+        self.record, self.gunnery, self.index, self.was = record, gunnery, index, was
+        self.battle, self.me = record.battle, record.battle.vessels[index]
+        self.line_up = self.coordination = 0
+
+    def run(self) -> None:
+        battle, me, order = self.battle, self.me, self.me.order
+        assert order is not None
+        if not (enemies := battle.enemies(self.index)):
+            return
+        self.target = order.target if order.target in enemies else enemies[0]
+        if me.plotted and orders.can_jump(me) and not battle.is_grappled(self.index):
+            self.record.note(self.index, "jumped", self.index)
+            return self.record.end(self.index, Status.WITHDRAWN)
+        me.evasion, me.targeting, me.jamming, me.plotted = 0, 0, None, False
+        me.fleeing = bool({Action.OPEN_RANGE, Action.BREAK_PURSUIT, Action.PREPARE_JUMP} & {*order.actions})
+        me.offered_surrender = (me.offered_surrender + 1) * (Action.OFFER_SURRENDER in order.actions)
+        actions = orders.manned(self.was, order.actions)  # some may have fallen since
+        watch = orders.man(self.was, actions)
+        for action in (each for each in Action if each in actions):
+            if me.status is Status.WITHDRAWN or not battle.vessels[self.target].is_fighting:
+                break
+            if action is Action.ATTACK:
+                self._attack(watch.gunners)
+            elif orders.hitch_in(battle, self.index, self.target, action) is None:
+                self._act(action, watch.dms[action])
+        return None
+
+    def _act(self, action: Action, dm: int) -> None:
+        if rules.TASKS[action].skill and action is not Action.BOARD:
+            effect = self._roll(action, dm)
+            self.record.note(self.index, action, self.target, "" if effect >= 0 else "failed")
+            if action is Action.ELECTRONIC_WARFARE and self.battle.house_rules:
+                self.me.jamming = effect + TARGET
+            if effect >= 0:
+                self._succeed(action, effect)
+        elif action is Action.BOARD:
+            self._board()
+        elif action is Action.LAUNCH_ESCAPE_CRAFT:
+            self.record.end(self.index, Status.ABANDONED, self.target)
+        elif action is Action.OFFER_SURRENDER:
+            self.record.note(self.index, action, self.target)
+        else:
+            for other in self.battle.enemies(self.index):
+                if self.battle.vessels[other].offered_surrender:
+                    self.record.end(other, Status.SURRENDERED, self.index)
+
+    def _roll(self, action: Action, dm: int) -> int:
+        if action is Action.PREPARE_JUMP:
+            dm += rules.jump_plot_dm(self.me.jump_number)
+        return self.record.dice.roll(2) + dm - TARGET
+
+    def _succeed(self, action: Action, effect: int) -> None:
+        me = self.me
+        match action:
+            case Action.COORDINATE:
+                self.coordination = 1
+            case Action.INCREASE_INITIATIVE:
+                me.initiative += effect
+            case Action.EVASIVE_MANEUVERS:
+                me.evasion = rules.edge_for(effect)
+            case Action.LINE_UP_SHOT:
+                self.line_up = rules.edge_for(effect)
+            case Action.SENSOR_TARGETING:
+                me.targeting = rules.edge_for(effect) * self._holds_lock(effect + TARGET)
+            case Action.CLOSE_RANGE:
+                self._move(self.target, -1)
+            case Action.OPEN_RANGE | Action.BREAK_PURSUIT:
+                self._open()
+            case Action.PREPARE_JUMP:
+                me.plotted = self.battle.house_rules
+            case Action.INSPECT_CONTACT:
+                me.sensed[self.target] = max(IDENTIFIED, me.sensed.get(self.target, 0))
+                me.inspected = sorted({*me.inspected, self.target})
+            case Action.DAMAGE_CONTROL:
+                for _ in range(rules.repairs_for(effect)):
+                    if name := orders.next_to_cover(me):
+                        me.cover[name] = me.cover.get(name, 0) + 1
+                        self.record.note(self.index, "covered", self.index, name)
+
+    def _holds_lock(self, total: int) -> bool:
+        jamming = self.battle.vessels[self.target].jamming
+        if broken := jamming is not None and jamming > total:
+            self.record.note(self.target, "broke_lock", self.index)
+        return not broken
+
+    def _move(self, other: int, bands: int) -> None:
+        band = min(DISTANT, self.me.ranges[other] + bands)
+        self.me.ranges[other] = self.battle.vessels[other].ranges[self.index] = band
+
+    def _open(self) -> None:
+        enemies = self.battle.enemies(self.index)
+        if all(self.me.ranges[other] == DISTANT for other in enemies):
+            self.record.end(self.index, Status.WITHDRAWN)
+        for other in enemies:
+            self._move(other, 1)
+
+    def _attack(self, gunners: dict[str, int]) -> None:
+        bonus = self.line_up + self.coordination + self.me.targeting
+        self.gunnery.attack(self.index, self.target, gunners, bonus, self.was)
+
+    def _board(self) -> None:
+        # Sand does 8D6 to each boarder in transit, which no suit withstands.
+        if self.gunnery.react(self.target, Reaction.FIRE_SAND):
+            self.record.note(self.target, "repelled", self.index)
+        else:
+            self.record.note(self.index, Action.BOARD, self.target)
+            self.battle.boardings.append(Boarding(self.index, self.target))
+
+
+def _fight_aboard(record: Record, boarding: Boarding) -> None:
+    battle, sides = record.battle, (boarding.attacker, boarding.defender)
+    attacker, defender = (battle.vessels[index] for index in sides)
+    if attacker.is_fighting and defender.is_fighting:
+        effect = record.dice.roll(2) - record.dice.roll(2) + boarding.edge
+        if battle.house_rules:
+            effect += (attacker.best_dm(Action.BOARD, "marine") or 0) - (defender.best_dm(Action.BOARD, "marine") or 0)
+        record.boarding_rounds.append((*sides, effect >= 0))
+        if effect >= rules.SPECTACULAR or not defender.crew:
+            record.end(boarding.defender, Status.CAPTURED, boarding.attacker)
+        elif effect <= -rules.SPECTACULAR:
+            record.note(boarding.defender, "repelled", boarding.attacker)
+        else:
+            boarding.edge = rules.BOARDING_EDGE if effect >= 0 else -rules.BOARDING_EDGE
+            winner, loser = sides if effect >= 0 else sides[::-1]
+            record.note(winner, "gained_ground", loser)
+            harm.hit(record, *sides, "structure")
+            if defender.is_fighting:
+                return
+    battle.boardings.remove(boarding)

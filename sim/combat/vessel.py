@@ -1,0 +1,249 @@
+"""A fight as it stands between turns."""
+
+import enum
+from collections.abc import Iterator
+from functools import lru_cache
+
+from msgspec import Struct
+
+from sim.combat import rules
+from sim.combat.rules import TASKS, WEAPONS, Action, Reaction
+from sim.people.duty import team_dm
+from sim.ships import damage
+from sim.ships.catalogue import catalogue_ship
+from sim.ships.construction import parts
+from sim.ships.construction.calculator import Specification
+from sim.ships.construction.design import Design
+
+USUAL_THRESHOLD = 70
+COMPUTER_THRESHOLD = 55
+IDENTIFIED = 10
+"""The least sensor total that tells a vessel's class."""
+STATIONS = {
+    "pilot": "pilot",
+    "navigator": "astrogator",
+    "sensors_operator": "sensors",
+    "engineer": "engineer",
+    "turret_gunner": "gunner",
+    "bay_gunner": "gunner",
+    "screen_operator": "screens",
+    "marine": "marine",
+}
+"""By duty. The captain may fill any."""
+
+
+class Status(enum.StrEnum):
+    FIGHTING = "fighting"
+    WITHDRAWN = "withdrawn"
+    DESTROYED = "destroyed"
+    ABANDONED = "abandoned"
+    SURRENDERED = "surrendered"
+    CAPTURED = "captured"
+
+
+class Objective(enum.StrEnum):
+    DEFEAT = "defeat"
+    """Driving the enemy off is enough."""
+    CAPTURE = "capture"
+    ESCAPE = "escape"
+
+
+class Build(Struct, frozen=True):
+    tons: int
+    thrust: int
+    hull: int
+    structure: int
+    armor: int
+    sensor_dm: int
+    mounts: tuple[tuple[str, ...], ...]
+    screens: tuple[str, ...]
+    installations: tuple[str, ...]
+
+    @property
+    def power(self) -> int:
+        return self.tons // 10 + 75 * self.thrust + 20 * self.armor + 250 * sum(map(len, self.mounts))
+
+
+def build_of(design: Design, spec: Specification) -> Build:
+    turrets = [each.weapons for each in design.mounts if each.weapons for _ in range(each.count)]
+    bays = [(name,) for name, count in design.bays.items() for _ in range(count)]
+    plating = spec.hull_points, spec.structure_points, spec.armor_points
+    fitted = (*turrets, *bays), tuple(design.screens), spec.installations
+    return Build(spec.hull_tons, spec.thrust, *plating, spec.sensor_dm, *fitted)
+
+
+@lru_cache(128)
+def build_of_class(class_id: str) -> Build:
+    ship = catalogue_ship(class_id)
+    return build_of(ship.design, ship.spec)
+
+
+class Hand(Struct, frozen=True):
+    """A person, or a team. Each has one action a turn, but a team of gunners mans a mount each."""
+
+    name: str
+    stations: tuple[str, ...]
+    dms: dict[str, int]
+    """By task."""
+    positions: int = 1
+
+    @property
+    def is_captain(self) -> bool:
+        return "captain" in self.stations
+
+
+class Order(Struct, frozen=True):
+    target: int
+    actions: tuple[Action, ...] = ()
+    reactions: tuple[Reaction, ...] = tuple(Reaction)
+
+
+class Vessel(Struct):
+    name: str
+    side: int
+    build: Build
+    hands: list[Hand]
+    ammunition: dict[str, int]
+    hits: dict[str, int] = {}
+    cover: dict[str, int] = {}
+    """Battlefield repairs."""
+    initiative: int = rules.LATE_INITIATIVE
+    attack_dm: int = 0
+    """Of a quirk."""
+    status: Status = Status.FIGHTING
+    victor: int | None = None
+    objective: Objective = Objective.DEFEAT
+    threshold: int = COMPUTER_THRESHOLD
+    order: Order | None = None
+    jump_number: int = 0
+    """Of the Jump that it could escape by, if it is clear of every zone."""
+    complement: int = 0
+    """Of a computer crew. A player's people are rows, and their hands are renewed each turn."""
+    casualties: int = 0
+    ranges: dict[int, int] = {}
+    sensed: dict[int, int] = {}
+    """The sensor total for each enemy."""
+    inspected: list[int] = []
+    evasion: int = 0
+    """This lasts until its next activation, as do the next four."""
+    targeting: int = 0
+    jamming: int | None = None
+    """Its operator's total."""
+    plotted: bool = False
+    fleeing: bool = False
+    offered_surrender: int = 0
+    """For how many turns running."""
+
+    @property
+    def is_fighting(self) -> bool:
+        return self.status is Status.FIGHTING
+
+    def uncovered(self, name: str) -> int:
+        return max(0, self.hits.get(name, 0) - self.cover.get(name, 0))
+
+    def left(self, plating: str) -> int:
+        """Of its hull, structure or armor."""
+        return max(0, int(getattr(self.build, plating)) - self.hits.get(plating, 0))
+
+    def works(self, name: str) -> bool:
+        return damage.state(name, self.uncovered(name)) in (damage.State.SOUND, damage.State.DAMAGED)
+
+    @property
+    def thrust(self) -> float:
+        try:
+            hits = {name: taken for name in self.hits if (taken := self.uncovered(name))}
+            return damage.effective_thrust(self.build.thrust, hits)
+        except damage.Disabled:
+            return 0
+
+    @property
+    def crew(self) -> list[Hand]:
+        return [] if self.complement and self.casualties >= self.complement else self.hands
+
+    def dm(self, hand: Hand, task: str) -> int:
+        sensing = TASKS[task].station == ("sensors",) and self.uncovered("sensors") > 0
+        short = team_dm(self.complement - self.casualties, self.complement)
+        return hand.dms[task] + rules.DAMAGED_DM * sensing + short
+
+    def best_dm(self, task: str, station: str) -> int | None:
+        manned = (hand for hand in self.crew if station in hand.stations or hand.is_captain)
+        return max((self.dm(hand, task) for hand in manned), default=None)
+
+    def round_for(self, weapon: str) -> str | None:
+        """The ammunition that it would fire next: empty if it needs none, None if there is none."""
+        if (kind := WEAPONS[weapon].ammunition) is None:
+            return ""
+        stocked = (name for name, rounds in self.ammunition.items() if rounds)
+        fits = (name for name in stocked if kind in (name, parts.AMMUNITION[name].stands_in_for))
+        return min(fits, key=lambda name: name != kind, default=None)
+
+    def usable_mounts(self) -> Iterator[tuple[str, tuple[str, ...]]]:
+        for number, weapons in enumerate(self.build.mounts if self.works("power_plant") else (), 1):
+            if self.works(name := f"weapon_mount_{number}"):
+                yield name, weapons
+
+
+def computer_vessel(name: str, side: int, class_id: str, skill: int) -> Vessel:
+    """`skill` is its crew's whole DM on every task."""
+    spec, dms = catalogue_ship(class_id).spec, dict.fromkeys(TASKS, skill)
+    hands = [Hand(role, (STATIONS[role],), dms, n) for role, n in spec.crew.items() if role in STATIONS]
+    hands.append(Hand("captain", ("captain",), dms))
+    build, complement = build_of_class(class_id), sum(spec.crew.values())
+    return Vessel(name, side, build, hands, dict(spec.ammunition), complement=complement)
+
+
+class Missile(Struct, frozen=True):
+    source: int
+    target: int
+    weapon: str
+    round: str
+    needs: int
+    strikes: int
+    """The turn."""
+
+
+class Boarding(Struct):
+    attacker: int
+    defender: int
+    edge: int = 0
+    """The attacker's, from the last round."""
+
+
+class Deed(Struct, frozen=True, array_like=True):
+    turn: int
+    actor: int
+    what: str
+    target: int
+    detail: str
+    count: int
+
+
+class Battle(Struct):
+    house_rules: bool
+    turn: int = 1
+    """The one that orders are being taken for."""
+    vessels: list[Vessel] = []
+    missiles: list[Missile] = []
+    boardings: list[Boarding] = []
+    deeds: list[Deed] = []
+
+    def join(self, vessel: Vessel, band: int = rules.SHORT) -> int:
+        index = len(self.vessels)
+        for other, each in enumerate(self.vessels):
+            if each.side != vessel.side:
+                vessel.ranges[other] = each.ranges[index] = band
+        self.vessels.append(vessel)
+        return index
+
+    def enemies(self, index: int) -> list[int]:
+        """Nearest first."""
+        ranges = self.vessels[index].ranges
+        return sorted((i for i in ranges if self.vessels[i].is_fighting), key=lambda i: (ranges[i], i))
+
+    def is_grappled(self, index: int) -> bool:
+        return any(index in (each.attacker, each.defender) for each in self.boardings)
+
+    @property
+    def is_over(self) -> bool:
+        sides = {vessel.side for vessel in self.vessels if vessel.is_fighting}
+        return len(sides) < 2 or self.turn > rules.MOST_TURNS

@@ -1,0 +1,1 @@
+"""Warrants, and what enforces them."""
