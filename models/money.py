@@ -56,6 +56,12 @@ class Kind(enum.StrEnum):
     TARIFF = "tariff"
     PERMIT = "permit"
     FINE = "fine"
+    AMMUNITION = "ammunition"
+    SALVAGE = "salvage"
+    COMMISSION = "commission"
+    PRIZE = "prize"
+    CREW_SHARE = "crew_share"
+    BOUNTY = "bounty"
 
 
 class Ledger(Row):

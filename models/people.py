@@ -10,8 +10,13 @@ from models.rows import EnumField, PackedField, Row, Select, refers_to, select_r
 
 class Career(enum.StrEnum):
     TRADER = "trader"
+    """The rulebook's Independent."""
     PRIVATEER = "privateer"
     NAVY = "navy"
+    PIRATE = "pirate"
+
+
+STARTING_CAREERS = Career.TRADER, Career.PRIVATEER, Career.NAVY
 
 
 class Captain(Row):
@@ -29,6 +34,17 @@ class Captain(Row):
     laid_up_at = BigIntegerField(null=True)
     assisted_until = BigIntegerField(default=0)
     """The end of a destination-assistance policy that has not been called on."""
+    heat = IntegerField(default=0)
+    underworld = IntegerField(default=0)
+    """Standing."""
+    pressure = IntegerField(default=0)
+    """From a pirate's crew."""
+    points = IntegerField(default=0)
+    grade = IntegerField(default=0)
+    months_served = IntegerField(default=0)
+    career_revision = IntegerField(default=0)
+    fight_id = BigIntegerField(null=True)
+    """The latest."""
     # The last number given to each, so that no identifier counts another captain's things.
     ships = IntegerField(default=0)
     people = IntegerField(default=0)

@@ -14,9 +14,11 @@ class Title(enum.StrEnum):
     OWNED_CLEAR = "owned_clear"
     SPONSOR_OWNED = "sponsor_owned"
     INSTITUTION_OWNED = "institution_owned"
+    STOLEN_REGISTRY = "stolen_registry"
 
 
-ISSUED_TITLES = Title.SPONSOR_OWNED, Title.INSTITUTION_OWNED
+ISSUED_TITLES = Title.SPONSOR_OWNED, Title.INSTITUTION_OWNED, Title.STOLEN_REGISTRY
+"""The captain has no equity in these, and cannot sell one."""
 
 
 class Standing(enum.StrEnum):
@@ -67,6 +69,16 @@ class Phase(enum.StrEnum):
     HOLDING = "holding"
 
 
+class Peril(enum.StrEnum):
+    """What holds a ship apart from its flight plan."""
+
+    NONE = "none"
+    ENCOUNTER = "encounter"
+    COMBAT = "combat"
+    LOST = "lost"
+    """The row stands in for the command until its captain has a new one."""
+
+
 class Ship(Row):
     captain_id = BigIntegerField(index=True, constraints=refers_to("captain"))
     number = IntegerField()
@@ -105,6 +117,10 @@ class Ship(Row):
     turnaround_at = BigIntegerField(default=0)
     """In empty space, when it may Jump again."""
     orders = PackedField(Orders, default=Orders())
+    peril = EnumField(Peril, default=Peril.NONE)
+    objective = TextField(default="defeat")
+    threshold = IntegerField(default=70)
+    """The least chance of its objective, in percent, at which its controller fights on."""
     berthed_at = BigIntegerField(default=0)
     berth_paid = BigIntegerField(default=0)
 

@@ -47,6 +47,8 @@ class TaskState(enum.StrEnum):
     CLAIMED = "claimed"
     AWARDED = "awarded"
     ABOARD = "aboard"
+    STOLEN = "stolen"
+    """Its load was lost to force, and a claim for that is in the mail."""
     DELIVERED = "delivered"
     PAID = "paid"
     DECLINED = "declined"
@@ -191,7 +193,7 @@ def offers_claimed(captain_id: int, issued: int) -> Query:
 
 @select_rows
 def open_tasks(captain_id: int) -> Select[Task]:
-    is_open = Task.state.in_([*OBLIGED, TaskState.DELIVERED])
+    is_open = Task.state.in_([*OBLIGED, TaskState.STOLEN, TaskState.DELIVERED])
     return Task.select().where(Task.captain_id == captain_id, is_open).order_by(Task.id)
 
 

@@ -54,6 +54,7 @@ async def _serve(
         loop.add_signal_handler(number, stopping.cancel)
     keys = host_keys(data)
     opened = folder.open_folder(data, seed, policy.rate, stored.house_rules, stored.wounds)
+    opened[0].encounters = stored.encounters
     link = Link(*opened, policy)
     harbour, (host, port) = Harbour(link, stored.limits), address
     try:

@@ -36,6 +36,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     clock: float | str = STANDARD_RATE
     registration: Registration = Registration.OPEN
     house_rules: bool = True
+    encounters: bool = True
     wounds: WoundRules = WoundRules.DEFAULT
     limits: Limits = Limits()
 

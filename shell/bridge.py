@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from models.people import Captain
 from models.players import CredentialKind, Player
-from models.ships import FlightPlan, Phase, Ship
+from models.ships import FlightPlan, Peril, Phase, Ship
 from shell.syntax.declaration import Situation
 from sim.core.units import Seconds
 from sim.core.universe import Universe
@@ -12,6 +12,12 @@ from sim.players import accounts, boards, moderation
 from sim.players.accounts import Caller, Registration
 
 _SITUATIONS = {Phase.DOCKED: Situation.DOCKED, Phase.HOLDING: Situation.HOLDING}
+
+_PERILS = {
+    Peril.ENCOUNTER: Situation.ENGAGED,
+    Peril.COMBAT: Situation.FIGHTING,
+    Peril.LOST: Situation.LOST,
+}
 
 
 class Policy(Struct, frozen=True):
@@ -56,6 +62,7 @@ class Bridge:
                 self.situation = Situation.UNDER_WAY
             if captain.laid_up_at is not None:
                 self.situation = Situation.LAID_UP
+            self.situation = _PERILS.get(self.ship.peril, self.situation)
 
     @property
     def plan(self) -> FlightPlan:

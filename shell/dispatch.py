@@ -43,6 +43,38 @@ class NotLaidUp(Refusal):
     pass
 
 
+class HeldByEncounter(Refusal):
+    pass
+
+
+class NoEncounter(Refusal):
+    pass
+
+
+class HeldByCombat(Refusal):
+    pass
+
+
+class NoCombat(Refusal):
+    pass
+
+
+class NoCommand(Refusal):
+    pass
+
+
+class NoLoss(Refusal):
+    pass
+
+
+_PERILS: dict[Situation, tuple[type[Refusal], type[Refusal]]] = {
+    Situation.ENGAGED: (HeldByEncounter, NoEncounter),
+    Situation.FIGHTING: (HeldByCombat, NoCombat),
+    Situation.LOST: (NoCommand, NoLoss),
+}
+"""The refusal of other commands in each, and of its own commands outside it."""
+
+
 class ReadOnly(Refusal):
     pass
 
@@ -90,7 +122,7 @@ def dispatch(bridge: Bridge, command: Command, call: Invocation) -> Answer | Aga
         raise ReadOnly
     if call.revision and call.revision.lower() != _revision(returned):
         raise Stale(command.name)
-    if command.asks and not call.yes:
+    if (command.asks or returned.grave) and not call.yes:
         raise Confirm(result, _revision(returned))
     returned.commit()
     if call.once and bridge.caller:
@@ -114,6 +146,10 @@ def check_situation(bridge: Bridge, command: Command) -> None:
         raise NoCaptain
     if when == {Situation.NO_CAPTAIN}:
         raise AlreadyCaptain
+    if situation in _PERILS:
+        raise _PERILS[situation][0]
+    if len(when) == 1 and (peril := _PERILS.get(min(when))):
+        raise peril[1]
     if situation is Situation.LAID_UP:
         raise LaidUp
     if when == {Situation.LAID_UP}:

@@ -4,18 +4,22 @@ from collections import Counter
 from collections.abc import Iterator
 
 from models.core import parked_events
+from models.encounters import Encounter, LossReport
 from models.money import Account, Kind, Ledger, postings_of
 from models.people import Captain, Place, all_captains, people_aboard, people_of
-from models.ships import FlightPlan, Phase, Ship, Standing, lots_aboard, ships_of
+from models.ships import FlightPlan, Peril, Phase, Ship, Standing, lots_aboard, ships_of
 from models.trade import OBLIGED, TaskState, all_tasks, open_tasks
 from sim.core import events
 from sim.core.facts import Facts, Report
+from sim.encounters.fights import FightTurn
+from sim.encounters.loss import Recovery
+from sim.encounters.meetings import EncounterDue
 from sim.estate import bills
 from sim.ships import stores
 from sim.ships.fitting import cargo_aboard, fitting
 from sim.trade.tasks import DeadlinePasses
-from sim.voyage.filed import step_in_hand
-from sim.voyage.pilot import StepEnds
+from sim.voyage.filed import hold_of, step_in_hand
+from sim.voyage.pilot import Engaged, StepEnds
 from sim.yards import jobs
 
 
@@ -113,7 +117,11 @@ def _books(captain: Captain) -> Iterator[Fault]:
                 lot.millitons for lot in lots_aboard(task.ship_id) if lot.task_id == task.id
             )
             carried = task.millitons if task.state is TaskState.ABOARD else 0
-            if stowed != carried or events.due_time(DeadlinePasses, task.id) is None:
+            # Part of a lot can be jettisoned or shot away.
+            if (
+                not min(1, carried) <= stowed <= carried
+                or events.due_time(DeadlinePasses, task.id) is None
+            ):
                 yield TaskAstray(captain.id, task.code)
 
 
@@ -136,6 +144,21 @@ def _estate(captain: Captain) -> Iterator[Fault]:
             yield PersonAstray(captain.id, person.number)
 
 
+def _is_stuck(ship: Ship) -> bool:
+    """Whether its peril has nothing, neither an event nor its captain's choice, to end it."""
+    encounter, report = Encounter.find(ship.id), LossReport.find(ship.captain_id)
+    if (encounter is None) == (ship.peril is Peril.ENCOUNTER):
+        return True
+    if encounter:
+        return events.due_time(EncounterDue, ship.id) != encounter.due
+    if ship.peril is Peril.COMBAT:
+        return events.due_time(FightTurn, Captain.get_by_id(ship.captain_id).fight_id or 0) is None
+    if ship.peril is Peril.LOST:
+        return report is None or report.acknowledged != bool(events.due_time(Recovery, report.id))
+    hold = hold_of(FlightPlan.get_by_id(ship.id))
+    return hold is not None and hold.code == Engaged.code
+
+
 def _ship(ship: Ship) -> Iterator[Fault]:
     spec = fitting(ship)
     fuel = ship.refined + ship.unrefined + ship.feedstock
@@ -149,8 +172,9 @@ def _ship(ship: Ship) -> Iterator[Fault]:
         yield HeadcountDiffers(ship.id)
     plan, due = FlightPlan.get_by_id(ship.id), events.due_time(StepEnds, ship.id)
     moving = ship.phase not in (Phase.DOCKED, Phase.HOLDING) or ship.feedstock > 0
+    moving &= ship.peril is not Peril.LOST
     unexplained = not moving and plan.hold is None and step_in_hand(plan) is not None
     job = jobs.job_of(ship)
     stalled = events.due_time(jobs.WorkEnds, ship.id) != (job and job.ends)
-    if due != plan.due or moving != (due is not None) or unexplained or stalled:
+    if due != plan.due or moving != (due is not None) or unexplained or stalled or _is_stuck(ship):
         yield NoNextEvent(ship.id)

@@ -16,6 +16,7 @@ from sim.core.clock import Clock
 from sim.core.facts import Refusal
 from sim.core.units import YEAR
 from sim.core.universe import Universe, WoundRules
+from sim.encounters import checkpoints  # noqa: F401
 from sim.estate import accounting, dealing, polities  # noqa: F401
 from sim.trade import claims  # noqa: F401
 from sim.traffic.services import open_long_range, open_services

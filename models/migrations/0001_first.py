@@ -79,6 +79,14 @@ class Captain(_Numbered):
     payday = BigIntegerField()
     laid_up_at = BigIntegerField(null=True)
     assisted_until = BigIntegerField()
+    heat = IntegerField()
+    underworld = IntegerField()
+    pressure = IntegerField()
+    points = IntegerField()
+    grade = IntegerField()
+    months_served = IntegerField()
+    career_revision = IntegerField()
+    fight_id = BigIntegerField(null=True)
     ships = IntegerField()
     people = IntegerField()
     casualties = IntegerField()
@@ -196,6 +204,9 @@ class Ship(_Numbered):
     station = TextField()
     turnaround_at = BigIntegerField()
     orders = TextField()
+    peril = TextField()
+    objective = TextField()
+    threshold = IntegerField()
     berthed_at = BigIntegerField()
     berth_paid = BigIntegerField()
     settled_at = BigIntegerField()
@@ -304,6 +315,20 @@ class Claim(_Named):
     pass
 
 
+class Commission(_Numbered):
+    code = TextField()
+    captain_id = _reference("captain", index=True)
+    paper = TextField()
+    mission = TextField()
+    office_id = _reference("system")
+    target = TextField()
+    reward = BigIntegerField()
+    points = IntegerField()
+    expires = BigIntegerField()
+    stage = TextField()
+    judged = BooleanField()
+
+
 class Coordinator(_Named):
     league_id = _reference("league", unique=True)
     key = TextField(null=True)
@@ -316,6 +341,23 @@ class Credential(_Named):
     password_hash = TextField()
     label = TextField()
     read_only = BooleanField()
+
+
+class Cruise(_Numbered):
+    system_id = _reference("system")
+    ends = BigIntegerField()
+    crew_percent = IntegerField()
+    fund_percent = IntegerField()
+    spared = TextField()
+    month_ends = BigIntegerField()
+    prizes = IntegerField()
+    prizes_this_month = IntegerField()
+
+
+class Detention(_Numbered):
+    warrant_id = TextField()
+    system_id = _reference("system")
+    until = BigIntegerField()
 
 
 class Disclosure(_Numbered):
@@ -335,6 +377,17 @@ class Draft(_Numbered):
     design = TextField()
 
 
+class Encounter(_Numbered):
+    meeting = TextField()
+    contact = TextField()
+    purpose = TextField()
+    response = TextField()
+    turn = IntegerField()
+    due = BigIntegerField(null=True)
+    demand_percent = IntegerField()
+    fallbacks = TextField()
+
+
 class Epoch(_Numbered):
     secret = BlobField()
     master_key_fingerprint = TextField()
@@ -351,6 +404,20 @@ class Errand(_Numbered):
     modifiers = TextField()
     target = IntegerField()
     ends = BigIntegerField()
+
+
+class Fate(_Named):
+    fight_id = BigIntegerField(null=True)
+
+
+class Fight(_Numbered):
+    system_id = _reference("system")
+    began = BigIntegerField()
+    due = BigIntegerField(null=True)
+    battle = TextField()
+    combatants = TextField()
+    coming = TextField()
+    drill = BooleanField()
 
 
 class FlightPlan(_Numbered):
@@ -377,14 +444,21 @@ class History(_Numbered):
 class Instrument(_Named):
     writ = TextField()
     cause = TextField()
+    vessel = TextField()
     captain_id = _reference("captain", index=True)
     ship_id = _reference("ship")
     office_id = _reference("system")
     amount = BigIntegerField()
     letter_id = _reference("letter", null=True)
-    issued = BigIntegerField()
+    issued = BigIntegerField(index=True)
     served = BigIntegerField(null=True)
     lifted = BigIntegerField(null=True)
+    severity = IntegerField()
+    evidence = IntegerField()
+    resolution_id = _reference("letter", null=True)
+    appealed = BooleanField()
+    collected = BigIntegerField()
+    evaded_at = BigIntegerField(null=True)
 
 
 class Invitation(_Named):
@@ -458,6 +532,21 @@ class Loss(_Numbered):
     replaced = BigIntegerField()
 
 
+class LossReport(_Numbered):
+    cause = TextField()
+    opponent = TextField()
+    system_id = _reference("system")
+    time = BigIntegerField()
+    captain_lives = BooleanField()
+    dead = IntegerField()
+    survivors = IntegerField()
+    cargo = BigIntegerField()
+    tasks = IntegerField()
+    recovers = BigIntegerField()
+    acknowledged = BooleanField()
+    successor = TextField(null=True)
+
+
 class Mailbag(_Numbered):
     origin_id = _reference("system")
     departed = BigIntegerField()
@@ -475,6 +564,13 @@ class Membership(_Numbered):
     polity_id = _reference("polity", index=True)
     rolled_law = SmallIntegerField()
     policy = BigIntegerField()
+
+
+class Milestone(_Numbered):
+    captain_id = _reference("captain", index=True)
+    time = BigIntegerField()
+    code = TextField()
+    facts = TextField()
 
 
 class Notice(_Numbered):
@@ -540,6 +636,33 @@ class Person(_Numbered):
     care_hold = BigIntegerField()
     left_day = IntegerField(null=True)
     morale_since = TextField()
+
+
+class Prisoner(_Numbered):
+    ship_id = _reference("ship", index=True)
+    name = TextField()
+    bounty = BigIntegerField()
+    warrant_id = TextField(null=True)
+
+
+class Prize(_Numbered):
+    code = TextField()
+    captain_id = _reference("captain", index=True)
+    name = TextField()
+    class_name = TextField()
+    design = TextField()
+    hits = TextField()
+    cargo = TextField()
+    gross = BigIntegerField()
+    realizable = BigIntegerField()
+    most = BigIntegerField()
+    career = TextField()
+    lawful = BooleanField()
+    share_percent = IntegerField()
+    court_id = _reference("system")
+    lodged_id = _reference("system", null=True)
+    advance = BigIntegerField()
+    state = TextField()
 
 
 class Receipt(_Named):

@@ -1,15 +1,12 @@
-"""Lay-up, bankruptcy and succession, and the instruments that outlast a captain."""
+"""Lay-up, bankruptcy and succession."""
 
 from typing import Annotated
 
-from msgspec import Struct
-
-from models.instruments import Writ
 from models.money import Ledger
 from models.ships import Ship, fleet_of
 from shell.bridge import Bridge
 from shell.commands.names import system_name
-from shell.screen.figures import game_time, money, words
+from shell.screen.figures import money
 from shell.screen.page import Page, Style
 from shell.screen.result import Change, Result
 from shell.syntax.declaration import ACTIVE, DOCKED, LAID_UP, Proposal, command
@@ -19,8 +16,6 @@ from sim.core.names import clean_name
 from sim.core.units import Credits, Seconds
 from sim.estate import layup, succession
 from sim.estate.succession import Succession
-from sim.instruments import filing
-from sim.worlds import atlas
 
 _SUCCESSOR = Text("your successor's name", label="NAME")
 
@@ -132,53 +127,3 @@ def succeed(bridge: Bridge, name: Annotated[str, _SUCCESSOR]) -> Proposal[Succes
     terms = succession.quote_succession(universe, captain, clean_name(name))
     result = _successor(bridge, terms, [bridge.ship], 0)
     return Proposal(result, lambda: succession.succeed(universe, captain, terms))
-
-
-class InstrumentRow(Struct, frozen=True):
-    id: str
-    kind: Writ
-    cause: str
-    ship_name: str
-    office: str
-    amount_credits: Credits
-    issued_at: Seconds
-    lifted_at: Seconds | None
-
-
-class Warrants(Result, frozen=True):
-    rows_field = "instruments"
-    instruments: list[InstrumentRow]
-
-    def show(self, page: Page) -> None:
-        if not self.instruments:
-            page.say("No warrant or impound order has reached you.")
-        for row in self.instruments:
-            page.heading(f"{words(row.kind).capitalize()} {row.id}")
-            amount = "bounty" if row.kind is Writ.WARRANT else f"{row.ship_name} owed"
-            facts = [f"for {row.cause}", f"{amount} {money(row.amount_credits)}"]
-            facts += [f"signed at {row.office}", game_time(row.issued_at)]
-            page.items("", [*facts, "in force" if row.lifted_at is None else "lifted"], 2)
-
-
-@command("warrants", topic="Money", example="warrants")
-def warrants(bridge: Bridge) -> Warrants:
-    """List the warrants and impound orders that have reached you.
-
-    Each is signed at one office and spreads by mail, so one may exist that you have not
-    yet heard of.
-    """
-    return Warrants(
-        [
-            InstrumentRow(
-                id=each.id,
-                kind=each.writ,
-                cause=each.cause,
-                ship_name=Ship.get_by_id(each.ship_id).name,
-                office=atlas.system(each.office_id).name,
-                amount_credits=each.amount,
-                issued_at=each.issued,
-                lifted_at=each.lifted,
-            )
-            for each in filing.served_on(bridge.captain.id)
-        ]
-    )

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from models.mail import Mailbox
 from models.trade import CARRIAGE
 from shell.bridge import Bridge
+from shell.commands.duties import DutyTerms, propose_duty, show_duties, terms_of
 from shell.commands.names import find_system, nearest_first
 from shell.commands.offers import NoSuchOffer
 from shell.commands.preview import ACK, Voyage, propose_voyage
@@ -23,11 +24,11 @@ from shell.syntax.kinds import Choice, Count, Flag, Suggestion, Text, Tons
 from shell.syntax.matching import matches
 from shell.syntax.misuse import quoted
 from shell.wording.sentences import worded
-from sim.advice import routine, runway, work
+from sim.advice import duties, routine, runway, work
 from sim.advice.outlook import posts_carriage
 from sim.advice.work import USUAL_RISK_PERCENT, Declaration, Hindrance
 from sim.core.facts import Refusal
-from sim.core.units import Credits, Millitons, Seconds
+from sim.core.units import DAY, Credits, Millitons, Seconds
 from sim.players import listings
 from sim.trade.offers import CODE_LENGTH, Offer, offers_for
 from sim.trade.tasks import LotsTooBig
@@ -71,6 +72,8 @@ class WorkOption(Struct, frozen=True):
     late_chance: float
     misjump_chance: float
     offers: list[str]
+    duty: DutyTerms | None = None
+    """For an order, a commission or a lead, in place of carriage."""
 
 
 class HiddenWork(Struct, frozen=True):
@@ -94,7 +97,7 @@ class Work(Result, frozen=True):
     """Those that standing orders will take on."""
 
     def _falls_short(self, option: WorkOption) -> bool:
-        return option.outlook_per_day_credits < self.bills_per_day_credits
+        return not option.duty and option.outlook_per_day_credits < self.bills_per_day_credits
 
     def show(self, page: Page) -> None:
         columns = (
@@ -125,10 +128,15 @@ class Work(Result, frozen=True):
                 percent(option.misjump_chance),
             )
             for option in self.options
+            if option.duty is None
         ]
+        jobs = [(o.number, o.net_credits, o.arrives_at, o.duty) for o in self.options if o.duty]
+        show_duties(page, jobs)
         if rows:
             page.table(columns, rows)
             page.say("Cr/day counts the next voyage too. Next is the usual tons on offer there.")
+        elif jobs:
+            pass
         elif self.posts_work:
             page.say("No work here is worth taking now. More is posted each game day.")
         else:
@@ -148,6 +156,8 @@ class Work(Result, frozen=True):
         page.next(self._next())
 
     def _next(self) -> str:
+        if self.options and self.options[0].duty:
+            return f"take {self.options[0].number}"
         if self.options:
             then = f" --then {routine.VOYAGES_A_DAY - 1}" * (not self.further_voyages)
             return f"take {self.options[0].number}{then}"
@@ -181,6 +191,15 @@ def _row(number: int, option: work.Option) -> WorkOption:
     )
 
 
+def _duty_row(number: int, duty: duties.Duty) -> WorkOption:
+    opening, quote = duty.opening, duty.quote
+    daily = duty.net * DAY // max(DAY, quote.arrives - quote.start.now)
+    return WorkOption(
+        *(number, opening.code, quote.start.here.name, 0, 0, 0, opening.reward, duty.net, daily),
+        *(None, daily, quote.arrives, opening.expires - quote.arrives, 0, 0, [], terms_of(duty)),
+    )
+
+
 @command("work", topic="Trading", when=DOCKED, example="work")
 def list_work(
     bridge: Bridge,
@@ -196,12 +215,16 @@ def list_work(
     food, tapes and berths. Cr/day is for each game day of this voyage and one hop more, with
     the load that a port of that class usually has, and allows for the chance of being late.
     Lots too likely to be late are left out: see --risk.
+
+    For the navy, a privateer or a pirate, the jobs against vessels in this system come first.
     """
     planner = Planner(bridge.ship, bridge.now, wishes_of(bridge, for_tasks=True))
     found, hidden = work.survey(bridge.universe, planner, Declaration(max_, risk, passengers))
-    options = [_row(number, option) for number, option in enumerate(found, 1)]
+    jobs = duties.survey(bridge.universe, planner)
+    options = [_duty_row(number, duty) for number, duty in enumerate(jobs, 1)]
+    options += [_row(number, option) for number, option in enumerate(found, len(jobs) + 1)]
     if not bridge.leaves_no_trace:
-        rows = ((option.destination, str(risk), *option.offers) for option in options)
+        rows = ((option.id, str(risk), *option.offers) for option in options)
         listings.remember(bridge.player.id, "work", rows)
     left_out = [
         HiddenWork(atlas.system(h.destination_id).name, h.hindrance, h.lots) for h in hidden
@@ -305,6 +328,8 @@ def take(
     With --then, the ship goes on taking the best work by itself. See: help routine set
     """
     wishes = wishes_of(bridge, no_tape=no_tape, authority=authority, for_tasks=True)
+    if job := propose_duty(bridge, choice, ack):
+        return job
     declared = None
     if (max_, risk, passengers) != (None, None, None):
         declared = Declaration(max_, USUAL_RISK_PERCENT if risk is None else risk, passengers)

@@ -19,12 +19,15 @@ from shell.syntax.declaration import (
     ACTIVE,
     ALWAYS,
     DOCKED,
+    ENGAGED,
+    FIGHTING,
     FOR_ALL,
     FOR_CHANGES,
     FOR_LISTS,
     IN_COMMAND,
     IN_PORT,
     LAID_UP,
+    LOST,
     REGISTERED,
     REQUIRED,
     STOPPED,
@@ -48,6 +51,9 @@ GROUPS = (
     "Planning",
     "Frontier",
     "Trading",
+    "Combat",
+    "Career",
+    "Law",
     "Money",
     "Shipyard",
     "Mail",
@@ -56,6 +62,12 @@ GROUPS = (
     "Logins",
     "Operating",
 )
+_AFTER = {
+    Situation.LAID_UP: "after the lay-up",
+    Situation.ENGAGED: "after the encounter",
+    Situation.FIGHTING: "after the fight",
+    Situation.LOST: "once you are home",
+}
 _WHEN = {
     frozenset({Situation.GUEST}): "before you register",
     frozenset({Situation.NO_CAPTAIN}): "once you have registered",
@@ -66,6 +78,10 @@ _WHEN = {
     IN_PORT: "while docked",
     ACTIVE: "once you have a captain",
     LAID_UP: "while laid up",
+    ENGAGED: "in an encounter",
+    FIGHTING: "in combat",
+    LOST: "when your command is lost",
+    IN_COMMAND - LOST: "once you have a captain",
 }
 
 
@@ -169,8 +185,8 @@ class Help(Result, frozen=True):
             if situation is None or situation in each.when:
                 now[each.topic].append(each.name)
             elif situation is Situation.GUEST or IN_COMMAND.intersection(each.when):
-                idle = situation is Situation.LAID_UP
-                later["after the lay-up" if idle else each.works or ""].append(each.name)
+                held = _AFTER.get(situation) if ACTIVE.intersection(each.when) else None
+                later[held or each.works or ""].append(each.name)
         for topic, names in now.items():
             page.items(topic, names, 11)
         if self.topics:

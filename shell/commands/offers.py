@@ -246,7 +246,7 @@ def show_terms(page: Page, kind: TaskKind, partial_goods: str | None, grace: Sec
     if grace:
         page.field("Late", f"a tenth off for each day begun, for up to {span(grace)}", 9)
     if kind is TaskKind.COMBAT_BOUNTY:
-        page.warn("A bounty is paid for a fight, and there are none to be had yet.")
+        page.warn("A raider waits at the destination's departure locus. Beat it in a fight.")
 
 
 class Claimed(Result, frozen=True):

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from models.people import Career
+from models.people import STARTING_CAREERS, Career
 from models.ships import Title
 from shell.bridge import Bridge
 from shell.commands.crew import Sheet, show_person
@@ -35,12 +35,12 @@ _TERMS = {
     Title.SPONSOR_OWNED: (
         "A sponsor owns the ship.",
         "Force only within a commission's terms.",
-        "You may return the ship, or buy it.",
+        "You may hand the ship back, once you have another.",
     ),
     Title.INSTITUTION_OWNED: (
         "The navy owns the ship, and supplies the crew.",
         "A Lieutenant's, under orders.",
-        "You may hand the ship back.",
+        "You may hand the ship back, once you have another.",
     ),
 }
 _SKILL = Choice("", SKILL_NAMES)
@@ -175,15 +175,15 @@ def careers(
 ) -> Careers:
     """Compare the three commands on offer.
 
-    Freight is the only paying work so far, so a trader has the most to do. A privateer can
-    haul it too. A naval captain has no cash for brokerage, and can only explore.
+    A trader hauls and speculates. A privateer takes commissions and prizes, and can haul too. A
+    naval captain carries out orders for a salary and promotion. Any of them can turn pirate.
 
     Each kind of polity offers its own three. A captain who calls through a BBS begins at the
     capital of its polity, and any other at Sol.
     """
     home_id = None if bridge.situation is Situation.GUEST else bridge.player.home_polity_id
     polity = polity or starters.outlook_of(polities.home_polity(home_id))
-    return Careers([_offer(starters.starter(career, polity=polity)) for career in Career])
+    return Careers([_offer(starters.starter(career, polity=polity)) for career in STARTING_CAREERS])
 
 
 class NewCommand(Result, frozen=True):
@@ -207,7 +207,7 @@ class NewCommand(Result, frozen=True):
             f"provisioned at {self.system}.",
             Style.GOOD,
         )
-        page.next("systems" if self.offer.career is Career.NAVY else "work")
+        page.next("work")
 
 
 def _recruit(recruit: Recruit) -> Sheet:

@@ -1,6 +1,6 @@
 """How things stand, on one screen."""
 
-from models.ships import FlightPlan, Phase, Ship
+from models.ships import FlightPlan, Peril, Phase, Ship
 from shell.bridge import Bridge
 from shell.commands.market import InHand, in_hand
 from shell.screen.figures import money, plural, tonnage, tons, words
@@ -86,6 +86,7 @@ def show_doings(
 class Status(Result, frozen=True):
     ship_name: str
     phase: Phase
+    peril: Peril
     system: str | None
     starport: str | None
     destination: str | None
@@ -170,7 +171,7 @@ class Status(Result, frozen=True):
         if self.hold:
             page.warn(f"The plan is held. {sentence(self.hold, calendar)}")
         elif not self.voyages_filed and not self.alerts:
-            page.next("work" if self.cash_credits else "systems")
+            page.next("work")
 
 
 @command("status", topic="Ship", example="status")
@@ -191,12 +192,15 @@ def status(bridge: Bridge) -> Status:
     return Status(
         ship_name=ship.name,
         phase=ship.phase,
+        peril=ship.peril,
         system=system.name if system else None,
         starport=system.profile.starport if system else None,
         destination=bound_for(ship, plan) if (plan.due or plan.hold) and not stays else None,
         arrives_at=plan.arrival,
-        dry_at=None if plan.due else consumption.fuel_ends(ship, now),
-        hold=hold_of(plan),
+        dry_at=None
+        if plan.due or ship.peril is not Peril.NONE
+        else consumption.fuel_ends(ship, now),
+        hold=hold_of(plan) if ship.peril is Peril.NONE else None,
         cash_credits=funds.liquid,
         restricted_credits=funds.restricted,
         pending_credits=sum(each.task.earned for each in pending),

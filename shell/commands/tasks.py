@@ -32,6 +32,7 @@ _STAGES = {
     TaskState.CLAIMED: "Your claim or its answer is in the mail. To withdraw: tasks cancel {id}",
     TaskState.AWARDED: "To give it up at no cost: tasks cancel {id}",
     TaskState.ABOARD: "Dock at {destination} to deliver it: go --tasks",
+    TaskState.STOLEN: "Its load was lost. Your claim is in the mail, and {origin} will rule on it.",
     TaskState.DELIVERED: "Your filing must reach {origin}, and its remittance must then reach you.",
     TaskState.DEFAULTED: "If you have grounds: tasks dispute {id} GROUNDS",
 }

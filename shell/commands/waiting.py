@@ -3,8 +3,10 @@
 import enum
 from typing import Annotated
 
+from models.encounters import Encounter, Fight, LossReport
+from models.instruments import Detention
 from models.people import people_of
-from models.ships import Phase
+from models.ships import Peril, Phase
 from models.trade import errands_of
 from shell.bridge import Bridge
 from shell.commands.happenings import TIMEOUT
@@ -16,6 +18,7 @@ from shell.screen.result import Result
 from shell.syntax.declaration import Again, command
 from shell.syntax.kinds import Choice, Span, Unreadable
 from shell.wording.sentences import worded
+from sim.advice import alerts
 from sim.advice.income import pending_income
 from sim.core import events
 from sim.core.facts import Refusal, Report
@@ -34,6 +37,7 @@ class Goal(enum.StrEnum):
     REPAIRED = "repaired"
     CREW = "crew"
     MARKET = "market"
+    FREE = "free"
 
 
 _GOALS = {
@@ -41,6 +45,7 @@ _GOALS = {
     Goal.PAID: "the ship has docked and all pay in the mail has come",
     Goal.REPAIRED: "repairs or yard work are finished",
     Goal.MARKET: "searches and haggling are over",
+    Goal.FREE: "an arrest is over",
     Goal.CREW: "leave and treatment here are over",
 }
 
@@ -71,7 +76,7 @@ class _Until(Choice):
             return Span("").read(text) if text[:1].isdecimal() else super().read(text)
         except Unreadable:
             raise Unreadable(
-                "docked, paid, repaired, crew, market, or a game duration such as 6h or 2d"
+                "docked, paid, repaired, crew, market, free, or a game duration such as 6h or 2d"
             ) from None
 
 
@@ -83,11 +88,14 @@ class Waited(Result, frozen=True):
     damaged: bool
     at_checkpoint: bool
     trading: bool
+    peril: Peril
 
     def show(self, page: Page) -> None:
         now, place = page.calendar.moment(page.calendar.now), whereabouts(self.phase, self.system)
         page.say(f"It is {now}; you are {place}, with {money(self.cash_credits)}.")
-        if self.at_checkpoint:
+        if self.peril is not Peril.NONE:
+            page.next("loss" if self.peril is Peril.LOST else self.peril)
+        elif self.at_checkpoint:
             page.next("plan resume")
         elif self.trading:
             page.next("market")
@@ -109,7 +117,8 @@ def wait(
 ) -> Waited | Again[Waited]:
     """Wait until you dock, are paid, are repaired, or hear from your crew or the market.
 
-    By default this waits for the first of those that lies ahead, or for a Hold checkpoint. It
+    By default this waits for the first of those that lies ahead, or for a Hold checkpoint
+    or an encounter. In an encounter or a fight, it waits one turn. It
     can also wait for a game duration, as in wait 6h. Ctrl-C stops waiting; the ship flies on
     either way. In a practice universe, time skips ahead.
     """
@@ -119,6 +128,12 @@ def wait(
         ends = now + until if _ends is None else _ends
         step = expected = ends if now < ends else None
         again: dict[str, object] = {"_ends": ends}
+    elif until is None and _goal is not None and ship.peril is not Peril.NONE:
+        step = expected = None
+    elif until is None and (ship.peril is not Peril.NONE or _ends is not None):
+        ends = _peril_ends(bridge) if _ends is None else _ends
+        step = expected = ends if now < ends else None
+        again = {"_ends": ends}
     elif until is None and at_checkpoint:
         step = expected = None
     else:
@@ -138,6 +153,7 @@ def wait(
             damaged,
             at_checkpoint,
             (until or _goal) is Goal.MARKET,
+            ship.peril,
         )
     if step <= now:
         raise Overdue
@@ -146,11 +162,27 @@ def wait(
     return Again(again, step, expected, timeout)
 
 
+def _peril_ends(bridge: Bridge) -> Seconds:
+    """When its next turn does, or the way home. It is refused if only the captain can end it."""
+    ship, due = bridge.ship, None
+    if ship.peril is Peril.ENCOUNTER:
+        due = Encounter.get_by_id(ship.id).due
+    elif ship.peril is Peril.COMBAT:
+        due = Fight.get_by_id(bridge.captain.fight_id or 0).due
+    elif (report := LossReport.get_by_id(ship.captain_id)).acknowledged:
+        due = report.recovers
+    if due is None and (alert := alerts.peril_of(ship)):
+        raise Held(alert.report())
+    return due or bridge.now
+
+
 def _first_goal(bridge: Bridge) -> Goal:
     if errands_of(bridge.captain.id):
         return Goal.MARKET
     if jobs.job_of(bridge.ship):
         return Goal.REPAIRED
+    if Detention.find(bridge.captain.id):
+        return Goal.FREE
     if bridge.plan.due or bridge.plan.hold:
         return Goal.DOCKED
     return Goal.CREW if _bookings(bridge) else Goal.PAID
@@ -174,8 +206,12 @@ def _next_step(bridge: Bridge, goal: Goal) -> tuple[Seconds | None, Seconds | No
         # A patient may be let out at any midnight.
         last = max(_bookings(bridge), default=None)
         return last and min(*_bookings(bridge), (bridge.now // DAY + 1) * DAY), last
+    if ship.peril is not Peril.NONE:
+        return _peril_ends(bridge), None
     if plan.due:
         return plan.due, plan.arrival
+    if goal is Goal.FREE and (held := Detention.find(ship.captain_id)):
+        return min(held.until, bridge.now + DAY), held.until
     if resumes := events.due_time(pilot.PlanResumes, ship.id):
         return resumes, None
     hold = hold_of(plan)

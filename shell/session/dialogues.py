@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
-from models.people import Career
+from models.people import STARTING_CAREERS, Career
 from shell.commands.starting import CAREERS
 from shell.console.console import Console
 from shell.screen.figures import Calendar
@@ -47,10 +47,10 @@ async def _create_captain(console: Console) -> list[Token]:
             for number, (career, about) in enumerate(CAREERS.items(), 1)
         ),
     )
-    careers = {str(number): career for number, career in enumerate(Career, 1)}
+    careers = {str(number): career for number, career in enumerate(STARTING_CAREERS, 1)}
     while True:
         answer = (await console.ask("Career? [trader] ")).strip() or Career.TRADER
-        if found := matches(careers.get(answer, answer), list(Career)):
+        if found := matches(careers.get(answer, answer), STARTING_CAREERS):
             break
         await _say(console, "Type trader, privateer or navy.")
     tokens = [Token("--career"), Token(found[0])]

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Sequence
 from msgspec.structs import replace
 
 from models.players import Preferences
-from models.ships import Phase
+from models.ships import Peril, Phase
 from shell.commands.guide import Farewell
 from shell.commands.happenings import show_notice
 from shell.commands.status import whereabouts
@@ -267,7 +267,9 @@ def status_line(ship: ShipGlance, calendar: Calendar, width: int) -> str:
     """As many whole fields as fit: a figure cut short would read as a smaller one."""
     cash, full = money(ship.cash), whereabouts(ship.phase, ship.system)
     brief = f"at {ship.system}" if ship.phase is Phase.DOCKED else full
-    if ship.arrives_at is not None:
+    if ship.peril is not Peril.NONE:
+        brief = full = "command lost" if ship.peril is Peril.LOST else f"{ship.peril.upper()}"
+    elif ship.arrives_at is not None:
         brief = f"to {ship.destination}" if ship.destination else f"refining at {ship.system}"
         full = f"{brief}, {calendar.moment(ship.arrives_at)}"
     elif ship.held:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 import shell.commands  # noqa: F401  (declares every command)
 from models.players import CredentialKind, Preferences, credentials_of, player_named
-from models.ships import Phase
+from models.ships import Peril, Phase
 from shell.bridge import Bridge, Policy
 from shell.commands.names import Completing, system_name
 from shell.commands.status import bound_for
@@ -99,6 +99,7 @@ class ShipGlance(Struct, frozen=True):
     """None with a time of arrival means that the ship only refines where it is docked."""
     arrives_at: Seconds | None
     held: bool
+    peril: Peril
     cash: Credits
 
 
@@ -129,6 +130,7 @@ class Look(Request, frozen=True):
                 else None,
                 arrives_at=plan.arrival,
                 held=plan.hold is not None,
+                peril=ship.peril,
                 cash=funds_of(ship.captain_id).liquid,
             )
         return Glance(bridge.situation, player.id, player.name, player.preferences, seen)

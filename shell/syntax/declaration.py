@@ -25,12 +25,18 @@ class Situation(enum.StrEnum):
     HOLDING = "holding"
     UNDER_WAY = "under_way"
     LAID_UP = "laid_up"
+    ENGAGED = "engaged"
+    FIGHTING = "fighting"
+    LOST = "lost"
 
 
 ALWAYS = frozenset(Situation)
 REGISTERED = ALWAYS - {Situation.GUEST}
 IN_COMMAND = REGISTERED - {Situation.NO_CAPTAIN}
-ACTIVE = IN_COMMAND - {Situation.LAID_UP}
+ENGAGED = frozenset({Situation.ENGAGED})
+FIGHTING = frozenset({Situation.FIGHTING})
+LOST = frozenset({Situation.LOST})
+ACTIVE = IN_COMMAND - {Situation.LAID_UP} - ENGAGED - FIGHTING - LOST
 STOPPED = ACTIVE - {Situation.UNDER_WAY}
 DOCKED = frozenset({Situation.DOCKED})
 LAID_UP = frozenset({Situation.LAID_UP})
@@ -48,6 +54,8 @@ class Proposal(Generic[R]):
     commit: Callable[[], object]
     terms: object = None
     """What its revision names, if not the whole result."""
+    grave: bool = False
+    """Has it confirmed first, though its command does not always ask."""
 
 
 @dataclass(frozen=True, slots=True)

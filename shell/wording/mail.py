@@ -4,10 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from sim.advice import news
+from sim.careers import commissions, prizes
 from sim.charting import discoveries
 from sim.core.facts import Facts
+from sim.encounters import loss
 from sim.estate import polities, standings
 from sim.instruments import filing
+from sim.law import enforcement, warrants
 from sim.mail import letters, provenance
 from sim.mail.envelopes import Message
 from sim.trade import claims, settlement
@@ -46,6 +49,17 @@ _MESSAGES: dict[type[Message], str] = {
     letters.Acknowledgment: "Your letter has been received.",
     settlement.SettlementFiling: "Task {task} has been delivered.",
     settlement.Remittance: "{amount_credits} for task {task}.",
+    warrants.Resolution: "Warrant {warrant} is resolved: {how}.",
+    warrants.Appeal: "An appeal against warrant {warrant}.",
+    warrants.Judgment: "The judgment on your appeal against warrant {warrant}.",
+    enforcement.ArrestMade: "{person} has been arrested by {by}.",
+    commissions.Issued: "Your {paper} {order} ({work}: {vessel}), good until {expires_at}.",
+    commissions.OperationsReport: "The {evidence} for job {order}.",
+    commissions.Commendation: "Your report on job {order} is accepted.",
+    prizes.Captured: "{vessel} has been taken as a prize by {by}.",
+    prizes.PrizeClaim: "A claim to {vessel} as a prize.",
+    prizes.Adjudication: "An award of {settlement_credits} for prize {prize}.",
+    loss.VesselLost: "{vessel} has been lost: {cause}.",
     filing.ImpoundOrder: "Impound {ship}, for an overdue {overdue_credits}.",
     filing.Warrant: "Warrant for {cause}, with a bounty of {bounty_credits}.",
     discoveries.SharedChart: f"The chart of {_FOUND}.",

@@ -11,6 +11,12 @@ from sim.players import accounts, listings
 from sim.ships import berth, damage, stores
 
 REFUSALS: dict[type[Facts], str] = {
+    dispatch.HeldByEncounter: "Not while you are in an encounter. See: encounter",
+    dispatch.NoEncounter: "You are not in an encounter. For who is about, see: contacts",
+    dispatch.HeldByCombat: "Not while you are in combat. See: combat",
+    dispatch.NoCombat: "You are not in combat. For your last fight, see: combat log",
+    dispatch.NoCommand: "Your command is lost, and you are not yet home. See: loss",
+    dispatch.NoLoss: "You have lost no command.",
     misuse.LineTooLong: "That line is over {most} characters. Shorten it.",
     misuse.NotText: "That line has control characters or is not UTF-8. Send plain UTF-8 text.",
     misuse.UnclosedQuote: 'A " is not closed at the end of a word. Close it, or remove it.',

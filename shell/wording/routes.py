@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from models.flight import Side, Station
-from shell.screen.figures import plural, tons
-from sim.core.units import Position
+from shell.screen.figures import plural, span, tons
+from sim.core.units import HOUR, Position
 from sim.voyage import items
 from sim.voyage.belt_cycle import Belt
+from sim.voyage.chase_steps import Engage
 from sim.voyage.fuel_steps import Collect, Refine
 from sim.voyage.layout import operation_of
 from sim.voyage.port_steps import BuyFuel, BuyProvisions, Checkpoint, Deliver, Dock, Undock
@@ -19,6 +20,13 @@ _EMERGENCE = {Side.PRIVATE: " (private emergence)", Side.NORTH: " (by its depart
 
 def coordinates(position: Position) -> str:
     return ",".join(f"{round(axis, 2) + 0:g}" for axis in position)
+
+
+_CHASES = {
+    "patrol": "patrol beside",
+    "arrest": "make an arrest aboard",
+    "demand": "demand the cargo of",
+}
 
 
 def station_text(station: Station) -> str:
@@ -41,6 +49,11 @@ def step_text(step: Step) -> str:
             return f"Buy {plural(len(tapes), 'tape')}, undock" if tapes else "Undock"
         case Transfer(to):
             return f"Fly to {station_text(to)}"
+        case Engage(_, name, purpose, _, hours):
+            watch = f", watching for up to {span(hours * HOUR)}" * bool(hours)
+            return (
+                f"{_CHASES.get(purpose, purpose).capitalize()} {name or 'the first to come'}{watch}"
+            )
         case Turnaround():
             return "Turn around"
         case Plot():
@@ -81,6 +94,15 @@ def item_text(item: items.Item, steps: Sequence[Step] = ()) -> str:
             own = f"Jump to empty space at {coordinates(position)}"
         case items.Stop(station):
             own = "Fly to port, dock" if station == Station() else _arrival(station)
+        case items.Chase():
+            engage = Engage(item.code, item.name, item.purpose, item.lawful, item.hours)
+            text = step_text(engage)
+            stays = steps and not any(isinstance(step, Transfer) for step in steps)
+            own = (
+                text
+                if stays
+                else f"fly to {station_text(item.station)}, {text[0].lower()}{text[1:]}"
+            )
         case items.Succour(help):
             own = f"Wait for help: {help}"
         case _:

@@ -10,9 +10,17 @@ from shell.wording.boards import BOARD_REFUSALS
 from shell.wording.condition import SYMPTOMS, effect
 from shell.wording.crew import CREW_REFUSALS
 from shell.wording.designs import PROBLEMS
+from shell.wording.encounters import (
+    ENCOUNTER_NOTICES,
+    ENCOUNTER_REFUSALS,
+    HITCHES,
+    MEETINGS,
+    OUTCOMES,
+)
 from shell.wording.estate import ALERTS, ESTATE_REFUSALS
 from shell.wording.flight import CAUTIONS, ENDINGS, FLIGHT_REFUSALS
 from shell.wording.frontier import FRONTIER_REFUSALS
+from shell.wording.law import LAW_NOTICES, LAW_REFUSALS
 from shell.wording.mail import GROUNDS, MAIL_REFUSALS, template_of
 from shell.wording.moderation import MODERATION_NOTICES, MODERATION_REFUSALS
 from shell.wording.notices import FAULTS, NOTICES
@@ -28,7 +36,13 @@ GAME_TIME = Calendar()
 """For sentences inside JSON data, which must not depend on when or where they are read."""
 
 TEMPLATES: dict[str, tuple[type[Facts], str]] = {}
-_NOTICE_GROUPS = *NOTICES.items(), *WOUND_NOTICES.items(), *MODERATION_NOTICES.items()
+_NOTICE_GROUPS = (
+    *NOTICES.items(),
+    *ENCOUNTER_NOTICES.items(),
+    *LAW_NOTICES.items(),
+    *WOUND_NOTICES.items(),
+    *MODERATION_NOTICES.items(),
+)
 WEIGHTS = {kind.code: weight for weight, group in _NOTICE_GROUPS for kind in group}
 
 
@@ -42,7 +56,9 @@ for _templates in (
     REFUSALS,
     BOARD_REFUSALS,
     CREW_REFUSALS,
+    ENCOUNTER_REFUSALS,
     ESTATE_REFUSALS,
+    LAW_REFUSALS,
     FLIGHT_REFUSALS,
     FRONTIER_REFUSALS,
     MAIL_REFUSALS,
@@ -67,6 +83,8 @@ def worded(kind: F) -> F:
 
 def sentence(report: Report, calendar: Calendar = GAME_TIME) -> str:
     facts = {name: _fact(name, value, calendar) for name, value in report.facts.items()}
+    if "meeting" in facts:
+        facts["meeting"] = MEETINGS[facts["meeting"]].format(facts["vessel"]) + "."
     return TEMPLATES[report.code][1].format_map(facts)
 
 
@@ -87,10 +105,16 @@ def _fact(name: str, value: Any, calendar: Calendar) -> str:
             return span(value)
         case "at":
             return calendar.moment(value)
-        case "installation" | "duty" | "work" | "kind" | "location" | "gear":
+        case "installation" | "duty" | "work" | "kind" | "location" | "gear" | "band":
+            return words(value)
+        case "paper" | "evidence":
             return words(value)
         case "effect":
             return effect(value)
+        case "hitch":
+            return HITCHES[value]
+        case "outcome":
+            return OUTCOMES[value]
         case "ending":
             return ENDINGS[value]
         case "ground":

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 
+from models.careers import prizes_of
+from models.encounters import LossReport
+from models.instruments import Detention, Writ
 from models.people import Captain, Person, Place
-from models.ships import Lapse, Phase, Ship, fleet_of
+from models.ships import Lapse, Peril, Phase, Ship, fleet_of
 from models.yards import casualty_reports
 from sim.advice import runway
 from sim.core.facts import Facts
 from sim.core.units import Credits, Seconds
+from sim.instruments.filing import served_on
 from sim.money.journal import Funds
 from sim.ships import damage
 from sim.yards import jobs
@@ -54,7 +58,57 @@ class NeedsReplacing(Alert):
     installation: str
 
 
+class InEncounter(Alert):
+    pass
+
+
+class InCombat(Alert):
+    pass
+
+
+class LossUnread(Alert):
+    pass
+
+
+class GoingHome(Alert):
+    ready_at: Seconds
+
+
+class UnderArrest(Alert):
+    ready_at: Seconds
+
+
+class Wanted(Alert):
+    count: int
+
+
+class PrizesWaiting(Alert):
+    count: int
+
+
+def peril_of(ship: Ship) -> Alert | None:
+    if ship.peril is Peril.LOST:
+        report = LossReport.get_by_id(ship.captain_id)
+        return GoingHome(report.recovers) if report.acknowledged else LossUnread()
+    return {Peril.ENCOUNTER: InEncounter(), Peril.COMBAT: InCombat()}.get(ship.peril)
+
+
+def _law(captain: Captain) -> Iterator[Alert]:
+    known = (each for each in served_on(captain.id) if each.writ is Writ.WARRANT)
+    open_ = [each.lifted for each in known]
+    if open_ and (held := Detention.find(captain.id)):
+        yield UnderArrest(held.until)
+    elif count := open_.count(None):
+        yield Wanted(count)
+    if prizes := prizes_of(captain.id):
+        yield PrizesWaiting(len(prizes))
+
+
 def standing(captain: Captain, funds: Funds, next_bills: Credits) -> Iterator[Alert]:
+    if peril := peril_of(Ship.get_by_id(captain.ship_id)):
+        yield peril
+        return
+    yield from _law(captain)
     if Person.get_by_id(captain.person_id).place is Place.DEAD:
         yield NeedsSuccessor()
     lapsed = [ship for ship in fleet_of(captain.id) if ship.lapse is not Lapse.NONE]

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from models.money import Kind
 from models.people import Captain, Person, Place, Terms, people_aboard
-from models.ships import FlightPlan, Lapse, Phase, Ship
+from models.ships import FlightPlan, Lapse, Peril, Phase, Ship
 from sim.advice import rescue, tariff
 from sim.charting import known
 from sim.core.facts import Refusal
@@ -23,6 +23,7 @@ from sim.core.universe import Universe
 from sim.crew import hiring, roster
 from sim.estate import abandonment, assistance, fleet, mortgage, succession
 from sim.flight.stations import PORT
+from sim.law import enforcement
 from sim.money import debts, journal
 from sim.money.journal import Charge, InsufficientFunds
 from sim.people.duty import DutyUncovered, Exhausted
@@ -63,6 +64,10 @@ class Way(enum.StrEnum):
     RECALL = "recall"
     SUCCEED = "succeed"
     END_LAYUP = "end_layup"
+    RESPOND = "respond"
+    FIGHT = "fight"
+    REPORT = "report"
+    SETTLE = "settle"
     PAY = "pay"
     BANKRUPTCY = "bankruptcy"
     DEFER = "defer"
@@ -92,12 +97,24 @@ class Plight(Struct, frozen=True):
     """The advised one first."""
 
 
+_PERILS = {Peril.ENCOUNTER: Way.RESPOND, Peril.COMBAT: Way.FIGHT, Peril.LOST: Way.REPORT}
+
+
 def assess(universe: Universe, ship: Ship) -> Plight:
     plan, captain = FlightPlan.get_by_id(ship.id), Captain.get_by_id(ship.captain_id)
+    if ship.peril is not Peril.NONE:
+        return Plight(None, [Exit(_PERILS[ship.peril])])
     if captain.laid_up_at is not None:
         return Plight(None, [Exit(Way.END_LAYUP)])
     if plan.due:
         return Plight(None, [Exit(Way.WAIT, wait=(plan.arrival or plan.due) - universe.now)])
+    try:
+        if ship.phase is Phase.DOCKED:
+            enforcement.check_free(ship, universe.now)
+    except enforcement.Detained as held:
+        return Plight(held, [Exit(Way.SETTLE), Exit(Way.WAIT, wait=held.ready_at - universe.now)])
+    except enforcement.Impounded as held:
+        return Plight(held, list(_out_of_default(universe, ship, captain)))
     trouble: Refusal | None = None
     exits: list[Exit] = []
     try:

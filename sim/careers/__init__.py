@@ -1,1 +1,1 @@
-"""Orders, commissions, prizes and cruises."""
+"""The navy, privateers and pirates: their work, their prizes, and changing career."""

@@ -18,7 +18,9 @@ def size_class(tons: int) -> int:
 @cache
 def typical(size: int) -> Build:
     """The catalogue's median in power, for a size class."""
-    builds = (build_of_class(each.id) for each in all_ships() if size_class(each.spec.hull_tons) == size)
+    builds = (
+        build_of_class(each.id) for each in all_ships() if size_class(each.spec.hull_tons) == size
+    )
     ranked = sorted(builds, key=lambda build: build.power)
     return ranked[len(ranked) // 2]
 

@@ -67,13 +67,19 @@ def _figures(me: Vessel, order: Order) -> tuple[float, ...]:
 def _candidates(battle: Battle, index: int, target: int) -> Iterator[Order]:
     legal = {a for a in Action if not orders.hitch_in(battle, index, target, a)}
     spare = orders.as_far_as_legal(battle, index, target, _ALWAYS).actions
-    for wanted in dict.fromkeys(tuple(a for a in each if a in legal) for each in product(*_CHOICES)):
+    for wanted in dict.fromkeys(
+        tuple(a for a in each if a in legal) for each in product(*_CHOICES)
+    ):
         if not {Action.CLOSE_RANGE, Action.BREAK_PURSUIT} <= set(wanted):
-            actions = orders.manned(battle.vessels[index], (*spare[:1], *filter(None, wanted), *spare[1:]))
+            actions = orders.manned(
+                battle.vessels[index], (*spare[:1], *filter(None, wanted), *spare[1:])
+            )
             yield Order(target, actions)
 
 
-def _fighter(vessel: Vessel, against: Vessel, own: bool, house_rules: bool, weight: float) -> Fighter:
+def _fighter(
+    vessel: Vessel, against: Vessel, own: bool, house_rules: bool, weight: float
+) -> Fighter:
     mounts = [weapons for _, weapons in vessel.usable_mounts()]
     loaded = (w for each in mounts for w in each if not own or vessel.round_for(w) is not None)
     weapons = tuple(sorted(loaded)) if vessel.works("sensors") else ()
@@ -84,7 +90,9 @@ def _fighter(vessel: Vessel, against: Vessel, own: bool, house_rules: bool, weig
     return Fighter(
         projection.volley(weapons, against.left("armor")),
         *(weight, vessel.left("hull"), vessel.left("structure"), len(mounts)),
-        drive_hits_left=(DESTROYED_AT - taken if vessel.build.thrust > 1 else 1) if vessel.thrust else 0,
+        drive_hits_left=(DESTROYED_AT - taken if vessel.build.thrust > 1 else 1)
+        if vessel.thrust
+        else 0,
         power_hits_left=DESTROYED_AT - vessel.uncovered("power_plant"),
         outside=outside,
         inside=rules.location_odds(rules.column_for(tons, 0, False, house_rules)),
@@ -103,7 +111,9 @@ def _enemy_figures(foe: Vessel, chased: bool) -> tuple[float, ...]:
     return chance * chased, 0, USUAL_DM + edge, edge / 2, 1
 
 
-def _merit(figures: tuple[float, ...], sides: tuple[Fighter, Fighter], band: int, chases: bool) -> float:
+def _merit(
+    figures: tuple[float, ...], sides: tuple[Fighter, Fighter], band: int, chases: bool
+) -> float:
     """The balance of one round's hits."""
     close, opens, dm, evasion, fires = figures
 
@@ -127,11 +137,20 @@ def decide(battle: Battle, index: int, seed: int) -> Decision:
         _fighter(me, foe, True, battle.house_rules, friends),
         _fighter(foe, me, False, battle.house_rules, host),
     )
-    figures = {o: _figures(me, o) for o in islice(dict.fromkeys(_candidates(battle, index, target)), MOST_ORDERS)}
+    figures = {
+        o: _figures(me, o)
+        for o in islice(dict.fromkeys(_candidates(battle, index, target)), MOST_ORDERS)
+    }
     chases = foe.fleeing or me.objective is Objective.CAPTURE
-    runs = sorted(figures, key=lambda o: (-figures[o][1] + figures[o][0], -_merit(figures[o], sides, band, False)))[:2]
+    runs = sorted(
+        figures,
+        key=lambda o: (-figures[o][1] + figures[o][0], -_merit(figures[o], sides, band, False)),
+    )[:2]
     stays = (order for order in figures if order not in runs)
-    tested = runs + sorted(stays, key=lambda o: -_merit(figures[o], sides, band, chases))[: MOST_TESTED - 2]
+    tested = (
+        runs
+        + sorted(stays, key=lambda o: -_merit(figures[o], sides, band, chases))[: MOST_TESTED - 2]
+    )
     conducts = (
         _conduct([figures[order] for order in tested]),
         _conduct([_enemy_figures(foe, chased=figures[order][1] > 0) for order in tested]),
@@ -169,4 +188,6 @@ def _with_jump(battle: Battle, index: int, order: Order) -> Order:
     far = battle.vessels[index].ranges[order.target] >= DISTANT - 1
     if far or not battle.house_rules:
         return order
-    return orders.as_far_as_legal(battle, index, order.target, (Action.PREPARE_JUMP, *order.actions))
+    return orders.as_far_as_legal(
+        battle, index, order.target, (Action.PREPARE_JUMP, *order.actions)
+    )

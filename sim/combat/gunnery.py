@@ -21,7 +21,9 @@ _STATIONS = {
 
 
 def is_equipped(vessel: Vessel, reaction: Reaction) -> bool:
-    turrets = (w for _, own in vessel.usable_mounts() for w in own if "bay" not in WEAPONS[w].traits)
+    turrets = (
+        w for _, own in vessel.usable_mounts() for w in own if "bay" not in WEAPONS[w].traits
+    )
     match reaction:
         case Reaction.DODGE:
             return vessel.thrust > 0 and vessel.works("bridge")
@@ -56,7 +58,9 @@ class Gunnery:
                 self.record.note(index, reaction, index, "" if success else "failed")
         return succeeded
 
-    def attack(self, source: int, target: int, gunners: dict[str, int], bonus: int, was: Vessel) -> None:
+    def attack(
+        self, source: int, target: int, gunners: dict[str, int], bonus: int, was: Vessel
+    ) -> None:
         """`was` is the attacker as its place in the initiative came up."""
         me, foe = self.battle.vessels[source], self.battle.vessels[target]
         band = me.ranges[target]
@@ -72,7 +76,9 @@ class Gunnery:
         fired, effect = _spend(me, weapon), self.dice.roll(2) + dm - TARGET
         if "missile" in traits:
             strikes = self.battle.turn + (BANDS[me.ranges[target]].missile_turns or 1)
-            self.battle.missiles.append(Missile(source, target, weapon, fired, rules.missile_target(effect), strikes))
+            self.battle.missiles.append(
+                Missile(source, target, weapon, fired, rules.missile_target(effect), strikes)
+            )
             return self.record.note(source, "launched", target)
         self.record.note(source, "fired", target)
         if effect < 0:
@@ -91,7 +97,9 @@ class Gunnery:
         return None
 
     def _absorbed(self, reaction: Reaction, dm: int) -> int:
-        return self.dice.roll() if reaction is Reaction.FIRE_SAND else self.dice.roll(2) + max(0, dm)
+        return (
+            self.dice.roll() if reaction is Reaction.FIRE_SAND else self.dice.roll(2) + max(0, dm)
+        )
 
     def land_missiles(self) -> None:
         battle, jammed = self.battle, [0] * len(self.battle.vessels)

@@ -48,12 +48,16 @@ class Record:
             self.note(index, status, index if victor is None else victor)
 
 
-def strike(record: Record, source: int, target: int, weapon: str, damage: int, radiation: bool) -> None:
+def strike(
+    record: Record, source: int, target: int, weapon: str, damage: int, radiation: bool
+) -> None:
     vessel, meson = record.battle.vessels[target], "meson" in WEAPONS[weapon].traits
     groups = rules.hit_groups(damage - (0 if meson else vessel.left("armor")))
     record.note(source, "penetrated" if groups else "glanced", target)
     for hits in groups:
-        column = rules.column_for(vessel.build.tons, vessel.left("hull"), meson, record.battle.house_rules)
+        column = rules.column_for(
+            vessel.build.tons, vessel.left("hull"), meson, record.battle.house_rules
+        )
         place = _installation(vessel, rules.location(column, record.dice.roll(2)), record.dice)
         for _ in range(hits):
             hit(record, source, target, place)
@@ -96,7 +100,9 @@ def _overflow(vessel: Vessel, place: str) -> str:
     elif place not in ("hull", "structure") and (
         place not in vessel.build.installations or vessel.hits.get(place, 0) >= DESTROYED_AT
     ):
-        mounts = dict(zip(vessel.build.installations[::-1], vessel.build.mounts[::-1], strict=False))
+        mounts = dict(
+            zip(vessel.build.installations[::-1], vessel.build.mounts[::-1], strict=False)
+        )
         in_bay = place in mounts and "bay" in WEAPONS[mounts[place][0]].traits
         place = "hull" if kind_of(place) in rules.OVERFLOWS_TO_HULL and not in_bay else "structure"
     return "structure" if place == "hull" and not vessel.left(place) else place
@@ -114,4 +120,6 @@ def _crew_hit(record: Record, source: int, target: int, radiation: bool) -> None
 def leak(record: Record, index: int) -> None:
     """1D6 tons an hour, until the fight ends and the crew can patch it."""
     if record.battle.vessels[index].uncovered("fuel"):
-        record.tolls[index].fuel_leaked += record.dice.roll() * MILLITONS_PER_TON * KILOSECOND // HOUR
+        record.tolls[index].fuel_leaked += (
+            record.dice.roll() * MILLITONS_PER_TON * KILOSECOND // HOUR
+        )

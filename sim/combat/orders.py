@@ -1,4 +1,7 @@
-"""What a joint order may hold, and who carries out each part. Rulebook: Turns, initiative, and orders."""
+"""What a joint order may hold, and who carries out each part.
+
+Rulebook: Turns, initiative, and orders.
+"""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -45,24 +48,34 @@ def hitch_in(battle: Battle, index: int, target: int, action: Action) -> str | N
             return "not_adjacent"
         case Action.CLOSE_RANGE if band == rules.ADJACENT:
             return "adjacent"
-        case Action.ATTACK if not any(can_fire(me, w, band) for _, own in me.usable_mounts() for w in own):
+        case Action.ATTACK if not any(
+            can_fire(me, w, band) for _, own in me.usable_mounts() for w in own
+        ):
             return "no_weapon"
         case Action.DAMAGE_CONTROL if next_to_cover(me) is None:
             return "no_damage"
         case Action.PREPARE_JUMP if battle.house_rules and not can_jump(me):
             return "no_jump"
-        case Action.ACCEPT_SURRENDER if not any(battle.vessels[i].offered_surrender for i in battle.enemies(index)):
+        case Action.ACCEPT_SURRENDER if not any(
+            battle.vessels[i].offered_surrender for i in battle.enemies(index)
+        ):
             return "no_offer"
     return None
 
 
 def can_jump(vessel: Vessel) -> bool:
-    return vessel.jump_number > 0 and all(map(vessel.works, ("jump_drive", "bridge", "power_plant", "fuel")))
+    return vessel.jump_number > 0 and all(
+        map(vessel.works, ("jump_drive", "bridge", "power_plant", "fuel"))
+    )
 
 
 def can_fire(vessel: Vessel, weapon: str, band: int) -> bool:
     sighted = band == rules.ADJACENT or vessel.works("sensors")
-    return sighted and WEAPONS[weapon].range_dm(band) is not None and vessel.round_for(weapon) is not None
+    return (
+        sighted
+        and WEAPONS[weapon].range_dm(band) is not None
+        and vessel.round_for(weapon) is not None
+    )
 
 
 def next_to_cover(vessel: Vessel) -> str | None:
@@ -95,7 +108,9 @@ def man(vessel: Vessel, actions: Iterable[Action]) -> Watch:
 def _man_mounts(vessel: Vessel, gunners: list[Hand]) -> dict[str, int]:
     """The heaviest mounts first."""
     left, manned = [hand.positions for hand in gunners], {}
-    mounts = sorted(vessel.usable_mounts(), key=lambda m: -sum(WEAPONS[w].damage_dice for w in m[1]))
+    mounts = sorted(
+        vessel.usable_mounts(), key=lambda m: -sum(WEAPONS[w].damage_dice for w in m[1])
+    )
     for name, weapons in mounts:
         task = "attack_bay" if "bay" in WEAPONS[weapons[0]].traits else "attack_turret"
         spare = (n for n in range(len(gunners)) if left[n])
@@ -129,10 +144,12 @@ def as_far_as_legal(battle: Battle, index: int, target: int, wanted: Iterable[Ac
     return Order(target, manned(battle.vessels[index], legal))
 
 
-def amended(order: Order, actions: Iterable[Action]) -> Order:
-    """Each takes the place of whatever its station was to do."""
-    by_station = {station_of(action): action for action in (*order.actions, *actions)}
-    return Order(order.target, tuple(by_station.values()), order.reactions)
+def amended(battle: Battle, index: int, order: Order, actions: Iterable[Action]) -> Order:
+    """Each takes the place of whatever its station was to do. The rest stay if they still can."""
+    wanted = tuple({station_of(action): action for action in actions}.values())
+    check(battle, index, Order(order.target, wanted))
+    kept = as_far_as_legal(battle, index, order.target, (*wanted, *order.actions))
+    return Order(order.target, kept.actions, order.reactions)
 
 
 def conservative(battle: Battle, index: int) -> Order:
@@ -140,7 +157,12 @@ def conservative(battle: Battle, index: int) -> Order:
     me, target = battle.vessels[index], battle.enemies(index)[0]
     cornered = not me.thrust or battle.is_grappled(index)
     wanted = (
-        *(Action.ACCEPT_SURRENDER, Action.OPEN_RANGE, Action.EVASIVE_MANEUVERS, Action.DAMAGE_CONTROL),
+        *(
+            Action.ACCEPT_SURRENDER,
+            Action.OPEN_RANGE,
+            Action.EVASIVE_MANEUVERS,
+            Action.DAMAGE_CONTROL,
+        ),
         *(Action.ELECTRONIC_WARFARE, *[Action.ATTACK] * cornered),
     )
     return as_far_as_legal(battle, index, target, wanted)

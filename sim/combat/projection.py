@@ -39,7 +39,9 @@ def _hit_chance(weapon: str, band: int, dm: int) -> float:
     if "missile" not in WEAPONS[weapon].traits:
         return success_chance(dm + range_dm)
     launches = sum_odds(2).items()
-    return sum(p * success_chance(0, rules.missile_target(n + dm + range_dm - TARGET)) for n, p in launches)
+    return sum(
+        p * success_chance(0, rules.missile_target(n + dm + range_dm - TARGET)) for n, p in launches
+    )
 
 
 @lru_cache(64)
@@ -65,12 +67,16 @@ def volley(weapons: tuple[str, ...], armor: int) -> Volley:
     spectrum = np.ones((len(BANDS), MOST_DM - LEAST_DM + 1, size // 2 + 1), dtype=np.complex128)
     for weapon, count in counts:
         chance = _hit_chances(weapon)[..., None]
-        spectrum *= (1 - chance + chance * np.fft.rfft(_hits_if_struck(weapon, armor), size)) ** count
+        spectrum *= (
+            1 - chance + chance * np.fft.rfft(_hits_if_struck(weapon, armor), size)
+        ) ** count
     odds = np.fft.irfft(spectrum, size)
     levels = (np.arange(_QUANTILES) + 0.5) / _QUANTILES
     rows = odds.cumsum(axis=-1).reshape(-1, size)
     quantiles = np.array([np.searchsorted(row, levels) for row in rows], dtype=np.float64)
-    return Volley(quantiles.reshape(*odds.shape[:2], -1), np.maximum(0, odds @ np.arange(size)).round(6))
+    return Volley(
+        quantiles.reshape(*odds.shape[:2], -1), np.maximum(0, odds @ np.arange(size)).round(6)
+    )
 
 
 class Fighter(Struct, frozen=True):
@@ -114,7 +120,10 @@ class _State:
     def __init__(self, fighter: Fighter, conduct: Conduct, shape: tuple[int, int]) -> None:
         self.fighter, self.conduct = fighter, conduct
         self.hull, self.structure = np.full(shape, fighter.hull), np.full(shape, fighter.structure)
-        self.drive, self.power = np.full(shape, fighter.drive_hits_left), np.full(shape, fighter.power_hits_left)
+        self.drive, self.power = (
+            np.full(shape, fighter.drive_hits_left),
+            np.full(shape, fighter.power_hits_left),
+        )
         self.mount_hits = np.zeros(shape)
 
     @property
@@ -130,7 +139,9 @@ class _State:
     def take(self, hits: NDArray[np.int64], rng: np.random.Generator) -> None:
         out, inside, hulled = self.fighter.outside, self.fighter.inside, self.hull > 0
         plating = rng.binomial(hits, np.where(hulled, out["hull"], inside["structure"]) / 36)
-        vital = rng.binomial(hits, np.where(hulled, out["maneuver_drive"], inside["power_plant"]) / 36)
+        vital = rng.binomial(
+            hits, np.where(hulled, out["maneuver_drive"], inside["power_plant"]) / 36
+        )
         self.structure = self.structure - np.maximum(0, plating - self.hull)
         self.hull = np.maximum(0, self.hull - plating)
         self.drive, self.power = self.drive - vital * hulled, self.power - vital * ~hulled
@@ -139,7 +150,9 @@ class _State:
     def life(self, hits_a_turn: Array) -> Array:
         """In turns, under such fire."""
         out, inside = self.fighter.outside, self.fighter.inside
-        within = np.minimum(self.structure / inside["structure"], self.power / inside["power_plant"])
+        within = np.minimum(
+            self.structure / inside["structure"], self.power / inside["power_plant"]
+        )
         hits = 36 * (self.hull / out["hull"] + np.maximum(within, 0.01))
         return np.asarray(hits / np.maximum(hits_a_turn, 1e-3))
 
@@ -158,7 +171,11 @@ def _odds(longer: Array, shorter: Array) -> Array:
 
 
 def project(
-    fighters: tuple[Fighter, Fighter], conducts: tuple[Conduct, Conduct], band: int, turns_left: int, seed: int
+    fighters: tuple[Fighter, Fighter],
+    conducts: tuple[Conduct, Conduct],
+    band: int,
+    turns_left: int,
+    seed: int,
 ) -> Estimate:
     """The first of each pair is the projecting side's."""
     rng, shape = np.random.default_rng(seed), (len(conducts[0].close), PLAYS)
@@ -177,7 +194,9 @@ def project(
         hits = []
         for n, (side, other) in enumerate(((me, foe), (foe, me))):
             dm = _whole(side.conduct.attack_dm - other.conduct.evasion, noise[n, 2])
-            landed = side.fighter.volley.quantiles[bands, _dm_index(dm), (noise[n, 3] * _QUANTILES).astype(int)]
+            landed = side.fighter.volley.quantiles[
+                bands, _dm_index(dm), (noise[n, 3] * _QUANTILES).astype(int)
+            ]
             hits.append(_whole(landed * side.firepower * live, noise[n, 4]))
         foe.take(hits[0], rng)
         me.take(hits[1], rng)

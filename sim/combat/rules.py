@@ -120,7 +120,9 @@ def station_of(action: Action) -> str:
 
 
 def reactions_for(initiative: int) -> int:
-    fits = (row for row in _REACTIONS if row.initiative_max is None or initiative <= row.initiative_max)
+    fits = (
+        row for row in _REACTIONS if row.initiative_max is None or initiative <= row.initiative_max
+    )
     return next(fits).reactions
 
 

@@ -20,7 +20,11 @@ def resolve(battle: Battle, dice: Dice) -> Record:
     places = {index: (-v.initiative, -v.thrust) for index, v in enumerate(vessels)}
     for _, tied in groupby(sorted(places, key=places.__getitem__), places.__getitem__):
         # Those in one place act together, so none is stopped by what another does to it.
-        acting = [(i, replace(vessels[i], hits=dict(vessels[i].hits))) for i in tied if vessels[i].is_fighting]
+        acting = [
+            (i, replace(vessels[i], hits=dict(vessels[i].hits)))
+            for i in tied
+            if vessels[i].is_fighting
+        ]
         for index, was in acting:
             _Activation(record, gunnery, index, was).run()
     for boarding in list(battle.boardings):
@@ -45,14 +49,18 @@ class _Activation:
         battle, me, order = self.battle, self.me, self.me.order
         assert order is not None
         if not (enemies := battle.enemies(self.index)):
-            return
+            return None
         self.target = order.target if order.target in enemies else enemies[0]
         if me.plotted and orders.can_jump(me) and not battle.is_grappled(self.index):
             self.record.note(self.index, "jumped", self.index)
             return self.record.end(self.index, Status.WITHDRAWN)
         me.evasion, me.targeting, me.jamming, me.plotted = 0, 0, None, False
-        me.fleeing = bool({Action.OPEN_RANGE, Action.BREAK_PURSUIT, Action.PREPARE_JUMP} & {*order.actions})
-        me.offered_surrender = (me.offered_surrender + 1) * (Action.OFFER_SURRENDER in order.actions)
+        me.fleeing = bool(
+            {Action.OPEN_RANGE, Action.BREAK_PURSUIT, Action.PREPARE_JUMP} & {*order.actions}
+        )
+        me.offered_surrender = (me.offered_surrender + 1) * (
+            Action.OFFER_SURRENDER in order.actions
+        )
         actions = orders.manned(self.was, order.actions)  # some may have fallen since
         watch = orders.man(self.was, actions)
         for action in (each for each in Action if each in actions):
@@ -152,7 +160,9 @@ def _fight_aboard(record: Record, boarding: Boarding) -> None:
     if attacker.is_fighting and defender.is_fighting:
         effect = record.dice.roll(2) - record.dice.roll(2) + boarding.edge
         if battle.house_rules:
-            effect += (attacker.best_dm(Action.BOARD, "marine") or 0) - (defender.best_dm(Action.BOARD, "marine") or 0)
+            effect += (attacker.best_dm(Action.BOARD, "marine") or 0) - (
+                defender.best_dm(Action.BOARD, "marine") or 0
+            )
         record.boarding_rounds.append((*sides, effect >= 0))
         if effect >= rules.SPECTACULAR or not defender.crew:
             record.end(boarding.defender, Status.CAPTURED, boarding.attacker)

@@ -61,7 +61,9 @@ class Build(Struct, frozen=True):
 
     @property
     def power(self) -> int:
-        return self.tons // 10 + 75 * self.thrust + 20 * self.armor + 250 * sum(map(len, self.mounts))
+        return (
+            self.tons // 10 + 75 * self.thrust + 20 * self.armor + 250 * sum(map(len, self.mounts))
+        )
 
 
 def build_of(design: Design, spec: Specification) -> Build:
@@ -146,7 +148,10 @@ class Vessel(Struct):
         return max(0, int(getattr(self.build, plating)) - self.hits.get(plating, 0))
 
     def works(self, name: str) -> bool:
-        return damage.state(name, self.uncovered(name)) in (damage.State.SOUND, damage.State.DAMAGED)
+        return damage.state(name, self.uncovered(name)) in (
+            damage.State.SOUND,
+            damage.State.DAMAGED,
+        )
 
     @property
     def thrust(self) -> float:
@@ -186,7 +191,9 @@ class Vessel(Struct):
 def computer_vessel(name: str, side: int, class_id: str, skill: int) -> Vessel:
     """`skill` is its crew's whole DM on every task."""
     spec, dms = catalogue_ship(class_id).spec, dict.fromkeys(TASKS, skill)
-    hands = [Hand(role, (STATIONS[role],), dms, n) for role, n in spec.crew.items() if role in STATIONS]
+    hands = [
+        Hand(role, (STATIONS[role],), dms, n) for role, n in spec.crew.items() if role in STATIONS
+    ]
     hands.append(Hand("captain", ("captain",), dms))
     build, complement = build_of_class(class_id), sum(spec.crew.values())
     return Vessel(name, side, build, hands, dict(spec.ammunition), complement=complement)
@@ -238,7 +245,9 @@ class Battle(Struct):
     def enemies(self, index: int) -> list[int]:
         """Nearest first."""
         ranges = self.vessels[index].ranges
-        return sorted((i for i in ranges if self.vessels[i].is_fighting), key=lambda i: (ranges[i], i))
+        return sorted(
+            (i for i in ranges if self.vessels[i].is_fighting), key=lambda i: (ranges[i], i)
+        )
 
     def is_grappled(self, index: int) -> bool:
         return any(index in (each.attacker, each.defender) for each in self.boardings)

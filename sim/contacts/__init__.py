@@ -1,1 +1,1 @@
-"""The vessels about a system, what sensors make of them, and meeting one."""
+"""The vessels in a system, and what sensors make of them."""

@@ -44,6 +44,8 @@ class Universe:
         self.house_rules = house_rules
         """Whether rules that the rulebook leaves without effect have ours."""
         self.wounds = wounds
+        self.encounters = True
+        """Whether background traffic troubles a ship that has not gone looking for it."""
         self.secret = secret
         self.vault = vault
         self.now = now

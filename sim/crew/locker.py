@@ -99,7 +99,7 @@ class Purchase(Struct, frozen=True):
 def role_of(ship: Ship) -> str:
     if ship.title is Title.INSTITUTION_OWNED:
         return "navy"
-    raider = Captain.get_by_id(ship.captain_id).career is Career.PRIVATEER
+    raider = Captain.get_by_id(ship.captain_id).career in (Career.PRIVATEER, Career.PIRATE)
     return "privateer" if raider or ship.title is Title.SPONSOR_OWNED else "merchant"
 
 

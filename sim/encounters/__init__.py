@@ -1,1 +1,1 @@
-"""How a meeting of vessels plays out, and what it leaves behind."""
+"""What happens when ships meet."""

@@ -53,7 +53,7 @@ def outfit_price(ship: Ship) -> Credits:
 def replacement_for(universe: Universe, ship: Ship) -> Hull:
     captain, price = Captain.get_by_id(ship.captain_id), fitting(ship).price_credits
     name = vessel_name(universe.stream("ship name", captain.id, captain.ships))
-    title, debt = ship.title, 0
+    title, debt = Title.SPONSOR_OWNED if ship.title is Title.STOLEN_REGISTRY else ship.title, 0
     if title not in ISSUED_TITLES:
         # A ship bought used is replaced by a new one, so the lien takes the difference.
         owed = ship.principal + max(0, price - ship.price)
@@ -71,6 +71,7 @@ def come_home(universe: Universe, old: Ship) -> Ship:
     fleet.deliver(universe, ship)
     journal.post(universe, ship, Account.RESTRICTED, Kind.ALLOWANCE, credit, ship.name)
     ship.orders, ship.lapse, ship.ammunition = old.orders, old.lapse, old.ammunition
+    ship.objective, ship.threshold = old.objective, old.threshold
     ship.upkeep_due, ship.installment_due = old.upkeep_due, old.installment_due
     if ship.lapse is Lapse.DEFAULT:
         filing.file(universe, ship, Writ.IMPOUND_ORDER, "default", mortgage.installment_total(ship))

@@ -140,7 +140,7 @@ def buy(universe: Universe, flagship: Ship, offer: ShipOffer, deal: Deal) -> Non
         fleet.take_command(universe, ship, fleet.crew_for(flagship, ship.title))
         for lot in own_lots(flagship):
             lot.ship_id = ship.id
-        _give_up(universe, flagship)
+        give_up(universe, flagship)
 
 
 def _acquire(universe: Universe, flagship: Ship, deal: Deal) -> Ship:
@@ -166,7 +166,7 @@ def quote_sale(flagship: Ship, ship: Ship, now: Seconds) -> Sale:
 
 def sell(universe: Universe, sale: Sale) -> None:
     _settle(universe, sale)
-    _give_up(universe, sale.ship)
+    give_up(universe, sale.ship)
 
 
 def _settle(universe: Universe, sale: Sale) -> None:
@@ -178,7 +178,7 @@ def _settle(universe: Universe, sale: Sale) -> None:
     mortgage.change_lien(universe, ship, Kind.PRINCIPAL, -sale.lien)
 
 
-def _give_up(universe: Universe, ship: Ship) -> None:
+def give_up(universe: Universe, ship: Ship) -> None:
     """The navy takes its people back. Anyone else who is ashore waits for the flagship."""
     for person in people_of(ship.captain_id):
         if person.ship_id == ship.id and person.terms is Terms.SUPPLIED:

@@ -1,4 +1,7 @@
-"""A naval captain's salary, service funds and false receipts. Rulebook: Finance and title."""
+"""A naval captain's grade, salary, service funds and false receipts.
+
+Rulebook: Finance and title; Career status and naval service.
+"""
 
 from msgspec import Struct
 
@@ -6,16 +9,35 @@ from models.instruments import Writ
 from models.money import Account, Kind, Ledger
 from models.people import Captain, Career
 from models.ships import Ship, Title, fleet_of
-from sim.core.facts import Refusal
-from sim.core.units import Credits
+from sim.core.facts import Notice, Refusal
+from sim.core.tables import read_table
+from sim.core.units import MONTH, Credits, Seconds
 from sim.core.universe import Universe
-from sim.estate.starters import LIEUTENANT_SALARY, operating_month
+from sim.estate.history import record
+from sim.estate.starters import operating_month
 from sim.instruments import filing
 from sim.money import debts, finance, journal
 from sim.money.journal import Funds
 from sim.ships.fitting import fitting
 
 LEAST_BOUNTY = 100
+MONTHS_BETWEEN_BOARDS = 6
+
+
+class Grade(Struct, frozen=True):
+    grade: int
+    name: str
+    points_min: int
+    monthly_salary_cr: Credits
+    command_max_tons: int | None = None
+
+
+GRADES = read_table(__file__, "naval_grades", Grade)
+
+
+class Promoted(Notice):
+    grade: str
+    salary_credits: Credits
 
 
 class NotInNavy(Refusal):
@@ -47,7 +69,8 @@ def service_balance(ship: Ship) -> Credits:
 
 
 def after_payday(ship: Ship, funds: Funds) -> Funds:
-    return Funds(funds.liquid + LIEUTENANT_SALARY, max(funds.restricted, service_balance(ship)))
+    salary = GRADES[Captain.get_by_id(ship.captain_id).grade].monthly_salary_cr
+    return Funds(funds.liquid + salary, max(funds.restricted, service_balance(ship)))
 
 
 def bounty(forged: Credits) -> Credits:
@@ -85,8 +108,26 @@ def audit_receipts(universe: Universe, captain: Captain) -> None:
 
 def pay_month(universe: Universe, captain: Captain) -> None:
     if ship := issued_command(captain):
-        debts.earn(universe, ship, Kind.SALARY, LIEUTENANT_SALARY, "Lieutenant")
+        grade = GRADES[captain.grade]
+        debts.earn(universe, ship, Kind.SALARY, grade.monthly_salary_cr, grade.name)
         top_up(universe, ship)
+        captain.months_served += 1
+        if captain.months_served % MONTHS_BETWEEN_BOARDS == 0:
+            _hold_board(universe, captain)
+
+
+def eligible_grade(points: int) -> Grade:
+    return [grade for grade in GRADES if points >= grade.points_min][-1]
+
+
+def next_board(captain: Captain) -> Seconds:
+    return int(captain.payday + (-1 - captain.months_served) % MONTHS_BETWEEN_BOARDS * MONTH)
+
+
+def _hold_board(universe: Universe, captain: Captain) -> None:
+    if (grade := eligible_grade(captain.points)).grade > captain.grade:
+        captain.grade = grade.grade
+        record(universe, captain.id, Promoted(grade.name, grade.monthly_salary_cr))
 
 
 def top_up(universe: Universe, ship: Ship) -> None:

@@ -23,6 +23,7 @@ CONTRACTS = {
     Career.PRIVATEER: Contract(
         "privateer_crew", Terms.SALARIED, SALARY_PER_POSITION, PRIVATEER_SHARE_PERCENT
     ),
+    Career.PIRATE: Contract("privateer_crew", Terms.SALARIED, SALARY_PER_POSITION),
     Career.NAVY: Contract("naval_crew", Terms.SUPPLIED),
 }
 _TITLES = {

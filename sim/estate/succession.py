@@ -128,7 +128,7 @@ def succeed(universe: Universe, captain: Captain, succession: Succession) -> Non
     ship = Ship.get_by_id(captain.ship_id)
     if succession.hull is None:
         role = Person.get_by_id(captain.person_id).role
-        creation.appoint(universe, captain, ship, _successor(succession.name, role))
+        creation.appoint(universe, captain, ship, successor(succession.name, role))
         consumption.muster(universe, ship)
         return
     stranded = [person for person in people_of(captain.id) if person.ship_id == ship.id]
@@ -150,7 +150,7 @@ def settle_in(universe: Universe, flagship: Ship) -> None:
     post.collect(universe, flagship.captain_id)
 
 
-def _successor(name: str, role: str) -> Recruit:
+def successor(name: str, role: str) -> Recruit:
     scores = dict.fromkeys(CHARACTERISTICS, SUCCESSOR_SCORE)
     return Recruit(name, role, 1, scores, SUCCESSOR_SKILLS, None)
 
@@ -170,7 +170,7 @@ def _begin_again(universe: Universe, captain: Captain, succession: Succession) -
     captain.ship_id = ship.id
     fleet.deliver(universe, ship)
     role, positions = starters.posts(work_out(succession.hull.design))
-    creation.appoint(universe, captain, ship, _successor(succession.name, role))
+    creation.appoint(universe, captain, ship, successor(succession.name, role))
     dice = universe.stream("crew names", captain.id, ship.number)
     issued = ship.title is Title.INSTITUTION_OWNED
     # The navy supplies people only to its own ships.

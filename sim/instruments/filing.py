@@ -7,6 +7,7 @@ reached a port, or the captain, exactly when their horizon has passed its dispat
 from models.instruments import Instrument, Writ, instruments_against
 from models.people import Captain
 from models.ships import Ship
+from sim.core import events
 from sim.core.facts import Notice
 from sim.core.units import Credits
 from sim.core.universe import Universe
@@ -28,6 +29,12 @@ class Warrant(Message, frozen=True, tag="warrant"):
     code: str
     cause: str
     bounty_credits: Credits
+    severity: int
+    evidence_percent: int
+
+
+class PortLooks(events.Event, frozen=True, tag="port_looks"):
+    """A warrant may have reached the port where a captain lies."""
 
 
 class ImpoundServed(Notice):
@@ -50,6 +57,8 @@ def file(
     cause: str,
     amount: Credits,
     office_id: int | None = None,
+    severity: int = 1,
+    evidence: int = 100,
 ) -> None:
     """By default, at the captain's origin."""
     captain = Captain.get_by_id(ship.captain_id)
@@ -58,17 +67,25 @@ def file(
         id=code,
         writ=writ,
         cause=cause,
+        vessel=ship.name,
         captain_id=captain.id,
         ship_id=ship.id,
         office_id=office_id or captain.home_id,
         amount=amount,
         issued=universe.now,
+        severity=severity,
+        evidence=evidence,
     )
-    message: Message = Warrant(code, cause, amount)
+    message: Message = terms_of(instrument)
     if writ is Writ.IMPOUND_ORDER:
         message = ImpoundOrder(code, ship.name, amount)
     office, named = Party(Role.OFFICE, instrument.office_id), Party(Role.CAPTAIN, captain.id)
     instrument.letter_id = post.send(universe, office, named, office.id, message).id
+    events.schedule(universe, PortLooks(captain.id), universe.now)
+
+
+def terms_of(warrant: Instrument) -> Warrant:
+    return Warrant(warrant.id, warrant.cause, warrant.amount, warrant.severity, warrant.evidence)
 
 
 def lift_impound(universe: Universe, ship: Ship) -> None:

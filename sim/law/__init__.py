@@ -1,1 +1,1 @@
-"""Warrants, and what enforces them."""
+"""Warrants in force, arrest, and bounties."""

@@ -22,6 +22,7 @@ SHIP_EXPENSES = frozenset(
         Kind.MEDICAL,
         Kind.YARD,
         Kind.RESCUE,
+        Kind.AMMUNITION,
     }
 )
 """What restricted operating credit may pay for, and pays for first."""

@@ -193,7 +193,9 @@ def _abide(universe: Universe, envelope: Envelope, ruling: Ruling) -> None:
     record_roll(universe, task.captain_id, "dispute", ruling.actor, ruling.throw)
     if not ruling.throw.succeeded:
         notify(universe, task.captain_id, DisputeLost(task.code))
-    elif task.state in OBLIGED:
+        if task.state is TaskState.STOLEN:
+            tasks.default(universe, task)
+    elif task.state in (*OBLIGED, TaskState.STOLEN):
         tasks.close(universe, task, TaskState.EXCUSED)
         notify(universe, task.captain_id, DisputeWon(task.code, task.collateral))
     elif task.state is TaskState.DEFAULTED:

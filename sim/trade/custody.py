@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from models.money import Kind
 from models.people import Captain, people_aboard
-from models.ships import CargoLot, Phase, Ship
+from models.ships import CargoLot, Phase, Ship, lots_aboard
 from models.trade import CARRIAGE, SOURCING, Passage, Task, TaskKind, TaskState
 from sim.core import events
 from sim.core.facts import Notice, Refusal
@@ -245,6 +245,8 @@ def complete(universe: Universe, ship: Ship, task: Task) -> None:
             if part := min(left, lot.millitons):
                 cargo.take_from(universe, lot, part)
                 left -= part
+    elif task.kind is TaskKind.FREIGHT:
+        performed = sum(lot.millitons for lot in lots_aboard(ship.id) if lot.task_id == task.id)
     elif task.passage is Passage.LOW:
         performed = _revive(universe, ship, task)
     task.delivered, task.performed = universe.now, performed

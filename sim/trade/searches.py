@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from msgspec import Struct
 
-from models.people import people_aboard
+from models.people import Captain, people_aboard
 from models.ships import CargoLot, Ship
 from models.trade import Canvass, Lead, Side, leads_of
 from sim.core.dice import Dice, sum_odds
@@ -31,6 +31,8 @@ AUCTION_PORT = "A"
 _COMMON = [each for each in COMMODITIES.values() if each.common]
 _TRADE = [each for each in GOODS.values() if each.d66]
 _MOST_LOT_DICE = max(each.lot_dice for each in _TRADE)
+
+MOST_STANDING_DM = 2
 
 
 class Method(enum.StrEnum):
@@ -133,6 +135,10 @@ def _attempt(
     hand = best_of(people_aboard(ship.id), characteristic, skill)
     if earlier := _searches_so_far(ship, search.kind(), universe.now):
         hand = Assignment(hand.name, hand.modifiers | {"earlier searches": -earlier})
+    standing = Captain.get_by_id(ship.captain_id).underworld * universe.house_rules
+    if search.method is Method.PRIVATE and standing:
+        dm = max(-MOST_STANDING_DM, min(standing, MOST_STANDING_DM))
+        hand = Assignment(hand.name, hand.modifiers | {"underworld standing": dm})
     return Attempt(search, hand, target, unit)
 
 

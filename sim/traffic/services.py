@@ -25,7 +25,6 @@ LONGEST_WAIT: Seconds = ROUND_TRIP // FEWEST_VESSELS
 LONG_RANGE_PERIOD: Seconds = MONTH
 REPLACEMENT: Seconds = 2 * MONTH
 IN_SIGHT: Seconds = HOUR
-_WHEREABOUTS = ("port",) * 55 + ("locus",) * 30 + ("other body",) * 15
 
 
 class Sighting(Struct, frozen=True):
@@ -35,6 +34,8 @@ class Sighting(Struct, frozen=True):
     edge: Seconds
     """When it emerges, or Jumps."""
     place: str
+    sailing: tuple[int, int, Seconds]
+    """Its origin, destination and departure."""
 
 
 def open_services(universe: Universe, system_ids: Iterable[int], opens: Seconds) -> None:
@@ -135,6 +136,10 @@ def in_sight(universe: Universe, system_id: int) -> Iterator[Sighting]:
         flown, other = (LEG, line.origin_id) if inbound else (0, line.destination_id)
         departs = line.next_departure(now - IN_SIGHT - flown, link.gaps)
         while (edge := departs + flown) <= now + IN_SIGHT:
-            place = universe.stream("whereabouts", system_id, other, edge).pick(_WHEREABOUTS)
-            yield Sighting(vessel_of(universe, line, departs), inbound, other, edge, place)
+            place = "arrival locus" if inbound else "departure locus"
+            name, sailing = (
+                vessel_of(universe, line, departs),
+                (line.origin_id, line.destination_id, departs),
+            )
+            yield Sighting(name, inbound, other, edge, place, sailing)
             departs = line.next_departure(departs + 1, link.gaps)

@@ -14,6 +14,7 @@ from sim.core.facts import Report
 from sim.core.units import Seconds
 from sim.voyage import items
 from sim.voyage.belt_cycle import Belt
+from sim.voyage.chase_steps import Engage, Pursue
 from sim.voyage.fuel_steps import Collect, Refine
 from sim.voyage.port_steps import BuyFuel, BuyProvisions, Checkpoint, Deliver, Dock, Undock
 from sim.voyage.rescue_steps import AwaitHelp
@@ -30,6 +31,7 @@ AnyItem: TypeAlias = (
     | items.Fuel
     | items.Food
     | items.Succour
+    | items.Chase
 )
 _AnyStep: TypeAlias = (
     BuyFuel
@@ -46,6 +48,8 @@ _AnyStep: TypeAlias = (
     | Dock
     | Deliver
     | AwaitHelp
+    | Pursue
+    | Engage
 )
 Line: TypeAlias = tuple[items.Item, tuple[Step, ...]]
 

@@ -6,6 +6,7 @@ ship will be, so an edit rebuilds the loci, tapes and purchases that depend on i
 
 import enum
 
+from models.encounters import Purpose
 from models.flight import Side, Station
 from sim.core.payloads import Payload
 from sim.core.units import Millitons, Position
@@ -53,6 +54,20 @@ class Stop(Item, frozen=True, tag="stop"):
     station: Station
     system_id: int | None = None
     """Only a named body ties a stop to its system. Every system has a port and loci."""
+
+
+class Chase(Item, frozen=True, kw_only=True, tag="intercept"):
+    """Fly to where a vessel is, or is bound, and close with it."""
+
+    system_id: int
+    station: Station
+    purpose: Purpose
+    lawful: bool
+    code: str = ""
+    """Empty to watch for whoever comes."""
+    name: str = ""
+    ship_id: int = 0
+    hours: int = 0
 
 
 class Work(Item, frozen=True, kw_only=True):

@@ -19,6 +19,7 @@ from sim.money.journal import Funds
 from sim.ships.stores import Tank
 from sim.voyage import items
 from sim.voyage.belt_cycle import Belt
+from sim.voyage.chase_steps import Engage, Pursue
 from sim.voyage.fuel_steps import Collect, Refine
 from sim.voyage.items import Crossing, Item, Leg, Void
 from sim.voyage.port_steps import BuyFuel, BuyProvisions, Checkpoint, Deliver, Dock, Undock
@@ -127,6 +128,15 @@ class Layout:
             case items.Stop(station=station):
                 self._check_system(item.system_id, station.body)
                 yield from self._stop_at(item, station)
+            case items.Chase():
+                self._check_system(item.system_id, item.name)
+                if r.docked:
+                    yield Undock()
+                if item.ship_id:
+                    yield Pursue(item.station, ship_id=item.ship_id)
+                else:
+                    yield from self._fly_to(item.station)
+                yield Engage(item.code, item.name, item.purpose, item.lawful, item.hours)
             case items.Work():
                 self._check_system(item.system_id, item.body)
                 yield from self._fly_to(Station(body=item.body))
@@ -151,9 +161,9 @@ class Layout:
     def _fly_to(self, station: Station) -> Iterator[Step]:
         if self.scout.docked:
             yield Undock()
-        # A Jump aimed at the very place may still come out far from it.
-        emerging = bool(self.spells) and isinstance(self.spells[-1].step, Jump)
-        if emerging or not self.scout.is_at(station):
+        # A Jump aimed at the very place may still come out far from it, and so may a chase.
+        astray = bool(self.spells) and isinstance(self.spells[-1].step, (Jump, Engage))
+        if astray or not self.scout.is_at(station):
             yield Transfer(station)
 
     def _stop_at(self, item: Item, station: Station) -> Iterator[Step]:

@@ -5,19 +5,23 @@ from contextlib import suppress
 
 import msgspec
 
-from models.flight import Orders, Progress
+from models.flight import Orders, Progress, Side
 from models.people import Captain
-from models.ships import FlightPlan, Phase, Ship, Standing
+from models.ships import FlightPlan, Peril, Phase, Ship, Standing
 from sim.core import events
 from sim.core.facts import Notice, Refusal, Report
-from sim.core.units import Seconds
+from sim.core.units import KILOSECOND, Seconds
 from sim.core.universe import Universe
 from sim.people.duty import Exhausted
 from sim.players.notices import notify
 from sim.ships import consumption
-from sim.voyage.filed import Line, filed, pack
+from sim.voyage import lookout
+from sim.voyage.chase_steps import open_space
+from sim.voyage.filed import Line, filed, hold_of, pack, step_in_hand
+from sim.voyage.port_steps import Undock
 from sim.voyage.reckoning import Reckoning
-from sim.voyage.step import Then
+from sim.voyage.space_steps import Jump, Transfer
+from sim.voyage.step import Step, Then
 from sim.yards import jobs
 
 
@@ -27,6 +31,10 @@ class StepEnds(events.Event, frozen=True, tag="step_ends"):
 
 class PlanResumes(events.Event, frozen=True, tag="plan_resumes"):
     """Someone whom the plan was waiting for has slept."""
+
+
+class Engaged(Refusal):
+    """The plan goes on when the encounter is over."""
 
 
 class PlanHeld(Notice):
@@ -70,13 +78,67 @@ def _come_to_rest(ship: Ship, plan: FlightPlan) -> None:
 @events.on_event(StepEnds)
 def _end_step(universe: Universe, event: StepEnds) -> None:
     ship, plan = Ship.get_by_id(event.subject), FlightPlan.get_by_id(event.subject)
+    if ship.peril is not Peril.NONE:
+        plan.due = universe.now + KILOSECOND
+        return events.schedule(universe, event, plan.due)
     _come_to_rest(ship, plan)
-    then = filed(plan).steps[plan.cursor].finish(universe, ship, plan)
+    step, revision = filed(plan).steps[plan.cursor], plan.revision
+    then = step.finish(universe, ship, plan)
     if isinstance(then, Refusal):
         return _hold(universe, ship, plan, then)
     if then is Then.DONE:
         _advance(plan)
-    return _fly(universe, ship, plan)
+        _look_out(universe, ship, step)
+    # What it met may have given the ship another plan, which is already flying.
+    return _fly(universe, ship, plan) if plan.revision == revision else None
+
+
+def _look_out(universe: Universe, ship: Ship, step: Step) -> None:
+    if isinstance(step, (Jump, Transfer)) and ship.system_id is not None:
+        emerged, side = isinstance(step, Jump), ship.station.side
+        outbound = isinstance(step, Transfer) and step.outbound
+        wrong_lane = side is Side.NORTH if emerged else outbound and side is Side.SOUTH
+        lookout.tell(universe, ship, lookout.Reached(emerged, wrong_lane))
+
+
+def suspend(universe: Universe, ship: Ship, peril: Peril) -> None:
+    """Stop the ship where it is. Only work that cannot be broken off goes on."""
+    plan, ship.peril = FlightPlan.get_by_id(ship.id), peril
+    if ship.phase is not Phase.DOCKED:
+        jobs.cancel(ship)
+    if plan.due and (step := step_in_hand(plan)) and not step.binding:
+        if plan.trajectory:
+            position = Reckoning(ship, universe.now).motion.position
+            ship.station, plan.trajectory = open_space(ship, position, universe.now), ()
+        events.cancel(StepEnds, ship.id)
+        _come_to_rest(ship, plan)
+        _wait_for_peril(plan)
+
+
+def _wait_for_peril(plan: FlightPlan) -> None:
+    plan.hold = msgspec.json.encode(Engaged().report()).decode() if step_in_hand(plan) else None
+
+
+def end_watch(ship: Ship) -> None:
+    """For a ship that has been suspended because its target came."""
+    _advance(plan := FlightPlan.get_by_id(ship.id))
+    _wait_for_peril(plan)
+
+
+def carry_on(universe: Universe, ship: Ship) -> None:
+    """Fly on from a suspension, if the peril is over."""
+    plan = FlightPlan.get_by_id(ship.id)
+    if ship.peril is Peril.NONE and (hold := hold_of(plan)) and hold.code == Engaged.code:
+        plan.hold = None
+        _fly(universe, ship, plan)
+
+
+def abort(universe: Universe, ship: Ship, lines: Sequence[Line] = ()) -> None:
+    """Break off whatever is in hand, for a plan that is not the captain's own."""
+    consumption.settle(ship, universe.now)
+    ship.unrefined, ship.feedstock = ship.unrefined + ship.feedstock, 0
+    FlightPlan.get_by_id(ship.id).trajectory = ()
+    file_plan(universe, ship, lines)
 
 
 @events.on_event(PlanResumes)
@@ -96,6 +158,8 @@ def _advance(plan: FlightPlan) -> None:
 def _fly(universe: Universe, ship: Ship, plan: FlightPlan) -> None:
     """Run steps until one takes time, one is no longer valid, or the plan ends."""
     for step in filed(plan).steps[plan.cursor :]:
+        if ship.peril is not Peril.NONE:
+            return _wait_for_peril(plan)
         try:
             # An operation that has stages ends in its own way.
             if not plan.progress.stage:
@@ -110,6 +174,8 @@ def _fly(universe: Universe, ship: Ship, plan: FlightPlan) -> None:
             events.schedule(universe, StepEnds(ship.id), plan.due)
             return estimate_arrival(ship, plan, universe.now)
         _advance(plan)
+        if isinstance(step, Undock):
+            lookout.tell(universe, ship, lookout.Undocked())
     return _warn_of_burn(universe, ship)
 
 
@@ -124,7 +190,7 @@ def _hold(universe: Universe, ship: Ship, plan: FlightPlan, refusal: Refusal) ->
 
 def _warn_of_burn(universe: Universe, ship: Ship) -> None:
     dry_at = consumption.fuel_ends(ship, universe.now)
-    if dry_at and ship.standing is Standing.IN_SERVICE:
+    if dry_at and ship.standing is Standing.IN_SERVICE and ship.peril is Peril.NONE:
         notify(universe, ship.captain_id, HoldingBurnsFuel(ship.name, dry_at))
 
 

@@ -2,8 +2,9 @@
 
 from models.flight import Vector
 from models.money import Kind
-from models.ships import FlightPlan, Ship
+from models.ships import FlightPlan, Phase, Ship
 from models.trade import Routine
+from sim.careers import commissions, prizes
 from sim.core import events
 from sim.core.facts import Notice, Refusal
 from sim.core.units import Credits, Millitons, Seconds
@@ -11,6 +12,7 @@ from sim.core.universe import Universe
 from sim.crew import day
 from sim.estate import bills, fleet
 from sim.flight import jump
+from sim.law import enforcement
 from sim.money import journal
 from sim.money.journal import Charge
 from sim.players.notices import notify
@@ -126,6 +128,8 @@ class Undock(Step, frozen=True, tag="undock"):
         damage.effective_thrust(r.spec.thrust, r.hits)
         fleet.check_captain(r.ship.captain_id)
         jobs.check_free_to_leave(r.ship)
+        if r.ship.phase is Phase.DOCKED and r.system_id == r.ship.system_id:
+            enforcement.check_free(r.ship, r.began)
         r.hand("pilot", "DEX", "pilot_spacecraft")
         r.need_fuel(self.least_fuel)
         if r.provisions < r.souls * self.least_days:
@@ -174,6 +178,9 @@ class Dock(Step, frozen=True, tag="dock"):
         for other in bills.in_service(ship.captain_id):
             if other.system_id == self.system_id:
                 upkeep.check_neglect(universe, other)
+        commissions.report(universe, ship)
+        prizes.lodge(universe, ship)
+        enforcement.look(universe, ship)
         return 0
 
 

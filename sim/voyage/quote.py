@@ -273,7 +273,7 @@ def _carries_on(plan: FlightPlan, first: Step) -> bool:
     """Whether a new plan's first step is the one already under way."""
     active = step_in_hand(plan) if plan.due else None
     if isinstance(active, Transfer) and isinstance(first, Transfer):
-        return active.to == first.to
+        return active.to == first.to and type(active) is type(first) is Transfer
     if isinstance(active, Plot) and isinstance(first, Plot):
         return active.position == first.position
     return active is not None and (active.binding or active == first)

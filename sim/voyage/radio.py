@@ -2,6 +2,7 @@
 
 import math
 
+from models.flight import Vector
 from models.mail import (
     Reception,
     Transmission,
@@ -20,7 +21,7 @@ from sim.mail.envelopes import Party, Role
 from sim.players.moderation import check_voice
 from sim.voyage.reckoning import Reckoning
 from sim.worlds import atlas
-from sim.worlds.ephemeris import ORIGIN, along
+from sim.worlds.ephemeris import ORIGIN, Motion, along
 
 LIGHT_KM_PER_SECOND = 299_792.458
 MOST_AN_HOUR = 20
@@ -57,22 +58,27 @@ def check(ship: Ship, now: Seconds) -> None:
         raise TooMuchRadio(MOST_AN_HOUR)
 
 
-def transmit(universe: Universe, ship: Ship, text: str) -> None:
+def hearers(ship: Ship, now: Seconds) -> list[tuple[Seconds, int]]:
+    """When a signal from a ship would reach each captain in its system, soonest first."""
     assert ship.system_id is not None
-    now, source = universe.now, Reckoning(ship, universe.now).motion.position
+    source, found = Reckoning(ship, now).motion.position, []
     port = stations.motion_at(atlas.system(ship.system_id), "", ORIGIN, now)
-    listeners, deaf = [], {block.captain_id for block in blocks_of(ship.captain_id)}
     for captain_id, ship_id, phase in commands_in(ship.system_id):
         at = port if phase == Phase.DOCKED else Reckoning(Ship.get_by_id(ship_id), now).motion
-        # The listener moves on while the signal crosses.
-        moved = along(
-            at.position, at.velocity, math.dist(source, at.position) / LIGHT_KM_PER_SECOND
-        )
-        delay = (
-            0 if ship_id == ship.id else math.ceil(math.dist(source, moved) / LIGHT_KM_PER_SECOND)
-        )
-        if captain_id not in deaf:
-            listeners.append((now + delay, captain_id))
+        found.append((now + (0 if ship_id == ship.id else light_seconds(source, at)), captain_id))
+    return sorted(found)
+
+
+def light_seconds(source: Vector, listener: Motion) -> Seconds:
+    # The listener moves on while the signal crosses.
+    crossing = math.dist(source, listener.position) / LIGHT_KM_PER_SECOND
+    moved = along(listener.position, listener.velocity, crossing)
+    return math.ceil(math.dist(source, moved) / LIGHT_KM_PER_SECOND)
+
+
+def transmit(universe: Universe, ship: Ship, text: str) -> None:
+    now, deaf = universe.now, {block.captain_id for block in blocks_of(ship.captain_id)}
+    listeners = tuple(each for each in hearers(ship, now) if each[1] not in deaf)
     sent = Transmission.create(
         system_id=ship.system_id,
         captain_id=ship.captain_id,
@@ -80,7 +86,7 @@ def transmit(universe: Universe, ship: Ship, text: str) -> None:
         time=now,
         text=text,
     )
-    _spread(universe, RadioWave(sent.id, tuple(sorted(listeners))))
+    _spread(universe, RadioWave(sent.id, listeners))
 
 
 @events.on_event(RadioWave)

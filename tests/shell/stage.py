@@ -31,7 +31,7 @@ from sim.ships import casualties
 from sim.ships.upkeep import Neglect
 from sim.trade import custody
 from sim.trade.offers import open_offers
-from tests.shell import stage_boards, stage_operator, stage_trade, stage_wounds
+from tests.shell import stage_boards, stage_combat, stage_operator, stage_trade, stage_wounds
 from tests.support import stranding
 
 NEAR = "Alpha Centauri A"
@@ -86,6 +86,9 @@ SITUATIONS = {
     Situation.HOLDING: holding,
     Situation.UNDER_WAY: under_way,
     Situation.LAID_UP: laid_up,
+    Situation.ENGAGED: stage_combat.engaged,
+    Situation.FIGHTING: stage_combat.in_combat,
+    Situation.LOST: stage_combat.lost,
     Situation.NO_CAPTAIN: registered,
     Situation.GUEST: guest,
 }
@@ -259,6 +262,7 @@ SET_UPS = {
     "unalias": after("example:alias"),
     "wait": under_way,
     **stage_boards.SET_UPS,
+    **stage_combat.SET_UPS,
     **stage_operator.SET_UPS,
     **stage_trade.SET_UPS,
     **stage_wounds.SET_UPS,

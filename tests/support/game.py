@@ -57,8 +57,8 @@ class Call(Request):
 
 
 class Game:
-    def __init__(self, path, seed=1, policy=None):
-        self.path, self.seed = path, seed
+    def __init__(self, path, seed=1, policy=None, encounters=False):
+        self.path, self.seed, self.encounters = path, seed, encounters
         self.policy = policy or Policy(None, practice=True)
         self.notices = []
         new = not path.exists()
@@ -74,6 +74,7 @@ class Game:
         self._stack.enter_context(database.connected())
         database.database.pragma("synchronous", "off")  # only a live server is ever killed
         self.universe, self.clock = open_universe(MASTER_KEY, self.seed, None)
+        self.universe.encounters = self.encounters
         self.scheduler = Scheduler(self.universe, self.clock, functools.partial(serve, self.policy))
 
     def close(self):

@@ -1,0 +1,368 @@
+"""Warrants against the captain, and the hunt for others."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Annotated
+
+from msgspec import Struct
+
+from models.instruments import Detention, Instrument, Writ, prisoners_aboard, warrants_since
+from models.mail import Letter, Mailbox
+from models.ships import Ship
+from shell.bridge import Bridge
+from shell.screen.figures import game_time, money, percent, words
+from shell.screen.page import Column, Page, Style
+from shell.screen.result import Change, Result
+from shell.syntax.declaration import ACTIVE, DOCKED, IN_PORT, Proposal, command
+from shell.syntax.kinds import Suggestion, Word
+from shell.wording.routes import station_text
+from shell.wording.sentences import worded
+from sim.charting import known
+from sim.core.facts import Refusal
+from sim.core.resolution import success_chance
+from sim.core.units import YEAR, Credits, Seconds
+from sim.encounters import scan
+from sim.instruments import filing
+from sim.law import enforcement, hunting, warrants
+from sim.traffic import carriage
+from sim.worlds import atlas
+
+MOST_SYSTEMS, MOST_POSTED = 30, 30
+
+
+@worded
+class WhichWarrant(Refusal):
+    """You have {count} open warrants. Name one of them. See: warrants"""
+
+    count: int
+
+
+def _open(bridge: Bridge) -> list[Instrument]:
+    served = filing.served_on(bridge.captain.id)
+    return [each for each in served if each.writ is Writ.WARRANT and each.lifted is None]
+
+
+def _codes(bridge: Bridge) -> Iterator[Suggestion]:
+    return ((each.id, each.cause) for each in _open(bridge))
+
+
+_WARRANT = Word("its code; omit it if you have only one", suggest=_codes)
+
+
+def _find(bridge: Bridge, code: str | None) -> Instrument:
+    if code is not None:
+        return warrants.find(bridge.captain.id, code)
+    if (held := Detention.find(bridge.captain.id)) is not None:
+        return warrants.find(bridge.captain.id, held.warrant_id)
+    if len(found := _open(bridge)) != 1:
+        raise WhichWarrant(len(found))
+    return found[0]
+
+
+class InstrumentRow(Struct, frozen=True):
+    id: str
+    kind: Writ
+    cause: str
+    ship_name: str
+    office: str
+    amount_credits: Credits
+    issued_at: Seconds
+    lifted_at: Seconds | None
+    severity: int
+    evidence_percent: int
+    assessment_credits: Credits | None
+    """What is left to pay, to satisfy a warrant."""
+
+
+class Warrants(Result, frozen=True):
+    rows_field = "instruments"
+    instruments: list[InstrumentRow]
+    detained_until_at: Seconds | None
+    carries_mail: bool
+
+    def show(self, page: Page) -> None:
+        if not self.instruments:
+            page.say("No warrant or impound order has reached you.")
+        for row in self.instruments:
+            page.heading(f"{words(row.kind).capitalize()} {row.id}")
+            amount = "bounty" if row.kind is Writ.WARRANT else f"{row.ship_name} owed"
+            facts = [f"for {row.cause}", f"{amount} {money(row.amount_credits)}"]
+            facts += [f"signed at {row.office}", game_time(row.issued_at)]
+            if row.assessment_credits is not None:
+                facts += [f"severity {row.severity}", f"evidence {row.evidence_percent}%"]
+                facts += [f"{money(row.assessment_credits)} to settle"]
+            page.items("", [*facts, "in force" if row.lifted_at is None else "lifted"], 2)
+        if self.detained_until_at is not None:
+            page.warn(
+                "You are under arrest, at most until "
+                f"{page.calendar.moment(self.detained_until_at)}."
+            )
+        if any(row.assessment_credits is not None for row in self.instruments):
+            if self.carries_mail:
+                page.warn(
+                    "Your own mailbags will bring a warrant with you. To stop: mail carry off"
+                )
+            page.next("warrants reach, warrants pay or warrants appeal")
+
+
+@command("warrants", topic="Law", example="warrants")
+def list_warrants(bridge: Bridge) -> Warrants:
+    """List the warrants and impound orders that have reached you.
+
+    Each is signed at one office and spreads by mail, so one may exist that you have not
+    yet heard of. See: help law
+    """
+    rows = [
+        InstrumentRow(
+            *(
+                each.id,
+                each.writ,
+                each.cause,
+                Ship.get_by_id(each.ship_id).name,
+                atlas.system(each.office_id).name,
+            ),
+            *(each.amount, each.issued, each.lifted, each.severity, each.evidence),
+            warrants.still_owed(each)
+            if each.writ is Writ.WARRANT and each.lifted is None
+            else None,
+        )
+        for each in filing.served_on(bridge.captain.id)
+    ]
+    held = Detention.find(bridge.captain.id)
+    return Warrants(
+        rows, held.until if held else None, Mailbox.get_by_id(bridge.captain.id).takes_bags
+    )
+
+
+class ReachRow(Struct, frozen=True):
+    system: str
+    law: int
+    warrant_at: Seconds
+    resolution_at: Seconds | None
+
+
+class Reach(Result, frozen=True):
+    rows_field = "systems"
+    warrant: str
+    systems: list[ReachRow]
+
+    def show(self, page: Page) -> None:
+        def when(time: Seconds | None) -> str:
+            return (
+                ""
+                if time is None
+                else "there"
+                if time <= page.calendar.now
+                else page.calendar.moment(time)
+            )
+
+        resolved = any(row.resolution_at is not None for row in self.systems)
+        columns = [Column("System", wraps=True), Column("Law", right=True), Column("Warrant")]
+        rows = (
+            [r.system, str(r.law), when(r.warrant_at), *[when(r.resolution_at)] * resolved]
+            for r in self.systems
+        )
+        page.table([*columns, *[Column("Resolution", folds=True)] * resolved], rows)
+        page.say("That is by the timetable. A captain with a mailbag can bring it sooner.")
+
+
+@command("warrants reach", topic="Law", example="warrants reach")
+def reach(bridge: Bridge, warrant: Annotated[str | None, _WARRANT] = None) -> Reach:
+    """Estimate where a warrant has got to, and its resolution if it has one.
+
+    A port acts when its Law Level and the severity add up to 8 in the polity that issued it, or
+    14 elsewhere. By default this shows your latest warrant.
+    """
+    served = [each for each in filing.served_on(bridge.captain.id) if each.writ is Writ.WARRANT]
+    if (
+        found := next((w for w in served[::-1] if warrant is None or w.id == warrant.upper()), None)
+    ) is None:
+        raise WhichWarrant(0) if warrant is None else warrants.UnknownWarrant(warrant.upper())
+    timetable, chased = known.timetable_of(bridge.captain.id, bridge.now), {}
+    spread = {id: time for time, id, _ in carriage.spread(found.office_id, found.issued, timetable)}
+    if found.lifted is not None and (letter := Letter.find(found.resolution_id or 0)):
+        route = letter.origin_id or 0, letter.dispatched or 0
+        chased = {id: time for time, id, _ in carriage.spread(*route, timetable)}
+    systems = sorted(
+        map(atlas.system, spread),
+        key=lambda s: atlas.distance_pc(s.position_pc, bridge.ship.position),
+    )
+    rows = [
+        ReachRow(s.name, s.profile.law, spread[s.id], chased.get(s.id))
+        for s in systems[:MOST_SYSTEMS]
+    ]
+    return Reach(found.id, sorted(rows, key=lambda row: row.warrant_at))
+
+
+class Assessed(Change, frozen=True):
+    warrant: str
+    amount_credits: Credits
+
+    def tell(self, page: Page, will: str) -> None:
+        page.say(
+            f"Assessment and bond of {money(self.amount_credits)} {will} satisfy warrant "
+            f"{self.warrant} here."
+        )
+        page.say("Other offices go on enforcing it until the resolution reaches them.")
+
+
+@command("warrants pay", topic="Law", when=IN_PORT, asks=True, example="warrants pay")
+def pay(bridge: Bridge, warrant: Annotated[str | None, _WARRANT] = None) -> Proposal[Assessed]:
+    """Satisfy a warrant by paying half its bounty, at an office that has received it."""
+    universe, ship, found = bridge.universe, bridge.ship, _find(bridge, warrant)
+    return Proposal(
+        Assessed(found.id, warrants.quote_payment(universe, ship, found)),
+        lambda: warrants.pay(universe, ship, found),
+    )
+
+
+class Appealed(Change, frozen=True):
+    warrant: str
+    office: str
+    advocate: str
+    chance: float
+
+    def tell(self, page: Page, will: str) -> None:
+        odds = f"with a {percent(self.chance)} chance"
+        page.say(
+            f"{self.advocate}'s appeal against {self.warrant} {will} go by mail to "
+            f"{self.office}, {odds}."
+        )
+
+
+@command("warrants appeal", topic="Law", when=ACTIVE, asks=True, example="warrants appeal")
+def appeal(bridge: Bridge, warrant: Annotated[str | None, _WARRANT] = None) -> Proposal[Appealed]:
+    """Appeal once to the office that issued a warrant.
+
+    It takes EDU and Advocate against 8, and 1 more for each 25% of evidence. The warrant is
+    enforced meanwhile.
+    """
+    found = _find(bridge, warrant)
+    plea = warrants.draw_up_appeal(bridge.ship, found)
+    chance = success_chance(sum(plea.modifiers.values()), warrants.appeal_target(found))
+    result = Appealed(found.id, atlas.system(found.office_id).name, plea.advocate, chance)
+    return Proposal(result, lambda: warrants.appeal(bridge.universe, bridge.ship, found, plea))
+
+
+class Resisted(Result, frozen=True):
+    police: int
+    bounty_credits: Credits
+
+    def show(self, page: Page) -> None:
+        page.say(f"Your crew would fight {self.police} police, with what is in the locker.")
+        page.warn(
+            "People can die. Win or lose, it adds a warrant with a bounty of "
+            f"{money(self.bounty_credits)}."
+        )
+
+    def done(self, page: Page) -> None:
+        page.say("Your crew have fought the police.", Style.WARNING)
+        page.next("status")
+
+
+@command("warrants resist", topic="Law", when=DOCKED, asks=True, example="warrants resist")
+def resist(bridge: Bridge) -> Proposal[Resisted]:
+    """Fight your way out of an arrest. If you win, you are left alone until you next dock."""
+    charge, police = (
+        enforcement.quote_resistance(bridge.ship),
+        enforcement.police_at(bridge.ship.system_id or 0),
+    )
+    return Proposal(
+        Resisted(police.hands, charge.bounty),
+        lambda: enforcement.resist(bridge.universe, bridge.ship),
+    )
+
+
+class WantedRow(Struct, frozen=True):
+    person: str
+    vessel: str
+    bounty_credits: Credits
+    cause: str
+    warrant: str | None
+    """Of a player."""
+    place: str | None
+    """Where a fugitive's vessel is."""
+
+
+class Wanted(Result, frozen=True):
+    rows_field = "wanted"
+    wanted: list[WantedRow]
+
+    def show(self, page: Page) -> None:
+        if not self.wanted:
+            return page.say("Nobody is posted as wanted here.")
+        columns = (
+            Column("Person", wraps=True),
+            Column("Bounty", right=True),
+            Column("Aboard", folds=True),
+        )
+        rows = (
+            (r.person, f"{r.bounty_credits:,}", r.vessel, r.place or r.cause) for r in self.wanted
+        )
+        page.table((*columns, Column("", folds=True)), rows)
+        return page.next("intercept VESSEL --to arrest")
+
+
+@command("wanted", topic="Law", example="wanted")
+def wanted(bridge: Bridge) -> Wanted:
+    """List those who are wanted in this system, from the past year's warrants.
+
+    A bounty is paid for a prisoner delivered to an authority office. For another player's
+    captain, it is only as much as they could pay when you arrested them.
+    """
+    universe, here = bridge.universe, bridge.ship.system_id
+    others = (w for w in warrants_since(bridge.now - YEAR) if w.captain_id != bridge.captain.id)
+    posted = (w for w in others if here and warrants.is_in_force(universe, w, here))
+    rows = []
+    for each in islice(posted, MOST_POSTED):
+        ship = Ship.get_by_id(each.ship_id)
+        rows.append(
+            WantedRow(
+                enforcement.name_of(ship), each.vessel, each.amount, each.cause, each.id, None
+            )
+        )
+    for vessel in scan.background(universe, bridge.ship):
+        if vessel.fugitive:
+            bounty, place = hunting.bounty_on(universe, vessel), station_text(vessel.station)
+            rows.append(
+                WantedRow(vessel.fugitive, vessel.name, bounty, "flight from justice", None, place)
+            )
+    return Wanted(rows)
+
+
+class PrisonerRow(Struct, frozen=True):
+    name: str
+    bounty_credits: Credits
+
+
+class Prisoners(Result, frozen=True):
+    rows_field = "prisoners"
+    prisoners: list[PrisonerRow]
+
+    def show(self, page: Page) -> None:
+        if not self.prisoners:
+            return page.say("You hold no prisoner. See: wanted")
+        rows = ((each.name, money(each.bounty_credits)) for each in self.prisoners)
+        page.table((Column("Prisoner", wraps=True), Column("Bounty", right=True)), rows)
+        return page.next("prisoners deliver")
+
+    def done(self, page: Page) -> None:
+        page.say(
+            f"Delivered, for {money(sum(each.bounty_credits for each in self.prisoners))}.",
+            Style.GOOD,
+        )
+
+
+@command("prisoners", topic="Law", example="prisoners")
+def list_prisoners(bridge: Bridge) -> Prisoners:
+    """List the prisoners aboard."""
+    return Prisoners(
+        [PrisonerRow(each.name, each.bounty) for each in prisoners_aboard(bridge.ship.id)]
+    )
+
+
+@command("prisoners deliver", topic="Law", when=DOCKED, example="prisoners deliver")
+def deliver(bridge: Bridge) -> Proposal[Prisoners]:
+    """Hand your prisoners to this port's authority, and collect their bounties."""
+    hunting.check_delivery(bridge.ship)
+    return Proposal(list_prisoners(bridge), lambda: hunting.deliver(bridge.universe, bridge.ship))

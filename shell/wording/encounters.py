@@ -1,0 +1,145 @@
+"""Encounters and vessel combat, in words."""
+
+from models.encounters import Meeting
+from shell.wording.notices import Weight
+from sim.advice import alerts, duties
+from sim.combat import orders
+from sim.core.facts import Facts
+from sim.encounters import (
+    civil,
+    distress,
+    fights,
+    hostile,
+    interception,
+    loss,
+    meetings,
+    responses,
+    spoils,
+)
+from sim.ships import magazine
+from sim.trade import losses
+from sim.voyage import pilot
+
+MEETINGS: dict[str, str] = {
+    Meeting.ROUTINE: "{} is passing",
+    Meeting.TRAFFIC_CONTROL: "{} has a traffic order for you",
+    Meeting.INSPECTION: "{} orders a customs inspection",
+    Meeting.MILITARY: "{} makes a naval challenge",
+    Meeting.DISTRESS: "{} is in distress",
+    Meeting.DERELICT: "{} is drifting, and does not answer",
+    Meeting.DEBRIS: "{} is shedding debris in your path",
+    Meeting.HOSTILE: "{} is hostile, and demands your cargo",
+    Meeting.ARREST: "{} has a warrant, and will search you",
+    Meeting.INTERCEPT: "You have closed with {}",
+}
+RESPONSES = {
+    "identify": "exchange names and go on.",
+    "follow": "do as told.",
+    "decline": "maneuver clear.",
+    "comply": "let them aboard.",
+    "refuse": "run for it, in vessel combat.",
+    "report": "pass word to the port and go on.",
+    "assist": "help, for a chance of a reward.",
+    "investigate": "look aboard, for a chance of salvage.",
+    "avoid": "go round it.",
+    "track": "hold course, and risk a hit.",
+    "flee": "up to four tries. Each failure costs hits.",
+    "flee_player": "run for it, in vessel combat.",
+    "meet_demand": "hand over the cargo and go free.",
+    "surrender": "lose the ship, and 30 days.",
+    "board": "try to take it as a prize. Each failure costs hits.",
+    "board_player": "try to take it, in vessel combat.",
+    "leave": "break off.",
+    "fight": "open vessel combat.",
+}
+OUTCOMES = {
+    "won": "No enemy is left in the fight.",
+    "drawn": "The ships drew apart with nothing settled.",
+    "withdrawn": "You got away.",
+    "destroyed": "Your ship was destroyed.",
+    "abandoned": "You abandoned ship.",
+    "surrendered": "You surrendered.",
+    "captured": "Your ship was taken by boarding.",
+}
+HITCHES = {
+    "bridge": "the bridge is out",
+    "thrust": "you have no thrust",
+    "grappled": "you are grappled",
+    "sensors": "your sensors are out",
+    "not_adjacent": "the range must be adjacent",
+    "adjacent": "you are already adjacent",
+    "no_weapon": "no working weapon reaches it",
+    "no_damage": "nothing needs patching",
+    "no_jump": "your plan has no Jump ready from here",
+    "no_offer": "nobody has offered to surrender",
+}
+ENCOUNTER_REFUSALS: dict[type[Facts], str] = {
+    orders.NoHandFree: (
+        "Nobody is free for {work}. Leave out another action that needs the captain."
+    ),
+    orders.CannotNow: "You cannot order {work}: {hitch}. See: combat",
+    fights.TurnIsOver: "That turn is over, and it is now turn {turn}. See: combat",
+    responses.NotAResponse: "That does not answer this encounter. Choose one of: {choices}.",
+    interception.AtABerth: "{vessel} is at a berth, where no force can be used on it.",
+    interception.NoWarrant: "No warrant here names anyone aboard {vessel}. See: wanted",
+    interception.NotOrdered: "You have no order to {work} for {vessel}. See: work",
+    interception.OtherwiseEngaged: "{vessel} is engaged with someone else.",
+    interception.AuthorityLapsed: "Your authority over {vessel} has lapsed, so you held your fire.",
+    interception.NotThere: "There is no such vessel within reach. See: contacts",
+    loss.NeedsASuccessor: "Your captain is dead. Name a successor with: loss accept NAME",
+    loss.AlreadyAcknowledged: "You have acknowledged the report, and will be home {ready_at}.",
+    magazine.NoOrdnance: "This port sells no ordnance. Find a better one with: systems",
+    magazine.MagazinesFull: "Every magazine is full.",
+    pilot.Engaged: "It will go on when the encounter is over.",
+    duties.WatchTooLong: "A watch can last up to {most_seconds}.",
+    duties.WouldBeGone: "{vessel} will have left before you could reach it.",
+    duties.UnlawfulForce: (
+        "Force against {vessel} is piracy: {heat} heat, and a warrant with a bounty of 7.5% of its "
+        "value. An independent is recorded as a pirate."
+    ),
+    duties.PoorOdds: "The outlook against {vessel} is {assessment}.",
+    alerts.InEncounter: "You are in an encounter. See: encounter",
+    alerts.InCombat: "You are in combat. See: combat",
+    alerts.LossUnread: "Your command is lost. Read and acknowledge the report: loss",
+    alerts.GoingHome: "Your command is lost. You will be home {ready_at}.",
+}
+ENCOUNTER_NOTICES: dict[Weight, dict[type[Facts], str]] = {
+    Weight.DECISION: {
+        meetings.AwaitsResponse: "{meeting} Your ship waits for you. See: encounter",
+        loss.CommandLost: "{ship} is lost: {cause}, against {vessel} in {system}.",
+    },
+    Weight.LOSS: {
+        fights.CombatEnded: "Combat ended in turn {turns}. {outcome} See: combat log",
+        hostile.Mauled: "{vessel} got the better of turn {turn}. Hits on your ship: {hits}.",
+        hostile.Jettisoned: "You jettisoned {cargo_millitons}, and {vessel} let you go.",
+        hostile.DemandMet: "You handed {cargo_millitons} of cargo to {vessel}.",
+        civil.StruckByDebris: "Debris struck the hull of {ship}.",
+        losses.LossClaimed: (
+            "The load of task {task} is lost. A claim to be excused is in the mail."
+        ),
+    },
+    Weight.INCOME: {
+        hostile.Plundered: "You took {cargo_millitons} of cargo from {vessel}.",
+        civil.Rewarded: "You stopped to {work} {vessel}, and gained {amount_credits}.",
+        spoils.BountyEarned: "With {vessel} beaten, bounty {task} is done. Its pay comes by mail.",
+    },
+    Weight.NEWS: {
+        meetings.Challenged: "{meeting} Your standing orders answer {due_at}. See: encounter",
+        fights.CombatBegan: "Combat with {vessel}! The first turn ends {due_at}. See: combat",
+        fights.TurnFought: (
+            "Turn {turn}: hits dealt {dealt}, taken {taken}. {vessel} is at {band} range."
+        ),
+        distress.DistressHeard: "Mayday: {vessel} is under attack by {attacker}. See: contacts",
+        hostile.Outran: "You got away from {vessel}.",
+        hostile.BrokeAway: "{vessel} broke away.",
+        civil.Passed: "{meeting} You {work}.",
+        civil.CameToNothing: "You stopped to {work} {vessel}, and nothing came of it.",
+        responses.ContactGone: "{vessel} has gone.",
+        interception.InterceptFailed: "The intercept came to nothing. {reason}",
+        interception.Identified: "{vessel} is identified as a {ship_class}.",
+        interception.Hailed: "You and {vessel} exchanged transponder codes.",
+        interception.InspectionFailed: (
+            "Three sensor passes of {vessel} all failed. To try again: intercept"
+        ),
+    },
+}

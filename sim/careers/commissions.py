@@ -1,0 +1,225 @@
+"""An order or commission from acceptance to reward. Rulebook: Orders, commissions, and evidence."""
+
+import enum
+
+from models.careers import (
+    Commission,
+    Mission,
+    Paper,
+    Stage,
+    commission_coded,
+    commissions_of,
+    prizes_of,
+)
+from models.core import Claim
+from models.encounters import Contact
+from models.money import Kind
+from models.people import Captain
+from models.ships import Ship
+from sim.careers.openings import Opening
+from sim.core import events
+from sim.core.facts import Notice, Refusal
+from sim.core.units import Credits
+from sim.core.universe import Universe
+from sim.estate.history import record
+from sim.mail import post
+from sim.mail.envelopes import Envelope, Message, Party, Role, on_mail
+from sim.money import debts
+from sim.players.notices import notify
+from sim.ships import berth
+from sim.worlds import atlas
+
+
+class Evidence(enum.StrEnum):
+    PATROL_LOG = "patrol_log"
+    SENSOR_INSPECTION = "sensor_inspection"
+    ESCORT_RELEASE = "escort_release"
+    ENGAGEMENT_LOG = "engagement_log"
+    CAPTURE_PAPERS = "capture_papers"
+    SEIZED_INVENTORY = "seized_inventory"
+
+
+NEEDED = dict(zip(Mission, Evidence, strict=True))
+_LICENSED = Paper.NAVAL_ORDER, Paper.PRIVATEER_COMMISSION
+_FORCEFUL = Mission.INTERCEPT, Mission.CAPTURE, Mission.SEIZE_CARGO
+
+
+class CommissionInHand(Refusal):
+    order: str
+
+
+class NoCommission(Refusal):
+    pass
+
+
+class EvidenceHad(Notice):
+    order: str
+    kind: str
+
+
+class CommissionFailed(Notice):
+    order: str
+    vessel: str
+
+
+class CargoMustGoTo(Notice):
+    order: str
+    office: str
+
+
+class OrderCarriedOut(Notice):
+    order: str
+    work: str
+    points: int
+
+
+class CommissionPaid(Notice):
+    order: str
+    work: str
+    amount_credits: Credits
+
+
+class Issued(Message, frozen=True, tag="commission"):
+    order: str
+    paper: str
+    work: str
+    vessel: str
+    reward_credits: Credits
+    expires_at: int
+
+
+class OperationsReport(Message, frozen=True, tag="operations-report"):
+    sealed = True
+    order: str
+    evidence: Evidence
+
+
+class Commendation(Message, frozen=True, tag="commendation"):
+    order: str
+
+
+class CommissionExpires(events.Event, frozen=True, tag="commission_expires"):
+    pass
+
+
+def in_hand(captain_id: int) -> Commission | None:
+    """A captain holds one at a time, until it has been reported."""
+    latest = commissions_of(captain_id, 1)
+    return next((c for c in latest if c.stage in (Stage.ACCEPTED, Stage.EVIDENCED)), None)
+
+
+def check_free(captain_id: int) -> None:
+    if held := in_hand(captain_id):
+        raise CommissionInHand(held.code)
+
+
+def accept(universe: Universe, ship: Ship, opening: Opening) -> None:
+    Claim.create(id=opening.code)
+    office, named = (
+        Party(Role.OFFICE, berth.docked_at(ship).id),
+        Party(Role.CAPTAIN, ship.captain_id),
+    )
+    held = Commission.create(
+        code=opening.code,
+        captain_id=ship.captain_id,
+        paper=opening.paper,
+        mission=opening.mission,
+        office_id=office.id,
+        target=opening.target,
+        reward=opening.reward,
+        points=opening.points,
+        expires=opening.expires,
+    )
+    events.schedule(universe, CommissionExpires(held.id), held.expires)
+    terms = Issued(held.code, held.paper, held.mission, held.target.name, held.reward, held.expires)
+    post.send(universe, office, named, office.id, terms)
+
+
+@on_mail(Issued)
+def _keep(universe: Universe, envelope: Envelope, terms: Issued) -> None:
+    """The signed instrument is kept with the captain's mail, and needs no action."""
+
+
+def naming(captain_id: int, vessel: Contact) -> Commission | None:
+    held = in_hand(captain_id)
+    return held if held and held.target.code == vessel.code else None
+
+
+def authorizes_force(captain_id: int, vessel: Contact) -> bool:
+    """An order to escort, patrol or inspect has no such scope."""
+    held = naming(captain_id, vessel)
+    return held is not None and held.paper in _LICENSED and held.mission in _FORCEFUL
+
+
+def gain(universe: Universe, captain_id: int, vessel: Contact, evidence: Evidence) -> None:
+    held = naming(captain_id, vessel)
+    if held and held.stage is Stage.ACCEPTED and evidence is NEEDED[held.mission]:
+        held.stage = Stage.EVIDENCED
+        events.cancel(CommissionExpires, held.id)
+        notify(universe, captain_id, EvidenceHad(held.code, evidence))
+
+
+def give_up(universe: Universe, captain_id: int) -> None:
+    if held := in_hand(captain_id):
+        held.stage = Stage.FAILED
+        events.cancel(CommissionExpires, held.id)
+        record(universe, captain_id, CommissionFailed(held.code, held.target.name))
+
+
+@events.on_event(CommissionExpires)
+def _expire(universe: Universe, event: CommissionExpires) -> None:
+    give_up(universe, Commission.get_by_id(event.subject).captain_id)
+
+
+def awaited_prize(ship: Ship) -> str | None:
+    """The code of a prize that must be brought to another port than this."""
+    held = in_hand(ship.captain_id)
+    away = held and held.mission is Mission.SEIZE_CARGO and held.office_id != ship.system_id
+    return held.target.code if held and away else None
+
+
+def report(universe: Universe, ship: Ship) -> None:
+    """On docking."""
+    if (held := in_hand(ship.captain_id)) is None or held.stage is not Stage.EVIDENCED:
+        return None
+    if awaited_prize(ship):
+        return notify(
+            universe, held.captain_id, CargoMustGoTo(held.code, atlas.system(held.office_id).name)
+        )
+    custody = any(prize.code == held.target.code for prize in prizes_of(held.captain_id))
+    if held.mission in (Mission.CAPTURE, Mission.SEIZE_CARGO) and not custody:
+        return give_up(universe, held.captain_id)
+    held.stage = Stage.REPORTED
+    parties = Party(Role.CAPTAIN, held.captain_id), Party(Role.OFFICE, held.office_id)
+    post.send(universe, *parties, ship.system_id, OperationsReport(held.code, NEEDED[held.mission]))
+    return None
+
+
+def _between(captain: Party, office: Party, code: str) -> Commission | None:
+    held = commission_coded(captain.id, code) if captain.role is Role.CAPTAIN else None
+    return held if held and office == Party(Role.OFFICE, held.office_id) else None
+
+
+@on_mail(OperationsReport)
+def _judge(universe: Universe, envelope: Envelope, filing: OperationsReport) -> None:
+    office, captain = envelope.addressee, envelope.sender
+    held = _between(captain, office, filing.order)
+    if held and not held.judged and filing.evidence is NEEDED[held.mission]:
+        held.judged = True
+        post.send(universe, office, captain, office.id, Commendation(held.code))
+
+
+@on_mail(Commendation)
+def _reward(universe: Universe, envelope: Envelope, word: Commendation) -> None:
+    held = _between(envelope.addressee, envelope.sender, word.order)
+    if held is None or held.stage is not Stage.REPORTED:
+        return
+    held.stage, captain = Stage.SETTLED, Captain.get_by_id(held.captain_id)
+    captain.points += held.points
+    debts.earn(universe, Ship.get_by_id(captain.ship_id), Kind.COMMISSION, held.reward, held.code)
+    naval = OrderCarriedOut(held.code, held.mission, held.points)
+    record(
+        universe,
+        captain.id,
+        naval if held.points else CommissionPaid(held.code, held.mission, held.reward),
+    )

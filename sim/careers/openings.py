@@ -1,0 +1,112 @@
+"""Career work on offer. Rulebook: Orders, commissions, and evidence.
+
+Each names a vessel that is really in the system, so accepting one creates nothing.
+"""
+
+from msgspec import Struct
+
+from models.careers import Mission, Paper
+from models.core import Claim
+from models.encounters import Calling, Contact, Purpose
+from models.people import Captain, Career
+from models.ships import Ship
+from sim.contacts import traffic
+from sim.core.dice import Dice
+from sim.core.units import DAY, HOUR, Credits, Seconds
+from sim.core.universe import Universe
+from sim.ships import berth
+from sim.ships.catalogue import catalogue_ship
+from sim.worlds.polities import polity_of
+
+CODE_LENGTH = 7
+OPEN_AFTER_EDGE: Seconds = 2 * DAY
+CREDITS_PER_TON: Credits = 50
+BASE_PAY = {
+    Paper.PRIVATEER_COMMISSION: 10_000,
+    Paper.PIRATE_COMMISSION: 25_000,
+    Paper.PIRATE_LEAD: 0,
+}
+ONE_COMMISSION_IN = 3
+ONE_ESCORT_IN = 3
+LEAST_STAY: Seconds = HOUR
+PURPOSES = {
+    Mission.PATROL: Purpose.PATROL,
+    Mission.INSPECT: Purpose.INSPECT,
+    Mission.ESCORT: Purpose.ESCORT,
+    Mission.INTERCEPT: Purpose.ATTACK,
+    Mission.CAPTURE: Purpose.CAPTURE,
+    Mission.SEIZE_CARGO: Purpose.CAPTURE,
+}
+DIFFICULTIES = {
+    Mission.ESCORT: (0, 2),
+    Mission.PATROL: (0, 4),
+    Mission.INSPECT: (1, 5),
+    Mission.INTERCEPT: (4, 8),
+    Mission.CAPTURE: (6, 9),
+    Mission.SEIZE_CARGO: (6, 9),
+}
+_TAKING = Mission.CAPTURE, Mission.SEIZE_CARGO
+
+
+class Opening(Struct, frozen=True):
+    code: str
+    paper: Paper
+    mission: Mission
+    target: Contact
+    difficulty: int
+
+    @property
+    def expires(self) -> Seconds:
+        return self.target.leaves + OPEN_AFTER_EDGE
+
+    @property
+    def reward(self) -> Credits:
+        if self.paper is Paper.NAVAL_ORDER:
+            return 0
+        tons = catalogue_ship(self.target.class_id).spec.hull_tons
+        return BASE_PAY[self.paper] + CREDITS_PER_TON * tons
+
+    @property
+    def points(self) -> int:
+        return points_for(self.difficulty) if self.paper is Paper.NAVAL_ORDER else 0
+
+
+def points_for(difficulty: int) -> int:
+    return (1, 3, 6, 10)[min(3, difficulty // 3)]
+
+
+def _lawful(dice: Dice, vessel: Contact, career: Career) -> Mission | None:
+    if vessel.berthed:
+        wants = vessel.calling is Calling.MERCHANT and not dice.below(ONE_ESCORT_IN)
+        return Mission.ESCORT if wants else None
+    if vessel.runner or vessel.calling is Calling.PIRATE:
+        return dice.pick((Mission.INTERCEPT, *_TAKING) if career is Career.NAVY else _TAKING)
+    return (
+        dice.pick((Mission.PATROL, Mission.INSPECT)) if vessel.calling is Calling.MERCHANT else None
+    )
+
+
+def _opening(universe: Universe, vessel: Contact, career: Career) -> Opening | None:
+    dice = universe.stream("opening", vessel.code, career)
+    code = dice.code(CODE_LENGTH)
+    if career is Career.PIRATE:
+        paper = Paper.PIRATE_LEAD if dice.below(ONE_COMMISSION_IN) else Paper.PIRATE_COMMISSION
+        prey = vessel.calling is Calling.MERCHANT and not (vessel.berthed or vessel.hospital)
+        mission = dice.pick(_TAKING) if prey else None
+    else:
+        paper = Paper.NAVAL_ORDER if career is Career.NAVY else Paper.PRIVATEER_COMMISSION
+        mission = _lawful(dice, vessel, career)
+    if mission is None:
+        return None
+    return Opening(code, paper, mission, vessel, dice.between(*DIFFICULTIES[mission]))
+
+
+def at_berth(universe: Universe, ship: Ship) -> list[Opening]:
+    """A polity's offices give lawful work. A pirate hears of prey wherever people live."""
+    here, career = berth.docked_at(ship), Captain.get_by_id(ship.captain_id).career
+    official = berth.port_of(ship).authority and polity_of(here.id) is not None
+    if career is Career.TRADER or not (official or career is Career.PIRATE):
+        return []
+    staying = (v for v in traffic.local(universe, here.id) if v.leaves > universe.now + LEAST_STAY)
+    found = (_opening(universe, v, career) for v in staying if not traffic.has_gone(v))
+    return [each for each in found if each and not Claim.find(each.code)]

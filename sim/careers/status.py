@@ -1,0 +1,142 @@
+"""The four careers, heat, and changing career. Rulebook: Career status and naval service."""
+
+from models.careers import Cruise
+from models.money import Account, Kind
+from models.people import Captain, Career, Place, Terms, people_of
+from models.ships import ISSUED_TITLES, Ship, Title, fleet_of, lots_aboard
+from sim.careers import commissions, cruises
+from sim.core.facts import Notice, Refusal
+from sim.core.units import Credits
+from sim.core.universe import Universe
+from sim.estate import dealing, fleet, starters
+from sim.estate.history import record
+from sim.law import warrants
+from sim.law.warrants import Accusation
+from sim.money import journal
+from sim.ships import berth
+from sim.ships.fitting import obligations
+from sim.worlds.polities import polity_of
+
+INTERCEPTION_HEAT, MUTINY_HEAT = 10, 50
+INTERCEPTION_EVIDENCE = 75
+LEAST_PRIVATEER_LAW = 4
+
+
+class SameCareer(Refusal):
+    career: str
+
+
+class WantedHere(Refusal):
+    warrant: str
+
+
+class NoIssuedCommand(Refusal):
+    pass
+
+
+class NeedsPrivateVessel(Refusal):
+    pass
+
+
+class NoLettersOfMarque(Refusal):
+    law: int
+
+
+class CareerChanged(Notice):
+    career: str
+
+
+class TurnedPirate(Notice):
+    vessel: str
+
+
+def interception(value: Credits) -> Accusation:
+    return Accusation("an unlawful armed interception", value, INTERCEPTION_EVIDENCE)
+
+
+def turn_outlaw(universe: Universe, ship: Ship, vessel: str, value: Credits) -> None:
+    """For an armed interception that nothing authorizes."""
+    captain = Captain.get_by_id(ship.captain_id)
+    captain.heat += INTERCEPTION_HEAT
+    warrants.accuse(universe, ship, interception(value))
+    if captain.career is Career.TRADER:
+        captain.career, captain.career_revision = Career.PIRATE, captain.career_revision + 1
+        record(universe, captain.id, TurnedPirate(vessel))
+
+
+def check_unwanted(universe: Universe, ship: Ship) -> None:
+    for warrant in warrants.in_force(universe, ship.captain_id, berth.docked_at(ship).id):
+        raise WantedHere(warrant.id)
+
+
+def is_mutiny(ship: Ship, to: Career) -> bool:
+    return to is Career.PIRATE and ship.title is Title.INSTITUTION_OWNED
+
+
+def mutiny(ship: Ship) -> Accusation:
+    return Accusation("mutiny and theft", ship.price)
+
+
+def quote_change(universe: Universe, ship: Ship, to: Career) -> list[Ship]:
+    """The ships that would go back to their owners."""
+    captain, here = Captain.get_by_id(ship.captain_id), berth.docked_at(ship)
+    fleet.check_captain(captain.id)
+    if to is captain.career:
+        raise SameCareer(to)
+    if to is Career.NAVY and ship.title is not Title.INSTITUTION_OWNED:
+        raise NoIssuedCommand
+    barred = {
+        Career.TRADER: ISSUED_TITLES,
+        Career.PRIVATEER: (Title.INSTITUTION_OWNED, Title.STOLEN_REGISTRY),
+    }
+    if ship.title in barred.get(to, ()):
+        raise NeedsPrivateVessel
+    if to is Career.PRIVATEER and (
+        polity_of(here.id) is None or here.profile.law < LEAST_PRIVATEER_LAW
+    ):
+        raise NoLettersOfMarque(LEAST_PRIVATEER_LAW)
+    if to in (Career.NAVY, Career.PRIVATEER):
+        check_unwanted(universe, ship)
+    owners = {Career.NAVY: Title.INSTITUTION_OWNED, Career.PRIVATEER: Title.SPONSOR_OWNED}
+    lent = [
+        s for s in fleet_of(captain.id) if s is not ship and s.title is owners.get(captain.career)
+    ]
+    for each in lent:
+        check_empty(each)
+        if any(p.place is Place.ABOARD for p in fleet.crew_for(each, Title.OWNED_CLEAR)):
+            raise dealing.StillCrewed(each.name)
+    return lent
+
+
+def check_empty(ship: Ship) -> None:
+    if lots_aboard(ship.id) or obligations(ship):
+        raise dealing.StillCommitted(ship.name)
+
+
+def change(universe: Universe, ship: Ship, to: Career) -> None:
+    for lent in quote_change(universe, ship, to):
+        dealing.give_up(universe, lent)
+    if is_mutiny(ship, to):
+        _steal(universe, ship)
+    enter(universe, Captain.get_by_id(ship.captain_id), to)
+
+
+def enter(universe: Universe, captain: Captain, career: Career) -> None:
+    commissions.give_up(universe, captain.id)
+    if cruise := Cruise.find(captain.id):
+        cruises.end(universe, cruise)
+    captain.career, captain.career_revision = career, captain.career_revision + 1
+    record(universe, captain.id, CareerChanged(career))
+
+
+def _steal(universe: Universe, ship: Ship) -> None:
+    """The navy stops its credit, and its people must now be paid."""
+    credit = journal.funds_for(ship).restricted
+    journal.post(universe, ship, Account.RESTRICTED, Kind.ALLOWANCE, -credit, "mutiny")
+    ship.title = Title.STOLEN_REGISTRY
+    for person in people_of(ship.captain_id):
+        if person.terms is Terms.SUPPLIED:
+            person.terms, person.salary = Terms.SALARIED, starters.SALARY_PER_POSITION
+            person.signed_on = universe.now
+    Captain.get_by_id(ship.captain_id).heat += MUTINY_HEAT
+    warrants.accuse(universe, ship, mutiny(ship))

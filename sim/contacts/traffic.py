@@ -1,0 +1,188 @@
+"""The background vessels in a system. Rulebook: Where traffic exists.
+
+They are a function of system and day. A row appears only when one is drawn into a fight.
+"""
+
+import math
+from collections.abc import Iterator
+from functools import cache
+
+from msgspec.structs import replace
+
+from models.careers import Goods
+from models.encounters import Calling, Contact, Fate
+from models.flight import Side, Station
+from models.trade import Task, TaskKind, TaskState, open_tasks
+from sim.contacts.security import Policing, policing_of
+from sim.core.cache import derived
+from sim.core.dice import Dice
+from sim.core.units import DAY, MILLITONS_PER_TON
+from sim.core.universe import Universe
+from sim.flight.stations import ARRIVAL, DEPARTURE, PORT
+from sim.people.traits import person_names
+from sim.ships.catalogue import CatalogueShip, Line, all_ships, catalogue_ship
+from sim.ships.names import vessel_name
+from sim.trade.commodities import COMMODITIES
+from sim.traffic import services
+from sim.traffic.lanes import daily_departures
+from sim.worlds import atlas
+from sim.worlds.ephemeris import ephemeris
+from sim.worlds.planets import BodyKind
+
+CODE_LENGTH = 6
+STAY_DAYS = 4, 7
+AT_PORT, AT_LOCI = 55, 30
+"""In percent. The rest are at other bodies."""
+POLICE_PERCENT, NAVY_PERCENT = 12, 8
+ONE_RUNNER_IN, ONE_FUGITIVE_IN, ONE_HOSPITAL_IN = 6, 8, 4
+_CLASSES = {
+    Calling.MERCHANT: ((Line.TRADER, Line.LINER, Line.MINER, Line.SCOUT), 1000),
+    Calling.PIRATE: ((Line.PRIVATEER,), 400),
+    Calling.POLICE: ((Line.WARSHIP,), 400),
+    Calling.NAVY: ((Line.WARSHIP,), 3000),
+}
+"""The lines that each calling flies, and its largest hull."""
+_COMMON_GOODS = tuple(each for each in COMMODITIES.values() if each.common)
+
+
+@cache
+def _classes(calling: Calling) -> tuple[CatalogueShip, ...]:
+    lines, most_tons = _CLASSES[calling]
+    fit = (ship for ship in all_ships() if ship.line in lines and ship.spec.hull_tons <= most_tons)
+    return tuple(sorted(fit, key=lambda ship: (ship.spec.hull_tons, ship.id)))
+
+
+def _vessel(dice: Dice, calling: Calling, station: Station, leaves: int) -> Contact:
+    # The lower of two draws, since small hulls are commoner.
+    classes = _classes(calling)
+    ship = classes[min(dice.below(len(classes)), dice.below(len(classes)))]
+    declared = dice.pick(_classes(Calling.MERCHANT)) if calling is Calling.PIRATE else ship
+    return Contact(
+        code=dice.code(CODE_LENGTH),
+        name=vessel_name(dice),
+        calling=calling,
+        class_id=ship.id,
+        declared=declared.name,
+        station=station,
+        leaves=leaves,
+        skill=dice.below(2) + (calling is Calling.NAVY),
+        hospital=ship.line is Line.LINER and not dice.below(ONE_HOSPITAL_IN),
+    )
+
+
+def _station(dice: Dice, system_id: int) -> Station:
+    roll = dice.below(100)
+    if roll < AT_PORT:
+        return PORT
+    if roll >= AT_PORT + AT_LOCI:
+        sources = ephemeris(atlas.system(system_id)).sources()
+        if bodies := [body.name for body in sources if not body.is_primary]:
+            return Station(body=dice.pick(bodies))
+    return dice.pick((ARRIVAL, DEPARTURE))
+
+
+def _calling(dice: Dice, policing: Policing, berthed: bool) -> Calling:
+    roll, pirates = dice.below(100), 0 if berthed else max(0, 80 - policing.security) // 3
+    if roll < POLICE_PERCENT + NAVY_PERCENT and policing.law:
+        return Calling.POLICE if roll < POLICE_PERCENT else Calling.NAVY
+    return Calling.PIRATE if roll >= 100 - pirates else Calling.MERCHANT
+
+
+@derived()
+def _arrivals(universe: Universe, system_id: int, day: int) -> tuple[tuple[int, Contact], ...]:
+    """Local traffic grows more slowly than departures do, or a great port would hold hundreds."""
+    dice, policing = universe.stream("local traffic", system_id, day), policing_of(system_id)
+    rate = math.sqrt(daily_departures(atlas.system(system_id).profile)) / 2
+    found = []
+    for _ in range((int(rate * 1000) + dice.below(1000)) // 1000):
+        arrives, station = day * DAY + dice.below(DAY), _station(dice, system_id)
+        calling = _calling(dice, policing, station == PORT)
+        vessel = _vessel(dice, calling, station, arrives + dice.between(*STAY_DAYS) * DAY)
+        civil = station != PORT and calling in (Calling.MERCHANT, Calling.PIRATE)
+        vessel = replace(
+            vessel,
+            berthed=station == PORT and calling is not Calling.POLICE,
+            runner=civil and not vessel.hospital and not dice.below(ONE_RUNNER_IN),
+            fugitive=next(person_names(dice)) if civil and not dice.below(ONE_FUGITIVE_IN) else "",
+        )
+        found.append((arrives, vessel))
+    return tuple(found)
+
+
+def local(universe: Universe, system_id: int) -> list[Contact]:
+    now = universe.now
+    days = range(now // DAY - STAY_DAYS[1], now // DAY + 1)
+    came = (each for day in days for each in _arrivals(universe, system_id, day))
+    return [vessel for arrives, vessel in came if arrives <= now < vessel.leaves]
+
+
+def scheduled(universe: Universe, system_id: int) -> Iterator[Contact]:
+    for seen in services.in_sight(universe, system_id):
+        station, leaves = ARRIVAL if seen.inbound else DEPARTURE, seen.edge + services.IN_SIGHT
+        dice = universe.stream("scheduled class", *sorted(seen.sailing[:2]), seen.vessel)
+        code = universe.stream("sailing", system_id, *seen.sailing).code(CODE_LENGTH)
+        vessel = _vessel(dice, Calling.MERCHANT, station, leaves)
+        yield replace(vessel, code=code, name=seen.vessel, sailing=seen.sailing)
+
+
+def post_of(station: Station) -> Station:
+    """A standard emergence is in the published arrival lane, wherever it falls."""
+    return ARRIVAL if station.side is Side.EMERGED else station
+
+
+def picket(universe: Universe, system_id: int, post: Station) -> Contact | None:
+    """Whoever lies in wait there today. Nobody does where no trade passes."""
+    system, policing, day = atlas.system(system_id), policing_of(system_id), universe.now // DAY
+    if not daily_departures(system.profile):
+        return None
+    calling, percent = Calling.PIRATE, 0
+    if post == ARRIVAL and policing.inspection_percent:
+        calling, percent = Calling.POLICE, policing.inspection_percent
+    elif post == ARRIVAL:
+        percent = policing.pirates_at_arrival(len(local(universe, system_id)))
+    elif post == PORT:
+        percent = policing.pirates_at_port
+    elif post.side is Side.AT and ephemeris(system).body(post.body).kind is BodyKind.GAS_GIANT:
+        percent = policing.pirates_at_giant
+    dice = universe.stream("picket", system_id, day, post.side, post.body)
+    if dice.below(100) >= percent:
+        return None
+    vessel = _vessel(dice, calling, post, (day + 1) * DAY)
+    return replace(vessel, declared="") if calling is Calling.PIRATE else vessel
+
+
+def quarry_of(universe: Universe, task: Task) -> Contact:
+    """The raider that a combat bounty names. It haunts the destination until the deadline."""
+    dice = universe.stream("quarry", task.offer)
+    return replace(_vessel(dice, Calling.PIRATE, DEPARTURE, task.deadline), task_id=task.id)
+
+
+def in_system(
+    universe: Universe, system_id: int, captain_id: int, post: Station | None
+) -> list[Contact]:
+    """What a captain at a post can find. A picket is found only from its own."""
+    hunted = (
+        quarry_of(universe, task)
+        for task in open_tasks(captain_id)
+        if (task.kind, task.state) == (TaskKind.COMBAT_BOUNTY, TaskState.AWARDED)
+        and task.destination_id == system_id
+    )
+    waiting = filter(None, [picket(universe, system_id, post) if post else None])
+    found = *waiting, *hunted, *local(universe, system_id), *scheduled(universe, system_id)
+    return [vessel for vessel in found if not has_gone(vessel)]
+
+
+def has_gone(vessel: Contact) -> bool:
+    fate = Fate.find(vessel.code)
+    return fate is not None and fate.fight_id is None
+
+
+def send_away(vessel: Contact) -> None:
+    (Fate.find(vessel.code) or Fate.create(id=vessel.code)).fight_id = None
+
+
+def manifest(universe: Universe, vessel: Contact) -> list[Goods]:
+    dice, hold = universe.stream("manifest", vessel.code), catalogue_ship(vessel.class_id).spec
+    tons = hold.cargo_millitons // MILLITONS_PER_TON * dice.between(20, 90) // 100
+    goods = dice.pick(_COMMON_GOODS)
+    return [Goods(goods.id, tons * MILLITONS_PER_TON, goods.base_credits_per_ton)] if tons else []

@@ -1,0 +1,75 @@
+"""A call for help, and who can answer it in time. Rulebook: Interception and response."""
+
+import math
+
+from models.encounters import Calling, Contact
+from models.ships import Ship
+from sim.combat.rules import MOST_TURNS
+from sim.contacts import traffic
+from sim.core import events
+from sim.core.facts import Notice
+from sim.core.units import KILOSECOND, Seconds
+from sim.core.universe import Universe
+from sim.encounters import meetings, scan
+from sim.flight import intercept, stations
+from sim.mail import knowledge
+from sim.voyage import radio
+from sim.voyage.reckoning import Reckoning
+from sim.worlds import atlas
+
+MOST_RESPONDERS = 2
+
+
+class DistressHeard(Notice):
+    vessel: str
+    attacker: str
+
+
+class DistressWave(events.Event, frozen=True, tag="distress_wave"):
+    system_id: int
+    vessel: str
+    attacker: str
+    listeners: tuple[tuple[Seconds, int], ...]
+
+
+def call(universe: Universe, fight_id: int, ship: Ship, caller: Contact, attacker: Contact) -> None:
+    """`ship` is either of the two, and gives the place."""
+    assert ship.system_id is not None
+    present = {
+        Ship.get_by_id(each.ship_id).captain_id for each in (caller, attacker) if each.ship_id
+    }
+    listeners = tuple(each for each in radio.hearers(ship, universe.now) if each[1] not in present)
+    _spread(universe, DistressWave(fight_id, ship.system_id, caller.name, attacker.name, listeners))
+
+
+@events.on_event(DistressWave)
+def _spread(universe: Universe, wave: DistressWave) -> None:
+    for time, captain_id in wave.listeners:
+        if time <= universe.now and knowledge.whereabouts(captain_id) == wave.system_id:
+            meetings.mention(universe, captain_id, DistressHeard(wave.vessel, wave.attacker))
+    if farther := tuple(each for each in wave.listeners if each[0] > universe.now):
+        onward = DistressWave(wave.subject, wave.system_id, wave.vessel, wave.attacker, farther)
+        events.schedule(universe, onward, farther[0][0])
+
+
+def responders(universe: Universe, ship: Ship, engaged: str) -> tuple[tuple[Seconds, Contact], ...]:
+    """The soonest of the armed public vessels, with when each would arrive."""
+    r, found = Reckoning(ship, universe.now), []
+    system, post = atlas.system(r.here.id), traffic.post_of(ship.station)
+    for vessel in scan.background(universe, ship):
+        if (
+            vessel.calling in (Calling.POLICE, Calling.NAVY)
+            and not vessel.berthed
+            and vessel.code != engaged
+        ):
+            thrust, seconds = scan.build_of(vessel).thrust, 0
+            if vessel.station != post:
+                offset = stations.offset_of(r.here, vessel.station, thrust)
+                there = stations.motion_at(system, vessel.station.body, offset, r.now)
+                seconds = radio.light_seconds(r.motion.position, there)
+                seconds += intercept.travel_seconds(
+                    math.dist(there.position, r.motion.position), thrust
+                )
+            if seconds < MOST_TURNS * KILOSECOND:
+                found.append((universe.now + max(seconds, KILOSECOND), vessel))
+    return tuple(sorted(found, key=lambda each: (each[0], each[1].code))[:MOST_RESPONDERS])

@@ -1,0 +1,23 @@
+"""A practice fight, which leaves no mark on the ship, its people or its record."""
+
+from models.encounters import Calling, Combatant, Contact
+from models.ships import Ship
+from sim.combat.vessel import Objective
+from sim.core.universe import Universe
+from sim.encounters import fights, scan
+from sim.ships.catalogue import CatalogueShip
+
+
+def start(universe: Universe, ship: Ship, opponent: CatalogueShip, skill: int) -> None:
+    code = universe.dice("drill", ship.id).code(6)
+    name = f"Drill {opponent.name}"
+    target = Contact(
+        code=code,
+        name=name,
+        calling=Calling.NAVY,
+        class_id=opponent.id,
+        declared=opponent.name,
+        skill=skill,
+    )
+    own = Combatant(scan.contact_of(universe, ship), lawful=True)
+    fights.start(universe, ship, own, Combatant(target, True, Objective.DEFEAT), drill=True)

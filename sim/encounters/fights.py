@@ -1,0 +1,282 @@
+"""A fight from its first turn to its last. Rulebook: Vessel combat."""
+
+import msgspec
+from msgspec.structs import replace
+
+from models.encounters import Cause, Combatant, Contact, Fate, Fight
+from models.people import Captain
+from models.ships import Peril, Ship
+from sim.careers import commissions
+from sim.careers.commissions import Evidence
+from sim.combat import controller, turn
+from sim.combat.harm import Record
+from sim.combat.rules import BANDS
+from sim.combat.vessel import Battle, Order, Status
+from sim.contacts import traffic
+from sim.core import events
+from sim.core.dice import Dice
+from sim.core.facts import Notice, Refusal
+from sim.core.units import KILOSECOND, Seconds
+from sim.core.universe import Universe
+from sim.crew import melee
+from sim.encounters import distress, meetings, muster, scan, spoils
+from sim.law import warrants
+from sim.players.notices import notify
+from sim.voyage import pilot
+
+_KEPT = Status.FIGHTING, Status.WITHDRAWN
+
+
+class FightTurn(events.Event, frozen=True, tag="fight_turn"):
+    pass
+
+
+class TurnIsOver(Refusal):
+    turn: int
+
+
+class CombatBegan(Notice):
+    vessel: str
+    due_at: Seconds
+
+
+class TurnFought(Notice):
+    turn: int
+    dealt: int
+    taken: int
+    vessel: str
+    band: str
+
+
+class CombatEnded(Notice):
+    turns: int
+    outcome: str
+
+
+def battle_of(fight: Fight) -> Battle:
+    return msgspec.json.decode(fight.battle, type=Battle)
+
+
+def store(fight: Fight, battle: Battle) -> None:
+    fight.battle = msgspec.json.encode(battle).decode()
+
+
+def latest_of(captain: Captain) -> tuple[Fight, int] | None:
+    """With the captain's place in it."""
+    if captain.fight_id is None:
+        return None
+    fight = Fight.get_by_id(captain.fight_id)
+    ships = [each.contact.ship_id for each in fight.combatants]
+    own = (i for i, id in enumerate(ships) if id and Ship.get_by_id(id).captain_id == captain.id)
+    return fight, max(own)
+
+
+def involving(contact: Contact) -> tuple[Fight, int] | None:
+    """The fight that a vessel is in now."""
+    if contact.ship_id:
+        ship = Ship.get_by_id(contact.ship_id)
+        return latest_of(Captain.get_by_id(ship.captain_id)) if ship.peril is Peril.COMBAT else None
+    if (fate := Fate.find(contact.code)) is None or fate.fight_id is None:
+        return None
+    fight = Fight.get_by_id(fate.fight_id)
+    return fight, [each.contact.code for each in fight.combatants].index(contact.code)
+
+
+def start(
+    universe: Universe, ship: Ship, attacker: Combatant, defender: Combatant, drill: bool = False
+) -> None:
+    """`ship` is one of the two."""
+    now, battle = universe.now, Battle(universe.house_rules)
+    fight = Fight.create(
+        system_id=ship.system_id, began=now, due=now + KILOSECOND, battle="", drill=drill
+    )
+    dice = universe.stream("initiative", fight.id)
+    for side, combatant in enumerate((attacker, defender)):
+        index = _enter(universe, fight, battle, combatant, side)
+        battle.vessels[index].initiative = dice.roll(2) + muster.initiative_dm(combatant)
+    for index in (0, 1):
+        _announce(universe, fight, battle, index)
+    if defender.lawful and not drill:
+        distress.call(universe, fight.id, ship, defender.contact, attacker.contact)
+        fight.coming = distress.responders(universe, ship, defender.contact.code)
+    store(fight, battle)
+    events.schedule(universe, FightTurn(fight.id), now + KILOSECOND)
+
+
+def join(universe: Universe, fight: Fight, combatant: Combatant, against: int) -> None:
+    battle = battle_of(fight)
+    _announce(
+        universe,
+        fight,
+        battle,
+        _enter(universe, fight, battle, combatant, 1 - battle.vessels[against].side),
+    )
+    store(fight, battle)
+
+
+def _enter(
+    universe: Universe, fight: Fight, battle: Battle, combatant: Combatant, side: int
+) -> int:
+    contact = combatant.contact
+    if contact.ship_id:
+        meetings.leave(ship := Ship.get_by_id(contact.ship_id))
+        pilot.suspend(universe, ship, Peril.COMBAT)
+        Captain.get_by_id(ship.captain_id).fight_id = fight.id
+    elif not fight.drill:
+        Fate.create(id=contact.code, fight_id=fight.id)
+    index = battle.join(vessel := muster.vessel_for(universe, combatant, side))
+    for other in vessel.ranges:
+        theirs = fight.combatants[other].contact
+        vessel.sensed[other] = scan.sense(universe, contact, theirs)
+        battle.vessels[other].sensed[index] = scan.sense(universe, theirs, contact)
+    fight.combatants = (*fight.combatants, combatant)
+    return index
+
+
+def _ship_at(fight: Fight, index: int) -> Ship | None:
+    """A player's, while it is still in the fight."""
+    combatant = fight.combatants[index]
+    return (
+        Ship.get_by_id(combatant.contact.ship_id)
+        if combatant.contact.ship_id and not combatant.settled
+        else None
+    )
+
+
+def _announce(universe: Universe, fight: Fight, battle: Battle, index: int) -> None:
+    if ship := _ship_at(fight, index):
+        foe = battle.vessels[battle.enemies(index)[0]]
+        notify(universe, ship.captain_id, CombatBegan(foe.name, fight.due or 0))
+
+
+def submit(fight: Fight, index: int, order: Order | None) -> None:
+    battle = battle_of(fight)
+    battle.vessels[index].order = order
+    store(fight, battle)
+
+
+def advice(universe: Universe, fight: Fight, battle: Battle, index: int) -> controller.Decision:
+    """The screen and the turn ask the same dice, so the controller does what it said it would."""
+    return controller.decide(
+        battle, index, universe.stream("projection", fight.id, battle.turn, index).below(2**63)
+    )
+
+
+@events.on_event(FightTurn)
+def _fight(universe: Universe, event: FightTurn) -> None:
+    fight = Fight.get_by_id(event.subject)
+    battle = battle_of(fight)
+    undecided = (
+        i for i, each in enumerate(battle.vessels) if each.is_fighting and each.order is None
+    )
+    for index, order in [(i, advice(universe, fight, battle, i).order) for i in undecided]:
+        battle.vessels[index].order = order
+    dice = universe.stream("combat", fight.id, battle.turn)
+    record = turn.resolve(battle, dice)
+    if not fight.drill:
+        _take_toll(universe, fight, record, dice)
+    if not battle.is_over:
+        _reinforce(universe, fight, battle)
+    fight.due = None if battle.is_over else universe.now + KILOSECOND
+    # The beaten go first, while their captors are still here to take them.
+    for index, vessel in sorted(
+        enumerate(battle.vessels), key=lambda each: each[1].status in _KEPT
+    ):
+        if fight.combatants[index].settled:
+            continue
+        if battle.is_over or not vessel.is_fighting:
+            _settle(universe, fight, battle, index)
+        elif ship := _ship_at(fight, index):
+            vessel.hands = muster.hands_of(ship)
+            meetings.mention(universe, ship.captain_id, _summary(battle, index))
+    store(fight, battle)
+    if fight.due:
+        events.schedule(universe, event, fight.due)
+
+
+def _take_toll(universe: Universe, fight: Fight, record: Record, dice: Dice) -> None:
+    vessels = record.battle.vessels
+    for index, vessel in enumerate(vessels):
+        if ship := _ship_at(fight, index):
+            muster.suffer(universe, dice, ship, vessel, record.tolls[index])
+            for other in vessel.inspected:
+                commissions.gain(
+                    universe,
+                    ship.captain_id,
+                    fight.combatants[other].contact,
+                    Evidence.SENSOR_INSPECTION,
+                )
+    for *sides, won in record.boarding_rounds:
+        attackers, defenders = (muster.party_of(fight.combatants[i], vessels[i]) for i in sides)
+        for index, lost in zip(
+            sides,
+            melee.boarding_round(universe, dice, attackers, defenders, bool(won)),
+            strict=True,
+        ):
+            vessel = vessels[index]
+            vessel.casualties = min(
+                vessel.complement, vessel.casualties + lost.wounded + lost.killed
+            )
+
+
+def _reinforce(universe: Universe, fight: Fight, battle: Battle) -> None:
+    """Responders take the side of the one that called."""
+    for time, contact in fight.coming:
+        if time <= universe.now and Fate.find(contact.code) is None:
+            _enter(universe, fight, battle, Combatant(contact, lawful=True), side=1)
+    fight.coming = tuple(each for each in fight.coming if each[0] > universe.now)
+
+
+def _summary(battle: Battle, index: int) -> TurnFought:
+    hits = [
+        deed for deed in battle.deeds if deed.turn == battle.turn - 1 and deed.what == "damaged"
+    ]
+    dealt, taken = (
+        sum(d.count for d in hits if getattr(d, role) == index) for role in ("actor", "target")
+    )
+    foe = battle.enemies(index)[0]
+    band = BANDS[battle.vessels[index].ranges[foe]].id
+    return TurnFought(battle.turn - 1, dealt, taken, battle.vessels[foe].name, band)
+
+
+def outcome_for(battle: Battle, index: int) -> str:
+    vessel = battle.vessels[index]
+    return vessel.status if not vessel.is_fighting else "drawn" if battle.enemies(index) else "won"
+
+
+def _settle(universe: Universe, fight: Fight, battle: Battle, index: int) -> None:
+    combatant, vessel, ship = fight.combatants[index], battle.vessels[index], _ship_at(fight, index)
+    if ship:
+        notify(universe, ship.captain_id, CombatEnded(battle.turn - 1, outcome_for(battle, index)))
+    if not fight.drill and not vessel.is_fighting:
+        for foe in filter(None, (_ship_at(fight, other) for other in vessel.ranges)):
+            commissions.gain(universe, foe.captain_id, combatant.contact, Evidence.ENGAGEMENT_LOG)
+    if not fight.drill and vessel.status not in _KEPT:
+        _lose(universe, fight, battle, index)
+    elif ship:
+        if not fight.drill:
+            muster.stand_down(universe, ship)
+        meetings.end(universe, ship)
+    elif not fight.drill:
+        traffic.send_away(combatant.contact)
+    vessel.hands = []
+    fight.combatants = tuple(
+        replace(c, settled=True) if i == index else c for i, c in enumerate(fight.combatants)
+    )
+
+
+def _lose(universe: Universe, fight: Fight, battle: Battle, index: int) -> None:
+    vessel, contact = battle.vessels[index], fight.combatants[index].contact
+    assert vessel.victor is not None
+    cause, victor = Cause(vessel.status), fight.combatants[vessel.victor]
+    captor = _ship_at(fight, vessel.victor) if battle.vessels[vessel.victor].is_fighting else None
+    if (ship := _ship_at(fight, index)) is None:
+        return spoils.defeat(
+            universe, fight.system_id, contact, cause, vessel.hits, captor, victor.lawful
+        )
+    wanted = warrants.in_force(universe, ship.captain_id, fight.system_id)
+    if captor and victor.arresting and wanted and cause in (Cause.SURRENDERED, Cause.CAPTURED):
+        return spoils.arrest(universe, ship, wanted[0], victor.contact)
+    return spoils.take_command(
+        universe, ship, cause, victor.contact, captor, victor.lawful, resisted=True
+    )

@@ -1,0 +1,162 @@
+"""Losing a command, its report, and the return. Rulebook: Damage, capture, and loss."""
+
+from models.encounters import Cause, Contact, LossReport
+from models.instruments import prisoners_aboard
+from models.mail import Mailbag
+from models.money import Kind
+from models.people import Captain, Person, Place, people_aboard
+from models.ships import Peril, Phase, Ship
+from sim.careers import commissions, prizes
+from sim.careers.prizes import Hulk
+from sim.core import events
+from sim.core.facts import Notice, Refusal
+from sim.core.resolution import Difficulty, throw
+from sim.core.units import DAY, Seconds
+from sim.core.universe import Universe
+from sim.crew import day
+from sim.encounters import meetings, scan
+from sim.estate import abandonment, layup, standings, succession
+from sim.estate.history import record
+from sim.mail import post
+from sim.mail.envelopes import Message
+from sim.money import debts
+from sim.money.journal import Charge
+from sim.people import health
+from sim.players.notices import notify
+from sim.ships import berth
+from sim.ships.fitting import cargo_aboard, obligations
+from sim.trade import losses
+from sim.voyage import pilot
+from sim.voyage.rescue_steps import CameHome
+from sim.worlds import atlas
+
+RETURN_DAYS = {Cause.ABANDONED: 7, Cause.DESTROYED: 14, Cause.CAPTURED: 30, Cause.SURRENDERED: 30}
+WRECK_DICE = 4
+
+
+class NeedsASuccessor(Refusal):
+    pass
+
+
+class AlreadyAcknowledged(Refusal):
+    ready_at: Seconds
+
+
+class CommandLost(Notice):
+    ship: str
+    cause: str
+    vessel: str
+    system: str
+
+
+class VesselLost(Message, frozen=True, tag="vessel-lost"):
+    vessel: str
+    cause: str
+
+
+class Recovery(events.Event, frozen=True, tag="recovery"):
+    pass
+
+
+def claim_dms(universe: Universe, ship: Ship, contact: Contact, resisted: bool) -> dict[str, int]:
+    dms = {
+        "resistance": int(resisted),
+        "the odds": scan.outlook(universe, ship, contact).loss_claim_dm,
+    }
+    return {name: dm for name, dm in dms.items() if dm}
+
+
+def lose_command(
+    universe: Universe, ship: Ship, cause: Cause, opponent: Contact, resisted: bool
+) -> Hulk:
+    """What is returned is the vessel itself, for whoever may have taken it."""
+    assert ship.system_id is not None
+    captain, system, heads = (
+        Captain.get_by_id(ship.captain_id),
+        atlas.system(ship.system_id),
+        _heads(ship),
+    )
+    carried, tasks = cargo_aboard(ship), len(obligations(ship))
+    goods = losses.lose_all(universe, ship, claim_dms(universe, ship, opponent, resisted))
+    # Or two friends could turn a lender's money into prize money.
+    equity_lost = max(0, abandonment.replacement_for(universe, ship).debt - ship.principal)
+    hulk = Hulk(ship.class_name, ship.design, ship.hits, goods, equity_lost)
+    if cause is Cause.DESTROYED:
+        _take_to_the_pods(universe, ship)
+    commissions.give_up(universe, captain.id)
+    prizes.lose_custody(universe, captain.id)
+    for row in (*prisoners_aboard(ship.id), *filter(None, [Mailbag.find(ship.id)])):
+        row.delete_instance()
+    standings.announce(universe, system.id, VesselLost(ship.name, cause))
+    _set_adrift(universe, ship)
+    lives = Person.get_by_id(captain.person_id).place is not Place.DEAD
+    LossReport.create(
+        id=captain.id,
+        cause=cause,
+        opponent=opponent.name,
+        system_id=system.id,
+        time=universe.now,
+        captain_lives=lives,
+        dead=heads - _heads(ship),
+        survivors=_heads(ship),
+        cargo=carried,
+        tasks=tasks,
+        recovers=universe.now + RETURN_DAYS[cause] * DAY * lives,
+        successor=None,
+    )
+    record(universe, captain.id, CommandLost(ship.name, cause, opponent.name, system.name))
+    return hulk
+
+
+def _heads(ship: Ship) -> int:
+    return sum(person.strength for person in people_aboard(ship.id))
+
+
+def _take_to_the_pods(universe: Universe, ship: Ship) -> None:
+    dice = universe.dice("wreck", ship.id)
+    for person in people_aboard(ship.id):
+        if not throw(dice, health.endurance_modifiers(person), Difficulty.ROUTINE).succeeded:
+            health.injure(universe, person, dice.roll(WRECK_DICE))
+
+
+def _set_adrift(universe: Universe, ship: Ship) -> None:
+    """The survivors are out of touch, and the books stand still, until they are home."""
+    meetings.leave(ship)
+    ship.peril, ship.hits = Peril.LOST, {}
+    pilot.abort(universe, ship)
+    post.leave_beacon(universe, ship.captain_id)
+    day.leave_behind(universe, ship)
+    ship.system_id = None
+    berth.set_phase(universe, ship, Phase.RESCUE)
+    layup.begin(universe, Captain.get_by_id(ship.captain_id))
+
+
+def check_acknowledgment(report: LossReport, successor: str | None) -> None:
+    if report.acknowledged:
+        raise AlreadyAcknowledged(report.recovers)
+    if not report.captain_lives and successor is None:
+        raise NeedsASuccessor
+    if report.captain_lives and successor is not None:
+        raise succession.CaptainLives
+
+
+def acknowledge(universe: Universe, report: LossReport, successor: str | None) -> None:
+    report.acknowledged, report.successor = True, successor
+    if report.recovers <= universe.now:
+        return _recover(universe, Recovery(report.id))
+    return events.schedule(universe, Recovery(report.id), report.recovers)
+
+
+@events.on_event(Recovery)
+def _recover(universe: Universe, event: Recovery) -> None:
+    captain, report = Captain.get_by_id(event.subject), LossReport.get_by_id(event.subject)
+    old = Ship.get_by_id(captain.ship_id)
+    layup.end(universe, captain)
+    ship = abandonment.come_home(universe, old)
+    debts.pay(universe, ship, Charge(Kind.RESCUE, abandonment.outfit_price(ship)), "outfit")
+    if report.successor:
+        succession.succeed(
+            universe, captain, succession.Succession(report.successor, ship.system_id)
+        )
+    report.delete_instance()
+    notify(universe, captain.id, CameHome(old.name, ship.name, berth.docked_at(ship).name))

@@ -1,0 +1,119 @@
+"""A player's ship as a vessel in a battle, and what each turn does to the real one."""
+
+from models.encounters import Calling, Combatant
+from models.people import Person, Terms, people_aboard
+from models.ships import FlightPlan, Ship
+from sim.combat.harm import Toll
+from sim.combat.rules import TASKS
+from sim.combat.vessel import STATIONS, Hand, Objective, Vessel, computer_vessel
+from sim.core.dice import Dice
+from sim.core.facts import Refusal
+from sim.core.resolution import throw
+from sim.core.units import jump_number
+from sim.core.universe import Universe
+from sim.crew import melee
+from sim.encounters import scan
+from sim.flight.stations import LOCI
+from sim.people import health, routine
+from sim.people.duty import assignment, is_fit
+from sim.ships import consumption, wear
+from sim.ships.catalogue import catalogue_ship
+from sim.trade import losses
+from sim.voyage.filed import filed
+from sim.voyage.reckoning import Reckoning
+from sim.voyage.space_steps import Jump, Plot
+from sim.worlds import atlas
+
+_OBJECTIVES = {Calling.MERCHANT: Objective.ESCAPE, Calling.PIRATE: Objective.CAPTURE}
+
+
+def _hand(person: Person) -> Hand:
+    stations = [STATIONS[duty] for duty in person.duties if duty in STATIONS]
+    stations += ["captain"] * (person.terms is Terms.CAPTAIN)
+    dms = {
+        id: assignment(person, task.characteristic, task.skill, discretionary=False).dm
+        if task.skill
+        else 0
+        for id, task in TASKS.items()
+    }
+    return Hand(person.name, tuple(stations), dms, person.strength)
+
+
+def hands_of(ship: Ship) -> list[Hand]:
+    hands = (_hand(person) for person in people_aboard(ship.id) if is_fit(person))
+    return [hand for hand in hands if hand.stations]
+
+
+def vessel_for(universe: Universe, combatant: Combatant, side: int) -> Vessel:
+    contact = combatant.contact
+    if not contact.ship_id:
+        vessel = computer_vessel(contact.name, side, contact.class_id, contact.skill)
+        vessel.objective = Objective(
+            combatant.objective or _OBJECTIVES.get(contact.calling, Objective.DEFEAT)
+        )
+        clear = contact.station.side in LOCI
+        vessel.jump_number = catalogue_ship(contact.class_id).spec.jump * clear
+        return vessel
+    ship = Ship.get_by_id(contact.ship_id)
+    wear.manifest(universe, ship, "combat")
+    return Vessel(
+        *(
+            ship.name,
+            side,
+            scan.own_build(ship),
+            hands_of(ship),
+            dict(ship.ammunition),
+            dict(ship.hits),
+        ),
+        attack_dm=min((wear.QUIRKS[quirk.id].attack_dm for quirk in ship.quirks), default=0),
+        objective=Objective(combatant.objective or ship.objective),
+        threshold=ship.threshold,
+        jump_number=_next_jump(ship, universe.now),
+    )
+
+
+def initiative_dm(combatant: Combatant) -> int:
+    """Quirks do not stack."""
+    quirks = Ship.get_by_id(combatant.contact.ship_id).quirks if combatant.contact.ship_id else ()
+    return min((wear.QUIRKS[quirk.id].initiative_dm for quirk in quirks), default=0)
+
+
+def _next_jump(ship: Ship, now: int) -> int:
+    """A ship can escape only by the Jump that its plan was about to make."""
+    plan = FlightPlan.get_by_id(ship.id)
+    ahead = (step for step in filed(plan).steps[plan.cursor :] if not isinstance(step, Plot))
+    if not isinstance(step := next(ahead, None), Jump):
+        return 0
+    try:
+        step.reckon(Reckoning(ship, now))
+    except Refusal:
+        return 0
+    return jump_number(atlas.distance_pc(ship.position, step.position))
+
+
+def party_of(combatant: Combatant, vessel: Vessel) -> melee.Party:
+    contact = combatant.contact
+    if contact.ship_id:
+        return Ship.get_by_id(contact.ship_id)
+    return melee.Strangers(vessel.complement - vessel.casualties, contact.skill, contact.calling)
+
+
+def suffer(universe: Universe, dice: Dice, ship: Ship, vessel: Vessel, toll: Toll) -> None:
+    ship.hits, ship.ammunition = dict(vessel.hits), dict(vessel.ammunition)
+    for radiation in toll.crew_hits:
+        melee.crew_hit(universe, dice, ship, radiation)
+    for percent in toll.cargo_lost_percents:
+        losses.lose_share(universe, ship, percent, {"resistance": 1})
+    consumption.settle(ship, universe.now)
+    tank = consumption.tank_at(ship, universe.now)
+    for percent in toll.fuel_lost_percents:
+        tank = tank.less(tank.fuel * percent // 100)
+    consumption.set_tank(ship, tank.less(min(tank.fuel, toll.fuel_leaked)))
+
+
+def stand_down(universe: Universe, ship: Ship) -> None:
+    """House rule: a fight tires whoever fails an END check."""
+    dice = universe.dice("battle fatigue", ship.id)
+    for person in people_aboard(ship.id) if universe.house_rules else ():
+        person.fatigue += not throw(dice, health.endurance_modifiers(person)).succeeded
+    routine.keep_watch(universe, ship.captain_id)

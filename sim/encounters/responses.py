@@ -1,0 +1,155 @@
+"""Answering an encounter, in person or by standing order.
+
+Rulebook: Encounter posture and fallback.
+"""
+
+from contextlib import suppress
+
+from models.encounters import Cause, Combatant, Contact, Encounter, Meeting, Purpose
+from models.people import people_aboard
+from models.ships import Ship
+from sim.careers import cruises
+from sim.combat.vessel import Objective
+from sim.core import events
+from sim.core.facts import Notice, Refusal
+from sim.core.universe import Universe
+from sim.encounters import civil, fights, hostile, interception, meetings, scan
+from sim.law import warrants
+from sim.people import morale
+from sim.players.notices import notify
+from sim.voyage.orders import RESPONSES, response_to
+
+FIGHT, LEAVE, REFUSE = "fight", "leave", "refuse"
+ALL = tuple(dict.fromkeys((*(each for own in RESPONSES.values() for each in own), LEAVE, FIGHT)))
+RECKLESS_MORALE = -5
+_AT_ONCE = "identify", "report"
+CHALLENGES = Meeting.INSPECTION, Meeting.MILITARY, Meeting.ARREST
+_OBJECTIVES = {"flee": Objective.ESCAPE, REFUSE: Objective.ESCAPE, "board": Objective.CAPTURE}
+
+
+class NotAResponse(Refusal):
+    choices: list[str]
+
+
+class ContactGone(Notice):
+    vessel: str
+
+
+def _ordered_as(meeting: Meeting) -> str:
+    return Meeting.MILITARY if meeting is Meeting.ARREST else meeting
+
+
+def open_to(meeting: Meeting) -> tuple[str, ...]:
+    return (*((LEAVE,) if meeting is Meeting.INTERCEPT else RESPONSES[_ordered_as(meeting)]), FIGHT)
+
+
+def is_crime(universe: Universe, ship: Ship, meeting: Meeting, contact: Contact) -> bool:
+    """Whether to fight would be an unauthorized armed interception."""
+    return (
+        meeting is not Meeting.HOSTILE and interception.authority(universe, ship, contact) is None
+    )
+
+
+def check(
+    universe: Universe, ship: Ship, meeting: Meeting, contact: Contact, response: str
+) -> None:
+    if response not in open_to(meeting):
+        raise NotAResponse(list(open_to(meeting)))
+    if response == FIGHT and meeting is not Meeting.HOSTILE:
+        interception.check_within_reach(universe, ship, contact, Purpose.ATTACK)
+        if meeting is Meeting.DISTRESS:
+            cruises.check_target(ship.captain_id, "rescue")
+
+
+def standing(universe: Universe, ship: Ship, meeting: Meeting, contact: Contact) -> str:
+    """Unknown has no percentage, and so meets no threshold."""
+    orders, kind = meetings.orders_of(ship), _ordered_as(meeting)
+    least = orders.fight_at.get(kind)
+    if least is not None and (scan.outlook(universe, ship, contact).outlook_percent or 0) >= least:
+        with suppress(Refusal):
+            check(universe, ship, meeting, contact, FIGHT)
+            return FIGHT
+    return response_to(orders, kind)
+
+
+def meet(universe: Universe, ship: Ship, meeting: Meeting, contact: Contact, held: bool) -> None:
+    """At a Through checkpoint, only a hostile gives the captain a kilosecond to step in."""
+    if held or meeting is Meeting.HOSTILE:
+        encounter = meetings.begin(universe, ship, meeting, contact, timed=not held)
+        if meeting is Meeting.HOSTILE:
+            encounter.demand_percent = hostile.asking(universe, contact, ship) or 0
+    elif (response := standing(universe, ship, meeting, contact)) in (FIGHT, REFUSE):
+        _come_to_blows(universe, ship, meeting, contact, response)
+    else:
+        civil.conclude(universe, ship, meeting, contact, response)
+
+
+def respond(
+    universe: Universe, ship: Ship, encounter: Encounter, response: str, waited: bool = False
+) -> None:
+    """What takes a kilosecond is done at once if the ship has `waited` one for its captain."""
+    meeting, contact = encounter.meeting, encounter.contact
+    if response == LEAVE or _has_gone(universe, ship, encounter):
+        return meetings.end(universe, ship)
+    if response in (FIGHT, REFUSE) or (contact.ship_id and response in hostile.POSTURE_DMS):
+        return _come_to_blows(universe, ship, meeting, contact, response)
+    if response == "meet_demand":
+        return hostile.meet_demand(universe, ship, encounter)
+    if response == "surrender":
+        return hostile.give_up(universe, ship, encounter, Cause.SURRENDERED)
+    encounter.response = response
+    if not (waited or response in _AT_ONCE):
+        return None if encounter.due else meetings.queue(universe, encounter)
+    if meeting is Meeting.HOSTILE:
+        return hostile.take_turn(universe, ship, encounter)
+    meetings.leave(ship)
+    civil.conclude(universe, ship, meeting, contact, response)
+    return meetings.end(universe, ship)
+
+
+def _has_gone(universe: Universe, ship: Ship, encounter: Encounter) -> bool:
+    gone = not meetings.is_still_there(ship, encounter, universe.now)
+    answered = encounter.meeting is Meeting.INTERCEPT and encounter.contact.ship_id
+    if gone and not answered:
+        notify(universe, ship.captain_id, ContactGone(encounter.contact.name))
+    return gone
+
+
+def _come_to_blows(
+    universe: Universe, ship: Ship, meeting: Meeting, contact: Contact, response: str
+) -> None:
+    if response == FIGHT:
+        _unsettle_crew(universe, ship, contact)
+    if meeting in CHALLENGES:
+        warrants.accuse(universe, ship, warrants.REFUSAL)
+    if meeting is Meeting.HOSTILE or response == REFUSE:
+        challenger = meeting in CHALLENGES
+        own = Combatant(
+            scan.contact_of(universe, ship),
+            not challenger,
+            _OBJECTIVES.get(response, Objective.DEFEAT),
+        )
+        other = Combatant(
+            contact, challenger, Objective.CAPTURE, arresting=meeting is Meeting.ARREST
+        )
+        return fights.start(universe, ship, *((own, other) if challenger else (other, own)))
+    return interception.engage(universe, ship, contact, Purpose.ATTACK)
+
+
+def _unsettle_crew(universe: Universe, ship: Ship, contact: Contact) -> None:
+    """House rule: each resents a fight at worse odds than they can bear."""
+    percent = scan.outlook(universe, ship, contact).outlook_percent or 0
+    for person in people_aboard(ship.id) if universe.house_rules else ():
+        if percent < 100 - person.risk_tolerance:
+            morale.shift(person, RECKLESS_MORALE)
+
+
+@events.on_event(meetings.EncounterDue)
+def _proceed(universe: Universe, event: meetings.EncounterDue) -> None:
+    ship, encounter = Ship.get_by_id(event.subject), Encounter.get_by_id(event.subject)
+    if _has_gone(universe, ship, encounter):
+        return meetings.end(universe, ship)
+    if encounter.meeting is Meeting.INTERCEPT:
+        return interception.work(universe, ship, encounter)
+    response = encounter.response or standing(universe, ship, encounter.meeting, encounter.contact)
+    return respond(universe, ship, encounter, response, waited=True)

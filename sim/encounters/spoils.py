@@ -1,0 +1,103 @@
+"""What passes to the winner. Rulebook: Damage, capture, and loss."""
+
+from contextlib import suppress
+
+import msgspec
+
+from models.encounters import Cause, Contact
+from models.instruments import Detention, Instrument, prisoners_aboard
+from models.ships import Ship
+from models.trade import Task, TaskState
+from sim.careers import prizes
+from sim.careers.prizes import Hulk
+from sim.contacts import traffic
+from sim.core.facts import Notice
+from sim.core.universe import Universe
+from sim.encounters import loss, meetings, scan
+from sim.estate import standings
+from sim.flight.stations import NEAREST_LOCUS
+from sim.law import enforcement, hunting, warrants
+from sim.players.notices import notify
+from sim.ships.catalogue import catalogue_ship
+from sim.trade import custody
+from sim.traffic import services
+from sim.traffic.network import network
+from sim.voyage import pilot
+from sim.voyage.items import Succour
+from sim.voyage.port_steps import Deliver, Dock
+from sim.voyage.rescue_steps import AwaitHelp, Help
+
+
+class BountyEarned(Notice):
+    task: str
+    vessel: str
+
+
+def defeat(
+    universe: Universe,
+    system_id: int,
+    contact: Contact,
+    cause: Cause,
+    hits: dict[str, int],
+    captor: Ship | None,
+    lawful: bool,
+) -> None:
+    """Of a background vessel."""
+    traffic.send_away(contact)
+    if contact.sailing and (link := network().find(*contact.sailing[:2])) and link.line:
+        services.lose_vessel(universe, link.line, contact.sailing[2], system_id)
+    if contact.task_id and (task := Task.get_by_id(contact.task_id)).state is TaskState.AWARDED:
+        custody.complete(universe, Ship.get_by_id(task.ship_id), task)
+        notify(universe, task.captain_id, BountyEarned(task.code, contact.name))
+    if captor is None or cause is Cause.DESTROYED:
+        return standings.announce(universe, system_id, loss.VesselLost(contact.name, cause))
+    if contact.fugitive:
+        with suppress(hunting.NoCell):
+            hunting.check_cell(captor)
+            hunting.take(universe, captor, contact.fugitive, hunting.bounty_on(universe, contact))
+    built = catalogue_ship(contact.class_id)
+    hulk = Hulk(
+        built.name,
+        msgspec.json.encode(built.design).decode(),
+        hits,
+        traffic.manifest(universe, contact),
+    )
+    return prizes.secure(universe, captor, contact, hulk, lawful)
+
+
+def take_command(
+    universe: Universe,
+    ship: Ship,
+    cause: Cause,
+    victor: Contact,
+    captor: Ship | None,
+    lawful: bool,
+    resisted: bool,
+) -> None:
+    """Of a player's."""
+    contact, captor = scan.contact_of(universe, ship), None if cause is Cause.DESTROYED else captor
+    if captor:
+        for prisoner in prisoners_aboard(ship.id):
+            prisoner.ship_id = captor.id
+    hulk = loss.lose_command(universe, ship, cause, victor, resisted)
+    if captor:
+        prizes.secure(universe, captor, contact, hulk, lawful)
+
+
+def arrest(universe: Universe, ship: Ship, warrant: Instrument, by: Contact) -> None:
+    """The ship is brought to port under guard. A hunter has only what the captain can pay."""
+    assert ship.system_id is not None
+    meetings.leave(ship)
+    if by.ship_id:
+        seized = warrants.collect(universe, ship, warrant, warrant.amount - warrant.collected)
+        hunting.take(
+            universe, Ship.get_by_id(by.ship_id), enforcement.name_of(ship), seized, warrant.id
+        )
+    if not Detention.find(ship.captain_id):
+        enforcement.detain(universe, ship, warrant, by.name)
+    tow = AwaitHelp(Help.TOW, 0, NEAREST_LOCUS, ship.system_id)
+    pilot.abort(
+        universe,
+        ship,
+        [(Succour("brought in"), (tow, Dock(ship.system_id), Deliver(ship.system_id)))],
+    )

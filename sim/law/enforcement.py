@@ -1,0 +1,214 @@
+"""What a port does about a warrant or an impound order. Rulebook: Prizes and warrants."""
+
+from models.instruments import Detention, Instrument, Writ, instruments_against
+from models.people import Captain, Person, people_aboard
+from models.ships import Lapse, Phase, Ship
+from sim.core import events
+from sim.core.facts import Notice, Refusal
+from sim.core.resolution import Difficulty, skill_dm, throw
+from sim.core.units import DAY, Seconds, ceil_div
+from sim.core.universe import Universe
+from sim.crew import melee
+from sim.estate import standings
+from sim.estate.history import record
+from sim.instruments.filing import PortLooks
+from sim.law import warrants
+from sim.mail import knowledge
+from sim.mail.envelopes import Message, Party, Role
+from sim.people.duty import in_emergency
+from sim.people.traits import JACK
+from sim.players.notices import notify
+from sim.worlds import atlas
+from sim.worlds.polities import fellows
+
+AT_HOME, ABROAD, ABROAD_ON_WEAK_EVIDENCE = 8, 14, 17
+"""What Law Level and severity must reach for a port to act."""
+STRONG_EVIDENCE = 75
+DAYS_PER_SEVERITY, LONGEST_DAYS = 3, 27
+MELEE_ROUNDS = 3
+
+
+class Detained(Refusal):
+    warrant: str
+    ready_at: Seconds
+
+
+class Impounded(Refusal):
+    ship: str
+
+
+class NotDetained(Refusal):
+    pass
+
+
+class Arrested(Notice):
+    warrant: str
+    system: str
+    until_at: Seconds
+
+
+class Released(Notice):
+    system: str
+
+
+class BrokeArrest(Notice):
+    system: str
+
+
+class Overpowered(Notice):
+    system: str
+
+
+class ArrestMade(Message, frozen=True, tag="arrest"):
+    person: str
+    by: str
+
+
+def threshold(warrant: Instrument, system_id: int) -> int:
+    if system_id == warrant.office_id or system_id in fellows(warrant.office_id):
+        return AT_HOME
+    return ABROAD if warrant.evidence >= STRONG_EVIDENCE else ABROAD_ON_WEAK_EVIDENCE
+
+
+def would_act(warrant: Instrument, system_id: int) -> bool:
+    keen = atlas.system(system_id).profile.law + warrant.severity >= threshold(warrant, system_id)
+    return keen and atlas.port(system_id).authority
+
+
+def name_of(ship: Ship) -> str:
+    """Its captain's, as the mail has it."""
+    return Party(Role.CAPTAIN, ship.captain_id).name
+
+
+def concealment(captain_id: int) -> int:
+    skills = Person.get_by_id(Captain.get_by_id(captain_id).person_id).skills
+    return skill_dm(skills.get("stealth"), skills.get(JACK, 0))
+
+
+def finds(universe: Universe, ship: Ship, warrant: Instrument, occasion: int) -> bool:
+    """The same occasion always goes the same way."""
+    assert ship.system_id is not None
+    dms = {
+        "Law": ceil_div(atlas.system(ship.system_id).profile.law, 2),
+        "severity": warrant.severity,
+    }
+    dice = universe.stream("manhunt", warrant.id, ship.system_id, occasion)
+    search = throw(dice, dms, Difficulty.AVERAGE + concealment(ship.captain_id))
+    return would_act(warrant, ship.system_id) and search.succeeded
+
+
+@events.on_event(PortLooks)
+def _look(universe: Universe, event: PortLooks) -> None:
+    look(universe, Ship.get_by_id(Captain.get_by_id(event.subject).ship_id))
+
+
+def look(universe: Universe, ship: Ship) -> None:
+    """Call it on docking. It looks again whenever a letter that matters might have come."""
+    if (held := Detention.find(ship.captain_id)) and _is_still_held(universe, ship, held):
+        return None
+    if ship.phase is not Phase.DOCKED or (here := ship.system_id) is None:
+        return None
+    for warrant in warrants.in_force(universe, ship.captain_id, here):
+        if warrant.evaded_at != ship.berthed_at and finds(universe, ship, warrant, ship.berthed_at):
+            return detain(universe, ship, warrant, atlas.system(here).name)
+    now = universe.now
+    dues = (
+        warrants.due_at(each.letter_id, here, now + DAY)
+        for each in warrants.against(ship.captain_id)
+    )
+    if due := min((time for time in dues if time > now), default=None):
+        events.schedule(universe, PortLooks(ship.captain_id), due)
+    return None
+
+
+def detain(universe: Universe, ship: Ship, warrant: Instrument, by: str) -> None:
+    assert ship.system_id is not None
+    until = universe.now + min(LONGEST_DAYS, DAYS_PER_SEVERITY * warrant.severity) * DAY
+    Detention.create(
+        id=ship.captain_id, warrant_id=warrant.id, system_id=ship.system_id, until=until
+    )
+    record(
+        universe, ship.captain_id, Arrested(warrant.id, atlas.system(ship.system_id).name, until)
+    )
+    standings.announce(universe, ship.system_id, ArrestMade(name_of(ship), by))
+    events.schedule(universe, PortLooks(ship.captain_id), universe.now)
+
+
+def _is_still_held(universe: Universe, ship: Ship, held: Detention) -> bool:
+    warrant, now = Instrument.get_by_id(held.warrant_id), universe.now
+    if warrants.is_in_force(universe, warrant, held.system_id):
+        if now < held.until:
+            due = warrants.due_at(warrant.resolution_id, held.system_id, min(held.until, now + DAY))
+            events.schedule(universe, PortLooks(held.id), due if due > now else held.until)
+            return True
+        # Time served is for those who cannot pay: the court still takes what it can.
+        warrants.collect(universe, ship, warrant, warrants.still_owed(warrant))
+        if warrant.lifted is None:
+            warrants.resolve(universe, warrant, held.system_id, "time served")
+        warrant.evaded_at = ship.berthed_at
+    held.delete_instance()
+    notify(universe, held.id, Released(atlas.system(held.system_id).name))
+    return False
+
+
+def check_free(ship: Ship, now: Seconds) -> None:
+    """To leave the berth where it lies."""
+    if held := Detention.find(ship.captain_id):
+        raise Detained(held.warrant_id, held.until)
+    if ship.lapse is Lapse.DEFAULT and ship.system_id and atlas.port(ship.system_id).authority:
+        view = knowledge.view_at(ship.system_id, now)
+        for order in instruments_against(ship.captain_id):
+            due = (order.writ, order.ship_id, order.lifted) == (Writ.IMPOUND_ORDER, ship.id, None)
+            if due and view.has(order.office_id, order.issued):
+                raise Impounded(ship.name)
+
+
+def police_at(system_id: int) -> melee.Strangers:
+    law = atlas.system(system_id).profile.law
+    return melee.Strangers(2 + law // 2, law // 4, "police")
+
+
+def wins_melee(
+    universe: Universe, attackers: melee.Party, defenders: melee.Party, subject: int, dm: int
+) -> bool:
+    """Whether the attackers prevail, in the best of three rounds. `dm` is their edge."""
+    dice, won = universe.dice("resisted arrest", subject), 0
+    for fought in range(1, MELEE_ROUNDS + 1):
+        ours, theirs = melee.fighters(attackers), melee.fighters(defenders)
+        if not (ours and theirs):
+            return bool(ours)
+        numbers = ours.bit_length() - theirs.bit_length()
+        won += (round_won := dice.roll(2) + dm + numbers >= dice.roll(2))
+        losses = melee.boarding_round(universe, dice, attackers, defenders, round_won)
+        attackers, defenders = (
+            side.after(lost) if isinstance(side, melee.Strangers) else side
+            for side, lost in zip((attackers, defenders), losses, strict=True)
+        )
+        if 2 * max(won, fought - won) > MELEE_ROUNDS:
+            break
+    return 2 * won > MELEE_ROUNDS
+
+
+def tactics_of(ship: Ship) -> int:
+    return in_emergency(people_aboard(ship.id), "INT", "tactics_military").dm
+
+
+def quote_resistance(ship: Ship) -> warrants.Accusation:
+    if (held := Detention.find(ship.captain_id)) is None:
+        raise NotDetained
+    tactics_of(ship)
+    severity = Instrument.get_by_id(held.warrant_id).severity
+    return warrants.Accusation("resisting arrest", severity * warrants.VALUE_PER_SEVERITY // 10)
+
+
+def resist(universe: Universe, ship: Ship) -> None:
+    charge, held = quote_resistance(ship), Detention.get_by_id(ship.captain_id)
+    police, place = police_at(held.system_id), atlas.system(held.system_id).name
+    lost = wins_melee(universe, police, ship, ship.id, police.skill - tactics_of(ship))
+    warrants.accuse(universe, ship, charge)
+    if lost:
+        return notify(universe, ship.captain_id, Overpowered(place))
+    held.delete_instance()
+    for warrant in warrants.against(ship.captain_id):
+        warrant.evaded_at = ship.berthed_at
+    return record(universe, ship.captain_id, BrokeArrest(place))

@@ -1,0 +1,125 @@
+"""Arrest searches, prisoners and bounties. Rulebook: Prizes and warrants."""
+
+from contextlib import suppress
+
+from models.encounters import Contact
+from models.instruments import Instrument, Prisoner, prisoners_aboard
+from models.money import Kind
+from models.people import people_aboard
+from models.ships import Ship
+from sim.core.facts import Notice, Refusal
+from sim.core.resolution import UNTRAINED_DM, throw
+from sim.core.units import DAY, Credits
+from sim.core.universe import Universe
+from sim.crew import melee, roster
+from sim.estate import standings
+from sim.estate.history import record
+from sim.law import enforcement, warrants
+from sim.money import debts
+from sim.people.duty import is_fit
+from sim.players.notices import notify, record_roll
+from sim.ships import berth
+from sim.ships.fitting import free_berths
+from sim.trade.cargo import NoAuthority
+
+SEARCH_TARGET = 7
+SEARCH_SKILLS = "investigate", "recon", "streetwise"
+BOUNTY_PER_PIP: Credits = 10_000
+ONE_RESISTS_IN = 3
+
+
+class NoCell(Refusal):
+    pass
+
+
+class NoPrisoners(Refusal):
+    pass
+
+
+class SearchFailed(Notice):
+    vessel: str
+    person: str
+
+
+class ArrestRepelled(Notice):
+    vessel: str
+    person: str
+
+
+class PrisonerTaken(Notice):
+    person: str
+    bounty_credits: Credits
+
+
+class PrisonerDelivered(Notice):
+    person: str
+    bounty_credits: Credits
+
+
+def bounty_on(universe: Universe, vessel: Contact) -> Credits:
+    return universe.stream("bounty", vessel.code).roll(2) * BOUNTY_PER_PIP
+
+
+def check_cell(ship: Ship) -> None:
+    """A prisoner takes a spare place, awake or in a low berth."""
+    if roster.free_places(ship) + free_berths(ship)["low"] < 1:
+        raise NoCell
+
+
+def search(universe: Universe, ship: Ship, vessel: Contact, person: str, concealment: int) -> bool:
+    """Searching the same vessel again that day finds no more."""
+    party = [each for each in people_aboard(ship.id) if is_fit(each)]
+    levels = (each.skills[s] for each in party for s in SEARCH_SKILLS if s in each.skills)
+    searchers = max(1, sum(each.strength for each in party))
+    dms = {"best skill": max(levels, default=UNTRAINED_DM), "searchers": searchers.bit_length() - 1}
+    dice = universe.stream("arrest search", ship.id, vessel.code, universe.now // DAY)
+    found = throw(dice, dms, SEARCH_TARGET + concealment)
+    record_roll(universe, ship.captain_id, "arrest_search", ship.name, found)
+    if not found.succeeded:
+        notify(universe, ship.captain_id, SearchFailed(vessel.name, person))
+    return found.succeeded
+
+
+def hunt_aboard(universe: Universe, ship: Ship, vessel: Contact) -> bool:
+    """Search a background vessel for its fugitive, who may put up a fight."""
+    dice = universe.stream("fugitive", vessel.code)
+    if not search(universe, ship, vessel, vessel.fugitive, dice.below(3)):
+        return False
+    if not dice.below(ONE_RESISTS_IN):
+        gang, edge = melee.Strangers(dice.between(1, 3), vessel.skill, "pirate"), UNTRAINED_DM
+        with suppress(Refusal):
+            edge = enforcement.tactics_of(ship)
+        if not enforcement.wins_melee(universe, ship, gang, ship.id, edge - gang.skill):
+            notify(universe, ship.captain_id, ArrestRepelled(vessel.name, vessel.fugitive))
+            return True
+    take(universe, ship, vessel.fugitive, bounty_on(universe, vessel))
+    return True
+
+
+def take(
+    universe: Universe, ship: Ship, name: str, bounty: Credits, warrant_id: str | None = None
+) -> None:
+    Prisoner.create(ship_id=ship.id, name=name, bounty=bounty, warrant_id=warrant_id)
+    notify(universe, ship.captain_id, PrisonerTaken(name, bounty))
+
+
+def check_delivery(ship: Ship) -> list[Prisoner]:
+    if not (held := prisoners_aboard(ship.id)):
+        raise NoPrisoners
+    if not berth.port_of(ship).authority:
+        raise NoAuthority
+    return held
+
+
+def deliver(universe: Universe, ship: Ship) -> None:
+    here = berth.docked_at(ship).id
+    for prisoner in check_delivery(ship):
+        prisoner.delete_instance()
+        debts.earn(universe, ship, Kind.BOUNTY, prisoner.bounty, prisoner.name)
+        record(universe, ship.captain_id, PrisonerDelivered(prisoner.name, prisoner.bounty))
+        if prisoner.warrant_id:
+            warrants.resolve(
+                universe, Instrument.get_by_id(prisoner.warrant_id), here, "arrest made"
+            )
+        else:
+            standings.announce(universe, here, enforcement.ArrestMade(prisoner.name, ship.name))

@@ -1,0 +1,96 @@
+"""Cargo lost to force, and the piracy-loss claim that follows. Rulebook: Carriage and tasks."""
+
+from contextlib import suppress
+
+from models.careers import Goods
+from models.people import people_aboard
+from models.ships import CargoLot, Ship, lots_aboard
+from models.trade import Task, TaskState
+from sim.core import events
+from sim.core.facts import Notice
+from sim.core.units import Credits, Millitons
+from sim.core.universe import Universe
+from sim.people.duty import NobodyFit, best_of
+from sim.players.notices import notify
+from sim.ships.fitting import hold_room, obligations
+from sim.trade import cargo, claims, tasks
+from sim.trade.commodities import THRESHOLDS, UNIQUE
+
+PIRACY_DM = 2
+BONDED_CREDITS_PER_TON: Credits = 3000
+"""Stolen freight is sealed and numbered. It fetches less than its carriage would have paid."""
+
+
+class LossClaimed(Notice):
+    task: str
+
+
+def take(universe: Universe, lot: CargoLot, amount: Millitons, dms: dict[str, int]) -> Goods:
+    """`dms` are for the claim, if a Task loses all its load."""
+    basis = lot.basis_percent
+    if lot.task_id is None:
+        cargo.take_from(universe, lot, amount)
+    else:
+        basis = max(1, min(100, 100 * BONDED_CREDITS_PER_TON // lot.unit_price))
+        lot.millitons -= amount
+        if not lot.millitons:
+            lot.delete_instance()
+            claim(universe, Task.get_by_id(lot.task_id), dms)
+    return Goods(lot.commodity, amount, lot.unit_price, basis)
+
+
+def lose_share(universe: Universe, ship: Ship, percent: int, dms: dict[str, int]) -> Millitons:
+    """Of every lot. A unique object goes whole or not at all."""
+    lost = 0
+    for lot in lots_aboard(ship.id):
+        whole = lot.commodity == UNIQUE.id
+        if amount := lot.millitons * (percent // 100 * 100 if whole else percent) // 100:
+            lost += take(universe, lot, amount, dms).millitons
+    return lost
+
+
+def lose_all(universe: Universe, ship: Ship, dms: dict[str, int]) -> list[Goods]:
+    """Its passengers' Tasks become claims too, and what was never loaded is cancelled."""
+    goods = [take(universe, lot, lot.millitons, dms) for lot in lots_aboard(ship.id)]
+    for task in obligations(ship):
+        claim(universe, task, dms)
+    tasks.forfeit(universe, ship)
+    return goods
+
+
+def claim(universe: Universe, task: Task, dms: dict[str, int]) -> None:
+    """The Task waits for the ruling, and defaults only if that goes against it."""
+    if task.state is not TaskState.ABOARD:
+        return
+    ship, credit = tasks.ship_of(task), {"piracy": PIRACY_DM, **dms}
+    pleas = [(ship.name, credit)]
+    with suppress(NobodyFit):
+        hands = [best_of(people_aboard(ship.id), "EDU", skill) for skill in ("admin", "advocate")]
+        pleas = [(hand.name, hand.modifiers | credit) for hand in hands]
+    task.state = TaskState.STOLEN
+    events.cancel(tasks.DeadlinePasses, task.id)
+    notify(universe, task.captain_id, LossClaimed(task.code))
+    claims.dispute(universe, ship, task, claims.Dispute(task.code, "piracy", tuple(pleas)))
+
+
+def stow(universe: Universe, ship: Ship, goods: list[Goods], system_id: int) -> tuple[Goods, ...]:
+    """As much as there is room for, dearest first. Returns the rest."""
+    left = []
+    for each in sorted(goods, key=lambda each: -each.unit_price * each.basis_percent):
+        amount = max(0, min(each.millitons, hold_room(ship)))
+        if each.commodity == UNIQUE.id and amount < each.millitons:
+            amount = 0
+        if amount:
+            CargoLot.create(
+                code=universe.dice("spoils", ship.captain_id).code(cargo.LOT_CODE_LENGTH),
+                ship_id=ship.id,
+                commodity=each.commodity,
+                millitons=amount,
+                origin_id=system_id,
+                unit_price=each.unit_price,
+                basis_percent=each.basis_percent,
+                needs_permit=universe.house_rules and each.commodity in THRESHOLDS,
+            )
+        if rest := each.millitons - amount:
+            left.append(Goods(each.commodity, rest, each.unit_price, each.basis_percent))
+    return tuple(left)

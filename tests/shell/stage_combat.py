@@ -1,0 +1,89 @@
+"""Set-ups for the examples of the combat, career and law commands. See `stage`."""
+
+from models.instruments import Instrument, Prisoner
+from sim.careers import prizes
+from sim.law import enforcement
+from tests.support import fighting
+
+
+def engaged(game):
+    game.enlist()
+    fighting.put_at(game)
+    fighting.challenge(game)
+
+
+def in_combat(game):
+    game.enlist(options="--career privateer")
+    fighting.put_at(game)
+    fighting.challenge(game)
+    game.run("respond fight")
+    game.run("wait")
+
+
+def lost(game):
+    engaged(game)
+    game.run("respond surrender --yes")
+
+
+def career(name, *lines):
+    def set_up(game):
+        game.enlist(options=f"--career {name}")
+        for line in lines:
+            game.run(line)
+
+    return set_up
+
+
+def looked_about(game):
+    game.enlist()
+    rows = game.run("contacts")["contacts"]
+    return {"1": next(n for n, row in enumerate(rows, 1) if row["place"] == "port")}
+
+
+def wanted(game):
+    game.enlist()
+    game.set_cash(10**7)
+    game.teach("captain", stealth=20)
+    fighting.accuse(game)
+
+
+def arrested(game):
+    wanted(game)
+    warrant = game.run("warrants")["instruments"][0]["id"]
+    game.do(lambda u: enforcement.detain(u, game.ship(), Instrument.get_by_id(warrant), "Sol"))
+
+
+def with_prisoner(game):
+    game.enlist()
+    game.do(lambda _: Prisoner.create(ship_id=game.ship().id, name="Bo Quill", bounty=50_000))
+
+
+def with_prize(lawful):
+    def set_up(game):
+        game.enlist(options="--career privateer")
+        fighting.take_prize(game, lawful)
+        game.do(lambda universe: prizes.lodge(universe, game.ship()))
+
+    return set_up
+
+
+def out_of_missiles(game):
+    game.enlist(options="--career privateer")
+    game.set_ship(ammunition={})
+
+
+_PIRATE = "career change pirate --yes"
+SET_UPS = {
+    "ammunition buy": out_of_missiles,
+    "career": career("navy", "work", "take 1 --yes"),
+    "career drop": career("navy", "work", "take 1 --yes"),
+    "combat log": in_combat,
+    "cruise begin": career("trader", _PIRATE),
+    "cruise end": career("trader", _PIRATE, "cruise begin --yes"),
+    "intercept": looked_about,
+    **dict.fromkeys(("prisoners", "prisoners deliver"), with_prisoner),
+    **dict.fromkeys(("prizes", "prizes advance", "prizes keep", "prizes sell"), with_prize(True)),
+    **dict.fromkeys(("prizes fence", "prizes launder"), with_prize(False)),
+    **dict.fromkeys(("warrants appeal", "warrants pay", "warrants reach"), wanted),
+    "warrants resist": arrested,
+}

@@ -1,0 +1,70 @@
+"""Putting a ship among other vessels, into trouble, and in possession of a prize."""
+
+from msgspec.structs import replace
+
+from models.encounters import Calling, Cause, Contact, Meeting
+from models.people import Captain
+from models.ships import Phase
+from sim.encounters import hostile, meetings, spoils
+from sim.flight.stations import DEPARTURE
+from sim.law import warrants
+from sim.ships import berth
+from sim.ships.catalogue import catalogue_ship
+
+
+def captain(game, player="ada"):
+    return Captain.get_by_id(game.ship(player).captain_id)
+
+
+def set_captain(game, player="ada", **fields):
+    game.do(lambda _: [setattr(captain(game, player), *field) for field in fields.items()])
+
+
+def put_at(game, station=DEPARTURE, player="ada"):
+    """At rest in space, with no time passed."""
+
+    def move(universe):
+        berth.set_phase(universe, game.ship(player), Phase.HOLDING)
+        game.ship(player).station = station
+
+    game.do(move)
+
+
+def stranger(game, calling=Calling.PIRATE, class_id="bodkin", player="ada", **fields):
+    """A vessel beside the ship, which is not among the system's traffic."""
+    contact = Contact(
+        code=game.do(lambda universe: universe.dice("stranger", 0).code(6)),
+        name="Red Gannet",
+        calling=calling,
+        class_id=class_id,
+        declared=catalogue_ship(class_id).name,
+        station=game.ship(player).station,
+    )
+    return replace(contact, **fields)
+
+
+def challenge(game, meeting=Meeting.HOSTILE, contact=None, player="ada", timed=True):
+    contact = contact or stranger(game, player=player)
+
+    def begin(universe):
+        encounter = meetings.begin(universe, game.ship(player), meeting, contact, timed=timed)
+        encounter.demand_percent = hostile.asking(universe, contact, game.ship(player)) or 0
+
+    game.do(begin)
+    return contact
+
+
+def take_prize(game, lawful=True, hits=None, contact=None, player="ada"):
+    contact = contact or stranger(game, Calling.MERCHANT, "samphire", player)
+    terms = contact, Cause.CAPTURED, hits or {}
+    game.do(
+        lambda u: spoils.defeat(u, game.ship(player).system_id, *terms, game.ship(player), lawful)
+    )
+    return contact
+
+
+def accuse(game, value=50_000_000, evidence=75, player="ada"):
+    """The code of a warrant filed where the ship is."""
+    charge = warrants.Accusation("a test", value, evidence)
+    game.do(lambda universe: warrants.accuse(universe, game.ship(player), charge))
+    return game.run("warrants", player)["instruments"][-1]["id"]
