@@ -47,7 +47,7 @@ class NoSuchEnemy(Refusal):
 
 @worded
 class OnlyInPractice(Refusal):
-    """Drills are for a practice universe. Start one with: cepheus play"""
+    """Drills are only for a practice universe, which cepheus play starts."""
 
 
 def _current(bridge: Bridge) -> tuple[Fight, Battle, int]:

@@ -346,11 +346,13 @@ class Prisoners(Result, frozen=True):
         page.table((Column("Prisoner", wraps=True), Column("Bounty", right=True)), rows)
         return page.next("prisoners deliver")
 
-    def done(self, page: Page) -> None:
-        page.say(
-            f"Delivered, for {money(sum(each.bounty_credits for each in self.prisoners))}.",
-            Style.GOOD,
-        )
+
+class HandedOver(Change, frozen=True):
+    prisoners: list[PrisonerRow]
+
+    def tell(self, page: Page, will: str) -> None:
+        total = money(sum(each.bounty_credits for each in self.prisoners))
+        page.say(f"You {will} have {total} for {', '.join(each.name for each in self.prisoners)}.")
 
 
 @command("prisoners", topic="Law", example="prisoners")
@@ -362,7 +364,10 @@ def list_prisoners(bridge: Bridge) -> Prisoners:
 
 
 @command("prisoners deliver", topic="Law", when=DOCKED, example="prisoners deliver")
-def deliver(bridge: Bridge) -> Proposal[Prisoners]:
+def deliver(bridge: Bridge) -> Proposal[HandedOver]:
     """Hand your prisoners to this port's authority, and collect their bounties."""
     hunting.check_delivery(bridge.ship)
-    return Proposal(list_prisoners(bridge), lambda: hunting.deliver(bridge.universe, bridge.ship))
+    return Proposal(
+        HandedOver(list_prisoners(bridge).prisoners),
+        lambda: hunting.deliver(bridge.universe, bridge.ship),
+    )

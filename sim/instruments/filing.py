@@ -62,7 +62,9 @@ def file(
 ) -> None:
     """By default, at the captain's origin."""
     captain = Captain.get_by_id(ship.captain_id)
-    code = universe.dice("instrument", captain.id).code(CODE_LENGTH)
+    office_id = office_id or captain.home_id
+    # Counted by office, or a code would betray what other offices have filed.
+    code = universe.dice(f"instrument at {office_id}", captain.id).code(CODE_LENGTH)
     instrument = Instrument.create(
         id=code,
         writ=writ,
@@ -70,7 +72,7 @@ def file(
         vessel=ship.name,
         captain_id=captain.id,
         ship_id=ship.id,
-        office_id=office_id or captain.home_id,
+        office_id=office_id,
         amount=amount,
         issued=universe.now,
         severity=severity,

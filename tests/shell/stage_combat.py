@@ -51,6 +51,7 @@ def arrested(game):
     wanted(game)
     warrant = game.run("warrants")["instruments"][0]["id"]
     game.do(lambda u: enforcement.detain(u, game.ship(), Instrument.get_by_id(warrant), "Sol"))
+    game.advance(1)
 
 
 def with_prisoner(game):

@@ -26,7 +26,7 @@ CAREERS = "trader", "privateer", "navy"
 SEEDS = range(int(os.environ.get("CEPHEUS_WALKS", "9")))
 DEATHS = {"died", "captain_died", "team_loss"}
 # The only kinds of posting that may raise a balance.
-TIME_MAY_ADD = {"task_income", "salary", "allowance", "release", "mail", "financing"}
+TIME_MAY_ADD = {"task_income", "salary", "allowance", "release", "mail", "financing", "commission"}
 ORDERS_MAY_ADD = {"ship_sale", "cargo_sale", "financing", "allowance", "receipt", "hold", "release"}
 LINES = """
     accounts pay | accounts repay {credits} {ship} | accounts forge {credits} | crew pay

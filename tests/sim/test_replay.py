@@ -15,6 +15,12 @@ def contents():
                 f'"{c.name}"' for c in db.get_columns(table) if c.name not in UNSEEDED
             )
             found[table] = db.execute_sql(f'SELECT {columns} FROM "{table}"').fetchall()
+    # A seal has a random key of its own.
+    found["letter"] = [
+        row
+        for row in found["letter"]
+        if not any(b'"sealed"' in cell for cell in row if isinstance(cell, bytes))
+    ]
     return found
 
 

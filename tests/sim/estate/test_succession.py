@@ -43,8 +43,7 @@ def test_bankruptcy_needs_a_default_that_cannot_be_paid(game):
     assert game.refused("bankruptcy Bo --yes")["code"] == "can_still_pay"
     game.set_cash(INSTALLMENT - 1)
     game.run("bankruptcy Bo --preview")
-    game.run(f"go {NEAR} --yes")
-    assert game.refused("bankruptcy Bo --yes")["code"] == "under_way"
+    assert game.refused(f"go {NEAR} --yes")["code"] == "impounded"
 
 
 def test_bankruptcy_liquidates_the_fleet_and_keeps_the_history(game):

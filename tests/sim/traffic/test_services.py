@@ -4,7 +4,9 @@ from collections import Counter
 
 import pytest
 
+from sim.contacts import traffic
 from sim.core.units import DAY, HOUR
+from sim.flight.stations import PORT
 from sim.traffic import carriage, services
 from sim.traffic.lanes import daily_departures
 from sim.worlds import atlas
@@ -46,9 +48,12 @@ def test_a_vessel_is_in_sight_for_an_hour_either_side_of_its_edge(game):
 
 def test_local_traffic_is_55_30_and_15_percent_at_ports_loci_and_other_bodies(game):
     places = Counter()
-    for time in range(0, 60 * DAY, 2 * HOUR + 1):
+    for time in range(0, 3000 * DAY, 7 * DAY):
         game.universe.now = time
-        places.update(each.place for each in services.in_sight(game.universe, atlas.SOL))
+        stations = (each.station for each in traffic.local(game.universe, atlas.SOL))
+        places.update(
+            "other body" if s.body else "port" if s == PORT else "locus" for s in stations
+        )
     shares = [places[place] / places.total() for place in ("port", "locus", "other body")]
     assert shares == pytest.approx([0.55, 0.30, 0.15], abs=0.03)
 
