@@ -50,7 +50,8 @@ def defeat(
         custody.complete(universe, Ship.get_by_id(task.ship_id), task)
         notify(universe, task.captain_id, BountyEarned(task.code, contact.name))
     if captor is None or cause is Cause.DESTROYED:
-        return standings.announce(universe, system_id, loss.VesselLost(contact.name, cause))
+        standings.announce(universe, system_id, loss.VesselLost(contact.name, cause))
+        return
     if contact.fugitive:
         with suppress(hunting.NoCell):
             hunting.check_cell(captor)
@@ -62,7 +63,7 @@ def defeat(
         hits,
         traffic.manifest(universe, contact),
     )
-    return prizes.secure(universe, captor, contact, hulk, lawful)
+    prizes.secure(universe, captor, contact, hulk, lawful)
 
 
 def take_command(
