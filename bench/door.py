@@ -21,7 +21,7 @@ _ANSWERS = b"\x1b[?1;0c\x1b[1;4R\x1b[24;80R"
 
 
 def _cepheus(*words: str | Path) -> str:
-    return subprocess.run([CEPHEUS, *words], capture_output=True, text=True, check=True).stdout
+    return subprocess.run([CEPHEUS, *words], stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
 class _Call:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import re
 import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -24,6 +25,7 @@ LAST_OUTPUT_SECONDS = 1
 READING_SECONDS = 10
 """A BBS clears the screen when a door exits, so the last words stay this long or until a key."""
 NARROWEST = 39
+_NOT_YET_A_KEY = re.compile(rb"(?:\x1b(?:\[[0-?]{0,64})?)?")
 _SHUT = "This door is not set up correctly. Please tell the sysop."
 _DOWN = "The game's server cannot be reached just now. Please try again later."
 
@@ -70,9 +72,9 @@ async def _last_words(line: Line, text: str, probe: Probe | None) -> None:
         async with asyncio.timeout(READING_SECONDS):
             await line.write("\r\n".join(["", *filter(None, rows), ""]).encode("ascii", "replace"))
             # An answer to the probe is not a key, and nor is the end of an Enter.
-            while data := await line.read():
-                if (probe.sift(data) if probe else data).strip(b"\n\0"):
-                    break
+            typed = b""
+            while _NOT_YET_A_KEY.fullmatch(typed) and (data := await line.read()):
+                typed = (probe.sift(typed + data) if probe else typed + data).lstrip(b"\n\0")
 
 
 async def _visit(folder: Path, line: Line, visitor: Visitor, probe: Probe) -> None:

@@ -62,7 +62,8 @@ def run(
     handle = channel.handle
     try:
         drop = read_drop(path)
-        found, handle = visitor_of(drop, profile, user), handle or drop.socket_handle
+        handle = drop.socket_handle if handle is None else handle
+        found = visitor_of(drop, profile, user)
     except Failure as failure:
         found = failure
     except OSError as error:
@@ -86,9 +87,9 @@ def _descriptors(
     stack: contextlib.ExitStack, channel: Channel, handle: int | None
 ) -> tuple[int, int]:
     inherits = channel.socket or channel.handle is not None
-    if inherits and channel.dial:
+    if inherits and channel.dial is not None:
         raise Failure("usage", "Give --dial or a socket, but not both.", NOT_UNDERSTOOD)
-    if channel.dial:
+    if channel.dial is not None:
         return (stack.enter_context(line.dialled(channel.dial)).fileno(),) * 2
     if not inherits:
         return STDIN, STDOUT

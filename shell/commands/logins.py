@@ -115,6 +115,7 @@ class Keys(Result, frozen=True):
 @command("keys", topic="Logins", when=REGISTERED, example="keys")
 def keys(bridge: Bridge) -> Keys:
     """List the keys that can log in as you."""
+    accounts.check_direct(bridge.player)
     rows = [_row(bridge, key) for key in _held(bridge, CredentialKind.KEY)]
     return Keys(rows, password=bool(_held(bridge, CredentialKind.PASSWORD)))
 

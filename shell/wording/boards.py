@@ -13,9 +13,7 @@ BOARD_REFUSALS: dict[type[Facts], str] = {
     boards.EntryChanged: "Your sysop has changed your entry. Open the door again.",
     boards.NotDisabled: "The board {tag} is not disabled.",
     boards.OperatorDisabled: "The operator disabled {tag}. Ask them.",
-    seats.UnusableAlias: (
-        "An alias and a user number each take from 1 to {most} printable characters."
-    ),
+    seats.UnusableAlias: "An alias or user number takes 1 to {most} printable characters.",
     seats.NumberReused: (
         "User number {user} is on record under another alias. Ask your sysop to rename that "
         "entry if it is yours, or else to retire it."

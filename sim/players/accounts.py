@@ -4,6 +4,7 @@ import enum
 import hashlib
 import re
 import secrets
+import unicodedata
 
 from msgspec import Struct
 
@@ -95,7 +96,7 @@ class VouchedFor(Refusal):
 
 
 def fold(name: str) -> str:
-    return name.lower()
+    return unicodedata.normalize("NFC", name).lower()
 
 
 def credential_for(caller: Caller) -> Credential | None:

@@ -1,7 +1,6 @@
 """A board's callers as players. Boards reuse user numbers, so number and alias must agree."""
 
 import itertools
-import re
 import unicodedata
 from collections.abc import Iterator
 
@@ -64,7 +63,7 @@ def clean_user(typed: str) -> str:
 
 
 def fold(alias: str) -> str:
-    return alias.casefold()
+    return unicodedata.normalize("NFC", alias).casefold()
 
 
 def find(tag: str, user: str | None, alias: str) -> Seat | None:
@@ -79,7 +78,8 @@ def find(tag: str, user: str | None, alias: str) -> Seat | None:
 
 
 def _word(alias: str) -> str:
-    return re.sub(r"[^\w.-]+", "_", alias).strip("_")[:MAX_PLAYER_NAME] or _NAMELESS
+    kept = (c if c in ".-" or unicodedata.category(c)[0] in "LMN" else " " for c in alias)
+    return "_".join("".join(kept).split())[:MAX_PLAYER_NAME] or _NAMELESS
 
 
 def _numbered(name: str) -> Iterator[str]:

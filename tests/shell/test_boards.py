@@ -74,6 +74,12 @@ def test_aliases_that_make_one_name_stay_two_players(game):
     assert game.run("captain create --yes", call(game, "EMBER", "-=*=-", "44"))
 
 
+def test_a_name_is_found_however_its_accents_are_typed(game):
+    assert call(game, "EMBER", "Jörmun नील", "1").name == "[EMBER]Jörmun_नील"
+    for typed in ("jo\u0308rmun_नील", '"JO\u0308RMUN नील"'):
+        assert game.run(f"mute {typed}", SYSOP)["player"] == "[EMBER]Jörmun_नील"
+
+
 def test_a_rename_keeps_the_captain_and_the_mail_on_its_way(game):
     game.run("mail send ada Sent under my old name --weeks 52 --yes", void(game))
     game.run("rename [ember]void_runner Star Drifter", SYSOP)

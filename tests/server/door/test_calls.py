@@ -100,6 +100,20 @@ def test_the_callers_size_and_character_set(bbs, screen, options):
         assert "Trade among the near stars, where no\nnews" in caller.text
 
 
+def test_the_drop_files_socket_and_a_syncterm_that_answers_late(bbs):
+    ours, its = socket.socketpair()
+    with its:
+        drop = write_drop(bbs.folder, alias="Slow", user=25, handle=its.fileno())
+        command = [CEPHEUS, "door", "run", drop, "--data", bbs.data, "--socket"]
+        process = subprocess.Popen(command, pass_fds=[its.fileno()])
+    ours.sendall(b"\x1b[=67;84;101;114;109;1;332c\x1b[1;4R")
+    with stand_in.on_socket(process, ours, mute=True) as caller:
+        caller.asks("> ")
+        caller.send(b"\x1b[25;40R")
+        caller.send(b"statusX\x1b[D\x7f\r")  # on SyncTERM, 0x7F deletes forwards
+        caller.until(lambda: "a captain and a ship first.\nMake" in caller.text)
+
+
 def test_a_caller_without_ansi_gets_no_escapes(bbs):
     with bbs.call(alias="Plain é", user=21, ansi=False) as caller:
         play(caller, "Auk")
