@@ -7,7 +7,7 @@ import re
 from server.door.line import Line
 from server.door.protocol import CharsetName
 
-PATIENCE_SECONDS = 0.3
+PATIENCE_SECONDS = 0.25
 MOST_TYPED_AHEAD = 64 * 1024
 # Which terminal; how far one UTF-8 character moves the cursor; and where the far corner is.
 # A BBS that translates for its caller is measured along with the terminal, as it should be.
