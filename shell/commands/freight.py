@@ -32,7 +32,7 @@ from sim.core.units import DAY, Credits, Millitons, Seconds
 from sim.players import listings
 from sim.trade.offers import CODE_LENGTH, Offer, offers_for
 from sim.trade.tasks import LotsTooBig
-from sim.voyage.planning import Planner
+from sim.voyage.planning import Planner, with_dead_end
 from sim.voyage.quote import VoyageQuote
 from sim.worlds import atlas
 
@@ -95,6 +95,8 @@ class Work(Result, frozen=True):
     """Where to fly empty, if there is no option."""
     further_voyages: int
     """Those that standing orders will take on."""
+    can_repair: bool
+    """Whether the ship has damage that the shop here could mend."""
 
     def _falls_short(self, option: WorkOption) -> bool:
         return not option.duty and option.outlook_per_day_credits < self.bills_per_day_credits
@@ -156,6 +158,8 @@ class Work(Result, frozen=True):
         page.next(self._next())
 
     def _next(self) -> str:
+        if self.can_repair:
+            return "repair, then work"
         if self.options and self.options[0].duty:
             return f"take {self.options[0].number}"
         if self.options:
@@ -238,6 +242,7 @@ def list_work(
         posts_work=posts_carriage(planner.present.here),
         better_port=better.end.name if better else None,
         further_voyages=routine.orders_of(bridge.captain.id).voyages,
+        can_repair=routine.can_repair(bridge.ship),
     )
 
 
@@ -334,7 +339,7 @@ def take(
     if (max_, risk, passengers) != (None, None, None):
         declared = Declaration(max_, USUAL_RISK_PERCENT if risk is None else risk, passengers)
     quote = _quote_choice(bridge, Planner(bridge.ship, bridge.now, wishes), choice, declared)
-    voyage, captain_id = propose_voyage(bridge, quote, ack), bridge.captain.id
+    voyage, captain_id = propose_voyage(bridge, with_dead_end(quote), ack), bridge.captain.id
 
     def depart() -> None:
         if mail:

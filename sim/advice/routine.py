@@ -110,10 +110,14 @@ def _follow(universe: Universe, event: RoutineDue) -> None:
         _seek_a_buyer(universe, ship)
 
 
+def can_repair(ship: Ship) -> bool:
+    return not jobs.job_of(ship) and bool(damage.repairable(ship.hits)) and repair.has_shop(ship)
+
+
 def _keep_working(universe: Universe, ship: Ship, routine: Routine) -> bool:
     """A refusal undoes nothing here, so it must leave no change half made."""
     now = universe.now
-    if not jobs.job_of(ship) and damage.repairable(ship.hits) and repair.has_shop(ship):
+    if can_repair(ship):
         repair.begin_repair(universe, ship, repair.quote_repair(ship, now))
     if job := jobs.job_of(ship):
         events.schedule(universe, RoutineDue(routine.id), job.ends + 1)

@@ -9,7 +9,7 @@ from sim.core.units import DAY, HOUR
 from sim.players.notices import notify
 from sim.ships.consumption import OutOfFood
 from sim.trade import offers
-from tests.sim.trade.support import CODE, craft, post
+from tests.sim.trade.support import CODE, craft, fly, give_lot, post
 from tests.support.stranding import put, stock
 
 NEAR, GOOD, BARREN = "Alpha Centauri A", "Barnard's Star", "Proxima Centauri"
@@ -75,6 +75,22 @@ def test_it_leaves_a_port_that_posts_nothing_at_once(game):
     assert moved.time == 0
     game.advance(20 * DAY)
     assert told(game, "took_work")
+
+
+@pytest.mark.parametrize("setting", ["on", "off"])
+def test_a_ship_that_stays_refuels_and_seeks_a_buyer_if_told_to(game, setting):
+    game.teach("ada", broker=9)  # no search fails
+    give_lot(game, "textiles", origin="Sol", code="CHEAP")
+    give_lot(game, "electronics", origin="Sol", code="DEAR1")
+    game.run(f"routine set --refuel {setting} --buyers {setting}")
+    fly(game, NEAR)
+    game.advance(1)
+    status = game.run("status")
+    full = status["fuel_millitons"] == status["fuel_capacity_millitons"]
+    assert (full, len(status["in_hand"])) == ((True, 1) if setting == "on" else (False, 0))
+    game.advance(6 * HOUR)
+    found = [notice.report.facts["goods"] for notice in told(game, "buyer_found")]
+    assert found == ["Electronics"] * (setting == "on")
 
 
 def stopped_by(game):

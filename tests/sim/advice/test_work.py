@@ -149,6 +149,11 @@ def test_the_next_step_is_a_day_of_voyages(game):
     assert game.run("take 1 --then 3 --yes")["further_voyages"] == 3
 
 
+def test_a_damaged_ship_is_sent_to_the_shop_first(game):
+    game.set_ship(hits={"sensors": 1})
+    assert game.screen("work")[-1] == "Next: repair, then work"
+
+
 # Why a destination is hidden.
 
 
@@ -201,7 +206,8 @@ def test_hidden_when_the_ship_could_not_leave_again(new_game):
     game.enlist()
     (name,) = (name for name, why in reasons(game).items() if why == "dead_end")
     assert not chart(game).by_name[name].sells_fuel
-    assert "dead_end" in [c["code"] for c in game.run(f"go {name} --preview")["cautions"]]
+    for line in (f"go {name}", f"take {name} --risk 99"):
+        assert "dead_end" in [c["code"] for c in game.run(f"{line} --preview")["cautions"]]
 
 
 def test_hidden_when_customs_would_seize_the_captain_s_goods(game, monkeypatch):
