@@ -235,7 +235,7 @@ BOTS = Visitor, Hauler, Speculator
 
 def play(kind: type[Bot], seed: int, seconds: int = YEAR) -> Outcome:
     with TemporaryDirectory() as folder:
-        game = Game(Path(folder) / "bot.db", seed)
+        game = Game(Path(folder) / "bot.db", seed, encounters=True)
         try:
             return kind(game).play(seconds)
         finally:
