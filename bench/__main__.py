@@ -1,13 +1,29 @@
-"""Run every benchmark, or those named: python -m bench [NAME...], or bots [SEEDS] [BOT...]"""
+"""Run every benchmark, or those named: python -m bench [NAME...]
+
+These run only on request: bots [SEEDS] [BOT...], soak [SEEDS] [FIRST], kills [COUNT].
+"""
 
 import sys
 
 import uvloop
 
-from bench import bots, commands, crowd, door, idle, mail, polities, startup, work, worlds
+from bench import (
+    bots,
+    commands,
+    crowd,
+    door,
+    idle,
+    kills,
+    mail,
+    polities,
+    soak,
+    startup,
+    work,
+    worlds,
+)
 
 names, words = sys.argv[1:], []
-if names[:1] == ["bots"]:
+if names[:1] in (["bots"], ["soak"], ["kills"]):
     names, words = names[:1], names[1:]
 
 BENCHMARKS = {
@@ -22,7 +38,12 @@ BENCHMARKS = {
     "work": work.main,
     "worlds": worlds.main,
 }
-_ON_REQUEST = {"commands": lambda: uvloop.run(commands.alone()), "bots": lambda: bots.main(*words)}
+_ON_REQUEST = {
+    "commands": lambda: uvloop.run(commands.alone()),
+    "bots": lambda: bots.main(*words),
+    "soak": lambda: soak.main(*words),
+    "kills": lambda: kills.main(*words),
+}
 
 known = BENCHMARKS | _ON_REQUEST
 if unknown := set(names) - known.keys():

@@ -155,6 +155,9 @@ class Game:
             outcome = self.ask(Run(who, call))
         return reply_to(table.commands[call.command], call, outcome)
 
+    def command_of(self, line):
+        return parser.parse(table_for(caller("ada")), parser.tokenize(line)).command
+
     def envelope(self, line, player="ada"):
         return json.loads(self.reply(line, player).envelope(Calendar(self.now)))
 
