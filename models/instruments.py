@@ -2,14 +2,32 @@
 
 import enum
 
-from peewee import BigIntegerField, BooleanField, IntegerField, TextField
+from msgspec import Struct
+from peewee import BigIntegerField, BooleanField, IntegerField, Query, TextField, fn
 
-from models.rows import EnumField, NamedRow, Row, Select, refers_to, select_rows
+from models.rows import (
+    EnumField,
+    NamedRow,
+    PackedField,
+    Row,
+    Select,
+    refers_to,
+    select_rows,
+    select_tuples,
+)
 
 
 class Writ(enum.StrEnum):
     IMPOUND_ORDER = "impound_order"
     WARRANT = "warrant"
+
+
+class Dispatch(Struct, frozen=True, array_like=True):
+    """Enough of a letter to tell where it has got to, without loading it."""
+
+    letter_id: int
+    origin_id: int
+    time: int
 
 
 class Instrument(NamedRow):
@@ -33,11 +51,11 @@ class Instrument(NamedRow):
     severity = IntegerField(default=1)
     evidence = IntegerField(default=100)
     """In percent."""
-    resolution_id = BigIntegerField(null=True, constraints=refers_to("letter"))
-    """A warrant is enforced wherever its letter has arrived and this one has not."""
+    resolutions = PackedField(tuple[Dispatch, ...], default=())
+    """A warrant is enforced wherever its letter has arrived and none of these has."""
     appealed = BooleanField(default=False)
     collected = BigIntegerField(default=0)
-    """What courts and hunters have had from the captain."""
+    """What the courts have had towards its assessment."""
     evaded_at = BigIntegerField(null=True)
     """The start of a stay in port in which the captain fought off arrest."""
 
@@ -63,11 +81,23 @@ def prisoners_aboard(ship_id: int) -> Select[Prisoner]:
     return Prisoner.select().where(Prisoner.ship_id == ship_id).order_by(Prisoner.id)
 
 
-@select_rows
-def warrants_since(issued: int) -> Select[Instrument]:
-    """Latest first."""
-    recent = Instrument.select().where(Instrument.issued >= issued, Instrument.writ == Writ.WARRANT)
-    return recent.order_by(Instrument.issued.desc(), Instrument.id)
+@select_tuples
+def warrants_since(issued: int) -> Query:
+    """The code, captain, office and date of each, the gravest first."""
+    columns = Instrument.id, Instrument.captain_id, Instrument.office_id, Instrument.issued
+    recent = Instrument.select(*columns).where(
+        Instrument.issued >= issued, Instrument.writ == Writ.WARRANT
+    )
+    return recent.order_by(Instrument.severity.desc(), Instrument.amount.desc(), Instrument.id)
+
+
+@select_tuples
+def count_open_warrants(captain_id: int) -> Query:
+    """Those that a captain knows of, and does not know to be resolved."""
+    known = Instrument.served.is_null(False) & Instrument.lifted.is_null()
+    return Instrument.select(fn.COUNT(Instrument.id)).where(
+        Instrument.captain_id == captain_id, Instrument.writ == Writ.WARRANT, known
+    )
 
 
 @select_rows

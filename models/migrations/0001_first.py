@@ -455,7 +455,7 @@ class Instrument(_Named):
     lifted = BigIntegerField(null=True)
     severity = IntegerField()
     evidence = IntegerField()
-    resolution_id = _reference("letter", null=True)
+    resolutions = TextField()
     appealed = BooleanField()
     collected = BigIntegerField()
     evaded_at = BigIntegerField(null=True)

@@ -4,11 +4,12 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from models.careers import Cruise, Mission, Paper, Stage, commissions_of, milestones_of
+from models.careers import Cruise, Stage, commissions_of, milestones_of
 from models.people import Career
 from shell.bridge import Bridge
+from shell.commands.duties import CommissionRow, job_row
 from shell.commands.names import class_argument, find_class, find_system, suggest_systems
-from shell.screen.figures import game_time, money, plural, words
+from shell.screen.figures import game_time, money, plural
 from shell.screen.page import Page
 from shell.screen.result import Change, Result
 from shell.syntax.declaration import ACTIVE, DOCKED, Proposal, command
@@ -16,29 +17,14 @@ from shell.syntax.kinds import Choice, Count, Several, Span, Unpaged, Word
 from shell.wording.sentences import sentence
 from sim.careers import appointments, commissions, cruises, status
 from sim.core.facts import Report
-from sim.core.units import MONTH, YEAR, Credits, Seconds
+from sim.core.units import MONTH, Credits, Seconds
 from sim.estate import navy
 from sim.ships import berth
 from sim.worlds import atlas
 
 RECENT, MOST_LISTED = 5, 500
-_NEXT = {
-    Stage.ACCEPTED: "to be done by {expires}: intercept",
-    Stage.EVIDENCED: "done; dock to report it",
-    Stage.REPORTED: "reported to {office}, by mail",
-}
-
-
-class CommissionRow(Struct, frozen=True):
-    id: str
-    kind: Paper
-    objective: Mission
-    target: str
-    office: str
-    reward_credits: Credits
-    points: int
-    expires_at: Seconds
-    stage: Stage
+_CAREERS_BY_NAME = {str(career): career for career in Career} | {"independent": Career.TRADER}
+_CAREERS = tuple(_CAREERS_BY_NAME)
 
 
 class Articles(Change, frozen=True):
@@ -96,13 +82,10 @@ class CareerRecord(Result, frozen=True):
         if self.cruise:
             page.field("Cruise", self.cruise.text(page), 8)
         for row in self.commissions:
-            stage = _NEXT[row.stage].format(
-                expires=page.calendar.moment(row.expires_at), office=row.office
-            )
-            page.field("Job", f"{row.id}, {words(row.objective)}: {row.target}; {stage}", 8)
+            page.field("Job", row.text(page), 8)
         for entry in self.history:
             page.bullet("-", f"{game_time(entry.at)}: {entry.text}")
-        if self.career is not Career.TRADER and not self.commissions:
+        if self.career is not Career.TRADER and not any(row.blocks for row in self.commissions):
             page.next("work")
 
 
@@ -116,14 +99,8 @@ def show_career(
     """
     captain, cruise = bridge.captain, Cruise.find(bridge.captain.id)
     naval = captain.career is Career.NAVY
-    jobs = [
-        CommissionRow(
-            *(c.code, c.paper, c.mission, c.target.name, atlas.system(c.office_id).name),
-            *(c.reward, c.points, c.expires, c.stage),
-        )
-        for c in commissions_of(captain.id, RECENT)
-        if c.stage in _NEXT
-    ]
+    recent = commissions_of(captain.id, RECENT)
+    jobs = [job_row(bridge, c) for c in recent if c.stage not in (Stage.SETTLED, Stage.FAILED)]
     past = milestones_of(captain.id, MOST_LISTED if all_ else RECENT)
     return CareerRecord(
         *(
@@ -171,18 +148,22 @@ class Changed(Change, frozen=True):
                 "a crew to pay."
             )
 
+    def done(self, page: Page) -> None:
+        page.next("warrants" if self.bounty_credits else "work")
+
 
 @command("career change", topic="Career", when=DOCKED, asks=True, example="career change privateer")
 def change(
-    bridge: Bridge, career: Annotated[Career, Choice("a trader is an independent", Career)]
+    bridge: Bridge,
+    to: Annotated[str, Choice("a trader is an independent", _CAREERS, label="CAREER")],
 ) -> Proposal[Changed]:
     """File a change of career. Any job or cruise in hand ends.
 
     A privateer needs a private or sponsor's ship, a polity's port of Law 4 or more, and no warrant
-    there. To leave the navy or a sponsor, first command a ship of your own. To join the navy, use:
-    career command
+    there. To leave the navy or a sponsor, first command a ship of your own; theirs then goes back.
+    To join the navy, use: career command
     """
-    universe, ship = bridge.universe, bridge.ship
+    universe, ship, career = bridge.universe, bridge.ship, _CAREERS_BY_NAME[to]
     lent = [each.name for each in status.quote_change(universe, ship, career)]
     result = Changed(career, lent, status.mutiny(ship).bounty * status.is_mutiny(ship, career))
     return Proposal(
@@ -221,7 +202,11 @@ def request_command(
     result = Appointment(
         hull.name, hull.class_name, ship.name, navy.issued_command(bridge.captain) is None
     )
-    return Proposal(result, lambda: appointments.appoint(universe, ship, hull))
+    return Proposal(
+        result,
+        lambda: appointments.appoint(universe, ship, hull),
+        (result, bridge.captain.career_revision),
+    )
 
 
 class Dropped(Change, frozen=True):
@@ -269,10 +254,10 @@ def begin_cruise(
     ends with none adds 15 more. At 100 they will not sail again. They take their share of each
     prize that you fence.
     """
-    cruises.check(bridge.captain, crew, fund)
+    cruises.check(bridge.captain, for_, crew, fund)
     system, ends = (
         find_system(bridge, in_) if in_ else berth.docked_at(bridge.ship),
-        bridge.now + min(for_, YEAR),
+        bridge.now + for_,
     )
     spared = tuple(each for each in cruises.SPARED if spare is None or each in spare)
     articles = {

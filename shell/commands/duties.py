@@ -4,19 +4,72 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from models.careers import Mission, Paper
+from models.careers import Commission, Mission, Paper, Stage
 from models.people import Career
+from models.ships import Title
 from shell.bridge import Bridge
-from shell.commands.preview import Voyage, propose_voyage
 from shell.screen.figures import words
 from shell.screen.page import Column, Page
-from shell.syntax.declaration import Proposal
 from sim.advice import duties
 from sim.careers import commissions, openings
 from sim.core.units import Credits, Seconds
 from sim.encounters import scan
 from sim.players import listings
 from sim.voyage.planning import Planner
+from sim.worlds import atlas
+
+
+class CommissionRow(Struct, frozen=True):
+    id: str
+    kind: Paper
+    objective: Mission
+    target: str
+    office: str
+    reward_credits: Credits
+    points: int
+    expires_at: Seconds
+    stage: Stage
+    blocks: bool
+    """Whether it must be finished or dropped before another is taken."""
+
+    def text(self, page: Page) -> str:
+        if self.stage is Stage.REPORTED:
+            step = f"Reported by mail to {self.office}."
+        elif not self.blocks:
+            step = "It can no longer be done."
+        elif self.stage is Stage.ACCEPTED:
+            due = page.calendar.moment(self.expires_at)
+            step = f"Due in {self.office} by {due}. To go: intercept"
+        elif self.objective is Mission.SEIZE_CARGO:
+            step = f"Bring the prize and its cargo to {self.office}."
+        else:
+            step = "Done: dock to report it."
+        return f"{self.id}, {words(self.objective)}: {self.target}. {step}"
+
+
+def job_row(bridge: Bridge, job: Commission) -> CommissionRow:
+    return CommissionRow(
+        *(job.code, job.paper, job.mission, job.target.name, atlas.system(job.office_id).name),
+        *(job.reward, job.points, job.expires, job.stage),
+        blocks=job is commissions.to_do(bridge.universe, bridge.ship),
+    )
+
+
+def job_in_hand(bridge: Bridge) -> CommissionRow | None:
+    held = commissions.to_do(bridge.universe, bridge.ship)
+    return job_row(bridge, held) if held else None
+
+
+def why_no_jobs(bridge: Bridge) -> str | None:
+    """For a captain whose career has jobs."""
+    career, ship = bridge.captain.career, bridge.ship
+    if career is Career.TRADER:
+        return None
+    if career is Career.NAVY and ship.title is not Title.INSTITUTION_OWNED:
+        return "Orders are given only aboard a navy ship."
+    if career is not Career.PIRATE and not openings.has_office(ship):
+        return "Only a polity's port with an authority gives orders or commissions."
+    return "No job is in reach here now. Vessels come and go each game day."
 
 
 class DutyTerms(Struct, frozen=True):
@@ -77,30 +130,17 @@ def show_duties(page: Page, jobs: Sequence[tuple[int, Credits, Seconds, DutyTerm
     page.blank()
 
 
-def propose_duty(bridge: Bridge, choice: str, ack: Sequence[int] | None) -> Proposal[Voyage] | None:
+def chosen_duty(bridge: Bridge, choice: str) -> duties.Duty | None:
     """None if what was typed is not such a job."""
     universe, ship, code = bridge.universe, bridge.ship, choice.upper()
-    if bridge.captain.career is Career.TRADER:
-        return None
-    if listed := choice.isascii() and choice.isdecimal():
+    if listed := choice.isascii() and choice.isdecimal() and len(choice) < openings.CODE_LENGTH:
         code, _, *offers = listings.row(bridge.player.id, "work", int(choice))
         if offers:
             return None
-    if (
-        opening := next(
-            (each for each in openings.at_berth(universe, ship) if each.code == code), None
-        )
-    ) is None:
+    opening = next((each for each in openings.at_berth(universe, ship) if each.code == code), None)
+    if opening is None:
         if listed:
             raise listings.Stale("work")
         return None
-    commissions.check_free(ship.captain_id)
-    voyage = propose_voyage(
-        bridge, duties.quote_duty(Planner(ship, bridge.now), opening).quote, ack
-    )
-
-    def depart() -> None:
-        commissions.accept(universe, ship, opening)
-        voyage.commit()
-
-    return Proposal(voyage.result, depart, voyage.terms)
+    commissions.check_free(universe, ship)
+    return duties.quote_duty(Planner(ship, bridge.now), opening)

@@ -1,10 +1,11 @@
-"""Lay-up, bankruptcy and succession."""
+"""Lay-up, buying out a sponsor, bankruptcy and succession."""
 
 from typing import Annotated
 
 from models.money import Ledger
 from models.ships import Ship, fleet_of
 from shell.bridge import Bridge
+from shell.commands.fleet import OUTRIGHT
 from shell.commands.names import system_name
 from shell.screen.figures import money
 from shell.screen.page import Page, Style
@@ -14,8 +15,9 @@ from shell.syntax.kinds import Text
 from sim.advice.runway import next_bills
 from sim.core.names import clean_name
 from sim.core.units import Credits, Seconds
-from sim.estate import layup, succession
+from sim.estate import dealing, layup, succession
 from sim.estate.succession import Succession
+from sim.money import finance, journal
 
 _SUCCESSOR = Text("your successor's name", label="NAME")
 
@@ -57,6 +59,40 @@ def end_layup(bridge: Bridge) -> Proposal[Resumed]:
     captain = bridge.captain
     (due, total), away = next_bills(captain), bridge.now - (captain.laid_up_at or 0)
     return Proposal(Resumed(total, due + away), lambda: layup.end(bridge.universe, captain), total)
+
+
+class Buyout(Change, frozen=True):
+    ship_name: str
+    price_credits: Credits
+    deposit_credits: Credits
+    debt_credits: Credits
+    monthly_principal_credits: Credits
+    credit_returned_credits: Credits
+
+    def tell(self, page: Page, will: str) -> None:
+        page.say(f"{self.ship_name} {will} be yours, for {money(self.price_credits)}.")
+        page.field("Now", f"pay {money(self.deposit_credits)}")
+        if self.debt_credits:
+            monthly = money(self.monthly_principal_credits)
+            page.field("Lien", f"{money(self.debt_credits)}, at {monthly} a month")
+        if credit := self.credit_returned_credits:
+            page.field("Return", f"the sponsor's {money(credit)} of credit")
+
+
+@command("ship buyout", topic="Shipyard", when=DOCKED, asks=True, example="ship buyout")
+def buy_out(bridge: Bridge, *, outright: Annotated[bool, OUTRIGHT] = False) -> Proposal[Buyout]:
+    """Buy the ship that you command from its sponsor, at its full price, for 20% down.
+
+    You stay a privateer, and may then become an independent with: career change
+    """
+    ship, deal = bridge.ship, dealing.quote_buyout(bridge.ship, outright)
+    price, debt = deal.hull.price, deal.hull.debt
+    monthly, credit = (
+        finance.monthly_principal(price) * bool(debt),
+        journal.funds_for(ship).restricted,
+    )
+    result = Buyout(ship.name, price, deal.deposit, debt, monthly, credit)
+    return Proposal(result, lambda: dealing.buy_out(bridge.universe, ship, deal))
 
 
 class Successor(Result, frozen=True):
@@ -104,8 +140,8 @@ def bankruptcy(bridge: Bridge, name: Annotated[str, _SUCCESSOR]) -> Proposal[Suc
     """Give up everything, and begin again under a successor.
 
     It is open only to a captain in default who cannot pay. The fleet, its liens, deferred
-    charges and your cash go. The successor gets a ship of your first class under a new lien,
-    with one month's costs advanced against it.
+    charges, unsettled prizes and your cash go. The successor gets a ship of your first class under
+    a new lien, with one month's costs advanced against it.
     """
     universe, captain = bridge.universe, bridge.captain
     terms = succession.quote_bankruptcy(universe, captain, clean_name(name))

@@ -7,10 +7,19 @@ from typing import Annotated
 from msgspec import Struct
 from msgspec.structs import replace
 
+from models.careers import Stage
 from models.mail import Mailbox
 from models.trade import CARRIAGE
 from shell.bridge import Bridge
-from shell.commands.duties import DutyTerms, propose_duty, show_duties, terms_of
+from shell.commands.duties import (
+    CommissionRow,
+    DutyTerms,
+    chosen_duty,
+    job_in_hand,
+    show_duties,
+    terms_of,
+    why_no_jobs,
+)
 from shell.commands.names import find_system, nearest_first
 from shell.commands.offers import NoSuchOffer
 from shell.commands.preview import ACK, Voyage, propose_voyage
@@ -27,6 +36,8 @@ from shell.wording.sentences import worded
 from sim.advice import duties, routine, runway, work
 from sim.advice.outlook import posts_carriage
 from sim.advice.work import USUAL_RISK_PERCENT, Declaration, Hindrance
+from sim.careers import commissions
+from sim.careers.openings import LICENSED
 from sim.core.facts import Refusal
 from sim.core.units import DAY, Credits, Millitons, Seconds
 from sim.players import listings
@@ -97,6 +108,9 @@ class Work(Result, frozen=True):
     """Those that standing orders will take on."""
     can_repair: bool
     """Whether the ship has damage that the shop here could mend."""
+    job_in_hand: CommissionRow | None
+    no_jobs: str | None
+    """Why a captain whose career has jobs is offered none."""
 
     def _falls_short(self, option: WorkOption) -> bool:
         return not option.duty and option.outlook_per_day_credits < self.bills_per_day_credits
@@ -133,6 +147,10 @@ class Work(Result, frozen=True):
             if option.duty is None
         ]
         jobs = [(o.number, o.net_credits, o.arrives_at, o.duty) for o in self.options if o.duty]
+        if self.job_in_hand:
+            page.warn(f"Job in hand: {self.job_in_hand.text(page)}")
+        elif self.no_jobs:
+            page.say(self.no_jobs)
         show_duties(page, jobs)
         if rows:
             page.table(columns, rows)
@@ -160,7 +178,9 @@ class Work(Result, frozen=True):
     def _next(self) -> str:
         if self.can_repair:
             return "repair, then work"
-        if self.options and self.options[0].duty:
+        if self.job_in_hand and self.job_in_hand.stage is Stage.ACCEPTED:
+            return "intercept, or career drop"
+        if self.options and (job := self.options[0].duty) and job.kind not in LICENSED:
             return f"take {self.options[0].number}"
         if self.options:
             then = f" --then {routine.VOYAGES_A_DAY - 1}" * (not self.further_voyages)
@@ -241,6 +261,8 @@ def list_work(
         *(options, left_out, all_, runway.daily_bills(bridge.captain), contracts),
         posts_work=posts_carriage(planner.present.here),
         better_port=better.end.name if better else None,
+        job_in_hand=(held := job_in_hand(bridge)),
+        no_jobs=None if jobs or held else why_no_jobs(bridge),
         further_voyages=routine.orders_of(bridge.captain.id).voyages,
         can_repair=routine.can_repair(bridge.ship),
     )
@@ -324,7 +346,7 @@ def take(
     authority: Annotated[str | None, AUTHORITY] = None,
     ack: Annotated[list[int] | None, ACK] = None,
 ) -> Proposal[Voyage]:
-    """Load freight and passengers, and depart with them.
+    """Load freight and passengers, or accept a job, and depart.
 
     A row number takes exactly what work showed. A system's name, or --max, --passengers or
     --risk, takes the best that is on offer now. Codes take exactly those offers, which must share
@@ -333,17 +355,20 @@ def take(
     With --then, the ship goes on taking the best work by itself. See: help routine set
     """
     wishes = wishes_of(bridge, no_tape=no_tape, authority=authority, for_tasks=True)
-    if job := propose_duty(bridge, choice, ack):
-        return job
     declared = None
     if (max_, risk, passengers) != (None, None, None):
         declared = Declaration(max_, USUAL_RISK_PERCENT if risk is None else risk, passengers)
-    quote = _quote_choice(bridge, Planner(bridge.ship, bridge.now, wishes), choice, declared)
+    if duty := chosen_duty(bridge, choice):
+        quote = duty.quote
+    else:
+        quote = _quote_choice(bridge, Planner(bridge.ship, bridge.now, wishes), choice, declared)
     voyage, captain_id = propose_voyage(bridge, with_dead_end(quote), ack), bridge.captain.id
 
     def depart() -> None:
         if mail:
             Mailbox.get_by_id(captain_id).takes_bags = mail == "on"
+        if duty:
+            commissions.accept(bridge.universe, bridge.ship, duty.opening)
         voyage.commit()
         if then is not None:
             routine.give(bridge.universe, captain_id, voyages=then)

@@ -6,28 +6,32 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from models.instruments import Detention, Instrument, Writ, prisoners_aboard, warrants_since
-from models.mail import Letter, Mailbox
+from models.instruments import Detention, Instrument, Writ, prisoners_aboard
+from models.mail import Mailbox
 from models.ships import Ship
 from shell.bridge import Bridge
 from shell.screen.figures import game_time, money, percent, words
 from shell.screen.page import Column, Page, Style
 from shell.screen.result import Change, Result
 from shell.syntax.declaration import ACTIVE, DOCKED, IN_PORT, Proposal, command
-from shell.syntax.kinds import Suggestion, Word
+from shell.syntax.kinds import Suggestion, Unpaged, Word
 from shell.wording.routes import station_text
 from shell.wording.sentences import worded
-from sim.charting import known
 from sim.core.facts import Refusal
 from sim.core.resolution import success_chance
 from sim.core.units import YEAR, Credits, Seconds
 from sim.encounters import scan
 from sim.instruments import filing
 from sim.law import enforcement, hunting, warrants
-from sim.traffic import carriage
+from sim.law.forecast import Forecast
 from sim.worlds import atlas
 
-MOST_SYSTEMS, MOST_POSTED = 30, 30
+MOST_SYSTEMS, MOST_POSTED, MOST_LISTED = 15, 30, 10
+
+
+@worded
+class NotWanted(Refusal):
+    """No warrant that has reached you is open. See: warrants"""
 
 
 @worded
@@ -55,7 +59,7 @@ def _find(bridge: Bridge, code: str | None) -> Instrument:
     if (held := Detention.find(bridge.captain.id)) is not None:
         return warrants.find(bridge.captain.id, held.warrant_id)
     if len(found := _open(bridge)) != 1:
-        raise WhichWarrant(len(found))
+        raise WhichWarrant(len(found)) if found else NotWanted
     return found[0]
 
 
@@ -79,6 +83,8 @@ class Warrants(Result, frozen=True):
     instruments: list[InstrumentRow]
     detained_until_at: Seconds | None
     carries_mail: bool
+    more: int
+    """Older ones that are left out."""
 
     def show(self, page: Page) -> None:
         if not self.instruments:
@@ -91,13 +97,16 @@ class Warrants(Result, frozen=True):
             if row.assessment_credits is not None:
                 facts += [f"severity {row.severity}", f"evidence {row.evidence_percent}%"]
                 facts += [f"{money(row.assessment_credits)} to settle"]
-            page.items("", [*facts, "in force" if row.lifted_at is None else "lifted"], 2)
+            page.items("", [*facts, "open" if row.lifted_at is None else "lifted"], 2)
+        if self.more:
+            page.say(f"And {self.more} more (warrants --all).")
         if self.detained_until_at is not None:
             page.warn(
                 "You are under arrest, at most until "
                 f"{page.calendar.moment(self.detained_until_at)}."
             )
-        if any(row.assessment_credits is not None for row in self.instruments):
+            page.next("warrants pay, warrants resist or wait free")
+        elif any(row.assessment_credits is not None for row in self.instruments):
             if self.carries_mail:
                 page.warn(
                     "Your own mailbags will bring a warrant with you. To stop: mail carry off"
@@ -106,12 +115,16 @@ class Warrants(Result, frozen=True):
 
 
 @command("warrants", topic="Law", example="warrants")
-def list_warrants(bridge: Bridge) -> Warrants:
+def list_warrants(
+    bridge: Bridge, *, all_: Annotated[bool, Unpaged("every one")] = False
+) -> Warrants:
     """List the warrants and impound orders that have reached you.
 
     Each is signed at one office and spreads by mail, so one may exist that you have not
-    yet heard of. See: help law
+    yet heard of. Its code works with trace and export. See: help law
     """
+    served = sorted(filing.served_on(bridge.captain.id), key=lambda each: each.lifted is None)
+    shown = served if all_ else served[-MOST_LISTED:]
     rows = [
         InstrumentRow(
             *(
@@ -126,17 +139,23 @@ def list_warrants(bridge: Bridge) -> Warrants:
             if each.writ is Writ.WARRANT and each.lifted is None
             else None,
         )
-        for each in filing.served_on(bridge.captain.id)
+        for each in shown
     ]
     held = Detention.find(bridge.captain.id)
     return Warrants(
-        rows, held.until if held else None, Mailbox.get_by_id(bridge.captain.id).takes_bags
+        rows,
+        held.until if held else None,
+        Mailbox.get_by_id(bridge.captain.id).takes_bags,
+        len(served) - len(shown),
     )
 
 
 class ReachRow(Struct, frozen=True):
     system: str
     law: int
+    """As you last heard it."""
+    acts: bool
+    """Whether its port would act on this warrant."""
     warrant_at: Seconds
     resolution_at: Seconds | None
 
@@ -145,53 +164,78 @@ class Reach(Result, frozen=True):
     rows_field = "systems"
     warrant: str
     systems: list[ReachRow]
+    more: int
+    carries_mail: bool
 
     def show(self, page: Page) -> None:
         def when(time: Seconds | None) -> str:
-            return (
-                ""
-                if time is None
-                else "there"
-                if time <= page.calendar.now
-                else page.calendar.moment(time)
-            )
+            if time is None:
+                return ""
+            return "there" if time <= page.calendar.now else page.calendar.moment(time)
 
         resolved = any(row.resolution_at is not None for row in self.systems)
-        columns = [Column("System", wraps=True), Column("Law", right=True), Column("Warrant")]
-        rows = (
-            [r.system, str(r.law), when(r.warrant_at), *[when(r.resolution_at)] * resolved]
+        columns = [
+            Column("System", wraps=True),
+            Column("Law", right=True, optional=True),
+            Column("Acts"),
+            Column("Warrant"),
+            *[Column("Resolution", folds=True)] * resolved,
+        ]
+        cells = (
+            (
+                r.system,
+                str(r.law),
+                "yes" if r.acts else "no",
+                when(r.warrant_at),
+                when(r.resolution_at),
+            )
             for r in self.systems
         )
-        page.table([*columns, *[Column("Resolution", folds=True)] * resolved], rows)
-        page.say("That is by the timetable. A captain with a mailbag can bring it sooner.")
+        page.heading(f"Warrant {self.warrant}, by the timetable")
+        page.table(columns, (row[: len(columns)] for row in cells))
+        if self.more:
+            page.say(f"{self.more} more are farther off (warrants reach --all).")
+        page.say("A captain with a mailbag can bring it sooner.")
+        if self.carries_mail and not resolved:
+            page.warn("So will you, unless you first say: mail carry off")
 
 
 @command("warrants reach", topic="Law", example="warrants reach")
-def reach(bridge: Bridge, warrant: Annotated[str | None, _WARRANT] = None) -> Reach:
+def reach(
+    bridge: Bridge,
+    warrant: Annotated[str | None, Word("its code; by default the latest", suggest=_codes)] = None,
+    *,
+    all_: Annotated[bool, Unpaged("every system that you have surveyed")] = False,
+) -> Reach:
     """Estimate where a warrant has got to, and its resolution if it has one.
 
-    A port acts when its Law Level and the severity add up to 8 in the polity that issued it, or
-    14 elsewhere. By default this shows your latest warrant.
+    A port with an authority acts when its Law Level and the severity add up to 8 in the polity
+    that issued it, or 14 elsewhere (17, on evidence under 75%).
     """
     served = [each for each in filing.served_on(bridge.captain.id) if each.writ is Writ.WARRANT]
-    if (
-        found := next((w for w in served[::-1] if warrant is None or w.id == warrant.upper()), None)
-    ) is None:
-        raise WhichWarrant(0) if warrant is None else warrants.UnknownWarrant(warrant.upper())
-    timetable, chased = known.timetable_of(bridge.captain.id, bridge.now), {}
-    spread = {id: time for time, id, _ in carriage.spread(found.office_id, found.issued, timetable)}
-    if found.lifted is not None and (letter := Letter.find(found.resolution_id or 0)):
-        route = letter.origin_id or 0, letter.dispatched or 0
-        chased = {id: time for time, id, _ in carriage.spread(*route, timetable)}
-    systems = sorted(
+    if warrant is not None:
+        served = [each for each in served if each.id == warrant.upper()]
+    if not served:
+        raise NotWanted if warrant is None else warrants.UnknownWarrant(warrant.upper())
+    found = max(served, key=lambda each: (each.lifted is None, each.issued))
+    forecast = Forecast(bridge.captain.id, bridge.now)
+    spread, chased = forecast.warrant_arrives(found), forecast.resolution_arrives(found)
+    nearest = sorted(
         map(atlas.system, spread),
-        key=lambda s: atlas.distance_pc(s.position_pc, bridge.ship.position),
+        key=lambda system: atlas.distance_pc(system.position_pc, bridge.ship.position),
     )
     rows = [
-        ReachRow(s.name, s.profile.law, spread[s.id], chased.get(s.id))
-        for s in systems[:MOST_SYSTEMS]
+        ReachRow(
+            s.name,
+            forecast.law_at(s.id),
+            forecast.would_act(found, s.id),
+            spread[s.id],
+            chased.get(s.id),
+        )
+        for s in (nearest if all_ else nearest[:MOST_SYSTEMS])
     ]
-    return Reach(found.id, sorted(rows, key=lambda row: row.warrant_at))
+    bags = Mailbox.get_by_id(bridge.captain.id).takes_bags
+    return Reach(found.id, rows, len(nearest) - len(rows), bags)
 
 
 class Assessed(Change, frozen=True):
@@ -299,20 +343,20 @@ class Wanted(Result, frozen=True):
         rows = (
             (r.person, f"{r.bounty_credits:,}", r.vessel, r.place or r.cause) for r in self.wanted
         )
-        page.table((*columns, Column("", folds=True)), rows)
+        page.table((*columns, Column("Where, or why", folds=True)), rows)
         return page.next("intercept VESSEL --to arrest")
 
 
 @command("wanted", topic="Law", example="wanted")
 def wanted(bridge: Bridge) -> Wanted:
-    """List those who are wanted in this system, from the past year's warrants.
+    """List those who are wanted in this system, each by their gravest warrant of the past year.
 
     A bounty is paid for a prisoner delivered to an authority office. For another player's
-    captain, it is only as much as they could pay when you arrested them.
+    captain, it is no more than two thirds of the cash that they had when you arrested them.
     """
     universe, here = bridge.universe, bridge.ship.system_id
-    others = (w for w in warrants_since(bridge.now - YEAR) if w.captain_id != bridge.captain.id)
-    posted = (w for w in others if here and warrants.is_in_force(universe, w, here))
+    everyone = warrants.posted(universe, here, bridge.now - YEAR) if here else ()
+    posted = (each for each in everyone if each.captain_id != bridge.captain.id)
     rows = []
     for each in islice(posted, MOST_POSTED):
         ship = Ship.get_by_id(each.ship_id)

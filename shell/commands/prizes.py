@@ -21,6 +21,11 @@ from sim.worlds import atlas
 
 
 @worded
+class NoPrize(Refusal):
+    """You have no prize to settle."""
+
+
+@worded
 class WhichPrize(Refusal):
     """You have {count} prizes. Name one of them. See: prizes"""
 
@@ -38,7 +43,7 @@ def _find(bridge: Bridge, typed: str | None) -> Prize:
     if typed is not None:
         return prizes.find(bridge.captain.id, typed)
     if len(held := prizes_of(bridge.captain.id)) != 1:
-        raise WhichPrize(len(held))
+        raise WhichPrize(len(held)) if held else NoPrize
     return held[0]
 
 
@@ -58,7 +63,7 @@ class PrizeRow(Struct, frozen=True):
     @property
     def step(self) -> str:
         if not self.lawful:
-            return "At a port: prizes fence, or prizes launder"
+            return "At a port that will not arrest you (warrants reach): prizes fence, or launder"
         if self.state is PrizeState.CUSTODY:
             return "Dock at a port with an authority, which lodges your claim."
         if self.state is PrizeState.FILED:

@@ -57,6 +57,9 @@ def set_(
     you have claimed comes first. It stops, and tells you, at anything that needs a
     decision. A voyage takes 7 to 15 real hours at the usual clock, so 4 fill a day.
     A ship that is idle at a berth starts at once.
+
+    A naval captain first takes any job with no fight in it, and a privateer any that pays better
+    than freight. Each game week of such jobs counts as one voyage.
     """
     old = show(bridge)
     new = Routine(

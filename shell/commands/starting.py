@@ -35,7 +35,7 @@ _TERMS = {
     Title.SPONSOR_OWNED: (
         "A sponsor owns the ship.",
         "Force only within a commission's terms.",
-        "You may hand the ship back, once you have another.",
+        "You may buy the ship at its price, or hand it back once you have another.",
     ),
     Title.INSTITUTION_OWNED: (
         "The navy owns the ship, and supplies the crew.",
@@ -164,6 +164,8 @@ class Careers(Result, frozen=True):
             page.blank()
             page.heading(f"{offer.career}: {CAREERS[offer.career]}")
             offer.show(page)
+        page.blank()
+        page.say("Any of them can turn pirate later. See: help service")
 
 
 @command("careers", topic="Starting", when=ALWAYS, example="careers")

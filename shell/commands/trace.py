@@ -7,6 +7,7 @@ from typing import Annotated
 from msgspec import Struct
 
 from keys import signing, ssh_keys
+from models.instruments import Instrument
 from models.mail import Letter, letters_received, letters_sent
 from shell.bridge import Bridge
 from shell.commands.mail import PAGE, code_for, find_player, me, origin_name, own_letter, party_text
@@ -22,6 +23,7 @@ from sim.advice.news import Reader
 from sim.charting import known
 from sim.core.facts import Refusal
 from sim.core.units import Seconds
+from sim.law import warrants
 from sim.mail import envelopes, provenance
 from sim.mail.envelopes import Party, Role
 from sim.traffic import carriage
@@ -66,7 +68,10 @@ _ID = Word("an identifier, or a row of the last mail or news list", suggest=_mes
 
 def _find(bridge: Bridge, typed: str) -> Letter:
     code = code_for(bridge, typed, "mail list", "mail sent", "news")
-    if (letter := own_letter(bridge, code)) is None:
+    letter = own_letter(bridge, code) or warrants.letter_of(
+        bridge.universe, bridge.captain.id, code
+    )
+    if letter is None:
         if (item := Reader(bridge.universe, bridge.captain.id).find(code)) is None:
             raise NothingToTrace(quoted(typed))
         letter = item.signed(bridge.universe)
@@ -258,12 +263,13 @@ def export(
     part: Annotated[str | None, Choice("print one part, for a file", _PARTS)] = None,
     hop: Annotated[int | None, Count("the beacon's receipt for this hop instead", 1, 9999)] = None,
 ) -> Exported:
-    """Take away a signed message, such as a discovery certificate.
+    """Take away a signed message, such as a warrant or a discovery certificate.
 
     Stock ssh-keygen can verify it. A sealed body stays sealed.
     """
     letter = _find(bridge, id)
-    code = letter.code
+    # Another captain's warrant is known here only by its own code.
+    code = id.upper() if Instrument.find(id.upper()) else letter.code
     if hop is not None:
         hops = chain.hops if (chain := _chain(bridge, letter)) else ()
         if hop > len(hops):

@@ -8,6 +8,7 @@ from shell.wording.notices import Weight
 from shell.wording.sentences import WEIGHTS, sentence
 from shell.wording.trade import load_text
 from sim.advice import routine
+from sim.careers import commissions
 from sim.core.facts import Facts, Report
 from sim.mail import mailbags
 from sim.trade import custody, settlement, tasks
@@ -72,6 +73,17 @@ def _took_work(reports: _Reports) -> str:
     )
 
 
+def _took_jobs(reports: _Reports) -> str:
+    latest = reports[0].facts
+    return f"{latest['ship']} took {len(reports)} jobs. Voyages left: {latest['voyages']}."
+
+
+def _jobs_done(reports: _Reports) -> str:
+    pay, points = _total(reports, "amount_credits"), _total(reports, "points")
+    earned = [money(pay)] * bool(pay) + [plural(points, "service point")] * bool(points)
+    return f"{len(reports)} jobs were done, for {' and '.join(earned)}."
+
+
 def _off_course(reports: _Reports) -> str:
     lost = span(_total(reports, "delay_seconds"))
     parts = ", ".join(dict.fromkeys(words(report.facts["installation"]) for report in reports))
@@ -92,6 +104,9 @@ _FOLDS: dict[tuple[type[Facts], ...], Callable[[_Reports], str] | None] = {
     (custody.DidNotWake,): _did_not_wake,
     (custody.Loaded,): _loaded,
     (routine.TookWork,): _took_work,
+    (routine.TookJob,): _took_jobs,
+    (commissions.OrderCarriedOut, commissions.CommissionPaid): _jobs_done,
+    (commissions.EvidenceHad,): None,
     (mailbags.BagWasFirst, mailbags.BagWasBehind): _bags,
     (space_steps.EmergedOffCourse,): _off_course,
     (repair.Repaired,): None,

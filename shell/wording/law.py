@@ -1,11 +1,12 @@
 """The law, the careers and prizes, in words."""
 
 from shell.wording.notices import Weight
-from sim.advice import alerts, duties
+from sim.advice import alerts, duties, routine
 from sim.careers import appointments, commissions, cruises, prizes, status
 from sim.core.facts import Facts
-from sim.estate import navy
+from sim.estate import dealing, navy, succession
 from sim.law import enforcement, hunting, warrants
+from sim.voyage import cautions
 
 LAW_REFUSALS: dict[type[Facts], str] = {
     warrants.UnknownWarrant: "No warrant {warrant} has reached you. See: warrants",
@@ -38,11 +39,12 @@ LAW_REFUSALS: dict[type[Facts], str] = {
     appointments.NotAWarship: "The navy issues only warships that can Jump. See: catalog",
     appointments.LeaveFromIssuedShip: "You already have {ship}. Take command of it first.",
     appointments.NotAcceptable: "The navy takes no {career}. First: career change trader",
-    commissions.CommissionInHand: "You have job {order} in hand. Finish it, or: career drop",
+    commissions.CommissionInHand: "You have job {order} in hand. See: career, or career drop",
     commissions.NoCommission: "You have no order or commission in hand. See: work",
     cruises.NotAPirate: "Only a pirate signs articles. See: career change",
     cruises.AlreadyCruising: "You are on a cruise until {ready_at}. To stop: cruise end",
     cruises.NoCruise: "You are not on a cruise. See: cruise begin",
+    cruises.CruiseTooLong: "Articles run for {most_seconds} at most. Give a shorter --for.",
     cruises.SharesTooLarge: "Those shares come to {total}%. They may total 100% at most.",
     cruises.CrewRefuses: "At a pressure of {pressure} the crew will not sail. Fence a prize first.",
     cruises.AgainstArticles: "Your articles spare {kind} vessels.",
@@ -56,6 +58,12 @@ LAW_REFUSALS: dict[type[Facts], str] = {
     prizes.LodgedElsewhere: "That prize lies at {system}. Dock there to keep it.",
     prizes.NoFence: "There is no fence here. Find an inhabited port with berths.",
     prizes.NoAdvanceHere: "This port has no bank to make an advance.",
+    dealing.NotSponsored: "{ship} is not a sponsor's ship, so there is nobody to buy it from.",
+    dealing.InsuranceOverdue: "The insurance on {ship} is overdue. First: accounts pay",
+    cautions.WantedThere: (
+        "Warrant {warrant} will probably be in force at {system}, and you may be arrested there. "
+        "See: warrants reach"
+    ),
     duties.UnderOrders: "This accepts a {kind} ({work}: {vessel}), which pays {reward_credits}.",
     duties.UnderNavalOrders: (
         "This accepts a naval order ({work}: {vessel}). Service points: {points}."
@@ -83,6 +91,8 @@ LAW_NOTICES: dict[Weight, dict[type[Facts], str]] = {
         hunting.ArrestRepelled: "{person} fought off your people, and {vessel} got away.",
         status.TurnedPirate: "For attacking {vessel}, you are recorded as a pirate.",
         commissions.CommissionFailed: "Job {order}, on {vessel}, has failed.",
+        succession.PrizeForfeited: "The prize {vessel} was lost.",
+        succession.WentBankrupt: "Bankrupt: {ship} and the rest of the fleet were sold up.",
         cruises.LeanMonth: "A month with no prize: crew pressure is now {pressure}.",
     },
     Weight.INCOME: {
@@ -105,6 +115,9 @@ LAW_NOTICES: dict[Weight, dict[type[Facts], str]] = {
             "You have the {kind} for job {order}. It is reported when you dock."
         ),
         cruises.CruiseEnded: "The cruise is over. Prizes: {prizes}. Crew pressure: {pressure}.",
+        succession.Succeeded: "{name} succeeded {predecessor} as captain.",
+        dealing.BoughtOut: "Bought {ship} from its sponsor, for {price_credits}.",
+        routine.TookJob: "{ship} took a job ({work}: {vessel}). Voyages left: {voyages}.",
         prizes.PrizeSettled: "The prize {vessel} was {how}.",
     },
 }

@@ -68,7 +68,7 @@ TRADE_REFUSALS: dict[type[Facts], str] = {
     errands.ErrandInHand: "A {work} is already in hand, until {ready_at}. See: wait market",
     searches.NothingProhibited: "That is not prohibited here, so leave --private out.",
     searches.NeedsIntroduction: "This world prohibits {goods}. Add --private or --online.",
-    searches.BoughtHere: "That lot was bought here, so it must be sold at another port.",
+    searches.BoughtHere: "That lot was bought or taken here, so it must be sold at another port.",
     searches.OnlyByAuction: "No search finds a buyer for that. See: market auction",
     searches.NotForAuction: "Only a unique object is auctioned, and only at a class A port.",
     searches.AlreadyAuctioned: "It has been put up here this month. Try again from {ready_at}.",

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 from models.careers import prizes_of
 from models.encounters import LossReport
-from models.instruments import Detention, Writ
+from models.instruments import Detention, count_open_warrants
 from models.people import Captain, Person, Place
 from models.ships import Lapse, Peril, Phase, Ship, fleet_of
 from models.yards import casualty_reports
 from sim.advice import runway
 from sim.core.facts import Facts
 from sim.core.units import Credits, Seconds
-from sim.instruments.filing import served_on
 from sim.money.journal import Funds
 from sim.ships import damage
 from sim.yards import jobs
@@ -94,11 +93,10 @@ def peril_of(ship: Ship) -> Alert | None:
 
 
 def _law(captain: Captain) -> Iterator[Alert]:
-    known = (each for each in served_on(captain.id) if each.writ is Writ.WARRANT)
-    open_ = [each.lifted for each in known]
-    if open_ and (held := Detention.find(captain.id)):
+    ((count,),) = count_open_warrants(captain.id)
+    if held := Detention.find(captain.id):
         yield UnderArrest(held.until)
-    elif count := open_.count(None):
+    elif count:
         yield Wanted(count)
     if prizes := prizes_of(captain.id):
         yield PrizesWaiting(len(prizes))

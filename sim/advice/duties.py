@@ -5,7 +5,7 @@ from contextlib import suppress
 from msgspec import Struct
 from msgspec.structs import replace
 
-from models.careers import Mission, Paper
+from models.careers import Mission
 from models.encounters import ARMED, Contact, Purpose
 from models.flight import Station
 from models.ships import Ship
@@ -70,6 +70,15 @@ class Duty(Struct, frozen=True):
     @property
     def net(self) -> Credits:
         return self.opening.reward + self.quote.net
+
+    @property
+    def is_safe(self) -> bool:
+        return self.opening.mission not in openings.FORCEFUL
+
+    def beats(self, credits_per_day: Credits) -> bool:
+        """Service points are the navy's pay, and no freight earns those."""
+        seconds = self.quote.arrives - self.quote.start.now
+        return bool(self.opening.points) or self.net * DAY > credits_per_day * seconds
 
 
 def _with(quote: VoyageQuote, *found: cautions.Caution) -> VoyageQuote:
@@ -159,7 +168,7 @@ def quote_watch(
 
 def quote_duty(planner: Planner, opening: Opening) -> Duty:
     purpose, target = openings.PURPOSES[opening.mission], opening.target
-    lawful = opening.paper in (Paper.NAVAL_ORDER, Paper.PRIVATEER_COMMISSION)
+    lawful = opening.paper in openings.LICENSED
     quote = _quote(planner, _chase(planner, target, purpose, lawful, None), returns=lawful)
     _check_in_time(quote, target, SLACK * (opening.mission is not Mission.ESCORT))
     paid = UnderOrders(opening.paper, opening.mission, target.name, opening.reward)
@@ -179,9 +188,7 @@ def survey(universe: Universe, planner: Planner) -> list[Duty]:
     """What the ship can reach in time: the safest first, and of those the most rewarding."""
     ship: Ship = planner.ship
     found = []
-    for opening in (
-        [] if commissions.in_hand(ship.captain_id) else openings.at_berth(universe, ship)
-    ):
+    for opening in [] if commissions.to_do(universe, ship) else openings.at_berth(universe, ship):
         with suppress(Refusal):
             found.append(quote_duty(planner, opening))
 

@@ -1,6 +1,7 @@
 """Standing orders for a berth: what a ship does by itself when its plan ends docked.
 
-It takes only what `work` would put first, and stops at anything that needs a decision.
+It takes a job with no fight in it, or the freight that `work` would put first, and stops at
+anything that needs a decision.
 """
 
 from contextlib import suppress
@@ -8,11 +9,12 @@ from contextlib import suppress
 from models.people import Captain
 from models.ships import FlightPlan, Phase, Ship
 from models.trade import Routine, Task, TaskState
-from sim.advice import work
+from sim.advice import duties, work
 from sim.advice.outlook import posts_carriage
+from sim.careers import commissions, openings
 from sim.core import events
 from sim.core.facts import Notice, Refusal, Report
-from sim.core.units import DAY, Credits, Seconds
+from sim.core.units import DAY, WEEK, Credits, Seconds
 from sim.core.universe import Universe
 from sim.players.notices import notify
 from sim.ships import berth, damage
@@ -34,7 +36,7 @@ PATIENCE: Seconds = 3 * DAY
 """By then every destination's offers have been posted afresh."""
 _NEEDS_THE_CAPTAIN = (
     *(cautions.Grave, cautions.MayRunDry, cautions.MayGoHungry),
-    *(cautions.LeavesAshore, cautions.TaskLate),
+    *(cautions.LeavesAshore, cautions.TaskLate, cautions.WantedThere),
 )
 
 
@@ -54,6 +56,13 @@ class TookWork(Notice):
     ship: str
     system: str
     payment_credits: Credits
+    voyages: int
+
+
+class TookJob(Notice):
+    ship: str
+    work: str
+    vessel: str
     voyages: int
 
 
@@ -122,26 +131,46 @@ def _keep_working(universe: Universe, ship: Ship, routine: Routine) -> bool:
     if job := jobs.job_of(ship):
         events.schedule(universe, RoutineDue(routine.id), job.ends + 1)
         return True
-    if (voyage := _next_voyage(universe, ship, routine)) is None:
+    if (chosen := _next_voyage(universe, ship, routine)) is None:
         routine.idle_since = now if routine.idle_since is None else routine.idle_since
         events.schedule(universe, RoutineDue(routine.id), (now // DAY + 1) * DAY)
         return True
+    voyage = chosen.quote if isinstance(chosen, duties.Duty) else chosen
     if worry := next((c for _, c in voyage.found if isinstance(c, _NEEDS_THE_CAPTAIN)), None):
         raise NeedsReview(worry.report())
-    routine.voyages, routine.idle_since, there = routine.voyages - 1, None, voyage.end.here.name
-    took = TookWork(ship.name, there, voyage.payment, routine.voyages)
-    notify(universe, routine.id, took if voyage.offers else MovedOn(ship.name, there))
+    routine.idle_since, there = None, voyage.end.here.name
+    if isinstance(chosen, duties.Duty):
+        # Most jobs take hours, so it is each new week of them that counts as a voyage.
+        routine.voyages -= voyage.arrives // WEEK > now // WEEK
+        commissions.accept(universe, ship, job_taken := chosen.opening)
+        terms = job_taken.mission, job_taken.target.name, routine.voyages
+        notify(universe, routine.id, TookJob(ship.name, *terms))
+    else:
+        routine.voyages -= 1
+        took = TookWork(ship.name, there, voyage.payment, routine.voyages)
+        notify(universe, routine.id, took if voyage.offers else MovedOn(ship.name, there))
     if not routine.voyages:
         notify(universe, routine.id, LastVoyage(ship.name, there))
     quote.file(universe, ship, voyage, keeps_draft=True)
     return True
 
 
-def _next_voyage(universe: Universe, ship: Ship, routine: Routine) -> VoyageQuote | None:
+def _next_voyage(
+    universe: Universe, ship: Ship, routine: Routine
+) -> VoyageQuote | duties.Duty | None:
     planner = Planner(ship, universe.now)
+    if held := commissions.to_do(universe, ship):
+        if held.mission in openings.FORCEFUL:
+            raise commissions.CommissionInHand(held.code)
+        # The ship is back without its evidence. Another try might go the same way for ever.
+        commissions.give_up(universe, ship.captain_id)
     if owed := obligations(ship):
         return _for_tasks(universe, planner, owed)
     options, _ = work.survey(universe, planner, work.Declaration())
+    freight = options[0].outlook_per_day if options else 0
+    for duty in duties.survey(universe, planner):
+        if duty.is_safe and duty.beats(freight):
+            return duty
     if options:
         return options[0].quote
     patient = routine.idle_since is None or universe.now < routine.idle_since + PATIENCE

@@ -5,7 +5,6 @@ import enum
 from models.careers import (
     Commission,
     Mission,
-    Paper,
     Stage,
     commission_coded,
     commissions_of,
@@ -16,7 +15,8 @@ from models.encounters import Contact
 from models.money import Kind
 from models.people import Captain
 from models.ships import Ship
-from sim.careers.openings import Opening
+from sim.careers.openings import FORCEFUL, LICENSED, TAKING, Opening
+from sim.contacts import traffic
 from sim.core import events
 from sim.core.facts import Notice, Refusal
 from sim.core.units import Credits
@@ -27,6 +27,7 @@ from sim.mail.envelopes import Envelope, Message, Party, Role, on_mail
 from sim.money import debts
 from sim.players.notices import notify
 from sim.ships import berth
+from sim.trade import cargo
 from sim.worlds import atlas
 
 
@@ -40,8 +41,6 @@ class Evidence(enum.StrEnum):
 
 
 NEEDED = dict(zip(Mission, Evidence, strict=True))
-_LICENSED = Paper.NAVAL_ORDER, Paper.PRIVATEER_COMMISSION
-_FORCEFUL = Mission.INTERCEPT, Mission.CAPTURE, Mission.SEIZE_CARGO
 
 
 class CommissionInHand(Refusal):
@@ -108,12 +107,36 @@ def in_hand(captain_id: int) -> Commission | None:
     return next((c for c in latest if c.stage in (Stage.ACCEPTED, Stage.EVIDENCED)), None)
 
 
-def check_free(captain_id: int) -> None:
-    if held := in_hand(captain_id):
+def is_hopeless(universe: Universe, ship: Ship, held: Commission) -> bool:
+    """As far as its captain can tell: the target has gone, or a prize has."""
+    if held.stage is Stage.EVIDENCED:
+        return held.mission in TAKING and not _has_spoils(universe, ship, held)
+    seen_to_go = ship.system_id == held.office_id and traffic.has_gone(held.target)
+    return seen_to_go or universe.now >= held.target.leaves
+
+
+def _has_spoils(universe: Universe, ship: Ship, held: Commission) -> bool:
+    """The vessel and, if that is what was ordered, some of its cargo in either hold."""
+    prize = next((p for p in prizes_of(held.captain_id) if p.code == held.target.code), None)
+    if prize is None or held.mission is Mission.CAPTURE:
+        return prize is not None
+    seized = {goods.commodity for goods in traffic.manifest(universe, held.target)}
+    return bool(prize.cargo) or any(lot.commodity in seized for lot in cargo.own_lots(ship))
+
+
+def to_do(universe: Universe, ship: Ship) -> Commission | None:
+    """The job in hand, unless it can no longer be done."""
+    held = in_hand(ship.captain_id)
+    return None if held is None or is_hopeless(universe, ship, held) else held
+
+
+def check_free(universe: Universe, ship: Ship) -> None:
+    if held := to_do(universe, ship):
         raise CommissionInHand(held.code)
 
 
 def accept(universe: Universe, ship: Ship, opening: Opening) -> None:
+    give_up(universe, ship.captain_id)
     Claim.create(id=opening.code)
     office, named = (
         Party(Role.OFFICE, berth.docked_at(ship).id),
@@ -148,7 +171,7 @@ def naming(captain_id: int, vessel: Contact) -> Commission | None:
 def authorizes_force(captain_id: int, vessel: Contact) -> bool:
     """An order to escort, patrol or inspect has no such scope."""
     held = naming(captain_id, vessel)
-    return held is not None and held.paper in _LICENSED and held.mission in _FORCEFUL
+    return held is not None and held.paper in LICENSED and held.mission in FORCEFUL
 
 
 def gain(universe: Universe, captain_id: int, vessel: Contact, evidence: Evidence) -> None:
@@ -180,15 +203,14 @@ def awaited_prize(ship: Ship) -> str | None:
 
 def report(universe: Universe, ship: Ship) -> None:
     """On docking."""
-    if (held := in_hand(ship.captain_id)) is None or held.stage is not Stage.EVIDENCED:
+    if (held := to_do(universe, ship)) is None:
+        return give_up(universe, ship.captain_id)
+    if held.stage is not Stage.EVIDENCED:
         return None
     if awaited_prize(ship):
         return notify(
             universe, held.captain_id, CargoMustGoTo(held.code, atlas.system(held.office_id).name)
         )
-    custody = any(prize.code == held.target.code for prize in prizes_of(held.captain_id))
-    if held.mission in (Mission.CAPTURE, Mission.SEIZE_CARGO) and not custody:
-        return give_up(universe, held.captain_id)
     held.stage = Stage.REPORTED
     parties = Party(Role.CAPTAIN, held.captain_id), Party(Role.OFFICE, held.office_id)
     post.send(universe, *parties, ship.system_id, OperationsReport(held.code, NEEDED[held.mission]))

@@ -7,7 +7,7 @@ from models.careers import Cruise
 from models.people import Captain, Career
 from sim.core import events
 from sim.core.facts import Notice, Refusal
-from sim.core.units import MONTH, Seconds
+from sim.core.units import MONTH, YEAR, Seconds
 from sim.core.universe import Universe
 from sim.estate.history import record
 from sim.players.notices import notify
@@ -15,6 +15,7 @@ from sim.players.notices import notify
 CREW_PERCENT, FUND_PERCENT = 50, 20
 SPARED = "hospital", "rescue", "surrendering"
 MOST_PRESSURE = 100
+LONGEST: Seconds = YEAR
 GOOD_MONTH, LEAN_MONTH, EMPTY_CRUISE, FENCED = -20, 10, 15, -25
 
 
@@ -32,6 +33,10 @@ class NoCruise(Refusal):
 
 class SharesTooLarge(Refusal):
     total: int
+
+
+class CruiseTooLong(Refusal):
+    most_seconds: Seconds
 
 
 class CrewRefuses(Refusal):
@@ -59,11 +64,13 @@ def press(captain: Captain, change: int) -> None:
     captain.pressure = max(0, captain.pressure + change)
 
 
-def check(captain: Captain, crew_percent: int, fund_percent: int) -> None:
+def check(captain: Captain, span: Seconds, crew_percent: int, fund_percent: int) -> None:
     if captain.career is not Career.PIRATE:
         raise NotAPirate
     if cruise := Cruise.find(captain.id):
         raise AlreadyCruising(cruise.ends)
+    if span > LONGEST:
+        raise CruiseTooLong(LONGEST)
     if crew_percent + fund_percent > 100:
         raise SharesTooLarge(crew_percent + fund_percent)
     if captain.pressure >= MOST_PRESSURE:

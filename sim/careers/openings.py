@@ -9,7 +9,7 @@ from models.careers import Mission, Paper
 from models.core import Claim
 from models.encounters import Calling, Contact, Purpose
 from models.people import Captain, Career
-from models.ships import Ship
+from models.ships import Ship, Title
 from sim.contacts import traffic
 from sim.core.dice import Dice
 from sim.core.units import DAY, HOUR, Credits, Seconds
@@ -45,7 +45,9 @@ DIFFICULTIES = {
     Mission.CAPTURE: (6, 9),
     Mission.SEIZE_CARGO: (6, 9),
 }
-_TAKING = Mission.CAPTURE, Mission.SEIZE_CARGO
+TAKING = Mission.CAPTURE, Mission.SEIZE_CARGO
+FORCEFUL = Mission.INTERCEPT, *TAKING
+LICENSED = Paper.NAVAL_ORDER, Paper.PRIVATEER_COMMISSION
 
 
 class Opening(Struct, frozen=True):
@@ -80,7 +82,7 @@ def _lawful(dice: Dice, vessel: Contact, career: Career) -> Mission | None:
         wants = vessel.calling is Calling.MERCHANT and not dice.below(ONE_ESCORT_IN)
         return Mission.ESCORT if wants else None
     if vessel.runner or vessel.calling is Calling.PIRATE:
-        return dice.pick((Mission.INTERCEPT, *_TAKING) if career is Career.NAVY else _TAKING)
+        return dice.pick(FORCEFUL if career is Career.NAVY else TAKING)
     return (
         dice.pick((Mission.PATROL, Mission.INSPECT)) if vessel.calling is Calling.MERCHANT else None
     )
@@ -91,21 +93,30 @@ def _opening(universe: Universe, vessel: Contact, career: Career) -> Opening | N
     code = dice.code(CODE_LENGTH)
     if career is Career.PIRATE:
         paper = Paper.PIRATE_LEAD if dice.below(ONE_COMMISSION_IN) else Paper.PIRATE_COMMISSION
-        prey = vessel.calling is Calling.MERCHANT and not (vessel.berthed or vessel.hospital)
-        mission = dice.pick(_TAKING) if prey else None
+        # A fugitive's warrant would make the attack lawful, and the prize the court's.
+        spared = vessel.berthed or vessel.hospital or vessel.fugitive
+        prey = vessel.calling is Calling.MERCHANT and not spared
+        mission = dice.pick(TAKING) if prey else None
     else:
         paper = Paper.NAVAL_ORDER if career is Career.NAVY else Paper.PRIVATEER_COMMISSION
         mission = _lawful(dice, vessel, career)
     if mission is None:
         return None
+    if mission is Mission.SEIZE_CARGO and not traffic.manifest(universe, vessel):
+        mission = Mission.CAPTURE
     return Opening(code, paper, mission, vessel, dice.between(*DIFFICULTIES[mission]))
+
+
+def has_office(ship: Ship) -> bool:
+    return berth.port_of(ship).authority and polity_of(berth.docked_at(ship).id) is not None
 
 
 def at_berth(universe: Universe, ship: Ship) -> list[Opening]:
     """A polity's offices give lawful work. A pirate hears of prey wherever people live."""
     here, career = berth.docked_at(ship), Captain.get_by_id(ship.captain_id).career
-    official = berth.port_of(ship).authority and polity_of(here.id) is not None
-    if career is Career.TRADER or not (official or career is Career.PIRATE):
+    if career is Career.TRADER or not (career is Career.PIRATE or has_office(ship)):
+        return []
+    if career is Career.NAVY and ship.title is not Title.INSTITUTION_OWNED:
         return []
     staying = (v for v in traffic.local(universe, here.id) if v.leaves > universe.now + LEAST_STAY)
     found = (_opening(universe, v, career) for v in staying if not traffic.has_gone(v))

@@ -16,6 +16,7 @@ from sim.core.universe import Universe
 from sim.estate import fleet, standings
 from sim.estate.history import record
 from sim.estate.starters import PRIVATEER_SHARE_PERCENT
+from sim.law import enforcement
 from sim.mail import post
 from sim.mail.envelopes import Envelope, Message, Party, Role, on_mail
 from sim.money import debts, journal
@@ -206,12 +207,12 @@ def _learn(universe: Universe, envelope: Envelope, award: Adjudication) -> None:
 def _check_lawful(prize: Prize) -> None:
     if not prize.lawful:
         raise NotLawful(prize.code)
-    if prize.state is PrizeState.CUSTODY:
-        raise NotYetLodged(prize.code)
 
 
 def _check_adjudicated(prize: Prize) -> None:
     _check_lawful(prize)
+    if prize.state is PrizeState.CUSTODY:
+        raise NotYetLodged(prize.code)
     if prize.state is not PrizeState.ADJUDICATED:
         raise NotYetAdjudicated(prize.code, atlas.system(prize.court_id).name)
 
@@ -302,6 +303,7 @@ def keep(universe: Universe, flagship: Ship, prize: Prize, hull: fleet.Hull) -> 
 def _check_underworld(ship: Ship, prize: Prize) -> None:
     if prize.lawful:
         raise IsLawful(prize.code)
+    enforcement.check_at_large(ship.captain_id)
     if not (berth.docked_at(ship).profile.population and berth.port_of(ship).has_berth):
         raise NoFence
 
@@ -342,10 +344,3 @@ def launder(universe: Universe, flagship: Ship, prize: Prize) -> None:
     ship = _commission(universe, flagship, prize, hull)
     ship.advertised_percent = min(ship.advertised_percent, LAUNDERED_PERCENT)
     _close(universe, prize, PrizeState.LAUNDERED)
-
-
-def lose_custody(universe: Universe, captain_id: int) -> None:
-    """Those in company with a ship that is lost."""
-    for prize in prizes_of(captain_id):
-        if prize.state is PrizeState.CUSTODY:
-            _close(universe, prize, PrizeState.LOST)

@@ -1,6 +1,7 @@
 """The four careers, heat, and changing career. Rulebook: Career status and naval service."""
 
 from models.careers import Cruise
+from models.instruments import prisoners_aboard
 from models.money import Account, Kind
 from models.people import Captain, Career, Place, Terms, people_of
 from models.ships import ISSUED_TITLES, Ship, Title, fleet_of, lots_aboard
@@ -20,6 +21,7 @@ from sim.worlds.polities import polity_of
 INTERCEPTION_HEAT, MUTINY_HEAT = 10, 50
 INTERCEPTION_EVIDENCE = 75
 LEAST_PRIVATEER_LAW = 4
+_LENT_TO = {Career.NAVY: Title.INSTITUTION_OWNED, Career.PRIVATEER: Title.SPONSOR_OWNED}
 
 
 class SameCareer(Refusal):
@@ -97,10 +99,9 @@ def quote_change(universe: Universe, ship: Ship, to: Career) -> list[Ship]:
         raise NoLettersOfMarque(LEAST_PRIVATEER_LAW)
     if to in (Career.NAVY, Career.PRIVATEER):
         check_unwanted(universe, ship)
-    owners = {Career.NAVY: Title.INSTITUTION_OWNED, Career.PRIVATEER: Title.SPONSOR_OWNED}
-    lent = [
-        s for s in fleet_of(captain.id) if s is not ship and s.title is owners.get(captain.career)
-    ]
+    # A stolen ship goes back too, or one mutiny after another would gather a fleet.
+    others = (each for each in fleet_of(captain.id) if each is not ship)
+    lent = [s for s in others if s.title in ISSUED_TITLES and s.title is not _LENT_TO.get(to)]
     for each in lent:
         check_empty(each)
         if any(p.place is Place.ABOARD for p in fleet.crew_for(each, Title.OWNED_CLEAR)):
@@ -109,7 +110,7 @@ def quote_change(universe: Universe, ship: Ship, to: Career) -> list[Ship]:
 
 
 def check_empty(ship: Ship) -> None:
-    if lots_aboard(ship.id) or obligations(ship):
+    if lots_aboard(ship.id) or obligations(ship) or prisoners_aboard(ship.id):
         raise dealing.StillCommitted(ship.name)
 
 

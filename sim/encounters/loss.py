@@ -1,12 +1,11 @@
 """Losing a command, its report, and the return. Rulebook: Damage, capture, and loss."""
 
 from models.encounters import Cause, Contact, LossReport
-from models.instruments import prisoners_aboard
 from models.mail import Mailbag
 from models.money import Kind
 from models.people import Captain, Person, Place, people_aboard
 from models.ships import Peril, Phase, Ship
-from sim.careers import commissions, prizes
+from sim.careers import commissions
 from sim.careers.prizes import Hulk
 from sim.core import events
 from sim.core.facts import Notice, Refusal
@@ -79,14 +78,15 @@ def lose_command(
     carried, tasks = cargo_aboard(ship), len(obligations(ship))
     goods = losses.lose_all(universe, ship, claim_dms(universe, ship, opponent, resisted))
     # Or two friends could turn a lender's money into prize money.
-    equity_lost = max(0, abandonment.replacement_for(universe, ship).debt - ship.principal)
-    hulk = Hulk(ship.class_name, ship.design, ship.hits, goods, equity_lost)
+    hulk = Hulk(
+        ship.class_name, ship.design, ship.hits, goods, abandonment.equity_lost(universe, ship)
+    )
     if cause is Cause.DESTROYED:
         _take_to_the_pods(universe, ship)
     commissions.give_up(universe, captain.id)
-    prizes.lose_custody(universe, captain.id)
-    for row in (*prisoners_aboard(ship.id), *filter(None, [Mailbag.find(ship.id)])):
-        row.delete_instance()
+    succession.lose_custody(universe, ship)
+    if bag := Mailbag.find(ship.id):
+        bag.delete_instance()
     standings.announce(universe, system.id, VesselLost(ship.name, cause))
     _set_adrift(universe, ship)
     lives = Person.get_by_id(captain.person_id).place is not Place.DEAD

@@ -90,7 +90,7 @@ def arrest(universe: Universe, ship: Ship, warrant: Instrument, by: Contact) -> 
     assert ship.system_id is not None
     meetings.leave(ship)
     if by.ship_id:
-        seized = warrants.collect(universe, ship, warrant, warrant.amount - warrant.collected)
+        seized = warrants.seize(universe, ship, warrant)
         hunting.take(
             universe, Ship.get_by_id(by.ship_id), enforcement.name_of(ship), seized, warrant.id
         )

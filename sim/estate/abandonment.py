@@ -62,6 +62,14 @@ def replacement_for(universe: Universe, ship: Ship) -> Hull:
     return Hull(name, ship.class_name, design, price, title, debt, ship.endurance_refit)
 
 
+def equity_lost(universe: Universe, ship: Ship) -> Credits:
+    """What its captain has put into it, less what they would hold of its replacement."""
+    if ship.title in ISSUED_TITLES:
+        return 0
+    hull = replacement_for(universe, ship)
+    return int(max(0, ship.price - ship.principal - (hull.price - hull.debt)))
+
+
 def come_home(universe: Universe, old: Ship) -> Ship:
     captain, hull = Captain.get_by_id(old.captain_id), replacement_for(universe, old)
     credit = journal.funds_for(old).restricted

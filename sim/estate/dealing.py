@@ -1,8 +1,10 @@
 """Buying, commissioning and giving up ships. Rulebook: Finance and title."""
 
+import msgspec
 from msgspec import Struct
 
 from models.core import Claim
+from models.instruments import prisoners_aboard
 from models.money import Account, Kind
 from models.people import Captain, Place, Terms, people_of
 from models.ships import ISSUED_TITLES, Lapse, Ship, Title, lots_aboard
@@ -13,6 +15,7 @@ from sim.crew import roster, shore
 from sim.estate import bills, exchange, fleet, mortgage
 from sim.estate.exchange import ShipOffer
 from sim.estate.fleet import Hull
+from sim.estate.history import record
 from sim.money import finance, journal
 from sim.money.journal import Charge
 from sim.players.notices import notify
@@ -42,6 +45,14 @@ class OwnCommand(Refusal):
     pass
 
 
+class NotSponsored(Refusal):
+    ship: str
+
+
+class InsuranceOverdue(Refusal):
+    ship: str
+
+
 class IllegalDesign(Refusal):
     reason: Report
 
@@ -49,6 +60,11 @@ class IllegalDesign(Refusal):
 class HullDelivered(Notice):
     ship: str
     system: str
+
+
+class BoughtOut(Notice):
+    ship: str
+    price_credits: Credits
 
 
 class Construction(jobs.Work, frozen=True, tag="construction"):
@@ -93,7 +109,7 @@ def _hull(name: str, class_name: str, design: Design, price: Credits, outright: 
 
 def _appraise(ship: Ship, now: Seconds, room: Millitons = 0) -> Sale:
     """`room` is what the new hold can take of its ordinary cargo."""
-    if lots_aboard(ship.id) != own_lots(ship) or obligations(ship):
+    if lots_aboard(ship.id) != own_lots(ship) or obligations(ship) or prisoners_aboard(ship.id):
         raise StillCommitted(ship.name)
     if (cargo := cargo_aboard(ship)) > room:
         raise CargoLeftOver(ship.name, cargo - room)
@@ -187,6 +203,28 @@ def give_up(universe: Universe, ship: Ship) -> None:
             person.ship_id = Captain.get_by_id(ship.captain_id).ship_id
     fleet.dispose(universe, ship)
     bills.reschedule(universe, ship.captain_id)
+
+
+def quote_buyout(ship: Ship, outright: bool) -> Deal:
+    """A sponsor's exit terms: its ship can be had at what it cost, like any new one."""
+    fleet.check_captain(ship.captain_id)
+    if ship.title is not Title.SPONSOR_OWNED:
+        raise NotSponsored(ship.name)
+    if ship.lapse is not Lapse.NONE:
+        raise InsuranceOverdue(ship.name)
+    design = msgspec.json.decode(ship.design, type=Design)
+    deal = Deal(_hull(ship.name, ship.class_name, design, ship.price, outright))
+    _check_funds(ship, None, deal.deposit)
+    return deal
+
+
+def buy_out(universe: Universe, ship: Ship, deal: Deal) -> None:
+    credit = journal.funds_for(ship).restricted
+    journal.post(universe, ship, Account.RESTRICTED, Kind.ALLOWANCE, -credit, "handed back")
+    ship.title = deal.hull.title
+    journal.pay(universe, ship, Charge(Kind.SHIP_PURCHASE, deal.deposit), ship.name)
+    mortgage.change_lien(universe, ship, Kind.FINANCING, deal.hull.debt)
+    record(universe, ship.captain_id, BoughtOut(ship.name, deal.hull.price))
 
 
 def quote_commission(

@@ -6,16 +6,19 @@ The player's career, journal and warrants stay; only the person changes.
 import msgspec
 from msgspec import Struct
 
+from models.careers import UNSETTLED, PrizeState, prizes_of
+from models.instruments import prisoners_aboard
 from models.money import Account, Kind, Ledger
 from models.people import Captain, Career, Person, Place, claimants_of, people_aboard, people_of
 from models.ships import FlightPlan, Lapse, Phase, Ship, Title, fleet_of
-from sim.core.facts import Refusal
+from sim.core.facts import Notice, Refusal
 from sim.core.units import Credits, Seconds
 from sim.core.universe import Universe
 from sim.crew import day, payroll, roster, shore
 from sim.crew.roster import Recruit
 from sim.estate import bills, creation, fleet, mortgage, navy, standings, starters
 from sim.estate.fleet import Hull
+from sim.estate.history import record
 from sim.mail import post
 from sim.mail.envelopes import Party, Role
 from sim.money import finance, journal
@@ -51,6 +54,19 @@ class CaptainLives(Refusal):
 
 class StillFlying(Refusal):
     ready_at: Seconds
+
+
+class WentBankrupt(Notice):
+    ship: str
+
+
+class Succeeded(Notice):
+    name: str
+    predecessor: str
+
+
+class PrizeForfeited(Notice):
+    vessel: str
 
 
 class Succession(Struct, frozen=True):
@@ -100,6 +116,9 @@ def go_bankrupt(universe: Universe, captain: Captain, succession: Succession) ->
     payroll.pay_arrears(universe, people, paid)
     for ship in fleet_of(captain.id):
         write_off(universe, ship)
+    # Or an award could be left unsold until the debts were gone.
+    _forfeit_prizes(universe, captain.id, *UNSETTLED)
+    record(universe, captain.id, WentBankrupt(flagship.name))
     cash = journal.funds_of(captain.id).liquid
     journal.post(universe, flagship, Account.LIQUID, Kind.LIQUIDATION, -cash, "to the lender")
     deferred = Ledger.get_by_id(captain.id).deferred
@@ -128,7 +147,7 @@ def succeed(universe: Universe, captain: Captain, succession: Succession) -> Non
     ship = Ship.get_by_id(captain.ship_id)
     if succession.hull is None:
         role = Person.get_by_id(captain.person_id).role
-        creation.appoint(universe, captain, ship, successor(succession.name, role))
+        _appoint(universe, captain, ship, successor(succession.name, role))
         consumption.muster(universe, ship)
         return
     stranded = [person for person in people_of(captain.id) if person.ship_id == ship.id]
@@ -155,7 +174,28 @@ def successor(name: str, role: str) -> Recruit:
     return Recruit(name, role, 1, scores, SUCCESSOR_SKILLS, None)
 
 
+def _appoint(universe: Universe, captain: Captain, ship: Ship, heir: Recruit) -> None:
+    record(universe, captain.id, Succeeded(heir.name, Person.get_by_id(captain.person_id).name))
+    creation.appoint(universe, captain, ship, heir)
+
+
+def _forfeit_prizes(universe: Universe, captain_id: int, *states: PrizeState) -> None:
+    for prize in prizes_of(captain_id):
+        if prize.state in states:
+            prize.state = PrizeState.LOST
+            record(universe, captain_id, PrizeForfeited(prize.name))
+
+
+def lose_custody(universe: Universe, ship: Ship) -> None:
+    """Of the prisoners aboard a ship that is lost, and of the prizes in company with it."""
+    for prisoner in prisoners_aboard(ship.id):
+        prisoner.delete_instance()
+    if Captain.get_by_id(ship.captain_id).ship_id == ship.id:
+        _forfeit_prizes(universe, ship.captain_id, PrizeState.CUSTODY)
+
+
 def write_off(universe: Universe, ship: Ship) -> None:
+    lose_custody(universe, ship)
     tasks.forfeit(universe, ship)
     errands.abandon(ship.captain_id)
     for lot in cargo.own_lots(ship):
@@ -170,7 +210,7 @@ def _begin_again(universe: Universe, captain: Captain, succession: Succession) -
     captain.ship_id = ship.id
     fleet.deliver(universe, ship)
     role, positions = starters.posts(work_out(succession.hull.design))
-    creation.appoint(universe, captain, ship, successor(succession.name, role))
+    _appoint(universe, captain, ship, successor(succession.name, role))
     dice = universe.stream("crew names", captain.id, ship.number)
     issued = ship.title is Title.INSTITUTION_OWNED
     # The navy supplies people only to its own ships.

@@ -4,14 +4,17 @@ It is a letter to the captain, and such a letter spreads everywhere. So the inst
 reached a port, or the captain, exactly when their horizon has passed its dispatch.
 """
 
+from typing import Any
+
 from models.instruments import Instrument, Writ, instruments_against
+from models.mail import Letter
 from models.people import Captain
 from models.ships import Ship
 from sim.core import events
 from sim.core.facts import Notice
-from sim.core.units import Credits
+from sim.core.units import Credits, Seconds
 from sim.core.universe import Universe
-from sim.mail import post
+from sim.mail import envelopes, post
 from sim.mail.envelopes import Envelope, Message, Party, Role, on_mail
 from sim.players.notices import notify
 from sim.worlds import atlas
@@ -78,16 +81,35 @@ def file(
         severity=severity,
         evidence=evidence,
     )
-    message: Message = terms_of(instrument)
-    if writ is Writ.IMPOUND_ORDER:
-        message = ImpoundOrder(code, ship.name, amount)
     office, named = Party(Role.OFFICE, instrument.office_id), Party(Role.CAPTAIN, captain.id)
-    instrument.letter_id = post.send(universe, office, named, office.id, message).id
+    instrument.letter_id = post.send(universe, office, named, office.id, terms_of(instrument)).id
     events.schedule(universe, PortLooks(captain.id), universe.now)
 
 
-def terms_of(warrant: Instrument) -> Warrant:
-    return Warrant(warrant.id, warrant.cause, warrant.amount, warrant.severity, warrant.evidence)
+def terms_of(filed: Instrument) -> Message:
+    if filed.writ is Writ.IMPOUND_ORDER:
+        return ImpoundOrder(filed.id, filed.vessel, filed.amount)
+    return Warrant(filed.id, filed.cause, filed.amount, filed.severity, filed.evidence)
+
+
+def signed_by_office(
+    universe: Universe, letter_id: int | None, office_id: int, sent: Seconds, captain_id: int
+) -> dict[str, Any]:
+    """What a letter says, if that office really sent it then, about that captain."""
+    letter = Letter.find(letter_id) if letter_id else None
+    parties = Party(Role.OFFICE, office_id).address, Party(Role.CAPTAIN, captain_id).address
+    if letter is None or (letter.sender, letter.addressee, letter.dispatched) != (*parties, sent):
+        return {}
+    document = envelopes.verified(universe, letter)
+    return (document and document.body) or {}
+
+
+def verifies(universe: Universe, filed: Instrument) -> bool:
+    """An office believes the signed letter, and nothing that differs from it."""
+    body = signed_by_office(
+        universe, filed.letter_id, filed.office_id, filed.issued, filed.captain_id
+    )
+    return body == envelopes.body_of(terms_of(filed))
 
 
 def lift_impound(universe: Universe, ship: Ship) -> None:

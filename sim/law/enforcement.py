@@ -18,6 +18,7 @@ from sim.mail.envelopes import Message, Party, Role
 from sim.people.duty import in_emergency
 from sim.people.traits import JACK
 from sim.players.notices import notify
+from sim.traffic import carriage
 from sim.worlds import atlas
 from sim.worlds.polities import fellows
 
@@ -64,15 +65,15 @@ class ArrestMade(Message, frozen=True, tag="arrest"):
     by: str
 
 
-def threshold(warrant: Instrument, system_id: int) -> int:
-    if system_id == warrant.office_id or system_id in fellows(warrant.office_id):
-        return AT_HOME
-    return ABROAD if warrant.evidence >= STRONG_EVIDENCE else ABROAD_ON_WEAK_EVIDENCE
+def is_keen(warrant: Instrument, law: int, at_home: bool) -> bool:
+    abroad = ABROAD if warrant.evidence >= STRONG_EVIDENCE else ABROAD_ON_WEAK_EVIDENCE
+    return bool(law + warrant.severity >= (AT_HOME if at_home else abroad))
 
 
 def would_act(warrant: Instrument, system_id: int) -> bool:
-    keen = atlas.system(system_id).profile.law + warrant.severity >= threshold(warrant, system_id)
-    return keen and atlas.port(system_id).authority
+    at_home = system_id == warrant.office_id or system_id in fellows(warrant.office_id)
+    law = atlas.system(system_id).profile.law
+    return is_keen(warrant, law, at_home) and atlas.port(system_id).authority
 
 
 def name_of(ship: Ship) -> str:
@@ -88,13 +89,14 @@ def concealment(captain_id: int) -> int:
 def finds(universe: Universe, ship: Ship, warrant: Instrument, occasion: int) -> bool:
     """The same occasion always goes the same way."""
     assert ship.system_id is not None
+    if not would_act(warrant, ship.system_id):
+        return False
     dms = {
         "Law": ceil_div(atlas.system(ship.system_id).profile.law, 2),
         "severity": warrant.severity,
     }
     dice = universe.stream("manhunt", warrant.id, ship.system_id, occasion)
-    search = throw(dice, dms, Difficulty.AVERAGE + concealment(ship.captain_id))
-    return would_act(warrant, ship.system_id) and search.succeeded
+    return throw(dice, dms, Difficulty.AVERAGE + concealment(ship.captain_id)).succeeded
 
 
 @events.on_event(PortLooks)
@@ -106,19 +108,32 @@ def look(universe: Universe, ship: Ship) -> None:
     """Call it on docking. It looks again whenever a letter that matters might have come."""
     if (held := Detention.find(ship.captain_id)) and _is_still_held(universe, ship, held):
         return None
-    if ship.phase is not Phase.DOCKED or (here := ship.system_id) is None:
+    here, filed = ship.system_id, warrants.against(ship.captain_id)
+    if ship.phase is not Phase.DOCKED or here is None or not filed:
         return None
-    for warrant in warrants.in_force(universe, ship.captain_id, here):
-        if warrant.evaded_at != ship.berthed_at and finds(universe, ship, warrant, ship.berthed_at):
+    office, coming = warrants.Office(universe, here), False
+    for warrant in filed:
+        if office.knows_resolved(warrant):
+            continue
+        if not office.has_mail(warrant.office_id, warrant.issued):
+            coming = True
+        elif (
+            warrant.evaded_at != ship.berthed_at
+            and finds(universe, ship, warrant, ship.berthed_at)
+            and office.holds(warrant)
+        ):
             return detain(universe, ship, warrant, atlas.system(here).name)
-    now = universe.now
-    dues = (
-        warrants.due_at(each.letter_id, here, now + DAY)
-        for each in warrants.against(ship.captain_id)
-    )
-    if due := min((time for time in dues if time > now), default=None):
-        events.schedule(universe, PortLooks(ship.captain_id), due)
+    if coming:
+        events.schedule(universe, PortLooks(ship.captain_id), _next_mail(here, universe.now))
     return None
+
+
+def _next_mail(system_id: int, now: Seconds) -> Seconds:
+    """When the next carrier lands. A player's bag comes unannounced, so within a day."""
+    soon = now + DAY
+    while (landed := carriage.last_landing(system_id, soon - 1)) > now:
+        soon = landed
+    return soon
 
 
 def detain(universe: Universe, ship: Ship, warrant: Instrument, by: str) -> None:
@@ -136,10 +151,10 @@ def detain(universe: Universe, ship: Ship, warrant: Instrument, by: str) -> None
 
 def _is_still_held(universe: Universe, ship: Ship, held: Detention) -> bool:
     warrant, now = Instrument.get_by_id(held.warrant_id), universe.now
-    if warrants.is_in_force(universe, warrant, held.system_id):
+    if warrants.Office(universe, held.system_id).enforces(warrant):
         if now < held.until:
-            due = warrants.due_at(warrant.resolution_id, held.system_id, min(held.until, now + DAY))
-            events.schedule(universe, PortLooks(held.id), due if due > now else held.until)
+            due = min(held.until, _next_mail(held.system_id, now))
+            events.schedule(universe, PortLooks(held.id), due)
             return True
         # Time served is for those who cannot pay: the court still takes what it can.
         warrants.collect(universe, ship, warrant, warrants.still_owed(warrant))
@@ -151,15 +166,20 @@ def _is_still_held(universe: Universe, ship: Ship, held: Detention) -> bool:
     return False
 
 
+def check_at_large(captain_id: int) -> None:
+    if held := Detention.find(captain_id):
+        raise Detained(held.warrant_id, held.until)
+
+
 def check_free(ship: Ship, now: Seconds) -> None:
     """To leave the berth where it lies."""
-    if held := Detention.find(ship.captain_id):
-        raise Detained(held.warrant_id, held.until)
+    check_at_large(ship.captain_id)
     if ship.lapse is Lapse.DEFAULT and ship.system_id and atlas.port(ship.system_id).authority:
         view = knowledge.view_at(ship.system_id, now)
         for order in instruments_against(ship.captain_id):
             due = (order.writ, order.ship_id, order.lifted) == (Writ.IMPOUND_ORDER, ship.id, None)
-            if due and view.has(order.office_id, order.issued):
+            # One that has been served was verified then.
+            if due and order.served is not None and view.has(order.office_id, order.issued):
                 raise Impounded(ship.name)
 
 

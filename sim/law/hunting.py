@@ -118,8 +118,12 @@ def deliver(universe: Universe, ship: Ship) -> None:
         debts.earn(universe, ship, Kind.BOUNTY, prisoner.bounty, prisoner.name)
         record(universe, ship.captain_id, PrisonerDelivered(prisoner.name, prisoner.bounty))
         if prisoner.warrant_id:
-            warrants.resolve(
-                universe, Instrument.get_by_id(prisoner.warrant_id), here, "arrest made"
-            )
+            _answer_for(universe, Instrument.get_by_id(prisoner.warrant_id), here)
         else:
             standings.announce(universe, here, enforcement.ArrestMade(prisoner.name, ship.name))
+
+
+def _answer_for(universe: Universe, warrant: Instrument, office_id: int) -> None:
+    """A captain who could not meet the assessment must still pay it, or serve the time."""
+    if warrant.lifted is None and not warrants.still_owed(warrant):
+        warrants.resolve(universe, warrant, office_id, "arrest made")

@@ -1,8 +1,18 @@
 """Filing a warrant, where it is in force, and ending it. Rulebook: Prizes and warrants."""
 
+from collections.abc import Iterator
+from itertools import islice
+
 from msgspec import Struct
 
-from models.instruments import Detention, Instrument, Writ, instruments_against
+from models.instruments import (
+    Detention,
+    Dispatch,
+    Instrument,
+    Writ,
+    instruments_against,
+    warrants_since,
+)
 from models.mail import Letter
 from models.money import Kind
 from models.people import Captain, people_aboard
@@ -10,11 +20,11 @@ from models.ships import Ship
 from sim.core import events
 from sim.core.facts import Notice, Refusal
 from sim.core.resolution import Difficulty, Throw, throw
-from sim.core.units import Credits, Seconds
+from sim.core.units import Credits, Seconds, ceil_div
 from sim.core.universe import Universe
 from sim.estate.history import record
 from sim.instruments import filing
-from sim.mail import envelopes, knowledge, post
+from sim.mail import knowledge, post
 from sim.mail.envelopes import Envelope, Message, Party, Role, on_mail
 from sim.money import journal
 from sim.money.journal import Charge
@@ -22,7 +32,6 @@ from sim.people.duty import best_of
 from sim.players.notices import notify, record_roll
 from sim.ships import berth
 from sim.trade.cargo import NoAuthority
-from sim.traffic import carriage
 
 VALUE_PER_SEVERITY: Credits = 10_000_000
 MOST_SEVERITY = 10
@@ -104,50 +113,77 @@ def assessment(warrant: Instrument) -> Credits:
 
 
 def still_owed(warrant: Instrument) -> Credits:
-    return max(0, assessment(warrant) - int(warrant.collected))
+    """A captain who holds the resolution may be stopped again, but does not pay again."""
+    return max(0, assessment(warrant) - int(warrant.collected)) if warrant.lifted is None else 0
 
 
-def _received(universe: Universe, letter_id: int | None, system_id: int) -> dict[str, object]:
-    """What an office's letter says, if it has reached a system and verifies there."""
-    letter = Letter.find(letter_id) if letter_id else None
-    if letter is None or letter.origin_id is None or letter.dispatched is None:
-        return {}
-    official = letter.sender == Party(Role.OFFICE, letter.origin_id).address
-    if not knowledge.view_at(system_id, universe.now).has(letter.origin_id, letter.dispatched):
-        return {}
-    document = envelopes.verified(universe, letter) if official else None
-    return (document and document.body) or {}
+class Office:
+    """What one system's office has received. It checks a signature only when that matters."""
 
+    def __init__(self, universe: Universe, system_id: int) -> None:
+        self._universe = universe
+        self._marks = knowledge.view_at(system_id, universe.now).all_marks(universe.now)
 
-def has_reached(universe: Universe, warrant: Instrument, system_id: int) -> bool:
-    """An office believes the signed letter, and nothing that differs from it."""
-    body = _received(universe, warrant.letter_id, system_id)
-    addressed = Party(Role.CAPTAIN, warrant.captain_id).address
-    terms = envelopes.body_of(filing.terms_of(warrant))
-    return body == terms and Letter.get_by_id(warrant.letter_id or 0).addressee == addressed
+    def has_mail(self, origin_id: int, dispatched: Seconds) -> bool:
+        return self._marks.get(origin_id, dispatched - 1) >= dispatched
 
+    def holds(self, filed: Instrument) -> bool:
+        arrived = self.has_mail(filed.office_id, filed.issued)
+        return arrived and filing.verifies(self._universe, filed)
 
-def is_in_force(universe: Universe, warrant: Instrument, system_id: int) -> bool:
-    resolution = _received(universe, warrant.resolution_id, system_id)
-    return resolution.get("warrant") != warrant.id and has_reached(universe, warrant, system_id)
+    def knows_resolved(self, warrant: Instrument) -> bool:
+        # One that the captain has had was verified then.
+        return any(
+            warrant.lifted is not None or self._resolves(each, warrant)
+            for each in warrant.resolutions
+            if self.has_mail(each.origin_id, each.time)
+        )
+
+    def _resolves(self, sent: Dispatch, warrant: Instrument) -> bool:
+        route = sent.letter_id, sent.origin_id, sent.time, warrant.captain_id
+        body = filing.signed_by_office(self._universe, *route)
+        return body.get("warrant") == warrant.id and "how" in body
+
+    def enforces(self, warrant: Instrument) -> bool:
+        return not self.knows_resolved(warrant) and self.holds(warrant)
 
 
 def against(captain_id: int) -> list[Instrument]:
-    return [each for each in instruments_against(captain_id) if each.writ is Writ.WARRANT]
+    """The gravest first."""
+    own = (each for each in instruments_against(captain_id) if each.writ is Writ.WARRANT)
+    return sorted(own, key=lambda each: (-each.severity, -each.amount))
 
 
 def in_force(universe: Universe, captain_id: int, system_id: int) -> list[Instrument]:
-    """The gravest first."""
-    found = (each for each in against(captain_id) if is_in_force(universe, each, system_id))
-    return sorted(found, key=lambda each: (-each.severity, -each.amount))
+    """The gravest that an office would enforce, if any. An arrest is made on that one."""
+    if not (own := against(captain_id)):
+        return []
+    return list(islice(filter(Office(universe, system_id).enforces, own), 1))
 
 
-def due_at(letter_id: int | None, system_id: int, by: Seconds) -> Seconds:
-    """When a letter really reaches a system, or `by` if that is sooner."""
-    letter = Letter.find(letter_id) if letter_id else None
-    if letter is None or letter.origin_id is None or letter.dispatched is None:
-        return by
-    return carriage.arrival_by(letter.origin_id, system_id, letter.dispatched, by)
+def posted(universe: Universe, system_id: int, since: Seconds) -> Iterator[Instrument]:
+    """The gravest against each captain who is wanted there."""
+    office, named = Office(universe, system_id), set()
+    for code, captain_id, origin_id, issued in warrants_since(since):
+        if (
+            captain_id not in named
+            and office.has_mail(origin_id, issued)
+            and office.enforces(warrant := Instrument.get_by_id(code))
+        ):
+            named.add(captain_id)
+            yield warrant
+
+
+def letter_of(universe: Universe, captain_id: int, code: str) -> Letter | None:
+    """Of an instrument served on a captain, or of a warrant that is posted where they are."""
+    if (filed := Instrument.find(code)) is None:
+        return None
+    if filed.captain_id == captain_id:
+        seen = filed.served is not None
+    else:
+        here = knowledge.whereabouts(captain_id) if filed.writ is Writ.WARRANT else None
+        seen = here is not None and Office(universe, here).holds(filed)
+    return Letter.find(filed.letter_id) if seen and filed.letter_id else None
 
 
 def find(captain_id: int, code: str) -> Instrument:
@@ -164,9 +200,7 @@ def resolve(universe: Universe, warrant: Instrument, office_id: int, how: str) -
     """The resolution is a second letter, which must chase the first."""
     office, named = Party(Role.OFFICE, office_id), Party(Role.CAPTAIN, warrant.captain_id)
     letter = post.send(universe, office, named, office_id, Resolution(warrant.id, how))
-    # The captain's own answer is the one to go by, since they may not have heard of another.
-    if warrant.resolution_id is None or letter.closed is not None:
-        warrant.resolution_id = letter.id
+    warrant.resolutions = (*warrant.resolutions, Dispatch(letter.id, office_id, universe.now))
     if Detention.find(warrant.captain_id):
         events.schedule(universe, filing.PortLooks(warrant.captain_id), universe.now)
 
@@ -185,7 +219,7 @@ def quote_payment(universe: Universe, ship: Ship, warrant: Instrument) -> Credit
     here = berth.docked_at(ship)
     if not berth.port_of(ship).authority and not Detention.find(ship.captain_id):
         raise NoAuthority
-    if not has_reached(universe, warrant, here.id):
+    if not Office(universe, here.id).holds(warrant):
         raise NotReceivedHere(warrant.id)
     journal.funds_for(ship).after(Charge(Kind.FINE, still_owed(warrant)))
     return still_owed(warrant)
@@ -197,6 +231,21 @@ def collect(universe: Universe, ship: Ship, warrant: Instrument, most: Credits) 
     journal.pay(universe, ship, Charge(Kind.FINE, taken), f"warrant {warrant.id}")
     warrant.collected += taken
     return taken
+
+
+def seize(universe: Universe, ship: Ship, warrant: Instrument) -> Credits:
+    """Take the assessment and the bounty, or as much of each as there is. Returns the bounty.
+
+    The hunter is paid by the captain alone, and the court has its third first, so that being
+    arrested by a friend is never cheaper than paying.
+    """
+    if not (owed := still_owed(warrant)):
+        return 0
+    bounty, cash = warrant.amount - 2 * warrant.collected, journal.funds_for(ship).liquid
+    court = collect(universe, ship, warrant, min(owed, ceil_div(cash, 3)))
+    bounty = max(0, min(bounty, cash - court))
+    journal.pay(universe, ship, Charge(Kind.FINE, bounty), f"bounty on {warrant.id}")
+    return int(bounty)
 
 
 def pay(universe: Universe, ship: Ship, warrant: Instrument) -> None:

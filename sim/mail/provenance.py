@@ -7,7 +7,7 @@ from models.traffic import Passage
 from sim.core.units import Seconds
 from sim.core.universe import Universe
 from sim.mail import envelopes, knowledge
-from sim.mail.envelopes import PUBLIC, Message, Party, Role
+from sim.mail.envelopes import Message, Party, Role
 from sim.traffic import carriage, services
 from sim.traffic.network import Hop
 from sim.worlds import atlas
@@ -32,7 +32,7 @@ def chain_to(captain_id: int, letter: Letter, now: Seconds) -> Chain | None:
     """How something came to a captain, if it has."""
     if letter.origin_id is None or letter.dispatched is None:
         return None
-    if letter.addressee != PUBLIC.address:
+    if letter.addressee == Party(Role.CAPTAIN, captain_id).address:
         beacons = [(letter.received_at_id, now)]
     else:
         beacons = [*Mailbox.get_by_id(captain_id).beacons, (knowledge.whereabouts(captain_id), now)]

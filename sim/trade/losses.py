@@ -27,16 +27,16 @@ class LossClaimed(Notice):
 
 def take(universe: Universe, lot: CargoLot, amount: Millitons, dms: dict[str, int]) -> Goods:
     """`dms` are for the claim, if a Task loses all its load."""
-    basis = lot.basis_percent
+    price = lot.unit_price
     if lot.task_id is None:
         cargo.take_from(universe, lot, amount)
     else:
-        basis = max(1, min(100, 100 * BONDED_CREDITS_PER_TON // lot.unit_price))
+        price = min(price, BONDED_CREDITS_PER_TON)
         lot.millitons -= amount
         if not lot.millitons:
             lot.delete_instance()
             claim(universe, Task.get_by_id(lot.task_id), dms)
-    return Goods(lot.commodity, amount, lot.unit_price, basis)
+    return Goods(lot.commodity, amount, price, lot.basis_percent)
 
 
 def lose_share(universe: Universe, ship: Ship, percent: int, dms: dict[str, int]) -> Millitons:
@@ -88,6 +88,7 @@ def stow(universe: Universe, ship: Ship, goods: list[Goods], system_id: int) -> 
                 millitons=amount,
                 origin_id=system_id,
                 unit_price=each.unit_price,
+                purchased=True,  # so that it must be carried, as honest goods are
                 basis_percent=each.basis_percent,
                 needs_permit=universe.house_rules and each.commodity in THRESHOLDS,
             )

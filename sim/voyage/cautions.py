@@ -6,6 +6,8 @@ from typing import Any
 from msgspec import Struct
 
 from models.flight import Orders
+from models.instruments import instruments_against
+from models.mail import Mailbox
 from models.people import Place, people_of
 from models.ships import Ship
 from models.trade import Task, errands_of
@@ -13,6 +15,7 @@ from sim.core.facts import Facts, Report
 from sim.core.units import Credits, Millitons, Seconds
 from sim.flight import frontier_fuel
 from sim.flight.stations import ARRIVAL, DEPARTURE
+from sim.law.forecast import Forecast
 from sim.money.journal import Charge
 from sim.ships import damage, wear
 from sim.trade import cargo, custody
@@ -59,6 +62,11 @@ class NoPermit(Caution):
     goods: str
     system: str
     fine_credits: Credits
+
+
+class WantedThere(Caution):
+    system: str
+    warrant: str
 
 
 class AbandonsErrand(Caution):
@@ -289,6 +297,16 @@ def about_customs(ship: Ship, steps: Sequence[StepQuote]) -> Iterator[tuple[int,
                     yield quoted.item, Contraband(goods, system.name, cargo.fine_for(lot))
                 elif status is Legality.RESTRICTED and lot.needs_permit:
                     yield quoted.item, NoPermit(goods, system.name, cargo.fine_for(lot))
+
+
+def about_warrants(start: Reckoning, steps: Sequence[StepQuote]) -> Iterator[tuple[int, Caution]]:
+    captain_id = start.ship.captain_id
+    forecast, bags = Forecast(captain_id, start.began), Mailbox.get_by_id(captain_id).takes_bags
+    for quoted in steps if instruments_against(captain_id) else ():
+        docked = quoted.after
+        surveyed = isinstance(quoted.step, Dock) and docked.here.surveyed
+        if surveyed and (warrant := forecast.arrest_at(docked.here.id, docked.now, bags)):
+            yield quoted.item, WantedThere(docked.here.name, warrant.id)
 
 
 def about_orders(filed: Orders) -> Iterator[tuple[None, Caution]]:

@@ -255,6 +255,7 @@ class Voyage:
             *((item, cautions.MayGoHungry()) for item in stores.may_go_hungry),
             *cautions.about_steps(start, steps),
             *cautions.about_customs(ship, steps),
+            *cautions.about_warrants(start, steps),
         )
         return VoyageQuote(
             self._amends,

@@ -73,6 +73,11 @@ def out_of_missiles(game):
     game.set_ship(ammunition={})
 
 
+def rich_privateer(game):
+    game.enlist(options="--career privateer")
+    game.set_cash(10**8)
+
+
 _PIRATE = "career change pirate --yes"
 SET_UPS = {
     "ammunition buy": out_of_missiles,
@@ -86,5 +91,6 @@ SET_UPS = {
     **dict.fromkeys(("prizes", "prizes advance", "prizes keep", "prizes sell"), with_prize(True)),
     **dict.fromkeys(("prizes fence", "prizes launder"), with_prize(False)),
     **dict.fromkeys(("warrants appeal", "warrants pay", "warrants reach"), wanted),
+    "ship buyout": rich_privateer,
     "warrants resist": arrested,
 }
