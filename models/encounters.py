@@ -1,12 +1,15 @@
 """Other vessels, meeting and fighting them, and the loss of a command."""
 
 import enum
+from typing import Any
 
 from msgspec import Struct
-from peewee import BigIntegerField, BooleanField, IntegerField, TextField
+from peewee import BigIntegerField, BooleanField, IntegerField, Query, TextField
 
-from models.flight import Station
-from models.rows import EnumField, NamedRow, PackedField, Row, refers_to
+from models.flight import Orders, Station
+from models.people import Captain
+from models.rows import EnumField, NamedRow, PackedField, Row, refers_to, select_tuples
+from models.ships import FlightPlan, Phase, Ship
 
 
 class Calling(enum.StrEnum):
@@ -84,7 +87,10 @@ class Encounter(Row):
     due = BigIntegerField(null=True)
     """None while it waits for a captain."""
     demand_percent = IntegerField(default=0)
-    fallbacks = PackedField(tuple[str, ...], default=())
+    orders = PackedField(Orders, default=Orders())
+    """Those in force as it began, since the plan that they belong to may have ended."""
+    lawful = BooleanField(default=False)
+    """Whether a captain who made a demand had the authority for it."""
 
 
 class Combatant(Struct, frozen=True):
@@ -139,3 +145,24 @@ class LossReport(Row):
     recovers = BigIntegerField()
     acknowledged = BooleanField(default=False)
     successor = TextField(null=True)
+
+
+def _commands(system_id: int) -> Any:
+    facts = Ship.name, Ship.class_name, Ship.phase, Ship.peril, Ship.station
+    ships = Ship.select(Ship.id, *facts, FlightPlan.trajectory)
+    ships = ships.join(Captain, on=(Captain.id == Ship.captain_id) & (Captain.ship_id == Ship.id))
+    ships = ships.join_from(Ship, FlightPlan, on=FlightPlan.id == Ship.id)
+    return ships.where(Ship.system_id == system_id).order_by(Ship.id)
+
+
+@select_tuples
+def commands_in_space(system_id: int) -> Query:
+    """The id, name, class, phase, peril, station and trajectory of each, as stored."""
+    query: Query = _commands(system_id).where(Ship.phase.not_in([Phase.DOCKED, Phase.RESCUE]))
+    return query
+
+
+@select_tuples
+def commands_berthed(system_id: int) -> Query:
+    query: Query = _commands(system_id).where(Ship.phase == Phase.DOCKED)
+    return query

@@ -117,11 +117,7 @@ def _books(captain: Captain) -> Iterator[Fault]:
                 lot.millitons for lot in lots_aboard(task.ship_id) if lot.task_id == task.id
             )
             carried = task.millitons if task.state is TaskState.ABOARD else 0
-            # Part of a lot can be jettisoned or shot away.
-            if (
-                not min(1, carried) <= stowed <= carried
-                or events.due_time(DeadlinePasses, task.id) is None
-            ):
+            if stowed != carried or events.due_time(DeadlinePasses, task.id) is None:
                 yield TaskAstray(captain.id, task.code)
 
 

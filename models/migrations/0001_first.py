@@ -385,7 +385,8 @@ class Encounter(_Numbered):
     turn = IntegerField()
     due = BigIntegerField(null=True)
     demand_percent = IntegerField()
-    fallbacks = TextField()
+    orders = TextField()
+    lawful = BooleanField()
 
 
 class Epoch(_Numbered):

@@ -1,7 +1,8 @@
 """The vessels about, and closing with one."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import groupby, islice
 from typing import Annotated
 
 from msgspec import Struct
@@ -17,7 +18,7 @@ from shell.screen.page import Column, Page
 from shell.screen.result import Result
 from shell.syntax.declaration import ACTIVE, Proposal, command
 from shell.syntax.kinds import Choice, Span, Suggestion, Text, Unpaged
-from shell.syntax.matching import choose
+from shell.syntax.matching import choose, key
 from shell.syntax.misuse import MissingArgument
 from shell.wording.routes import station_text
 from shell.wording.sentences import worded
@@ -25,15 +26,15 @@ from sim.advice import duties
 from sim.careers import commissions, openings
 from sim.combat import beliefs
 from sim.combat.vessel import IDENTIFIED
-from sim.contacts import sensors
+from sim.contacts import sensors, traffic
 from sim.core.facts import Refusal
 from sim.core.units import Seconds
-from sim.encounters import fights, scan
+from sim.encounters import distress, fights, scan
 from sim.players import listings
 from sim.ships.catalogue import catalogue_ship
 from sim.voyage.planning import Planner
 
-PAGE, MOST_LISTED = 20, 200
+PAGE, MOST_LISTED = 14, 200
 _PURPOSES = {
     Purpose.HAIL: "exchange identities",
     Purpose.INSPECT: "make a close sensor pass",
@@ -62,10 +63,14 @@ class ContactRow(Struct, frozen=True):
     declared_class: str | None
     """Only a claim."""
     flag: str | None
-    """police, navy, or captain for a player."""
+    """police, navy, hospital, or captain for a player."""
+    is_target: bool
+    """Whether your order, commission or bounty names it."""
     place: str
     state: str | None
     """berthed, inbound or in combat."""
+    in_range: bool
+    """Of your sensors."""
     sensed_class: str | None
     """Its true class if it is identified, or else its size class."""
     sensed_tons: int | None
@@ -74,92 +79,106 @@ class ContactRow(Struct, frozen=True):
     outlook_percent: int | None
 
     @property
+    def claim(self) -> str:
+        return (self.declared_class or "nothing") + f" ({self.flag})" * bool(self.flag)
+
+    @property
     def sensed(self) -> str:
-        about = "about " * (self.confidence_percent < 80)
-        return (
-            f"{self.sensed_class}, {about}{self.sensed_tons:,} t"
-            if self.sensed_tons
-            else "transponder only"
-        )
+        if self.sensed_tons is None:
+            return "transponder only"
+        about = "about " * (self.confidence_percent < sensors.confidence(IDENTIFIED))
+        return f"{self.sensed_class}, {about}{self.sensed_tons:,} t"
 
     @property
     def odds(self) -> str:
         return self.assessment + f" ({self.outlook_percent}%)" * (self.outlook_percent is not None)
 
 
+def _state(bridge: Bridge, contact: Contact, near: bool) -> str | None:
+    if contact.berthed:
+        return "berthed"
+    if contact.ship_id and scan.is_in_flight(Ship.get_by_id(contact.ship_id)):
+        return "inbound"
+    if (engaged := fights.involving(contact)) is None:
+        return None
+    seen = near or distress.has_reached(bridge.ship, bridge.now, contact, engaged[0].began)
+    return "in combat" if seen else None
+
+
+def _is_target(bridge: Bridge, contact: Contact) -> bool:
+    return bool(contact.task_id or commissions.naming(bridge.captain.id, contact))
+
+
 def row_for(bridge: Bridge, contact: Contact, near: bool) -> ContactRow:
     build = scan.build_of(contact)
     total = scan.sensed_by(bridge.universe, bridge.ship, contact) if near else 0
-    apparent, outlook = (
-        beliefs.apparent(build, total),
-        sensors.outlook(scan.own_build(bridge.ship), build, total),
-    )
+    apparent = beliefs.apparent(build, total)
+    outlook = sensors.outlook(scan.own_build(bridge.ship), build, total)
     kind = beliefs.SIZE_CLASSES[beliefs.size_class(build.tons)] if apparent else None
     if total >= IDENTIFIED:
         kind = catalogue_ship(contact.class_id).name if contact.class_id else contact.declared
-    state = "berthed" if contact.berthed else "in combat" if fights.involving(contact) else None
-    if contact.ship_id and scan.is_in_flight(Ship.get_by_id(contact.ship_id)):
-        state = "inbound"
-    flag = (
-        contact.calling
-        if contact.calling in _SELF_DECLARED
-        else "hospital"
-        if contact.hospital
-        else None
-    )
+    flag = contact.calling if contact.calling in _SELF_DECLARED else None
     return ContactRow(
-        *(
-            contact.code,
-            contact.name,
-            contact.declared or None,
-            flag,
-            station_text(contact.station),
-            state,
-        ),
-        *(kind, apparent.tons if apparent else None, sensors.confidence(total)),
-        *(outlook.assessment, outlook.outlook_percent),
+        id=contact.code,
+        name=contact.name,
+        declared_class=contact.declared or None,
+        flag="hospital" if contact.hospital else flag,
+        is_target=_is_target(bridge, contact),
+        place=station_text(contact.station),
+        state=_state(bridge, contact, near),
+        in_range=near,
+        sensed_class=kind,
+        sensed_tons=apparent.tons if apparent else None,
+        confidence_percent=sensors.confidence(total),
+        assessment=outlook.assessment,
+        outlook_percent=outlook.outlook_percent,
     )
 
 
 class Contacts(Result, frozen=True):
     rows_field = "contacts"
     contacts: list[ContactRow]
+    """Those in range, then those elsewhere, then those at a berth."""
     more: bool
 
     def show(self, page: Page) -> None:
         if not self.contacts:
             return page.say("No other vessel is about.")
-        columns = (
-            *(Column("#", right=True), Column("Vessel", wraps=True), Column("Claims", folds=True)),
-            *(
-                Column("At", folds=True),
-                Column("Sensed", folds=True),
-                Column("Outlook", optional=True),
-            ),
-        )
-        rows = (
-            (
-                *(
-                    str(number),
-                    row.name,
-                    " ".join(
-                        filter(
-                            None, (row.declared_class or "nothing", row.flag and f"({row.flag})")
-                        )
-                    ),
-                ),
-                row.state
-                if row.state == "berthed"
-                else ", ".join(filter(None, (row.place.removeprefix("the "), row.state))),
-                *(row.sensed_class or "", row.assessment * (row.outlook_percent is not None)),
-            )
-            for number, row in enumerate(self.contacts, 1)
-        )
-        page.table(columns, rows)
-        page.say(
-            "Sensors reach only the vessels where you are." + " See all with --all." * self.more
-        )
+        for group, members in groupby(enumerate(self.contacts, 1), lambda each: _group(each[1])):
+            title, columns, cells = _GROUPS[group]
+            page.heading(title)
+            rows = ((str(n), _label(row), row.claim, *cells(row)) for n, row in members)
+            page.table((*_COLUMNS, *columns), rows)
+        if self.more:
+            page.say("There are more: contacts --all")
         return page.next("intercept ROW")
+
+
+def _label(row: ContactRow) -> str:
+    fighting = " (in combat)" * (row.state == "in combat")
+    return row.name + " (your target)" * row.is_target + fighting
+
+
+def _group(row: ContactRow) -> int:
+    return 2 if row.state == "berthed" else 0 if row.in_range else 1
+
+
+def _reading(row: ContactRow) -> tuple[str, ...]:
+    if row.sensed_class is None:
+        return "too faint", ""
+    return f"{row.sensed_class}, {row.confidence_percent}%", row.assessment
+
+
+def _bearing(row: ContactRow) -> tuple[str, ...]:
+    return ("bound for " * (row.state == "inbound") + row.place.removeprefix("the "),)
+
+
+_COLUMNS = Column("#", right=True), Column("Vessel", wraps=True), Column("Claims", optional=True)
+_GROUPS: tuple[tuple[str, tuple[Column, ...], Callable[[ContactRow], tuple[str, ...]]], ...] = (
+    ("In sensor range", (Column("Sensed", folds=True), Column("Outlook", folds=True)), _reading),
+    ("Elsewhere", (Column("Place", folds=True),), _bearing),
+    ("At a berth", (), lambda row: ()),
+)
 
 
 @command("contacts", topic="Combat", example="contacts")
@@ -169,15 +188,22 @@ def list_contacts(
     """List the vessels in this system.
 
     What each claims to be is its own word, and a pirate lies. What is sensed is your own
-    sensors' work, and is rolled once a game day for each vessel where you are.
+    sensors' work, with their confidence. It is rolled once a game day for each vessel where you
+    are. The outlook is for a fight with it. See: help encounters
     """
-    most = MOST_LISTED if all_ else PAGE
-    found = list(islice(scan.contacts(bridge.universe, bridge.ship), MOST_LISTED + 1))
-    shown = sorted(found, key=lambda each: (each.berthed, bool(each.station.body)))[:most]
-    remember_rows(bridge, "contacts", (each.code for each in shown))
-    rows = [
-        row_for(bridge, each, scan.is_alongside(bridge.ship, each, bridge.now)) for each in shown
-    ]
+    universe, ship, most = bridge.universe, bridge.ship, MOST_LISTED if all_ else PAGE
+    players = scan.tracked(universe, ship), scan.berthed(universe, ship)
+    found = [each for some in players for each in islice(some, most + 1)]
+    found += scan.background(universe, ship)
+    near = {each.code for each in found if scan.is_alongside(ship, each, bridge.now)}
+
+    def interest(contact: Contact) -> tuple[bool, ...]:
+        return not _is_target(bridge, contact), contact.berthed, contact.code not in near
+
+    shown = sorted(found, key=interest)[:most]
+    rows = [row_for(bridge, each, each.code in near) for each in shown]
+    rows.sort(key=lambda row: (_group(row), row.place))
+    remember_rows(bridge, "contacts", (row.id for row in rows))
     return Contacts(rows, len(found) > most)
 
 
@@ -196,14 +222,26 @@ def _find(bridge: Bridge, typed: str) -> Contact:
             raise listings.Stale("contacts")
         return by_code[code]
     # Two vessels may share a name, and then only the transponder tells them apart.
-    names = [each.name.casefold() for each in by_code.values()]
-    shared = (
-        {name for name in names if names.count(name) > 1} if len(set(names)) < len(names) else set()
-    )
-    named = {
-        f"{c.name} {c.code}" if c.name.casefold() in shared else c.name: c for c in by_code.values()
-    }
+    names = Counter(key(each.name) for each in by_code.values())
+    named = {c.name + f" {c.code}" * (names[key(c.name)] > 1): c for c in by_code.values()}
     return choose("vessel", typed, named)
+
+
+def _target(bridge: Bridge) -> Contact:
+    universe, held = bridge.universe, commissions.in_hand(bridge.captain.id)
+    if held and held.target in scan.background(universe, bridge.ship):
+        return held.target
+    for quarry in traffic.quarries(universe, bridge.ship.system_id, bridge.captain.id):
+        return quarry
+    if held:
+        raise TargetGone(held.target.name)
+    raise MissingArgument("VESSEL", command.commands["intercept"].usage)
+
+
+def _usual_purpose(bridge: Bridge, contact: Contact) -> Purpose:
+    if ordered := commissions.naming(bridge.captain.id, contact):
+        return openings.PURPOSES[ordered.mission]
+    return Purpose.ATTACK if contact.task_id else Purpose.HAIL
 
 
 def _returns(then: str | None) -> bool | None:
@@ -228,33 +266,17 @@ def intercept(
 ) -> Proposal[Voyage]:
     """Fly to another vessel, in place of your flight plan.
 
-    With no vessel, it is the one that your order or commission names. A player's ship in flight
-    is caught on its way if your thrust allows, and one at a berth is watched for as it leaves.
+    With no vessel, it is the one that your order, commission or bounty names. A player's ship in
+    flight is caught on its way if your thrust allows, and one at a berth is watched for as it
+    leaves.
 
     Force is lawful only under a warrant, an order or a commission that names the vessel, a combat
     bounty, or to defend a ship under attack. Any other is piracy. See: help law
     """
-    universe, held = bridge.universe, commissions.in_hand(bridge.captain.id)
-    if vessel is not None:
-        contact = _find(bridge, vessel)
-    elif held is None:
-        raise MissingArgument("VESSEL", command.commands["intercept"].usage)
-    elif (contact := held.target) not in scan.background(universe, bridge.ship):
-        raise TargetGone(contact.name)
-    ordered = commissions.naming(bridge.captain.id, contact)
-    usual = (
-        openings.PURPOSES[ordered.mission]
-        if ordered
-        else Purpose.ATTACK
-        if contact.task_id
-        else Purpose.HAIL
-    )
-    planner = Planner(bridge.ship, bridge.now)
-    return propose_voyage(
-        bridge,
-        duties.quote_intercept(universe, planner, contact, to or usual, watch, _returns(then)),
-        ack,
-    )
+    contact = _target(bridge) if vessel is None else _find(bridge, vessel)
+    purpose, planner = to or _usual_purpose(bridge, contact), Planner(bridge.ship, bridge.now)
+    terms = contact, purpose, watch, _returns(then)
+    return propose_voyage(bridge, duties.quote_intercept(bridge.universe, planner, *terms), ack)
 
 
 _WATCHING = {

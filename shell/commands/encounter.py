@@ -1,5 +1,6 @@
 """The encounter in hand, and the loss of a command."""
 
+from functools import partial
 from typing import Annotated
 
 from msgspec import Struct
@@ -8,20 +9,22 @@ from models.encounters import Cause, Encounter, LossReport, Meeting
 from models.people import Captain
 from shell.bridge import Bridge
 from shell.commands.contacts import ContactRow, row_for
-from shell.screen.figures import game_time, money, plural, tons, words
+from shell.screen.figures import game_time, money, percent, plural, tons, words
 from shell.screen.page import Page, Style
 from shell.screen.result import Result
 from shell.syntax.declaration import ENGAGED, LOST, Proposal, command
 from shell.syntax.kinds import Choice, Several, Suggestion, Text
-from shell.wording.encounters import MEETINGS, RESPONSES
+from shell.wording.encounters import CAUSES, MEETINGS, RESPONSES, fallbacks_text
 from sim.careers import status
+from sim.contacts import standoff
+from sim.contacts.standoff import LAST_TURN, POSTURE_DMS
 from sim.core.names import clean_name
 from sim.core.units import Credits, Millitons, Seconds
 from sim.encounters import hostile, loss, responses, scan
 from sim.encounters.responses import FIGHT, REFUSE
 from sim.estate import abandonment
 from sim.law import warrants
-from sim.voyage.orders import FALLBACKS
+from sim.voyage.orders import FALLBACKS, with_fallbacks
 from sim.worlds import atlas
 
 
@@ -30,13 +33,19 @@ class Option(Struct, frozen=True):
     about: str
     bounty_credits: Credits
     """Of the warrants that it would bring."""
+    success_chance: float | None = None
+    """For flee and board, over the turns that are left."""
+    loss_chance: float | None = None
+    """Of losing the ship meanwhile, with the present fallbacks."""
 
     @property
     def text(self) -> str:
-        crime = (
-            f" A crime: a bounty of {money(self.bounty_credits)}." if self.bounty_credits else ""
-        )
-        return self.about + crime
+        if self.bounty_credits:
+            return f"{self.about} A crime: a bounty of {money(self.bounty_credits)}."
+        if self.success_chance is None or self.loss_chance is None:
+            return self.about
+        success, loss = percent(self.success_chance), percent(self.loss_chance)
+        return f"{self.about} {success} to succeed, {loss} to lose the ship."
 
 
 class EncounterView(Result, frozen=True):
@@ -49,72 +58,71 @@ class EncounterView(Result, frozen=True):
     standing_response: str | None
     fallbacks: tuple[str, ...]
     turn: int
+    """How many are over."""
     due_at: Seconds | None
 
     def show(self, page: Page) -> None:
-        contact = self.contact
+        contact, field = self.contact, partial(page.field, width=9)
         page.heading(MEETINGS[self.meeting].format(contact.name))
-        page.field(
-            "Claims",
-            f"{contact.declared_class or 'nothing'}{f' ({contact.flag})' * bool(contact.flag)}",
-            8,
-        )
-        page.field("Sensed", f"{contact.sensed}; {contact.confidence_percent}% sure", 8)
-        page.field("Outlook", contact.odds, 8)
+        field("Claims", contact.claim)
+        field("Sensed", f"{contact.sensed}; {contact.confidence_percent}% sure")
+        field("Outlook", f"{contact.odds}, in a fight")
         if self.demand_millitons is not None:
-            page.field("Demand", f"{tons(self.demand_millitons)} of your cargo", 8)
-            page.field("If lost", ", ".join(map(words, self.fallbacks)) or "hold out", 8)
+            taken = self.demand_millitons
+            field("Demand", f"{tons(taken)} of your cargo" if taken else "cargo, and you have none")
+        if any(option.success_chance is not None for option in self.options):
+            field("Turn", f"{self.turn + 1} of {LAST_TURN}; each that you lose costs hits")
+            field("Fallback", fallbacks_text(self.fallbacks))
         for option in self.options:
             page.bullet("-", f"{option.response}: {option.text}")
         if self.due_at is None:
             page.say("It waits for your response.")
-        else:
-            doing = self.response or self.standing_response
-            what = (
-                f"{'Doing' if self.response else 'Unless you respond'}: {words(doing)},"
-                if doing
-                else "Next step"
-            )
-            page.say(f"{what} {page.calendar.countdown(self.due_at)}.", Style.WARNING)
-        page.next("respond RESPONSE" + ", or wait" * (self.due_at is not None))
+            return page.next("respond RESPONSE")
+        doing = words(self.response or self.standing_response or "")
+        lead = "In hand" if self.response else "Unless you respond"
+        page.say(f"{lead}: {doing}, {page.calendar.countdown(self.due_at)}.", Style.WARNING)
+        return page.next("respond RESPONSE, or wait")
 
 
 def _option(bridge: Bridge, encounter: Encounter, response: str) -> Option:
-    meeting, contact, bounty = encounter.meeting, encounter.contact, 0
-    if response in (FIGHT, REFUSE) and meeting in responses.CHALLENGES:
+    universe, ship, contact, bounty = bridge.universe, bridge.ship, encounter.contact, 0
+    if response in POSTURE_DMS and contact.ship_id:
+        return Option(response, RESPONSES[f"{response}_player"], 0)
+    if response in POSTURE_DMS:
+        odds = standoff.odds(hostile.next_turn(universe, ship, encounter, response))
+        return Option(response, RESPONSES[response], 0, odds.success, odds.loss)
+    if response in (FIGHT, REFUSE) and encounter.meeting in responses.CHALLENGES:
         bounty += warrants.REFUSAL.bounty
-    if response == FIGHT and responses.is_crime(bridge.universe, bridge.ship, meeting, contact):
+    if response == FIGHT and responses.is_crime(universe, ship, encounter.meeting, contact):
         # By the hull that it claims, since its true value may be hidden.
         bounty += status.interception(scan.declared_value(contact)).bounty
-    duel = "flee" if response == "flee" else "board" if response == "board" else None
-    return Option(
-        response, RESPONSES[f"{duel}_player" if duel and contact.ship_id else response], bounty
-    )
+    return Option(response, RESPONSES[response], bounty)
 
 
 @command("encounter", topic="Combat", when=ENGAGED, example="encounter")
 def show_encounter(bridge: Bridge) -> EncounterView:
     """Show who has stopped you, and what you can do.
 
-    The outlook is a coarse estimate from your sensors, and no promise. See: help encounters
+    The outlook is a coarse estimate from your sensors, and no promise. The odds of fleeing and
+    boarding are exact. See: help encounters
     """
     ship, encounter = bridge.ship, Encounter.get_by_id(bridge.ship.id)
-    meeting, sought = encounter.meeting, encounter.meeting is Meeting.INTERCEPT
-    demand = (
-        sum(amount for _, amount in hostile.demanded(ship, encounter))
-        if meeting is Meeting.HOSTILE
-        else None
-    )
+    meeting, contact, orders = encounter.meeting, encounter.contact, encounter.orders
+    response, standing, demand = encounter.response or None, None, None
+    if meeting is Meeting.INTERCEPT:
+        response = encounter.purpose
+    else:
+        standing = responses.standing(bridge.universe, ship, meeting, contact, orders)
+    if meeting is Meeting.HOSTILE:
+        demand = sum(amount for _, amount in hostile.demanded(ship, encounter))
     return EncounterView(
         meeting=meeting,
-        contact=row_for(bridge, encounter.contact, near=True),
+        contact=row_for(bridge, contact, near=True),
         demand_millitons=demand,
         options=[_option(bridge, encounter, each) for each in responses.open_to(meeting)],
-        response=encounter.purpose if sought else encounter.response or None,
-        standing_response=None
-        if sought
-        else responses.standing(bridge.universe, ship, meeting, encounter.contact),
-        fallbacks=encounter.fallbacks,
+        response=response,
+        standing_response=standing,
+        fallbacks=orders.fallbacks,
         turn=encounter.turn,
         due_at=encounter.due,
     )
@@ -123,26 +131,21 @@ def show_encounter(bridge: Bridge) -> EncounterView:
 class Responded(Result, frozen=True):
     vessel: str
     option: Option
+    begins_combat: bool
 
     def show(self, page: Page) -> None:
         page.say(f"{words(self.option.response).capitalize()}: {self.option.text}")
 
     def done(self, page: Page) -> None:
         page.say(f"Your response to {self.vessel}: {words(self.option.response)}.", Style.GOOD)
-        page.next(
-            {FIGHT: "combat", REFUSE: "combat", "surrender": "loss"}.get(
-                self.option.response, "wait"
-            )
-        )
+        lost = self.option.response == "surrender"
+        page.next("combat" if self.begins_combat else "loss" if lost else "wait")
 
 
 def _open_responses(bridge: Bridge) -> list[Suggestion]:
     encounter = Encounter.find(bridge.ship.id)
-    return (
-        [(each, RESPONSES[each]) for each in responses.open_to(encounter.meeting)]
-        if encounter
-        else []
-    )
+    open_ = responses.open_to(encounter.meeting) if encounter else ()
+    return [(each, RESPONSES[each]) for each in open_]
 
 
 class _Response(Choice):
@@ -169,17 +172,16 @@ def respond(
     """
     universe, ship, encounter = bridge.universe, bridge.ship, Encounter.get_by_id(bridge.ship.id)
     responses.check(universe, ship, encounter.meeting, encounter.contact, response)
-    option = _option(bridge, encounter, response)
+    orders = encounter.orders if fallbacks is None else with_fallbacks(encounter.orders, fallbacks)
+    option = _option(bridge, Encounter(**encounter.__data__ | {"orders": orders}), response)
+    result = Responded(encounter.contact.name, option, responses.opens_fire(encounter, response))
 
     def commit() -> None:
-        if fallbacks is not None:
-            encounter.fallbacks = tuple(each for each in dict.fromkeys(fallbacks) if each != "none")
+        encounter.orders = orders
         responses.respond(universe, ship, encounter, response)
 
     grave = response == "surrender" or bool(option.bounty_credits)
-    return Proposal(
-        Responded(encounter.contact.name, option), commit, (encounter.contact.code, option), grave
-    )
+    return Proposal(result, commit, (encounter.contact.code, option), grave)
 
 
 class Loss(Result, frozen=True):
@@ -201,45 +203,29 @@ class Loss(Result, frozen=True):
     acknowledged: bool
 
     def show(self, page: Page) -> None:
+        field, back = partial(page.field, width=8), page.calendar.countdown(self.recovers_at)
         page.heading(f"Command Loss Report: {self.ship_name}")
-        page.field(
-            "Cause",
-            f"{self.cause}, against {self.opponent} in {self.system}, {game_time(self.lost_at)}",
-            8,
-        )
-        fate = "Your captain lives" if self.captain_lives else "Your captain is dead"
-        page.field(
-            "People",
-            f"{fate}; {plural(self.survivors, 'survivor')}, {self.dead} lost with the ship",
-            8,
-        )
+        cause = CAUSES[self.cause].format(self.opponent)
+        field("Cause", f"{cause} in {self.system}, {game_time(self.lost_at)}")
+        fate = "your captain lives" if self.captain_lives else "your captain is dead"
+        field("People", f"{fate}; {plural(self.survivors, 'survivor')}, {self.dead} dead")
         claims = f"; {plural(self.tasks, 'task')} claimed as lost or cancelled" * bool(self.tasks)
-        page.field("Cargo", f"{tons(self.cargo_millitons)} lost{claims}", 8)
-        lien = (
-            f"under a lien of {money(self.lien_credits)}" if self.lien_credits else "issued to you"
-        )
-        page.field(
-            "Next",
-            f"a ship of the same design at {self.home}, {lien}; its stores cost "
-            f"{money(self.outfit_credits)}",
-            8,
-        )
-        page.field(
-            "Return",
-            f"{page.calendar.countdown(self.recovers_at)}; your bills stand still until then",
-            8,
-        )
-        page.next(
-            "wait" if self.acknowledged else "loss accept" + " SUCCESSOR" * (not self.captain_lives)
-        )
+        field("Cargo", f"{tons(self.cargo_millitons) if self.cargo_millitons else 'none'}{claims}")
+        lien = self.lien_credits
+        title = f"under a lien of {money(lien)}" if lien else "issued to you"
+        stores = f"its stores cost {money(self.outfit_credits)}"
+        field("Ship", f"another of the same design at {self.home}, {title}; {stores}")
+        if self.recovers_at > page.calendar.now:
+            field("Return", f"{back}; your bills stand still until then")
+        else:
+            field("Return", "as soon as you accept this report")
+        accept = "loss accept" + " SUCCESSOR" * (not self.captain_lives)
+        page.next("wait" if self.acknowledged else accept)
 
     def done(self, page: Page) -> None:
-        home = self.recovers_at <= page.calendar.now
-        page.say(
-            "Acknowledged."
-            + f" You will be home {page.calendar.countdown(self.recovers_at)}." * (not home)
-        )
-        page.next("status" if home else "wait")
+        away, back = self.recovers_at > page.calendar.now, page.calendar.countdown(self.recovers_at)
+        page.say("Acknowledged." + f" You will be home {back}." * away)
+        page.next("wait" if away else "status")
 
 
 def _loss(bridge: Bridge, captain: Captain, report: LossReport) -> Loss:

@@ -13,9 +13,10 @@ from shell.screen.result import Result
 from shell.syntax.declaration import ACTIVE, Proposal, command
 from shell.syntax.kinds import Choice, Count, Flag, Several, Unreadable, Word
 from shell.syntax.misuse import BadValue, quoted
+from shell.wording.encounters import fallbacks_text
 from sim.voyage.editing import Editor
 from sim.voyage.filed import step_in_hand
-from sim.voyage.orders import ALWAYS, FALLBACKS, RESPONSES, response_to
+from sim.voyage.orders import ALWAYS, FALLBACKS, RESPONSES, response_to, with_fallbacks
 
 _PLAN = Flag("the flight plan's, in place of the ship's defaults")
 _NEVER = -1
@@ -53,7 +54,7 @@ class StandingOrders(Result, frozen=True):
             for row in self.orders
         )
         page.table((Column("Encounter"), Column("Response"), Column("Fight")), rows)
-        page.say(f"Hostile fallbacks: {', '.join(map(words, self.fallbacks)) or 'none'}.")
+        page.say(f"Hostile fallbacks: {fallbacks_text(self.fallbacks)}.")
         if self.of == "draft":
             page.next("plan file")
 
@@ -127,9 +128,13 @@ def set_fallbacks(
     *,
     plan: Annotated[bool, _PLAN] = False,
 ) -> Proposal[StandingOrders]:
-    """Set what may be done when a hostile encounter goes badly."""
-    permitted = tuple(each for each in dict.fromkeys(fallbacks) if each != "none")
-    return _change(bridge, plan, replace(_current(bridge, plan), fallbacks=permitted))
+    """Set what may be done when a hostile encounter goes badly.
+
+    After each turn that you lose, the first that applies is taken. Jettison drops half of every
+    lot and ends it. Surrender gives up the ship after the fourth turn, and abandon once its Hull
+    is gone. Break off turns boarding into flight. With none, the hostile leaves after four turns.
+    """
+    return _change(bridge, plan, with_fallbacks(_current(bridge, plan), fallbacks))
 
 
 @command("orders load", topic="Planning", when=ACTIVE, example="orders load")

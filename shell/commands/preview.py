@@ -18,6 +18,7 @@ from shell.wording.routes import item_text, station_text, step_text
 from shell.wording.sentences import sentence, worded
 from shell.wording.trade import load_text
 from sim.advice.cashflow import BillsBeforePay, bills_before
+from sim.advice.piracy import Piracy, risk_of
 from sim.advice.routine import VOYAGES_A_DAY
 from sim.charting import known
 from sim.core.facts import Refusal, Report
@@ -88,6 +89,8 @@ class Voyage(Result, frozen=True):
     carries_mail: bool
     bills: BillsBeforePay | None
     """Those that fall before its pay comes, or before its end if no pay has a date."""
+    piracy: Piracy | None
+    """Where pirates are likely, if the plan's orders could surrender the ship to them."""
     further_voyages: int = 0
     """Those that standing orders will take on afterwards."""
 
@@ -115,6 +118,8 @@ class Voyage(Result, frozen=True):
             paying = [(charge.kind, charge.amount_credits) for charge in self.charges_now]
             page.field("Now", f"pay {_itemised(paying)}")
         self._show_odds(page)
+        if self.piracy:
+            page.field("Risk", _piracy_text(self.piracy))
         if self.hops:
             page.field("Mail", "a mailbag on each Jump" if self.carries_mail else "none carried")
         if self.further_voyages:
@@ -170,6 +175,13 @@ class Voyage(Result, frozen=True):
         if self.further_voyages:
             page.say(f"Each day, keep it working with: routine set --voyages {VOYAGES_A_DAY}")
         page.next("wait, or status")
+
+
+def _piracy_text(risk: Piracy) -> str:
+    return (
+        f"pirates in {risk.system}. If stopped you {risk.posture}, and surrender the ship after "
+        f"four lost turns ({percent(risk.loss_chance)}). See: help encounters"
+    )
 
 
 def _show_bills(page: Page, bills: BillsBeforePay, event: str) -> None:
@@ -235,6 +247,7 @@ def preview_of(quote: VoyageQuote) -> Voyage:
         cautions=quote.cautions,
         carries_mail=bool(quote.hops and Mailbox.get_by_id(end.ship.captain_id).takes_bags),
         bills=bills_before(quote, paid_at or quote.arrives),
+        piracy=risk_of(quote),
     )
 
 

@@ -15,7 +15,7 @@ from sim.advice.runway import next_bills
 from sim.core.facts import Report
 from sim.core.units import Credits, Millitons, Seconds
 from sim.money.journal import funds_of
-from sim.ships import consumption
+from sim.ships import consumption, damage
 from sim.ships.fitting import cargo_aboard, fitting, free_berths, obligations, passengers_aboard
 from sim.voyage.belt_cycle import Belt
 from sim.voyage.filed import filed, hold_of, last_stop, step_in_hand
@@ -129,7 +129,11 @@ class Status(Result, frozen=True):
         calendar = page.calendar
         port = f" (port {self.starport})" if self.starport else ""
         place = whereabouts(self.phase, self.system)
-        page.heading(f"{self.ship_name}, {place}{port}")
+        lost = self.peril is Peril.LOST
+        page.heading(f"{self.ship_name}, {'lost' if lost else place}{port}")
+        imperilled = self.peril is not Peril.NONE
+        for alert in self.alerts if imperilled else ():
+            page.warn(sentence(alert, calendar))
         page.field("Time", calendar.moment(calendar.now))
         cash = money(self.cash_credits)
         if self.restricted_credits:
@@ -138,6 +142,8 @@ class Status(Result, frozen=True):
         if self.pending_credits:
             due = f", due about {calendar.moment(self.pending_at)}" if self.pending_at else ""
             page.field("Owed", f"{money(self.pending_credits)} in the mail{due}")
+        if lost:
+            return
         if self.bills_at is not None:
             page.field("Bills", f"{money(self.bills_credits)} due {calendar.moment(self.bills_at)}")
         crude = f" ({tons(self.unrefined_millitons)} unrefined)" if self.unrefined_millitons else ""
@@ -161,7 +167,7 @@ class Status(Result, frozen=True):
             page.field("Doing", f"refining fuel, until {calendar.countdown(self.arrives_at)}")
         elif self.arrives_at is not None:
             page.field("Bound", f"{self.destination}, about {calendar.countdown(self.arrives_at)}")
-        for alert in self.alerts:
+        for alert in () if imperilled else self.alerts:
             page.warn(sentence(alert, calendar))
         if self.dry_at is not None:
             dry = calendar.moment(self.dry_at)
@@ -186,7 +192,9 @@ def status(bridge: Bridge) -> Status:
     pending = pending_income(ship, now)
     job, (due, total) = jobs.job_of(ship), next_bills(bridge.captain)
     stays = ship.feedstock and plan.cursor + 1 == len(filed(plan).steps)
+    busy = plan.due or ship.peril is not Peril.NONE
     belt_stage, stage_ends = belt_work(ship, plan)
+    no_hold = damage.is_destroyed(ship.hits, "hold")
     deadlines = [task.deadline for task in obligations(ship)]
     system = None if ship.system_id is None else atlas.system(ship.system_id)
     return Status(
@@ -197,9 +205,7 @@ def status(bridge: Bridge) -> Status:
         starport=system.profile.starport if system else None,
         destination=bound_for(ship, plan) if (plan.due or plan.hold) and not stays else None,
         arrives_at=plan.arrival,
-        dry_at=None
-        if plan.due or ship.peril is not Peril.NONE
-        else consumption.fuel_ends(ship, now),
+        dry_at=None if busy else consumption.fuel_ends(ship, now),
         hold=hold_of(plan) if ship.peril is Peril.NONE else None,
         cash_credits=funds.liquid,
         restricted_credits=funds.restricted,
@@ -209,7 +215,7 @@ def status(bridge: Bridge) -> Status:
         unrefined_millitons=tank.unrefined + ship.feedstock,
         fuel_capacity_millitons=tank.capacity,
         cargo_millitons=cargo_aboard(ship),
-        cargo_capacity_millitons=fitting(ship).cargo_millitons,
+        cargo_capacity_millitons=cargo_aboard(ship) if no_hold else fitting(ship).cargo_millitons,
         provisions_days=consumption.provisions_at(ship, now) // max(1, ship.souls),
         passengers=passengers_aboard(ship),
         free_berths=spare_berths(ship),

@@ -118,9 +118,9 @@ def wait(
     """Wait until you dock, are paid, are repaired, or hear from your crew or the market.
 
     By default this waits for the first of those that lies ahead, or for a Hold checkpoint
-    or an encounter. In an encounter or a fight, it waits one turn. It
-    can also wait for a game duration, as in wait 6h. Ctrl-C stops waiting; the ship flies on
-    either way. In a practice universe, time skips ahead.
+    or an encounter. In an encounter or a fight it waits one turn, and after a loss, until you
+    are home. It can also wait for a game duration, as in wait 6h. Ctrl-C stops waiting; the ship
+    flies on either way. In a practice universe, time skips ahead.
     """
     ship, now, hold = bridge.ship, bridge.now, hold_of(bridge.plan)
     at_checkpoint = hold is not None and hold.code == AwaitsWatch.code
@@ -144,17 +144,8 @@ def wait(
         pending = sum(each.task.earned for each in pending_income(ship, now))
         damaged = bool(damage.repairable(ship.hits)) and not jobs.job_of(ship)
         cash = funds_of(ship.captain_id).liquid
-        system = system_name(ship.system_id)
-        return Waited(
-            ship.phase,
-            system,
-            cash,
-            pending,
-            damaged,
-            at_checkpoint,
-            (until or _goal) is Goal.MARKET,
-            ship.peril,
-        )
+        figures = ship.phase, system_name(ship.system_id), cash, pending, damaged
+        return Waited(*figures, at_checkpoint, (until or _goal) is Goal.MARKET, ship.peril)
     if step <= now:
         raise Overdue
     if bridge.policy.practice and not bridge.leaves_no_trace:

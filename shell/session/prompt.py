@@ -31,6 +31,8 @@ SAVE_HISTORY_EVERY = 30
 """Real seconds. Storing each line as it is typed would make every command a write."""
 MOST_UNSAVED_LINES = 200
 _BUILT_IN_ALIASES = {"exit": "quit", "logout": "quit"}
+_URGENT = {Situation.ENGAGED: "encounter", Situation.FIGHTING: "combat", Situation.LOST: "loss"}
+"""What a captain who connects is shown first, in place of their status."""
 
 
 class Prompt:
@@ -94,13 +96,16 @@ class Prompt:
             page.next("register" if situation is Situation.GUEST else "captain create")
         status = self._page()
         if situation in IN_COMMAND:
-            (await conversation.run(Invocation("status", {}), self._show)).show_result(status)
+            opening = Invocation(_URGENT.get(situation, "status"), {})
+            (await conversation.run(opening, self._show)).show_result(status)
         if news:
             # The digest takes what is left of one screen.
             page.rows -= len(status.lines) + 1
             (await conversation.run(Invocation("digest", {}), self._show)).show_result(page)
-            page.blank()
-        await self.console.show(page.lines + status.lines)
+        first, second = (status, page) if situation in _URGENT else (page, status)
+        if news:
+            first.blank()
+        await self.console.show(first.lines + second.lines)
 
     async def _run_line(self, line: str) -> Reply | None:
         conversation = self._conversation

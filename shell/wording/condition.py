@@ -18,6 +18,8 @@ _EFFECTS = {
     "power_plant:destroyed": "the ship cannot move until it is replaced.",
     "bridge:disabled": "the ship cannot Jump.",
     "bridge:destroyed": "the ship cannot Jump until it is replaced.",
+    "fuel:destroyed": "the ship cannot refuel or Jump until it is replaced.",
+    "hold:destroyed": "nothing can be loaded until it is replaced.",
     "sensors:damaged": "sensor tasks are at -2.",
     "weapon_mount:damaged": "its attacks are at -2.",
     "damaged": "it still works.",

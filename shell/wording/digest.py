@@ -10,8 +10,9 @@ from shell.wording.trade import load_text
 from sim.advice import routine
 from sim.careers import commissions
 from sim.core.facts import Facts, Report
+from sim.encounters import hostile, meetings
 from sim.mail import mailbags
-from sim.trade import custody, settlement, tasks
+from sim.trade import custody, losses, settlement, tasks
 from sim.voyage import fuel_steps, port_steps, space_steps
 from sim.yards import repair
 
@@ -31,10 +32,10 @@ def _total(reports: _Reports, fact: str) -> int:
     return sum(report.facts.get(fact, 0) for report in reports)
 
 
-def _places(reports: _Reports, fact: str = "system") -> str:
+def _places(reports: _Reports, fact: str = "system", many: str = "ports") -> str:
     *others, last = dict.fromkeys(report.facts[fact] for report in reversed(reports))
     if len(others) >= MOST_NAMED:
-        return f"{len(others) + 1} ports"
+        return f"{len(others) + 1} {many}"
     return f"{', '.join(others)} and {last}" if others else str(last)
 
 
@@ -59,6 +60,15 @@ def _defaulted(reports: _Reports) -> str:
 
 def _did_not_wake(reports: _Reports) -> str:
     return f"Of your low passengers, {_total(reports, 'passengers')} did not wake."
+
+
+def _claimed(reports: _Reports) -> str:
+    return f"{len(reports)} tasks lost their loads. Claims to be excused are in the mail."
+
+
+def _mauled(reports: _Reports) -> str:
+    hits = plural(_total(reports, "hits"), "hit")
+    return f"Your ship took {hits} from {_places(reports, 'vessel', 'hostiles')}."
 
 
 def _loaded(reports: _Reports) -> str:
@@ -103,6 +113,8 @@ _FOLDS: dict[tuple[type[Facts], ...], Callable[[_Reports], str] | None] = {
     (tasks.Defaulted,): _defaulted,
     (custody.DidNotWake,): _did_not_wake,
     (custody.Loaded,): _loaded,
+    (losses.LossClaimed,): _claimed,
+    (hostile.Mauled,): _mauled,
     (routine.TookWork,): _took_work,
     (routine.TookJob,): _took_jobs,
     (commissions.OrderCarriedOut, commissions.CommissionPaid): _jobs_done,
@@ -131,6 +143,8 @@ def folded(reports: _Reports, calendar: Calendar) -> list[Line]:
         first = group[0]
         if first.code == space_steps.Jumped.code and first.facts["emerges_at"] <= calendar.now:
             continue  # a bad emergence has a line of its own
+        if first.code == meetings.Challenged.code and first.facts["due_at"] <= calendar.now:
+            continue  # and so has what came of a challenge
         kinds, text = _GROUPS.get(first.code), sentence(first, calendar)
         if group[1:] and not kinds:
             text += f" ({len(group)} times)"

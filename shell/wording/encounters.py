@@ -1,6 +1,8 @@
 """Encounters and vessel combat, in words."""
 
-from models.encounters import Meeting
+from collections.abc import Sequence
+
+from models.encounters import Cause, Meeting
 from shell.wording.notices import Weight
 from sim.advice import alerts, duties
 from sim.combat import orders
@@ -43,14 +45,26 @@ RESPONSES = {
     "investigate": "look aboard, for a chance of salvage.",
     "avoid": "go round it.",
     "track": "hold course, and risk a hit.",
-    "flee": "up to four tries. Each failure costs hits.",
+    "flee": "run.",
     "flee_player": "run for it, in vessel combat.",
     "meet_demand": "hand over the cargo and go free.",
     "surrender": "lose the ship, and 30 days.",
-    "board": "try to take it as a prize. Each failure costs hits.",
+    "board": "take it as a prize.",
     "board_player": "try to take it, in vessel combat.",
     "leave": "break off.",
     "fight": "open vessel combat.",
+}
+_FALLBACKS = {
+    "surrender": "surrender after turn 4",
+    "abandon": "abandon ship at Hull 0",
+    "jettison": "jettison half the cargo",
+    "break_off": "break off and flee",
+}
+CAUSES: dict[str, str] = {
+    Cause.DESTROYED: "destroyed by {}",
+    Cause.ABANDONED: "abandoned under fire from {}",
+    Cause.SURRENDERED: "surrendered to {}",
+    Cause.CAPTURED: "boarded and taken by {}",
 }
 OUTCOMES = {
     "won": "No enemy is left in the fight.",
@@ -106,7 +120,7 @@ ENCOUNTER_REFUSALS: dict[type[Facts], str] = {
 ENCOUNTER_NOTICES: dict[Weight, dict[type[Facts], str]] = {
     Weight.DECISION: {
         meetings.AwaitsResponse: "{meeting} Your ship waits for you. See: encounter",
-        loss.CommandLost: "{ship} is lost: {cause}, against {vessel} in {system}.",
+        loss.CommandLost: "{ship} is lost in {system}: {cause}, in an encounter with {vessel}.",
     },
     Weight.LOSS: {
         fights.CombatEnded: "Combat ended in turn {turns}. {outcome} See: combat log",
@@ -115,7 +129,7 @@ ENCOUNTER_NOTICES: dict[Weight, dict[type[Facts], str]] = {
         hostile.DemandMet: "You handed {cargo_millitons} of cargo to {vessel}.",
         civil.StruckByDebris: "Debris struck the hull of {ship}.",
         losses.LossClaimed: (
-            "The load of task {task} is lost. A claim to be excused is in the mail."
+            "Task {task} has lost its load. A claim to be excused is in the mail."
         ),
     },
     Weight.INCOME: {
@@ -132,7 +146,7 @@ ENCOUNTER_NOTICES: dict[Weight, dict[type[Facts], str]] = {
         distress.DistressHeard: "Mayday: {vessel} is under attack by {attacker}. See: contacts",
         hostile.Outran: "You got away from {vessel}.",
         hostile.BrokeAway: "{vessel} broke away.",
-        civil.Passed: "{meeting} You {work}.",
+        civil.Passed: "{meeting} Your response: {work}.",
         civil.CameToNothing: "You stopped to {work} {vessel}, and nothing came of it.",
         responses.ContactGone: "{vessel} has gone.",
         interception.InterceptFailed: "The intercept came to nothing. {reason}",
@@ -143,3 +157,7 @@ ENCOUNTER_NOTICES: dict[Weight, dict[type[Facts], str]] = {
         ),
     },
 }
+
+
+def fallbacks_text(fallbacks: Sequence[str]) -> str:
+    return "; ".join(_FALLBACKS[each] for each in fallbacks) or "none, so it leaves after turn 4"

@@ -7,9 +7,9 @@ from shell.screen.figures import plural, span, tons
 from sim.core.units import HOUR, Position
 from sim.voyage import items
 from sim.voyage.belt_cycle import Belt
-from sim.voyage.chase_steps import Engage
+from sim.voyage.chase_steps import Engage, Pursue
 from sim.voyage.fuel_steps import Collect, Refine
-from sim.voyage.layout import operation_of
+from sim.voyage.layout import engagement_of, operation_of
 from sim.voyage.port_steps import BuyFuel, BuyProvisions, Checkpoint, Deliver, Dock, Undock
 from sim.voyage.space_steps import Jump, Plot, Transfer, Turnaround, name_of
 from sim.voyage.step import Step
@@ -47,13 +47,14 @@ def step_text(step: Step) -> str:
             return f"Buy {plural(packages, 'package')} of food"
         case Undock(tapes):
             return f"Buy {plural(len(tapes), 'tape')}, undock" if tapes else "Undock"
+        case Pursue(to):
+            return f"Make for {station_text(to)}, or catch it on the way"
         case Transfer(to):
             return f"Fly to {station_text(to)}"
         case Engage(_, name, purpose, _, hours):
             watch = f", watching for up to {span(hours * HOUR)}" * bool(hours)
-            return (
-                f"{_CHASES.get(purpose, purpose).capitalize()} {name or 'the first to come'}{watch}"
-            )
+            verb = _CHASES.get(purpose, purpose).capitalize()
+            return f"{verb} {name or 'the first to come'}{watch}"
         case Turnaround():
             return "Turn around"
         case Plot():
@@ -95,14 +96,10 @@ def item_text(item: items.Item, steps: Sequence[Step] = ()) -> str:
         case items.Stop(station):
             own = "Fly to port, dock" if station == Station() else _arrival(station)
         case items.Chase():
-            engage = Engage(item.code, item.name, item.purpose, item.lawful, item.hours)
-            text = step_text(engage)
-            stays = steps and not any(isinstance(step, Transfer) for step in steps)
-            own = (
-                text
-                if stays
-                else f"fly to {station_text(item.station)}, {text[0].lower()}{text[1:]}"
-            )
+            own = step_text(engagement_of(item))
+            if not steps or any(isinstance(step, Transfer) for step in steps):
+                way = f"{'make for' if item.ship_id else 'fly to'} {station_text(item.station)}"
+                own = f"{way}, {own[0].lower()}{own[1:]}"
         case items.Succour(help):
             own = f"Wait for help: {help}"
         case _:

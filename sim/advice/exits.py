@@ -11,6 +11,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from models.encounters import LossReport
 from models.money import Kind
 from models.people import Captain, Person, Place, Terms, people_aboard
 from models.ships import FlightPlan, Lapse, Peril, Phase, Ship
@@ -102,6 +103,8 @@ _PERILS = {Peril.ENCOUNTER: Way.RESPOND, Peril.COMBAT: Way.FIGHT, Peril.LOST: Wa
 
 def assess(universe: Universe, ship: Ship) -> Plight:
     plan, captain = FlightPlan.get_by_id(ship.id), Captain.get_by_id(ship.captain_id)
+    if ship.peril is Peril.LOST and (report := LossReport.get_by_id(captain.id)).acknowledged:
+        return Plight(None, [Exit(Way.WAIT, wait=report.recovers - universe.now)])
     if ship.peril is not Peril.NONE:
         return Plight(None, [Exit(_PERILS[ship.peril])])
     if captain.laid_up_at is not None:
@@ -242,7 +245,7 @@ class _Exits:
 
     def _tender(self) -> Exit | None:
         r = self.r
-        if r.docked and r.port.sells_fuel:
+        if (r.docked and r.port.sells_fuel) or "fuel" in self.grounding:
             return None
         if not (wait := tariff.time_to_come(r, lambda port: port.sells_fuel)):
             return None

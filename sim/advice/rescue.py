@@ -51,7 +51,7 @@ class LienInDefault(Refusal):
 def grounding(ship: Ship, hits: Mapping[str, int]) -> list[str]:
     """The installations that must be mended before it could fly with these hits."""
     spec, found = fitting(ship), []
-    for name in filter(hits.get, ("power_plant", "bridge", "maneuver_drive", "jump_drive")):
+    for name in filter(hits.get, ("power_plant", "bridge", "maneuver_drive", "jump_drive", "fuel")):
         try:
             damage.check_working(hits, name)
             damage.effective_thrust(spec.thrust, {name: hits[name]})

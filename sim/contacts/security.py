@@ -5,7 +5,7 @@ from msgspec import Struct
 from models.encounters import Meeting
 from sim.core.tables import read_table
 from sim.worlds import atlas
-from sim.worlds.polities import NEUTRAL, polity_of
+from sim.worlds.polities import NEUTRAL, Authority, polity_of
 
 CROWDED = 12
 """Pirates keep away from an arrival locus with this many ships about."""
@@ -72,12 +72,11 @@ class Policing(Struct, frozen=True):
         return row.polity_base + sum(value // divisor for value, divisor in terms if divisor)
 
 
+def policing_under(polity: Authority | None, law: int) -> Policing:
+    if polity is None:
+        return Policing(law)
+    return Policing(law, polity.trade_combat, polity.chaos_order, aligned=True)
+
+
 def policing_of(system_id: int) -> Policing:
-    system = atlas.system(system_id)
-    if (polity := polity_of(system_id)) is None:
-        return Policing(system.profile.law)
-    return Policing(system.profile.law, polity.trade_combat, polity.chaos_order, aligned=True)
-
-
-def contact_chance(vessels: int) -> float:
-    return 1 - (5 / 6) ** vessels
+    return policing_under(polity_of(system_id), atlas.system(system_id).profile.law)

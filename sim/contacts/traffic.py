@@ -13,6 +13,7 @@ from models.careers import Goods
 from models.encounters import Calling, Contact, Fate
 from models.flight import Side, Station
 from models.trade import Task, TaskKind, TaskState, open_tasks
+from models.worlds import System
 from sim.contacts.security import Policing, policing_of
 from sim.core.cache import derived
 from sim.core.dice import Dice
@@ -110,10 +111,14 @@ def _arrivals(universe: Universe, system_id: int, day: int) -> tuple[tuple[int, 
 
 
 def local(universe: Universe, system_id: int) -> list[Contact]:
-    now = universe.now
+    """None came before the first visit. The catalogue's systems have always been open."""
+    now, opened = universe.now, System.get_by_id(system_id).visited_at
+    if opened is None:
+        return []
+    since = opened or -math.inf
     days = range(now // DAY - STAY_DAYS[1], now // DAY + 1)
     came = (each for day in days for each in _arrivals(universe, system_id, day))
-    return [vessel for arrives, vessel in came if arrives <= now < vessel.leaves]
+    return [vessel for arrives, vessel in came if since <= arrives <= now < vessel.leaves]
 
 
 def scheduled(universe: Universe, system_id: int) -> Iterator[Contact]:
@@ -157,16 +162,20 @@ def quarry_of(universe: Universe, task: Task) -> Contact:
     return replace(_vessel(dice, Calling.PIRATE, DEPARTURE, task.deadline), task_id=task.id)
 
 
-def in_system(
-    universe: Universe, system_id: int, captain_id: int, post: Station | None
-) -> list[Contact]:
-    """What a captain at a post can find. A picket is found only from its own."""
-    hunted = (
+def quarries(universe: Universe, system_id: int | None, captain_id: int) -> list[Contact]:
+    return [
         quarry_of(universe, task)
         for task in open_tasks(captain_id)
         if (task.kind, task.state) == (TaskKind.COMBAT_BOUNTY, TaskState.AWARDED)
         and task.destination_id == system_id
-    )
+    ]
+
+
+def in_system(
+    universe: Universe, system_id: int, captain_id: int, post: Station | None
+) -> list[Contact]:
+    """What a captain at a post can find. A picket is found only from its own."""
+    hunted = quarries(universe, system_id, captain_id)
     waiting = filter(None, [picket(universe, system_id, post) if post else None])
     found = *waiting, *hunted, *local(universe, system_id), *scheduled(universe, system_id)
     return [vessel for vessel in found if not has_gone(vessel)]
@@ -178,7 +187,12 @@ def has_gone(vessel: Contact) -> bool:
 
 
 def send_away(vessel: Contact) -> None:
-    (Fate.find(vessel.code) or Fate.create(id=vessel.code)).fight_id = None
+    """A bounty's raider is back at once, for as long as its Task is open."""
+    fate = Fate.find(vessel.code) or Fate.create(id=vessel.code)
+    if vessel.task_id:
+        fate.delete_instance()
+    else:
+        fate.fight_id = None
 
 
 def manifest(universe: Universe, vessel: Contact) -> list[Goods]:

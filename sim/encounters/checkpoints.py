@@ -1,5 +1,6 @@
 """Who a ship meets at a checkpoint, and who was waiting for it. Rulebook: Where traffic exists."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from models.encounters import ARMED, Calling, Contact, Fate, Meeting, Purpose
@@ -11,11 +12,11 @@ from sim.contacts.security import policing_of
 from sim.core.facts import Refusal
 from sim.core.universe import Universe
 from sim.encounters import hostile, interception, responses, scan
-from sim.flight.stations import ARRIVAL, PORT
+from sim.flight.stations import ARRIVAL
 from sim.players.notices import notify
 from sim.voyage import lookout, pilot
 from sim.voyage.chase_steps import Engage
-from sim.voyage.filed import filed, step_in_hand
+from sim.voyage.filed import step_in_hand
 from sim.voyage.lookout import on_word
 
 ONE_CANDIDATE_IN = 6
@@ -24,15 +25,33 @@ ONE_CANDIDATE_IN = 6
 @on_word(lookout.Closed)
 def _close(universe: Universe, ship: Ship, word: lookout.Closed) -> None:
     fault: Refusal = interception.NotThere()
-    for contact in scan.contacts(universe, ship):
-        if contact.code == word.code or (not word.code and _is_fair_game(contact)):
-            try:
-                return _spring(universe, ship, contact, word.purpose, word.lawful)
-            except Refusal as refusal:
-                fault = refusal if word.code else fault
+    for contact in _sought(universe, ship, word):
+        try:
+            return _spring(universe, ship, contact, word.purpose, word.lawful)
+        except Refusal as refusal:
+            fault = refusal if word.code else fault
     if word.last_look:
         notify(universe, ship.captain_id, interception.InterceptFailed(fault.report()))
     return None
+
+
+def _sought(universe: Universe, ship: Ship, word: lookout.Closed) -> Iterator[Contact]:
+    if word.ship_id:
+        if (other := Ship.get_by_id(word.ship_id)).system_id == ship.system_id:
+            yield scan.contact_of(universe, other)
+    elif word.code:
+        yield from (each for each in scan.background(universe, ship) if each.code == word.code)
+    else:
+        yield from (scan.contact_of(universe, other) for other in _beside(ship))
+        yield from filter(_is_fair_game, scan.background(universe, ship))
+
+
+def _beside(ship: Ship) -> list[scan.Command]:
+    """The players at rest at its post, and free."""
+    post = traffic.post_of(ship.station)
+    return [
+        each for each in scan.in_space(ship) if each.peril == Peril.NONE and each.is_posted(post)
+    ]
 
 
 def _is_fair_game(contact: Contact) -> bool:
@@ -50,37 +69,39 @@ def _spring(
 
 
 @on_word(lookout.Undocked)
-def _alert_watchers(universe: Universe, ship: Ship, word: lookout.Word) -> None:
-    for other in scan.others(ship, berthed=False):
-        if (
-            other.phase is not Phase.WORKING
-            or other.peril is not Peril.NONE
-            or ship.peril is not Peril.NONE
-        ):
-            continue
-        step, own = step_in_hand(FlightPlan.get_by_id(other.id)), scan.contact_of(universe, ship)
-        if isinstance(step, Engage) and step.code in ("", own.code):
+def _undock(universe: Universe, ship: Ship, word: lookout.Undocked) -> None:
+    _alert_watchers(universe, ship, _beside(ship))
+
+
+def _alert_watchers(universe: Universe, ship: Ship, beside: list[scan.Command]) -> None:
+    own = scan.contact_of(universe, ship)
+    for watcher in (each for each in beside if each.phase == Phase.WORKING):
+        step = step_in_hand(FlightPlan.get_by_id(watcher.ship_id))
+        if isinstance(step, Engage) and step.code in ("", own.code) and ship.peril is Peril.NONE:
             with suppress(Refusal):
+                other = Ship.get_by_id(watcher.ship_id)
                 _spring(universe, other, own, step.purpose, step.lawful)
                 pilot.end_watch(other)
 
 
 @on_word(lookout.Reached)
 def _arrive(universe: Universe, ship: Ship, word: lookout.Reached) -> None:
-    _alert_watchers(universe, ship, word)
+    _alert_watchers(universe, ship, beside := _beside(ship))
     if ship.peril is not Peril.NONE or not universe.encounters or ship.station.side is Side.PRIVATE:
         return
-    if met := _picket(universe, ship, word.emerged) or _candidate(universe, ship, word.wrong_lane):
-        plan = FlightPlan.get_by_id(ship.id)
-        item, _ = filed(plan).lines[filed(plan).item_at(plan.cursor - 1)]
-        responses.meet(universe, ship, *met, held=item.hold)
+    met = _picket(universe, ship, word.emerged)
+    if met := met or _candidate(universe, ship, beside, word.wrong_lane):
+        # A passing hail is no reason to keep a ship from the stop where its captain is expected.
+        held = word.held and not (word.emerged and met[0] is Meeting.ROUTINE)
+        responses.meet(universe, ship, *met, FlightPlan.get_by_id(ship.id).orders, held)
 
 
 def _picket(universe: Universe, ship: Ship, emerged: bool) -> tuple[Meeting, Contact] | None:
+    """The one in the arrival lane stops only ships that come out of Jump."""
     post = traffic.post_of(ship.station)
-    picket = (
-        traffic.picket(universe, ship.system_id or 0, post) if emerged or post != ARRIVAL else None
-    )
+    if post == ARRIVAL and not emerged:
+        return None
+    picket = traffic.picket(universe, ship.system_id or 0, post)
     if picket is None or Fate.find(picket.code):
         return None
     if picket.calling is Calling.POLICE:
@@ -88,28 +109,26 @@ def _picket(universe: Universe, ship: Ship, emerged: bool) -> tuple[Meeting, Con
     return (Meeting.HOSTILE, picket) if hostile.asking(universe, picket, ship) else None
 
 
-def _candidate(universe: Universe, ship: Ship, wrong_lane: bool) -> tuple[Meeting, Contact] | None:
+def _candidate(
+    universe: Universe, ship: Ship, beside: list[scan.Command], wrong_lane: bool
+) -> tuple[Meeting, Contact] | None:
     """One in six for each vessel near, and twice as many checks in the wrong lane."""
     post, dice = traffic.post_of(ship.station), universe.dice("contact", ship.id)
-    near = [
-        v for v in scan.background(universe, ship) if v.station == post and not Fate.find(v.code)
-    ]
-    for other in scan.others(ship, berthed=False):
-        if (
-            traffic.post_of(other.station) == post
-            and other.peril is Peril.NONE
-            and not scan.is_in_flight(other)
-        ):
-            near.append(scan.contact_of(universe, other))
-    if all(dice.below(ONE_CANDIDATE_IN) for _ in range(len(near) * (1 + wrong_lane))):
+    about = scan.background(universe, ship)
+    near = [each for each in about if each.station == post and not Fate.find(each.code)]
+    checks = (len(near) + len(beside)) * (1 + wrong_lane)
+    if all(dice.below(ONE_CANDIDATE_IN) for _ in range(checks)):
         return None
     heat = Captain.get_by_id(ship.captain_id).heat * universe.house_rules
-    able = {meeting: [v for v in near if _suits(universe, ship, meeting, v)] for meeting in Meeting}
-    weights = policing_of(ship.system_id or 0).weights(heat).items()
-    meeting = dice.pick(
-        [meeting for meeting, weight in weights if able[meeting] for _ in range(weight)]
-    )
-    return meeting, dice.pick(able[meeting])
+    weights = policing_of(ship.system_id or 0).weights(heat)
+    able: dict[Meeting, list[Contact | scan.Command]] = {
+        meeting: [each for each in near if _suits(universe, ship, meeting, each)]
+        for meeting in weights
+    }
+    able[Meeting.ROUTINE] += beside
+    meeting = dice.pick([kind for kind in weights if able[kind] for _ in range(weights[kind])])
+    vessel = dice.pick(able[meeting])
+    return meeting, vessel if isinstance(vessel, Contact) else scan.contact_of(universe, vessel)
 
 
 def _suits(universe: Universe, ship: Ship, meeting: Meeting, vessel: Contact) -> bool:
@@ -118,12 +137,11 @@ def _suits(universe: Universe, ship: Ship, meeting: Meeting, vessel: Contact) ->
         return meeting is Meeting.ROUTINE
     match meeting:
         case Meeting.HOSTILE:
-            pirate = vessel.calling is Calling.PIRATE and vessel.station != PORT
+            pirate = vessel.calling is Calling.PIRATE
             return pirate and hostile.asking(universe, vessel, ship) is not None
         case Meeting.INSPECTION | Meeting.TRAFFIC_CONTROL:
             return vessel.calling is Calling.POLICE
         case Meeting.MILITARY:
             return vessel.calling is Calling.NAVY
-    return vessel.calling is Calling.MERCHANT and not (
-        vessel.runner or vessel.fugitive or vessel.sailing
-    )
+    on_business = vessel.runner or vessel.fugitive or vessel.sailing
+    return vessel.calling is Calling.MERCHANT and not on_business

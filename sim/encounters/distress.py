@@ -55,21 +55,31 @@ def _spread(universe: Universe, wave: DistressWave) -> None:
 def responders(universe: Universe, ship: Ship, engaged: str) -> tuple[tuple[Seconds, Contact], ...]:
     """The soonest of the armed public vessels, with when each would arrive."""
     r, found = Reckoning(ship, universe.now), []
-    system, post = atlas.system(r.here.id), traffic.post_of(ship.station)
     for vessel in scan.background(universe, ship):
-        if (
-            vessel.calling in (Calling.POLICE, Calling.NAVY)
-            and not vessel.berthed
-            and vessel.code != engaged
-        ):
-            thrust, seconds = scan.build_of(vessel).thrust, 0
-            if vessel.station != post:
-                offset = stations.offset_of(r.here, vessel.station, thrust)
-                there = stations.motion_at(system, vessel.station.body, offset, r.now)
-                seconds = radio.light_seconds(r.motion.position, there)
-                seconds += intercept.travel_seconds(
-                    math.dist(there.position, r.motion.position), thrust
-                )
-            if seconds < MOST_TURNS * KILOSECOND:
-                found.append((universe.now + max(seconds, KILOSECOND), vessel))
+        on_patrol = vessel.calling in (Calling.POLICE, Calling.NAVY) and not vessel.berthed
+        if not on_patrol or vessel.code == engaged:
+            continue
+        if (seconds := _seconds_to_come(r, vessel)) < MOST_TURNS * KILOSECOND:
+            found.append((universe.now + max(seconds, KILOSECOND), vessel))
     return tuple(sorted(found, key=lambda each: (each[0], each[1].code))[:MOST_RESPONDERS])
+
+
+def _seconds_to_come(r: Reckoning, vessel: Contact) -> Seconds:
+    """For the call to reach it, and then for its flight."""
+    if vessel.station == traffic.post_of(r.station):
+        return 0
+    thrust, here = scan.build_of(vessel).thrust, r.motion.position
+    offset = stations.offset_of(r.here, vessel.station, thrust)
+    there = stations.motion_at(atlas.system(r.here.id), vessel.station.body, offset, r.now)
+    flight = intercept.travel_seconds(math.dist(there.position, here), thrust)
+    return radio.light_seconds(here, there) + flight
+
+
+def has_reached(ship: Ship, now: Seconds, contact: Contact, began: Seconds) -> bool:
+    """Whether the light of a vessel's fight has come this far."""
+    if contact.ship_id:
+        km = scan.km_apart(ship, Ship.get_by_id(contact.ship_id), now)
+    else:
+        fixes = scan.Fixes(ship, now)
+        km = math.dist(fixes.own, fixes.of_station(contact.station))
+    return km <= (now - began) * radio.LIGHT_KM_PER_SECOND

@@ -4,9 +4,10 @@ from models.careers import Goods
 from models.encounters import Cause, Contact, Encounter
 from models.people import Captain, Person
 from models.ships import Ship, lots_aboard
-from sim.contacts import sensors, traffic
+from sim.contacts import sensors, standoff, traffic
+from sim.contacts.standoff import Standoff
 from sim.core.facts import Notice
-from sim.core.resolution import UNTRAINED_DM, Throw, throw
+from sim.core.resolution import Throw, throw
 from sim.core.units import Millitons
 from sim.core.universe import Universe
 from sim.encounters import loss, meetings, scan, spoils
@@ -17,11 +18,12 @@ from sim.trade import losses
 from sim.trade.commodities import UNIQUE
 from sim.worlds import atlas
 
-SKILLS = "pilot_spacecraft", "tactics_naval", "gunner_turrets"
-POSTURE_DMS = {"flee": 2, "board": 1}
-OPPONENT_DM, MARGIN, LAST_TURN = 2, 2, 4
-INTERVENTION_LAW, ONE_INTERVENTION_IN, INTERVENTION_DM = 6, 4, 3
-LEAST_DEMAND_PERCENT, PERSUADE_PERCENT = 10, 5
+LEAST_DEMAND_PERCENT, PERSUADE_PERCENT, JETTISON_PERCENT = 10, 5, 50
+_CAUSES = {
+    standoff.DESTROYED: Cause.DESTROYED,
+    "surrender": Cause.SURRENDERED,
+    "abandon": Cause.ABANDONED,
+}
 
 
 class Outran(Notice):
@@ -112,71 +114,61 @@ def give_up(universe: Universe, ship: Ship, encounter: Encounter, cause: Cause) 
     captor = Ship.get_by_id(pirate.ship_id) if pirate.ship_id else None
     if captor is None:
         traffic.send_away(pirate)
-    spoils.take_command(
-        universe, ship, cause, pirate, captor, lawful=False, resisted=encounter.turn > 0
-    )
+    spoils.take_command(universe, ship, cause, pirate, captor, encounter.lawful, encounter.turn > 0)
 
 
-def posture_dms(ship: Ship, posture: str) -> dict[str, int]:
-    skills = _skills(ship)
-    best = max((skills[skill] for skill in SKILLS if skill in skills), default=UNTRAINED_DM)
-    return {"best skill": best, posture: POSTURE_DMS[posture]}
+def standoff_of(
+    ship: Ship, posture: str, law: int, fallbacks: tuple[str, ...], turn: int = 1
+) -> Standoff:
+    build, skill = scan.own_build(ship), standoff.best_skill(_skills(ship))
+    hull = build.hull - ship.hits.get("hull", 0)
+    structure = build.structure - ship.hits.get("structure", 0)
+    return Standoff(posture, skill, law, max(0, hull), structure, fallbacks, turn)
 
 
-def hits_for(lead: int) -> int:
-    """`lead` is the opponent's."""
-    return 1 + max(0, lead) // 3
+def next_turn(universe: Universe, ship: Ship, encounter: Encounter, posture: str) -> Standoff:
+    laden, law = bool(lots_aboard(ship.id)), atlas.system(ship.system_id or 0).profile.law
+    fallbacks = standoff.usable(encounter.orders.fallbacks, laden, universe.house_rules)
+    return standoff_of(ship, posture, law, fallbacks, encounter.turn + 1)
 
 
-def _contest(universe: Universe, ship: Ship, encounter: Encounter) -> Throw:
-    dice, dms = universe.dice("hostile", ship.id), posture_dms(ship, encounter.response)
-    lawful = atlas.system(ship.system_id or 0).profile.law >= INTERVENTION_LAW
-    if encounter.turn > 1 and lawful and not dice.below(ONE_INTERVENTION_IN):
-        dms["the law intervenes"] = INTERVENTION_DM
-    contest = throw(dice, dms, dice.roll(2) + OPPONENT_DM + MARGIN)
+def _contest(universe: Universe, ship: Ship, faced: Standoff) -> Throw:
+    dice, dms = universe.dice("hostile", ship.id), faced.modifiers
+    if faced.law_may_come and not dice.below(standoff.ONE_INTERVENTION_IN):
+        dms["the law intervenes"] = standoff.INTERVENTION_DM
+    contest = throw(dice, dms, dice.roll(2) + standoff.OPPONENT_DM + standoff.MARGIN)
     record_roll(universe, ship.captain_id, "hostile", ship.name, contest)
     return contest
 
 
 def take_turn(universe: Universe, ship: Ship, encounter: Encounter) -> None:
-    pirate = encounter.contact
-    encounter.turn += 1
-    if (contest := _contest(universe, ship, encounter)).succeeded:
-        if encounter.response == "board":
-            spoils.defeat(
-                universe, ship.system_id or 0, pirate, Cause.CAPTURED, {}, ship, lawful=True
-            )
-        else:
-            notify(universe, ship.captain_id, Outran(pirate.name))
-        return meetings.end(universe, ship)
-    hits, build = hits_for(-contest.effect - MARGIN), scan.own_build(ship)
-    hull = min(build.hull, ship.hits.get("hull", 0) + hits)
-    structure = min(
-        build.structure, ship.hits.get("structure", 0) + hits - (hull - ship.hits.get("hull", 0))
-    )
-    ship.hits = ship.hits | {name: n for name, n in (("hull", hull), ("structure", structure)) if n}
-    notify(universe, ship.captain_id, Mauled(pirate.name, hits, encounter.turn))
-    if structure == build.structure:
-        return give_up(universe, ship, encounter, Cause.DESTROYED)
-    return _fall_back(universe, ship, encounter, holed=hull == build.hull)
+    pirate, faced = encounter.contact, next_turn(universe, ship, encounter, encounter.response)
+    encounter.turn = faced.turn
+    if not (contest := _contest(universe, ship, faced)).succeeded:
+        return _lose_turn(universe, ship, encounter, faced, -contest.effect - standoff.MARGIN)
+    if faced.posture == "board":
+        spoils.defeat(universe, ship.system_id or 0, pirate, Cause.CAPTURED, {}, ship, lawful=True)
+    else:
+        notify(universe, ship.captain_id, Outran(pirate.name))
+    return meetings.end(universe, ship)
 
 
-def _fall_back(universe: Universe, ship: Ship, encounter: Encounter, holed: bool) -> None:
-    last, pirate = encounter.turn >= LAST_TURN, encounter.contact
-    for fallback in encounter.fallbacks:
-        if fallback == "jettison" and lots_aboard(ship.id):
-            dropped = losses.lose_share(
-                universe, ship, 50, loss.claim_dms(universe, ship, pirate, True)
-            )
-            notify(universe, ship.captain_id, Jettisoned(pirate.name, dropped))
-            return meetings.end(universe, ship)
-        if fallback == "surrender" and last:
-            return give_up(universe, ship, encounter, Cause.SURRENDERED)
-        if fallback == "abandon" and holed and universe.house_rules:
-            return give_up(universe, ship, encounter, Cause.ABANDONED)
-        if fallback == "break_off" and universe.house_rules:
-            encounter.response = "flee"
-    if not last:
+def _lose_turn(
+    universe: Universe, ship: Ship, encounter: Encounter, faced: Standoff, lead: int
+) -> None:
+    pirate, (after, ending) = encounter.contact, faced.lost_by(lead)
+    lost = {"hull": faced.hull - after.hull, "structure": faced.structure - after.structure}
+    ship.hits = ship.hits | {name: ship.hits.get(name, 0) + n for name, n in lost.items() if n}
+    notify(universe, ship.captain_id, Mauled(pirate.name, sum(lost.values()), faced.turn))
+    if ending is None:
+        encounter.response = after.posture
         return meetings.queue(universe, encounter)
-    notify(universe, ship.captain_id, BrokeAway(pirate.name))
+    if ending in _CAUSES:
+        return give_up(universe, ship, encounter, _CAUSES[ending])
+    if ending == "jettison":
+        dms = loss.claim_dms(universe, ship, pirate, resisted=True)
+        dropped = losses.lose_share(universe, ship, JETTISON_PERCENT, dms)
+        notify(universe, ship.captain_id, Jettisoned(pirate.name, dropped))
+    else:
+        notify(universe, ship.captain_id, BrokeAway(pirate.name))
     return meetings.end(universe, ship)

@@ -142,10 +142,9 @@ def engage(universe: Universe, ship: Ship, contact: Contact, purpose: Purpose) -
         other, own = Ship.get_by_id(contact.ship_id), scan.contact_of(universe, ship)
         meeting = Meeting.ARREST if purpose is Purpose.ARREST else Meeting.HOSTILE
         challenge = meetings.begin(universe, other, meeting, own, purpose)
-        challenge.demand_percent = (
-            hostile.asking(universe, own, other) or hostile.LEAST_DEMAND_PERCENT
-        )
-    meetings.begin(universe, ship, Meeting.INTERCEPT, contact, purpose)
+        percent = hostile.asking(universe, own, other) or hostile.LEAST_DEMAND_PERCENT
+        challenge.demand_percent, challenge.lawful = percent, lawful
+    meetings.begin(universe, ship, Meeting.INTERCEPT, contact, purpose).lawful = lawful
     return None
 
 
@@ -175,14 +174,9 @@ def work(universe: Universe, ship: Ship, encounter: Encounter) -> None:
     elif purpose is Purpose.ARREST and hunting.hunt_aboard(universe, ship, contact):
         traffic.send_away(contact)
     elif purpose is Purpose.DEMAND:
-        if scan.own_build(ship).power < YIELDS_TO * scan.build_of(contact).power:
-            return attack(
-                universe,
-                ship,
-                contact,
-                authority(universe, ship, contact) is not None,
-                Objective.CAPTURE,
-            )
+        outgunned = scan.own_build(ship).power >= YIELDS_TO * scan.build_of(contact).power
+        if contact.task_id or not outgunned:
+            return attack(universe, ship, contact, encounter.lawful, Objective.CAPTURE)
         traffic.send_away(contact)
         hostile.plunder(universe, ship, contact.name, traffic.manifest(universe, contact))
     elif purpose is Purpose.HAIL:

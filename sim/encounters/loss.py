@@ -5,6 +5,7 @@ from models.mail import Mailbag
 from models.money import Kind
 from models.people import Captain, Person, Place, people_aboard
 from models.ships import Peril, Phase, Ship
+from models.trade import Routine
 from sim.careers import commissions
 from sim.careers.prizes import Hulk
 from sim.core import events
@@ -70,12 +71,8 @@ def lose_command(
 ) -> Hulk:
     """What is returned is the vessel itself, for whoever may have taken it."""
     assert ship.system_id is not None
-    captain, system, heads = (
-        Captain.get_by_id(ship.captain_id),
-        atlas.system(ship.system_id),
-        _heads(ship),
-    )
-    carried, tasks = cargo_aboard(ship), len(obligations(ship))
+    captain, system = Captain.get_by_id(ship.captain_id), atlas.system(ship.system_id)
+    heads, carried, tasks = _heads(ship), cargo_aboard(ship), len(obligations(ship))
     goods = losses.lose_all(universe, ship, claim_dms(universe, ship, opponent, resisted))
     # Or two friends could turn a lender's money into prize money.
     hulk = Hulk(
@@ -85,6 +82,8 @@ def lose_command(
         _take_to_the_pods(universe, ship)
     commissions.give_up(universe, captain.id)
     succession.lose_custody(universe, ship)
+    if routine := Routine.find(captain.id):
+        routine.voyages = 0
     if bag := Mailbag.find(ship.id):
         bag.delete_instance()
     standings.announce(universe, system.id, VesselLost(ship.name, cause))

@@ -48,12 +48,13 @@ def begin(
     contact: Contact,
     purpose: Purpose = Purpose.HAIL,
     timed: bool = True,
+    orders: Orders | None = None,
 ) -> Encounter:
     leave(ship)
     pilot.suspend(universe, ship, Peril.ENCOUNTER)
-    fallbacks = orders_of(ship).fallbacks
+    orders = orders or orders_of(ship)
     encounter = Encounter.create(
-        id=ship.id, meeting=meeting, contact=contact, purpose=purpose, due=None, fallbacks=fallbacks
+        id=ship.id, meeting=meeting, contact=contact, purpose=purpose, due=None, orders=orders
     )
     if timed:
         queue(universe, encounter)
@@ -86,6 +87,7 @@ def end(universe: Universe, ship: Ship) -> None:
         with suppress(Refusal):
             repair.next_attempt(universe, ship)
             repair.begin_recovery(universe, ship)
+            pilot.resume_once_mended(universe, ship)
 
 
 def is_facing(ship_id: int, other: Ship) -> bool:
@@ -99,4 +101,6 @@ def is_still_there(ship: Ship, encounter: Encounter, now: Seconds) -> bool:
         return Fate.find(contact.code) is None
     if encounter.purpose in (Purpose.DEMAND, Purpose.ARREST):
         return is_facing(contact.ship_id, ship)
+    if encounter.meeting is Meeting.INTERCEPT:  # a hail or a sensor pass, with speeds matched
+        return bool(Ship.get_by_id(contact.ship_id).system_id == ship.system_id)
     return scan.is_alongside(ship, contact, now)

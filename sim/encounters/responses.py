@@ -6,10 +6,12 @@ Rulebook: Encounter posture and fallback.
 from contextlib import suppress
 
 from models.encounters import Cause, Combatant, Contact, Encounter, Meeting, Purpose
+from models.flight import Orders
 from models.people import people_aboard
 from models.ships import Ship
 from sim.careers import cruises
 from sim.combat.vessel import Objective
+from sim.contacts.standoff import POSTURE_DMS
 from sim.core import events
 from sim.core.facts import Notice, Refusal
 from sim.core.universe import Universe
@@ -43,11 +45,18 @@ def open_to(meeting: Meeting) -> tuple[str, ...]:
     return (*((LEAVE,) if meeting is Meeting.INTERCEPT else RESPONSES[_ordered_as(meeting)]), FIGHT)
 
 
+def _has_demanded(ship: Ship) -> Encounter | None:
+    """The captain's own demand, for which the law has already judged them."""
+    encounter = Encounter.find(ship.id)
+    sought = encounter and encounter.meeting is Meeting.INTERCEPT
+    return encounter if encounter and sought and encounter.purpose is Purpose.DEMAND else None
+
+
 def is_crime(universe: Universe, ship: Ship, meeting: Meeting, contact: Contact) -> bool:
-    """Whether to fight would be an unauthorized armed interception."""
-    return (
-        meeting is not Meeting.HOSTILE and interception.authority(universe, ship, contact) is None
-    )
+    """Whether to fight would be a fresh unauthorized armed interception."""
+    if meeting is Meeting.HOSTILE or _has_demanded(ship):
+        return False
+    return interception.authority(universe, ship, contact) is None
 
 
 def check(
@@ -61,10 +70,11 @@ def check(
             cruises.check_target(ship.captain_id, "rescue")
 
 
-def standing(universe: Universe, ship: Ship, meeting: Meeting, contact: Contact) -> str:
+def standing(
+    universe: Universe, ship: Ship, meeting: Meeting, contact: Contact, orders: Orders
+) -> str:
     """Unknown has no percentage, and so meets no threshold."""
-    orders, kind = meetings.orders_of(ship), _ordered_as(meeting)
-    least = orders.fight_at.get(kind)
+    least = orders.fight_at.get(kind := _ordered_as(meeting))
     if least is not None and (scan.outlook(universe, ship, contact).outlook_percent or 0) >= least:
         with suppress(Refusal):
             check(universe, ship, meeting, contact, FIGHT)
@@ -72,16 +82,24 @@ def standing(universe: Universe, ship: Ship, meeting: Meeting, contact: Contact)
     return response_to(orders, kind)
 
 
-def meet(universe: Universe, ship: Ship, meeting: Meeting, contact: Contact, held: bool) -> None:
+def meet(
+    universe: Universe, ship: Ship, meeting: Meeting, contact: Contact, orders: Orders, held: bool
+) -> None:
     """At a Through checkpoint, only a hostile gives the captain a kilosecond to step in."""
     if held or meeting is Meeting.HOSTILE:
-        encounter = meetings.begin(universe, ship, meeting, contact, timed=not held)
+        encounter = meetings.begin(universe, ship, meeting, contact, timed=not held, orders=orders)
         if meeting is Meeting.HOSTILE:
             encounter.demand_percent = hostile.asking(universe, contact, ship) or 0
-    elif (response := standing(universe, ship, meeting, contact)) in (FIGHT, REFUSE):
+    elif (response := standing(universe, ship, meeting, contact, orders)) in (FIGHT, REFUSE):
         _come_to_blows(universe, ship, meeting, contact, response)
     else:
         civil.conclude(universe, ship, meeting, contact, response)
+
+
+def opens_fire(encounter: Encounter, response: str) -> bool:
+    """A player is fled from, or boarded, in vessel combat."""
+    duel = bool(encounter.contact.ship_id) and response in POSTURE_DMS
+    return duel or response in (FIGHT, REFUSE)
 
 
 def respond(
@@ -91,7 +109,7 @@ def respond(
     meeting, contact = encounter.meeting, encounter.contact
     if response == LEAVE or _has_gone(universe, ship, encounter):
         return meetings.end(universe, ship)
-    if response in (FIGHT, REFUSE) or (contact.ship_id and response in hostile.POSTURE_DMS):
+    if opens_fire(encounter, response):
         return _come_to_blows(universe, ship, meeting, contact, response)
     if response == "meet_demand":
         return hostile.meet_demand(universe, ship, encounter)
@@ -109,7 +127,8 @@ def respond(
 
 def _has_gone(universe: Universe, ship: Ship, encounter: Encounter) -> bool:
     gone = not meetings.is_still_there(ship, encounter, universe.now)
-    answered = encounter.meeting is Meeting.INTERCEPT and encounter.contact.ship_id
+    challenge = encounter.contact.ship_id and encounter.purpose in (Purpose.DEMAND, Purpose.ARREST)
+    answered = challenge and encounter.meeting is Meeting.INTERCEPT
     if gone and not answered:
         notify(universe, ship.captain_id, ContactGone(encounter.contact.name))
     return gone
@@ -122,18 +141,16 @@ def _come_to_blows(
         _unsettle_crew(universe, ship, contact)
     if meeting in CHALLENGES:
         warrants.accuse(universe, ship, warrants.REFUSAL)
-    if meeting is Meeting.HOSTILE or response == REFUSE:
-        challenger = meeting in CHALLENGES
-        own = Combatant(
-            scan.contact_of(universe, ship),
-            not challenger,
-            _OBJECTIVES.get(response, Objective.DEFEAT),
-        )
-        other = Combatant(
-            contact, challenger, Objective.CAPTURE, arresting=meeting is Meeting.ARREST
-        )
-        return fights.start(universe, ship, *((own, other) if challenger else (other, own)))
-    return interception.engage(universe, ship, contact, Purpose.ATTACK)
+    if demand := _has_demanded(ship):
+        return interception.attack(universe, ship, contact, demand.lawful, Objective.DEFEAT)
+    if meeting is not Meeting.HOSTILE and response != REFUSE:
+        return interception.engage(universe, ship, contact, Purpose.ATTACK)
+    resists = meeting in CHALLENGES or Encounter.get_by_id(ship.id).lawful
+    objective = _OBJECTIVES.get(response, Objective.DEFEAT)
+    own = Combatant(scan.contact_of(universe, ship), not resists, objective)
+    other = Combatant(contact, resists, Objective.CAPTURE, arresting=meeting is Meeting.ARREST)
+    # The lawful side defends, so that it is the one which may call for help.
+    return fights.start(universe, ship, *((own, other) if resists else (other, own)))
 
 
 def _unsettle_crew(universe: Universe, ship: Ship, contact: Contact) -> None:
@@ -151,5 +168,6 @@ def _proceed(universe: Universe, event: meetings.EncounterDue) -> None:
         return meetings.end(universe, ship)
     if encounter.meeting is Meeting.INTERCEPT:
         return interception.work(universe, ship, encounter)
-    response = encounter.response or standing(universe, ship, encounter.meeting, encounter.contact)
+    faced = encounter.meeting, encounter.contact, encounter.orders
+    response = encounter.response or standing(universe, ship, *faced)
     return respond(universe, ship, encounter, response, waited=True)

@@ -6,20 +6,22 @@ Rulebook: Where traffic exists.
 import math
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 import msgspec
 
-from models.encounters import Calling, Contact
-from models.flight import Side
-from models.mail import commands_in
+from models.encounters import Calling, Contact, commands_berthed, commands_in_space
+from models.flight import Side, Station, Trajectory, Vector
 from models.people import people_aboard
 from models.ships import FlightPlan, Phase, Ship
 from sim.combat import vessel
 from sim.combat.rules import BANDS, DISTANT
 from sim.combat.vessel import Build
 from sim.contacts import sensors, traffic
+from sim.core.dice import Dice
 from sim.core.units import DAY, Credits, Seconds
 from sim.core.universe import Universe
+from sim.flight import intercept
 from sim.people.duty import is_fit
 from sim.ships.catalogue import all_ships, catalogue_ship
 from sim.ships.construction.calculator import work_out
@@ -31,15 +33,49 @@ SOLUTION_KM = 36_000_000
 """Two light minutes. A ship away from the port and its loci can be tracked this far."""
 
 
-def contact_of(universe: Universe, ship: Ship) -> Contact:
+class Command(NamedTuple):
+    """Another player's ship, read without its rows since a system may hold very many."""
+
+    ship_id: int
+    name: str
+    class_name: str
+    phase: str
+    peril: str
+    packed_station: str
+    packed_trajectory: str
+
+    @property
+    def station(self) -> Station:
+        return _station(self.packed_station)
+
+    @property
+    def trajectory(self) -> Trajectory | None:
+        return next(iter(FlightPlan.trajectory.python_value(self.packed_trajectory)), None)
+
+    def is_posted(self, post: Station) -> bool:
+        return self.phase != Phase.TRANSFER and traffic.post_of(self.station) == post
+
+
+@lru_cache(4096)
+def _station(packed: str) -> Station:
+    return msgspec.json.decode(packed, type=Station)
+
+
+@lru_cache(4096)
+def _transponder(secret: bytes, ship_id: int) -> str:
+    return Dice(secret, "stream", "transponder", ship_id).code(traffic.CODE_LENGTH)
+
+
+def contact_of(universe: Universe, ship: Ship | Command) -> Contact:
+    ship_id = ship.id if isinstance(ship, Ship) else ship.ship_id
     return Contact(
-        code=universe.stream("transponder", ship.id).code(traffic.CODE_LENGTH),
+        code=_transponder(universe.secret, ship_id),
         name=ship.name,
         calling=Calling.CAPTAIN,
         declared=ship.class_name,
         station=ship.station,
-        berthed=ship.phase is Phase.DOCKED,
-        ship_id=ship.id,
+        berthed=ship.phase == Phase.DOCKED,
+        ship_id=ship_id,
     )
 
 
@@ -74,7 +110,31 @@ def is_in_flight(ship: Ship) -> bool:
     return bool(FlightPlan.get_by_id(ship.id).trajectory)
 
 
-def _km_apart(ship: Ship, other: Ship, now: Seconds) -> float:
+class Fixes:
+    """Where things are in a ship's system at one moment, as its captain would plot them."""
+
+    def __init__(self, ship: Ship, now: Seconds) -> None:
+        self._r, self._stations = Reckoning(ship, now), dict[Station, Vector]()
+        self.own = self._r.motion.position
+
+    def of_station(self, station: Station) -> Vector:
+        if station not in self._stations:
+            r = self._r.copy()
+            r.station, r.trajectory = station, None
+            self._stations[station] = r.motion.position
+        return self._stations[station]
+
+    def tracks(self, other: Command) -> bool:
+        if path := other.trajectory:
+            there = intercept.motion_on(path, self._r.now).position
+        elif other.station.body or other.station.side is Side.PRIVATE:
+            there = self.of_station(other.station)
+        else:
+            return True
+        return math.dist(self.own, there) <= SOLUTION_KM
+
+
+def km_apart(ship: Ship, other: Ship, now: Seconds) -> float:
     return math.dist(Reckoning(ship, now).motion.position, Reckoning(other, now).motion.position)
 
 
@@ -89,19 +149,25 @@ def is_alongside(ship: Ship, contact: Contact, now: Seconds) -> bool:
     at_rest = not (is_in_flight(ship) or is_in_flight(other))
     if at_rest and post == traffic.post_of(other.station):
         return True
-    return _km_apart(ship, other, now) <= BANDS[DISTANT].km_min
+    return km_apart(ship, other, now) <= BANDS[DISTANT].km_min
 
 
-def others(ship: Ship, berthed: bool) -> Iterator[Ship]:
-    """The other commands in its system: those at a berth, or those in space."""
-    for _, ship_id, phase in commands_in(ship.system_id) if ship.system_id else ():
-        if ship_id != ship.id and phase != Phase.RESCUE and (phase == Phase.DOCKED) == berthed:
-            yield Ship.get_by_id(ship_id)
+def in_space(ship: Ship) -> list[Command]:
+    rows = commands_in_space(ship.system_id) if ship.system_id else ()
+    return [Command(*row) for row in rows if row[0] != ship.id]
 
 
-def _is_tracked(ship: Ship, other: Ship, now: Seconds) -> bool:
-    in_lane = not (other.station.body or other.station.side is Side.PRIVATE or is_in_flight(other))
-    return in_lane or _km_apart(ship, other, now) <= SOLUTION_KM
+def tracked(universe: Universe, ship: Ship) -> Iterator[Contact]:
+    """The other players in space. Those at the ship's own post come first."""
+    if others := in_space(ship):
+        post, fixes = traffic.post_of(ship.station), Fixes(ship, universe.now)
+        others.sort(key=lambda other: not other.is_posted(post))
+        yield from (contact_of(universe, other) for other in others if fixes.tracks(other))
+
+
+def berthed(universe: Universe, ship: Ship) -> Iterator[Contact]:
+    rows = commands_berthed(ship.system_id) if ship.system_id else ()
+    return (contact_of(universe, Command(*row)) for row in rows if row[0] != ship.id)
 
 
 def background(universe: Universe, ship: Ship) -> list[Contact]:
@@ -112,11 +178,10 @@ def background(universe: Universe, ship: Ship) -> list[Contact]:
 
 
 def contacts(universe: Universe, ship: Ship) -> Iterator[Contact]:
-    """Players at a berth come last, since there may be very many."""
-    tracked = (each for each in others(ship, False) if _is_tracked(ship, each, universe.now))
-    yield from (contact_of(universe, each) for each in tracked)
+    """Players come last, since there may be very many."""
     yield from background(universe, ship)
-    yield from (contact_of(universe, each) for each in others(ship, True))
+    yield from tracked(universe, ship)
+    yield from berthed(universe, ship)
 
 
 def sense(universe: Universe, observer: Contact, contact: Contact) -> int:

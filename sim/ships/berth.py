@@ -8,7 +8,7 @@ from sim.core.units import Credits, Millitons, Seconds
 from sim.core.universe import Universe
 from sim.money import journal
 from sim.money.journal import Charge
-from sim.ships import consumption, stores
+from sim.ships import consumption, damage, stores
 from sim.ships.fitting import fitting
 from sim.ships.stores import FuelQuote, Grade, ProvisionsQuote
 from sim.worlds import atlas
@@ -33,6 +33,7 @@ def port_of(ship: Ship) -> Port:
 def quote_fuel(
     ship: Ship, now: Seconds, grade: Grade | None, wanted: Millitons | None
 ) -> FuelQuote:
+    damage.check_working(ship.hits, "fuel")
     quote = stores.quote_fuel(port_of(ship), consumption.tank_at(ship, now), grade, wanted)
     journal.funds_for(ship).after(Charge(Kind.FUEL, quote.price))
     return quote

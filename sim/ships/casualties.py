@@ -14,6 +14,7 @@ from sim.core.facts import Notice
 from sim.core.universe import Universe
 from sim.players.notices import notify
 from sim.ships import damage
+from sim.ships.fitting import fitting
 
 
 class Casualty(Notice):
@@ -31,8 +32,8 @@ def suffer(
     universe: Universe, ship: Ship, dice: Dice, hits: int, cause: type[Casualty], **facts: Any
 ) -> None:
     """Damage any one installation that is not yet destroyed."""
-    if struck := damage.pick_installation(ship, dice):
-        suffer_at(universe, ship, struck, hits, cause, **facts)
+    if whole := [n for n in fitting(ship).installations if not damage.is_destroyed(ship.hits, n)]:
+        suffer_at(universe, ship, dice.pick(whole), hits, cause, **facts)
 
 
 def suffer_at(

@@ -16,6 +16,7 @@ from sim.core.universe import Universe
 from sim.money import journal
 from sim.people import health, routine
 from sim.players.notices import notify
+from sim.ships import damage
 from sim.ships.fitting import fitting
 from sim.ships.stores import Tank, ashore_meal_price
 
@@ -36,9 +37,10 @@ class OutOfFood(Notice):
 def tank_at(ship: Ship, now: Seconds) -> Tank:
     spec = fitting(ship)
     tank = Tank(spec.fuel_millitons, ship.refined, ship.unrefined, ship.burn_remainder)
-    if ship.phase in _PLANT_OFF:
-        return tank
-    return tank.after_running(spec.power_millitons_per_week, now - ship.settled_at)
+    if ship.phase not in _PLANT_OFF:
+        tank = tank.after_running(spec.power_millitons_per_week, now - ship.settled_at)
+    # A destroyed tank takes no more than it has.
+    return replace(tank, capacity=tank.fuel) if damage.is_destroyed(ship.hits, "fuel") else tank
 
 
 def provisions_at(ship: Ship, now: Seconds) -> int:

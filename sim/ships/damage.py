@@ -4,9 +4,7 @@ import enum
 from collections.abc import Mapping
 
 from models.ships import Ship
-from sim.core.dice import Dice
 from sim.core.facts import Refusal
-from sim.ships.fitting import fitting
 
 DESTROYED_AT = 3
 PLATING = "structure", "hull", "armor"
@@ -40,6 +38,10 @@ def state(installation: str, hits: int) -> State:
     return State.DAMAGED if hits else State.SOUND
 
 
+def is_destroyed(hits: Mapping[str, int], installation: str) -> bool:
+    return hits.get(installation, 0) >= DESTROYED_AT
+
+
 def check_working(hits: Mapping[str, int], *installations: str) -> None:
     for name in installations:
         if name in hits and state(name, hits[name]) is not State.DAMAGED:
@@ -65,9 +67,3 @@ def mend(ship: Ship, mended: Mapping[str, int]) -> None:
     can = repairable(ship.hits)
     left = {name: n - (mended.get(name, 0) if name in can else 0) for name, n in ship.hits.items()}
     ship.hits = {name: taken for name, taken in left.items() if taken > 0}
-
-
-def pick_installation(ship: Ship, dice: Dice) -> str | None:
-    """One that is not yet destroyed."""
-    whole = [name for name in fitting(ship).installations if ship.hits.get(name, 0) < DESTROYED_AT]
-    return dice.pick(whole) if whole else None

@@ -9,6 +9,7 @@ from models.people import people_of
 from models.ships import Ship, lots_aboard
 from models.trade import OBLIGED, Passage, Task, TaskKind, open_tasks
 from sim.core.units import MILLITONS_PER_TON, Millitons
+from sim.ships import damage
 from sim.ships.construction.calculator import Specification, work_out
 from sim.ships.construction.crew import quarter
 from sim.ships.construction.design import Design
@@ -49,7 +50,9 @@ def obligations(ship: Ship) -> list[Task]:
 
 
 def hold_room(ship: Ship) -> Millitons:
-    """Freight that is claimed or awarded has its room kept."""
+    """Freight that is claimed or awarded has its room kept. A destroyed hold takes nothing."""
+    if damage.is_destroyed(ship.hits, "hold"):
+        return 0
     freight = (task for task in obligations(ship) if task.kind is TaskKind.FREIGHT)
     kept = sum(task.millitons for task in freight if not task.loaded)
     return fitting(ship).cargo_millitons - cargo_aboard(ship) - kept

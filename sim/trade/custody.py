@@ -16,7 +16,7 @@ from sim.money import debts, journal
 from sim.money.journal import Charge
 from sim.people.duty import NobodyFit, best_of
 from sim.players.notices import notify, record_roll
-from sim.ships import berth
+from sim.ships import berth, damage
 from sim.ships.fitting import obligations
 from sim.trade import cargo, settlement, tasks
 from sim.trade.berths import Berths, NoStaff
@@ -108,6 +108,8 @@ def check_loading(universe: Universe, ship: Ship, task: Task) -> None:
     if task.kind not in CARRIAGE:
         raise NothingToLoad(task.code)
     check_at_origin(ship, task)
+    if task.millitons:
+        damage.check_working(ship.hits, "hold")
     Berths(universe, ship).check_staff(task.passage)
 
 
@@ -142,6 +144,8 @@ def load_awarded(universe: Universe, ship: Ship) -> None:
         if waiting and task.origin_id == ship.system_id:
             try:
                 check_loading(universe, ship, task)
+            except damage.Disabled:
+                continue  # it waits for a new hold, as the captain's status says
             except NoStaff as lack:
                 notify(universe, ship.captain_id, CannotBoard(task.code, lack.skill))
             else:

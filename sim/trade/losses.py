@@ -26,7 +26,7 @@ class LossClaimed(Notice):
 
 
 def take(universe: Universe, lot: CargoLot, amount: Millitons, dms: dict[str, int]) -> Goods:
-    """`dms` are for the claim, if a Task loses all its load."""
+    """Freight is owed in full, so the loss of any of it makes a claim, with these `dms`."""
     price = lot.unit_price
     if lot.task_id is None:
         cargo.take_from(universe, lot, amount)
@@ -35,7 +35,7 @@ def take(universe: Universe, lot: CargoLot, amount: Millitons, dms: dict[str, in
         lot.millitons -= amount
         if not lot.millitons:
             lot.delete_instance()
-            claim(universe, Task.get_by_id(lot.task_id), dms)
+        claim(universe, Task.get_by_id(lot.task_id), dms)
     return Goods(lot.commodity, amount, price, lot.basis_percent)
 
 

@@ -266,7 +266,7 @@ class Belt(Step, frozen=True, tag="belt_cycle"):
         lode, amount = _lode(plan.progress), plan.progress.millitons
         fuel = min(amount, r.tank.room) if self._tops_up(lode) else 0
         consumption.set_tank(r.ship, r.tank.plus(Grade.UNREFINED, fuel))
-        _stow(r.ship, lode, rules.KINDS[lode.kind].refined_commodity, amount - fuel)
+        _stow(r.ship, lode, rules.KINDS[lode.kind].refined_commodity, min(amount - fuel, r.room))
         return Stage.MINING
 
     def _recover(self, universe: Universe, r: Reckoning, plan: FlightPlan) -> Stage | Ending:

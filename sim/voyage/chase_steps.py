@@ -58,6 +58,7 @@ class Engage(Step, frozen=True, tag="engage"):
     lawful: bool
     hours: int = 0
     """How long to watch for a target that is not there."""
+    ship_id: int = 0
 
     def reckon(self, reckoning: Reckoning) -> None:
         self._watch(reckoning, self.hours)
@@ -72,7 +73,8 @@ class Engage(Step, frozen=True, tag="engage"):
 
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
         last = plan.progress.count >= self.hours
-        lookout.tell(universe, ship, lookout.Closed(self.code, self.purpose, self.lawful, last))
+        closed = lookout.Closed(self.code, self.purpose, self.lawful, last, self.ship_id)
+        lookout.tell(universe, ship, closed)
         if last or ship.peril is not Peril.NONE:
             return 0
         ship.phase = Phase.WORKING

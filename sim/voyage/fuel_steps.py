@@ -98,6 +98,7 @@ class Collect(Step, frozen=True, tag="collect"):
         r, body = reckoning, reckoning.body(self.body)
         if not r.spec.has_scoops:
             raise NoScoops
+        damage.check_working(r.hits, "fuel")
         if not (self.skims(r) or body.wilderness_fuel):
             raise NotASource(body.name)
         r.hand("pilot", "DEX", "pilot_spacecraft")
@@ -124,7 +125,7 @@ class Collect(Step, frozen=True, tag="collect"):
 
     def _filled(self, tank: Tank, batch: Millitons) -> Tank:
         """A fill also makes up what the plant burnt meanwhile."""
-        return tank.plus(self.grade, batch if self.amount else tank.room)
+        return tank.plus(self.grade, min(batch, tank.room) if self.amount else tank.room)
 
     def _seconds(self, r: Reckoning, batch: Millitons, die: float, succeeds: bool) -> Seconds:
         # The processor works as the fuel comes in, so the longer of the two counts.

@@ -136,7 +136,7 @@ class Layout:
                     yield Pursue(item.station, ship_id=item.ship_id)
                 else:
                     yield from self._fly_to(item.station)
-                yield Engage(item.code, item.name, item.purpose, item.lawful, item.hours)
+                yield engagement_of(item)
             case items.Work():
                 self._check_system(item.system_id, item.body)
                 yield from self._fly_to(Station(body=item.body))
@@ -161,10 +161,13 @@ class Layout:
     def _fly_to(self, station: Station) -> Iterator[Step]:
         if self.scout.docked:
             yield Undock()
-        # A Jump aimed at the very place may still come out far from it, and so may a chase.
-        astray = bool(self.spells) and isinstance(self.spells[-1].step, (Jump, Engage))
-        if astray or not self.scout.is_at(station):
+        if self._follows(Jump, Engage) or not self.scout.is_at(station):
             yield Transfer(station)
+
+    def _follows(self, *kinds: type[Step]) -> bool:
+        """A Jump aimed at the very place may still come out far from it, and so may a chase."""
+        moves = (s.step for s in self.spells[::-1] if isinstance(s.step, (Jump, Transfer, Engage)))
+        return isinstance(next(moves, None), kinds)
 
     def _stop_at(self, item: Item, station: Station) -> Iterator[Step]:
         r = self.scout
@@ -183,7 +186,7 @@ class Layout:
             # Even if other work should fill the day, since that may end sooner than allowed for.
             if r.turnaround_at > r.began:
                 yield Turnaround()
-        elif not r.is_at(locus := r.jump_locus):
+        elif not r.is_at(locus := r.jump_locus) or self._follows(Engage):
             yield Transfer(locus, outbound=True)
         if r.courses[:1] != (position,) or (r.bad_plot and not item.bad_plot):
             yield Plot(system_id, position, item.bad_plot)
@@ -221,6 +224,10 @@ def _emergence(leg: Leg) -> Station:
 def worst_fuel(r: Reckoning, spell: Spell) -> Millitons:
     # The extra milliton covers the plant's carried fraction.
     return spell.fuel + legs.power_fuel(r.spec, spell.overrun) + bool(spell.fuel)
+
+
+def engagement_of(item: items.Chase) -> Engage:
+    return Engage(item.code, item.name, item.purpose, item.lawful, item.hours, item.ship_id)
 
 
 def operation_of(item: Item) -> Step:

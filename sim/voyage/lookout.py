@@ -20,6 +20,8 @@ class Reached(Word, frozen=True, tag="reached"):
     emerged: bool
     wrong_lane: bool
     """Against the flow at a published locus."""
+    held: bool
+    """Whether an encounter there waits for the captain."""
 
 
 class Closed(Word, frozen=True, tag="closed"):
@@ -31,6 +33,8 @@ class Closed(Word, frozen=True, tag="closed"):
     lawful: bool
     """As it was when the plan was filed."""
     last_look: bool
+    ship_id: int
+    """Of a player's vessel."""
 
 
 on_word: Handlers[Word] = Handlers()

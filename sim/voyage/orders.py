@@ -1,5 +1,9 @@
 """Standing orders for encounters. Rulebook: Flight plans; Encounter posture and fallback."""
 
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
 from models.flight import Orders
 
 RESPONSES = {
@@ -19,6 +23,10 @@ ALWAYS = 0
 
 def response_to(orders: Orders, encounter: str) -> str:
     return orders.responses.get(encounter, RESPONSES[encounter][0])
+
+
+def with_fallbacks(orders: Orders, chosen: Iterable[str]) -> Orders:
+    return replace(orders, fallbacks=tuple(f for f in dict.fromkeys(chosen) if f in FALLBACKS))
 
 
 def provocations(orders: Orders) -> list[str]:

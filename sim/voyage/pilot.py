@@ -5,20 +5,21 @@ from contextlib import suppress
 
 import msgspec
 
-from models.flight import Orders, Progress, Side
+from models.flight import Orders, Progress
 from models.people import Captain
 from models.ships import FlightPlan, Peril, Phase, Ship, Standing
 from sim.core import events
 from sim.core.facts import Notice, Refusal, Report
 from sim.core.units import KILOSECOND, Seconds
 from sim.core.universe import Universe
+from sim.flight.stations import ARRIVAL, DEPARTURE
 from sim.people.duty import Exhausted
 from sim.players.notices import notify
-from sim.ships import consumption
+from sim.ships import consumption, damage
 from sim.voyage import lookout
 from sim.voyage.chase_steps import open_space
 from sim.voyage.filed import Line, filed, hold_of, pack, step_in_hand
-from sim.voyage.port_steps import Undock
+from sim.voyage.port_steps import Checkpoint, Undock
 from sim.voyage.reckoning import Reckoning
 from sim.voyage.space_steps import Jump, Transfer
 from sim.voyage.step import Step, Then
@@ -30,7 +31,7 @@ class StepEnds(events.Event, frozen=True, tag="step_ends"):
 
 
 class PlanResumes(events.Event, frozen=True, tag="plan_resumes"):
-    """Someone whom the plan was waiting for has slept."""
+    """Someone whom the plan was waiting for has slept, or has spent a day on repairs."""
 
 
 class Engaged(Refusal):
@@ -88,17 +89,30 @@ def _end_step(universe: Universe, event: StepEnds) -> None:
         return _hold(universe, ship, plan, then)
     if then is Then.DONE:
         _advance(plan)
-        _look_out(universe, ship, step)
+        _look_out(universe, ship, plan, step)
     # What it met may have given the ship another plan, which is already flying.
     return _fly(universe, ship, plan) if plan.revision == revision else None
 
 
-def _look_out(universe: Universe, ship: Ship, step: Step) -> None:
-    if isinstance(step, (Jump, Transfer)) and ship.system_id is not None:
-        emerged, side = isinstance(step, Jump), ship.station.side
-        outbound = isinstance(step, Transfer) and step.outbound
-        wrong_lane = side is Side.NORTH if emerged else outbound and side is Side.SOUTH
-        lookout.tell(universe, ship, lookout.Reached(emerged, wrong_lane))
+def _look_out(universe: Universe, ship: Ship, plan: FlightPlan, flown: Step) -> None:
+    """Hold authority covers the emergence and the stop, but not the run out to a Jump."""
+    if isinstance(flown, (Jump, Transfer)) and ship.system_id is not None:
+        emerged, route = isinstance(flown, Jump), filed(plan)
+        item, _ = route.lines[route.item_at(plan.cursor - 1)]
+        held = item.hold if emerged else isinstance(step_in_hand(plan), Checkpoint)
+        wrong_lane = emerged and ship.station == DEPARTURE
+        lookout.tell(universe, ship, lookout.Reached(emerged, wrong_lane, held))
+
+
+def _is_stopped_in_the_wrong_lane(universe: Universe, ship: Ship, plan: FlightPlan) -> bool:
+    """A Jump from the arrival locus has no flight out, so its one check comes as it starts."""
+    if ship.station != ARRIVAL or plan.progress.count:
+        return False
+    plan.progress, revision = Progress(count=1), plan.revision
+    lookout.tell(universe, ship, lookout.Reached(emerged=False, wrong_lane=True, held=False))
+    if plan.revision == revision and ship.peril is not Peril.NONE:
+        _wait_for_peril(plan)
+    return plan.revision != revision or ship.peril is not Peril.NONE
 
 
 def suspend(universe: Universe, ship: Ship, peril: Peril) -> None:
@@ -141,14 +155,34 @@ def abort(universe: Universe, ship: Ship, lines: Sequence[Line] = ()) -> None:
     file_plan(universe, ship, lines)
 
 
+def resume_once_mended(universe: Universe, ship: Ship) -> None:
+    """Look again after each day of field recovery, if it is damage that holds the plan."""
+    hold, job = hold_of(FlightPlan.get_by_id(ship.id)), jobs.job_of(ship)
+    if job and hold and hold.code == damage.Disabled.code:
+        events.schedule(universe, PlanResumes(ship.id), job.ends)
+
+
+def _is_mended(ship: Ship, plan: FlightPlan, now: Seconds) -> bool:
+    hold, step = hold_of(plan), step_in_hand(plan)
+    if not (hold and step and hold.code == damage.Disabled.code):
+        return False
+    with suppress(Refusal):
+        step.reckon(Reckoning(ship, now))
+        return True
+    return False
+
+
 @events.on_event(PlanResumes)
 def _resume(universe: Universe, event: PlanResumes) -> None:
     ship, plan = Ship.get_by_id(event.subject), FlightPlan.get_by_id(event.subject)
     captain = Captain.get_by_id(ship.captain_id)
     # The captain may have found something else for the ship to do meanwhile.
-    if captain.ship_id == ship.id and captain.laid_up_at is None and not jobs.job_of(ship):
-        plan.hold = None
-        _fly(universe, ship, plan)
+    if captain.ship_id != ship.id or captain.laid_up_at is not None:
+        return None
+    if jobs.job_of(ship) and not _is_mended(ship, plan, universe.now):
+        return resume_once_mended(universe, ship)
+    plan.hold = None
+    return _fly(universe, ship, plan)
 
 
 def _advance(plan: FlightPlan) -> None:
@@ -166,6 +200,8 @@ def _fly(universe: Universe, ship: Ship, plan: FlightPlan) -> None:
                 step.reckon(Reckoning(ship, universe.now))
         except Refusal as refusal:
             return _hold(universe, ship, plan, refusal)
+        if isinstance(step, Jump) and _is_stopped_in_the_wrong_lane(universe, ship, plan):
+            return None
         begun = step.begin(universe, ship, plan)
         if isinstance(begun, Refusal):
             return _hold(universe, ship, plan, begun)

@@ -140,7 +140,7 @@ class Planner:
 
     @cached_property
     def _start(self) -> Start:
-        damage.check_working(self.ship.hits, "jump_drive", "bridge")
+        damage.check_working(self.ship.hits, "jump_drive", "bridge", "fuel")
         return start_from(self.outset, self._fuel, self.wishes)
 
     def _search(self, start: Start, margins: bool = True) -> Search:

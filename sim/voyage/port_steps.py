@@ -123,7 +123,7 @@ class Undock(Step, frozen=True, tag="undock"):
     def reckon(self, reckoning: Reckoning) -> None:
         r = reckoning
         if self.jumps:
-            damage.check_working(r.hits, "jump_drive", "bridge")
+            damage.check_working(r.hits, "jump_drive", "bridge", "fuel")
             r.hand("engineer", "EDU", "engineer_jump")
         damage.effective_thrust(r.spec.thrust, r.hits)
         fleet.check_captain(r.ship.captain_id)

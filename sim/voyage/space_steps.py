@@ -176,7 +176,7 @@ class Jump(Step, frozen=True, tag="jump"):
 
     def reckon(self, reckoning: Reckoning) -> None:
         r = reckoning
-        damage.check_working(r.hits, "jump_drive", "bridge", "power_plant")
+        damage.check_working(r.hits, "jump_drive", "bridge", "power_plant", "fuel")
         number = _number(r.position, self.position)
         if number > r.spec.jump:
             raise OutOfRange(name_of(self.destination_id), number, r.spec.jump)

@@ -1,0 +1,49 @@
+"""What a plan's standing orders risk, where the captain has reason to expect pirates."""
+
+from msgspec import Struct
+
+from models.flight import Side
+from models.ships import lots_aboard
+from sim.charting.affiliations import Affiliations
+from sim.contacts import standoff
+from sim.contacts.security import Policing, policing_under
+from sim.encounters import hostile
+from sim.traffic.lanes import daily_departures
+from sim.voyage.cautions import StepQuote
+from sim.voyage.orders import ALWAYS, response_to
+from sim.voyage.quote import VoyageQuote
+from sim.voyage.space_steps import Transfer
+from sim.worlds.planets import BodyKind
+
+
+class Piracy(Struct, frozen=True):
+    system: str
+    """The first where pirates are likely."""
+    posture: str
+    loss_chance: float
+    """Of losing the ship, if one stops it."""
+
+
+def risk_of(quote: VoyageQuote) -> Piracy | None:
+    """Only for orders that would resist, and then surrender the ship."""
+    ship, orders = quote.start.ship, quote.orders
+    posture, laden = response_to(orders, "hostile"), bool(quote.offers or lots_aboard(ship.id))
+    fallbacks = standoff.usable(orders.fallbacks, laden, house_rules=True)
+    resists = posture in standoff.POSTURE_DMS and orders.fight_at.get("hostile") != ALWAYS
+    if not resists or "surrender" not in fallbacks or "jettison" in fallbacks:
+        return None
+    heard = Affiliations(ship.captain_id, quote.start.began)
+    for quoted in quote.steps:
+        if isinstance(quoted.step, Transfer) and (here := quoted.after.here).surveyed:
+            profile = heard.profile_of(here.id)
+            policing = policing_under(heard.of(here.id), profile.law)
+            if daily_departures(profile) and _is_haunted(policing, quoted):
+                faced = hostile.standoff_of(ship, posture, profile.law, fallbacks)
+                return Piracy(here.name, posture, standoff.odds(faced).loss)
+    return None
+
+
+def _is_haunted(policing: Policing, quoted: StepQuote) -> bool:
+    r = quoted.after
+    at_giant = r.station.side is Side.AT and r.body(r.station.body).kind is BodyKind.GAS_GIANT
+    return bool(policing.pirates_at_arrival(0) or (at_giant and policing.pirates_at_giant))
