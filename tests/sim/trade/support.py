@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from models.ships import CargoLot
 from models.trade import Lead, Passage, Side, TaskKind
-from sim.core.units import MONTH
+from sim.core.units import DAY, MONTH
 from sim.trade import offers
 from sim.trade.commodities import COMMODITIES, THRESHOLDS
 from sim.trade.offers import Offer
@@ -50,13 +50,17 @@ def give_lot(game, commodity="textiles", tons=10, origin=NEAR, code="K7M2Q", **f
 
 def give_lead(game, side=Side.SUPPLIER, commodity="textiles", tons=10, code="HKEJ", **fields):
     ship, price = game.ship(), COMMODITIES[commodity].base_credits_per_ton
-    place = {"captain_id": ship.captain_id, "system_id": ship.system_id, "expires": MONTH}
+    place = {
+        "captain_id": ship.captain_id,
+        "system_id": ship.system_id,
+        "expires": game.now + MONTH,
+    }
     lot = {"code": code, "commodity": commodity, "millitons": tons * TON, "unit_price": price}
     game.do(lambda _: Lead.create(side=side, **place, **lot, **fields))
 
 
 def craft(game, kind, code=CODE, origin="Sol", to=NEAR, hops=1, **fields):
-    """An offer issued at the first second: 8 tons or one passenger, for Cr100,000."""
+    """An offer issued today: 8 tons or one passenger, for Cr100,000."""
     goods = offers.TERMS[kind].tons_per_unit
     terms = {
         "units": 8 if goods else 1,
@@ -66,7 +70,13 @@ def craft(game, kind, code=CODE, origin="Sol", to=NEAR, hops=1, **fields):
         "brokerage": 1001 if kind is TaskKind.FREIGHT else 0,
     }
     return Offer(
-        code, kind, system_id(game, origin), system_id(game, to), hops, 0, **terms | fields
+        code,
+        kind,
+        system_id(game, origin),
+        system_id(game, to),
+        hops,
+        game.now // DAY * DAY,
+        **terms | fields,
     )
 
 
