@@ -1,6 +1,7 @@
 """Run every benchmark, or those named: python -m bench [NAME...]
 
-These run only on request: aged [COMMAND...], bots [SEEDS] [BOT...], soak [SEEDS] [FIRST], kills [COUNT].
+These run only on request: aged [COMMAND...],
+bots [SEEDS] [BOT...], soak [SEEDS] [FIRST], kills [COUNT].
 """
 
 import sys

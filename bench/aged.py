@@ -156,7 +156,8 @@ def report(timed: dict[str, tuple[list[float], list[float]]], skipped: list[str]
     ratios = {name: median(old) / median(new) for name, (new, old) in timed.items()}
     slower = [f"{n} {r:.1f}" for n, r in ratios.items() if r > 1.5 and median(timed[n][1]) > 1]
     print(
-        f"old over new: median {median(ratios.values()):.2f}; above 1.5, and 1 ms: {', '.join(slower)}"
+        f"old over new: median {median(ratios.values()):.2f}; above 1.5, and 1 ms: "
+        f"{', '.join(slower)}"
     )
     for name, (new, old) in sorted(timed.items(), key=lambda each: -max(each[1][1]))[:WORST_SHOWN]:
         most = PLANNER_MS if name in PLANNERS or name.startswith("plan") else USUAL_MS

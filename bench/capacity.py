@@ -35,5 +35,6 @@ async def main() -> None:
         timings = await measure(clients, _turn, SECONDS, server.processes)
         print(f"{timings.rate:,.0f} commands/s, {timings}")
         print(
-            f"that is {timings.rate * SECONDS_BETWEEN:,.0f} players, each giving one every {SECONDS_BETWEEN} s"
+            f"that is {timings.rate * SECONDS_BETWEEN:,.0f} players, each giving one every "
+            f"{SECONDS_BETWEEN} s"
         )

@@ -39,7 +39,8 @@ def main() -> None:
                     game.advance(BETWEEN_VISITS // CAPTAINS)
         told = Counter(game.codes())
         print(
-            f"  {told['jumped']:,} Jumps, {told['combat_ended']:,} fights, {(size(game) - before) / 1e6:.0f} MB of growth"
+            f"  {told['jumped']:,} Jumps, {told['combat_ended']:,} fights, "
+            f"{(size(game) - before) / 1e6:.0f} MB of growth"
         )
         assert game.faults() == []
         game.close()

@@ -136,6 +136,27 @@ def select_tuples(build: Callable[P, Query]) -> Callable[P, list[Any]]:
     return lambda *args, **_: list(_compile(build, len(args)).run(args))
 
 
+def until_written(*models: "type[Row]") -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """Keep what a function of these tables gives, as a query's rows are kept. It is shared."""
+
+    def decorate(function: Callable[P, T]) -> Callable[P, T]:
+        def run(*args: Any) -> T:
+            if work.changed:
+                flush()
+            # Writing a table replaces its dictionary, so every one must still hold the answer.
+            key, kept = (function, args), [work.selections[model] for model in models]
+            if not all(key in each for each in kept):
+                value = function(*args)  # type: ignore[call-arg]
+                for each in kept:
+                    each[key] = value
+            found: T = kept[0][key]
+            return found
+
+        return run  # type: ignore[return-value]
+
+    return decorate
+
+
 class _Changes(set[str]):
     """A stored row's changed fields; the first change queues the row for writing."""
 
@@ -146,6 +167,19 @@ class _Changes(set[str]):
         if not self:
             work.changed.append(self.row)
         super().add(name)
+
+
+class _Fallback:
+    """Stands for a field in its class. With no `__set__`, it lets a row's own attribute win.
+
+    Reading through peewee's accessor took a fifteenth of the server's time.
+    """
+
+    def __init__(self, field: "Field[Any]") -> None:
+        self.field = field
+
+    def __get__(self, row: Model | None, model: type | None = None) -> Any:
+        return self.field if row is None else row.__data__.get(self.field.name)
 
 
 class Row(Model):
@@ -160,11 +194,27 @@ class Row(Model):
         database = database
         legacy_table_names = False
 
+    if not TYPE_CHECKING:  # or mypy would allow any attribute
+
+        @classmethod
+        def validate_model(cls):
+            """peewee calls this once a model has its fields."""
+            for name, field in cls._meta.fields.items():
+                setattr(cls, name, _Fallback(field))
+
+        def __setattr__(self, name, value):
+            self.__dict__[name] = value
+            if name in self._meta.fields:
+                self.__data__[name] = value
+                self._dirty.add(name)
+
     @classmethod
     def find(cls, key: int | str) -> Self | None:
         row: Self | None = work.rows.get((cls, key))
-        if row is None and (values := _by_id(cls).run((key,)).fetchone()):
-            row = cls._load(values)
+        if row is None and (absent := (_by_id, key)) not in (known := work.selections[cls]):
+            if values := _by_id(cls).run((key,)).fetchone():
+                return cls._load(values)
+            known[absent] = ()
         return row
 
     @classmethod
@@ -225,6 +275,7 @@ class Row(Model):
         return row
 
     def _share(self) -> None:
+        self.__dict__.update(self.__data__)
         self._dirty = changes = _Changes()
         changes.row = work.rows[type(self), self.id] = self
 

@@ -1,6 +1,7 @@
 """Amounts and times, in words."""
 
 from datetime import datetime
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
@@ -61,6 +62,12 @@ def game_time(second: Seconds) -> str:
     return f"day {day} {rest // HOUR:02}:{rest % HOUR // MINUTE:02}"
 
 
+@lru_cache(4096)
+def _clock_face(minute: int, timezone: str, this_week: bool) -> str:
+    moment = datetime.fromtimestamp(minute * MINUTE, ZoneInfo(timezone))
+    return moment.strftime("%a %H:%M" if this_week else "%d %b %H:%M")
+
+
 class Calendar(Struct, frozen=True):
     """Turns game seconds into a player's real time. With no rate there is only game time."""
 
@@ -76,8 +83,7 @@ class Calendar(Struct, frozen=True):
         ahead = (second - self.now) / self.rate
         if ahead > _FARTHEST_DATE:
             return None
-        moment = datetime.fromtimestamp(self.real_now + ahead, ZoneInfo(self.timezone))
-        return moment.strftime("%a %H:%M" if ahead < 6 * DAY else "%d %b %H:%M")
+        return _clock_face(int(self.real_now + ahead) // MINUTE, self.timezone, ahead < 6 * DAY)
 
     def moment(self, second: Seconds) -> str:
         real = self.real_time(second)

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from models.money import Kind, Ledger
 from models.people import OUT_OF_SERVICE, Captain, Person, Place, claimants_of
+from models.rows import until_written
 from models.ships import ISSUED_TITLES, Lapse, Phase, Ship, Standing, fleet_of
 from sim.advice.income import Pending
 from sim.core.units import DAY, MONTH, Credits, Seconds
@@ -52,6 +53,7 @@ def _falling_due(captain: Captain, due: Seconds) -> Iterator[tuple[int, Credits]
             yield person.ship_id, person.arrears + payroll.earned(person, due)
 
 
+@until_written(Captain, Ship, Person)
 def next_bills(captain: Captain) -> tuple[Seconds, Credits]:
     """The next date on which anything falls due, and the total."""
     due = bills.next_due(captain)
