@@ -96,7 +96,8 @@ def test_a_loop_ends_with_no_more_cash(game, loop):
 
 def worth_before_penalties(game):
     """A dispute can win a penalty back, but no more than was paid."""
-    assert (penalties := total(game, "task_penalty")) <= 0
+    penalties = total(game, "task_penalty")
+    assert penalties <= 0
     return game.run("accounts")["net_worth_credits"] - penalties
 
 
