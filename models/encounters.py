@@ -101,6 +101,8 @@ class Combatant(Struct, frozen=True):
     arresting: bool = False
     settled: bool = False
     """Whether what became of it has been acted on."""
+    captain_id: int = 0
+    """Of a player's vessel, once it has entered."""
 
 
 class Fight(Row):

@@ -92,6 +92,9 @@ class Waited(Result, frozen=True):
 
     def show(self, page: Page) -> None:
         now, place = page.calendar.moment(page.calendar.now), whereabouts(self.phase, self.system)
+        if self.peril is Peril.COMBAT:
+            page.say("The fight goes on.")
+            return page.next("act ACTIONS, combat, or wait")
         page.say(f"It is {now}; you are {place}, with {money(self.cash_credits)}.")
         if self.peril is not Peril.NONE:
             page.next("loss" if self.peril is Peril.LOST else self.peril)
@@ -102,6 +105,7 @@ class Waited(Result, frozen=True):
         elif self.phase is Phase.DOCKED:
             after = "work, or wait for your pay" if self.pending_credits else "work"
             page.next("repair, then work" if self.damaged else after)
+        return None
 
 
 @command("wait", topic="Happenings", example="wait docked --timeout 8h")

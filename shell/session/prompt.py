@@ -1,5 +1,6 @@
 """The shell, for a person at a terminal."""
 
+import asyncio
 import json
 import time
 from collections.abc import Awaitable, Sequence
@@ -46,6 +47,7 @@ class Prompt:
         self._saved_at = time.monotonic()
         self._notices_seen = 0
         self._refreshing = self._following = False
+        self._tick: asyncio.TimerHandle | None = None
 
     def resize(self, columns: int, rows: int) -> None:
         self._detected = replace(self._detected, columns=columns, rows=rows)
@@ -68,6 +70,8 @@ class Prompt:
                     break
             return DONE
         finally:
+            if self._tick:
+                self._tick.cancel()
             self._save()
             self.console.close()
 
@@ -265,14 +269,25 @@ class Prompt:
         ship = self._shown.ship
         if ship is None:
             return ""
-        return status_line(ship, self._conversation.calendar, self.console.display.width)
+        left = ship.turn_ends_at and self._conversation.link.real_seconds_until(ship.turn_ends_at)
+        if left and self._tick is None:
+            self._tick = asyncio.get_running_loop().call_later(left % 1 + 0.01, self._count_down)
+        return status_line(ship, self._conversation.calendar, self.console.display.width, left)
+
+    def _count_down(self) -> None:
+        self._tick = None
+        self.console.set_status(self._status_line)
 
 
-def status_line(ship: ShipGlance, calendar: Calendar, width: int) -> str:
+def status_line(
+    ship: ShipGlance, calendar: Calendar, width: int, turn_left: float | None = None
+) -> str:
     """As many whole fields as fit: a figure cut short would read as a smaller one."""
     cash, full = money(ship.cash), whereabouts(ship.phase, ship.system)
     brief = f"at {ship.system}" if ship.phase is Phase.DOCKED else full
-    if ship.peril is not Peril.NONE:
+    if turn_left is not None:
+        brief = full = f"COMBAT, {span(turn_left)} left"
+    elif ship.peril is not Peril.NONE:
         brief = full = "command lost" if ship.peril is Peril.LOST else f"{ship.peril.upper()}"
     elif ship.arrives_at is not None:
         brief = f"to {ship.destination}" if ship.destination else f"refining at {ship.system}"

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 import shell.commands  # noqa: F401  (declares every command)
+from models.encounters import Fight
 from models.players import CredentialKind, Preferences, credentials_of, player_named
 from models.ships import Peril, Phase
 from shell.bridge import Bridge, Policy
@@ -101,6 +102,8 @@ class ShipGlance(Struct, frozen=True):
     held: bool
     peril: Peril
     cash: Credits
+    turn_ends_at: Seconds | None = None
+    """In a fight."""
 
 
 class Glance(Struct, frozen=True):
@@ -132,6 +135,9 @@ class Look(Request, frozen=True):
                 held=plan.hold is not None,
                 peril=ship.peril,
                 cash=funds_of(ship.captain_id).liquid,
+                turn_ends_at=Fight.get_by_id(bridge.captain.fight_id or 0).due
+                if ship.peril is Peril.COMBAT
+                else None,
             )
         return Glance(bridge.situation, player.id, player.name, player.preferences, seen)
 

@@ -1,13 +1,15 @@
 """The account of a fight, as one vessel saw it."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
 
 from msgspec import Struct
 
-from shell.screen.figures import plural, words
+from shell.screen.figures import Calendar, game_time, plural, span, words
 from sim.combat.rules import Action, Reaction
 from sim.combat.vessel import IDENTIFIED, Battle, Deed, Status
+from sim.core.units import Seconds
 
 SHORT_NAMES = {
     "fire": Action.ATTACK,
@@ -29,31 +31,40 @@ SHORT_NAMES = {
     "abandon": Action.LAUNCH_ESCAPE_CRAFT,
 }
 SHORT = {action: name for name, action in SHORT_NAMES.items()}
-_SEEN = {
+HOLD = "hold"
+DOINGS = {
+    "fighting": "",
+    "running": ", running",
+    "grappled": ", in a boarding action",
+    "yielding": ", offering to surrender",
+}
+_GRAVE = {
+    Status.DESTROYED: "{was} destroyed",
+    Status.CAPTURED: "{was} captured by {target}",
+    Status.SURRENDERED: "surrendered to {target}",
+    Status.ABANDONED: "abandoned ship",
+    "jumped": "Jumped",
+    Status.WITHDRAWN: "withdrew",
+    Action.OFFER_SURRENDER: "offered to surrender",
+    Action.BOARD: "sent boarders to {target}",
+    "repelled": "drove off the boarders",
+    "gained_ground": "won the fighting aboard",
+}
+_MOVES = {
     Action.CLOSE_RANGE: "closed",
     Action.OPEN_RANGE: "opened the range",
     Action.BREAK_PURSUIT: "broke pursuit",
-    Action.EVASIVE_MANEUVERS: "evaded",
-    Action.BOARD: "sent boarders to {target}",
-    Action.OFFER_SURRENDER: "offered to surrender",
-    Reaction.DODGE: "dodged {count}",
-    Reaction.POINT_DEFENSE: "shot down {missiles}",
-    Reaction.FIRE_SAND: "threw sand",
+}
+_SEEN = {
     "fired": "fired {shots}",
     "launched": "launched {missiles}",
-    "penetrated": "{count} got through",
-    "glanced": "{count} glanced off",
-    "missile_missed": "{missiles} missed",
+    "glanced": "had {count} glance off",
+    Action.EVASIVE_MANEUVERS: "evaded",
+    Reaction.POINT_DEFENSE: "shot down {missiles}",
     "jammed": "jammed {missiles}",
+    Reaction.DODGE: "dodged {shots}",
+    Reaction.FIRE_SAND: "threw sand",
     "broke_lock": "broke a sensor lock",
-    "repelled": "drove off the boarders",
-    "gained_ground": "won the fighting aboard",
-    "jumped": "Jumped",
-    Status.WITHDRAWN: "withdrew",
-    Status.DESTROYED: "destroyed",
-    Status.ABANDONED: "abandoned ship",
-    Status.SURRENDERED: "surrendered to {target}",
-    Status.CAPTURED: "captured by {target}",
 }
 _OWN = {
     Action.COORDINATE: "coordinated",
@@ -68,48 +79,103 @@ _OWN = {
     "covered": "patched the {detail}",
 }
 """What no other vessel can see."""
+_TEMPLATES = _GRAVE | _MOVES | _SEEN | _OWN
+_RANKS = {what: rank for rank, what in enumerate(_TEMPLATES)}
+_HEADLINES = {*_GRAVE, *_MOVES, "covered", Action.PREPARE_JUMP, Action.INSPECT_CONTACT}
 
 
 class Entry(Struct, frozen=True):
     turn: int
     vessel: str
     text: str
+    """A predicate, with the vessel as its subject."""
+
+
+def order_text(actions: Iterable[str]) -> str:
+    return " ".join(SHORT[Action(action)] for action in actions) or HOLD
+
+
+def place(name: str) -> str:
+    return words(name.removeprefix("weapon_"))
+
+
+def hits_text(hits: Mapping[str, int]) -> str:
+    where = ", ".join(place(name) + f" x{n}" * (n > 1) for name, n in hits.items() if name)
+    return plural(sum(hits.values()), "hit") + f" ({where})" * bool(where) if hits else "no hits"
+
+
+def time_left(due: Seconds, calendar: Calendar) -> str:
+    """A turn is too short for the time of day to be of use."""
+    if calendar.rate is None or due < calendar.now:
+        return f"to {game_time(due)}"
+    return f"{span((due - calendar.now) / calendar.rate)} left"
+
+
+PHRASES: dict[str, Callable[[Any, Calendar], str]] = {
+    "hits_taken": lambda hits, _: hits_text(hits),
+    "enemy_doing": lambda doing, _: DOINGS[doing],
+    "missiles_incoming": lambda n, _: f" {plural(n, 'missile')} incoming." * bool(n),
+    "auto_actions": lambda actions, _: order_text(actions),
+    "turn_ends_at": time_left,
+}
+"""For the facts of a fight's notices, by name."""
 
 
 def _phrase(deed: Deed, own: bool, target: str) -> str | None:
     if deed.detail == "failed":
         return f"failed to {SHORT[Action(deed.what)]}" if own and deed.what in SHORT else None
-    template = _SEEN.get(deed.what) or (_OWN.get(deed.what) if own else None)
-    counts = {"shots": plural(deed.count, "shot"), "missiles": plural(deed.count, "missile")}
-    return template and template.format(
-        count=deed.count, target=target, detail=words(deed.detail), **counts
+    if deed.what not in _TEMPLATES or (deed.what in _OWN and not own):
+        return None
+    return _TEMPLATES[deed.what].format(
+        was="were" if own else "was",
+        count=deed.count,
+        target=target,
+        detail=place(deed.detail),
+        shots=plural(deed.count, "shot"),
+        missiles=plural(deed.count, "missile"),
     )
 
 
-def account(battle: Battle, index: int, deeds: Iterable[Deed]) -> list[Entry]:
-    """A line for each vessel in each turn. Only an identified enemy shows where it was hit."""
+def _entries(battle: Battle, index: int, deeds: Iterable[Deed]) -> list[Entry]:
+    """A line for each vessel in each turn: hits first, then the rest by weight.
+
+    Only an identified enemy shows where it was hit.
+    """
     names = ["you" if i == index else each.name for i, each in enumerate(battle.vessels)]
     said: dict[tuple[int, int], list[str]] = defaultdict(list)
-    hit: dict[tuple[int, int], dict[str, int]] = defaultdict(lambda: defaultdict(int))
-    for deed in deeds:
+    hit: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
+    for deed in sorted(deeds, key=lambda d: (d.detail == "failed", _RANKS.get(d.what, 0))):
         if deed.what == "damaged":
-            plain = (
-                deed.target == index
-                or battle.vessels[index].sensed.get(deed.target, 0) >= IDENTIFIED
-            )
-            hit[deed.turn, deed.target][words(deed.detail) if plain else "somewhere"] += deed.count
+            sensed = battle.vessels[index].sensed.get(deed.target, 0)
+            plain = deed.target == index or sensed >= IDENTIFIED
+            hit[deed.turn, deed.target][deed.detail * plain] += deed.count
         elif phrase := _phrase(deed, deed.actor == index, names[deed.target]):
             said[deed.turn, deed.actor].append(phrase)
-    entries = []
-    for turn, who in sorted({*said, *hit}):
-        parts = [", ".join(said.get((turn, who), ()))]
-        if places := hit.get((turn, who)):
-            where = ", ".join(f"{place} {n}" if n > 1 else place for place, n in places.items())
-            parts.append(
-                f"took {plural(sum(places.values()), 'hit')}"
-                + f" ({where})" * ("somewhere" not in places)
-            )
-        entries.append(
-            Entry(turn, "You" if who == index else names[who], "; ".join(filter(None, parts)))
+    return [
+        Entry(
+            turn,
+            "You" if who == index else names[who],
+            ", ".join(
+                [f"took {hits_text(hit[turn, who])}"] * bool(hit[turn, who]) + said[turn, who]
+            ),
         )
-    return entries
+        for turn, who in sorted({*said, *hit}, key=lambda key: (key[0], key[1] != index, key[1]))
+    ]
+
+
+def _witnessed(battle: Battle, index: int) -> Iterator[Deed]:
+    """A vessel sees nothing from before it came, or after it left."""
+    me = battle.vessels[index]
+    ends = (deed.turn for deed in battle.deeds if (deed.actor, deed.what) == (index, me.status))
+    last = next(ends, battle.turn)
+    return (deed for deed in battle.deeds if me.joined <= deed.turn <= last)
+
+
+def account(battle: Battle, index: int) -> list[Entry]:
+    return _entries(battle, index, _witnessed(battle, index))
+
+
+def headlines(battle: Battle, index: int) -> list[Entry]:
+    """What the last turn changed, without the shots and parries that led to it."""
+    latest = (deed for deed in _witnessed(battle, index) if deed.turn == battle.turn - 1)
+    return _entries(battle, index, (d for d in latest if d.what in _HEADLINES | {"damaged"}))

@@ -139,9 +139,14 @@ ENCOUNTER_NOTICES: dict[Weight, dict[type[Facts], str]] = {
     },
     Weight.NEWS: {
         meetings.Challenged: "{meeting} Your standing orders answer {due_at}. See: encounter",
-        fights.CombatBegan: "Combat with {vessel}! The first turn ends {due_at}. See: combat",
+        fights.CombatBegan: (
+            "Combat with {vessel}! Turn {turn}, {turn_ends_at}; auto is {auto_actions}. See: combat"
+        ),
         fights.TurnFought: (
-            "Turn {turn}: hits dealt {dealt}, taken {taken}. {vessel} is at {band} range."
+            "You took {hits_taken} and dealt {dealt}; hull {hull}, structure {structure}. "
+            "{vessel}: {band} range{enemy_doing}.{missiles_incoming} "
+            "Turn {turn}, {turn_ends_at}: win {win_percent}%, escape {escape_percent}%; "
+            "auto is {auto_actions}."
         ),
         distress.DistressHeard: "Mayday: {vessel} is under attack by {attacker}. See: contacts",
         hostile.Outran: "You got away from {vessel}.",

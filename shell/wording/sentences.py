@@ -9,6 +9,7 @@ from shell.screen.figures import Calendar, money, span, tons, words
 from shell.wording.boards import BOARD_REFUSALS
 from shell.wording.condition import SYMPTOMS, effect
 from shell.wording.crew import CREW_REFUSALS
+from shell.wording.deeds import PHRASES
 from shell.wording.designs import PROBLEMS
 from shell.wording.encounters import (
     ENCOUNTER_NOTICES,
@@ -96,6 +97,8 @@ def message_text(kind: str, body: Mapping[str, Any]) -> str:
 def _fact(name: str, value: Any, calendar: Calendar) -> str:
     if value is None:
         return "unknown"
+    if phrase := PHRASES.get(name):
+        return phrase(value, calendar)
     match name.rpartition("_")[2]:
         case "credits":
             return money(value)

@@ -40,10 +40,12 @@ class Gunnery:
     def __init__(self, record: Record) -> None:
         self.record, self.battle, self.dice = record, record.battle, record.dice
         self._reactions = [rules.reactions_for(vessel.initiative) for vessel in self.battle.vessels]
+        # One canister answers every beam of the mount that is firing.
+        self._sand_tried = self._sand_holds = False
 
-    def react(self, index: int, *triggers: Reaction) -> dict[Reaction, int]:
-        """Spend reactions in the vessel's order of priority. Gives the DM of each that succeeds."""
-        vessel, succeeded = self.battle.vessels[index], {}
+    def react(self, index: int, *triggers: Reaction) -> list[Reaction]:
+        """Spend reactions in the vessel's order of priority. Gives those that succeed."""
+        vessel, succeeded = self.battle.vessels[index], []
         for reaction in vessel.order.reactions if vessel.order else ():
             effective = self.battle.house_rules or reaction is Reaction.POINT_DEFENSE
             if not (self._reactions[index] and reaction in triggers and effective):
@@ -53,9 +55,12 @@ class Gunnery:
                 self._reactions[index] -= 1
                 if reaction is Reaction.FIRE_SAND:
                     _spend(vessel, "sandcaster")
+                    self._sand_tried = True
                 if success := self.dice.roll(2) + dm >= TARGET:
-                    succeeded[reaction] = dm
+                    succeeded.append(reaction)
                 self.record.note(index, reaction, index, "" if success else "failed")
+                if success and reaction is Reaction.DODGE:
+                    break
         return succeeded
 
     def attack(
@@ -63,13 +68,15 @@ class Gunnery:
     ) -> None:
         """`was` is the attacker as its place in the initiative came up."""
         me, foe = self.battle.vessels[source], self.battle.vessels[target]
-        band = me.ranges[target]
-        bonus += me.attack_dm - foe.evasion + rules.DAMAGED_DM * (not was.works("bridge"))
+        band, shots = me.ranges[target], 0
         for mount, weapons in was.usable_mounts():
+            self._sand_tried = self._sand_holds = False
             for weapon in weapons if mount in gunners else ():
                 if foe.is_fighting and can_fire(was, weapon, band):
-                    dm = gunners[mount] + bonus + rules.DAMAGED_DM * was.uncovered(mount)
+                    dm = gunners[mount] + bonus + was.mount_dm(mount) - foe.evasion
                     self._fire(source, target, weapon, dm + (WEAPONS[weapon].range_dm(band) or 0))
+                    shots += 1
+        me.shots = max(me.shots, shots)
 
     def _fire(self, source: int, target: int, weapon: str, dm: int) -> None:
         me, traits = self.battle.vessels[source], WEAPONS[weapon].traits
@@ -85,21 +92,23 @@ class Gunnery:
             return None
         triggers = {
             Reaction.DODGE: effect + rules.DODGE_DM < 0,
-            Reaction.FIRE_SAND: "beam" in traits,
+            Reaction.FIRE_SAND: "beam" in traits and not self._sand_tried,
             Reaction.TRIGGER_NUCLEAR_DAMPER: weapon.startswith("fusion_gun"),
             Reaction.TRIGGER_MESON_SCREEN: "meson" in traits,
         }
         answers = self.react(target, *(each for each, applies in triggers.items() if applies))
+        self._sand_holds |= Reaction.FIRE_SAND in answers
         if Reaction.DODGE not in answers:
             damage = self.dice.roll(WEAPONS[weapon].damage_dice) + WEAPONS[weapon].damage_modifier
-            damage -= sum(self._absorbed(reaction, dm) for reaction, dm in answers.items())
+            damage -= self.dice.roll() if self._sand_holds and "beam" in traits else 0
+            damage -= self._screened(target, answers)
             harm.strike(self.record, source, target, weapon, damage, "radiation" in traits)
         return None
 
-    def _absorbed(self, reaction: Reaction, dm: int) -> int:
-        return (
-            self.dice.roll() if reaction is Reaction.FIRE_SAND else self.dice.roll(2) + max(0, dm)
-        )
+    def _screened(self, index: int, answers: list[Reaction]) -> int:
+        if not any(_STATIONS[each] == "screens" for each in answers):
+            return 0
+        return self.dice.roll(2) + max(hand.screens for hand in self.battle.vessels[index].crew)
 
     def land_missiles(self) -> None:
         battle, jammed = self.battle, [0] * len(self.battle.vessels)
@@ -132,8 +141,8 @@ class Gunnery:
                 self.battle.missiles.append(replace(missile, strikes=self.battle.turn + 1))
             return
         damage = self.dice.roll(NUCLEAR_DICE if nuclear else WEAPONS[missile.weapon].damage_dice)
-        damped = self.react(target, Reaction.TRIGGER_NUCLEAR_DAMPER) if nuclear else {}
-        damage -= sum(self._absorbed(reaction, dm) for reaction, dm in damped.items())
+        damped = self.react(target, Reaction.TRIGGER_NUCLEAR_DAMPER) if nuclear else []
+        damage -= self._screened(target, damped)
         harm.strike(self.record, source, target, missile.weapon, damage, nuclear and not damped)
 
 

@@ -52,7 +52,8 @@ def strike(
     record: Record, source: int, target: int, weapon: str, damage: int, radiation: bool
 ) -> None:
     vessel, meson = record.battle.vessels[target], "meson" in WEAPONS[weapon].traits
-    groups = rules.hit_groups(damage - (0 if meson else vessel.left("armor")))
+    groups = rules.hit_groups(WEAPONS[weapon].penetrating(damage, vessel.left("armor")))
+    vessel.struck += sum(groups)
     record.note(source, "penetrated" if groups else "glanced", target)
     for hits in groups:
         column = rules.column_for(
@@ -100,12 +101,14 @@ def _overflow(vessel: Vessel, place: str) -> str:
     elif place not in ("hull", "structure") and (
         place not in vessel.build.installations or vessel.hits.get(place, 0) >= DESTROYED_AT
     ):
-        mounts = dict(
-            zip(vessel.build.installations[::-1], vessel.build.mounts[::-1], strict=False)
-        )
-        in_bay = place in mounts and "bay" in WEAPONS[mounts[place][0]].traits
-        place = "hull" if kind_of(place) in rules.OVERFLOWS_TO_HULL and not in_bay else "structure"
+        to_hull = kind_of(place) in rules.OVERFLOWS_TO_HULL and not _is_bay(vessel, place)
+        place = "hull" if to_hull else "structure"
     return "structure" if place == "hull" and not vessel.left(place) else place
+
+
+def _is_bay(vessel: Vessel, place: str) -> bool:
+    number = place.removeprefix("weapon_mount_")
+    return number.isdecimal() and "bay" in WEAPONS[vessel.build.mounts[int(number) - 1][0]].traits
 
 
 def _crew_hit(record: Record, source: int, target: int, radiation: bool) -> None:

@@ -4,7 +4,6 @@ Rulebook: Turns, initiative, and orders.
 """
 
 from collections.abc import Iterable
-from contextlib import suppress
 
 from msgspec import Struct
 
@@ -84,25 +83,37 @@ def next_to_cover(vessel: Vessel) -> str | None:
 
 
 def _hands(vessel: Vessel, actions: Iterable[Action]) -> dict[Action, list[Hand]]:
-    """Give each action its best free hand. The captain is spared wherever another will do."""
-    free, posted = vessel.crew, {}
+    """Give each action its best free hand, and leave out those with no hand or station free.
+
+    The captain is spared wherever another will do.
+    """
+    free, posted, stations = vessel.crew, {}, set()
     for action in actions:
         station = station_of(action)
         able = [hand for hand in free if station in hand.stations and not hand.is_captain]
         able = able or [hand for hand in free if hand.is_captain]
-        if not able:
-            raise NoHandFree(action)
+        if not able or station in stations:
+            continue
         if action is not Action.ATTACK:
             able = [max(able, key=lambda hand: hand.dms[action])]
         posted[action], taken = able, set(map(id, able))
         free = [hand for hand in free if id(hand) not in taken]
+        stations.add(station)
     return posted
 
 
-def man(vessel: Vessel, actions: Iterable[Action]) -> Watch:
+def dms_of(vessel: Vessel, actions: Iterable[Action]) -> dict[Action, int]:
+    """Of each but an attack, which has one for each mount."""
+    posted = _hands(vessel, actions).items()
+    return {a: vessel.dm(hands[0], a) for a, hands in posted if a is not Action.ATTACK}
+
+
+def man(vessel: Vessel, actions: tuple[Action, ...]) -> Watch:
     posted = _hands(vessel, actions)
-    gunners = _man_mounts(vessel, posted.pop(Action.ATTACK, []))
-    return Watch({action: vessel.dm(hands[0], action) for action, hands in posted.items()}, gunners)
+    for action in actions:
+        if action not in posted:
+            raise NoHandFree(action)
+    return Watch(dms_of(vessel, actions), _man_mounts(vessel, posted.get(Action.ATTACK, [])))
 
 
 def _man_mounts(vessel: Vessel, gunners: list[Hand]) -> dict[str, int]:
@@ -130,13 +141,7 @@ def check(battle: Battle, index: int, order: Order) -> Watch:
 
 def manned(vessel: Vessel, wanted: Iterable[Action]) -> tuple[Action, ...]:
     """Each in turn that has its station, and a hand, free."""
-    actions: tuple[Action, ...] = ()
-    for action in wanted:
-        if station_of(action) not in map(station_of, actions):
-            with suppress(NoHandFree):
-                _hands(vessel, (*actions, action))
-                actions += (action,)
-    return actions
+    return tuple(_hands(vessel, wanted))
 
 
 def as_far_as_legal(battle: Battle, index: int, target: int, wanted: Iterable[Action]) -> Order:

@@ -1,7 +1,7 @@
 """Many quick plays of the next three rounds, for each of a few orders at once.
 
-They use the real tables. What they leave out (reactions, repairs, the grouping of hits and the
-flight of missiles) is small beside the dice.
+Attack odds, penetration, hit locations and impairment all come from the rules that the real turn
+uses. Reactions, repairs and the flight of missiles are left out; `calibration` makes up for them.
 """
 
 from collections import Counter
@@ -21,7 +21,7 @@ PLAYS, ROUNDS = 256, 3
 LEAST_DM, MOST_DM = -6, 8
 _QUANTILES = 64
 _SHARPNESS = 2.5
-"""How surely a longer life than the enemy's becomes a win. Fitted to duels."""
+"""How surely a longer life than the enemy's becomes a win."""
 
 Array: TypeAlias = NDArray[np.float64]
 
@@ -53,9 +53,8 @@ def _hit_chances(weapon: str) -> Array:
 @lru_cache(1024)
 def _hits_if_struck(weapon: str, armor: int) -> Array:
     each, odds = WEAPONS[weapon], np.zeros(16)
-    stopped = 0 if "meson" in each.traits else armor
     for total, chance in sum_odds(each.damage_dice).items():
-        odds[sum(rules.hit_groups(total + each.damage_modifier - stopped))] += chance
+        odds[sum(rules.hit_groups(each.penetrating(total + each.damage_modifier, armor)))] += chance
     return odds
 
 
@@ -72,10 +71,16 @@ def volley(weapons: tuple[str, ...], armor: int) -> Volley:
         ) ** count
     odds = np.fft.irfft(spectrum, size)
     levels = (np.arange(_QUANTILES) + 0.5) / _QUANTILES
-    rows = odds.cumsum(axis=-1).reshape(-1, size)
-    quantiles = np.array([np.searchsorted(row, levels) for row in rows], dtype=np.float64)
-    return Volley(
-        quantiles.reshape(*odds.shape[:2], -1), np.maximum(0, odds @ np.arange(size)).round(6)
+    quantiles = (odds.cumsum(axis=-1)[..., None, :] < levels[:, None]).sum(axis=-1)
+    return Volley(quantiles.astype(np.float64), np.maximum(0, odds @ np.arange(size)).round(6))
+
+
+def mean_hits(fire: Volley, band: Array | int, dm: Array | float) -> Array:
+    """A DM may be a fraction, since it is the mean of several rolls."""
+    place = np.clip(dm, LEAST_DM, MOST_DM - 1) - LEAST_DM
+    low, bands = place.astype(np.int64), np.asarray(band, dtype=np.int64)
+    return np.asarray(
+        fire.mean[bands, low] * (low + 1 - place) + fire.mean[bands, low + 1] * (place - low)
     )
 
 
@@ -87,15 +92,20 @@ class Fighter(Struct, frozen=True):
     """The whole side's fire, as a multiple of that volley."""
     hull: int
     structure: int
-    mounts: int
+    mount_hits_left: int
     drive_hits_left: int
     power_hits_left: int
     outside: Counter[str]
     inside: Counter[str]
 
+    @property
+    def hits_to_destroy(self) -> float:
+        """On average."""
+        return 36 * (self.hull / self.outside["hull"] + self.structure / self.inside["structure"])
+
 
 class Conduct(Struct, frozen=True):
-    """What a side does each round. Each field is a column, with a row for each order."""
+    """What a side does. Each field is a column, with a row for each order."""
 
     close: Array
     opens: Array
@@ -104,6 +114,12 @@ class Conduct(Struct, frozen=True):
     """The mean, with the gunners' own."""
     evasion: Array
     fires: Array
+    jumps: Array
+    """The chance of a plot."""
+    steers: Array
+    """The astrogator's chance, with which a side that stays makes for its goal after one round."""
+    goal: Array
+    """A range band. One beyond Distant means that it runs."""
 
 
 class Estimate(Struct, frozen=True):
@@ -125,6 +141,14 @@ class _State:
             np.full(shape, fighter.power_hits_left),
         )
         self.mount_hits = np.zeros(shape)
+        self.gone = self.plotted = np.zeros(shape, dtype=np.bool_)
+
+    def course(self, bands: NDArray[np.int64], first: bool) -> Array:
+        """The mean number of bands by which it opens the range in a round."""
+        conduct = self.conduct
+        steered = np.sign(conduct.goal - bands) * conduct.steers
+        literal = first | (conduct.goal > DISTANT)
+        return np.where(literal, conduct.opens - conduct.close, steered) * (self.drive > 0)
 
     @property
     def down(self) -> NDArray[np.bool_]:
@@ -132,8 +156,7 @@ class _State:
 
     @property
     def firepower(self) -> Array:
-        """It takes about two and a half hits to silence a mount."""
-        working = np.maximum(0, 1 - self.mount_hits / (2.5 * max(1, self.fighter.mounts)))
+        working = np.maximum(0, 1 - self.mount_hits / max(1, self.fighter.mount_hits_left))
         return np.asarray(working * self.fighter.weight * self.conduct.fires * ~self.down)
 
     def take(self, hits: NDArray[np.int64], rng: np.random.Generator) -> None:
@@ -180,17 +203,18 @@ def project(
     """The first of each pair is the projecting side's."""
     rng, shape = np.random.default_rng(seed), (len(conducts[0].close), PLAYS)
     me, foe = (_State(*each, shape) for each in zip(fighters, conducts, strict=True))
-    bands, gone = np.full(shape, band), [np.zeros(shape, dtype=np.bool_) for _ in range(2)]
-    for _ in range(ROUNDS):
+    bands = np.full(shape, band)
+    for played in range(ROUNDS):
         # Every order meets the same luck, so that the differences between them are real.
         noise = rng.random((2, 5, 1, PLAYS))
-        live = ~(me.down | foe.down | gone[0] | gone[1])
+        live = ~(me.down | foe.down | me.gone | foe.gone)
         for n, side in enumerate((me, foe)):
-            moves = _whole(side.conduct.opens, noise[n, 0]) - (noise[n, 1] < side.conduct.close)
-            bands = np.maximum(0, bands + moves * (live & (side.drive > 0)))
-            gone[n] |= bands > DISTANT
-            bands = np.minimum(bands, DISTANT)
-        live &= ~(gone[0] | gone[1])
+            bands = np.maximum(
+                0, bands + _whole(side.course(bands, not played), noise[n, 0]) * live
+            )
+            side.gone = side.gone | (bands > DISTANT) | (side.plotted & live)
+            side.plotted = noise[n, 1] < side.conduct.jumps
+            bands, live = np.minimum(bands, DISTANT), live & ~side.gone
         hits = []
         for n, (side, other) in enumerate(((me, foe), (foe, me))):
             dm = _whole(side.conduct.attack_dm - other.conduct.evasion, noise[n, 2])
@@ -200,26 +224,26 @@ def project(
             hits.append(_whole(landed * side.firepower * live, noise[n, 4]))
         foe.take(hits[0], rng)
         me.take(hits[1], rng)
-    return _play_out(me, foe, bands, gone, turns_left - ROUNDS)
+    return _play_out(me, foe, bands, turns_left - ROUNDS)
 
 
-def _play_out(
-    me: _State, foe: _State, bands: NDArray[np.int64], gone: list[NDArray[np.bool_]], turns: int
-) -> Estimate:
+def _play_out(me: _State, foe: _State, bands: NDArray[np.int64], turns: int) -> Estimate:
     """What is still undecided is a race between two lives and the opening range."""
 
     def fire(side: _State, other: _State) -> Array:
-        dm = _dm_index(np.rint(side.conduct.attack_dm - other.conduct.evasion).astype(np.int64))
-        return np.asarray(side.fighter.volley.mean[bands, dm] * side.firepower)
+        dm = side.conduct.attack_dm - other.conduct.evasion
+        return mean_hits(side.fighter.volley, bands.astype(np.float64), dm) * side.firepower
 
     mine, theirs = me.life(fire(foe, me)), foe.life(fire(me, foe))
-    pace = [(side.conduct.opens - side.conduct.close) * (side.drive > 0) for side in (me, foe)]
-    apart = np.minimum((DISTANT + 1 - bands) / np.maximum(pace[0] + pace[1], 1e-3), max(turns, 0.1))
+    runs = [side.conduct.goal > DISTANT for side in (me, foe)]
+    pace = (me.course(bands, False) + foe.course(bands, False)) * (runs[0] | runs[1])
+    apart = np.minimum((DISTANT + 1 - bands) / np.maximum(pace, 1e-3), max(turns, 0.1))
+    apart = np.minimum(apart, 1 / np.maximum(me.conduct.jumps, 1e-3))
     parted, stronger = _odds(np.minimum(mine, theirs), apart), _odds(mine, theirs)
-    live = ~(me.down | foe.down | gone[0] | gone[1])
+    live, routed = ~(me.down | foe.down | me.gone | foe.gone), runs[1] & ~runs[0] & (pace > 0)
     return Estimate(
         beaten=((foe.down & ~me.down) + live * (1 - parted) * stronger).mean(axis=1),
-        driven_off=((gone[1] & ~gone[0]) + live * parted * (pace[1] > pace[0])).mean(axis=1),
-        escaped=(gone[0] + live * parted * (pace[1] <= pace[0])).mean(axis=1),
+        driven_off=(foe.gone + live * parted * routed).mean(axis=1),
+        escaped=(me.gone + live * parted * ~routed).mean(axis=1),
         lost=(me.down + live * (1 - parted) * (1 - stronger)).mean(axis=1),
     )

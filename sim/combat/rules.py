@@ -83,6 +83,9 @@ class Weapon(Struct, frozen=True):
         dm: int | None = getattr(self, f"dm_{BANDS[band].id}")
         return dm
 
+    def penetrating(self, damage: int, armor: int) -> int:
+        return damage if "meson" in self.traits else damage - armor
+
 
 class _Reactions(Struct):
     reactions: int

@@ -16,6 +16,7 @@ def resolve(battle: Battle, dice: Dice) -> Record:
     """Every vessel that is fighting must have its order."""
     record, vessels = Record(battle, dice), battle.vessels
     gunnery = Gunnery(record)
+    _take_surrenders(record)
     gunnery.land_missiles()
     places = {index: (-v.initiative, -v.thrust) for index, v in enumerate(vessels)}
     for _, tied in groupby(sorted(places, key=places.__getitem__), places.__getitem__):
@@ -30,13 +31,24 @@ def resolve(battle: Battle, dice: Dice) -> Record:
     for boarding in list(battle.boardings):
         _fight_aboard(record, boarding)
     for index, vessel in enumerate(vessels):
-        vessel.order = None
+        vessel.order = vessel.advice = None
         if vessel.is_fighting:
             harm.leak(record, index)
     battle.missiles = [each for each in battle.missiles if vessels[each.target].is_fighting]
     battle.deeds += record.deeds()
     battle.turn += 1
     return record
+
+
+def _take_surrenders(record: Record) -> None:
+    """Last turn's offer binds, so that it can be taken before it is withdrawn or shot at."""
+    battle = record.battle
+    for index in sorted(range(len(battle.vessels)), key=lambda i: -battle.vessels[i].initiative):
+        vessel = battle.vessels[index]
+        if vessel.is_fighting and vessel.order and Action.ACCEPT_SURRENDER in vessel.order.actions:
+            for other in battle.enemies(index):
+                if battle.vessels[other].offered_surrender:
+                    record.end(other, Status.SURRENDERED, index)
 
 
 class _Activation:
@@ -51,6 +63,8 @@ class _Activation:
         if not (enemies := battle.enemies(self.index)):
             return None
         self.target = order.target if order.target in enemies else enemies[0]
+        # Boarders are sent only to the vessel that was named.
+        wanted = (a for a in order.actions if a is not Action.BOARD or self.target == order.target)
         if me.plotted and orders.can_jump(me) and not battle.is_grappled(self.index):
             self.record.note(self.index, "jumped", self.index)
             return self.record.end(self.index, Status.WITHDRAWN)
@@ -61,7 +75,7 @@ class _Activation:
         me.offered_surrender = (me.offered_surrender + 1) * (
             Action.OFFER_SURRENDER in order.actions
         )
-        actions = orders.manned(self.was, order.actions)  # some may have fallen since
+        actions = orders.manned(self.was, wanted)  # some may have fallen since
         watch = orders.man(self.was, actions)
         for action in (each for each in Action if each in actions):
             if me.status is Status.WITHDRAWN or not battle.vessels[self.target].is_fighting:
@@ -86,10 +100,6 @@ class _Activation:
             self.record.end(self.index, Status.ABANDONED, self.target)
         elif action is Action.OFFER_SURRENDER:
             self.record.note(self.index, action, self.target)
-        else:
-            for other in self.battle.enemies(self.index):
-                if self.battle.vessels[other].offered_surrender:
-                    self.record.end(other, Status.SURRENDERED, self.index)
 
     def _roll(self, action: Action, dm: int) -> int:
         if action is Action.PREPARE_JUMP:

@@ -3,8 +3,10 @@
 import enum
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import count
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sim.combat import rules
 from sim.combat.rules import TASKS, WEAPONS, Action, Reaction
@@ -30,6 +32,7 @@ STATIONS = {
     "marine": "marine",
 }
 """By duty. The captain may fill any."""
+_WORKING = damage.State.SOUND, damage.State.DAMAGED
 
 
 class Status(enum.StrEnum):
@@ -45,6 +48,7 @@ class Objective(enum.StrEnum):
     DEFEAT = "defeat"
     """Driving the enemy off is enough."""
     CAPTURE = "capture"
+    """The same, but it closes in, and spares a prize that its guns would destroy."""
     ESCAPE = "escape"
 
 
@@ -60,15 +64,17 @@ class Build(Struct, frozen=True):
     installations: tuple[str, ...]
 
     @property
+    def weapons(self) -> int:
+        return sum(map(len, self.mounts))
+
+    @property
     def power(self) -> int:
-        return (
-            self.tons // 10 + 75 * self.thrust + 20 * self.armor + 250 * sum(map(len, self.mounts))
-        )
+        return self.tons // 10 + 75 * self.thrust + 20 * self.armor + 250 * self.weapons
 
 
 def build_of(design: Design, spec: Specification) -> Build:
     turrets = [each.weapons for each in design.mounts if each.weapons for _ in range(each.count)]
-    bays = [(name,) for name, count in design.bays.items() for _ in range(count)]
+    bays = [(name,) for name, bays in design.bays.items() for _ in range(bays)]
     plating = spec.hull_points, spec.structure_points, spec.armor_points
     fitted = (*turrets, *bays), tuple(design.screens), spec.installations
     return Build(spec.hull_tons, spec.thrust, *plating, spec.sensor_dm, *fitted)
@@ -88,6 +94,8 @@ class Hand(Struct, frozen=True):
     dms: dict[str, int]
     """By task."""
     positions: int = 1
+    screens: int = 0
+    """Its level of Gunner (Screens), which adds to what a screen stops."""
 
     @property
     def is_captain(self) -> bool:
@@ -98,6 +106,19 @@ class Order(Struct, frozen=True):
     target: int
     actions: tuple[Action, ...] = ()
     reactions: tuple[Reaction, ...] = tuple(Reaction)
+
+
+class Decision(Struct, frozen=True):
+    """The controller's."""
+
+    order: Order
+    win: float
+    """The chance that it is left with no enemy, if it fights on to the end."""
+    capture: float
+    """Of taking the enemy whole, if it tries to."""
+    escape: float
+    """The chance of keeping the ship, if it runs."""
+    pursues: bool
 
 
 class Vessel(Struct):
@@ -117,6 +138,16 @@ class Vessel(Struct):
     objective: Objective = Objective.DEFEAT
     threshold: int = COMPUTER_THRESHOLD
     order: Order | None = None
+    advice: Decision | None = None
+    """A player's, for the turn in hand, so that the controller does what the screen said."""
+    joined: int = 1
+    """The turn."""
+    shots: int = 0
+    """The most that it has been seen to fire in one turn."""
+    struck: int = 0
+    """The hits that it has been seen to take."""
+    claims: str = ""
+    """The class that its transponder gives, unless it began the fight and so is not believed."""
     jump_number: int = 0
     """Of the Jump that it could escape by, if it is clear of every zone."""
     complement: int = 0
@@ -148,10 +179,7 @@ class Vessel(Struct):
         return max(0, int(getattr(self.build, plating)) - self.hits.get(plating, 0))
 
     def works(self, name: str) -> bool:
-        return damage.state(name, self.uncovered(name)) in (
-            damage.State.SOUND,
-            damage.State.DAMAGED,
-        )
+        return name not in self.hits or damage.state(name, self.uncovered(name)) in _WORKING
 
     @property
     def thrust(self) -> float:
@@ -169,6 +197,21 @@ class Vessel(Struct):
         sensing = TASKS[task].station == ("sensors",) and self.uncovered("sensors") > 0
         short = team_dm(self.complement - self.casualties, self.complement)
         return hand.dms[task] + rules.DAMAGED_DM * sensing + short
+
+    def mount_dm(self, mount: str) -> int:
+        """What the vessel's own condition adds to an attack."""
+        impairments = self.uncovered(mount) + (not self.works("bridge"))
+        return self.attack_dm + rules.DAMAGED_DM * impairments
+
+    def hits_to_stop(self, name: str) -> int:
+        """How many more would leave an installation useless."""
+        return next(n for n in count() if not self._after(name, n).works(name))
+
+    def hits_to_strand(self) -> int:
+        return next(n for n in count() if not self._after("maneuver_drive", n).thrust)
+
+    def _after(self, name: str, more: int) -> "Vessel":
+        return replace(self, hits=self.hits | {name: self.hits.get(name, 0) + more})
 
     def best_dm(self, task: str, station: str) -> int | None:
         manned = (hand for hand in self.crew if station in hand.stations or hand.is_captain)
@@ -192,7 +235,9 @@ def computer_vessel(name: str, side: int, class_id: str, skill: int) -> Vessel:
     """`skill` is its crew's whole DM on every task."""
     spec, dms = catalogue_ship(class_id).spec, dict.fromkeys(TASKS, skill)
     hands = [
-        Hand(role, (STATIONS[role],), dms, n) for role, n in spec.crew.items() if role in STATIONS
+        Hand(role, (STATIONS[role],), dms, n, skill)
+        for role, n in spec.crew.items()
+        if role in STATIONS
     ]
     hands.append(Hand("captain", ("captain",), dms))
     build, complement = build_of_class(class_id), sum(spec.crew.values())
@@ -235,7 +280,7 @@ class Battle(Struct):
     deeds: list[Deed] = []
 
     def join(self, vessel: Vessel, band: int = rules.SHORT) -> int:
-        index = len(self.vessels)
+        index, vessel.joined = len(self.vessels), self.turn
         for other, each in enumerate(self.vessels):
             if each.side != vessel.side:
                 vessel.ranges[other] = each.ranges[index] = band

@@ -1,5 +1,7 @@
 """A fight from its first turn to its last. Rulebook: Vessel combat."""
 
+from collections import Counter
+
 import msgspec
 from msgspec.structs import replace
 
@@ -8,10 +10,10 @@ from models.people import Captain
 from models.ships import Peril, Ship
 from sim.careers import commissions
 from sim.careers.commissions import Evidence
-from sim.combat import controller, turn
+from sim.combat import beliefs, controller, turn
 from sim.combat.harm import Record
 from sim.combat.rules import BANDS
-from sim.combat.vessel import Battle, Order, Status
+from sim.combat.vessel import Battle, Decision, Objective, Order, Status
 from sim.contacts import traffic
 from sim.core import events
 from sim.core.dice import Dice
@@ -22,6 +24,7 @@ from sim.crew import melee
 from sim.encounters import distress, meetings, muster, scan, spoils
 from sim.law import warrants
 from sim.players.notices import notify
+from sim.ships import wear
 from sim.voyage import pilot
 
 _KEPT = Status.FIGHTING, Status.WITHDRAWN
@@ -37,15 +40,28 @@ class TurnIsOver(Refusal):
 
 class CombatBegan(Notice):
     vessel: str
-    due_at: Seconds
+    turn: int
+    auto_actions: list[str]
+    turn_ends_at: Seconds
 
 
 class TurnFought(Notice):
+    """Enough to give the next order by."""
+
     turn: int
+    """The one that now begins."""
+    hits_taken: dict[str, int]
     dealt: int
-    taken: int
+    hull: int
+    structure: int
     vessel: str
     band: str
+    enemy_doing: str
+    missiles_incoming: int
+    auto_actions: list[str]
+    win_percent: int
+    escape_percent: int
+    turn_ends_at: Seconds
 
 
 class CombatEnded(Notice):
@@ -66,9 +82,7 @@ def latest_of(captain: Captain) -> tuple[Fight, int] | None:
     if captain.fight_id is None:
         return None
     fight = Fight.get_by_id(captain.fight_id)
-    ships = [each.contact.ship_id for each in fight.combatants]
-    own = (i for i, id in enumerate(ships) if id and Ship.get_by_id(id).captain_id == captain.id)
-    return fight, max(own)
+    return fight, max(i for i, c in enumerate(fight.combatants) if c.captain_id == captain.id)
 
 
 def involving(contact: Contact) -> tuple[Fight, int] | None:
@@ -90,10 +104,11 @@ def start(
     fight = Fight.create(
         system_id=ship.system_id, began=now, due=now + KILOSECOND, battle="", drill=drill
     )
-    dice = universe.stream("initiative", fight.id)
+    dice = universe.stream("initiative", fight.id, now)
     for side, combatant in enumerate((attacker, defender)):
         index = _enter(universe, fight, battle, combatant, side)
         battle.vessels[index].initiative = dice.roll(2) + muster.initiative_dm(combatant)
+    advise(universe, fight, battle)
     for index in (0, 1):
         _announce(universe, fight, battle, index)
     if defender.lawful and not drill:
@@ -105,12 +120,9 @@ def start(
 
 def join(universe: Universe, fight: Fight, combatant: Combatant, against: int) -> None:
     battle = battle_of(fight)
-    _announce(
-        universe,
-        fight,
-        battle,
-        _enter(universe, fight, battle, combatant, 1 - battle.vessels[against].side),
-    )
+    index = _enter(universe, fight, battle, combatant, 1 - battle.vessels[against].side)
+    advise(universe, fight, battle)
+    _announce(universe, fight, battle, index)
     store(fight, battle)
 
 
@@ -121,7 +133,13 @@ def _enter(
     if contact.ship_id:
         meetings.leave(ship := Ship.get_by_id(contact.ship_id))
         pilot.suspend(universe, ship, Peril.COMBAT)
-        Captain.get_by_id(ship.captain_id).fight_id = fight.id
+        captain = Captain.get_by_id(ship.captain_id)
+        earlier, captain.fight_id = captain.fight_id, fight.id
+        if earlier is not None:
+            _forget(Fight.get_by_id(earlier))
+        combatant = replace(combatant, captain_id=captain.id)
+        if not fight.drill:
+            wear.manifest(universe, ship, "combat")
     elif not fight.drill:
         Fate.create(id=contact.code, fight_id=fight.id)
     index = battle.join(vessel := muster.vessel_for(universe, combatant, side))
@@ -131,6 +149,13 @@ def _enter(
         battle.vessels[other].sensed[index] = scan.sense(universe, theirs, contact)
     fight.combatants = (*fight.combatants, combatant)
     return index
+
+
+def _forget(fight: Fight) -> None:
+    """A fight that is over is kept only while it is some captain's latest."""
+    captains = (Captain.find(each.captain_id) for each in fight.combatants if each.captain_id)
+    if fight.due is None and not any(each and each.fight_id == fight.id for each in captains):
+        fight.delete_instance()
 
 
 def _ship_at(fight: Fight, index: int) -> Ship | None:
@@ -146,7 +171,8 @@ def _ship_at(fight: Fight, index: int) -> Ship | None:
 def _announce(universe: Universe, fight: Fight, battle: Battle, index: int) -> None:
     if ship := _ship_at(fight, index):
         foe = battle.vessels[battle.enemies(index)[0]]
-        notify(universe, ship.captain_id, CombatBegan(foe.name, fight.due or 0))
+        auto = list(map(str, advice_for(battle, index).order.actions))
+        notify(universe, ship.captain_id, CombatBegan(foe.name, battle.turn, auto, fight.due or 0))
 
 
 def submit(fight: Fight, index: int, order: Order | None) -> None:
@@ -155,23 +181,42 @@ def submit(fight: Fight, index: int, order: Order | None) -> None:
     store(fight, battle)
 
 
-def advice(universe: Universe, fight: Fight, battle: Battle, index: int) -> controller.Decision:
-    """The screen and the turn ask the same dice, so the controller does what it said it would."""
-    return controller.decide(
-        battle, index, universe.stream("projection", fight.id, battle.turn, index).below(2**63)
-    )
+def _decide(universe: Universe, fight: Fight, battle: Battle, index: int) -> Decision:
+    dice = universe.stream("projection", fight.id, fight.began, battle.turn, index)
+    return controller.decide(battle, index, dice.below(2**63))
+
+
+def advise(universe: Universe, fight: Fight, battle: Battle) -> None:
+    """Settle what each player's controller will do in the turn in hand."""
+    for index, vessel in enumerate(battle.vessels):
+        if vessel.is_fighting and _ship_at(fight, index):
+            vessel.advice = _decide(universe, fight, battle, index)
+
+
+def advice_for(battle: Battle, index: int) -> Decision:
+    advice = battle.vessels[index].advice
+    assert advice is not None
+    return advice
+
+
+def set_aims(universe: Universe, fight: Fight, index: int, aim: Objective, threshold: int) -> None:
+    battle = battle_of(fight)
+    battle.vessels[index].objective, battle.vessels[index].threshold = aim, threshold
+    advise(universe, fight, battle)
+    store(fight, battle)
 
 
 @events.on_event(FightTurn)
 def _fight(universe: Universe, event: FightTurn) -> None:
     fight = Fight.get_by_id(event.subject)
     battle = battle_of(fight)
-    undecided = (
-        i for i, each in enumerate(battle.vessels) if each.is_fighting and each.order is None
-    )
-    for index, order in [(i, advice(universe, fight, battle, i).order) for i in undecided]:
-        battle.vessels[index].order = order
-    dice = universe.stream("combat", fight.id, battle.turn)
+    for index, vessel in enumerate(battle.vessels):
+        if vessel.is_fighting and vessel.order is None:
+            vessel.order = (vessel.advice or _decide(universe, fight, battle, index)).order
+        if not fight.drill and (ship := _ship_at(fight, index)):
+            vessel.hits = dict(ship.hits)  # wear and yard work do not wait for the fight
+    # A forgotten fight's number can come again, so its time is part of every key.
+    dice = universe.stream("combat", fight.id, fight.began, battle.turn)
     record = turn.resolve(battle, dice)
     if not fight.drill:
         _take_toll(universe, fight, record, dice)
@@ -187,11 +232,15 @@ def _fight(universe: Universe, event: FightTurn) -> None:
         if battle.is_over or not vessel.is_fighting:
             _settle(universe, fight, battle, index)
         elif ship := _ship_at(fight, index):
-            vessel.hands = muster.hands_of(ship)
-            meetings.mention(universe, ship.captain_id, _summary(battle, index))
-    store(fight, battle)
+            muster.renew(universe, ship, vessel)
     if fight.due:
+        advise(universe, fight, battle)
+        for index in range(len(battle.vessels)):
+            if ship := _ship_at(fight, index):
+                meetings.mention(universe, ship.captain_id, _summary(battle, index, fight.due))
         events.schedule(universe, event, fight.due)
+    store(fight, battle)
+    _forget(fight)
 
 
 def _take_toll(universe: Universe, fight: Fight, record: Record, dice: Dice) -> None:
@@ -223,20 +272,32 @@ def _reinforce(universe: Universe, fight: Fight, battle: Battle) -> None:
     """Responders take the side of the one that called."""
     for time, contact in fight.coming:
         if time <= universe.now and Fate.find(contact.code) is None:
-            _enter(universe, fight, battle, Combatant(contact, lawful=True), side=1)
+            _enter(universe, fight, battle, Combatant(contact, True, Objective.DEFEAT), side=1)
     fight.coming = tuple(each for each in fight.coming if each[0] > universe.now)
 
 
-def _summary(battle: Battle, index: int) -> TurnFought:
-    hits = [
-        deed for deed in battle.deeds if deed.turn == battle.turn - 1 and deed.what == "damaged"
-    ]
-    dealt, taken = (
-        sum(d.count for d in hits if getattr(d, role) == index) for role in ("actor", "target")
+def _summary(battle: Battle, index: int, due: Seconds) -> TurnFought:
+    me, advice, foe = battle.vessels[index], advice_for(battle, index), battle.enemies(index)[0]
+    hits = [d for d in battle.deeds if d.turn == battle.turn - 1 and d.what == "damaged"]
+    taken: Counter[str] = Counter()
+    for deed in hits:
+        if deed.target == index:
+            taken[deed.detail] += deed.count
+    return TurnFought(
+        turn=battle.turn,
+        hits_taken=dict(taken),
+        dealt=sum(deed.count for deed in hits if deed.actor == index),
+        hull=me.left("hull"),
+        structure=me.left("structure"),
+        vessel=battle.vessels[foe].name,
+        band=BANDS[me.ranges[foe]].id,
+        enemy_doing=beliefs.doing(battle, foe),
+        missiles_incoming=sum(each.target == index for each in battle.missiles),
+        auto_actions=list(map(str, advice.order.actions)),
+        win_percent=round(100 * advice.win),
+        escape_percent=round(100 * advice.escape),
+        turn_ends_at=due,
     )
-    foe = battle.enemies(index)[0]
-    band = BANDS[battle.vessels[index].ranges[foe]].id
-    return TurnFought(battle.turn - 1, dealt, taken, battle.vessels[foe].name, band)
 
 
 def outcome_for(battle: Battle, index: int) -> str:

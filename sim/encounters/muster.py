@@ -1,30 +1,35 @@
 """A player's ship as a vessel in a battle, and what each turn does to the real one."""
 
-from models.encounters import Calling, Combatant
+from models.encounters import Calling, Combatant, Contact
 from models.people import Person, Terms, people_aboard
 from models.ships import FlightPlan, Ship
 from sim.combat.harm import Toll
-from sim.combat.rules import TASKS
+from sim.combat.rules import MOST_TURNS, TASKS
 from sim.combat.vessel import STATIONS, Hand, Objective, Vessel, computer_vessel
 from sim.core.dice import Dice
 from sim.core.facts import Refusal
 from sim.core.resolution import throw
-from sim.core.units import jump_number
+from sim.core.units import KILOSECOND, jump_number
 from sim.core.universe import Universe
 from sim.crew import melee
 from sim.encounters import scan
-from sim.flight.stations import LOCI
+from sim.flight.stations import DEPARTURE
 from sim.people import health, routine
 from sim.people.duty import assignment, is_fit
 from sim.ships import consumption, wear
-from sim.ships.catalogue import catalogue_ship
+from sim.ships.catalogue import all_ships, catalogue_ship
 from sim.trade import losses
 from sim.voyage.filed import filed
 from sim.voyage.reckoning import Reckoning
 from sim.voyage.space_steps import Jump, Plot
 from sim.worlds import atlas
 
-_OBJECTIVES = {Calling.MERCHANT: Objective.ESCAPE, Calling.PIRATE: Objective.CAPTURE}
+_OBJECTIVES = {
+    Calling.MERCHANT: Objective.ESCAPE,
+    Calling.PIRATE: Objective.CAPTURE,
+    Calling.POLICE: Objective.ESCAPE,
+}
+"""Of a vessel that did not seek the fight."""
 
 
 def _hand(person: Person) -> Hand:
@@ -36,7 +41,9 @@ def _hand(person: Person) -> Hand:
         else 0
         for id, task in TASKS.items()
     }
-    return Hand(person.name, tuple(stations), dms, person.strength)
+    return Hand(
+        person.name, tuple(stations), dms, person.strength, person.skills.get("gunner_screens", 0)
+    )
 
 
 def hands_of(ship: Ship) -> list[Hand]:
@@ -51,11 +58,13 @@ def vessel_for(universe: Universe, combatant: Combatant, side: int) -> Vessel:
         vessel.objective = Objective(
             combatant.objective or _OBJECTIVES.get(contact.calling, Objective.DEFEAT)
         )
-        clear = contact.station.side in LOCI
-        vessel.jump_number = catalogue_ship(contact.class_id).spec.jump * clear
+        # Like a player's, it has a Jump ready only if it was about to leave.
+        leaving = 0 < contact.leaves <= universe.now + MOST_TURNS * KILOSECOND
+        ready = leaving and contact.station == DEPARTURE
+        vessel.jump_number = catalogue_ship(contact.class_id).spec.jump * ready
+        vessel.claims = _claim(contact, side)
         return vessel
     ship = Ship.get_by_id(contact.ship_id)
-    wear.manifest(universe, ship, "combat")
     return Vessel(
         *(
             ship.name,
@@ -68,8 +77,19 @@ def vessel_for(universe: Universe, combatant: Combatant, side: int) -> Vessel:
         attack_dm=min((wear.QUIRKS[quirk.id].attack_dm for quirk in ship.quirks), default=0),
         objective=Objective(combatant.objective or ship.objective),
         threshold=ship.threshold,
+        claims=_claim(contact, side),
         jump_number=_next_jump(ship, universe.now),
     )
+
+
+def _claim(contact: Contact, side: int) -> str:
+    named = (each.id for each in all_ships() if side and each.name == contact.declared)
+    return next(named, "")
+
+
+def renew(universe: Universe, ship: Ship, vessel: Vessel) -> None:
+    """After a turn that may have cost it people, or the fuel for its Jump."""
+    vessel.hands, vessel.jump_number = hands_of(ship), _next_jump(ship, universe.now)
 
 
 def initiative_dm(combatant: Combatant) -> int:

@@ -1,0 +1,121 @@
+"""Seeded duels between catalogue ships, with no universe. For the benchmark and the tests."""
+
+from collections import defaultdict
+
+from msgspec import Struct
+
+from sim.combat import calibration, controller, orders, turn
+from sim.combat.vessel import Battle, Objective, Status, build_of_class, computer_vessel
+from sim.contacts.sensors import size_dm
+from sim.core.dice import Dice
+from sim.ships.catalogue import Line, all_ships
+
+MOST_TONS, MOST_ODDS = 1000, 8
+_SHIPS = [s for s in all_ships() if s.line is not Line.CRAFT and s.spec.hull_tons <= MOST_TONS]
+_AIMS = {Line.PRIVATEER: Objective.CAPTURE, Line.WARSHIP: Objective.DEFEAT}
+_TAKEN = Status.SURRENDERED, Status.CAPTURED, Status.ABANDONED
+MERCHANTS = [
+    ship.id for ship in _SHIPS if ship.line in (Line.TRADER, Line.LINER, Line.MINER, Line.SCOUT)
+]
+
+
+def dice_for(*key):
+    return Dice(b"duels", *key)
+
+
+def arrayed(seed, *vessels, house_rules=True):
+    """With initiative and sensors rolled."""
+    battle, dice = Battle(house_rules), dice_for("array", seed)
+    for vessel in vessels:
+        vessel.initiative = dice.roll(2)
+        battle.join(vessel)
+    for vessel in vessels:
+        for other in vessel.ranges:
+            dm = vessel.build.sensor_dm + size_dm(vessels[other].build.tons)
+            vessel.sensed[other] = dice.roll(2) + dm
+    return battle
+
+
+def matched(seed, objective, threshold):
+    """An armed ship, against one within eight times its power that acts as its line would."""
+    dice = dice_for("match", seed)
+    own = dice.pick([ship for ship in _SHIPS if build_of_class(ship.id).mounts])
+    power = build_of_class(own.id).power
+    other = dice.pick(
+        [s for s in _SHIPS if 1 / MOST_ODDS <= build_of_class(s.id).power / power <= MOST_ODDS]
+    )
+    me = computer_vessel("Us", 0, own.id, dice.between(0, 3))
+    foe = computer_vessel("Them", 1, other.id, dice.pick((1, 1, 3)))
+    # A pirate runs dark, or under a merchant's colours. So may anyone who strikes first.
+    honest = other.line is not Line.PRIVATEER
+    foe.claims = dice.pick((other.id, other.id, "") if honest else (dice.pick(MERCHANTS), "", ""))
+    me.objective, me.threshold = objective, threshold
+    foe.objective = _AIMS.get(other.line, Objective.ESCAPE)
+    return arrayed(seed, me, foe)
+
+
+class Duel(Struct):
+    battle: Battle
+    signs: list
+    """The first vessel's, for its objective, in each turn."""
+
+    @property
+    def kept(self):
+        return self.battle.vessels[0].status in (Status.FIGHTING, Status.WITHDRAWN)
+
+    @property
+    def won(self):
+        return self.battle.vessels[0].is_fighting and not self.battle.enemies(0)
+
+    @property
+    def took(self):
+        return self.won and self.battle.vessels[1].status in _TAKEN
+
+    @property
+    def succeeded(self):
+        outcomes = {Objective.DEFEAT: self.won, Objective.CAPTURE: self.took}
+        return outcomes.get(self.battle.vessels[0].objective, self.kept)
+
+    @property
+    def estimates(self):
+        return [calibration.chance_of(self.battle.vessels[0].objective, s) for s in self.signs]
+
+
+def fought(battle, seed, conservative=False, dogged=False):
+    """The first vessel may keep to the conservative order, or to its objective at any odds."""
+    duel = Duel(battle, [])
+    while not battle.is_over:
+        for index, vessel in enumerate(battle.vessels):
+            if not vessel.is_fighting:
+                continue
+            if conservative and not index:
+                vessel.order = orders.conservative(battle, index)
+                continue
+            luck = dice_for("projection", seed, battle.turn, index).below(2**63)
+            appraisal = controller.appraise(battle, index, luck)
+            vessel.order = controller.choose(battle, index, appraisal).order
+            if not index:
+                duel.signs.append(appraisal.signs[vessel.objective])
+                if dogged and vessel.objective is Objective.ESCAPE:
+                    vessel.order = appraisal.orders[Objective.ESCAPE]
+        turn.resolve(battle, dice_for("turn", seed, battle.turn))
+    return duel
+
+
+def to_the_end(seed, objective):
+    """What an estimate is about: the objective pursued until it is won or lost."""
+    return fought(matched(seed, objective, threshold=0), seed, dogged=True)
+
+
+def reliability(duels, bins=5):
+    """By bin of the estimate: its weight in duels, the mean estimate, and the share that came true.
+
+    Each duel weighs 1, shared among its turns, so that long stalemates do not swamp the rest.
+    """
+    sums = defaultdict(lambda: [0.0, 0.0, 0.0])
+    for duel in duels:
+        for estimate in duel.estimates:
+            row = sums[int(estimate * bins)]
+            for place, value in enumerate((1, estimate, duel.succeeded)):
+                row[place] += value / len(duel.signs)
+    return {bin: (n, said / n, came / n) for bin, (n, said, came) in sorted(sums.items())}
