@@ -1,6 +1,7 @@
 """What a port usually has to load, judged by its class on the chart and never by its board."""
 
 from collections import Counter
+from functools import lru_cache
 from itertools import product
 
 from msgspec import Struct
@@ -51,6 +52,7 @@ def posts_carriage(system: Entry) -> bool:
     return bool(system.inhabited and system.port and _VOLUMES[system.port.starport].dice)
 
 
+@lru_cache(1024)
 def usual_tons(starport: str, room_tons: int) -> float:
     """The mean of what would fit. A posting too small for one lot is never made."""
     volume, posted = _VOLUMES[starport], Counter[int]()

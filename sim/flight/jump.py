@@ -63,8 +63,12 @@ def emergence(total: int) -> Emergence:
 
 
 def emergence_odds(engineer_dm: int, dms: Mapping[str, int]) -> dict[Emergence, float]:
+    return _odds_at(engineer_dm - Difficulty.AVERAGE + sum(dms.values())).copy()
+
+
+@lru_cache(64)
+def _odds_at(shift: int) -> dict[Emergence, float]:
     odds = dict.fromkeys(Emergence, 0.0)
-    shift = engineer_dm - Difficulty.AVERAGE + sum(dms.values())
     for total, chance in _FOUR_DICE.items():  # the initiation's two, and the Jump's two
         odds[emergence(total + shift)] += chance
     return odds

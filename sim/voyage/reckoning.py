@@ -4,7 +4,6 @@ A preview reckons the whole plan, and the pilot reckons each step just before fl
 the two cannot disagree about a price or a refusal.
 """
 
-import copy
 from contextlib import suppress
 
 from models.flight import Side, Station, Trajectory
@@ -77,7 +76,10 @@ class Reckoning:
         """Whether the last Jump did."""
 
     def copy(self) -> "Reckoning":
-        return copy.copy(self)
+        """A preview makes one for each step, and `copy.copy` takes four times as long."""
+        twin = object.__new__(Reckoning)
+        twin.__dict__ = self.__dict__.copy()
+        return twin
 
     def charted(self, system_id: int) -> Entry:
         return known.entry_for(self.ship.captain_id, system_id, self.began)
