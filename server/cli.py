@@ -112,7 +112,7 @@ def design(file: Path, /, *, json: bool = False) -> int:
 
 def main() -> int:
     try:
-        return app(exit_on_error=False, print_error=False) or 0
+        return app(sys.argv[1:], exit_on_error=False, print_error=False) or 0
     except CycloptsError as error:
         failure = Failure("usage", f"{error} See: cepheus --help", NOT_UNDERSTOOD)
     except Failure as error:

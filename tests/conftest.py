@@ -1,6 +1,7 @@
 import asyncio
 import functools
 import inspect
+import os
 import shutil
 
 import pytest
@@ -8,6 +9,9 @@ from hypothesis import settings
 
 from tests.support.game import Game
 from tests.support.live import Server
+
+# Tests start a hundred servers, and each would otherwise compile the whole game again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

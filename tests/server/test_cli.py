@@ -5,7 +5,7 @@ import stat
 
 import pytest
 
-from server import settings
+from server import cli, settings
 from server.errors import Failure
 from tests.support.live import cepheus
 
@@ -100,6 +100,18 @@ def test_a_data_folder_is_private_to_one_server_and_one_master_key(new_server):
     assert server.admin("audit")[1]["time"] == 2 * 86_400
 
 
+@pytest.fixture
+def design(tmp_path, monkeypatch, capsys):
+    """Runs `cepheus design` on some text in this process, for its exit status and envelope."""
+
+    def run(text):
+        (tmp_path / "d").write_text(text)
+        monkeypatch.setattr("sys.argv", ["cepheus", "design", str(tmp_path / "d"), "--json"])
+        return cli.main(), json.loads(capsys.readouterr().out)
+
+    return run
+
+
 def test_design_works_out_a_file(tmp_path):
     (tmp_path / "d").write_text("\ufeff" + json.dumps(DESIGN, indent=1), newline="\r\n")
     data = json.loads(cepheus("design", tmp_path / "d", "--json").stdout)["data"]
@@ -119,21 +131,18 @@ def test_design_works_out_a_file(tmp_path):
     ],
     ids=["part", "key", "twice", "twice within", "surrogate", "nesting", "size"],
 )
-def test_design_refuses(tmp_path, text, status, code):
-    (tmp_path / "d").write_text(text)
-    result = cepheus("design", tmp_path / "d", "--json")
-    assert (result.returncode, json.loads(result.stdout)["error"]["code"]) == (status, code)
+def test_design_refuses(design, text, status, code):
+    exited, envelope = design(text)
+    assert (exited, envelope["error"]["code"]) == (status, code)
 
 
 @pytest.mark.parametrize("case", [str.upper, str.lower])
-def test_design_ignores_letter_case(tmp_path, case):
-    (tmp_path / "d").write_text(case(json.dumps(DESIGN)).replace("TRUE", "true"))
-    data = json.loads(cepheus("design", tmp_path / "d", "--json").stdout)["data"]
+def test_design_ignores_letter_case(design, case):
+    data = design(case(json.dumps(DESIGN)).replace("TRUE", "true"))[1]["data"]
     assert (data["price_credits"], data["problems"]) == (52_479_000, [])
 
 
-def test_an_illegal_design_is_worked_out_with_its_problems(tmp_path):
-    (tmp_path / "d").write_text(json.dumps(DESIGN | {"power_plant": "A"}))
-    result = cepheus("design", tmp_path / "d", "--json")
-    codes = [problem["code"] for problem in json.loads(result.stdout)["data"]["problems"]]
-    assert (result.returncode, codes) == (0, ["power_plant_too_small"])
+def test_an_illegal_design_is_worked_out_with_its_problems(design):
+    exited, envelope = design(json.dumps(DESIGN | {"power_plant": "A"}))
+    codes = [problem["code"] for problem in envelope["data"]["problems"]]
+    assert (exited, codes) == (0, ["power_plant_too_small"])
