@@ -5,7 +5,7 @@ from models.encounters import Cause, Contact, Encounter
 from models.people import Captain, Person
 from models.ships import Ship, lots_aboard
 from sim.contacts import sensors, standoff, traffic
-from sim.contacts.standoff import Standoff
+from sim.contacts.standoff import ONE_INTERVENTION_IN, Standoff
 from sim.core.facts import Notice
 from sim.core.resolution import Throw, throw
 from sim.core.units import Millitons
@@ -133,8 +133,8 @@ def next_turn(universe: Universe, ship: Ship, encounter: Encounter, posture: str
 
 
 def _contest(universe: Universe, ship: Ship, faced: Standoff) -> Throw:
-    dice, dms = universe.dice("hostile", ship.id), faced.modifiers
-    if faced.law_may_come and not dice.below(standoff.ONE_INTERVENTION_IN):
+    dice, dms, one_in = universe.dice("hostile", ship.id), faced.modifiers, ONE_INTERVENTION_IN
+    if faced.law_may_come and not universe.dice("intervention", ship.id).below(one_in):
         dms["the law intervenes"] = standoff.INTERVENTION_DM
     contest = throw(dice, dms, dice.roll(2) + standoff.OPPONENT_DM + standoff.MARGIN)
     record_roll(universe, ship.captain_id, "hostile", ship.name, contest)
