@@ -9,7 +9,6 @@ from msgspec import Struct
 from models.ships import Ship
 from models.trade import Passage, TaskKind
 from sim.core.dice import sum_odds
-from sim.core.tables import read_table
 from sim.core.units import MILLITONS_PER_TON, Credits, Millitons
 from sim.core.universe import Universe
 from sim.trade import offers
@@ -18,25 +17,6 @@ from sim.worlds.charts import Entry
 
 FRESH_POSTINGS = 2
 """Of those on a board for one destination, how many are recent enough to deliver safely."""
-
-
-class _Volume(Struct):
-    starport: str
-    dice: int
-    tons_per_pip: int
-
-
-class _Travellers(Struct):
-    starport: str
-    passage: Passage
-    dice: int
-    sides: int
-    times: int
-    plus: int
-
-
-_VOLUMES = {row.starport: row for row in read_table(offers.__file__, "freight", _Volume)}
-_TRAVELLERS = read_table(offers.__file__, "passengers", _Travellers)
 _FREIGHT, _PASSAGE = offers.TERMS[TaskKind.FREIGHT], offers.TERMS[TaskKind.PASSAGE]
 
 
@@ -49,13 +29,13 @@ class UsualLoad(Struct, frozen=True):
 
 
 def posts_carriage(system: Entry) -> bool:
-    return bool(system.inhabited and system.port and _VOLUMES[system.port.starport].dice)
+    return bool(system.inhabited and system.port and offers.VOLUMES[system.port.starport].dice)
 
 
 @lru_cache(1024)
 def usual_tons(starport: str, room_tons: int) -> float:
     """The mean of what would fit. A posting too small for one lot is never made."""
-    volume, posted = _VOLUMES[starport], Counter[int]()
+    volume, posted = offers.VOLUMES[starport], Counter[int]()
     for pips, chance in sum_odds(volume.dice).items():
         tons = pips * volume.tons_per_pip
         posted[tons * (tons >= _FREIGHT.units_min)] += round(chance * 6**volume.dice)
@@ -86,7 +66,7 @@ class Outlook:
     def _fares(self, starport: str) -> Credits:
         berths, most, fares = Berths(self._universe, self._ship), self._passengers, 0
         parties = offers.MOST_PARTIES * (_PASSAGE.units_min + _PASSAGE.units_max) / 2
-        rows = (row for row in _TRAVELLERS if row.starport == starport)
+        rows = (row for row in offers.TRAVELLERS if row.starport == starport)
         for row in sorted(rows, key=lambda row: -offers.FARES[row.passage]):
             if self._universe.house_rules or row.passage is Passage.MIDDLE:
                 mean = row.dice * (row.sides + 1) / 2 * row.times + row.plus

@@ -74,8 +74,8 @@ class Terms(Struct, frozen=True):
 
 
 TERMS = {row.kind: row for row in read_table(__file__, "task_terms", Terms)}
-_VOLUMES = {row.starport: row for row in read_table(__file__, "freight", _Volume)}
-_TRAVELLERS = read_table(__file__, "passengers", _Travellers)
+VOLUMES = {row.starport: row for row in read_table(__file__, "freight", _Volume)}
+TRAVELLERS = read_table(__file__, "passengers", _Travellers)
 _GOODS = tuple(COMMODITIES.values())
 _CONTRACTS = [kind for kind in TaskKind if kind not in STANDING]
 _PASSAGES = {TaskKind.CHARTER: Passage.HIGH, TaskKind.COURIER: Passage.MIDDLE}
@@ -250,8 +250,8 @@ def carriage_on(universe: Universe, system_id: int, day: int) -> tuple[Offer, ..
         dice = universe.stream("freight", system_id, lane.stops[-1], day)
         if (day + lane.stops[-1]) % POSTING_DAYS == 0:
             posting = _Posting(universe, lane, day, dice)
-            offers += posting.freight(_VOLUMES[starport])
-            for row in _TRAVELLERS:
+            offers += posting.freight(VOLUMES[starport])
+            for row in TRAVELLERS:
                 offers += (
                     posting.passengers(row)
                     if row.starport == starport and row.passage in classes
