@@ -21,6 +21,8 @@ from sim.players.boards import SHUT_OUT
 
 SLICE = 32
 """Lines sent to the scheduler at once, so that a script cannot starve a person."""
+_LONG_ANSWER = 16 * 1024
+"""Bytes. A slice of such answers is not joined into one write, which every layer would copy."""
 _OPTIONS = ("--json", "--keep-going")
 
 
@@ -101,6 +103,8 @@ class Batch:
         calls = [line.parsed for line in lines if isinstance(line.parsed, Invocation)]
         for reply in await self._conversation.run_slice(calls, self._keep_going):
             self._record(waiting.popleft().number, reply)
+            if self._output and len(self._output[-1]) > _LONG_ANSWER:
+                await self._flush()
         await self._flush()
 
     async def _run_alone(self, line: _Line) -> None:

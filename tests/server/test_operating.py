@@ -11,7 +11,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from server import admin_client, paths
+from server import paths
+from server.admin_client import as_word
 from server.idle import end_idle_sessions
 from shell.syntax import parser
 from tests.support.harbour import ask, hosting, soon
@@ -61,7 +62,7 @@ def test_an_operators_day(new_server):
 
 @given(st.lists(st.text("ab '\"\\=~é", max_size=6), max_size=4))
 def test_the_server_reads_the_words_that_the_operators_shell_made(words):
-    line = " ".join(map(admin_client._quoted, words))
+    line = " ".join(map(as_word, words))
     assert [token.text for token in parser.tokenize(line)] == words
 
 
