@@ -326,7 +326,7 @@ def assign(
 def rest(bridge: Bridge, who: Annotated[str, WHO]) -> Proposal[Assigned]:
     """Take someone off watch.
 
-    At full rest, fatigue clears at midnight, and a wound heals 1D6 points a day and not one.
+    At full rest a wound heals 1D6 points a day and not one, and any fatigue clears at midnight.
     A serious wound changes only by the END DM, so with END below 6 it gets worse.
     A wound with a location mends by 1 + END DM a day, at least 1, and only at rest.
     Put them back with crew assign.

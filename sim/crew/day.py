@@ -97,7 +97,7 @@ def _end_booking_by(universe: Universe, person: Person, time: Seconds) -> None:
 def _pass_day(universe: Universe, person: Person) -> None:
     # Taken first: the day that exhausts someone was not a day of rest.
     resting, mending = health.is_at_full_rest(person), health.may_change_overnight(person)
-    if resting and person.fatigue:
+    if person.fatigue and routine.sleeps_it_off(universe, person):
         person.fatigue = 0
     elif not resting and routine.is_overworked(universe, person):
         _tire(universe, person)

@@ -26,6 +26,13 @@ def is_overworked(universe: Universe, person: Person) -> bool:
     return universe.house_rules and len(person.duties) > 1 and is_under_way(person)
 
 
+def sleeps_it_off(universe: Universe, person: Person) -> bool:
+    """House rule: one duty leaves time to sleep, or a fight would tire an absent crew for good."""
+    return health.is_at_full_rest(person) or (
+        universe.house_rules and not is_overworked(universe, person)
+    )
+
+
 def may_quit(universe: Universe, person: Person) -> bool:
     """Nobody walks out on a world with no port."""
     if not quit_chance(person, universe.house_rules) or is_under_way(person):
@@ -39,7 +46,7 @@ def needs_check(universe: Universe, person: Person) -> bool:
     """Whether midnight could change anything for them."""
     return (
         health.may_change_overnight(person)
-        or (person.fatigue > 0 and health.is_at_full_rest(person))
+        or (person.fatigue > 0 and sleeps_it_off(universe, person))
         or is_overworked(universe, person)
         or may_quit(universe, person)
     )
