@@ -20,7 +20,7 @@ LAW_REFUSALS: dict[type[Facts], str] = {
     ),
     enforcement.Impounded: "{ship} is impounded here for its default. See: accounts pay, or rescue",
     enforcement.NotDetained: "You are not under arrest.",
-    hunting.NoCell: "You have no spare place or low berth for a prisoner.",
+    hunting.NoCell: "You have no cell, low berth or crew place to spare for a prisoner.",
     hunting.NoPrisoners: "You hold no prisoner. See: wanted",
     status.SameCareer: "Your career is already {career}.",
     status.WantedHere: "Warrant {warrant} is in force here. Settle it first. See: warrants",

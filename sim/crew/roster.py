@@ -14,7 +14,7 @@ from sim.crew import payroll
 from sim.people import routine, training
 from sim.people.traits import STARTING_RECORDS
 from sim.ships import berth, consumption
-from sim.ships.fitting import crew_quartered, fitting, free_berths, obligations
+from sim.ships.fitting import crew_quartered, fitting, free_berths, obligations, prisoners_quartered
 from sim.worlds import atlas
 
 MOST_PEOPLE = 200
@@ -131,7 +131,7 @@ def check_not_captain(person: Person) -> None:
 
 def free_places(ship: Ship) -> int:
     """A cabin that is promised to a passenger is not free."""
-    free = max(0, fitting(ship).crew_places - crew_quartered(ship))
+    free = max(0, fitting(ship).crew_places - crew_quartered(ship) - prisoners_quartered(ship)[1])
     if free and any(task.passengers for task in obligations(ship)):
         return next((n for n in range(free, 0, -1) if min(free_berths(ship, n).values()) >= 0), 0)
     return free

@@ -19,7 +19,7 @@ from sim.money import debts
 from sim.people.duty import is_fit
 from sim.players.notices import notify, record_roll
 from sim.ships import berth
-from sim.ships.fitting import free_berths
+from sim.ships.fitting import free_berths, free_cells
 from sim.trade.cargo import NoAuthority
 
 SEARCH_TARGET = 7
@@ -61,8 +61,8 @@ def bounty_on(universe: Universe, vessel: Contact) -> Credits:
 
 
 def check_cell(ship: Ship) -> None:
-    """A prisoner takes a spare place, awake or in a low berth."""
-    if roster.free_places(ship) + free_berths(ship)["low"] < 1:
+    """A prisoner takes a cell, or else a spare low berth or crew place."""
+    if max(free_cells(ship), free_berths(ship)["low"], roster.free_places(ship)) < 1:
         raise NoCell
 
 

@@ -72,8 +72,8 @@ _REFINERIES = {
 
 
 def plant_of(spec: Specification) -> Plant:
-    sets = sum(item.count for item in spec.items if item.id == "mining_drones")
-    return Plant(sets, sum(item.count * _REFINERIES.get(item.id, 0) for item in spec.items))
+    output = sum(spec.count_of(id) * daily for id, daily in _REFINERIES.items())
+    return Plant(spec.count_of("mining_drones"), output)
 
 
 def composition(icy: bool, roll: int) -> dict[str, int]:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import msgspec
 
+from models.instruments import prisoners_aboard
 from models.people import people_of
 from models.ships import Ship, lots_aboard
 from models.trade import OBLIGED, Passage, Task, TaskKind, open_tasks
@@ -15,6 +16,7 @@ from sim.ships.construction.crew import quarter
 from sim.ships.construction.design import Design
 
 ENDURANCE_REFIT: Millitons = 10 * MILLITONS_PER_TON
+CELLS = "brig_cell", "detention_cell"
 POOLS = {
     Passage.HIGH: "cabin",
     Passage.MIDDLE: "cabin",
@@ -68,10 +70,26 @@ def crew_quartered(ship: Ship) -> int:
     return sum(p.strength for p in people_of(ship.captain_id) if p.ship_id == ship.id)
 
 
+def free_cells(ship: Ship) -> int:
+    """Negative by the prisoners who have none."""
+    return fitting(ship).count_of(*CELLS) - len(prisoners_aboard(ship.id))
+
+
+def prisoners_quartered(ship: Ship) -> tuple[int, int]:
+    """Those with no cell: how many are in spare low berths, and how many in crew places."""
+    if not prisoners_aboard(ship.id):
+        return 0, 0
+    loose = max(0, -free_cells(ship))
+    booked = sum(task.passengers for task in obligations(ship) if task.passage is Passage.LOW)
+    asleep = min(loose, max(0, fitting(ship).low_berths - booked))
+    return asleep, loose - asleep
+
+
 def free_berths(ship: Ship, joining: int = 0) -> Counter[str]:
-    """By pool, after the crew and the passengers aboard or promised. Negative if overbooked."""
-    free = _berths(ship.design, crew_quartered(ship) + joining).copy()
-    free["low"] = fitting(ship).low_berths
+    """By pool, after crew, prisoners and passengers aboard or promised. Negative if overbooked."""
+    asleep, awake = prisoners_quartered(ship)
+    free = _berths(ship.design, crew_quartered(ship) + awake + joining).copy()
+    free["low"] = fitting(ship).low_berths - asleep
     for task in obligations(ship):
         if task.passengers:
             occupy(free, task.passage, task.passengers)

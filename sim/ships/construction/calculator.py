@@ -74,6 +74,10 @@ class Specification(Struct, frozen=True, kw_only=True):
     def weapon_mounts(self) -> int:
         return sum(name.startswith("weapon_mount") for name in self.installations)
 
+    def count_of(self, *ids: str) -> int:
+        """How many of these parts are fitted, all together."""
+        return sum(item.count for item in self.items if item.id in ids)
+
 
 def work_out(design: Design) -> Specification:
     """Give a design's figures, legal or not. Only an unknown part refuses."""
