@@ -141,7 +141,7 @@ class Drafted(Result, frozen=True):
         return page.next("plan file, or plan discard" if self.preview else "help plans")
 
 
-def drafted(editor: Editor, draft: Draft) -> Drafted:
+def drafted(bridge: Bridge, editor: Editor, draft: Draft) -> Drafted:
     review = editor.review(draft)
     items = [
         FiledItem(
@@ -152,7 +152,7 @@ def drafted(editor: Editor, draft: Draft) -> Drafted:
     ]
     if isinstance(review, Refusal):
         return Drafted(items, None, review.report(), editor.culprit(draft, review))
-    return Drafted(items, preview_of(review), None, None)
+    return Drafted(items, preview_of(bridge, review), None, None)
 
 
 @command("plan draft", topic="Planning", when=ACTIVE, example="plan draft")
@@ -161,7 +161,7 @@ def show_draft(bridge: Bridge) -> Drafted:
     if bridge.plan.draft is None:
         raise NoChanges
     editor = Editor(bridge.ship, bridge.now)
-    return drafted(editor, editor.draft)
+    return drafted(bridge, editor, editor.draft)
 
 
 @command("plan file", topic="Planning", when=ACTIVE, asks=True, example="plan file")

@@ -59,8 +59,8 @@ _BEFORE = Count("put it before this item, not last", 1, 2 * MOST_ITEMS + 1, labe
 _SWITCH = ("on", "off")
 
 
-def _propose(editor: Editor, draft: Draft) -> Proposal[Drafted]:
-    return Proposal(drafted(editor, draft), lambda: editor.save(draft), draft)
+def _propose(bridge: Bridge, editor: Editor, draft: Draft) -> Proposal[Drafted]:
+    return Proposal(drafted(bridge, editor, draft), lambda: editor.save(draft), draft)
 
 
 def _insert(
@@ -74,7 +74,7 @@ def _insert(
     if index == editor.locked and bound_item(bridge.ship):
         raise OperationInHand(index + 1)
     planner = Planner(bridge.ship, bridge.now, wishes or wishes_of(bridge), editor.before(index))
-    return _propose(editor, editor.spliced(index, index, make(planner)))
+    return _propose(bridge, editor, editor.spliced(index, index, make(planner)))
 
 
 @command("plan add", topic="Planning", when=ACTIVE, example="plan add Barnard's Star")
@@ -123,7 +123,7 @@ def replace_item(
         planner = planner.redirected(found.system)
         if planner.before:
             raise OperationInHand(number)
-    return _propose(editor, editor.spliced(index, index + 1, found.items(planner)))
+    return _propose(bridge, editor, editor.spliced(index, index + 1, found.items(planner)))
 
 
 @command("plan delete", topic="Planning", when=ACTIVE, example="plan delete 2")
@@ -131,7 +131,7 @@ def delete(bridge: Bridge, number: Annotated[int, _NUMBER]) -> Proposal[Drafted]
     """Take an item out of the draft."""
     editor = Editor(bridge.ship, bridge.now)
     index = editor.index(number)
-    return _propose(editor, editor.spliced(index, index + 1, ()))
+    return _propose(bridge, editor, editor.spliced(index, index + 1, ()))
 
 
 @command("plan move", topic="Planning", when=ACTIVE, example="plan move 2 1")
@@ -146,7 +146,7 @@ def move(
     its body is refused.
     """
     editor = Editor(bridge.ship, bridge.now)
-    return _propose(editor, editor.moved(editor.index(number), editor.index(to)))
+    return _propose(bridge, editor, editor.moved(editor.index(number), editor.index(to)))
 
 
 @command("plan set", topic="Planning", when=ACTIVE, example="plan set 1 --authority hold")
@@ -176,7 +176,7 @@ def set_item(
     changes = {name: value for name, value in given.items() if value is not None}
     if lacking := next((name for name in changes if not hasattr(item, name)), None):
         raise NoSuchSetting(number, lacking.replace("_", " "))
-    return _propose(editor, editor.spliced(index, index + 1, [replace(item, **changes)]))
+    return _propose(bridge, editor, editor.spliced(index, index + 1, [replace(item, **changes)]))
 
 
 @command("plan import", topic="Planning", when=ACTIVE, example="plan import Barnard's Star / Sol")

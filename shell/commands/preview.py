@@ -211,7 +211,7 @@ def _items(quote: VoyageQuote) -> list[PlannedItem]:
     return planned
 
 
-def preview_of(quote: VoyageQuote) -> Voyage:
+def preview_of(bridge: Bridge, quote: VoyageQuote) -> Voyage:
     end, first = quote.end, len(quote.history) + 1
     lots = [offer_row(offer) for offer in quote.offers]
     paid_at = None
@@ -247,14 +247,14 @@ def preview_of(quote: VoyageQuote) -> Voyage:
         cautions=quote.cautions,
         carries_mail=bool(quote.hops and Mailbox.get_by_id(end.ship.captain_id).takes_bags),
         bills=bills_before(quote, paid_at or quote.arrives),
-        piracy=risk_of(quote),
+        piracy=risk_of(quote, bridge.universe.house_rules),
     )
 
 
 def propose_voyage(
     bridge: Bridge, quote: VoyageQuote, ack: Sequence[int] | None, keeps_draft: bool = False
 ) -> Proposal[Voyage]:
-    result = preview_of(quote)
+    result = preview_of(bridge, quote)
     grave = [caution for caution in result.cautions if caution.needs_ack]
     unread = next((caution for caution in grave if caution.number not in (ack or ())), None)
     if unread and not bridge.leaves_no_trace:

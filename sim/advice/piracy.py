@@ -24,11 +24,11 @@ class Piracy(Struct, frozen=True):
     """Of losing the ship, if one stops it."""
 
 
-def risk_of(quote: VoyageQuote) -> Piracy | None:
+def risk_of(quote: VoyageQuote, house_rules: bool) -> Piracy | None:
     """Only for orders that would resist, and then surrender the ship."""
     ship, orders = quote.start.ship, quote.orders
     posture, laden = response_to(orders, "hostile"), bool(quote.offers or lots_aboard(ship.id))
-    fallbacks = standoff.usable(orders.fallbacks, laden, house_rules=True)
+    fallbacks = standoff.usable(orders.fallbacks, laden, house_rules)
     resists = posture in standoff.POSTURE_DMS and orders.fight_at.get("hostile") != ALWAYS
     if not resists or "surrender" not in fallbacks or "jettison" in fallbacks:
         return None
