@@ -58,6 +58,7 @@ from shell.commands import (  # noqa: F401
     trace,
     voyage,
     waiting,
+    weapons,
     wounds,
     yard,
 )

@@ -206,6 +206,11 @@ class PartRow(Struct, frozen=True):
     millitons: Millitons | None
     price_credits: Credits | None
     tech_level: int
+    has_effect: bool
+
+    @property
+    def marked(self) -> str:
+        return self.id if self.has_effect else f"{self.id}*"
 
 
 class Parts(Result, frozen=True):
@@ -224,14 +229,17 @@ class Parts(Result, frozen=True):
             page.blank()
             page.heading(words(group))
             if found[0].price_credits is None:
-                page.items("", (part.id for part in found), 2)
+                page.items("", (part.marked for part in found), 2)
             else:
                 page.table(columns, map(self._cells, found))
+        if not all(part.has_effect for part in self.parts):
+            page.blank()
+            page.say("* Takes room and money, but has no effect in play.")
 
     @staticmethod
     def _cells(part: PartRow) -> tuple[str, ...]:
         level = str(part.tech_level or "")
-        return part.id, tonnage(part.millitons or 0), f"{part.price_credits:,}", level
+        return part.marked, tonnage(part.millitons or 0), f"{part.price_credits:,}", level
 
 
 @command("draft parts", topic="Shipyard", example="draft parts accommodation")
@@ -240,11 +248,15 @@ def list_parts(
 ) -> Parts:
     """List what a design can be fitted with.
 
-    Parts with no figures are sized or priced by the design: fit one to see.
+    Parts with no figures are sized or priced by the design: fit one to see. A cell holds a
+    prisoner. Under house rules, a sickbay or autodoc is +1 on first aid, and a workshop spares
+    field repairs their -1.
     """
     every = [*drafting.fittings().values(), *drafting.armament()]
     found = (each for each in every if group in (None, each.group))
-    return Parts([PartRow(p.id, p.group, p.millitons, p.price, p.min_tl) for p in found])
+    return Parts(
+        [PartRow(p.id, p.group, p.millitons, p.price, p.min_tl, p.has_effect) for p in found]
+    )
 
 
 @command("draft commission", topic="Shipyard", when=DOCKED, asks=True, example="draft commission")

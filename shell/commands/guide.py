@@ -41,7 +41,6 @@ from shell.syntax.kinds import Choice, Count, Several, Suggestion, Text
 from shell.syntax.matching import choose, key
 from sim.core.tables import read_toml
 from sim.core.units import DAY, MONTH, WEEK
-from sim.people.traits import SKILL_NAMES
 
 GROUPS = (
     "Starting",
@@ -77,6 +76,7 @@ _WHEN = {
     DOCKED: "while docked",
     IN_PORT: "while docked",
     ACTIVE: "once you have a captain",
+    ACTIVE | ENGAGED | FIGHTING: "once you have a captain",
     LAID_UP: "while laid up",
     ENGAGED: "in an encounter",
     FIGHTING: "in combat",
@@ -96,7 +96,7 @@ TOPICS = read_toml(__file__, "topics", dict[str, Topic])
 @cache
 def _topics_under(policy: Policy) -> dict[str, Topic]:
     """With this server's own figures."""
-    facts = {"{skills}": ", ".join(SKILL_NAMES), "{real_week}": "", "{real_month}": ""}
+    facts = {"{real_week}": "", "{real_month}": ""}
     if rate := policy.rate:
         facts["{real_week}"] = f", which here is {span(WEEK / rate)} of real time"
         facts["{real_month}"] = f" ({span(MONTH / rate)} of real time)"

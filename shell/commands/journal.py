@@ -81,7 +81,8 @@ def journal(
     """List every change to your balances, oldest first.
 
     Liquid is your cash. Restricted credit pays only for the ship's expenses, and pays for
-    them first. Reserved is held for treatment in hand. Principal is what you owe on the ship.
+    them first. Reserved is held for collateral, tariff and treatment. Principal is what you owe
+    on the ship.
     """
     captain_id = bridge.captain.id
     ships = ships_of(captain_id)

@@ -8,7 +8,7 @@ from shell.commands.shore import DAYS
 from shell.screen.figures import money, percent, plural
 from shell.screen.page import Page
 from shell.screen.result import Result
-from shell.syntax.declaration import ACTIVE, DOCKED, Proposal, command
+from shell.syntax.declaration import ACTIVE, DOCKED, ENGAGED, FIGHTING, Proposal, command
 from sim.core.resolution import success_chance
 from sim.core.units import Credits
 from sim.crew import care, shore
@@ -31,16 +31,16 @@ class FirstAid(Result, frozen=True):
         page.say(f"That was the one try for these wounds, with odds of {percent(self.chance)}.")
 
 
-@command("crew aid", topic="Crew", when=ACTIVE, example="crew aid steward")
+@command("crew aid", topic="Crew", when=ACTIVE | ENGAGED | FIGHTING, example="crew aid steward")
 def first_aid(bridge: Bridge, who: Annotated[str, WHO]) -> Proposal[FirstAid]:
     """Give first aid for a fresh wound.
 
-    The best medic aboard tries once, within a game hour of the injury. It restores the
-    task's Effect in points, or twice that within five minutes. It cannot close a serious wound
-    that has a location.
+    The best medic aboard tries once, within a game hour of the injury, and need not wait for a
+    fight to end. It restores the task's Effect in points, or twice that within five minutes. It
+    cannot close a serious wound that has a location.
     """
     person = find_person(bridge, who)
-    medic = care.medic_for(bridge.ship, person, bridge.now)
+    medic = care.medic_for(bridge.universe, bridge.ship, person)
     result = FirstAid(person.name, medic.name, success_chance(medic.dm - 1))
     return Proposal(result, lambda: care.give_first_aid(bridge.universe, person, medic))
 

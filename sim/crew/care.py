@@ -10,7 +10,7 @@ from models.ships import Phase, Ship
 from sim.core import events
 from sim.core.facts import Notice, Refusal
 from sim.core.resolution import throw
-from sim.core.units import DAY, HOUR, Credits, Seconds
+from sim.core.units import DAY, HOUR, Credits
 from sim.core.universe import Universe
 from sim.crew import roster, shore
 from sim.money import journal
@@ -18,7 +18,7 @@ from sim.money.journal import Charge
 from sim.people import health, routine
 from sim.people.duty import Assignment, NobodyFit, in_emergency
 from sim.players.notices import notify, record_roll
-from sim.ships import berth
+from sim.ships import berth, equipment
 from sim.worlds import atlas
 
 CREDITS_PER_POINT = 5000
@@ -77,15 +77,17 @@ class CareQuote(Struct, frozen=True):
     """The part of that which is reserved from cash."""
 
 
-def medic_for(flagship: Ship, person: Person, now: Seconds) -> Assignment:
+def medic_for(universe: Universe, flagship: Ship, person: Person) -> Assignment:
     if person.ship_id != flagship.id or person.place is not Place.ABOARD:
         raise roster.NotAboard(person.name)
     _check_hurt(person)
-    if person.untended_since is None or now - person.untended_since > health.FIRST_AID_WINDOW:
+    since = person.untended_since
+    if since is None or universe.now - since > health.FIRST_AID_WINDOW:
         raise TooLateForAid(person.name)
     if not health.healable_points(person):
         raise Unfed(person.name)
-    return in_emergency(people_aboard(flagship.id), "EDU", "medicine")
+    medic = in_emergency(people_aboard(flagship.id), "EDU", "medicine")
+    return Assignment(medic.name, medic.modifiers | equipment.first_aid_dms(universe, flagship))
 
 
 def give_first_aid(universe: Universe, person: Person, medic: Assignment) -> None:

@@ -1,5 +1,7 @@
 """A player's ship as a vessel in a battle, and what each turn does to the real one."""
 
+from collections.abc import Mapping
+
 from models.encounters import Calling, Combatant, Contact
 from models.people import Person, Terms, people_aboard
 from models.ships import FlightPlan, Ship
@@ -18,6 +20,7 @@ from sim.people import health, routine
 from sim.people.duty import assignment, is_fit
 from sim.ships import consumption, wear
 from sim.ships.catalogue import all_ships, catalogue_ship
+from sim.ships.construction.parts import is_small_craft
 from sim.trade import losses
 from sim.voyage.filed import filed
 from sim.voyage.reckoning import Reckoning
@@ -32,22 +35,23 @@ _OBJECTIVES = {
 """Of a vessel that did not seek the fight."""
 
 
-def _hand(person: Person) -> Hand:
+def _hand(person: Person, swaps: Mapping[str, str]) -> Hand:
     stations = [STATIONS[duty] for duty in person.duties if duty in STATIONS]
     stations += ["captain"] * (person.terms is Terms.CAPTAIN)
-    dms = {
-        id: assignment(person, task.characteristic, task.skill, discretionary=False).dm
-        if task.skill
-        else 0
-        for id, task in TASKS.items()
-    }
+    dms = dict.fromkeys(TASKS, 0)
+    for id, task in TASKS.items():
+        if skill := swaps.get(task.skill, task.skill):
+            dms[id] = assignment(person, task.characteristic, skill, discretionary=False).dm
     return Hand(
         person.name, tuple(stations), dms, person.strength, person.skills.get("gunner_screens", 0)
     )
 
 
-def hands_of(ship: Ship) -> list[Hand]:
-    hands = (_hand(person) for person in people_aboard(ship.id) if is_fit(person))
+def hands_of(universe: Universe, ship: Ship) -> list[Hand]:
+    """House rule: a small craft is flown with its own Pilot skill."""
+    small = universe.house_rules and is_small_craft(scan.own_build(ship).tons)
+    swaps = {"pilot_spacecraft": "pilot_small_craft"} if small else {}
+    hands = (_hand(person, swaps) for person in people_aboard(ship.id) if is_fit(person))
     return [hand for hand in hands if hand.stations]
 
 
@@ -70,7 +74,7 @@ def vessel_for(universe: Universe, combatant: Combatant, side: int) -> Vessel:
             ship.name,
             side,
             scan.own_build(ship),
-            hands_of(ship),
+            hands_of(universe, ship),
             dict(ship.ammunition),
             dict(ship.hits),
         ),
@@ -89,7 +93,7 @@ def _claim(contact: Contact, side: int) -> str:
 
 def renew(universe: Universe, ship: Ship, vessel: Vessel) -> None:
     """After a turn that may have cost it people, or the fuel for its Jump."""
-    vessel.hands, vessel.jump_number = hands_of(ship), _next_jump(ship, universe.now)
+    vessel.hands, vessel.jump_number = hands_of(universe, ship), _next_jump(ship, universe.now)
 
 
 def initiative_dm(combatant: Combatant) -> int:

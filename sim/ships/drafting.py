@@ -9,10 +9,12 @@ from msgspec import Struct
 
 from sim.core.facts import Refusal
 from sim.core.units import MILLITONS_PER_TON, Credits, Millitons
+from sim.ships import equipment
 from sim.ships.catalogue import Line, all_ships, catalogue_ship
 from sim.ships.construction import crew, parts
 from sim.ships.construction.calculator import work_out
 from sim.ships.construction.design import Design
+from sim.ships.fitting import CELLS
 
 _NONE = "none"
 _LETTERS = [_NONE, *parts.JUMP_DRIVES]
@@ -31,6 +33,15 @@ SETTINGS: dict[str, Sequence[str]] = {
     **{name: [str(number) for number in numbers] for name, numbers in _FUEL.items()},
 }
 """What a design has exactly one of, and the values that each may take."""
+_OPTIONAL_GROUPS = (
+    *("hull_options", "computer_options", "software", "components"),
+    *("scaled_components", "hangars", "carried_craft"),
+)
+_WORKING = {
+    *("bis", "jump_control", "fuel_scoops", "fuel_processor", "mining_drones"),
+    *(name for name in parts.COMPONENTS if name.startswith("mineral_refinery")),
+    *(*CELLS, *equipment.SICKBAYS, equipment.WORKSHOP),
+}
 
 
 class BeyondDrafting(Refusal):
@@ -54,6 +65,11 @@ class Fitting(Struct, frozen=True):
     """None where it depends on the design, as the price may."""
     price: Credits | None = None
     min_tl: int = 0
+
+    @property
+    def has_effect(self) -> bool:
+        """The rest take room and money, but no rule of play reads them."""
+        return self.group not in _OPTIONAL_GROUPS or self.id in _WORKING
 
 
 def _priced(group: str, table: parts.Table[Any]) -> list[Fitting]:

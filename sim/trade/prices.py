@@ -11,8 +11,6 @@ EXPORT_SHARE_PERCENT = 100
 """Of the ordinary tariff, which the rulebook does not divide between export and import."""
 FINE_PERCENT = 10
 PERMIT_PERCENT = 2
-APPRAISAL_PERCENT = 100
-"""The basis of cargo that was not bought."""
 
 
 class Outcome(Struct, frozen=True):

@@ -20,7 +20,7 @@ from sim.flight import legs
 from sim.mining import lodes, rules
 from sim.people.duty import Assignment, NobodyFit, assignment, in_emergency, is_fit
 from sim.players.notices import notify, record_roll
-from sim.ships import consumption
+from sim.ships import consumption, equipment
 from sim.ships.stores import Grade
 from sim.trade.commodities import COMMODITIES
 from sim.voyage.fuel_steps import NoProcessor
@@ -28,7 +28,6 @@ from sim.voyage.reckoning import Reckoning
 from sim.voyage.step import Step, Then
 from sim.worlds.planets import BodyKind
 from sim.yards import jobs
-from sim.yards.repair import FIELD_TOOLS_DM
 
 PROSPECTOR = "trade_prospector"
 _OPENING: Seconds = 2 * rules.WATCH
@@ -273,7 +272,7 @@ class Belt(Step, frozen=True, tag="belt_cycle"):
         attempt: Throw | None = None
         with suppress(NobodyFit):
             hand = in_emergency(people_aboard(r.ship.id), "EDU", "mechanic")
-            dms = hand.modifiers | {"field tools": FIELD_TOOLS_DM}
+            dms = hand.modifiers | equipment.recovery_dms(universe, r.ship)
             attempt = throw(universe.dice("drone recovery", r.ship.id), dms)
             record_roll(universe, r.ship.captain_id, "drone_recovery", hand.name, attempt)
         return Stage.MINING if attempt and attempt.succeeded else Ending.BREAKDOWN

@@ -18,11 +18,10 @@ from sim.core.universe import Universe
 from sim.money.journal import Charge, funds_for
 from sim.people.duty import Assignment, NobodyFit, in_emergency
 from sim.players.notices import notify, record_roll
-from sim.ships import berth, damage, wear
+from sim.ships import berth, damage, equipment, wear
 from sim.ships.fitting import fitting
 from sim.yards import jobs
 
-FIELD_TOOLS_DM = -1
 RECOVERY_ORDER = (
     *("power_plant", "life_support"),
     *("bridge", "fuel", "maneuver_drive"),
@@ -32,6 +31,13 @@ RECOVERY_ORDER = (
     *damage.PLATING,
 )
 """Life support, maneuver, Jump, then weapons, each after what it depends on."""
+SPECIALISTS = {
+    "life_support": "engineer_life_support",
+    "power_plant": "engineer_power",
+    "maneuver_drive": "engineer_maneuver",
+    "jump_drive": "engineer_jump",
+}
+"""House rule: an engineer may use their own specialty in place of Mechanic."""
 
 
 class NothingToRepair(Refusal):
@@ -112,11 +118,11 @@ def next_attempt(universe: Universe, ship: Ship) -> tuple[str, Assignment]:
     if not (order := recovery_order(ship.hits)):
         raise NothingToRepair
     skills = ["mechanic"]
-    if universe.house_rules and order[0] == "life_support":
-        skills.append("engineer_life_support")
+    if universe.house_rules and order[0] in SPECIALISTS:
+        skills.append(SPECIALISTS[order[0]])
     qualified = (person for person in people_aboard(ship.id) if person.skills.keys() & skills)
     best = in_emergency(qualified, "EDU", *skills)
-    return order[0], Assignment(best.name, best.modifiers | {"field tools": FIELD_TOOLS_DM})
+    return order[0], Assignment(best.name, best.modifiers | equipment.recovery_dms(universe, ship))
 
 
 def begin_recovery(universe: Universe, ship: Ship) -> None:

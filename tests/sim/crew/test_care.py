@@ -11,6 +11,7 @@ from sim.core.units import DAY, HOUR, MINUTE
 from sim.people import health
 from sim.people.routine import CrewDay
 from sim.ships import consumption
+from tests.support import fighting
 
 SERIOUS = {"STR": 3, "DEX": 3, "END": 2}
 
@@ -72,6 +73,27 @@ def test_first_aid_works_once_within_the_hour(game, load, delay, points):
     game.run("crew aid steward")
     assert lost(game) == 7 - points
     assert game.refused("crew aid steward")["code"] == "too_late_for_aid"
+
+
+def test_first_aid_need_not_wait_for_a_fight_to_end(game, load):
+    load("first aid", 4)
+    fighting.put_at(game)
+    fighting.challenge(game)
+    game.injure("steward", 7)
+    game.injure("navigator", 5)
+    game.run("crew aid navigator")
+    game.run("respond fight --yes")
+    game.run("crew aid steward")
+    assert (lost(game, "navigator"), lost(game)) == (5 - 4, 7 - 4)  # Effect 2, doubled
+
+
+@pytest.mark.parametrize(("house_rules", "ways"), [(True, 26), (False, 21)])
+def test_a_sickbay_helps_first_aid_under_house_rules(game, house_rules, ways):
+    # EDU +1 and Medicine 1, for an Effect of 1 or more.
+    game.universe.house_rules = house_rules
+    game.injure("steward", 3)
+    game.become("quillon")
+    assert game.run("crew aid steward")["chance"] == pytest.approx(ways / 36)
 
 
 def test_first_aid_is_refused_after_the_hour_and_spent_by_a_failure(game, load):
@@ -197,9 +219,10 @@ def test_other_wounds_heal_during_hunger(game):
 def test_the_hunger_check_is_routine_endurance(game, load, fatigue, total, hurt):
     load("hunger", 3, total - 3, 1)  # END 9 is +1, and the target is 6
     game.set_cash(0)
-    game.set_person("captain", fatigue=fatigue)
     empty_the_larder(game)
-    game.advance(4 * DAY)
+    game.advance(3 * DAY)
+    game.set_person("captain", fatigue=fatigue)
+    game.advance(DAY)
     assert lost(game, "captain") == hurt
 
 
@@ -225,7 +248,15 @@ def test_without_house_rules_nobody_tires(game, load, rolls):
     assert rolls("fatigue") == []
 
 
-def test_fatigue_lasts_until_full_rest_and_costs_no_events_meanwhile(game):
+def test_a_night_on_one_duty_clears_the_fatigue_of_a_fight(game):
+    game.run("go barnard --yes")
+    game.set_person("engineer", fatigue=1)
+    game.advance(DAY)
+    assert (game.person("engineer").fatigue, checked_tonight(game)) == (0, False)
+
+
+def test_without_house_rules_fatigue_lasts_until_full_rest_and_costs_no_events(game):
+    game.universe.house_rules = False
     game.set_person("steward", fatigue=1)
     game.advance(2 * DAY)
     assert (game.person("steward").fatigue, checked_tonight(game)) == (1, False)
