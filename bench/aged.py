@@ -21,6 +21,7 @@ from models.ships import Ship
 from models.trade import Task
 from sim.core.units import MONTH
 from sim.core.universe import Universe
+from sim.game import warm
 from sim.instruments import filing
 from sim.worlds import atlas, frontier
 from sim.worlds.polities import FEDERATION
@@ -116,8 +117,10 @@ def time_case(case: stage.Case, path: Path, old: bool) -> list[float]:
         line = case.set_up(game)
         if old and (player := player_named("ada")) and (captain := Captain.find(player.id)):
             game.do(lambda _: write_past(captain, OWN_VOYAGES))
+        # As the server does at its start.
+        warm()
         gc.collect()
-        gc.freeze()  # as the server does
+        gc.freeze()
         taken = []
         for option in ("--preview",) * READS + ("--yes",):
             game.advance(60)

@@ -18,7 +18,7 @@ from shell.wording.sentences import sentence
 from sim.core.clock import Clock
 from sim.core.facts import Refusal
 from sim.core.universe import Universe, WoundRules
-from sim.game import open_universe
+from sim.game import open_universe, warm
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +64,9 @@ def open_folder(
         with database.connected():
             if pending := upgrades():
                 _back_up_before(folder, pending[0])
-            return open_universe(master_key, seed, rate, house_rules, wounds)
+            opened = open_universe(master_key, seed, rate, house_rules, wounds)
+            warm()
+            return opened
     except Refusal as refusal:
         raise Failure(refusal.code, sentence(refusal.report())) from None
     except NewerFormat:

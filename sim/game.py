@@ -18,10 +18,13 @@ from sim.core.units import YEAR
 from sim.core.universe import Universe, WoundRules
 from sim.encounters import checkpoints  # noqa: F401
 from sim.estate import accounting, dealing, polities  # noqa: F401
+from sim.ships.catalogue import all_ships
 from sim.trade import claims  # noqa: F401
 from sim.traffic.services import open_long_range, open_services
 from sim.voyage import pilot, radio  # noqa: F401
 from sim.worlds import atlas, frontier
+from sim.worlds.catalogue import CATALOGUE
+from sim.worlds.ephemeris import approaches
 from sim.yards import overhaul, repair  # noqa: F401
 
 
@@ -60,6 +63,13 @@ def open_universe(
         database.rollback()
         raise
     return Universe(epoch.secret, vault, now, house_rules, wounds), Clock(epoch.ceiling, rate)
+
+
+def warm() -> None:
+    """Work out the catalogues now. The first command to need one would hold everyone up."""
+    all_ships()
+    for system_id in range(1, len(CATALOGUE) + 1):
+        approaches(atlas.system(system_id))
 
 
 def _secret(seed: int | None) -> bytes:
