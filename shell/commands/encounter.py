@@ -31,8 +31,9 @@ from sim.worlds import atlas
 class Option(Struct, frozen=True):
     response: str
     about: str
-    bounty_credits: Credits
-    """Of the warrants that it would bring."""
+    is_crime: bool = False
+    bounty_credits: Credits | None = None
+    """Of the warrants that it would bring, if what the vessel is worth can be told."""
     success_chance: float | None = None
     """For flee and board, over the turns that are left."""
     loss_chance: float | None = None
@@ -40,8 +41,9 @@ class Option(Struct, frozen=True):
 
     @property
     def text(self) -> str:
-        if self.bounty_credits:
-            return f"{self.about} A crime: a bounty of {money(self.bounty_credits)}."
+        if self.is_crime:
+            bounty = f" of about {money(self.bounty_credits)}" if self.bounty_credits else ""
+            return f"{self.about} A crime, with a bounty{bounty}."
         if self.success_chance is None or self.loss_chance is None:
             return self.about
         success, loss = percent(self.success_chance), percent(self.loss_chance)
@@ -85,18 +87,19 @@ class EncounterView(Result, frozen=True):
 
 
 def _option(bridge: Bridge, encounter: Encounter, response: str) -> Option:
-    universe, ship, contact, bounty = bridge.universe, bridge.ship, encounter.contact, 0
+    universe, ship, contact = bridge.universe, bridge.ship, encounter.contact
     if response in POSTURE_DMS and contact.ship_id:
-        return Option(response, RESPONSES[f"{response}_player"], 0)
+        return Option(response, RESPONSES[f"{response}_player"])
+    about, bounties = RESPONSES[response], []
     if response in POSTURE_DMS:
         odds = standoff.odds(hostile.next_turn(universe, ship, encounter, response))
-        return Option(response, RESPONSES[response], 0, odds.success, odds.loss)
+        return Option(response, about, success_chance=odds.success, loss_chance=odds.loss)
     if response in (FIGHT, REFUSE) and encounter.meeting in responses.CHALLENGES:
-        bounty += warrants.REFUSAL.bounty
+        bounties.append(warrants.REFUSAL.bounty)
     if response == FIGHT and responses.is_crime(universe, ship, encounter.meeting, contact):
-        # By the hull that it claims, since its true value may be hidden.
-        bounty += status.interception(scan.declared_value(contact)).bounty
-    return Option(response, RESPONSES[response], bounty)
+        bounties.append(status.interception(scan.apparent_value(universe, ship, contact)).bounty)
+    known = bounties and all(bounties)
+    return Option(response, about, bool(bounties), sum(bounties) if known else None)
 
 
 @command("encounter", topic="Combat", when=ENGAGED, example="encounter")
@@ -180,7 +183,7 @@ def respond(
         encounter.orders = orders
         responses.respond(universe, ship, encounter, response)
 
-    grave = response == "surrender" or bool(option.bounty_credits)
+    grave = response == "surrender" or option.is_crime
     return Proposal(result, commit, (encounter.contact.code, option), grave)
 
 

@@ -23,7 +23,7 @@ from sim.money import debts, journal
 from sim.money.journal import Charge
 from sim.people import morale
 from sim.players.notices import notify
-from sim.ships import berth
+from sim.ships import berth, damage
 from sim.ships.construction.calculator import work_out
 from sim.ships.construction.design import Design
 from sim.trade import losses
@@ -128,8 +128,7 @@ def secure(universe: Universe, ship: Ship, vessel: Contact, hulk: Hulk, lawful: 
     """A lawful prize keeps its cargo for the court. From any other, the captor takes what fits."""
     assert ship.system_id is not None
     captain, spec = Captain.get_by_id(ship.captain_id), work_out(_design(hulk.design))
-    whole = spec.hull_points + spec.structure_points
-    condition = 100 * (whole - hulk.hits.get("hull", 0) - hulk.hits.get("structure", 0)) // whole
+    condition = damage.plating_percent(spec.hull_points + spec.structure_points, hulk.hits)
     shares = SHARE_PERCENTS.get(captain.career, SALVAGE_PERCENTS)
     prize = Prize.create(
         code=vessel.code,

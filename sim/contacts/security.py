@@ -44,12 +44,17 @@ class Policing(Struct, frozen=True):
     def _piracy_percent(self) -> int:
         return min(70 - self.security + self.combat // 4, 60)
 
+    @property
+    def deters_pirates(self) -> bool:
+        """Any that pass through keep the peace."""
+        return self.security >= 70
+
     def pirates_at_arrival(self, ships: int) -> int:
         return self._piracy_percent if self.security < 45 and ships < CROWDED else 0
 
     @property
     def pirates_at_giant(self) -> int:
-        return self._piracy_percent if 35 <= self.security <= 69 else 0
+        return self._piracy_percent if self.security >= 35 and not self.deters_pirates else 0
 
     @property
     def pirates_at_port(self) -> int:

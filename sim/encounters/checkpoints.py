@@ -137,8 +137,9 @@ def _suits(universe: Universe, ship: Ship, meeting: Meeting, vessel: Contact) ->
         return meeting is Meeting.ROUTINE
     match meeting:
         case Meeting.HOSTILE:
-            pirate = vessel.calling is Calling.PIRATE
-            return pirate and hostile.asking(universe, vessel, ship) is not None
+            deterred = policing_of(ship.system_id or 0).deters_pirates
+            bold = vessel.calling is Calling.PIRATE and not deterred
+            return bold and hostile.asking(universe, vessel, ship) is not None
         case Meeting.INSPECTION | Meeting.TRAFFIC_CONTROL:
             return vessel.calling is Calling.POLICE
         case Meeting.MILITARY:

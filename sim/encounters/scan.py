@@ -101,9 +101,12 @@ def value_of(contact: Contact) -> Credits:
     return catalogue_ship(contact.class_id).spec.price_credits
 
 
-def declared_value(contact: Contact) -> Credits:
+def apparent_value(universe: Universe, ship: Ship, contact: Contact) -> Credits:
+    """By the class that it claims, until it is identified. Nothing, if it claims none known."""
+    if sensed_by(universe, ship, contact) >= vessel.IDENTIFIED:
+        return value_of(contact)
     claimed = (each.spec.price_credits for each in all_ships() if each.name == contact.declared)
-    return next(claimed, None) or value_of(contact)
+    return next(claimed, 0)
 
 
 def is_in_flight(ship: Ship) -> bool:

@@ -9,7 +9,7 @@ from models.ships import Quirk, Ship, Use
 from sim.core.dice import Dice
 from sim.core.units import DAY, MONTH, Credits, Seconds
 from sim.core.universe import Universe
-from sim.ships import wear
+from sim.ships import damage, wear
 from sim.ships.catalogue import CatalogueShip, all_ships
 from sim.ships.fitting import fitting
 from sim.ships.names import vessel_name
@@ -53,13 +53,15 @@ def used_price(listed: Credits, condition_percent: int) -> Credits:
 
 
 def condition(ship: Ship) -> Fraction:
-    """The mean over its installations, but never more than it was sold as.
+    """The mean over its installations, but never more than its plating or than it was sold as.
 
-    Repair is free, so without that cap a shabby hull could be bought and sold at a profit.
+    Repair is free, so without the last cap a shabby hull could be bought and sold at a profit.
     """
-    names = fitting(ship).installations
-    mean = Fraction(sum(100 - HIT_PERCENT * ship.hits.get(name, 0) for name in names), len(names))
-    return min(mean, Fraction(ship.advertised_percent)) / 100
+    spec = fitting(ship)
+    each = [max(0, 100 - HIT_PERCENT * ship.hits.get(name, 0)) for name in spec.installations]
+    plating = damage.plating_percent(spec.hull_points + spec.structure_points, ship.hits)
+    cap = Fraction(min(plating, ship.advertised_percent))
+    return min(Fraction(sum(each), len(each)), cap) / 100
 
 
 def trade_in_value(ship: Ship) -> Credits:

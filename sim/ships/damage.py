@@ -42,6 +42,11 @@ def is_destroyed(hits: Mapping[str, int], installation: str) -> bool:
     return hits.get(installation, 0) >= DESTROYED_AT
 
 
+def plating_percent(points: int, hits: Mapping[str, int]) -> int:
+    """What is left of so many points of Hull and Structure together."""
+    return 100 * (points - hits.get("hull", 0) - hits.get("structure", 0)) // points
+
+
 def check_working(hits: Mapping[str, int], *installations: str) -> None:
     for name in installations:
         if name in hits and state(name, hits[name]) is not State.DAMAGED:

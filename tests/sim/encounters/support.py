@@ -2,10 +2,14 @@
 
 from models.encounters import Calling, Contact, Meeting
 from models.ships import FlightPlan, Peril
+from sim.contacts import traffic
+from sim.core.units import DAY
 from sim.encounters import checkpoints, interception, scan
+from sim.flight.stations import DEPARTURE
 from sim.voyage.chase_steps import open_space
 from sim.voyage.reckoning import Reckoning
-from tests.support.fighting import put_at
+from tests.sim.voyage.support import _Loaded
+from tests.support import fighting
 from tests.support.game import acknowledging
 
 WON, LOST_NARROWLY, LOST_BADLY = [1, 1, 6, 6], [3, 3, 1, 1], [6, 6, 1, 1]
@@ -28,6 +32,42 @@ def plan_of(game, player="ada"):
     return FlightPlan.get_by_id(game.ship(player).id)
 
 
+def fix_streams(game, **faces):
+    """As `load`, for the dice that count no attempts."""
+    universe = game.universe
+
+    def stream(purpose, *subject):
+        fixed = faces.get(purpose)
+        return _Loaded(fixed) if fixed else type(universe).stream(universe, purpose, *subject)
+
+    universe.stream = stream
+
+
+def populate(monkeypatch, *vessels, picket=None):
+    """Make these the only background vessels anywhere."""
+    monkeypatch.setattr(traffic, "local", lambda *_: list(vessels))
+    monkeypatch.setattr(traffic, "scheduled", lambda *_: [])
+    monkeypatch.setattr(traffic, "picket", lambda *_: picket)
+
+
+def vessel(calling=Calling.MERCHANT, class_id="dulse", station=DEPARTURE, code="GANNET", **facts):
+    claims = {"name": "Red Gannet", "declared": "Dulse", "leaves": 100 * DAY}
+    return Contact(code=code, calling=calling, class_id=class_id, station=station, **claims | facts)
+
+
+def stop(game, meeting=Meeting.HOSTILE, timed=True, **facts):
+    """At the departure locus, with both ships identified."""
+    fighting.put_at(game)
+    fix_streams(game, sensors=[6], demand=[2])
+    calling = _CALLINGS.get(meeting, Calling.MERCHANT)
+    contact = vessel(calling, **{"class_id": "bodkin"} | facts)
+    fighting.challenge(game, meeting, contact, timed=timed)
+
+
+def bounties(game, player="ada"):
+    return sorted(each["amount_credits"] for each in game.run("warrants", player)["instruments"])
+
+
 def script(monkeypatch, game, meeting, at=0, class_id="bodkin"):
     """Have ada meet this at her checkpoint of that number, and nothing at any other."""
     passed = []
@@ -36,9 +76,8 @@ def script(monkeypatch, game, meeting, at=0, class_id="bodkin"):
         passed.append(wrong_lane)
         if len(passed) != at + 1:
             return None
-        calling, post = _CALLINGS.get(meeting, Calling.MERCHANT), scan.traffic.post_of(ship.station)
-        facts = {"calling": calling, "class_id": class_id, "station": post}
-        return meeting, Contact(code="GANNET", name="Red Gannet", **facts)
+        calling, post = _CALLINGS.get(meeting, Calling.MERCHANT), traffic.post_of(ship.station)
+        return meeting, vessel(calling, class_id, post)
 
     game.encounters = game.universe.encounters = True
     monkeypatch.setattr(checkpoints, "_picket", lambda *_: None)
@@ -57,7 +96,7 @@ def set_upon(game, purpose, by="bob", prey="ada"):
     station = ship.station
     if plan_of(game, prey).trajectory:
         station = game.do(lambda u: open_space(ship, Reckoning(ship, u.now).motion.position, u.now))
-    put_at(game, station, by)
+    fighting.put_at(game, station, by)
 
     def close(universe):
         terms = game.ship(by), scan.contact_of(universe, game.ship(prey)), purpose

@@ -1,0 +1,200 @@
+"""Closing with a vessel, watches, and calls for help. Rulebook: Interception and response."""
+
+import math
+
+import pytest
+
+from models.encounters import Calling, Fight, Purpose
+from models.flight import Side, Station
+from models.ships import Peril, Phase
+from sim.core.units import DAY, HOUR, KILOSECOND
+from sim.encounters import fights, scan
+from sim.flight.stations import ARRIVAL, DEPARTURE, PORT
+from sim.ships.fitting import cargo_aboard
+from tests.sim.encounters.support import (
+    bounties,
+    file,
+    fix_streams,
+    fly_to_peril,
+    plan_of,
+    populate,
+    set_upon,
+    stop,
+    told,
+    vessel,
+)
+from tests.sim.trade.support import TON, give_lot
+from tests.sim.voyage.support import NEAR, load
+from tests.support import fighting
+
+LIGHT_KM_PER_SECOND = 299_792.458
+
+
+@pytest.fixture
+def rivals(game, monkeypatch):
+    """With bob, a privateer of 4 G, and no background traffic."""
+    populate(monkeypatch)
+    game.enlist("bob", "--career privateer")
+    game.run("ship rename Hare")
+    game.run("ship rename Hound", "bob")
+    return game
+
+
+def test_an_intercept_is_a_real_flight(game, monkeypatch):
+    populate(monkeypatch, vessel())
+    fix_streams(game, sensors=[6])
+    flight, fuel = game.run("go departure --preview")["arrives_at"], game.ship().refined
+    file(game, "intercept GANNET")
+    fly_to_peril(game)
+    assert (game.now, game.ship().station) == (flight, DEPARTURE)
+    game.run("wait docked")
+    assert "identified" in told(game) and game.ship().refined < fuel
+    assert bounties(game) == []
+
+
+@pytest.mark.parametrize(
+    ("facts", "purpose", "code"),
+    [
+        ({"station": PORT, "berthed": True}, "attack", "at_a_berth"),
+        ({}, "arrest", "no_warrant"),
+        ({}, "escort", "not_ordered"),
+        ({"leaves": HOUR}, "hail", "would_be_gone"),
+    ],
+)
+def test_what_cannot_be_intercepted(game, monkeypatch, facts, purpose, code):
+    populate(monkeypatch, vessel(**facts))
+    assert game.refused(f"intercept GANNET --to {purpose} --yes")["code"] == code
+    assert game.ship().phase is Phase.DOCKED
+
+
+def test_a_target_that_has_gone_is_missed(game, monkeypatch):
+    populate(monkeypatch, vessel())
+    file(game, "intercept GANNET --to attack --then dock")
+    populate(monkeypatch)
+    game.run("wait docked")
+    assert "intercept_failed" in told(game) and bounties(game) == []
+
+
+@pytest.mark.parametrize(("class_id", "yields"), [("dulse", True), ("samphire", False)])
+def test_an_unlawful_demand_is_met_if_backed_by_half_as_much_power_again(
+    game, monkeypatch, class_id, yields
+):
+    populate(monkeypatch, vessel(class_id=class_id))
+    assert not game.envelope("intercept GANNET --to demand --yes")["ok"]
+    file(game, "intercept GANNET --to demand")
+    fly_to_peril(game)
+    game.advance(KILOSECOND)
+    assert (cargo_aboard(game.ship()) > 0, game.ship().peril is Peril.COMBAT) == (
+        yields,
+        not yields,
+    )
+    captain = fighting.captain(game)
+    assert (captain.heat, captain.career, len(bounties(game))) == (10, "pirate", 1)
+
+
+def test_a_faster_ship_catches_another_in_flight(rivals):
+    game = rivals
+    file(game, "go Jupiter")
+    due = plan_of(game).due
+    game.advance(HOUR)
+    file(game, "intercept Hare --to demand", "bob")
+    fly_to_peril(game, "bob")
+    assert HOUR < game.now < due and game.ship().peril is Peril.ENCOUNTER
+    assert scan.km_apart(game.ship(), game.ship("bob"), game.now) < 1
+
+
+def test_a_slower_ship_can_only_follow(rivals):
+    game = rivals
+    file(game, "go departure", "bob")
+    game.advance(HOUR)
+    file(game, "intercept Hound")
+    fly_to_peril(game)
+    assert (game.ship().station, plan_of(game, "bob").due) == (DEPARTURE, None)
+
+
+def test_a_berthed_player_is_watched_for_as_they_leave(rivals):
+    game = rivals
+    give_lot(game)
+    file(game, "intercept Hare --to demand", "bob")
+    game.advance(5 * HOUR)
+    assert (game.ship().peril, bounties(game, "bob")) == (Peril.NONE, [])
+    file(game, f"go {NEAR}")
+    assert game.run("encounter")["contact"]["name"] == "Hound"
+    taken = game.run("encounter")["demand_millitons"]
+    game.run("respond meet_demand")
+    assert (cargo_aboard(game.ship()), cargo_aboard(game.ship("bob"))) == (10 * TON - taken, taken)
+    assert taken and plan_of(game).due and len(bounties(game, "bob")) == 1
+
+
+@pytest.mark.parametrize(("place", "caught"), [("departure", True), ("arrival", False)])
+def test_a_watch_catches_only_what_comes_to_its_locus(rivals, place, caught):
+    game = rivals
+    load(game)
+    file(game, f"watch {place} --for 2d --to demand --then dock", "bob")
+    game.advance(DAY)
+    file(game, f"go {NEAR}")
+    fly_to_peril(game)
+    assert (game.ship().peril is Peril.ENCOUNTER) == caught
+    assert ("intercept_failed" in told(game, "bob")) != caught
+
+
+def test_a_watch_for_the_wanted_lets_the_innocent_pass(rivals):
+    game = rivals
+    file(game, "watch departure --for 3d --to arrest", "bob")
+    game.advance(DAY // 2)
+    file(game, "go departure")
+    fly_to_peril(game)
+    assert game.ship().peril is Peril.NONE
+    fighting.accuse(game)
+    game.advance(HOUR - (game.now - plan_of(game, "bob").due) % HOUR)
+    assert game.run("encounter")["meeting"] == "arrest"
+
+
+def test_a_mayday_travels_at_the_speed_of_light(rivals):
+    game = rivals
+    fighting.put_at(game, Station(body="Saturn"), "bob")
+    stop(game)
+    delay = scan.km_apart(game.ship(), game.ship("bob"), game.now) / LIGHT_KM_PER_SECOND
+    game.run("respond fight")
+    game.advance(int(delay) - 2)
+    assert "distress_heard" not in told(game, "bob")
+    game.advance(4)
+    assert "distress_heard" in told(game, "bob")
+
+
+def test_responders_must_fly_there(game, monkeypatch):
+    """Each comes from rest to rest at its 4 G. Saturn is too far, and a berthed ship stays."""
+    near = Station(Side.PRIVATE, offset_km=(0, 0, 100_000))
+    posts = {"HERE": DEPARTURE, "NEAR": near, "FAR": Station(body="Saturn")}
+    patrols = [vessel(Calling.POLICE, "wicket", post, code) for code, post in posts.items()]
+    populate(monkeypatch, *patrols, vessel(Calling.NAVY, "wicket", PORT, "MOORED", berthed=True))
+    stop(game)
+    fixes = scan.Fixes(game.ship(), game.now)
+    km = math.dist(fixes.own, fixes.of_station(near))
+    flight = 2 * math.sqrt(1000 * km / (4 * 9.81)) + km / LIGHT_KM_PER_SECOND
+    game.run("respond fight")
+    fight = Fight.get_by_id(fighting.captain(game).fight_id)
+    coming = {contact.code: time for time, contact in fight.coming}
+    assert coming == pytest.approx({"HERE": KILOSECOND, "NEAR": flight}, rel=0.02)
+    game.advance(KILOSECOND)
+    sides = [each.side for each in fights.battle_of(Fight.get_by_id(fight.id)).vessels]
+    assert sides == [0, 1, 1]
+
+
+def test_nobody_comes_to_help_an_outlaw(game, monkeypatch):
+    populate(monkeypatch, vessel(Calling.POLICE, "wicket", code="POLICE"), vessel())
+    file(game, "intercept GANNET --to attack")
+    fly_to_peril(game)
+    game.advance(KILOSECOND)
+    battle = fights.battle_of(Fight.get_by_id(fighting.captain(game).fight_id))
+    assert [each.side for each in battle.vessels] == [0, 1, 1]
+
+
+def test_defending_a_ship_under_attack_is_lawful(rivals):
+    game = rivals
+    game.enlist("cy", "--career privateer")
+    fighting.put_at(game, ARRIVAL)
+    set_upon(game, Purpose.ATTACK)
+    set_upon(game, Purpose.ATTACK, by="cy", prey="bob")
+    assert (len(bounties(game, "bob")), bounties(game, "cy")) == (1, [])
+    assert fighting.captain(game, "cy").fight_id == fighting.captain(game).fight_id
