@@ -77,7 +77,7 @@ class Reckoning:
 
     def copy(self) -> "Reckoning":
         """A preview makes one for each step, and `copy.copy` takes four times as long."""
-        twin = object.__new__(Reckoning)
+        twin = object.__new__(type(self))
         twin.__dict__ = self.__dict__.copy()
         return twin
 
