@@ -309,7 +309,7 @@ def resist(bridge: Bridge) -> Proposal[Resisted]:
     """Fight your way out of an arrest. If you win, you are left alone until you next dock."""
     charge, police = (
         enforcement.quote_resistance(bridge.ship),
-        enforcement.police_at(bridge.ship.system_id or 0),
+        enforcement.police_for(bridge.ship),
     )
     return Proposal(
         Resisted(police.hands, charge.bounty),

@@ -18,6 +18,7 @@ from sim.mail.envelopes import Message, Party, Role
 from sim.people.duty import in_emergency
 from sim.people.traits import JACK
 from sim.players.notices import notify
+from sim.ships import berth
 from sim.traffic import carriage
 from sim.worlds import atlas
 from sim.worlds.polities import fellows
@@ -183,9 +184,10 @@ def check_free(ship: Ship, now: Seconds) -> None:
                 raise Impounded(ship.name)
 
 
-def police_at(system_id: int) -> melee.Strangers:
-    law = atlas.system(system_id).profile.law
-    return melee.Strangers(2 + law // 2, law // 4, "police")
+def police_for(ship: Ship) -> melee.Strangers:
+    """They come in force, or no warship's captain could ever be held."""
+    law = berth.docked_at(ship).profile.law
+    return melee.Strangers(melee.fighters(ship) + law, law // 4, "police")
 
 
 def wins_melee(
@@ -223,7 +225,7 @@ def quote_resistance(ship: Ship) -> warrants.Accusation:
 
 def resist(universe: Universe, ship: Ship) -> None:
     charge, held = quote_resistance(ship), Detention.get_by_id(ship.captain_id)
-    police, place = police_at(held.system_id), atlas.system(held.system_id).name
+    police, place = police_for(ship), atlas.system(held.system_id).name
     lost = wins_melee(universe, police, ship, ship.id, police.skill - tactics_of(ship))
     warrants.accuse(universe, ship, charge)
     if lost:
