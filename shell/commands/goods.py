@@ -17,6 +17,7 @@ from shell.syntax.kinds import Text, Unpaged
 from shell.syntax.matching import choose, matches
 from shell.wording.sentences import worded
 from sim.advice import markets
+from sim.charting.affiliations import Affiliations
 from sim.core.facts import Refusal
 from sim.core.units import Credits, Seconds
 from sim.trade import cargo, prices
@@ -201,7 +202,7 @@ def report(
             islice(markets.known_markets(ship, bridge.now), MOST_LISTED if all_ else PAGE)
         )
     elif markets.has_market(entry := find_system(bridge, system)):
-        systems = [atlas.system(entry.id)]
+        systems = [Affiliations(ship.captain_id, bridge.now).system(entry.id)]
     else:
         raise NoKnownMarket(entry.name)
     return Reports(

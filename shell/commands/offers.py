@@ -17,6 +17,7 @@ from shell.syntax.misuse import quoted
 from shell.wording.sentences import worded
 from shell.wording.trade import KINDS, load_text
 from sim.charting import known
+from sim.charting.affiliations import Affiliations
 from sim.core.facts import Refusal
 from sim.core.units import MILLITONS_PER_TON, Credits, Millitons, Seconds
 from sim.trade import claims, reach
@@ -350,4 +351,5 @@ def _is_banned(bridge: Bridge, offer: Offer) -> bool:
     entry = known.entry_for(bridge.captain.id, offer.destination_id, bridge.now)
     if offer.kind not in SOURCING or not entry.surveyed:
         return False
-    return legality(offer.commodity, atlas.system(entry.id).profile.law) is Legality.PROHIBITED
+    law = Affiliations(bridge.captain.id, bridge.now).profile_of(entry.id).law
+    return legality(offer.commodity, law) is Legality.PROHIBITED

@@ -15,6 +15,7 @@ from shell.screen.result import Result
 from shell.syntax.declaration import Proposal, command
 from shell.syntax.kinds import Suggestion, Text
 from sim.charting import discoveries, known
+from sim.charting.affiliations import Affiliations
 from sim.core.units import Credits, Seconds
 from sim.mail import letters
 from sim.traffic import carriage
@@ -66,8 +67,9 @@ def surveys(bridge: Bridge) -> Surveys:
     Each chart is secret until you share it, publish it or win a claim to it.
     """
     public, rows = known.known_public(bridge.captain.id, bridge.now), []
+    heard = Affiliations(bridge.captain.id, bridge.now)
     for seen in reversed(observations_by(bridge.captain.id)):
-        system = atlas.system(seen.system_id)
+        system = heard.system(seen.system_id)
         mapping = "public" if system.id in public else "shared" if seen.shared else "secret"
         world = system.profile.uwp, system.profile.population > 0
         rows.append(SurveyRow(system.name, *world, seen.time, mapping, seen.claim))

@@ -9,6 +9,7 @@ from models.people import people_aboard
 from models.ships import Ship
 from models.trade import Side
 from sim.charting import known
+from sim.charting.affiliations import Affiliations
 from sim.core.resolution import success_chance
 from sim.core.units import DAY, MILLITONS_PER_TON, Credits, Seconds
 from sim.core.universe import Universe
@@ -17,7 +18,7 @@ from sim.people.duty import best_of
 from sim.trade import cargo, dealing, offers, prices, searches
 from sim.trade.commodities import COMMODITIES, UNIQUE, Legality, legality, trade_dm
 from sim.trade.searches import Method
-from sim.worlds import atlas, local_events
+from sim.worlds import local_events
 from sim.worlds.atlas import StarSystem
 from sim.worlds.charts import Entry
 from sim.worlds.local_events import LocalEvent
@@ -69,10 +70,11 @@ def has_market(entry: Entry) -> bool:
 
 
 def known_markets(ship: Ship, now: Seconds) -> Iterator[StarSystem]:
-    """Nearest first."""
+    """Nearest first, and as last heard."""
+    heard = Affiliations(ship.captain_id, now)
     for entry in known.chart_of(ship.captain_id, now).nearest_first(ship.position):
         if has_market(entry):
-            yield atlas.system(entry.id)
+            yield heard.system(entry.id)
 
 
 def prospects(ship: Ship, now: Seconds, stake: Stake, most: int) -> list[Prospect]:

@@ -8,6 +8,7 @@ from sim.charting import known
 from sim.core.units import Seconds
 from sim.mail import knowledge
 from sim.worlds import atlas, polities
+from sim.worlds.atlas import StarSystem
 from sim.worlds.polities import FEDERATION, Authority
 from sim.worlds.profiles import Profile
 
@@ -48,6 +49,10 @@ class Affiliations:
             return profile
         rolled, order = Membership.get_by_id(system_id).rolled_law, self._as_heard(polity)
         return replace(profile, law=polities.shifted_law(rolled, order.chaos_order))
+
+    def system(self, system_id: int) -> StarSystem:
+        """What a screen or an adviser must use for anywhere but here."""
+        return replace(atlas.system(system_id), profile=self.profile_of(system_id))
 
     def _as_heard(self, polity: Authority) -> Authority:
         """With only the members whose charts are public."""

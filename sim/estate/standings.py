@@ -50,11 +50,12 @@ def file(universe: Universe, ship: Ship, worth: Credits) -> None:
 
 def as_heard_by(captain_id: int, now: Seconds, most: int) -> list[Place]:
     """The richest first, by the latest return of each that has arrived, and the reader's own."""
-    marks = knowledge.view_of(captain_id, now).marks((now - LIFE) // DAY * DAY, now)
+    since = (now - LIFE) // DAY * DAY  # so that all of a day's readers share one query
+    marks = knowledge.view_of(captain_id, now).marks(since, now)
     latest = {
         captain: (-worth, time, captain, id)
-        for id, captain, origin, time, worth in standings_since(now - LIFE)
-        if marks.get(origin, time - 1) >= time
+        for id, captain, origin, time, worth in standings_since(since)
+        if marks.get(origin, time - 1) >= time >= now - LIFE
     }
     return [
         Place(rank, StandingFiling.get_by_id(id))

@@ -11,6 +11,7 @@ from models.mail import Mailbox
 from models.people import Place, people_of
 from models.ships import Ship
 from models.trade import Task, errands_of
+from sim.charting.affiliations import Affiliations
 from sim.core.facts import Facts, Report
 from sim.core.units import Credits, Millitons, Seconds
 from sim.flight import frontier_fuel
@@ -28,7 +29,6 @@ from sim.voyage.port_steps import Checkpoint, Dock, Undock
 from sim.voyage.reckoning import Reckoning
 from sim.voyage.space_steps import Jump, Plot, Transfer, name_of
 from sim.voyage.step import Step
-from sim.worlds import atlas
 from sim.yards import jobs
 
 
@@ -283,11 +283,11 @@ def about_tasks(
             yield from ((q.item, WatchNeeded(*facts)) for q in holds if q.item <= docking.item)
 
 
-def about_customs(ship: Ship, steps: Sequence[StepQuote]) -> Iterator[tuple[int, Caution]]:
-    lots = [lot for lot in cargo.own_lots(ship) if lot.commodity in THRESHOLDS]
+def about_customs(start: Reckoning, steps: Sequence[StepQuote]) -> Iterator[tuple[int, Caution]]:
+    lots = [lot for lot in cargo.own_lots(start.ship) if lot.commodity in THRESHOLDS]
     for quoted in steps if lots else ():
         if isinstance(quoted.step, Dock) and quoted.after.here.surveyed:
-            system = atlas.system(quoted.step.system_id)
+            system = Affiliations(start.ship.captain_id, start.began).system(quoted.step.system_id)
             for lot in lots if system.profile.law >= cargo.CLEARANCE_LAW else ():
                 status, goods = (
                     legality(lot.commodity, system.profile.law),

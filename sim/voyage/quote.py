@@ -254,7 +254,7 @@ class Voyage:
             *((item, cautions.MayRunDry()) for item in stores.may_run_dry),
             *((item, cautions.MayGoHungry()) for item in stores.may_go_hungry),
             *cautions.about_steps(start, steps),
-            *cautions.about_customs(ship, steps),
+            *cautions.about_customs(start, steps),
             *cautions.about_warrants(start, steps),
         )
         return VoyageQuote(
