@@ -149,7 +149,8 @@ class Changed(Change, frozen=True):
             )
 
     def done(self, page: Page) -> None:
-        page.next("warrants" if self.bounty_credits else "work")
+        usual = "cruise begin, or work" if self.career is Career.PIRATE else "work"
+        page.next("warrants" if self.bounty_credits else usual)
 
 
 @command("career change", topic="Career", when=DOCKED, asks=True, example="career change privateer")

@@ -31,6 +31,8 @@ class CommissionRow(Struct, frozen=True):
     stage: Stage
     blocks: bool
     """Whether it must be finished or dropped before another is taken."""
+    under_way: bool
+    """Whether the flight plan is taking the ship to its target."""
 
     def text(self, page: Page) -> str:
         if self.stage is Stage.REPORTED:
@@ -39,7 +41,8 @@ class CommissionRow(Struct, frozen=True):
             step = "It can no longer be done."
         elif self.stage is Stage.ACCEPTED:
             due = page.calendar.moment(self.expires_at)
-            step = f"Due in {self.office} by {due}. To go: intercept"
+            go = "You are on the way." if self.under_way else "To go: intercept"
+            step = f"Due in {self.office} by {due}. {go}"
         elif self.objective is Mission.SEIZE_CARGO:
             step = f"Bring the prize and its cargo to {self.office}."
         else:
@@ -52,6 +55,7 @@ def job_row(bridge: Bridge, job: Commission) -> CommissionRow:
         *(job.code, job.paper, job.mission, job.target.name, atlas.system(job.office_id).name),
         *(job.reward, job.points, job.expires, job.stage),
         blocks=job is commissions.to_do(bridge.universe, bridge.ship),
+        under_way=duties.is_chasing(bridge.ship, job.target),
     )
 
 
@@ -101,27 +105,24 @@ def show_duties(page: Page, jobs: Sequence[tuple[int, Credits, Seconds, DutyTerm
     if not jobs:
         return
     naval = jobs[0][3].kind is Paper.NAVAL_ORDER
-    columns = (
-        *(
-            Column("#", right=True),
-            Column("Job", wraps=True),
-            Column("Points" if naval else "Net Cr", right=True),
-        ),
-        *(
-            Column("Tons", right=True, optional=True),
-            Column("Fight", folds=True),
-            Column("Done", folds=True),
-        ),
-    )
+    fights = any(job.assessment for *_, job in jobs)
+    columns = [
+        Column("#", right=True),
+        Column("Job", wraps=True),
+        Column("Points" if naval else "Net Cr", right=True),
+        Column("Tons", right=True, optional=True),
+        Column("Done", folds=True),
+        *[Column("Fight", folds=True)] * fights,
+    ]
     rows = (
-        (
-            *(
-                str(number),
-                f"{words(job.objective)}: {job.target}",
-                f"{job.points if naval else net:,}",
-            ),
-            *(f"{job.target_tons:,}", job.assessment or "", page.calendar.moment(ends)),
-        )
+        [
+            str(number),
+            f"{words(job.objective)}: {job.target}",
+            f"{job.points if naval else net:,}",
+            f"{job.target_tons:,}",
+            page.calendar.moment(ends),
+            *[job.assessment or ""] * fights,
+        ]
         for number, net, ends, job in jobs
     )
     page.table(columns, rows)

@@ -339,11 +339,14 @@ class Wanted(Result, frozen=True):
             Column("Person", wraps=True),
             Column("Bounty", right=True),
             Column("Aboard", folds=True),
+            Column("At", folds=True),
+            Column("For", folds=True),
         )
         rows = (
-            (r.person, f"{r.bounty_credits:,}", r.vessel, r.place or r.cause) for r in self.wanted
+            (r.person, f"{r.bounty_credits:,}", r.vessel, r.place or "", r.cause)
+            for r in self.wanted
         )
-        page.table((*columns, Column("Where, or why", folds=True)), rows)
+        page.table(columns, rows)
         return page.next("intercept VESSEL --to arrest")
 
 

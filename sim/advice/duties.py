@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from models.careers import Mission
 from models.encounters import ARMED, Contact, Purpose
 from models.flight import Station
-from models.ships import Ship
+from models.ships import FlightPlan, Ship
 from sim.careers import commissions, openings, status
 from sim.careers.openings import Opening
 from sim.combat.vessel import IDENTIFIED
@@ -20,13 +20,14 @@ from sim.encounters import interception, scan
 from sim.flight.stations import PORT
 from sim.voyage import cautions
 from sim.voyage.chase_steps import Engage
+from sim.voyage.filed import filed
 from sim.voyage.items import Chase, Item, Stop
 from sim.voyage.planning import Planner
 from sim.voyage.quote import VoyageQuote
 
 USUAL_WATCH: Seconds = DAY
 LONGEST_WATCH: Seconds = 7 * DAY
-MOST_LISTED = 6
+MOST_LISTED, FIGHTS_LISTED = 6, 2
 SLACK: Seconds = 2 * HOUR
 
 
@@ -184,6 +185,12 @@ def quote_duty(planner: Planner, opening: Opening) -> Duty:
     return Duty(opening, quote, outlook)
 
 
+def is_chasing(ship: Ship, target: Contact) -> bool:
+    plan = FlightPlan.get_by_id(ship.id)
+    ahead = filed(plan).steps[plan.cursor :]
+    return any(isinstance(step, Engage) and step.code == target.code for step in ahead)
+
+
 def survey(universe: Universe, planner: Planner) -> list[Duty]:
     """What the ship can reach in time: the safest first, and of those the most rewarding."""
     ship: Ship = planner.ship
@@ -197,4 +204,7 @@ def survey(universe: Universe, planner: Planner) -> list[Duty]:
         days = max(duty.quote.arrives - universe.now, DAY) / DAY
         return -odds, -(duty.opening.points or duty.net) / days
 
-    return sorted(found, key=rank)[:MOST_LISTED]
+    # Prizes come only from fights, so a port full of safe jobs must not crowd those out.
+    fights = sorted((duty for duty in found if not duty.is_safe), key=rank)[:FIGHTS_LISTED]
+    rest = sorted((duty for duty in found if duty not in fights), key=rank)
+    return sorted([*fights, *rest][:MOST_LISTED], key=rank)

@@ -83,11 +83,11 @@ def offer_job(game, monkeypatch, mission, paper=Paper.NAVAL_ORDER, difficulty=4,
 
 def fights_end_with(monkeypatch, action):
     """Each background vessel does only this, and a player's ship only accepts a surrender."""
-    advise = fights.advice
+    advise = fights._decide
 
     def advice(universe, fight, battle, index):
         own = fight.combatants[index].contact.ship_id
         order = Order(battle.enemies(index)[0], (Action.ACCEPT_SURRENDER if own else action,))
         return replace(advise(universe, fight, battle, index), order=order)
 
-    monkeypatch.setattr(fights, "advice", advice)
+    monkeypatch.setattr(fights, "_decide", advice)

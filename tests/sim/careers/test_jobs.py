@@ -3,6 +3,7 @@
 import itertools
 
 import pytest
+from msgspec.structs import replace
 
 from models.careers import Mission, Paper, Stage, commissions_of
 from models.encounters import Calling
@@ -225,6 +226,28 @@ def test_work_names_the_job_in_hand_until_its_target_has_gone(start, monkeypatch
     assert game.run("work")["job_in_hand"] is None
     game.run("take 1 --yes")
     assert [job.stage for job in commissions_of(1, 2)] == [Stage.ACCEPTED, Stage.FAILED]
+
+
+def test_career_says_whether_the_ship_is_on_its_way(start, monkeypatch):
+    game = start("navy")
+    accept(game, offer_job(game, monkeypatch, Mission.PATROL))
+    assert not game.run("career")["commissions"][0]["under_way"]
+    game.run("intercept --yes")
+    assert game.run("career")["commissions"][0]["under_way"]
+
+
+def test_safe_jobs_do_not_crowd_out_a_prize(start, monkeypatch):
+    game, paper = start("privateer"), Paper.PRIVATEER_COMMISSION
+    vessels = [only_vessel(game, monkeypatch) for _ in range(9)]
+    missions = [Mission.PATROL] * 8 + [Mission.CAPTURE]
+    vessels[-1] = replace(vessels[-1], class_id="quillon")  # an even fight, which ranks last
+    jobs = [
+        openings.Opening(f"J{vessel.code}", paper, mission, vessel, 0)
+        for vessel, mission in zip(vessels, missions, strict=True)
+    ]
+    monkeypatch.setattr(openings, "at_berth", lambda *_: jobs)
+    listed = [o["duty"]["objective"] for o in game.run("work")["options"] if o["duty"]]
+    assert listed == ["patrol"] * 5 + ["capture"]
 
 
 def test_a_job_is_taken_by_only_one_captain(start, monkeypatch):
