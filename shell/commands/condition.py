@@ -49,7 +49,7 @@ class Condition(Result, frozen=True):
     warranty_jumps: int
     """How many more the ship's own warranty covers."""
     installations: list[Installation]
-    """The hull comes last."""
+    """Structure and armor are listed only if they are hit. The hull comes last."""
 
     def show(self, page: Page) -> None:
         page.heading(f"{self.ship_name}, in {self.condition_percent}% condition")
@@ -72,7 +72,7 @@ class Condition(Result, frozen=True):
         for each in self.installations:
             if each.fault:
                 page.warn(f"Fault: {SYMPTOMS[each.fault]}. A yard cures it with: {each.cure}")
-        if any(0 < each.hits < damage.DESTROYED_AT for each in self.installations):
+        if damage.repairable({each.id: each.hits for each in self.installations if each.hits}):
             page.next("repair")
 
     @staticmethod
@@ -127,7 +127,8 @@ def condition(
     roster.check_delivered(seen)
     if not upkeep.is_in_sight(seen):
         raise roster.Elsewhere(seen.name, system_name(seen.system_id) or "")
-    names = *fitting(seen).installations, wear.HULL
+    struck = (name for name in damage.PLATING if name != wear.HULL and name in seen.hits)
+    names = *fitting(seen).installations, *struck, wear.HULL
     covered = wear.warranty_until(seen, wear.HULL, bridge.now)
     return Condition(
         ship_name=seen.name,

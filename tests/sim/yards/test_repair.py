@@ -36,6 +36,14 @@ def test_a_shop_takes_a_day_a_hit_and_charges_only_the_berth(game):
     assert game.refused("repair")["code"] == "nothing_to_repair"
 
 
+def test_the_condition_report_lists_every_hit_of_a_fight(game):
+    hits = {"structure": 3, "armor": 4, "hull": 4}
+    game.set_ship(hits=hits)
+    listed = game.run("ship condition")["installations"]
+    assert {each["id"]: each["hits"] for each in listed if each["hits"]} == hits
+    assert game.screen("ship condition")[-1] == "Next: repair"
+
+
 def test_the_berth_must_be_clear_first(game):
     game.set_ship(hits={"hold": 1})
     game.set_cash(99)
