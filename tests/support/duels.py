@@ -5,7 +5,7 @@ from collections import defaultdict
 from msgspec import Struct
 
 from sim.combat import calibration, controller, orders, turn
-from sim.combat.vessel import Battle, Objective, Status, build_of_class, computer_vessel
+from sim.combat.vessel import USUAL_HOPE, Battle, Objective, Status, build_of_class, computer_vessel
 from sim.contacts.sensors import size_dm
 from sim.core.dice import Dice
 from sim.ships.catalogue import Line, all_ships
@@ -49,7 +49,7 @@ def matched(seed, objective, threshold):
     # A pirate runs dark, or under a merchant's colours. So may anyone who strikes first.
     honest = other.line is not Line.PRIVATEER
     foe.claims = dice.pick((other.id, other.id, "") if honest else (dice.pick(MERCHANTS), "", ""))
-    me.objective, me.threshold = objective, threshold
+    me.objective, me.threshold, me.least_hope = objective, threshold, USUAL_HOPE
     foe.objective = _AIMS.get(other.line, Objective.ESCAPE)
     return arrayed(seed, me, foe)
 
