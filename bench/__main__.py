@@ -1,6 +1,6 @@
 """Run every benchmark, or those named: python -m bench [NAME...]
 
-These run only on request: aged [COMMAND...],
+These run only on request: duels, fit, aged [COMMAND...],
 bots [SEEDS] [BOT...], soak [SEEDS] [FIRST], kills [COUNT].
 """
 
@@ -12,9 +12,11 @@ from bench import (
     aged,
     bots,
     capacity,
+    combat,
     commands,
     crowd,
     door,
+    duels,
     idle,
     kills,
     mail,
@@ -34,6 +36,8 @@ BENCHMARKS = {
     "peer": lambda: uvloop.run(commands.beside_peer()),
     "batch": lambda: uvloop.run(commands.long_batch()),
     "capacity": lambda: uvloop.run(capacity.main()),
+    "combat": lambda: uvloop.run(combat.main()),
+    "controller": duels.decisions,
     "crowd": lambda: uvloop.run(crowd.main()),
     "door": lambda: uvloop.run(door.main()),
     "idle": idle.main,
@@ -46,6 +50,8 @@ BENCHMARKS = {
 }
 _ON_REQUEST = {
     "commands": lambda: uvloop.run(commands.alone()),
+    "duels": duels.main,
+    "fit": duels.fit,
     "aged": lambda: aged.main(*words),
     "bots": lambda: bots.main(*words),
     "soak": lambda: soak.main(*words),

@@ -3,6 +3,7 @@
 import csv
 import statistics
 import time
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,7 @@ _RIDGE = 0.5
 
 def main() -> None:
     _against_the_conservative_order()
+    _raids()
     for objective in Objective:
         _calibration(objective)
 
@@ -32,6 +34,11 @@ def _against_the_conservative_order() -> None:
         fought = [duels.fought(battle, s, conservative) for s, battle in enumerate(battles)]
         won, kept = sum(d.won for d in fought), sum(d.kept for d in fought)
         print(f"{name}, {DUELS:,} duels: won {won}, parted {kept - won}, lost {DUELS - kept}")
+
+
+def _raids() -> None:
+    ends = Counter(duels.fought(duels.raid(s), s).battle.vessels[1].status for s in range(DUELS))
+    print(f"merchants in {DUELS:,} raids:", ", ".join(f"{n} {e}" for e, n in ends.most_common()))
 
 
 def _calibration(objective: Objective) -> None:

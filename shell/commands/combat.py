@@ -147,9 +147,9 @@ class Combat(Result, frozen=True):
             now = self.missiles.count(self.turn)
             page.warn(f"{plural(len(self.missiles), 'missile')} incoming, {now} this turn.")
         taking = f"capture {percent(self.capture_chance)}, " * (self.objective is Objective.CAPTURE)
-        page.field(
-            "Odds", f"win {percent(self.win_chance)}, {taking}escape {percent(self.escape_chance)}"
-        )
+        odds = f"win {percent(self.win_chance)}, {taking}escape {percent(self.escape_chance)}"
+        unknown = any(other.enemy and not other.plating for other in self.vessels)
+        page.field("Odds", odds + " (a guess)" * unknown)
         page.items("Can", (SHORT[action] for action in self.legal))
         if self.order:
             page.field("Order", f"{self.order.text}, against [{self.order.target}]")

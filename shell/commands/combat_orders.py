@@ -43,13 +43,13 @@ class _Actions(Kind):
             if len(found) != 1:
                 raise Unreadable("some of: " + ", ".join(found or [*SHORT_NAMES, AUTO, HOLD]))
             chosen += found
-        if len(chosen) > 1 and AUTO in chosen:
-            raise Unreadable(f"{AUTO} by itself")
+        if AUTO in chosen and HOLD in chosen:
+            raise Unreadable(f"{AUTO} or {HOLD}, but not both")
         return chosen
 
     def fixed(self) -> list[Suggestion]:
         named = [(name, words(action)) for name, action in SHORT_NAMES.items()]
-        return [*named, (HOLD, "do nothing else"), (AUTO, "leave it to the controller")]
+        return [*named, (HOLD, "do nothing else"), (AUTO, "the controller's order")]
 
 
 class Ordered(Change, frozen=True):
@@ -88,18 +88,21 @@ def act(
     do. The pilot can evade, aim or run; the astrogator close, open or jump; sensors lock, jam or
     inspect; the captain coordinate, rally, accept, surrender or abandon, or fill an empty post.
 
-    With hold, only the actions that you name are taken. With auto, the controller decides.
+    With hold, only the actions that you name are taken. With auto, it starts from the controller's
+    order, and auto by itself leaves the turn to the controller.
     """
     fight, battle, index = current_fight(bridge)
     me, named = battle.vessels[index], actions or []
     if turn not in (None, battle.turn):
         raise fights.TurnIsOver(battle.turn)
-    if AUTO in named:
+    if named == [AUTO] and target is None and react is None:
         return Proposal(Ordered(battle.turn, None, []), lambda: fights.submit(fight, index, None))
     base = me.order or orders.conservative(battle, index)
+    if AUTO in named:
+        base = fights.advice_for(battle, index).order
     if target is not None and target - 1 not in battle.enemies(index):
         raise NoSuchEnemy(target)
-    wanted = [SHORT_NAMES[name] for name in named if name != HOLD]
+    wanted = [SHORT_NAMES[name] for name in named if name in SHORT_NAMES]
     aimed_at = base.target if target is None else target - 1
     order = orders.amended(
         battle,

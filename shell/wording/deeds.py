@@ -44,6 +44,7 @@ _GRAVE = {
     Status.SURRENDERED: "surrendered to {target}",
     Status.ABANDONED: "abandoned ship",
     "jumped": "Jumped",
+    "joined": "joined the fight",
     Status.WITHDRAWN: "withdrew",
     Action.OFFER_SURRENDER: "offered to surrender",
     Action.BOARD: "sent boarders to {target}",
@@ -58,7 +59,7 @@ _MOVES = {
 _SEEN = {
     "fired": "fired {shots}",
     "launched": "launched {missiles}",
-    "glanced": "had {count} glance off",
+    "glanced": "had {shots} stopped by armor",
     Action.EVASIVE_MANEUVERS: "evaded",
     Reaction.POINT_DEFENSE: "shot down {missiles}",
     "jammed": "jammed {missiles}",
@@ -81,7 +82,7 @@ _OWN = {
 """What no other vessel can see."""
 _TEMPLATES = _GRAVE | _MOVES | _SEEN | _OWN
 _RANKS = {what: rank for rank, what in enumerate(_TEMPLATES)}
-_HEADLINES = {*_GRAVE, *_MOVES, "covered", Action.PREPARE_JUMP, Action.INSPECT_CONTACT}
+_HEADLINES = {*_GRAVE, *_MOVES, "damaged", "covered", Action.PREPARE_JUMP, Action.INSPECT_CONTACT}
 
 
 class Entry(Struct, frozen=True):
@@ -113,6 +114,7 @@ def time_left(due: Seconds, calendar: Calendar) -> str:
 
 PHRASES: dict[str, Callable[[Any, Calendar], str]] = {
     "hits_taken": lambda hits, _: hits_text(hits),
+    "on_your_side": lambda friendly, _: "on your side" if friendly else "against you",
     "enemy_doing": lambda doing, _: DOINGS[doing],
     "missiles_incoming": lambda n, _: f" {plural(n, 'missile')} incoming." * bool(n),
     "auto_actions": lambda actions, _: order_text(actions),
@@ -178,4 +180,4 @@ def account(battle: Battle, index: int) -> list[Entry]:
 def headlines(battle: Battle, index: int) -> list[Entry]:
     """What the last turn changed, without the shots and parries that led to it."""
     latest = (deed for deed in _witnessed(battle, index) if deed.turn == battle.turn - 1)
-    return _entries(battle, index, (d for d in latest if d.what in _HEADLINES | {"damaged"}))
+    return _entries(battle, index, (d for d in latest if d.what in _HEADLINES))

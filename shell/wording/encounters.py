@@ -91,6 +91,7 @@ ENCOUNTER_REFUSALS: dict[type[Facts], str] = {
     orders.NoHandFree: (
         "Nobody is free for {work}. Leave out another action that needs the captain."
     ),
+    orders.OneAStation: "One station cannot both {work} and {other} in a turn. Choose one.",
     orders.CannotNow: "You cannot order {work}: {hitch}. See: combat",
     fights.TurnIsOver: "That turn is over, and it is now turn {turn}. See: combat",
     responses.NotAResponse: "That does not answer this encounter. Choose one of: {choices}.",
@@ -142,6 +143,7 @@ ENCOUNTER_NOTICES: dict[Weight, dict[type[Facts], str]] = {
         fights.CombatBegan: (
             "Combat with {vessel}! Turn {turn}, {turn_ends_at}; auto is {auto_actions}. See: combat"
         ),
+        fights.JoinedFight: "{vessel} has joined the fight {on_your_side}.",
         fights.TurnFought: (
             "You took {hits_taken} and dealt {dealt}; hull {hull}, structure {structure}. "
             "{vessel}: {band} range{enemy_doing}.{missiles_incoming} "

@@ -18,8 +18,11 @@ def size_class(tons: int) -> int:
 
 
 @lru_cache(256)
-def typical(size: int | None, shots: int = 0) -> Build:
-    """The median in power of the vessels of a size class that best fit such a volley."""
+def typical(size: int | None, shots: int = 0, least_power: int = 0) -> Build:
+    """The median in power of the vessels of a size class that best fit such a volley.
+
+    The weaker of them are ruled out, unless that leaves none.
+    """
     builds = [
         build_of_class(each.id)
         for each in all_ships()
@@ -28,6 +31,7 @@ def typical(size: int | None, shots: int = 0) -> Build:
     if shots:
         closest = min(abs(each.weapons - shots) for each in builds)
         builds = [each for each in builds if abs(each.weapons - shots) == closest]
+    builds = [each for each in builds if each.power >= least_power] or builds
     return sorted(builds, key=lambda build: build.power)[len(builds) // 2]
 
 
@@ -39,16 +43,17 @@ def apparent(build: Build, sensed: int) -> Build | None:
 
 def as_seen(battle: Battle, observer: int, index: int) -> Vessel:
     """Never its crew, ammunition, repairs or order. Until it is identified, it is a guess."""
-    other, sensed = battle.vessels[index], battle.vessels[observer].sensed.get(index, 0)
+    me, other = battle.vessels[observer], battle.vessels[index]
+    sensed = me.sensed.get(index, 0)
     seen = Vessel(other.name, other.side, other.build, [], {}, dict(other.hits))
     if sensed < IDENTIFIED:
         size = size_class(other.build.tons) if sensed >= APPROXIMATE else None
         if other.claims and _bears_out(build_of_class(other.claims), size, other.shots):
             seen.build, seen.claims = build_of_class(other.claims), other.claims
         else:
-            seen.build = typical(
-                _COMMONEST_SIZE if size is None and not other.shots else size, other.shots
-            )
+            size = _COMMONEST_SIZE if size is None and not other.shots else size
+            # Few attack a vessel that is stronger than their own.
+            seen.build = typical(size, other.shots, me.build.power * other.is_aggressor)
         seen.hits = _likely_hits(seen.build, other.struck)
     seen.status, seen.fleeing, seen.struck = other.status, other.fleeing, other.struck
     seen.offered_surrender = other.offered_surrender

@@ -27,6 +27,8 @@ class Signs(Struct, frozen=True):
     """`projected` again, where the enemy is taken at its word."""
     projected_blind: float
     """And where it is only a guess."""
+    ambushed: float
+    """It is only a guess, and it chose this fight."""
     mauled: float
     """The logarithm of the hits taken so far over those that such an enemy should have landed."""
     enemy_runs: float

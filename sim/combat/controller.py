@@ -23,8 +23,6 @@ from sim.core.resolution import success_chance
 MOST_TESTED, MOST_RUNS = 8, 3
 USUAL_DM = 1
 """What an enemy's crew is taken to have."""
-HOPELESS = 0.5
-"""With a smaller chance of keeping the ship, whether it runs or fights, the crew come first."""
 OUTGUNNED = 2
 """An enemy is expected to run from so many times its own power."""
 SPARING = 2.5
@@ -229,6 +227,7 @@ def appraise(battle: Battle, index: int, seed: int) -> Appraisal:
             unidentified=blind,
             projected_claimed=bool(foe.claims) * log_odds(chance[best]),
             projected_blind=(blind and not foe.claims) * log_odds(chance[best]),
+            ambushed=blind and foe.is_aggressor,
             mauled=math.log((me.struck + 2) / (due + 2)),
             enemy_runs=foe.fleeing,
             prey=routed and not foe.build.armor,
@@ -253,9 +252,9 @@ def choose(battle: Battle, index: int, appraisal: Appraisal) -> Decision:
     pursues = me.objective is not Objective.ESCAPE and round(win * 100) >= me.threshold
     if pursues:
         order = _boarding(battle, index) if appraisal.spares else best[me.objective]
-    elif escape >= HOPELESS or appraisal.foe.offered_surrender:
+    elif escape * 100 >= me.least_hope or appraisal.foe.offered_surrender:
         order = best[Objective.ESCAPE]
-    elif win >= HOPELESS:
+    elif win * 100 >= me.least_hope:
         order = best[Objective.DEFEAT]
     else:
         order = _yielding(battle, index, best[Objective.ESCAPE])

@@ -19,6 +19,11 @@ class NoHandFree(Refusal):
     work: str
 
 
+class OneAStation(Refusal):
+    work: str
+    other: str
+
+
 class CannotNow(Refusal):
     work: str
     hitch: str
@@ -151,7 +156,11 @@ def as_far_as_legal(battle: Battle, index: int, target: int, wanted: Iterable[Ac
 
 def amended(battle: Battle, index: int, order: Order, actions: Iterable[Action]) -> Order:
     """Each takes the place of whatever its station was to do. The rest stay if they still can."""
-    wanted = tuple({station_of(action): action for action in actions}.values())
+    posts: dict[str, Action] = {}
+    for action in actions:
+        if (other := posts.setdefault(station_of(action), action)) is not action:
+            raise OneAStation(other, action)
+    wanted = tuple(posts.values())
     check(battle, index, Order(order.target, wanted))
     kept = as_far_as_legal(battle, index, order.target, (*wanted, *order.actions))
     return Order(order.target, kept.actions, order.reactions)

@@ -19,6 +19,8 @@ from sim.ships.construction.design import Design
 
 USUAL_THRESHOLD = 70
 COMPUTER_THRESHOLD = 55
+USUAL_HOPE, COMPUTER_HOPE = 20, 50
+"""A hired crew gives up its owner's ship sooner than a captain's controller gives up their own."""
 IDENTIFIED = 10
 """The least sensor total that tells a vessel's class."""
 STATIONS = {
@@ -137,6 +139,8 @@ class Vessel(Struct):
     victor: int | None = None
     objective: Objective = Objective.DEFEAT
     threshold: int = COMPUTER_THRESHOLD
+    least_hope: int = COMPUTER_HOPE
+    """Below this percent chance of keeping the ship, by flight or fight, the crew come first."""
     order: Order | None = None
     advice: Decision | None = None
     """A player's, for the turn in hand, so that the controller does what the screen said."""
@@ -170,6 +174,11 @@ class Vessel(Struct):
     @property
     def is_fighting(self) -> bool:
         return self.status is Status.FIGHTING
+
+    @property
+    def is_aggressor(self) -> bool:
+        """Side 0 began the fight."""
+        return not self.side
 
     def uncovered(self, name: str) -> int:
         return max(0, self.hits.get(name, 0) - self.cover.get(name, 0))
@@ -284,6 +293,8 @@ class Battle(Struct):
         for other, each in enumerate(self.vessels):
             if each.side != vessel.side:
                 vessel.ranges[other] = each.ranges[index] = band
+        if index > 1:
+            self.deeds.append(Deed(self.turn, index, "joined", index, "", 1))
         self.vessels.append(vessel)
         return index
 

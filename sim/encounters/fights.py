@@ -45,6 +45,11 @@ class CombatBegan(Notice):
     turn_ends_at: Seconds
 
 
+class JoinedFight(Notice):
+    vessel: str
+    on_your_side: bool
+
+
 class TurnFought(Notice):
     """Enough to give the next order by."""
 
@@ -147,6 +152,10 @@ def _enter(
         theirs = fight.combatants[other].contact
         vessel.sensed[other] = scan.sense(universe, contact, theirs)
         battle.vessels[other].sensed[index] = scan.sense(universe, theirs, contact)
+    for other, each in enumerate(battle.vessels[:index] if index > 1 else ()):
+        if each.is_fighting and (present := _ship_at(fight, other)):
+            joined = JoinedFight(vessel.name, each.side == side)
+            meetings.mention(universe, present.captain_id, joined)
     fight.combatants = (*fight.combatants, combatant)
     return index
 

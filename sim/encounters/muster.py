@@ -7,7 +7,7 @@ from models.people import Person, Terms, people_aboard
 from models.ships import FlightPlan, Ship
 from sim.combat.harm import Toll
 from sim.combat.rules import MOST_TURNS, TASKS
-from sim.combat.vessel import STATIONS, Hand, Objective, Vessel, computer_vessel
+from sim.combat.vessel import STATIONS, USUAL_HOPE, Hand, Objective, Vessel, computer_vessel
 from sim.core.dice import Dice
 from sim.core.facts import Refusal
 from sim.core.resolution import throw
@@ -33,26 +33,30 @@ _OBJECTIVES = {
     Calling.POLICE: Objective.ESCAPE,
 }
 """Of a vessel that did not seek the fight."""
+_SKILLS = {(task.characteristic, task.skill) for task in TASKS.values() if task.skill}
+
+
+def _stations(person: Person) -> tuple[str, ...]:
+    stations = [STATIONS[duty] for duty in person.duties if duty in STATIONS]
+    return (*stations, *["captain"] * (person.terms is Terms.CAPTAIN))
 
 
 def _hand(person: Person, swaps: Mapping[str, str]) -> Hand:
-    stations = [STATIONS[duty] for duty in person.duties if duty in STATIONS]
-    stations += ["captain"] * (person.terms is Terms.CAPTAIN)
-    dms = dict.fromkeys(TASKS, 0)
-    for id, task in TASKS.items():
-        if skill := swaps.get(task.skill, task.skill):
-            dms[id] = assignment(person, task.characteristic, skill, discretionary=False).dm
-    return Hand(
-        person.name, tuple(stations), dms, person.strength, person.skills.get("gunner_screens", 0)
-    )
+    by_skill = {
+        (trait, skill): assignment(person, trait, swaps.get(skill, skill), discretionary=False).dm
+        for trait, skill in _SKILLS
+    }
+    dms = {id: by_skill.get((task.characteristic, task.skill), 0) for id, task in TASKS.items()}
+    screens = person.skills.get("gunner_screens", 0)
+    return Hand(person.name, _stations(person), dms, person.strength, screens)
 
 
 def hands_of(universe: Universe, ship: Ship) -> list[Hand]:
     """House rule: a small craft is flown with its own Pilot skill."""
     small = universe.house_rules and is_small_craft(scan.own_build(ship).tons)
     swaps = {"pilot_spacecraft": "pilot_small_craft"} if small else {}
-    hands = (_hand(person, swaps) for person in people_aboard(ship.id) if is_fit(person))
-    return [hand for hand in hands if hand.stations]
+    posted = (person for person in people_aboard(ship.id) if _stations(person) and is_fit(person))
+    return [_hand(person, swaps) for person in posted]
 
 
 def vessel_for(universe: Universe, combatant: Combatant, side: int) -> Vessel:
@@ -81,6 +85,7 @@ def vessel_for(universe: Universe, combatant: Combatant, side: int) -> Vessel:
         attack_dm=min((wear.QUIRKS[quirk.id].attack_dm for quirk in ship.quirks), default=0),
         objective=Objective(combatant.objective or ship.objective),
         threshold=ship.threshold,
+        least_hope=USUAL_HOPE,
         claims=_claim(contact, side),
         jump_number=_next_jump(ship, universe.now),
     )

@@ -30,7 +30,7 @@ def quote(ship: Ship) -> dict[str, int]:
     if not berth.port_of(ship).ordnance:
         raise NoOrdnance
     lacking = {n: most - ship.ammunition.get(n, 0) for n, most in fitting(ship).ammunition.items()}
-    if not (rounds := {name: count for name, count in lacking.items() if count}):
+    if not (rounds := {name: count for name, count in lacking.items() if count > 0}):
         raise MagazinesFull
     journal.funds_for(ship).after(Charge(Kind.AMMUNITION, price_of(rounds)))
     return rounds
@@ -39,4 +39,4 @@ def quote(ship: Ship) -> dict[str, int]:
 def fill(universe: Universe, ship: Ship) -> None:
     charge = Charge(Kind.AMMUNITION, price_of(quote(ship)))
     journal.pay(universe, ship, charge, berth.docked_at(ship).name)
-    ship.ammunition = fitting(ship).ammunition
+    ship.ammunition = dict(fitting(ship).ammunition)

@@ -5,7 +5,15 @@ from collections import defaultdict
 from msgspec import Struct
 
 from sim.combat import calibration, controller, orders, turn
-from sim.combat.vessel import USUAL_HOPE, Battle, Objective, Status, build_of_class, computer_vessel
+from sim.combat.vessel import (
+    USUAL_HOPE,
+    USUAL_THRESHOLD,
+    Battle,
+    Objective,
+    Status,
+    build_of_class,
+    computer_vessel,
+)
 from sim.contacts.sensors import size_dm
 from sim.core.dice import Dice
 from sim.ships.catalogue import Line, all_ships
@@ -37,20 +45,41 @@ def arrayed(seed, *vessels, house_rules=True):
 
 
 def matched(seed, objective, threshold):
-    """An armed ship, against one within eight times its power that acts as its line would."""
-    dice = dice_for("match", seed)
-    own = dice.pick([ship for ship in _SHIPS if build_of_class(ship.id).mounts])
-    power = build_of_class(own.id).power
-    other = dice.pick(
-        [s for s in _SHIPS if 1 / MOST_ODDS <= build_of_class(s.id).power / power <= MOST_ODDS]
-    )
-    me = computer_vessel("Us", 0, own.id, dice.between(0, 3))
-    foe = computer_vessel("Them", 1, other.id, dice.pick((1, 1, 3)))
-    # A pirate runs dark, or under a merchant's colours. So may anyone who strikes first.
-    honest = other.line is not Line.PRIVATEER
-    foe.claims = dice.pick((other.id, other.id, "") if honest else (dice.pick(MERCHANTS), "", ""))
+    """A captain's ship, against one that acts as its line would.
+
+    In two duels of three it is armed, and attacks one within eight times its power. In the third
+    it may be anything, and is attacked by a fighting ship that is at least as strong.
+    """
+    dice, attacked = dice_for("match", seed), seed % 3 == 2
+    own = dice.pick([ship for ship in _SHIPS if attacked or build_of_class(ship.id).mounts])
+    odds = {
+        ship.id: build_of_class(ship.id).power / build_of_class(own.id).power for ship in _SHIPS
+    }
+    if attacked:
+        other = dice.pick([ship for ship in _SHIPS if ship.line in _AIMS and odds[ship.id] >= 1])
+    else:
+        other = dice.pick([ship for ship in _SHIPS if 1 / MOST_ODDS <= odds[ship.id] <= MOST_ODDS])
+    me = computer_vessel("Us", int(attacked), own.id, dice.between(0, 3))
+    foe = computer_vessel("Them", 1 - me.side, other.id, dice.pick((1, 1, 3)))
+    if attacked:
+        me.claims = own.id
+    elif other.line is Line.PRIVATEER:  # a pirate runs dark, or under a merchant's colours
+        foe.claims = dice.pick((dice.pick(MERCHANTS), "", ""))
+    else:
+        foe.claims = dice.pick((other.id, other.id, ""))
     me.objective, me.threshold, me.least_hope = objective, threshold, USUAL_HOPE
     foe.objective = _AIMS.get(other.line, Objective.ESCAPE)
+    return arrayed(seed, me, foe)
+
+
+def raid(seed):
+    """A privateer that means to take a merchant of half its power or less."""
+    dice = dice_for("raid", seed)
+    own = build_of_class(hunter := dice.pick([s.id for s in _SHIPS if s.line is Line.PRIVATEER]))
+    prey = dice.pick([id for id in MERCHANTS if 2 * build_of_class(id).power <= own.power])
+    me, foe = computer_vessel("Us", 0, hunter, dice.between(1, 2)), computer_vessel("", 1, prey, 1)
+    me.objective, me.threshold, me.least_hope = Objective.CAPTURE, USUAL_THRESHOLD, USUAL_HOPE
+    foe.objective, foe.claims = Objective.ESCAPE, prey
     return arrayed(seed, me, foe)
 
 
