@@ -23,7 +23,7 @@ from sim.money import debts, journal
 from sim.money.journal import Charge
 from sim.people import morale
 from sim.players.notices import notify
-from sim.ships import berth, damage
+from sim.ships import berth, damage, wear
 from sim.ships.construction.calculator import work_out
 from sim.ships.construction.design import Design
 from sim.trade import losses
@@ -287,6 +287,7 @@ def _commission(universe: Universe, flagship: Ship, prize: Prize, hull: fleet.Hu
     ship = fleet.lay_down(universe, Captain.get_by_id(flagship.captain_id), hull, here)
     fleet.deliver(universe, ship)
     ship.hits, ship.refined, ship.provisions, ship.ammunition = prize.hits, 0, 0, {}
+    ship.built_at -= wear.REFERENCE_AGE  # or a capture would earn a new ship's warranty
     ship.advertised_percent = 100 * prize.realizable // prize.gross
     losses.stow(universe, ship, list(prize.cargo), here)
     return ship

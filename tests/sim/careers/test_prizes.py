@@ -96,6 +96,7 @@ def test_a_privateer_keeps_a_prize_under_a_lien_for_the_rest(start, advance):
     assert kept.principal == WORTH - (award - advance - award // 20)
     assert (kept.name, kept.title, kept.hits) == ("Red Gannet", Title.OWNED_WITH_LIEN, HOLED)
     assert lots_aboard(kept.id) and cash(game) == before
+    assert game.run("ship condition Red Gannet")["warranty_jumps"] == 0
 
 
 def test_each_kind_of_prize_has_only_its_own_ways(start):
