@@ -170,6 +170,11 @@ def standings_since(since: int) -> Query:
 
 
 @select_tuples
+def newest_standing() -> Query:
+    return StandingFiling.select(StandingFiling.id).order_by(StandingFiling.id.desc()).limit(1)
+
+
+@select_tuples
 def last_standing(captain_id: int) -> Query:
     s = StandingFiling
     return s.select(s.dispatched).where(s.captain_id == captain_id).order_by(s.id.desc()).limit(1)

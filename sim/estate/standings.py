@@ -1,16 +1,21 @@
 """House rule: each captain's monthly return, which spreads as news does."""
 
+from collections import defaultdict
+
 from msgspec import Struct
 
-from models.mail import Letter, StandingFiling, last_standing, standings_since
+from models.mail import Letter, StandingFiling, last_standing, newest_standing, standings_since
 from models.ships import Ship
 from sim.charting import discoveries
+from sim.core.cache import derived
 from sim.core.units import DAY, MONTH, Credits, Seconds
 from sim.core.universe import Universe
 from sim.mail import knowledge, post
 from sim.mail.envelopes import Message, Party, Role
 
 LIFE: Seconds = 180 * DAY
+_Rank = tuple[Credits, Seconds, int, int]
+"""Worth negated, the date, the captain and the filing."""
 
 
 class Commissioned(Message, frozen=True, tag="new-command"):
@@ -48,17 +53,28 @@ def file(universe: Universe, ship: Ship, worth: Credits) -> None:
     )
 
 
+@derived(1)
+def _returns(
+    since: Seconds, _newest: object
+) -> dict[int, list[tuple[int, Seconds, _Rank]]]:
+    """Each captain's, the latest first. Every reader shares them until another is filed."""
+    found = defaultdict(list)
+    for id, captain, origin, time, worth in reversed(standings_since(since)):
+        found[captain].append((origin, time, (-worth, time, captain, id)))
+    return found
+
+
 def as_heard_by(captain_id: int, now: Seconds, most: int) -> list[Place]:
     """The richest first, by the latest return of each that has arrived, and the reader's own."""
-    since = (now - LIFE) // DAY * DAY  # so that all of a day's readers share one query
-    marks = knowledge.view_of(captain_id, now).marks(since, now)
-    latest = {
-        captain: (-worth, time, captain, id)
-        for id, captain, origin, time, worth in standings_since(since)
-        if marks.get(origin, time - 1) >= time >= now - LIFE
-    }
+    since = (now - LIFE) // DAY * DAY
+    marks, latest = knowledge.view_of(captain_id, now).marks(since, now), []
+    for returns in _returns(since, tuple(newest_standing())).values():
+        for origin, time, ranked in returns:
+            if marks.get(origin, time - 1) >= time >= now - LIFE:
+                latest.append(ranked)
+                break
     return [
         Place(rank, StandingFiling.get_by_id(id))
-        for rank, (*_, captain, id) in enumerate(sorted(latest.values()), 1)
+        for rank, (*_, captain, id) in enumerate(sorted(latest), 1)
         if rank <= most or captain == captain_id
     ]
