@@ -149,6 +149,7 @@ class Changed(Change, frozen=True):
             )
 
     def done(self, page: Page) -> None:
+        super().done(page)
         usual = "cruise begin, or work" if self.career is Career.PIRATE else "work"
         page.next("warrants" if self.bounty_credits else usual)
 

@@ -9,7 +9,7 @@ from shell.dispatch import Answer, Confirm, State
 from shell.screen import rows
 from shell.screen.figures import Calendar
 from shell.screen.page import Page, Style
-from shell.screen.result import Result
+from shell.screen.result import Change, Result
 from shell.syntax.declaration import Command
 from shell.syntax.misuse import Misuse
 from shell.syntax.parser import Invocation
@@ -75,7 +75,7 @@ class Reply(Struct, frozen=True):
             # The list's own words for being empty would be untrue.
             page.say("No rows match.")
         elif state is State.COMMITTED:
-            if not self.previewed:
+            if not (self.previewed or isinstance(result, Change)):  # which would say it twice
                 result.show(page)
                 page.blank()
             result.done(page)

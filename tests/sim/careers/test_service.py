@@ -165,3 +165,8 @@ def test_career_warrants_and_history_survive_a_succession(start):
     assert history(game) == ["order_carried_out", "succeeded"]
     assert after["history"][-1]["text"] == "Bo Quill succeeded ada as captain."
     assert [row["id"] for row in game.run("warrants")["instruments"]] == [code]
+
+
+def test_a_change_made_with_yes_is_told_once_and_as_done(game):
+    lines = [str(line) for line in game.screen("career change pirate --yes")]
+    assert [line for line in lines if "Your career" in line] == ["Your career will be: pirate."]
