@@ -128,6 +128,8 @@ def show_duties(page: Page, jobs: Sequence[tuple[int, Credits, Seconds, DutyTerm
     page.table(columns, rows)
     if any(job.objective in (Mission.CAPTURE, Mission.SEIZE_CARGO) for *_, job in jobs):
         page.say("A vessel that you take is a prize as well.")
+    if jobs[0][3].kind not in openings.LICENSED:
+        page.warn("Each is piracy, and brings a warrant. See: help service")
     page.blank()
 
 

@@ -15,7 +15,6 @@ from shell.screen.result import Result
 from shell.syntax.declaration import ENGAGED, LOST, Proposal, command
 from shell.syntax.kinds import Choice, Several, Suggestion, Text
 from shell.wording.encounters import CAUSES, MEETINGS, RESPONSES, fallbacks_text
-from sim.careers import status
 from sim.contacts import standoff
 from sim.contacts.standoff import LAST_TURN, POSTURE_DMS
 from sim.core.names import clean_name
@@ -97,7 +96,7 @@ def _option(bridge: Bridge, encounter: Encounter, response: str) -> Option:
     if response in (FIGHT, REFUSE) and encounter.meeting in responses.CHALLENGES:
         bounties.append(warrants.REFUSAL.bounty)
     if response == FIGHT and responses.is_crime(universe, ship, encounter.meeting, contact):
-        bounties.append(status.interception(scan.apparent_value(universe, ship, contact)).bounty)
+        bounties.append(warrants.interception(scan.apparent_value(universe, ship, contact)).bounty)
     known = bounties and all(bounties)
     return Option(response, about, bool(bounties), sum(bounties) if known else None)
 

@@ -14,6 +14,7 @@ from sim.contacts import traffic
 from sim.core.dice import Dice
 from sim.core.units import DAY, HOUR, Credits, Seconds
 from sim.core.universe import Universe
+from sim.law import enforcement, warrants
 from sim.ships import berth
 from sim.ships.catalogue import catalogue_ship
 from sim.worlds.polities import polity_of
@@ -88,7 +89,13 @@ def _lawful(dice: Dice, vessel: Contact, career: Career) -> Mission | None:
     )
 
 
-def _opening(universe: Universe, vessel: Contact, career: Career) -> Opening | None:
+def _would_be_arrested(vessel: Contact, system_id: int) -> bool:
+    """Seized cargo must come back to this port, which would have the warrant by then."""
+    value = catalogue_ship(vessel.class_id).spec.price_credits
+    return enforcement.acts_on_own(warrants.interception(value), system_id)
+
+
+def _opening(universe: Universe, vessel: Contact, career: Career, system_id: int) -> Opening | None:
     dice = universe.stream("opening", vessel.code, career)
     code = dice.code(CODE_LENGTH)
     if career is Career.PIRATE:
@@ -97,6 +104,8 @@ def _opening(universe: Universe, vessel: Contact, career: Career) -> Opening | N
         spared = vessel.berthed or vessel.hospital or vessel.fugitive
         prey = vessel.calling is Calling.MERCHANT and not spared
         mission = dice.pick(TAKING) if prey else None
+        if mission is Mission.SEIZE_CARGO and _would_be_arrested(vessel, system_id):
+            mission = Mission.CAPTURE
     else:
         paper = Paper.NAVAL_ORDER if career is Career.NAVY else Paper.PRIVATEER_COMMISSION
         mission = _lawful(dice, vessel, career)
@@ -119,5 +128,5 @@ def at_berth(universe: Universe, ship: Ship) -> list[Opening]:
     if career is Career.NAVY and ship.title is not Title.INSTITUTION_OWNED:
         return []
     staying = (v for v in traffic.local(universe, here.id) if v.leaves > universe.now + LEAST_STAY)
-    found = (_opening(universe, v, career) for v in staying if not traffic.has_gone(v))
+    found = (_opening(universe, v, career, here.id) for v in staying if not traffic.has_gone(v))
     return [each for each in found if each and not Claim.find(each.code)]

@@ -19,7 +19,6 @@ from sim.ships.fitting import obligations
 from sim.worlds.polities import polity_of
 
 INTERCEPTION_HEAT, MUTINY_HEAT = 10, 50
-INTERCEPTION_EVIDENCE = 75
 LEAST_PRIVATEER_LAW = 4
 _LENT_TO = {Career.NAVY: Title.INSTITUTION_OWNED, Career.PRIVATEER: Title.SPONSOR_OWNED}
 
@@ -52,15 +51,11 @@ class TurnedPirate(Notice):
     vessel: str
 
 
-def interception(value: Credits) -> Accusation:
-    return Accusation("an unlawful armed interception", value, INTERCEPTION_EVIDENCE)
-
-
 def turn_outlaw(universe: Universe, ship: Ship, vessel: str, value: Credits) -> None:
     """For an armed interception that nothing authorizes."""
     captain = Captain.get_by_id(ship.captain_id)
     captain.heat += INTERCEPTION_HEAT
-    warrants.accuse(universe, ship, interception(value))
+    warrants.accuse(universe, ship, warrants.interception(value))
     if captain.career is Career.TRADER:
         captain.career, captain.career_revision = Career.PIRATE, captain.career_revision + 1
         record(universe, captain.id, TurnedPirate(vessel))

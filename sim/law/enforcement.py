@@ -66,7 +66,7 @@ class ArrestMade(Message, frozen=True, tag="arrest"):
     by: str
 
 
-def is_keen(warrant: Instrument, law: int, at_home: bool) -> bool:
+def is_keen(warrant: Instrument | warrants.Accusation, law: int, at_home: bool) -> bool:
     abroad = ABROAD if warrant.evidence >= STRONG_EVIDENCE else ABROAD_ON_WEAK_EVIDENCE
     return bool(law + warrant.severity >= (AT_HOME if at_home else abroad))
 
@@ -75,6 +75,13 @@ def would_act(warrant: Instrument, system_id: int) -> bool:
     at_home = system_id == warrant.office_id or system_id in fellows(warrant.office_id)
     law = atlas.system(system_id).profile.law
     return is_keen(warrant, law, at_home) and atlas.port(system_id).authority
+
+
+def acts_on_own(charge: warrants.Accusation, system_id: int) -> bool:
+    """Whether a port would act on a warrant that was filed in its own system."""
+    return is_keen(charge, atlas.system(system_id).profile.law, True) and (
+        atlas.port(system_id).authority
+    )
 
 
 def name_of(ship: Ship) -> str:

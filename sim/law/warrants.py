@@ -36,6 +36,7 @@ from sim.trade.cargo import NoAuthority
 VALUE_PER_SEVERITY: Credits = 10_000_000
 MOST_SEVERITY = 10
 EVIDENCE_PER_DM = 25
+INTERCEPTION_EVIDENCE = 75
 REFUSAL_BOUNTY: Credits = 10_000
 
 
@@ -99,6 +100,10 @@ class Accusation(Struct, frozen=True):
 
 
 REFUSAL = Accusation("refusing a lawful challenge", 10 * REFUSAL_BOUNTY)
+
+
+def interception(value: Credits) -> Accusation:
+    return Accusation("an unlawful armed interception", value, INTERCEPTION_EVIDENCE)
 
 
 def accuse(universe: Universe, ship: Ship, charge: Accusation) -> None:

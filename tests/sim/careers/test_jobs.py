@@ -20,6 +20,7 @@ from tests.sim.estate.support import load_dice
 from tests.sim.trade.support import facts, total
 from tests.support import fighting
 from tests.support.justice import (
+    LAX,
     NEAR,
     commit,
     fights_end_with,
@@ -212,7 +213,8 @@ def test_every_job_names_a_vessel_that_was_already_there(start, career):
             seen.add(job.mission)
         game.advance(WEEK)
         game.envelope("provisions buy")
-    assert seen >= set(Mission if career == Career.NAVY else openings.TAKING)
+    expected = {"navy": Mission, "privateer": openings.TAKING, "pirate": [Mission.CAPTURE]}
+    assert seen >= set(expected[career])
 
 
 def test_work_names_the_job_in_hand_until_its_target_has_gone(start, monkeypatch):
@@ -248,6 +250,16 @@ def test_safe_jobs_do_not_crowd_out_a_prize(start, monkeypatch):
     monkeypatch.setattr(openings, "at_berth", lambda *_: jobs)
     listed = [o["duty"]["objective"] for o in game.run("work")["options"] if o["duty"]]
     assert listed == ["patrol"] * 5 + ["capture"]
+
+
+@pytest.mark.parametrize(("port", "seizures"), [("Sol", False), (LAX, True)])
+def test_a_pirate_is_not_sent_to_deliver_cargo_into_an_arrest(start, port, seizures):
+    game = start("pirate")
+    put(game, port)
+    prey = [fighting.stranger(game, Calling.MERCHANT, "samphire") for _ in range(12)]
+    here = game.ship().system_id
+    jobs = game.do(lambda u: [openings._opening(u, each, Career.PIRATE, here) for each in prey])
+    assert (Mission.SEIZE_CARGO in {job.mission for job in jobs}) == seizures
 
 
 def test_a_job_is_taken_by_only_one_captain(start, monkeypatch):
