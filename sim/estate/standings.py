@@ -54,9 +54,7 @@ def file(universe: Universe, ship: Ship, worth: Credits) -> None:
 
 
 @derived(1)
-def _returns(
-    since: Seconds, _newest: object
-) -> dict[int, list[tuple[int, Seconds, _Rank]]]:
+def _returns(since: Seconds, _newest: object) -> dict[int, list[tuple[int, Seconds, _Rank]]]:
     """Each captain's, the latest first. Every reader shares them until another is filed."""
     found = defaultdict(list)
     for id, captain, origin, time, worth in reversed(standings_since(since)):
