@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import groupby, islice
+from itertools import groupby, islice, zip_longest
 from typing import Annotated
 
 from msgspec import Struct
@@ -80,18 +80,23 @@ class ContactRow(Struct, frozen=True):
 
     @property
     def claim(self) -> str:
-        return (self.declared_class or "nothing") + f" ({self.flag})" * bool(self.flag)
+        return self.declared_class or "nothing"
+
+    @property
+    def flagged(self) -> str:
+        return f" ({'player' if self.flag == Calling.CAPTAIN else self.flag})" * bool(self.flag)
 
     @property
     def sensed(self) -> str:
         if self.sensed_tons is None:
             return "transponder only"
-        about = "about " * (self.confidence_percent < sensors.confidence(IDENTIFIED))
-        return f"{self.sensed_class}, {about}{self.sensed_tons:,} t"
+        guess = "perhaps " * (self.confidence_percent < sensors.confidence(IDENTIFIED))
+        return f"{self.sensed_class}, {guess}{self.sensed_tons:,} t"
 
     @property
     def odds(self) -> str:
-        return self.assessment + f" ({self.outlook_percent}%)" * (self.outlook_percent is not None)
+        known = self.outlook_percent is not None
+        return self.assessment + f": {self.outlook_percent}% in a fight" * known
 
 
 def _state(bridge: Bridge, contact: Contact, near: bool) -> str | None:
@@ -156,7 +161,7 @@ class Contacts(Result, frozen=True):
 
 def _label(row: ContactRow) -> str:
     fighting = " (in combat)" * (row.state == "in combat")
-    return row.name + " (your target)" * row.is_target + fighting
+    return row.name + row.flagged + " (your target)" * row.is_target + fighting
 
 
 def _group(row: ContactRow) -> int:
@@ -193,8 +198,9 @@ def list_contacts(
     """
     universe, ship, most = bridge.universe, bridge.ship, MOST_LISTED if all_ else PAGE
     players = scan.tracked(universe, ship), scan.berthed(universe, ship)
-    found = [each for some in players for each in islice(some, most + 1)]
-    found += scan.background(universe, ship)
+    kinds = scan.background(universe, ship), *(islice(some, most + 1) for some in players)
+    # By turns, so that a crowd of players hides no pirate, and a busy port no player.
+    found = [each for some in zip_longest(*kinds) for each in some if each]
     near = {each.code for each in found if scan.is_alongside(ship, each, bridge.now)}
 
     def interest(contact: Contact) -> tuple[bool, ...]:

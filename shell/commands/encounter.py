@@ -42,7 +42,7 @@ class Option(Struct, frozen=True):
     def text(self) -> str:
         if self.is_crime:
             bounty = f" of about {money(self.bounty_credits)}" if self.bounty_credits else ""
-            return f"{self.about} A crime, with a bounty{bounty}."
+            return f"{self.about} A crime: it puts a bounty{bounty} on you."
         if self.success_chance is None or self.loss_chance is None:
             return self.about
         success, loss = percent(self.success_chance), percent(self.loss_chance)
@@ -65,9 +65,9 @@ class EncounterView(Result, frozen=True):
     def show(self, page: Page) -> None:
         contact, field = self.contact, partial(page.field, width=9)
         page.heading(MEETINGS[self.meeting].format(contact.name))
-        field("Claims", contact.claim)
+        field("Claims", contact.claim + contact.flagged)
         field("Sensed", f"{contact.sensed}; {contact.confidence_percent}% sure")
-        field("Outlook", f"{contact.odds}, in a fight")
+        field("Outlook", contact.odds)
         if self.demand_millitons is not None:
             taken = self.demand_millitons
             field("Demand", f"{tons(taken)} of your cargo" if taken else "cargo, and you have none")
@@ -80,8 +80,8 @@ class EncounterView(Result, frozen=True):
             page.say("It waits for your response.")
             return page.next("respond RESPONSE")
         doing = words(self.response or self.standing_response or "")
-        lead = "In hand" if self.response else "Unless you respond"
-        page.say(f"{lead}: {doing}, {page.calendar.countdown(self.due_at)}.", Style.WARNING)
+        lead = f"In hand: {doing}, until" if self.response else f"Unless you respond: {doing}, at"
+        page.say(f"{lead} {page.calendar.countdown(self.due_at)}.", Style.WARNING)
         return page.next("respond RESPONSE, or wait")
 
 
@@ -140,8 +140,9 @@ class Responded(Result, frozen=True):
 
     def done(self, page: Page) -> None:
         page.say(f"Your response to {self.vessel}: {words(self.option.response)}.", Style.GOOD)
-        lost = self.option.response == "surrender"
-        page.next("combat" if self.begins_combat else "loss" if lost else "wait")
+        if self.begins_combat or self.option.response == "surrender":
+            return page.next("combat" if self.begins_combat else "loss")
+        return page.next("wait" if responses.takes_time(self.option.response) else "status")
 
 
 def _open_responses(bridge: Bridge) -> list[Suggestion]:

@@ -58,6 +58,13 @@ class Held(Refusal):
 
 
 @worded
+class AwaitsYou(Refusal):
+    """Nothing will happen until you act. {reason}"""
+
+    reason: Report
+
+
+@worded
 class OutOfReach(Refusal):
     """No carrier can bring your pay here. It will act when you reach a served system."""
 
@@ -167,7 +174,7 @@ def _peril_ends(bridge: Bridge) -> Seconds:
     elif (report := LossReport.get_by_id(ship.captain_id)).acknowledged:
         due = report.recovers
     if due is None and (alert := alerts.peril_of(ship)):
-        raise Held(alert.report())
+        raise AwaitsYou(alert.report())
     return due or bridge.now
 
 

@@ -13,7 +13,7 @@ from sim.core.facts import Facts, Report
 from sim.encounters import hostile, meetings
 from sim.mail import mailbags
 from sim.trade import custody, losses, settlement, tasks
-from sim.voyage import fuel_steps, port_steps, space_steps
+from sim.voyage import fuel_steps, pilot, port_steps, space_steps
 from sim.yards import repair
 
 MOST_NAMED = 4
@@ -121,6 +121,8 @@ _FOLDS: dict[tuple[type[Facts], ...], Callable[[_Reports], str] | None] = {
     (commissions.EvidenceHad,): None,
     (mailbags.BagWasFirst, mailbags.BagWasBehind): _bags,
     (space_steps.EmergedOffCourse,): _off_course,
+    (meetings.AwaitsResponse,): None,
+    (pilot.HoldingBurnsFuel,): None,
     (repair.Repaired,): None,
     (routine.MovedOn,): None,
     (routine.LastVoyage,): None,

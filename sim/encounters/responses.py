@@ -24,7 +24,7 @@ from sim.voyage.orders import RESPONSES, response_to
 FIGHT, LEAVE, REFUSE = "fight", "leave", "refuse"
 ALL = tuple(dict.fromkeys((*(each for own in RESPONSES.values() for each in own), LEAVE, FIGHT)))
 RECKLESS_MORALE = -5
-_AT_ONCE = "identify", "report"
+_AT_ONCE = "identify", "report", "meet_demand", "surrender", LEAVE
 CHALLENGES = Meeting.INSPECTION, Meeting.MILITARY, Meeting.ARREST
 _OBJECTIVES = {"flee": Objective.ESCAPE, REFUSE: Objective.ESCAPE, "board": Objective.CAPTURE}
 
@@ -96,6 +96,11 @@ def meet(
         civil.conclude(universe, ship, meeting, contact, response)
 
 
+def takes_time(response: str) -> bool:
+    """Of one that does not open fire."""
+    return response not in _AT_ONCE
+
+
 def opens_fire(encounter: Encounter, response: str) -> bool:
     """A player is fled from, or boarded, in vessel combat."""
     duel = bool(encounter.contact.ship_id) and response in POSTURE_DMS
@@ -106,6 +111,18 @@ def respond(
     universe: Universe, ship: Ship, encounter: Encounter, response: str, waited: bool = False
 ) -> None:
     """What takes a kilosecond is done at once if the ship has `waited` one for its captain."""
+    other_id = encounter.contact.ship_id
+    _carry_out(universe, ship, encounter, response, waited)
+    # A player who was waiting for this answer, or to give their own, is let go with it.
+    if other_id and meetings.is_facing(other_id, ship):
+        other = Ship.get_by_id(other_id)
+        if _has_gone(universe, other, Encounter.get_by_id(other_id)):
+            meetings.end(universe, other)
+
+
+def _carry_out(
+    universe: Universe, ship: Ship, encounter: Encounter, response: str, waited: bool
+) -> None:
     meeting, contact = encounter.meeting, encounter.contact
     if response == LEAVE or _has_gone(universe, ship, encounter):
         return meetings.end(universe, ship)
@@ -116,7 +133,7 @@ def respond(
     if response == "surrender":
         return hostile.give_up(universe, ship, encounter, Cause.SURRENDERED)
     encounter.response = response
-    if not (waited or response in _AT_ONCE):
+    if takes_time(response) and not waited:
         return None if encounter.due else meetings.queue(universe, encounter)
     if meeting is Meeting.HOSTILE:
         return hostile.take_turn(universe, ship, encounter)

@@ -6,12 +6,13 @@ import pytest
 
 from models.encounters import Calling
 from models.flight import Side, Station
+from shell.commands import contacts
 from sim.contacts import traffic
 from sim.core.units import DAY, HOUR
 from sim.encounters import scan
 from sim.flight.stations import ARRIVAL, DEPARTURE, PORT
 from sim.traffic import services
-from tests.sim.encounters.support import fix_streams
+from tests.sim.encounters.support import fix_streams, populate, vessel
 from tests.sim.trade.support import system_id
 from tests.sim.voyage.support import NEAR, fly_until, load
 from tests.support import fighting
@@ -129,6 +130,19 @@ def test_looking_again_rolls_nothing_new(game):
 
 def players_seen(game):
     return [row for row in game.run("contacts --all")["contacts"] if row["flag"] == "captain"]
+
+
+def test_a_crowd_of_players_does_not_hide_the_traffic(game, monkeypatch):
+    monkeypatch.setattr(contacts, "PAGE", 2)
+    populate(monkeypatch, vessel(Calling.PIRATE), vessel(code="SECOND"))
+    for player in ("bob", "cy"):
+        game.enlist(player)
+        fighting.put_at(game, player=player)
+    listed = game.run("contacts")
+    assert ([row["flag"] for row in listed["contacts"]], listed["more"]) == (
+        [None, "captain"],
+        True,
+    )
 
 
 def test_a_player_is_seen_at_the_port_and_its_loci_but_not_far_off(game):

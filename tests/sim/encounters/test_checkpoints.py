@@ -126,7 +126,7 @@ def test_a_hold_checkpoint_waits_for_the_captain(game, monkeypatch):
     before = game.run("encounter")
     game.advance(WEEK)
     assert (game.run("encounter")["due_at"], before["due_at"]) == (None, None)
-    assert game.refused("wait")["code"] == "held"
+    assert game.refused("wait")["code"] == "awaits_you"
     game.run("respond comply")
     assert Encounter.get_by_id(game.ship().id).due == game.now + KILOSECOND
 

@@ -126,6 +126,16 @@ def test_a_berthed_player_is_watched_for_as_they_leave(rivals):
     assert taken and plan_of(game).due and len(bounties(game, "bob")) == 1
 
 
+@pytest.mark.parametrize(
+    ("player", "response"), [("ada", "meet_demand"), ("ada", "surrender"), ("bob", "leave")]
+)
+def test_a_demand_ends_for_both_at_once(rivals, player, response):
+    fighting.put_at(rivals)
+    set_upon(rivals, Purpose.DEMAND)
+    rivals.run(f"respond {response} --yes", player)
+    assert Peril.ENCOUNTER not in (rivals.ship().peril, rivals.ship("bob").peril)
+
+
 @pytest.mark.parametrize(("place", "caught"), [("departure", True), ("arrival", False)])
 def test_a_watch_catches_only_what_comes_to_its_locus(rivals, place, caught):
     game = rivals
