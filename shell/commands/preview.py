@@ -90,7 +90,7 @@ class Voyage(Result, frozen=True):
     bills: BillsBeforePay | None
     """Those that fall before its pay comes, or before its end if no pay has a date."""
     piracy: Piracy | None
-    """Where pirates are likely, if the plan's orders could surrender the ship to them."""
+    """If the plan's orders could surrender the ship to pirates."""
     further_voyages: int = 0
     """Those that standing orders will take on afterwards."""
 
@@ -178,6 +178,9 @@ class Voyage(Result, frozen=True):
 
 
 def _piracy_text(risk: Piracy) -> str:
+    if risk.system is None:
+        loss = percent(risk.loss_chance)
+        return f"if attacked you {risk.posture}, and may surrender the ship ({loss}). See: orders"
     return (
         f"pirates in {risk.system}. If stopped you {risk.posture}, and surrender the ship after "
         f"four lost turns ({percent(risk.loss_chance)}). See: help encounters"

@@ -1,4 +1,4 @@
-"""What a plan's standing orders risk, where the captain has reason to expect pirates."""
+"""What a plan's standing orders risk, if pirates stop the ship."""
 
 from msgspec import Struct
 
@@ -17,8 +17,8 @@ from sim.worlds.planets import BodyKind
 
 
 class Piracy(Struct, frozen=True):
-    system: str
-    """The first where pirates are likely."""
+    system: str | None
+    """The first where pirates are likely to lie in wait. A stray one may be met without."""
     posture: str
     loss_chance: float
     """Of losing the ship, if one stops it."""
@@ -33,14 +33,18 @@ def risk_of(quote: VoyageQuote, house_rules: bool) -> Piracy | None:
     if not resists or "surrender" not in fallbacks or "jettison" in fallbacks:
         return None
     heard = Affiliations(ship.captain_id, quote.start.began)
+    stray = None
     for quoted in quote.steps:
         if isinstance(quoted.step, Transfer) and (here := quoted.after.here).surveyed:
             profile = heard.profile_of(here.id)
             policing = policing_under(heard.of(here.id), profile.law)
-            if daily_departures(profile) and _is_haunted(policing, quoted):
-                faced = hostile.standoff_of(ship, posture, profile.law, fallbacks)
-                return Piracy(here.name, posture, standoff.odds(faced).loss)
-    return None
+            if policing.deters_pirates or not daily_departures(profile):
+                continue
+            loss = standoff.odds(hostile.standoff_of(ship, posture, profile.law, fallbacks)).loss
+            if _is_haunted(policing, quoted):
+                return Piracy(here.name, posture, loss)
+            stray = stray or Piracy(None, posture, loss)
+    return stray
 
 
 def _is_haunted(policing: Policing, quoted: StepQuote) -> bool:

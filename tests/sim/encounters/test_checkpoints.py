@@ -173,6 +173,6 @@ def test_the_preview_gives_the_risk_of_surrender(game):
     """Four turns lost at skill 2, or a little more for the hits that a small hull cannot take."""
     risk = game.run("go Jupiter --preview")["piracy"]
     assert risk["system"] == "Sol" and 0.038 < risk["loss_chance"] < 0.045
-    assert game.run("go departure --preview")["piracy"] is None
+    assert game.run("go departure --preview")["piracy"] == risk | {"system": None}
     game.run("orders fallbacks none")
     assert game.run("go Jupiter --preview")["piracy"] is None
