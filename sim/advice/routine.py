@@ -131,7 +131,6 @@ def _keep_working(universe: Universe, ship: Ship, routine: Routine) -> bool:
     if job := jobs.job_of(ship):
         events.schedule(universe, RoutineDue(routine.id), job.ends + 1)
         return True
-    damage.check_working(ship.hits, "hold")
     if (chosen := _next_voyage(universe, ship, routine)) is None:
         routine.idle_since = now if routine.idle_since is None else routine.idle_since
         events.schedule(universe, RoutineDue(routine.id), (now // DAY + 1) * DAY)

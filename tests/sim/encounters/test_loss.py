@@ -130,13 +130,21 @@ def test_the_routine_ends_with_the_command(game, monkeypatch):
     assert (len(facts(game, "took_work")), game.ship().phase) == (1, Phase.DOCKED)
 
 
-@pytest.mark.parametrize("wrecked", ["hold", "fuel"])
-def test_the_routine_stops_for_a_destroyed_hold_or_tank(game, wrecked):
-    game.set_ship(hits={wrecked: 3})
+def test_the_routine_stops_for_a_destroyed_tank(game):
+    game.set_ship(hits={"fuel": 3})
     game.run("routine set --voyages 3")
     game.advance(5 * DAY)
     (stopped,) = facts(game, "routine_stopped")
-    assert stopped["reason"].facts == {"installation": wrecked}
+    assert stopped["reason"].facts == {"installation": "fuel"}
+
+
+def test_the_routine_carries_only_passengers_with_a_destroyed_hold(game):
+    game.set_ship(hits={"hold": 3})
+    game.run("routine set --voyages 1")
+    game.advance(HOUR)
+    status = game.run("status")
+    assert status["passengers"] and not status["cargo_millitons"]
+    assert "needs_replacing" in [alert["code"] for alert in status["alerts"]]
 
 
 def test_a_ship_left_in_space_starts_to_mend_itself(game):
