@@ -7,6 +7,7 @@ import random
 import sqlite3
 from collections import Counter
 from contextlib import contextmanager
+from functools import partial
 from typing import NamedTuple
 from unittest.mock import patch
 
@@ -20,6 +21,7 @@ from models.ships import CargoLot, Peril, Ship, Standing
 from sim.core.units import DAY, HOUR, KILOSECOND
 from sim.encounters import scan
 from sim.ships import consumption
+from tests.support.following import way_out
 from tests.support.game import acknowledging
 from tests.support.monkey import Monkey
 
@@ -149,24 +151,18 @@ class Soak:
 
     def follow_advice(self, name):
         """Nobody is stuck: whatever the trouble, some way out is offered."""
-        status, rescue, choose = (
-            self.read("status", name),
-            self.read("rescue", name),
-            self.random.choice,
-        )
+        read, choose = partial(self.read, name=name), self.random.choice
+        status, rescue = read("status"), read("rescue")
         assert rescue["exits"] or not rescue["trouble"], (name, rescue)
         alerts = {alert["code"] for alert in status["alerts"]}
         if status["peril"] == "lost":
-            lines = ["loss accept" + " Heir" * (not self.read("loss", name)["captain_lives"])]
+            lines = way_out(rescue, read)
         elif status["arrives_at"] or status["work_ends_at"] or status["peril"] == "combat":
             lines = []
         elif status["peril"] == "encounter":
             lines = [f"respond {choose(self.read('encounter', name)['options'])['response']}"]
         elif rescue["exits"]:
-            line = rescue["exits"][0]["command"].replace("NAME", "Heir")
-            lines = {"crew market": [line, "crew hire 1"], "warrants": ["warrants pay"]}.get(
-                line, [line]
-            )
+            lines = way_out(rescue, read)
         else:
             lines = [f"prizes {choose(('sell', 'keep', 'fence', 'launder'))}"] * (
                 "prizes_waiting" in alerts
