@@ -9,7 +9,7 @@ from shell.screen.result import Result
 from shell.syntax.declaration import command
 from shell.wording.routes import station_text
 from shell.wording.sentences import sentence
-from sim.advice import alerts
+from sim.advice import alerts, routine
 from sim.advice.income import pending_income
 from sim.advice.runway import next_bills
 from sim.core.facts import Report
@@ -124,6 +124,8 @@ class Status(Result, frozen=True):
     """None during a lay-up."""
     alerts: list[Report]
     voyages_filed: int
+    further_voyages: int
+    """How many the standing orders will still take on."""
 
     def show(self, page: Page) -> None:
         calendar = page.calendar
@@ -167,6 +169,8 @@ class Status(Result, frozen=True):
             page.field("Doing", f"refining fuel, until {calendar.countdown(self.arrives_at)}")
         elif self.arrives_at is not None:
             page.field("Bound", f"{self.destination}, about {calendar.countdown(self.arrives_at)}")
+        if self.further_voyages:
+            page.field("Then", f"{plural(self.further_voyages, 'more voyage')} on standing orders")
         for alert in () if imperilled else self.alerts:
             page.warn(sentence(alert, calendar))
         if self.dry_at is not None:
@@ -231,4 +235,5 @@ def status(bridge: Bridge) -> Status:
         bills_at=due if bridge.captain.laid_up_at is None else None,
         alerts=[alert.report() for alert in alerts.standing(bridge.captain, funds, total)],
         voyages_filed=plan.revision,
+        further_voyages=routine.orders_of(ship.captain_id).voyages,
     )

@@ -35,6 +35,16 @@ def test_it_takes_the_first_row_so_many_times(game):
     assert (status["phase"], status["cargo_millitons"]) == ("docked", 0)
 
 
+def test_status_counts_down_the_voyages_that_are_left(game):
+    assert not any("standing orders" in line for line in game.screen("status"))
+    game.run("work")
+    game.run("take 1 --then 2 --yes")
+    assert "Then   2 more voyages on standing orders" in game.screen("status")
+    while "took_work" not in game.codes():
+        game.advance(DAY)
+    assert game.run("status")["further_voyages"] == 1
+
+
 def test_zero_voyages_stops_it_at_the_next_berth(game):
     order(game, 3)
     order(game, 0)
