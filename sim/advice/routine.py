@@ -14,6 +14,7 @@ from sim.advice.outlook import posts_carriage
 from sim.careers import commissions, openings
 from sim.core import events
 from sim.core.facts import Notice, Refusal, Report
+from sim.core.resolution import success_chance
 from sim.core.units import DAY, WEEK, Credits, Seconds
 from sim.core.universe import Universe
 from sim.players.notices import notify
@@ -34,6 +35,7 @@ VOYAGES_A_DAY = 4
 """Enough to fill a real day at the usual clock."""
 PATIENCE: Seconds = 3 * DAY
 """By then every destination's offers have been posted afresh."""
+LEAST_RECOVERY_CHANCE = 0.25
 _NEEDS_THE_CAPTAIN = (
     *(cautions.Grave, cautions.MayRunDry, cautions.MayGoHungry),
     *(cautions.LeavesAshore, cautions.TaskLate, cautions.WantedThere),
@@ -123,11 +125,24 @@ def can_repair(ship: Ship) -> bool:
     return not jobs.job_of(ship) and bool(damage.repairable(ship.hits)) and repair.has_shop(ship)
 
 
+def _needs_field_recovery(universe: Universe, ship: Ship) -> bool:
+    """It is slow, so it is only for what one more hit would destroy, and when no task waits."""
+    worn = (taken for name, taken in ship.hits.items() if name not in damage.PLATING)
+    if damage.DESTROYED_AT - 1 in worn and not (jobs.job_of(ship) or obligations(ship)):
+        with suppress(Refusal):
+            return (
+                success_chance(repair.next_attempt(universe, ship)[1].dm) >= LEAST_RECOVERY_CHANCE
+            )
+    return False
+
+
 def _keep_working(universe: Universe, ship: Ship, routine: Routine) -> bool:
     """A refusal undoes nothing here, so it must leave no change half made."""
     now = universe.now
     if can_repair(ship):
         repair.begin_repair(universe, ship, repair.quote_repair(ship, now))
+    elif _needs_field_recovery(universe, ship):
+        repair.begin_recovery(universe, ship)
     if job := jobs.job_of(ship):
         events.schedule(universe, RoutineDue(routine.id), job.ends + 1)
         return True

@@ -61,6 +61,16 @@ def test_it_repairs_before_it_leaves(game):
     assert (game.ship().hits, len(told(game, "took_work"))) == ({}, 1)
 
 
+@pytest.mark.parametrize(("hits", "left"), [(1, {"hold": 1}), (2, {})])
+def test_with_no_shop_it_mends_only_what_another_hit_would_destroy(game, hits, left):
+    put(game, "Luhman 16 B")
+    game.set_ship(hits={"hold": hits})
+    order(game, 1)
+    while game.ship().phase == "docked" and game.now < 30 * DAY:
+        game.advance(HOUR * 6)
+    assert (game.ship().hits, len(told(game, "last_voyage"))) == (left, 1)
+
+
 def test_it_waits_three_days_for_work_and_then_moves_on(game, monkeypatch):
     monkeypatch.setattr(work, "carriage_for", lambda universe, ship: [])
     order(game, 2)
