@@ -1,5 +1,6 @@
 """The whole-game simulation, at length. Run from the root: python -m bench soak [SEEDS] [FIRST]"""
 
+import logging
 import time
 import traceback
 from collections import Counter
@@ -13,6 +14,8 @@ from tests.support.soak import CAPTAINS, Soak
 
 def main(seeds: str = "3", first: str = "1") -> None:
     """Each seed is a game year."""
+    # The failed writes are its own doing.
+    logging.getLogger("sim.core.scheduler").addFilter(lambda r: "storage" not in r.getMessage())
     done: Counter[str] = Counter()
     failed, began = [], time.process_time()
     for seed in range(int(first), int(first) + int(seeds)):
