@@ -250,9 +250,11 @@ def choose(battle: Battle, index: int, appraisal: Appraisal) -> Decision:
     chance = {each: calibration.chance_of(each, signs) for each, signs in appraisal.signs.items()}
     win, escape = chance[Objective.DEFEAT], chance[Objective.ESCAPE]
     pursues = me.objective is not Objective.ESCAPE and round(win * 100) >= me.threshold
+    # Or an unarmed ship that ran dark could take a prize by bluff.
+    unproven = appraisal.signs[Objective.ESCAPE].unidentified and not me.struck
     if pursues:
         order = _boarding(battle, index) if appraisal.spares else best[me.objective]
-    elif escape * 100 >= me.least_hope or appraisal.foe.offered_surrender:
+    elif escape * 100 >= me.least_hope or unproven or appraisal.foe.offered_surrender:
         order = best[Objective.ESCAPE]
     elif win * 100 >= me.least_hope:
         order = best[Objective.DEFEAT]

@@ -69,6 +69,14 @@ def test_it_surrenders_only_when_escape_is_infeasible_and_abandons_if_that_is_ig
     assert Action.LAUNCH_ESCAPE_CRAFT in ignored.order.actions
 
 
+def test_it_does_not_yield_to_a_stranger_that_has_yet_to_hit_it():
+    bluffed, hit = (
+        facing("samphire", "orache", sensed=0, least_hope=100, struck=n) for n in (0, 1)
+    )
+    assert Action.OFFER_SURRENDER not in decided(bluffed).order.actions
+    assert Action.OFFER_SURRENDER in decided(hit).order.actions
+
+
 @pytest.mark.parametrize("objective", Objective)
 def test_it_takes_a_surrender_whatever_it_fights_for(objective):
     battle = facing("samphire", "quillon", objective=objective)
