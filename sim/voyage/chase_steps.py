@@ -34,6 +34,11 @@ class Pursue(Transfer, frozen=True, tag="pursue"):
 
     ship_id: int = 0
 
+    def reckon(self, reckoning: Reckoning) -> None:
+        # The quarry may be in flight, even if the place that it is bound for is this one.
+        reckoning.check_can_fly()
+        super().reckon(reckoning)
+
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
         r, now = Reckoning(ship, universe.now), universe.now
         here = Ship.get_by_id(self.ship_id).system_id == ship.system_id

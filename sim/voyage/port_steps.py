@@ -125,7 +125,7 @@ class Undock(Step, frozen=True, tag="undock"):
         if self.jumps:
             damage.check_working(r.hits, "jump_drive", "bridge", "fuel")
             r.hand("engineer", "EDU", "engineer_jump")
-        damage.effective_thrust(r.spec.thrust, r.hits)
+        r.check_can_fly()
         fleet.check_captain(r.ship.captain_id)
         jobs.check_free_to_leave(r.ship)
         if r.ship.phase is Phase.DOCKED and r.system_id == r.ship.system_id:

@@ -105,6 +105,9 @@ class Reckoning:
     def thrust(self) -> float:
         return damage.effective_thrust(self.spec.thrust, self.hits)
 
+    def check_can_fly(self) -> None:
+        damage.effective_thrust(self.spec.thrust, self.hits)
+
     @property
     def refines_safely(self) -> bool:
         """Whether a planner may use the processor unasked: it must risk no damage."""

@@ -76,6 +76,8 @@ class Transfer(Step, frozen=True, tag="transfer"):
     """On the way to a Jump. Any other transfer ends in a stop, which leaves a tape stale."""
 
     def reckon(self, reckoning: Reckoning) -> None:
+        if not reckoning.is_at(self.to):
+            reckoning.check_can_fly()
         seconds = reckoning.seconds_to(self.to)
         reckoning.hand("pilot", "DEX", "pilot_spacecraft")
         reckoning.need_fuel(legs.power_fuel(reckoning.spec, seconds))

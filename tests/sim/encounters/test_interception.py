@@ -11,6 +11,9 @@ from sim.core.units import DAY, HOUR, KILOSECOND
 from sim.encounters import fights, scan
 from sim.flight.stations import ARRIVAL, DEPARTURE, PORT
 from sim.ships.fitting import cargo_aboard
+from sim.voyage import pilot
+from sim.voyage.chase_steps import Pursue
+from sim.voyage.items import Stop
 from tests.sim.encounters.support import (
     bounties,
     file,
@@ -101,6 +104,18 @@ def test_a_faster_ship_catches_another_in_flight(rivals):
     fly_to_peril(game, "bob")
     assert HOUR < game.now < due and game.ship().peril is Peril.ENCOUNTER
     assert scan.km_apart(game.ship(), game.ship("bob"), game.now) < 1
+
+
+def test_a_ship_with_no_drive_cannot_chase_one_that_is_coming_its_way(rivals):
+    """As after a fight on the way. The plan must hold, and not fail as the step begins."""
+    game = rivals
+    file(game, "go departure", "bob")
+    game.advance(DAY)
+    file(game, "go departure")
+    game.set_ship("bob", hits={"maneuver_drive": 3})
+    chase = Pursue(DEPARTURE, ship_id=game.ship().id)
+    game.do(lambda u: pilot.file_plan(u, game.ship("bob"), [(Stop(DEPARTURE), (chase,))]))
+    assert pilot.hold_of(plan_of(game, "bob")).code == "disabled"
 
 
 def test_a_slower_ship_can_only_follow(rivals):
