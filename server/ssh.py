@@ -174,6 +174,7 @@ class Login(asyncssh.SSHServer):
         self._flowing = _watch_socket(conn)
         # A socket that has already been reset has no peer, and is about to be lost.
         peer = conn.get_extra_info("peername")
+        self._address = peer[0] if peer else None
         self._source = source_of(peer[0]) if peer else None
         harbour.connections.add(self)
         self._count(limits.connections_per_address)
@@ -304,7 +305,7 @@ class Login(asyncssh.SSHServer):
         # Each request cancels the one before, so the last candidate is the one that succeeded.
         candidate = self._candidate
         if candidate and candidate.name == self._connection.get_extra_info("username"):
-            who = {"player": candidate.name[:100], "by": candidate.kind, "address": self._source}
+            who = {"player": candidate.name[:100], "by": candidate.kind, "address": self._address}
             log.info("login", extra=who)
             self._caller = self._with_office(candidate)
 

@@ -56,7 +56,8 @@ def test_an_operators_day(new_server):
     log = (server.data / paths.LOG).read_text()
     lines = [json.loads(line) for line in log.splitlines()]
     assert (lines[0]["message"], lines[-1]["message"]) == ("started", "stopped")
-    assert {line["player"] for line in lines if line["message"] == "login"} == {"ada"}
+    logins = {(line["player"], line["address"]) for line in lines if line["message"] == "login"}
+    assert logins == {("ada", "127.0.0.1")}
     assert "a long secret" not in log and kept["code"] not in log
 
 
