@@ -18,6 +18,7 @@ from shell.commands import (  # noqa: F401
     drill,
     encounter,
     estate,
+    farewell,
     fleet,
     freight,
     goods,

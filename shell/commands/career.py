@@ -147,6 +147,8 @@ class Changed(Change, frozen=True):
                 f"That is mutiny: a stolen ship, {status.MUTINY_HEAT} heat, {warrant}, and "
                 "a crew to pay."
             )
+        elif self.career is Career.PIRATE:
+            page.say("That is no crime yet, but each vessel that you attack brings a warrant.")
 
     def done(self, page: Page) -> None:
         super().done(page)

@@ -66,6 +66,8 @@ class Cargo(Result, frozen=True):
         if unlicensed := [lot.id for lot in self.lots if lot.needs_permit]:
             page.say(f"Controlled, with no permit: {', '.join(unlicensed)}. See: help cargo permit")
         page.say(f"The hold has room for {tons(self.room_millitons)}.")
+        if own := next((lot.id for lot in self.lots if lot.owned), None):
+            page.say(f"To sell at a berth, begin with: market buyers {own}")
 
 
 @command("cargo", topic="Trading", example="cargo")

@@ -104,7 +104,7 @@ class Systems(Result, frozen=True):
     def show(self, page: Page) -> None:
         system_table(page, self.systems[: None if self.all_wanted else SYSTEMS_PAGE])
         if not self.all_wanted and (more := self.charted - SYSTEMS_PAGE) > 0:
-            page.say(f"{more:,} more are farther off (systems --all).")
+            page.say(f"{more:,} more are farther off. See: systems --all")
 
 
 def fuel_of(system: Entry) -> str:

@@ -155,7 +155,7 @@ class Contacts(Result, frozen=True):
             rows = ((str(n), _label(row), row.claim, *cells(row)) for n, row in members)
             page.table((*_COLUMNS, *columns), rows)
         if self.more:
-            page.say("There are more: contacts --all")
+            page.say("There are more. See: contacts --all")
         return page.next("intercept ROW")
 
 

@@ -253,7 +253,7 @@ class Crew(Result, frozen=True):
             if len(ships) > 1:
                 page.heading(ship)
             page.table(columns, (self._cells(p) for p in self.crew if p.ship_name == ship))
-        page.say(f"There is room for {self.free_places} more. For one sheet: crew NAME")
+        page.say(f"There is room for {self.free_places or 'no'} more. For one sheet: crew NAME")
         for person in self.crew:
             _warn_of(page, person, health_shown=page.width >= 60)
         return warn_uncovered(page, self.uncovered)

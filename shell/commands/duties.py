@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from models.careers import Commission, Mission, Paper, Stage
+from models.encounters import Encounter
 from models.people import Career
 from models.ships import Title
 from shell.bridge import Bridge
@@ -32,7 +33,7 @@ class CommissionRow(Struct, frozen=True):
     blocks: bool
     """Whether it must be finished or dropped before another is taken."""
     under_way: bool
-    """Whether the flight plan is taking the ship to its target."""
+    """Whether the flight plan is taking the ship to its target, or has done."""
 
     def text(self, page: Page) -> str:
         if self.stage is Stage.REPORTED:
@@ -41,7 +42,7 @@ class CommissionRow(Struct, frozen=True):
             step = "It can no longer be done."
         elif self.stage is Stage.ACCEPTED:
             due = page.calendar.moment(self.expires_at)
-            go = "You are on the way." if self.under_way else "To go: intercept"
+            go = "The ship is on it." if self.under_way else "To go: intercept"
             step = f"Due in {self.office} by {due}. {go}"
         elif self.objective is Mission.SEIZE_CARGO:
             step = f"Bring the prize and its cargo to {self.office}."
@@ -51,11 +52,13 @@ class CommissionRow(Struct, frozen=True):
 
 
 def job_row(bridge: Bridge, job: Commission) -> CommissionRow:
+    met = Encounter.find(bridge.ship.id)
+    alongside = met is not None and met.contact.code == job.target.code
     return CommissionRow(
         *(job.code, job.paper, job.mission, job.target.name, atlas.system(job.office_id).name),
         *(job.reward, job.points, job.expires, job.stage),
         blocks=job is commissions.to_do(bridge.universe, bridge.ship),
-        under_way=duties.is_chasing(bridge.ship, job.target),
+        under_way=duties.is_chasing(bridge.ship, job.target) or alongside,
     )
 
 
@@ -110,8 +113,8 @@ def show_duties(page: Page, jobs: Sequence[tuple[int, Credits, Seconds, DutyTerm
         Column("#", right=True),
         Column("Job", wraps=True),
         Column("Points" if naval else "Net Cr", right=True),
-        Column("Tons", right=True, optional=True),
-        Column("Done", folds=True),
+        Column("Hull t", right=True, optional=True),
+        Column("Done about", folds=True),
         *[Column("Fight", folds=True)] * fights,
     ]
     rows = (
@@ -121,7 +124,7 @@ def show_duties(page: Page, jobs: Sequence[tuple[int, Credits, Seconds, DutyTerm
             f"{job.points if naval else net:,}",
             f"{job.target_tons:,}",
             page.calendar.moment(ends),
-            *[job.assessment or ""] * fights,
+            *[job.assessment or "none"] * fights,
         ]
         for number, net, ends, job in jobs
     )

@@ -15,6 +15,7 @@ from shell.screen.result import Result
 from shell.syntax.declaration import ENGAGED, LOST, Proposal, command
 from shell.syntax.kinds import Choice, Several, Suggestion, Text
 from shell.wording.encounters import CAUSES, MEETINGS, RESPONSES, fallbacks_text
+from sim.advice import alerts
 from sim.contacts import standoff
 from sim.contacts.standoff import LAST_TURN, POSTURE_DMS
 from sim.core.names import clean_name
@@ -61,6 +62,8 @@ class EncounterView(Result, frozen=True):
     turn: int
     """How many are over."""
     due_at: Seconds | None
+    peaceful: bool
+    """Whether the captain sought it, and need only let it end."""
 
     def show(self, page: Page) -> None:
         contact, field = self.contact, partial(page.field, width=9)
@@ -81,7 +84,11 @@ class EncounterView(Result, frozen=True):
             return page.next("respond RESPONSE")
         doing = words(self.response or self.standing_response or "")
         lead = f"In hand: {doing}, until" if self.response else f"Unless you respond: {doing}, at"
-        page.say(f"{lead} {page.calendar.countdown(self.due_at)}.", Style.WARNING)
+        due = f"{lead} {page.calendar.countdown(self.due_at)}."
+        if self.peaceful:
+            page.say(f"{due} It needs no response.")
+            return page.next("wait")
+        page.say(due, Style.WARNING)
         return page.next("respond RESPONSE, or wait")
 
 
@@ -127,6 +134,7 @@ def show_encounter(bridge: Bridge) -> EncounterView:
         fallbacks=orders.fallbacks,
         turn=encounter.turn,
         due_at=encounter.due,
+        peaceful=alerts.alongside(ship) is not None,
     )
 
 

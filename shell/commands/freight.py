@@ -120,9 +120,9 @@ class Work(Result, frozen=True):
             Column("#", right=True),
             Column("To"),
             Column("Net Cr", right=True),
-            Column("Cr/day", right=True),
-            Column("Next", right=True, folds=True),
-            Column("Tons", right=True, folds=True),
+            Column("Cr/day", right=True, note="Cr/day counts the next voyage too."),
+            Column("Next", right=True, optional=True, note="Next is the usual tons offered there."),
+            Column("Tons", right=True, optional=True),
             Column("Pax", right=True, optional=True),
             Column("Docks", folds=True),
             Column("Late", right=True, folds=True),
@@ -154,7 +154,6 @@ class Work(Result, frozen=True):
         show_duties(page, jobs)
         if rows:
             page.table(columns, rows)
-            page.say("Cr/day counts the next voyage too. Next is the usual tons on offer there.")
         elif jobs:
             pass
         elif self.posts_work:
@@ -164,15 +163,15 @@ class Work(Result, frozen=True):
         if any(map(self._falls_short, self.options)):
             page.warn(f"Below your bills of {money(self.bills_per_day_credits)} a game day.")
         if self.contracts:
-            page.say(f"Also {plural(self.contracts, 'contract')} (offers --kind contracts).")
+            page.say(f"Also {plural(self.contracts, 'contract')}. See: offers --kind contracts")
         if self.hidden and self.hidden_wanted:
             page.blank()
             left_out = ((h.destination, _HINDRANCES[h.reason]) for h in self.hidden)
             page.table((Column("Hidden"), Column("Why", wraps=True)), left_out)
         elif self.hidden:
             counts = Counter(_HINDRANCES[hidden.reason] for hidden in self.hidden)
-            reasons = ", ".join(f"{count} {reason}" for reason, count in counts.most_common())
-            page.say(f"{len(self.hidden)} hidden: {reasons} (work --all).")
+            reasons = ", ".join(f"{reason} ({count})" for reason, count in counts.most_common())
+            page.say(f"Ports left out: {reasons}. See: work --all")
         page.next(self._next())
 
     def _next(self) -> str:

@@ -61,6 +61,12 @@ GROUPS = (
     "Logins",
     "Operating",
 )
+_DAILY = "status", "work", "take", "routine set", "accounts", "mail", "quit"
+_ALSO_CALLED = {
+    "batch": "scripting",  # an SSH request, and not a command
+    "trader": "freight",
+    **dict.fromkeys(("navy", "privateer", "pirate", "piracy"), "service"),
+}
 _AFTER = {
     Situation.LAID_UP: "after the lay-up",
     Situation.ENGAGED: "after the encounter",
@@ -187,15 +193,23 @@ class Help(Result, frozen=True):
             elif situation is Situation.GUEST or IN_COMMAND.intersection(each.when):
                 held = _AFTER.get(situation) if ACTIVE.intersection(each.when) else None
                 later[held or each.works or ""].append(each.name)
+        if situation in ACTIVE:
+            page.items("Most days", _DAILY, 11)
+            page.blank()
         for topic, names in now.items():
             page.items(topic, names, 11)
         if self.topics:
             page.items("Topics", self.topics, 11)
+        page.blank()
+        if situation is not None and situation not in IN_COMMAND:
+            # A newcomer has one thing to do, which a list of the rest would bury.
+            count = sum(map(len, later.values()))
+            page.say(f"{count} more commands come with a ship. For a first voyage: help start")
+            later.clear()
         for when, names in later.items():
-            page.blank()
             page.say(f"{when.capitalize()}:")
             page.items("", names, 2)
-        page.blank()
+            page.blank()
         page.say("For more, put a command, a group or a topic after help.")
 
 
@@ -262,8 +276,8 @@ def help_on(
     if subject is None:
         summaries = {name: topic.summary for name, topic in topics.items()}
         return Help([described(c) for c in everything], summaries, situation=situation)
-    if key(subject) == "batch" and topics:  # an SSH request, and not a command
-        subject = "scripting"
+    if topics:
+        subject = _ALSO_CALLED.get(key(subject), subject)
     groups = {c.topic.lower() for c in everything}
     subjects = [*table.commands, *table.groups, *topics, *sorted(groups)]
     subject = choose("command or topic", subject, {name: name for name in subjects})
@@ -326,17 +340,3 @@ def who(bridge: Bridge, *, _online: tuple[str, ...] = ()) -> Online:
     This is outside the game, so it says nothing of where they are.
     """
     return Online(sorted(_online, key=str.lower))
-
-
-class Farewell(Result, frozen=True):
-    def show(self, page: Page) -> None:
-        page.say("Safe voyages.")
-
-
-@command("quit", topic="Shell", when=ALWAYS, solo=True, example="quit")
-def quit_shell(bridge: Bridge) -> Farewell:
-    """Disconnect. Your ship carries on without you.
-
-    Ctrl-D and exit do the same.
-    """
-    return Farewell()

@@ -11,7 +11,7 @@ from shell.screen.page import Page, Style
 from shell.screen.result import Result
 from shell.syntax.declaration import REGISTERED, Again, command
 from shell.syntax.kinds import Count, Flag, Span
-from shell.wording.digest import folded
+from shell.wording.digest import Line, folded
 from shell.wording.notices import Weight
 from shell.wording.rolls import RULES
 from shell.wording.sentences import WEIGHTS, sentence
@@ -31,9 +31,9 @@ _MARKS = {
 }
 
 
-def show_notice(page: Page, report: Report, lead: str = "") -> None:
-    mark, style = _MARKS[WEIGHTS[report.code]]
-    page.bullet(mark, lead + sentence(report, page.calendar), style)
+def show_line(page: Page, line: Line) -> None:
+    mark, style = _MARKS[line.weight]
+    page.bullet(mark, line.text, style)
 
 
 class Event(Result, frozen=True):
@@ -44,7 +44,8 @@ class Event(Result, frozen=True):
     facts: dict[str, Any]
 
     def show(self, page: Page) -> None:
-        show_notice(page, Report(self.code, self.facts), f"{game_time(self.time)}: ")
+        text = sentence(Report(self.code, self.facts), page.calendar)
+        show_line(page, Line(WEIGHTS[self.code], f"{game_time(self.time)}: {text}", 1))
 
 
 def _event(posted: Posted) -> Event:
@@ -105,8 +106,8 @@ class Digest(Result, frozen=True):
         room, untold = page.rows - 3, len(self.events)
         lines = folded([Report(event.code, event.facts) for event in self.events], page.calendar)
         for shown, line in enumerate(lines):
-            before, (mark, style) = len(page.lines), _MARKS[line.weight]
-            page.bullet(mark, line.text, style)
+            before = len(page.lines)
+            show_line(page, line)
             if len(page.lines) > room and shown:
                 del page.lines[before:]
                 page.say(f"{plural(untold, 'more event')}: events --since {self.since}")

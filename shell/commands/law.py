@@ -194,7 +194,7 @@ class Reach(Result, frozen=True):
         page.heading(f"Warrant {self.warrant}, by the timetable")
         page.table(columns, (row[: len(columns)] for row in cells))
         if self.more:
-            page.say(f"{self.more} more are farther off (warrants reach --all).")
+            page.say(f"{self.more} more are farther off. See: warrants reach --all")
         page.say("A captain with a mailbag can bring it sooner.")
         if self.carries_mail and not resolved:
             page.warn("So will you, unless you first say: mail carry off")

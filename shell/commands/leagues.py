@@ -16,7 +16,8 @@ from shell.commands.boards import (
     find_coordinator,
     members_of,
 )
-from shell.commands.guide import Farewell, Help, help_on
+from shell.commands.farewell import Farewell
+from shell.commands.guide import Help, help_on
 from shell.screen.page import Column, Page
 from shell.screen.result import Change, Result
 from shell.syntax.declaration import (

@@ -132,7 +132,9 @@ class Offers(Result, frozen=True):
         if set(listed) & set(self.too_late):
             page.warn("You could not deliver this in time.")
         elif self.too_late:
-            page.say(f"{len(self.too_late)} hidden, which you could not deliver in time (--all).")
+            page.say(
+                f"Offers left out: would be late ({len(self.too_late)}). To see them, add --all"
+            )
         there = f' --from "{self.origin}"' * self.remote
         if self.offers and self.summarised:
             page.next(f"offers SYSTEM{there}, or offers --kind contracts{there}")

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from shell.bridge import Bridge
 from shell.commands.preview import ACK, Voyage, authority, preview_of, propose_voyage
+from shell.commands.status import why_held
 from shell.screen.figures import words
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
@@ -16,7 +17,7 @@ from shell.wording.sentences import sentence, worded
 from sim.core.facts import Refusal, Report
 from sim.core.units import Seconds
 from sim.voyage.editing import Draft, Editor, NoChanges, NothingToFly
-from sim.voyage.filed import filed, hold_of
+from sim.voyage.filed import filed
 
 
 @worded
@@ -111,7 +112,7 @@ def show_plan(
         stage=plan.progress.stage or None,
         step_ends_at=plan.due,
         arrives_at=plan.arrival,
-        hold=hold_of(plan),
+        hold=why_held(bridge),
         has_draft=plan.draft is not None,
         steps_wanted=steps,
     )

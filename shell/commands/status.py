@@ -1,5 +1,6 @@
 """How things stand, on one screen."""
 
+from models.instruments import Detention
 from models.ships import FlightPlan, Peril, Phase, Ship
 from shell.bridge import Bridge
 from shell.commands.market import InHand, in_hand
@@ -8,12 +9,13 @@ from shell.screen.page import Page
 from shell.screen.result import Result
 from shell.syntax.declaration import command
 from shell.wording.routes import station_text
-from shell.wording.sentences import sentence
+from shell.wording.sentences import sentence, worded
 from sim.advice import alerts, routine
 from sim.advice.income import pending_income
 from sim.advice.runway import next_bills
-from sim.core.facts import Report
+from sim.core.facts import Refusal, Report
 from sim.core.units import Credits, Millitons, Seconds
+from sim.law.enforcement import Detained
 from sim.money.journal import funds_of
 from sim.ships import consumption, damage
 from sim.ships.fitting import cargo_aboard, fitting, free_berths, obligations, passengers_aboard
@@ -53,6 +55,18 @@ def bound_for(ship: Ship, plan: FlightPlan) -> str:
     return name_of(system_id)
 
 
+@worded
+class ArrestOver(Refusal):
+    """Your arrest stopped it, and that is over. To go on: plan resume"""
+
+
+def why_held(bridge: Bridge) -> Report | None:
+    hold = hold_of(bridge.plan)
+    if hold and hold.code == Detained.code and not Detention.find(bridge.captain.id):
+        return ArrestOver().report()
+    return hold
+
+
 def damage_list(hits: dict[str, int]) -> str:
     return ", ".join(f"{words(name)} ({plural(taken, 'hit')})" for name, taken in hits.items())
 
@@ -81,6 +95,11 @@ def show_doings(
     if belt_stage and ends:
         until = page.calendar.countdown(ends)
         page.field("Doing", f"Belt Cycle: {words(belt_stage)}, until {until}")
+
+
+def _gauge(fuel: Millitons) -> Millitons:
+    """Down to a tenth of a ton, unless that would show some fuel as none."""
+    return fuel - fuel % 100 or fuel
 
 
 class Status(Result, frozen=True):
@@ -127,6 +146,16 @@ class Status(Result, frozen=True):
     further_voyages: int
     """How many the standing orders will still take on."""
 
+    @property
+    def alongside(self) -> bool:
+        return any(alert.code == alerts.Alongside.code for alert in self.alerts)
+
+    @property
+    def is_idle(self) -> bool:
+        """At a berth with nothing in hand, and with the bills running."""
+        busy = self.arrives_at or self.work or self.in_hand or self.further_voyages or self.hold
+        return self.phase is Phase.DOCKED and self.bills_at is not None and not busy
+
     def show(self, page: Page) -> None:
         calendar = page.calendar
         port = f" (port {self.starport})" if self.starport else ""
@@ -135,7 +164,7 @@ class Status(Result, frozen=True):
         page.heading(f"{self.ship_name}, {'lost' if lost else place}{port}")
         imperilled = self.peril is not Peril.NONE
         for alert in self.alerts if imperilled else ():
-            page.warn(sentence(alert, calendar))
+            (page.say if self.alongside else page.warn)(sentence(alert, calendar))
         page.field("Time", calendar.moment(calendar.now))
         cash = money(self.cash_credits)
         if self.restricted_credits:
@@ -148,10 +177,11 @@ class Status(Result, frozen=True):
             return
         if self.bills_at is not None:
             page.field("Bills", f"{money(self.bills_credits)} due {calendar.moment(self.bills_at)}")
-        crude = f" ({tons(self.unrefined_millitons)} unrefined)" if self.unrefined_millitons else ""
+        fuel, unrefined = _gauge(self.fuel_millitons), _gauge(self.unrefined_millitons)
+        crude = f" ({tons(unrefined)} unrefined)" if unrefined else ""
         page.field(
             "Ship",
-            f"fuel {tonnage(self.fuel_millitons)}/{tons(self.fuel_capacity_millitons)}{crude}, "
+            f"fuel {tonnage(fuel)}/{tons(self.fuel_capacity_millitons)}{crude}, "
             f"hold {tonnage(self.cargo_millitons)}/{tons(self.cargo_capacity_millitons)}, "
             f"food {plural(self.provisions_days, 'day')}",
         )
@@ -173,6 +203,12 @@ class Status(Result, frozen=True):
             page.field("Then", f"{plural(self.further_voyages, 'more voyage')} on standing orders")
         for alert in () if imperilled else self.alerts:
             page.warn(sentence(alert, calendar))
+        self.show_stoppage(page)
+        if self.is_idle and not self.alerts:
+            page.next("work")
+
+    def show_stoppage(self, page: Page) -> None:
+        calendar = page.calendar
         if self.dry_at is not None:
             dry = calendar.moment(self.dry_at)
             by_choice = self.hold is not None and self.hold.code == AwaitsWatch.code
@@ -180,8 +216,6 @@ class Status(Result, frozen=True):
             page.warn(f"Waiting in space burns fuel, which lasts to {dry}.{way_out}")
         if self.hold:
             page.warn(f"The plan is held. {sentence(self.hold, calendar)}")
-        elif not self.voyages_filed and not self.alerts:
-            page.next("work")
 
 
 @command("status", topic="Ship", example="status")
@@ -210,7 +244,7 @@ def status(bridge: Bridge) -> Status:
         destination=bound_for(ship, plan) if (plan.due or plan.hold) and not stays else None,
         arrives_at=plan.arrival,
         dry_at=None if busy else consumption.fuel_ends(ship, now),
-        hold=hold_of(plan) if ship.peril is Peril.NONE else None,
+        hold=why_held(bridge) if ship.peril is Peril.NONE else None,
         cash_credits=funds.liquid,
         restricted_credits=funds.restricted,
         pending_credits=sum(each.task.earned for each in pending),

@@ -11,7 +11,7 @@ from models.trade import errands_of
 from shell.bridge import Bridge
 from shell.commands.happenings import TIMEOUT
 from shell.commands.names import system_name
-from shell.commands.status import whereabouts
+from shell.commands.status import whereabouts, why_held
 from shell.screen.figures import money
 from shell.screen.page import Page
 from shell.screen.result import Result
@@ -26,7 +26,6 @@ from sim.core.units import DAY, Credits, Seconds
 from sim.money.journal import funds_of
 from sim.ships import damage
 from sim.voyage import pilot
-from sim.voyage.filed import hold_of
 from sim.voyage.port_steps import AwaitsWatch
 from sim.yards import jobs
 
@@ -133,7 +132,7 @@ def wait(
     are home. It can also wait for a game duration, as in wait 6h. Ctrl-C stops waiting; the ship
     flies on either way. In a practice universe, time skips ahead.
     """
-    ship, now, hold = bridge.ship, bridge.now, hold_of(bridge.plan)
+    ship, now, hold = bridge.ship, bridge.now, why_held(bridge)
     at_checkpoint = hold is not None and hold.code == AwaitsWatch.code
     if isinstance(until, int):
         ends = now + until if _ends is None else _ends
@@ -216,7 +215,7 @@ def _next_step(bridge: Bridge, goal: Goal) -> tuple[Seconds | None, Seconds | No
         return min(held.until, bridge.now + DAY), held.until
     if resumes := events.due_time(pilot.PlanResumes, ship.id):
         return resumes, None
-    hold = hold_of(plan)
+    hold = why_held(bridge)
     if hold and (goal is Goal.DOCKED or ship.phase is not Phase.DOCKED):
         raise Held(hold)
     pending = pending_income(ship, bridge.now) if goal is Goal.PAID else []

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 from shell.console.completion import Candidate, Completer
@@ -38,6 +39,7 @@ class Console:
         self._completer: Completer | None = completer
         self._full_editor: FullEditor | None = None
         self._input_ended = False
+        self._prompt: str | None = None
 
     @property
     def display(self) -> Display:
@@ -102,11 +104,21 @@ class Console:
 
         A line that lost characters to the limit comes back longer than MAX_LINE.
         """
-        while True:
-            try:
-                return await self._read(prompt, command=True)
-            except Interrupted:
-                continue
+        self._prompt = prompt
+        try:
+            while True:
+                with suppress(Interrupted):
+                    return await self._read(self._prompt, command=True)
+        finally:
+            self._prompt = None
+
+    def set_prompt(self, prompt: str) -> None:
+        """Change the prompt of a line that is being read, and keep what has been typed."""
+        editor = self._screen.live
+        if self._prompt not in (None, prompt) and isinstance(editor, PlainEditor | FullEditor):
+            editor.hide()
+            self._prompt = editor.prompt = prompt
+            self._screen.refresh_soon()
 
     async def ask(self, question: str, *, secret: bool = False) -> str:
         """Return an answer given after the question appeared, and discard all earlier input.

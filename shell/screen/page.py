@@ -32,6 +32,8 @@ class Column(Struct, frozen=True):
     folds: bool = False
     """Moved under its row, last first, when leaving those out is not enough."""
     wraps: bool = False
+    note: str = ""
+    """Said under the table, unless the column is left out."""
 
 
 def width_of(text: str) -> int:
@@ -112,20 +114,28 @@ class Page:
                 shown.remove(index)
         folded: list[int] = []
         for index in last_first:
-            if columns[index].folds and excess() > give:
+            # Once a row has a second line, it is better filled than the first one wrapped.
+            if columns[index].folds and excess() > (0 if folded else give):
                 shown.remove(index)
                 folded.insert(0, index)
         if excess() > give:
-            return self._records(titles, body)
+            self._records(titles, body)
+            return self._notes(columns)
         if wrapping is not None and excess() > 0:
             widths[wrapping] -= excess()
         layout = [(i, widths[i], columns[i].right) for i in shown]
         if any(titles):
             self._row(layout, titles, Style.LABEL)
+        # What is folded starts under the row's text, and leaves its number standing clear.
+        indent = len(_GAP) + widths[0] * (titles[0] == "#")
         for row in body:
             self._row(layout, row, None)
-            self._details((titles[index], row[index]) for index in folded)
-        return None
+            self._details(((titles[index], row[index]) for index in folded), indent)
+        return self._notes(columns[index] for index in sorted(shown + folded))
+
+    def _notes(self, columns: Iterable[Column]) -> None:
+        if notes := [column.note for column in columns if column.note]:
+            self.say(" ".join(notes))
 
     def _row(
         self, layout: Sequence[tuple[int, int, bool]], row: Sequence[str], style: Style | None
@@ -145,16 +155,16 @@ class Page:
             self.heading(_GAP.join(row[:lead]))
             self._details(zip(titles[lead:], row[lead:], strict=True))
 
-    def _details(self, pairs: Iterable[tuple[str, str]]) -> None:
-        line = ""
+    def _details(self, pairs: Iterable[tuple[str, str]], indent: int = 2) -> None:
+        line, margin = "", " " * indent
         # A title stays on the same line as its value.
         for detail in (f"{title} {cell}".strip() for title, cell in pairs if cell):
-            if line and width_of(f"{line}; {detail}") > self.width - 2:
-                self.bullet(" ", line)
+            if line and width_of(f"{line}; {detail}") > self.width - indent:
+                self._hang(margin, line, None, None)
                 line = ""
             line = f"{line}; {detail}" if line else detail
         if line:
-            self.bullet(" ", line)
+            self._hang(margin, line, None, None)
 
     def _hang(self, lead: str, text: str, lead_style: Style | None, style: Style | None) -> None:
         indent = len(lead)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import islice, takewhile
 from typing import NamedTuple, Protocol
 
-from shell.commands.guide import Farewell
+from shell.commands.farewell import Farewell
 from shell.display import Display
 from shell.screen.figures import plural
 from shell.screen.page import Page

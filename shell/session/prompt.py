@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from models.players import Preferences
 from models.ships import Peril, Phase
-from shell.commands.guide import Farewell
-from shell.commands.happenings import show_notice
+from shell.commands.farewell import Farewell
+from shell.commands.happenings import show_line
 from shell.commands.status import whereabouts
 from shell.console.console import Candidate, Console, Interrupted
 from shell.console.text import width_of
@@ -24,6 +24,7 @@ from shell.session.requests import Glance, Recall, Remember, ShipGlance, Suggest
 from shell.syntax import completion, parser
 from shell.syntax.declaration import IN_COMMAND, Command, Situation, command
 from shell.syntax.parser import Invocation, Token
+from shell.wording.digest import in_order
 from sim.core.facts import Refusal
 from sim.core.units import Seconds
 from sim.core.universe import Posted
@@ -46,6 +47,7 @@ class Prompt:
         self._unsaved: list[str] = []
         self._saved_at = time.monotonic()
         self._notices_seen = 0
+        self._arrived: list[Posted] = []
         self._refreshing = self._following = False
         self._tick: asyncio.TimerHandle | None = None
 
@@ -98,15 +100,16 @@ class Prompt:
             if situation is Situation.GUEST:
                 page.say("The name you connected with is free. Tab completes, and help explains.")
             page.next("register" if situation is Situation.GUEST else "captain create")
-        status = self._page()
+        status, ship = self._page(), conversation.glance.ship
+        urgent = None if ship and ship.alongside else _URGENT.get(situation)
         if situation in IN_COMMAND:
-            opening = Invocation(_URGENT.get(situation, "status"), {})
+            opening = Invocation(urgent or "status", {})
             (await conversation.run(opening, self._show)).show_result(status)
         if news:
             # The digest takes what is left of one screen.
             page.rows -= len(status.lines) + 1
             (await conversation.run(Invocation("digest", {}), self._show)).show_result(page)
-        first, second = (status, page) if situation in _URGENT else (page, status)
+        first, second = (status, page) if urgent else (page, status)
         if news:
             first.blank()
         await self.console.show(first.lines + second.lines)
@@ -231,13 +234,21 @@ class Prompt:
     def _stirred(self, notice: Posted | None) -> None:
         # A stream of events shows each one itself.
         if notice is not None and not self._following:
-            page = self._page()
-            show_notice(page, notice.report)
-            self.console.notice(page.lines)
-            self._notices_seen = max(self._notices_seen, notice.cursor)  # radio has none
+            if not self._arrived:
+                asyncio.get_running_loop().call_soon(self._show_notices)
+            self._arrived.append(notice)
         if not self._refreshing:
             self._refreshing = True
             self._conversation.look_later(self._refreshed)
+
+    def _show_notices(self) -> None:
+        """Those of one commit together, since each lot of a load is paid for separately."""
+        page, arrived, self._arrived = self._page(), self._arrived, []
+        for line in in_order([notice.report for notice in arrived], page.calendar):
+            show_line(page, line)
+        self.console.notice(page.lines)
+        # Radio has no cursor.
+        self._notices_seen = max(self._notices_seen, *(notice.cursor for notice in arrived))
 
     def _refreshed(self) -> None:
         self._refreshing = False
@@ -250,6 +261,7 @@ class Prompt:
             self._apply_preferences()
         if glance != self._shown:
             self._shown = glance
+            self.console.set_prompt(self._prompt())
             self.console.set_status(self._status_line)
 
     def _apply_preferences(self) -> None:
@@ -287,6 +299,8 @@ def status_line(
     brief = f"at {ship.system}" if ship.phase is Phase.DOCKED else full
     if turn_left is not None:
         brief = full = f"COMBAT, {span(turn_left)} left"
+    elif ship.alongside:
+        brief, full = "alongside", f"alongside {ship.alongside}"
     elif ship.peril is not Peril.NONE:
         brief = full = "command lost" if ship.peril is Peril.LOST else f"{ship.peril.upper()}"
     elif ship.arrives_at is not None:

@@ -26,6 +26,7 @@ from shell.syntax.declaration import (
 )
 from shell.syntax.kinds import Suggestion
 from shell.syntax.parser import Invocation
+from sim.advice import alerts
 from sim.core.facts import Refusal
 from sim.core.units import Credits, Seconds
 from sim.core.universe import Universe
@@ -104,6 +105,8 @@ class ShipGlance(Struct, frozen=True):
     cash: Credits
     turn_ends_at: Seconds | None = None
     """In a fight."""
+    alongside: str | None = None
+    """The other vessel, in a peaceful encounter that the captain sought."""
 
 
 class Glance(Struct, frozen=True):
@@ -138,6 +141,7 @@ class Look(Request, frozen=True):
                 turn_ends_at=Fight.get_by_id(bridge.captain.fight_id or 0).due
                 if ship.peril is Peril.COMBAT
                 else None,
+                alongside=met.vessel if (met := alerts.alongside(ship)) else None,
             )
         return Glance(bridge.situation, player.id, player.name, player.preferences, seen)
 

@@ -1,7 +1,10 @@
 """Many notices in few lines: a day of voyages brings one for every lot and every leg."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
+
+import msgspec
 
 from shell.screen.figures import Calendar, money, plural, span, words
 from shell.wording.notices import Weight
@@ -10,7 +13,8 @@ from shell.wording.trade import load_text
 from sim.advice import routine
 from sim.careers import commissions
 from sim.core.facts import Facts, Report
-from sim.encounters import hostile, meetings
+from sim.encounters import hostile, interception, meetings
+from sim.law import enforcement
 from sim.mail import mailbags
 from sim.trade import custody, losses, settlement, tasks
 from sim.voyage import fuel_steps, pilot, port_steps, space_steps
@@ -40,8 +44,8 @@ def _places(reports: _Reports, fact: str = "system", many: str = "ports") -> str
 
 
 def _paid(reports: _Reports) -> str:
-    amount = money(_total(reports, "amount_credits"))
-    return f"Paid {amount} for {plural(len(reports), 'task')}, from {_places(reports, 'office')}."
+    amount, offices = money(_total(reports, "amount_credits")), _places(reports, "office")
+    return f"Paid {amount} for {plural(len(reports), 'task')}, by signed remittance from {offices}."
 
 
 def _delivered(reports: _Reports) -> str:
@@ -76,16 +80,16 @@ def _loaded(reports: _Reports) -> str:
 
 
 def _took_work(reports: _Reports) -> str:
-    latest, pay = reports[0].facts, money(_total(reports, "payment_credits"))
-    return (
-        f"{latest['ship']} took work for {_places(reports)}, paying {pay}. "
-        f"Voyages left: {latest['voyages']}."
-    )
+    loads = [report for report in reports if report.code == routine.TookWork.code]
+    latest, jobs = reports[0].facts, len(reports) - len(loads)
+    taken = [plural(jobs, "job")] * bool(jobs)
+    if loads:
+        taken.append(f"work for {_places(loads)}, paying {money(_total(loads, 'payment_credits'))}")
+    return f"{latest['ship']} took {', and '.join(taken)}. Voyages left: {latest['voyages']}."
 
 
-def _took_jobs(reports: _Reports) -> str:
-    latest = reports[0].facts
-    return f"{latest['ship']} took {len(reports)} jobs. Voyages left: {latest['voyages']}."
+def _identified(reports: _Reports) -> str:
+    return f"{len(reports)} vessels were identified."
 
 
 def _jobs_done(reports: _Reports) -> str:
@@ -115,10 +119,9 @@ _FOLDS: dict[tuple[type[Facts], ...], Callable[[_Reports], str] | None] = {
     (custody.Loaded,): _loaded,
     (losses.LossClaimed,): _claimed,
     (hostile.Mauled,): _mauled,
-    (routine.TookWork,): _took_work,
-    (routine.TookJob,): _took_jobs,
+    (routine.TookWork, routine.TookJob): _took_work,
+    (interception.Identified,): _identified,
     (commissions.OrderCarriedOut, commissions.CommissionPaid): _jobs_done,
-    (commissions.EvidenceHad,): None,
     (mailbags.BagWasFirst, mailbags.BagWasBehind): _bags,
     (space_steps.EmergedOffCourse,): _off_course,
     (meetings.AwaitsResponse,): None,
@@ -128,11 +131,25 @@ _FOLDS: dict[tuple[type[Facts], ...], Callable[[_Reports], str] | None] = {
     (routine.LastVoyage,): None,
     (
         *(space_steps.Jumped, space_steps.Emerged, space_steps.PlotFailed, port_steps.Docked),
-        *(fuel_steps.FuelTaken, fuel_steps.FuelRefined),
+        *(fuel_steps.FuelTaken, fuel_steps.FuelRefined, commissions.EvidenceHad),
     ): None,
 }
 """None where the latest of them makes the others old news."""
 _GROUPS = {kind.code: kinds for kinds in _FOLDS for kind in kinds}
+
+
+def _reason(report: Report) -> str:
+    return msgspec.convert(report.facts["reason"], Report, from_attributes=True).code
+
+
+def in_order(reports: Sequence[Report], calendar: Calendar) -> Iterator[Line]:
+    """Notices as they happen, earliest first. Only a run of payments becomes one line."""
+    for code, same in groupby(reports, lambda report: report.code):
+        run = list(same)
+        if code == settlement.Paid.code and run[1:]:
+            yield Line(WEIGHTS[code], _paid(run[::-1]), len(run))
+        else:
+            yield from (Line(WEIGHTS[code], sentence(each, calendar), 1) for each in run)
 
 
 def folded(reports: _Reports, calendar: Calendar) -> list[Line]:
@@ -147,6 +164,8 @@ def folded(reports: _Reports, calendar: Calendar) -> list[Line]:
             continue  # a bad emergence has a line of its own
         if first.code == meetings.Challenged.code and first.facts["due_at"] <= calendar.now:
             continue  # and so has what came of a challenge
+        if first.code == pilot.PlanHeld.code and _reason(first) == enforcement.Detained.code:
+            continue  # and the arrest, which may be over
         kinds, text = _GROUPS.get(first.code), sentence(first, calendar)
         if group[1:] and not kinds:
             text += f" ({len(group)} times)"

@@ -114,6 +114,7 @@ ENCOUNTER_REFUSALS: dict[type[Facts], str] = {
     ),
     duties.PoorOdds: "The outlook against {vessel} is {assessment}.",
     alerts.InEncounter: "You are in an encounter. See: encounter",
+    alerts.Alongside: "Alongside {vessel} ({work}) until {ready_at}. It needs nothing from you.",
     alerts.InCombat: "You are in combat. See: combat",
     alerts.LossUnread: "Your command is lost. Read and acknowledge the report: loss",
     alerts.GoingHome: "Your command is lost. You will be home {ready_at}.",
@@ -157,7 +158,7 @@ ENCOUNTER_NOTICES: dict[Weight, dict[type[Facts], str]] = {
         civil.CameToNothing: "You stopped to {work} {vessel}, and nothing came of it.",
         responses.ContactGone: "{vessel} has gone.",
         interception.InterceptFailed: "The intercept came to nothing. {reason}",
-        interception.Identified: "{vessel} is identified as a {ship_class}.",
+        interception.Identified: "{vessel} is identified: {ship_class} class.",
         interception.Hailed: "You and {vessel} exchanged transponder codes.",
         interception.InspectionFailed: (
             "Three sensor passes of {vessel} all failed. To try again: intercept"

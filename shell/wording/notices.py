@@ -37,7 +37,7 @@ _RANGE = (
 NOTICES: dict[Weight, dict[type[Facts], str]] = {
     Weight.DECISION: {
         routine.LastVoyage: (
-            "{ship}'s standing orders will end at {system}. "
+            "{ship}'s last voyage on standing orders is to {system}. "
             f"To keep it working: routine set --voyages {routine.VOYAGES_A_DAY}"
         ),
         routine.RoutineStopped: "{ship} has stopped taking work. {reason}",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from models.careers import prizes_of
-from models.encounters import LossReport
+from models.encounters import Encounter, LossReport, Meeting, Purpose
 from models.instruments import Detention, count_open_warrants
 from models.people import Captain, Person, Place
 from models.ships import Lapse, Peril, Phase, Ship, fleet_of
@@ -14,6 +14,8 @@ from sim.core.units import Credits, Seconds
 from sim.money.journal import Funds
 from sim.ships import damage
 from sim.yards import jobs
+
+_PEACEFUL = Purpose.HAIL, Purpose.INSPECT, Purpose.ESCORT, Purpose.PATROL
 
 
 class Alert(Facts):
@@ -61,6 +63,14 @@ class InEncounter(Alert):
     pass
 
 
+class Alongside(Alert):
+    """An encounter that the captain sought, which is peaceful and ends by itself."""
+
+    work: str
+    vessel: str
+    ready_at: Seconds
+
+
 class InCombat(Alert):
     pass
 
@@ -85,7 +95,16 @@ class PrizesWaiting(Alert):
     count: int
 
 
+def alongside(ship: Ship) -> Alongside | None:
+    met = Encounter.find(ship.id) if ship.peril is Peril.ENCOUNTER else None
+    if met and met.due and met.meeting is Meeting.INTERCEPT and met.purpose in _PEACEFUL:
+        return Alongside(met.purpose, met.contact.name, met.due)
+    return None
+
+
 def peril_of(ship: Ship) -> Alert | None:
+    if peaceful := alongside(ship):
+        return peaceful
     if ship.peril is Peril.LOST:
         report = LossReport.get_by_id(ship.captain_id)
         return GoingHome(report.recovers) if report.acknowledged else LossUnread()

@@ -86,7 +86,8 @@ def test_a_file_from_a_windows_editor(player):
 def test_piped_input_alone_is_a_batch_and_quit_ends_it(player):
     result = player.ssh(stdin="ship rename Kestrel\nquit\nship rename Never\n")
     assert (result.returncode, result.stderr) == (0, "")
-    assert result.stdout == "Your ship is now the Kestrel.\nSafe voyages.\n"
+    assert result.stdout.startswith("Your ship is now the Kestrel.\nSafe voyages.\n")
+    assert "Never" not in result.stdout
 
 
 @pytest.mark.parametrize(("failing", "status"), [("fuel buy", 1), ("fule buy", 2)])

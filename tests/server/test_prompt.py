@@ -89,6 +89,13 @@ def test_history_is_stored_without_secrets(server):
         terminal.asks("Kestrel> crew navigator")
 
 
+def test_the_prompt_follows_the_ship_without_a_command(server):
+    with shell(server, "renamed", 80, 50) as terminal:
+        terminal.asks("Kestrel> ")
+        server.run("renamed", "ship rename Tern")
+        terminal.asks("Tern> ")
+
+
 def test_a_notice_keeps_the_half_typed_line_and_is_told_once(server):
     with shell(server, "flier", 80, 50) as terminal:
         terminal.asks("Kestrel> ")

@@ -17,11 +17,12 @@ def text(game, line, player="ada"):
 
 
 def test_the_index_sets_apart_what_must_wait(game):
-    now, _, later = text(game, "help", "guest").partition("Once you have")
-    assert "register" in now and "status" not in now and "status" in later
+    first = text(game, "help", "guest")
+    assert "register" in first and "status" not in first and "help start" in first
+    assert text(game, "help").startswith("Most days status, work")
     assert "register" not in text(game, "help")
     game.run(f"go {stage.NEAR} --yes")
-    now, _, later = text(game, "help").partition("While docked:")
+    now, _, later = text(game, "help").partition("Starting")[2].partition("While docked:")
     assert "take" not in now and "take" in later
 
 
@@ -36,6 +37,7 @@ def test_help_leads_to_a_commands_relatives(game):
     assert set(relatives) == {name for name in command.commands if name.startswith("ship ")}
     assert {"work", "take"} <= {each["name"] for each in game.run("help trading")["commands"]}
     assert game.run("help batch")["subject"] == "scripting"
+    assert game.run("help pirate")["subject"] == "service"
     assert "set timezone" in text(game, "help set")
     assert game.refused("help frieght")["suggestions"][0] == "freight"
 
@@ -55,15 +57,19 @@ def test_a_command_that_does_not_apply_says_when_it_would(game):
     assert (error["code"], error["ready_at"]) == ("under_way", arrival)
 
 
-def test_a_next_step_is_suggested_until_the_first_voyage(new_game):
+def test_a_next_step_is_suggested_whenever_the_ship_is_idle(new_game):
     game, line = new_game(), "register"
     for expected in ("captain create", "work", "take 1 --then 3"):
         line = game.screen(f"{line} --yes")[-1].removeprefix("Next: ")
         assert line == expected
     assert "Next: work" in game.screen("status")
     game.run(f"{line} --yes")
-    game.advance(20 * DAY)
     assert "Next" not in text(game, "status")
+    game.run("routine set --voyages 0")
+    game.run("wait docked")
+    game.set_ship(hits={})
+    game.reply("reports ack")
+    assert "Next: work" in game.screen("status")
 
 
 def test_aliases_are_personal_and_kept(game):

@@ -117,6 +117,18 @@ async def test_the_status_is_redrawn_only_when_it_changes(make_rig, typed):
         assert (len(rig.writes), rig.rows[1:]) == (writes, [text] if text else [])
 
 
+@pytest.mark.parametrize("cursor", [True, False])
+@pytest.mark.parametrize("typed", ["", "go"])
+async def test_a_new_prompt_replaces_the_old_and_keeps_the_line(make_rig, typed, cursor):
+    rig = await make_rig(cursor=cursor).serve()
+    await rig.send(typed)
+    rig.console.set_prompt("Tern> ")
+    await rig.settle()
+    assert rig.rows == [f"Tern> {typed}".strip()]
+    await rig.send("x\r")
+    assert rig.lines == [f"{typed}x"]
+
+
 async def test_the_status_can_be_switched_off(make_rig):
     rig = make_rig(status_line=False)
     rig.console.set_status("docked")
