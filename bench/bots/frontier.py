@@ -75,9 +75,9 @@ class Explorer(Hauler):
     """What it would fly to stay that much nearer Earth, since each award comes by mail."""
 
     def rescue(self) -> bool:
-        """A port with no fuel is no trouble to a ship with scoops, unless it has nowhere to go."""
+        """A port with no fuel is no trouble to a ship with scoops."""
         trouble = (self.ask("rescue") or {}).get("trouble")
-        return bool(trouble and trouble["code"] != "no_fuel_here" and super().rescue())
+        return not (trouble and trouble["code"] == "no_fuel_here") and super().rescue()
 
     def in_port(self, status: Data) -> None:
         for survey in self.ask("surveys")["surveys"]:
