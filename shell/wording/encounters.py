@@ -8,6 +8,7 @@ from sim.advice import alerts, duties
 from sim.combat import orders
 from sim.core.facts import Facts
 from sim.encounters import (
+    aftermath,
     civil,
     distress,
     fights,
@@ -152,6 +153,9 @@ ENCOUNTER_NOTICES: dict[Weight, dict[type[Facts], str]] = {
             "auto is {auto_actions}."
         ),
         distress.DistressHeard: "Mayday: {vessel} is under attack by {attacker}. See: contacts",
+        aftermath.ResponderMended: (
+            "{vessel} came too late to fight, and mended a hit on your {installation}."
+        ),
         hostile.Outran: "You got away from {vessel}.",
         hostile.BrokeAway: "{vessel} broke away.",
         civil.Passed: "{meeting} Your response: {work}.",

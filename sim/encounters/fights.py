@@ -21,7 +21,7 @@ from sim.core.facts import Notice, Refusal
 from sim.core.units import KILOSECOND, Seconds
 from sim.core.universe import Universe
 from sim.crew import melee
-from sim.encounters import distress, meetings, muster, scan, spoils
+from sim.encounters import aftermath, distress, meetings, muster, scan, spoils
 from sim.law import warrants
 from sim.players.notices import notify
 from sim.ships import wear
@@ -326,6 +326,7 @@ def _settle(universe: Universe, fight: Fight, battle: Battle, index: int) -> Non
     elif ship:
         if not fight.drill:
             muster.stand_down(universe, ship)
+            aftermath.await_responder(universe, fight, ship)
         meetings.end(universe, ship)
     elif not fight.drill:
         traffic.send_away(combatant.contact)

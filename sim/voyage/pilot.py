@@ -158,8 +158,8 @@ def abort(universe: Universe, ship: Ship, lines: Sequence[Line] = ()) -> None:
 def resume_once_mended(universe: Universe, ship: Ship) -> None:
     """Look again after each day of field recovery, if it is damage that holds the plan."""
     hold, job = hold_of(FlightPlan.get_by_id(ship.id)), jobs.job_of(ship)
-    if job and hold and hold.code == damage.Disabled.code:
-        events.schedule(universe, PlanResumes(ship.id), job.ends)
+    if hold and hold.code == damage.Disabled.code:
+        events.schedule(universe, PlanResumes(ship.id), job.ends if job else universe.now)
 
 
 def _is_mended(ship: Ship, plan: FlightPlan, now: Seconds) -> bool:

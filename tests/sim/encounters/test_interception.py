@@ -7,6 +7,7 @@ import pytest
 from models.encounters import Calling, Fight, Purpose
 from models.flight import Side, Station
 from models.ships import Peril, Phase
+from sim.combat.vessel import Status
 from sim.core.units import DAY, HOUR, KILOSECOND
 from sim.encounters import fights, scan
 from sim.flight.stations import ARRIVAL, DEPARTURE, PORT
@@ -204,6 +205,43 @@ def test_responders_must_fly_there(game, monkeypatch):
     game.advance(KILOSECOND)
     sides = [each.side for each in fights.battle_of(Fight.get_by_id(fight.id)).vessels]
     assert sides == [0, 1, 1]
+
+
+def end_the_fight(game):
+    """The enemy gets away, before the police have come."""
+    near = Station(Side.PRIVATE, offset_km=(0, 0, 100_000))
+
+    def escape(universe):
+        fight = Fight.get_by_id(fighting.captain(game).fight_id)
+        battle = fights.battle_of(fight)
+        battle.vessels[0].status = Status.WITHDRAWN
+        fights.store(fight, battle)
+        fight.coming = ((HOUR, vessel(Calling.POLICE, "wicket", near, "POLICE")),)
+
+    stop(game)
+    game.run("respond fight")
+    game.do(escape)
+    game.advance(KILOSECOND)
+    assert game.ship().peril is Peril.NONE
+
+
+@pytest.mark.parametrize("stays", [True, False])
+def test_a_late_responder_challenges_a_wanted_ship_that_stayed(game, monkeypatch, stays):
+    populate(monkeypatch)
+    end_the_fight(game)
+    fighting.accuse(game)
+    if not stays:
+        file(game, "go arrival")
+    game.advance_to(HOUR)
+    assert (game.ship().peril is Peril.ENCOUNTER) == stays
+
+
+def test_a_late_responder_mends_a_hit_on_a_ship_that_called(game, monkeypatch):
+    populate(monkeypatch)
+    end_the_fight(game)
+    game.set_ship(hits={"maneuver_drive": 2, "sensors": 1})
+    game.advance_to(HOUR)
+    assert game.ship().hits == {"maneuver_drive": 1, "sensors": 1}
 
 
 def test_nobody_comes_to_help_an_outlaw(game, monkeypatch):
