@@ -166,7 +166,9 @@ def component_of(ship: Ship, installation: str) -> Component:
         # Tanks and holds are free in the tables, so they cost their share of the hull.
         room = spec.fuel_millitons if installation == "fuel" else spec.cargo_millitons
         share = ceil_div(spec.items[0].price_credits * room, spec.hull_tons * MILLITONS_PER_TON)
-        return Component(installation, share, room)
+        # Carried craft share the hold's hits, and so are lost with it.
+        craft = design.carried_craft if installation == "hold" else ()
+        return Component(installation, share + sum(c.unit_price_cr * c.count for c in craft), room)
     ids = {
         "sensors": [f"{design.electronics}_electronics"],
         "life_support": list(design.accommodation),

@@ -149,7 +149,7 @@ def _installations(design: Design, fuel: Millitons, cargo: Millitons) -> tuple[s
         "bridge": design.controls is not None or not parts.is_small_craft(design.hull_tons),
         "sensors": True,
         "fuel": fuel > 0,
-        "hold": cargo > 0,
+        "hold": cargo > 0 or bool(design.carried_craft),
         "life_support": True,
     }
     weapon_mounts = armed_mounts(design) + sum(design.bays.values())

@@ -115,6 +115,16 @@ def test_every_installation_of_every_class_has_a_component(game):
             assert component_of(ship, name).price > 0 or free, (each.name, name)
 
 
+def test_carried_craft_are_replaced_with_the_hold(game):
+    carrier = next(each for each in all_ships() if each.design.carried_craft)
+    (craft,) = carrier.design.carried_craft
+    prices = []
+    for design in (msgspec.structs.replace(carrier.design, carried_craft=()), carrier.design):
+        game.become(design)
+        prices.append(component_of(game.ship(), "hold").price)
+    assert prices[1] - prices[0] == craft.count * craft.unit_price_cr
+
+
 @pytest.mark.parametrize(
     ("fields", "refusal"),
     [
