@@ -60,6 +60,6 @@ async def long_batch() -> None:
             client = await server.batch(0, options)
             lines = "".join(f"ship rename n{number}\n" for number in range(BATCH_LINES))
             began = time.perf_counter()
-            await client.exchange(lines + "quit --json\n", '"data":{}')
+            await client.exchange(lines + "quit --json\n", '"data":{"status"')
             rate = BATCH_LINES / (time.perf_counter() - began)
             print(f"one batch {options} of {BATCH_LINES:,} writes: {rate:,.0f}/s")
