@@ -20,6 +20,9 @@ from shell.session.link import Link
 
 SWITCH_INTERVAL = 0.0005
 """Seconds. At Python's 5 ms, a busy scheduler thread makes typing lag."""
+YOUNG_OBJECTS = 10_000
+"""More than a planner holds at once. With Python's default, its scratch work looks long-lived,
+and sets off full collections that stop every session for 150 ms when 1,000 are connected."""
 _WILDCARDS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 log = logging.getLogger(__name__)
@@ -38,6 +41,7 @@ def run(data: Path, listen: str | None, seed: int | None, clock: str | None) -> 
         _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
         resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65536), most_files))
         sys.setswitchinterval(SWITCH_INTERVAL)
+        gc.set_threshold(YOUNG_OBJECTS)
         uvloop.run(_serve(data, address, seed, Policy(rate, stored.registration), stored))
 
 
