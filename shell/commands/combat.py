@@ -104,6 +104,11 @@ class OrderView(Struct, frozen=True):
     def text(self) -> str:
         return deeds.order_text(self.actions)
 
+    def show_reactions(self, page: Page) -> None:
+        """Only if `--react` has changed them."""
+        if self.reactions != tuple(Reaction):
+            page.items("React", self.reactions)
+
 
 def order_view(order: Order) -> OrderView:
     return OrderView(order.target + 1, order.actions, order.reactions)
@@ -120,6 +125,8 @@ class Combat(Result, frozen=True):
     vessels: list[Other]
     missiles: list[int]
     """The turn in which each that is bound for you will strike."""
+    surrender_offered: bool
+    """Your offer of last turn, which binds through this one."""
     last_turn: list[Entry]
     order: OrderView | None
     """What you have submitted."""
@@ -146,6 +153,8 @@ class Combat(Result, frozen=True):
         if self.missiles:
             now = self.missiles.count(self.turn)
             page.warn(f"{plural(len(self.missiles), 'missile')} incoming, {now} this turn.")
+        if self.surrender_offered:
+            page.warn("Your offer to surrender can still be taken this turn, whatever you order.")
         taking = f"capture {percent(self.capture_chance)}, " * (self.objective is Objective.CAPTURE)
         odds = f"win {percent(self.win_chance)}, {taking}escape {percent(self.escape_chance)}"
         unknown = any(other.enemy and not other.plating for other in self.vessels)
@@ -153,6 +162,7 @@ class Combat(Result, frozen=True):
         page.items("Can", (SHORT[action] for action in self.legal))
         if self.order:
             page.field("Order", f"{self.order.text}, against [{self.order.target}]")
+            self.order.show_reactions(page)
         else:
             page.field("Safe", f"{self.default_order.text} (act amends this)")
             page.field("Auto", f"{self.controller_order.text} (if you do nothing)")
@@ -185,6 +195,7 @@ def show_combat(bridge: Bridge) -> Combat:
         ),
         vessels=[_other(battle, index, number) for number in present],
         missiles=[each.strikes for each in battle.missiles if each.target == index],
+        surrender_offered=bool(me.offered_surrender),
         last_turn=deeds.headlines(battle, index),
         order=order_view(me.order) if me.order else None,
         default_order=order_view(orders.conservative(battle, index)),

@@ -62,6 +62,7 @@ class Ordered(Change, frozen=True):
         if self.order is None:
             return page.say(f"The controller {will} give the order for turn {self.turn}.")
         page.say(f"Turn {self.turn} {will} be: {self.order.text}, against [{self.order.target}].")
+        self.order.show_reactions(page)
         if self.dropped:
             page.say(f"No hand is left to {', '.join(SHORT[action] for action in self.dropped)}.")
         if _GRAVE & {*self.order.actions}:
@@ -90,6 +91,9 @@ def act(
 
     With hold, only the actions that you name are taken. With auto, it starts from the controller's
     order, and auto by itself leaves the turn to the controller.
+
+    The reactions are point_defense, dodge, fire_sand, trigger_nuclear_damper and
+    trigger_meson_screen. By default all are used, in that order. See: help fighting
     """
     fight, battle, index = current_fight(bridge)
     me, named = battle.vessels[index], actions or []

@@ -152,7 +152,7 @@ class Rolls(Result, frozen=True):
 
     def show(self, page: Page) -> None:
         if not self.rolls:
-            page.say("No dice have been rolled for you yet.")
+            page.say("No roll of yours has been recorded yet.")
         for roll in self.rolls:
             title, _ = RULES[roll.rule]
             page.blank()
@@ -166,7 +166,10 @@ class Rolls(Result, frozen=True):
 
 @command("why", topic="Happenings", example="why")
 def why(bridge: Bridge, count: Annotated[int, Count("how many rolls", 1, 100)] = 3) -> Rolls:
-    """Show the dice and rules behind recent results."""
+    """Show the dice and rules behind recent results.
+
+    The dice of a fight between ships are not recorded. For that, see: combat log
+    """
     rolls = []
     for row in reversed(latest_rolls(bridge.player.id, count)):
         modifiers = dict(row.modifiers)

@@ -59,7 +59,7 @@ _MOVES = {
 _SEEN = {
     "fired": "fired {shots}",
     "launched": "launched {missiles}",
-    "glanced": "had {shots} stopped by armor",
+    "glanced": "landed {shots} harmlessly",
     Action.EVASIVE_MANEUVERS: "evaded",
     Reaction.POINT_DEFENSE: "shot down {missiles}",
     "jammed": "jammed {missiles}",
@@ -117,10 +117,12 @@ PHRASES: dict[str, Callable[[Any, Calendar], str]] = {
     "on_your_side": lambda friendly, _: "on your side" if friendly else "against you",
     "enemy_doing": lambda doing, _: DOINGS[doing],
     "missiles_incoming": lambda n, _: f" {plural(n, 'missile')} incoming." * bool(n),
+    "action": lambda action, _: order_text([action]),
+    "other_action": lambda action, _: order_text([action]),
     "auto_actions": lambda actions, _: order_text(actions),
     "turn_ends_at": time_left,
 }
-"""For the facts of a fight's notices, by name."""
+"""For the facts of a fight's notices and refusals, by name."""
 
 
 def _phrase(deed: Deed, own: bool, target: str) -> str | None:

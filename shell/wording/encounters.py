@@ -90,10 +90,10 @@ HITCHES = {
 }
 ENCOUNTER_REFUSALS: dict[type[Facts], str] = {
     orders.NoHandFree: (
-        "Nobody is free for {work}. Leave out another action that needs the captain."
+        "Nobody is free to {action}. Leave out another action that needs the captain."
     ),
-    orders.OneAStation: "One station cannot both {work} and {other} in a turn. Choose one.",
-    orders.CannotNow: "You cannot order {work}: {hitch}. See: combat",
+    orders.OneAStation: "One station cannot both {action} and {other_action}. Choose one.",
+    orders.CannotNow: "You cannot {action}: {hitch}. See: combat",
     fights.TurnIsOver: "That turn is over, and it is now turn {turn}. See: combat",
     responses.NotAResponse: "That does not answer this encounter. Choose one of: {choices}.",
     interception.AtABerth: "{vessel} is at a berth, where no force can be used on it.",

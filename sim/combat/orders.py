@@ -16,16 +16,16 @@ _MOVES = Action.CLOSE_RANGE, Action.OPEN_RANGE, Action.BREAK_PURSUIT
 
 
 class NoHandFree(Refusal):
-    work: str
+    action: str
 
 
 class OneAStation(Refusal):
-    work: str
-    other: str
+    action: str
+    other_action: str
 
 
 class CannotNow(Refusal):
-    work: str
+    action: str
     hitch: str
 
 

@@ -10,7 +10,7 @@ from shell.bridge import Policy
 from shell.display import Display
 from shell.screen.figures import Calendar
 from sim.combat.rules import ADJACENT, DISTANT, Action
-from sim.combat.vessel import IDENTIFIED, Objective
+from sim.combat.vessel import IDENTIFIED, Deed, Objective
 from sim.core.units import DAY, KILOSECOND
 from sim.encounters import fights, interception, scan
 from sim.yards import jobs
@@ -99,6 +99,35 @@ def test_a_bad_order_leaves_the_last_one_standing(duel):
     }.items():
         assert duel.refused(line)["code"] == code
     assert duel.run("combat")["order"] == given
+
+
+def test_a_refusal_names_actions_as_they_are_typed(duel):
+    for line, message in {
+        "act close open": "One station cannot both close and open. Choose one.",
+        "act patch": "You cannot patch: nothing needs patching. See: combat",
+        "act run jam": "Nobody is free to jam. Leave out another action that needs the captain.",
+    }.items():
+        assert duel.refused(line)["message"] == message
+
+
+def test_chosen_reactions_are_shown(duel):
+    assert not any(line.startswith("React") for line in duel.screen("act fire"))
+    for line in ("act fire --react fire_sand,dodge", "combat"):
+        assert "React  fire_sand, dodge" in duel.screen(line)
+
+
+def test_the_screen_warns_while_an_offer_to_surrender_binds(duel):
+    """docs/combat.md: an offer binds through the next turn."""
+    warned = []
+    for order in ("hold", "hold surrender", "hold"):
+        turn(duel, order)
+        warned.append("offer to surrender" in " ".join(duel.screen("combat")))
+    assert warned == [False, True, False]
+
+
+def test_a_shot_that_sand_stops_is_not_put_down_to_armor(duel):
+    alter(duel, lambda battle: battle.deeds.append(Deed(1, 0, "glanced", 1, "", 2)))
+    assert duel.run("combat log")["entries"][-1]["text"] == "landed 2 shots harmlessly"
 
 
 def test_an_enemys_order_is_hidden(duel):
