@@ -13,7 +13,7 @@ from shell.wording.deeds import SHORT, Entry
 from shell.wording.encounters import OUTCOMES
 from shell.wording.sentences import worded
 from sim.combat import beliefs, orders
-from sim.combat.rules import BANDS, Action, Reaction
+from sim.combat.rules import BANDS, Action, Reaction, reactions_for
 from sim.combat.vessel import IDENTIFIED, Battle, Objective, Order, Vessel
 from sim.core.facts import Refusal
 from sim.core.units import Seconds
@@ -143,7 +143,8 @@ class Combat(Result, frozen=True):
         for number, entry in enumerate(self.last_turn):
             page.field("" if number else "Last", f"{entry.vessel} {entry.text}.")
         thrust = f"{self.thrust:g} G" if self.thrust else "no thrust"
-        page.field("You", f"{_plating_text(self.plating)}; {thrust}")
+        quickness = f"init {self.initiative}, {plural(reactions_for(self.initiative), 'reaction')}"
+        page.field("You", f"{_plating_text(self.plating)}; {thrust}; {quickness}")
         if self.hits:
             page.field("", _hits_text(self.hits))
         if self.ammunition:

@@ -187,7 +187,9 @@ def appraise(battle: Battle, index: int, seed: int) -> Appraisal:
     )
     goal, their_goal = _best_band(*sides, band), _best_band(*sides[::-1], band)
     odds = friends * me.build.power / host
-    routed = foe.fleeing or (battle.turn == 1 and odds >= OUTGUNNED)
+    # A side is beaten only when all of it is: one ship may run while its consort fights on.
+    fleeing = all(each.fleeing for each in seen)
+    routed = fleeing or (battle.turn == 1 and odds >= OUTGUNNED)
     if routed or me.objective is Objective.CAPTURE:
         goal = min(goal, rules.SHORT - routed)
     guns = _guns(me)
@@ -229,14 +231,14 @@ def appraise(battle: Battle, index: int, seed: int) -> Appraisal:
             projected_blind=(blind and not foe.claims) * log_odds(chance[best]),
             ambushed=blind and foe.is_aggressor,
             mauled=math.log((me.struck + 2) / (due + 2)),
-            enemy_runs=foe.fleeing,
+            enemy_runs=fleeing,
             prey=routed and not foe.build.armor,
-            enemy_yields=foe.offered_surrender > 0,
+            enemy_yields=all(each.offered_surrender for each in seen),
             power=math.log(odds),
             skill=figures[tested[best]].steers,
             gunnery=guns[0],
             band=band,
-            chase=band * foe.fleeing,
+            chase=band * fleeing,
         )
     return appraisal
 

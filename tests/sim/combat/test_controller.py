@@ -152,3 +152,15 @@ def test_its_estimates_come_true():
 def test_a_well_armed_ship_usually_takes_a_merchant():
     ends = [duels.fought(duels.raid(seed), seed).battle.vessels[1].status for seed in range(15)]
     assert ends.count(Status.SURRENDERED) + ends.count(Status.CAPTURED) > len(ends) / 2
+
+
+@pytest.mark.parametrize(("sign", "value"), [("fleeing", True), ("offered_surrender", 1)])
+def test_one_enemy_that_gives_up_is_not_the_whole_side(sign, value):
+    battle = facing("gannet", "gannet", "gannet")
+    battle.turn = 3
+    first, second = (battle.vessels[each] for each in battle.enemies(0))
+    before = controller.decide(battle, 0, 1).win
+    setattr(first, sign, value)
+    assert controller.decide(battle, 0, 1).win == pytest.approx(before, abs=0.05)
+    setattr(second, sign, value)
+    assert controller.decide(battle, 0, 1).win > before + 0.05

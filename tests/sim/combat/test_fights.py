@@ -110,6 +110,12 @@ def test_a_refusal_names_actions_as_they_are_typed(duel):
         assert duel.refused(line)["message"] == message
 
 
+@pytest.mark.parametrize(("initiative", "told"), [(4, "1 reaction"), (9, "3 reactions")])
+def test_the_screen_gives_the_reactions_that_initiative_allows(duel, initiative, told):
+    alter(duel, lambda battle: setattr(battle.vessels[1], "initiative", initiative))
+    assert duel.screen("combat")[1].endswith(f"; init {initiative}, {told}")
+
+
 def test_chosen_reactions_are_shown(duel):
     assert not any(line.startswith("React") for line in duel.screen("act fire"))
     for line in ("act fire --react fire_sand,dodge", "combat"):
