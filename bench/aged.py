@@ -19,6 +19,7 @@ from models.people import Captain, all_captains
 from models.players import NoticeRow, Player, player_named
 from models.ships import Ship
 from models.trade import Task
+from models.worlds import ChartEntry
 from sim.core.units import MONTH
 from sim.core.universe import Universe
 from sim.game import warm
@@ -26,6 +27,7 @@ from sim.instruments import filing
 from sim.worlds import atlas, frontier
 from sim.worlds.polities import FEDERATION
 from tests.shell import stage
+from tests.support import stranding
 from tests.support.game import Game
 
 CAPTAINS, AT_SOL, WANTED = 1000, 300, 100
@@ -110,11 +112,26 @@ def build(path: Path) -> None:
     print(f"  {path.stat().st_size / 1e6:.0f} MB")
 
 
+def home_from_the_edge(game: Game) -> dict[str, str]:
+    """Every system near Sol was visited long ago, so a discovery is made further out."""
+    game.enlist()
+    unvisited = (
+        atlas.system(entry.system_id)
+        for entry in ChartEntry.select().where(ChartEntry.captain_id == 1)
+        if entry.system_id not in atlas.visited_ids()
+    )
+    found = next(system for system in unvisited if system.profile.population)
+    stranding.put(game, found.id)
+    stranding.put(game, "Sol")
+    return {"Drusador": found.name}
+
+
 def time_case(case: stage.Case, path: Path, old: bool) -> list[float]:
     """Milliseconds of CPU for some previews, a game minute apart, and then for the real thing."""
     game = Game(path)
     try:
-        line = case.set_up(game)
+        exploring = old and stage.SET_UPS.get(case.name) is stage.explorer
+        line = case.line(home_from_the_edge(game)) if exploring else case.set_up(game)
         if old and (player := player_named("ada")) and (captain := Captain.find(player.id)):
             game.do(lambda _: write_past(captain, OWN_VOYAGES))
         # As the server does at its start.
@@ -133,26 +150,21 @@ def time_case(case: stage.Case, path: Path, old: bool) -> list[float]:
 
 
 def main(*names: str) -> None:
-    timed, skipped = {}, []
+    timed = {}
     with TemporaryDirectory() as folder:
         build(master := Path(folder) / "aged.db")
         for case in stage.CASES:
             if case.player != "ada" or case.name == "wait" or (names and case.name not in names):
                 continue
             new = time_case(case, Path(folder) / "new.db", old=False)
-            try:
-                timed[case.name] = (
-                    new,
-                    time_case(case, Path(shutil.copy(master, f"{master}.copy")), old=True),
-                )
-            except (AssertionError, LookupError, StopIteration):
-                skipped.append(case.name)  # its example needs something of the first day
-    report(timed, skipped)
+            old = time_case(case, Path(shutil.copy(master, f"{master}.copy")), old=True)
+            timed[case.name] = new, old
+    report(timed)
 
 
-def report(timed: dict[str, tuple[list[float], list[float]]], skipped: list[str]) -> None:
+def report(timed: dict[str, tuple[list[float], list[float]]]) -> None:
     median = statistics.median
-    print(f"{len(timed)} commands; could not be staged: {', '.join(skipped) or 'none'}")
+    print(f"{len(timed)} commands")
     for label, side in (("new", 0), ("old", 1)):
         every = sorted(ms for pair in timed.values() for ms in pair[side])
         print(f"{label}: median {median(every):.1f} ms, p99 {every[len(every) * 99 // 100]:.1f}")

@@ -2,6 +2,7 @@
 
 from models.instruments import Instrument, Prisoner
 from sim.careers import prizes
+from sim.core.units import HOUR
 from sim.law import enforcement
 from tests.support import fighting
 
@@ -36,8 +37,12 @@ def career(name, *lines):
 
 def looked_about(game):
     game.enlist()
-    rows = game.run("contacts")["contacts"]
-    return {"1": next(n for n, row in enumerate(rows, 1) if row["place"] == "port")}
+    for _ in range(24):
+        for number, row in enumerate(game.run("contacts")["contacts"], 1):
+            if row["place"] == "port":
+                return {"1": number}
+        game.advance(HOUR)
+    raise LookupError("no ship came to the port in a day")
 
 
 def wanted(game):
