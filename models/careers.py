@@ -8,6 +8,7 @@ from peewee import BigIntegerField, BooleanField, IntegerField, TextField
 from models.encounters import Contact
 from models.people import Career
 from models.rows import EnumField, PackedField, Row, Select, refers_to, select_row, select_rows
+from models.ships import Quirk, Renewal, Use
 
 
 class Mission(enum.StrEnum):
@@ -75,6 +76,20 @@ class PrizeState(enum.StrEnum):
 UNSETTLED = PrizeState.CUSTODY, PrizeState.FILED, PrizeState.ADJUDICATED
 
 
+class Particulars(Struct, frozen=True):
+    """A prize's service and stores when it was taken, each named as in `Ship`."""
+
+    built_at: int
+    ammunition: dict[str, int]
+    endurance_refit: bool = False
+    use: Use = Use()
+    renewals: dict[str, Renewal] = {}
+    quirks: tuple[Quirk, ...] = ()
+    refined: int = 0
+    unrefined: int = 0
+    provisions: int = 0
+
+
 class Prize(Row):
     code = TextField()
     """The vessel's, as a contact."""
@@ -84,6 +99,7 @@ class Prize(Row):
     design = TextField()
     hits = PackedField(dict[str, int])
     cargo = PackedField(tuple[Goods, ...])
+    particulars = PackedField(Particulars)
     gross = BigIntegerField()
     realizable = BigIntegerField()
     most = BigIntegerField()

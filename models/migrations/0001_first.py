@@ -654,6 +654,7 @@ class Prize(_Numbered):
     design = TextField()
     hits = TextField()
     cargo = TextField()
+    particulars = TextField()
     gross = BigIntegerField()
     realizable = BigIntegerField()
     most = BigIntegerField()

@@ -190,7 +190,7 @@ class Acquired(Change, frozen=True):
         terms = [f"for {money(self.price_credits)}"] * bool(self.price_credits)
         terms += [f"under a lien of {money(self.lien_credits)}"] * bool(self.lien_credits)
         page.say(f"{self.prize} {will} join your fleet {', '.join(terms) or 'at no cost'}.")
-        page.warn("It has its damage, dry tanks and no crew, and its bills start at once.")
+        page.warn("It comes as it was taken, with no crew, and its bills start at once.")
 
 
 @command("prizes keep", topic="Career", when=DOCKED, asks=True, example="prizes keep")

@@ -3,7 +3,7 @@
 import msgspec
 from msgspec import Struct
 
-from models.careers import Goods, Prize, PrizeState, prizes_of
+from models.careers import Goods, Particulars, Prize, PrizeState, prizes_of
 from models.encounters import Contact
 from models.money import Account, Kind
 from models.people import Captain, Career, people_of
@@ -23,7 +23,7 @@ from sim.money import debts, journal
 from sim.money.journal import Charge
 from sim.people import morale
 from sim.players.notices import notify
-from sim.ships import berth, damage, wear
+from sim.ships import berth, damage
 from sim.ships.construction.calculator import work_out
 from sim.ships.construction.design import Design
 from sim.trade import losses
@@ -117,6 +117,7 @@ class Hulk(Struct, frozen=True):
     design: str
     hits: dict[str, int]
     cargo: list[Goods]
+    particulars: Particulars
     most: Credits | None = None
 
 
@@ -140,6 +141,7 @@ def secure(universe: Universe, ship: Ship, vessel: Contact, hulk: Hulk, lawful: 
         cargo=tuple(hulk.cargo)
         if lawful
         else losses.stow(universe, ship, hulk.cargo, ship.system_id),
+        particulars=hulk.particulars,
         gross=spec.price_credits,
         realizable=spec.price_credits * condition // 100,
         most=spec.price_credits if hulk.most is None else hulk.most,
@@ -282,12 +284,13 @@ def quote_keeping(universe: Universe, ship: Ship, prize: Prize) -> fleet.Hull:
 
 
 def _commission(universe: Universe, flagship: Ship, prize: Prize, hull: fleet.Hull) -> Ship:
-    """It comes as it was taken, with dry tanks and empty magazines."""
+    """It comes as it was taken."""
     here = berth.docked_at(flagship).id
     ship = fleet.lay_down(universe, Captain.get_by_id(flagship.captain_id), hull, here)
     fleet.deliver(universe, ship)
-    ship.hits, ship.refined, ship.provisions, ship.ammunition = prize.hits, 0, 0, {}
-    ship.built_at -= wear.REFERENCE_AGE  # or a capture would earn a new ship's warranty
+    ship.hits = prize.hits
+    for name, value in msgspec.structs.asdict(prize.particulars).items():
+        setattr(ship, name, value)
     ship.advertised_percent = 100 * prize.realizable // prize.gross
     losses.stow(universe, ship, list(prize.cargo), here)
     return ship

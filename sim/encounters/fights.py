@@ -343,7 +343,14 @@ def _lose(universe: Universe, fight: Fight, battle: Battle, index: int) -> None:
     captor = _ship_at(fight, vessel.victor) if battle.vessels[vessel.victor].is_fighting else None
     if (ship := _ship_at(fight, index)) is None:
         return spoils.defeat(
-            universe, fight.system_id, contact, cause, vessel.hits, captor, victor.lawful
+            universe,
+            fight.system_id,
+            contact,
+            cause,
+            vessel.hits,
+            captor,
+            victor.lawful,
+            vessel.ammunition,
         )
     wanted = warrants.in_force(universe, ship.captain_id, fight.system_id)
     if captor and victor.arresting and wanted and cause in (Cause.SURRENDERED, Cause.CAPTURED):

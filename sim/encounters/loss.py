@@ -1,5 +1,8 @@
 """Losing a command, its report, and the return. Rulebook: Damage, capture, and loss."""
 
+import msgspec
+
+from models.careers import Particulars
 from models.encounters import Cause, Contact, LossReport
 from models.mail import Mailbag
 from models.money import Kind
@@ -23,7 +26,7 @@ from sim.money import debts
 from sim.money.journal import Charge
 from sim.people import health
 from sim.players.notices import notify
-from sim.ships import berth
+from sim.ships import berth, consumption
 from sim.ships.fitting import cargo_aboard, obligations
 from sim.trade import losses
 from sim.voyage import pilot
@@ -74,10 +77,11 @@ def lose_command(
     captain, system = Captain.get_by_id(ship.captain_id), atlas.system(ship.system_id)
     heads, carried, tasks = _heads(ship), cargo_aboard(ship), len(obligations(ship))
     goods = losses.lose_all(universe, ship, claim_dms(universe, ship, opponent, resisted))
+    consumption.settle(ship, universe.now)
+    particulars = msgspec.convert(ship, Particulars, from_attributes=True)
     # Or two friends could turn a lender's money into prize money.
-    hulk = Hulk(
-        ship.class_name, ship.design, ship.hits, goods, abandonment.equity_lost(universe, ship)
-    )
+    most = abandonment.equity_lost(universe, ship)
+    hulk = Hulk(ship.class_name, ship.design, ship.hits, goods, particulars, most)
     if cause is Cause.DESTROYED:
         _take_to_the_pods(universe, ship)
     commissions.give_up(universe, captain.id)

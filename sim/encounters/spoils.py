@@ -4,6 +4,7 @@ from contextlib import suppress
 
 import msgspec
 
+from models.careers import Particulars
 from models.encounters import Cause, Contact
 from models.instruments import Detention, Instrument, prisoners_aboard
 from models.ships import Ship
@@ -19,6 +20,8 @@ from sim.flight.stations import NEAREST_LOCUS
 from sim.law import enforcement, hunting, warrants
 from sim.players.notices import notify
 from sim.ships.catalogue import catalogue_ship
+from sim.ships.construction.calculator import work_out
+from sim.ships.wear import REFERENCE_AGE
 from sim.trade import custody
 from sim.traffic import services
 from sim.traffic.network import network
@@ -41,8 +44,9 @@ def defeat(
     hits: dict[str, int],
     captor: Ship | None,
     lawful: bool,
+    ammunition: dict[str, int] | None = None,
 ) -> None:
-    """Of a background vessel."""
+    """Of a background vessel. `ammunition` is what is left, if it has been in combat."""
     traffic.send_away(contact)
     if contact.sailing and (link := network().find(*contact.sailing[:2])) and link.line:
         services.lose_vessel(universe, link.line, contact.sailing[2], system_id)
@@ -57,11 +61,14 @@ def defeat(
             hunting.check_cell(captor)
             hunting.take(universe, captor, contact.fugitive, hunting.bounty_on(universe, contact))
     built = catalogue_ship(contact.class_id)
+    rounds = work_out(built.design).ammunition if ammunition is None else ammunition
     hulk = Hulk(
         built.name,
         msgspec.json.encode(built.design).decode(),
         hits,
         traffic.manifest(universe, contact),
+        # Its age is not on record, and a capture must not earn a new ship's warranty.
+        Particulars(universe.now - REFERENCE_AGE, dict(rounds)),
     )
     prizes.secure(universe, captor, contact, hulk, lawful)
 
@@ -82,6 +89,7 @@ def take_command(
             prisoner.ship_id = captor.id
     hulk = loss.lose_command(universe, ship, cause, victor, resisted)
     if captor:
+        ship.ammunition = {}  # it goes with the prize, and not on to the captain's next ship
         prizes.secure(universe, captor, contact, hulk, lawful)
 
 

@@ -8,11 +8,13 @@ import pytest
 
 from models.instruments import Writ
 from models.money import Kind, Ledger
-from models.ships import ISSUED_TITLES, fleet_of
+from models.ships import ISSUED_TITLES, Use, fleet_of
 from models.trade import TaskKind
 from sim.core.units import DAY, KILOSECOND, MONTH
 from sim.estate import exchange, mortgage
 from sim.instruments import filing
+from sim.ships import wear
+from sim.ships.fitting import fitting
 from sim.trade import cargo, custody
 from sim.worlds import atlas
 from tests.sim.estate.support import PRICE, load_dice
@@ -218,3 +220,27 @@ def test_being_rescued_earns_nothing(start, career, where):
         game.run("wait")
         assert wealth(game) - total(game, "salary") <= before
     assert ways
+
+
+def test_a_captured_ship_is_the_same_vessel_and_nothing_aboard_is_doubled(start):
+    """Rulebook: surrender transfers the existing vessel, and never creates a duplicate."""
+    game = pair(start)
+    past = {
+        "built_at": -30 * MONTH,
+        "quirks": (wear.random_quirk(fitting(game.ship()), game.do(lambda u: u.stream("test"))),),
+        "ammunition": {"standard_missile": 5},
+        "unrefined": 3000,
+    }
+    game.set_ship(**past, refined=7000, provisions=41, use=Use(jumps=17))
+    game.run("career change pirate --yes", "bo")
+    surrender(game)
+    game.run("prizes launder --yes", "bo")
+    game.run("loss accept --yes")
+    game.advance(MONTH)
+
+    _, prize = fleet_of(game.ship("bo").captain_id)
+    assert (prize.built_at, prize.use.jumps) == (past["built_at"], 17)
+    assert [q.id for q in prize.quirks] == [past["quirks"][0].id]
+    assert 9000 < prize.refined + prize.unrefined <= 10_000 and prize.unrefined
+    assert 0 < prize.provisions <= 41
+    assert (prize.ammunition, game.ship().ammunition) == (past["ammunition"], {})
