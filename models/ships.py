@@ -58,6 +58,11 @@ class Quirk(Struct, frozen=True):
     """Until then it is hidden, and nothing may show it."""
 
 
+class Hunger(Struct, frozen=True):
+    days: int = 0
+    damage: int = 0
+
+
 class Phase(enum.StrEnum):
     DOCKED = "docked"
     TRANSFER = "transfer"
@@ -137,6 +142,8 @@ class Ship(Row):
     """The last game day whose meals have been taken from `provisions`."""
     passengers = IntegerField(default=0)
     """Those who are awake."""
+    passenger_hunger = PackedField(tuple[Hunger, ...], default=())
+    """Of each of them, once the stores have run short."""
     souls = IntegerField(default=0)
     """Living people aboard who are awake, passengers included."""
     mouths = IntegerField(default=0)

@@ -79,6 +79,8 @@ class Task(Row):
     millitons = BigIntegerField()
     passage = EnumField(Passage)
     passengers = IntegerField()
+    starved = IntegerField(default=0)
+    """Those of them who died of hunger."""
     payment = BigIntegerField()
     brokerage = BigIntegerField()
     collateral = BigIntegerField()

@@ -217,6 +217,7 @@ class Ship(_Numbered):
     provisions = IntegerField()
     fed_day = IntegerField()
     passengers = IntegerField()
+    passenger_hunger = TextField()
     souls = IntegerField()
     mouths = IntegerField()
 
@@ -237,6 +238,7 @@ class Task(_Numbered):
     millitons = BigIntegerField()
     passage = TextField()
     passengers = IntegerField()
+    starved = IntegerField()
     payment = BigIntegerField()
     brokerage = BigIntegerField()
     collateral = BigIntegerField()

@@ -12,7 +12,7 @@ from sim.flight import survey
 from sim.instruments import filing
 from sim.mail import letters, mailbags
 from sim.people import health, training
-from sim.ships import consumption, upkeep, wear
+from sim.ships import consumption, passengers, upkeep, wear
 from sim.trade import cargo, claims, custody, searches, settlement, tasks
 from sim.trade.dealing import BuyerQuoted, SupplierQuoted
 from sim.voyage import belt_cycle, fuel_steps, pilot, port_steps, radio, rescue_steps, space_steps
@@ -115,6 +115,7 @@ NOTICES: dict[Weight, dict[type[Facts], str]] = {
             "Your contact at {system} was a security agent, and customs came aboard."
         ),
         discoveries.ClaimRefused: "Earth refused your claim to {system}: {ground}.",
+        passengers.PassengersStarved: "Hunger killed {dead} of the passengers aboard {ship}.",
         health.Starving: "{name} is starving, and took {damage} damage.",
         day.Worsened: "{name}'s wound is worse, by {damage}. See: crew",
         health.Died: "{name} has died.",

@@ -4,8 +4,9 @@ Rulebook: Watches, condition, and morale; Capacity and stores.
 """
 
 from models.people import Person, Place, Severity, Terms
+from sim.core.dice import Dice
 from sim.core.facts import Notice
-from sim.core.resolution import Difficulty, characteristic_dm, throw
+from sim.core.resolution import Difficulty, Throw, characteristic_dm, throw
 from sim.core.units import HOUR, MINUTE, Seconds
 from sim.core.universe import Universe
 from sim.people import injuries
@@ -224,17 +225,21 @@ def feed(person: Person) -> None:
         person.hungry_days = person.starved_points = 0
 
 
+def hunger_check(dice: Dice, days: int, modifiers: dict[str, int]) -> Throw:
+    """For a day past `DAYS_WITHOUT_FOOD`."""
+    prior_checks = days - DAYS_WITHOUT_FOOD - 1
+    return throw(dice, modifiers | {"prior checks": -prior_checks}, Difficulty.ROUTINE)
+
+
 def go_hungry(universe: Universe, person: Person) -> None:
     """Pass a day without food."""
     person.hungry_days += 1
-    prior_checks = person.hungry_days - DAYS_WITHOUT_FOOD - 1
-    if prior_checks < 0:
+    if person.hungry_days <= DAYS_WITHOUT_FOOD:
         return
-    dice = universe.dice("hunger", person.id)
-    modifiers = endurance_modifiers(person) | {"prior checks": -prior_checks}
+    dice, modifiers = universe.dice("hunger", person.id), endurance_modifiers(person)
     if person.fatigue:
         modifiers["fatigue"] = FATIGUE_DM
-    check = throw(dice, modifiers, Difficulty.ROUTINE)
+    check = hunger_check(dice, person.hungry_days, modifiers)
     record_roll(universe, person.captain_id, "hunger", person.name, check)
     if not check.succeeded:
         damage = dice.roll()

@@ -16,7 +16,7 @@ from sim.core.universe import Universe
 from sim.money import journal
 from sim.people import health, routine
 from sim.players.notices import notify
-from sim.ships import damage
+from sim.ships import damage, passengers
 from sim.ships.fitting import fitting
 from sim.ships.stores import Tank, ashore_meal_price
 
@@ -81,6 +81,8 @@ def muster(universe: Universe, ship: Ship) -> None:
     ship.mouths = sum(person.strength for person in eaters)
     if ship.phase not in (Phase.DOCKED, Phase.RESCUE):
         ship.mouths += ship.passengers
+    if ship.passenger_hunger and (ship.phase in _PLANT_OFF or ship.mouths <= ship.provisions):
+        ship.passenger_hunger = ()
     _watch_larder(universe, ship)
     for person in aboard:
         if person.hungry_days and (ship.mouths <= ship.provisions or person not in eaters):
@@ -124,13 +126,13 @@ def _share_out(universe: Universe, event: LarderEmpty) -> None:
             health.feed(person)
         else:
             health.go_hungry(universe, person)
-    if ship.phase is not Phase.DOCKED:
-        ship.provisions -= min(ship.provisions, ship.passengers)
+    served = ship.passengers and ship.phase not in _PLANT_OFF
+    dead = passengers.share_out(universe, ship) if served else 0
     hungry = any(person.hungry_days for person in eaters)
     if hungry and not was_hungry:
         notify(universe, ship.captain_id, OutOfFood(ship.name))
     # Only hunger changes who is aboard, or who needs the daily check.
-    (muster if hungry or was_hungry else _watch_larder)(universe, ship)
+    (muster if hungry or was_hungry or dead else _watch_larder)(universe, ship)
 
 
 def _finds_a_meal(universe: Universe, ship: Ship, person: Person) -> bool:

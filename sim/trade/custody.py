@@ -242,7 +242,7 @@ def quote_delivery(ship: Ship, task: Task, now: Seconds) -> tuple[Millitons, Cre
 
 def complete(universe: Universe, ship: Ship, task: Task) -> None:
     """Also for a bounty, once its fight is won in the destination system."""
-    performed = task.millitons or task.passengers or 1
+    performed = (task.millitons or task.passengers or 1) - task.starved
     if task.kind in SOURCING:
         performed = left = in_stock(ship, task)
         for lot in goods_for(ship, task):

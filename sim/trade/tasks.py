@@ -184,7 +184,7 @@ def unload_closed(universe: Universe, ship: Ship) -> None:
         if lot.task_id and Task.get_by_id(lot.task_id).state is not TaskState.ABOARD:
             lot.delete_instance()
     aboard = (task for task in obligations(ship) if task.state is TaskState.ABOARD)
-    awake = sum(task.passengers for task in aboard if task.passage is not Passage.LOW)
+    awake = sum(t.passengers - t.starved for t in aboard if t.passage is not Passage.LOW)
     if awake != ship.passengers:
         ship.passengers = awake
         consumption.muster(universe, ship)
