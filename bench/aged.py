@@ -19,7 +19,6 @@ from models.people import Captain, all_captains
 from models.players import NoticeRow, Player, player_named
 from models.ships import Ship
 from models.trade import Task
-from models.worlds import ChartEntry
 from sim.core.units import MONTH
 from sim.core.universe import Universe
 from sim.game import warm
@@ -37,6 +36,8 @@ READS = 5
 PLANNERS = {"work", "take", "go", "route", "rescue", "map", "mine"}
 USUAL_MS, PLANNER_MS = 20, 100
 WORST_SHOWN = 15
+far_contact = partial(stranding.settled_contact, player="p0")
+"""Every system near Sol was visited long ago, so a discovery comes from the widest chart."""
 
 
 def write_past(captain: Captain, voyages: int) -> None:
@@ -112,26 +113,12 @@ def build(path: Path) -> None:
     print(f"  {path.stat().st_size / 1e6:.0f} MB")
 
 
-def home_from_the_edge(game: Game) -> dict[str, str]:
-    """Every system near Sol was visited long ago, so a discovery is made further out."""
-    game.enlist()
-    unvisited = (
-        atlas.system(entry.system_id)
-        for entry in ChartEntry.select().where(ChartEntry.captain_id == 1)
-        if entry.system_id not in atlas.visited_ids()
-    )
-    found = next(system for system in unvisited if system.profile.population)
-    stranding.put(game, found.id)
-    stranding.put(game, "Sol")
-    return {"Drusador": found.name}
-
-
 def time_case(case: stage.Case, path: Path, old: bool) -> list[float]:
     """Milliseconds of CPU for some previews, a game minute apart, and then for the real thing."""
     game = Game(path)
     try:
         exploring = old and stage.SET_UPS.get(case.name) is stage.explorer
-        line = case.line(home_from_the_edge(game)) if exploring else case.set_up(game)
+        line = case.line(stage.explorer(game, far_contact)) if exploring else case.set_up(game)
         if old and (player := player_named("ada")) and (captain := Captain.find(player.id)):
             game.do(lambda _: write_past(captain, OWN_VOYAGES))
         # As the server does at its start.

@@ -198,10 +198,10 @@ def written_to(game):
     return {"K7M2QXDA": game.run("mail list --preview")["messages"][0]["id"]}
 
 
-def explorer(game):
+def explorer(game, find=stranding.settled_contact):
     """Back at Sol from a settled system that nobody else has seen."""
     docked(game)
-    found = stranding.settled_contact(game)
+    found = find(game)
     stranding.put(game, found.id)
     stranding.put(game, "Sol")
     return {"Drusador": found.name}

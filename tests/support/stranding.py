@@ -15,14 +15,14 @@ def chart(game, player="ada"):
     return game.do(lambda universe: known.chart_of(game.ship(player).captain_id, universe.now))
 
 
-def settled_contact(game, near=(0, 0, 0)):
+def settled_contact(game, near=(0, 0, 0), player="ada"):
     """The nearest that is inhabited, unvisited, and within a Jump-2 of a visited system."""
 
     def suits(entry):
         fresh = entry.id not in atlas.visited_ids() and atlas.near(entry.position_pc, 2)
         return fresh and atlas.system(entry.id).profile.population
 
-    return next(filter(suits, chart(game).nearest_first(near)))
+    return next(filter(suits, chart(game, player).nearest_first(near)))
 
 
 def put(game, where, player="ada", docked=True, station=None):
