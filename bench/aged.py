@@ -121,6 +121,7 @@ def time_case(case: stage.Case, path: Path, old: bool) -> list[float]:
         line = case.line(stage.explorer(game, far_contact)) if exploring else case.set_up(game)
         if old and (player := player_named("ada")) and (captain := Captain.find(player.id)):
             game.do(lambda _: write_past(captain, OWN_VOYAGES))
+        game.restart()  # or a set-up would have filled the caches
         # As the server does at its start.
         warm()
         gc.collect()
