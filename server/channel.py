@@ -6,6 +6,7 @@ from typing import Any
 
 import asyncssh
 
+from server import transport
 from shell.console.detect import clamp_size, detect_display
 from shell.console.encoding import encode
 from shell.display import Display
@@ -47,6 +48,7 @@ class Channel(asyncssh.SSHServerSession[bytes]):
 
     def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
         self._channel = chan
+        transport.skip_packet_log(chan)
         chan.set_write_buffer_limits(MAX_OUTPUT_BACKLOG)
 
     def shell_requested(self) -> bool:

@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from keys import passwords
 from keys.ssh_keys import fingerprint
 from models.players import CredentialKind
+from server import transport
 from server.channel import Channel
 from server.folder import kept
 from server.gateway import BOARD_CHANNELS, DoorChannel, FindKey, Gateway
@@ -133,27 +134,6 @@ class Harbour:
             task.add_done_callback(self._evictions.discard)
 
 
-def _watch_socket(connection: asyncio.Protocol) -> asyncio.Event:
-    """An event that is set while the socket takes output.
-
-    asyncssh holds a channel back only by its window, which plink opens to 2 GB.
-    """
-    flowing = asyncio.Event()
-    flowing.set()
-    pause, resume = connection.pause_writing, connection.resume_writing
-
-    def paused() -> None:
-        pause()
-        flowing.clear()
-
-    def resumed() -> None:
-        resume()
-        flowing.set()
-
-    vars(connection).update(pause_writing=paused, resume_writing=resumed)
-    return flowing
-
-
 class Login(asyncssh.SSHServer):
     """One connection. A name that nobody has registered comes in as a guest."""
 
@@ -171,7 +151,10 @@ class Login(asyncssh.SSHServer):
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         harbour, limits = self._harbour, self._harbour.limits
         self._connection = conn
-        self._flowing = _watch_socket(conn)
+        self._flowing = transport.watch_socket(conn)
+        transport.omit_empty_packets(conn)
+        transport.postpone_keepalive_lazily(conn)
+        transport.skip_packet_log(conn)
         # A socket that has already been reset has no peer, and is about to be lost.
         peer = conn.get_extra_info("peername")
         self._address = peer[0] if peer else None
