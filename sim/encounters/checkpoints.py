@@ -1,7 +1,6 @@
 """Who a ship meets at a checkpoint, and who was waiting for it. Rulebook: Where traffic exists."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from models.encounters import ARMED, Calling, Contact, Fate, Meeting, Purpose
 from models.flight import Side
@@ -27,9 +26,11 @@ def _close(universe: Universe, ship: Ship, word: lookout.Closed) -> None:
     fault: Refusal = interception.NotThere()
     for contact in _sought(universe, ship, word):
         try:
-            return _spring(universe, ship, contact, word.purpose, word.lawful)
+            _check_ambush(universe, ship, contact, word.purpose, word.lawful)
         except Refusal as refusal:
             fault = refusal if word.code else fault
+        else:
+            return interception.engage(universe, ship, contact, word.purpose)
     if word.last_look:
         notify(universe, ship.captain_id, interception.InterceptFailed(fault.report()))
     return None
@@ -58,14 +59,13 @@ def _is_fair_game(contact: Contact) -> bool:
     return not contact.berthed and contact.calling not in (Calling.POLICE, Calling.NAVY)
 
 
-def _spring(
+def _check_ambush(
     universe: Universe, ship: Ship, contact: Contact, purpose: Purpose, was_lawful: bool
 ) -> None:
     """A captain who set out under authority commits no crime because it has lapsed meanwhile."""
     interception.check_within_reach(universe, ship, contact, purpose)
     if purpose in ARMED and was_lawful and not interception.authority(universe, ship, contact):
         raise interception.AuthorityLapsed(contact.name)
-    interception.engage(universe, ship, contact, purpose)
 
 
 @on_word(lookout.Undocked)
@@ -78,10 +78,13 @@ def _alert_watchers(universe: Universe, ship: Ship, beside: list[scan.Command]) 
     for watcher in (each for each in beside if each.phase == Phase.WORKING):
         step = step_in_hand(FlightPlan.get_by_id(watcher.ship_id))
         if isinstance(step, Engage) and step.code in ("", own.code) and ship.peril is Peril.NONE:
-            with suppress(Refusal):
-                other = Ship.get_by_id(watcher.ship_id)
-                _spring(universe, other, own, step.purpose, step.lawful)
-                pilot.end_watch(other)
+            other = Ship.get_by_id(watcher.ship_id)
+            try:
+                _check_ambush(universe, other, own, step.purpose, step.lawful)
+            except Refusal:
+                continue
+            interception.engage(universe, other, own, step.purpose)
+            pilot.end_watch(other)
 
 
 @on_word(lookout.Reached)

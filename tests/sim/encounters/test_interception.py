@@ -11,6 +11,7 @@ from sim.combat.vessel import Status
 from sim.core.units import DAY, HOUR, KILOSECOND
 from sim.encounters import fights, scan
 from sim.flight.stations import ARRIVAL, DEPARTURE, PORT
+from sim.people.duty import NobodyFit
 from sim.ships.fitting import cargo_aboard
 from sim.voyage import pilot
 from sim.voyage.chase_steps import Pursue
@@ -162,6 +163,28 @@ def test_a_watch_catches_only_what_comes_to_its_locus(rivals, place, caught):
     fly_to_peril(game)
     assert (game.ship().peril is Peril.ENCOUNTER) == caught
     assert ("intercept_failed" in told(game, "bob")) != caught
+
+
+@pytest.mark.parametrize("watching", [False, True])
+def test_a_fight_that_cannot_be_started_is_not_left_half_made(rivals, monkeypatch, watching):
+    def refuse(*_):
+        raise NobodyFit("gunnery")
+
+    game = rivals
+    with monkeypatch.context() as broken:
+        broken.setattr(fights, "start", refuse)
+        if watching:
+            file(game, "watch departure --for 2d --to attack", "bob")
+            game.advance(DAY)
+        file(game, "go departure")
+        game.advance(DAY)
+        if not watching:
+            file(game, "intercept Hare --to attack", "bob")
+            game.advance(DAY)
+    assert bounties(game, "bob") == []
+    game.run("retry", None)
+    game.advance(1)
+    assert game.ship().peril is Peril.COMBAT and len(bounties(game, "bob")) == 1
 
 
 def test_a_watch_for_the_wanted_lets_the_innocent_pass(rivals):
