@@ -14,6 +14,7 @@ from models.rows import (
     refers_to,
     select_rows,
     select_tuples,
+    until_written,
 )
 
 
@@ -91,6 +92,7 @@ def warrants_since(issued: int) -> Query:
     return recent.order_by(Instrument.severity.desc(), Instrument.amount.desc(), Instrument.id)
 
 
+@until_written(Instrument)
 @select_tuples
 def count_open_warrants(captain_id: int) -> Query:
     """Those that a captain knows of, and does not know to be resolved."""

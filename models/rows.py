@@ -110,17 +110,20 @@ _compile = cache(_Compiled)
 
 def select_rows(build: Callable[P, Select[R]]) -> Callable[P, list[R]]:
     """Compile a query for whole rows. It must read no other table."""
+    model: Any = None
 
     def run(*args: Any) -> list[R]:
-        compiled = _compile(build, len(args))
-        model = compiled.query.model  # type: ignore[attr-defined]
+        nonlocal model
+        if model is None:
+            model = _compile(build, len(args)).query.model  # type: ignore[attr-defined]
         if work.changed:
             flush()
         known = work.selections[model]
-        rows = known.get((build, args))
+        rows: list[R] | None = known.get((build, args))
         if rows is None:
-            rows = known[build, args] = [model._load(v) for v in compiled.run(args).fetchall()]
-        return list(rows)
+            found = _compile(build, len(args)).run(args).fetchall()
+            rows = known[build, args] = [model._load(values) for values in found]
+        return rows.copy()
 
     return run  # type: ignore[return-value]
 
@@ -144,12 +147,19 @@ def until_written(*models: "type[Row]") -> Callable[[Callable[P, T]], Callable[P
             if work.changed:
                 flush()
             # Writing a table replaces its dictionary, so every one must still hold the answer.
-            key, kept = (function, args), [work.selections[model] for model in models]
-            if not all(key in each for each in kept):
-                value = function(*args)  # type: ignore[call-arg]
-                for each in kept:
-                    each[key] = value
-            found: T = kept[0][key]
+            key, selections = (function, args), work.selections
+            found: T
+            try:
+                for model in models:
+                    found = selections[model][key]
+            except KeyError:
+                pass
+            else:
+                return found
+            kept = [selections[model] for model in models]
+            found = function(*args)  # type: ignore[call-arg]
+            for each in kept:
+                each[key] = found
             return found
 
         return run  # type: ignore[return-value]
@@ -219,7 +229,7 @@ class Row(Model):
 
     @classmethod
     def get_by_id(cls, pk: int | str) -> Self:
-        row = cls.find(pk)
+        row: Self | None = work.rows.get((cls, pk)) or cls.find(pk)
         if row is None:
             raise cls.DoesNotExist(f"{cls.__name__} {pk}")
         return row
@@ -231,6 +241,7 @@ class Row(Model):
         names = tuple(data)
         cursor = cls._write(_insert(cls, names), row._stored(names))
         data.setdefault("id", cursor.lastrowid)
+        row.__dict__.update(dict.fromkeys(cls._meta.fields))  # nulls, which `data` leaves out
         row._share()
         return row
 

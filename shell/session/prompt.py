@@ -262,7 +262,7 @@ class Prompt:
         if glance != self._shown:
             self._shown = glance
             self.console.set_prompt(self._prompt())
-            self.console.set_status(self._status_line)
+            self._set_status()
 
     def _apply_preferences(self) -> None:
         found, chosen = self._detected, self._preferences
@@ -275,7 +275,13 @@ class Prompt:
             pager=chosen.pager,
             status_line=chosen.status_line,
         )
-        self.console.set_status(self._status_line)
+        self._set_status()
+
+    def _set_status(self) -> None:
+        """Only a line with a time in it has to be worked out again for each prompt."""
+        ship = self._shown.ship
+        timed = ship and (ship.arrives_at is not None or ship.turn_ends_at is not None)
+        self.console.set_status(self._status_line if timed else self._status_line())
 
     def _status_line(self) -> str:
         ship = self._shown.ship

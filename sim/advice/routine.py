@@ -88,6 +88,11 @@ def orders_of(captain_id: int) -> Routine:
     return Routine.find(captain_id) or Routine(id=captain_id)
 
 
+def voyages_left(captain_id: int) -> int:
+    """How many more the standing orders will take on."""
+    return orders.voyages if (orders := Routine.find(captain_id)) else 0
+
+
 def give(universe: Universe, captain_id: int, **orders: int | bool) -> None:
     """They apply at once to a ship that is idle at a berth."""
     routine = Routine.find(captain_id) or Routine.create(id=captain_id, idle_since=None)
