@@ -141,11 +141,12 @@ class Console:
             raise Interrupted
         return answer
 
-    async def show(self, lines: Sequence[str]) -> None:
+    async def show(self, lines: Sequence[str], *, before_notices: bool = False) -> None:
         """Write lines already wrapped to the display's width, through the pager if need be."""
         terminal, screen = self._terminal, self._screen
         outer = screen.replace_live(None)
-        screen.write_notices()
+        if not before_notices:
+            screen.write_notices()
         screen.paging = True
         try:
             tall = terminal.display.pager and len(lines) >= terminal.display.rows

@@ -14,6 +14,7 @@ from shell.commands.happenings import show_line
 from shell.commands.status import whereabouts
 from shell.console.console import Candidate, Console, Interrupted
 from shell.console.text import width_of
+from shell.dispatch import State
 from shell.display import Charset, Display, Wire
 from shell.screen.figures import Calendar, money, span
 from shell.screen.page import Page
@@ -196,7 +197,9 @@ class Prompt:
         else:
             reply.show_result(page)
             reply.show_refusal(page)
-        await self.console.show(page.lines)
+        # Notices that come with a change, such as an ambush on undocking, tell what followed it.
+        changed = reply.answer is not None and reply.answer.state is State.COMMITTED
+        await self.console.show(page.lines, before_notices=changed)
 
     async def _pause(self, pause: Awaitable[None], expected: Seconds | None) -> None:
         link = self._conversation.link

@@ -20,3 +20,17 @@ def test_a_login_opens_with_the_encounter_or_the_loss(server):
     server.run("ada", "respond surrender --yes")
     for _ in range(2):
         assert greeting(server, "Next: loss accept").startswith("Command Loss Report: Hare")
+
+
+def test_an_ambush_is_told_after_the_departure_that_sprang_it(server):
+    for name in ("ada", "bob"):
+        server.enlist(name)
+    server.run("bob", "ship rename Hound")
+    server.run("ada", "ship rename Hare")
+    server.run("bob", "intercept Hare --to demand --ack 1 --yes")
+    with Terminal(server.ssh_command("ada", "-tt"), rows=80) as terminal:
+        terminal.asks("Hare> ")
+        terminal.enter("go departure --yes", "Hare> ")
+        terminal.sees("Hound")
+        terminal.sees("Under way")
+        assert terminal.text.index("Under way") < terminal.text.index("Hound")
