@@ -95,6 +95,10 @@ class Console:
         """Show lines above whatever is being typed. Only the latest are kept while they wait."""
         self._screen.notice(lines)
 
+    @property
+    def notices_waiting(self) -> bool:
+        return self._screen.notices_waiting
+
     def set_status(self, text: str | Callable[[], str]) -> None:
         """Set the row under the prompt. A callable is read now and at each prompt, not polled."""
         self._screen.set_status(text)
@@ -151,7 +155,7 @@ class Console:
         try:
             tall = terminal.display.pager and len(lines) >= terminal.display.rows
             if tall and not self._keyboard.typed_ahead:
-                await page(lines, terminal, self._keyboard)
+                await page(lines, terminal, self._keyboard, screen)
             else:
                 await pour(lines, terminal)
         finally:

@@ -5,28 +5,38 @@ from collections.abc import Sequence
 from prompt_toolkit.keys import Keys
 
 from shell.console.keyboard import Keyboard
+from shell.console.screen import LiveRow, Screen
 from shell.console.strokes import CTRL_C, CTRL_D, ENTER, ESCAPE
 from shell.console.terminal import Terminal
-from shell.console.text import RESET, width_of
+from shell.console.text import RESET
 
 LINES_PER_TURN = 200
+_REVERSE = "\x1b[7m"
 
 
-async def page(lines: Sequence[str], terminal: Terminal, keyboard: Keyboard) -> None:
+async def page(
+    lines: Sequence[str], terminal: Terminal, keyboard: Keyboard, screen: Screen
+) -> None:
     """Show the lines, pausing whenever the screen is full."""
     shown, wanted = 0, terminal.display.rows - 1
+
+    def prompt() -> str:
+        # A notice would break up the text, but it may be of an attack with seconds to answer.
+        if screen.notices_waiting:
+            return f"{_REVERSE}! Notice waiting. Space: more, q: read{RESET}"
+        return f"{_REVERSE}-- {shown * 100 // len(lines)}% -- Space: more, q: stop{RESET}"
+
     while wanted:
         await pour(lines[shown : shown + wanted], terminal)
         shown += wanted
         if shown >= len(lines):
             return
-        prompt = f"-- {shown * 100 // len(lines)}% -- Space: more, q: stop"
-        prompt = terminal.one_row(f"\x1b[7m{prompt}{RESET}")
-        terminal.write(prompt)
+        screen.replace_live(LiveRow(terminal, prompt))
+        screen.paint()
         try:
             wanted = await _lines_wanted(terminal, keyboard, rest=len(lines) - shown)
         finally:
-            terminal.blank_row(width_of(prompt))
+            screen.replace_live(None)
 
 
 async def pour(lines: Sequence[str], terminal: Terminal) -> None:

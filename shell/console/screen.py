@@ -52,6 +52,10 @@ class Screen:
         self._notices.extend(lines)
         self.refresh_soon()
 
+    @property
+    def notices_waiting(self) -> bool:
+        return bool(self._notices)
+
     def set_status(self, status: str | Callable[[], str]) -> None:
         self._status = status
         if self.live is not None and (row := self._read_status()) != self._status_row:
@@ -112,15 +116,13 @@ class Screen:
         return row
 
 
-class Progress:
-    """One row that says how a wait is going."""
+class LiveRow:
+    """One row, worded afresh for each paint."""
 
-    def __init__(self, terminal: Terminal, screen: Screen, describe: Callable[[], str]) -> None:
+    def __init__(self, terminal: Terminal, describe: Callable[[], str]) -> None:
         self._terminal = terminal
-        self._screen = screen
         self._describe = describe
         self._shown = ""
-        self._timer: asyncio.TimerHandle | None = None
 
     def paint(self, status: str) -> None:
         row = self._terminal.one_row(self._describe())
@@ -128,15 +130,30 @@ class Progress:
             self.hide()
             self._terminal.write(row)
             self._shown = row
+
+    def hide(self) -> None:
+        if self._shown:
+            self._terminal.blank_row(width_of(self._shown))
+            self._shown = ""
+
+
+class Progress(LiveRow):
+    """A row that says how a wait is going."""
+
+    def __init__(self, terminal: Terminal, screen: Screen, describe: Callable[[], str]) -> None:
+        super().__init__(terminal, describe)
+        self._screen = screen
+        self._timer: asyncio.TimerHandle | None = None
+
+    def paint(self, status: str) -> None:
+        super().paint(status)
         self._stop_timer()
         loop = asyncio.get_running_loop()
         self._timer = loop.call_later(PROGRESS_SECONDS, self._screen.refresh_soon)
 
     def hide(self) -> None:
         self._stop_timer()
-        if self._shown:
-            self._terminal.blank_row(width_of(self._shown))
-            self._shown = ""
+        super().hide()
 
     def _stop_timer(self) -> None:
         if self._timer is not None:

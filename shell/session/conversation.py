@@ -57,6 +57,8 @@ class Conversation:
         self.caller = caller
         self.table = table_for(caller)
         self.glance = Glance()
+        self.set_off: Sequence[Posted] = ()
+        """The notices that the latest command caused."""
         self.on_stir: Callable[[Posted | None], None] | None = None
         self._end: Callable[[str], None] | None = None
         self._used_at = time.monotonic()
@@ -198,6 +200,7 @@ class Conversation:
         requests = [Run(self.caller, call) for call in calls]
         finished = await self.link.send(requests, keep_going, self._look)
         self._take_glance(finished.closing)
+        self.set_off = finished.notices
         return finished.outcomes
 
     def _take_glance(self, glance: object) -> None:

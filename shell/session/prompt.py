@@ -14,7 +14,6 @@ from shell.commands.happenings import show_line
 from shell.commands.status import whereabouts
 from shell.console.console import Candidate, Console, Interrupted
 from shell.console.text import width_of
-from shell.dispatch import State
 from shell.display import Charset, Display, Wire
 from shell.screen.figures import Calendar, money, span
 from shell.screen.page import Page
@@ -49,6 +48,7 @@ class Prompt:
         self._saved_at = time.monotonic()
         self._notices_seen = 0
         self._arrived: list[Posted] = []
+        self._earliest_waiting: Posted | None = None
         self._refreshing = self._following = False
         self._tick: asyncio.TimerHandle | None = None
 
@@ -75,6 +75,8 @@ class Prompt:
         finally:
             if self._tick:
                 self._tick.cancel()
+            if self.console.notices_waiting:
+                self._notices_seen = 0  # the next login's digest has them
             self._save()
             self.console.close()
 
@@ -197,9 +199,9 @@ class Prompt:
         else:
             reply.show_result(page)
             reply.show_refusal(page)
-        # Notices that come with a change, such as an ambush on undocking, tell what followed it.
-        changed = reply.answer is not None and reply.answer.state is State.COMMITTED
-        await self.console.show(page.lines, before_notices=changed)
+        # What a command set off, such as an ambush on undocking, is told after its reply.
+        caused = self._earliest_waiting in self._conversation.set_off
+        await self.console.show(page.lines, before_notices=caused)
 
     async def _pause(self, pause: Awaitable[None], expected: Seconds | None) -> None:
         link = self._conversation.link
@@ -249,6 +251,8 @@ class Prompt:
         page, arrived, self._arrived = self._page(), self._arrived, []
         for line in in_order([notice.report for notice in arrived], page.calendar):
             show_line(page, line)
+        if not self.console.notices_waiting:
+            self._earliest_waiting = arrived[0]
         self.console.notice(page.lines)
         # Radio has no cursor.
         self._notices_seen = max(self._notices_seen, *(notice.cursor for notice in arrived))

@@ -71,6 +71,8 @@ class Finished(Struct, frozen=True):
     ticket: int
     outcomes: list[Outcome]
     closing: object = None
+    notices: Sequence[Posted] = ()
+    """Those of the turn's notices that this job set off."""
 
 
 class Committed(Struct, frozen=True):
@@ -234,14 +236,14 @@ class Scheduler(Generic[Q]):
         return finished
 
     def _run_job(self, job: Job[Q]) -> Finished:
-        outcomes = []
+        outcomes, posted = [], len(self.universe.outbox)
         deadline = time.monotonic() + JOB_BUDGET
         for request in job.requests:
             outcomes.append(self._run_request(request))
             if (outcomes[-1].refusal and not job.keep_going) or time.monotonic() > deadline:
                 break
         closing = None if job.closing is None else self._run_request(job.closing).answer
-        return Finished(job.ticket, outcomes, closing)
+        return Finished(job.ticket, outcomes, closing, self.universe.outbox[posted:])
 
     def _run_request(self, request: Q) -> Outcome:
         return self._attempt(lambda: self._serve(self.universe, request), "a command")

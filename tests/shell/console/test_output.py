@@ -90,6 +90,16 @@ async def test_notices_wait_for_the_pager_and_are_bounded(make_rig):
     assert b"(7 lines of notices skipped)\r\nnotice 7." in rig.output
 
 
+@either_editor
+async def test_the_pager_says_that_a_notice_is_waiting(make_rig, cursor):
+    rig = await paging(make_rig(columns=40, rows=10, cursor=cursor))
+    rig.console.notice(["Attacked"])
+    await rig.settle()
+    assert rig.rows == [*LINES[:9], "! Notice waiting. Space: more, q: read"]
+    await rig.send("q")
+    assert rig.rows[-3:] == [LINES[8], "Attacked", ">"]
+
+
 async def test_a_notice_appears_while_a_command_runs(make_rig):
     rig = make_rig()
     rig.console.notice(["Mail"])
