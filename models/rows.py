@@ -148,18 +148,14 @@ def until_written(*models: "type[Row]") -> Callable[[Callable[P, T]], Callable[P
                 flush()
             # Writing a table replaces its dictionary, so every one must still hold the answer.
             key, selections = (function, args), work.selections
-            found: T
-            try:
-                for model in models:
-                    found = selections[model][key]
-            except KeyError:
-                pass
-            else:
-                return found
-            kept = [selections[model] for model in models]
-            found = function(*args)  # type: ignore[call-arg]
-            for each in kept:
-                each[key] = found
+            for model in models:
+                if key not in selections[model]:
+                    kept = [selections[each] for each in models]
+                    value = function(*args)  # type: ignore[call-arg]
+                    for each in kept:
+                        each[key] = value
+                    return value
+            found: T = selections[models[0]][key]
             return found
 
         return run  # type: ignore[return-value]

@@ -262,7 +262,7 @@ def list_work(
         better_port=better.end.name if better else None,
         job_in_hand=(held := job_in_hand(bridge)),
         no_jobs=None if jobs or held else why_no_jobs(bridge),
-        further_voyages=routine.voyages_left(bridge.captain.id),
+        further_voyages=routine.orders_of(bridge.captain.id).voyages,
         can_repair=routine.can_repair(bridge.ship),
     )
 
@@ -372,7 +372,7 @@ def take(
         if then is not None:
             routine.give(bridge.universe, captain_id, voyages=then)
 
-    ahead = routine.voyages_left(captain_id) if then is None else then
+    ahead = routine.orders_of(captain_id).voyages if then is None else then
     bags = voyage.result.carries_mail if mail is None else mail == "on"
     result = replace(voyage.result, further_voyages=ahead, carries_mail=bags)
     return Proposal(result, depart, voyage.terms)

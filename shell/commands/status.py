@@ -269,5 +269,5 @@ def status(bridge: Bridge) -> Status:
         bills_at=due if bridge.captain.laid_up_at is None else None,
         alerts=[alert.report() for alert in alerts.standing(bridge.captain, funds, total)],
         voyages_filed=plan.revision,
-        further_voyages=routine.voyages_left(ship.captain_id),
+        further_voyages=routine.orders_of(ship.captain_id).voyages,
     )

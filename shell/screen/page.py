@@ -168,11 +168,8 @@ class Page:
 
     def _hang(self, lead: str, text: str, lead_style: Style | None, style: Style | None) -> None:
         indent = len(lead)
-        margin, room = self.styled(lead, lead_style) if lead else "", self._prose_width - indent
-        if len(text) <= room and text.isascii():  # nearly every line of every screen
-            self.lines.append(margin + (self.styled(text, style) if style else text))
-            return
-        for line in wrapped(text, room):
+        margin = self.styled(lead, lead_style)
+        for line in wrapped(text, self._prose_width - indent):
             self.lines.append(margin + self.styled(line, style))
             margin = " " * indent
 

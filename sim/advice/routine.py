@@ -83,14 +83,12 @@ class RoutineStopped(Notice):
     reason: Report
 
 
+_NO_ORDERS = Routine()
+
+
 def orders_of(captain_id: int) -> Routine:
-    """Unsaved, if none were ever given."""
-    return Routine.find(captain_id) or Routine(id=captain_id)
-
-
-def voyages_left(captain_id: int) -> int:
-    """How many more the standing orders will take on."""
-    return orders.voyages if (orders := Routine.find(captain_id)) else 0
+    """Only for reading: all who never gave any share one unsaved row."""
+    return Routine.find(captain_id) or _NO_ORDERS
 
 
 def give(universe: Universe, captain_id: int, **orders: int | bool) -> None:

@@ -20,7 +20,6 @@ from sim.flight.stations import NEAREST_LOCUS
 from sim.law import enforcement, hunting, warrants
 from sim.players.notices import notify
 from sim.ships.catalogue import catalogue_ship
-from sim.ships.construction.calculator import work_out
 from sim.ships.wear import REFERENCE_AGE
 from sim.trade import custody
 from sim.traffic import services
@@ -61,7 +60,7 @@ def defeat(
             hunting.check_cell(captor)
             hunting.take(universe, captor, contact.fugitive, hunting.bounty_on(universe, contact))
     built = catalogue_ship(contact.class_id)
-    rounds = work_out(built.design).ammunition if ammunition is None else ammunition
+    rounds = built.spec.ammunition if ammunition is None else ammunition
     hulk = Hulk(
         built.name,
         msgspec.json.encode(built.design).decode(),

@@ -79,7 +79,7 @@ def muster(universe: Universe, ship: Ship) -> None:
     aboard, eaters = people_aboard(ship.id), _eaters(ship)
     ship.souls = sum(person.strength for person in aboard) + ship.passengers
     ship.mouths = sum(person.strength for person in eaters)
-    if ship.phase not in (Phase.DOCKED, Phase.RESCUE):
+    if ship.phase not in _PLANT_OFF:
         ship.mouths += ship.passengers
     if ship.passenger_hunger and (ship.phase in _PLANT_OFF or ship.mouths <= ship.provisions):
         ship.passenger_hunger = ()

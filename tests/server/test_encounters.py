@@ -12,12 +12,17 @@ def greeting(server, words):
         return " ".join(terminal.text.split())
 
 
-def test_a_login_opens_with_the_encounter_or_the_loss(server):
+def lie_in_wait(server):
+    """Bob's Hound will stop ada's Hare as it undocks."""
     for name in ("ada", "bob"):
         server.enlist(name)
     server.run("bob", "ship rename Hound")
     server.run("ada", "ship rename Hare")
     server.run("bob", "intercept Hare --to demand --ack 1 --yes")
+
+
+def test_a_login_opens_with_the_encounter_or_the_loss(server):
+    lie_in_wait(server)
     server.run("ada", "go departure --yes")
     assert greeting(server, "Next: respond").startswith("Hound is hostile")
     server.run("ada", "respond surrender --yes")
@@ -26,11 +31,7 @@ def test_a_login_opens_with_the_encounter_or_the_loss(server):
 
 
 def test_an_ambush_is_told_after_the_departure_that_sprang_it(server):
-    for name in ("ada", "bob"):
-        server.enlist(name)
-    server.run("bob", "ship rename Hound")
-    server.run("ada", "ship rename Hare")
-    server.run("bob", "intercept Hare --to demand --ack 1 --yes")
+    lie_in_wait(server)
     with Terminal(server.ssh_command("ada", "-tt"), rows=80) as terminal:
         terminal.asks("Hare> ")
         terminal.enter("go departure --yes", "Hare> ")
