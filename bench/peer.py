@@ -13,7 +13,7 @@ import psutil
 
 from bench.load import Client, connect
 
-VERSION = "5.0.1"
+VERSION = "6.1.0"
 PORT = 14104
 PLAYERS = 50
 PASSWORD = "bench-password-1"

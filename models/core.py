@@ -16,7 +16,7 @@ class Epoch(Row):
     """The clock has been told to skip at least this far."""
 
     @classmethod
-    def only(cls) -> "Epoch":
+    def only(cls) -> Epoch:
         return cls.get_by_id(1)
 
 

@@ -2,11 +2,10 @@
 
 import enum
 from collections.abc import Mapping
-from typing import TypeAlias
 
 from msgspec import Struct
 
-Vector: TypeAlias = tuple[float, float, float]
+type Vector = tuple[float, float, float]
 
 
 class Side(enum.StrEnum):

@@ -13,7 +13,7 @@ The body runs once, with placeholders for arguments, so it must not branch on th
 import enum
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, ParamSpec, Self, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import msgspec
 import peewee
@@ -21,24 +21,19 @@ from peewee import SQL, BooleanField, ColumnBase, Field, Model, Query
 
 from models.database import database, flush, work
 
-P = ParamSpec("P")
-T = TypeVar("T")
-E = TypeVar("E", bound=enum.StrEnum)
-R = TypeVar("R", bound="Row")
-
 if TYPE_CHECKING:
     Select = peewee.ModelSelect
     _TypedField = Field
 else:  # peewee's classes are generic only in its stubs
 
-    class Select(Generic[T]):
+    class Select[T]:
         pass
 
-    class _TypedField(Field, Generic[T]):
+    class _TypedField[T](Field):
         pass
 
 
-class EnumField(_TypedField[E]):
+class EnumField[E: enum.StrEnum](_TypedField[E]):
     """A string enumeration, stored by value."""
 
     field_type = "TEXT"
@@ -54,7 +49,7 @@ class EnumField(_TypedField[E]):
         return str(value)
 
 
-class PackedField(_TypedField[T]):
+class PackedField[T](_TypedField[T]):
     """A typed value stored as JSON. Assign a new value; changing one in place is not seen."""
 
     field_type = "TEXT"
@@ -75,7 +70,7 @@ def refers_to(table: str) -> list[peewee.Node]:
     return [SQL(f'REFERENCES "{table}" ("id")')]
 
 
-def matches(field: "Field[Any]", wanted: Any) -> Any:
+def matches(field: Field[Any], wanted: Any) -> Any:
     """A condition for a compiled query's optional filter: None lets every row through."""
     return wanted.is_null() | (field == wanted)
 
@@ -108,7 +103,7 @@ class _Compiled:
 _compile = cache(_Compiled)
 
 
-def select_rows(build: Callable[P, Select[R]]) -> Callable[P, list[R]]:
+def select_rows[**P, R: "Row"](build: Callable[P, Select[R]]) -> Callable[P, list[R]]:
     """Compile a query for whole rows. It must read no other table."""
     model: Any = None
 
@@ -128,18 +123,18 @@ def select_rows(build: Callable[P, Select[R]]) -> Callable[P, list[R]]:
     return run  # type: ignore[return-value]
 
 
-def select_row(build: Callable[P, Select[R]]) -> Callable[P, R | None]:
+def select_row[**P, R: "Row"](build: Callable[P, Select[R]]) -> Callable[P, R | None]:
     """Compile a query for at most one whole row."""
     rows = select_rows(build)
     return lambda *args, **kwargs: next(iter(rows(*args, **kwargs)), None)
 
 
-def select_tuples(build: Callable[P, Query]) -> Callable[P, list[Any]]:
+def select_tuples[**P](build: Callable[P, Query]) -> Callable[P, list[Any]]:
     """Compile a query whose rows are tuples of column values, as stored."""
     return lambda *args, **_: list(_compile(build, len(args)).run(args))
 
 
-def until_written(*models: "type[Row]") -> Callable[[Callable[P, T]], Callable[P, T]]:
+def until_written[**P, T](*models: type[Row]) -> Callable[[Callable[P, T]], Callable[P, T]]:
     """Keep what a function of these tables gives, as a query's rows are kept. It is shared."""
 
     def decorate(function: Callable[P, T]) -> Callable[P, T]:
@@ -167,7 +162,7 @@ class _Changes(set[str]):
     """A stored row's changed fields; the first change queues the row for writing."""
 
     __slots__ = ("row",)
-    row: "Row"
+    row: Row
 
     def add(self, name: str) -> None:
         if not self:
@@ -181,7 +176,7 @@ class _Fallback:
     Reading through peewee's accessor took a fifteenth of the server's time.
     """
 
-    def __init__(self, field: "Field[Any]") -> None:
+    def __init__(self, field: Field[Any]) -> None:
         self.field = field
 
     def __get__(self, row: Model | None, model: type | None = None) -> Any:
@@ -294,14 +289,14 @@ class Row(Model):
 class NamedRow(Row):
     """A row found by a name of its own."""
 
-    id: "peewee.TextField[str]" = peewee.TextField(primary_key=True)  # type: ignore[assignment]
+    id: peewee.TextField[str] = peewee.TextField(primary_key=True)  # type: ignore[assignment]
 
     class Meta:
         without_rowid = True
 
 
 @cache
-def _converted(model: type[Row]) -> dict[str, "Field[Any]"]:
+def _converted(model: type[Row]) -> dict[str, Field[Any]]:
     kinds = (EnumField, PackedField, BooleanField)
     return {name: f for name, f in model._meta.fields.items() if isinstance(f, kinds)}
 

@@ -31,7 +31,7 @@ def run(folder: Path, words: Sequence[str]) -> int:
             # For good: under sudo, the folder that we started in may be closed to us.
             os.chdir(folder)
             connection.connect(paths.ADMIN_SOCKET)
-        except (FileNotFoundError, ConnectionRefusedError):
+        except FileNotFoundError, ConnectionRefusedError:
             message = f"No server is running in {folder}. Start one, or name its --data folder."
             raise Failure("not_running", message) from None
         except PermissionError:

@@ -31,7 +31,7 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         self,
         conversation: Conversation,
         flowing: asyncio.Event,
-        closed: Callable[["Channel"], None],
+        closed: Callable[[Channel], None],
     ) -> None:
         """`flowing` is set while the connection's socket takes output."""
         self._conversation = conversation

@@ -17,7 +17,7 @@ from sim.players.accounts import Registration
 TEMPLATE = Path(__file__).with_suffix(".toml")
 FASTEST_RATE = 1_000_000
 
-Positive = Annotated[int, Meta(ge=1, le=1_000_000)]
+type Positive = Annotated[int, Meta(ge=1, le=1_000_000)]
 
 
 class Limits(Struct, frozen=True, forbid_unknown_fields=True):

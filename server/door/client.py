@@ -110,5 +110,5 @@ def refusal(envelope: str | bytes) -> Failure:
     try:
         error = json.loads(envelope)["error"]
         return Failure(error["code"], error["message"])
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         return Failure("cut_off", "The connection to the game was lost. Please try again later.")

@@ -173,7 +173,7 @@ def _charset(lines: _Lines, number: int) -> CharsetName:
     name = lines.name(number, what="an encoding, such as IBM437")
     try:
         return _CHARSETS.get(codecs.lookup(name).name, "ascii")
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         return "ascii"
 
 

@@ -94,7 +94,7 @@ def inherited(handle: int) -> int:
     """Check that a handle is a socket, before anything of ours can be given its number."""
     try:
         return socket.socket(fileno=handle).detach()
-    except (OSError, OverflowError, ValueError):
+    except OSError, OverflowError, ValueError:
         message = f"The door was given no socket {handle}. Leave out --socket, to use stdio."
         raise Failure("no_socket", message) from None
 

@@ -117,7 +117,7 @@ def _size(visitor: Visitor, probe: Probe) -> tuple[int, int]:
 
 
 async def _relay(
-    line: Line, process: "SSHClientProcess[bytes]", visitor: Visitor, probe: Probe
+    line: Line, process: SSHClientProcess[bytes], visitor: Visitor, probe: Probe
 ) -> None:
     """Until the game's output ends."""
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
-from typing import TypeVar
 
 from models.people import Person, Terms, people_of
 from models.ships import Ship, fleet_of
@@ -20,7 +19,6 @@ from sim.worlds import atlas
 from sim.worlds.catalogue import CATALOGUE
 from sim.worlds.charts import Chart, Entry
 
-T = TypeVar("T")
 _MOST_GUESSED_AMONG = 400
 """Guessing is slow, so a name with the wrong initial is sought only among the nearest."""
 
@@ -97,7 +95,7 @@ def system_name(system_id: int | None) -> str | None:
     return None if system_id is None else atlas.system(system_id).name
 
 
-def _find_numbered(
+def _find_numbered[T](
     kind: str, typed: str, numbered: Mapping[int, T], *namings: Callable[[T], str]
 ) -> T:
     """By number, or by the first way of naming that matches. Namesakes need their numbers."""
@@ -166,7 +164,7 @@ def remember_rows(bridge: Bridge, listing: str, codes: Iterable[str]) -> None:
         listings.remember(bridge.player.id, listing, ((code,) for code in codes))
 
 
-def find_row(bridge: Bridge, listing: str, typed: str, open_now: Mapping[str, T]) -> T:
+def find_row[T](bridge: Bridge, listing: str, typed: str, open_now: Mapping[str, T]) -> T:
     """One of a market's offers, by its row in the last listing or by its code."""
     if typed.upper() in open_now:
         return open_now[typed.upper()]

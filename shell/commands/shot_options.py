@@ -1,6 +1,6 @@
 """The options that describe a shot, which `wounds odds` and `wounds roll` share."""
 
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -47,49 +47,39 @@ def _choice(help: str, label: str, values: Any) -> Choice:
     return Choice(help, tuple(map(str, values)), label=label)
 
 
-DiceOption: TypeAlias = Annotated[
+type DiceOption = Annotated[
     int | None, _count("damage dice; 0 is a punch or a fall", "N", 0, MOST_DICE)
 ]
-ArmorOption: TypeAlias = Annotated[int | None, _count("the AR all over", "AR", 0, MOST_DICE)]
-LocationOption: TypeAlias = Annotated[
-    str, _choice("a location or an area", "NAME", (RANDOM, *body.AIMS))
-]
-WeaponOption: TypeAlias = Annotated[str | None, _choice("see: wounds tables", "NAME", WEAPONS)]
-WearingOption: TypeAlias = Annotated[
+type ArmorOption = Annotated[int | None, _count("the AR all over", "AR", 0, MOST_DICE)]
+type LocationOption = Annotated[str, _choice("a location or an area", "NAME", (RANDOM, *body.AIMS))]
+type WeaponOption = Annotated[str | None, _choice("see: wounds tables", "NAME", WEAPONS)]
+type WearingOption = Annotated[
     list[str] | None, Several("see: wounds tables", _choice("", "", ARMOR), label="NAMES")
 ]
-PointsOption: TypeAlias = Annotated[
+type PointsOption = Annotated[
     int | None, _count("the armor in points, 6 to an AR", "N", 0, 6 * MOST_DICE)
 ]
-PiercingOption: TypeAlias = Annotated[int, _count("taken from the AR", "AP", 0, MOST_DICE)]
-FlexibleOption: TypeAlias = Annotated[
-    bool, Flag("the --armor or --points can pass on blunt trauma")
-]
-BlastOption: TypeAlias = Annotated[bool, Flag("an explosion, split over 1 to 3 locations")]
-ShotsOption: TypeAlias = Annotated[int, _count("rounds fired", "N", 1, shots.MOST_SHOTS)]
-DmOption: TypeAlias = Annotated[
+type PiercingOption = Annotated[int, _count("taken from the AR", "AP", 0, MOST_DICE)]
+type FlexibleOption = Annotated[bool, Flag("the --armor or --points can pass on blunt trauma")]
+type BlastOption = Annotated[bool, Flag("an explosion, split over 1 to 3 locations")]
+type ShotsOption = Annotated[int, _count("rounds fired", "N", 1, shots.MOST_SHOTS)]
+type DmOption = Annotated[
     int | None, Modifier("the attacker's DM, to roll for the hit too", label="DM")
 ]
-EffectOption: TypeAlias = Annotated[int, _count("of a hit that is not rolled for", "N", 0, MOST_DM)]
-EffectDieOption: TypeAlias = Annotated[bool, Flag("Effect 6 or more adds a die")]
-CoverOption: TypeAlias = Annotated[
+type EffectOption = Annotated[int, _count("of a hit that is not rolled for", "N", 0, MOST_DM)]
+type EffectDieOption = Annotated[bool, Flag("Effect 6 or more adds a die")]
+type CoverOption = Annotated[
     str, _choice("the target's", "COVER", (c.cover for c in body.COVERS[:-1]))
 ]
-CrouchingOption: TypeAlias = Annotated[bool, Flag("or prone: one more step of cover")]
-RiskCoverOption: TypeAlias = Annotated[
-    bool, Flag("take no DM for cover, and waste hits that land on it")
-]
-WoundedOption: TypeAlias = Annotated[
+type CrouchingOption = Annotated[bool, Flag("or prone: one more step of cover")]
+type RiskCoverOption = Annotated[bool, Flag("take no DM for cover, and waste hits that land on it")]
+type WoundedOption = Annotated[
     list[str] | None,
     Several("where each earlier serious wound is", _choice("", "", body.LOCATIONS), label="NAMES"),
 ]
-VariantOption: TypeAlias = Annotated[str, _choice("which rules to use", "NAME", Method)]
-SizeOption: TypeAlias = Annotated[
-    int, _count("taken from the highest die against a beast", "N", 0, 5)
-]
-MedicOption: TypeAlias = Annotated[
-    int, Modifier("the DM of whoever tries to stabilize", label="DM")
-]
+type VariantOption = Annotated[str, _choice("which rules to use", "NAME", Method)]
+type SizeOption = Annotated[int, _count("taken from the highest die against a beast", "N", 0, 5)]
+type MedicOption = Annotated[int, Modifier("the DM of whoever tries to stabilize", label="DM")]
 
 
 def _weapon(given: dict[str, Any]) -> Weapon:

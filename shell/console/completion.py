@@ -18,7 +18,7 @@ class Candidate(NamedTuple):
     """How many characters before the cursor `text` replaces."""
 
 
-Completer = Callable[[str], Awaitable[Sequence[Candidate]]]
+type Completer = Callable[[str], Awaitable[Sequence[Candidate]]]
 
 
 class Completed(NamedTuple):

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
-from typing import TypeVar
 
 from shell.console.completion import Candidate, Completer
 from shell.console.editor import FullEditor
@@ -20,8 +19,6 @@ from shell.display import Display, Wire
 __all__ = ["MAX_LINE", "Candidate", "Completer", "Console", "Interrupted"]
 
 COMPLETION_SECONDS = 2.0
-
-T = TypeVar("T")
 
 
 class Interrupted(Exception):
@@ -164,7 +161,7 @@ class Console:
             terminal.flush_soon()
         await terminal.drain()
 
-    async def interruptible(
+    async def interruptible[T](
         self, awaitable: Awaitable[T], progress: Callable[[], str] | None = None
     ) -> T:
         """Await something that Ctrl-C may cancel, in which case raise Interrupted."""
@@ -187,7 +184,7 @@ class Console:
                 screen.restore_live(outer)
                 terminal.flush_soon()
 
-    async def _until_interrupt(self, awaitable: Awaitable[T], seconds: float | None) -> T:
+    async def _until_interrupt[T](self, awaitable: Awaitable[T], seconds: float | None) -> T:
         # A timeout brought forward cancels the awaitable without needing a task for it.
         limit = asyncio.timeout(seconds)
 

@@ -1,6 +1,7 @@
 """Showing many lines, a screenful at a time for a player who is watching."""
 
 from collections.abc import Sequence
+from itertools import batched
 
 from prompt_toolkit.keys import Keys
 
@@ -41,10 +42,10 @@ async def page(
 
 async def pour(lines: Sequence[str], terminal: Terminal) -> None:
     """Show the lines as fast as the client takes them."""
-    for start in range(0, len(lines), LINES_PER_TURN):
-        if start:
+    for turn, batch in enumerate(batched(lines, LINES_PER_TURN, strict=False)):
+        if turn:
             await terminal.give_way()
-        terminal.write_lines(lines[start : start + LINES_PER_TURN])
+        terminal.write_lines(batch)
 
 
 async def _lines_wanted(terminal: Terminal, keyboard: Keyboard, rest: int) -> int:

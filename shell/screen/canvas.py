@@ -5,7 +5,7 @@ from itertools import pairwise, product
 
 from shell.screen.page import Page, Style
 
-Point = tuple[float, float]
+type Point = tuple[float, float]
 _Cell = tuple[int, int]
 _CELL_ASPECT = 2
 """A character cell is about twice as tall as it is wide."""

@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any, get_args
 
 import msgspec
+from msgspec import inspect
 
 from shell.screen.result import Result
 
@@ -22,16 +23,21 @@ _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
 }
 _NUMBER = re.compile(r"-?(?=\.?[0-9])([0-9]{0,18}|[1-9][0-9]{0,2}(,[0-9]{3}){1,5})(\.[0-9]+)?")
-_NUMERIC = (int, float, int | None, float | None)
 # Some spreadsheets also take the full-width forms.
 _FORMULA_STARTS = tuple("=+-@\t\r\uff1d\uff0b\uff0d\uff20")
 
 
 @cache
-def columns_of(result: type[Result]) -> dict[str, Any]:
-    """The type of each column, by name."""
+def columns_of(result: type[Result]) -> dict[str, inspect.Type]:
+    """Return the type of each column, by name."""
     field = next(f for f in msgspec.structs.fields(result) if f.name == result.rows_field)
-    return {column.name: column.type for column in msgspec.structs.fields(get_args(field.type)[0])}
+    columns = msgspec.structs.fields(get_args(field.type)[0])
+    return {column.name: inspect.type_info(column.type) for column in columns}
+
+
+def _is_numeric(column: inspect.Type) -> bool:
+    kinds = column.types if isinstance(column, inspect.UnionType) else (column,)
+    return all(isinstance(k, inspect.IntType | inspect.FloatType | inspect.NoneType) for k in kinds)
 
 
 def fault_in(result: type[Result], test: str) -> str | None:
@@ -42,9 +48,9 @@ def fault_in(result: type[Result], test: str) -> str | None:
         return f"a column, one of = != < <= > >= ~ and a value. The columns are {names}"
     comparison, wanted = found[2], found[3]
     as_text = comparison == "~" or (comparison in ("=", "!=") and not wanted)
-    if columns[column] in _NUMERIC and not as_text and not _NUMBER.fullmatch(wanted):
+    if _is_numeric(columns[column]) and not as_text and not _NUMBER.fullmatch(wanted):
         return f"a number after {column}{comparison}"
-    if columns[column] is bool and wanted.lower() not in ("true", "false"):
+    if isinstance(columns[column], inspect.BoolType) and wanted.lower() not in ("true", "false"):
         return f"true or false after {column}{comparison}"
     return None
 

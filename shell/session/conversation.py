@@ -24,8 +24,8 @@ from sim.core.universe import Posted
 from sim.players.accounts import Caller
 from sim.players.boards import SHUT_OUT
 
-Emit = Callable[[Reply], Awaitable[None]]
-Pause = Callable[[Awaitable[None], Seconds | None], Awaitable[None]]
+type Emit = Callable[[Reply], Awaitable[None]]
+type Pause = Callable[[Awaitable[None], Seconds | None], Awaitable[None]]
 """Awaits a pause in a command, given the game second when all of it should be over."""
 
 

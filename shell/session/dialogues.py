@@ -13,7 +13,7 @@ from shell.wording.sentences import sentence, worded
 from sim.core.facts import Refusal
 from sim.core.names import clean_name
 
-Dialogue = Callable[[Console], Awaitable[list[Token]]]
+type Dialogue = Callable[[Console], Awaitable[list[Token]]]
 """Returns the rest of the line."""
 
 

@@ -6,14 +6,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from types import UnionType
-from typing import Any, Generic, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, TypeAliasType, get_args, get_origin, get_type_hints
 
 from shell.screen.result import Result
 from shell.syntax.kinds import Flag, Kind, Tests, Word
 from sim.core.units import Seconds
-
-F = TypeVar("F", bound=Callable[..., Any])
-R = TypeVar("R", bound=Result)
 
 REQUIRED = inspect.Parameter.empty
 
@@ -44,7 +41,7 @@ IN_PORT = DOCKED | LAID_UP
 
 
 @dataclass(frozen=True, slots=True)
-class Proposal(Generic[R]):
+class Proposal[R: Result]:
     """What a command would do, with every refusal already checked.
 
     The dispatcher previews it, asks about it or commits it, so a preview never writes.
@@ -59,7 +56,7 @@ class Proposal(Generic[R]):
 
 
 @dataclass(frozen=True, slots=True)
-class Again(Generic[R]):
+class Again[R: Result]:
     """Not finished: run the command again on the player's next notice, or at `until`."""
 
     arguments: dict[str, Any]
@@ -178,6 +175,14 @@ class Command:
         return " ".join([self.name, *parts, *(own if len(own) <= 3 else ["[OPTIONS]"])])
 
 
+def _kind_of(annotation: Any) -> Kind:
+    """Return the kind of argument that a parameter is annotated with, even through an alias."""
+    if isinstance(annotation, TypeAliasType):
+        annotation = annotation.__value__
+    kind: Kind = get_args(annotation)[1]
+    return kind
+
+
 class Table:
     """The commands that one kind of caller can reach."""
 
@@ -187,7 +192,7 @@ class Table:
         self.groups: dict[str, dict[str, Command]] = {}
         """By first word, then by second; a one-word command is under the empty string."""
 
-    def __call__(
+    def __call__[F: Callable[..., Any]](
         self,
         name: str,
         *,
@@ -209,12 +214,12 @@ class Table:
         def declare(function: F) -> F:
             hints = get_type_hints(function, include_extras=True)
             parameters = tuple(
-                Parameter(p.name, get_args(hints[p.name])[1], p.default, p.kind != p.KEYWORD_ONLY)
+                Parameter(p.name, _kind_of(hints[p.name]), p.default, p.kind != p.KEYWORD_ONLY)
                 for p in list(inspect.signature(function).parameters.values())[1:]
                 if not p.name.startswith("_")
             )
             returns = hints["return"]
-            forms = get_args(returns) if get_origin(returns) in (Union, UnionType) else (returns,)
+            forms = get_args(returns) if isinstance(returns, UnionType) else (returns,)
             wrappers = [get_origin(form) for form in forms]
             secret = any(parameter.kind.hardens for parameter in parameters)
             declared = Command(

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from shell.syntax.matching import MOST_CHOICES, matches, near_misses
 from sim.core.units import DAY, HOUR, MILLITONS_PER_TON, MINUTE, WEEK, Credits, Millitons, Seconds
 
-Suggestion = tuple[str, str]
+type Suggestion = tuple[str, str]
 """A candidate for completion, and a few words about it."""
 
 _WHOLE = r"(?:[0-9]{1,15}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4})"

@@ -5,13 +5,10 @@ import re
 import unicodedata
 from collections.abc import Collection, Mapping
 from functools import lru_cache
-from typing import TypeVar
 
 from shell.syntax.misuse import quoted
 from sim.core.facts import Refusal
 from sim.core.names import JOINERS
-
-T = TypeVar("T")
 
 MOST_SUGGESTIONS = 3
 MOST_CHOICES = 8
@@ -50,7 +47,7 @@ def near_misses(typed: str, names: Collection[str]) -> list[str]:
     return [by_key[name] for name in dict.fromkeys(inside + close)][:MOST_SUGGESTIONS]
 
 
-def choose(kind: str, typed: str, named: Mapping[str, T]) -> T:
+def choose[T](kind: str, typed: str, named: Mapping[str, T]) -> T:
     """Pick one of the things that the captain knows, or refuse."""
     found = matches(typed, named)
     if not found:

@@ -1,7 +1,7 @@
 """Putting a report's facts into its sentence."""
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -30,8 +30,6 @@ from shell.wording.refusals import REFUSALS
 from shell.wording.trade import TRADE_REFUSALS, UPSETS
 from shell.wording.wounds import WOUND_NOTICES, WOUND_REFUSALS
 from sim.core.facts import Facts, Report
-
-F = TypeVar("F", bound=type[Facts])
 
 GAME_TIME = Calendar()
 """For sentences inside JSON data, which must not depend on when or where they are read."""
@@ -76,7 +74,7 @@ for _templates in (
     _add(_templates)
 
 
-def worded(kind: F) -> F:
+def worded[F: type[Facts]](kind: F) -> F:
     """Decorate a refusal that the shell itself raises: its docstring is its sentence."""
     _add({kind: " ".join((kind.__doc__ or "").split())})
     return kind

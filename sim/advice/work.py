@@ -220,7 +220,7 @@ def quote_listed(
         raise Stale("work")
     try:
         return quote_offers(universe, planner, [board[code] for code in codes], risk_percent)
-    except (LotsTooLate, tasks.LotsTooBig, NoBerths, NoStaff):
+    except LotsTooLate, tasks.LotsTooBig, NoBerths, NoStaff:
         raise Stale("work") from None
 
 

@@ -1,7 +1,6 @@
 """Sharing, publishing and claiming a chart, and Earth's judgment. Rulebook: Survey and mapping."""
 
 import enum
-from typing import TypeVar
 
 from models.discoveries import (
     ClaimState,
@@ -116,10 +115,7 @@ class Rejection(Message, frozen=True, tag="claim-rejection"):
     ground: Ground
 
 
-R = TypeVar("R", bound=_Report)
-
-
-def report(kind: type[R], seen: Observation) -> R:
+def report[R: _Report](kind: type[R], seen: Observation) -> R:
     system = atlas.system(seen.system_id)
     stars = tuple(star.spectral_type for star in planetary_system(system).stars)
     world, finder = system.profile, Party(Role.CAPTAIN, seen.captain_id).name

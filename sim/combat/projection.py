@@ -6,7 +6,6 @@ uses. Reactions, repairs and the flight of missiles are left out; `calibration` 
 
 from collections import Counter
 from functools import lru_cache
-from typing import TypeAlias
 
 import numpy as np
 from msgspec import Struct
@@ -23,7 +22,7 @@ _QUANTILES = 64
 _SHARPNESS = 2.5
 """How surely a longer life than the enemy's becomes a win."""
 
-Array: TypeAlias = NDArray[np.float64]
+type Array = NDArray[np.float64]
 
 
 class Volley(Struct, frozen=True):

@@ -219,7 +219,7 @@ class Vessel(Struct):
     def hits_to_strand(self) -> int:
         return next(n for n in count() if not self._after("maneuver_drive", n).thrust)
 
-    def _after(self, name: str, more: int) -> "Vessel":
+    def _after(self, name: str, more: int) -> Vessel:
         return replace(self, hits=self.hits | {name: self.hits.get(name, 0) + more})
 
     def best_dm(self, task: str, station: str) -> int | None:

@@ -41,7 +41,7 @@ class Standoff(Struct, frozen=True):
     def law_may_come(self) -> bool:
         return self.turn > 1 and self.law >= INTERVENTION_LAW
 
-    def lost_by(self, lead: int) -> "tuple[Standoff, str | None]":
+    def lost_by(self, lead: int) -> tuple[Standoff, str | None]:
         """The next turn, and the ending if there is to be none. `lead` is the opponent's."""
         hits = 1 + max(0, lead) // 3
         after = replace(

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Collection
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
+from typing import Any, NamedTuple, cast
 
 from models.rows import Row
 
-F = TypeVar("F", bound=Callable[..., Any])
-Tables: TypeAlias = Collection[type[Row]]
+type Tables = Collection[type[Row]]
 
 
 class _Cache(NamedTuple):
@@ -20,7 +19,9 @@ _lasting: list[_Cache] = []
 _maintained: list[_Cache] = []
 
 
-def _caching(among: list[_Cache], most: int, rests_on: Tables | None) -> Callable[[F], F]:
+def _caching[F: Callable[..., Any]](
+    among: list[_Cache], most: int, rests_on: Tables | None
+) -> Callable[[F], F]:
     def decorate(function: F) -> F:
         cached = lru_cache(most)(function)
         among.append(_Cache(cached.cache_clear, rests_on))
@@ -29,7 +30,7 @@ def _caching(among: list[_Cache], most: int, rests_on: Tables | None) -> Callabl
     return decorate
 
 
-def derived(
+def derived[F: Callable[..., Any]](
     most: int = 4096, lasting: bool = False, rests_on: Tables | None = None
 ) -> Callable[[F], F]:
     """Cache a function of stored rows. Code that changes those rows calls `forget_derived`.
@@ -40,7 +41,7 @@ def derived(
     return _caching(_lasting if lasting else _passing, most, rests_on)
 
 
-def until_rollback(rests_on: Tables) -> Callable[[F], F]:
+def until_rollback[F: Callable[..., Any]](rests_on: Tables) -> Callable[[F], F]:
     """Cache something that the code which changes its rows keeps up to date."""
     return _caching(_maintained, 1, rests_on)
 

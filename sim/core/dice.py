@@ -7,11 +7,8 @@ import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import count
-from typing import TypeVar
 
 from sim.core.units import Seconds
-
-T = TypeVar("T")
 
 CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"  # nothing that reads as another character
 
@@ -49,7 +46,7 @@ class Dice:
         """1D6 of a unit of time, rolled once in that unit."""
         return self.roll() * unit
 
-    def pick(self, choices: Sequence[T]) -> T:
+    def pick[T](self, choices: Sequence[T]) -> T:
         return choices[self.below(len(choices))]
 
     def code(self, length: int) -> str:

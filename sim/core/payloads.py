@@ -1,12 +1,9 @@
 """Stored values that find their type by name and their handler by type."""
 
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import msgspec
-
-H = TypeVar("H", bound=Callable[..., None])
-P = TypeVar("P", bound="Payload")
 
 
 class Payload(msgspec.Struct, frozen=True):
@@ -20,11 +17,11 @@ class Payload(msgspec.Struct, frozen=True):
         return msgspec.json.encode(self).decode()
 
 
-class Handlers(Generic[P]):
+class Handlers[P: "Payload"]:
     def __init__(self) -> None:
         self._by_kind: dict[str, tuple[type[P], Callable[..., None]]] = {}
 
-    def __call__(self, payload_type: type[P]) -> Callable[[H], H]:
+    def __call__[H: Callable[..., None]](self, payload_type: type[P]) -> Callable[[H], H]:
         """Declare the one function that acts on a type of payload."""
 
         def register(handler: H) -> H:

@@ -6,7 +6,6 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from typing import Generic, TypeVar
 
 from msgspec import Struct
 
@@ -18,8 +17,6 @@ from sim.core.events import on_event
 from sim.core.facts import Refusal, Report
 from sim.core.units import Seconds
 from sim.core.universe import Posted, Universe
-
-Q = TypeVar("Q")
 
 EVENT_BUDGET = 0.010
 """Real seconds of a turn that events may take before commands get theirs."""
@@ -50,7 +47,7 @@ def fault(what: str) -> Report:
     return Internal(reference).report()
 
 
-class Job(Struct, Generic[Q]):
+class Job[Q](Struct):
     """One channel's requests, run in order until one is refused or time is up."""
 
     ticket: int
@@ -83,7 +80,7 @@ class Committed(Struct, frozen=True):
     notices: list[Posted]
 
 
-class Scheduler(Generic[Q]):
+class Scheduler[Q]:
     def __init__(
         self, universe: Universe, clock: Clock, serve: Callable[[Universe, Q], object]
     ) -> None:

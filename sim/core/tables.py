@@ -2,14 +2,11 @@
 
 import csv
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
-R = TypeVar("R")
 
-
-def read_table(beside: str, name: str, row_type: type[R]) -> list[R]:
+def read_table[R](beside: str, name: str, row_type: type[R]) -> list[R]:
     """Read `data/NAME.csv` next to the module file `beside` into typed rows.
 
     A blank cell takes its field's default. A cell of a tuple field is a list split at `;`.
@@ -28,7 +25,7 @@ def read_table(beside: str, name: str, row_type: type[R]) -> list[R]:
     return msgspec.convert(rows, list[row_type], strict=False)  # type: ignore[valid-type]
 
 
-def read_toml(beside: str, name: str, value_type: type[R]) -> R:
+def read_toml[R](beside: str, name: str, value_type: type[R]) -> R:
     """Read `data/NAME.toml` next to the module file `beside`."""
     path = Path(beside).parent / "data" / f"{name}.toml"
     return msgspec.toml.decode(path.read_bytes(), type=value_type)

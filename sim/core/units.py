@@ -1,12 +1,11 @@
 """Credits, millitons and game seconds are whole numbers."""
 
 import math
-from typing import TypeAlias
 
-Credits: TypeAlias = int
-Millitons: TypeAlias = int
-Seconds: TypeAlias = int
-Position: TypeAlias = tuple[float, float, float]
+type Credits = int
+type Millitons = int
+type Seconds = int
+type Position = tuple[float, float, float]
 """Parsecs from Sol: coreward, spinward, north."""
 
 MILLITONS_PER_TON = 1000

@@ -5,7 +5,6 @@ Only a few fit in a passageway, so a round costs about the same for any size of 
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -47,12 +46,12 @@ class Strangers(Struct, frozen=True):
     role: str
     """One of merchant, pirate, navy and police."""
 
-    def after(self, losses: Losses) -> "Strangers":
+    def after(self, losses: Losses) -> Strangers:
         """Their wounded leave the fight."""
         return replace(self, hands=max(0, self.hands - losses.wounded - losses.killed))
 
 
-Party: TypeAlias = Ship | Strangers
+type Party = Ship | Strangers
 
 
 class Fighter(Struct):

@@ -202,7 +202,7 @@ def _inspect(universe: Universe, ship: Ship, contact: Contact) -> bool:
     try:
         damage.check_working(ship.hits, "sensors")
         hand = in_emergency(people_aboard(ship.id), "EDU", "communications")
-    except (NobodyFit, damage.Disabled):
+    except NobodyFit, damage.Disabled:
         return False
     task = throw(universe.dice("inspection", ship.id), hand.modifiers)
     record_roll(universe, ship.captain_id, "inspection", hand.name, task)

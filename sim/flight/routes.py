@@ -5,7 +5,7 @@ import heapq
 import math
 from collections.abc import Iterator
 from itertools import count
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -75,10 +75,10 @@ class _Label(NamedTuple):
     cost: float
     seconds: float
     fuel: Millitons
-    before: "_Label | None"
+    before: _Label | None
 
 
-_Berth: TypeAlias = tuple[int | None, bool]
+type _Berth = tuple[int | None, bool]
 """A system, or None for where the ship starts, and whether the stop is to collect fuel."""
 _UNREFINED_HAZARD = 3.5
 """A Jump on unrefined fuel misjumps about 4.5 times as often."""

@@ -42,7 +42,7 @@ class Party(Struct, frozen=True):
     """A captain, or the system of an office or a beacon."""
 
     @classmethod
-    def at(cls, address: str) -> "Party":
+    def at(cls, address: str) -> Party:
         role, _, id = address.partition(":")
         return cls(Role(role), int(id))
 

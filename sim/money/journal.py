@@ -60,7 +60,7 @@ class Funds(Struct, frozen=True):
         """House rule: brokerage beyond the cash is all owed, or the penniless could never earn."""
         return charge.kind is Kind.BROKERAGE and charge.amount_credits > self.liquid
 
-    def after(self, charge: Charge) -> "Funds":
+    def after(self, charge: Charge) -> Funds:
         amount = charge.amount_credits
         assert amount >= 0
         available = self.available(charge.kind)

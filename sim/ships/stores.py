@@ -58,25 +58,25 @@ class Tank(Struct, frozen=True):
     def room(self) -> Millitons:
         return self.capacity - self.fuel
 
-    def plus(self, grade: Grade, amount: Millitons) -> "Tank":
+    def plus(self, grade: Grade, amount: Millitons) -> Tank:
         unrefined = amount if grade is Grade.UNREFINED else 0
         return self._with(amount - unrefined, unrefined, self.remainder)
 
-    def less(self, amount: Millitons) -> "Tank":
+    def less(self, amount: Millitons) -> Tank:
         """Burn fuel, each grade in proportion to the mixture."""
         assert amount <= self.fuel
         return self._burn(amount, self.remainder)
 
-    def after_running(self, weekly: Millitons, seconds: Seconds) -> "Tank":
+    def after_running(self, weekly: Millitons, seconds: Seconds) -> Tank:
         """Run the power plant, for as long as there is fuel."""
         amount, remainder = divmod(self.remainder + weekly * seconds, WEEK)
         return self._burn(min(amount, self.fuel), remainder)
 
-    def _burn(self, amount: Millitons, remainder: int) -> "Tank":
+    def _burn(self, amount: Millitons, remainder: int) -> Tank:
         unrefined = amount and amount * self.unrefined // self.fuel
         return self._with(unrefined - amount, -unrefined, remainder)
 
-    def _with(self, refined: Millitons, unrefined: Millitons, remainder: int) -> "Tank":
+    def _with(self, refined: Millitons, unrefined: Millitons, remainder: int) -> Tank:
         return Tank(self.capacity, self.refined + refined, self.unrefined + unrefined, remainder)
 
 

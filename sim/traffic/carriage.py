@@ -9,15 +9,15 @@ import heapq
 from bisect import bisect_right
 from collections.abc import Collection, Container, Iterator
 from itertools import islice
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from sim.core.cache import derived
 from sim.core.units import Seconds
 from sim.traffic.network import CARRIERS, LEG, Gap, Hop, network
 
-Horizon: TypeAlias = dict[int, Seconds]
+type Horizon = dict[int, Seconds]
 """For each origin, the latest dispatch that has arrived."""
-Contact: TypeAlias = tuple[int, Seconds]
+type Contact = tuple[int, Seconds]
 """A system's beacon, as it stood at some time."""
 _NEVER, _FOR_EVER = -(2**62), 2**62
 

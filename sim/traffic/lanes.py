@@ -44,7 +44,7 @@ class Lane(Struct, frozen=True):
         """How far the route is beyond a ship with fuel for one Jump-2."""
         return max(0, self.longest_dry_run - LANE_PARSECS)
 
-    def extended(self, system_id: int, parsecs: float) -> "Lane":
+    def extended(self, system_id: int, parsecs: float) -> Lane:
         run = self.dry_run + jump_number(parsecs)
         return Lane(
             (*self.stops, system_id),

@@ -4,7 +4,6 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
-from typing import TypeAlias
 
 import msgspec
 from msgspec import Struct
@@ -21,7 +20,7 @@ from sim.voyage.rescue_steps import AwaitHelp
 from sim.voyage.space_steps import Jump, Plot, Transfer, Turnaround
 from sim.voyage.step import Step
 
-AnyItem: TypeAlias = (
+type AnyItem = (
     items.Leg
     | items.Void
     | items.Stop
@@ -33,7 +32,7 @@ AnyItem: TypeAlias = (
     | items.Succour
     | items.Chase
 )
-_AnyStep: TypeAlias = (
+type _AnyStep = (
     BuyFuel
     | BuyProvisions
     | Undock
@@ -51,7 +50,7 @@ _AnyStep: TypeAlias = (
     | Pursue
     | Engage
 )
-Line: TypeAlias = tuple[items.Item, tuple[Step, ...]]
+type Line = tuple[items.Item, tuple[Step, ...]]
 
 
 class Filed(Struct, frozen=True):

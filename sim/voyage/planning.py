@@ -124,12 +124,12 @@ class Planner:
         self._found: dict[int, Route] = {}
         self._searched: Seconds = 0
 
-    def regardless_of_cash(self) -> "Planner":
+    def regardless_of_cash(self) -> Planner:
         """For finding what something would cost."""
         self.present.funds = Funds(ENOUGH, 0)
         return self
 
-    def redirected(self, system: Entry | None) -> "Planner":
+    def redirected(self, system: Entry | None) -> Planner:
         """If the ship is in Jump to this system, one that may choose its first stop there."""
         step = binding_step(self.ship)
         if system and isinstance(step, Jump) and step.destination_id == system.id:

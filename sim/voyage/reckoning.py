@@ -75,7 +75,7 @@ class Reckoning:
         self.burns_unrefined = False
         """Whether the last Jump did."""
 
-    def copy(self) -> "Reckoning":
+    def copy(self) -> Reckoning:
         """A preview makes one for each step, and `copy.copy` takes four times as long."""
         twin = object.__new__(type(self))
         twin.__dict__ = self.__dict__.copy()

@@ -8,7 +8,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import count, product
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -24,7 +24,7 @@ from sim.worlds.seeds import Flags, Floats, Ints
 
 SOL = 1
 
-Nearby: TypeAlias = tuple[tuple[int, float], ...]
+type Nearby = tuple[tuple[int, float], ...]
 """System ids with their distances in parsecs: nearest first, ties by id."""
 
 _FIRST_JUMP_PC = 2

@@ -78,7 +78,7 @@ class Chart:
         self.entries = entries
         self._links: dict[int, tuple[Ints, Ints, Floats]] = {}
 
-    def with_entries(self, entries: Iterable[Entry]) -> "Chart":
+    def with_entries(self, entries: Iterable[Entry]) -> Chart:
         """In order of id, so that ties fall alike however a chart was put together."""
         merged = self.entries | {entry.id: entry for entry in entries}
         return Chart({system_id: merged[system_id] for system_id in sorted(merged)})

@@ -170,7 +170,7 @@ def _extremes(zones: list[Zone]) -> Iterator[Vector]:
 
 
 def _across(way: Vector, axis: Vector) -> Vector:
-    return along(way, axis, -sum(map(mul, way, axis)))
+    return along(way, axis, -sum(map(mul, way, axis, strict=True)))
 
 
 def _encloses(outer: Zone, inner: Zone) -> bool:

@@ -124,8 +124,8 @@ def _blocks(centres: Floats, reach_pc: float) -> Ints:
     middle = centres.mean(axis=0)
     reach_pc += np.linalg.norm(centres - middle, axis=1).max()
     low, high = ((middle + way * reach_pc) // _BLOCK_PC for way in (-1, 1))
-    grid = np.indices((high - low + 1).astype(np.int64)).reshape(3, -1).T + low
-    blocks: Ints = grid[_gap((grid + 0.5) * _BLOCK_PC, _BLOCK_PC, middle) <= reach_pc]
+    grid = np.indices([int(side) for side in high - low + 1]).reshape(3, -1).T + low
+    blocks: Floats = grid[_gap((grid + 0.5) * _BLOCK_PC, _BLOCK_PC, middle) <= reach_pc]
     return blocks.astype(np.int64)
 
 

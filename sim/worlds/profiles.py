@@ -55,7 +55,7 @@ class Profiles(Struct, frozen=True, eq=False):
     population_multiplier: Ints
 
     @classmethod
-    def of(cls, profiles: Sequence[Profile]) -> "Profiles":
+    def of(cls, profiles: Sequence[Profile]) -> Profiles:
         return cls(*map(np.array, zip(*map(astuple, profiles), strict=True)))
 
     def columns(self) -> list[list[Any]]:
@@ -63,7 +63,7 @@ class Profiles(Struct, frozen=True, eq=False):
         return [column.tolist() for column in astuple(self)]
 
     def __iter__(self) -> Iterator[Profile]:
-        return map(Profile, *self.columns())
+        return map(Profile, *self.columns(), strict=True)
 
 
 class _StarportRoll(Struct):
@@ -126,7 +126,8 @@ def population_dm(size: Ints, atmosphere: Ints, hydrographics: Ints) -> Ints:
 
 
 def starport_class(total: Ints) -> Texts:
-    return _STARPORTS[_STARPORT_THRESHOLDS.searchsorted(total, side="right")]
+    classes: Texts = _STARPORTS[_STARPORT_THRESHOLDS.searchsorted(total, side="right")]
+    return classes
 
 
 def tech_level_dm(

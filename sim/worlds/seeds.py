@@ -9,16 +9,15 @@ from collections.abc import Sequence
 from functools import cache
 from hashlib import blake2b
 from itertools import product
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-Ints: TypeAlias = NDArray[np.int64]
-Floats: TypeAlias = NDArray[np.float64]
-Flags: TypeAlias = NDArray[np.bool_]
-Texts: TypeAlias = NDArray[np.str_]
-_Bits: TypeAlias = NDArray[np.uint64]
+type Ints = NDArray[np.int64]
+type Floats = NDArray[np.float64]
+type Flags = NDArray[np.bool_]
+type Texts = NDArray[np.str_]
+type _Bits = NDArray[np.uint64]
 
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_MULTIPLIER = np.uint64(0xBF58476D1CE4E5B9)
@@ -32,13 +31,13 @@ class SeededDice:
         self._keys = keys
 
     @classmethod
-    def of(cls, seeds: Ints) -> "SeededDice":
+    def of(cls, seeds: Ints) -> SeededDice:
         return cls(_mix(seeds.astype(np.uint64)))
 
     def __len__(self) -> int:
         return len(self._keys)
 
-    def fork(self, purpose: str, rows: Ints, counters: Ints | int) -> "SeededDice":
+    def fork(self, purpose: str, rows: Ints, counters: Ints | int) -> SeededDice:
         """Fresh dice for numbered parts of the subjects at `rows`, such as their moons."""
         steps = np.asarray(counters, dtype=np.uint64) * _GOLDEN_RATIO
         return SeededDice(_mix(_mix(self._keys[rows] ^ _salt(purpose)) + steps))

@@ -105,7 +105,9 @@ def _types_of(kind: _Kind) -> list[StarType]:
         kind.notation.format(letter=row.letter, subtype=subtype)
         for row, subtype in product(_CLASSES, range(_SUBTYPES))
     ]
-    return list(map(StarType, names, mass.tolist(), luminosity.tolist(), radius.tolist()))
+    return list(
+        map(StarType, names, mass.tolist(), luminosity.tolist(), radius.tolist(), strict=True)
+    )
 
 
 CATALOGUE_TYPES = tuple(

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from math import prod
-from typing import TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -21,9 +20,9 @@ _PLACES = 14
 """Rounding to so many drops the noise of floating point, so that a certainty is 1."""
 _sum_odds = cache(sum_odds)
 
-_Outcome: TypeAlias = tuple[str | None, Harm]
+type _Outcome = tuple[str | None, Harm]
 """A harm, and the location that it counts against for the third wound, if any."""
-_Strike: TypeAlias = dict[_Outcome, float]
+type _Strike = dict[_Outcome, float]
 
 
 class Odds(Struct, frozen=True):

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from math import ceil, floor
-from typing import TypeAlias
 
 from msgspec import Struct
 
@@ -15,7 +14,7 @@ from sim.ships.construction.design import Design
 
 STANDARD_DESIGN_PRICE = Fraction(9, 10)
 
-Exact: TypeAlias = int | Decimal | Fraction
+type Exact = int | Decimal | Fraction
 
 
 class Item(Struct, frozen=True):

@@ -4,17 +4,17 @@ The bounds here only keep junk out. A design within them may still be illegal, a
 `calculator.work_out` says why.
 """
 
-from typing import Annotated, TypeAlias
+from typing import Annotated
 
 from msgspec import Meta, Struct
 
-Id: TypeAlias = Annotated[str, Meta(min_length=1, max_length=40)]
-Ids: TypeAlias = Annotated[tuple[Id, ...], Meta(max_length=20)]
-Count: TypeAlias = Annotated[int, Meta(ge=1, le=5000)]
-Counts: TypeAlias = Annotated[dict[Id, Count], Meta(max_length=50)]
-Few: TypeAlias = Annotated[int, Meta(ge=1, le=100)]
-Rounds: TypeAlias = Annotated[int, Meta(ge=1, le=200_000)]
-Tons: TypeAlias = Annotated[int, Meta(ge=1, le=5000)]
+type Id = Annotated[str, Meta(min_length=1, max_length=40)]
+type Ids = Annotated[tuple[Id, ...], Meta(max_length=20)]
+type Count = Annotated[int, Meta(ge=1, le=5000)]
+type Counts = Annotated[dict[Id, Count], Meta(max_length=50)]
+type Few = Annotated[int, Meta(ge=1, le=100)]
+type Rounds = Annotated[int, Meta(ge=1, le=200_000)]
+type Tons = Annotated[int, Meta(ge=1, le=5000)]
 
 
 class _Entry(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

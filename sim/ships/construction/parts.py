@@ -1,15 +1,13 @@
 """The construction tables. Tons are decimals, so that no figure passes through a float."""
 
 from decimal import Decimal
-from typing import Literal, TypeVar
+from typing import Literal
 
 from msgspec import Struct
 
 from sim.core.tables import read_table
 from sim.core.units import Credits
 from sim.ships.construction.problems import UnknownPart
-
-R = TypeVar("R")
 
 
 class Hull(Struct, frozen=True):
@@ -168,7 +166,7 @@ class Ammunition(Struct, frozen=True):
     """Weapons that fire this other ammunition can fire it too."""
 
 
-class Table(dict[str, R]):
+class Table[R](dict[str, R]):
     """Rows by id. Asking for a missing one refuses, naming the design's `field`."""
 
     def __init__(self, field: str, rows: list[R], key: str = "id") -> None:
@@ -190,7 +188,7 @@ class SizeClass(Struct, frozen=True):
     min_power_weeks: int
 
 
-def _rows(name: str, row_type: type[R]) -> list[R]:
+def _rows[R](name: str, row_type: type[R]) -> list[R]:
     return read_table(__file__, name, row_type)
 
 

@@ -20,7 +20,7 @@ def star_system(system_id, seed=1, profile=EARTH):
 
 def systems(ids):
     profiles = roll_profiles(np.arange(len(ids)))
-    return list(map(star_system, ids, range(len(ids)), profiles))
+    return list(map(star_system, ids, range(len(ids)), profiles, strict=True))
 
 
 CATALOGUED = systems(range(2, 44))
