@@ -10,13 +10,15 @@ import sqlite3
 import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from peewee import DatabaseError, Model, SqliteDatabase
+from peewee import Model, SqliteDatabase
 
 MAX_SHARED_ROWS = 50_000
+KEPT_LOG_BYTES = 8 * 1024**2
+"""The write-ahead log is cut back to this size once no reader needs what is in it."""
 _STORAGE_CODES = {
     sqlite3.SQLITE_BUSY,
     sqlite3.SQLITE_CANTOPEN,
@@ -73,7 +75,12 @@ def use_file(path: Path) -> None:
     """Name the database that this process's threads connect to."""
     database.init(
         str(path),
-        pragmas={"journal_mode": "wal", "synchronous": "full", "foreign_keys": 1},
+        pragmas={
+            "journal_mode": "wal",
+            "synchronous": "full",
+            "foreign_keys": 1,
+            "journal_size_limit": KEPT_LOG_BYTES,
+        },
         cached_statements=512,
     )
 
@@ -106,31 +113,6 @@ def reading_only() -> Iterator[None]:
     finally:
         rollback()
         database.pragma("query_only", 0)
-
-
-def copy(source: Path, target: Path) -> None:
-    """Copy one consistent state of a database that may be in use, and check the copy."""
-    try:
-        with closing(sqlite3.connect(source)) as live, closing(sqlite3.connect(target)) as copied:
-            live.backup(copied)
-    except sqlite3.Error as error:
-        raise DatabaseError(str(error)) from error
-    check_intact(target)
-
-
-def check_intact(path: Path) -> None:
-    try:
-        with closing(sqlite3.connect(path)) as connection:
-            (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
-    except sqlite3.Error as error:
-        verdict = str(error)
-    if verdict != "ok":
-        raise DatabaseError(verdict)
-
-
-def size() -> int:
-    """In bytes, counting pages that are still only in the write-ahead log."""
-    return int(database.pragma("page_count") * database.pragma("page_size"))
 
 
 def rows_written() -> int:

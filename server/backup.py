@@ -7,7 +7,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from models import database
+from models import files
 from server import paths
 
 CHUNK_BYTES = 1024 * 1024
@@ -34,7 +34,7 @@ def write(folder: Path, file: Path) -> None:
     """The file appears whole, on disk and for its owner alone, or not at all."""
     with tempfile.TemporaryDirectory(prefix=".cepheus-", dir=file.parent) as scratch:
         copy, draft = Path(scratch, paths.DATABASE), Path(scratch, "draft")
-        database.copy(folder / paths.DATABASE, copy)
+        files.copy(folder / paths.DATABASE, copy)
         # The master key is named, so that a missing one is an error.
         found = (path for path in folder.iterdir() if _KEPT.fullmatch(path.name))
         draft.touch(0o600)

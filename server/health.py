@@ -9,7 +9,7 @@ from pathlib import Path
 
 from peewee import DatabaseError
 
-from models import database
+from models import database, files
 from models.core import next_event
 from server import backup
 from shell.bridge import Bridge
@@ -37,14 +37,14 @@ class Monitor:
         self._loop = asyncio.get_running_loop()
         self._started = time.monotonic()
         with database.snapshot():
-            self._first_size = database.size()
+            self._first_size = files.size()
 
     def vitals(self) -> Vitals:
         scheduler, uptime = self.link.scheduler, time.monotonic() - self._started
         clock, upcoming = scheduler.clock, next_event()
         overdue = max(0, clock.reading() - upcoming.due) if upcoming else 0
         waits = sorted(scheduler.latencies.copy()) or [0]
-        size = database.size()
+        size = files.size()
         grown = size - self._first_size
         return Vitals(
             uptime_seconds=int(uptime),

@@ -10,7 +10,7 @@ from pathlib import Path
 from peewee import DatabaseError
 
 from keys.vault import fingerprint
-from models import database
+from models import database, files
 from models.core import master_key_fingerprints
 from models.schema import NewerFormat, upgrades
 from server import backup, paths
@@ -78,7 +78,7 @@ def _unpack(file: Path, folder: Path) -> list[str]:
 
 
 def _check_universe(folder: Path) -> None:
-    database.check_intact(folder / paths.DATABASE)
+    files.check_intact(folder / paths.DATABASE)
     database.use_file(folder / paths.DATABASE)
     with database.connected():
         upgrades()
