@@ -12,7 +12,7 @@ from models.money import Account, Kind
 from models.people import Captain
 from models.players import CredentialKind
 from models.ships import Ship
-from sim.audit import audit
+from sim.audit.books import book_faults
 from sim.core.scheduler import Job, Scheduler
 from sim.core.units import MONTH, YEAR
 from sim.core.universe import Universe
@@ -54,7 +54,7 @@ def _enlist(number: int, stocked: bool, universe: Universe) -> None:
         ship.provisions = 0
         consumption.muster(universe, ship)
     # Captains join at different times, so their bills do not share a second.
-    universe.skip_by(MONTH // CAPTAINS)
+    universe.skip_to(universe.now + MONTH // CAPTAINS)
 
 
 def _year(stocked: bool) -> None:
@@ -68,10 +68,10 @@ def _year(stocked: bool) -> None:
             scheduler.events = 0
             food = "eating from stores" if stocked else "buying meals ashore"
             with timed(f"A game year of {CAPTAINS:,} idle captains, {food}"):
-                scheduler.finish(lambda universe: universe.skip_by(YEAR))
+                scheduler.finish(lambda universe: universe.skip_to(universe.now + YEAR))
             monthly = scheduler.events / CAPTAINS * MONTH / YEAR
             print(f"  {scheduler.events:,} events, {monthly:.1f} a captain a month")
-            assert not audit()[1]
+            assert not list(book_faults())
 
 
 def main() -> None:

@@ -26,6 +26,7 @@ _STORAGE_CODES = {
     sqlite3.SQLITE_IOERR,
     sqlite3.SQLITE_READONLY,
 }
+_DAMAGE_CODES = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
 _TABLE = re.compile(r'(?:INTO|UPDATE|FROM) "(\w+)"')
 
 
@@ -37,7 +38,9 @@ class _Work(threading.local):
         self.changed: list[Model] = []
         self.savepoint_owed = False
         self.writes: set[str] = set()
-        """The statements that have written since the savepoint."""
+        """The statements that have written, or set out to, since the savepoint."""
+        self.bytes_added = 0
+        """A running estimate of the size of the rows created, less those deleted."""
 
 
 work = _Work()
@@ -46,8 +49,13 @@ work = _Work()
 def flush() -> None:
     """Write every changed row."""
     changed, work.changed = work.changed, []
-    for row in changed:
-        row.save()
+    try:
+        for row in changed:
+            row.save()
+    except BaseException:
+        # `undo` must still see them, or it would keep rows that are ahead of the disk.
+        work.changed = changed
+        raise
 
 
 def forget() -> None:
@@ -130,6 +138,25 @@ def commit() -> None:
     database.execute_sql("COMMIT")
 
 
+class FileGone(OSError):
+    """The database was deleted, emptied or replaced while it was open."""
+
+
+def check_files(known: object = None) -> object:
+    """Return what identifies the database's files, which must be the `known` ones if given.
+
+    SQLite goes on writing to a deleted file, and all of that is lost when it is closed.
+    """
+    try:
+        main, log = (Path(f"{database.database}{suffix}").stat() for suffix in ("", "-wal"))
+    except FileNotFoundError as error:
+        raise FileGone(f"{error.filename} has been deleted. Restore a backup.") from None
+    found = main.st_ino, log.st_ino
+    if not main.st_size or known not in (None, found):
+        raise FileGone(f"{database.database} has been emptied or replaced. Restore a backup.")
+    return found
+
+
 def rollback() -> None:
     forget()
     work.savepoint_owed = False
@@ -167,6 +194,15 @@ def undo() -> set[str]:
 
 
 def is_storage_failure(error: BaseException) -> bool:
-    """Whether the disk, and not our code, is at fault."""
+    """Return whether the disk, and not our code, is at fault."""
+    return isinstance(error, FileGone) or _code_of(error) in _STORAGE_CODES
+
+
+def is_damaged_page(error: BaseException) -> bool:
+    """Return whether SQLite met a damaged page, after which the transaction cannot commit."""
+    return _code_of(error) in _DAMAGE_CODES
+
+
+def _code_of(error: BaseException) -> int:
     code: int = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0)
-    return code & 0xFF in _STORAGE_CODES
+    return code & 0xFF

@@ -148,6 +148,27 @@ def letters_sent(sender: str, since: int, most: int) -> Select[Letter]:
     return mine.order_by(Letter.dispatched.desc(), Letter.id.desc()).limit(most)
 
 
+@select_tuples
+def received_before(addressee: str, time: int, letter_id: int, most: int) -> Query:
+    """The time, id and code of each accepted letter before this one, latest first."""
+    mine = Letter.select(Letter.closed, Letter.id, Letter.code).where(
+        Letter.addressee == addressee, Letter.received_at_id.is_null(False)
+    )
+    earlier = mine.where(Letter.closed <= time, (Letter.closed < time) | (Letter.id < letter_id))
+    return earlier.order_by(Letter.closed.desc(), Letter.id.desc()).limit(most)
+
+
+@select_tuples
+def sent_before(sender: str, time: int, letter_id: int, most: int) -> Query:
+    """The time, id and code of each letter dispatched before this one, latest first."""
+    sent = Letter.dispatched
+    own = Letter.select(sent, Letter.id, Letter.code).where(
+        Letter.sender == sender, Letter.kind != RECEIPT
+    )
+    earlier = own.where(sent <= time, (sent < time) | (Letter.id < letter_id))
+    return earlier.order_by(sent.desc(), Letter.id.desc()).limit(most)
+
+
 @select_rows
 def letters_coded(code: str) -> Select[Letter]:
     return Letter.select().where(Letter.code == code).order_by(Letter.id)

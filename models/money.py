@@ -4,7 +4,7 @@ import enum
 
 from peewee import BigIntegerField, Query, TextField
 
-from models.rows import EnumField, Row, matches, refers_to, select_tuples
+from models.rows import EnumField, Row, matches, refers_to, select_tuples, stream_tuples
 
 
 class Account(enum.StrEnum):
@@ -109,17 +109,22 @@ def latest_valuations(ledger_id: int, most: int) -> Query:
 
 
 @select_tuples
-def latest_entries(
-    ledger_id: int, account: Account | None, kind: Kind | None, ship_id: int | None, most: int
+def entries_between(
+    ledger_id: int,
+    first: int,
+    last: int,
+    account: Account | None,
+    kind: Kind | None,
+    ship_id: int | None,
 ) -> Query:
     e = JournalEntry
     columns = e.number, e.time, e.account, e.kind, e.amount, e.balance, e.ship_id, e.memo
     wanted = matches(e.account, account), matches(e.kind, kind), matches(e.ship_id, ship_id)
-    mine = e.select(*columns).where(e.ledger_id == ledger_id, *wanted)
-    return mine.order_by(e.number.desc()).limit(most)
+    mine = e.select(*columns).where(e.ledger_id == ledger_id, e.number.between(first, last))
+    return mine.where(*wanted).order_by(e.number)
 
 
-@select_tuples
+@stream_tuples
 def postings_of(ledger_id: int) -> Query:
     e = JournalEntry
     columns = e.number, e.account, e.kind, e.amount, e.balance

@@ -3,9 +3,9 @@
 import enum
 
 from msgspec import Struct
-from peewee import BigIntegerField, IntegerField, TextField
+from peewee import BigIntegerField, IntegerField, Query, TextField
 
-from models.rows import EnumField, PackedField, Row, Select, refers_to, select_rows
+from models.rows import EnumField, PackedField, Row, Select, refers_to, select_rows, select_tuples
 
 
 class Career(enum.StrEnum):
@@ -160,3 +160,8 @@ def claimants_of(captain_id: int) -> Select[Person]:
 @select_rows
 def all_captains() -> Select[Captain]:
     return Captain.select().order_by(Captain.id)
+
+
+@select_tuples
+def captain_ids() -> Query:
+    return Captain.select(Captain.id).order_by(Captain.id)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from msgspec import Struct
-from peewee import BigIntegerField, BooleanField, TextField
+from peewee import BigIntegerField, BooleanField, Query, TextField, fn
 
 from models.rows import (
     EnumField,
@@ -16,6 +16,7 @@ from models.rows import (
     refers_to,
     select_row,
     select_rows,
+    select_tuples,
 )
 
 
@@ -129,9 +130,22 @@ class Retry(NamedRow):
     request_digest = TextField()
     time = BigIntegerField()
     result = TextField()
+    """Empty once it has been dropped to save room."""
 
     class Meta:
         indexes = ((("player_id", "number"), True),)
+
+
+class StorageUse(NamedRow):
+    """What a player or a sysop has made the server store. `id` is the folded login name."""
+
+    added_bytes = BigIntegerField(default=0)
+    """How much of the allowance was in use at `counted_at`."""
+    counted_at = BigIntegerField(default=0)
+    answer_bytes = BigIntegerField(default=0)
+    """The size of the long answers in the player's retry records."""
+    answers_dropped_through = BigIntegerField(default=0)
+    """The number of the latest retry record whose answer has been dropped."""
 
 
 class RollRow(Row):
@@ -170,9 +184,15 @@ def all_invitations() -> Select[Invitation]:
     return Invitation.select().order_by(Invitation.note, Invitation.id)
 
 
+@select_tuples
+def count_of_actions() -> Query:
+    """None is ever deleted, so the last id is their number."""
+    return Action.select(fn.COALESCE(fn.MAX(Action.id), 0))
+
+
 @select_rows
-def latest_actions(most: int) -> Select[Action]:
-    return Action.select().order_by(Action.id.desc()).limit(most)
+def actions_between(first_id: int, last_id: int) -> Select[Action]:
+    return Action.select().where(Action.id.between(first_id, last_id)).order_by(Action.id)
 
 
 @select_rows
@@ -183,6 +203,12 @@ def credentials_of(player_id: int) -> Select[Credential]:
 @select_rows
 def retries_through(player_id: int, number: int) -> Select[Retry]:
     return Retry.select().where(Retry.player_id == player_id, Retry.number <= number)
+
+
+@select_row
+def next_long_answer(player_id: int, after_number: int, longer_than: int) -> Select[Retry]:
+    later = Retry.select().where(Retry.player_id == player_id, Retry.number > after_number)
+    return later.where(fn.LENGTH(Retry.result) > longer_than).order_by(Retry.number).limit(1)
 
 
 @select_rows

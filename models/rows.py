@@ -11,7 +11,7 @@ The body runs once, with placeholders for arguments, so it must not branch on th
 """
 
 import enum
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -19,7 +19,11 @@ import msgspec
 import peewee
 from peewee import SQL, BooleanField, ColumnBase, Field, Model, Query
 
+from models.damage import DamagedRecord, mistyped
 from models.database import database, flush, work
+
+_ROW_BYTES = 48
+"""About what a row's numbers and index entries take."""
 
 if TYPE_CHECKING:
     Select = peewee.ModelSelect
@@ -134,6 +138,11 @@ def select_tuples[**P](build: Callable[P, Query]) -> Callable[P, list[Any]]:
     return lambda *args, **_: list(_compile(build, len(args)).run(args))
 
 
+def stream_tuples[**P](build: Callable[P, Query]) -> Callable[P, Iterator[Any]]:
+    """Compile a query for more tuples than should be held at once. Write nothing meanwhile."""
+    return lambda *args, **_: iter(_compile(build, len(args)).run(args))
+
+
 def until_written[**P, T](*models: type[Row]) -> Callable[[Callable[P, T]], Callable[P, T]]:
     """Keep what a function of these tables gives, as a query's rows are kept. It is shared."""
 
@@ -179,8 +188,13 @@ class _Fallback:
     def __init__(self, field: Field[Any]) -> None:
         self.field = field
 
-    def __get__(self, row: Model | None, model: type | None = None) -> Any:
-        return self.field if row is None else row.__data__.get(self.field.name)
+    def __get__(self, row: Row | None, model: type | None = None) -> Any:
+        if row is None:
+            return self.field
+        name = self.field.name
+        if name in row._damaged:
+            raise DamagedRecord(row._meta.table_name, row.id, name)
+        return row.__data__.get(name)
 
 
 class Row(Model):
@@ -190,6 +204,8 @@ class Row(Model):
     """
 
     id = peewee.BigAutoField()
+    _damaged: Sequence[str] = ()
+    """The columns that could not be read. Only what uses one of them fails."""
 
     class Meta:
         database = database
@@ -208,6 +224,11 @@ class Row(Model):
             if name in self._meta.fields:
                 self.__data__[name] = value
                 self._dirty.add(name)
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether every column could be read."""
+        return not self._damaged
 
     @classmethod
     def find(cls, key: int | str) -> Self | None:
@@ -230,7 +251,11 @@ class Row(Model):
         row = cls(**values)
         data = row.__data__
         names = tuple(data)
-        cursor = cls._write(_insert(cls, names), row._stored(names))
+        compiled = _insert(cls, names)
+        work.writes.add(compiled.sql)  # before the encoding, which may fail
+        stored = row._stored(names)
+        cursor = cls._write(compiled, stored)
+        work.bytes_added += _size(stored)
         data.setdefault("id", cursor.lastrowid)
         row.__dict__.update(dict.fromkeys(cls._meta.fields))  # nulls, which `data` leaves out
         row._share()
@@ -257,6 +282,7 @@ class Row(Model):
 
     def delete_instance(self, recursive: bool = False, delete_nullable: bool = False) -> int:
         work.rows.pop((type(self), self.id), None)
+        work.bytes_added -= _size(self._stored(tuple(self.__data__)))
         return int(self._write(_delete(type(self)), (self.id,)).rowcount)
 
     @classmethod
@@ -270,11 +296,31 @@ class Row(Model):
         row: Self | None = work.rows.get((cls, values[0]))
         if row is None:
             row = cls.__new__(cls)
-            row.__data__ = data = dict(zip(cls._meta.sorted_field_names, values, strict=True))
-            for name, field in _converted(cls).items():
-                data[name] = field.python_value(data[name])
+            row.__data__, damaged = cls._decode(values)
+            if damaged:
+                row._damaged = damaged
             row._share()
         return row
+
+    @classmethod
+    def _decode(cls, values: Sequence[Any]) -> tuple[dict[str, Any], list[str]]:
+        """Return the values of a stored row that can be read, and the columns that cannot."""
+        data = dict(zip(cls._meta.sorted_field_names, values, strict=True))
+        damaged = mistyped(cls, values)
+        for name, field in _converted(cls).items():
+            try:
+                data[name] = field.python_value(data[name])
+            except ValueError, TypeError:
+                damaged.append(name)
+        for name in damaged:
+            data.pop(name, None)
+        return data, damaged
+
+    @classmethod
+    def scan(cls) -> Iterator[tuple[int | str, dict[str, Any], list[str]]]:
+        """Yield the id, the readable values and the damaged columns of every row, keeping none."""
+        for values in _every(cls).run(()):
+            yield values[0], *cls._decode(values)
 
     def _share(self) -> None:
         self.__dict__.update(self.__data__)
@@ -295,6 +341,19 @@ class NamedRow(Row):
         without_rowid = True
 
 
+def all_models(base: type[Row] = Row) -> Iterator[type[Row]]:
+    """Yield every model that has a table, from the modules that have been imported."""
+    for model in base.__subclasses__():
+        if model is not NamedRow and model.__module__.startswith("models."):
+            yield model
+        yield from all_models(model)
+
+
+def _size(stored: Sequence[Any]) -> int:
+    """Estimate the bytes that a row takes, with its indexes."""
+    return _ROW_BYTES + sum(len(value) for value in stored if isinstance(value, str | bytes))
+
+
 @cache
 def _converted(model: type[Row]) -> dict[str, Field[Any]]:
     kinds = (EnumField, PackedField, BooleanField)
@@ -304,6 +363,11 @@ def _converted(model: type[Row]) -> dict[str, Field[Any]]:
 @cache
 def _by_id(model: type[Row]) -> _Compiled:
     return _Compiled(lambda key: model.select().where(model.id == key), 1)
+
+
+@cache
+def _every(model: type[Row]) -> _Compiled:
+    return _Compiled(model.select, 0)
 
 
 @cache

@@ -205,6 +205,12 @@ def all_tasks(captain_id: int) -> Select[Task]:
 
 
 @select_rows
+def tasks_after(captain_id: int, task_id: int, most: int) -> Select[Task]:
+    later = Task.select().where(Task.captain_id == captain_id, Task.id > task_id)
+    return later.order_by(Task.id).limit(most)
+
+
+@select_rows
 def leads_of(captain_id: int) -> Select[Lead]:
     return Lead.select().where(Lead.captain_id == captain_id).order_by(Lead.id)
 

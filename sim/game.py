@@ -57,6 +57,8 @@ def open_universe(
         # Events that were due under the ceiling still happen at their own times.
         upcoming = next_event()
         now = min(epoch.ceiling, upcoming.due) if upcoming else epoch.ceiling
+        if epoch.floor > now:  # a skip that was cut short ends where its events had got to
+            epoch.floor = epoch.ceiling = now
         known.preload()
         database.commit()
     except BaseException:

@@ -31,6 +31,8 @@ class Handlers[P: "Payload"]:
 
         return register
 
+    def unpack(self, kind: str, packed: str | bytes) -> P:
+        return msgspec.json.decode(packed, type=self._by_kind[kind][0])
+
     def run(self, kind: str, packed: str | bytes, *leading: Any) -> None:
-        payload_type, handler = self._by_kind[kind]
-        handler(*leading, msgspec.json.decode(packed, type=payload_type))
+        self._by_kind[kind][1](*leading, self.unpack(kind, packed))

@@ -5,7 +5,7 @@ import secrets
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 
 from msgspec import Struct
 
@@ -15,6 +15,7 @@ from sim.core.cache import forget_everything, forget_undone
 from sim.core.clock import Clock
 from sim.core.events import on_event
 from sim.core.facts import Refusal, Report
+from sim.core.queue import FairQueue
 from sim.core.units import Seconds
 from sim.core.universe import Posted, Universe
 
@@ -40,6 +41,10 @@ class StorageFailed(Refusal):
     pass
 
 
+class _PageDamaged(Exception):
+    """An action met a damaged page, so the turn must be run again without it."""
+
+
 def fault(what: str) -> Report:
     """Log the exception being handled, under a reference that the player can quote."""
     reference = secrets.token_hex(4)
@@ -55,6 +60,8 @@ class Job[Q](Struct):
     keep_going: bool = False
     closing: Q | None = None
     """A read that runs last, whatever became of the others."""
+    owner: str = ""
+    """Whose share of the scheduler's time it counts against."""
     queued_at: float = 0
 
 
@@ -87,7 +94,12 @@ class Scheduler[Q]:
         self.universe = universe
         self.clock = clock
         self._serve = serve
-        self._queue: deque[Job[Q]] = deque()
+        self._queue = FairQueue[Job[Q]]()
+        self._rolled_back: deque[Job[Q]] = deque()
+        """The jobs of a turn that met a damaged page. They run again before any others."""
+        self._doomed: dict[Hashable, Report] = {}
+        """The actions that met one, and the fault that each reports in place of running again."""
+        self._files: object = None
         self._wake = threading.Event()
         self._stopping = False
         self._next_due: Seconds | None = 0
@@ -100,14 +112,14 @@ class Scheduler[Q]:
 
     @property
     def queue_depth(self) -> int:
-        return len(self._queue)
+        return len(self._queue) + len(self._rolled_back)
 
     def submit(self, jobs: Sequence[Job[Q]]) -> None:
         """Queue jobs from any thread. Each channel keeps to one, which bounds the queue."""
         queued_at = time.monotonic()
         for job in jobs:
             job.queued_at = queued_at
-        self._queue.extend(jobs)
+            self._queue.put(job.owner, job)
         self._wake.set()
 
     def stop(self) -> None:
@@ -117,10 +129,10 @@ class Scheduler[Q]:
     def run(self, deliver: Callable[[Committed], object]) -> None:
         """The thread's body. It sleeps until there is work."""
         with database.connected():
-            while self._queue or not self._stopping:
+            while self.queue_depth or not self._stopping:
                 self._wake.clear()
                 deliver(self.turn())
-                if not self._queue and not self._stopping:
+                if not self.queue_depth and not self._stopping:
                     self._wake.wait(self._idle_seconds())
             # After a clean stop the clock resumes where it stood, not at the ceiling's lead.
             self._commit_ceiling()
@@ -138,7 +150,15 @@ class Scheduler[Q]:
             finished = self._run_jobs(taken) if level else []
             upcoming, floor = next_event(), Epoch.only().floor
             self._next_due = upcoming.due if upcoming else None
+            if self._files is None or database.rows_written() > written:
+                self._files = database.check_files(self._files)
             database.commit()
+        except _PageDamaged:
+            database.rollback()
+            forget_everything()
+            universe.now = self._next_due = before
+            self._rolled_back.extendleft(reversed(taken))
+            return Committed(before, [], [])
         except Exception as error:
             self._abandon(error)
             universe.now = before
@@ -146,6 +166,8 @@ class Scheduler[Q]:
             self.clock.hold_at(before)
             self._stalled_until = time.monotonic() + STORAGE_RETRY
             return Committed(before, self._run_reads(taken), [])
+        if not self._rolled_back:
+            self._doomed.clear()
         if self.storage_failing and database.rows_written() > written:
             self.storage_failing = False
             log.warning("storage recovered")
@@ -157,12 +179,11 @@ class Scheduler[Q]:
         return Committed(universe.now, finished, universe.outbox)
 
     def _abandon(self, error: Exception) -> None:
-        """Roll back a transaction that the disk refused. Any other error is raised again."""
-        if not database.is_storage_failure(error):
-            raise error
+        """Roll back a transaction that could not be finished, and report why the first time."""
         if not self.storage_failing:
             self.storage_failing = True
-            log.error("storage failed, and changes are refused: %s", error)
+            unexpected = not database.is_storage_failure(error)
+            log.error("storage failed, and changes are refused: %s", error, exc_info=unexpected)
         database.rollback()
         forget_everything()
 
@@ -215,7 +236,8 @@ class Scheduler[Q]:
             event.delete_instance()
             on_event.run(event.kind, event.payload, self.universe)
 
-        if refusal := self._attempt(run, f"event {event.kind} {event.subject}").refusal:
+        what = f"event {event.kind} {event.subject}"
+        if refusal := self._attempt(run, what, key=what).refusal:
             reference = refusal.facts.get("reference", refusal.code)
             ScheduledEvent.get_by_id(event.id).fault = reference
             database.flush()
@@ -225,9 +247,19 @@ class Scheduler[Q]:
     def _run_jobs(self, taken: list[Job[Q]]) -> list[Finished]:
         finished = []
         deadline = time.monotonic() + COMMAND_BUDGET
-        while self._queue and time.monotonic() < deadline:
-            taken.append(self._queue.popleft())
-            finished.append(self._run_job(taken[-1]))
+        while self.queue_depth and (began := time.monotonic()) < deadline:
+            if self._rolled_back:
+                taken.append(self._rolled_back.popleft())
+                finished.append(self._run_job(taken[-1]))
+            else:
+                job, likely_seconds = self._queue.peek()
+                if finished and began + likely_seconds > deadline:
+                    break  # the replies that are ready should not wait for a slow job
+                taken.append(job)
+                try:
+                    finished.append(self._run_job(job))
+                finally:
+                    self._queue.remove(time.monotonic() - began)
             if Epoch.only().floor > self.clock.reading():
                 break  # the next command belongs after the skip
         return finished
@@ -243,20 +275,28 @@ class Scheduler[Q]:
         return Finished(job.ticket, outcomes, closing, self.universe.outbox[posted:])
 
     def _run_request(self, request: Q) -> Outcome:
-        return self._attempt(lambda: self._serve(self.universe, request), "a command")
+        return self._attempt(lambda: self._serve(self.universe, request), "a command", id(request))
 
-    def _attempt(self, action: Callable[[], object], what: str) -> Outcome:
-        """Run one action so that either all of it happens or none."""
+    def _attempt(self, action: Callable[[], object], what: str, key: Hashable) -> Outcome:
+        """Run one action so that either all of it happens or none.
+
+        `key` identifies the action if its turn has to be run again.
+        """
         universe = self.universe
-        notices = len(universe.outbox)
+        if key in self._doomed:
+            return Outcome(universe.now, refusal=self._doomed[key])
+        notices, refused = len(universe.outbox), False
         database.savepoint()
         try:
             answer = action()
             database.release()
             return Outcome(universe.now, answer)
         except Refusal as refusal:
-            report = refusal.report()
+            report, refused = refusal.report(), True
         except Exception as error:
+            if database.is_damaged_page(error) and not self._reading_only:
+                self._doomed[key] = fault(f"{what}, on a damaged page. Restore a backup")
+                raise _PageDamaged from error
             if not database.is_storage_failure(error):
                 report = fault(what)
             elif self._reading_only:
@@ -264,6 +304,9 @@ class Scheduler[Q]:
             else:
                 raise
         if tables := database.undo():
-            forget_undone(tables)
+            if refused:
+                forget_undone(tables)
+            else:  # a fault may strike between a change to a cache and the write that goes with it
+                forget_everything()
         del universe.outbox[notices:]
         return Outcome(universe.now, refusal=report)

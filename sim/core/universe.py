@@ -5,10 +5,10 @@ import enum
 from msgspec import Struct
 
 from keys.vault import Vault
-from models.core import Attempts, Epoch
+from models.core import Attempts, Epoch, next_event
 from sim.core.dice import Dice
 from sim.core.facts import Report
-from sim.core.units import Seconds
+from sim.core.units import DAY, Seconds
 
 
 class Posted(Struct, frozen=True):
@@ -69,8 +69,17 @@ class Universe:
         epoch.floor = max(epoch.floor, second)
         epoch.ceiling = max(epoch.ceiling, second)
 
-    def skip_by(self, seconds: Seconds) -> Seconds:
-        """Skip beyond any skip still in progress, and return the second reached."""
-        second = max(self.now, Epoch.only().floor) + seconds
+    @property
+    def skipping_to(self) -> Seconds:
+        """The second at which any skip in progress ends."""
+        return max(self.now, Epoch.only().floor)
+
+    def skip_towards(self, second: Seconds) -> Seconds:
+        """Skip a day, or on to the next event, so that a long skip can be stopped part way.
+
+        Returns the second reached.
+        """
+        if upcoming := next_event():
+            second = min(second, max(self.skipping_to + DAY, upcoming.due))
         self.skip_to(second)
         return second

@@ -50,9 +50,8 @@ def _sought(universe: Universe, ship: Ship, word: lookout.Closed) -> Iterator[Co
 def _beside(ship: Ship) -> list[scan.Command]:
     """The players at rest at its post, and free."""
     post = traffic.post_of(ship.station)
-    return [
-        each for each in scan.in_space(ship) if each.peril == Peril.NONE and each.is_posted(post)
-    ]
+    posted = (each for each in scan.in_space(ship) if each.is_posted(post))
+    return [each for each in posted if each.peril == Peril.NONE and scan.is_sound(each.ship_id)]
 
 
 def _is_fair_game(contact: Contact) -> bool:

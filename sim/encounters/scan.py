@@ -4,15 +4,17 @@ Rulebook: Where traffic exists.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
+from models.damage import DAMAGE
 from models.encounters import Calling, Contact, commands_berthed, commands_in_space
 from models.flight import Side, Station, Trajectory, Vector
-from models.people import people_aboard
+from models.people import Captain, people_aboard
 from models.ships import FlightPlan, Phase, Ship
 from sim.combat import vessel
 from sim.combat.rules import BANDS, DISTANT
@@ -27,6 +29,7 @@ from sim.ships.catalogue import all_ships, catalogue_ship
 from sim.ships.construction.calculator import work_out
 from sim.ships.construction.design import Design
 from sim.ships.fitting import fitting
+from sim.voyage.filed import filed
 from sim.voyage.reckoning import Reckoning
 
 SOLUTION_KM = 36_000_000
@@ -41,12 +44,8 @@ class Command(NamedTuple):
     class_name: str
     phase: str
     peril: str
-    packed_station: str
+    station: Station
     packed_trajectory: str
-
-    @property
-    def station(self) -> Station:
-        return _station(self.packed_station)
 
     @property
     def trajectory(self) -> Trajectory | None:
@@ -157,7 +156,30 @@ def is_alongside(ship: Ship, contact: Contact, now: Seconds) -> bool:
 
 def in_space(ship: Ship) -> list[Command]:
     rows = commands_in_space(ship.system_id) if ship.system_id else ()
-    return [Command(*row) for row in rows if row[0] != ship.id]
+    return list(_others(ship, rows))
+
+
+def _others(ship: Ship, rows: Iterable[tuple[Any, ...]]) -> Iterator[Command]:
+    """Yield the ships in these rows, but for this one and any whose place is damaged."""
+    for ship_id, name, class_name, phase, peril, packed_station, trajectory in rows:
+        try:
+            station = _station(packed_station)
+        except DAMAGE:
+            continue
+        if ship_id != ship.id:
+            yield Command(ship_id, name, class_name, phase, peril, station, trajectory)
+
+
+def is_sound(ship_id: int) -> bool:
+    """Return whether all that a meeting with another player's ship would read is undamaged."""
+    try:
+        ship, plan = Ship.get_by_id(ship_id), FlightPlan.get_by_id(ship_id)
+        own_build(ship)
+        filed(plan)
+        rows = ship, plan, Captain.get_by_id(ship.captain_id), *people_aboard(ship_id)
+    except DAMAGE:
+        return False
+    return all(row.is_sound for row in rows)
 
 
 def tracked(universe: Universe, ship: Ship) -> Iterator[Contact]:
@@ -165,12 +187,15 @@ def tracked(universe: Universe, ship: Ship) -> Iterator[Contact]:
     if others := in_space(ship):
         post, fixes = traffic.post_of(ship.station), Fixes(ship, universe.now)
         others.sort(key=lambda other: not other.is_posted(post))
-        yield from (contact_of(universe, other) for other in others if fixes.tracks(other))
+        for other in others:
+            with suppress(*DAMAGE):
+                if fixes.tracks(other):
+                    yield contact_of(universe, other)
 
 
 def berthed(universe: Universe, ship: Ship) -> Iterator[Contact]:
     rows = commands_berthed(ship.system_id) if ship.system_id else ()
-    return (contact_of(universe, Command(*row)) for row in rows if row[0] != ship.id)
+    return (contact_of(universe, other) for other in _others(ship, rows))
 
 
 def background(universe: Universe, ship: Ship) -> list[Contact]:

@@ -31,7 +31,11 @@ class Bankrupted(Message, frozen=True, tag="bankruptcy"):
 
 class Place(Struct, frozen=True):
     rank: int
-    filing: StandingFiling
+    filing_id: int
+
+    @property
+    def filing(self) -> StandingFiling:
+        return StandingFiling.get_by_id(self.filing_id)
 
 
 def announce(universe: Universe, system_id: int, message: Message) -> Letter:
@@ -72,7 +76,7 @@ def as_heard_by(captain_id: int, now: Seconds, most: int) -> list[Place]:
                 latest.append(ranked)
                 break
     return [
-        Place(rank, StandingFiling.get_by_id(id))
+        Place(rank, id)
         for rank, (*_, captain, id) in enumerate(sorted(latest), 1)
         if rank <= most or captain == captain_id
     ]

@@ -173,7 +173,8 @@ def posted(universe: Universe, system_id: int, since: Seconds) -> Iterator[Instr
         if (
             captain_id not in named
             and office.has_mail(origin_id, issued)
-            and office.enforces(warrant := Instrument.get_by_id(code))
+            and (warrant := Instrument.get_by_id(code)).is_sound
+            and office.enforces(warrant)
         ):
             named.add(captain_id)
             yield warrant

@@ -102,12 +102,18 @@ def _look_again(universe: Universe, event: LetterDue) -> None:
 
 def bag_lands(universe: Universe, system_id: int) -> None:
     """Deliver whatever a player has just brought."""
-    letters = [(each, each.origin_id, each.dispatched) for each in letters_awaited_at(system_id)]
+    awaited = (each for each in letters_awaited_at(system_id) if each.is_sound)
+    letters = [(each, each.origin_id, each.dispatched) for each in awaited]
     if letters:
         since = min(dispatched or 0 for *_, dispatched in letters)
         marks = knowledge.view_at(system_id, universe.now).marks(since, universe.now)
         for letter, origin_id, dispatched in letters:
-            if marks.get(origin_id or 0, -1) >= (dispatched or 0):
+            if marks.get(origin_id or 0, -1) < (dispatched or 0):
+                continue
+            if Party.at(letter.addressee).role is Role.CAPTAIN:
+                # As an event of its own, a fault in one captain's records holds up no other.
+                events.schedule(universe, LetterDue(letter.id), universe.now)
+            else:
                 _await(universe, letter, system_id)
 
 

@@ -6,10 +6,12 @@
 import secrets
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Literal
 
 from msgspec.structs import replace
 
+from models.damage import DAMAGE
 from models.players import Action, CredentialKind, Player, Sanction, credentials_of
 from sim.core.facts import Notice, Refusal
 from sim.core.universe import Universe
@@ -194,5 +196,6 @@ def announce(
     """Tell players something, outside the game and at once. `audience` names them in the log."""
     check_text(text)
     for player in players:
-        notify(universe, player.id, Announcement(actor, text))
+        with suppress(*DAMAGE):
+            notify(universe, player.id, Announcement(actor, text))
     record(universe, actor, "notice", audience, text)

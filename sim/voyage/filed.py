@@ -70,14 +70,14 @@ class Filed(Struct, frozen=True):
 
 
 @lru_cache(4096)
-def _unpack(route: str) -> Filed:
+def unpack(route: str) -> Filed:
     lines = msgspec.json.decode(route, type=tuple[tuple[AnyItem, tuple[_AnyStep, ...]], ...])
     steps = tuple(step for _, own in lines for step in own)
     return Filed(lines, steps, tuple(accumulate(len(own) for _, own in lines)))
 
 
 def filed(plan: FlightPlan) -> Filed:
-    return _unpack(plan.route)
+    return unpack(plan.route)
 
 
 def pack(lines: Sequence[Line]) -> str:

@@ -1,7 +1,9 @@
 """System radio, which is open to all and no faster than light. Rulebook: Light and carriage."""
 
 import math
+from contextlib import suppress
 
+from models.damage import DAMAGE
 from models.flight import Vector
 from models.mail import (
     Reception,
@@ -64,8 +66,10 @@ def hearers(ship: Ship, now: Seconds) -> list[tuple[Seconds, int]]:
     source, found = Reckoning(ship, now).motion.position, []
     port = stations.motion_at(atlas.system(ship.system_id), "", ORIGIN, now)
     for captain_id, ship_id, phase in commands_in(ship.system_id):
-        at = port if phase == Phase.DOCKED else Reckoning(Ship.get_by_id(ship_id), now).motion
-        found.append((now + (0 if ship_id == ship.id else light_seconds(source, at)), captain_id))
+        with suppress(*DAMAGE):
+            at = port if phase == Phase.DOCKED else Reckoning(Ship.get_by_id(ship_id), now).motion
+            lag = 0 if ship_id == ship.id else light_seconds(source, at)
+            found.append((now + lag, captain_id))
     return sorted(found)
 
 

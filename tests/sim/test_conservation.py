@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import pytest
 
-from models.money import Account, latest_entries
+from models.money import Account, entries_between
 from models.people import OUT_OF_SERVICE, Captain, Person, people_aboard, people_of
 from models.ships import Phase, Quirk
 from shell.session.requests import Suggest
@@ -296,7 +296,7 @@ class Walk:
     def check_postings(self, before, after, may_add):
         """The journal explains the change, and what moves between accounts balances."""
         totals = Counter()
-        for row in latest_entries(1, None, None, None, after.entries - before.entries):
+        for row in entries_between(1, before.entries + 1, after.entries, None, None, None):
             _, _, account, kind, amount, *_ = row
             if account == Account.DEFERRED:
                 continue

@@ -37,6 +37,7 @@ def emerge(game, where, player="ada"):
         return berth.dock(universe, ship)
 
     game.do(land)
+    game.turn()  # other captains' letters are handed over as events of the same second
 
 
 def jump(game, where, player="ada", seconds=6 * DAY):

@@ -13,6 +13,7 @@ from models.people import Captain, people_of
 from models.players import CredentialKind, player_named
 from models.ships import Ship
 from shell.bridge import Policy
+from shell.dispatch import Answer
 from shell.display import Display
 from shell.screen.figures import Calendar
 from shell.screen.page import Page
@@ -21,9 +22,9 @@ from shell.session.replies import Reply, reply_to
 from shell.session.requests import Request, Run, serve, table_for
 from shell.syntax import parser
 from shell.syntax.declaration import Again
-from sim.audit import audit
+from sim.audit.books import book_faults
 from sim.core.facts import Refusal
-from sim.core.scheduler import Job, Scheduler
+from sim.core.scheduler import Job, Outcome, Scheduler
 from sim.game import open_universe
 from sim.money import journal
 from sim.people import health
@@ -153,7 +154,21 @@ class Game:
                 self.advance_to(again.until)
             call.arguments.update(again.arguments)
             outcome = self.ask(Run(who, call))
-        return reply_to(table.commands[call.command], call, outcome)
+        return reply_to(table.commands[call.command], call, self._with_every_part(outcome))
+
+    def _with_every_part(self, outcome):
+        if not (part := getattr(outcome.answer, "part", None)):
+            return outcome
+        field = part.result.rows_field
+        rows = list(getattr(part.result, field))
+        while read := part.read_next:
+            following = self.attempt(lambda _: read()) if part.uses_caches else self.aside(read)
+            if following.refusal:
+                return following
+            part = following.answer
+            rows += getattr(part.result, field)
+        result = msgspec.structs.replace(part.result, **{field: rows})
+        return Outcome(outcome.time, Answer(result, outcome.time))
 
     def command_of(self, line):
         return parser.parse(table_for(caller("ada")), parser.tokenize(line)).command
@@ -247,4 +262,4 @@ class Game:
 
     def faults(self):
         database.forget()
-        return audit()[1]
+        return list(book_faults())

@@ -164,3 +164,10 @@ def test_no_game_time_passes_while_the_disk_is_full(game, monkeypatch):
     real[0] += 1
 
     assert (game.turn().time, ran) == (28, [])
+
+
+def test_a_skip_that_was_cut_short_does_not_resume_after_a_restart(game):
+    schedule(game, (Tick(1), DAY))
+    game.do(lambda universe: universe.skip_to(1000 * DAY))
+    game.restart()
+    assert game.run("advance 1s", None)["time"] <= DAY + 1

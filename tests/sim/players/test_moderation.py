@@ -3,7 +3,7 @@
 import msgspec
 import pytest
 
-from models.players import all_players, latest_actions, player_named
+from models.players import actions_between, all_players, player_named
 from sim.players import moderation
 from sim.players.moderation import OPERATOR
 from tests.support.game import caller
@@ -49,7 +49,7 @@ def test_only_the_operator_can_undo_the_operators_sanction(game, impose, lift):
     assert act(game, impose, SYSOP) is act(game, impose, OPERATOR) is None
     assert act(game, impose, SYSOP) == act(game, lift, SYSOP) == "operators_sanction"
     assert act(game, lift, OPERATOR) is None
-    assert [action.actor for action in latest_actions(9)] == [OPERATOR, OPERATOR, SYSOP]
+    assert [action.actor for action in actions_between(1, 9)] == [SYSOP, OPERATOR, OPERATOR]
 
 
 @pytest.mark.parametrize("only", [False, True])

@@ -1,16 +1,18 @@
-"""Checks that the stored universe adds up. They read one snapshot and change nothing."""
+"""Checks that each captain's books, ships and events add up."""
 
 from collections import Counter
 from collections.abc import Iterator
 
+from models import database
 from models.core import parked_events
 from models.encounters import Encounter, LossReport
 from models.money import Account, Kind, Ledger, postings_of
-from models.people import Captain, Place, all_captains, people_aboard, people_of
+from models.people import Captain, Place, captain_ids, people_aboard, people_of
 from models.ships import FlightPlan, Peril, Phase, Ship, Standing, lots_aboard, ships_of
 from models.trade import OBLIGED, TaskState, all_tasks, open_tasks
 from sim.core import events
 from sim.core.facts import Facts, Report
+from sim.core.scheduler import fault
 from sim.encounters.fights import FightTurn
 from sim.encounters.loss import Recovery
 from sim.encounters.meetings import EncounterDue
@@ -83,16 +85,30 @@ class EventParked(Fault):
     reference: str
 
 
-def audit() -> tuple[int, list[Report]]:
-    """How many captains were checked, and every fault."""
-    captains = all_captains()
-    faults: list[Fault] = [EventParked(e.id, e.kind, e.fault or "") for e in parked_events()]
-    for captain in captains:
-        faults += _books(captain)
-        faults += _estate(captain)
-        for ship in ships_of(captain.id):
-            faults += _ship(ship) if ship.standing is not Standing.GONE else ()
-    return len(captains), [fault.report() for fault in faults]
+class CaptainUnchecked(Fault):
+    captain: int
+    reference: str
+
+
+def book_faults() -> Iterator[Report]:
+    """Yield every parked event, and every fault of every captain."""
+    for event in parked_events():
+        yield EventParked(event.id, event.kind, event.fault or "").report()
+    for (captain_id,) in captain_ids():
+        try:
+            yield from (each.report() for each in _faults_of(Captain.get_by_id(captain_id)))
+        except Exception:
+            reference = fault(f"the audit of captain {captain_id}").facts["reference"]
+            yield CaptainUnchecked(captain_id, reference).report()
+        database.forget()  # or the audit would hold the whole universe in memory
+
+
+def _faults_of(captain: Captain) -> Iterator[Fault]:
+    yield from _books(captain)
+    yield from _estate(captain)
+    for ship in ships_of(captain.id):
+        if ship.standing is not Standing.GONE:
+            yield from _ship(ship)
 
 
 def _books(captain: Captain) -> Iterator[Fault]:

@@ -1,0 +1,1 @@
+"""Checks of the stored universe. They read one snapshot and change nothing."""
