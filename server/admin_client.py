@@ -4,13 +4,14 @@ import json
 import os
 import re
 import shutil
+import signal
 import socket
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from server import paths
-from server.errors import Failure
+from server.errors import INTERRUPTED, Failure
 
 _LONGEST_SENT = 5000
 
@@ -39,10 +40,25 @@ def run(folder: Path, words: Sequence[str]) -> int:
             raise Failure("not_permitted", message) from None
         columns = max(20, shutil.get_terminal_size().columns)
         connection.sendall(json.dumps([line, columns, directory]).encode() + b"\n")
-        reply = connection.makefile("rb").read()
-    if not reply:
-        raise Failure("not_running", "The server stopped before it answered. See its log.")
-    status, output, errors = json.loads(reply)
-    sys.stdout.write(output)
-    sys.stderr.write(errors)
-    return int(status)
+        return _relay(connection)
+
+
+def _relay(connection: socket.socket) -> int:
+    """Print the answer as it comes. Ctrl-C asks the server to stop, and a second stops waiting."""
+    interrupted = False
+
+    def interrupt(*_: object) -> None:
+        nonlocal interrupted
+        interrupted = True
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        connection.shutdown(socket.SHUT_WR)
+
+    signal.signal(signal.SIGINT, interrupt)
+    for frame in connection.makefile("rb"):
+        if not frame.endswith(b"\n"):
+            break
+        kind, value = json.loads(frame)
+        if kind == "status":
+            return INTERRUPTED if interrupted and value else int(value)
+        (sys.stdout if kind == "output" else sys.stderr).write(value)
+    raise Failure("not_running", "The server stopped before it answered. See its log.")

@@ -185,6 +185,9 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         while not self._flowing.is_set():
             await self._flowing.wait()
 
+    async def take_turn(self) -> None:
+        await self._conversation.take_turn()
+
     def pause_input(self) -> None:
         if self._open:
             self._channel.pause_reading()

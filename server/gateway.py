@@ -147,7 +147,7 @@ class DoorChannel(Channel):
         plays = verb == protocol.PLAY and self._channel.get_terminal_type() is not None
         if not (verb == protocol.CHECK or (plays and call)):
             return self._refuse(BadCall().report())
-        outcome = await self._gateway.link.ask(Check(self._door, call))
+        outcome = await self._conversation.ask(Check(self._door, call))
         if outcome.refusal:
             return self._refuse(outcome.refusal)
         checked = outcome.answer
@@ -175,7 +175,7 @@ class DoorChannel(Channel):
             self._gateway.newcomers.spend(self._tag if new else None)
         except Throttled as throttled:
             return self._refuse(ManyNewcomers(throttled.retry_seconds).report())
-        outcome = await link.ask(Enter(self._door, call))
+        outcome = await self._conversation.ask(Enter(self._door, call))
         if outcome.refusal:
             return self._refuse(outcome.refusal)
         caller = outcome.answer

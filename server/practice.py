@@ -45,6 +45,9 @@ class _Stdio:
     async def drain(self) -> None:
         pass
 
+    async def take_turn(self) -> None:
+        pass
+
     def pause_input(self) -> None:
         self.reading.clear()
 

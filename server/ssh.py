@@ -116,7 +116,7 @@ class Harbour:
         """Once what is queued has run, end the logins whose password is no longer the name's."""
 
         async def evict() -> None:
-            logins = (await self.link.ask(FindLogins(None, name))).answer
+            logins = (await self.link.ask(FindLogins(None, name), owner=fold(name))).answer
             if isinstance(logins, Logins) and logins.password:
                 _, current = logins.password
                 old = [login for login in self.connections if login.outdated(name, current)]
@@ -184,6 +184,10 @@ class Login(asyncssh.SSHServer):
         harbour.by_source[self._source] -= 1
         if not harbour.by_source[self._source]:
             del harbour.by_source[self._source]
+
+    @property
+    def source(self) -> str | None:
+        return self._source
 
     def spend(self, command: str) -> None:
         if throttle := self._harbour.commands.get(command):
@@ -308,6 +312,8 @@ class Login(asyncssh.SSHServer):
         harbour, caller = self._harbour, self._caller
         if caller is None or self._closing or harbour.stopping:
             return False
+        if self._known.get(caller.name):
+            harbour.link.owners.registered.add(fold(caller.name))
         channel: Channel
         if caller.office and caller.office.role is Role.DOOR:
             in_use = sum(len(login._channels) for login in harbour.offices[caller.office.tag])

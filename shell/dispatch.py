@@ -8,12 +8,12 @@ from msgspec import Struct
 
 from shell.bridge import Bridge
 from shell.screen.result import Result
-from shell.syntax.declaration import Again, Command, Proposal, Situation
+from shell.syntax.declaration import Again, Command, Part, Proposal, Situation
 from shell.syntax.parser import Invocation
 from sim.core.facts import Refusal
 from sim.core.revisions import revision_of
 from sim.core.units import Seconds
-from sim.players import retries
+from sim.players import allowance, retries
 from sim.players.listings import Stale
 from sim.ships.berth import NotDocked
 from sim.voyage.quote import UnderWay
@@ -88,6 +88,11 @@ class KeyReused(Refusal):
     key: str
 
 
+class AlreadyDone(Refusal):
+    key: str
+    done_at: Seconds
+
+
 class State(enum.Enum):
     READ = enum.auto()
     PREVIEW = enum.auto()
@@ -99,6 +104,8 @@ class Answer(Struct, frozen=True):
     time: Seconds
     state: State = State.READ
     revision: str | None = None
+    part: Part[Any] | None = None
+    """The first part of a long list, if more must be read."""
 
 
 def dispatch(bridge: Bridge, command: Command, call: Invocation) -> Answer | Again[Any]:
@@ -113,6 +120,8 @@ def dispatch(bridge: Bridge, command: Command, call: Invocation) -> Answer | Aga
     returned = command.function(bridge, **call.arguments)
     if isinstance(returned, Again):
         return returned
+    if isinstance(returned, Part):
+        return Answer(returned.result, bridge.now, part=returned if returned.read_next else None)
     if not isinstance(returned, Proposal):
         return Answer(returned, bridge.now)
     result = returned.result
@@ -122,9 +131,14 @@ def dispatch(bridge: Bridge, command: Command, call: Invocation) -> Answer | Aga
         raise ReadOnly
     if call.revision and call.revision.lower() != _revision(returned):
         raise Stale(command.name)
+    if bridge.caller:
+        allowance.check(bridge.caller.name, bridge.now)
     if (command.asks or returned.grave) and not call.yes:
         raise Confirm(result, _revision(returned))
-    returned.commit()
+    if bridge.caller:
+        allowance.run_counted(bridge.caller.name, bridge.now, returned.commit)
+    else:
+        returned.commit()
     if call.once and bridge.caller:
         stored = msgspec.json.encode(result).decode()
         retries.keep(
@@ -180,5 +194,8 @@ def _first_success(bridge: Bridge, command: Command, call: Invocation) -> Answer
         return None
     if retry.request_digest != _digest(bridge, command, call):
         raise KeyReused(call.once)
-    result = msgspec.json.decode(retry.result, type=command.result)
+    try:
+        result = msgspec.json.decode(retry.result, type=command.result)
+    except msgspec.DecodeError:  # it was dropped, or an earlier version stored it in another form
+        raise AlreadyDone(call.once, retry.time) from None
     return Answer(result, retry.time, State.COMMITTED)

@@ -41,6 +41,9 @@ class Wire(Protocol):
     async def drain(self) -> None:
         """Wait until the other end has taken enough output for more to be queued."""
 
+    async def take_turn(self) -> None:
+        """Wait behind the player's other channels, so that many get no more time than one."""
+
     def pause_input(self) -> None:
         """Stop delivering input, so that a flood waits at the sender."""
 

@@ -64,6 +64,8 @@ class CareerRecord(Result, frozen=True):
     commissions: list[CommissionRow]
     cruise: Articles | None
     history: list[HistoryRow]
+    more: bool
+    """Whether earlier history was left out."""
 
     def show(self, page: Page) -> None:
         page.heading(self.career.capitalize() + f", {self.grade}" * bool(self.grade))
@@ -83,6 +85,8 @@ class CareerRecord(Result, frozen=True):
             page.field("Cruise", self.cruise.text(page), 8)
         for row in self.commissions:
             page.field("Job", row.text(page), 8)
+        if self.more and len(self.history) == MOST_LISTED:
+            page.say(f"Only the last {MOST_LISTED} entries of the history are listed.")
         for entry in self.history:
             page.bullet("-", f"{game_time(entry.at)}: {entry.text}")
         if self.career is not Career.TRADER and not any(row.blocks for row in self.commissions):
@@ -91,7 +95,9 @@ class CareerRecord(Result, frozen=True):
 
 @command("career", topic="Career", example="career")
 def show_career(
-    bridge: Bridge, *, all_: Annotated[bool, Unpaged("its whole history")] = False
+    bridge: Bridge,
+    *,
+    all_: Annotated[bool, Unpaged(f"up to {MOST_LISTED} past entries")] = False,
 ) -> CareerRecord:
     """Show your career, the job in hand, and your history.
 
@@ -101,7 +107,9 @@ def show_career(
     naval = captain.career is Career.NAVY
     recent = commissions_of(captain.id, RECENT)
     jobs = [job_row(bridge, c) for c in recent if c.stage not in (Stage.SETTLED, Stage.FAILED)]
-    past = milestones_of(captain.id, MOST_LISTED if all_ else RECENT)
+    most = MOST_LISTED if all_ else RECENT
+    past = milestones_of(captain.id, most + 1)
+    more, past = len(past) > most, past[:most]
     return CareerRecord(
         *(
             captain.career,
@@ -115,6 +123,7 @@ def show_career(
         eligible_grade=navy.eligible_grade(captain.points).name if naval else None,
         board_at=navy.next_board(captain) if naval else None,
         commissions=jobs,
+        more=more,
         cruise=None
         if cruise is None
         else Articles(

@@ -1,16 +1,19 @@
 """The map, and the carriers that cross it."""
 
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import Annotated
+from itertools import islice
+from typing import Annotated, NamedTuple
 
 from msgspec import Struct
 
+from models.ships import Ship
 from shell.bridge import Bridge
 from shell.commands.names import find_system, parsecs_to, system_argument
 from shell.screen.figures import span, words
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
-from shell.syntax.declaration import DOCKED, command
+from shell.syntax.declaration import DOCKED, Part, command, in_parts
 from shell.syntax.kinds import Flag, Unpaged
 from shell.wording.routes import coordinates
 from shell.wording.sentences import worded
@@ -115,9 +118,20 @@ def fuel_of(system: Entry) -> str:
     return grades[0] if grades else "none" if system.approaches.source_km is None else "wild"
 
 
-def system_row(bridge: Bridge, heard: Affiliations, system: Entry) -> SystemRow:
-    parsecs = parsecs_to(bridge, system)
-    number = 0 if system.id == bridge.ship.system_id else jump_number(parsecs)
+class Origin(NamedTuple):
+    """Where a list's distances are measured from."""
+
+    position: Position
+    system_id: int | None
+
+    @classmethod
+    def of(cls, ship: Ship) -> Origin:
+        return cls(ship.position, ship.system_id)
+
+
+def system_row(origin: Origin, heard: Affiliations, system: Entry) -> SystemRow:
+    parsecs = atlas.distance_pc(origin.position, system.position_pc)
+    number = 0 if system.id == origin.system_id else jump_number(parsecs)
     contact = system.name, system.position_pc, parsecs, number, system.surveyed, fuel_of(system)
     if not system.surveyed:
         return SystemRow(*contact)
@@ -134,7 +148,7 @@ def _profile_cells(p: Profile) -> tuple[str, str, int, int, int, str]:
 @command("systems", topic="Flying", example="systems --where jump_number<=2")
 def systems(
     bridge: Bridge, *, all_: Annotated[bool, Unpaged("show more than the nearest")] = False
-) -> Systems:
+) -> Part[Systems]:
     """List the systems on your chart, nearest first.
 
     Jump is the drive rating that would reach each in one Jump. Fuel is the best grade that
@@ -144,13 +158,22 @@ def systems(
     """
     chart = known.chart_of(bridge.captain.id, bridge.now)
     heard = Affiliations(bridge.captain.id, bridge.now)
-    rows, surveyed = [], 0
-    for system, _ in chart.by_distance(bridge.ship.position):
-        rows.append(system_row(bridge, heard, system))
-        surveyed += system.surveyed
-        if not all_ and (len(rows) == MOST_UNASKED or surveyed == MOST_SURVEYED):
-            break
-    return Systems(rows, len(chart.entries), all_)
+    nearest = chart.by_distance(bridge.ship.position)
+    if all_:
+        listed = [system for system, _ in nearest]
+    else:
+        listed, surveyed = [], 0
+        for system, _ in islice(nearest, MOST_UNASKED):
+            listed.append(system)
+            if (surveyed := surveyed + system.surveyed) == MOST_SURVEYED:
+                break
+    origin = Origin.of(bridge.ship)
+
+    def read(some: Sequence[Entry]) -> Systems:
+        rows = [system_row(origin, heard, system) for system in some]
+        return Systems(rows, len(chart.entries), all_)
+
+    return in_parts(listed, read, uses_caches=True) if all_ else Part(read(listed))
 
 
 def system_or_here(bridge: Bridge, name: str | None) -> Entry:
@@ -272,7 +295,7 @@ def system(
     contents, heard = planetary_system(found), Affiliations(bridge.captain.id, bridge.now)
     profile, polity = heard.profile_of(found.id), heard.of(found.id)
     return Dossier(
-        summary=system_row(bridge, heard, entry),
+        summary=system_row(Origin.of(bridge.ship), heard, entry),
         polity=heard.title_of(found.id),
         board=polity.board if polity else None,
         world=contents.primary_world.name,

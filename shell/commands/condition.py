@@ -11,7 +11,7 @@ from shell.commands.names import find_ship, ship_argument, system_name
 from shell.screen.figures import game_time, money, plural, words
 from shell.screen.page import Column, Page
 from shell.screen.result import Change, Result
-from shell.syntax.declaration import Proposal, command
+from shell.syntax.declaration import Part, Proposal, command, in_parts
 from shell.syntax.kinds import Count, Unpaged
 from shell.wording.condition import SYMPTOMS
 from shell.wording.sentences import sentence, worded
@@ -160,12 +160,15 @@ class Reports(Result, frozen=True):
     def show(self, page: Page) -> None:
         if not self.reports:
             page.say("No casualty report awaits you.")
+        self.show_rows(page)
+        if not all(row.acknowledged for row in self.reports):
+            page.next("reports ack")
+
+    def show_rows(self, page: Page) -> None:
         for row in self.reports:
             page.blank()
             page.heading(f"Engineering Casualty Report {row.id}, {game_time(row.time)}")
             page.say(sentence(Report(row.cause, row.facts), page.calendar))
-        if not all(row.acknowledged for row in self.reports):
-            page.next("reports ack")
 
 
 def _row(report: CasualtyReport) -> ReportRow:
@@ -175,7 +178,7 @@ def _row(report: CasualtyReport) -> ReportRow:
 @command("reports", topic="Ship", example="reports")
 def reports(
     bridge: Bridge, *, all_: Annotated[bool, Unpaged("those you have acknowledged too")] = False
-) -> Reports:
+) -> Part[Reports]:
     """Read your Engineering Casualty Reports.
 
     One is filed when a bad Jump or neglect does damage. It stays until you acknowledge it,
@@ -183,7 +186,8 @@ def reports(
     """
     found = casualty_reports(bridge.captain.id, False)
     found += casualty_reports(bridge.captain.id, True) if all_ else []
-    return Reports(sorted(map(_row, found), key=lambda row: row.id))
+    found.sort(key=lambda report: report.number)
+    return in_parts(found, lambda some: Reports([_row(report) for report in some]))
 
 
 class Acknowledged(Change, frozen=True):

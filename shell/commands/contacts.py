@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext, suppress
 from itertools import groupby, islice, zip_longest
 from typing import Annotated
 
 from msgspec import Struct
 
+from models.damage import DAMAGE
 from models.encounters import Calling, Contact, Purpose
 from models.flight import Station
 from models.ships import Ship
@@ -146,6 +148,9 @@ class Contacts(Result, frozen=True):
     """Those in range, then those elsewhere, then those at a berth."""
     more: bool
 
+    def cut_short(self) -> str | None:
+        return f"Only {MOST_LISTED} vessels are listed, and there are more." if self.more else None
+
     def show(self, page: Page) -> None:
         if not self.contacts:
             return page.say("No other vessel is about.")
@@ -155,7 +160,8 @@ class Contacts(Result, frozen=True):
             rows = ((str(n), _label(row), row.claim, *cells(row)) for n, row in members)
             page.table((*_COLUMNS, *columns), rows)
         if self.more:
-            page.say("There are more. See: contacts --all")
+            full = len(self.contacts) > PAGE
+            page.say((full and self.cut_short()) or "There are more. See: contacts --all")
         return page.next("intercept ROW")
 
 
@@ -201,16 +207,27 @@ def list_contacts(
     kinds = scan.background(universe, ship), *(islice(some, most + 1) for some in players)
     # By turns, so that a crowd of players hides no pirate, and a busy port no player.
     found = [each for some in zip_longest(*kinds) for each in some if each]
-    near = {each.code for each in found if scan.is_alongside(ship, each, bridge.now)}
+    near = set()
+    for each in found:
+        with _unless_damaged(each):
+            if scan.is_alongside(ship, each, bridge.now):
+                near.add(each.code)
 
     def interest(contact: Contact) -> tuple[bool, ...]:
         return not _is_target(bridge, contact), contact.berthed, contact.code not in near
 
-    shown = sorted(found, key=interest)[:most]
-    rows = [row_for(bridge, each, each.code in near) for each in shown]
+    rows = []
+    for each in sorted(found, key=interest)[:most]:
+        with _unless_damaged(each):
+            rows.append(row_for(bridge, each, each.code in near))
     rows.sort(key=lambda row: (_group(row), row.place))
     remember_rows(bridge, "contacts", (row.id for row in rows))
     return Contacts(rows, len(found) > most)
+
+
+def _unless_damaged(contact: Contact) -> AbstractContextManager[None]:
+    """Leave out another player's ship if its records are damaged."""
+    return suppress(*DAMAGE) if contact.ship_id else nullcontext()
 
 
 def _suggest(bridge: Bridge) -> Iterator[Suggestion]:

@@ -1,6 +1,7 @@
 """Weighing a price, and taking or refusing it."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Annotated
 
 from msgspec import Struct
@@ -141,11 +142,18 @@ class Odds(Result, frozen=True):
     landed_credits: Credits
     break_even_percent: float
     markets: list[ProspectRow]
+    more: bool = False
+    """Whether a full list, of --all, left out markets that are farther off."""
+
+    def cut_short(self) -> str | None:
+        return f"Only the nearest {MOST_LISTED} markets are listed." if self.more else None
 
     def show(self, page: Page) -> None:
         page.heading(GOODS[self.commodity].name)
         _show_cost(page, self.landed_credits, self.break_even_percent)
         _show_prospects(page, self.markets)
+        if warning := self.cut_short():
+            page.say(warning)
 
 
 def _stakes(bridge: Bridge) -> Iterator[Suggestion]:
@@ -182,7 +190,9 @@ def odds(
     """
     stake = _find_stake(bridge, goods)
     rows = _prospects(bridge, stake, MOST_LISTED if all_ else PAGE)
-    return Odds(stake.commodity, stake.landed, _break_even(stake), rows)
+    farther = islice(markets.known_markets(bridge.ship, bridge.now), MOST_LISTED, None)
+    more = all_ and next(farther, None) is not None
+    return Odds(stake.commodity, stake.landed, _break_even(stake), rows, more)
 
 
 class Bought(Result, frozen=True):

@@ -127,6 +127,11 @@ class ReportRow(Struct, frozen=True):
 class Reports(Result, frozen=True):
     rows_field = "markets"
     markets: list[ReportRow]
+    more: bool = False
+    """Whether a full list, of --all, left out markets that are farther off."""
+
+    def cut_short(self) -> str | None:
+        return f"Only the nearest {MOST_LISTED} markets are listed." if self.more else None
 
     def show(self, page: Page) -> None:
         if len(self.markets) == 1:
@@ -154,6 +159,8 @@ class Reports(Result, frozen=True):
         for market in self.markets:
             for event in market.events:
                 page.warn(f"At {market.system}, {event.text(page)}.")
+        if warning := self.cut_short():
+            page.say(warning)
         return page.next("market report SYSTEM")
 
     @staticmethod
@@ -199,15 +206,14 @@ def report(
     ship = bridge.ship
     if system is None:
         systems = list(
-            islice(markets.known_markets(ship, bridge.now), MOST_LISTED if all_ else PAGE)
+            islice(markets.known_markets(ship, bridge.now), MOST_LISTED + 1 if all_ else PAGE)
         )
     elif markets.has_market(entry := find_system(bridge, system)):
         systems = [Affiliations(ship.captain_id, bridge.now).system(entry.id)]
     else:
         raise NoKnownMarket(entry.name)
-    return Reports(
-        [_report_row(bridge, each) for each in markets.reports(bridge.universe, ship, systems)]
-    )
+    reports = markets.reports(bridge.universe, ship, systems[:MOST_LISTED])
+    return Reports([_report_row(bridge, each) for each in reports], len(systems) > MOST_LISTED)
 
 
 def _report_row(bridge: Bridge, report: markets.MarketReport) -> ReportRow:

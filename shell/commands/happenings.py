@@ -1,5 +1,6 @@
 """What has happened, and why."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 from msgspec import Struct
@@ -9,8 +10,9 @@ from shell.bridge import Bridge
 from shell.screen.figures import game_time, plural
 from shell.screen.page import Page, Style
 from shell.screen.result import Result
-from shell.syntax.declaration import REGISTERED, Again, command
-from shell.syntax.kinds import Count, Flag, Span
+from shell.syntax.declaration import REGISTERED, Again, Part, command, in_parts
+from shell.syntax.kinds import Count, Flag, Span, Unpaged
+from shell.syntax.misuse import OptionNeeded
 from shell.wording.digest import Line, folded
 from shell.wording.notices import Weight
 from shell.wording.rolls import RULES
@@ -61,12 +63,15 @@ class Events(Result, frozen=True):
     more: bool
 
     def show(self, page: Page) -> None:
-        for event in self.events:
-            event.show(page)
+        self.show_rows(page)
         if not self.events:
             page.say("Nothing more has happened." if self.cursor else "Nothing has happened.")
         if self.more:
             page.next(f"events --since {self.cursor}")
+
+    def show_rows(self, page: Page) -> None:
+        for event in self.events:
+            event.show(page)
 
 
 @command("events", topic="Happenings", when=REGISTERED, example="events --since 0")
@@ -74,28 +79,43 @@ def events(
     bridge: Bridge,
     *,
     since: Annotated[int | None, Count("only those after this", 0, 10**15, label="CURSOR")] = None,
+    all_: Annotated[bool, Unpaged(f"every one, not a page of {EVENTS_PAGE}")] = False,
     follow: Annotated[bool, Flag("keep sending them as they happen")] = False,
+    count: Annotated[int | None, Count("stop following after this many", label="N")] = None,
     timeout: Annotated[int | None, TIMEOUT] = None,
-) -> Events | Again[Event]:
+) -> Part[Events] | Again[Event]:
     """List what has happened to you, oldest first.
 
-    Without --since, this is the last 20. With --follow, each event is sent as it happens,
-    in JSON as an envelope of its own, until Ctrl-C or the timeout.
+    Without --since or --all, this is the last 20. With --follow, each event is sent as it
+    happens, in JSON as an envelope of its own, until Ctrl-C, the count or the timeout.
     """
-    latest = bridge.player.notices
-    cursor = min(latest, max(0, latest - RECENT_EVENTS) if since is None else since)
-    found = [_event(posted) for posted in notices.since(bridge.player.id, cursor, EVENTS_PAGE)]
+    if count and not follow:
+        raise OptionNeeded("--count", "--follow")
+    player_id, latest = bridge.player.id, bridge.player.notices
+    if since is None:
+        since = 0 if all_ else max(0, latest - RECENT_EVENTS)
+    cursor = min(since, latest)
+    last = latest if all_ else min(latest, cursor + EVENTS_PAGE)
+
+    def read(cursors: Sequence[int]) -> Events:
+        found = notices.since(player_id, cursors[0] - 1, len(cursors)) if cursors else []
+        return Events([_event(posted) for posted in found], last, more=last < latest)
+
+    first = in_parts(range(cursor + 1, last + 1), read)
+    if not follow:
+        return first
+    found = tuple(first.result.events)
     cursor = found[-1].cursor if found else cursor
-    if follow:
-        until = bridge.now if cursor < latest else None
-        return Again({"since": cursor}, until, timeout=timeout, results=tuple(found))
-    return Events(found, cursor, more=cursor < latest)
+    until = bridge.now if found and cursor < latest else None
+    return Again({"since": cursor}, until, timeout=timeout, results=found, most_results=count)
 
 
 class Digest(Result, frozen=True):
     events: list[Event]
     """Decisions, losses, income, then news."""
     since: int
+    left_out: int = 0
+    """How many earlier ones are only in `events`."""
 
     def show(self, page: Page) -> None:
         if not self.events:
@@ -103,7 +123,7 @@ class Digest(Result, frozen=True):
             return
         page.heading("While you were away")
         # Leave room for the count of the rest, the prompt and the status line.
-        room, untold = page.rows - 3, len(self.events)
+        room, untold = page.rows - 3, len(self.events) + self.left_out
         lines = folded([Report(event.code, event.facts) for event in self.events], page.calendar)
         for shown, line in enumerate(lines):
             before = len(page.lines)
@@ -113,7 +133,7 @@ class Digest(Result, frozen=True):
                 page.say(f"{plural(untold, 'more event')}: events --since {self.since}")
                 return
             untold -= line.events
-        if len(lines) < len(self.events):
+        if len(lines) < len(self.events) + self.left_out:
             page.say(f"In full: events --since {self.since}")
 
 
@@ -122,7 +142,7 @@ def digest(bridge: Bridge) -> Digest:
     """Sum up what you have not yet seen, decisions first.
 
     The shell shows this when you connect. Notices of one kind are added up, and only the latest
-    of the ship's movements is told. The JSON lists every event.
+    of the ship's movements is told. The JSON lists the latest 500 events.
     """
     player, since = bridge.player, bridge.player.notices_seen
     recent = notices.since(player.id, max(since, player.notices - EVENTS_PAGE), EVENTS_PAGE)
@@ -130,7 +150,9 @@ def digest(bridge: Bridge) -> Digest:
     ordered = sorted(recent, key=lambda posted: (WEIGHTS[posted.report.code], -posted.cursor))
     if recent and not bridge.leaves_no_trace:
         player.notices_seen = player.notices
-    return Digest([_event(posted) for posted in ordered], since)
+    return Digest(
+        [_event(posted) for posted in ordered], since, player.notices - since - len(recent)
+    )
 
 
 class RollShown(Struct, frozen=True):

@@ -1,22 +1,24 @@
 """The journal behind the balances."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Annotated
 
 from msgspec import Struct
 
-from models.money import Account, Kind, Ledger, latest_entries
+from models.money import Account, Kind, Ledger, entries_between
 from models.ships import ships_of
 from shell.bridge import Bridge
 from shell.commands.names import find_ship
 from shell.screen.figures import game_time, words
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
-from shell.syntax.declaration import command
+from shell.syntax.declaration import PART_ROWS, Part, command, in_parts
 from shell.syntax.kinds import Choice, Suggestion, Unpaged, Word
 from sim.core.units import Credits, Seconds
 
 JOURNAL_PAGE = 20
+_SEARCH_STEP = 2000
 
 
 class Entry(Struct, frozen=True):
@@ -77,7 +79,7 @@ def journal(
     kind: Annotated[Kind | None, Choice("one class of transaction", Kind)] = None,
     account: Annotated[Account | None, Choice("one account", Account)] = None,
     ship: Annotated[str | None, Word("one vessel", suggest=_ships)] = None,
-) -> Journal:
+) -> Part[Journal]:
     """List every change to your balances, oldest first.
 
     Liquid is your cash. Restricted credit pays only for the ship's expenses, and pays for
@@ -88,10 +90,38 @@ def journal(
     ships = ships_of(captain_id)
     names = {each.id: each.name for each in ships}
     ship_id = None if ship is None else find_ship(bridge, ship, ships).id
-    most = Ledger.get_by_id(captain_id).entries if all_ else JOURNAL_PAGE
-    found = latest_entries(captain_id, account, kind, ship_id, most + 1)
-    entries = [
-        Entry(number, time, Account(book), Kind(sort), amount, balance, names[vessel], memo)
-        for number, time, book, sort, amount, balance, vessel, memo in reversed(found[:most])
-    ]
-    return Journal(entries, more=len(found) > most)
+    count = Ledger.get_by_id(captain_id).entries
+
+    def entries(first: int, last: int) -> list[Entry]:
+        return [
+            Entry(
+                id=number,
+                time=time,
+                account=Account(book),
+                kind=Kind(sort),
+                amount_credits=amount,
+                balance_credits=balance,
+                ship_name=names[vessel],
+                memo=memo,
+            )
+            for number, time, book, sort, amount, balance, vessel, memo in entries_between(
+                captain_id, first, last, account, kind, ship_id
+            )
+        ]
+
+    if all_:
+        numbers = range(1, count + 1)
+        return in_parts(numbers, lambda some: Journal(entries(some[0], some[-1]), more=False))
+    filtered = kind or account or ship_id
+    return _last_page(entries, count, [], PART_ROWS if filtered else JOURNAL_PAGE + 1)
+
+
+def _last_page(
+    entries: Callable[[int, int], list[Entry]], last: int, later: list[Entry], step: int
+) -> Part[Journal]:
+    """Search back from an entry, a step at a time, since a filter may match very few."""
+    found = entries(last - step + 1, last) + later
+    if len(found) > JOURNAL_PAGE or last <= step:
+        return Part(Journal(found[-JOURNAL_PAGE:], more=len(found) > JOURNAL_PAGE))
+    search_on = partial(_last_page, entries, last - step, found, _SEARCH_STEP)
+    return Part(Journal([], more=False), search_on)

@@ -1,11 +1,13 @@
 """Warrants against the captain, and the hunt for others."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import Annotated
 
 from msgspec import Struct
 
+from models.damage import DAMAGE
 from models.instruments import Detention, Instrument, Writ, prisoners_aboard
 from models.mail import Mailbox
 from models.ships import Ship
@@ -13,7 +15,7 @@ from shell.bridge import Bridge
 from shell.screen.figures import game_time, money, percent, words
 from shell.screen.page import Column, Page, Style
 from shell.screen.result import Change, Result
-from shell.syntax.declaration import ACTIVE, DOCKED, IN_PORT, Proposal, command
+from shell.syntax.declaration import ACTIVE, DOCKED, IN_PORT, Part, Proposal, command, in_parts
 from shell.syntax.kinds import Suggestion, Unpaged, Word
 from shell.wording.routes import station_text
 from shell.wording.sentences import worded
@@ -25,6 +27,7 @@ from sim.instruments import filing
 from sim.law import enforcement, hunting, warrants
 from sim.law.forecast import Forecast
 from sim.worlds import atlas
+from sim.worlds.atlas import StarSystem
 
 MOST_SYSTEMS, MOST_POSTED, MOST_LISTED = 15, 30, 10
 
@@ -168,12 +171,23 @@ class Reach(Result, frozen=True):
     carries_mail: bool
 
     def show(self, page: Page) -> None:
+        self.show_rows(page)
+        if self.more:
+            page.say(f"{self.more} more are farther off. See: warrants reach --all")
+        page.say("A captain with a mailbag can bring it sooner.")
+        if self.carries_mail and not self._is_resolved():
+            page.warn("So will you, unless you first say: mail carry off")
+
+    def _is_resolved(self) -> bool:
+        return any(row.resolution_at is not None for row in self.systems)
+
+    def show_rows(self, page: Page) -> None:
         def when(time: Seconds | None) -> str:
             if time is None:
                 return ""
             return "there" if time <= page.calendar.now else page.calendar.moment(time)
 
-        resolved = any(row.resolution_at is not None for row in self.systems)
+        resolved = self._is_resolved()
         columns = [
             Column("System", wraps=True),
             Column("Law", right=True, optional=True),
@@ -193,11 +207,6 @@ class Reach(Result, frozen=True):
         )
         page.heading(f"Warrant {self.warrant}, by the timetable")
         page.table(columns, (row[: len(columns)] for row in cells))
-        if self.more:
-            page.say(f"{self.more} more are farther off. See: warrants reach --all")
-        page.say("A captain with a mailbag can bring it sooner.")
-        if self.carries_mail and not resolved:
-            page.warn("So will you, unless you first say: mail carry off")
 
 
 @command("warrants reach", topic="Law", example="warrants reach")
@@ -206,7 +215,7 @@ def reach(
     warrant: Annotated[str | None, Word("its code; by default the latest", suggest=_codes)] = None,
     *,
     all_: Annotated[bool, Unpaged("every system that you have surveyed")] = False,
-) -> Reach:
+) -> Part[Reach]:
     """Estimate where a warrant has got to, and its resolution if it has one.
 
     A port with an authority acts when its Law Level and the severity add up to 8 in the polity
@@ -224,18 +233,23 @@ def reach(
         map(atlas.system, spread),
         key=lambda system: atlas.distance_pc(system.position_pc, bridge.ship.position),
     )
-    rows = [
-        ReachRow(
-            s.name,
-            forecast.law_at(s.id),
-            forecast.would_act(found, s.id),
-            spread[s.id],
-            chased.get(s.id),
-        )
-        for s in (nearest if all_ else nearest[:MOST_SYSTEMS])
-    ]
+    listed = nearest if all_ else nearest[:MOST_SYSTEMS]
     bags = Mailbox.get_by_id(bridge.captain.id).takes_bags
-    return Reach(found.id, rows, len(nearest) - len(rows), bags)
+
+    def read(systems: Sequence[StarSystem]) -> Reach:
+        rows = [
+            ReachRow(
+                system=each.name,
+                law=forecast.law_at(each.id),
+                acts=forecast.would_act(found, each.id),
+                warrant_at=spread[each.id],
+                resolution_at=chased.get(each.id),
+            )
+            for each in systems
+        ]
+        return Reach(found.id, rows, len(nearest) - len(listed), bags)
+
+    return in_parts(listed, read, uses_caches=True)
 
 
 class Assessed(Change, frozen=True):
@@ -331,6 +345,10 @@ class WantedRow(Struct, frozen=True):
 class Wanted(Result, frozen=True):
     rows_field = "wanted"
     wanted: list[WantedRow]
+    more: bool
+
+    def cut_short(self) -> str | None:
+        return f"More than these {MOST_POSTED} captains are wanted." if self.more else None
 
     def show(self, page: Page) -> None:
         if not self.wanted:
@@ -347,6 +365,8 @@ class Wanted(Result, frozen=True):
             for r in self.wanted
         )
         page.table(columns, rows)
+        if warning := self.cut_short():
+            page.say(warning)
         return page.next("intercept VESSEL --to arrest")
 
 
@@ -362,19 +382,16 @@ def wanted(bridge: Bridge) -> Wanted:
     posted = (each for each in everyone if each.captain_id != bridge.captain.id)
     rows = []
     for each in islice(posted, MOST_POSTED):
-        ship = Ship.get_by_id(each.ship_id)
-        rows.append(
-            WantedRow(
-                enforcement.name_of(ship), each.vessel, each.amount, each.cause, each.id, None
-            )
-        )
+        with suppress(*DAMAGE):
+            person = enforcement.name_of(Ship.get_by_id(each.ship_id))
+            rows.append(WantedRow(person, each.vessel, each.amount, each.cause, each.id, None))
     for vessel in scan.background(universe, bridge.ship):
         if vessel.fugitive:
             bounty, place = hunting.bounty_on(universe, vessel), station_text(vessel.station)
             rows.append(
                 WantedRow(vessel.fugitive, vessel.name, bounty, "flight from justice", None, place)
             )
-    return Wanted(rows)
+    return Wanted(rows, more=next(posted, None) is not None)
 
 
 class PrisonerRow(Struct, frozen=True):

@@ -1,6 +1,7 @@
 """Letters: writing them, reading them, and keeping them out."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Annotated
 
 from msgspec import Struct
@@ -10,7 +11,8 @@ from models.mail import (
     letters_aboard,
     letters_coded,
     letters_received,
-    letters_sent,
+    received_before,
+    sent_before,
 )
 from models.players import Player, player_named
 from shell.bridge import Bridge
@@ -18,7 +20,7 @@ from shell.commands.names import find_system, remember_rows, system_name, system
 from shell.screen.figures import game_time, money, plural, span, words
 from shell.screen.page import Column, Page, Style
 from shell.screen.result import Result
-from shell.syntax.declaration import Proposal, command
+from shell.syntax.declaration import PART_ROWS, Part, Proposal, command
 from shell.syntax.kinds import Count, Private, Suggestion, Unpaged, Word
 from shell.syntax.matching import UnknownName
 from shell.syntax.misuse import quoted
@@ -34,7 +36,9 @@ from sim.players import accounts, listings
 from sim.voyage.filed import next_beacon
 from sim.worlds import atlas
 
-PAGE, MOST_LISTED = 20, 2000
+PAGE = 20
+MOST_NUMBERED = 2000
+"""Rows of a list that can be named by number. The rest go by their ids."""
 _FIRST_REACHED, _MANY_HOPS = 4, 20
 
 
@@ -234,6 +238,16 @@ class Inbox(Result, frozen=True):
     def show(self, page: Page) -> None:
         if not self.messages:
             return page.say("No mail has reached you. To write some: mail send PLAYER TEXT")
+        self.show_rows(page)
+        if self.more:
+            page.say("There are older ones (mail list --all).")
+        unread = next((m for m in self.messages if m.unread), None)
+        if unread is None:
+            return None
+        named = unread.number if unread.number <= MOST_NUMBERED else unread.id
+        return page.next(f"mail read {named} (* is unread)")
+
+    def show_rows(self, page: Page) -> None:
         columns = (
             Column("#", right=True),
             Column("From", wraps=True),
@@ -250,10 +264,6 @@ class Inbox(Result, frozen=True):
             for m in self.messages
         )
         page.table(columns, rows)
-        if self.more:
-            page.say("There are older ones (mail list --all).")
-        unread = next((m.number for m in self.messages if m.unread), None)
-        return page.next(f"mail read {unread} (* is unread)") if unread else None
 
 
 def is_unread(letter: Letter) -> bool:
@@ -265,24 +275,55 @@ def is_unread(letter: Letter) -> bool:
 def inbox(
     bridge: Bridge,
     *,
-    all_: Annotated[bool, Unpaged(f"up to {MOST_LISTED:,}, not the last {PAGE}")] = False,
-) -> Inbox:
+    all_: Annotated[bool, Unpaged(f"every one, not the last {PAGE}")] = False,
+) -> Part[Inbox]:
     """List the mail that has reached you, latest first."""
-    most = MOST_LISTED if all_ else PAGE
-    found = letters_received(me(bridge).address, most + 1)
-    rows = [
-        InboxRow(
-            *(number, each.code, party_text(Party.at(each.sender)), each.kind),
-            *(each.dispatched or 0, each.closed or 0, is_unread(each)),
-        )
-        for number, each in enumerate(found[:most], 1)
-    ]
-    remember_rows(bridge, "mail list", (row.id for row in rows))
-    return Inbox(rows, more=len(found) > most)
+    search = partial(received_before, me(bridge).address)
+    found = search(bridge.now + 1, 0, MOST_NUMBERED if all_ else PAGE + 1)
+    more = not all_ and len(found) > PAGE
+    found = found if all_ else found[:PAGE]
+    remember_rows(bridge, "mail list", (code for *_, code in found))
+
+    def read(letters: Iterable[tuple[int, Letter]]) -> Inbox:
+        return Inbox([_inbox_row(number, letter) for number, letter in letters], more)
+
+    return _listed(found, 1, search if all_ else None, read)
+
+
+def _inbox_row(number: int, letter: Letter) -> InboxRow:
+    return InboxRow(
+        number=number,
+        id=letter.code,
+        sender=party_text(Party.at(letter.sender)),
+        kind=letter.kind,
+        dispatched_at=letter.dispatched or 0,
+        received_at=letter.closed or 0,
+        unread=is_unread(letter),
+    )
+
+
+type _Found = tuple[Seconds, int, str]
+"""The time, id and code of a letter."""
+
+
+def _listed[R: Result](
+    found: list[_Found],
+    first_number: int,
+    search: Callable[[Seconds, int, int], list[_Found]] | None,
+    read: Callable[[Iterable[tuple[int, Letter]]], R],
+) -> Part[R]:
+    """Read a part of a list of letters. `search` finds those before the last that was found."""
+    shown, rest = found[:PART_ROWS], found[PART_ROWS:]
+    if search and shown and not rest:
+        time, letter_id, _ = shown[-1]
+        rest = search(time, letter_id, PART_ROWS)
+    letters = (Letter.get_by_id(letter_id) for _, letter_id, _ in shown)
+    read_next = partial(_listed, rest, first_number + len(shown), search, read) if rest else None
+    return Part(read(enumerate(letters, first_number)), read_next, uses_caches=True)
 
 
 @command("mail", topic="Mail", example="mail")
-def latest(bridge: Bridge) -> Inbox:
+def latest(bridge: Bridge) -> Part[Inbox]:
     """List your latest mail, as mail list does."""
     return inbox(bridge)
 
@@ -362,10 +403,17 @@ class SentRow(Struct, frozen=True):
 class Outbox(Result, frozen=True):
     rows_field = "messages"
     messages: list[SentRow]
+    more: bool
 
     def show(self, page: Page) -> None:
         if not self.messages:
             return page.say("You have sent nothing.")
+        self.show_rows(page)
+        if self.more:
+            page.say("There are older ones (mail sent --all).")
+        return page.next("trace 1")
+
+    def show_rows(self, page: Page) -> None:
         columns = (
             *(Column("#", right=True), Column("To", wraps=True), Column("Kind", folds=True)),
             *(Column("State"), Column("Written", folds=True), Column("Id", optional=True)),
@@ -382,7 +430,6 @@ class Outbox(Result, frozen=True):
             for m in self.messages
         )
         page.table(columns, rows)
-        return page.next("trace 1")
 
 
 def _state(letter: Letter, now: Seconds) -> str:
@@ -397,20 +444,29 @@ def _state(letter: Letter, now: Seconds) -> str:
 def outbox(
     bridge: Bridge,
     *,
-    all_: Annotated[bool, Unpaged(f"up to {MOST_LISTED:,}, not the last {PAGE}")] = False,
-) -> Outbox:
+    all_: Annotated[bool, Unpaged(f"every one, not the last {PAGE}")] = False,
+) -> Part[Outbox]:
     """List the letters and filings that you have sent, latest first."""
-    address = me(bridge).address
-    found = [
-        *letters_aboard(address)[::-1],
-        *letters_sent(address, 0, MOST_LISTED if all_ else PAGE),
-    ]
-    rows = [
-        SentRow(
-            *(number, each.code, party_text(Party.at(each.addressee))),
-            *(each.kind, each.written, _state(each, bridge.now)),
-        )
-        for number, each in enumerate(found, 1)
-    ]
-    remember_rows(bridge, "mail sent", (row.id for row in rows))
-    return Outbox(rows)
+    address, now = me(bridge).address, bridge.now
+    search = partial(sent_before, address)
+    aboard = [(now, each.id, each.code) for each in reversed(letters_aboard(address))]
+    sent = search(now + 1, 0, MOST_NUMBERED if all_ else PAGE + 1)
+    more = not all_ and len(sent) > PAGE
+    found = aboard + (sent if all_ else sent[:PAGE])
+    remember_rows(bridge, "mail sent", (code for *_, code in found))
+
+    def read(letters: Iterable[tuple[int, Letter]]) -> Outbox:
+        return Outbox([_sent_row(number, letter, now) for number, letter in letters], more)
+
+    return _listed(found, 1, search if all_ and sent else None, read)
+
+
+def _sent_row(number: int, letter: Letter, now: Seconds) -> SentRow:
+    return SentRow(
+        number=number,
+        id=letter.code,
+        addressee=party_text(Party.at(letter.addressee)),
+        kind=letter.kind,
+        written_at=letter.written,
+        state=_state(letter, now),
+    )

@@ -1,10 +1,13 @@
 """News, standings, radio and traffic: what can be heard and seen from here."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import Annotated
 
 from msgspec import Struct
 
+from models.damage import DAMAGE
 from models.mail import Transmission, receptions_of
 from shell.bridge import Bridge
 from shell.commands.mail import origin_name
@@ -12,7 +15,7 @@ from shell.commands.names import find_system, remember_rows, system_option
 from shell.screen.figures import game_time, megacredits, span
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
-from shell.syntax.declaration import Proposal, command
+from shell.syntax.declaration import Part, Proposal, command, in_parts
 from shell.syntax.kinds import Choice, Text, Unpaged, Unreadable
 from shell.wording.sentences import message_text
 from sim.advice.news import Item, Reader
@@ -55,6 +58,13 @@ class NewsRow(Struct, frozen=True):
 class News(Result, frozen=True):
     rows_field = "items"
     items: list[NewsRow]
+    more: bool
+    """Whether a full list, of --all, left some out."""
+
+    def cut_short(self) -> str | None:
+        if not self.more:
+            return None
+        return f"News stops at {MOST_LISTED} items. For others, name a section or add --from."
 
     def show(self, page: Page) -> None:
         if not self.items:
@@ -63,6 +73,8 @@ class News(Result, frozen=True):
             age = page.calendar.now - row.dispatched_at
             lead = f"{row.origin}, {f'{_age(age)} ago' if age >= MINUTE else 'just now'}"
             page.bullet(f"{row.number:>2}{'*' if row.real else ' '}", f"{lead}: {row.text}")
+        if warning := self.cut_short():
+            page.say(warning)
         oldest = min(self.items, key=lambda row: row.dispatched_at)
         return page.next(f"trace {oldest.number}, for how it came")
 
@@ -80,7 +92,7 @@ def news(
     The front page has what captains have done, marked *, and then the latest word from each
     system. The age of each shows how far behind you are.
     """
-    reader, most = Reader(bridge.universe, bridge.captain.id), MOST_LISTED if all_ else PAGE
+    reader, most = Reader(bridge.universe, bridge.captain.id), MOST_LISTED + 1 if all_ else PAGE
     origin_id = None if from_ is None else find_system(bridge, from_).id
     items: list[Item]
     if section is None:
@@ -89,6 +101,7 @@ def news(
         items = list(islice(reader.events(origin_id), most))
     else:
         items = list(islice(reader.background(_KINDS[section], origin_id), most))
+    more, items = len(items) > MOST_LISTED, items[:MOST_LISTED]
     remember_rows(bridge, "news", (item.code for item in items))
     return News(
         [
@@ -98,7 +111,8 @@ def news(
                 text=message_text(item.kind, item.body),
             )
             for number, item in enumerate(items, 1)
-        ]
+        ],
+        more,
     )
 
 
@@ -117,6 +131,10 @@ class Standings(Result, frozen=True):
     standings: list[StandingRow]
 
     def show(self, page: Page) -> None:
+        self.show_rows(page)
+        page.say("Net worth and discoveries, as last heard here.")
+
+    def show_rows(self, page: Page) -> None:
         columns = (
             *(Column("#", right=True), Column("Player", wraps=True), Column("MCr", right=True)),
             *(Column("Found", right=True), Column("Age", right=True)),
@@ -130,27 +148,39 @@ class Standings(Result, frozen=True):
             for s in self.standings
         )
         page.table(columns, rows)
-        page.say("Net worth and discoveries, as last heard here.")
 
 
 @command("standings", topic="Mail", example="standings")
 def show_standings(
     bridge: Bridge, *, all_: Annotated[bool, Unpaged("everyone, not the first 20")] = False
-) -> Standings:
+) -> Part[Standings]:
     """Rank the captains, as last heard here.
 
     Each files a return about once a game month, which travels as news does. One not heard from
     in 180 days drops off.
     """
     places = standings.as_heard_by(bridge.captain.id, bridge.now, 10**9 if all_ else 20)
-    return Standings(
-        [
-            StandingRow(
-                *(rank, Party(Role.CAPTAIN, filed.captain_id).name, filed.ship_name, filed.worth),
-                *(filed.discoveries, origin_name(bridge, filed.origin_id) or "", filed.dispatched),
-            )
-            for rank, filed in ((place.rank, place.filing) for place in places)
-        ]
+
+    def read(some: Sequence[standings.Place]) -> Standings:
+        rows = []
+        for place in some:
+            with suppress(*DAMAGE):
+                rows.append(_standing_row(bridge, place))
+        return Standings(rows)
+
+    return in_parts(places, read, uses_caches=True)
+
+
+def _standing_row(bridge: Bridge, place: standings.Place) -> StandingRow:
+    filed = place.filing
+    return StandingRow(
+        rank=place.rank,
+        player=Party(Role.CAPTAIN, filed.captain_id).name,
+        ship_name=filed.ship_name,
+        net_worth_credits=filed.worth,
+        discoveries=filed.discoveries,
+        system=origin_name(bridge, filed.origin_id) or "",
+        filed_at=filed.dispatched,
     )
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from msgspec import Struct
 
+from models.mining import Lode, Sighting, sightings_of
 from shell.bridge import Bridge
 from shell.commands.places import BELT, SOURCE, bodies_of, find_body
 from shell.commands.preview import ACK, Voyage, propose_voyage
@@ -12,7 +13,7 @@ from shell.commands.voyage import wishes_of
 from shell.screen.figures import game_time, tonnage, words
 from shell.screen.page import Column, Page
 from shell.screen.result import Change, Result
-from shell.syntax.declaration import ACTIVE, STOPPED, Proposal, command
+from shell.syntax.declaration import ACTIVE, STOPPED, Part, Proposal, command, in_parts
 from shell.syntax.kinds import Count, Flag, Suggestion, Tons, Word
 from shell.syntax.matching import choose
 from shell.wording.sentences import worded
@@ -198,17 +199,26 @@ class Lodes(Result, frozen=True):
 
 
 @command("lodes", topic="Frontier", example="lodes")
-def list_lodes(bridge: Bridge) -> Lodes:
+def list_lodes(bridge: Bridge) -> Part[Lodes]:
     """List the lodes that you have found, as you last saw them.
 
     A find is no claim: other crews may have worked one since.
     """
-    return Lodes(
-        [
-            LodeRow(
-                *(lode.code, name_of(lode.system_id), lode.belt, lode.kind),
-                *(lode.grade_percent, seen.remaining, seen.time),
-            )
-            for seen, lode in lodes.sightings(bridge.captain.id)
-        ]
+    return in_parts(
+        sightings_of(bridge.captain.id),
+        lambda some: Lodes([_lode_row(seen) for seen in some]),
+        uses_caches=True,
+    )
+
+
+def _lode_row(seen: Sighting) -> LodeRow:
+    lode = Lode.get_by_id(seen.lode_id)
+    return LodeRow(
+        lode.code,
+        name_of(lode.system_id),
+        lode.belt,
+        lode.kind,
+        lode.grade_percent,
+        seen.remaining,
+        seen.time,
     )

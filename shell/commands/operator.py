@@ -1,7 +1,10 @@
 """What `cepheus admin` runs. Players cannot reach this table."""
 
+from itertools import islice
 from typing import Annotated
 
+from models.integrity import READ_ERRORS
+from models.people import captain_ids
 from shell.bridge import Bridge
 from shell.commands.guide import Help, help_on
 from shell.screen.figures import game_time, plural, span
@@ -10,10 +13,13 @@ from shell.screen.result import Result
 from shell.syntax.declaration import ALWAYS, Again, operator_command
 from shell.syntax.kinds import Span, Text
 from shell.wording.sentences import sentence, worded
-from sim.audit import audit
+from sim.audit.books import book_faults
+from sim.audit.storage import storage_faults
 from sim.core.facts import Refusal
 from sim.core.units import Seconds
 from sim.players.moderation import OPERATOR, record
+
+MOST_FAULTS = 500
 
 
 @worded
@@ -37,15 +43,25 @@ class Advanced(Result, frozen=True):
 
 @operator_command("advance", topic="Operating", when=ALWAYS, example="advance 30d")
 def advance(
-    bridge: Bridge, time: Annotated[Seconds, Span("how far, in game time")], *, _begun: bool = False
+    bridge: Bridge,
+    time: Annotated[Seconds, Span("how far, in game time")],
+    *,
+    _left: Seconds | None = None,
 ) -> Advanced | Again[Advanced]:
-    """Move a manual clock ahead, and run what falls due."""
+    """Move a manual clock ahead, and run what falls due.
+
+    Ctrl-C stops it where the clock stands.
+    """
     if bridge.policy.rate is not None:
         raise ClockRunning
-    if _begun or bridge.leaves_no_trace:
+    if _left == 0 or bridge.leaves_no_trace:
         return Advanced(bridge.now)
-    record(bridge.universe, OPERATOR, "advance", note=span(time))
-    return Again({"_begun": True}, until=bridge.universe.skip_by(time))
+    if _left is None:
+        record(bridge.universe, OPERATOR, "advance", note=span(time))
+    # What is left is kept as a span, so that two advances at once add up.
+    target = bridge.universe.skipping_to + (_left or time)
+    reached = bridge.universe.skip_towards(target)
+    return Again({"_left": target - reached}, until=reached)
 
 
 class Audited(Result, frozen=True):
@@ -60,13 +76,22 @@ class Audited(Result, frozen=True):
 def run_audit(bridge: Bridge) -> Audited:
     """Check that the universe adds up.
 
-    It checks the journal against every balance, cargo and stores against capacity, and that
-    every ship under way has its next event. It reads a snapshot, so play goes on.
+    It checks that every page and record can be read, the journal against every balance, cargo
+    and stores against capacity, and that every ship under way has its next event. It reads a
+    snapshot, so play goes on.
     """
-    captains, faults = audit()
+    faults = list(islice(storage_faults(), MOST_FAULTS + 1))
+    try:
+        faults += islice(book_faults(), MOST_FAULTS + 1 - len(faults))
+    except READ_ERRORS:
+        if not faults:
+            raise
     if faults:
-        raise AuditFailed([sentence(fault) for fault in faults])
-    return Audited(captains, [])
+        told = [sentence(fault) for fault in faults[:MOST_FAULTS]]
+        if len(faults) > MOST_FAULTS:
+            told.append(f"The audit stopped at {MOST_FAULTS} faults.")
+        raise AuditFailed(told)
+    return Audited(len(captain_ids()), [])
 
 
 @operator_command("help", topic="Operating", when=ALWAYS, example="help advance")

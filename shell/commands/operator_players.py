@@ -1,10 +1,11 @@
 """What the operator can do about players: invitations, recovery, sanctions and notices."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Annotated
 
 from msgspec import Struct
 
+from models.damage import DAMAGE
 from models.people import Captain
 from models.players import (
     CredentialKind,
@@ -22,7 +23,7 @@ from shell.commands.logins import EXAMPLE_KEY, MAX_LABEL, Password, PublicKey
 from shell.screen.figures import plural
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
-from shell.syntax.declaration import ALWAYS, Proposal, operator_command
+from shell.syntax.declaration import ALWAYS, Part, Proposal, in_parts, operator_command
 from shell.syntax.kinds import Flag, Text, Unreadable, Word
 from shell.syntax.matching import near_misses
 from shell.syntax.misuse import quoted
@@ -68,6 +69,8 @@ class PlayerRow(Struct, frozen=True):
     muted: str | None
     """The reason and who gave it."""
     suspended: str | None
+    damaged: bool = False
+    """Whether a damaged record hides the rest."""
 
 
 def _player_row(player: Player, online: bool) -> PlayerRow:
@@ -85,6 +88,22 @@ def _player_row(player: Player, online: bool) -> PlayerRow:
         muted=told(player.sanctions.mute),
         suspended=told(player.sanctions.suspension),
     )
+
+
+def _row_even_if_damaged(player: Player, online: Collection[str]) -> PlayerRow:
+    try:
+        return _player_row(player, player.name in online)
+    except DAMAGE:
+        return PlayerRow(
+            name=player.name,
+            online=player.name in online,
+            ship_name=None,
+            keys=0,
+            password=False,
+            muted=None,
+            suspended=None,
+            damaged=True,
+        )
 
 
 class Players(Result, frozen=True):
@@ -107,6 +126,7 @@ class Players(Result, frozen=True):
         logins = plural(row.keys, "key") * bool(row.keys), "password" * row.password
         states = (
             "online" * row.online,
+            "damaged: see audit" if row.damaged else "",
             row.muted and f"muted: {row.muted}",
             row.suspended and f"suspended: {row.suspended}",
         )
@@ -115,10 +135,12 @@ class Players(Result, frozen=True):
 
 
 @operator_command("players", topic="Operating", when=ALWAYS, aside=True, example="players")
-def players(bridge: Bridge, *, _online: tuple[str, ...] = ()) -> Players:
+def players(bridge: Bridge, *, _online: tuple[str, ...] = ()) -> Part[Players]:
     """List every player, with their logins and any mute or suspension."""
     online = set(_online)
-    return Players([_player_row(player, player.name in online) for player in all_players()])
+    return in_parts(
+        all_players(), lambda some: Players([_row_even_if_damaged(each, online) for each in some])
+    )
 
 
 class InvitationRow(Struct, frozen=True):

@@ -1,6 +1,6 @@
 """The operator's view of the server: health, backups, parked events and the log of actions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Protocol
@@ -8,12 +8,12 @@ from typing import Annotated, Protocol
 from msgspec import Struct
 
 from models.core import ScheduledEvent, count_of_events, parked_events
-from models.players import latest_actions
+from models.players import actions_between, count_of_actions
 from shell.bridge import Bridge
 from shell.screen.figures import game_time, plural, span
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
-from shell.syntax.declaration import ALWAYS, Proposal, operator_command
+from shell.syntax.declaration import ALWAYS, Part, Proposal, in_parts, operator_command
 from shell.syntax.kinds import Count, Flag, Kind, Unpaged, Unreadable
 from shell.wording.sentences import worded
 from sim.core import events
@@ -25,7 +25,7 @@ LAGGING_SECONDS = 5
 SLOW_MS = 1000
 LEAST_FREE_BYTES = 100 * 1024**2
 LEAST_DAYS_OF_DISK = 7
-LOG_PAGE, MOST_LOGGED = 20, 10_000
+LOG_PAGE = 20
 
 
 @worded
@@ -286,16 +286,24 @@ class Actions(Result, frozen=True):
 def show_log(
     bridge: Bridge,
     *,
-    all_: Annotated[bool, Unpaged(f"up to {MOST_LOGGED:,}, not the last {LOG_PAGE}")] = False,
-) -> Actions:
+    all_: Annotated[bool, Unpaged(f"every one, not the last {LOG_PAGE}")] = False,
+) -> Part[Actions]:
     """List what the operator and the sysops have done, oldest first."""
-    most = MOST_LOGGED if all_ else LOG_PAGE
-    found = latest_actions(most + 1)
-    rows = [
-        ActionRow(
-            datetime.fromtimestamp(each.unix_time, UTC).isoformat(),
-            *(each.time, each.actor, each.action, each.subject, each.note),
-        )
-        for each in reversed(found[:most])
-    ]
-    return Actions(rows, more=len(found) > most)
+    ((last,),) = count_of_actions()
+    first = 1 if all_ else max(1, last - LOG_PAGE + 1)
+
+    def read(ids: Sequence[int]) -> Actions:
+        rows = [
+            ActionRow(
+                utc=datetime.fromtimestamp(each.unix_time, UTC).isoformat(),
+                time=each.time,
+                actor=each.actor,
+                action=each.action,
+                subject=each.subject,
+                note=each.note,
+            )
+            for each in (actions_between(ids[0], ids[-1]) if ids else ())
+        ]
+        return Actions(rows, more=first > 1)
+
+    return in_parts(range(first, last + 1), read)

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from models.polities import Polity
 from shell.bridge import Bridge
-from shell.commands.charts import SystemRow, system_row, system_table
+from shell.commands.charts import Origin, SystemRow, system_row, system_table
 from shell.screen.figures import plural, words
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
@@ -146,7 +146,7 @@ def polity(
     if bridge.situation in IN_COMMAND:
         heard = Affiliations(bridge.captain.id, bridge.now)
         entries = (known.entry_for(bridge.captain.id, id, bridge.now) for id in found.members)
-        members = [system_row(bridge, heard, entry) for entry in entries]
+        members = [system_row(Origin.of(bridge.ship), heard, entry) for entry in entries]
         members.sort(key=lambda member: member.distance_pc)
     route = Polity.get_by_id(found.id).route if row.home and found.id else ()
     return PolityDossier(row, members, [atlas.system(id).name for id in route])

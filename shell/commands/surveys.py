@@ -1,6 +1,6 @@
 """What to do with the chart of a system that you have surveyed."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Sequence
 from typing import Annotated
 
 from msgspec import Struct
@@ -12,7 +12,7 @@ from shell.commands.mail import AT, PLAYER, WEEKS, Posting, find_player, quote_p
 from shell.screen.figures import game_time, money
 from shell.screen.page import Column, Page, Style
 from shell.screen.result import Result
-from shell.syntax.declaration import Proposal, command
+from shell.syntax.declaration import Part, Proposal, command, in_parts
 from shell.syntax.kinds import Suggestion, Text
 from sim.charting import discoveries, known
 from sim.charting.affiliations import Affiliations
@@ -40,6 +40,12 @@ class Surveys(Result, frozen=True):
     def show(self, page: Page) -> None:
         if not self.surveys:
             return page.say("You have surveyed no frontier system yet. See: help exploring")
+        self.show_rows(page)
+        open_ = (s for s in self.surveys if s.settled and s.mapping != "public")
+        unclaimed = next((s.system for s in open_ if s.claim is ClaimState.NONE), None)
+        return page.next(f"surveys claim {unclaimed}") if unclaimed else None
+
+    def show_rows(self, page: Page) -> None:
         columns = (
             *(Column("System"), Column("Chart"), Column("Claim")),
             *(Column("Profile", optional=True), Column("Surveyed", optional=True)),
@@ -55,29 +61,44 @@ class Surveys(Result, frozen=True):
             for s in self.surveys
         )
         page.table(columns, rows)
-        open_ = (s for s in self.surveys if s.settled and s.mapping != "public")
-        unclaimed = next((s.system for s in open_ if s.claim is ClaimState.NONE), None)
-        return page.next(f"surveys claim {unclaimed}") if unclaimed else None
 
 
 @command("surveys", topic="Frontier", example="surveys")
-def surveys(bridge: Bridge) -> Surveys:
+def surveys(bridge: Bridge) -> Part[Surveys]:
     """List the frontier systems that you have surveyed yourself, latest first.
 
     Each chart is secret until you share it, publish it or win a claim to it.
     """
-    public, rows = known.known_public(bridge.captain.id, bridge.now), []
+    public = known.known_public(bridge.captain.id, bridge.now)
     heard = Affiliations(bridge.captain.id, bridge.now)
-    for seen in reversed(observations_by(bridge.captain.id)):
-        system = heard.system(seen.system_id)
-        mapping = "public" if system.id in public else "shared" if seen.shared else "secret"
-        world = system.profile.uwp, system.profile.population > 0
-        rows.append(SurveyRow(system.name, *world, seen.time, mapping, seen.claim))
-    return Surveys(rows)
+
+    def read(observations: Sequence[Observation]) -> Surveys:
+        rows = []
+        for seen in observations:
+            system = heard.system(seen.system_id)
+            rows.append(
+                SurveyRow(
+                    system=system.name,
+                    uwp=system.profile.uwp,
+                    settled=system.profile.population > 0,
+                    surveyed_at=seen.time,
+                    mapping=_mapping(seen, public),
+                    claim=seen.claim,
+                )
+            )
+        return Surveys(rows)
+
+    return in_parts(observations_by(bridge.captain.id)[::-1], read, uses_caches=True)
+
+
+def _mapping(seen: Observation, public: Container[int]) -> str:
+    return "public" if seen.system_id in public else "shared" if seen.shared else "secret"
 
 
 def _surveyed(bridge: Bridge) -> Iterator[Suggestion]:
-    return ((row.system, row.mapping) for row in surveys(bridge).surveys)
+    public = known.known_public(bridge.captain.id, bridge.now)
+    for seen in reversed(observations_by(bridge.captain.id)):
+        yield atlas.system(seen.system_id).name, _mapping(seen, public)
 
 
 _SYSTEM = Text(

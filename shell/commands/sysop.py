@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Struct
 
 from models.boards import Board, Seat, seat_named, seats_on
+from models.damage import DAMAGE
 from models.players import Player, player_named
 from models.polities import Polity
 from shell.bridge import Bridge
@@ -195,7 +196,10 @@ def list_players(bridge: Bridge, *, _online: tuple[str, ...] = ()) -> Callers:
     rows, online = [], set(_online)
     for seat in seats_on(_board(bridge).id):
         player = _player(seat)
-        muted, suspended = bool(player.sanctions.mute), bool(player.sanctions.suspension)
+        try:
+            muted, suspended = bool(player.sanctions.mute), bool(player.sanctions.suspension)
+        except DAMAGE:  # nobody can log in until their sanctions can be read
+            muted = suspended = True
         states = player.name in online, muted, suspended
         rows.append(CallerRow(player.name, seat.handle, seat.user, *states))
     return Callers(rows)

@@ -1,6 +1,7 @@
 """Work that has been taken on."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Annotated
 
 from msgspec import Struct
@@ -14,13 +15,14 @@ from models.trade import (
     TaskState,
     all_tasks,
     open_tasks,
+    tasks_after,
 )
 from shell.bridge import Bridge
 from shell.commands.offers import OutOfTouch, default_text, show_terms
 from shell.screen.figures import money, tons, words
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
-from shell.syntax.declaration import ACTIVE, DOCKED, Proposal, command
+from shell.syntax.declaration import ACTIVE, DOCKED, PART_ROWS, Part, Proposal, command
 from shell.syntax.kinds import Flag, Private, Suggestion, Word
 from shell.wording.trade import KINDS, load_text
 from sim.core.units import Credits, Millitons, Seconds
@@ -124,13 +126,21 @@ class Tasks(Result, frozen=True):
 @command("tasks", topic="Trading", example="tasks")
 def list_tasks(
     bridge: Bridge, *, all_: Annotated[bool, Flag("finished ones too")] = False
-) -> Tasks:
+) -> Part[Tasks]:
     """List the work that you have claimed, carry or are owed for.
 
     Whatever is aboard in full is delivered when you dock at its destination. It stays
     "delivered" until the remittance reaches you, and is then "paid".
     """
-    return Tasks([_row(task) for task in (all_tasks if all_ else open_tasks)(bridge.captain.id)])
+    if all_:
+        return _tasks_after(bridge.captain.id, 0)
+    return Part(Tasks([_row(task) for task in open_tasks(bridge.captain.id)]))
+
+
+def _tasks_after(captain_id: int, task_id: int) -> Part[Tasks]:
+    found = tasks_after(captain_id, task_id, PART_ROWS)
+    read_next = partial(_tasks_after, captain_id, found[-1].id) if len(found) == PART_ROWS else None
+    return Part(Tasks([_row(task) for task in found]), read_next, uses_caches=True)
 
 
 def _task_argument(*states: TaskState) -> Word:

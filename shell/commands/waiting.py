@@ -159,7 +159,7 @@ def wait(
     if step <= now:
         raise Overdue
     if bridge.policy.practice and not bridge.leaves_no_trace:
-        bridge.universe.skip_to(step)
+        step = bridge.universe.skip_towards(step)
     return Again(again, step, expected, timeout)
 
 

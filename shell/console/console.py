@@ -1,14 +1,14 @@
 """One player's terminal, as a session sees it: lines in, screens and notices out."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from shell.console.completion import Candidate, Completer
 from shell.console.editor import FullEditor
 from shell.console.history import History
 from shell.console.keyboard import Keyboard
-from shell.console.pager import page, pour
+from shell.console.pager import Pager, pour
 from shell.console.plain import PlainEditor
 from shell.console.questions import discard_early_input, question_rows
 from shell.console.screen import Progress, Screen
@@ -144,22 +144,53 @@ class Console:
 
     async def show(self, lines: Sequence[str], *, before_notices: bool = False) -> None:
         """Write lines already wrapped to the display's width, through the pager if need be."""
-        terminal, screen = self._terminal, self._screen
+        terminal = self._terminal
+        with self._showing(before_notices):
+            if len(lines) >= terminal.display.rows and self._pages:
+                await Pager(terminal, self._keyboard, self._screen, len(lines)).show(lines)
+            else:
+                await pour(lines, terminal)
+        await terminal.drain()
+
+    async def show_parts(self, parts: AsyncIterator[Sequence[str]], *, one_line: bool) -> None:
+        """Show an answer as it is read, and read no more of it than is wanted.
+
+        With `one_line`, the parts are the pieces of a single line. Ctrl-C raises Interrupted.
+        """
+        terminal = self._terminal
+        pager = Pager(terminal, self._keyboard, self._screen) if self._pages else None
+        with self._showing(before_notices=False):
+            try:
+                while (lines := await self.interruptible(anext(parts, None))) is not None:
+                    if one_line:
+                        terminal.write("".join(lines).replace("\n", "\r\n"))
+                    elif pager is None:
+                        await pour(lines, terminal)
+                    elif not await pager.show(lines):
+                        break
+                    await terminal.give_way()
+            finally:
+                if one_line:
+                    terminal.write("\r\n")
+
+    @property
+    def _pages(self) -> bool:
+        return self.display.pager and not self._keyboard.typed_ahead
+
+    @contextmanager
+    def _showing(self, before_notices: bool) -> Iterator[None]:
+        """Take the line being typed off the screen, and hold back new notices."""
+        screen = self._screen
         outer = screen.replace_live(None)
         if not before_notices:
             screen.write_notices()
         screen.paging = True
         try:
-            tall = terminal.display.pager and len(lines) >= terminal.display.rows
-            if tall and not self._keyboard.typed_ahead:
-                await page(lines, terminal, self._keyboard, screen)
-            else:
-                await pour(lines, terminal)
+            yield
         finally:
             screen.paging = False
             screen.restore_live(outer)
-            terminal.flush_soon()
-        await terminal.drain()
+            self._terminal.flush_soon()
 
     async def interruptible[T](
         self, awaitable: Awaitable[T], progress: Callable[[], str] | None = None

@@ -161,6 +161,7 @@ class Keyboard:
             self._waiter = None
             if timer is not None:
                 timer.cancel()
+        await self._wire.take_turn()
         self._turn_ends = monotonic() + TURN_SECONDS
 
     def _take_escape_as_key(self) -> None:

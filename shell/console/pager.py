@@ -1,5 +1,6 @@
 """Showing many lines, a screenful at a time for a player who is watching."""
 
+import sys
 from collections.abc import Sequence
 from itertools import batched
 
@@ -12,32 +13,48 @@ from shell.console.terminal import Terminal
 from shell.console.text import RESET
 
 LINES_PER_TURN = 200
+_ALL_THE_REST = sys.maxsize
 _REVERSE = "\x1b[7m"
 
 
-async def page(
-    lines: Sequence[str], terminal: Terminal, keyboard: Keyboard, screen: Screen
-) -> None:
-    """Show the lines, pausing whenever the screen is full."""
-    shown, wanted = 0, terminal.display.rows - 1
+class Pager:
+    """Pauses whenever the screen is full. `total` is the number of lines, if that is known."""
 
-    def prompt() -> str:
-        # A notice would break up the text, but it may be of an attack with seconds to answer.
-        if screen.notices_waiting:
-            return f"{_REVERSE}! Notice waiting. Space: more, q: read{RESET}"
-        return f"{_REVERSE}-- {shown * 100 // len(lines)}% -- Space: more, q: stop{RESET}"
+    def __init__(
+        self, terminal: Terminal, keyboard: Keyboard, screen: Screen, total: int | None = None
+    ) -> None:
+        self._terminal, self._keyboard, self._screen = terminal, keyboard, screen
+        self._total = total
+        self._shown, self._wanted = 0, terminal.display.rows - 1
 
-    while wanted:
-        await pour(lines[shown : shown + wanted], terminal)
-        shown += wanted
-        if shown >= len(lines):
-            return
-        screen.replace_live(LiveRow(terminal, prompt))
-        screen.paint()
+    async def show(self, lines: Sequence[str]) -> bool:
+        """Show some more lines. Returns False if the player has asked for no more."""
+        start = 0
+        while start < len(lines):
+            self._wanted = self._wanted or await self._ask()
+            if not self._wanted:
+                return False
+            some = lines[start : start + self._wanted]
+            await pour(some, self._terminal)
+            start += len(some)
+            self._shown += len(some)
+            self._wanted -= len(some)
+        return True
+
+    async def _ask(self) -> int:
+        self._screen.replace_live(LiveRow(self._terminal, self._prompt))
+        self._screen.paint()
         try:
-            wanted = await _lines_wanted(terminal, keyboard, rest=len(lines) - shown)
+            return await _lines_wanted(self._terminal, self._keyboard)
         finally:
-            screen.replace_live(None)
+            self._screen.replace_live(None)
+
+    def _prompt(self) -> str:
+        # A notice would break up the text, but it may be of an attack with seconds to answer.
+        if self._screen.notices_waiting:
+            return f"{_REVERSE}! Notice waiting. Space: more, q: read{RESET}"
+        place = f"{self._shown * 100 // self._total}%" if self._total else f"{self._shown:,}"
+        return f"{_REVERSE}-- {place} -- Space: more, q: stop{RESET}"
 
 
 async def pour(lines: Sequence[str], terminal: Terminal) -> None:
@@ -48,20 +65,20 @@ async def pour(lines: Sequence[str], terminal: Terminal) -> None:
         terminal.write_lines(batch)
 
 
-async def _lines_wanted(terminal: Terminal, keyboard: Keyboard, rest: int) -> int:
+async def _lines_wanted(terminal: Terminal, keyboard: Keyboard) -> int:
     while True:
         if keyboard.turn_is_over():
             await terminal.give_way()
         stroke = keyboard.take_stroke()
         if stroke is None:
             if keyboard.ended:
-                return rest
+                return _ALL_THE_REST
             terminal.flush()
             await terminal.drain()
             await keyboard.wait()
         elif keyboard.pasting:
             keyboard.put_back(stroke.text)
-            return rest
+            return _ALL_THE_REST
         elif stroke.text.startswith(" ") or stroke.keys == (Keys.PageDown,):
             keyboard.put_back(stroke.text[1:])
             return terminal.display.rows - 1
@@ -71,4 +88,4 @@ async def _lines_wanted(terminal: Terminal, keyboard: Keyboard, rest: int) -> in
             return 0
         elif stroke.text:
             keyboard.put_back(stroke.text)
-            return rest
+            return _ALL_THE_REST

@@ -91,6 +91,7 @@ class Terminal:
         self.flush()
         await self.drain()
         await asyncio.sleep(0)
+        await self._wire.take_turn()
 
     def close(self) -> None:
         self.mark_pastes(False)

@@ -15,6 +15,14 @@ class Result(Struct, frozen=True):
         """The screen. For a command that changes something, this is its preview."""
         raise NotImplementedError
 
+    def show_rows(self, page: Page) -> None:
+        """Show a part of a long list that is not its last, without the closing words."""
+        self.show(page)
+
+    def cut_short(self) -> str | None:
+        """Say what a list leaves out at its limit, for a reader who sees only its rows."""
+        return None
+
     def done(self, page: Page) -> None:
         """What to say once the change is committed."""
         self.show(page)

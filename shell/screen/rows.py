@@ -5,7 +5,7 @@ import io
 import operator
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, get_args
 
 import msgspec
@@ -56,32 +56,42 @@ def fault_in(result: type[Result], test: str) -> str | None:
 
 
 def filtered(result: Result, tests: Sequence[str]) -> Result:
-    rows = [row for row in getattr(result, result.rows_field) if matches_row(row, tests)]
+    rows = getattr(result, result.rows_field)
+    for test in tests:
+        rows = list(filter(_parsed(test), rows))
     return msgspec.structs.replace(result, **{result.rows_field: rows})
 
 
 def matches_row(row: Result, tests: Sequence[str]) -> bool:
-    return all(
-        _passes(getattr(row, found[1].lower()), found[2], found[3].casefold())
-        for found in filter(None, map(_TEST.fullmatch, tests))
-    )
+    return all(_parsed(test)(row) for test in tests)
 
 
-def _passes(value: Any, comparison: str, wanted: str) -> bool:
-    text = _cell(value).casefold()
-    if comparison == "~":
-        return wanted in text
-    if type(value) in (int, float) and _NUMBER.fullmatch(wanted):
-        return _COMPARISONS[comparison](value, float(wanted.replace(",", "")))
-    if value is None and comparison not in ("=", "!="):
-        return False
-    return _COMPARISONS[comparison](text, wanted)
+@lru_cache(1024)
+def _parsed(test: str) -> Callable[[object], bool]:
+    """Return the function that says whether a row passes a test which `fault_in` accepted."""
+    found = _TEST.fullmatch(test)
+    assert found
+    column, comparison, wanted = found[1].lower(), found[2], found[3].casefold()
+    number = float(wanted.replace(",", "")) if _NUMBER.fullmatch(wanted) else None
+
+    def passes(row: object) -> bool:
+        value = getattr(row, column)
+        if comparison == "~":
+            return wanted in _cell(value).casefold()
+        if number is not None and type(value) in (int, float):
+            return _COMPARISONS[comparison](value, number)
+        if value is None and comparison not in ("=", "!="):
+            return False
+        return _COMPARISONS[comparison](_cell(value).casefold(), wanted)
+
+    return passes
 
 
-def as_csv(result: Result) -> list[str]:
+def as_csv(result: Result, *, header: bool = True) -> list[str]:
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(list(columns_of(type(result))))
+    if header:
+        writer.writerow(list(columns_of(type(result))))
     for row in getattr(result, result.rows_field):
         writer.writerow(_safe(value) for value in msgspec.structs.astuple(row))
     return output.getvalue().splitlines()

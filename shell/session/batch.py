@@ -1,6 +1,7 @@
 """Commands with nobody at a terminal: one, or a line each."""
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import Sequence
 from itertools import islice, takewhile
@@ -21,6 +22,8 @@ from sim.players.boards import SHUT_OUT
 
 SLICE = 32
 """Lines sent to the scheduler at once, so that a script cannot starve a person."""
+TURN_SECONDS = 0.001
+"""A batch gives way on the event loop after parsing or wording replies for this long."""
 _LONG_ANSWER = 16 * 1024
 """Bytes. A slice of such answers is not joined into one write, which every layer would copy."""
 _OPTIONS = ("--json", "--keep-going")
@@ -55,6 +58,7 @@ class Batch:
 
     async def run_one(self, line: str) -> int:
         """Run a single command, and return its exit status."""
+        await self._conversation.take_turn()
         await self._run_alone(_Line(0, self._parse(line, json=False)))
         return self._status
 
@@ -71,14 +75,16 @@ class Batch:
             return self._status
         waiting: deque[_Line] = deque()
         while not self._stopped and (waiting or await lines.more()):
-            for _ in range(SLICE - len(waiting)):
-                if (text := lines.take()) is None:
-                    break
+            await self._conversation.take_turn()
+            deadline = time.monotonic() + TURN_SECONDS
+            while len(waiting) < SLICE and (text := lines.take()) is not None:
                 # An overlong line has lost its end, so its start must not pass for all of it.
                 overlong = len(text) > parser.MAX_LINE
                 text = text if overlong else text.lstrip("\N{BYTE ORDER MARK}")
                 if (first := text.lstrip()[:1]) != "#" and (first or overlong):
                     waiting.append(_Line(lines.number, self._parse(text, json)))
+                if time.monotonic() > deadline:
+                    break
             if shared := list(takewhile(self._can_share, islice(waiting, SLICE))):
                 await self._run_together(shared, waiting)
             else:
@@ -101,16 +107,26 @@ class Batch:
 
     async def _run_together(self, lines: Sequence[_Line], waiting: deque[_Line]) -> None:
         calls = [line.parsed for line in lines if isinstance(line.parsed, Invocation)]
-        for reply in await self._conversation.run_slice(calls, self._keep_going):
+        replies = await self._conversation.run_slice(calls, self._keep_going)
+        deadline = time.monotonic() + TURN_SECONDS
+        for reply in replies:
             self._record(waiting.popleft().number, reply)
             if self._output and len(self._output[-1]) > _LONG_ANSWER:
                 await self._flush()
+            if time.monotonic() > deadline:
+                await asyncio.sleep(0)
+                await self._conversation.take_turn()
+                deadline = time.monotonic() + TURN_SECONDS
         await self._flush()
 
     async def _run_alone(self, line: _Line) -> None:
         reply = line.parsed
         if isinstance(reply, Invocation):
             reply = await self._conversation.run(reply, self._stream)
+            if rest := reply.rest:
+                while not reply.ends:
+                    await self._stream(reply)
+                    reply = await anext(rest)
         else:
             reply = Reply(self._conversation.link.now, None, reply.refusal, reply.json)
         self._record(line.number, reply)
@@ -133,16 +149,18 @@ class Batch:
         calendar = self._conversation.calendar
         if reply.json:
             where = {"line": number, "committed": self._done} if number and reply.refusal else {}
-            self._output.append(reply.envelope(calendar, **where))
+            envelope = reply.envelope(calendar, **where)
+            self._output.append(envelope + b"\n" if reply.ends else envelope)
             return
         columns = self._conversation.glance.preferences.columns or self._columns
         page = Page(Display(columns), calendar)
         reply.show_result(page)
-        self._output += [line.encode() for line in page.lines]
-        if reply.refusal:
+        if page.lines:
+            self._output.append("\n".join([*page.lines, ""]).encode())
+        if reply.refusal or reply.cut_short:
             page.lines = []
             reply.show_refusal(page, f"Line {number}: " if number else "")
-            if number and not self._keep_going:
+            if number and reply.refusal and not self._keep_going:
                 before = plural(self._done, "command")
                 page.say(f"The batch stopped there, with {before} before it done and committed.")
             self._send()
@@ -150,7 +168,7 @@ class Batch:
 
     def _send(self) -> None:
         if self._output:
-            self._streams.write(b"\n".join([*self._output, b""]))
+            self._streams.write(b"".join(self._output))
             self._output = []
 
     async def _flush(self) -> None:

@@ -3,25 +3,27 @@
 import asyncio
 import math
 import time
-from collections.abc import Awaitable, Callable, Sequence
-from typing import Protocol
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
+from typing import Any, Protocol
 
 from msgspec.structs import replace
 
 from shell.dispatch import Answer, State
 from shell.screen import rows
 from shell.screen.figures import Calendar
+from shell.session import long_lists
 from shell.session.link import Link
 from shell.session.replies import Reply, reply_to
-from shell.session.requests import Admit, Glance, Look, Run, table_for
-from shell.syntax.declaration import Again, Command
+from shell.session.requests import Admit, Glance, Look, ReadPart, Request, Run, table_for
+from shell.syntax.declaration import Again, Command, Part
 from shell.syntax.parser import Invocation
 from shell.wording.sentences import sentence, worded
 from sim.core.facts import Refusal
 from sim.core.scheduler import Finished, Outcome
 from sim.core.units import Seconds
 from sim.core.universe import Posted
-from sim.players.accounts import Caller
+from sim.players.accounts import Caller, fold
 from sim.players.boards import SHUT_OUT
 
 type Emit = Callable[[Reply], Awaitable[None]]
@@ -39,6 +41,10 @@ class Timeout(Refusal):
 
 class Door(Protocol):
     """The connection that a channel came in by."""
+
+    @property
+    def source(self) -> str | None:
+        """What its address is counted as."""
 
     def spend(self, command: str) -> None:
         """Count a costly command against its address. This may refuse it."""
@@ -66,6 +72,7 @@ class Conversation:
         self._look = Look(caller)
         self._stirred = asyncio.Event()
         self._watching: int | None = None
+        self._turns = link.owners.turns_of(caller, door.source if door else None)
 
     @property
     def calendar(self) -> Calendar:
@@ -75,15 +82,31 @@ class Conversation:
         """`end` closes the channel, with a reason to show, if its player is suspended."""
         self._end = end
         self.link.sessions.add(self)
+        self._turns.channels += 1
 
     def close(self) -> None:
+        if self._end:
+            self._turns.channels -= 1
         self.on_stir = self._end = None
         self.link.sessions.discard(self)
         self._watch(None)
 
+    async def take_turn(self) -> None:
+        """Wait behind the player's other channels. Await it before any work on the event loop."""
+        await self._turns.take()
+
+    def send(self, request: Request) -> asyncio.Future[Finished]:
+        """Queue a request, as part of the player's share of the scheduler."""
+        return self.link.send([request], owner=self._turns.owner)
+
+    async def ask(self, request: Request) -> Outcome:
+        outcome = (await self.send(request)).outcomes[0]
+        await self.take_turn()
+        return outcome
+
     def suspended(self, player_id: int) -> None:
         if self._watching in (None, player_id):
-            asked = self.link.send([self._look])
+            asked = self.send(self._look)
             asked.add_done_callback(lambda _: self._end_if_suspended(asked.result().outcomes[0]))
 
     def end_if_idle(self, cutoff: float, reason: str) -> None:
@@ -106,13 +129,13 @@ class Conversation:
         return Reply(self.link.now, refusal=refusal.report(), json=json)
 
     async def look(self) -> None:
-        looked = await self.link.ask(self._look)
+        looked = await self.ask(self._look)
         self._take_glance(looked.answer)
         self._end_if_suspended(looked)
 
     async def check(self) -> None:
         """End the channel if its caller has been shut out."""
-        self._end_if_suspended(await self.link.ask(self._look))
+        self._end_if_suspended(await self.ask(self._look))
 
     def look_later(self, then: Callable[[], None]) -> None:
         """Take a fresh glance without waiting for it."""
@@ -122,12 +145,12 @@ class Conversation:
                 self._take_glance(future.result().outcomes[0].answer)
                 then()
 
-        self.link.send([self._look]).add_done_callback(arrived)
+        self.send(self._look).add_done_callback(arrived)
 
-    async def run_slice(self, calls: Sequence[Invocation], keep_going: bool) -> list[Reply]:
+    async def run_slice(self, calls: Sequence[Invocation], keep_going: bool) -> Iterator[Reply]:
         """Run commands that are not `solo`. There may be fewer replies than calls."""
         outcomes = await self._send(calls, keep_going)
-        return [self._reply(call, outcome) for call, outcome in zip(calls, outcomes, strict=False)]
+        return map(self._reply, calls, outcomes, strict=False)
 
     async def run(self, call: Invocation, emit: Emit, pause: Pause = _plain_pause) -> Reply:
         """Run any one command to its end. A stream's results go to `emit` on the way."""
@@ -141,21 +164,27 @@ class Conversation:
         except Refusal as refusal:
             return self.refuse(refusal, call.json)
         if command.aside:
-            return self._reply(call, await self.link.ask_aside(Run(self.caller, call)))
-        began = asyncio.get_running_loop().time()
+            async with self._reading_snapshot():
+                outcome = await self.link.ask_aside(Run(self.caller, call))
+            return await self._reply_in_parts(call, outcome)
+        began, sent = asyncio.get_running_loop().time(), 0
         while True:
             self._stirred.clear()
             outcome = (await self._send([call]))[0]
             again = outcome.answer
             if not isinstance(again, Again):
-                return self._reply(call, outcome)
+                return await self._reply_in_parts(call, outcome)
             for result in again.results:
                 if rows.matches_row(result, call.where):
-                    await emit(Reply(outcome.time, Answer(result, outcome.time), json=call.json))
+                    reply = Reply(outcome.time, Answer(result, outcome.time), json=call.json)
+                    if (sent := sent + 1) == again.most_results:
+                        return reply
+                    await emit(reply)
+                await self.take_turn()
             call = replace(call, arguments=call.arguments | again.arguments)
             if again.aside:
                 for name, read in again.aside.items():
-                    if (outcome := await self.link.read_aside(read)).refusal:
+                    if (outcome := await self._read_aside(read)).refusal:
                         return self._reply(call, outcome)
                     call.arguments[name] = outcome.answer
                 continue
@@ -168,12 +197,33 @@ class Conversation:
             finally:
                 self._used_at = time.monotonic()
 
+    async def _reply_in_parts(self, call: Invocation, outcome: Outcome) -> Reply:
+        reply = self._reply(call, outcome)
+        if reply.answer and reply.answer.part:
+            return await long_lists.with_rest(reply, call, self._read_next)
+        return reply
+
+    async def _read_next(self, part: Part[Any]) -> Outcome:
+        assert part.read_next
+        self._used_at = time.monotonic()
+        if part.uses_caches:
+            return await self.ask(ReadPart(self.caller, part.read_next))
+        return await self._read_aside(part.read_next)
+
+    async def _read_aside(self, read: Callable[[], object]) -> Outcome:
+        async with self._reading_snapshot():
+            return await self.link.read_aside(read)
+
+    def _reading_snapshot(self) -> AbstractAsyncContextManager[None]:
+        """A player gets one thread at a time. The operator's `health` must never wait."""
+        return self._turns.snapshot if self.caller else nullcontext()
+
     async def _prepared(self, command: Command, call: Invocation) -> Invocation:
         if self._door:
             self._door.spend(command.name)
         if not command.wants_online:
             return call
-        self._take_glance((await self.link.ask(self._look)).answer)
+        self._take_glance((await self.ask(self._look)).answer)
         return replace(
             call, arguments=call.arguments | {"_online": tuple(self.link.online.values())}
         )
@@ -182,7 +232,7 @@ class Conversation:
         """Hardening is slow on purpose, so it is done only for a call that could commit."""
         hardened = {parameter.name: "" for parameter in command.hardened}
         if not call.preview:
-            if (admitted := await self.link.ask(Admit(self.caller, command.name))).refusal:
+            if (admitted := await self.ask(Admit(self.caller, command.name))).refusal:
                 return self._reply(call, admitted)
             call = await self._prepared(command, call)
             for parameter in command.hardened:
@@ -198,9 +248,10 @@ class Conversation:
     async def _send(self, calls: Sequence[Invocation], keep_going: bool = False) -> list[Outcome]:
         self._used_at = time.monotonic()
         requests = [Run(self.caller, call) for call in calls]
-        finished = await self.link.send(requests, keep_going, self._look)
+        finished = await self.link.send(requests, keep_going, self._look, self._turns.owner)
         self._take_glance(finished.closing)
         self.set_off = finished.notices
+        await self.take_turn()
         return finished.outcomes
 
     def _take_glance(self, glance: object) -> None:
@@ -215,8 +266,18 @@ class Conversation:
         self._watching = player_id
         if player_id is not None:
             self.link.watch(player_id, self.glance.name, self)
+            self._become_registered()
             # A notice may have gone by before we were listening.
             self._stirred.set()
+
+    def _become_registered(self) -> None:
+        """Stop sharing turns with the guests from the same address."""
+        assert self.caller
+        self.link.owners.registered.add(fold(self.caller.name))
+        as_guest, self._turns = self._turns, self.link.owners.turns_of(self.caller, None)
+        if self._end:
+            as_guest.channels -= 1
+            self._turns.channels += 1
 
     def _reply(self, call: Invocation, outcome: Outcome) -> Reply:
         reply = reply_to(self.command(call), call, outcome)

@@ -13,6 +13,7 @@ from models import database
 from shell.bridge import Policy
 from shell.screen.figures import Calendar
 from shell.session.requests import Request, serve
+from shell.session.turns import OPERATOR, Owners
 from sim.core.clock import Clock
 from sim.core.facts import Refusal
 from sim.core.scheduler import Committed, Finished, Job, Outcome, Scheduler, fault
@@ -52,6 +53,7 @@ class Link:
         self.now = universe.now
         """The latest time that is safely stored."""
         self.online: dict[int, str] = {}
+        self.owners = Owners()
         self.sessions: set[Watcher] = set()
         """Every open channel, whether or not its player is known yet."""
         self.on_access_changed: Callable[[str], None] = lambda tag: None
@@ -75,19 +77,23 @@ class Link:
         await self.ended
 
     def send(
-        self, requests: Sequence[Request], keep_going: bool = False, closing: Request | None = None
+        self,
+        requests: Sequence[Request],
+        keep_going: bool = False,
+        closing: Request | None = None,
+        owner: str = OPERATOR,
     ) -> asyncio.Future[Finished]:
-        """Queue a job. It runs whether or not anyone awaits the answer."""
+        """Queue a job. It runs after its owner's earlier ones, whether or not anyone awaits it."""
         ticket = next(self._tickets)
         future = self._awaited[ticket] = self._loop.create_future()
         # One handover for each pass of the loop spares both threads most of their wake-ups.
         if not self._unsent:
             self._loop.call_soon(self._submit)
-        self._unsent.append(Job(ticket, requests, keep_going, closing))
+        self._unsent.append(Job(ticket, requests, keep_going, closing, owner))
         return future
 
-    async def ask(self, request: Request) -> Outcome:
-        return (await self.send([request])).outcomes[0]
+    async def ask(self, request: Request, owner: str = OPERATOR) -> Outcome:
+        return (await self.send([request], owner=owner)).outcomes[0]
 
     async def ask_aside(self, request: Request) -> Outcome:
         """Run a long read on a snapshot, holding up nobody."""

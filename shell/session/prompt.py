@@ -2,8 +2,9 @@
 
 import asyncio
 import json
+import re
 import time
-from collections.abc import Awaitable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Sequence
 
 from msgspec.structs import replace
 
@@ -32,6 +33,7 @@ from sim.core.universe import Posted
 SAVE_HISTORY_EVERY = 30
 """Real seconds. Storing each line as it is typed would make every command a write."""
 MOST_UNSAVED_LINES = 200
+_NOT_ASCII = re.compile(r"[^\n -~]+")
 _BUILT_IN_ALIASES = {"exit": "quit", "logout": "quit"}
 _URGENT = {Situation.ENGAGED: "encounter", Situation.FIGHTING: "combat", Situation.LOST: "loss"}
 """What a captain who connects is shown first, in place of their status."""
@@ -89,7 +91,7 @@ class Prompt:
 
     async def _greet(self) -> None:
         conversation, page = self._conversation, self._page()
-        recalled = (await conversation.link.ask(Recall(conversation.caller))).answer
+        recalled = (await conversation.ask(Recall(conversation.caller))).answer
         history, news = recalled if isinstance(recalled, tuple) else ((), False)
         self.console.load_history(history)
         situation = conversation.glance.situation
@@ -119,6 +121,7 @@ class Prompt:
 
     async def _run_line(self, line: str) -> Reply | None:
         conversation = self._conversation
+        await conversation.take_turn()
         try:
             try:
                 call = await self._parse(line)
@@ -137,6 +140,8 @@ class Prompt:
         finally:
             self._following = False
         self._update()
+        if reply.rest:
+            return await self._show_long(reply, reply.rest)
         await self._show(reply)
         return reply
 
@@ -191,17 +196,34 @@ class Prompt:
         return replace(await self._conversation.run(call, self._show), previewed=True)
 
     async def _show(self, reply: Reply) -> None:
+        # What a command set off, such as an ambush on undocking, is told after its reply.
+        caused = self._earliest_waiting in self._conversation.set_off
+        await self.console.show(self._lines_of(reply), before_notices=caused)
+
+    async def _show_long(self, reply: Reply, rest: AsyncIterator[Reply]) -> Reply | None:
+        """Show a long list as it is read, and return its last reply unless it was stopped."""
+
+        async def parts() -> AsyncIterator[list[str]]:
+            nonlocal reply
+            yield self._lines_of(reply)
+            async for reply in rest:
+                yield self._lines_of(reply)
+
+        try:
+            await self.console.show_parts(parts(), one_line=reply.json)
+        except Interrupted:
+            await self.console.show(["Cancelled."])
+        return reply if reply.ends else None
+
+    def _lines_of(self, reply: Reply) -> list[str]:
         page = self._page()
         if reply.json:
             # Escaped to ASCII, so that no character set can alter it.
-            body = json.loads(reply.envelope(page.calendar))
-            page.lines.append(json.dumps(body, separators=(",", ":")))
-        else:
-            reply.show_result(page)
-            reply.show_refusal(page)
-        # What a command set off, such as an ambush on undocking, is told after its reply.
-        caused = self._earliest_waiting in self._conversation.set_off
-        await self.console.show(page.lines, before_notices=caused)
+            text = reply.envelope(page.calendar).decode()
+            return [_NOT_ASCII.sub(lambda found: json.dumps(found[0])[1:-1], text)]
+        reply.show_result(page)
+        reply.show_refusal(page)
+        return page.lines
 
     async def _pause(self, pause: Awaitable[None], expected: Seconds | None) -> None:
         link = self._conversation.link
@@ -219,7 +241,7 @@ class Prompt:
         if slot.command is None or slot.parameter is None:
             return completion.candidates(slot, slot.fixed)
         request = Suggest(conversation.caller, slot.command.name, slot.parameter.name, slot.partial)
-        live = (await conversation.link.ask(request)).answer
+        live = (await conversation.ask(request)).answer
         return completion.candidates(slot, live if isinstance(live, list) else [])
 
     def _remember(self, line: str) -> None:
@@ -233,7 +255,7 @@ class Prompt:
         conversation = self._conversation
         if self._unsaved or self._notices_seen:
             lines, seen = tuple(self._unsaved), self._notices_seen
-            conversation.link.send([Remember(conversation.caller, lines, seen)])
+            conversation.send(Remember(conversation.caller, lines, seen))
         self._unsaved, self._notices_seen, self._saved_at = [], 0, time.monotonic()
 
     def _stirred(self, notice: Posted | None) -> None:

@@ -1,5 +1,7 @@
 """A reply as JSON, as text and as an exit status."""
 
+import enum
+from collections.abc import AsyncIterator
 from typing import Any
 
 import msgspec
@@ -23,6 +25,15 @@ DONE, REFUSED, NOT_UNDERSTOOD, OUR_FAULT = 0, 1, 2, 70
 _encode = msgspec.json.Encoder().encode
 
 
+class Position(enum.Enum):
+    """Where a reply stands among those that make up a long list."""
+
+    WHOLE = enum.auto()
+    FIRST = enum.auto()
+    MIDDLE = enum.auto()
+    LAST = enum.auto()
+
+
 class Reply(Struct, frozen=True):
     time: Seconds | None
     """None where there is no clock."""
@@ -33,6 +44,17 @@ class Reply(Struct, frozen=True):
     previewed: bool = True
     """Whether the player needs no sight of the preview along with the result."""
     filtered: bool = False
+    position: Position = Position.WHOLE
+    rest: AsyncIterator[Reply] | None = None
+    """The replies that follow the first of a long list. The last may be a refusal."""
+
+    @property
+    def begins(self) -> bool:
+        return self.position in (Position.WHOLE, Position.FIRST)
+
+    @property
+    def ends(self) -> bool:
+        return self.position in (Position.WHOLE, Position.LAST)
 
     @property
     def status(self) -> int:
@@ -50,7 +72,12 @@ class Reply(Struct, frozen=True):
         return None
 
     def envelope(self, calendar: Calendar, **where: int) -> bytes:
-        """One line of JSON. `where` places a failure within its batch."""
+        """Return the line of JSON, or this reply's piece of it, without a line end.
+
+        `where` places a failure within its batch.
+        """
+        if self.position is not Position.WHOLE and self.answer:
+            return self._piece(self.answer.result)
         body: dict[str, Any] = {"ok": self.refusal is None}
         if self.time is not None:
             body["time"] = self.time
@@ -61,7 +88,18 @@ class Reply(Struct, frozen=True):
             body["data"] = self.answer.result
             if self.answer.state is State.PREVIEW:
                 body["preview"], body["revision"] = True, self.answer.revision
-        return _encode(body)
+        # A list that breaks off is left unclosed, so that it cannot pass for the whole.
+        return _encode(body) if self.begins else b"\n" + _encode(body)
+
+    def _piece(self, result: Result) -> bytes:
+        fields = msgspec.structs.asdict(result)
+        listed = _encode(fields.pop(result.rows_field))[1:-1]
+        if self.begins:
+            empty = _encode({"ok": True, "time": self.time, "data": {result.rows_field: ()}})
+            return empty.removesuffix(b"]}}") + listed
+        if not self.ends:
+            return b"," + listed
+        return b"," + listed + _encode({"": [], **fields}).removeprefix(b'{"":[') + b"}"
 
     def show_result(self, page: Page) -> None:
         if preview := self.unconfirmed:
@@ -70,7 +108,9 @@ class Reply(Struct, frozen=True):
             return
         result, state = self.answer.result, self.answer.state
         if self.csv:
-            page.lines += rows.as_csv(result)
+            page.lines += rows.as_csv(result, header=self.begins)
+        elif not self.ends:
+            result.show_rows(page)
         elif self.filtered and not getattr(result, result.rows_field):
             # The list's own words for being empty would be untrue.
             page.say("No rows match.")
@@ -85,8 +125,18 @@ class Reply(Struct, frozen=True):
             page.say(f"Preview only, of revision {self.answer.revision}.")
 
     def show_refusal(self, page: Page, lead: str = "") -> None:
+        """Show what belongs on standard error: a refusal, or that a list was cut short."""
         if self.refusal:
             page.say(lead + sentence(self.refusal, page.calendar), Style.WARNING)
+        elif warning := self.cut_short:
+            page.say(lead + warning, Style.WARNING)
+
+    @property
+    def cut_short(self) -> str | None:
+        """What an export or a filter did not reach."""
+        if self.answer and self.ends and (self.csv or self.filtered):
+            return self.answer.result.cut_short()
+        return None
 
 
 def reply_to(command: Command, call: Invocation, outcome: Outcome) -> Reply:

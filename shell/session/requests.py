@@ -1,5 +1,6 @@
 """What a session can ask of the scheduler thread. All of it is plain data."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -62,6 +63,15 @@ class Run(Request, frozen=True):
 
     def serve(self, bridge: Bridge) -> Answer | Again[Any]:
         return dispatch(bridge, table_for(self.caller).commands[self.call.command], self.call)
+
+
+class ReadPart(Request, frozen=True):
+    """Read the next part of a long list, where it needs the scheduler's caches."""
+
+    read: Callable[[], object]
+
+    def serve(self, bridge: Bridge) -> object:
+        return self.read()
 
 
 class Admit(Request, frozen=True):

@@ -2,9 +2,9 @@
 
 import enum
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from types import UnionType
 from typing import Any, TypeAliasType, get_args, get_origin, get_type_hints
 
@@ -13,6 +13,7 @@ from shell.syntax.kinds import Flag, Kind, Tests, Word
 from sim.core.units import Seconds
 
 REQUIRED = inspect.Parameter.empty
+PART_ROWS = 200
 
 
 class Situation(enum.StrEnum):
@@ -68,8 +69,40 @@ class Again[R: Result]:
     """Real seconds, counted from the first run."""
     results: tuple[R, ...] = ()
     """What a stream has to send meanwhile."""
+    most_results: int | None = None
+    """Ends a stream once it has sent this many."""
     aside: Mapping[str, Callable[[], Any]] | None = None
     """Slow reads to run on a snapshot, in place of waiting. Each gives the argument it names."""
+
+
+@dataclass(frozen=True, slots=True)
+class Part[R: Result]:
+    """Some rows of a list that may be too long to read or hold at once.
+
+    The rows of all its parts are sent as one answer, with the other fields of the last.
+    """
+
+    result: R
+    read_next: Callable[[], Part[R]] | None = None
+    uses_caches: bool = False
+    """Has the next part read in a turn of the scheduler's, and not on a snapshot."""
+
+
+def in_parts[K, R: Result](
+    keys: Sequence[K],
+    read: Callable[[Sequence[K]], R],
+    *,
+    uses_caches: bool = False,
+    rows: int = PART_ROWS,
+) -> Part[R]:
+    """Read the first part of a list, given a key for each row and a way to read some of them."""
+
+    def part_from(start: int) -> Part[R]:
+        end = start + rows
+        read_next = partial(part_from, end) if end < len(keys) else None
+        return Part(read(keys[start:end]), read_next, uses_caches)
+
+    return part_from(0)
 
 
 @dataclass(frozen=True)
@@ -222,6 +255,7 @@ class Table:
             forms = get_args(returns) if isinstance(returns, UnionType) else (returns,)
             wrappers = [get_origin(form) for form in forms]
             secret = any(parameter.kind.hardens for parameter in parameters)
+            continues = Again in wrappers or Part in wrappers
             declared = Command(
                 name=name,
                 function=function,
@@ -229,7 +263,7 @@ class Table:
                 topic=topic,
                 when=when,
                 asks=asks,
-                solo=solo or aside or secret or Again in wrappers or "_online" in hints,
+                solo=solo or aside or secret or continues or "_online" in hints,
                 aside=aside,
                 parameters=parameters,
                 result=get_args(forms[0])[0] if wrappers[0] else forms[0],

@@ -16,6 +16,7 @@ _WHOLE = r"(?:[0-9]{1,15}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4})"
 _TONS = re.compile(rf"({_WHOLE}(?:\.[0-9]{{1,3}}0*)?|\.[0-9]{{1,3}}0*) ?(?:t|tons?)?", re.I)
 _SPAN_PART = re.compile(rf"({_WHOLE}(?:\.[0-9]{{1,3}})?) ?([a-z]+) ?", re.I)
 _UNITS = {"seconds": 1, "minutes": MINUTE, "hours": HOUR, "days": DAY, "weeks": WEEK}
+MOST_TESTS = 20
 LONGEST_SPAN = 100 * 365 * DAY
 
 
@@ -185,7 +186,10 @@ class Tests(Kind):
     name = "list"
 
     def read(self, text: str) -> list[str]:
-        return [Word("").read(part.strip()) for part in re.split(r",(?![0-9])", text)]
+        parts = re.split(r",(?![0-9])", text)
+        if len(parts) > MOST_TESTS:
+            raise Unreadable(f"at most {MOST_TESTS} tests")
+        return [Word("").read(part.strip()) for part in parts]
 
 
 @dataclass(frozen=True, eq=False)

@@ -71,3 +71,8 @@ class BadValue(Misuse):
 class OptionsConflict(Misuse):
     one: str
     other: str
+
+
+class OptionNeeded(Misuse):
+    option: str
+    needed: str

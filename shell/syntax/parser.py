@@ -160,7 +160,7 @@ def _invocation(command: Command, tokens: Sequence[Token], json: bool) -> Invoca
     for test in common.get("where", ()):
         if expected := rows.fault_in(command.result, test):
             raise misuse.BadValue("--where", quoted(test), expected)
-    if "where" in common or "csv" in common:
+    if ("where" in common or "csv" in common) and "follow" not in options:
         options |= {p.name: True for p in command.parameters if isinstance(p.kind, Unpaged)}
     return Invocation(command.name, _positionals(command, words) | options, **common)
 

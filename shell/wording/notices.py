@@ -2,8 +2,8 @@
 
 import enum
 
-from sim import audit
 from sim.advice import routine
+from sim.audit import books, storage
 from sim.charting import discoveries
 from sim.core.facts import Facts
 from sim.crew import care, day, payroll, shore
@@ -185,21 +185,26 @@ NOTICES: dict[Weight, dict[type[Facts], str]] = {
 }
 
 FAULTS: dict[type[Facts], str] = {
-    audit.JournalBroken: "Captain {captain}: journal entry {entry} does not follow from the last.",
-    audit.BalanceDiffers: (
+    books.JournalBroken: "Captain {captain}: journal entry {entry} does not follow from the last.",
+    books.BalanceDiffers: (
         "Captain {captain}: {account} stands at {ledger_credits}, "
         "and the journal gives {journal_credits}."
     ),
-    audit.IncomeDiffers: (
+    books.IncomeDiffers: (
         "Captain {captain}: paid tasks total {tasks_credits}, "
         "and the journal has {journal_credits}."
     ),
-    audit.OverCapacity: "Ship {ship}: its {store} holds more than it can, or less than nothing.",
-    audit.HeadcountDiffers: "Ship {ship}: its headcount does not match its people.",
-    audit.NoNextEvent: "Ship {ship}: its phase, its plan and its next event disagree.",
-    audit.TaskAstray: "Captain {captain}: task {task} has lost its cargo or its deadline.",
-    audit.Unexplained: "Captain {captain}: its ships and people do not explain its {account}.",
-    audit.NoNextAccounts: "Captain {captain}: its next bill and its next event disagree.",
-    audit.PersonAstray: "Captain {captain}: person {person} is nowhere.",
-    audit.EventParked: "Event {event} ({kind}) is parked; see fault {reference} in the log.",
+    books.OverCapacity: "Ship {ship}: its {store} holds more than it can, or less than nothing.",
+    books.HeadcountDiffers: "Ship {ship}: its headcount does not match its people.",
+    books.NoNextEvent: "Ship {ship}: its phase, its plan and its next event disagree.",
+    books.TaskAstray: "Captain {captain}: task {task} has lost its cargo or its deadline.",
+    books.Unexplained: "Captain {captain}: its ships and people do not explain its {account}.",
+    books.NoNextAccounts: "Captain {captain}: its next bill and its next event disagree.",
+    books.PersonAstray: "Captain {captain}: person {person} is nowhere.",
+    books.EventParked: "Event {event} ({kind}) is parked; see fault {reference} in the log.",
+    books.CaptainUnchecked: "Captain {captain} is unchecked; see fault {reference} in the log.",
+    storage.FileDamaged: "The database file has a damaged page. Restore a backup.",
+    storage.TableDamaged: "Table {table} has a damaged page. Restore a backup.",
+    storage.RecordDamaged: "Record {record} of table {table} has a damaged {column}.",
+    storage.RecordMissing: "Table {table} lacks a record that table {needed_by} refers to.",
 }

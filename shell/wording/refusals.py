@@ -7,7 +7,7 @@ from sim.core import names, scheduler
 from sim.core.facts import Facts
 from sim.estate import choices, creation, starters
 from sim.money import journal
-from sim.players import accounts, listings
+from sim.players import accounts, allowance, listings
 from sim.ships import berth, damage, stores
 
 REFUSALS: dict[type[Facts], str] = {
@@ -28,6 +28,7 @@ REFUSALS: dict[type[Facts], str] = {
     misuse.MissingArgument: "This needs {argument}. Usage: {usage}",
     misuse.ExtraArgument: "{typed} is one word too many; quote a value with spaces. Usage: {usage}",
     misuse.BadValue: "{argument} cannot be {typed}. It takes {expected}.",
+    misuse.OptionNeeded: "{option} works only with {needed}. Add that, or leave it out.",
     misuse.OptionsConflict: "{one} and {other} do not go together. Leave one out.",
     matching.UnknownName: "You know of no {kind} called {typed}.{suggestions}",
     matching.AmbiguousName: "{typed} could be: {choices}. Type more of the name.",
@@ -53,6 +54,14 @@ REFUSALS: dict[type[Facts], str] = {
     dispatch.ReadOnly: "This key is read-only. Use another key to change anything.",
     dispatch.Confirm: "Nothing is done yet. Add --yes to commit this.",
     dispatch.KeyReused: "The --once key {key} was used for something else. Choose a new key.",
+    dispatch.AlreadyDone: (
+        "That was done on {done_at}, and is not done again. The first answer under the --once key "
+        "{key} is no longer kept."
+    ),
+    allowance.StorageLimit: (
+        "You have made more changes lately than the server will store for one player, so nothing "
+        "changed. Try again from {ready_at}."
+    ),
     listings.Stale: "That has changed, or you have yet to see it. Look with: {command}",
     listings.EmptyListing: "The last listing had no rows. Look again with: {command}",
     listings.NoSuchRow: "The last listing has rows 1 to {rows}. See it again with: {command}",

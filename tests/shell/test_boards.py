@@ -2,7 +2,7 @@
 
 import pytest
 
-from models.players import latest_actions
+from models.players import actions_between
 from shell.bridge import Policy
 from shell.commands import boards
 from sim.core.units import DAY
@@ -106,7 +106,7 @@ def test_a_sysops_list_and_notice_cover_only_their_own_callers(game):
     game.notices.clear()
     game.run("notice Down on Sunday", SYSOP)
     assert [notice.report.facts["by"] for notice in game.notices] == ["the sysop of EMBER"]
-    (logged,) = game.do(lambda _: latest_actions(1))
+    logged = game.do(lambda _: actions_between(1, 100))[-1]
     assert (logged.actor, logged.subject) == ("the sysop of EMBER", "EMBER")
 
 

@@ -46,6 +46,9 @@ class Rig:
     async def drain(self):
         await self.reading.wait()
 
+    async def take_turn(self):
+        pass
+
     def pause_input(self):
         self.paused = True
 

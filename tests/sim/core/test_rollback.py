@@ -66,8 +66,6 @@ def test_each_failure_in_turn_changes_nothing(game, monkeypatch, line, point, er
         check_memory_equals(before)
         assert game.run("status") == status
         assert game.journal() == entries
-            key for m, key in before if m is journal.JournalEntry
-        )
 
     assert doomed >= 2
     check_memory_equals(stored_rows())

@@ -1,0 +1,45 @@
+"""Sharing the event loop and the snapshot threads by player, not by channel."""
+
+import asyncio
+from weakref import WeakValueDictionary
+
+from sim.players.accounts import Caller, fold
+
+OPERATOR = ""
+"""The owner of what the operator and the server itself ask for."""
+
+
+class Turns:
+    """One owner's channels take turns, so that together they get the share of one."""
+
+    def __init__(self, owner: str) -> None:
+        self.owner = owner
+        self.channels = 0
+        self.snapshot = asyncio.Lock()
+        """Held while a thread reads a snapshot for this owner."""
+        self._event_loop = asyncio.Lock()
+
+    async def take(self) -> None:
+        """Wait for a pass of the event loop in which no other channel of the owner's starts."""
+        if self.channels > 1:
+            async with self._event_loop:
+                await asyncio.sleep(0)
+
+
+class Owners:
+    """Says whose turns a channel takes: its player's, or for a guest, its address's."""
+
+    def __init__(self) -> None:
+        self.registered: set[str] = set()
+        """The folded names that have been seen to be registered."""
+        self._turns = WeakValueDictionary[str, Turns]()
+
+    def turns_of(self, caller: Caller | None, address: str | None) -> Turns:
+        if caller is None:
+            owner = OPERATOR
+        elif caller.office or fold(caller.name) in self.registered:
+            owner = fold(caller.name)
+        else:
+            # A guest may take any number of names. No name holds a slash.
+            owner = f"guest/{address}"
+        return self._turns.setdefault(owner, Turns(owner))
