@@ -1,31 +1,95 @@
-"""Bringing a database up to the current format.
+"""Telling which format a database is in, and bringing it up to the current one.
 
 Migrations are the numbered scripts in `migrations/`, each with frozen copies of the
 tables it makes. The list is append-only once a format has been released.
 """
 
+import functools
+from collections import defaultdict
 from pathlib import Path
 
+from peewee import SqliteDatabase
 from playhouse.migrations import Runner
 
 from models.database import database
 
 MIGRATIONS = Path(__file__).parent / "migrations"
+HISTORY_TABLE = "schema_migration"
+
+type Layout = dict[str, dict[str, str]]
+"""For each table, a description of each part, under a name such as `column id`."""
+
+# The text of each CREATE statement would be simpler, but it varies with peewee's version.
+_PARTS = """
+    SELECT t.name, 'column ' || c.name, json_array(upper(c.type), c."notnull", c.pk)
+    FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table' AND t.rootpage
+    UNION ALL
+    SELECT t.name, iif(i."unique", 'unique index ', 'index ') || i.name,
+        (SELECT json_group_array(name) FROM pragma_index_info(i.name)) || i.partial
+    FROM sqlite_master t, pragma_index_list(t.name) i WHERE t.type = 'table' AND t.rootpage
+"""
 
 
 class NewerFormat(Exception):
     """The database was written by a later version."""
 
 
-def upgrades() -> list[str]:
-    """The migrations that a database in use lacks. A new one has nothing to lose, and gets none."""
-    status = Runner(database, str(MIGRATIONS)).status()
+class UnknownFormat(Exception):
+    """No released version wrote the database. The argument says what gave it away."""
+
+
+def upgrades(db: SqliteDatabase = database) -> list[str]:
+    """Check a database's format, and return the migrations that it lacks.
+
+    A new one has nothing to lose, and gets none.
+    """
+    found = _layout(db)
+    history = found.pop(HISTORY_TABLE, None)
+    if history is not None and not {"column id", "column name", "column applied"} <= set(history):
+        raise UnknownFormat(f"its table {HISTORY_TABLE} is another program's")
+    status = Runner(db, str(MIGRATIONS), HISTORY_TABLE).status()
     if any(migration.path is None for migration in status):
         raise NewerFormat
-    pending = [migration.name for migration in status if not migration.applied]
-    return pending if len(pending) < len(status) else []
+    applied = [migration.name for migration in status if migration.applied]
+    if not applied:
+        if found:
+            raise UnknownFormat("its tables are another program's")
+        return []
+    _compare(found, _built_by(MIGRATIONS, applied[-1]))
+    return [migration.name for migration in status if not migration.applied]
 
 
 def migrate() -> None:
     upgrades()
-    Runner(database, str(MIGRATIONS)).up()
+    Runner(database, str(MIGRATIONS), HISTORY_TABLE).up()
+
+
+def _layout(db: SqliteDatabase) -> Layout:
+    layout: Layout = defaultdict(dict)
+    for table, part, description in db.execute_sql(_PARTS):
+        layout[table][part] = description
+    return dict(layout)
+
+
+@functools.cache
+def _built_by(migrations: Path, last: str) -> Layout:
+    """Run the migrations up to this one in memory, and return what they build."""
+    db = SqliteDatabase(":memory:")
+    with db.connection_context():
+        Runner(db, str(migrations), HISTORY_TABLE).up(last)
+        return {table: parts for table, parts in _layout(db).items() if table != HISTORY_TABLE}
+
+
+def _compare(found: Layout, expected: Layout) -> None:
+    # An operator's tools may add tables and plain indexes, which change nothing for the game.
+    for table, parts in expected.items():
+        if table not in found:
+            raise UnknownFormat(f"it has no table {table}")
+        for part, description in parts.items():
+            if part not in found[table]:
+                raise UnknownFormat(f"its table {table} has no {part}")
+            if found[table][part] != description:
+                raise UnknownFormat(f"its table {table} has a different {part}")
+        for part in found[table]:
+            if part not in parts and not part.startswith("index "):
+                raise UnknownFormat(f"its table {table} has an extra {part}")

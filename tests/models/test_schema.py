@@ -2,7 +2,7 @@ import pytest
 
 from models import database
 from models.rows import NamedRow, Row
-from models.schema import NewerFormat, migrate
+from models.schema import NewerFormat, UnknownFormat, migrate, upgrades
 
 
 def all_models(base=Row):
@@ -39,6 +39,39 @@ def test_a_later_format_is_refused(tmp_path):
         database.database.execute_sql(f"UPDATE {history} SET name = '9999_later'")
         with pytest.raises(NewerFormat):
             migrate()
+
+
+@pytest.fixture
+def migrated():
+    database.use_file(":memory:")
+    with database.connected():
+        migrate()
+        yield
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ("ALTER TABLE epoch DROP COLUMN floor", "epoch has no column floor"),
+        ("ALTER TABLE epoch ADD COLUMN extra", "epoch has an extra column extra"),
+        ("DROP TABLE claim", "no table claim"),
+        ("DROP INDEX system_visited", "no index system_visited"),
+        ("DROP INDEX system_visited; CREATE INDEX system_visited ON system (id)", "different"),
+        ("CREATE UNIQUE INDEX mine ON action (time)", "extra unique index mine"),
+        ("DROP TABLE schema_migration", "another program's"),
+        ("ALTER TABLE schema_migration RENAME name TO version", "another program's"),
+    ],
+)
+def test_a_format_is_told_by_its_real_tables(migrated, change, words):
+    database.database.connection().executescript(change)
+    with pytest.raises(UnknownFormat, match=words):
+        upgrades()
+
+
+def test_what_an_operators_tools_add_is_no_new_format(migrated):
+    added = "CREATE TABLE _replication (id); CREATE INDEX mine ON action (time); ANALYZE"
+    database.database.connection().executescript(added)
+    assert upgrades() == []
 
 
 def test_commits_are_synced_to_disk(tmp_path):
