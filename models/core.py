@@ -65,9 +65,3 @@ def parked_events() -> Select[ScheduledEvent]:
 @select_tuples
 def count_of_events() -> Query:
     return ScheduledEvent.select(fn.COUNT(ScheduledEvent.id))
-
-
-@select_tuples
-def master_key_fingerprints() -> Query:
-    """This column alone, so that it can be read in any format."""
-    return Epoch.select(Epoch.master_key_fingerprint)

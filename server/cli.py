@@ -1,6 +1,7 @@
 """The `cepheus` command."""
 
 import json
+import signal
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -45,6 +46,8 @@ def serve(
     clock
         Game seconds to a real second (by default 28), or manual.
     """
+    # A closed terminal must not end everyone's game. This comes before the slow imports.
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
     from server import serve
 
     serve.run(data_folder(data), listen, seed, clock)
@@ -79,19 +82,21 @@ def admin(*command: Annotated[str, Parameter(allow_leading_hyphen=True)], data: 
 
 
 @app.command
-def restore(file: Path, /, *, data: Data = None, json: bool = False) -> None:
+def restore(file: Path, /, *, data: Data = None, replace: bool = False, json: bool = False) -> None:
     """Restore a backup into an empty folder.
 
     Parameters
     ----------
     file
-        What `cepheus admin backup` wrote.
+        One of the server's own backups, or what `cepheus admin backup` wrote.
+    replace
+        Restore into a folder in use. The files replaced move to a new folder inside it.
     json
         Answer in one line of JSON.
     """
     from server import restore
 
-    restore.run(file.expanduser(), data_folder(data), json)
+    restore.run(file.expanduser(), data_folder(data), replace=replace, as_json=json)
 
 
 @app.command

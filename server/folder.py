@@ -3,17 +3,16 @@
 import fcntl
 import logging
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from peewee import DatabaseError
 
-from keys.vault import MASTER_KEY_BYTES, new_master_key
-from models import database
-from models.schema import NewerFormat, upgrades
-from server import backup, paths
-from server.errors import Failure
+from keys.vault import new_master_key
+from models import database, files
+from server import backup, checks, disk, paths, recovery
+from server.errors import BadFile, Failure
 from shell.wording.sentences import sentence
 from sim.core.clock import Clock
 from sim.core.facts import Refusal
@@ -38,13 +37,24 @@ def claimed(folder: Path) -> Iterator[None]:
         yield
 
 
-def kept(path: Path, make: Callable[[], bytes]) -> bytes:
-    """A file's contents, made the first time. No crash can leave it half written."""
-    if not path.exists():
-        draft = path.with_suffix(".new")
-        draft.write_bytes(make())
-        backup.put_in_place(draft, path)
-    return path.read_bytes()
+def examine(folder: Path) -> files.Contents:
+    """Refuse a folder that cannot be served, changing nothing, or say what its database holds."""
+    try:
+        contents = checks.read_database(folder)
+        if contents.master_key_fingerprint:
+            key_file = _key_file(folder)
+            if not key_file.exists():
+                key_file = folder / paths.MASTER_KEY
+            checks.read_master_key(key_file, contents.master_key_fingerprint)
+        elif recovery.has_held_universe(folder, contents):
+            raise checks.no_universe(folder)
+    except BadFile as fault:
+        if fault.remedy == checks.RESTORE:
+            raise recovery.with_advice(folder, fault) from None
+        raise
+    except DatabaseError as error:
+        raise _cannot_open(folder, error) from None
+    return contents
 
 
 def open_folder(
@@ -54,29 +64,48 @@ def open_folder(
     house_rules: bool = True,
     wounds: WoundRules = WoundRules.DEFAULT,
 ) -> tuple[Universe, Clock]:
-    key_file, store = folder / paths.MASTER_KEY, folder / paths.DATABASE
-    master_key = b"" if store.exists() and not key_file.exists() else kept(key_file, new_master_key)
-    if len(master_key) != MASTER_KEY_BYTES:
-        message = f"{key_file} is missing or damaged, and the universe needs it. Put it back."
-        raise Failure("wrong_master_key", message)
-    database.use_file(store)
+    """Open the folder's universe, or found one if it has never held any."""
+    contents, key_file = examine(folder), _key_file(folder)
+    master_key = disk.kept(key_file, new_master_key)
+    if contents.upgrades:
+        _settle_key(folder)
+        _back_up_before(folder, contents.upgrades[0])
+    database.use_file(folder / paths.DATABASE)
     try:
         with database.connected():
-            if pending := upgrades():
-                _back_up_before(folder, pending[0])
             opened = open_universe(master_key, seed, rate, house_rules, wounds)
+            _settle_key(folder)
             warm()
             return opened
     except Refusal as refusal:
         raise Failure(refusal.code, sentence(refusal.report())) from None
-    except NewerFormat:
-        message = f"{store} was written by a later version. Upgrade cepheus-shell to open it."
-        raise Failure("newer_format", message) from None
     except DatabaseError as error:
-        message = (
-            f"{store} cannot be opened: {error}. Check its disk for space, or restore a backup."
-        )
-        raise Failure("storage_failed", message) from None
+        if contents.blank or contents.upgrades or database.is_storage_failure(error):
+            raise _cannot_open(folder, error) from None
+        raise recovery.with_advice(folder, checks.damaged(folder / paths.DATABASE, error)) from None
+
+
+def _key_file(folder: Path) -> Path:
+    """Name the file that has the master key, or is to have it.
+
+    A key is pending until its universe is stored. So `master.key` proves that there has been a
+    universe, and a first start that was cut short leaves no such proof.
+    """
+    final, pending = folder / paths.MASTER_KEY, folder / paths.PENDING_KEY
+    return final if final.exists() else pending
+
+
+def _settle_key(folder: Path) -> None:
+    if not (folder / paths.MASTER_KEY).exists():
+        disk.put_in_place(folder / paths.PENDING_KEY, folder / paths.MASTER_KEY)
+
+
+def _cannot_open(folder: Path, error: DatabaseError) -> Failure:
+    message = (
+        f"{folder / paths.DATABASE} cannot be opened: {error}. "
+        "Check its owner, and its disk for space, or restore a backup."
+    )
+    return Failure("storage_failed", message)
 
 
 def _back_up_before(folder: Path, migration: str) -> None:
@@ -85,10 +114,13 @@ def _back_up_before(folder: Path, migration: str) -> None:
     try:
         file.parent.mkdir(exist_ok=True)
         backup.write(folder, file)
+    except BadFile as fault:
+        message = f"The universe needs upgrading, and is unchanged because {fault.message}"
+        raise Failure("backup_failed", message) from None
     except (OSError, DatabaseError) as error:
         message = (
             f"The universe needs upgrading, and is unchanged because {file} cannot be written: "
-            f"{backup.cause(error)}. Mend that, and start again."
+            f"{disk.cause(error)}. Mend that, and start again."
         )
         raise Failure("backup_failed", message) from None
     log.warning("upgrading the universe, which is backed up in %s", file)

@@ -11,12 +11,20 @@ from peewee import DatabaseError
 
 from models import database, files
 from models.core import next_event
-from server import backup
-from shell.bridge import Bridge
-from shell.commands.operator_upkeep import BackupFailed, FileExists, NotABackup, Vitals
+from models.database import KEPT_LOG_BYTES
+from server import backup, disk
+from server.backup_schedule import Schedule, Stopping
+from server.checks import ServedFolder
+from server.errors import BadFile
+from shell.bridge import Bridge, Policy
+from shell.commands.operator_backup import BackupFailed, FileExists, NotABackup, OtherUniverse
+from shell.commands.operator_health import Unhealthy, Vitals
 from shell.session.link import Link
-from shell.session.requests import Request
+from shell.session.requests import Request, Run
+from sim.core.clock import Clock
+from sim.core.scheduler import Outcome
 from sim.core.units import DAY
+from sim.core.universe import Universe
 from sim.players.moderation import OPERATOR, record
 
 GROWTH_AFTER = 600
@@ -30,9 +38,36 @@ class _BackedUp(Request, frozen=True):
         record(bridge.universe, OPERATOR, "backup", note=self.file)
 
 
+def _not_backed_up(file: object, fault: BadFile) -> BackupFailed:
+    return BackupFailed(str(file), f"{fault.path} {fault.problem}", fault.message)
+
+
+class CheckingLink(Link):
+    """Has `health` and `backup` name a lost database, which they could not connect to."""
+
+    def __init__(
+        self, universe: Universe, clock: Clock, policy: Policy, served: ServedFolder
+    ) -> None:
+        super().__init__(universe, clock, policy)
+        self._served = served
+
+    async def ask_aside(self, request: Request) -> Outcome:
+        if isinstance(request, Run) and request.call.command in ("health", "backup"):
+            try:
+                await asyncio.to_thread(self._served.check_database)
+            except BadFile as fault:
+                file = request.call.arguments.get("file")
+                refusal = _not_backed_up(file, fault) if file else Unhealthy([fault.message])
+                return Outcome(self.now, refusal=refusal.report())
+        return await super().ask_aside(request)
+
+
 class Monitor:
-    def __init__(self, folder: Path, link: Link, connections: Sized) -> None:
-        self.folder, self.link = folder, link
+    def __init__(
+        self, served: ServedFolder, schedule: Schedule, link: Link, connections: Sized
+    ) -> None:
+        self.folder, self.link = served.path, link
+        self._served, self._schedule = served, schedule
         self._connections = connections
         self._loop = asyncio.get_running_loop()
         self._started = time.monotonic()
@@ -45,7 +80,9 @@ class Monitor:
         overdue = max(0, clock.reading() - upcoming.due) if upcoming else 0
         waits = sorted(scheduler.latencies.copy()) or [0]
         size = files.size()
-        grown = size - self._first_size
+        wal = files.size_on_disk(files.wal_of(self._served.database))
+        # The log's ordinary size is reused, and as a daily rate it would raise a false alarm.
+        grown = max(0, size - self._first_size) + max(0, wal - KEPT_LOG_BYTES)
         return Vitals(
             uptime_seconds=int(uptime),
             clock_rate=clock.rate,
@@ -60,29 +97,50 @@ class Monitor:
             grown_bytes=grown,
             growth_bytes_a_day=int(grown * DAY / uptime) if uptime >= GROWTH_AFTER else None,
             free_bytes=shutil.disk_usage(self.folder).free,
+            wal_bytes=wal,
+            file_fault=self._file_fault(),
+            backup=self._schedule.state(),
         )
+
+    def _file_fault(self) -> str | None:
+        try:
+            self._served.check_other_files()
+        except BadFile as fault:
+            return fault.message
+        return None
 
     def back_up(self, file: Path, replace: bool, preview: bool) -> int | None:
         try:
             self._check_target(file, replace)
+            self._served.check()
             if preview:
                 return None
-            backup.write(self.folder, file)
+            backup.write(self.folder, file, pause=self._schedule.pause)
             size = file.stat().st_size
+        except BadFile as fault:
+            raise _not_backed_up(file, fault) from None
+        except Stopping:
+            raise BackupFailed(str(file), "stopping", "The server is stopping.") from None
         except (OSError, DatabaseError) as error:
-            raise BackupFailed(str(file), backup.cause(error)) from None
+            cause = disk.cause(error)
+            explanation = f"{file} cannot be written: {cause}. Choose another place."
+            raise BackupFailed(str(file), cause, explanation) from None
         # Not awaited: a backup is worth having even when the universe's own disk is full.
         self._loop.call_soon_threadsafe(self.link.send, [_BackedUp(None, str(file))])
         return size
 
     def _check_target(self, file: Path, replace: bool) -> None:
         # Merely opening the database here would make this process lose its locks on it.
-        real = Path(os.path.realpath(file))
+        real, live = Path(os.path.realpath(file)), self._served.database
         if real.parent.samefile(self.folder) and real.suffix != ".zip":
+            raise NotABackup(str(file))
+        if file.exists() and live.exists() and file.samefile(live):
             raise NotABackup(str(file))
         if file.is_file() and backup.is_backup(file):
             if not replace:
                 raise FileExists(str(file))
+            if backup.key_fingerprint(file) not in (None, self._served.key_fingerprint):
+                raise OtherUniverse(str(file))
         # An empty file, as mktemp makes, has nothing to lose.
         elif file.exists() and (not file.is_file() or file.stat().st_size):
             raise NotABackup(str(file))

@@ -10,6 +10,7 @@ DATABASE = "universe.db"
 LOCK = "server.lock"
 LOG = "server.log"
 MASTER_KEY = "master.key"
+PENDING_KEY = "master.key.pending"
 SETTINGS = "settings.toml"
 
 

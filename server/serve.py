@@ -10,13 +10,15 @@ from pathlib import Path
 
 import uvloop
 
-from server import admin, folder, logs, paths, settings
-from server.errors import Failure
-from server.health import Monitor
+from server import admin, disk, folder, host_keys, logs, paths, settings, systemd, wal
+from server.backup_schedule import Schedule
+from server.checks import ServedFolder
+from server.errors import OUR_FAULT, Failure
+from server.health import CheckingLink, Monitor
 from server.idle import end_idle_sessions
-from server.ssh import Harbour, host_keys
+from server.ssh import Harbour
 from shell.bridge import Policy
-from shell.session.link import Link
+from sim.core.scheduler import fault
 
 SWITCH_INTERVAL = 0.0005
 """Seconds. At Python's 5 ms, a busy scheduler thread makes typing lag."""
@@ -33,16 +35,26 @@ def run(data: Path, listen: str | None, seed: int | None, clock: str | None) -> 
     address = None if listen is None else settings.read_address(listen, "--listen")
     rate = None if clock is None else settings.read_rate(clock, "--clock")
     with folder.claimed(data):
-        folder.kept(data / paths.SETTINGS, settings.TEMPLATE.read_bytes)
         stored = settings.read_settings(data / paths.SETTINGS)
         address = address or settings.read_address(stored.listen, "listen")
         rate = settings.read_rate(stored.clock, "clock") if clock is None else rate
+        # Before any file is made, so that a refusal leaves the folder as it was.
+        folder.examine(data)
+        disk.kept(data / paths.SETTINGS, settings.TEMPLATE.read_bytes)
         logs.start(data)
         _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
         resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65536), most_files))
         sys.setswitchinterval(SWITCH_INTERVAL)
         gc.set_threshold(YOUNG_OBJECTS)
-        uvloop.run(_serve(data, address, seed, Policy(rate, stored.registration), stored))
+        try:
+            uvloop.run(_serve(data, address, seed, Policy(rate, stored.registration), stored))
+        except Failure, OSError:
+            raise
+        except Exception:
+            # Python's own status would be 1, which tells systemd that no restart can help.
+            reference = fault("the server").facts["reference"]
+            message = f"The server stopped on a fault. Find {reference} in {data / paths.LOG}."
+            raise Failure("internal", message, OUR_FAULT) from None
 
 
 async def _serve(
@@ -56,10 +68,12 @@ async def _serve(
     stopping: asyncio.Future[None] = loop.create_future()
     for number in (signal.SIGINT, signal.SIGTERM):
         loop.add_signal_handler(number, stopping.cancel)
-    keys = host_keys(data)
+    keys = host_keys.load(data)
     opened = folder.open_folder(data, seed, policy.rate, stored.house_rules, stored.wounds)
     opened[0].encounters = stored.encounters
-    link = Link(*opened, policy)
+    served = ServedFolder(data)
+    schedule = Schedule(served, stored.backups)
+    link = CheckingLink(*opened, policy, served)
     harbour, (host, port) = Harbour(link, stored.limits), address
     try:
         try:
@@ -67,19 +81,26 @@ async def _serve(
         except OSError as error:
             message = f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --listen."
             raise Failure("cannot_listen", message) from None
-        operator = await admin.listen(Monitor(data, link, harbour.connections))
-        sweeping = asyncio.create_task(end_idle_sessions(harbour, stored.limits.idle_minutes * 60))
+        operator = await admin.listen(Monitor(served, schedule, link, harbour.connections))
+        tasks = [
+            asyncio.create_task(end_idle_sessions(harbour, stored.limits.idle_minutes * 60)),
+            asyncio.create_task(schedule.run()),
+            asyncio.create_task(wal.keep_short(served, link)),
+        ]
         # What start-up built lasts for good; the collector need not keep walking it.
         gc.freeze()
         fingerprints = [f"Host key {key.get_algorithm()} {key.get_fingerprint()}" for key in keys]
         ready = f"Ready. Play with: ssh -p {acceptor.get_port()} NAME@{_WILDCARDS.get(host, host)}"
         print(f"Universe in {data}", *fingerprints, ready, sep="\n", flush=True)
         log.info("started", extra={"host": host, "port": acceptor.get_port(), "time": link.now})
+        systemd.notify("READY=1")
         await asyncio.wait([stopping, link.ended], return_when=asyncio.FIRST_COMPLETED)
+        systemd.notify("STOPPING=1")
         acceptor.close()
         operator.close()
         (data / paths.ADMIN_SOCKET).unlink(missing_ok=True)
-        sweeping.cancel()
+        for task in tasks:
+            task.cancel()
         await harbour.close()
     finally:
         await link.stop()

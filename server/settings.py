@@ -1,6 +1,7 @@
 """The settings file, and the command-line options that override it."""
 
 import math
+import os
 import re
 import tomllib
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from server import paths
 from server.errors import NOT_UNDERSTOOD, Failure
 from sim.core.clock import STANDARD_RATE
 from sim.core.universe import WoundRules
@@ -29,6 +31,22 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     password_attempts_per_address_hour: Positive = 60
     password_changes_per_address_hour: Positive = 10
     registrations_per_address_hour: Positive = 10
+    exempt_loopback: bool = True
+
+
+class Backups(Struct, frozen=True, forbid_unknown_fields=True):
+    automatic: bool = True
+    folder: str = paths.BACKUPS
+    every_hours: Positive = 24
+    keep_latest: Positive = 7
+    keep_weekly: Annotated[int, Meta(ge=0, le=1_000_000)] = 4
+
+    def __post_init__(self) -> None:
+        if not self.folder.strip() or "\0" in self.folder or self.folder.startswith("~"):
+            raise ValueError("`folder` takes a full path, or one from the data folder")
+
+    def folder_for(self, data: Path) -> Path:
+        return Path(os.path.normpath(data / self.folder))
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -38,6 +56,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     house_rules: bool = True
     encounters: bool = True
     wounds: WoundRules = WoundRules.DEFAULT
+    backups: Backups = Backups()
     limits: Limits = Limits()
 
 
@@ -45,6 +64,9 @@ _CHOICES = {"registration": Registration, "wounds": WoundRules}
 
 
 def read_settings(path: Path) -> Settings:
+    """Read and check a settings file. A missing one gives the defaults."""
+    if not path.exists():
+        return Settings()
     try:
         given = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         given |= {key: str(given[key]).strip().lower() for key in _CHOICES.keys() & given}
@@ -63,7 +85,9 @@ def _remedy(reason: str) -> str:
     if "unknown field" in reason:
         # A line added at the end of the file falls under [limits].
         if key in Settings.__struct_fields__:
-            return "Move it above [limits]."
+            return "Move it above [limits] and [backups]."
+        if key in Backups.__struct_fields__:
+            return "Move it under [backups]."
         if key in Limits.__struct_fields__:
             return "Move it under [limits]."
     elif key in _CHOICES:

@@ -19,7 +19,7 @@ from keys.ssh_keys import fingerprint
 from models.players import CredentialKind
 from server import transport
 from server.channel import Channel
-from server.folder import kept
+from server.disk import kept
 from server.gateway import BOARD_CHANNELS, DoorChannel, FindKey, Gateway
 from server.settings import Limits
 from server.throttle import Throttle, Throttled, source_of

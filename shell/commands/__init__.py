@@ -38,6 +38,8 @@ from shell.commands import (  # noqa: F401
     offers,
     operations,
     operator,
+    operator_backup,
+    operator_health,
     operator_players,
     operator_upkeep,
     orders,

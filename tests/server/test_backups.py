@@ -105,6 +105,9 @@ def test_a_damaged_backup_restores_whole_or_not_at_all(folder, tmp_path):
     for cut in (0, 10, len(good) // 2, len(good) - 1):
         file.write_bytes(good[:cut])
         assert (refusal(file, target), target.exists()) == ("bad_backup", False)
+    # One offset in the last record, which sends zipfile to before the start of the file.
+    file.write_bytes(good[:-3] + b"\x40" + good[-2:])
+    assert refusal(file, target) == "bad_backup"
     # The archive's own tables are at its two ends.
     for place in [*chance.sample(range(-200, 100), 60), *chance.sample(range(len(good)), 10)]:
         damaged = bytearray(good)
@@ -119,17 +122,14 @@ def test_a_damaged_backup_restores_whole_or_not_at_all(folder, tmp_path):
             shutil.rmtree(target)
 
 
-def test_restore_refuses_a_used_folder_and_a_foreign_key_and_ignores_strays(folder, tmp_path):
+def test_restore_refuses_a_used_folder_and_ignores_strays(folder, tmp_path):
     file, target = tmp_path / "b.zip", tmp_path / "new"
     backup.write(folder, file)
     assert refusal(file, folder) == "not_empty"
     with zipfile.ZipFile(file, "a") as archive:
         archive.writestr("../stray", "")
-    assert restore(file, target) == sorted(path.name for path in target.iterdir())
+    assert restore(file, target).names == sorted(path.name for path in target.iterdir())
     assert not list(tmp_path.rglob("stray"))
-    (folder / paths.MASTER_KEY).write_bytes(bytes(32))
-    backup.write(folder, file)
-    assert refusal(file, tmp_path / "other") == "bad_backup"
 
 
 @pytest.fixture

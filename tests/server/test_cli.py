@@ -35,7 +35,8 @@ def test_the_template_shows_every_default(tmp_path):
     live = [line[1:] if line[1:2].isalpha() and line[0] == "#" else line for line in lines]
     (tmp_path / "s").write_text("\ufeff" + "\r\n".join(live))
     assert settings.read_settings(tmp_path / "s") == settings.Settings()
-    keys = {*settings.Settings.__struct_fields__, *settings.Limits.__struct_fields__} - {"limits"}
+    tables = settings.Settings, settings.Backups, settings.Limits
+    keys = {key for table in tables for key in table.__struct_fields__} - {"backups", "limits"}
     assert {line.split()[0] for line in live if " = " in line and line[0] != "#"} == keys
 
 
@@ -48,6 +49,9 @@ def test_the_template_shows_every_default(tmp_path):
         ('listen = "2222"', "listen"),
         ('registration = "maybe"', "registration"),
         ("[limits]\nconnections = 0", "limits.connections"),
+        ("[backups]\nkeep_latest = 0", "backups.keep_latest"),
+        ('[backups]\nfolder = ""', "folder"),
+        ('[backups]\nfolder = "~/backups"', "folder"),
     ],
 )
 def test_a_mistake_in_the_settings_is_named_by_its_key(tmp_path, text, key):
@@ -69,6 +73,7 @@ def test_settings_are_read_as_people_type_them(tmp_path):
         ('registration = "maybe"', "open, invite, closed"),
         ("[limits]\nclock = 28", "above [limits]"),
         ("idle_minutes = 5", "under [limits]"),
+        ("[limits]\nevery_hours = 5", "under [backups]"),
     ],
 )
 def test_a_mistake_in_the_settings_names_its_fix(tmp_path, text, remedy):

@@ -3,7 +3,7 @@
 import msgspec
 import pytest
 
-from shell.commands.operator_upkeep import Vitals, health
+from shell.commands.operator_health import BackupState, Vitals, health
 from sim.core.events import on_event
 from sim.core.units import DAY
 from sim.voyage.pilot import StepEnds
@@ -23,6 +23,9 @@ WELL = Vitals(
     grown_bytes=0,
     growth_bytes_a_day=0,
     free_bytes=10 * GIB,
+    wal_bytes=0,
+    file_fault=None,
+    backup=BackupState(automatic=True, newest=None, age_seconds=None, stale=False, failure=None),
 )
 
 
@@ -64,6 +67,9 @@ def test_a_voyage_parked_by_a_bug_finishes_when_retried(game, monkeypatch, days_
         ({"growth_bytes_a_day": 4 * GIB}, "full in 2.5 days"),
         ({"clock_lag_seconds": 120}, "2m late"),
         ({"latency_p99_ms": 2000}, "waited"),
+        ({"wal_bytes": GIB}, "write-ahead log has grown to 1.0 GiB"),
+        ({"backup": msgspec.structs.replace(WELL.backup, failure="No room.")}, "No room."),
+        ({"backup": msgspec.structs.replace(WELL.backup, stale=True, age_seconds=3 * DAY)}, "3d"),
     ],
 )
 def test_health_warns(game, changes, words):
