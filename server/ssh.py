@@ -1,4 +1,4 @@
-"""The SSH server: host keys, connections and logins."""
+"""The SSH server: connections and logins."""
 
 import asyncio
 import contextlib
@@ -7,8 +7,6 @@ import secrets
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Coroutine
-from functools import partial
-from pathlib import Path
 from typing import Any
 
 import asyncssh
@@ -19,10 +17,10 @@ from keys.ssh_keys import fingerprint
 from models.players import CredentialKind
 from server import transport
 from server.channel import Channel
-from server.disk import kept
+from server.failed_logins import FailedLogins, Reason
 from server.gateway import BOARD_CHANNELS, DoorChannel, FindKey, Gateway
 from server.settings import Limits
-from server.throttle import Throttle, Throttled, source_of
+from server.throttle import LOOPBACK, Throttle, Throttled, source_of
 from shell.session.conversation import Conversation
 from shell.session.link import Link
 from shell.session.requests import FindLogins, Logins, Look
@@ -35,23 +33,14 @@ KEEPALIVE_SECONDS = 120
 FAREWELL_SECONDS = 1
 LOGIN_TRIES = 30
 """On one connection. Each key that an agent offers is a try."""
-# Some BBS terminals cannot use Ed25519, and some have no cipher but CBC.
-_HOST_KEYS: dict[str, dict[str, Any]] = {"ed25519": {}, "rsa": {"key_size": 3072}}
 # NetRunner verifies RSA only with SHA-1. The client chooses, so no other is weakened by it.
 _HOST_KEY_ALGORITHMS = "ssh-ed25519,rsa-sha2-512,rsa-sha2-256,ssh-rsa"
 # ChaCha20 and UMAC are left out: in asyncssh they cost up to twice as much for each packet.
+# Some BBS terminals have no cipher but CBC.
 _CIPHERS = "aes128-gcm@openssh.com,aes256-gcm@openssh.com,aes128-ctr,aes256-ctr,aes128-cbc"
 _MACS = "-umac*"
 
 log = logging.getLogger(__name__)
-
-
-def host_keys(folder: Path) -> list[asyncssh.SSHKey]:
-    def generate(kind: str) -> bytes:
-        return asyncssh.generate_private_key(f"ssh-{kind}", **_HOST_KEYS[kind]).export_private_key()
-
-    files = (kept(folder / f"host_key_{kind}", partial(generate, kind)) for kind in _HOST_KEYS)
-    return [asyncssh.import_private_key(contents) for contents in files]
 
 
 class Harbour:
@@ -64,6 +53,7 @@ class Harbour:
         self.connections: set[Login] = set()
         self.by_source: Counter[str | None] = Counter()
         self.password_attempts = Throttle(limits.password_attempts_per_address_hour)
+        self.failed_logins = FailedLogins()
         self.commands = {
             "register": Throttle(limits.registrations_per_address_hour),
             "password set": Throttle(limits.password_changes_per_address_hour),
@@ -145,6 +135,8 @@ class Login(asyncssh.SSHServer):
         self._channels: set[Channel] = set()
         self._password_hashes: set[str] = set()
         """Of the password that it logged in with, and of any that it has set."""
+        self._unlogged: tuple[str, Reason] | None = None
+        """The name and reason to log, if the connection ends before it has logged in."""
         self._closing = False
         self._used_at = time.monotonic()
 
@@ -158,7 +150,9 @@ class Login(asyncssh.SSHServer):
         # A socket that has already been reset has no peer, and is about to be lost.
         peer = conn.get_extra_info("peername")
         self._address = peer[0] if peer else None
-        self._source = source_of(peer[0]) if peer else None
+        self._password_source = source_of(peer[0]) if peer else None
+        exempt = limits.exempt_loopback and self._password_source == LOOPBACK
+        self._source = None if exempt else self._password_source
         harbour.connections.add(self)
         self._count(limits.connections_per_address)
 
@@ -175,9 +169,16 @@ class Login(asyncssh.SSHServer):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._harbour.connections.discard(self)
+        if self._unlogged and not self._caller and not self._closing:
+            self._log_failure(*self._unlogged)
         if self._caller and self._caller.office:
             self._harbour.offices[self._caller.office.tag].discard(self)
         self._uncount()
+
+    def _log_failure(self, name: str, reason: Reason) -> None:
+        self._unlogged = None
+        if self._address:
+            self._harbour.failed_logins.record(self._address, name, reason)
 
     def _uncount(self) -> None:
         harbour = self._harbour
@@ -230,6 +231,7 @@ class Login(asyncssh.SSHServer):
             await asyncio.gather(*(channel.recheck() for channel in self._channels))
 
     async def begin_auth(self, username: str) -> bool:
+        self._unlogged = self._unlogged or (username, Reason.NO_CREDENTIAL)
         if office := read_login_name(username):
             # One key opens it: never a password, and never as a guest.
             key = (await self._harbour.link.ask(FindKey(None, *office))).answer
@@ -254,19 +256,27 @@ class Login(asyncssh.SSHServer):
         # This also runs for keys that are merely offered, so it only names a candidate.
         offered = fingerprint(key.public_data)
         self._candidate = Caller(username, CredentialKind.KEY, offered)
+        self._unlogged = username, Reason.WRONG_KEY
         if username not in self._known:
             return False
         logins = self._known[username]
         return logins is None or offered in logins.keys
 
     async def validate_password(self, username: str, password: str) -> bool:
+        try:
+            if await self._password_admits(username, password):
+                return True
+            self._log_failure(username, Reason.WRONG_PASSWORD)
+        except Throttled:
+            self._log_failure(username, Reason.THROTTLED)
+        return False
+
+    async def _password_admits(self, username: str, password: str) -> bool:
         if username not in self._known or len(password) > passwords.LONGEST:
             return False
         logins, attempts = self._known[username], self._harbour.password_attempts
-        try:
-            attempts.spend(self._source)
-        except Throttled:
-            return False
+        # A guest has no password to guess, so loopback's exemption covers one.
+        attempts.spend(self._source if logins is None else self._password_source)
         if logins is None:
             token, stored = secrets.token_hex(16), ""
             if len(password) >= passwords.SHORTEST:
@@ -283,7 +293,7 @@ class Login(asyncssh.SSHServer):
         latest = (await self._harbour.link.ask(FindLogins(None, username))).answer
         if not isinstance(latest, Logins) or latest.password != logins.password:
             return False
-        attempts.refund(self._source)
+        attempts.refund(self._password_source)
         self._password_hashes = {stored}
         self._candidate = Caller(username, CredentialKind.PASSWORD, token)
         return True

@@ -9,6 +9,7 @@ from sim.core.facts import Refusal
 
 REAL_HOUR = 3600
 MOST_ADDRESSES = 100_000
+LOOPBACK = "loopback"
 
 
 @worded
@@ -18,13 +19,13 @@ class Throttled(Refusal):
     retry_seconds: int
 
 
-def source_of(host: str) -> str | None:
-    """What an address is counted as. None is this machine, which has no limits."""
+def source_of(host: str) -> str:
+    """Say what an address is counted as. All of this machine's count as one."""
     address = ipaddress.ip_address(host)
     if isinstance(address, ipaddress.IPv6Address):
         address = address.ipv4_mapped or address
     if address.is_loopback:
-        return None
+        return LOOPBACK
     # One subscriber holds a whole /64.
     return str(
         ipaddress.ip_network((int(address) >> 64 << 64, 64)) if address.version == 6 else address
@@ -32,7 +33,7 @@ def source_of(host: str) -> str | None:
 
 
 class Throttle:
-    """So many an hour, which may come all at once."""
+    """So many an hour, which may come all at once. A source of None is exempt."""
 
     def __init__(self, per_hour: int) -> None:
         self._cost = REAL_HOUR / per_hour

@@ -7,7 +7,7 @@ import pytest
 
 from keys import passwords
 from server import ssh, throttle
-from server.throttle import Throttle, Throttled, source_of
+from server.throttle import LOOPBACK, Throttle, Throttled, source_of
 from tests.support.harbour import ask, hosting, new_key, soon
 
 HERE, NEAR, FAR = "127.0.0.1", "192.0.2.1", "192.0.2.2"
@@ -41,10 +41,10 @@ def allowed(limit, source, tries=100):
 @pytest.mark.parametrize(
     ("address", "source"),
     [
-        ("127.0.0.1", None),
-        ("127.8.0.1", None),
-        ("::1", None),
-        ("::ffff:127.0.0.1", None),
+        ("127.0.0.1", LOOPBACK),
+        ("127.8.0.1", LOOPBACK),
+        ("::1", LOOPBACK),
+        ("::ffff:127.0.0.1", LOOPBACK),
         ("192.0.2.1", "192.0.2.1"),
         ("::ffff:192.0.2.1", "192.0.2.1"),
         ("2001:db8:0:1:a:b:c:d", "2001:db8:0:1::/64"),
@@ -92,9 +92,29 @@ async def test_wrong_passwords_stop_their_address_and_nobody_else(tmp_path, orig
 
         origin.address = FAR
         assert await server.admits("ada", PASSWORD)
-        origin.address = HERE
-        assert not any([await server.admits("ada", "a wrong guess") for _ in range(4)])
-        assert await server.admits("ada", PASSWORD)
+
+
+async def test_guessing_is_throttled_from_loopback_but_guests_are_not(tmp_path):
+    async with hosting(tmp_path, password_attempts_per_address_hour=2) as server:
+        async with server.connect("ada") as ada:
+            await ada.run("batch", input=f'register\npassword set "{PASSWORD}"\n', check=True)
+        assert all([await server.admits(name, PASSWORD) for name in ("ada", "guest") * 3])
+        assert not any([await server.admits("ada", "a wrong guess") for _ in range(2)])
+        assert not await server.admits("ada", PASSWORD)
+        assert await server.admits("ada")
+
+
+async def test_a_setting_ends_the_rest_of_loopbacks_exemption(tmp_path):
+    limits = {"connections_per_address": 2, "registrations_per_address_hour": 1}
+    async with (
+        hosting(tmp_path, exempt_loopback=False, **limits) as server,
+        server.connect("ada") as ada,
+        server.connect("bo") as bo,
+    ):
+        assert (await ask(ada, "register"))["ok"]
+        assert (await ask(bo, "register"))["error"]["code"] == "throttled"
+        with pytest.raises(asyncssh.DisconnectError, match="Too many connections"):
+            await server.connect("cy")
 
 
 async def test_registrations_are_counted_by_address(tmp_path, origin, clock):
