@@ -60,7 +60,7 @@ def test_a_limit_is_the_codes(title):
 
 def test_every_setting_is_given_with_its_default():
     defaults = msgspec.to_builtins(Settings())
-    defaults |= defaults.pop("limits")
+    defaults |= defaults.pop("limits") | defaults.pop("backups")
     assert {key: json.loads(ROWS[f"`{key}`"].strip("`")) for key in defaults} == defaults
 
 
