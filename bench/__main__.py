@@ -17,6 +17,7 @@ from bench import (
     crowd,
     door,
     duels,
+    hog,
     idle,
     kills,
     mail,
@@ -29,7 +30,7 @@ from bench import (
 )
 
 names, words = sys.argv[1:], []
-if names[:1] in (["bots"], ["soak"], ["kills"], ["aged"]):
+if names[:1] in (["bots"], ["soak"], ["kills"], ["aged"], ["hog"]):
     names, words = names[:1], names[1:]
 
 BENCHMARKS = {
@@ -40,6 +41,7 @@ BENCHMARKS = {
     "controller": duels.decisions,
     "crowd": lambda: uvloop.run(crowd.main()),
     "door": lambda: uvloop.run(door.main()),
+    "hog": lambda: uvloop.run(hog.main(*words)),
     "idle": idle.main,
     "mail": mail.main,
     "polities": polities.main,

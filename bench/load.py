@@ -32,6 +32,9 @@ class Client(asyncssh.SSHClientSession[bytes]):
         self._seen += data
         self._match()
 
+    def close(self) -> None:
+        self._channel.close()
+
     def _match(self) -> None:
         while self._marks and (at := self._seen.find(self._marks[0])) >= 0:
             self._seen = self._seen[at + len(self._marks.pop(0)) :]

@@ -61,9 +61,11 @@ class _Operator(Conversation):
         wanted = "_host" in inspect.signature(self.command(call).function).parameters
         arguments = call.arguments | given | ({"_host": self._monitor} if wanted else {})
         try:
+            if self.command(call).aside:
+                await asyncio.to_thread(self._monitor.check_database, given.get("file"))
             reply = await super().run(replace(call, arguments=arguments), emit, self._pause)
-        except Stopped as stopped:
-            reply = self.refuse(stopped, call.json)
+        except Refusal as refused:
+            reply = self.refuse(refused, call.json)
         # Never the arguments: one may be a password.
         refusal = reply.refusal and reply.refusal.code
         log.info("admin %s", call.command, extra={"preview": call.preview, "refusal": refusal})

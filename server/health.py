@@ -16,15 +16,12 @@ from server import backup, disk
 from server.backup_schedule import Schedule, Stopping
 from server.checks import ServedFolder
 from server.errors import BadFile
-from shell.bridge import Bridge, Policy
+from shell.bridge import Bridge
 from shell.commands.operator_backup import BackupFailed, FileExists, NotABackup, OtherUniverse
 from shell.commands.operator_health import Unhealthy, Vitals
 from shell.session.link import Link
-from shell.session.requests import Request, Run
-from sim.core.clock import Clock
-from sim.core.scheduler import Outcome
+from shell.session.requests import Request
 from sim.core.units import DAY
-from sim.core.universe import Universe
 from sim.players.moderation import OPERATOR, record
 
 GROWTH_AFTER = 600
@@ -42,26 +39,6 @@ def _not_backed_up(file: object, fault: BadFile) -> BackupFailed:
     return BackupFailed(str(file), f"{fault.path} {fault.problem}", fault.message)
 
 
-class CheckingLink(Link):
-    """Has `health` and `backup` name a lost database, which they could not connect to."""
-
-    def __init__(
-        self, universe: Universe, clock: Clock, policy: Policy, served: ServedFolder
-    ) -> None:
-        super().__init__(universe, clock, policy)
-        self._served = served
-
-    async def ask_aside(self, request: Request) -> Outcome:
-        if isinstance(request, Run) and request.call.command in ("health", "backup"):
-            try:
-                await asyncio.to_thread(self._served.check_database)
-            except BadFile as fault:
-                file = request.call.arguments.get("file")
-                refusal = _not_backed_up(file, fault) if file else Unhealthy([fault.message])
-                return Outcome(self.now, refusal=refusal.report())
-        return await super().ask_aside(request)
-
-
 class Monitor:
     def __init__(
         self, served: ServedFolder, schedule: Schedule, link: Link, connections: Sized
@@ -73,6 +50,15 @@ class Monitor:
         self._started = time.monotonic()
         with database.snapshot():
             self._first_size = files.size()
+
+    def check_database(self, backup_file: Path | None) -> None:
+        """Refuse, in plain words, a command that could not even connect to a lost database."""
+        try:
+            self._served.check_database()
+        except BadFile as fault:
+            if backup_file:
+                raise _not_backed_up(backup_file, fault) from None
+            raise Unhealthy([fault.message]) from None
 
     def vitals(self) -> Vitals:
         scheduler, uptime = self.link.scheduler, time.monotonic() - self._started

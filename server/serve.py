@@ -14,10 +14,11 @@ from server import admin, disk, folder, host_keys, logs, paths, settings, system
 from server.backup_schedule import Schedule
 from server.checks import ServedFolder
 from server.errors import OUR_FAULT, Failure
-from server.health import CheckingLink, Monitor
+from server.health import Monitor
 from server.idle import end_idle_sessions
 from server.ssh import Harbour
 from shell.bridge import Policy
+from shell.session.link import Link
 from sim.core.scheduler import fault
 
 SWITCH_INTERVAL = 0.0005
@@ -73,7 +74,7 @@ async def _serve(
     opened[0].encounters = stored.encounters
     served = ServedFolder(data)
     schedule = Schedule(served, stored.backups)
-    link = CheckingLink(*opened, policy, served)
+    link = Link(*opened, policy)
     harbour, (host, port) = Harbour(link, stored.limits), address
     try:
         try:
