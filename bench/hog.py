@@ -15,7 +15,7 @@ from bench.load import Timings
 CONNECTIONS, CHANNELS_EACH = 10, 10
 SECONDS = 6
 REPAYMENTS = 100_000
-_LONG_PLAN = " / ".join(["Barnard's Star", "Sol"] * 35)
+_LONG_PLAN = " / ".join(["Barnard's Star", "Sol"] * 50)
 
 
 class Load(NamedTuple):

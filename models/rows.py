@@ -167,18 +167,6 @@ def until_written[**P, T](*models: type[Row]) -> Callable[[Callable[P, T]], Call
     return decorate
 
 
-class _Changes(set[str]):
-    """A stored row's changed fields; the first change queues the row for writing."""
-
-    __slots__ = ("row",)
-    row: Row
-
-    def add(self, name: str) -> None:
-        if not self:
-            work.changed.append(self.row)
-        super().add(name)
-
-
 class _Fallback:
     """Stands for a field in its class. With no `__set__`, it lets a row's own attribute win.
 
@@ -204,6 +192,8 @@ class Row(Model):
     """
 
     id = peewee.BigAutoField()
+    _is_shared = False
+    """Whether this is the one object for a stored row, so that a change must be written."""
     _damaged: Sequence[str] = ()
     """The columns that could not be read. Only what uses one of them fails."""
 
@@ -223,6 +213,8 @@ class Row(Model):
             self.__dict__[name] = value
             if name in self._meta.fields:
                 self.__data__[name] = value
+                if self._is_shared and not self._dirty:
+                    work.changed.append(self)
                 self._dirty.add(name)
 
     @property
@@ -323,9 +315,8 @@ class Row(Model):
             yield values[0], *cls._decode(values)
 
     def _share(self) -> None:
-        self.__dict__.update(self.__data__)
-        self._dirty = changes = _Changes()
-        changes.row = work.rows[type(self), self.id] = self
+        self.__dict__.update(self.__data__, _dirty=set(), _is_shared=True)
+        work.rows[type(self), self.id] = self
 
     def _stored(self, names: Sequence[str]) -> list[Any]:
         data, converted = self.__data__, _converted(type(self))

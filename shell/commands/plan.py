@@ -16,7 +16,7 @@ from shell.wording.routes import item_text, step_text
 from shell.wording.sentences import sentence, worded
 from sim.core.facts import Refusal, Report
 from sim.core.units import Seconds
-from sim.voyage.editing import Draft, Editor, NoChanges, NothingToFly
+from sim.voyage.editing import Draft, Editor, NoChanges, NothingToFly, Problem
 from sim.voyage.filed import filed
 
 
@@ -151,8 +151,8 @@ def drafted(bridge: Bridge, editor: Editor, draft: Draft) -> Drafted:
         )
         for index, item in enumerate(draft.items)
     ]
-    if isinstance(review, Refusal):
-        return Drafted(items, None, review.report(), editor.culprit(draft, review))
+    if isinstance(review, Problem):
+        return Drafted(items, None, review.refusal, review.item_number)
     return Drafted(items, preview_of(bridge, review), None, None)
 
 

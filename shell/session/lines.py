@@ -20,6 +20,8 @@ class Lines:
         self._wire = wire
         # Bytes that are not UTF-8 survive as surrogates, which the parser refuses.
         self._decoder = codecs.getincrementaldecoder("utf-8-sig")("surrogateescape")
+        self._blocks: deque[str] = deque()
+        """Whole lines, which are split only when their turn comes."""
         self._ready: deque[str] = deque()
         self._partial = ""
         self._backlog = 0
@@ -32,11 +34,14 @@ class Lines:
         # A CR ends its line at once, since the sender may be waiting for the answer.
         continued = self._after_return and text[0] in "\n\0"
         self._after_return = text[-1] == "\r"
-        *whole, partial = _LINE_END.split(self._partial + (text[1:] if continued else text))
+        text = self._partial + (text[1:] if continued else text)
+        last_end = _LINE_END.search(text, max(0, text.rfind("\n"), text.rfind("\r")))
+        cut = last_end.end() if last_end else 0
         # One character too many is enough for the parser to refuse the line.
-        self._partial = partial[: MAX_LINE + 1]
-        self._ready += whole
-        self._backlog += sum(map(len, whole)) + len(whole)
+        self._partial = text[cut : cut + MAX_LINE + 1]
+        if cut:
+            self._blocks.append(text[:cut])
+            self._backlog += cut
         if self._backlog > MAX_BACKLOG and not self._paused:
             self._paused = True
             self._wire.pause_input()
@@ -49,7 +54,11 @@ class Lines:
 
     def take(self) -> str | None:
         if not self._ready:
-            return None
+            if not self._blocks:
+                return None
+            block = self._blocks.popleft()
+            self._ready += _LINE_END.split(block)[:-1]
+            self._backlog -= len(block) - sum(map(len, self._ready)) - len(self._ready)
         line = self._ready.popleft()
         self.number += 1
         self._backlog -= len(line) + 1
@@ -60,7 +69,7 @@ class Lines:
 
     async def more(self) -> bool:
         """Wait for a line. False at the end of the input."""
-        while not self._ready and not self._ended:
+        while not (self._ready or self._blocks or self._ended):
             self._arrived.clear()
             await self._arrived.wait()
-        return bool(self._ready)
+        return bool(self._ready or self._blocks)

@@ -3,7 +3,6 @@
 Rulebook: Flight plans.
 """
 
-from bisect import bisect_left
 from collections.abc import Sequence
 
 import msgspec
@@ -12,11 +11,11 @@ from msgspec.structs import replace
 
 from models.flight import Orders
 from models.ships import FlightPlan, Ship
-from sim.core.facts import Refusal
+from sim.core.facts import Refusal, Report
 from sim.core.units import Seconds
 from sim.voyage.filed import AnyItem, filed
 from sim.voyage.items import Item
-from sim.voyage.layout import Detached, NoBerthYet, StillMoving
+from sim.voyage.layout import Detached, ItemInHand, NoBerthYet, StillMoving
 from sim.voyage.planning import with_dead_end
 from sim.voyage.quote import OperationInHand, PlanTooLong, UnderWay, Voyage, VoyageQuote
 from sim.voyage.reckoning import Adrift, Reckoning
@@ -50,6 +49,11 @@ class Draft(Struct, frozen=True):
     """Numbered as the filed plan's are, finished ones included."""
     amends: bool
     orders: Orders
+
+
+class Problem(Struct, frozen=True):
+    refusal: Report
+    item_number: int
 
 
 class _Stored(Struct):
@@ -99,31 +103,21 @@ class Editor:
         items.insert(to, items.pop(index))
         return replace(self.draft, items=tuple(items))
 
-    def quote(self, draft: Draft) -> VoyageQuote:
+    def quote(self, draft: Draft, in_hand: ItemInHand | None = None) -> VoyageQuote:
         self.check_current()
-        voyage = Voyage(Reckoning(self.ship, self.now), draft.items[self.locked :], draft.amends)
+        present, ahead = Reckoning(self.ship, self.now), draft.items[self.locked :]
+        voyage = Voyage(present, ahead, draft.amends, in_hand)
         return with_dead_end(voyage.quote(orders=draft.orders))
 
-    def review(self, draft: Draft) -> VoyageQuote | Refusal:
-        """An edited draft's preview, or what would stop its being filed."""
+    def review(self, draft: Draft) -> VoyageQuote | Problem:
+        """Return an edited draft's preview, or what would stop its being filed."""
+        in_hand = ItemInHand()
         try:
-            return self.quote(draft)
+            return self.quote(draft, in_hand)
         except _MALFORMED:
             raise
-        except Refusal as fault:
-            return fault
-
-    def culprit(self, draft: Draft, fault: Refusal) -> int:
-        """The number of the item at which a fault first arises."""
-
-        def fails(count: int) -> bool:
-            try:
-                self.quote(replace(draft, items=draft.items[:count]))
-            except Refusal as refusal:
-                return refusal.code == fault.code
-            return False
-
-        return bisect_left(range(len(draft.items)), True, self.locked + 1, key=fails)
+        except Refusal as refusal:
+            return Problem(refusal.report(), self.locked + in_hand.index + 1)
 
     def save(self, draft: Draft | None) -> None:
         self.plan.draft = msgspec.json.encode(draft).decode() if draft else None

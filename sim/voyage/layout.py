@@ -68,29 +68,41 @@ class Spell(Struct, frozen=True):
     """How much longer it could take."""
 
 
+class ItemInHand:
+    """Which item of a route is being worked out, so that a refusal can be laid to it."""
+
+    index = 0
+
+
 class Layout:
     """`under_way` is a binding step already begun, which may be the last of the first item."""
 
     def __init__(
-        self, start: Reckoning, route: Sequence[Item], under_way: Step | None, ends_item: bool
+        self,
+        start: Reckoning,
+        route: Sequence[Item],
+        under_way: Step | None,
+        ends_item: bool,
+        in_hand: ItemInHand,
     ) -> None:
         self.scout = start.copy()
         self.spells: list[Spell] = []
-        self._route, self._index = route, 0
+        self._route, self._in_hand = route, in_hand
         self._at_rest = under_way is None
         """Until the ship moves, the captain who files is on watch."""
         if under_way:
             self._add(under_way, FlightPlan.get_by_id(start.ship.id))
-        for self._index, item in enumerate(route):
-            if self._index or not ends_item:
+        for self._in_hand.index, item in enumerate(route):
+            if self._in_hand.index or not ends_item:
                 for step in self._steps(item):
                     self._add(step)
             self._at_rest = False
 
     def check_egress(self) -> None:
         """A Belt Cycle must have a later port."""
-        last = next((s.step for s in self.spells[::-1] if isinstance(s.step, (Belt, Dock))), None)
-        if isinstance(last, Belt):
+        last = next((s for s in self.spells[::-1] if isinstance(s.step, (Belt, Dock))), None)
+        if last and isinstance(last.step, Belt):
+            self._in_hand.index = last.item
             raise NoEgress
 
     def _add(self, step: Step, begun: FlightPlan | None = None) -> None:
@@ -107,7 +119,7 @@ class Layout:
             overrun = step.allow(r)
         self._at_rest &= r.now == began
         used = r.now - began, r.refined_burnt - burnt, overrun
-        self.spells.append(Spell(self._index, step, r.system_id, *used))
+        self.spells.append(Spell(self._in_hand.index, step, r.system_id, *used))
 
     def _steps(self, item: Item) -> Iterator[Step]:
         """Each is flown by the scout before the next is chosen."""
@@ -202,7 +214,7 @@ class Layout:
         """A tape for each stage, if they lead straight to a world that tapes are sold for."""
         r, tapes = self.scout, []
         start = r.position
-        for item in self._route[self._index :]:
+        for item in self._route[self._in_hand.index :]:
             if not (isinstance(item, Crossing) and item.tape):
                 break
             system_id, end = self._end_of(item)

@@ -25,7 +25,7 @@ from sim.voyage import cautions, pilot, rounds
 from sim.voyage.cautions import Caution, Numbered, StepQuote
 from sim.voyage.filed import Line, filed, step_in_hand
 from sim.voyage.items import Item, Leg, Process, Supply, Void
-from sim.voyage.layout import Layout
+from sim.voyage.layout import ItemInHand, Layout
 from sim.voyage.port_steps import BuyFuel, Checkpoint, Dock
 from sim.voyage.provisioning import Provisioning
 from sim.voyage.reckoning import Reckoning
@@ -214,7 +214,13 @@ def _essence(item: Item) -> object:
 class Voyage:
     """A route laid out from where a ship is now. `amends` keeps the filed plan's history."""
 
-    def __init__(self, present: Reckoning, route: Sequence[Item], amends: bool) -> None:
+    def __init__(
+        self,
+        present: Reckoning,
+        route: Sequence[Item],
+        amends: bool,
+        in_hand: ItemInHand | None = None,
+    ) -> None:
         if len(route) > MOST_ITEMS:
             raise PlanTooLong(MOST_ITEMS)
         check_operation_kept(present.ship, route)
@@ -223,10 +229,10 @@ class Voyage:
             route = [Process()]  # the processor runs on, though the voyage is off
         self._present, self.route = present, tuple(route)
         self._plan = plan = FlightPlan.get_by_id(present.ship.id)
-        self._amends = amends
+        self._amends, self._in_hand = amends, in_hand or ItemInHand()
         self._history = filed(plan).lines[: filed(plan).item_at(plan.cursor)] if amends else ()
         ends_item = not isinstance(under_way, Jump) and bound_item(present.ship) is not None
-        self._layout = layout = Layout(present, route, under_way, ends_item)
+        self._layout = layout = Layout(present, route, under_way, ends_item, self._in_hand)
         self.scout = layout.scout
         self.stores = Provisioning(present, route, layout.spells)
 
@@ -240,6 +246,7 @@ class Voyage:
         r = start
         steps: list[StepQuote] = []
         for item, own in enumerate(stores.steps):
+            self._in_hand.index = item
             for step in own:
                 paid, r = len(r.charges), r.copy()
                 if not steps and _carries_on(plan, step):
