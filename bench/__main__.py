@@ -1,7 +1,7 @@
 """Run every benchmark, or those named: python -m bench [NAME...]
 
 These run only on request: duels, fit, aged [COMMAND...],
-bots [SEEDS] [BOT...], soak [SEEDS] [FIRST], kills [COUNT].
+bots [SEEDS] [BOT...], soak [SEEDS] [FIRST], kills [COUNT]. `hog` takes [LOAD...].
 """
 
 import sys

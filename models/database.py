@@ -11,6 +11,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -142,13 +143,18 @@ class FileGone(OSError):
     """The database was deleted, emptied or replaced while it was open."""
 
 
+@cache
+def _files_of(name: str) -> tuple[Path, Path]:
+    return Path(name), Path(f"{name}-wal")
+
+
 def check_files(known: object = None) -> object:
     """Return what identifies the database's files, which must be the `known` ones if given.
 
     SQLite goes on writing to a deleted file, and all of that is lost when it is closed.
     """
     try:
-        main, log = (Path(f"{database.database}{suffix}").stat() for suffix in ("", "-wal"))
+        main, log = (path.stat() for path in _files_of(database.database))
     except FileNotFoundError as error:
         raise FileGone(f"{error.filename} has been deleted. Restore a backup.") from None
     found = main.st_ino, log.st_ino

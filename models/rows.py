@@ -328,9 +328,6 @@ class NamedRow(Row):
 
     id: peewee.TextField[str] = peewee.TextField(primary_key=True)  # type: ignore[assignment]
 
-    class Meta:
-        without_rowid = True
-
 
 def all_models(base: type[Row] = Row) -> Iterator[type[Row]]:
     """Yield every model that has a table, from the modules that have been imported."""

@@ -16,7 +16,6 @@ class StorageUse(Model):
 
     class Meta:
         legacy_table_names = False
-        without_rowid = True
 
 
 def up(migrator: Any, db: Any) -> None:

@@ -1,8 +1,8 @@
 """One player's terminal, as a session sees it: lines in, screens and notices out."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from contextlib import suppress
 
 from shell.console.completion import Candidate, Completer
 from shell.console.editor import FullEditor
@@ -11,7 +11,7 @@ from shell.console.keyboard import Keyboard
 from shell.console.pager import Pager, pour
 from shell.console.plain import PlainEditor
 from shell.console.questions import discard_early_input, question_rows
-from shell.console.screen import Progress, Screen
+from shell.console.screen import Live, Progress, Screen
 from shell.console.strokes import CTRL_C, CTRL_D, ENTER, IGNORED, MAX_LINE, TAB
 from shell.console.terminal import Terminal
 from shell.display import Display, Wire
@@ -145,11 +145,16 @@ class Console:
     async def show(self, lines: Sequence[str], *, before_notices: bool = False) -> None:
         """Write lines already wrapped to the display's width, through the pager if need be."""
         terminal = self._terminal
-        with self._showing(before_notices):
-            if len(lines) >= terminal.display.rows and self._pages:
+        outer = self._begin_showing(before_notices)
+        try:
+            if len(lines) < terminal.display.rows:
+                terminal.write_lines(lines)
+            elif self._pages:
                 await Pager(terminal, self._keyboard, self._screen, len(lines)).show(lines)
             else:
                 await pour(lines, terminal)
+        finally:
+            self._end_showing(outer)
         await terminal.drain()
 
     async def show_parts(self, parts: AsyncIterator[Sequence[str]], *, one_line: bool) -> None:
@@ -159,38 +164,38 @@ class Console:
         """
         terminal = self._terminal
         pager = Pager(terminal, self._keyboard, self._screen) if self._pages else None
-        with self._showing(before_notices=False):
-            try:
-                while (lines := await self.interruptible(anext(parts, None))) is not None:
-                    if one_line:
-                        terminal.write("".join(lines).replace("\n", "\r\n"))
-                    elif pager is None:
-                        await pour(lines, terminal)
-                    elif not await pager.show(lines):
-                        break
-                    await terminal.give_way()
-            finally:
+        outer = self._begin_showing(before_notices=False)
+        try:
+            while (lines := await self.interruptible(anext(parts, None))) is not None:
                 if one_line:
-                    terminal.write("\r\n")
+                    terminal.write("".join(lines).replace("\n", "\r\n"))
+                elif pager is None:
+                    await pour(lines, terminal)
+                elif not await pager.show(lines):
+                    break
+                await terminal.give_way()
+        finally:
+            if one_line:
+                terminal.write("\r\n")
+            self._end_showing(outer)
 
     @property
     def _pages(self) -> bool:
         return self.display.pager and not self._keyboard.typed_ahead
 
-    @contextmanager
-    def _showing(self, before_notices: bool) -> Iterator[None]:
-        """Take the line being typed off the screen, and hold back new notices."""
+    def _begin_showing(self, before_notices: bool) -> Live | None:
+        """Take the line being typed off the screen, return it, and hold back new notices."""
         screen = self._screen
         outer = screen.replace_live(None)
         if not before_notices:
             screen.write_notices()
         screen.paging = True
-        try:
-            yield
-        finally:
-            screen.paging = False
-            screen.restore_live(outer)
-            self._terminal.flush_soon()
+        return outer
+
+    def _end_showing(self, outer: Live | None) -> None:
+        self._screen.paging = False
+        self._screen.restore_live(outer)
+        self._terminal.flush_soon()
 
     async def interruptible[T](
         self, awaitable: Awaitable[T], progress: Callable[[], str] | None = None

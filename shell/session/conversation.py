@@ -82,18 +82,15 @@ class Conversation:
         """`end` closes the channel, with a reason to show, if its player is suspended."""
         self._end = end
         self.link.sessions.add(self)
-        self._turns.channels += 1
 
     def close(self) -> None:
-        if self._end:
-            self._turns.channels -= 1
         self.on_stir = self._end = None
         self.link.sessions.discard(self)
         self._watch(None)
 
-    async def take_turn(self) -> None:
+    def take_turn(self) -> Awaitable[None]:
         """Wait behind the player's other channels. Await it before any work on the event loop."""
-        await self._turns.take()
+        return self._turns.take(self)
 
     def send(self, request: Request) -> asyncio.Future[Finished]:
         """Queue a request, as part of the player's share of the scheduler."""
@@ -274,10 +271,7 @@ class Conversation:
         """Stop sharing turns with the guests from the same address."""
         assert self.caller
         self.link.owners.registered.add(fold(self.caller.name))
-        as_guest, self._turns = self._turns, self.link.owners.turns_of(self.caller, None)
-        if self._end:
-            as_guest.channels -= 1
-            self._turns.channels += 1
+        self._turns = self.link.owners.turns_of(self.caller, None)
 
     def _reply(self, call: Invocation, outcome: Outcome) -> Reply:
         reply = reply_to(self.command(call), call, outcome)

@@ -14,16 +14,18 @@ class Turns:
 
     def __init__(self, owner: str) -> None:
         self.owner = owner
-        self.channels = 0
         self.snapshot = asyncio.Lock()
         """Held while a thread reads a snapshot for this owner."""
         self._event_loop = asyncio.Lock()
+        self._last_channel = 0
 
-    async def take(self) -> None:
+    async def take(self, channel: object) -> None:
         """Wait for a pass of the event loop in which no other channel of the owner's starts."""
-        if self.channels > 1:
+        # A channel that follows itself has no rival, and a player with one channel never waits.
+        if self._last_channel != id(channel) or self._event_loop.locked():
             async with self._event_loop:
                 await asyncio.sleep(0)
+            self._last_channel = id(channel)
 
 
 class Owners:

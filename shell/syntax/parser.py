@@ -90,6 +90,9 @@ def wants_json(line: str) -> bool:
 
 def find_command(table: Table, words: Sequence[str]) -> tuple[Command, int]:
     """The command that some words begin with, and how many of them name it."""
+    spelt_out = table.commands.get(" ".join(words))
+    if spelt_out and " " not in words[0]:
+        return spelt_out, len(words)
     if key(words[0]) in ANSWERS:
         raise misuse.NoQuestion(quoted(words[0]))
     first = _one(words[0], table.groups, table.commands, words[0])

@@ -150,7 +150,8 @@ class Scheduler[Q]:
             finished = self._run_jobs(taken) if level else []
             upcoming, floor = next_event(), Epoch.only().floor
             self._next_due = upcoming.due if upcoming else None
-            if self._files is None or database.rows_written() > written:
+            wrote = database.rows_written() > written
+            if wrote or self._files is None:
                 self._files = database.check_files(self._files)
             database.commit()
         except _PageDamaged:
@@ -168,7 +169,7 @@ class Scheduler[Q]:
             return Committed(before, self._run_reads(taken), [])
         if not self._rolled_back:
             self._doomed.clear()
-        if self.storage_failing and database.rows_written() > written:
+        if self.storage_failing and wrote:
             self.storage_failing = False
             log.warning("storage recovered")
         committed_at = time.monotonic()

@@ -1,15 +1,10 @@
 import pytest
+from playhouse.migrations import Runner
 
 from models import database
-from models.rows import NamedRow, Row
-from models.schema import NewerFormat, UnknownFormat, migrate, upgrades
-
-
-def all_models(base=Row):
-    for model in base.__subclasses__():
-        if model is not NamedRow and model.__module__.startswith("models."):
-            yield model
-        yield from all_models(model)
+from models.players import Player, Retry, StorageUse
+from models.rows import all_models
+from models.schema import HISTORY_TABLE, MIGRATIONS, NewerFormat, UnknownFormat, migrate, upgrades
 
 
 def layout(path, build):
@@ -36,7 +31,7 @@ def test_a_later_format_is_refused(tmp_path):
     with database.connected():
         migrate()
         history = next(t for t in database.database.get_tables() if "migrat" in t)
-        database.database.execute_sql(f"UPDATE {history} SET name = '9999_later'")
+        database.database.execute_sql(f"UPDATE {history} SET name = '9999_later' WHERE id = 1")
         with pytest.raises(NewerFormat):
             migrate()
 
@@ -79,3 +74,21 @@ def test_commits_are_synced_to_disk(tmp_path):
     with database.connected():
         assert database.database.pragma("journal_mode") == "wal"
         assert database.database.pragma("synchronous") == 2  # FULL
+
+
+def test_the_upgrade_counts_the_long_answers_already_stored(tmp_path):
+    database.use_file(tmp_path / "db")
+    with database.connected():
+        Runner(database.database, str(MIGRATIONS), HISTORY_TABLE).up("0001_first")
+        player = Player.create(name="Ada", folded_name="ada")
+        for number, size in enumerate((100, 300, 5000), 1):
+            Retry.create(
+                id=f"ada k{number}",
+                player_id=player.id,
+                number=number,
+                request_digest="",
+                time=0,
+                result="x" * size,
+            )
+        migrate()
+        assert StorageUse.get_by_id("ada").answer_bytes == 5300

@@ -223,7 +223,7 @@ def dice_purposes():
 
 def failure_codes():
     """Return the error codes of the `cepheus` command itself."""
-    return _literals({"Failure"}, package="server")
+    return _literals({"Failure", "BadFile"}, package="server")
 
 
 def program_options(command=app, name="cepheus"):
