@@ -15,7 +15,7 @@ from models.ships import Ship
 from sim.audit.books import book_faults
 from sim.core.scheduler import Job, Scheduler
 from sim.core.units import MONTH, YEAR
-from sim.core.universe import Universe
+from sim.core.universe import Rules, Universe
 from sim.estate import creation
 from sim.game import open_universe
 from sim.money import journal
@@ -61,7 +61,7 @@ def _year(stocked: bool) -> None:
     with TemporaryDirectory() as folder:
         database.use_file(Path(folder) / "idle.db")
         with database.connected():
-            universe, clock = open_universe(bytes(32), 1, None)
+            universe, clock = open_universe(bytes(32), 1, None, Rules())
             scheduler = _Counting(universe, clock, lambda universe, action: action(universe))
             for number in range(CAPTAINS):
                 scheduler.finish(partial(_enlist, number, stocked))

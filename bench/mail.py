@@ -30,6 +30,7 @@ from sim.traffic.network import network
 from sim.worlds import atlas, frontier
 from tests.support.carrying import jump
 from tests.support.game import Game
+from tests.support.rows import rows_of
 
 SYSTEMS, DAYS = range(1, 36), range(29)
 ORIGINAL = Counter(departures=4114, messages=3777, envelopes=16_113)
@@ -93,7 +94,7 @@ def serve_frontier(universe: Universe) -> None:
         group.update(dict.fromkeys(small, large))
         return True
 
-    for home, away, *_ in (*links, *((s.home_id, s.away_id) for s in Service.select())):
+    for home, away, *_ in (*links, *((s.home_id, s.away_id) for s in rows_of(Service.select()))):
         join(home, away)
     for parsecs, home in product((3, 4), atlas.visited_ids()):
         for away, _ in atlas.neighbours(home, parsecs):

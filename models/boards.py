@@ -49,15 +49,15 @@ def all_coordinators() -> Select[Coordinator]:
 
 
 @select_rows
-def seats_on(tag: str) -> Select[Seat]:
+def seats_on(tag: str, /) -> Select[Seat]:
     return Seat.select().where(Seat.board_id == tag).order_by(Seat.folded_handle)
 
 
 @select_row
-def seat_numbered(tag: str, user: str) -> Select[Seat]:
+def seat_numbered(tag: str, user: str, /) -> Select[Seat]:
     return Seat.select().where(Seat.board_id == tag, Seat.user == user)
 
 
 @select_row
-def seat_named(tag: str, folded_handle: str) -> Select[Seat]:
+def seat_named(tag: str, folded_handle: str, /) -> Select[Seat]:
     return Seat.select().where(Seat.board_id == tag, Seat.folded_handle == folded_handle)

@@ -1,6 +1,7 @@
 """Orders and commissions, prizes, cruises, and a captain's history."""
 
 import enum
+from collections.abc import Mapping
 
 from msgspec import Struct
 from peewee import BigIntegerField, BooleanField, IntegerField, TextField
@@ -97,7 +98,7 @@ class Prize(Row):
     name = TextField()
     class_name = TextField()
     design = TextField()
-    hits = PackedField(dict[str, int])
+    hits = PackedField(Mapping[str, int])
     cargo = PackedField(tuple[Goods, ...])
     particulars = PackedField(Particulars)
     gross = BigIntegerField()
@@ -133,29 +134,29 @@ class Milestone(Row):
     captain_id = BigIntegerField(index=True, constraints=refers_to("captain"))
     time = BigIntegerField()
     code = TextField()
-    facts = PackedField(dict[str, str | int])
+    facts = PackedField(Mapping[str, str | int])
 
 
 @select_rows
-def commissions_of(captain_id: int, most: int) -> Select[Commission]:
+def commissions_of(captain_id: int, most: int, /) -> Select[Commission]:
     """Latest first."""
     own = Commission.select().where(Commission.captain_id == captain_id)
     return own.order_by(Commission.id.desc()).limit(most)
 
 
 @select_row
-def commission_coded(captain_id: int, code: str) -> Select[Commission]:
+def commission_coded(captain_id: int, code: str, /) -> Select[Commission]:
     return Commission.select().where(Commission.captain_id == captain_id, Commission.code == code)
 
 
 @select_rows
-def prizes_of(captain_id: int) -> Select[Prize]:
+def prizes_of(captain_id: int, /) -> Select[Prize]:
     """Those that are not yet settled."""
     own = Prize.select().where(Prize.captain_id == captain_id, Prize.state.in_(UNSETTLED))
     return own.order_by(Prize.id)
 
 
 @select_rows
-def milestones_of(captain_id: int, most: int) -> Select[Milestone]:
+def milestones_of(captain_id: int, most: int, /) -> Select[Milestone]:
     own = Milestone.select().where(Milestone.captain_id == captain_id)
     return own.order_by(Milestone.id.desc()).limit(most)

@@ -51,7 +51,7 @@ def next_event() -> Select[ScheduledEvent]:
 
 
 @select_row
-def event_for(kind: str, subject: int) -> Select[ScheduledEvent]:
+def event_for(kind: str, subject: int, /) -> Select[ScheduledEvent]:
     event = ScheduledEvent
     return event.select().where(event.kind == kind, event.subject == subject)
 

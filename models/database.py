@@ -28,7 +28,7 @@ _STORAGE_CODES = {
     sqlite3.SQLITE_READONLY,
 }
 _DAMAGE_CODES = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
-_TABLE = re.compile(r'(?:INTO|UPDATE|FROM) "(\w+)"')
+_TABLE = re.compile(r'(?:INTO|UPDATE|FROM|JOIN) "(\w+)"')
 
 
 class _Work(threading.local):
@@ -40,6 +40,8 @@ class _Work(threading.local):
         self.savepoint_owed = False
         self.writes: set[str] = set()
         """The statements that have written, or set out to, since the savepoint."""
+        self.snapshot_caches: dict[object, Any] | None = None
+        """On a snapshot, the caches that stand in for those that the writer shares."""
         self.bytes_added = 0
         """A running estimate of the size of the rows created, less those deleted."""
 
@@ -52,7 +54,7 @@ def flush() -> None:
     changed, work.changed = work.changed, []
     try:
         for row in changed:
-            row.save()
+            row._flush()  # type: ignore[attr-defined]
     except BaseException:
         # `undo` must still see them, or it would keep rows that are ahead of the disk.
         work.changed = changed
@@ -62,10 +64,22 @@ def flush() -> None:
 def forget() -> None:
     work.rows.clear()
     work.selections.clear()
+    for row in work.changed:
+        row._dirty.clear()  # so that a later change to it is noticed, and refused
     work.changed.clear()
 
 
+def tables_in(sql: str) -> set[str]:
+    return set(_TABLE.findall(sql))
+
+
 class _Database(SqliteDatabase):
+    def execute(self, query: Any, **options: Any) -> Any:
+        """Refuse a query on a `Row`, which would make private copies or leave shared ones stale."""
+        if hasattr(getattr(query, "model", None), "_flush"):
+            raise TypeError("Declare this query with one of the decorators in models.rows.")
+        return super().execute(query, **options)  # type: ignore[no-untyped-call]
+
     def execute_sql(self, sql: str, params: Sequence[Any] | None = None) -> Any:
         if work.changed:
             flush()
@@ -108,8 +122,12 @@ def connected() -> Iterator[None]:
 @contextmanager
 def snapshot() -> Iterator[None]:
     """Read one consistent state, on a thread other than the writer's."""
-    with connected(), reading_only():
-        yield
+    work.snapshot_caches = {}
+    try:
+        with connected(), reading_only():
+            yield
+    finally:
+        work.snapshot_caches = None
 
 
 @contextmanager
@@ -189,7 +207,7 @@ def release() -> None:
 def undo() -> set[str]:
     """Roll back to the savepoint and release it. Returns the tables that had been changed."""
     written = not work.savepoint_owed
-    changed = {table for sql in work.writes for table in _TABLE.findall(sql)}
+    changed = {table for sql in work.writes for table in tables_in(sql)}
     changed |= {row._meta.table_name for row in work.changed}
     if written or changed:
         forget()

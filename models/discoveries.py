@@ -55,17 +55,17 @@ def all_disclosures() -> Query:
 
 
 @select_rows
-def disclosures_of(system_id: int) -> Select[Disclosure]:
+def disclosures_of(system_id: int, /) -> Select[Disclosure]:
     return Disclosure.select().where(Disclosure.system_id == system_id).order_by(Disclosure.id)
 
 
 @select_rows
-def observations_by(captain_id: int) -> Select[Observation]:
+def observations_by(captain_id: int, /) -> Select[Observation]:
     return Observation.select().where(Observation.captain_id == captain_id).order_by(Observation.id)
 
 
 @select_rows
-def observations_of(captain_id: int, system_id: int) -> Select[Observation]:
+def observations_of(captain_id: int, system_id: int, /) -> Select[Observation]:
     o = Observation
     return o.select().where(o.captain_id == captain_id, o.system_id == system_id)
 

@@ -158,13 +158,13 @@ def _commands(system_id: int) -> Any:
 
 
 @select_tuples
-def commands_in_space(system_id: int) -> Query:
+def commands_in_space(system_id: int, /) -> Query:
     """The id, name, class, phase, peril, station and trajectory of each, as stored."""
     query: Query = _commands(system_id).where(Ship.phase.not_in([Phase.DOCKED, Phase.RESCUE]))
     return query
 
 
 @select_tuples
-def commands_berthed(system_id: int) -> Query:
+def commands_berthed(system_id: int, /) -> Query:
     query: Query = _commands(system_id).where(Ship.phase == Phase.DOCKED)
     return query

@@ -78,12 +78,12 @@ class Prisoner(Row):
 
 
 @select_rows
-def prisoners_aboard(ship_id: int) -> Select[Prisoner]:
+def prisoners_aboard(ship_id: int, /) -> Select[Prisoner]:
     return Prisoner.select().where(Prisoner.ship_id == ship_id).order_by(Prisoner.id)
 
 
 @select_tuples
-def warrants_since(issued: int) -> Query:
+def warrants_since(issued: int, /) -> Query:
     """The code, captain, office and date of each, the gravest first."""
     columns = Instrument.id, Instrument.captain_id, Instrument.office_id, Instrument.issued
     recent = Instrument.select(*columns).where(
@@ -94,7 +94,7 @@ def warrants_since(issued: int) -> Query:
 
 @until_written(Instrument)
 @select_tuples
-def count_open_warrants(captain_id: int) -> Query:
+def count_open_warrants(captain_id: int, /) -> Query:
     """Those that a captain knows of, and does not know to be resolved."""
     known = Instrument.served.is_null(False) & Instrument.lifted.is_null()
     return Instrument.select(fn.COUNT(Instrument.id)).where(
@@ -103,6 +103,6 @@ def count_open_warrants(captain_id: int) -> Query:
 
 
 @select_rows
-def instruments_against(captain_id: int) -> Select[Instrument]:
+def instruments_against(captain_id: int, /) -> Select[Instrument]:
     mine = Instrument.select().where(Instrument.captain_id == captain_id)
     return mine.order_by(Instrument.issued, Instrument.id)

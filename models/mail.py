@@ -117,31 +117,31 @@ class Block(Row):
 
 
 @select_rows
-def letters_awaiting(addressee: str) -> Select[Letter]:
+def letters_awaiting(addressee: str, /) -> Select[Letter]:
     mine = Letter.select().where(Letter.addressee == addressee, Letter.closed.is_null())
     return mine.order_by(Letter.id)
 
 
 @select_rows
-def letters_awaited_at(system_id: int) -> Select[Letter]:
+def letters_awaited_at(system_id: int, /) -> Select[Letter]:
     return Letter.select().where(Letter.awaited_at_id == system_id).order_by(Letter.id)
 
 
 @select_rows
-def letters_aboard(sender: str) -> Select[Letter]:
+def letters_aboard(sender: str, /) -> Select[Letter]:
     unsent = Letter.select().where(Letter.sender == sender, Letter.dispatched.is_null())
     return unsent.order_by(Letter.id)
 
 
 @select_rows
-def letters_received(addressee: str, most: int) -> Select[Letter]:
+def letters_received(addressee: str, most: int, /) -> Select[Letter]:
     mine = Letter.select().where(Letter.addressee == addressee, Letter.closed.is_null(False))
     accepted = mine.where(Letter.received_at_id.is_null(False))
     return accepted.order_by(Letter.closed.desc(), Letter.id.desc()).limit(most)
 
 
 @select_rows
-def letters_sent(sender: str, since: int, most: int) -> Select[Letter]:
+def letters_sent(sender: str, since: int, most: int, /) -> Select[Letter]:
     """Receipts go by themselves, and are left out."""
     own = Letter.select().where(Letter.sender == sender, Letter.kind != RECEIPT)
     mine = own.where(Letter.dispatched >= since)
@@ -149,7 +149,7 @@ def letters_sent(sender: str, since: int, most: int) -> Select[Letter]:
 
 
 @select_tuples
-def received_before(addressee: str, time: int, letter_id: int, most: int) -> Query:
+def received_before(addressee: str, time: int, letter_id: int, most: int, /) -> Query:
     """The time, id and code of each accepted letter before this one, latest first."""
     mine = Letter.select(Letter.closed, Letter.id, Letter.code).where(
         Letter.addressee == addressee, Letter.received_at_id.is_null(False)
@@ -159,7 +159,7 @@ def received_before(addressee: str, time: int, letter_id: int, most: int) -> Que
 
 
 @select_tuples
-def sent_before(sender: str, time: int, letter_id: int, most: int) -> Query:
+def sent_before(sender: str, time: int, letter_id: int, most: int, /) -> Query:
     """The time, id and code of each letter dispatched before this one, latest first."""
     sent = Letter.dispatched
     own = Letter.select(sent, Letter.id, Letter.code).where(
@@ -170,12 +170,12 @@ def sent_before(sender: str, time: int, letter_id: int, most: int) -> Query:
 
 
 @select_rows
-def letters_coded(code: str) -> Select[Letter]:
+def letters_coded(code: str, /) -> Select[Letter]:
     return Letter.select().where(Letter.code == code).order_by(Letter.id)
 
 
 @select_tuples
-def dispatches_to(addressee: str, since: int) -> Query:
+def dispatches_to(addressee: str, since: int, /) -> Query:
     """The id, origin and dispatch of each, latest first."""
     mine = Letter.select(Letter.id, Letter.origin_id, Letter.dispatched)
     recent = mine.where(Letter.addressee == addressee, Letter.dispatched >= since)
@@ -183,7 +183,7 @@ def dispatches_to(addressee: str, since: int) -> Query:
 
 
 @select_tuples
-def standings_since(since: int) -> Query:
+def standings_since(since: int, /) -> Query:
     """The id, captain, origin, dispatch and worth of each, oldest first."""
     s = StandingFiling
     columns = s.id, s.captain_id, s.origin_id, s.dispatched, s.worth
@@ -196,19 +196,19 @@ def newest_standing() -> Query:
 
 
 @select_tuples
-def last_standing(captain_id: int) -> Query:
+def last_standing(captain_id: int, /) -> Query:
     s = StandingFiling
     return s.select(s.dispatched).where(s.captain_id == captain_id).order_by(s.id.desc()).limit(1)
 
 
 @select_tuples
-def transmissions_since(captain_id: int, since: int) -> Query:
+def transmissions_since(captain_id: int, since: int, /) -> Query:
     t = Transmission
     return t.select(t.id).where(t.captain_id == captain_id, t.time > since)
 
 
 @select_tuples
-def commands_in(system_id: int) -> Query:
+def commands_in(system_id: int, /) -> Query:
     """The captain, ship and phase of each ship there that has its captain aboard."""
     ships = Ship.select(Ship.captain_id, Ship.id, Ship.phase)
     commanded = ships.join(
@@ -218,23 +218,23 @@ def commands_in(system_id: int) -> Query:
 
 
 @select_tuples
-def receptions_of(captain_id: int, most: int) -> Query:
+def receptions_of(captain_id: int, most: int, /) -> Query:
     mine = Reception.select(Reception.transmission_id, Reception.time)
     return mine.where(Reception.captain_id == captain_id).order_by(Reception.id.desc()).limit(most)
 
 
 @select_tuples
-def forget_receptions(transmission_id: int) -> Query:
+def forget_receptions(transmission_id: int, /) -> Query:
     """Receptions are only ever read as tuples, so no shared row is left stale."""
     query: Query = Reception.delete().where(Reception.transmission_id == transmission_id)
     return query
 
 
 @select_rows
-def blocks_by(captain_id: int) -> Select[Block]:
+def blocks_by(captain_id: int, /) -> Select[Block]:
     return Block.select().where(Block.captain_id == captain_id).order_by(Block.id)
 
 
 @select_rows
-def blocks_of(player_id: int) -> Select[Block]:
+def blocks_of(player_id: int, /) -> Select[Block]:
     return Block.select().where(Block.player_id == player_id).order_by(Block.id)

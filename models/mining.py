@@ -29,11 +29,11 @@ class Sighting(Row):
 
 
 @select_rows
-def lodes_in(system_id: int, belt: str) -> Select[Lode]:
+def lodes_in(system_id: int, belt: str, /) -> Select[Lode]:
     here = Lode.select().where(Lode.system_id == system_id, Lode.belt == belt)
     return here.where(Lode.remaining > 0).order_by(Lode.id)
 
 
 @select_rows
-def sightings_of(captain_id: int) -> Select[Sighting]:
+def sightings_of(captain_id: int, /) -> Select[Sighting]:
     return Sighting.select().where(Sighting.captain_id == captain_id).order_by(Sighting.id)

@@ -103,7 +103,7 @@ class Valuation(Row):
 
 
 @select_tuples
-def latest_valuations(ledger_id: int, most: int) -> Query:
+def latest_valuations(ledger_id: int, most: int, /) -> Query:
     mine = Valuation.select(Valuation.time, Valuation.amount)
     return mine.where(Valuation.ledger_id == ledger_id).order_by(Valuation.id.desc()).limit(most)
 
@@ -116,6 +116,7 @@ def entries_between(
     account: Account | None,
     kind: Kind | None,
     ship_id: int | None,
+    /,
 ) -> Query:
     e = JournalEntry
     columns = e.number, e.time, e.account, e.kind, e.amount, e.balance, e.ship_id, e.memo
@@ -125,7 +126,7 @@ def entries_between(
 
 
 @stream_tuples
-def postings_of(ledger_id: int) -> Query:
+def postings_of(ledger_id: int, /) -> Query:
     e = JournalEntry
     columns = e.number, e.account, e.kind, e.amount, e.balance
     mine = e.select(*columns).where(e.ledger_id == ledger_id)

@@ -1,6 +1,7 @@
 """Captains and crew. Nobody's row is ever deleted."""
 
 import enum
+from collections.abc import Mapping
 
 from msgspec import Struct
 from peewee import BigIntegerField, IntegerField, Query, TextField
@@ -100,12 +101,12 @@ class Person(Row):
     strength = IntegerField()
     complement = IntegerField()
 
-    characteristics = PackedField(dict[str, int])
-    skills = PackedField(dict[str, int])
+    characteristics = PackedField(Mapping[str, int])
+    skills = PackedField(Mapping[str, int])
     course = TextField(null=True)
     course_began = BigIntegerField(default=0)
 
-    wounds = PackedField(dict[str, int], default=dict)
+    wounds = PackedField(Mapping[str, int], default=dict)
     """Points lost from each physical characteristic."""
     injuries = PackedField(tuple[Injury, ...], default=())
     untended_since = BigIntegerField(null=True)
@@ -137,20 +138,20 @@ class Person(Row):
 
 
 @select_rows
-def people_aboard(ship_id: int) -> Select[Person]:
+def people_aboard(ship_id: int, /) -> Select[Person]:
     aboard = Person.select().where(Person.ship_id == ship_id, Person.place == Place.ABOARD)
     return aboard.order_by(Person.id)
 
 
 @select_rows
-def people_of(captain_id: int) -> Select[Person]:
+def people_of(captain_id: int, /) -> Select[Person]:
     """Everyone in a captain's service."""
     serving = Person.place.not_in(OUT_OF_SERVICE)
     return Person.select().where(Person.captain_id == captain_id, serving).order_by(Person.id)
 
 
 @select_rows
-def claimants_of(captain_id: int) -> Select[Person]:
+def claimants_of(captain_id: int, /) -> Select[Person]:
     """Everyone who is earning wages or is still owed them."""
     earning = Person.place.not_in(OUT_OF_SERVICE) & (Person.salary > 0)
     owed = earning | (Person.arrears > 0)

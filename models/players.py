@@ -108,7 +108,7 @@ class NoticeRow(Row):
     cursor = BigIntegerField()
     time = BigIntegerField()
     code = TextField()
-    facts = PackedField(dict[str, Any])
+    facts = PackedField(Mapping[str, Any])
 
     class Meta:
         table_name = "notice"
@@ -165,12 +165,12 @@ class RollRow(Row):
 
 
 @select_row
-def player_named(folded_name: str) -> Select[Player]:
+def player_named(folded_name: str, /) -> Select[Player]:
     return Player.select().where(Player.folded_name == folded_name)
 
 
 @select_row
-def player_signing_as(name: str) -> Select[Player]:
+def player_signing_as(name: str, /) -> Select[Player]:
     return Player.select().where(Player.signing_name == name)
 
 
@@ -191,33 +191,33 @@ def count_of_actions() -> Query:
 
 
 @select_rows
-def actions_between(first_id: int, last_id: int) -> Select[Action]:
+def actions_between(first_id: int, last_id: int, /) -> Select[Action]:
     return Action.select().where(Action.id.between(first_id, last_id)).order_by(Action.id)
 
 
 @select_rows
-def credentials_of(player_id: int) -> Select[Credential]:
+def credentials_of(player_id: int, /) -> Select[Credential]:
     return Credential.select().where(Credential.player_id == player_id).order_by(Credential.id)
 
 
 @select_rows
-def retries_through(player_id: int, number: int) -> Select[Retry]:
+def retries_through(player_id: int, number: int, /) -> Select[Retry]:
     return Retry.select().where(Retry.player_id == player_id, Retry.number <= number)
 
 
 @select_row
-def next_long_answer(player_id: int, after_number: int, longer_than: int) -> Select[Retry]:
+def next_long_answer(player_id: int, after_number: int, longer_than: int, /) -> Select[Retry]:
     later = Retry.select().where(Retry.player_id == player_id, Retry.number > after_number)
     return later.where(fn.LENGTH(Retry.result) > longer_than).order_by(Retry.number).limit(1)
 
 
 @select_rows
-def notices_after(player_id: int, cursor: int, most: int) -> Select[NoticeRow]:
+def notices_after(player_id: int, cursor: int, most: int, /) -> Select[NoticeRow]:
     mine = NoticeRow.select().where(NoticeRow.player_id == player_id, NoticeRow.cursor > cursor)
     return mine.order_by(NoticeRow.cursor).limit(most)
 
 
 @select_rows
-def latest_rolls(player_id: int, most: int) -> Select[RollRow]:
+def latest_rolls(player_id: int, most: int, /) -> Select[RollRow]:
     mine = RollRow.select().where(RollRow.player_id == player_id)
     return mine.order_by(RollRow.id.desc()).limit(most)

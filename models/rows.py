@@ -4,10 +4,11 @@ peewee spends about 100 microseconds building a query's SQL and 3 running it, so
 is declared as a function of its arguments and compiled on first use:
 
     @select_rows
-    def lots_aboard(ship_id: int) -> Select[CargoLot]:
+    def lots_aboard(ship_id: int, /) -> Select[CargoLot]:
         return CargoLot.select().where(CargoLot.ship_id == ship_id)
 
-The body runs once, with placeholders for arguments, so it must not branch on them.
+The body runs once, with placeholders for arguments, so it must not branch on them: use
+`matches` for an optional filter. Running a peewee query in any other way raises an error.
 """
 
 import enum
@@ -20,7 +21,7 @@ import peewee
 from peewee import SQL, BooleanField, ColumnBase, Field, Model, Query
 
 from models.damage import DamagedRecord, mistyped
-from models.database import database, flush, work
+from models.database import database, flush, tables_in, work
 
 _ROW_BYTES = 48
 """About what a row's numbers and index entries take."""
@@ -54,7 +55,11 @@ class EnumField[E: enum.StrEnum](_TypedField[E]):
 
 
 class PackedField[T](_TypedField[T]):
-    """A typed value stored as JSON. Assign a new value; changing one in place is not seen."""
+    """A typed value stored as JSON.
+
+    A change in place would not be stored, so give it a type that mypy will not let anyone change:
+    a tuple, a `Mapping` or a frozen struct.
+    """
 
     field_type = "TEXT"
 
@@ -74,6 +79,12 @@ def refers_to(table: str) -> list[peewee.Node]:
     return [SQL(f'REFERENCES "{table}" ("id")')]
 
 
+def not_null[T](value: T | None) -> T:
+    """Return the value of a nullable column that the caller knows to be set."""
+    assert value is not None
+    return value
+
+
 def matches(field: Field[Any], wanted: Any) -> Any:
     """A condition for a compiled query's optional filter: None lets every row through."""
     return wanted.is_null() | (field == wanted)
@@ -87,6 +98,9 @@ class _Placeholder(ColumnBase):
     def __init__(self, position: int) -> None:
         super().__init__()
         self._argument = _Argument(position)
+
+    def __bool__(self) -> bool:
+        raise TypeError("A query's body runs only once, so it cannot test an argument.")
 
     def __sql__(self, context: Any) -> Any:
         return context.value(self._argument, converter=False)
@@ -114,7 +128,9 @@ def select_rows[**P, R: "Row"](build: Callable[P, Select[R]]) -> Callable[P, lis
     def run(*args: Any) -> list[R]:
         nonlocal model
         if model is None:
-            model = _compile(build, len(args)).query.model  # type: ignore[attr-defined]
+            compiled = _compile(build, len(args))
+            assert len(tables_in(compiled.sql)) == 1, "it would outlast a write to another table"
+            model = compiled.query.model  # type: ignore[attr-defined]
         if work.changed:
             flush()
         known = work.selections[model]
@@ -130,17 +146,17 @@ def select_rows[**P, R: "Row"](build: Callable[P, Select[R]]) -> Callable[P, lis
 def select_row[**P, R: "Row"](build: Callable[P, Select[R]]) -> Callable[P, R | None]:
     """Compile a query for at most one whole row."""
     rows = select_rows(build)
-    return lambda *args, **kwargs: next(iter(rows(*args, **kwargs)), None)
+    return lambda *args: next(iter(rows(*args)), None)  # type: ignore[call-arg, return-value]
 
 
 def select_tuples[**P](build: Callable[P, Query]) -> Callable[P, list[Any]]:
     """Compile a query whose rows are tuples of column values, as stored."""
-    return lambda *args, **_: list(_compile(build, len(args)).run(args))
+    return lambda *args: list(_compile(build, len(args)).run(args))  # type: ignore[return-value]
 
 
 def stream_tuples[**P](build: Callable[P, Query]) -> Callable[P, Iterator[Any]]:
     """Compile a query for more tuples than should be held at once. Write nothing meanwhile."""
-    return lambda *args, **_: iter(_compile(build, len(args)).run(args))
+    return lambda *args: iter(_compile(build, len(args)).run(args))  # type: ignore[return-value]
 
 
 def until_written[**P, T](*models: type[Row]) -> Callable[[Callable[P, T]], Callable[P, T]]:
@@ -214,6 +230,8 @@ class Row(Model):
             if name in self._meta.fields:
                 self.__data__[name] = value
                 if self._is_shared and not self._dirty:
+                    if work.rows.get((type(self), self.id)) is not self:
+                        raise RuntimeError(f"{self!r} is from before a rollback. Load it again.")
                     work.changed.append(self)
                 self._dirty.add(name)
 
@@ -240,6 +258,8 @@ class Row(Model):
 
     @classmethod
     def create(cls, **values: Any) -> Self:
+        if not values.keys() <= cls._meta.fields.keys():
+            raise TypeError(f"{cls.__name__} has no {values.keys() - cls._meta.fields.keys()}")
         row = cls(**values)
         data = row.__data__
         names = tuple(data)
@@ -265,15 +285,18 @@ class Row(Model):
             database.cursor().executemany(compiled.sql, rows)
 
     def save(self, force_insert: bool = False, only: object = None) -> int:
-        """Write this row's changes now. Nothing needs to call this: see `models.database`."""
+        """Refuse, since peewee's way of storing a row would bypass the shared one."""
+        raise TypeError("Make a row with `create`. Assigning to one of its fields stores that.")
+
+    def _flush(self) -> None:
         names = tuple(sorted(self._dirty))
         self._dirty.clear()
         if names:
             self._write(_update(type(self), names), [*self._stored(names), self.id])
-        return 1
 
     def delete_instance(self, recursive: bool = False, delete_nullable: bool = False) -> int:
         work.rows.pop((type(self), self.id), None)
+        self._is_shared = False
         work.bytes_added -= _size(self._stored(tuple(self.__data__)))
         return int(self._write(_delete(type(self)), (self.id,)).rowcount)
 

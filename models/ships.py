@@ -1,6 +1,7 @@
 """Ships, their cargo and their flight plans."""
 
 import enum
+from collections.abc import Mapping
 
 from msgspec import Struct
 from peewee import BigIntegerField, BooleanField, IntegerField, TextField
@@ -94,7 +95,7 @@ class Ship(Row):
     endurance_refit = BooleanField()
     title = EnumField(Title)
     standing = EnumField(Standing, default=Standing.BUILDING)
-    ammunition = PackedField(dict[str, int], default=dict)
+    ammunition = PackedField(Mapping[str, int], default=dict)
 
     price = BigIntegerField()
     principal = BigIntegerField(default=0)
@@ -109,9 +110,9 @@ class Ship(Row):
     built_at = BigIntegerField(default=0)
     advertised_percent = IntegerField(default=100)
     use = PackedField(Use, default=Use())
-    renewals = PackedField(dict[str, Renewal], default=dict)
+    renewals = PackedField(Mapping[str, Renewal], default=dict)
     quirks = PackedField(tuple[Quirk, ...], default=())
-    hits = PackedField(dict[str, int], default=dict)
+    hits = PackedField(Mapping[str, int], default=dict)
 
     phase = EnumField(Phase, default=Phase.DOCKED)
     system_id = BigIntegerField(null=True, index=True, constraints=refers_to("system"))
@@ -202,16 +203,16 @@ class FlightPlan(Row):
 
 
 @select_rows
-def lots_aboard(ship_id: int) -> Select[CargoLot]:
+def lots_aboard(ship_id: int, /) -> Select[CargoLot]:
     return CargoLot.select().where(CargoLot.ship_id == ship_id).order_by(CargoLot.id)
 
 
 @select_rows
-def ships_of(captain_id: int) -> Select[Ship]:
+def ships_of(captain_id: int, /) -> Select[Ship]:
     return Ship.select().where(Ship.captain_id == captain_id).order_by(Ship.id)
 
 
 @select_rows
-def fleet_of(captain_id: int) -> Select[Ship]:
+def fleet_of(captain_id: int, /) -> Select[Ship]:
     held = Ship.select().where(Ship.captain_id == captain_id, Ship.standing != Standing.GONE)
     return held.order_by(Ship.id)

@@ -171,50 +171,50 @@ class Routine(Row):
 
 
 @select_tuples
-def awards_since(origin_id: int, issued: int) -> Query:
+def awards_since(origin_id: int, issued: int, /) -> Query:
     """The offer, award and release of each."""
     columns = Award.offer, Award.awarded, Award.released
     return Award.select(*columns).where(Award.origin_id == origin_id, Award.issued >= issued)
 
 
 @select_rows
-def awards_of(origin_id: int, issued: int, offer: str) -> Select[Award]:
+def awards_of(origin_id: int, issued: int, offer: str, /) -> Select[Award]:
     issue = Award.select().where(Award.origin_id == origin_id, Award.issued == issued)
     return issue.where(Award.offer == offer).order_by(Award.id)
 
 
 @select_rows
-def tasks_under(captain_id: int, offer: str) -> Select[Task]:
+def tasks_under(captain_id: int, offer: str, /) -> Select[Task]:
     return Task.select().where(Task.captain_id == captain_id, Task.offer == offer).order_by(Task.id)
 
 
 @select_tuples
-def offers_claimed(captain_id: int, issued: int) -> Query:
+def offers_claimed(captain_id: int, issued: int, /) -> Query:
     return Task.select(Task.offer).where(Task.captain_id == captain_id, Task.issued >= issued)
 
 
 @select_rows
-def open_tasks(captain_id: int) -> Select[Task]:
+def open_tasks(captain_id: int, /) -> Select[Task]:
     is_open = Task.state.in_([*OBLIGED, TaskState.STOLEN, TaskState.DELIVERED])
     return Task.select().where(Task.captain_id == captain_id, is_open).order_by(Task.id)
 
 
 @select_rows
-def all_tasks(captain_id: int) -> Select[Task]:
+def all_tasks(captain_id: int, /) -> Select[Task]:
     return Task.select().where(Task.captain_id == captain_id).order_by(Task.id)
 
 
 @select_rows
-def tasks_after(captain_id: int, task_id: int, most: int) -> Select[Task]:
+def tasks_after(captain_id: int, task_id: int, most: int, /) -> Select[Task]:
     later = Task.select().where(Task.captain_id == captain_id, Task.id > task_id)
     return later.order_by(Task.id).limit(most)
 
 
 @select_rows
-def leads_of(captain_id: int) -> Select[Lead]:
+def leads_of(captain_id: int, /) -> Select[Lead]:
     return Lead.select().where(Lead.captain_id == captain_id).order_by(Lead.id)
 
 
 @select_rows
-def errands_of(captain_id: int) -> Select[Errand]:
+def errands_of(captain_id: int, /) -> Select[Errand]:
     return Errand.select().where(Errand.captain_id == captain_id).order_by(Errand.id)

@@ -95,7 +95,7 @@ def visited_positions() -> Query:
 
 
 @select_tuples
-def positions_in(first_cell: int, last_cell: int) -> Query:
+def positions_in(first_cell: int, last_cell: int, /) -> Query:
     s = System
     return s.select(s.id, s.x_pc, s.y_pc, s.z_pc).where(s.cell.between(first_cell, last_cell))
 
@@ -106,7 +106,7 @@ def last_system_id() -> Query:
 
 
 @select_tuples
-def spheres_reaching(x_pc: float, y_pc: float, z_pc: float, parsecs: float) -> Query:
+def spheres_reaching(x_pc: float, y_pc: float, z_pc: float, parsecs: float, /) -> Query:
     s = ResolvedSphere
     x, y, z, reach = s.x_pc - x_pc, s.y_pc - y_pc, s.z_pc - z_pc, s.radius_pc + parsecs
     return s.select(s.x_pc, s.y_pc, s.z_pc, s.radius_pc).where(
@@ -115,7 +115,7 @@ def spheres_reaching(x_pc: float, y_pc: float, z_pc: float, parsecs: float) -> Q
 
 
 @select_tuples
-def spheres_after(sphere_id: int) -> Query:
+def spheres_after(sphere_id: int, /) -> Query:
     s = ResolvedSphere
     return s.select(s.x_pc, s.y_pc, s.z_pc, s.radius_pc).where(s.id > sphere_id)
 
@@ -143,7 +143,7 @@ def published_systems() -> Query:
 
 
 @select_tuples
-def systems_charted_by(captain_id: int) -> Query:
+def systems_charted_by(captain_id: int, /) -> Query:
     """The columns of `published_systems`, then whether it is surveyed."""
     entry = ChartEntry
     joined = System.select(*charted_columns(), entry.surveyed).join(
@@ -153,7 +153,7 @@ def systems_charted_by(captain_id: int) -> Query:
 
 
 @select_tuples
-def largest_charts(fewest_entries: int, most: int) -> Query:
+def largest_charts(fewest_entries: int, most: int, /) -> Query:
     """Their captains."""
     captains, size = ChartEntry.select(ChartEntry.captain_id), fn.COUNT(ChartEntry.id)
     large = captains.group_by(ChartEntry.captain_id).having(size >= fewest_entries)
@@ -161,12 +161,12 @@ def largest_charts(fewest_entries: int, most: int) -> Query:
 
 
 @select_row
-def chart_entry(captain_id: int, system_id: int) -> Select[ChartEntry]:
+def chart_entry(captain_id: int, system_id: int, /) -> Select[ChartEntry]:
     entry = ChartEntry
     return entry.select().where(entry.captain_id == captain_id, entry.system_id == system_id)
 
 
 @select_tuples
-def soundings_of(captain_id: int) -> Query:
+def soundings_of(captain_id: int, /) -> Query:
     s = Sounding
     return s.select(s.x_pc, s.y_pc, s.z_pc).where(s.captain_id == captain_id)

@@ -1,5 +1,6 @@
 """Work in hand on a ship, reports of damage, and designs on the drawing board."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from peewee import BigIntegerField, BooleanField, IntegerField, TextField
@@ -23,7 +24,7 @@ class CasualtyReport(Row):
     number = IntegerField()
     time = BigIntegerField()
     code = TextField()
-    facts = PackedField(dict[str, Any])
+    facts = PackedField(Mapping[str, Any])
     acknowledged = BooleanField(default=False)
 
     class Meta:
@@ -38,12 +39,12 @@ class Draft(Row):
 
 
 @select_rows
-def jobs_at(system_id: int) -> Select[YardJob]:
+def jobs_at(system_id: int, /) -> Select[YardJob]:
     return YardJob.select().where(YardJob.system_id == system_id).order_by(YardJob.id)
 
 
 @select_rows
-def casualty_reports(captain_id: int, acknowledged: bool) -> Select[CasualtyReport]:
+def casualty_reports(captain_id: int, acknowledged: bool, /) -> Select[CasualtyReport]:
     report = CasualtyReport
     mine = report.select().where(report.captain_id == captain_id)
     return mine.where(report.acknowledged == acknowledged).order_by(report.id)

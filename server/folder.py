@@ -16,7 +16,7 @@ from server.errors import BadFile, Failure
 from shell.wording.sentences import sentence
 from sim.core.clock import Clock
 from sim.core.facts import Refusal
-from sim.core.universe import Universe, WoundRules
+from sim.core.universe import Rules, Universe
 from sim.game import open_universe, warm
 
 log = logging.getLogger(__name__)
@@ -58,11 +58,7 @@ def examine(folder: Path) -> files.Contents:
 
 
 def open_folder(
-    folder: Path,
-    seed: int | None,
-    rate: float | None,
-    house_rules: bool = True,
-    wounds: WoundRules = WoundRules.DEFAULT,
+    folder: Path, seed: int | None, rate: float | None, rules: Rules
 ) -> tuple[Universe, Clock]:
     """Open the folder's universe, or found one if it has never held any."""
     contents, key_file = examine(folder), _key_file(folder)
@@ -73,7 +69,7 @@ def open_folder(
     database.use_file(folder / paths.DATABASE)
     try:
         with database.connected():
-            opened = open_universe(master_key, seed, rate, house_rules, wounds)
+            opened = open_universe(master_key, seed, rate, rules)
             _settle_key(folder)
             warm()
             return opened

@@ -21,6 +21,7 @@ from shell.session.link import Link
 from shell.session.prompt import Prompt
 from shell.session.requests import Run
 from shell.syntax.parser import Invocation
+from sim.core.universe import Rules
 from sim.players.accounts import Caller
 
 _READ_BYTES = 32 * 1024
@@ -82,7 +83,7 @@ def run(seed: int | None) -> int:
 
 
 async def _play(data: Path, seed: int | None, terminal: bool) -> int:
-    link = Link(*folder.open_folder(data, seed, None), Policy(None, practice=True))
+    link = Link(*folder.open_folder(data, seed, None, Rules()), Policy(None, practice=True))
     conversation, wire, loop = Conversation(link, _CALLER), _Stdio(), asyncio.get_running_loop()
     if terminal:
         display = detect_display(os.environ.get("TERM", ""), *shutil.get_terminal_size(), "")

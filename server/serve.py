@@ -20,6 +20,7 @@ from server.ssh import Harbour
 from shell.bridge import Policy
 from shell.session.link import Link
 from sim.core.scheduler import fault
+from sim.core.universe import Rules
 
 SWITCH_INTERVAL = 0.0005
 """Seconds. At Python's 5 ms, a busy scheduler thread makes typing lag."""
@@ -70,8 +71,8 @@ async def _serve(
     for number in (signal.SIGINT, signal.SIGTERM):
         loop.add_signal_handler(number, stopping.cancel)
     keys = host_keys.load(data)
-    opened = folder.open_folder(data, seed, policy.rate, stored.house_rules, stored.wounds)
-    opened[0].encounters = stored.encounters
+    rules = Rules(stored.house_rules, stored.wounds, stored.encounters)
+    opened = folder.open_folder(data, seed, policy.rate, rules)
     served = ServedFolder(data)
     schedule = Schedule(served, stored.backups)
     link = Link(*opened, policy)

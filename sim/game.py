@@ -1,31 +1,30 @@
 """Founding a universe, and opening one that exists."""
 
 import hashlib
+import importlib
+import pkgutil
 import secrets
 
+import sim
 from keys.vault import Vault, fingerprint
 from models import database
 from models.core import Epoch, next_event
 from models.schema import migrate
-
-# Importing these declares the handler of every event, letter and piece of yard work.
-from sim.advice import routine  # noqa: F401
 from sim.charting import known
 from sim.core.cache import forget_everything
 from sim.core.clock import Clock
 from sim.core.facts import Refusal
 from sim.core.units import YEAR
-from sim.core.universe import Universe, WoundRules
-from sim.encounters import checkpoints  # noqa: F401
-from sim.estate import accounting, dealing, polities  # noqa: F401
+from sim.core.universe import Rules, Universe
 from sim.ships.catalogue import all_ships
-from sim.trade import claims  # noqa: F401
 from sim.traffic.services import open_long_range, open_services
-from sim.voyage import pilot, radio  # noqa: F401
 from sim.worlds import atlas, frontier
 from sim.worlds.catalogue import CATALOGUE
 from sim.worlds.ephemeris import approaches
-from sim.yards import overhaul, repair  # noqa: F401
+
+# A handler of an event, a letter or a job exists only once its module has been imported.
+for _module in pkgutil.walk_packages(sim.__path__, "sim."):
+    importlib.import_module(_module.name)
 
 
 class WrongMasterKey(Refusal):
@@ -37,11 +36,7 @@ class SeedDiffers(Refusal):
 
 
 def open_universe(
-    master_key: bytes,
-    seed: int | None,
-    rate: float | None,
-    house_rules: bool = True,
-    wounds: WoundRules = WoundRules.DEFAULT,
+    master_key: bytes, seed: int | None, rate: float | None, rules: Rules
 ) -> tuple[Universe, Clock]:
     """Open the connected database, founding a universe in it if it is new."""
     migrate()
@@ -49,7 +44,7 @@ def open_universe(
     vault = Vault(master_key)
     database.begin()
     try:
-        epoch = Epoch.find(1) or _found(master_key, vault, seed)
+        epoch = Epoch.find(1) or _found(master_key, vault, seed, rules)
         if epoch.master_key_fingerprint != fingerprint(master_key):
             raise WrongMasterKey
         if seed is not None and epoch.secret != _secret(seed):
@@ -64,7 +59,7 @@ def open_universe(
     except BaseException:
         database.rollback()
         raise
-    return Universe(epoch.secret, vault, now, house_rules, wounds), Clock(epoch.ceiling, rate)
+    return Universe(epoch.secret, vault, rules, now), Clock(epoch.ceiling, rate)
 
 
 def warm() -> None:
@@ -78,11 +73,11 @@ def _secret(seed: int | None) -> bytes:
     return secrets.token_bytes(32) if seed is None else hashlib.sha256(b"%d" % seed).digest()
 
 
-def _found(master_key: bytes, vault: Vault, seed: int | None) -> Epoch:
+def _found(master_key: bytes, vault: Vault, seed: int | None, rules: Rules) -> Epoch:
     secret = _secret(seed)
     frontier.found(secret)
     # Vessels are already on their rounds when the first captain arrives, with old news.
-    universe = Universe(secret, vault)
+    universe = Universe(secret, vault, rules)
     open_services(universe, atlas.visited_ids(), opens=-YEAR)
     open_long_range(universe, opens=-YEAR)
     return Epoch.create(id=1, secret=secret, master_key_fingerprint=fingerprint(master_key))

@@ -134,7 +134,7 @@ def show_career(
             cruise.spared,
         ),
         history=[
-            HistoryRow(each.time, each.code, sentence(Report(each.code, each.facts)))
+            HistoryRow(each.time, each.code, sentence(Report(each.code, dict(each.facts))))
             for each in past[::-1]
         ],
     )

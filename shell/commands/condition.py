@@ -172,7 +172,9 @@ class Reports(Result, frozen=True):
 
 
 def _row(report: CasualtyReport) -> ReportRow:
-    return ReportRow(report.number, report.time, report.code, report.acknowledged, report.facts)
+    return ReportRow(
+        report.number, report.time, report.code, report.acknowledged, dict(report.facts)
+    )
 
 
 @command("reports", topic="Ship", example="reports")

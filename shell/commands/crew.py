@@ -162,14 +162,14 @@ def _row(person: Person) -> PersonRow:
         role=person.role,
         positions=person.strength,
         characteristics={name: health.current(person, name) for name in CHARACTERISTICS},
-        skills=person.skills,
+        skills=dict(person.skills),
         training=person.course,
         id=person.number,
         training_ends_at=training.course_ends(person),
         duties=person.duties,
         complement=person.complement,
         condition=next((name for name, holds in conditions.items() if holds), "fit"),
-        wounds=person.wounds,
+        wounds=dict(person.wounds),
         injuries=person.injuries,
         wound_dm=injuries.task_dm(person),
         fatigue=person.fatigue,
@@ -299,7 +299,7 @@ class Assigned(Change, frozen=True):
 def _assign(bridge: Bridge, who: str, duties: tuple[str, ...]) -> Proposal[Assigned]:
     person = find_person(bridge, who)
     roster.check_assignment(bridge.ship, person)
-    tiring = len(duties) > 1 and bridge.universe.house_rules
+    tiring = len(duties) > 1 and bridge.universe.rules.house_rules
     worsening = (
         not duties and health.is_seriously_wounded(person) and health.endurance_dm(person) < 0
     )

@@ -125,7 +125,9 @@ def _stake_in(bridge: Bridge, commodity: str, price: Credits, quoted: int | None
     ton = price, MILLITONS_PER_TON, basis
     total = prices.purchase_total(*ton, dealing.loader_percent(bridge.universe, bridge.ship))
     landed, controlled = total + prices.export_tariff(*ton, law), commodity in THRESHOLDS
-    return Stake(commodity, price, basis, landed, here, controlled and bridge.universe.house_rules)
+    return Stake(
+        commodity, price, basis, landed, here, controlled and bridge.universe.rules.house_rules
+    )
 
 
 def _stake_of(lot: CargoLot) -> Stake:

@@ -250,7 +250,7 @@ def preview_of(bridge: Bridge, quote: VoyageQuote) -> Voyage:
         cautions=quote.cautions,
         carries_mail=bool(quote.hops and Mailbox.get_by_id(end.ship.captain_id).takes_bags),
         bills=bills_before(quote, paid_at or quote.arrives),
-        piracy=risk_of(quote, bridge.universe.house_rules),
+        piracy=risk_of(quote, bridge.universe.rules.house_rules),
     )
 
 

@@ -262,7 +262,7 @@ def status(bridge: Bridge) -> Status:
         in_hand=in_hand(ship.captain_id),
         belt_stage=belt_stage,
         belt_stage_ends_at=stage_ends,
-        hits=ship.hits,
+        hits=dict(ship.hits),
         work=job.kind if job else None,
         work_ends_at=job.ends if job else None,
         bills_credits=total,

@@ -9,6 +9,7 @@ from msgspec import Struct
 from keys import signing, ssh_keys
 from models.instruments import Instrument
 from models.mail import Letter, letters_received, letters_sent
+from models.rows import not_null
 from shell.bridge import Bridge
 from shell.commands.mail import PAGE, code_for, find_player, me, origin_name, own_letter, party_text
 from shell.commands.names import find_system, system_option
@@ -171,7 +172,7 @@ def _bound_for(letter: Letter) -> int | None:
 def _expected(bridge: Bridge, letter: Letter) -> list[Hop]:
     """To its one destination, or else the first of the systems that it spreads to."""
     timetable = known.timetable_of(bridge.captain.id, bridge.now)
-    origin_id, dispatched = letter.origin_id or 0, letter.dispatched or 0
+    origin_id, dispatched = not_null(letter.origin_id), not_null(letter.dispatched)
     if bound := _bound_for(letter):
         return list(carriage.quickest(origin_id, bound, dispatched, timetable) or ())
     spread = (hop for _, _, hop in carriage.spread(origin_id, dispatched, timetable) if hop)
@@ -206,7 +207,7 @@ def trace(bridge: Bridge, id: Annotated[str, _ID]) -> Trace:
         origin=origin_name(bridge, letter.origin_id) or "",
         event_at=document.event_at,
         observed_at=document.observed_at,
-        dispatched_at=letter.dispatched or 0,
+        dispatched_at=not_null(letter.dispatched),
         expires_at=document.expires_at,
         arrived_at=chain.arrived if chain else None,
         receipted_at=None if chain else letter.receipted,

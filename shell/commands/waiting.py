@@ -6,6 +6,7 @@ from typing import Annotated
 from models.encounters import Encounter, Fight, LossReport
 from models.instruments import Detention
 from models.people import people_of
+from models.rows import not_null
 from models.ships import Peril, Phase
 from models.trade import errands_of
 from shell.bridge import Bridge
@@ -169,7 +170,7 @@ def _peril_ends(bridge: Bridge) -> Seconds:
     if ship.peril is Peril.ENCOUNTER:
         due = Encounter.get_by_id(ship.id).due
     elif ship.peril is Peril.COMBAT:
-        due = Fight.get_by_id(bridge.captain.fight_id or 0).due
+        due = Fight.get_by_id(not_null(bridge.captain.fight_id)).due
     elif (report := LossReport.get_by_id(ship.captain_id)).acknowledged:
         due = report.recovers
     if due is None and (alert := alerts.peril_of(ship)):

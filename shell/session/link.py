@@ -98,7 +98,7 @@ class Link:
     async def ask_aside(self, request: Request) -> Outcome:
         """Run a long read on a snapshot, holding up nobody."""
         writer = self.scheduler.universe
-        universe = Universe(writer.secret, writer.vault, self.now)
+        universe = Universe(writer.secret, writer.vault, writer.rules, self.now)
         return await self.read_aside(functools.partial(serve, self.policy, universe, request))
 
     async def read_aside(self, read: Callable[[], object]) -> Outcome:

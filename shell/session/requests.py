@@ -9,6 +9,7 @@ from msgspec import Struct
 import shell.commands  # noqa: F401  (declares every command)
 from models.encounters import Fight
 from models.players import CredentialKind, Preferences, credentials_of, player_named
+from models.rows import not_null
 from models.ships import Peril, Phase
 from shell.bridge import Bridge, Policy
 from shell.commands.names import Completing, system_name
@@ -148,7 +149,7 @@ class Look(Request, frozen=True):
                 held=plan.hold is not None,
                 peril=ship.peril,
                 cash=funds_of(ship.captain_id).liquid,
-                turn_ends_at=Fight.get_by_id(bridge.captain.fight_id or 0).due
+                turn_ends_at=Fight.get_by_id(not_null(bridge.captain.fight_id)).due
                 if ship.peril is Peril.COMBAT
                 else None,
                 alongside=met.vessel if (met := alerts.alongside(ship)) else None,

@@ -2,7 +2,7 @@
 
 import enum
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from itertools import count
@@ -400,7 +400,7 @@ def _who(person: Person) -> str:
     return "captain" if person.terms is Terms.CAPTAIN else str(person.number)
 
 
-def _without(hits: dict[str, int], mended: list[str]) -> dict[str, int]:
+def _without(hits: Mapping[str, int], mended: list[str]) -> dict[str, int]:
     return {name: taken for name, taken in hits.items() if name not in mended}
 
 

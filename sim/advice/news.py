@@ -13,6 +13,7 @@ from msgspec import Struct
 from models.mail import Letter, dispatches_to, letters_coded
 from models.players import Player
 from models.polities import all_polities
+from models.rows import not_null
 from sim.core.dice import CODE_ALPHABET
 from sim.core.units import DAY, Credits, Seconds
 from sim.core.universe import Universe
@@ -84,7 +85,7 @@ class Item(Struct, frozen=True):
 
 def _of_letter(letter: Letter) -> Item:
     document = envelopes.document_of(letter)
-    route = letter.origin_id or 0, letter.dispatched or 0
+    route = not_null(letter.origin_id), not_null(letter.dispatched)
     return Item(letter.code, *route, document.event_at, letter.kind, document.body or {}, letter)
 
 
@@ -214,8 +215,9 @@ class Reader:
 
     def find(self, code: str) -> Item | None:
         for letter in letters_coded(code):
-            route = letter.origin_id or 0, letter.dispatched or 0
-            if letter.addressee == PUBLIC.address and self._view.has(*route):
+            if letter.addressee != PUBLIC.address:
+                continue
+            if self._view.has(not_null(letter.origin_id), not_null(letter.dispatched)):
                 return _of_letter(letter)
         today = self._universe.now // DAY
         days = range(today - LONGEST_LIFE // DAY, today + 1)

@@ -68,7 +68,7 @@ class Outlook:
         parties = offers.MOST_PARTIES * (_PASSAGE.units_min + _PASSAGE.units_max) / 2
         rows = (row for row in offers.TRAVELLERS if row.starport == starport)
         for row in sorted(rows, key=lambda row: -offers.FARES[row.passage]):
-            if self._universe.house_rules or row.passage is Passage.MIDDLE:
+            if self._universe.rules.house_rules or row.passage is Passage.MIDDLE:
                 mean = row.dice * (row.sides + 1) / 2 * row.times + row.plus
                 waiting = int(FRESH_POSTINGS * min(mean, parties))
                 berths.take(row.passage, count := min(waiting, most, berths.room_for(row.passage)))

@@ -54,7 +54,7 @@ def _falling_due(captain: Captain, due: Seconds) -> Iterator[tuple[int, Credits]
 
 
 @until_written(Captain, Ship, Person)
-def next_bills(captain: Captain) -> tuple[Seconds, Credits]:
+def next_bills(captain: Captain, /) -> tuple[Seconds, Credits]:
     """The next date on which anything falls due, and the total."""
     due = bills.next_due(captain)
     if total := sum(amount for _, amount in _falling_due(captain, due)):

@@ -7,6 +7,7 @@ from models.careers import Goods, Particulars, Prize, PrizeState, prizes_of
 from models.encounters import Contact
 from models.money import Account, Kind
 from models.people import Captain, Career, people_of
+from models.rows import not_null
 from models.ships import Ship, Title
 from sim.careers import commissions, cruises
 from sim.careers.commissions import Evidence
@@ -242,7 +243,7 @@ class Payout(Struct, frozen=True):
 
 def quote_sale(universe: Universe, prize: Prize) -> Payout:
     _check_adjudicated(prize)
-    shared = universe.house_rules and prize.career is Career.PRIVATEER
+    shared = universe.rules.house_rules and prize.career is Career.PRIVATEER
     crew = settlement(prize) * PRIVATEER_SHARE_PERCENT // 100 * shared
     return Payout(settlement(prize) - prize.advance, crew)
 
@@ -256,7 +257,7 @@ def _pay_out(universe: Universe, ship: Ship, prize: Prize, payout: Payout) -> No
     journal.post(universe, ship, Account.LIQUID, Kind.PRIZE, payout.crew, prize.name)
     journal.pay(universe, ship, Charge(Kind.CREW_SHARE, payout.crew), prize.name)
     debts.earn(universe, ship, Kind.PRIZE, payout.total - payout.crew, prize.name)
-    for person in people_of(ship.captain_id) if payout.crew and universe.house_rules else ():
+    for person in people_of(ship.captain_id) if payout.crew and universe.rules.house_rules else ():
         morale.shift_when_met(person, SHARED_MORALE, universe.now)
 
 
@@ -278,7 +279,7 @@ def quote_keeping(universe: Universe, ship: Ship, prize: Prize) -> fleet.Hull:
     if prize.career is not Career.PRIVATEER:
         raise OnlyPrivateersKeep
     if berth.docked_at(ship).id != prize.lodged_id:
-        raise LodgedElsewhere(atlas.system(prize.lodged_id or 0).name)
+        raise LodgedElsewhere(atlas.system(not_null(prize.lodged_id)).name)
     fleet.check_room(ship.captain_id)
     return _hull(prize, prize.realizable - (payout.total - payout.crew))
 

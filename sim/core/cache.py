@@ -1,9 +1,24 @@
-"""Values worked out from stored rows, kept until a rollback could have falsified them."""
+"""Values worked out from stored rows, kept until a change or a rollback could falsify them.
+
+The scheduler thread's caches last from one command to the next. A snapshot has caches of its
+own, which end with it, so it can neither fill the scheduler's nor see what is newer than itself.
+
+    Declared with           Reads                               Cleared by
+    derived()               Systems, polities and leagues,      forget_map_caches,
+                            or what its arguments pin down      forget_derived
+    derived(lasting=True)   The tables that it `rests_on`,      forget_derived
+                            which only grow
+    until_rollback          The tables that it `rests_on`       Nothing: writers update it
+
+A refusal that had written clears, by `forget_undone`, every cache that rests on a table which it
+wrote or that names no tables. Any other rollback calls `forget_everything`.
+"""
 
 from collections.abc import Callable, Collection
-from functools import lru_cache
+from functools import lru_cache, wraps
 from typing import Any, NamedTuple, cast
 
+from models.database import work
 from models.rows import Row
 
 type Tables = Collection[type[Row]]
@@ -25,7 +40,16 @@ def _caching[F: Callable[..., Any]](
     def decorate(function: F) -> F:
         cached = lru_cache(most)(function)
         among.append(_Cache(cached.cache_clear, rests_on))
-        return cast(F, cached)
+
+        @wraps(function)
+        def look_up(*args: Any, **keywords: Any) -> Any:
+            if (own := work.snapshot_caches) is None:
+                return cached(*args, **keywords)
+            if function not in own:
+                own[function] = lru_cache(most)(function)
+            return own[function](*args, **keywords)
+
+        return cast(F, look_up)
 
     return decorate
 
@@ -63,7 +87,7 @@ def forget_derived() -> None:
         cache.clear()
 
 
-def forget_visited() -> None:
-    """Call it when a system has its first visit."""
+def forget_map_caches() -> None:
+    """Clear the caches that depend on visited systems, polities or leagues."""
     for cache in _passing:
         cache.clear()

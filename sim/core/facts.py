@@ -1,7 +1,21 @@
 """Refusals and notices carry facts; the shell words them.
 
-A fact's name ends in its unit (`_credits`, `_millitons`, `_seconds`, `_at` for a game
-second), which is how the shell knows to format it. Names and codes are part of the JSON.
+Class names and fact names are stored and are part of the JSON, so they must never change.
+
+The last word of a fact's name decides how `shell.wording.sentences` formats it:
+
+    credits, millitons, seconds     A quantity in that unit
+    at                              A game second
+    reason                          A `Report`, which is worded in its turn
+    faults, suggestions             A list of sentences, or of names that were perhaps meant
+    outcome, ending, hitch, ground, A key of the table of that name in `shell.wording`
+    upset, symptom
+    effect                          The name of a hit's effect
+    installation, duty, work, kind, An identifier, shown with spaces for its underscores
+    location, gear, band, paper,
+    evidence
+
+A whole name that is in `PHRASES` there has a format of its own, and so has `meeting`.
 """
 
 import re

@@ -32,20 +32,19 @@ class WoundRules(enum.StrEnum):
     ATTRITION = "attrition"
 
 
+class Rules(Struct, frozen=True):
+    """The settings that change how the game is played."""
+
+    house_rules: bool = True
+    """Whether rules that the rulebook leaves without effect have ours."""
+    wounds: WoundRules = WoundRules.DEFAULT
+    encounters: bool = True
+    """Whether background traffic troubles a ship that has not gone looking for it."""
+
+
 class Universe:
-    def __init__(
-        self,
-        secret: bytes,
-        vault: Vault,
-        now: Seconds = 0,
-        house_rules: bool = True,
-        wounds: WoundRules = WoundRules.DEFAULT,
-    ) -> None:
-        self.house_rules = house_rules
-        """Whether rules that the rulebook leaves without effect have ours."""
-        self.wounds = wounds
-        self.encounters = True
-        """Whether background traffic troubles a ship that has not gone looking for it."""
+    def __init__(self, secret: bytes, vault: Vault, rules: Rules, now: Seconds = 0) -> None:
+        self.rules = rules
         self.secret = secret
         self.vault = vault
         self.now = now

@@ -104,7 +104,7 @@ def _pass_day(universe: Universe, person: Person) -> None:
     if mending:
         _recover(universe, person, resting)
     if routine.may_quit(universe, person):
-        chance = morale.quit_chance(person, universe.house_rules)
+        chance = morale.quit_chance(person, universe.rules.house_rules)
         if universe.dice("quit", person.id).below(10_000) < chance:
             shore.discharge(universe, person)
             notify(universe, person.captain_id, Quit(person.name, person.arrears))

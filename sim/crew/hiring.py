@@ -69,7 +69,7 @@ def check_hire(ship: Ship) -> None:
 def hire(universe: Universe, ship: Ship, candidate: Candidate) -> None:
     Claim.create(id=candidate.code)
     persuade = (p.skills.get("persuade", 0) for p in people_aboard(ship.id) if duty.is_fit(p))
-    won_over = LOYALTY_PER_PERSUADE * max(persuade, default=0) * universe.house_rules
+    won_over = LOYALTY_PER_PERSUADE * max(persuade, default=0) * universe.rules.house_rules
     skills = {candidate.skill: candidate.level}
     recruit = Recruit(candidate.name, candidate.role, 1, SCORES, skills, None)
     contract = Contract("hired", Terms.SALARIED, candidate.salary)

@@ -88,7 +88,9 @@ def boarding_round(
         (True, False), volleys if attackers_won else volleys[::-1], strict=True
     ):
         count = min(len(line), FRONT if len(foes) == FRONT else 1 + len(foes) // 2)
-        terms = Shot(WEAPONS["fists"], method=method, cover=cover, effect_die=universe.house_rules)
+        terms = Shot(
+            WEAPONS["fists"], method=method, cover=cover, effect_die=universe.rules.house_rules
+        )
         _volley(dice, line, foes, count if won else ceil_div(count, 2), terms, WINNER_DM * won)
     return (
         _count(universe, dice, attackers, boarders, method),
@@ -124,7 +126,7 @@ def crew_hit(universe: Universe, dice: Dice, ship: Ship, radiation: bool) -> Los
 def front_line(universe: Universe, party: Party) -> list[Fighter]:
     """The best fighters get the best kit, and go first. The captain goes last."""
     if isinstance(party, Strangers):
-        kit, dm = locker.usual_kit(party.role), party.skill * universe.house_rules
+        kit, dm = locker.usual_kit(party.role), party.skill * universe.rules.house_rules
         return [Fighter(kit, dm, dm) for _ in range(min(FRONT, party.hands))]
     ranks = sorted(_ranks(universe, party), key=lambda rank: rank[0])
     line = []
@@ -137,7 +139,7 @@ def front_line(universe: Universe, party: Party) -> list[Fighter]:
 
 
 def _method(universe: Universe, usual: Method) -> Method:
-    return usual if universe.wounds is WoundRules.DEFAULT else Method(universe.wounds)
+    return usual if universe.rules.wounds is WoundRules.DEFAULT else Method(universe.rules.wounds)
 
 
 def _able(ship: Ship) -> list[Person]:
@@ -170,7 +172,7 @@ def _dms(universe: Universe, person: Person, suit_level: int) -> tuple[int, int]
     strength, dexterity = (characteristic_dm(health.current(person, c)) for c in ("STR", "DEX"))
     tired = health.FATIGUE_DM if person.fatigue else 0
     gun, melee = dexterity + tired, max(strength, dexterity) + tired
-    if not universe.house_rules:
+    if not universe.rules.house_rules:
         return gun, melee
     skills, jack = person.skills, person.skills.get(JACK, 0)
     suit = SUIT_DM * max(0, suit_level - skills.get("vacc_suit", -1))

@@ -79,7 +79,7 @@ def recall(universe: Universe, person: Person) -> None:
 
 def complete_booking(universe: Universe, person: Person) -> None:
     if person.place is Place.LEAVE:
-        carouses = universe.house_rules and "carouse" in person.skills
+        carouses = universe.rules.house_rules and "carouse" in person.skills
         morale.shift(person, morale.LEAVE_COMPLETED + morale.CAROUSING * carouses)
     port = atlas.system(person.ashore_id or atlas.SOL).name
     end_booking(universe, person)

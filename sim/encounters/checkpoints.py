@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from models.encounters import ARMED, Calling, Contact, Fate, Meeting, Purpose
 from models.flight import Side
 from models.people import Captain
+from models.rows import not_null
 from models.ships import FlightPlan, Peril, Phase, Ship
 from sim.contacts import traffic
 from sim.contacts.security import policing_of
@@ -89,7 +90,11 @@ def _alert_watchers(universe: Universe, ship: Ship, beside: list[scan.Command]) 
 @on_word(lookout.Reached)
 def _arrive(universe: Universe, ship: Ship, word: lookout.Reached) -> None:
     _alert_watchers(universe, ship, beside := _beside(ship))
-    if ship.peril is not Peril.NONE or not universe.encounters or ship.station.side is Side.PRIVATE:
+    if (
+        ship.peril is not Peril.NONE
+        or not universe.rules.encounters
+        or ship.station.side is Side.PRIVATE
+    ):
         return
     met = _picket(universe, ship, word.emerged)
     if met := met or _candidate(universe, ship, beside, word.wrong_lane):
@@ -103,7 +108,7 @@ def _picket(universe: Universe, ship: Ship, emerged: bool) -> tuple[Meeting, Con
     post = traffic.post_of(ship.station)
     if post == ARRIVAL and not emerged:
         return None
-    picket = traffic.picket(universe, ship.system_id or 0, post)
+    picket = traffic.picket(universe, not_null(ship.system_id), post)
     if picket is None or Fate.find(picket.code):
         return None
     if picket.calling is Calling.POLICE:
@@ -121,8 +126,8 @@ def _candidate(
     checks = (len(near) + len(beside)) * (1 + wrong_lane)
     if all(dice.below(ONE_CANDIDATE_IN) for _ in range(checks)):
         return None
-    heat = Captain.get_by_id(ship.captain_id).heat * universe.house_rules
-    weights = policing_of(ship.system_id or 0).weights(heat)
+    heat = Captain.get_by_id(ship.captain_id).heat * universe.rules.house_rules
+    weights = policing_of(not_null(ship.system_id)).weights(heat)
     able: dict[Meeting, list[Contact | scan.Command]] = {
         meeting: [each for each in near if _suits(universe, ship, meeting, each)]
         for meeting in weights
@@ -139,7 +144,7 @@ def _suits(universe: Universe, ship: Ship, meeting: Meeting, vessel: Contact) ->
         return meeting is Meeting.ROUTINE
     match meeting:
         case Meeting.HOSTILE:
-            deterred = policing_of(ship.system_id or 0).deters_pirates
+            deterred = policing_of(not_null(ship.system_id)).deters_pirates
             bold = vessel.calling is Calling.PIRATE and not deterred
             return bold and hostile.asking(universe, vessel, ship) is not None
         case Meeting.INSPECTION | Meeting.TRAFFIC_CONTROL:

@@ -82,7 +82,7 @@ def _try(universe: Universe, ship: Ship, contact: Contact, response: str) -> Non
         succeeded = task.succeeded
     if response == "track":
         if not succeeded and (taken := ship.hits.get("hull", 0)) < scan.own_build(ship).hull:
-            ship.hits = ship.hits | {"hull": taken + 1}
+            ship.hits = dict(ship.hits) | {"hull": taken + 1}
             notify(universe, ship.captain_id, StruckByDebris(ship.name))
         return
     traffic.send_away(contact)

@@ -105,7 +105,7 @@ def start(
     universe: Universe, ship: Ship, attacker: Combatant, defender: Combatant, drill: bool = False
 ) -> None:
     """`ship` is one of the two."""
-    now, battle = universe.now, Battle(universe.house_rules)
+    now, battle = universe.now, Battle(universe.rules.house_rules)
     fight = Fight.create(
         system_id=ship.system_id, began=now, due=now + KILOSECOND, battle="", drill=drill
     )

@@ -1,8 +1,11 @@
 """A hostile encounter short of vessel combat. Rulebook: Encounter posture and fallback."""
 
+from collections.abc import Mapping
+
 from models.careers import Goods
 from models.encounters import Cause, Contact, Encounter
 from models.people import Captain, Person
+from models.rows import not_null
 from models.ships import Ship, lots_aboard
 from sim.contacts import sensors, standoff, traffic
 from sim.contacts.standoff import ONE_INTERVENTION_IN, Standoff
@@ -55,7 +58,7 @@ class Plundered(Notice):
     cargo_millitons: Millitons
 
 
-def _skills(ship: Ship) -> dict[str, int]:
+def _skills(ship: Ship) -> Mapping[str, int]:
     return Person.get_by_id(Captain.get_by_id(ship.captain_id).person_id).skills
 
 
@@ -65,7 +68,7 @@ def asking(universe: Universe, pirate: Contact, ship: Ship) -> int | None:
     percent = sensors.demand_of(scan.build_of(pirate), scan.own_build(ship), sensed)
     if percent is None:
         return None
-    talked_down = PERSUADE_PERCENT * _skills(ship).get("persuade", 0) * universe.house_rules
+    talked_down = PERSUADE_PERCENT * _skills(ship).get("persuade", 0) * universe.rules.house_rules
     return max(1, percent + universe.stream("demand", pirate.code).between(-1, 1) - talked_down)
 
 
@@ -105,7 +108,7 @@ def meet_demand(universe: Universe, ship: Ship, encounter: Encounter) -> None:
 
 def plunder(universe: Universe, ship: Ship, victim: str, goods: list[Goods]) -> None:
     before = cargo_aboard(ship)
-    losses.stow(universe, ship, goods, ship.system_id or 0)
+    losses.stow(universe, ship, goods, not_null(ship.system_id))
     notify(universe, ship.captain_id, Plundered(victim, cargo_aboard(ship) - before))
 
 
@@ -127,8 +130,8 @@ def standoff_of(
 
 
 def next_turn(universe: Universe, ship: Ship, encounter: Encounter, posture: str) -> Standoff:
-    laden, law = bool(lots_aboard(ship.id)), atlas.system(ship.system_id or 0).profile.law
-    fallbacks = standoff.usable(encounter.orders.fallbacks, laden, universe.house_rules)
+    laden, law = bool(lots_aboard(ship.id)), atlas.system(not_null(ship.system_id)).profile.law
+    fallbacks = standoff.usable(encounter.orders.fallbacks, laden, universe.rules.house_rules)
     return standoff_of(ship, posture, law, fallbacks, encounter.turn + 1)
 
 
@@ -147,7 +150,9 @@ def take_turn(universe: Universe, ship: Ship, encounter: Encounter) -> None:
     if not (contest := _contest(universe, ship, faced)).succeeded:
         return _lose_turn(universe, ship, encounter, faced, -contest.effect - standoff.MARGIN)
     if faced.posture == "board":
-        spoils.defeat(universe, ship.system_id or 0, pirate, Cause.CAPTURED, {}, ship, lawful=True)
+        spoils.defeat(
+            universe, not_null(ship.system_id), pirate, Cause.CAPTURED, {}, ship, lawful=True
+        )
     else:
         notify(universe, ship.captain_id, Outran(pirate.name))
     return meetings.end(universe, ship)
@@ -158,7 +163,9 @@ def _lose_turn(
 ) -> None:
     pirate, (after, ending) = encounter.contact, faced.lost_by(lead)
     lost = {"hull": faced.hull - after.hull, "structure": faced.structure - after.structure}
-    ship.hits = ship.hits | {name: ship.hits.get(name, 0) + n for name, n in lost.items() if n}
+    ship.hits = dict(ship.hits) | {
+        name: ship.hits.get(name, 0) + n for name, n in lost.items() if n
+    }
     notify(universe, ship.captain_id, Mauled(pirate.name, sum(lost.values()), faced.turn))
     if ending is None:
         encounter.response = after.posture

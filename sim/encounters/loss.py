@@ -81,7 +81,7 @@ def lose_command(
     particulars = msgspec.convert(ship, Particulars, from_attributes=True)
     # Or two friends could turn a lender's money into prize money.
     most = abandonment.equity_lost(universe, ship)
-    hulk = Hulk(ship.class_name, ship.design, ship.hits, goods, particulars, most)
+    hulk = Hulk(ship.class_name, ship.design, dict(ship.hits), goods, particulars, most)
     if cause is Cause.DESTROYED:
         _take_to_the_pods(universe, ship)
     commissions.give_up(universe, captain.id)

@@ -53,7 +53,7 @@ def _hand(person: Person, swaps: Mapping[str, str]) -> Hand:
 
 def hands_of(universe: Universe, ship: Ship) -> list[Hand]:
     """House rule: a small craft is flown with its own Pilot skill."""
-    small = universe.house_rules and is_small_craft(scan.own_build(ship).tons)
+    small = universe.rules.house_rules and is_small_craft(scan.own_build(ship).tons)
     swaps = {"pilot_spacecraft": "pilot_small_craft"} if small else {}
     posted = (person for person in people_aboard(ship.id) if _stations(person) and is_fit(person))
     return [_hand(person, swaps) for person in posted]
@@ -143,6 +143,6 @@ def suffer(universe: Universe, dice: Dice, ship: Ship, vessel: Vessel, toll: Tol
 def stand_down(universe: Universe, ship: Ship) -> None:
     """House rule: a fight tires whoever fails an END check."""
     dice = universe.dice("battle fatigue", ship.id)
-    for person in people_aboard(ship.id) if universe.house_rules else ():
+    for person in people_aboard(ship.id) if universe.rules.house_rules else ():
         person.fatigue += not throw(dice, health.endurance_modifiers(person)).succeeded
     routine.keep_watch(universe, ship.captain_id)

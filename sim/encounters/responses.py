@@ -173,7 +173,7 @@ def _come_to_blows(
 def _unsettle_crew(universe: Universe, ship: Ship, contact: Contact) -> None:
     """House rule: each resents a fight at worse odds than they can bear."""
     percent = scan.outlook(universe, ship, contact).outlook_percent or 0
-    for person in people_aboard(ship.id) if universe.house_rules else ():
+    for person in people_aboard(ship.id) if universe.rules.house_rules else ():
         if percent < 100 - person.risk_tolerance:
             morale.shift(person, RECKLESS_MORALE)
 

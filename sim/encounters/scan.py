@@ -217,7 +217,9 @@ def sense(universe: Universe, observer: Contact, contact: Contact) -> int:
     dm = build_of(observer).sensor_dm + sensors.size_dm(build_of(contact).tons)
     if observer.ship_id:
         dm += sensors.HIT_DM * Ship.get_by_id(observer.ship_id).hits.get("sensors", 0)
-        hands = filter(is_fit, people_aboard(observer.ship_id) if universe.house_rules else ())
+        hands = filter(
+            is_fit, people_aboard(observer.ship_id) if universe.rules.house_rules else ()
+        )
         dm += max((hand.skills.get("electronics", 0) for hand in hands), default=0)
     return universe.stream("sensors", observer.code, contact.code, universe.now // DAY).roll(2) + dm
 

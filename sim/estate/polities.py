@@ -13,7 +13,7 @@ from msgspec import Struct
 from models.polities import League, Membership, Policy, Polity, all_leagues, all_polities
 from models.worlds import System
 from sim.charting import known
-from sim.core.cache import forget_visited
+from sim.core.cache import forget_map_caches
 from sim.core.facts import Refusal
 from sim.core.names import clean_name
 from sim.core.units import DAY, YEAR
@@ -145,7 +145,7 @@ def found(universe: Universe, founding: Founding) -> Polity:
     stops = [id for id in site.route if System.get_by_id(id).visited_at is None]
     for system_id in stops:
         sites.mark_visited(site, system_id, now)
-    forget_visited()
+    forget_map_caches()
     open_services(universe, stops, opens=now)
 
     for system_id in (*members, *site.route):
@@ -176,7 +176,7 @@ def check_name(typed: str, polity: Polity | None = None) -> str:
 def rename(polity: Polity, name: str) -> None:
     """Charts change at once. News that has been dispatched keeps the old name."""
     polity.name = check_name(name, polity)
-    forget_visited()
+    forget_map_caches()
 
 
 def check_orientations(trade_combat: int, chaos_order: int) -> None:
@@ -210,7 +210,7 @@ def _obey(universe: Universe, envelope: Envelope, order: PolicyOrder) -> None:
 def _enforce(member: Membership, number: int) -> None:
     member.policy, policy = number, Polity.get_by_id(member.polity_id).policies[number]
     System.get_by_id(member.id).law = polities.shifted_law(member.rolled_law, policy.chaos_order)
-    forget_visited()
+    forget_map_caches()
 
 
 def league_named(name: str) -> League | None:
@@ -232,4 +232,4 @@ def create_league(name: str) -> League:
 def rename_league(league: League, name: str) -> None:
     """Charts change at once. News that has been dispatched keeps the old name."""
     league.name = check_league_name(name, league)
-    forget_visited()
+    forget_map_caches()

@@ -3,7 +3,7 @@
 from models.discoveries import Observation, observations_of
 from models.ships import Ship
 from models.worlds import System
-from sim.core.cache import forget_visited
+from sim.core.cache import forget_map_caches
 from sim.core.facts import Notice
 from sim.core.universe import Universe
 from sim.players.notices import notify
@@ -52,6 +52,6 @@ def _open_to_traffic(universe: Universe, row: System) -> None:
     if row.visited_at is None:
         row.visited_at = universe.now
         row.locus_km, row.source_km = approaches(atlas.system(row.id))
-        forget_visited()
+        forget_map_caches()
         # No carrier could have heard of it any sooner.
         open_services(universe, [row.id], opens=universe.now + LEG)

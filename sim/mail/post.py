@@ -15,6 +15,7 @@ from models.mail import (
     letters_awaiting,
 )
 from models.people import Captain
+from models.rows import not_null
 from models.ships import Phase, Ship
 from sim.core import events
 from sim.core.units import Seconds
@@ -105,10 +106,10 @@ def bag_lands(universe: Universe, system_id: int) -> None:
     awaited = (each for each in letters_awaited_at(system_id) if each.is_sound)
     letters = [(each, each.origin_id, each.dispatched) for each in awaited]
     if letters:
-        since = min(dispatched or 0 for *_, dispatched in letters)
+        since = min(not_null(dispatched) for *_, dispatched in letters)
         marks = knowledge.view_at(system_id, universe.now).marks(since, universe.now)
         for letter, origin_id, dispatched in letters:
-            if marks.get(origin_id or 0, -1) < (dispatched or 0):
+            if marks.get(not_null(origin_id), -1) < not_null(dispatched):
                 continue
             if Party.at(letter.addressee).role is Role.CAPTAIN:
                 # As an event of its own, a fault in one captain's records holds up no other.

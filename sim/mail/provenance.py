@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from models.mail import Letter, Mailbox
+from models.rows import not_null
 from models.traffic import Passage
 from sim.core.units import Seconds
 from sim.core.universe import Universe
@@ -50,7 +51,7 @@ def carrier_of(universe: Universe, hop: Hop) -> tuple[str, str | None]:
     """The vessel, and its captain if that is a player."""
     if hop.line:
         return services.vessel_of(universe, hop.line, hop.departs), None
-    passage = Passage.get_by_id(hop.passage_id or 0)
+    passage = Passage.get_by_id(not_null(hop.passage_id))
     return passage.ship_name, Party(Role.CAPTAIN, passage.captain_id).name
 
 

@@ -23,19 +23,19 @@ def is_under_way(person: Person) -> bool:
 
 def is_overworked(universe: Universe, person: Person) -> bool:
     """House rule: doubled duties tire, though not at a berth."""
-    return universe.house_rules and len(person.duties) > 1 and is_under_way(person)
+    return universe.rules.house_rules and len(person.duties) > 1 and is_under_way(person)
 
 
 def sleeps_it_off(universe: Universe, person: Person) -> bool:
     """House rule: one duty leaves time to sleep, or a fight would tire an absent crew for good."""
     return health.is_at_full_rest(person) or (
-        universe.house_rules and not is_overworked(universe, person)
+        universe.rules.house_rules and not is_overworked(universe, person)
     )
 
 
 def may_quit(universe: Universe, person: Person) -> bool:
     """Nobody walks out on a world with no port."""
-    if not quit_chance(person, universe.house_rules) or is_under_way(person):
+    if not quit_chance(person, universe.rules.house_rules) or is_under_way(person):
         return False
     system_id = person.ashore_id or Ship.get_by_id(person.ship_id).system_id
     free = person.place not in (*OUT_OF_SERVICE, Place.SURGERY)

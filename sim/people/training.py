@@ -66,5 +66,5 @@ def _graduate(universe: Universe, event: CourseEnds) -> None:
     skill, person.course = person.course, None
     if skill and person.place not in OUT_OF_SERVICE:
         level = next_level(person.skills, skill)
-        person.skills = person.skills | {skill: level}
+        person.skills = dict(person.skills) | {skill: level}
         notify(universe, person.captain_id, Trained(person.name, SKILL_NAMES[skill], level))

@@ -22,7 +22,7 @@ def notify(universe: Universe, player_id: int, notice: Notice) -> None:
 
 def since(player_id: int, cursor: int, most: int) -> list[Posted]:
     return [
-        Posted(player_id, row.cursor, row.time, Report(row.code, row.facts))
+        Posted(player_id, row.cursor, row.time, Report(row.code, dict(row.facts)))
         for row in notices_after(player_id, cursor, most)
     ]
 

@@ -40,7 +40,9 @@ def suffer_at(
     universe: Universe, ship: Ship, struck: str, hits: int, cause: type[Casualty], **facts: Any
 ) -> None:
     """File one report, however many hits it took."""
-    ship.hits = ship.hits | {struck: min(ship.hits.get(struck, 0) + hits, damage.DESTROYED_AT)}
+    ship.hits = dict(ship.hits) | {
+        struck: min(ship.hits.get(struck, 0) + hits, damage.DESTROYED_AT)
+    }
     captain, total = Captain.get_by_id(ship.captain_id), ship.hits[struck]
     captain.casualties += 1
     effect = f"{damage.kind_of(struck)}:{damage.state(struck, total)}"

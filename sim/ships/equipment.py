@@ -14,11 +14,11 @@ FIELD_TOOLS_DM = -1
 
 
 def first_aid_dms(universe: Universe, ship: Ship) -> dict[str, int]:
-    equipped = universe.house_rules and fitting(ship).count_of(*SICKBAYS)
+    equipped = universe.rules.house_rules and fitting(ship).count_of(*SICKBAYS)
     return {"sickbay": SICKBAY_DM} if equipped else {}
 
 
 def recovery_dms(universe: Universe, ship: Ship) -> dict[str, int]:
     """For mending anything away from a yard."""
-    equipped = universe.house_rules and fitting(ship).count_of(WORKSHOP)
+    equipped = universe.rules.house_rules and fitting(ship).count_of(WORKSHOP)
     return {} if equipped else {"field tools": FIELD_TOOLS_DM}

@@ -35,7 +35,9 @@ class Berths:
         levels = (
             p.strength * (p.skills["etiquette"] + 1) for p in staff if "etiquette" in p.skills
         )
-        self._attention = _ATTENTION_PER_LEVEL * sum(levels) if universe.house_rules else 10**9
+        self._attention = (
+            _ATTENTION_PER_LEVEL * sum(levels) if universe.rules.house_rules else 10**9
+        )
         self._attention -= sum(
             _ATTENTION.get(t.passage, 0) * t.passengers for t in obligations(ship)
         )

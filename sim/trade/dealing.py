@@ -163,7 +163,7 @@ def _amount(lead: Lead, most: Millitons, wanted: Millitons | None) -> Millitons:
 def loader_percent(universe: Universe, ship: Ship) -> int:
     """House rule: each level of Trade (Cargomaster) takes a point off."""
     levels = (p.skills.get("trade_cargomaster", 0) for p in people_aboard(ship.id) if is_fit(p))
-    return max(0, prices.LOADER_PERCENT - max(levels, default=0) * universe.house_rules)
+    return max(0, prices.LOADER_PERCENT - max(levels, default=0) * universe.rules.house_rules)
 
 
 def price_purchase(
@@ -211,7 +211,7 @@ def buy(universe: Universe, ship: Ship, lead: Lead, purchase: Purchase) -> None:
         origin_id=lead.system_id,
         unit_price=lead.unit_price,
         purchased=True,
-        needs_permit=universe.house_rules and lead.commodity in THRESHOLDS,
+        needs_permit=universe.rules.house_rules and lead.commodity in THRESHOLDS,
         basis_percent=lead.percent,
         cost=purchase.total + purchase.tariff,
         tariff=purchase.tariff,

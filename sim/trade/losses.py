@@ -90,7 +90,7 @@ def stow(universe: Universe, ship: Ship, goods: list[Goods], system_id: int) -> 
                 unit_price=each.unit_price,
                 purchased=True,  # so that it must be carried, as honest goods are
                 basis_percent=each.basis_percent,
-                needs_permit=universe.house_rules and each.commodity in THRESHOLDS,
+                needs_permit=universe.rules.house_rules and each.commodity in THRESHOLDS,
             )
         if rest := each.millitons - amount:
             left.append(Goods(each.commodity, rest, each.unit_price, each.basis_percent))

@@ -245,7 +245,7 @@ class _Posting:
 @derived()
 def carriage_on(universe: Universe, system_id: int, day: int) -> tuple[Offer, ...]:
     starport, offers = atlas.system(system_id).profile.starport, list[Offer]()
-    classes = list(FARES) if universe.house_rules else [Passage.MIDDLE]
+    classes = list(FARES) if universe.rules.house_rules else [Passage.MIDDLE]
     for lane in _lanes(system_id, day):
         dice = universe.stream("freight", system_id, lane.stops[-1], day)
         if (day + lane.stops[-1]) % POSTING_DAYS == 0:
@@ -272,7 +272,7 @@ def contracts_on(universe: Universe, system_id: int, day: int) -> tuple[Offer, .
     tenders = universe.stream("tenders", system_id, day)
     return tuple(
         replace(offer, extra_time=TENDER_TIME)
-        if universe.house_rules and not tenders.below(TENDER_ONE_IN)
+        if universe.rules.house_rules and not tenders.below(TENDER_ONE_IN)
         else offer
         for offer in posted
     )

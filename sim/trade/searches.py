@@ -135,7 +135,7 @@ def _attempt(
     hand = best_of(people_aboard(ship.id), characteristic, skill)
     if earlier := _searches_so_far(ship, search.kind(), universe.now):
         hand = Assignment(hand.name, hand.modifiers | {"earlier searches": -earlier})
-    standing = Captain.get_by_id(ship.captain_id).underworld * universe.house_rules
+    standing = Captain.get_by_id(ship.captain_id).underworld * universe.rules.house_rules
     if search.method is Method.PRIVATE and standing:
         dm = max(-MOST_STANDING_DM, min(standing, MOST_STANDING_DM))
         hand = Assignment(hand.name, hand.modifiers | {"underworld standing": dm})
@@ -252,7 +252,9 @@ def _stock(
     haul = next(row for row in _HAULS if row.effect_min is None or effect >= row.effect_min)
     common = dice.roll(port.common_lots_dice) * haul.common_lots_multiplier
     trade = dice.roll(port.trade_lots_dice) * haul.trade_lots_multiplier
-    openly = [g for g in _TRADE if g not in banned and (g is not UNIQUE or universe.house_rules)]
+    openly = [
+        g for g in _TRADE if g not in banned and (g is not UNIQUE or universe.rules.house_rules)
+    ]
     return _fitting(_COMMON, port, most, common, dice) + _fitting(openly, port, most, trade, dice)
 
 

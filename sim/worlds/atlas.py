@@ -101,11 +101,6 @@ def within(position: Position, parsecs: float) -> list[int]:
 
 @derived()
 def system(system_id: int) -> StarSystem:
-    return load(system_id)
-
-
-def load(system_id: int) -> StarSystem:
-    """Past the cache, which only the scheduler thread may fill."""
     row = System.get_by_id(system_id)
     profile = Profile(*(getattr(row, field) for field in Profile.__struct_fields__))
     return StarSystem(row.id, row.name, (row.x_pc, row.y_pc, row.z_pc), row.seed, profile)

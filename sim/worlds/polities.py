@@ -69,7 +69,7 @@ def farthest_capital_pc() -> float:
 
 @derived(1)
 def _held() -> dict[int, Authority]:
-    """Whoever changes a polity or a league calls `forget_visited`."""
+    """Whoever changes a polity or a league calls `forget_map_caches`."""
     arrived: dict[int, dict[int, int]] = defaultdict(dict)
     for system_id, polity_id, policy in all_memberships():
         arrived[polity_id][system_id] = policy

@@ -75,7 +75,7 @@ def find_site(secret: bytes, league_id: int | None, most_locus_km: float) -> Sit
     if (plot := siting.find_plot(sky, key)) is None:
         return None
     route = ids[plot.route].tolist()
-    opened = [atlas.load(id) for id in ids[plot.route][~sky.visited[plot.route]].tolist()]
+    opened = [atlas.system(id) for id in ids[plot.route][~sky.visited[plot.route]].tolist()]
     worlds = [
         _draw_world(secret, (x, y, z), row, most_locus_km)
         for row, (x, y, z) in enumerate(plot.positions_pc.tolist())

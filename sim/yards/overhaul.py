@@ -154,7 +154,7 @@ def _finish_replacement(universe: Universe, ship: Ship, work: Replacement) -> No
     ship.hits = {other: taken for other, taken in ship.hits.items() if other != name}
     wear.remove_quirks(ship, [name])
     renewal = Renewal(now, ship.use, now + WARRANTY[work.reconditioned])
-    ship.renewals = ship.renewals | {name: renewal}
+    ship.renewals = dict(ship.renewals) | {name: renewal}
     notify(universe, ship.captain_id, Replaced(ship.name, name))
 
 

@@ -118,7 +118,7 @@ def next_attempt(universe: Universe, ship: Ship) -> tuple[str, Assignment]:
     if not (order := recovery_order(ship.hits)):
         raise NothingToRepair
     skills = ["mechanic"]
-    if universe.house_rules and order[0] in SPECIALISTS:
+    if universe.rules.house_rules and order[0] in SPECIALISTS:
         skills.append(SPECIALISTS[order[0]])
     qualified = (person for person in people_aboard(ship.id) if person.skills.keys() & skills)
     best = in_emergency(qualified, "EDU", *skills)

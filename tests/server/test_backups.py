@@ -14,6 +14,7 @@ from server import backup, paths
 from server.errors import Failure
 from server.folder import open_folder
 from server.restore import restore
+from sim.core.universe import Rules
 from tests.support.live import Server, cepheus, eventually
 
 WRITERS = ("cy", "di")
@@ -88,7 +89,7 @@ def test_a_backup_overwrites_nothing_unasked(server: Server, tmp_path):
 @pytest.fixture
 def folder(tmp_path):
     (folder := tmp_path / "old").mkdir()
-    open_folder(folder, 1, None)
+    open_folder(folder, 1, None, Rules())
     return folder
 
 
@@ -118,7 +119,7 @@ def test_a_damaged_backup_restores_whole_or_not_at_all(folder, tmp_path):
         except Failure as failure:
             assert (failure.code, target.exists()) == ("bad_backup", False), failure
         else:
-            open_folder(target, 1, None)
+            open_folder(target, 1, None, Rules())
             shutil.rmtree(target)
 
 
@@ -153,20 +154,20 @@ def tables(folder):
 def test_a_migration_is_preceded_by_a_backup_that_the_old_version_opens(
     folder, upgrade, tmp_path, monkeypatch
 ):
-    open_folder(folder, 1, None)
+    open_folder(folder, 1, None, Rules())
     assert not (folder / paths.BACKUPS).exists()
     upgrade("db.execute_sql('CREATE TABLE later (id)')")
-    open_folder(folder, 1, None)
+    open_folder(folder, 1, None, Rules())
     assert "later" in tables(folder)
     backup.write(folder, tmp_path / "later.zip")
 
     monkeypatch.undo()
 
     with pytest.raises(Failure, match="later version"):
-        open_folder(folder, 1, None)
+        open_folder(folder, 1, None, Rules())
     assert refusal(tmp_path / "later.zip", tmp_path / "new") == "newer_format"
     restore(folder / paths.BACKUPS / "before-9000_later.zip", tmp_path / "new")
-    open_folder(tmp_path / "new", 1, None)
+    open_folder(tmp_path / "new", 1, None, Rules())
     assert "later" not in tables(tmp_path / "new")
 
 
@@ -174,5 +175,5 @@ def test_nothing_migrates_without_its_backup(folder, upgrade):
     upgrade("db.execute_sql('CREATE TABLE later (id)')")
     (folder / paths.BACKUPS).write_text("in the way")
     with pytest.raises(Failure, match="unchanged"):
-        open_folder(folder, 1, None)
+        open_folder(folder, 1, None, Rules())
     assert "later" not in tables(folder)

@@ -11,6 +11,7 @@ from server import folder as folders
 from server.errors import BadFile, Failure
 from server.folder import open_folder
 from server.restore import restore
+from sim.core.universe import Rules
 from tests.support.folders import FAULTS, FORMATS, LOSSES, files_in, new_folder
 from tests.support.live import cepheus
 
@@ -77,7 +78,7 @@ def test_a_lost_database_is_refused_with_the_newest_backup_that_restores(folder,
     before = set(files_in(folder).values())
     restore(newer, folder, replace=True)
     assert before <= set(files_in(folder).values())
-    open_folder(folder, 1, None)
+    open_folder(folder, 1, None, Rules())
 
 
 @pytest.mark.parametrize("sign", [paths.MASTER_KEY, paths.LOG, "server.log.1", "backups/b.zip"])
@@ -97,7 +98,7 @@ def test_another_universes_backup_in_a_shared_folder_is_never_offered(folder, tm
     ours = back_up(folder, "../shared/ours.zip").resolve()
     (other := tmp_path / "other").mkdir()
     (other / paths.SETTINGS).write_text(settings)
-    open_folder(other, 2, None)
+    open_folder(other, 2, None, Rules())
     back_up(other, "../shared/theirs.zip")
     (folder / paths.DATABASE).unlink()
     assert str(ours) in refused_start(folder).message
@@ -111,8 +112,8 @@ def test_another_universes_backup_in_a_shared_folder_is_never_offered(folder, tm
 def test_a_first_start_that_is_cut_short_starts_next_time(tmp_path, monkeypatch, step):
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr(step, lambda *_: 1 / 0)
-        open_folder(tmp_path, 1, None)
-    open_folder(tmp_path, 1, None)
+        open_folder(tmp_path, 1, None, Rules())
+    open_folder(tmp_path, 1, None, Rules())
     assert set(files_in(tmp_path)) == {paths.DATABASE, paths.MASTER_KEY}
 
 
@@ -134,7 +135,7 @@ def test_a_restore_that_is_cut_short_never_starts_and_can_be_run_again(folder, m
             restore(file, folder, replace=True)
         refused_start(folder)
     restore(file, folder, replace=True)
-    open_folder(folder, 1, None)
+    open_folder(folder, 1, None, Rules())
 
 
 def test_a_live_server_notices_spoilt_files_and_the_printed_command_restores_it(

@@ -18,6 +18,7 @@ from sim.players import accounts, retries
 from tests.shell import stage, stage_boards
 from tests.shell.stage import CASES, check_fits, every, rows_written, screen
 from tests.support.game import caller
+from tests.support.rows import count_of
 
 KEEP_A_MARK = {
     *("work", "digest", "market", "crew market", "ship market"),
@@ -133,7 +134,7 @@ def test_only_a_players_latest_keys_are_kept(game, monkeypatch):
         game.run(f"ship rename n{number} --once k{number}")
     game.restart()
 
-    assert Retry.select().count() == 4
+    assert count_of(Retry) == 4
     assert game.run("register --once k0", "bob")
     assert game.run("ship rename n2 --once k2")["old_name"] == "n1"
     assert game.run("ship rename n1 --once k1")["old_name"] == "n4"

@@ -24,6 +24,7 @@ from sim.worlds import atlas
 from tests.shell import stage
 from tests.support.carrying import jump
 from tests.support.game import caller
+from tests.support.rows import count_of, rows_of
 from tests.support.stranding import chart, put, settled_contact
 
 RIVAL = "zed"
@@ -51,7 +52,7 @@ def place_rival(game):
 
 def happenings(game, next_door, beyond):
     """All within one second, and none of it where ada is. Returns words that would probe it."""
-    last_letter = Letter.select().count()
+    last_letter = count_of(Letter)
     contact = settled_contact(game, game.ship().position)
     offers = game.do(lambda universe: open_offers(universe, next_door))
     if offers:
@@ -78,7 +79,7 @@ def happenings(game, next_door, beyond):
         for verb in ("claim", "share ada", "publish"):
             game.envelope(f"surveys {verb} {system.name} --yes", RIVAL)
     jump(game, beyond, RIVAL, seconds=0)
-    codes = [letter.code for letter in Letter.select().where(Letter.id > last_letter)]
+    codes = [letter.code for letter in rows_of(Letter.select().where(Letter.id > last_letter))]
     return [*codes, *(offer.code for offer in offers[:1])], [contact.name, secret.name]
 
 

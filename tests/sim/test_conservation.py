@@ -21,6 +21,7 @@ from sim.ships.fitting import cargo_aboard, fitting, free_berths, hold_room, obl
 from sim.trade.cargo import own_lots
 from tests.sim.estate.support import NEAR, fleet, ledger
 from tests.support.game import acknowledging, caller
+from tests.support.rows import tuples_of
 
 CAREERS = "trader", "privateer", "navy"
 SEEDS = range(int(os.environ.get("CEPHEUS_WALKS", "9")))
@@ -119,7 +120,7 @@ class Walk:
 
     def count(self):
         game, books, ships = self.game, ledger(self.game), fleet(self.game)
-        everyone = list(Person.select(Person.strength, Person.place).tuples())
+        everyone = tuples_of(Person.select(Person.strength, Person.place))
         return Count(
             credits=books.liquid + books.restricted + books.reserved,
             cash=books.liquid,

@@ -154,7 +154,7 @@ def test_one_captains_damaged_records_stop_no_other(two, under_way, spared):
     two.run("notice Hello", None)
     players = two.run("players", None)["players"]
     assert [(each["name"], each["damaged"]) for each in players] == [("ada", False), ("bo", True)]
-    two.universe.encounters = False
+    two.set_rules(encounters=False)
     two.run(f"take {NEAR} --yes")
     two.run("wait paid")
     assert two.journal(kind="task_income")

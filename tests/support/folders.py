@@ -6,6 +6,7 @@ from contextlib import closing
 
 from server import host_keys, paths
 from server.folder import open_folder
+from sim.core.universe import Rules
 
 _first = {}
 """The files of one new folder, since a copy is far cheaper than a founding and an RSA key."""
@@ -15,7 +16,7 @@ def new_folder(folder):
     """Make a folder as a first start leaves it, but with no log. All are of one universe."""
     folder.mkdir()
     if not _first:
-        open_folder(folder, 1, None)
+        open_folder(folder, 1, None, Rules())
         host_keys.load(folder)
         _first.update(files_in(folder))
     for name, contents in _first.items():

@@ -32,6 +32,7 @@ from sim.core import events
 from sim.core.facts import Facts, Notice, Refusal, Report
 from sim.core.revisions import revision_of
 from sim.core.units import DAY
+from sim.core.universe import Rules
 from sim.flight.stations import ARRIVAL, PORT
 from sim.mail import background, envelopes
 from sim.mining import lodes
@@ -63,7 +64,7 @@ def new_game(folder):
 
 def open_saved_game(folder):
     """Open a data folder as the server does, migrations included."""
-    open_folder(folder, None, None)
+    open_folder(folder, None, None, Rules())
     return Game(folder / "universe.db", seed=1, encounters=True)
 
 

@@ -25,6 +25,7 @@ from shell.syntax.declaration import Again
 from sim.audit.books import book_faults
 from sim.core.facts import Refusal
 from sim.core.scheduler import Job, Outcome, Scheduler
+from sim.core.universe import Rules
 from sim.game import open_universe
 from sim.money import journal
 from sim.people import health
@@ -59,7 +60,7 @@ class Call(Request):
 
 class Game:
     def __init__(self, path, seed=1, policy=None, encounters=False):
-        self.path, self.seed, self.encounters = path, seed, encounters
+        self.path, self.seed, self.rules = path, seed, Rules(encounters=encounters)
         self.policy = policy or Policy(None, practice=True)
         self.notices = []
         new = not path.exists()
@@ -74,12 +75,14 @@ class Game:
         self._stack = ExitStack()
         self._stack.enter_context(database.connected())
         database.database.pragma("synchronous", "off")  # only a live server is ever killed
-        self.universe, self.clock = open_universe(MASTER_KEY, self.seed, None)
-        self.universe.encounters = self.encounters
+        self.universe, self.clock = open_universe(MASTER_KEY, self.seed, None, self.rules)
         self.scheduler = Scheduler(self.universe, self.clock, functools.partial(serve, self.policy))
 
     def close(self):
         self._stack.close()
+
+    def set_rules(self, **rules):
+        self.rules = self.universe.rules = msgspec.structs.replace(self.rules, **rules)
 
     def saved(self):
         """The whole database, for `restore`."""

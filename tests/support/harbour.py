@@ -11,6 +11,7 @@ from server.settings import Limits
 from server.ssh import Harbour
 from shell.bridge import Policy
 from shell.session.link import Link
+from sim.core.universe import Rules
 from tests.support.live import PATIENCE
 
 
@@ -59,7 +60,7 @@ class Hosted:
 
 @contextlib.asynccontextmanager
 async def hosting(folder, **limits):
-    link = Link(*open_folder(folder, 1, None), Policy(None))
+    link = Link(*open_folder(folder, 1, None, Rules()), Policy(None))
     harbour = Harbour(link, Limits(**limits))
     try:
         async with asyncio.timeout(PATIENCE * 2):

@@ -17,6 +17,7 @@ from sim.flight.intercept import travel_km
 from sim.worlds import atlas, frontier
 from sim.worlds.codes import trade_codes
 from sim.worlds.ephemeris import ORIGIN, SOUTH, along, ephemeris
+from tests.support.rows import rows_of, tuples_of
 
 _FIXED = (
     *(System.id, System.x_pc, System.y_pc, System.z_pc, System.name, System.seed, System.starport),
@@ -27,8 +28,8 @@ _FIXED = (
 def sky():
     """What no founding may change: the systems, and the resolved spheres."""
     s = ResolvedSphere
-    spheres = s.select(s.x_pc, s.y_pc, s.z_pc, s.radius_pc).tuples()
-    return list(System.select(*_FIXED).order_by(System.id).tuples()), np.array(list(spheres))
+    spheres = s.select(s.x_pc, s.y_pc, s.z_pc, s.radius_pc)
+    return tuples_of(System.select(*_FIXED).order_by(System.id)), np.array(tuples_of(spheres))
 
 
 def reached(start, links):
@@ -45,7 +46,7 @@ def reached(start, links):
 
 def members_of(polity):
     rows = Membership.select(Membership.id).where(Membership.polity_id == polity.id)
-    return [atlas.load(id) for (id,) in rows.tuples()]
+    return [atlas.system(id) for (id,) in tuples_of(rows)]
 
 
 def check_founding(polity_id, before):
@@ -60,9 +61,9 @@ def check_founding(polity_id, before):
     assert (cdist(new, spheres[:, :3]) > spheres[:, 3]).all()
     assert (abs(np.hypot(8178 - new[:, 0], new[:, 1]) - 8500) <= 2500).all()
     assert ((frontier.density(new) >= 0.02) & (frontier.density(new) <= 0.30)).all()
-    _check_worlds(atlas.load(polity.capital_id), members)
+    _check_worlds(atlas.system(polity.capital_id), members)
     _check_contact(polity, members)
-    for each in Polity.select():
+    for each in rows_of(Polity.select()):
         _check_core(members_of(each), systems)
 
 
@@ -96,11 +97,11 @@ def _check_core(members, systems):
 
 
 def _check_contact(polity, members):
-    own, route = {m.id for m in members}, [atlas.load(id) for id in polity.route]
+    own, route = {m.id for m in members}, [atlas.system(id) for id in polity.route]
     stops = {system.id: system.position_pc for system in (*members, *route)}
     served = {
         (home, away)
-        for home, away in Service.select(Service.home_id, Service.away_id).tuples()
+        for home, away in tuples_of(Service.select(Service.home_id, Service.away_id))
         if {home, away} <= stops.keys() and math.dist(stops[home], stops[away]) <= 2
     }
     assert reached(polity.capital_id, (link for link in served if own.issuperset(link))) == own
@@ -108,7 +109,7 @@ def _check_contact(polity, members):
     assert all(System.get_by_id(id).visited_at is not None for id in stops)
 
     published = Disclosure.select().where(Disclosure.origin_id == polity.capital_id)
-    assert {each.system_id for each in published} == {id for id in stops if id > 43}
+    assert {each.system_id for each in rows_of(published)} == {id for id in stops if id > 43}
     news = Letter.select().where(Letter.origin_id == polity.capital_id)
-    (headline,) = news.where(Letter.kind == "polity-founded")
+    (headline,) = rows_of(news.where(Letter.kind == "polity-founded"))
     assert all(member.name.encode() in bytes(headline.envelope) for member in members)

@@ -24,6 +24,7 @@ from sim.ships import consumption
 from tests.support.following import way_out
 from tests.support.game import acknowledging
 from tests.support.monkey import Monkey
+from tests.support.rows import count_of, rows_of, tuples_of
 
 CAPTAINS = {
     "tess": "trader",
@@ -77,7 +78,7 @@ class Census(NamedTuple):
 
 
 def _rows(model, *fields):
-    return list(model.select(*fields).order_by(model.id).tuples())
+    return tuples_of(model.select(*fields).order_by(model.id))
 
 
 def state():
@@ -222,7 +223,7 @@ class Soak:
     def census(self):
         now, ships = self.game.now, [Ship.get_by_id(id) for (id,) in _rows(Ship, Ship.id)]
         afloat = [ship for ship in ships if ship.standing is Standing.IN_SERVICE]
-        prizes = (p for p in Prize.select() if p.state in UNSETTLED)
+        prizes = (p for p in rows_of(Prize.select()) if p.state in UNSETTLED)
         return Census(
             cargo=sum(n for (n,) in _rows(CargoLot, CargoLot.millitons))
             + sum(g.millitons for p in prizes for g in p.cargo),
@@ -230,7 +231,7 @@ class Soak:
             living=sum(heads for (heads,) in _rows(Person, Person.strength)),
             fuel={ship.id: consumption.tank_at(ship, now).fuel + ship.feedstock for ship in afloat},
             working={ship.id for ship in afloat if ship.phase == "working"},
-            entries=JournalEntry.select().count(),
+            entries=count_of(JournalEntry),
             notices=len(self.game.notices),
         )
 
@@ -254,7 +255,7 @@ class Soak:
     def check_conservation(self, before, after, causes):
         """The audit has the credits. Nothing else comes or goes without a cause."""
         entries = JournalEntry.select().where(JournalEntry.id > before.entries)
-        bought = {entry.ship_id for entry in entries if entry.kind == Kind.FUEL}
+        bought = {entry.ship_id for entry in rows_of(entries) if entry.kind == Kind.FUEL}
         assert after.cargo <= before.cargo or causes & CARGO_FROM or self.is_anyone_mining(), causes
         assert after.ships == before.ships or causes & SHIPS_FROM, causes
         assert after.living <= before.living or causes & PEOPLE_FROM, causes
@@ -269,7 +270,7 @@ class Soak:
     def check_nobody_knows_early(self):
         """By a bound that owes nothing to the mail's own code: no Jump is quicker."""
         unchecked = Letter.id.in_(self._letters_open) | (Letter.id > self._last_letter)
-        for letter in Letter.select().where(unchecked, Letter.addressee != "public:0"):
+        for letter in rows_of(Letter.select().where(unchecked, Letter.addressee != "public:0")):
             self._last_letter = max(self._last_letter, letter.id)
             (self._letters_open.add if letter.closed is None else self._letters_open.discard)(
                 letter.id
@@ -280,8 +281,8 @@ class Soak:
     def check_no_ship_is_in_two_hands(self):
         taken = [code for code, state in _rows(Prize, Prize.code, Prize.state)]
         assert len(taken) == len(set(taken))
-        for ship in Ship.select().where(
-            Ship.standing == Standing.IN_SERVICE, Ship.peril != Peril.LOST
+        for ship in rows_of(
+            Ship.select().where(Ship.standing == Standing.IN_SERVICE, Ship.peril != Peril.LOST)
         ):
             assert scan.contact_of(self.game.universe, ship).code not in taken, Player.get_by_id(
                 ship.captain_id

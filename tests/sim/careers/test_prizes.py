@@ -51,7 +51,7 @@ def test_a_sale_pays_the_share_less_a_privateer_crews_twentieth(start, career, d
 
 def test_without_house_rules_the_crew_have_no_share(start):
     game = adjudicated(start, "privateer")
-    game.universe.house_rules = False
+    game.set_rules(house_rules=False)
     assert game.run("prizes sell --yes")["amount_credits"] == WORTH * 30 // 100
 
 

@@ -16,6 +16,7 @@ from sim.encounters import fights, interception, scan
 from sim.yards import jobs
 from tests.sim.estate.support import load_dice
 from tests.support import fighting
+from tests.support.rows import count_of
 
 
 def attack(game, player, victim):
@@ -280,7 +281,7 @@ def test_only_a_captains_latest_fight_is_kept(game):
         load_dice(game, "combat", 6)
         game.run("act hold open")
         game.advance(KILOSECOND)
-    assert (Fight.select().count(), game.ship().peril) == (1, Peril.NONE)
+    assert (count_of(Fight), game.ship().peril) == (1, Peril.NONE)
 
 
 @pytest.mark.parametrize(("columns", "most_lines"), [(80, 16), (40, 22)])

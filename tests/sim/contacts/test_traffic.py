@@ -102,7 +102,7 @@ def test_a_claim_is_shown_apart_from_what_is_sensed(
     game, faces, class_id, sensor_hits, sensed, confidence
 ):
     """The trader's electronics are at DM -2."""
-    game.universe.house_rules = False
+    game.set_rules(house_rules=False)
     fighting.put_at(game)
     game.set_ship(hits={"sensors": 1} if sensor_hits else {})
     fix_streams(game, sensors=faces)

@@ -1,12 +1,19 @@
 """No cache may outlive a rollback that falsifies it, and the costly ones outlive any other."""
 
+from models import database
 from models.ships import Phase
+from server.folder import open_folder
+from shell.bridge import Policy
+from shell.session.link import Link
 from sim.charting import discoveries, known
+from sim.core.cache import derived
 from sim.core.facts import Refusal
+from sim.core.universe import Rules, WoundRules
 from sim.flight import survey
 from sim.traffic import services
 from sim.traffic.network import network
 from sim.worlds import atlas, charts
+from tests.support.game import Call
 from tests.support.stranding import chart, put, settled_contact
 
 
@@ -25,7 +32,7 @@ def undone(game, action):
 def test_charts_and_carriers_outlive_a_rollback_of_something_else(game):
     put(game, settled_contact(game).id)
     before = chart(game), network()
-    undone(game, lambda universe: (setattr(game.ship(), "name", "Lark"), game.ship().save()))
+    undone(game, lambda universe: (setattr(game.ship(), "name", "Lark"), database.flush()))
     assert game.ship().name != "Lark"
     assert chart(game) is before[0] and network() is before[1]
 
@@ -71,3 +78,26 @@ def test_a_large_chart_is_loaded_at_the_start_and_dropped_last(game, monkeypatch
     for player in ("ada", "bo", "cy", "ada"):
         chart(game, player)
     assert loaded == [2, 3]
+
+
+def test_a_snapshot_neither_fills_nor_reads_the_schedulers_caches(game):
+    @derived()
+    def ship_name():
+        return game.ship().name
+
+    old = game.ship().name
+    assert game.aside(lambda: (ship_name(), network() is network())).answer == (old, True)
+    game.run("ship rename Two")
+    assert ship_name() == "Two"
+    game.run("ship rename Three")
+    assert game.aside(ship_name).answer == "Three"
+    assert game.aside(network).answer is not network()
+
+
+async def test_a_snapshot_sees_the_same_rules_as_the_scheduler(tmp_path):
+    rules = Rules(house_rules=False, wounds=WoundRules.QUICK, encounters=False)
+    link = Link(*open_folder(tmp_path, 1, None, rules), Policy(None))
+    try:
+        assert (await link.ask_aside(Call(None, lambda universe: universe.rules))).answer == rules
+    finally:
+        await link.stop()

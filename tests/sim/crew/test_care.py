@@ -90,7 +90,7 @@ def test_first_aid_need_not_wait_for_a_fight_to_end(game, load):
 @pytest.mark.parametrize(("house_rules", "ways"), [(True, 26), (False, 21)])
 def test_a_sickbay_helps_first_aid_under_house_rules(game, house_rules, ways):
     # EDU +1 and Medicine 1, for an Effect of 1 or more.
-    game.universe.house_rules = house_rules
+    game.set_rules(house_rules=house_rules)
     game.injure("steward", 3)
     game.become("quillon")
     assert game.run("crew aid steward")["chance"] == pytest.approx(ways / 36)
@@ -241,7 +241,7 @@ def test_doubled_duties_tire_under_way_and_rest_clears_it(game, load):
 
 
 def test_without_house_rules_nobody_tires(game, load, rolls):
-    game.universe.house_rules = False
+    game.set_rules(house_rules=False)
     game.run("crew assign steward steward,medic")
     game.run("go barnard --yes")
     game.advance(3 * DAY)
@@ -256,7 +256,7 @@ def test_a_night_on_one_duty_clears_the_fatigue_of_a_fight(game):
 
 
 def test_without_house_rules_fatigue_lasts_until_full_rest_and_costs_no_events(game):
-    game.universe.house_rules = False
+    game.set_rules(house_rules=False)
     game.set_person("steward", fatigue=1)
     game.advance(2 * DAY)
     assert (game.person("steward").fatigue, checked_tonight(game)) == (1, False)

@@ -52,13 +52,13 @@ def test_the_three_skills_count_by_a_house_rule(game):
     assert dms() == (5 - 2, 2 + 1 - 2)
     game.teach("steward", vacc_suit=0)
     assert dms() == (5, 2 + 1)
-    game.universe.house_rules = False
+    game.set_rules(house_rules=False)
     assert dms() == (0, 1)
 
 
 @pytest.mark.parametrize("rules", WoundRules)
 def test_a_long_fight_between_players_accounts_for_everyone(game, rules):
-    game.universe.wounds = rules
+    game.set_rules(wounds=rules)
     game.enlist("bob", "--career navy")
     located = False
     for turn in range(30):
@@ -100,14 +100,14 @@ def test_a_crew_hit_is_attrition_by_default(game, load):
 
 @pytest.mark.parametrize("rules", [WoundRules.DEFAULT, WoundRules.LOCATED])
 def test_radiation_has_no_location(game, load, rules):
-    game.universe.wounds = rules
+    game.set_rules(wounds=rules)
     hit_crew(game, load, 6, radiation=True)
     assert points_lost(game) == [12] * 5
     assert {notice.report.facts["rads"] for notice in game.notices} == {240}
 
 
 def test_the_setting_gives_a_crew_hit_a_location(game, load):
-    game.universe.wounds = WoundRules.LOCATED
+    game.set_rules(wounds=WoundRules.LOCATED)
     hit_crew(game, load, 2, 3, 1, 1, 36, 2, 2)
     (wound,) = game.run("captain")["captain"]["injuries"]
     assert (wound["location"], wound["severity"], sum(points_lost(game))) == ("skull", "serious", 0)

@@ -80,7 +80,7 @@ def test_back_pay_lifts_morale_only_when_it_clears_the_arrears(game):
     ],
 )
 def test_the_daily_chance_to_quit(game, load, house_rules, morale, draw, quits):
-    game.universe.house_rules = house_rules
+    game.set_rules(house_rules=house_rules)
     load("quit", draw + 1)  # of 10,000
     game.set_person("steward", morale=morale)
     game.advance(DAY)
@@ -114,7 +114,7 @@ def test_arrears_remain_a_claim_after_someone_quits(game, load, spent):
     [(True, "engineer", 5), (True, "steward", 7), (False, "steward", 5)],
 )
 def test_completed_leave_restores_morale(game, house_rules, who, gain):
-    game.universe.house_rules = house_rules
+    game.set_rules(house_rules=house_rules)
     game.run(f"crew leave {who} 2")
     game.advance(2 * DAY - 1)
     assert (game.person(who).morale, game.ship().souls) == (70, 4)
@@ -168,7 +168,7 @@ def test_the_exchange_has_six_a_day_for_all_captains(game):
 
 @pytest.mark.parametrize(("house_rules", "loyalty"), [(True, 65), (False, 60)])
 def test_a_hire_has_one_skill_and_is_paid_from_signing_on(game, spent, house_rules, loyalty):
-    game.universe.house_rules = house_rules
+    game.set_rules(house_rules=house_rules)
     game.advance(MONTH // 2)
     game.run("crew market")
     hired = game.run("crew hire 1 --yes")

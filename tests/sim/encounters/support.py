@@ -79,7 +79,7 @@ def script(monkeypatch, game, meeting, at=0, class_id="bodkin"):
         calling, post = _CALLINGS.get(meeting, Calling.MERCHANT), traffic.post_of(ship.station)
         return meeting, vessel(calling, class_id, post)
 
-    game.encounters = game.universe.encounters = True
+    game.set_rules(encounters=True)
     monkeypatch.setattr(checkpoints, "_picket", lambda *_: None)
     monkeypatch.setattr(checkpoints, "_candidate", candidate)
     return passed

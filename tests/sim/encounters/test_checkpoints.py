@@ -31,7 +31,8 @@ def arrivals(game, monkeypatch, times, station=DEPARTURE, emerged=False, wrong_l
     monkeypatch.setattr(responses, "meet", lambda universe, ship, meeting, *_: met.append(meeting))
     fighting.put_at(game, station)
     fix_streams(game, sensors=[6])
-    game.universe.encounters, word = True, lookout.Reached(emerged, wrong_lane, held=False)
+    game.set_rules(encounters=True)
+    word = lookout.Reached(emerged, wrong_lane, held=False)
     game.do(lambda universe: [lookout.tell(universe, game.ship(), word) for _ in range(times)])
     return met
 

@@ -172,7 +172,7 @@ def test_fallbacks(game, fallbacks, house_rules, faces, turns, ending):
     give_lot(game, tons=3, code="OTHER")
     stop(game)
     load(game, hostile=faces, wreck=[6])
-    game.universe.house_rules = house_rules
+    game.set_rules(house_rules=house_rules)
     game.run(f"respond flee --fallbacks {fallbacks}")
     while game.ship().peril is Peril.ENCOUNTER:
         game.run("wait")

@@ -21,6 +21,7 @@ from tests.shell import stage
 from tests.support import founding, polity_conditions
 from tests.support.carrying import jump
 from tests.support.game import Game
+from tests.support.rows import count_of, rows_of
 from tests.support.stranding import put
 
 _saved = {}
@@ -68,7 +69,7 @@ def test_each_founding_meets_every_condition(tmp_path, seed, count):
         for number in range(count):
             before = polity_conditions.sky()
             polity_conditions.check_founding(founding.found(game, f"P{number}"), before)
-        seeds = [atlas.system(member.id).seed for member in Membership.select()]
+        seeds = [atlas.system(member.id).seed for member in rows_of(Membership.select())]
         assert len(set(seeds)) == 10 * count
     finally:
         game.close()
@@ -240,9 +241,9 @@ def test_only_the_capital_gives_orders(world):
 
 
 def test_an_order_that_changes_nothing_is_not_sent(world):
-    sent = Letter.select().count()
+    sent = count_of(Letter)
     reorient(world, 10, 90)
-    assert Letter.select().count() == sent
+    assert count_of(Letter) == sent
 
 
 def test_a_rename_changes_the_charts_but_not_the_news(world):

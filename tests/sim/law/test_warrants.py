@@ -26,6 +26,7 @@ from tests.support.justice import (
     mail_reaches,
     warrant,
 )
+from tests.support.rows import rows_of
 from tests.support.stranding import put
 
 
@@ -284,7 +285,7 @@ def test_an_impound_order_holds_the_ship_once_it_arrives_and_verifies(game, forg
     game.set_cash(0)
     game.advance(2 * MONTH)
     game.set_cash(INSTALLMENT - 1)
-    (order,) = Instrument.select().where(Instrument.writ == Writ.IMPOUND_ORDER)
+    (order,) = rows_of(Instrument.select().where(Instrument.writ == Writ.IMPOUND_ORDER))
     if forged:
         game.do(lambda u: sign_for_another_purpose(u, order, Letter.get_by_id(order.letter_id)))
     game.advance_to(mail_reaches(NEAR, "Sol", 2 * MONTH) - 1)

@@ -17,6 +17,7 @@ from sim.traffic import carriage, services
 from sim.worlds import atlas
 from tests.sim.mail.notes import Note, heard
 from tests.support.carrying import depart, emerge
+from tests.support.rows import count_of, rows_of
 from tests.support.stranding import settled_contact
 
 PLAYERS = "ada", "bo", "cy", "di"
@@ -37,7 +38,7 @@ class Reference:
         self.script.append((time, order, len(self.script), *what))
 
     def _sail(self):
-        for s in Service.select():
+        for s in rows_of(Service.select()):
             for vessel in range(s.vessels):
                 lost = [time for which, time in self.losses if which == (s.id, vessel)]
                 first = s.opens + s.phase + vessel * s.period
@@ -168,5 +169,5 @@ def test_every_arrival_time_agrees(new_game, seed):
     for player, time, has in trial.known:
         assert has == {n for n in trial.letters if reached.get((n, player), END + 1) <= time}
 
-    assert len(acted) > 30 and Passage.select().count() > 10
+    assert len(acted) > 30 and count_of(Passage) > 10
     assert trial.slow.losses and any(place in trial.opened for _, place in reached)

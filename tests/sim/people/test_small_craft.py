@@ -9,7 +9,7 @@ from sim.encounters import muster
     ("hull", "house_rules", "gain"), [("hobby", True, 3), ("hobby", False, 0), ("dulse", True, 0)]
 )
 def test_the_skill_counts_in_a_hull_under_100_tons(game, hull, house_rules, gain):
-    game.universe.house_rules = house_rules
+    game.set_rules(house_rules=house_rules)
     game.become(hull)
     dms = []
     for level in (0, 3):

@@ -56,7 +56,7 @@ every_kind = pytest.mark.parametrize("kind", TaskKind)
 
 @pytest.mark.parametrize("house_rules", [True, False])
 def test_offers_keep_to_the_rulebooks_terms(game, house_rules):
-    game.universe.house_rules = house_rules
+    game.set_rules(house_rules=house_rules)
 
     def boards(universe):
         for day in range(-40, 10):
@@ -402,7 +402,7 @@ def test_passengers_need_berths_and_staff_when_claimed_and_when_they_board(game,
     ],
 )
 def test_berths_and_staff_limit_passengers(game, monkeypatch, passage, skills, house_rules, room):
-    game.universe.house_rules = house_rules
+    game.set_rules(house_rules=house_rules)
     forget(game, "etiquette", "medicine")
     game.teach("steward", **skills)
     codes = [f"PARTY{letter}" for letter in "ABCDEF"]

@@ -151,7 +151,7 @@ def test_canvassing_has_the_odds_of_rolling_again(game):
 
 @pytest.mark.parametrize("house_rules", [True, False])
 def test_only_house_rules_sell_unique_objects_and_permits(game, house_rules):
-    game.universe.house_rules = house_rules
+    game.set_rules(house_rules=house_rules)
     leads = attempt(game, "market search --max 1", "supplier_search", 6)
     unique = [lead for lead in leads if lead["commodity"] == "unique_object"]
     assert bool(unique) == house_rules

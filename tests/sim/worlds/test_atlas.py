@@ -10,6 +10,7 @@ from sim.flight import survey
 from sim.worlds import atlas
 from sim.worlds.atlas import SOL
 from sim.worlds.profiles import roll_profiles
+from tests.support.rows import rows_of
 
 
 @pytest.fixture
@@ -51,7 +52,7 @@ def add_system(position, visited_at):
 
 def test_the_catalogue_is_43_systems_visited_from_the_start(catalogue):
     assert atlas.visited_ids() == tuple(range(1, 44))
-    assert {row.visited_at for row in System.select()} == {0}
+    assert {row.visited_at for row in rows_of(System.select())} == {0}
 
 
 def test_earth(catalogue):

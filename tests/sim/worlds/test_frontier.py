@@ -19,6 +19,7 @@ from sim.worlds import atlas, charts, frontier
 from sim.worlds.catalogue import CATALOGUE
 from sim.worlds.names import system_names
 from tests.support.game import caller
+from tests.support.rows import tuples_of
 from tests.support.stranding import chart, put, settled_contact
 
 STARS = np.array([star.position_pc for star in CATALOGUE])
@@ -30,7 +31,7 @@ def resolve(game, centre, radius=6, **options):
 
 
 def stored(*fields):
-    return list(System.select(*fields).where(System.id > len(CATALOGUE)).tuples())
+    return tuples_of(System.select(*fields).where(System.id > len(CATALOGUE)))
 
 
 def positions():

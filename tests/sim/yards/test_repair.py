@@ -91,7 +91,7 @@ def test_recovery_follows_the_priorities_and_what_they_depend_on():
 @pytest.mark.parametrize(("faces", "left"), [((3, 4), 1), ((3, 3), 2)])
 def test_a_days_recovery_removes_one_hit_on_eight(afield, faces, left):
     # The engineer has EDU 10 (+1) and Mechanic 1, and field tools are -1.
-    afield.universe.house_rules = False
+    afield.set_rules(house_rules=False)
     afield.set_ship(hits={"jump_drive": 2, "hold": 1})
     load_dice(afield, "field recovery", *faces)
     begun = afield.run("repair")
@@ -135,7 +135,7 @@ def test_recovery_suffers_from_fatigue_and_stops_without_a_mechanic(afield):
 def test_an_engineers_specialty_counts_only_under_house_rules(
     afield, house_rules, ways, installation, skill
 ):
-    afield.universe.house_rules = house_rules
+    afield.set_rules(house_rules=house_rules)
     afield.teach("engineer", **{skill: 3})
     afield.set_ship(hits={installation: 1})
     assert afield.run("repair")["chance"] == pytest.approx(ways / 36)
@@ -143,7 +143,7 @@ def test_an_engineers_specialty_counts_only_under_house_rules(
 
 @pytest.mark.parametrize(("house_rules", "ways"), [(True, 26), (False, 21)])
 def test_a_workshop_spares_the_field_tools_dm_under_house_rules(afield, house_rules, ways):
-    afield.universe.house_rules = house_rules
+    afield.set_rules(house_rules=house_rules)
     afield.become("orrery")
     afield.set_ship(hits={"hold": 1})
     assert afield.run("repair")["chance"] == pytest.approx(ways / 36)
