@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from bench import mail, worlds
 from models.careers import Milestone
-from models.instruments import Writ
+from models.legal_orders import Writ
 from models.money import JournalEntry, Ledger, Valuation
 from models.people import Captain, all_captains
 from models.players import NoticeRow, Player, player_named
@@ -22,7 +22,7 @@ from models.trade import Task
 from sim.core.units import MONTH
 from sim.core.universe import Universe
 from sim.game import warm
-from sim.instruments import filing
+from sim.legal_orders import filing
 from sim.worlds import atlas, frontier
 from sim.worlds.polities import FEDERATION
 from tests.shell import stage

@@ -19,7 +19,7 @@ from sim.core.universe import Rules, Universe
 from sim.estate import creation
 from sim.game import open_universe
 from sim.money import journal
-from sim.players import accounts
+from sim.players import logins
 from sim.ships import consumption
 
 CAPTAINS = 1000
@@ -45,8 +45,8 @@ class _Counting(Scheduler[Action]):
 
 
 def _enlist(number: int, stocked: bool, universe: Universe) -> None:
-    caller = accounts.Caller(f"p{number}", CredentialKind.KEY, f"SHA256:{number}")
-    player = accounts.register(caller, None)
+    caller = logins.Caller(f"p{number}", CredentialKind.KEY, f"SHA256:{number}")
+    player = logins.register(caller, None)
     creation.create(universe, player, creation.draw_up(universe, player, creation.Wishes()))
     ship = Ship.get_by_id(Captain.get_by_id(player.id).ship_id)
     journal.post(universe, ship, Account.LIQUID, Kind.OPENING, SAVINGS, "savings")

@@ -22,9 +22,9 @@ from shell.screen.page import Page
 from sim.core.cache import forget_everything
 from sim.core.units import DAY, HOUR, MONTH, WEEK, Seconds
 from sim.core.universe import Universe
-from sim.estate import standings
 from sim.mail import background, envelopes
 from sim.mail.envelopes import PUBLIC, Party, Role
+from sim.news import standings
 from sim.traffic import carriage, services
 from sim.traffic.network import network
 from sim.worlds import atlas, frontier

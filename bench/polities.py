@@ -20,7 +20,7 @@ from shell.session.requests import Run
 from shell.syntax import parser
 from shell.syntax.declaration import command
 from sim.core.universe import Universe
-from sim.estate import polities
+from sim.polities import founding
 from sim.worlds.sites import Site
 from tests.support import polity_conditions
 from tests.support.game import Call, Game, caller
@@ -50,9 +50,9 @@ async def play(link: Link, waits: list[float], done: asyncio.Event) -> None:
 
 
 def commit(site: Site, name: str, universe: Universe) -> tuple[int, float]:
-    began, founding = time.thread_time(), polities.draw_up(universe, site, name, name)
-    assert founding
-    return polities.found(universe, founding).id, time.thread_time() - began
+    began, terms = time.thread_time(), founding.draw_up(universe, site, name, name)
+    assert terms
+    return founding.found(universe, terms).id, time.thread_time() - began
 
 
 async def found_one(link: Link, universe: Universe, name: str) -> Timing:
@@ -60,7 +60,7 @@ async def found_one(link: Link, universe: Universe, name: str) -> Timing:
     waits, done = list[float](), asyncio.Event()
     player = asyncio.create_task(play(link, waits, done))
     wall, cpu = time.perf_counter(), time.process_time()
-    site = (searched := await link.read_aside(polities.search_for(universe))).answer
+    site = (searched := await link.read_aside(founding.search_for(universe))).answer
     assert isinstance(site, Site), searched.refusal
     polity_id, commit_cpu = (await link.ask(Call(None, partial(commit, site, name)))).answer
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu

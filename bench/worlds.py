@@ -22,9 +22,9 @@ from sim.core.cache import forget_derived, forget_everything
 from sim.core.universe import Universe
 from sim.flight import survey
 from sim.flight.routes import Aim, Search
+from sim.flight_plans.planning import Wishes, start_from
+from sim.flight_plans.projection import Reckoning
 from sim.ships import berth
-from sim.voyage.planning import Wishes, start_from
-from sim.voyage.reckoning import Reckoning
 from sim.worlds import atlas, frontier
 from sim.worlds.ephemeris import approaches
 from tests.support.game import Game, caller

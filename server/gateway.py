@@ -27,10 +27,10 @@ from shell.session.requests import Request
 from shell.syntax.misuse import Misuse
 from shell.wording.sentences import GAME_TIME, worded
 from sim.core.facts import Refusal, Report
-from sim.players import boards, moderation, seats
-from sim.players.accounts import Caller, Role
+from sim.players import bbs, moderation, seats
+from sim.players.logins import Caller, Role
 
-BOARD_CHANNELS = boards.MOST_NODES + 50
+BOARD_CHANNELS = bbs.MOST_NODES + 50
 """The most channels, or connections, that a board may hold, whether or not they play."""
 NEW_CALLERS_AN_HOUR = 100
 WARNING_MINUTES = (5, 1)
@@ -62,7 +62,7 @@ class FindKey(Request, frozen=True):
     tag: str
 
     def serve(self, bridge: Bridge) -> str | None:
-        return boards.key_of(self.role, self.tag)
+        return bbs.key_of(self.role, self.tag)
 
 
 class Checked(Result, frozen=True):

@@ -22,7 +22,7 @@ from shell.session.prompt import Prompt
 from shell.session.requests import Run
 from shell.syntax.parser import Invocation
 from sim.core.universe import Rules
-from sim.players.accounts import Caller
+from sim.players.logins import Caller
 
 _READ_BYTES = 32 * 1024
 _CALLER = Caller("Cadet", CredentialKind.KEY, "practice")

@@ -14,7 +14,7 @@ from server import paths
 from server.errors import NOT_UNDERSTOOD, Failure
 from sim.core.clock import STANDARD_RATE
 from sim.core.universe import WoundRules
-from sim.players.accounts import Registration
+from sim.players.logins import Registration
 
 TEMPLATE = Path(__file__).with_suffix(".toml")
 FASTEST_RATE = 1_000_000

@@ -25,8 +25,8 @@ from shell.session.conversation import Conversation
 from shell.session.link import Link
 from shell.session.requests import FindLogins, Logins, Look
 from shell.wording.sentences import sentence
-from sim.players.accounts import Caller, Office, Role, fold
-from sim.players.boards import SHUT_OUT, login_name, read_login_name
+from sim.players.bbs import SHUT_OUT, login_name, read_login_name
+from sim.players.logins import Caller, Office, Role, fold
 
 INPUT_WINDOW = 128 * 1024
 KEEPALIVE_SECONDS = 120

@@ -8,8 +8,8 @@ from models.ships import FlightPlan, Peril, Phase, Ship
 from shell.syntax.declaration import Situation
 from sim.core.units import Seconds
 from sim.core.universe import Universe
-from sim.players import accounts, boards, moderation
-from sim.players.accounts import Caller, Registration
+from sim.players import bbs, logins, moderation
+from sim.players.logins import Caller, Registration
 
 _SITUATIONS = {Phase.DOCKED: Situation.DOCKED, Phase.HOLDING: Situation.HOLDING}
 
@@ -42,14 +42,14 @@ class Bridge:
         self.caller = caller
         self.situation = Situation.GUEST
         # Looked up for every command, so that a removed key stops working at once.
-        self.credential = accounts.credential_for(caller) if caller else None
+        self.credential = logins.credential_for(caller) if caller else None
         self.leaves_no_trace = self.credential is not None and self.credential.read_only
         """Whether even a listing or a read mark must go unstored."""
         self.office = caller.office if caller else None
         if caller and self.office:
-            boards.check_access(self.office)
+            bbs.check_access(self.office)
             if caller.kind is CredentialKind.BOARD and self.credential is None:
-                raise boards.EntryChanged
+                raise bbs.EntryChanged
         if self.credential is None:
             return
         self.player = Player.get_by_id(self.credential.player_id)

@@ -13,10 +13,10 @@ from shell.syntax.parser import Invocation
 from sim.core.facts import Refusal
 from sim.core.revisions import revision_of
 from sim.core.units import Seconds
+from sim.flight_plans.quote import UnderWay
 from sim.players import allowance, retries
 from sim.players.listings import Stale
 from sim.ships.berth import NotDocked
-from sim.voyage.quote import UnderWay
 
 
 class NotRegistered(Refusal):

@@ -7,14 +7,14 @@ import pytest
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
-from models.instruments import Writ, instruments_against
+from models.legal_orders import Writ, instruments_against
 from models.mail import Letter
 from server.door import dropfiles
 from server.door.options import Profile
 from server.door.protocol import Call
 from server.door.run import visitor_of
 from server.errors import Failure
-from sim.instruments import filing
+from sim.legal_orders import filing
 from tests.support.bbs import FORMATS, write_drop
 
 AWKWARD = b"\r\n", b"\x00", b"\x1a", b"-", b"9" * 19, b"\xef\xbb\xbf", b'"', b"0001-01-01T00:00+23"

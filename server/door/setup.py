@@ -19,7 +19,7 @@ from server.settings import Settings, read_address
 from shell.wording.sentences import sentence
 from sim.core.facts import Refusal
 from sim.core.names import clean_name
-from sim.players.boards import clean_tag
+from sim.players.bbs import clean_tag
 
 
 def run(

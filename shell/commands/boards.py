@@ -25,8 +25,8 @@ from shell.syntax.misuse import quoted
 from shell.wording.sentences import worded
 from sim.core.facts import Refusal
 from sim.core.names import clean_name
-from sim.estate import polities
-from sim.players import boards
+from sim.players import bbs
+from sim.polities import founding
 from sim.worlds.polities import NEUTRAL
 from sim.worlds.sites import Site
 
@@ -59,8 +59,8 @@ class Fingerprint(Kind):
         return f"SHA256:{found[1]}"
 
 
-TRADE = Count("its leaning from trade, 0, to combat, 100", 0, polities.MOST_ORIENTATION)
-ORDER = Count("its leaning from chaos, 0, to order, 100", 0, polities.MOST_ORIENTATION)
+TRADE = Count("its leaning from trade, 0, to combat, 100", 0, founding.MOST_ORIENTATION)
+ORDER = Count("its leaning from chaos, 0, to order, 100", 0, founding.MOST_ORIENTATION)
 
 
 def _league_id(bridge: Bridge) -> int | None:
@@ -70,7 +70,7 @@ def _league_id(bridge: Bridge) -> int | None:
 
 def _in_reach(bridge: Bridge) -> list[Board]:
     league_id = _league_id(bridge)
-    return [each for each in all_boards() if league_id in (None, boards.league_of(each))]
+    return [each for each in all_boards() if league_id in (None, bbs.league_of(each))]
 
 
 def _tags(bridge: Bridge) -> Iterator[Suggestion]:
@@ -191,26 +191,26 @@ def _enrol(
     league_id: int | None,
     site: Site | None,
 ) -> Proposal[Enrolment] | Again[Enrolment]:
-    universe, tag, name = bridge.universe, boards.clean_tag(tag), clean_name(name)
+    universe, tag, name = bridge.universe, bbs.clean_tag(tag), clean_name(name)
     if Board.find(tag):
-        raise boards.TagTaken(tag)
-    boards.check_keys(*keys)
+        raise bbs.TagTaken(tag)
+    bbs.check_keys(*keys)
     if league_id is not None and len(members_of(league_id)) >= MOST_LEAGUE_BOARDS:
         raise LeagueFull(MOST_LEAGUE_BOARDS)
-    founding = polities.draw_up(universe, site, polity or name, name, league_id, *leanings)
-    if founding is None:
-        return Again({}, aside={"_site": polities.search_for(universe, league_id)})
+    terms = founding.draw_up(universe, site, polity or name, name, league_id, *leanings)
+    if terms is None:
+        return Again({}, aside={"_site": founding.search_for(universe, league_id)})
     league = None if league_id is None else League.get_by_id(league_id).name
-    place = founding.capital, founding.members, *leanings, round(founding.parsecs_from_sol, 2)
-    by = boards.actor(bridge.office)
+    place = terms.capital, terms.members, *leanings, round(terms.parsecs_from_sol, 2)
+    by = bbs.actor(bridge.office)
     return Proposal(
-        Enrolment(tag, name, founding.name, league, *place),
-        lambda: boards.enrol(universe, by, tag, polities.found(universe, founding), *keys),
+        Enrolment(tag, name, terms.name, league, *place),
+        lambda: bbs.enrol(universe, by, tag, founding.found(universe, terms), *keys),
     )
 
 
 def members_of(league_id: int) -> list[str]:
-    return [each.id for each in all_boards() if boards.league_of(each) == league_id]
+    return [each.id for each in all_boards() if bbs.league_of(each) == league_id]
 
 
 @operator_command("board add", topic=TOPIC, when=ALWAYS, asks=True, example=_ENROL)
@@ -280,20 +280,20 @@ def disable_board(
 
     Its polity and its captains carry on.
     """
-    board, by = _board(bridge, tag), boards.actor(bridge.office)
-    boards.check_disabling(by, board, reason)
+    board, by = _board(bridge, tag), bbs.actor(bridge.office)
+    bbs.check_disabling(by, board, reason)
     result = Switched(board.id, enabled=False)
-    return Proposal(result, lambda: boards.disable(bridge.universe, by, board, reason))
+    return Proposal(result, lambda: bbs.disable(bridge.universe, by, board, reason))
 
 
 @operator_command("board enable", topic=TOPIC, when=ALWAYS, example="board enable EMBER")
 @coordinator_command("board enable", topic=TOPIC, when=ALWAYS, example="board enable EMBER")
 def enable_board(bridge: Bridge, tag: Annotated[str, _BOARD]) -> Proposal[Switched]:
     """Let a disabled board in again."""
-    board, by = _board(bridge, tag), boards.actor(bridge.office)
-    boards.check_enabling(by, board)
+    board, by = _board(bridge, tag), bbs.actor(bridge.office)
+    bbs.check_enabling(by, board)
     result = Switched(board.id, enabled=True)
-    return Proposal(result, lambda: boards.enable(bridge.universe, by, board))
+    return Proposal(result, lambda: bbs.enable(bridge.universe, by, board))
 
 
 class BoardSet(Change, frozen=True):
@@ -312,10 +312,10 @@ def set_board(
     bridge: Bridge, board: Board, door_key: str | None, sysop_key: str | None, nodes: int | None
 ) -> Proposal[BoardSet]:
     wanted = door_key or board.door_key, sysop_key or board.sysop_key, nodes or board.nodes
-    boards.check_keys(*wanted[:2])
-    by = boards.actor(bridge.office)
+    bbs.check_keys(*wanted[:2])
+    by = bbs.actor(bridge.office)
     return Proposal(
-        BoardSet(board.id, *wanted), lambda: boards.change(bridge.universe, by, board, *wanted)
+        BoardSet(board.id, *wanted), lambda: bbs.change(bridge.universe, by, board, *wanted)
     )
 
 
@@ -326,7 +326,7 @@ def change_board(
     *,
     door_key: Annotated[str | None, _DOOR_KEY] = None,
     sysop_key: Annotated[str | None, _SYSOP_KEY] = None,
-    nodes: Annotated[int | None, Count("how many may play at once", 1, boards.MOST_NODES)] = None,
+    nodes: Annotated[int | None, Count("how many may play at once", 1, bbs.MOST_NODES)] = None,
 ) -> Proposal[BoardSet]:
     """Replace a board's keys, or change how many callers it may bring.
 

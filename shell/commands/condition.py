@@ -18,7 +18,7 @@ from shell.wording.sentences import sentence, worded
 from sim.core.facts import Refusal, Report
 from sim.core.units import DAY, MONTH, Credits, Seconds
 from sim.crew import roster
-from sim.estate import exchange
+from sim.estate import ship_market
 from sim.ships import casualties, damage, upkeep, wear
 from sim.ships.fitting import fitting
 
@@ -132,7 +132,7 @@ def condition(
     covered = wear.warranty_until(seen, wear.HULL, bridge.now)
     return Condition(
         ship_name=seen.name,
-        condition_percent=int(100 * exchange.condition(seen)),
+        condition_percent=int(100 * ship_market.condition(seen)),
         upkeep_credits=upkeep.charge(seen).amount_credits,
         missed_upkeep=seen.missed_upkeep,
         warranty_jumps=wear.REFERENCE_TRANSITS - seen.use.jumps if covered else 0,

@@ -24,17 +24,17 @@ from shell.syntax.matching import choose, key
 from shell.syntax.misuse import MissingArgument
 from shell.wording.routes import station_text
 from shell.wording.sentences import worded
-from sim.advice import duties
+from sim.advice import career_jobs
 from sim.careers import commissions, openings
 from sim.combat import beliefs
 from sim.combat.vessel import IDENTIFIED
-from sim.contacts import sensors, traffic
+from sim.contacts import background, sensors
 from sim.core.facts import Refusal
 from sim.core.units import Seconds
 from sim.encounters import distress, fights, scan
+from sim.flight_plans.planning import Planner
 from sim.players import listings
 from sim.ships.catalogue import catalogue_ship
-from sim.voyage.planning import Planner
 
 PAGE, MOST_LISTED = 14, 200
 _PURPOSES = {
@@ -204,7 +204,7 @@ def list_contacts(
     """
     universe, ship, most = bridge.universe, bridge.ship, MOST_LISTED if all_ else PAGE
     players = scan.tracked(universe, ship), scan.berthed(universe, ship)
-    kinds = scan.background(universe, ship), *(islice(some, most + 1) for some in players)
+    kinds = scan.background_vessels(universe, ship), *(islice(some, most + 1) for some in players)
     # By turns, so that a crowd of players hides no pirate, and a busy port no player.
     found = [each for some in zip_longest(*kinds) for each in some if each]
     near = set()
@@ -252,9 +252,9 @@ def _find(bridge: Bridge, typed: str) -> Contact:
 
 def _target(bridge: Bridge) -> Contact:
     universe, held = bridge.universe, commissions.in_hand(bridge.captain.id)
-    if held and held.target in scan.background(universe, bridge.ship):
+    if held and held.target in scan.background_vessels(universe, bridge.ship):
         return held.target
-    for quarry in traffic.quarries(universe, bridge.ship.system_id, bridge.captain.id):
+    for quarry in background.quarries(universe, bridge.ship.system_id, bridge.captain.id):
         return quarry
     if held:
         raise TargetGone(held.target.name)
@@ -299,7 +299,9 @@ def intercept(
     contact = _target(bridge) if vessel is None else _find(bridge, vessel)
     purpose, planner = to or _usual_purpose(bridge, contact), Planner(bridge.ship, bridge.now)
     terms = contact, purpose, watch, _returns(then)
-    return propose_voyage(bridge, duties.quote_intercept(bridge.universe, planner, *terms), ack)
+    return propose_voyage(
+        bridge, career_jobs.quote_intercept(bridge.universe, planner, *terms), ack
+    )
 
 
 _WATCHING = {
@@ -314,7 +316,9 @@ def watch_for(
         str | None, Text("port, arrival, departure or a body; by default, here")
     ] = None,
     *,
-    for_: Annotated[Seconds, Span("up to 7d; by default 1d", label="TIME")] = duties.USUAL_WATCH,
+    for_: Annotated[
+        Seconds, Span("up to 7d; by default 1d", label="TIME")
+    ] = career_jobs.USUAL_WATCH,
     to: Annotated[Purpose, Choice("by default, hail it", _WATCHING, label="WHAT")] = Purpose.HAIL,
     then: Annotated[str | None, _THEN] = None,
     ack: Annotated[list[int] | None, ACK] = None,
@@ -326,5 +330,5 @@ def watch_for(
     planner = Planner(bridge.ship, bridge.now)
     station: Station = find_station(planner.outset.here, place) if place else planner.outset.station
     return propose_voyage(
-        bridge, duties.quote_watch(planner, station, to, for_, _returns(then)), ack
+        bridge, career_jobs.quote_watch(planner, station, to, for_, _returns(then)), ack
     )

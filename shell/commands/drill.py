@@ -11,7 +11,7 @@ from shell.syntax.kinds import Count
 from shell.wording.sentences import worded
 from sim.core.facts import Refusal
 from sim.encounters import drills
-from sim.voyage.reckoning import Adrift
+from sim.flight_plans.projection import Adrift
 
 
 @worded

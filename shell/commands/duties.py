@@ -11,12 +11,12 @@ from models.ships import Title
 from shell.bridge import Bridge
 from shell.screen.figures import words
 from shell.screen.page import Column, Page
-from sim.advice import duties
+from sim.advice import career_jobs
 from sim.careers import commissions, openings
 from sim.core.units import Credits, Seconds
 from sim.encounters import scan
+from sim.flight_plans.planning import Planner
 from sim.players import listings
-from sim.voyage.planning import Planner
 from sim.worlds import atlas
 
 
@@ -58,7 +58,7 @@ def job_row(bridge: Bridge, job: Commission) -> CommissionRow:
         *(job.code, job.paper, job.mission, job.target.name, atlas.system(job.office_id).name),
         *(job.reward, job.points, job.expires, job.stage),
         blocks=job is commissions.to_do(bridge.universe, bridge.ship),
-        under_way=duties.is_chasing(bridge.ship, job.target) or alongside,
+        under_way=career_jobs.is_chasing(bridge.ship, job.target) or alongside,
     )
 
 
@@ -90,7 +90,7 @@ class DutyTerms(Struct, frozen=True):
     expires_at: Seconds
 
 
-def terms_of(duty: duties.Duty) -> DutyTerms:
+def terms_of(duty: career_jobs.Duty) -> DutyTerms:
     job = duty.opening
     target = job.target.name, scan.build_of(job.target).tons
     return DutyTerms(
@@ -136,7 +136,7 @@ def show_duties(page: Page, jobs: Sequence[tuple[int, Credits, Seconds, DutyTerm
     page.blank()
 
 
-def chosen_duty(bridge: Bridge, choice: str) -> duties.Duty | None:
+def chosen_duty(bridge: Bridge, choice: str) -> career_jobs.Duty | None:
     """None if what was typed is not such a job."""
     universe, ship, code = bridge.universe, bridge.ship, choice.upper()
     if listed := choice.isascii() and choice.isdecimal() and len(choice) < openings.CODE_LENGTH:
@@ -149,4 +149,4 @@ def chosen_duty(bridge: Bridge, choice: str) -> duties.Duty | None:
             raise listings.Stale("work")
         return None
     commissions.check_free(universe, ship)
-    return duties.quote_duty(Planner(ship, bridge.now), opening)
+    return career_jobs.quote_duty(Planner(ship, bridge.now), opening)

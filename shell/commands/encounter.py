@@ -23,8 +23,8 @@ from sim.core.units import Credits, Millitons, Seconds
 from sim.encounters import hostile, loss, responses, scan
 from sim.encounters.responses import FIGHT, REFUSE
 from sim.estate import abandonment
+from sim.flight_plans.orders import FALLBACKS, with_fallbacks
 from sim.law import warrants
-from sim.voyage.orders import FALLBACKS, with_fallbacks
 from sim.worlds import atlas
 
 

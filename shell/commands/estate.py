@@ -15,7 +15,7 @@ from shell.syntax.kinds import Text
 from sim.advice.runway import next_bills
 from sim.core.names import clean_name
 from sim.core.units import Credits, Seconds
-from sim.estate import dealing, layup, succession
+from sim.estate import layup, ship_sales, succession
 from sim.estate.succession import Succession
 from sim.money import finance, journal
 
@@ -85,14 +85,14 @@ def buy_out(bridge: Bridge, *, outright: Annotated[bool, OUTRIGHT] = False) -> P
 
     You stay a privateer, and may then become an independent with: career change
     """
-    ship, deal = bridge.ship, dealing.quote_buyout(bridge.ship, outright)
+    ship, deal = bridge.ship, ship_sales.quote_buyout(bridge.ship, outright)
     price, debt = deal.hull.price, deal.hull.debt
     monthly, credit = (
         finance.monthly_principal(price) * bool(debt),
         journal.funds_for(ship).restricted,
     )
     result = Buyout(ship.name, price, deal.deposit, debt, monthly, credit)
-    return Proposal(result, lambda: dealing.buy_out(bridge.universe, ship, deal))
+    return Proposal(result, lambda: ship_sales.buy_out(bridge.universe, ship, deal))
 
 
 class Successor(Result, frozen=True):

@@ -16,9 +16,9 @@ from shell.syntax.declaration import DOCKED, IN_PORT, Proposal, command
 from shell.syntax.kinds import Flag, Suggestion, Word
 from sim.core.names import clean_name
 from sim.core.units import WEEK, Credits, Millitons, Seconds
-from sim.estate import dealing, exchange, fleet
-from sim.estate.dealing import Deal, Sale
-from sim.estate.exchange import ShipOffer
+from sim.estate import fleet, ship_market, ship_sales
+from sim.estate.ship_market import ShipOffer
+from sim.estate.ship_sales import Deal, Sale
 from sim.money import finance
 from sim.ships import berth
 from sim.ships.construction.calculator import work_out
@@ -186,7 +186,7 @@ class ShipMarket(Result, frozen=True):
 
 def _for_sale(bridge: Bridge) -> dict[str, ShipOffer]:
     here = berth.docked_at(bridge.ship).id
-    return {offer.code: offer for offer in exchange.ships_for_sale(bridge.universe, here)}
+    return {offer.code: offer for offer in ship_market.ships_for_sale(bridge.universe, here)}
 
 
 @command(_LISTING, topic="Shipyard", when=IN_PORT, example="ship market")
@@ -215,7 +215,7 @@ def market(bridge: Bridge) -> ShipMarket:
         )
         for number, offer in enumerate(offers.values(), 1)
     ]
-    value = None if ship.title in ISSUED_TITLES else exchange.trade_in_value(ship)
+    value = None if ship.title in ISSUED_TITLES else ship_market.trade_in_value(ship)
     return ShipMarket(rows, value, ship.principal)
 
 
@@ -363,10 +363,10 @@ def buy(
     """
     offer, ship = names.find_row(bridge, _LISTING, row, _for_sale(bridge)), bridge.ship
     named = offer.name if name is None else clean_name(name)
-    deal = dealing.quote_purchase(ship, bridge.now, offer, named, trade_in, outright)
+    deal = ship_sales.quote_purchase(ship, bridge.now, offer, named, trade_in, outright)
     result = _purchase(deal, used=offer.past is not None)
     return Proposal(
-        result, lambda: dealing.buy(bridge.universe, ship, offer, deal), (offer.code, result)
+        result, lambda: ship_sales.buy(bridge.universe, ship, offer, deal), (offer.code, result)
     )
 
 
@@ -378,8 +378,8 @@ def sell(
 
     Its lien and anything overdue are cleared at once, from your cash if the price falls short.
     """
-    sale = dealing.quote_sale(bridge.ship, names.find_ship(bridge, ship), bridge.now)
-    return Proposal(_disposal(sale), lambda: dealing.sell(bridge.universe, sale))
+    sale = ship_sales.quote_sale(bridge.ship, names.find_ship(bridge, ship), bridge.now)
+    return Proposal(_disposal(sale), lambda: ship_sales.sell(bridge.universe, sale))
 
 
 def propose_commission(
@@ -388,10 +388,10 @@ def propose_commission(
     flagship: Ship = bridge.ship
     dice = bridge.universe.stream("ship name", bridge.captain.id, bridge.captain.ships)
     named = vessel_name(dice) if name is None else clean_name(name)
-    deal = dealing.quote_commission(flagship, named, class_name, design, outright)
+    deal = ship_sales.quote_commission(flagship, named, class_name, design, outright)
     weeks = work_out(design).build_weeks
     result = _purchase(deal, False, weeks, bridge.now + weeks * WEEK)
-    return Proposal(result, lambda: dealing.commission(bridge.universe, flagship, deal), deal)
+    return Proposal(result, lambda: ship_sales.commission(bridge.universe, flagship, deal), deal)
 
 
 @command(

@@ -33,18 +33,18 @@ from shell.syntax.kinds import Choice, Count, Flag, Suggestion, Text, Tons
 from shell.syntax.matching import matches
 from shell.syntax.misuse import quoted
 from shell.wording.sentences import worded
-from sim.advice import duties, routine, runway, work
+from sim.advice import career_jobs, routine, runway, work
 from sim.advice.outlook import posts_carriage
 from sim.advice.work import USUAL_RISK_PERCENT, Declaration, Hindrance
 from sim.careers import commissions
 from sim.careers.openings import LICENSED
 from sim.core.facts import Refusal
 from sim.core.units import DAY, Credits, Millitons, Seconds
+from sim.flight_plans.planning import Planner, with_dead_end
+from sim.flight_plans.quote import VoyageQuote
 from sim.players import listings
 from sim.trade.offers import CODE_LENGTH, Offer, offers_for
 from sim.trade.tasks import LotsTooBig
-from sim.voyage.planning import Planner, with_dead_end
-from sim.voyage.quote import VoyageQuote
 from sim.worlds import atlas
 
 _MOST = Tons("carry no more than this", label="TONS")
@@ -214,7 +214,7 @@ def _row(number: int, option: work.Option) -> WorkOption:
     )
 
 
-def _duty_row(number: int, duty: duties.Duty) -> WorkOption:
+def _duty_row(number: int, duty: career_jobs.Duty) -> WorkOption:
     opening, quote = duty.opening, duty.quote
     daily = duty.net * DAY // max(DAY, quote.arrives - quote.start.now)
     return WorkOption(
@@ -243,7 +243,7 @@ def list_work(
     """
     planner = Planner(bridge.ship, bridge.now, wishes_of(bridge, for_tasks=True))
     found, hidden = work.survey(bridge.universe, planner, Declaration(max_, risk, passengers))
-    jobs = duties.survey(bridge.universe, planner)
+    jobs = career_jobs.survey(bridge.universe, planner)
     options = [_duty_row(number, duty) for number, duty in enumerate(jobs, 1)]
     options += [_row(number, option) for number, option in enumerate(found, len(jobs) + 1)]
     if not bridge.leaves_no_trace:

@@ -8,7 +8,7 @@ from typing import Annotated
 from msgspec import Struct
 
 from models.damage import DAMAGE
-from models.instruments import Detention, Instrument, Writ, prisoners_aboard
+from models.legal_orders import Detention, Instrument, Writ, prisoners_aboard
 from models.mail import Mailbox
 from models.ships import Ship
 from shell.bridge import Bridge
@@ -23,9 +23,9 @@ from sim.core.facts import Refusal
 from sim.core.resolution import success_chance
 from sim.core.units import YEAR, Credits, Seconds
 from sim.encounters import scan
-from sim.instruments import filing
 from sim.law import enforcement, hunting, warrants
 from sim.law.forecast import Forecast
+from sim.legal_orders import filing
 from sim.worlds import atlas
 from sim.worlds.atlas import StarSystem
 
@@ -385,7 +385,7 @@ def wanted(bridge: Bridge) -> Wanted:
         with suppress(*DAMAGE):
             person = enforcement.name_of(Ship.get_by_id(each.ship_id))
             rows.append(WantedRow(person, each.vessel, each.amount, each.cause, each.id, None))
-    for vessel in scan.background(universe, bridge.ship):
+    for vessel in scan.background_vessels(universe, bridge.ship):
         if vessel.fugitive:
             bounty, place = hunting.bounty_on(universe, vessel), station_text(vessel.station)
             rows.append(

@@ -29,9 +29,9 @@ from shell.syntax.declaration import (
 )
 from shell.syntax.kinds import Flag, Text, Word
 from shell.syntax.misuse import OptionsConflict
-from sim.estate import polities
-from sim.players import boards, moderation
-from sim.players.accounts import Role
+from sim.players import bbs, moderation
+from sim.players.logins import Role
+from sim.polities import founding
 
 
 class LeagueRow(Struct, frozen=True):
@@ -91,12 +91,12 @@ def add_league(
     name: Annotated[str, Text("the league's name")],
 ) -> Proposal[LeagueSet]:
     """Make a league, whose coordinator can enrol boards without you."""
-    tag, name = boards.clean_tag(tag), polities.check_league_name(name)
+    tag, name = bbs.clean_tag(tag), founding.check_league_name(name)
     if Coordinator.find(tag):
-        raise boards.TagTaken(tag)
+        raise bbs.TagTaken(tag)
     return Proposal(
         LeagueSet(tag, name, key),
-        lambda: boards.appoint(bridge.universe, tag, polities.create_league(name), key),
+        lambda: bbs.appoint(bridge.universe, tag, founding.create_league(name), key),
     )
 
 
@@ -115,7 +115,7 @@ def change_league(
     if not (key or no_key):
         raise NothingToSet(["--key", "--no-key"])
     result = LeagueSet(found.id, League.get_by_id(found.league_id).name, key)
-    return Proposal(result, lambda: boards.reappoint(bridge.universe, found, key))
+    return Proposal(result, lambda: bbs.reappoint(bridge.universe, found, key))
 
 
 class LeagueRenamed(Change, frozen=True):
@@ -134,11 +134,11 @@ def rename_league(
     office = bridge.office
     assert office
     league = League.get_by_id(Coordinator.get_by_id(office.tag).league_id)
-    name = polities.check_league_name(name, league)
+    name = founding.check_league_name(name, league)
 
     def commit() -> None:
-        polities.rename_league(league, name)
-        moderation.record(bridge.universe, boards.actor(office), "league rename", office.tag, name)
+        founding.rename_league(league, name)
+        moderation.record(bridge.universe, bbs.actor(office), "league rename", office.tag, name)
 
     return Proposal(LeagueRenamed(name, league.name), commit)
 

@@ -19,7 +19,7 @@ from shell.syntax.kinds import Flag, Kind, Suggestion, Unreadable, Word
 from shell.syntax.matching import choose
 from shell.wording.sentences import worded
 from sim.core.facts import Refusal
-from sim.players import accounts
+from sim.players import logins
 
 MAX_LABEL = 40
 _BARRED = (
@@ -115,7 +115,7 @@ class Keys(Result, frozen=True):
 @command("keys", topic="Logins", when=REGISTERED, example="keys")
 def keys(bridge: Bridge) -> Keys:
     """List the keys that can log in as you."""
-    accounts.check_direct(bridge.player)
+    logins.check_direct(bridge.player)
     rows = [_row(bridge, key) for key in _held(bridge, CredentialKind.KEY)]
     return Keys(rows, password=bool(_held(bridge, CredentialKind.PASSWORD)))
 
@@ -140,10 +140,10 @@ def add_key(
 ) -> Proposal[KeyChange]:
     """Let another key log in as you."""
     player, fingerprint, label = bridge.player, key[0], key[1][:MAX_LABEL]
-    accounts.check_new_credential(player, fingerprint)
+    logins.check_new_credential(player, fingerprint)
     return Proposal(
         KeyChange(KeyRow(fingerprint, label, read_only, in_use=False), added=True),
-        lambda: accounts.add_credential(
+        lambda: logins.add_credential(
             player, CredentialKind.KEY, fingerprint, label=label, read_only=read_only
         ),
     )
@@ -166,7 +166,7 @@ def remove_key(
     labels = [each.label for each in held]
     named = {each.label: each for each in held if labels.count(each.label) == 1}
     found = choose("key", key, named | {each.fingerprint: each for each in held})
-    accounts.check_removal(found)
+    logins.check_removal(found)
     return Proposal(KeyChange(_row(bridge, found), added=False), found.delete_instance)
 
 
@@ -190,7 +190,7 @@ def set_password(
     It takes at least 8 characters, and is kept out of your history. Other connections that
     used the old password are ended.
     """
-    accounts.check_direct(bridge.player)
+    logins.check_direct(bridge.player)
 
     def commit() -> None:
         for old in _held(bridge, CredentialKind.PASSWORD):
@@ -200,9 +200,7 @@ def set_password(
                 return
             old.delete_instance()
         token = secrets.token_hex(16)
-        accounts.add_credential(
-            bridge.player, CredentialKind.PASSWORD, token, password_hash=password
-        )
+        logins.add_credential(bridge.player, CredentialKind.PASSWORD, token, password_hash=password)
 
     return Proposal(PasswordChange(password=True), commit)
 
@@ -213,5 +211,5 @@ def remove_password(bridge: Bridge) -> Proposal[PasswordChange]:
     held = _held(bridge, CredentialKind.PASSWORD)
     if not held:
         raise NoPassword
-    accounts.check_removal(held[0])
+    logins.check_removal(held[0])
     return Proposal(PasswordChange(password=False), held[0].delete_instance)

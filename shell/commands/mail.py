@@ -28,12 +28,12 @@ from shell.wording.sentences import message_text, worded
 from sim.charting import known
 from sim.core.facts import Refusal
 from sim.core.units import Credits, Seconds
-from sim.estate import standings
+from sim.flight_plans.filed import next_beacon
 from sim.mail import envelopes, letters
 from sim.mail.envelopes import Party, Role
 from sim.mail.letters import Personal, Postage
-from sim.players import accounts, listings
-from sim.voyage.filed import next_beacon
+from sim.news import standings
+from sim.players import listings, logins
 from sim.worlds import atlas
 
 PAGE = 20
@@ -86,7 +86,7 @@ _ID = Word("an identifier, or a row of mail list", suggest=_inbox, label="ID")
 
 def find_player(typed: str) -> Player:
     """Players' names are outside the game, so this tells nothing of their captains."""
-    if (player := player_named(accounts.fold(typed))) is None:
+    if (player := player_named(logins.fold(typed))) is None:
         raise UnknownName("player", quoted(typed), [])
     return player
 

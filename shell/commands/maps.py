@@ -25,12 +25,12 @@ from sim.charting import known
 from sim.core.facts import Refusal
 from sim.core.units import Position, Seconds, jump_number
 from sim.flight.stations import PORT
+from sim.flight_plans.filed import filed
+from sim.flight_plans.items import Leg, Void
+from sim.flight_plans.planning import AlreadyThere, Planner, key_of
+from sim.flight_plans.projection import Reckoning
+from sim.flight_plans.space_steps import EMPTY_SPACE, Jump
 from sim.ships.fitting import fitting
-from sim.voyage.filed import filed
-from sim.voyage.items import Leg, Void
-from sim.voyage.planning import AlreadyThere, Planner, key_of
-from sim.voyage.reckoning import Reckoning
-from sim.voyage.space_steps import EMPTY_SPACE, Jump
 from sim.worlds import atlas
 from sim.worlds.charts import Entry
 from sim.worlds.ephemeris import ephemeris

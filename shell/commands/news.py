@@ -18,13 +18,13 @@ from shell.screen.result import Result
 from shell.syntax.declaration import Part, Proposal, command, in_parts
 from shell.syntax.kinds import Choice, Text, Unpaged, Unreadable
 from shell.wording.sentences import message_text
-from sim.advice.news import Item, Reader
 from sim.core.units import DAY, MINUTE, Credits, Seconds
-from sim.estate import standings
+from sim.flight_plans import radio
 from sim.mail.background import Kind
 from sim.mail.envelopes import Party, Role
+from sim.news import standings
+from sim.news.reader import Item, Reader
 from sim.traffic import services
-from sim.voyage import radio
 from sim.worlds import atlas
 
 PAGE, MOST_LISTED = 12, 200

@@ -20,11 +20,11 @@ from shell.wording.sentences import worded
 from sim.core.facts import Refusal
 from sim.core.units import Millitons, Seconds
 from sim.flight.stations import PORT
+from sim.flight_plans import belt_cycle, items, pilot
+from sim.flight_plans.layout import Detached
+from sim.flight_plans.planning import Planner, nearest_source, with_dead_end
+from sim.flight_plans.space_steps import name_of
 from sim.mining import lodes
-from sim.voyage import belt_cycle, items, pilot
-from sim.voyage.layout import Detached
-from sim.voyage.planning import Planner, nearest_source, with_dead_end
-from sim.voyage.space_steps import name_of
 from sim.worlds.planets import Body, BodyKind
 
 FRONTIER_FUEL = "gas giant, or water or ice that is free to take"

@@ -29,9 +29,9 @@ from shell.syntax.matching import near_misses
 from shell.syntax.misuse import quoted
 from shell.wording.sentences import worded
 from sim.core.facts import Refusal
-from sim.players import accounts, moderation
-from sim.players.accounts import Registration
-from sim.players.boards import actor
+from sim.players import logins, moderation
+from sim.players.bbs import actor
+from sim.players.logins import Registration
 from sim.players.moderation import OPERATOR, SanctionKind
 
 INVITATION_ID_LENGTH = 6
@@ -55,7 +55,7 @@ class NoSuchInvitation(Refusal):
 
 def _find(typed: str) -> Player:
     """Never by a prefix: these commands must not fall on the wrong player."""
-    if player := player_named(accounts.fold(typed)):
+    if player := player_named(logins.fold(typed)):
         return player
     raise NoSuchPlayer(quoted(typed), near_misses(typed, [each.name for each in all_players()]))
 
@@ -123,14 +123,14 @@ class Players(Result, frozen=True):
 
     @staticmethod
     def _cells(row: PlayerRow) -> tuple[str, ...]:
-        logins = plural(row.keys, "key") * bool(row.keys), "password" * row.password
+        ways_in = plural(row.keys, "key") * bool(row.keys), "password" * row.password
         states = (
             "online" * row.online,
             "damaged: see audit" if row.damaged else "",
             row.muted and f"muted: {row.muted}",
             row.suspended and f"suspended: {row.suspended}",
         )
-        joined = (", ".join(filter(None, parts)) for parts in (logins, states))
+        joined = (", ".join(filter(None, parts)) for parts in (ways_in, states))
         return row.name, row.ship_name or "", *joined
 
 
@@ -174,11 +174,11 @@ def invite(
 
     The code is shown once, and only its digest is stored.
     """
-    code = accounts.new_invitation()
-    id = accounts.code_digest(code)[:INVITATION_ID_LENGTH]
+    code = logins.new_invitation()
+    id = logins.code_digest(code)[:INVITATION_ID_LENGTH]
 
     def commit() -> None:
-        accounts.invite(code, note)
+        logins.invite(code, note)
         moderation.record(bridge.universe, OPERATOR, "invite", id, note)
 
     return Proposal(Invited(code, id, bridge.policy.registration), commit, terms=())
@@ -217,7 +217,7 @@ def uninvite(
 ) -> Proposal[Withdrawn]:
     """Withdraw an unused invitation."""
     listed = (each for each in all_invitations() if _invitation_row(each).id == id.lower())
-    if (found := Invitation.find(accounts.code_digest(id)) or next(listed, None)) is None:
+    if (found := Invitation.find(logins.code_digest(id)) or next(listed, None)) is None:
         raise NoSuchInvitation
     row = _invitation_row(found)
 
@@ -260,9 +260,9 @@ def recover_key(
     Be sure who is asking. The player is told of it in the game.
     """
     found, fingerprint, label = _find(player), key[0], key[1][:MAX_LABEL]
-    accounts.check_direct(found)
+    logins.check_direct(found)
     if not only:
-        accounts.check_new_credential(found, fingerprint)
+        logins.check_new_credential(found, fingerprint)
     return Proposal(
         Recovered(found.name, fingerprint, only),
         lambda: moderation.recover_key(bridge.universe, OPERATOR, found, fingerprint, label, only),
@@ -286,7 +286,7 @@ def recover_password(
 
     Other users of this machine may see it in the list of processes.
     """
-    accounts.check_direct(found := _find(player))
+    logins.check_direct(found := _find(player))
     return Proposal(
         Recovered(found.name, None, only),
         lambda: moderation.recover_password(bridge.universe, OPERATOR, found, password, only),

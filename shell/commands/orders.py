@@ -14,9 +14,9 @@ from shell.syntax.declaration import ACTIVE, Proposal, command
 from shell.syntax.kinds import Choice, Count, Flag, Several, Unreadable, Word
 from shell.syntax.misuse import BadValue, quoted
 from shell.wording.encounters import fallbacks_text
-from sim.voyage.editing import Editor
-from sim.voyage.filed import step_in_hand
-from sim.voyage.orders import ALWAYS, FALLBACKS, RESPONSES, response_to, with_fallbacks
+from sim.flight_plans.editing import Editor
+from sim.flight_plans.filed import step_in_hand
+from sim.flight_plans.orders import ALWAYS, FALLBACKS, RESPONSES, response_to, with_fallbacks
 
 _PLAN = Flag("the flight plan's, in place of the ship's defaults")
 _NEVER = -1

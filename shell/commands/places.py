@@ -16,9 +16,9 @@ from sim.charting import known
 from sim.core.facts import Refusal
 from sim.core.units import Position
 from sim.flight.stations import ARRIVAL, DEPARTURE, PORT
-from sim.voyage.items import Item, Void
-from sim.voyage.planning import Planner, key_of
-from sim.voyage.reckoning import Adrift
+from sim.flight_plans.items import Item, Void
+from sim.flight_plans.planning import Planner, key_of
+from sim.flight_plans.projection import Adrift
 from sim.worlds import atlas
 from sim.worlds.charts import Entry
 from sim.worlds.planets import Body, BodyKind, planetary_system

@@ -16,8 +16,8 @@ from shell.wording.routes import item_text, step_text
 from shell.wording.sentences import sentence, worded
 from sim.core.facts import Refusal, Report
 from sim.core.units import Seconds
-from sim.voyage.editing import Draft, Editor, NoChanges, NothingToFly, Problem
-from sim.voyage.filed import filed
+from sim.flight_plans.editing import Draft, Editor, NoChanges, NothingToFly, Problem
+from sim.flight_plans.filed import filed
 
 
 @worded

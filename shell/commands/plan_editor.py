@@ -30,12 +30,12 @@ from sim.core.facts import Refusal
 from sim.core.units import Millitons
 from sim.flight.routes import Aim
 from sim.flight.stations import PORT
+from sim.flight_plans import items
+from sim.flight_plans.editing import Draft, Editor
+from sim.flight_plans.items import Item, Leg, Supply
+from sim.flight_plans.planning import Planner, Wishes, key_of
+from sim.flight_plans.quote import MOST_ITEMS, OperationInHand, PlanTooLong, bound_item
 from sim.ships.stores import Grade
-from sim.voyage import items
-from sim.voyage.editing import Draft, Editor
-from sim.voyage.items import Item, Leg, Supply
-from sim.voyage.planning import Planner, Wishes, key_of
-from sim.voyage.quote import MOST_ITEMS, OperationInHand, PlanTooLong, bound_item
 from sim.worlds import atlas
 from sim.worlds.ephemeris import ephemeris
 

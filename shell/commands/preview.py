@@ -24,12 +24,12 @@ from sim.charting import known
 from sim.core.facts import Refusal, Report
 from sim.core.units import Credits, Millitons, Seconds
 from sim.flight.stations import PORT
+from sim.flight_plans import quote as quoting
+from sim.flight_plans.cautions import Numbered, TaskLate
+from sim.flight_plans.quote import VoyageQuote
+from sim.flight_plans.space_steps import name_of
 from sim.money.journal import Charge
 from sim.trade.settlement import expected_payment
-from sim.voyage import quote as quoting
-from sim.voyage.cautions import Numbered, TaskLate
-from sim.voyage.quote import VoyageQuote
-from sim.voyage.space_steps import name_of
 
 _CHARGES = {Kind.HOLD: "collateral"}
 ACK = Several("accept these numbered warnings", Count("", 1, 999), label="NUMBERS")

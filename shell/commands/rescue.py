@@ -12,12 +12,12 @@ from shell.screen.result import Change, Result
 from shell.syntax.declaration import DOCKED, STOPPED, Proposal, command
 from shell.syntax.kinds import Choice, Suggestion
 from shell.wording.sentences import sentence, worded
-from sim.advice.exits import Exit, Way, assess, take
+from sim.advice.rescue_options import Exit, Way, assess, take
 from sim.core.facts import Refusal, Report
 from sim.core.units import YEAR, Credits, Seconds
 from sim.estate import assistance
+from sim.flight_plans.rescue_steps import Help
 from sim.money import debts
-from sim.voyage.rescue_steps import Help
 
 _CALLS: tuple[Way | Help, ...] = (*Help, Way.DEFER)
 _ABOUT: dict[Way | Help, tuple[str, str]] = {

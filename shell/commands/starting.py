@@ -17,7 +17,7 @@ from sim.estate import creation, starters
 from sim.estate.creation import Wishes
 from sim.estate.starters import Starter
 from sim.people.traits import ROLES, SKILL_NAMES
-from sim.players import accounts
+from sim.players import logins
 from sim.ships.catalogue import CELLS
 from sim.worlds import atlas, polities
 
@@ -77,10 +77,10 @@ def register(
     """
     caller = bridge.caller
     assert caller
-    accounts.check_registration(caller, bridge.policy.registration, invitation)
+    logins.check_registration(caller, bridge.policy.registration, invitation)
     fingerprint = None if caller.password_hash else caller.fingerprint
     result = Registered(caller.name, caller.kind, fingerprint)
-    return Proposal(result, lambda: accounts.register(caller, invitation))
+    return Proposal(result, lambda: logins.register(caller, invitation))
 
 
 class CommandOffer(Result, frozen=True):

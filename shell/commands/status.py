@@ -1,6 +1,6 @@
 """How things stand, on one screen."""
 
-from models.instruments import Detention
+from models.legal_orders import Detention
 from models.ships import FlightPlan, Peril, Phase, Ship
 from shell.bridge import Bridge
 from shell.commands.market import InHand, in_hand
@@ -15,14 +15,14 @@ from sim.advice.income import pending_income
 from sim.advice.runway import next_bills
 from sim.core.facts import Refusal, Report
 from sim.core.units import Credits, Millitons, Seconds
+from sim.flight_plans.belt_cycle import Belt
+from sim.flight_plans.filed import filed, hold_of, last_stop, step_in_hand
+from sim.flight_plans.port_steps import AwaitsWatch
+from sim.flight_plans.space_steps import Jump, Transfer, name_of
 from sim.law.enforcement import Detained
 from sim.money.journal import funds_of
 from sim.ships import consumption, damage
 from sim.ships.fitting import cargo_aboard, fitting, free_berths, obligations, passengers_aboard
-from sim.voyage.belt_cycle import Belt
-from sim.voyage.filed import filed, hold_of, last_stop, step_in_hand
-from sim.voyage.port_steps import AwaitsWatch
-from sim.voyage.space_steps import Jump, Transfer, name_of
 from sim.worlds import atlas
 from sim.yards import jobs
 

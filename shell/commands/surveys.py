@@ -17,9 +17,9 @@ from shell.syntax.kinds import Suggestion, Text
 from sim.charting import discoveries, known
 from sim.charting.affiliations import Affiliations
 from sim.core.units import Credits, Seconds
+from sim.flight_plans.filed import next_beacon
 from sim.mail import letters
 from sim.traffic import carriage
-from sim.voyage.filed import next_beacon
 from sim.worlds import atlas
 
 

@@ -37,8 +37,8 @@ from shell.syntax.declaration import ALWAYS, Proposal, sysop_command
 from shell.syntax.kinds import Suggestion, Text, Word
 from shell.syntax.matching import near_misses
 from shell.syntax.misuse import quoted
-from sim.estate import polities
-from sim.players import accounts, boards, moderation, seats
+from sim.players import bbs, logins, moderation, seats
+from sim.polities import founding
 from sim.worlds import atlas
 
 NO_NUMBER = "none"
@@ -50,7 +50,7 @@ def _board(bridge: Bridge) -> Board:
 
 
 def _by(bridge: Bridge) -> str:
-    return boards.actor(bridge.office)
+    return bbs.actor(bridge.office)
 
 
 def _names(bridge: Bridge) -> Iterator[Suggestion]:
@@ -66,7 +66,7 @@ def _seat(bridge: Bridge, typed: str) -> Seat:
     """By whole name or alias. Anyone else's player is refused just as one who does not exist."""
     tag = _board(bridge).id
     for name in (typed, f"[{tag}]{typed}"):
-        player = player_named(accounts.fold(name))
+        player = player_named(logins.fold(name))
         if player and (seat := Seat.find(player.id)) and seat.board_id == tag:
             return seat
     if seat := seat_named(tag, seats.fold(typed)):
@@ -146,14 +146,14 @@ def change_polity(
     board = _board(bridge)
     polity = Polity.get_by_id(board.polity_id)
     result = PolitySet(
-        polities.check_name(name or polity.name, polity),
+        founding.check_name(name or polity.name, polity),
         polity.policies[-1].trade_combat if trade is None else trade,
         polity.policies[-1].chaos_order if order is None else order,
     )
 
     def commit() -> None:
-        polities.rename(polity, result.name)
-        polities.reorient(bridge.universe, polity, result.trade_combat, result.chaos_order)
+        founding.rename(polity, result.name)
+        founding.reorient(bridge.universe, polity, result.trade_combat, result.chaos_order)
         note = f"{result.name}, {result.trade_combat}, {result.chaos_order}"
         moderation.record(bridge.universe, _by(bridge), "polity set", board.id, note)
 

@@ -7,7 +7,7 @@ from typing import Annotated
 from msgspec import Struct
 
 from keys import signing, ssh_keys
-from models.instruments import Instrument
+from models.legal_orders import Instrument
 from models.mail import Letter, letters_received, letters_sent
 from models.rows import not_null
 from shell.bridge import Bridge
@@ -20,13 +20,13 @@ from shell.syntax.declaration import command
 from shell.syntax.kinds import Choice, Count, Flag, Suggestion, Word
 from shell.syntax.misuse import quoted
 from shell.wording.sentences import worded
-from sim.advice.news import Reader
 from sim.charting import known
 from sim.core.facts import Refusal
 from sim.core.units import Seconds
 from sim.law import warrants
 from sim.mail import envelopes, provenance
 from sim.mail.envelopes import Party, Role
+from sim.news.reader import Reader
 from sim.traffic import carriage
 from sim.traffic.network import Hop
 from sim.worlds.polities import home_polity

@@ -20,9 +20,9 @@ from shell.wording.sentences import worded
 from sim.core.facts import Refusal
 from sim.core.units import Credits, Seconds
 from sim.flight.routes import Aim
-from sim.voyage.items import Item, Leg, Scoop, Supply, Void
-from sim.voyage.planning import Planner, Wishes, with_dead_end
-from sim.voyage.space_steps import name_of
+from sim.flight_plans.items import Item, Leg, Scoop, Supply, Void
+from sim.flight_plans.planning import Planner, Wishes, with_dead_end
+from sim.flight_plans.space_steps import name_of
 
 EMERGENCES = {"standard": Side.EMERGED, "private": Side.PRIVATE, "departure": Side.NORTH}
 NO_TAPE = Flag("plot each Jump aboard, in place of buying a tape")

@@ -4,7 +4,7 @@ import enum
 from typing import Annotated
 
 from models.encounters import Encounter, Fight, LossReport
-from models.instruments import Detention
+from models.legal_orders import Detention
 from models.people import people_of
 from models.rows import not_null
 from models.ships import Peril, Phase
@@ -24,10 +24,10 @@ from sim.advice.income import pending_income
 from sim.core import events
 from sim.core.facts import Refusal, Report
 from sim.core.units import DAY, Credits, Seconds
+from sim.flight_plans import pilot
+from sim.flight_plans.port_steps import AwaitsWatch
 from sim.money.journal import funds_of
 from sim.ships import damage
-from sim.voyage import pilot
-from sim.voyage.port_steps import AwaitsWatch
 from sim.yards import jobs
 
 

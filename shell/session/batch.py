@@ -18,7 +18,7 @@ from shell.syntax import misuse, parser
 from shell.syntax.matching import near_misses
 from shell.syntax.parser import Invocation, Token
 from sim.core.facts import Refusal
-from sim.players.boards import SHUT_OUT
+from sim.players.bbs import SHUT_OUT
 
 SLICE = 32
 """Lines sent to the scheduler at once, so that a script cannot starve a person."""

@@ -23,8 +23,8 @@ from sim.core.facts import Refusal
 from sim.core.scheduler import Finished, Outcome
 from sim.core.units import Seconds
 from sim.core.universe import Posted
-from sim.players.accounts import Caller, fold
-from sim.players.boards import SHUT_OUT
+from sim.players.bbs import SHUT_OUT
+from sim.players.logins import Caller, fold
 
 type Emit = Callable[[Reply], Awaitable[None]]
 type Pause = Callable[[Awaitable[None], Seconds | None], Awaitable[None]]

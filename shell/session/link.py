@@ -19,7 +19,7 @@ from sim.core.facts import Refusal
 from sim.core.scheduler import Committed, Finished, Job, Outcome, Scheduler, fault
 from sim.core.units import Seconds
 from sim.core.universe import Posted, Universe
-from sim.players.boards import ACCESS_CHANGED
+from sim.players.bbs import ACCESS_CHANGED
 from sim.players.moderation import SuspensionImposed
 
 

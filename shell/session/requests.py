@@ -32,11 +32,11 @@ from sim.advice import alerts
 from sim.core.facts import Refusal
 from sim.core.units import Credits, Seconds
 from sim.core.universe import Universe
+from sim.flight_plans.filed import filed
 from sim.money.journal import funds_of
-from sim.players import accounts, history
-from sim.players.accounts import Caller, Role
-from sim.players.boards import login_name
-from sim.voyage.filed import filed
+from sim.players import history, logins
+from sim.players.bbs import login_name
+from sim.players.logins import Caller, Role
 
 _OFFICE_TABLES = {Role.SYSOP: sysop_command, Role.COORDINATOR: coordinator_command}
 
@@ -192,7 +192,7 @@ class FindLogins(Request, frozen=True):
     name: str
 
     def serve(self, bridge: Bridge) -> Logins | None:
-        player = player_named(accounts.fold(self.name))
+        player = player_named(logins.fold(self.name))
         if player is None:
             return None
         held = credentials_of(player.id)

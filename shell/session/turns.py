@@ -3,7 +3,7 @@
 import asyncio
 from weakref import WeakValueDictionary
 
-from sim.players.accounts import Caller, fold
+from sim.players.logins import Caller, fold
 
 OPERATOR = ""
 """The owner of what the operator and the server itself ask for."""

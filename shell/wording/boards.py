@@ -1,18 +1,18 @@
 """Boards, leagues and their callers."""
 
 from sim.core.facts import Facts
-from sim.players import accounts, boards, seats
+from sim.players import bbs, logins, seats
 
 BOARD_REFUSALS: dict[type[Facts], str] = {
-    accounts.VouchedFor: "{player} plays through a board, and so can have no key or password.",
-    boards.BadTag: "A tag is {least} to {most} letters or digits, such as EMBER.",
-    boards.TagTaken: "The tag {tag} is taken. Choose another.",
-    boards.KeyShared: "The door and the sysop need different keys. Make a second one.",
-    boards.KeyWithdrawn: "The key that this session logged in with has been withdrawn.",
-    boards.BoardDisabled: "The board {tag} is disabled by {by}. Reason: {why}",
-    boards.EntryChanged: "Your sysop has changed your entry. Open the door again.",
-    boards.NotDisabled: "The board {tag} is not disabled.",
-    boards.OperatorDisabled: "The operator disabled {tag}. Ask them.",
+    logins.VouchedFor: "{player} plays through a board, and so can have no key or password.",
+    bbs.BadTag: "A tag is {least} to {most} letters or digits, such as EMBER.",
+    bbs.TagTaken: "The tag {tag} is taken. Choose another.",
+    bbs.KeyShared: "The door and the sysop need different keys. Make a second one.",
+    bbs.KeyWithdrawn: "The key that this session logged in with has been withdrawn.",
+    bbs.BoardDisabled: "The board {tag} is disabled by {by}. Reason: {why}",
+    bbs.EntryChanged: "Your sysop has changed your entry. Open the door again.",
+    bbs.NotDisabled: "The board {tag} is not disabled.",
+    bbs.OperatorDisabled: "The operator disabled {tag}. Ask them.",
     seats.UnusableAlias: "An alias or user number takes 1 to {most} printable characters.",
     seats.NumberReused: (
         "User number {user} is on record under another alias. Ask your sysop to rename that "

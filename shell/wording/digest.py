@@ -14,10 +14,10 @@ from sim.advice import routine
 from sim.careers import commissions
 from sim.core.facts import Facts, Report
 from sim.encounters import hostile, interception, meetings
+from sim.flight_plans import fuel_steps, pilot, port_steps, space_steps
 from sim.law import enforcement
 from sim.mail import mailbags
 from sim.trade import custody, losses, settlement, tasks
-from sim.voyage import fuel_steps, pilot, port_steps, space_steps
 from sim.yards import repair
 
 MOST_NAMED = 4

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from models.encounters import Cause, Meeting
 from shell.wording.notices import Weight
-from sim.advice import alerts, duties
+from sim.advice import alerts, career_jobs
 from sim.combat import orders
 from sim.core.facts import Facts
 from sim.encounters import (
@@ -19,9 +19,9 @@ from sim.encounters import (
     responses,
     spoils,
 )
+from sim.flight_plans import pilot
 from sim.ships import magazine
 from sim.trade import losses
-from sim.voyage import pilot
 
 MEETINGS: dict[str, str] = {
     Meeting.ROUTINE: "{} is passing",
@@ -107,13 +107,13 @@ ENCOUNTER_REFUSALS: dict[type[Facts], str] = {
     magazine.NoOrdnance: "This port sells no ordnance. Find a better one with: systems",
     magazine.MagazinesFull: "Every magazine is full.",
     pilot.Engaged: "It will go on when the encounter is over.",
-    duties.WatchTooLong: "A watch can last up to {most_seconds}.",
-    duties.WouldBeGone: "{vessel} will have left before you could reach it.",
-    duties.UnlawfulForce: (
+    career_jobs.WatchTooLong: "A watch can last up to {most_seconds}.",
+    career_jobs.WouldBeGone: "{vessel} will have left before you could reach it.",
+    career_jobs.UnlawfulForce: (
         "Force against {vessel} is piracy: {heat} heat, and a warrant with a bounty of 7.5% of its "
         "value. An independent is recorded as a pirate."
     ),
-    duties.PoorOdds: "The outlook against {vessel} is {assessment}.",
+    career_jobs.PoorOdds: "The outlook against {vessel} is {assessment}.",
     alerts.InEncounter: "You are in an encounter. See: encounter",
     alerts.Alongside: "Alongside {vessel} ({work}) until {ready_at}. It needs nothing from you.",
     alerts.InCombat: "You are in combat. See: combat",

@@ -2,7 +2,7 @@
 
 from sim.advice import alerts
 from sim.core.facts import Facts
-from sim.estate import dealing, fleet, layup, mortgage, navy, succession
+from sim.estate import fleet, layup, mortgage, navy, ship_sales, succession
 from sim.ships import drafting
 from sim.yards import jobs, overhaul, repair
 
@@ -37,11 +37,11 @@ ESTATE_REFUSALS: dict[type[Facts], str] = {
     fleet.CaptainDead: "Your captain is dead. Name a successor with: captain succeed NAME",
     fleet.CaptainAshore: "Your captain is ashore for treatment. Wait, or: crew recall captain",
     fleet.AlreadyInCommand: "You already command {ship}.",
-    dealing.StillCommitted: "{ship} carries freight. Deliver or return it first. See: tasks",
-    dealing.CargoLeftOver: "{excess_millitons} of your cargo on {ship} has no room. See: cargo",
-    dealing.StillCrewed: "{ship} has crew aboard. Transfer or discharge them first.",
-    dealing.OwnCommand: "You command that ship. Trade it in with ship buy, or change command.",
-    dealing.IllegalDesign: "No yard will build that. {reason}",
+    ship_sales.StillCommitted: "{ship} carries freight. Deliver or return it first. See: tasks",
+    ship_sales.CargoLeftOver: "{excess_millitons} of your cargo on {ship} has no room. See: cargo",
+    ship_sales.StillCrewed: "{ship} has crew aboard. Transfer or discharge them first.",
+    ship_sales.OwnCommand: "You command that ship. Trade it in with ship buy, or change command.",
+    ship_sales.IllegalDesign: "No yard will build that. {reason}",
     mortgage.NothingOverdue: "No installment is overdue. To pay ahead: accounts repay",
     mortgage.NoLien: "There is no lien on {ship}.",
     mortgage.MoreThanOwed: "The lien on that ship is only {principal_credits}.",

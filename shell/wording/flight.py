@@ -1,9 +1,9 @@
 """Why a plan cannot be flown, what to weigh before filing it, and how its work ended."""
 
-from sim.advice import rescue
+from sim.advice import stranding
 from sim.core.facts import Facts
 from sim.estate import assistance
-from sim.voyage import (
+from sim.flight_plans import (
     belt_cycle,
     cautions,
     editing,
@@ -11,8 +11,8 @@ from sim.voyage import (
     layout,
     planning,
     port_steps,
+    projection,
     quote,
-    reckoning,
     space_steps,
 )
 
@@ -39,8 +39,8 @@ FLIGHT_REFUSALS: dict[type[Facts], str] = {
     editing.Overtaken: "The ship has flown past your changes. Begin again with: plan discard",
     editing.NoChanges: "You have no unfiled changes. Make some with: plan add",
     editing.NothingToFly: "The draft is empty. Add a stop with: plan add",
-    reckoning.Adrift: "The ship is in empty space. See: rescue",
-    reckoning.FuelShort: (
+    projection.Adrift: "The ship is in empty space. See: rescue",
+    projection.FuelShort: (
         "That needs {needed_millitons} of fuel and the tanks hold {aboard_millitons} by then. "
         "Get more first, with fuel buy or plan collect, or see: rescue"
     ),
@@ -70,9 +70,9 @@ FLIGHT_REFUSALS: dict[type[Facts], str] = {
     ),
     belt_cycle.NotABelt: "{body} is not a belt. See: orbits",
     belt_cycle.HoldFull: "The hold is full. See: cargo",
-    rescue.NoWayToFuel: "The ship cannot reach any port that you know to sell fuel.",
-    rescue.CutOff: "No route on your chart leads back to {home}.",
-    rescue.InOpenSpace: "The ship is waiting in space, and burning fuel, but can reach a port.",
+    stranding.NoWayToFuel: "The ship cannot reach any port that you know to sell fuel.",
+    stranding.CutOff: "No route on your chart leads back to {home}.",
+    stranding.InOpenSpace: "The ship is waiting in space, and burning fuel, but can reach a port.",
     assistance.NoBank: "This port has no bank. Ports of class A to D do.",
     assistance.AlreadyAssisted: "You already have a policy, until {ends_at}.",
     assistance.NoPolicy: "You have no destination assistance.",

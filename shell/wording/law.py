@@ -1,12 +1,12 @@
 """The law, the careers and prizes, in words."""
 
 from shell.wording.notices import Weight
-from sim.advice import alerts, duties, routine
+from sim.advice import alerts, career_jobs, routine
 from sim.careers import appointments, commissions, cruises, prizes, status
 from sim.core.facts import Facts
-from sim.estate import dealing, navy, succession
+from sim.estate import navy, ship_sales, succession
+from sim.flight_plans import cautions
 from sim.law import enforcement, hunting, warrants
-from sim.voyage import cautions
 
 LAW_REFUSALS: dict[type[Facts], str] = {
     warrants.UnknownWarrant: "No warrant {warrant} has reached you. See: warrants",
@@ -58,14 +58,16 @@ LAW_REFUSALS: dict[type[Facts], str] = {
     prizes.LodgedElsewhere: "That prize lies at {system}. Dock there to keep it.",
     prizes.NoFence: "There is no fence here. Find an inhabited port with berths.",
     prizes.NoAdvanceHere: "This port has no bank to make an advance.",
-    dealing.NotSponsored: "{ship} is not a sponsor's ship, so there is nobody to buy it from.",
-    dealing.InsuranceOverdue: "The insurance on {ship} is overdue. First: accounts pay",
+    ship_sales.NotSponsored: "{ship} is not a sponsor's ship, so there is nobody to buy it from.",
+    ship_sales.InsuranceOverdue: "The insurance on {ship} is overdue. First: accounts pay",
     cautions.WantedThere: (
         "Warrant {warrant} will probably be in force at {system}, and you may be arrested there. "
         "See: warrants reach"
     ),
-    duties.UnderOrders: "This accepts a {kind} ({work}: {vessel}), which pays {reward_credits}.",
-    duties.UnderNavalOrders: (
+    career_jobs.UnderOrders: (
+        "This accepts a {kind} ({work}: {vessel}), which pays {reward_credits}."
+    ),
+    career_jobs.UnderNavalOrders: (
         "This accepts a naval order ({work}: {vessel}). Service points: {points}."
     ),
     alerts.UnderArrest: "You are under arrest, at most until {ready_at}. See: warrants",
@@ -116,7 +118,7 @@ LAW_NOTICES: dict[Weight, dict[type[Facts], str]] = {
         ),
         cruises.CruiseEnded: "The cruise is over. Prizes: {prizes}. Crew pressure: {pressure}.",
         succession.Succeeded: "{name} succeeded {predecessor} as captain.",
-        dealing.BoughtOut: "Bought {ship} from its sponsor, for {price_credits}.",
+        ship_sales.BoughtOut: "Bought {ship} from its sponsor, for {price_credits}.",
         routine.TookJob: "{ship} took a job ({work}: {vessel}). Voyages left: {voyages}.",
         prizes.PrizeSettled: "The prize {vessel} was {how}.",
     },

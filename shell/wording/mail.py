@@ -3,18 +3,18 @@
 from collections.abc import Mapping
 from typing import Any
 
-from sim.advice import news
 from sim.careers import commissions, prizes
 from sim.charting import discoveries
 from sim.core.facts import Facts
 from sim.encounters import loss
-from sim.estate import polities, standings
-from sim.instruments import filing
+from sim.flight_plans import radio
 from sim.law import enforcement, warrants
+from sim.legal_orders import filing
 from sim.mail import letters, provenance
 from sim.mail.envelopes import Message
+from sim.news import reader, standings
+from sim.polities import founding
 from sim.trade import claims, settlement
-from sim.voyage import radio
 
 MAIL_REFUSALS: dict[type[Facts], str] = {
     letters.NoPostalRoute: "No service that you know of runs to {system}. Leave --at out.",
@@ -70,28 +70,28 @@ _MESSAGES: dict[type[Message], str] = {
     discoveries.Rejection: "The claim to {system} fails: {ground}.",
     standings.Commissioned: "{captain} takes command of the {ship} ({career}).",
     standings.Bankrupted: "{captain} is bankrupt, and the {ship} is sold up.",
-    polities.PolityFounded: (
+    founding.PolityFounded: (
         "Contact is made with {polity}, home of {board}. Its capital is {capital}, and its "
         "members are {members}."
     ),
-    polities.PolicyOrder: (
+    founding.PolicyOrder: (
         "{polity} sets Trade-Combat to {trade_combat} and Chaos-Order to {chaos_order}."
     ),
     provenance.Custody: "Landed from the {carrier}.",
-    news.WorkPosted: "Offer {offer} ({work}, to {destination}) pays {payment_credits}.",
-    news.Upheaval: "At the port, {upset}, until {ends_at}.",
+    reader.WorkPosted: "Offer {offer} ({work}, to {destination}) pays {payment_credits}.",
+    reader.Upheaval: "At the port, {upset}, until {ends_at}.",
     claims.TaskClaim: "A claim to offer {offer}.",
     claims.Withdrawal: "The claim to offer {offer} is withdrawn.",
     claims.TaskAward: "Offer {offer} is awarded to you.",
     claims.Decline: "Offer {offer} has closed, or gone to another.",
     claims.Dispute: "Task {task} is disputed: {grounds}",
     claims.Ruling: "Task {task} is {verdict}.",
-    news.SailingPosted: "The {vessel} sails for {destination} on {departs_at}.",
+    reader.SailingPosted: "The {vessel} sails for {destination} on {departs_at}.",
 }
 
 # These are colour: none of them may promise anything that the rules do not do.
 _STORIES = {
-    news.Story.kind(): (
+    reader.Story.kind(): (
         "A trade fair opens, with {goods} in the main hall.",
         "The {vessel} is welcomed home after a year away.",
         "Dock crews vote to keep their shift pattern.",
@@ -116,7 +116,7 @@ _STORIES = {
         "Students send a question to Earth, and plan to graduate before the answer.",
         "The port's cat is found aboard the {vessel}, and returned.",
     ),
-    news.Advisory.kind(): (
+    reader.Advisory.kind(): (
         "Masters are reminded that a damaged Jump drive is worth a day in the shop.",
         "Unrefined fuel makes a misjump several times as likely.",
         "Freight has no days of grace. Leave time for a slow Jump.",

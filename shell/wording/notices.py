@@ -7,15 +7,23 @@ from sim.audit import books, storage
 from sim.charting import discoveries
 from sim.core.facts import Facts
 from sim.crew import care, day, payroll, shore
-from sim.estate import dealing, mortgage
+from sim.estate import mortgage, ship_sales
 from sim.flight import survey
-from sim.instruments import filing
+from sim.flight_plans import (
+    belt_cycle,
+    fuel_steps,
+    pilot,
+    port_steps,
+    radio,
+    rescue_steps,
+    space_steps,
+)
+from sim.legal_orders import filing
 from sim.mail import letters, mailbags
 from sim.people import health, training
 from sim.ships import consumption, passengers, upkeep, wear
 from sim.trade import cargo, claims, custody, searches, settlement, tasks
 from sim.trade.dealing import BuyerQuoted, SupplierQuoted
-from sim.voyage import belt_cycle, fuel_steps, pilot, port_steps, radio, rescue_steps, space_steps
 from sim.yards import overhaul, repair
 
 
@@ -173,7 +181,7 @@ NOTICES: dict[Weight, dict[type[Facts], str]] = {
         overhaul.Refitted: "The refit of {ship} is finished.",
         overhaul.Replaced: "The yard has replaced the {installation} of {ship}.",
         upkeep.WarrantyFix: "Under warranty, the shop cured a fault of {ship}: {symptom}.",
-        dealing.HullDelivered: "{ship} is built, and waits at {system}. Its bills start now.",
+        ship_sales.HullDelivered: "{ship} is built, and waits at {system}. Its bills start now.",
         mortgage.LienCleared: "The lien on {ship} is cleared.",
         training.Trained: "{name} reached {skill} {level}. Choose a new course: crew train",
         shore.Rejoined: "{name} is back aboard {ship}.",

@@ -7,7 +7,7 @@ from sim.core import names, scheduler
 from sim.core.facts import Facts
 from sim.estate import choices, creation, starters
 from sim.money import journal
-from sim.players import accounts, allowance, listings
+from sim.players import allowance, listings, logins
 from sim.ships import berth, damage, stores
 
 REFUSALS: dict[type[Facts], str] = {
@@ -66,22 +66,22 @@ REFUSALS: dict[type[Facts], str] = {
     listings.EmptyListing: "The last listing had no rows. Look again with: {command}",
     listings.NoSuchRow: "The last listing has rows 1 to {rows}. See it again with: {command}",
     names.BadName: "A name takes 1 to {most} printable characters, with a letter or digit.",
-    accounts.BadPlayerName: (
+    logins.BadPlayerName: (
         "A player's name takes up to {most} of A-Z, 0-9 and _.- and starts with a letter or "
         "digit. Connect again as another NAME@host."
     ),
-    accounts.NameTaken: "{name} belongs to someone else. Connect again as another NAME@host.",
-    accounts.PasswordTooShort: (
+    logins.NameTaken: "{name} belongs to someone else. Connect again as another NAME@host.",
+    logins.PasswordTooShort: (
         "The password you connected with would become yours, and it needs {least} characters "
         "or more. Connect again with a longer one."
     ),
-    accounts.RegistrationClosed: "This server takes no new players. Ask its operator.",
-    accounts.InvitationNeeded: (
+    logins.RegistrationClosed: "This server takes no new players. Ask its operator.",
+    logins.InvitationNeeded: (
         "This server needs an unused invitation. Ask its operator, then: register CODE"
     ),
-    accounts.CredentialExists: "You already have the key {fingerprint}.",
-    accounts.TooManyCredentials: "You have {most} keys, the most allowed. Remove one first.",
-    accounts.LastCredential: "That is your only full login. Add another key or a password first.",
+    logins.CredentialExists: "You already have the key {fingerprint}.",
+    logins.TooManyCredentials: "You have {most} keys, the most allowed. Remove one first.",
+    logins.LastCredential: "That is your only full login. Add another key or a password first.",
     journal.InsufficientFunds: (
         "You need {needed_credits} for {kind} and have {available_credits} that may be spent "
         "on it: {shortfall_credits} short."

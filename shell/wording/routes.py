@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from models.flight import Side, Station
 from shell.screen.figures import plural, span, tons
 from sim.core.units import HOUR, Position
-from sim.voyage import items
-from sim.voyage.belt_cycle import Belt
-from sim.voyage.chase_steps import Engage, Pursue
-from sim.voyage.fuel_steps import Collect, Refine
-from sim.voyage.layout import engagement_of, operation_of
-from sim.voyage.port_steps import BuyFuel, BuyProvisions, Checkpoint, Deliver, Dock, Undock
-from sim.voyage.space_steps import Jump, Plot, Transfer, Turnaround, name_of
-from sim.voyage.step import Step
+from sim.flight_plans import items
+from sim.flight_plans.belt_cycle import Belt
+from sim.flight_plans.chase_steps import Engage, Pursue
+from sim.flight_plans.fuel_steps import Collect, Refine
+from sim.flight_plans.layout import engagement_of, operation_of
+from sim.flight_plans.port_steps import BuyFuel, BuyProvisions, Checkpoint, Deliver, Dock, Undock
+from sim.flight_plans.space_steps import Jump, Plot, Transfer, Turnaround, name_of
+from sim.flight_plans.step import Step
 
 _PRIMARY = {Side.AT: "port", Side.NORTH: "the departure locus", Side.SOUTH: "the arrival locus"}
 _EMERGENCE = {Side.PRIVATE: " (private emergence)", Side.NORTH: " (by its departure locus)"}

@@ -5,7 +5,7 @@ from shell.screen.figures import plural, tons
 from sim.advice import routine, work
 from sim.core.facts import Facts
 from sim.core.units import Millitons
-from sim.trade import berths, cargo, claims, custody, dealing, errands, searches, tasks
+from sim.trade import cargo, claims, custody, dealing, errands, passenger_space, searches, tasks
 from sim.worlds import local_events
 from sim.worlds.local_events import Upset
 
@@ -43,8 +43,8 @@ TRADE_REFUSALS: dict[type[Facts], str] = {
     routine.NoWorkInReach: "There is no work here, and no better port in reach.",
     routine.NeedsReview: "{reason}",
     local_events.FacilityClosed: "Not now: {upset}, until {ready_at}.",
-    berths.NoBerths: "You have room for {free} more in {passage} passage. See: ship",
-    berths.NoStaff: "Those passengers need someone aboard with {skill}. See: crew hire",
+    passenger_space.NoBerths: "You have room for {free} more in {passage} passage. See: ship",
+    passenger_space.NoStaff: "Those passengers need someone aboard with {skill}. See: crew hire",
     tasks.UnknownTask: "You have no task {task}. See: tasks --all",
     tasks.NotAtThatStage: (
         "That cannot be done with {task}, which is {state}. See: tasks show {task}"

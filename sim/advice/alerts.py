@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from models.careers import prizes_of
 from models.encounters import Encounter, LossReport, Meeting, Purpose
-from models.instruments import Detention, count_open_warrants
+from models.legal_orders import Detention, count_open_warrants
 from models.people import Captain, Person, Place
 from models.ships import Lapse, Peril, Phase, Ship, fleet_of
 from models.yards import casualty_reports

@@ -8,8 +8,8 @@ from models.ships import ISSUED_TITLES
 from sim.advice import runway
 from sim.advice.income import pending_income
 from sim.core.units import MONTH, Credits, Seconds
+from sim.flight_plans.quote import VoyageQuote
 from sim.money import debts
-from sim.voyage.quote import VoyageQuote
 
 
 class BillsBeforePay(Struct, frozen=True):

@@ -7,9 +7,9 @@ from models.ships import FlightPlan, Ship
 from models.trade import Task, TaskState, open_tasks
 from sim.charting import known
 from sim.core.units import DAY, Seconds
+from sim.flight_plans.filed import last_stop
 from sim.trade.settlement import expected_payment
 from sim.traffic.carriage import Timetable
-from sim.voyage.filed import last_stop
 
 
 class Pending(Struct, frozen=True):

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from sim.core.units import MILLITONS_PER_TON, Millitons
-from sim.trade.berths import Berths
 from sim.trade.offers import Offer
+from sim.trade.passenger_space import Berths
 
 
 def best_freight(offers: Sequence[Offer], room: Millitons) -> list[Offer]:

@@ -12,7 +12,7 @@ from sim.core.dice import sum_odds
 from sim.core.units import MILLITONS_PER_TON, Credits, Millitons
 from sim.core.universe import Universe
 from sim.trade import offers
-from sim.trade.berths import Berths
+from sim.trade.passenger_space import Berths
 from sim.worlds.charts import Entry
 
 FRESH_POSTINGS = 2

@@ -8,11 +8,11 @@ from sim.charting.affiliations import Affiliations
 from sim.contacts import standoff
 from sim.contacts.security import Policing, policing_under
 from sim.encounters import hostile
+from sim.flight_plans.cautions import StepQuote
+from sim.flight_plans.orders import ALWAYS, response_to
+from sim.flight_plans.quote import VoyageQuote
+from sim.flight_plans.space_steps import Transfer
 from sim.traffic.lanes import daily_departures
-from sim.voyage.cautions import StepQuote
-from sim.voyage.orders import ALWAYS, response_to
-from sim.voyage.quote import VoyageQuote
-from sim.voyage.space_steps import Transfer
 from sim.worlds.planets import BodyKind
 
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from models.people import Captain
 from models.ships import FlightPlan, Phase, Ship
 from models.trade import Routine, Task, TaskState
-from sim.advice import duties, work
+from sim.advice import career_jobs, work
 from sim.advice.outlook import posts_carriage
 from sim.careers import commissions, openings
 from sim.core import events
@@ -17,17 +17,17 @@ from sim.core.facts import Notice, Refusal, Report
 from sim.core.resolution import success_chance
 from sim.core.units import DAY, WEEK, Credits, Seconds
 from sim.core.universe import Universe
+from sim.flight_plans import cautions, quote, rounds
+from sim.flight_plans.filed import step_in_hand
+from sim.flight_plans.planning import Planner
+from sim.flight_plans.port_steps import RoutineDue
+from sim.flight_plans.quote import VoyageQuote
 from sim.players.notices import notify
 from sim.ships import berth, damage
 from sim.ships.fitting import obligations
 from sim.ships.stores import Grade
 from sim.trade import cargo, custody, searches
 from sim.trade.searches import Method
-from sim.voyage import cautions, quote, rounds
-from sim.voyage.filed import step_in_hand
-from sim.voyage.planning import Planner
-from sim.voyage.port_steps import RoutineDue
-from sim.voyage.quote import VoyageQuote
 from sim.yards import jobs, repair
 
 MOST_VOYAGES = 12
@@ -153,11 +153,11 @@ def _keep_working(universe: Universe, ship: Ship, routine: Routine) -> bool:
         routine.idle_since = now if routine.idle_since is None else routine.idle_since
         events.schedule(universe, RoutineDue(routine.id), (now // DAY + 1) * DAY)
         return True
-    voyage = chosen.quote if isinstance(chosen, duties.Duty) else chosen
+    voyage = chosen.quote if isinstance(chosen, career_jobs.Duty) else chosen
     if worry := next((c for _, c in voyage.found if isinstance(c, _NEEDS_THE_CAPTAIN)), None):
         raise NeedsReview(worry.report())
     routine.idle_since, there = None, voyage.end.here.name
-    if isinstance(chosen, duties.Duty):
+    if isinstance(chosen, career_jobs.Duty):
         # Most jobs take hours, so it is each new week of them that counts as a voyage.
         routine.voyages -= voyage.arrives // WEEK > now // WEEK
         commissions.accept(universe, ship, job_taken := chosen.opening)
@@ -175,7 +175,7 @@ def _keep_working(universe: Universe, ship: Ship, routine: Routine) -> bool:
 
 def _next_voyage(
     universe: Universe, ship: Ship, routine: Routine
-) -> VoyageQuote | duties.Duty | None:
+) -> VoyageQuote | career_jobs.Duty | None:
     planner = Planner(ship, universe.now)
     if held := commissions.to_do(universe, ship):
         if held.mission in openings.FORCEFUL:
@@ -186,7 +186,7 @@ def _next_voyage(
         return _for_tasks(universe, planner, owed)
     options, _ = work.survey(universe, planner, work.Declaration())
     freight = options[0].outlook_per_day if options else 0
-    for duty in duties.survey(universe, planner):
+    for duty in career_jobs.survey(universe, planner):
         if duty.is_safe and duty.beats(freight):
             return duty
     if options:

@@ -18,19 +18,19 @@ from sim.core.units import DAY, WEEK, Credits, Millitons, Seconds
 from sim.core.universe import Universe
 from sim.flight import jump
 from sim.flight.routes import Route
+from sim.flight_plans.cautions import Contraband, NoPermit
+from sim.flight_plans.items import Item
+from sim.flight_plans.planning import AlreadyThere, NoRoute, Planner, is_dead_end
+from sim.flight_plans.port_steps import Dock
+from sim.flight_plans.projection import Reckoning
+from sim.flight_plans.quote import VoyageQuote
 from sim.money.journal import InsufficientFunds
 from sim.players.listings import Stale
 from sim.ships import damage
 from sim.ships.fitting import hold_room, obligations
 from sim.trade import tasks
-from sim.trade.berths import Berths, NoBerths, NoStaff
 from sim.trade.offers import Offer, offers_for
-from sim.voyage.cautions import Contraband, NoPermit
-from sim.voyage.items import Item
-from sim.voyage.planning import AlreadyThere, NoRoute, Planner, is_dead_end
-from sim.voyage.port_steps import Dock
-from sim.voyage.quote import VoyageQuote
-from sim.voyage.reckoning import Reckoning
+from sim.trade.passenger_space import Berths, NoBerths, NoStaff
 from sim.worlds import atlas
 
 USUAL_RISK_PERCENT = 2

@@ -17,11 +17,11 @@ from sim.encounters.fights import FightTurn
 from sim.encounters.loss import Recovery
 from sim.encounters.meetings import EncounterDue
 from sim.estate import bills
+from sim.flight_plans.filed import hold_of, step_in_hand
+from sim.flight_plans.pilot import Engaged, StepEnds
 from sim.ships import stores
 from sim.ships.fitting import cargo_aboard, fitting
 from sim.trade.tasks import DeadlinePasses
-from sim.voyage.filed import hold_of, step_in_hand
-from sim.voyage.pilot import Engaged, StepEnds
 from sim.yards import jobs
 
 

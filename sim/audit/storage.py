@@ -18,10 +18,10 @@ from sim.combat.vessel import Battle
 from sim.core.events import on_event
 from sim.core.facts import Report
 from sim.core.payloads import Handlers
+from sim.flight_plans import filed
 from sim.mail.envelopes import Document
 from sim.ships.construction.design import Design
 from sim.trade import errands
-from sim.voyage import filed
 from sim.yards import jobs
 
 

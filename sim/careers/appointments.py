@@ -9,7 +9,7 @@ from sim.careers import status
 from sim.core.facts import Notice, Refusal
 from sim.core.universe import Universe
 from sim.crew import roster
-from sim.estate import creation, dealing, fleet, navy, starters
+from sim.estate import creation, fleet, navy, ship_sales, starters
 from sim.estate.history import record
 from sim.money import journal
 from sim.ships import berth, consumption
@@ -111,7 +111,7 @@ def appoint(universe: Universe, old: Ship, hull: fleet.Hull) -> None:
             roster.sign_on(universe, ship, recruit, starters.CONTRACTS[Career.NAVY])
     consumption.muster(universe, ship)
     if serving:
-        dealing.give_up(universe, old)
+        ship_sales.give_up(universe, old)
         journal.post(universe, ship, Account.RESTRICTED, Kind.ALLOWANCE, credit, ship.name)
     elif captain.career is not Career.NAVY:
         # Its credit comes on payday, or joining and leaving would refill it at will.

@@ -16,7 +16,7 @@ from models.money import Kind
 from models.people import Captain
 from models.ships import Ship
 from sim.careers.openings import FORCEFUL, LICENSED, TAKING, Opening
-from sim.contacts import traffic
+from sim.contacts import background
 from sim.core import events
 from sim.core.facts import Notice, Refusal
 from sim.core.units import Credits
@@ -111,7 +111,7 @@ def is_hopeless(universe: Universe, ship: Ship, held: Commission) -> bool:
     """As far as its captain can tell: the target has gone, or a prize has."""
     if held.stage is Stage.EVIDENCED:
         return held.mission in TAKING and not _has_spoils(universe, ship, held)
-    seen_to_go = ship.system_id == held.office_id and traffic.has_gone(held.target)
+    seen_to_go = ship.system_id == held.office_id and background.has_gone(held.target)
     return seen_to_go or universe.now >= held.target.leaves
 
 
@@ -120,7 +120,7 @@ def _has_spoils(universe: Universe, ship: Ship, held: Commission) -> bool:
     prize = next((p for p in prizes_of(held.captain_id) if p.code == held.target.code), None)
     if prize is None or held.mission is Mission.CAPTURE:
         return prize is not None
-    seized = {goods.commodity for goods in traffic.manifest(universe, held.target)}
+    seized = {goods.commodity for goods in background.manifest(universe, held.target)}
     return bool(prize.cargo) or any(lot.commodity in seized for lot in cargo.own_lots(ship))
 
 

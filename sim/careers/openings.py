@@ -10,7 +10,7 @@ from models.core import Claim
 from models.encounters import Calling, Contact, Purpose
 from models.people import Captain, Career
 from models.ships import Ship, Title
-from sim.contacts import traffic
+from sim.contacts import background
 from sim.core.dice import Dice
 from sim.core.units import DAY, HOUR, Credits, Seconds
 from sim.core.universe import Universe
@@ -111,7 +111,7 @@ def _opening(universe: Universe, vessel: Contact, career: Career, system_id: int
         mission = _lawful(dice, vessel, career)
     if mission is None:
         return None
-    if mission is Mission.SEIZE_CARGO and not traffic.manifest(universe, vessel):
+    if mission is Mission.SEIZE_CARGO and not background.manifest(universe, vessel):
         mission = Mission.CAPTURE
     return Opening(code, paper, mission, vessel, dice.between(*DIFFICULTIES[mission]))
 
@@ -127,6 +127,8 @@ def at_berth(universe: Universe, ship: Ship) -> list[Opening]:
         return []
     if career is Career.NAVY and ship.title is not Title.INSTITUTION_OWNED:
         return []
-    staying = (v for v in traffic.local(universe, here.id) if v.leaves > universe.now + LEAST_STAY)
-    found = (_opening(universe, v, career, here.id) for v in staying if not traffic.has_gone(v))
+    staying = (
+        v for v in background.local(universe, here.id) if v.leaves > universe.now + LEAST_STAY
+    )
+    found = (_opening(universe, v, career, here.id) for v in staying if not background.has_gone(v))
     return [each for each in found if each and not Claim.find(each.code)]

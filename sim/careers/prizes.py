@@ -14,7 +14,7 @@ from sim.careers.commissions import Evidence
 from sim.core.facts import Notice, Refusal
 from sim.core.units import Credits
 from sim.core.universe import Universe
-from sim.estate import fleet, standings
+from sim.estate import fleet
 from sim.estate.history import record
 from sim.estate.starters import PRIVATEER_SHARE_PERCENT
 from sim.law import enforcement
@@ -22,6 +22,7 @@ from sim.mail import post
 from sim.mail.envelopes import Envelope, Message, Party, Role, on_mail
 from sim.money import debts, journal
 from sim.money.journal import Charge
+from sim.news import standings
 from sim.people import morale
 from sim.players.notices import notify
 from sim.ships import berth, damage

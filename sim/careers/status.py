@@ -1,7 +1,7 @@
 """The four careers, heat, and changing career. Rulebook: Career status and naval service."""
 
 from models.careers import Cruise
-from models.instruments import prisoners_aboard
+from models.legal_orders import prisoners_aboard
 from models.money import Account, Kind
 from models.people import Captain, Career, Place, Terms, people_of
 from models.ships import ISSUED_TITLES, Ship, Title, fleet_of, lots_aboard
@@ -9,7 +9,7 @@ from sim.careers import commissions, cruises
 from sim.core.facts import Notice, Refusal
 from sim.core.units import Credits
 from sim.core.universe import Universe
-from sim.estate import dealing, fleet, starters
+from sim.estate import fleet, ship_sales, starters
 from sim.estate.history import record
 from sim.law import warrants
 from sim.law.warrants import Accusation
@@ -100,18 +100,18 @@ def quote_change(universe: Universe, ship: Ship, to: Career) -> list[Ship]:
     for each in lent:
         check_empty(each)
         if any(p.place is Place.ABOARD for p in fleet.crew_for(each, Title.OWNED_CLEAR)):
-            raise dealing.StillCrewed(each.name)
+            raise ship_sales.StillCrewed(each.name)
     return lent
 
 
 def check_empty(ship: Ship) -> None:
     if lots_aboard(ship.id) or obligations(ship) or prisoners_aboard(ship.id):
-        raise dealing.StillCommitted(ship.name)
+        raise ship_sales.StillCommitted(ship.name)
 
 
 def change(universe: Universe, ship: Ship, to: Career) -> None:
     for lent in quote_change(universe, ship, to):
-        dealing.give_up(universe, lent)
+        ship_sales.give_up(universe, lent)
     if is_mutiny(ship, to):
         _steal(universe, ship)
     enter(universe, Captain.get_by_id(ship.captain_id), to)

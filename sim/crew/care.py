@@ -15,7 +15,7 @@ from sim.core.universe import Universe
 from sim.crew import roster, shore
 from sim.money import journal
 from sim.money.journal import Charge
-from sim.people import health, routine
+from sim.people import daily_check, health
 from sim.people.duty import Assignment, NobodyFit, in_emergency
 from sim.players.notices import notify, record_roll
 from sim.ships import berth, equipment
@@ -96,7 +96,7 @@ def give_first_aid(universe: Universe, person: Person, medic: Assignment) -> Non
     delay = universe.now - (person.untended_since or 0)
     points = health.heal(person, health.first_aid_points(aid.effect, delay), closing=False)
     person.untended_since = None
-    routine.keep_watch(universe, person.captain_id)
+    daily_check.keep_watch(universe, person.captain_id)
     notify(universe, person.captain_id, AidGiven(medic.name, person.name, points))
 
 

@@ -12,7 +12,7 @@ from sim.core.resolution import throw
 from sim.core.units import DAY, Credits, Seconds
 from sim.core.universe import Universe
 from sim.crew import care, roster, shore
-from sim.people import health, injuries, morale, routine
+from sim.people import daily_check, health, injuries, morale
 from sim.players.notices import notify, record_roll
 from sim.ships import consumption
 
@@ -31,14 +31,14 @@ class Healed(Notice):
     name: str
 
 
-@events.on_event(routine.CrewDay)
-def _midnight(universe: Universe, event: routine.CrewDay) -> None:
+@events.on_event(daily_check.CrewDay)
+def _midnight(universe: Universe, event: daily_check.CrewDay) -> None:
     if Captain.get_by_id(event.subject).laid_up_at is not None:
         return
     for person in people_of(event.subject):
-        if person.left_day is None and routine.needs_check(universe, person):
+        if person.left_day is None and daily_check.needs_check(universe, person):
             _pass_day(universe, person)
-    routine.keep_watch(universe, event.subject)
+    daily_check.keep_watch(universe, event.subject)
 
 
 def leave_behind(universe: Universe, flagship: Ship) -> None:
@@ -60,7 +60,7 @@ def meet_again(universe: Universe, flagship: Ship) -> None:
             ship = Ship.get_by_id(person.ship_id)
             consumption.muster(universe, ship)
             notify(universe, person.captain_id, shore.Rejoined(person.name, ship.name))
-    routine.keep_watch(universe, flagship.captain_id)
+    daily_check.keep_watch(universe, flagship.captain_id)
 
 
 def _catch_up(universe: Universe, person: Person, left_day: int) -> None:
@@ -79,7 +79,7 @@ def _pass_days(universe: Universe, person: Person, days: range) -> None:
         _end_booking_by(universe, person, day * DAY)
         if person.place in OUT_OF_SERVICE:
             return
-        if routine.needs_check(universe, person):
+        if daily_check.needs_check(universe, person):
             _pass_day(universe, person)
         elif person.booked_until is None:
             return
@@ -97,13 +97,13 @@ def _end_booking_by(universe: Universe, person: Person, time: Seconds) -> None:
 def _pass_day(universe: Universe, person: Person) -> None:
     # Taken first: the day that exhausts someone was not a day of rest.
     resting, mending = health.is_at_full_rest(person), health.may_change_overnight(person)
-    if person.fatigue and routine.sleeps_it_off(universe, person):
+    if person.fatigue and daily_check.sleeps_it_off(universe, person):
         person.fatigue = 0
-    elif not resting and routine.is_overworked(universe, person):
+    elif not resting and daily_check.is_overworked(universe, person):
         _tire(universe, person)
     if mending:
         _recover(universe, person, resting)
-    if routine.may_quit(universe, person):
+    if daily_check.may_quit(universe, person):
         chance = morale.quit_chance(person, universe.rules.house_rules)
         if universe.dice("quit", person.id).below(10_000) < chance:
             shore.discharge(universe, person)

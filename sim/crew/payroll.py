@@ -11,7 +11,7 @@ from sim.core.units import MONTH, Credits, Seconds, ceil_div
 from sim.core.universe import Universe
 from sim.money import finance, journal
 from sim.money.journal import Charge
-from sim.people import morale, routine
+from sim.people import daily_check, morale
 from sim.players.notices import notify
 
 
@@ -73,7 +73,7 @@ def pass_payday(universe: Universe, captain: Captain) -> None:
             morale.shift_when_met(person, morale.UNPAID_MONTH, universe.now)
         if any(person.place not in OUT_OF_SERVICE for person in unpaid):
             notify(universe, captain.id, PayrollShort(sum(paid), sum(claims) - sum(paid)))
-        routine.keep_watch(universe, captain.id)
+        daily_check.keep_watch(universe, captain.id)
 
 
 def quote_arrears(captain_id: int) -> list[Credits]:

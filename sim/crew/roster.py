@@ -11,7 +11,7 @@ from sim.core.facts import Refusal
 from sim.core.units import Credits
 from sim.core.universe import Universe
 from sim.crew import payroll
-from sim.people import routine, training
+from sim.people import daily_check, training
 from sim.people.traits import STARTING_RECORDS
 from sim.ships import berth, consumption
 from sim.ships.fitting import crew_quartered, fitting, free_berths, obligations, prisoners_quartered
@@ -165,7 +165,7 @@ def check_assignment(flagship: Ship, person: Person) -> None:
 def assign(universe: Universe, person: Person, duties: Sequence[str]) -> None:
     """No duties is off watch, which is full rest."""
     person.duties = tuple(duties)
-    routine.keep_watch(universe, person.captain_id)
+    daily_check.keep_watch(universe, person.captain_id)
 
 
 def check_transfer(flagship: Ship, person: Person, to: Ship) -> None:

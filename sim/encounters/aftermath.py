@@ -7,10 +7,10 @@ from sim.core import events
 from sim.core.facts import Notice
 from sim.core.universe import Universe
 from sim.encounters import meetings
+from sim.flight_plans import pilot
 from sim.law import warrants
 from sim.players.notices import notify
 from sim.ships import damage
-from sim.voyage import pilot
 from sim.yards import jobs, repair
 
 _AT_REST = Phase.HOLDING, Phase.PLOTTING, Phase.WORKING

@@ -7,23 +7,23 @@ from models.flight import Side
 from models.people import Captain
 from models.rows import not_null
 from models.ships import FlightPlan, Peril, Phase, Ship
-from sim.contacts import traffic
+from sim.contacts import background
 from sim.contacts.security import policing_of
 from sim.core.facts import Refusal
 from sim.core.universe import Universe
 from sim.encounters import hostile, interception, responses, scan
 from sim.flight.stations import ARRIVAL
+from sim.flight_plans import pilot, signals
+from sim.flight_plans.chase_steps import Engage
+from sim.flight_plans.filed import step_in_hand
+from sim.flight_plans.signals import on_word
 from sim.players.notices import notify
-from sim.voyage import lookout, pilot
-from sim.voyage.chase_steps import Engage
-from sim.voyage.filed import step_in_hand
-from sim.voyage.lookout import on_word
 
 ONE_CANDIDATE_IN = 6
 
 
-@on_word(lookout.Closed)
-def _close(universe: Universe, ship: Ship, word: lookout.Closed) -> None:
+@on_word(signals.Closed)
+def _close(universe: Universe, ship: Ship, word: signals.Closed) -> None:
     fault: Refusal = interception.NotThere()
     for contact in _sought(universe, ship, word):
         try:
@@ -37,20 +37,22 @@ def _close(universe: Universe, ship: Ship, word: lookout.Closed) -> None:
     return None
 
 
-def _sought(universe: Universe, ship: Ship, word: lookout.Closed) -> Iterator[Contact]:
+def _sought(universe: Universe, ship: Ship, word: signals.Closed) -> Iterator[Contact]:
     if word.ship_id:
         if (other := Ship.get_by_id(word.ship_id)).system_id == ship.system_id:
             yield scan.contact_of(universe, other)
     elif word.code:
-        yield from (each for each in scan.background(universe, ship) if each.code == word.code)
+        yield from (
+            each for each in scan.background_vessels(universe, ship) if each.code == word.code
+        )
     else:
         yield from (scan.contact_of(universe, other) for other in _beside(ship))
-        yield from filter(_is_fair_game, scan.background(universe, ship))
+        yield from filter(_is_fair_game, scan.background_vessels(universe, ship))
 
 
 def _beside(ship: Ship) -> list[scan.Command]:
     """The players at rest at its post, and free."""
-    post = traffic.post_of(ship.station)
+    post = background.post_of(ship.station)
     posted = (each for each in scan.in_space(ship) if each.is_posted(post))
     return [each for each in posted if each.peril == Peril.NONE and scan.is_sound(each.ship_id)]
 
@@ -68,8 +70,8 @@ def _check_ambush(
         raise interception.AuthorityLapsed(contact.name)
 
 
-@on_word(lookout.Undocked)
-def _undock(universe: Universe, ship: Ship, word: lookout.Undocked) -> None:
+@on_word(signals.Undocked)
+def _undock(universe: Universe, ship: Ship, word: signals.Undocked) -> None:
     _alert_watchers(universe, ship, _beside(ship))
 
 
@@ -87,8 +89,8 @@ def _alert_watchers(universe: Universe, ship: Ship, beside: list[scan.Command]) 
             pilot.end_watch(other)
 
 
-@on_word(lookout.Reached)
-def _arrive(universe: Universe, ship: Ship, word: lookout.Reached) -> None:
+@on_word(signals.Reached)
+def _arrive(universe: Universe, ship: Ship, word: signals.Reached) -> None:
     _alert_watchers(universe, ship, beside := _beside(ship))
     if (
         ship.peril is not Peril.NONE
@@ -105,10 +107,10 @@ def _arrive(universe: Universe, ship: Ship, word: lookout.Reached) -> None:
 
 def _picket(universe: Universe, ship: Ship, emerged: bool) -> tuple[Meeting, Contact] | None:
     """The one in the arrival lane stops only ships that come out of Jump."""
-    post = traffic.post_of(ship.station)
+    post = background.post_of(ship.station)
     if post == ARRIVAL and not emerged:
         return None
-    picket = traffic.picket(universe, not_null(ship.system_id), post)
+    picket = background.picket(universe, not_null(ship.system_id), post)
     if picket is None or Fate.find(picket.code):
         return None
     if picket.calling is Calling.POLICE:
@@ -120,8 +122,8 @@ def _candidate(
     universe: Universe, ship: Ship, beside: list[scan.Command], wrong_lane: bool
 ) -> tuple[Meeting, Contact] | None:
     """One in six for each vessel near, and twice as many checks in the wrong lane."""
-    post, dice = traffic.post_of(ship.station), universe.dice("contact", ship.id)
-    about = scan.background(universe, ship)
+    post, dice = background.post_of(ship.station), universe.dice("contact", ship.id)
+    about = scan.background_vessels(universe, ship)
     near = [each for each in about if each.station == post and not Fate.find(each.code)]
     checks = (len(near) + len(beside)) * (1 + wrong_lane)
     if all(dice.below(ONE_CANDIDATE_IN) for _ in range(checks)):

@@ -6,7 +6,7 @@ from models.encounters import Contact, Meeting
 from models.money import Kind
 from models.people import people_aboard
 from models.ships import Ship
-from sim.contacts import traffic
+from sim.contacts import background
 from sim.core.facts import Notice
 from sim.core.resolution import throw
 from sim.core.units import Credits
@@ -85,7 +85,7 @@ def _try(universe: Universe, ship: Ship, contact: Contact, response: str) -> Non
             ship.hits = dict(ship.hits) | {"hull": taken + 1}
             notify(universe, ship.captain_id, StruckByDebris(ship.name))
         return
-    traffic.send_away(contact)
+    background.send_away(contact)
     if succeeded:
         amount = dice.roll(2) * CREDITS_PER_PIP
         debts.earn(universe, ship, Kind.SALVAGE, amount, contact.name)

@@ -5,16 +5,16 @@ import math
 from models.encounters import Calling, Contact
 from models.ships import Ship
 from sim.combat.rules import MOST_TURNS
-from sim.contacts import traffic
+from sim.contacts import background
 from sim.core import events
 from sim.core.facts import Notice
 from sim.core.units import KILOSECOND, Seconds
 from sim.core.universe import Universe
 from sim.encounters import meetings, scan
 from sim.flight import intercept, stations
+from sim.flight_plans import radio
+from sim.flight_plans.projection import Reckoning
 from sim.mail import knowledge
-from sim.voyage import radio
-from sim.voyage.reckoning import Reckoning
 from sim.worlds import atlas
 
 MOST_RESPONDERS = 2
@@ -55,7 +55,7 @@ def _spread(universe: Universe, wave: DistressWave) -> None:
 def responders(universe: Universe, ship: Ship, engaged: str) -> tuple[tuple[Seconds, Contact], ...]:
     """The soonest of the armed public vessels, with when each would arrive."""
     r, found = Reckoning(ship, universe.now), []
-    for vessel in scan.background(universe, ship):
+    for vessel in scan.background_vessels(universe, ship):
         on_patrol = vessel.calling in (Calling.POLICE, Calling.NAVY) and not vessel.berthed
         if not on_patrol or vessel.code == engaged:
             continue
@@ -66,7 +66,7 @@ def responders(universe: Universe, ship: Ship, engaged: str) -> tuple[tuple[Seco
 
 def _seconds_to_come(r: Reckoning, vessel: Contact) -> Seconds:
     """For the call to reach it, and then for its flight."""
-    if vessel.station == traffic.post_of(r.station):
+    if vessel.station == background.post_of(r.station):
         return 0
     thrust, here = scan.build_of(vessel).thrust, r.motion.position
     offset = stations.offset_of(r.here, vessel.station, thrust)

@@ -14,18 +14,18 @@ from sim.combat import beliefs, controller, turn
 from sim.combat.harm import Record
 from sim.combat.rules import BANDS
 from sim.combat.vessel import Battle, Decision, Objective, Order, Status
-from sim.contacts import traffic
+from sim.contacts import background
 from sim.core import events
 from sim.core.dice import Dice
 from sim.core.facts import Notice, Refusal
 from sim.core.units import KILOSECOND, Seconds
 from sim.core.universe import Universe
 from sim.crew import melee
-from sim.encounters import aftermath, distress, meetings, muster, scan, spoils
+from sim.encounters import aftermath, combatants, distress, meetings, scan, spoils
+from sim.flight_plans import pilot
 from sim.law import warrants
 from sim.players.notices import notify
 from sim.ships import wear
-from sim.voyage import pilot
 
 _KEPT = Status.FIGHTING, Status.WITHDRAWN
 
@@ -112,7 +112,7 @@ def start(
     dice = universe.stream("initiative", fight.id, now)
     for side, combatant in enumerate((attacker, defender)):
         index = _enter(universe, fight, battle, combatant, side)
-        battle.vessels[index].initiative = dice.roll(2) + muster.initiative_dm(combatant)
+        battle.vessels[index].initiative = dice.roll(2) + combatants.initiative_dm(combatant)
     advise(universe, fight, battle)
     for index in (0, 1):
         _announce(universe, fight, battle, index)
@@ -147,7 +147,7 @@ def _enter(
             wear.manifest(universe, ship, "combat")
     elif not fight.drill:
         Fate.create(id=contact.code, fight_id=fight.id)
-    index = battle.join(vessel := muster.vessel_for(universe, combatant, side))
+    index = battle.join(vessel := combatants.vessel_for(universe, combatant, side))
     for other in vessel.ranges:
         theirs = fight.combatants[other].contact
         vessel.sensed[other] = scan.sense(universe, contact, theirs)
@@ -241,7 +241,7 @@ def _fight(universe: Universe, event: FightTurn) -> None:
         if battle.is_over or not vessel.is_fighting:
             _settle(universe, fight, battle, index)
         elif ship := _ship_at(fight, index):
-            muster.renew(universe, ship, vessel)
+            combatants.renew(universe, ship, vessel)
     if fight.due:
         advise(universe, fight, battle)
         for index in range(len(battle.vessels)):
@@ -256,7 +256,7 @@ def _take_toll(universe: Universe, fight: Fight, record: Record, dice: Dice) -> 
     vessels = record.battle.vessels
     for index, vessel in enumerate(vessels):
         if ship := _ship_at(fight, index):
-            muster.suffer(universe, dice, ship, vessel, record.tolls[index])
+            combatants.suffer(universe, dice, ship, vessel, record.tolls[index])
             for other in vessel.inspected:
                 commissions.gain(
                     universe,
@@ -265,7 +265,7 @@ def _take_toll(universe: Universe, fight: Fight, record: Record, dice: Dice) -> 
                     Evidence.SENSOR_INSPECTION,
                 )
     for *sides, won in record.boarding_rounds:
-        attackers, defenders = (muster.party_of(fight.combatants[i], vessels[i]) for i in sides)
+        attackers, defenders = (combatants.party_of(fight.combatants[i], vessels[i]) for i in sides)
         for index, lost in zip(
             sides,
             melee.boarding_round(universe, dice, attackers, defenders, bool(won)),
@@ -325,11 +325,11 @@ def _settle(universe: Universe, fight: Fight, battle: Battle, index: int) -> Non
         _lose(universe, fight, battle, index)
     elif ship:
         if not fight.drill:
-            muster.stand_down(universe, ship)
+            combatants.stand_down(universe, ship)
             aftermath.await_responder(universe, fight, ship)
         meetings.end(universe, ship)
     elif not fight.drill:
-        traffic.send_away(combatant.contact)
+        background.send_away(combatant.contact)
     vessel.hands = []
     fight.combatants = tuple(
         replace(c, settled=True) if i == index else c for i, c in enumerate(fight.combatants)

@@ -7,7 +7,7 @@ from models.encounters import Cause, Contact, Encounter
 from models.people import Captain, Person
 from models.rows import not_null
 from models.ships import Ship, lots_aboard
-from sim.contacts import sensors, standoff, traffic
+from sim.contacts import background, sensors, standoff
 from sim.contacts.standoff import ONE_INTERVENTION_IN, Standoff
 from sim.core.facts import Notice
 from sim.core.resolution import Throw, throw
@@ -102,7 +102,7 @@ def meet_demand(universe: Universe, ship: Ship, encounter: Encounter) -> None:
     if pirate.ship_id:
         plunder(universe, Ship.get_by_id(pirate.ship_id), ship.name, goods)
     else:
-        traffic.send_away(pirate)
+        background.send_away(pirate)
     meetings.end(universe, ship)
 
 
@@ -116,7 +116,7 @@ def give_up(universe: Universe, ship: Ship, encounter: Encounter, cause: Cause) 
     pirate = encounter.contact
     captor = Ship.get_by_id(pirate.ship_id) if pirate.ship_id else None
     if captor is None:
-        traffic.send_away(pirate)
+        background.send_away(pirate)
     spoils.take_command(universe, ship, cause, pirate, captor, encounter.lawful, encounter.turn > 0)
 
 

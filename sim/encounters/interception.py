@@ -6,13 +6,13 @@ Rulebook: Interception and response.
 import enum
 
 from models.encounters import ARMED, Combatant, Contact, Encounter, Meeting, Purpose
-from models.instruments import Detention
+from models.legal_orders import Detention
 from models.people import people_aboard
 from models.ships import Phase, Ship
 from sim.careers import commissions, cruises, openings, status
 from sim.careers.commissions import Evidence
 from sim.combat.vessel import IDENTIFIED, Objective
-from sim.contacts import traffic
+from sim.contacts import background
 from sim.core.facts import Notice, Refusal, Report
 from sim.core.resolution import throw
 from sim.core.universe import Universe
@@ -172,13 +172,13 @@ def work(universe: Universe, ship: Ship, encounter: Encounter) -> None:
             return meetings.queue(universe, encounter)
         notify(universe, ship.captain_id, InspectionFailed(contact.name))
     elif purpose is Purpose.ARREST and hunting.hunt_aboard(universe, ship, contact):
-        traffic.send_away(contact)
+        background.send_away(contact)
     elif purpose is Purpose.DEMAND:
         outgunned = scan.own_build(ship).power >= YIELDS_TO * scan.build_of(contact).power
         if contact.task_id or not outgunned:
             return attack(universe, ship, contact, encounter.lawful, Objective.CAPTURE)
-        traffic.send_away(contact)
-        hostile.plunder(universe, ship, contact.name, traffic.manifest(universe, contact))
+        background.send_away(contact)
+        hostile.plunder(universe, ship, contact.name, background.manifest(universe, contact))
     elif purpose is Purpose.HAIL:
         _hail(universe, ship, contact)
     return meetings.end(universe, ship)

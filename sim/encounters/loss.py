@@ -18,19 +18,20 @@ from sim.core.units import DAY, Seconds
 from sim.core.universe import Universe
 from sim.crew import day
 from sim.encounters import meetings, scan
-from sim.estate import abandonment, layup, standings, succession
+from sim.estate import abandonment, layup, succession
 from sim.estate.history import record
+from sim.flight_plans import pilot
+from sim.flight_plans.rescue_steps import CameHome
 from sim.mail import post
 from sim.mail.envelopes import Message
 from sim.money import debts
 from sim.money.journal import Charge
+from sim.news import standings
 from sim.people import health
 from sim.players.notices import notify
 from sim.ships import berth, consumption
 from sim.ships.fitting import cargo_aboard, obligations
 from sim.trade import losses
-from sim.voyage import pilot
-from sim.voyage.rescue_steps import CameHome
 from sim.worlds import atlas
 
 RETURN_DAYS = {Cause.ABANDONED: 7, Cause.DESTROYED: 14, Cause.CAPTURED: 30, Cause.SURRENDERED: 30}

@@ -10,9 +10,9 @@ from sim.core.facts import Notice, Refusal
 from sim.core.units import KILOSECOND, Seconds
 from sim.core.universe import Posted, Universe
 from sim.encounters import scan
+from sim.flight_plans import pilot
+from sim.flight_plans.filed import step_in_hand
 from sim.players.notices import notify
-from sim.voyage import pilot
-from sim.voyage.filed import step_in_hand
 from sim.yards import jobs, repair
 
 

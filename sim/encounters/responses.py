@@ -16,10 +16,10 @@ from sim.core import events
 from sim.core.facts import Notice, Refusal
 from sim.core.universe import Universe
 from sim.encounters import civil, fights, hostile, interception, meetings, scan
+from sim.flight_plans.orders import RESPONSES, response_to
 from sim.law import warrants
 from sim.people import morale
 from sim.players.notices import notify
-from sim.voyage.orders import RESPONSES, response_to
 
 FIGHT, LEAVE, REFUSE = "fight", "leave", "refuse"
 ALL = tuple(dict.fromkeys((*(each for own in RESPONSES.values() for each in own), LEAVE, FIGHT)))

@@ -19,18 +19,18 @@ from models.ships import FlightPlan, Phase, Ship
 from sim.combat import vessel
 from sim.combat.rules import BANDS, DISTANT
 from sim.combat.vessel import Build
-from sim.contacts import sensors, traffic
+from sim.contacts import background, sensors
 from sim.core.dice import Dice
 from sim.core.units import DAY, Credits, Seconds
 from sim.core.universe import Universe
 from sim.flight import intercept
+from sim.flight_plans.filed import filed
+from sim.flight_plans.projection import Reckoning
 from sim.people.duty import is_fit
 from sim.ships.catalogue import all_ships, catalogue_ship
 from sim.ships.construction.calculator import work_out
 from sim.ships.construction.design import Design
 from sim.ships.fitting import fitting
-from sim.voyage.filed import filed
-from sim.voyage.reckoning import Reckoning
 
 SOLUTION_KM = 36_000_000
 """Two light minutes. A ship away from the port and its loci can be tracked this far."""
@@ -52,7 +52,7 @@ class Command(NamedTuple):
         return next(iter(FlightPlan.trajectory.python_value(self.packed_trajectory)), None)
 
     def is_posted(self, post: Station) -> bool:
-        return self.phase != Phase.TRANSFER and traffic.post_of(self.station) == post
+        return self.phase != Phase.TRANSFER and background.post_of(self.station) == post
 
 
 @lru_cache(4096)
@@ -62,7 +62,7 @@ def _station(packed: str) -> Station:
 
 @lru_cache(4096)
 def _transponder(secret: bytes, ship_id: int) -> str:
-    return Dice(secret, "stream", "transponder", ship_id).code(traffic.CODE_LENGTH)
+    return Dice(secret, "stream", "transponder", ship_id).code(background.CODE_LENGTH)
 
 
 def contact_of(universe: Universe, ship: Ship | Command) -> Contact:
@@ -142,14 +142,14 @@ def km_apart(ship: Ship, other: Ship, now: Seconds) -> float:
 
 def is_alongside(ship: Ship, contact: Contact, now: Seconds) -> bool:
     """Each ship's locus lies at its own distance, but those at one locus are together."""
-    post = traffic.post_of(ship.station)
+    post = background.post_of(ship.station)
     if not contact.ship_id:
         return post == contact.station and not is_in_flight(ship)
     other = Ship.get_by_id(contact.ship_id)
     if other.system_id != ship.system_id or other.phase is Phase.RESCUE:
         return False
     at_rest = not (is_in_flight(ship) or is_in_flight(other))
-    if at_rest and post == traffic.post_of(other.station):
+    if at_rest and post == background.post_of(other.station):
         return True
     return km_apart(ship, other, now) <= BANDS[DISTANT].km_min
 
@@ -185,7 +185,7 @@ def is_sound(ship_id: int) -> bool:
 def tracked(universe: Universe, ship: Ship) -> Iterator[Contact]:
     """The other players in space. Those at the ship's own post come first."""
     if others := in_space(ship):
-        post, fixes = traffic.post_of(ship.station), Fixes(ship, universe.now)
+        post, fixes = background.post_of(ship.station), Fixes(ship, universe.now)
         others.sort(key=lambda other: not other.is_posted(post))
         for other in others:
             with suppress(*DAMAGE):
@@ -198,16 +198,16 @@ def berthed(universe: Universe, ship: Ship) -> Iterator[Contact]:
     return (contact_of(universe, other) for other in _others(ship, rows))
 
 
-def background(universe: Universe, ship: Ship) -> list[Contact]:
+def background_vessels(universe: Universe, ship: Ship) -> list[Contact]:
     if ship.system_id is None:
         return []
-    post = None if is_in_flight(ship) else traffic.post_of(ship.station)
-    return traffic.in_system(universe, ship.system_id, ship.captain_id, post)
+    post = None if is_in_flight(ship) else background.post_of(ship.station)
+    return background.in_system(universe, ship.system_id, ship.captain_id, post)
 
 
 def contacts(universe: Universe, ship: Ship) -> Iterator[Contact]:
     """Players come last, since there may be very many."""
-    yield from background(universe, ship)
+    yield from background_vessels(universe, ship)
     yield from tracked(universe, ship)
     yield from berthed(universe, ship)
 

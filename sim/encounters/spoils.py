@@ -6,28 +6,28 @@ import msgspec
 
 from models.careers import Particulars
 from models.encounters import Cause, Contact
-from models.instruments import Detention, Instrument, prisoners_aboard
+from models.legal_orders import Detention, Instrument, prisoners_aboard
 from models.ships import Ship
 from models.trade import Task, TaskState
 from sim.careers import prizes
 from sim.careers.prizes import Hulk
-from sim.contacts import traffic
+from sim.contacts import background
 from sim.core.facts import Notice
 from sim.core.universe import Universe
 from sim.encounters import loss, meetings, scan
-from sim.estate import standings
 from sim.flight.stations import NEAREST_LOCUS
+from sim.flight_plans import pilot
+from sim.flight_plans.items import Succour
+from sim.flight_plans.port_steps import Deliver, Dock
+from sim.flight_plans.rescue_steps import AwaitHelp, Help
 from sim.law import enforcement, hunting, warrants
+from sim.news import standings
 from sim.players.notices import notify
 from sim.ships.catalogue import catalogue_ship
 from sim.ships.wear import REFERENCE_AGE
 from sim.trade import custody
 from sim.traffic import services
 from sim.traffic.network import network
-from sim.voyage import pilot
-from sim.voyage.items import Succour
-from sim.voyage.port_steps import Deliver, Dock
-from sim.voyage.rescue_steps import AwaitHelp, Help
 
 
 class BountyEarned(Notice):
@@ -46,7 +46,7 @@ def defeat(
     ammunition: dict[str, int] | None = None,
 ) -> None:
     """Of a background vessel. `ammunition` is what is left, if it has been in combat."""
-    traffic.send_away(contact)
+    background.send_away(contact)
     if contact.sailing and (link := network().find(*contact.sailing[:2])) and link.line:
         services.lose_vessel(universe, link.line, contact.sailing[2], system_id)
     if contact.task_id and (task := Task.get_by_id(contact.task_id)).state is TaskState.AWARDED:
@@ -65,7 +65,7 @@ def defeat(
         built.name,
         msgspec.json.encode(built.design).decode(),
         hits,
-        traffic.manifest(universe, contact),
+        background.manifest(universe, contact),
         # Its age is not on record, and a capture must not earn a new ship's warranty.
         Particulars(universe.now - REFERENCE_AGE, dict(rounds)),
     )

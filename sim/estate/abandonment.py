@@ -8,7 +8,7 @@ clears. The owner of an issued ship bears it.
 
 import msgspec
 
-from models.instruments import Writ
+from models.legal_orders import Writ
 from models.money import Account, Kind
 from models.people import Captain, people_of
 from models.ships import ISSUED_TITLES, Lapse, Ship, Title
@@ -16,7 +16,7 @@ from sim.core.units import Credits
 from sim.core.universe import Universe
 from sim.estate import bills, fleet, mortgage, succession
 from sim.estate.fleet import Hull
-from sim.instruments import filing
+from sim.legal_orders import filing
 from sim.money import debts, finance, journal
 from sim.ships import consumption, damage, stores
 from sim.ships.construction.design import Design

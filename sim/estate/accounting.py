@@ -12,7 +12,8 @@ from sim.core import events
 from sim.core.units import MONTH, Credits
 from sim.core.universe import Universe
 from sim.crew import payroll
-from sim.estate import bills, mortgage, navy, standings
+from sim.estate import bills, mortgage, navy
+from sim.news import standings
 from sim.ships import upkeep
 
 

@@ -20,10 +20,11 @@ from sim.core.units import MONTH, WEEK
 from sim.core.universe import Universe
 from sim.crew import roster
 from sim.crew.roster import Contract, Recruit
-from sim.estate import accounting, choices, fleet, standings
+from sim.estate import accounting, choices, fleet
 from sim.estate.starters import CONTRACTS, Starter, outlook_of, starter
 from sim.mail import post
 from sim.money import journal
+from sim.news import standings
 from sim.people.traits import ROLES, person_names
 from sim.players import seats
 from sim.ships import consumption

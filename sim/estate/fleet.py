@@ -12,7 +12,7 @@ from sim.core.units import DAY, MONTH, Credits
 from sim.core.universe import Universe
 from sim.crew import roster
 from sim.estate import bills, mortgage
-from sim.instruments import filing
+from sim.legal_orders import filing
 from sim.money import journal
 from sim.ships import berth, consumption, stores
 from sim.ships.construction.design import Design

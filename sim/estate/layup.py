@@ -6,7 +6,7 @@ from sim.core.facts import Refusal
 from sim.core.universe import Universe
 from sim.crew.roster import NoFacility
 from sim.estate import bills, fleet
-from sim.estate.dealing import StillCommitted
+from sim.estate.ship_sales import StillCommitted
 from sim.ships import berth, consumption
 from sim.ships.fitting import obligations
 from sim.trade import errands

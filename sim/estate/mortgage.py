@@ -1,13 +1,13 @@
 """Installments, grace, default and impound. Rulebook: Finance and title."""
 
-from models.instruments import Writ
+from models.legal_orders import Writ
 from models.money import Account, Kind
 from models.ships import Lapse, Ship, Title
 from sim.core.facts import Notice, Refusal
 from sim.core.units import MONTH, Credits, Seconds
 from sim.core.universe import Universe
 from sim.estate import bills
-from sim.instruments import filing
+from sim.legal_orders import filing
 from sim.money import journal
 from sim.money.journal import Charge
 from sim.players.notices import notify

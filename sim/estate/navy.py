@@ -5,7 +5,7 @@ Rulebook: Finance and title; Career status and naval service.
 
 from msgspec import Struct
 
-from models.instruments import Writ
+from models.legal_orders import Writ
 from models.money import Account, Kind, Ledger
 from models.people import Captain, Career
 from models.ships import Ship, Title, fleet_of
@@ -15,7 +15,7 @@ from sim.core.units import MONTH, Credits, Seconds
 from sim.core.universe import Universe
 from sim.estate.history import record
 from sim.estate.starters import operating_month
-from sim.instruments import filing
+from sim.legal_orders import filing
 from sim.money import debts, finance, journal
 from sim.money.journal import Funds
 from sim.ships.fitting import fitting

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from models.careers import UNSETTLED, PrizeState, prizes_of
-from models.instruments import prisoners_aboard
+from models.legal_orders import prisoners_aboard
 from models.money import Account, Kind, Ledger
 from models.people import Captain, Career, Person, Place, claimants_of, people_aboard, people_of
 from models.ships import FlightPlan, Lapse, Phase, Ship, Title, fleet_of
@@ -16,12 +16,13 @@ from sim.core.units import Credits, Seconds
 from sim.core.universe import Universe
 from sim.crew import day, payroll, roster, shore
 from sim.crew.roster import Recruit
-from sim.estate import bills, creation, fleet, mortgage, navy, standings, starters
+from sim.estate import bills, creation, fleet, mortgage, navy, starters
 from sim.estate.fleet import Hull
 from sim.estate.history import record
 from sim.mail import post
 from sim.mail.envelopes import Party, Role
 from sim.money import finance, journal
+from sim.news import standings
 from sim.people.traits import CHARACTERISTICS, JACK
 from sim.ships import berth, consumption, upkeep
 from sim.ships.catalogue import catalogue_ship

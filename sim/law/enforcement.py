@@ -1,6 +1,6 @@
 """What a port does about a warrant or an impound order. Rulebook: Prizes and warrants."""
 
-from models.instruments import Detention, Instrument, Writ, instruments_against
+from models.legal_orders import Detention, Instrument, Writ, instruments_against
 from models.people import Captain, Person, people_aboard
 from models.ships import Lapse, Phase, Ship
 from sim.core import events
@@ -9,12 +9,12 @@ from sim.core.resolution import Difficulty, skill_dm, throw
 from sim.core.units import DAY, Seconds, ceil_div
 from sim.core.universe import Universe
 from sim.crew import melee
-from sim.estate import standings
 from sim.estate.history import record
-from sim.instruments.filing import PortLooks
 from sim.law import warrants
+from sim.legal_orders.filing import PortLooks
 from sim.mail import knowledge
 from sim.mail.envelopes import Message, Party, Role
+from sim.news import standings
 from sim.people.duty import in_emergency
 from sim.people.traits import JACK
 from sim.players.notices import notify

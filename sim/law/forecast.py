@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from models.instruments import Instrument
+from models.legal_orders import Instrument
 from sim.charting import known
 from sim.charting.affiliations import Affiliations
 from sim.core.cache import derived

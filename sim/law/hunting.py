@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from models.encounters import Contact
-from models.instruments import Instrument, Prisoner, prisoners_aboard
+from models.legal_orders import Instrument, Prisoner, prisoners_aboard
 from models.money import Kind
 from models.people import people_aboard
 from models.ships import Ship
@@ -12,10 +12,10 @@ from sim.core.resolution import UNTRAINED_DM, throw
 from sim.core.units import DAY, Credits
 from sim.core.universe import Universe
 from sim.crew import melee, roster
-from sim.estate import standings
 from sim.estate.history import record
 from sim.law import enforcement, warrants
 from sim.money import debts
+from sim.news import standings
 from sim.people.duty import is_fit
 from sim.players.notices import notify, record_roll
 from sim.ships import berth

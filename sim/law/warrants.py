@@ -5,7 +5,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from models.instruments import (
+from models.legal_orders import (
     Detention,
     Dispatch,
     Instrument,
@@ -23,7 +23,7 @@ from sim.core.resolution import Difficulty, Throw, throw
 from sim.core.units import Credits, Seconds, ceil_div
 from sim.core.universe import Universe
 from sim.estate.history import record
-from sim.instruments import filing
+from sim.legal_orders import filing
 from sim.mail import knowledge, post
 from sim.mail.envelopes import Envelope, Message, Party, Role, on_mail
 from sim.money import journal

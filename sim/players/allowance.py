@@ -6,7 +6,7 @@ from models.database import work
 from models.players import StorageUse
 from sim.core.facts import Refusal
 from sim.core.units import DAY, Seconds, ceil_div
-from sim.players.accounts import fold
+from sim.players.logins import fold
 
 MOST_AT_ONCE_BYTES = 16 * 1024**2
 DAILY_BYTES = 64 * 1024

@@ -15,7 +15,7 @@ from models.damage import DAMAGE
 from models.players import Action, CredentialKind, Player, Sanction, credentials_of
 from sim.core.facts import Notice, Refusal
 from sim.core.universe import Universe
-from sim.players import accounts
+from sim.players import logins
 from sim.players.notices import notify
 
 OPERATOR = "the operator"
@@ -160,8 +160,8 @@ def recover_key(
 ) -> None:
     """Let a key log in as the player. `only` removes every other login, for a stolen one."""
     _remove_logins(player, CredentialKind if only else ())
-    accounts.check_new_credential(player, fingerprint)
-    accounts.add_credential(player, CredentialKind.KEY, fingerprint, label=label)
+    logins.check_new_credential(player, fingerprint)
+    logins.add_credential(player, CredentialKind.KEY, fingerprint, label=label)
     _tell_of_recovery(universe, actor, player, f"the key {fingerprint}", only)
 
 
@@ -171,7 +171,7 @@ def recover_password(
     """Replace the player's password. Connections that used the old one become guests."""
     _remove_logins(player, CredentialKind if only else [CredentialKind.PASSWORD])
     token = secrets.token_hex(16)
-    accounts.add_credential(player, CredentialKind.PASSWORD, token, password_hash=password_hash)
+    logins.add_credential(player, CredentialKind.PASSWORD, token, password_hash=password_hash)
     _tell_of_recovery(universe, actor, player, "a new password", only)
 
 

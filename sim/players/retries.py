@@ -3,7 +3,7 @@
 from models.players import Retry, StorageUse, next_long_answer, player_named, retries_through
 from sim.core.units import Seconds
 from sim.players import allowance
-from sim.players.accounts import fold
+from sim.players.logins import fold
 
 MOST_KEYS = 10_000
 SHORT_ANSWER_BYTES = 200

@@ -16,8 +16,8 @@ from models.players import (
 from sim.core.facts import Refusal
 from sim.core.names import MAX_NAME_LENGTH, is_text
 from sim.core.universe import Universe
-from sim.players import accounts, boards, moderation
-from sim.players.accounts import MAX_PLAYER_NAME, Caller, Office, Registration
+from sim.players import bbs, logins, moderation
+from sim.players.logins import MAX_PLAYER_NAME, Caller, Office, Registration
 
 LONGEST_ALIAS = 100
 _NAMELESS = "caller"
@@ -89,7 +89,7 @@ def _numbered(name: str) -> Iterator[str]:
 def player_name(tag: str, alias: str, own: Player | None = None, ending: str = "") -> str:
     """A free name of one word, so that commands take it without quotes."""
     names = _numbered(f"[{tag}]{_word(alias)}{ending}")
-    return next(name for name in names if player_named(accounts.fold(name)) in (None, own))
+    return next(name for name in names if player_named(logins.fold(name)) in (None, own))
 
 
 def captain_name(player: Player) -> str:
@@ -103,7 +103,7 @@ def captain_name(player: Player) -> str:
 def check_newcomer(mode: Registration) -> None:
     """A board's word stands in for an invitation."""
     if mode is Registration.CLOSED:
-        raise accounts.RegistrationClosed
+        raise logins.RegistrationClosed
 
 
 def create(board: Board, user: str | None, alias: str) -> Seat:
@@ -111,7 +111,7 @@ def create(board: Board, user: str | None, alias: str) -> Seat:
     signing_names = _numbered(f"{board.id}+{_word(alias)}".lower())
     player = Player.create(
         name=name,
-        folded_name=accounts.fold(name),
+        folded_name=logins.fold(name),
         signing_name=next(each for each in signing_names if not player_signing_as(each)),
         home_polity_id=board.polity_id,
     )
@@ -132,14 +132,14 @@ def _token(player: Player) -> str:
 
 
 def _vouch(player: Player) -> None:
-    accounts.add_credential(player, CredentialKind.BOARD, _token(player))
+    logins.add_credential(player, CredentialKind.BOARD, _token(player))
 
 
 def _change_name(player: Player, name: str) -> None:
     # These rows are found by the name, which someone else may now take.
     for row in (*credentials_of(player.id), *retries_through(player.id, player.retries)):
         row.delete_instance()
-    player.name, player.folded_name = name, accounts.fold(name)
+    player.name, player.folded_name = name, logins.fold(name)
 
 
 def check_rename(seat: Seat, alias: str) -> None:
@@ -155,7 +155,7 @@ def rename(universe: Universe, by: str, seat: Seat, alias: str) -> None:
     _vouch(player)
     seat.handle, seat.folded_handle = alias, fold(alias)
     moderation.record(universe, by, "rename", player.name, f"was {was}")
-    boards.access_changed(universe, seat.board_id)
+    bbs.access_changed(universe, seat.board_id)
 
 
 def check_renumber(seat: Seat, user: str | None) -> None:
@@ -184,4 +184,4 @@ def retire(universe: Universe, by: str, seat: Seat) -> None:
     moderation.record(universe, by, "retire", player.name, f"user {seat.user or 'none'}")
     _change_name(player, player_name(seat.board_id, seat.handle, ending="~retired"))
     seat.delete_instance()
-    boards.access_changed(universe, seat.board_id)
+    bbs.access_changed(universe, seat.board_id)

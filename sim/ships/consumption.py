@@ -14,7 +14,7 @@ from sim.core.facts import Notice
 from sim.core.units import DAY, MONTH, WEEK, Seconds
 from sim.core.universe import Universe
 from sim.money import journal
-from sim.people import health, routine
+from sim.people import daily_check, health
 from sim.players.notices import notify
 from sim.ships import damage, passengers
 from sim.ships.fitting import fitting
@@ -87,7 +87,7 @@ def muster(universe: Universe, ship: Ship) -> None:
     for person in aboard:
         if person.hungry_days and (ship.mouths <= ship.provisions or person not in eaters):
             health.feed(person)
-    routine.keep_watch(universe, ship.captain_id)
+    daily_check.keep_watch(universe, ship.captain_id)
 
 
 def _watch_larder(universe: Universe, ship: Ship) -> None:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import msgspec
 
-from models.instruments import prisoners_aboard
+from models.legal_orders import prisoners_aboard
 from models.people import people_of
 from models.ships import Ship, lots_aboard
 from models.trade import OBLIGED, Passage, Task, TaskKind, open_tasks

@@ -3,7 +3,7 @@
 Rulebook: Markets and negotiation; Law, legality, and services.
 """
 
-from models.instruments import Writ
+from models.legal_orders import Writ
 from models.money import Account, Kind
 from models.people import people_aboard
 from models.ships import CargoLot, Ship, lots_aboard
@@ -11,7 +11,7 @@ from sim.core.facts import Notice, Refusal
 from sim.core.resolution import throw
 from sim.core.units import Credits, Millitons, ceil_div
 from sim.core.universe import Universe
-from sim.instruments import filing
+from sim.legal_orders import filing
 from sim.money import journal
 from sim.money.journal import Charge
 from sim.people.duty import Assignment, best_of

@@ -19,9 +19,9 @@ from sim.players.notices import notify, record_roll
 from sim.ships import berth, damage
 from sim.ships.fitting import obligations
 from sim.trade import cargo, settlement, tasks
-from sim.trade.berths import Berths, NoStaff
 from sim.trade.commodities import COMMODITIES
 from sim.trade.offers import Offer
+from sim.trade.passenger_space import Berths, NoStaff
 from sim.worlds import atlas
 
 REVIVAL_DM = 4

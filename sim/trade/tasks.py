@@ -25,8 +25,8 @@ from sim.money.journal import Charge
 from sim.players.notices import notify
 from sim.ships import consumption
 from sim.ships.fitting import hold_room, obligations
-from sim.trade.berths import Berths
 from sim.trade.offers import CONTRACT_DAYS, PERFORMANCE_INTERVAL, Offer
+from sim.trade.passenger_space import Berths
 from sim.worlds import atlas
 
 MOST_OBLIGATIONS = 200

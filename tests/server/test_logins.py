@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import asyncssh
 import pytest
 
-from sim.players.accounts import MAX_CREDENTIALS
+from sim.players.logins import MAX_CREDENTIALS
 from tests.support.clients import Connection, execute, new_name, openssh, public_key
 from tests.support.harbour import ask, hosting, new_key
 from tests.support.live import eventually, serving

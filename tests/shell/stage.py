@@ -26,7 +26,7 @@ from shell.syntax.declaration import (
 )
 from sim.core.names import is_text
 from sim.core.units import DAY, HOUR, MONTH
-from sim.players.accounts import Caller
+from sim.players.logins import Caller
 from sim.ships import casualties
 from sim.ships.upkeep import Neglect
 from sim.trade import custody

@@ -3,8 +3,8 @@
 from models.players import CredentialKind
 from server.door.protocol import Call
 from server.gateway import Check, Enter
-from sim.players.accounts import Caller, Office, Role
-from sim.players.boards import login_name
+from sim.players.bbs import login_name
+from sim.players.logins import Caller, Office, Role
 
 
 def key(role, tag):

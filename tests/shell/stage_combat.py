@@ -1,6 +1,6 @@
 """Set-ups for the examples of the combat, career and law commands. See `stage`."""
 
-from models.instruments import Instrument, Prisoner
+from models.legal_orders import Instrument, Prisoner
 from sim.careers import prizes
 from sim.core.units import HOUR
 from sim.law import enforcement

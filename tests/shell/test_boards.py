@@ -6,7 +6,7 @@ from models.players import actions_between
 from shell.bridge import Policy
 from shell.commands import boards
 from sim.core.units import DAY
-from sim.players.accounts import Registration
+from sim.players.logins import Registration
 from tests.shell.stage_boards import COORDINATOR, SYSOP, call, enrolled, enrolling, key, office
 
 _with_far = []

@@ -14,7 +14,7 @@ from shell.session.replies import DONE, REFUSED
 from shell.syntax import parser
 from shell.syntax.declaration import Situation, command
 from shell.syntax.kinds import Unpaged
-from sim.players import accounts, retries
+from sim.players import logins, retries
 from tests.shell import stage, stage_boards
 from tests.shell.stage import CASES, check_fits, every, rows_written, screen
 from tests.support.game import caller
@@ -98,7 +98,7 @@ def test_a_read_only_key_writes_nothing(case, new_game):
     line = case.set_up(game)
     reader = msgspec.structs.replace(caller("ada"), fingerprint="SHA256:reader")
     game.do(
-        lambda _: accounts.add_credential(
+        lambda _: logins.add_credential(
             player_named("ada"), CredentialKind.KEY, reader.fingerprint, read_only=True
         )
     )

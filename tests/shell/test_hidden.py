@@ -10,14 +10,14 @@ from collections import defaultdict
 
 import pytest
 
-from models.instruments import Writ
+from models.legal_orders import Writ
 from models.mail import Letter
 from shell.screen.figures import Calendar
 from shell.session.requests import Look, Suggest
 from shell.syntax.declaration import IN_COMMAND, command
 from sim.core.units import DAY
-from sim.estate import standings
-from sim.instruments import filing
+from sim.legal_orders import filing
+from sim.news import standings
 from sim.trade.offers import open_offers
 from sim.traffic import services
 from sim.worlds import atlas

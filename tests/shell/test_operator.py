@@ -6,7 +6,7 @@ import pytest
 from shell.commands.operator_health import BackupState, Vitals, health
 from sim.core.events import on_event
 from sim.core.units import DAY
-from sim.voyage.pilot import StepEnds
+from sim.flight_plans.pilot import StepEnds
 
 GIB = 1024**3
 WELL = Vitals(

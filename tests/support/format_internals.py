@@ -27,21 +27,21 @@ from server.settings import Settings
 from shell.wording import rolls as roll_wording
 from shell.wording.sentences import TEMPLATES, sentence
 from sim.combat.vessel import Battle
-from sim.contacts import traffic
+from sim.contacts import background as vessels
 from sim.core import events
 from sim.core.facts import Facts, Notice, Refusal, Report
 from sim.core.revisions import revision_of
 from sim.core.units import DAY
 from sim.core.universe import Rules
 from sim.flight.stations import ARRIVAL, PORT
+from sim.flight_plans import editing, filed
 from sim.mail import background, envelopes
 from sim.mining import lodes
-from sim.players import accounts
+from sim.players import logins
 from sim.ships.catalogue import all_ships
 from sim.ships.construction.design import Design
 from sim.trade import errands
 from sim.traffic import carriage
-from sim.voyage import editing, filed
 from sim.worlds import atlas, ephemeris, frontier, local_events, planets
 from sim.yards import jobs
 from tests.shell import stage_boards
@@ -260,7 +260,7 @@ def key_samples():
     found = {
         "master key fingerprint": fingerprint(MASTER_KEY),
         "digest of a secret": vault.digest("a secret").hex(),
-        "digest of an invitation": accounts.code_digest("An-Invitation"),
+        "digest of an invitation": logins.code_digest("An-Invitation"),
         "digest of a request": revision_of(("ship rename", [("name", "Zoë"), ("tons", 1500)])),
     }
     for role in ("office", "beacon", "captain"):
@@ -380,18 +380,18 @@ def contents_rows(universe, system_id):
 def background_rows(universe, system_id):
     """Return the rows of what goes on in a system now, by topic."""
     now = universe.now
-    local = traffic.local(universe, system_id)
-    pickets = [traffic.picket(universe, system_id, post) for post in (ARRIVAL, PORT)]
+    local = vessels.local(universe, system_id)
+    pickets = [vessels.picket(universe, system_id, post) for post in (ARRIVAL, PORT)]
     edition = background.edition(universe, system_id, now // DAY)
     arrivals = carriage.arrivals(system_id, atlas.visited_ids(), now)
     return {
         "local vessels": [_row(vessel) for vessel in local],
-        "scheduled vessels": [_row(vessel) for vessel in traffic.scheduled(universe, system_id)],
+        "scheduled vessels": [_row(vessel) for vessel in vessels.scheduled(universe, system_id)],
         "pickets": [_row(vessel) for vessel in pickets if vessel],
         "manifests": [
             {"vessel": vessel.code} | _row(goods)
             for vessel in local
-            for goods in traffic.manifest(universe, vessel)
+            for goods in vessels.manifest(universe, vessel)
         ],
         "local events": [_row(each) for each in local_events.begun(universe, system_id, 0, now)],
         "background mail": [

@@ -29,7 +29,7 @@ from sim.core.universe import Rules
 from sim.game import open_universe
 from sim.money import journal
 from sim.people import health
-from sim.players.accounts import Caller
+from sim.players.logins import Caller
 from sim.ships import consumption
 from sim.ships.catalogue import catalogue_ship
 from sim.ships.fitting import fitting

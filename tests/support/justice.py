@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from models.careers import Mission, Paper
 from models.encounters import Calling
-from models.instruments import Instrument
+from models.legal_orders import Instrument
 from sim.careers import openings
 from sim.combat.rules import Action
 from sim.combat.vessel import Order
-from sim.contacts import traffic
+from sim.contacts import background
 from sim.core.units import WEEK
 from sim.encounters import fights
 from sim.flight.stations import DEPARTURE, PORT
@@ -66,7 +66,7 @@ def only_vessel(game, monkeypatch, calling=Calling.MERCHANT, class_id="samphire"
     def local(universe, here):
         return [vessel] if here == atlas.SOL and universe.now < vessel.leaves else []
 
-    monkeypatch.setattr(traffic, "local", local)
+    monkeypatch.setattr(background, "local", local)
     return vessel
 
 

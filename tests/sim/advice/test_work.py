@@ -11,9 +11,9 @@ from shell.screen.figures import Calendar
 from sim.advice import outlook
 from sim.advice.loads import best_freight
 from sim.core.units import DAY, HOUR
+from sim.flight_plans.planning import Planner
 from sim.trade import offers
 from sim.trade.offers import Offer
-from sim.voyage.planning import Planner
 from sim.worlds import atlas
 from tests.sim.trade.support import give_lot, set_law
 from tests.support.stranding import chart, put, stock

@@ -6,13 +6,13 @@ bankruptcy would clear the rest.
 
 import pytest
 
-from models.instruments import Writ
+from models.legal_orders import Writ
 from models.money import Kind, Ledger
 from models.ships import ISSUED_TITLES, Use, fleet_of
 from models.trade import TaskKind
 from sim.core.units import DAY, KILOSECOND, MONTH
-from sim.estate import exchange, mortgage
-from sim.instruments import filing
+from sim.estate import mortgage, ship_market
+from sim.legal_orders import filing
 from sim.ships import wear
 from sim.ships.fitting import fitting
 from sim.trade import cargo, custody
@@ -36,7 +36,7 @@ def wealth(game):
     def of(captain_id):
         ships, ledger = fleet_of(captain_id), Ledger.get_by_id(captain_id)
         owned = (ship for ship in ships if ship.title not in ISSUED_TITLES)
-        equity = sum(max(0, exchange.trade_in_value(ship) - ship.principal) for ship in owned)
+        equity = sum(max(0, ship_market.trade_in_value(ship) - ship.principal) for ship in owned)
         return ledger.liquid + ledger.reserved + equity + sum(map(goods_value, ships))
 
     return game.do(lambda _: sum(of(game.ship(player).captain_id) for player in PAIR))
@@ -89,7 +89,7 @@ def paid_off(game):
 
 def bought_used(game):
     """At 65% condition, for a fifth down."""
-    ship, price = game.ship(), exchange.used_price(PRICE, 65)
+    ship, price = game.ship(), ship_market.used_price(PRICE, 65)
 
     def refinance(universe):
         mortgage.change_lien(universe, ship, Kind.FINANCING, price * 4 // 5 - ship.principal)

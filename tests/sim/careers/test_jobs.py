@@ -11,7 +11,7 @@ from models.people import Career
 from sim.careers import commissions, openings
 from sim.careers.commissions import Evidence
 from sim.combat.rules import Action
-from sim.contacts import traffic
+from sim.contacts import background
 from sim.core.units import DAY, KILOSECOND, WEEK
 from sim.mail import post
 from sim.mail.envelopes import Party, Role
@@ -206,7 +206,7 @@ def test_seized_cargo_must_come_to_the_office_with_its_vessel(start, monkeypatch
 def test_every_job_names_a_vessel_that_was_already_there(start, career):
     game, seen = start(career), set()
     for _ in range(12):
-        vessels = game.do(lambda universe: traffic.local(universe, atlas.SOL))
+        vessels = game.do(lambda universe: background.local(universe, atlas.SOL))
         for job in game.do(lambda universe: openings.at_berth(universe, game.ship())):
             assert job.target in vessels and job.expires == job.target.leaves + 2 * DAY
             assert not (career == "pirate" and (job.target.fugitive or job.target.hospital))
@@ -224,7 +224,7 @@ def test_work_names_the_job_in_hand_until_its_target_has_gone(start, monkeypatch
     assert game.run("work")["job_in_hand"]["id"] == first.code
     assert game.refused(f"take {second.code} --yes")["code"] == "commission_in_hand"
 
-    game.do(lambda _: traffic.send_away(first.target))
+    game.do(lambda _: background.send_away(first.target))
     assert game.run("work")["job_in_hand"] is None
     game.run("take 1 --yes")
     assert [job.stage for job in commissions_of(1, 2)] == [Stage.ACCEPTED, Stage.FAILED]

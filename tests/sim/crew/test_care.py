@@ -9,7 +9,7 @@ from models.people import Place
 from sim.core import events
 from sim.core.units import DAY, HOUR, MINUTE
 from sim.people import health
-from sim.people.routine import CrewDay
+from sim.people.daily_check import CrewDay
 from sim.ships import consumption
 from tests.support import fighting
 

@@ -2,13 +2,13 @@
 
 from models.encounters import Calling, Contact, Meeting
 from models.ships import FlightPlan, Peril
-from sim.contacts import traffic
+from sim.contacts import background
 from sim.core.units import DAY
 from sim.encounters import checkpoints, interception, scan
 from sim.flight.stations import DEPARTURE
-from sim.voyage.chase_steps import open_space
-from sim.voyage.reckoning import Reckoning
-from tests.sim.voyage.support import _Loaded
+from sim.flight_plans.chase_steps import open_space
+from sim.flight_plans.projection import Reckoning
+from tests.sim.flight_plans.support import _Loaded
 from tests.support import fighting
 from tests.support.game import acknowledging
 
@@ -45,9 +45,9 @@ def fix_streams(game, **faces):
 
 def populate(monkeypatch, *vessels, picket=None):
     """Make these the only background vessels anywhere."""
-    monkeypatch.setattr(traffic, "local", lambda *_: list(vessels))
-    monkeypatch.setattr(traffic, "scheduled", lambda *_: [])
-    monkeypatch.setattr(traffic, "picket", lambda *_: picket)
+    monkeypatch.setattr(background, "local", lambda *_: list(vessels))
+    monkeypatch.setattr(background, "scheduled", lambda *_: [])
+    monkeypatch.setattr(background, "picket", lambda *_: picket)
 
 
 def vessel(calling=Calling.MERCHANT, class_id="dulse", station=DEPARTURE, code="GANNET", **facts):
@@ -76,7 +76,7 @@ def script(monkeypatch, game, meeting, at=0, class_id="bodkin"):
         passed.append(wrong_lane)
         if len(passed) != at + 1:
             return None
-        calling, post = _CALLINGS.get(meeting, Calling.MERCHANT), traffic.post_of(ship.station)
+        calling, post = _CALLINGS.get(meeting, Calling.MERCHANT), background.post_of(ship.station)
         return meeting, vessel(calling, class_id, post)
 
     game.set_rules(encounters=True)

@@ -8,7 +8,7 @@ from models.ships import Peril
 from sim.core.units import KILOSECOND, WEEK
 from sim.encounters import checkpoints, responses
 from sim.flight.stations import ARRIVAL, DEPARTURE
-from sim.voyage import lookout
+from sim.flight_plans import signals
 from tests.sim.encounters.support import (
     WON,
     file,
@@ -20,8 +20,8 @@ from tests.sim.encounters.support import (
     told,
     vessel,
 )
+from tests.sim.flight_plans.support import NEAR, cautions, load
 from tests.sim.trade.support import facts, set_law
-from tests.sim.voyage.support import NEAR, cautions, load
 from tests.support import fighting
 
 
@@ -32,8 +32,8 @@ def arrivals(game, monkeypatch, times, station=DEPARTURE, emerged=False, wrong_l
     fighting.put_at(game, station)
     fix_streams(game, sensors=[6])
     game.set_rules(encounters=True)
-    word = lookout.Reached(emerged, wrong_lane, held=False)
-    game.do(lambda universe: [lookout.tell(universe, game.ship(), word) for _ in range(times)])
+    word = signals.Reached(emerged, wrong_lane, held=False)
+    game.do(lambda universe: [signals.tell(universe, game.ship(), word) for _ in range(times)])
     return met
 
 

@@ -11,11 +11,11 @@ from sim.combat.vessel import Status
 from sim.core.units import DAY, HOUR, KILOSECOND
 from sim.encounters import fights, scan
 from sim.flight.stations import ARRIVAL, DEPARTURE, PORT
+from sim.flight_plans import pilot
+from sim.flight_plans.chase_steps import Pursue
+from sim.flight_plans.items import Stop
 from sim.people.duty import NobodyFit
 from sim.ships.fitting import cargo_aboard
-from sim.voyage import pilot
-from sim.voyage.chase_steps import Pursue
-from sim.voyage.items import Stop
 from tests.sim.encounters.support import (
     bounties,
     file,
@@ -28,8 +28,8 @@ from tests.sim.encounters.support import (
     told,
     vessel,
 )
+from tests.sim.flight_plans.support import NEAR, load
 from tests.sim.trade.support import TON, give_lot
-from tests.sim.voyage.support import NEAR, load
 from tests.support import fighting
 
 LIGHT_KM_PER_SECOND = 299_792.458

@@ -5,7 +5,7 @@ import pytest
 from models.encounters import Cause, LossReport, Meeting
 from models.ships import Peril, Phase
 from models.trade import TaskKind
-from sim.contacts import traffic
+from sim.contacts import background
 from sim.core.units import DAY, HOUR
 from sim.encounters import loss, spoils
 from tests.sim.encounters.support import (
@@ -17,8 +17,8 @@ from tests.sim.encounters.support import (
     told,
     vessel,
 )
+from tests.sim.flight_plans.support import NEAR, load
 from tests.sim.trade.support import CODE, TON, craft, facts, fly, give_lot, post, states, total
-from tests.sim.voyage.support import NEAR, load
 from tests.support import fighting
 from tests.support.stranding import put, stock
 
@@ -102,7 +102,7 @@ def test_a_combat_bounty_is_earned_by_beating_its_raider(game, monkeypatch):
 
     def win(universe):
         ship = game.ship()
-        (raider,) = traffic.quarries(universe, ship.system_id, ship.captain_id)
+        (raider,) = background.quarries(universe, ship.system_id, ship.captain_id)
         spoils.defeat(universe, ship.system_id, raider, Cause.DESTROYED, {}, ship, True)
 
     game.do(win)

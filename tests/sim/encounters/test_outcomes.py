@@ -14,9 +14,9 @@ from models.encounters import Encounter, Meeting, Purpose
 from models.flight import Station
 from models.ships import Peril, Phase, fleet_of, lots_aboard
 from sim.core.units import DAY, HOUR, KILOSECOND
+from sim.flight_plans.filed import step_in_hand
+from sim.flight_plans.orders import RESPONSES
 from sim.ships.fitting import cargo_aboard
-from sim.voyage.filed import step_in_hand
-from sim.voyage.orders import RESPONSES
 from tests.sim.encounters.support import (
     LOST_BADLY,
     LOST_NARROWLY,
@@ -28,9 +28,9 @@ from tests.sim.encounters.support import (
     set_upon,
     told,
 )
+from tests.sim.flight_plans.support import NEAR, fly_until, load
 from tests.sim.mining.test_belt_cycle import outfit
 from tests.sim.trade.support import facts, give_lot
-from tests.sim.voyage.support import NEAR, fly_until, load
 from tests.support import fighting
 from tests.support.stranding import put, stock
 

@@ -17,8 +17,8 @@ from tests.sim.encounters.support import (
     stop,
     told,
 )
+from tests.sim.flight_plans.support import load, rolls
 from tests.sim.trade.support import TON, facts, give_lot, set_law, states, total
-from tests.sim.voyage.support import load, rolls
 from tests.support import fighting
 
 LIQUOR = "liquor_and_other_intoxicants"

@@ -2,15 +2,15 @@
 
 import pytest
 
-from models.instruments import Writ
+from models.legal_orders import Writ
 from models.polities import Polity
 from models.ships import lots_aboard
 from sim.core.units import DAY, MONTH
-from sim.estate import polities
-from sim.instruments import filing
+from sim.legal_orders import filing
+from sim.polities import founding
 from sim.worlds import atlas
 from tests.sim.trade.support import facts, give_lot
-from tests.support import fighting, founding
+from tests.support import fighting, polities
 from tests.support.carrying import jump
 from tests.support.fighting import accuse
 from tests.support.justice import LAX, NEAR, dock_at, mail_reaches
@@ -75,7 +75,7 @@ def test_the_routine_does_not_fly_into_an_arrest(game):
 
 
 def test_a_far_systems_law_is_as_last_heard(game):
-    founding.enlist(game, founding.found(game, "Marches", chaos_order=90), "bo")
+    polities.enlist(game, polities.found(game, "Marches", chaos_order=90), "bo")
     polity = Polity.get_by_id(1)
     capital = atlas.system(polity.capital_id)
     fighting.put_at(game, player="bo")
@@ -84,7 +84,7 @@ def test_a_far_systems_law_is_as_last_heard(game):
     jump(game, polity.route[0], "bo", seconds=1)
     before = reach(game, "bo")[capital.name]
 
-    game.do(lambda universe: polities.reorient(universe, Polity.get_by_id(1), 50, 0))
+    game.do(lambda universe: founding.reorient(universe, Polity.get_by_id(1), 50, 0))
     assert atlas.system(capital.id).profile.law != before["law"] == capital.profile.law
     assert reach(game, "bo")[capital.name] == before
     dock_at(game, capital.id, "bo")
@@ -93,7 +93,7 @@ def test_a_far_systems_law_is_as_last_heard(game):
 
 @pytest.mark.parametrize("order", [0, 100])
 def test_no_screen_betrays_a_change_of_law_that_is_still_in_the_mail(game, order):
-    founding.enlist(game, founding.found(game, "Marches", chaos_order=100 - order), "bo")
+    polities.enlist(game, polities.found(game, "Marches", chaos_order=100 - order), "bo")
     polity = Polity.get_by_id(1)
     capital = atlas.system(polity.capital_id)
     game.advance(MONTH)
@@ -108,6 +108,6 @@ def test_no_screen_betrays_a_change_of_law_that_is_still_in_the_mail(game, order
     )
     before = [game.run(line, "bo") for line in lines]
 
-    game.do(lambda universe: polities.reorient(universe, Polity.get_by_id(1), 50, order))
+    game.do(lambda universe: founding.reorient(universe, Polity.get_by_id(1), 50, order))
     assert atlas.system(capital.id).profile.law != capital.profile.law
     assert [game.run(line, "bo") for line in lines] == before

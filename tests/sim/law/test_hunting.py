@@ -2,7 +2,7 @@
 
 import pytest
 
-from models.instruments import Prisoner
+from models.legal_orders import Prisoner
 from models.people import people_aboard
 from sim.core.units import DAY, HOUR
 from tests.sim.estate.support import load_dice

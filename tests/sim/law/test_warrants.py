@@ -2,12 +2,12 @@
 
 import pytest
 
-from models.instruments import Dispatch, Instrument, Writ
+from models.legal_orders import Dispatch, Instrument, Writ
 from models.mail import Letter
 from shell.display import Display
 from sim.core.units import DAY, MONTH, WEEK
-from sim.instruments import filing
 from sim.law import enforcement, warrants
+from sim.legal_orders import filing
 from sim.mail import envelopes, post
 from sim.mail.envelopes import Party, Role
 from sim.worlds import atlas

@@ -5,7 +5,7 @@ import math
 import pytest
 
 from sim.core.units import DAY, HOUR, WEEK
-from sim.voyage.reckoning import Reckoning
+from sim.flight_plans.projection import Reckoning
 from sim.worlds.catalogue import CATALOGUE
 from tests.support.carrying import depart, emerge, jump, system_id
 from tests.support.stranding import put

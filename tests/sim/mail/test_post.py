@@ -2,10 +2,10 @@
 
 import pytest
 
-from models.instruments import Writ
+from models.legal_orders import Writ
 from models.mail import Mailbag
 from sim.core.units import DAY, WEEK
-from sim.instruments import filing
+from sim.legal_orders import filing
 from sim.mail import knowledge, post
 from sim.mail.envelopes import Party, Role
 from sim.traffic import carriage, services

@@ -6,9 +6,9 @@ import pytest
 
 from models.ships import Phase
 from sim.core.units import DAY
+from sim.flight_plans.rescue_steps import Help
 from sim.mail import knowledge
 from sim.traffic import carriage
-from sim.voyage.rescue_steps import Help
 from sim.worlds import atlas
 from tests.support.carrying import jump, system_id
 from tests.support.stranding import lose_people, settled_contact, stock

@@ -11,11 +11,11 @@ from models.mining import Lode
 from models.people import people_aboard
 from models.ships import FlightPlan, Phase
 from sim.core.units import DAY, HOUR, WEEK
+from sim.flight_plans.belt_cycle import Belt
+from sim.flight_plans.filed import filed
 from sim.mining import lodes, rules
 from sim.ships import consumption
 from sim.ships.catalogue import catalogue_ship
-from sim.voyage.belt_cycle import Belt
-from sim.voyage.filed import filed
 from tests.sim.estate.support import Loaded, load_dice
 from tests.support.game import acknowledging
 from tests.support.stranding import lose_people, put, stock

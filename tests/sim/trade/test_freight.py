@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 from sim.core.units import DAY
+from sim.flight_plans.port_steps import AwaitsWatch, Undock
 from sim.trade import offers
-from sim.voyage.port_steps import AwaitsWatch, Undock
 
 
 def test_scarcity_raises_the_pay():

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from sim.contacts import traffic
+from sim.contacts import background
 from sim.core.units import DAY, HOUR
 from sim.flight.stations import PORT
 from sim.traffic import carriage, services
@@ -50,7 +50,7 @@ def test_local_traffic_is_55_30_and_15_percent_at_ports_loci_and_other_bodies(ga
     places = Counter()
     for time in range(0, 3000 * DAY, 7 * DAY):
         game.universe.now = time
-        stations = (each.station for each in traffic.local(game.universe, atlas.SOL))
+        stations = (each.station for each in background.local(game.universe, atlas.SOL))
         places.update(
             "other body" if s.body else "port" if s == PORT else "locus" for s in stations
         )

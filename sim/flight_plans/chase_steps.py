@@ -1,0 +1,90 @@
+"""Closing with another vessel, and lying in wait. Rulebook: Interception and response."""
+
+import math
+from functools import partial
+
+from msgspec.structs import replace
+
+from models.encounters import Purpose
+from models.flight import Progress, Side, Station, Vector
+from models.ships import FlightPlan, Peril, Phase, Ship
+from sim.core.units import HOUR, KILOSECOND, Seconds
+from sim.core.universe import Universe
+from sim.flight import intercept, legs, stations
+from sim.flight_plans import signals
+from sim.flight_plans.projection import Reckoning
+from sim.flight_plans.space_steps import Transfer
+from sim.flight_plans.step import Step, Then
+from sim.worlds import atlas
+from sim.worlds.ephemeris import ORIGIN, along
+from sim.yards import jobs
+
+USUAL_ACTION: Seconds = 3 * KILOSECOND
+
+
+def open_space(ship: Ship, position: Vector, when: Seconds) -> Station:
+    """A station that passes through a point, and keeps pace with the ship's body."""
+    assert ship.system_id is not None
+    body = stations.motion_at(atlas.system(ship.system_id), ship.station.body, ORIGIN, when)
+    return Station(Side.PRIVATE, ship.station.body, along(position, body.position, -1))
+
+
+class Pursue(Transfer, frozen=True, tag="pursue"):
+    """Catch a ship in flight if that can be done. Otherwise fly to where it is bound."""
+
+    ship_id: int = 0
+
+    def reckon(self, reckoning: Reckoning) -> None:
+        # The quarry may be in flight, even if the place that it is bound for is this one.
+        reckoning.check_can_fly()
+        super().reckon(reckoning)
+
+    def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
+        r, now = Reckoning(ship, universe.now), universe.now
+        here = Ship.get_by_id(self.ship_id).system_id == ship.system_id
+        for theirs in FlightPlan.get_by_id(self.ship_id).trajectory if here else ():
+            swerve = max(math.hypot(*theirs.first_burn), math.hypot(*theirs.second_burn))
+            path = intercept.intercept(
+                r.motion, partial(intercept.motion_on, theirs), swerve, r.thrust, now
+            )
+            if (meets := now + path.seconds) < theirs.began + theirs.seconds:
+                jobs.cancel(ship)
+                ship.station = open_space(ship, intercept.motion_on(path, meets).position, meets)
+                ship.phase, plan.trajectory = Phase.TRANSFER, (path,)
+                ship.use = replace(ship.use, maneuvers=ship.use.maneuvers + 1)
+                return path.seconds
+        return super().begin(universe, ship, plan)
+
+
+class Engage(Step, frozen=True, tag="engage"):
+    code: str
+    name: str
+    purpose: Purpose
+    lawful: bool
+    hours: int = 0
+    """How long to watch for a target that is not there."""
+    ship_id: int = 0
+
+    def reckon(self, reckoning: Reckoning) -> None:
+        self._watch(reckoning, self.hours)
+
+    def reckon_rest(self, reckoning: Reckoning, plan: FlightPlan) -> None:
+        self._watch(reckoning, self.hours - plan.progress.count)
+
+    def _watch(self, r: Reckoning, hours: int) -> None:
+        seconds = hours * HOUR + USUAL_ACTION
+        r.need_fuel(legs.power_fuel(r.spec, seconds))
+        r.pass_time(seconds)
+
+    def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
+        last = plan.progress.count >= self.hours
+        closed = signals.Closed(self.code, self.purpose, self.lawful, last, self.ship_id)
+        signals.tell(universe, ship, closed)
+        if last or ship.peril is not Peril.NONE:
+            return 0
+        ship.phase = Phase.WORKING
+        return HOUR
+
+    def finish(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Then:
+        plan.progress = Progress("watching", plan.progress.count + 1)
+        return Then.AGAIN

@@ -1,0 +1,256 @@
+"""From a route's items to the steps that fly them. Rulebook: Flight plans.
+
+A scout with full tanks goes first, to find the loci and tapes that each item needs and how
+much each step could use. `provisioning` then adds the purchases.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from models.flight import Side, Station
+from models.ships import FlightPlan
+from sim.core.facts import Refusal
+from sim.core.units import Millitons, Position, Seconds, jump_number
+from sim.flight import jump, legs
+from sim.flight.stations import LOCI, PORT
+from sim.flight_plans import items
+from sim.flight_plans.belt_cycle import Belt
+from sim.flight_plans.chase_steps import Engage, Pursue
+from sim.flight_plans.fuel_steps import Collect, Refine
+from sim.flight_plans.items import Crossing, Item, Leg, Void
+from sim.flight_plans.port_steps import BuyFuel, BuyProvisions, Checkpoint, Deliver, Dock, Undock
+from sim.flight_plans.projection import Reckoning
+from sim.flight_plans.space_steps import Jump, Plot, Transfer, Turnaround, name_of
+from sim.flight_plans.step import Step
+from sim.money.journal import Funds
+from sim.ships.stores import Tank
+from sim.worlds import charts
+from sim.worlds.frontier import SURVEY_PC
+
+ENOUGH = 10**15
+
+
+class Detached(Refusal):
+    """An operation at a body would come when the ship is in another system."""
+
+    body: str
+    system: str
+
+
+class StillMoving(Refusal):
+    pass
+
+
+class NoBerthYet(Refusal):
+    pass
+
+
+class Unsurveyed(Refusal):
+    pass
+
+
+class NoEgress(Refusal):
+    pass
+
+
+class Spell(Struct, frozen=True):
+    """A step, with what it uses."""
+
+    item: int
+    step: Step
+    system_id: int | None
+    """Where it ends."""
+    seconds: Seconds
+    fuel: Millitons
+    overrun: Seconds = 0
+    """How much longer it could take."""
+
+
+class ItemInHand:
+    """Which item of a route is being worked out, so that a refusal can be laid to it."""
+
+    index = 0
+
+
+class Layout:
+    """`under_way` is a binding step already begun, which may be the last of the first item."""
+
+    def __init__(
+        self,
+        start: Reckoning,
+        route: Sequence[Item],
+        under_way: Step | None,
+        ends_item: bool,
+        in_hand: ItemInHand,
+    ) -> None:
+        self.scout = start.copy()
+        self.spells: list[Spell] = []
+        self._route, self._in_hand = route, in_hand
+        self._at_rest = under_way is None
+        """Until the ship moves, the captain who files is on watch."""
+        if under_way:
+            self._add(under_way, FlightPlan.get_by_id(start.ship.id))
+        for self._in_hand.index, item in enumerate(route):
+            if self._in_hand.index or not ends_item:
+                for step in self._steps(item):
+                    self._add(step)
+            self._at_rest = False
+
+    def check_egress(self) -> None:
+        """A Belt Cycle must have a later port."""
+        last = next((s for s in self.spells[::-1] if isinstance(s.step, (Belt, Dock))), None)
+        if last and isinstance(last.step, Belt):
+            self._in_hand.index = last.item
+            raise NoEgress
+
+    def _add(self, step: Step, begun: FlightPlan | None = None) -> None:
+        r = self.scout
+        full, began, overrun = r.spec.fuel_millitons, r.now, 0
+        r.tank, r.provisions, r.funds = Tank(full, full, 0), ENOUGH, Funds(ENOUGH, 0)
+        burnt = r.refined_burnt
+        if isinstance(step, Belt) and begun:
+            r.pass_time(r.due - r.now)
+        elif begun:
+            step.reckon_rest(r, begun)
+            overrun = jump.LONGEST_INACCURACY if isinstance(step, Jump) else 0
+        else:
+            overrun = step.allow(r)
+        self._at_rest &= r.now == began
+        used = r.now - began, r.refined_burnt - burnt, overrun
+        self.spells.append(Spell(self._in_hand.index, step, r.system_id, *used))
+
+    def _steps(self, item: Item) -> Iterator[Step]:
+        """Each is flown by the scout before the next is chosen."""
+        r = self.scout
+        match item:
+            case Leg(system_id=system_id, station=station):
+                if r.system_id != system_id:
+                    yield from self._cross(item, _emergence(item))
+                yield from self._stop_at(item, station)
+            case Void(position=position):
+                if r.system_id is not None or r.position != position:
+                    # A ship surveys the space around it wherever it emerges.
+                    seen = math.dist(r.position, position) <= SURVEY_PC
+                    if not (seen or charts.is_surveyed_space(r.ship.captain_id, position)):
+                        raise Unsurveyed
+                    yield from self._cross(item, PORT)
+                yield from self._checkpoint(item)
+            case items.Stop(station=station):
+                self._check_system(item.system_id, station.body)
+                yield from self._stop_at(item, station)
+            case items.Chase():
+                self._check_system(item.system_id, item.name)
+                if r.docked:
+                    yield Undock()
+                if item.ship_id:
+                    yield Pursue(item.station, ship_id=item.ship_id)
+                else:
+                    yield from self._fly_to(item.station)
+                yield engagement_of(item)
+            case items.Work():
+                self._check_system(item.system_id, item.body)
+                yield from self._fly_to(Station(body=item.body))
+                yield from self._checkpoint(item)
+                yield operation_of(item)
+            case _:
+                if r.trajectory:
+                    raise StillMoving
+                if not r.docked and not isinstance(item, items.Process):
+                    raise NoBerthYet
+                yield from self._checkpoint(item)
+                yield operation_of(item)
+
+    def _check_system(self, system_id: int | None, body: str) -> None:
+        if system_id not in (None, self.scout.system_id):
+            raise Detached(body or "its primary world", name_of(system_id))
+
+    def _checkpoint(self, item: Item) -> Iterator[Step]:
+        if item.hold and not self._at_rest:
+            yield Checkpoint()
+
+    def _fly_to(self, station: Station) -> Iterator[Step]:
+        if self.scout.docked:
+            yield Undock()
+        if self._follows(Jump, Engage) or not self.scout.is_at(station):
+            yield Transfer(station)
+
+    def _follows(self, *kinds: type[Step]) -> bool:
+        """A Jump aimed at the very place may still come out far from it, and so may a chase."""
+        moves = (s.step for s in self.spells[::-1] if isinstance(s.step, (Jump, Transfer, Engage)))
+        return isinstance(next(moves, None), kinds)
+
+    def _stop_at(self, item: Item, station: Station) -> Iterator[Step]:
+        r = self.scout
+        if station == PORT and r.docked:
+            return
+        yield from self._fly_to(station)
+        yield from self._checkpoint(item)
+        if station == PORT:
+            yield from (Dock(r.here.id), Deliver(r.here.id))
+
+    def _cross(self, item: Crossing, emergence: Station) -> Iterator[Step]:
+        r, (system_id, position) = self.scout, self._end_of(item)
+        if r.docked:
+            yield self._undock_with_tapes()
+        if r.system_id is None:
+            # Even if other work should fill the day, since that may end sooner than allowed for.
+            if r.turnaround_at > r.began:
+                yield Turnaround()
+        elif not r.is_at(locus := r.jump_locus) or self._follows(Engage):
+            yield Transfer(locus, outbound=True)
+        if r.courses[:1] != (position,) or (r.bad_plot and not item.bad_plot):
+            yield Plot(system_id, position, item.bad_plot)
+        yield Jump(system_id, position, emergence)
+
+    def _end_of(self, item: Item) -> tuple[int | None, Position]:
+        if isinstance(item, Leg):
+            return item.system_id, self.scout.charted(item.system_id).position_pc
+        assert isinstance(item, Void)
+        return None, item.position
+
+    def _undock_with_tapes(self) -> Undock:
+        """A tape for each stage, if they lead straight to a world that tapes are sold for."""
+        r, tapes = self.scout, []
+        start = r.position
+        for item in self._route[self._in_hand.index :]:
+            if not (isinstance(item, Crossing) and item.tape):
+                break
+            system_id, end = self._end_of(item)
+            tapes.append((end, jump_number(math.dist(start, end))))
+            start = end
+            if system_id is not None:
+                if jump.tape_sold(r.port, r.charted(system_id)):
+                    return Undock(tuple(tapes), system_id, jumps=True)
+                break
+        return Undock(jumps=True)
+
+
+def _emergence(leg: Leg) -> Station:
+    if leg.emergence is Side.EMERGED and leg.station.side in LOCI:
+        return leg.station  # a locus is its own nearest safe point
+    return Station(leg.emergence, "" if leg.emergence in LOCI else leg.station.body)
+
+
+def worst_fuel(r: Reckoning, spell: Spell) -> Millitons:
+    # The extra milliton covers the plant's carried fraction.
+    return spell.fuel + legs.power_fuel(r.spec, spell.overrun) + bool(spell.fuel)
+
+
+def engagement_of(item: items.Chase) -> Engage:
+    return Engage(item.code, item.name, item.purpose, item.lawful, item.hours, item.ship_id)
+
+
+def operation_of(item: Item) -> Step:
+    match item:
+        case items.Scoop():
+            return Collect(item.body, item.amount, item.refine)
+        case items.Mine():
+            return Belt(item.body, item.days, item.lode_id, item.ice_for_fuel)
+        case items.Process():
+            return Refine(item.amount)
+        case items.Fuel():
+            return BuyFuel(item.grade, item.amount)
+    assert isinstance(item, items.Food)
+    return BuyProvisions(item.packages)

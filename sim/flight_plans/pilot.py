@@ -1,0 +1,241 @@
+"""Flying a filed plan, one step at a time. Rulebook: Flight plans."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import msgspec
+
+from models.flight import Orders, Progress
+from models.people import Captain
+from models.ships import FlightPlan, Peril, Phase, Ship, Standing
+from sim.core import events
+from sim.core.facts import Notice, Refusal, Report
+from sim.core.units import KILOSECOND, Seconds
+from sim.core.universe import Universe
+from sim.flight.stations import ARRIVAL, DEPARTURE
+from sim.flight_plans import signals
+from sim.flight_plans.chase_steps import open_space
+from sim.flight_plans.filed import Line, filed, hold_of, pack, step_in_hand
+from sim.flight_plans.port_steps import Checkpoint, Undock
+from sim.flight_plans.projection import Reckoning
+from sim.flight_plans.space_steps import Jump, Transfer
+from sim.flight_plans.step import Step, Then
+from sim.people.duty import Exhausted
+from sim.players.notices import notify
+from sim.ships import consumption, damage
+from sim.yards import jobs
+
+
+class StepEnds(events.Event, frozen=True, tag="step_ends"):
+    pass
+
+
+class PlanResumes(events.Event, frozen=True, tag="plan_resumes"):
+    """Someone whom the plan was waiting for has slept, or has spent a day on repairs."""
+
+
+class Engaged(Refusal):
+    """The plan goes on when the encounter is over."""
+
+
+class PlanHeld(Notice):
+    ship: str
+    reason: Report
+
+
+class HoldingBurnsFuel(Notice):
+    ship: str
+    dry_at: Seconds
+
+
+def file_plan(
+    universe: Universe,
+    ship: Ship,
+    lines: Sequence[Line],
+    cursor: int = 0,
+    orders: Orders | None = None,
+    carries_on: bool = False,
+) -> None:
+    """Replace a ship's plan. It `carries_on` if the step at the cursor is the one under way."""
+    plan = FlightPlan.get_by_id(ship.id)
+    plan.route, plan.cursor, plan.hold, plan.draft = pack(lines), cursor, None, None
+    plan.orders = orders or ship.orders
+    plan.revision += 1
+    events.cancel(PlanResumes, ship.id)
+    if carries_on:
+        return estimate_arrival(ship, plan, universe.now)
+    events.cancel(StepEnds, ship.id)
+    _come_to_rest(ship, plan)
+    plan.progress = Progress()
+    return _fly(universe, ship, plan)
+
+
+def _come_to_rest(ship: Ship, plan: FlightPlan) -> None:
+    plan.due = plan.arrival = None
+    if ship.phase not in (Phase.DOCKED, Phase.RESCUE):
+        ship.phase = Phase.HOLDING
+
+
+@events.on_event(StepEnds)
+def _end_step(universe: Universe, event: StepEnds) -> None:
+    ship, plan = Ship.get_by_id(event.subject), FlightPlan.get_by_id(event.subject)
+    if ship.peril is not Peril.NONE:
+        plan.due = universe.now + KILOSECOND
+        return events.schedule(universe, event, plan.due)
+    _come_to_rest(ship, plan)
+    step, revision = filed(plan).steps[plan.cursor], plan.revision
+    then = step.finish(universe, ship, plan)
+    if isinstance(then, Refusal):
+        return _hold(universe, ship, plan, then)
+    if then is Then.DONE:
+        _advance(plan)
+        _look_out(universe, ship, plan, step)
+    # What it met may have given the ship another plan, which is already flying.
+    return _fly(universe, ship, plan) if plan.revision == revision else None
+
+
+def _look_out(universe: Universe, ship: Ship, plan: FlightPlan, flown: Step) -> None:
+    """Hold authority covers the emergence and the stop, but not the run out to a Jump."""
+    if isinstance(flown, (Jump, Transfer)) and ship.system_id is not None:
+        emerged, route = isinstance(flown, Jump), filed(plan)
+        item, _ = route.lines[route.item_at(plan.cursor - 1)]
+        held = item.hold if emerged else isinstance(step_in_hand(plan), Checkpoint)
+        wrong_lane = emerged and ship.station == DEPARTURE
+        signals.tell(universe, ship, signals.Reached(emerged, wrong_lane, held))
+
+
+def _is_stopped_in_the_wrong_lane(universe: Universe, ship: Ship, plan: FlightPlan) -> bool:
+    """A Jump from the arrival locus has no flight out, so its one check comes as it starts."""
+    if ship.station != ARRIVAL or plan.progress.count:
+        return False
+    plan.progress, revision = Progress(count=1), plan.revision
+    signals.tell(universe, ship, signals.Reached(emerged=False, wrong_lane=True, held=False))
+    if plan.revision == revision and ship.peril is not Peril.NONE:
+        _wait_for_peril(plan)
+    return plan.revision != revision or ship.peril is not Peril.NONE
+
+
+def suspend(universe: Universe, ship: Ship, peril: Peril) -> None:
+    """Stop the ship where it is. Only work that cannot be broken off goes on."""
+    plan, ship.peril = FlightPlan.get_by_id(ship.id), peril
+    if ship.phase is not Phase.DOCKED:
+        jobs.cancel(ship)
+    if plan.due and (step := step_in_hand(plan)) and not step.binding:
+        if plan.trajectory:
+            position = Reckoning(ship, universe.now).motion.position
+            ship.station, plan.trajectory = open_space(ship, position, universe.now), ()
+        events.cancel(StepEnds, ship.id)
+        _come_to_rest(ship, plan)
+        _wait_for_peril(plan)
+
+
+def _wait_for_peril(plan: FlightPlan) -> None:
+    plan.hold = msgspec.json.encode(Engaged().report()).decode() if step_in_hand(plan) else None
+
+
+def end_watch(ship: Ship) -> None:
+    """For a ship that has been suspended because its target came."""
+    _advance(plan := FlightPlan.get_by_id(ship.id))
+    _wait_for_peril(plan)
+
+
+def carry_on(universe: Universe, ship: Ship) -> None:
+    """Fly on from a suspension, if the peril is over."""
+    plan = FlightPlan.get_by_id(ship.id)
+    if ship.peril is Peril.NONE and (hold := hold_of(plan)) and hold.code == Engaged.code:
+        plan.hold = None
+        _fly(universe, ship, plan)
+
+
+def abort(universe: Universe, ship: Ship, lines: Sequence[Line] = ()) -> None:
+    """Break off whatever is in hand, for a plan that is not the captain's own."""
+    consumption.settle(ship, universe.now)
+    ship.unrefined, ship.feedstock = ship.unrefined + ship.feedstock, 0
+    FlightPlan.get_by_id(ship.id).trajectory = ()
+    file_plan(universe, ship, lines)
+
+
+def resume_once_mended(universe: Universe, ship: Ship) -> None:
+    """Look again after each day of field recovery, if it is damage that holds the plan."""
+    hold, job = hold_of(FlightPlan.get_by_id(ship.id)), jobs.job_of(ship)
+    if hold and hold.code == damage.Disabled.code:
+        events.schedule(universe, PlanResumes(ship.id), job.ends if job else universe.now)
+
+
+def _is_mended(ship: Ship, plan: FlightPlan, now: Seconds) -> bool:
+    hold, step = hold_of(plan), step_in_hand(plan)
+    if not (hold and step and hold.code == damage.Disabled.code):
+        return False
+    with suppress(Refusal):
+        step.reckon(Reckoning(ship, now))
+        return True
+    return False
+
+
+@events.on_event(PlanResumes)
+def _resume(universe: Universe, event: PlanResumes) -> None:
+    ship, plan = Ship.get_by_id(event.subject), FlightPlan.get_by_id(event.subject)
+    captain = Captain.get_by_id(ship.captain_id)
+    # The captain may have found something else for the ship to do meanwhile.
+    if captain.ship_id != ship.id or captain.laid_up_at is not None:
+        return None
+    if jobs.job_of(ship) and not _is_mended(ship, plan, universe.now):
+        return resume_once_mended(universe, ship)
+    plan.hold = None
+    return _fly(universe, ship, plan)
+
+
+def _advance(plan: FlightPlan) -> None:
+    plan.cursor, plan.progress = plan.cursor + 1, Progress()
+
+
+def _fly(universe: Universe, ship: Ship, plan: FlightPlan) -> None:
+    """Run steps until one takes time, one is no longer valid, or the plan ends."""
+    for step in filed(plan).steps[plan.cursor :]:
+        if ship.peril is not Peril.NONE:
+            return _wait_for_peril(plan)
+        try:
+            # An operation that has stages ends in its own way.
+            if not plan.progress.stage:
+                step.reckon(Reckoning(ship, universe.now))
+        except Refusal as refusal:
+            return _hold(universe, ship, plan, refusal)
+        if isinstance(step, Jump) and _is_stopped_in_the_wrong_lane(universe, ship, plan):
+            return None
+        begun = step.begin(universe, ship, plan)
+        if isinstance(begun, Refusal):
+            return _hold(universe, ship, plan, begun)
+        if begun:
+            plan.due = universe.now + begun
+            events.schedule(universe, StepEnds(ship.id), plan.due)
+            return estimate_arrival(ship, plan, universe.now)
+        _advance(plan)
+        if isinstance(step, Undock):
+            signals.tell(universe, ship, signals.Undocked())
+    return _warn_of_burn(universe, ship)
+
+
+def _hold(universe: Universe, ship: Ship, plan: FlightPlan, refusal: Refusal) -> None:
+    plan.hold = msgspec.json.encode(refusal.report()).decode()
+    notify(universe, ship.captain_id, PlanHeld(ship.name, refusal.report()))
+    if isinstance(refusal, Exhausted):
+        events.schedule(universe, PlanResumes(ship.id), refusal.ready_at)
+    else:
+        _warn_of_burn(universe, ship)
+
+
+def _warn_of_burn(universe: Universe, ship: Ship) -> None:
+    dry_at = consumption.fuel_ends(ship, universe.now)
+    if dry_at and ship.standing is Standing.IN_SERVICE and ship.peril is Peril.NONE:
+        notify(universe, ship.captain_id, HoldingBurnsFuel(ship.name, dry_at))
+
+
+def estimate_arrival(ship: Ship, plan: FlightPlan, now: Seconds) -> None:
+    """When the plan will end or, as things stand, hold."""
+    active, *ahead = filed(plan).steps[plan.cursor :]
+    reckoning = Reckoning(ship, now)
+    active.reckon_rest(reckoning, plan)
+    with suppress(Refusal):
+        for step in ahead:
+            step.reckon(reckoning)
+    plan.arrival = reckoning.now

@@ -1,0 +1,1 @@
+"""What is made public, and what of it has reached a captain."""

@@ -1,0 +1,172 @@
+"""Boards and leagues as logins: their tags and keys, and who has shut them out."""
+
+import re
+
+from models.boards import Board, Coordinator
+from models.polities import League, Polity
+from sim.core.facts import Refusal, Report
+from sim.core.universe import Posted, Universe
+from sim.players import moderation
+from sim.players.logins import Office, Role
+from sim.players.moderation import OPERATOR
+
+SHORTEST_TAG, LONGEST_TAG = 2, 8
+USUAL_NODES, MOST_NODES = 20, 250
+ACCESS_CHANGED = "access_changed"
+"""The code of a report for the gateway, which no player is sent."""
+_TAG = re.compile(rf"[A-Za-z0-9]{{{SHORTEST_TAG},{LONGEST_TAG}}}")
+
+
+class BadTag(Refusal):
+    least: int
+    most: int
+
+
+class TagTaken(Refusal):
+    tag: str
+
+
+class KeyShared(Refusal):
+    pass
+
+
+class KeyWithdrawn(Refusal):
+    pass
+
+
+class BoardDisabled(Refusal):
+    tag: str
+    by: str
+    why: str
+
+
+class EntryChanged(Refusal):
+    pass
+
+
+class NotDisabled(Refusal):
+    tag: str
+
+
+class OperatorDisabled(Refusal):
+    tag: str
+
+
+SHUT_OUT = frozenset(
+    kind.code for kind in (moderation.Suspended, KeyWithdrawn, BoardDisabled, EntryChanged)
+)
+"""Refusals that end a session."""
+
+
+def clean_tag(typed: str) -> str:
+    if not _TAG.fullmatch(tag := typed.strip().removeprefix("[").removesuffix("]")):
+        raise BadTag(SHORTEST_TAG, LONGEST_TAG)
+    return tag.upper()
+
+
+def login_name(office: Office) -> str:
+    return f"{office.role}+{office.tag}"
+
+
+def read_login_name(name: str) -> tuple[Role, str] | None:
+    """None for a name that is not an office's. No player's has a plus."""
+    role, plus, tag = name.lower().partition("+")
+    return (Role(role), tag.upper()) if plus and role in list(Role) else None
+
+
+def actor(office: Office | None) -> str:
+    """The name that an office acts under. None is the operator."""
+    if office is None:
+        return OPERATOR
+    return f"the {'coordinator' if office.role is Role.COORDINATOR else 'sysop'} of {office.tag}"
+
+
+def key_of(role: Role, tag: str) -> str | None:
+    if role is Role.COORDINATOR:
+        coordinator = Coordinator.find(tag)
+        return coordinator.key if coordinator else None
+    if board := Board.find(tag):
+        return board.door_key if role is Role.DOOR else board.sysop_key
+    return None
+
+
+def check_access(office: Office) -> None:
+    if key_of(office.role, office.tag) != office.key:
+        raise KeyWithdrawn
+    if office.role is not Role.COORDINATOR and (board := Board.get_by_id(office.tag)).disabled_by:
+        raise BoardDisabled(board.id, board.disabled_by, board.disabled_why)
+
+
+def access_changed(universe: Universe, tag: str) -> None:
+    """Have the sessions under this tag checked again, once this commits."""
+    universe.outbox.append(Posted(0, 0, universe.now, Report(ACCESS_CHANGED, {"tag": tag})))
+
+
+def league_of(board: Board) -> int | None:
+    return Polity.get_by_id(board.polity_id).league_id
+
+
+def check_keys(door_key: str, sysop_key: str) -> None:
+    """The door's key lies where the BBS can read it, so it must not be the sysop's too."""
+    if door_key == sysop_key:
+        raise KeyShared
+
+
+def enrol(
+    universe: Universe, by: str, tag: str, polity: Polity, door_key: str, sysop_key: str
+) -> None:
+    Board.create(
+        id=tag, polity_id=polity.id, door_key=door_key, sysop_key=sysop_key, nodes=USUAL_NODES
+    )
+    moderation.record(universe, by, "board add", tag, polity.board)
+
+
+def appoint(universe: Universe, tag: str, league: League, key: str) -> None:
+    Coordinator.create(id=tag, league_id=league.id, key=key)
+    moderation.record(universe, OPERATOR, "league add", tag, league.name)
+
+
+def reappoint(universe: Universe, coordinator: Coordinator, key: str | None) -> None:
+    coordinator.key = key
+    moderation.record(universe, OPERATOR, "league set", coordinator.id, key or "no key")
+    access_changed(universe, coordinator.id)
+
+
+def change(
+    universe: Universe, by: str, board: Board, door_key: str, sysop_key: str, nodes: int
+) -> None:
+    check_keys(door_key, sysop_key)
+    wanted = {"door_key": door_key, "sysop_key": sysop_key, "nodes": nodes}
+    changes = {name: value for name, value in wanted.items() if getattr(board, name) != value}
+    for name, value in changes.items():
+        setattr(board, name, value)
+    note = ", ".join(f"{name} {value}" for name, value in changes.items())
+    moderation.record(universe, by, "board set", board.id, note)
+    access_changed(universe, board.id)
+
+
+def check_disabling(by: str, board: Board, why: str = "") -> None:
+    """A coordinator may not replace the operator's order, and so come to lift it."""
+    moderation.check_text(why)
+    if board.disabled_by == OPERATOR != by:
+        raise OperatorDisabled(board.id)
+
+
+def check_enabling(by: str, board: Board) -> None:
+    if board.disabled_by is None:
+        raise NotDisabled(board.id)
+    check_disabling(by, board)
+
+
+def disable(universe: Universe, by: str, board: Board, why: str) -> None:
+    """Only logins stop. The polity and its captains carry on."""
+    check_disabling(by, board, why)
+    board.disabled_by, board.disabled_why = by, why.strip() or "none given"
+    moderation.record(universe, by, "board disable", board.id, why.strip())
+    access_changed(universe, board.id)
+
+
+def enable(universe: Universe, by: str, board: Board) -> None:
+    check_enabling(by, board)
+    board.disabled_by, board.disabled_why = None, ""
+    moderation.record(universe, by, "board enable", board.id)

@@ -1,0 +1,1 @@
+"""Founding a polity for a BBS, and changing it. Rulebook: Polities and leagues."""

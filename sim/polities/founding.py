@@ -1,0 +1,227 @@
+"""Founding a board's home polity, governing it, and leagues.
+
+Rulebook: Systems and charts; Survey and mapping; Where traffic exists.
+"""
+
+import math
+import unicodedata
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from msgspec import Struct
+
+from models.polities import League, Membership, Policy, Polity, all_leagues, all_polities
+from models.worlds import System
+from sim.charting import known
+from sim.core.cache import forget_map_caches
+from sim.core.facts import Refusal
+from sim.core.names import clean_name
+from sim.core.units import DAY, YEAR
+from sim.core.universe import Universe
+from sim.flight.intercept import travel_km
+from sim.mail import post
+from sim.mail.envelopes import Envelope, Message, Party, Role, on_mail
+from sim.news import standings
+from sim.traffic.services import open_services
+from sim.worlds import frontier, polities, sites
+from sim.worlds.polities import FEDERATION, NEUTRAL, UNALIGNED
+from sim.worlds.sites import Site
+from sim.worlds.siting import CAPITAL, MEMBERS
+
+MOST_ORIENTATION = 100
+MOST_LOCUS_KM = travel_km(3.5 * DAY, thrust=1)
+"""For the capital and its two partners."""
+
+
+class NoSite(Refusal):
+    pass
+
+
+class PolityNameTaken(Refusal):
+    name: str
+
+
+class LeagueNameTaken(Refusal):
+    name: str
+
+
+class BadOrientation(Refusal):
+    most: int
+
+
+class PolityFounded(Message, frozen=True, tag="polity-founded"):
+    polity: str
+    """With its league's name as it then was."""
+    board: str
+    capital: str
+    members: list[str]
+
+
+class PolicyOrder(Message, frozen=True, tag="policy-order"):
+    polity: str
+    number: int
+    trade_combat: int
+    chaos_order: int
+
+
+class Founding(Struct, frozen=True):
+    """What `found` would do."""
+
+    name: str
+    board: str
+    league_id: int | None
+    trade_combat: int
+    chaos_order: int
+    site: Site
+    capital: str
+    members: list[str]
+
+    @property
+    def parsecs_from_sol(self) -> float:
+        return math.hypot(*self.site.capital.position_pc)
+
+
+def search_for(universe: Universe, league_id: int | None = None) -> Callable[[], Site]:
+    """The slow part of a founding, to be run on a snapshot. It may raise `NoSite`."""
+    return partial(_search, universe.secret, league_id)
+
+
+def _search(secret: bytes, league_id: int | None) -> Site:
+    if (site := sites.find_site(secret, league_id, MOST_LOCUS_KM)) is None:
+        raise NoSite
+    return site
+
+
+def draw_up(
+    universe: Universe,
+    site: Site | None,
+    name: str,
+    board: str,
+    league_id: int | None = None,
+    trade_combat: int = NEUTRAL,
+    chaos_order: int = NEUTRAL,
+) -> Founding | None:
+    """Check every refusal. None means that there is no site yet, or that it has been lost."""
+    name = check_name(name)
+    check_orientations(trade_combat, chaos_order)
+    if site is None or not sites.is_free(site):
+        return None
+    members = [name for _, name in sites.numbered(universe.secret, site)[:MEMBERS]]
+    terms = name, board, league_id, trade_combat, chaos_order
+    return Founding(*terms, site, members[CAPITAL], members)
+
+
+def found(universe: Universe, founding: Founding) -> Polity:
+    """Store a polity, open its contact route, and send out the news.
+
+    A player whose `home_polity_id` is the new row's id begins at its capital.
+    """
+    site, now = founding.site, universe.now
+    members = sites.settle(universe.secret, site)
+    polity = Polity.create(
+        name=founding.name,
+        board=founding.board,
+        league_id=founding.league_id,
+        capital_id=members[CAPITAL],
+        policies=(Policy(now, founding.trade_combat, founding.chaos_order),),
+        route=site.route,
+    )
+    for system_id in members:
+        # They were there all along, with trade of their own: only the contact is new.
+        sites.mark_visited(site, system_id, 0)
+        law = System.get_by_id(system_id).law
+        _enforce(Membership.create(id=system_id, polity_id=polity.id, rolled_law=law), 0)
+    frontier.resolve(universe.secret, [world.position_pc for world in site.worlds[:MEMBERS]])
+    open_services(universe, members, opens=now - YEAR)
+
+    stops = [id for id in site.route if System.get_by_id(id).visited_at is None]
+    for system_id in stops:
+        sites.mark_visited(site, system_id, now)
+    forget_map_caches()
+    open_services(universe, stops, opens=now)
+
+    for system_id in (*members, *site.route):
+        if system_id not in FEDERATION.members:
+            known.disclose(system_id, polity.capital_id, now, None)
+    title = polities.home_polity(polity.id).title
+    news = PolityFounded(title, polity.board, founding.capital, founding.members)
+    polity.headline_id = standings.announce(universe, polity.capital_id, news).id
+    return polity
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+def _is_among(name: str, others: Iterable[str]) -> bool:
+    return _folded(name) in map(_folded, others)
+
+
+def check_name(typed: str, polity: Polity | None = None) -> str:
+    """The name as it would be stored, for a new polity or in place of this one's."""
+    others = (other.name for other in all_polities() if other is not polity)
+    if _is_among(name := clean_name(typed), (FEDERATION.name, UNALIGNED, *others)):
+        raise PolityNameTaken(name)
+    return name
+
+
+def rename(polity: Polity, name: str) -> None:
+    """Charts change at once. News that has been dispatched keeps the old name."""
+    polity.name = check_name(name, polity)
+    forget_map_caches()
+
+
+def check_orientations(trade_combat: int, chaos_order: int) -> None:
+    if not all(0 <= each <= MOST_ORIENTATION for each in (trade_combat, chaos_order)):
+        raise BadOrientation(MOST_ORIENTATION)
+
+
+def reorient(universe: Universe, polity: Polity, trade_combat: int, chaos_order: int) -> None:
+    """It holds at the capital at once, and in each other member when the signed order arrives."""
+    check_orientations(trade_combat, chaos_order)
+    if polity.policies[-1][1:] == (trade_combat, chaos_order):
+        return
+    home, capital = polities.home_polity(polity.id), Party(Role.OFFICE, polity.capital_id)
+    order = PolicyOrder(home.title, len(polity.policies), trade_combat, chaos_order)
+    polity.policies = (*polity.policies, Policy(universe.now, trade_combat, chaos_order))
+    for system_id in home.members:
+        post.send(universe, capital, Party(Role.OFFICE, system_id), capital.id, order)
+    standings.announce(universe, capital.id, order)
+
+
+@on_mail(PolicyOrder)
+def _obey(universe: Universe, envelope: Envelope, order: PolicyOrder) -> None:
+    member = Membership.find(envelope.addressee.id)
+    if member is None or envelope.addressee.role is not Role.OFFICE:
+        return
+    capital = Party(Role.OFFICE, Polity.get_by_id(member.polity_id).capital_id)
+    if envelope.sender == capital and order.number > member.policy:
+        _enforce(member, order.number)
+
+
+def _enforce(member: Membership, number: int) -> None:
+    member.policy, policy = number, Polity.get_by_id(member.polity_id).policies[number]
+    System.get_by_id(member.id).law = polities.shifted_law(member.rolled_law, policy.chaos_order)
+    forget_map_caches()
+
+
+def league_named(name: str) -> League | None:
+    return next((each for each in all_leagues() if _is_among(name, [each.name])), None)
+
+
+def check_league_name(typed: str, league: League | None = None) -> str:
+    """The name as it would be stored, for a new league or in place of this one's."""
+    if league_named(name := clean_name(typed)) not in (None, league):
+        raise LeagueNameTaken(name)
+    return name
+
+
+def create_league(name: str) -> League:
+    """A polity joins one only as it is founded, and never leaves."""
+    return League.create(name=check_league_name(name))
+
+
+def rename_league(league: League, name: str) -> None:
+    """Charts change at once. News that has been dispatched keeps the old name."""
+    league.name = check_league_name(name, league)
+    forget_map_caches()
