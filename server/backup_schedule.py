@@ -18,7 +18,7 @@ from server import backup, disk
 from server.checks import ServedFolder
 from server.errors import BadFile
 from server.settings import Backups
-from shell.commands.operator_health import LEAST_FREE_BYTES, BackupState, size_text
+from shell.commands.admin.operator_health import LEAST_FREE_BYTES, BackupState, size_text
 from sim.core.scheduler import fault
 
 FIRST_SECONDS = 15

@@ -9,11 +9,11 @@ from typing import Any
 import msgspec
 
 from server.errors import NOT_UNDERSTOOD, Failure
-from shell.commands.designs import design_sheet
 from shell.dispatch import Answer
 from shell.display import Display
 from shell.screen.page import Page
 from shell.session.replies import Reply
+from shell.views.design_sheet import design_sheet
 from shell.wording.sentences import GAME_TIME
 from sim.core.facts import Refusal
 from sim.ships.construction import parts

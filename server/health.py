@@ -17,8 +17,8 @@ from server.backup_schedule import Schedule, Stopping
 from server.checks import ServedFolder
 from server.errors import BadFile
 from shell.bridge import Bridge
-from shell.commands.operator_backup import BackupFailed, FileExists, NotABackup, OtherUniverse
-from shell.commands.operator_health import Unhealthy, Vitals
+from shell.commands.admin.operator_backup import BackupFailed, FileExists, NotABackup, OtherUniverse
+from shell.commands.admin.operator_health import Unhealthy, Vitals
 from shell.session.link import Link
 from shell.session.requests import Request
 from sim.core.units import DAY

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import shell.commands  # noqa: F401  (declares every command)
-from shell.commands.guide import ArgumentHelp, CommandHelp, argument_help, help_on
 from shell.syntax.declaration import (
     FOR_ALL,
     FOR_CHANGES,
@@ -17,6 +16,7 @@ from shell.syntax.declaration import (
     sysop_command,
 )
 from shell.syntax.matching import MOST_CHOICES
+from shell.views.help import ArgumentHelp, CommandHelp, argument_help, help_on
 
 _INTRODUCTION = """\
 # Commands

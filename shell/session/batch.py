@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from itertools import islice, takewhile
 from typing import NamedTuple, Protocol
 
-from shell.commands.farewell import Farewell
 from shell.display import Display
 from shell.screen.figures import plural
 from shell.screen.page import Page
@@ -17,6 +16,7 @@ from shell.session.replies import DONE, Reply
 from shell.syntax import misuse, parser
 from shell.syntax.matching import near_misses
 from shell.syntax.parser import Invocation, Token
+from shell.views.farewell import Farewell
 from sim.core.facts import Refusal
 from sim.players.bbs import SHUT_OUT
 

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 
 from models.people import STARTING_CAREERS, Career
-from shell.commands.starting import CAREERS
+from shell.commands.player.register import CAREERS
 from shell.console.console import Console
 from shell.screen.figures import Calendar
 from shell.screen.page import Page

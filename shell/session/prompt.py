@@ -10,9 +10,7 @@ from msgspec.structs import replace
 
 from models.players import Preferences
 from models.ships import Peril, Phase
-from shell.commands.farewell import Farewell
-from shell.commands.happenings import show_line
-from shell.commands.status import whereabouts
+from shell.commands.events.events import show_line
 from shell.console.console import Candidate, Console, Interrupted
 from shell.console.text import width_of
 from shell.display import Charset, Display, Wire
@@ -25,6 +23,8 @@ from shell.session.requests import Glance, Recall, Remember, ShipGlance, Suggest
 from shell.syntax import completion, parser
 from shell.syntax.declaration import IN_COMMAND, Command, Situation, command
 from shell.syntax.parser import Invocation, Token
+from shell.views.farewell import Farewell
+from shell.views.status import whereabouts
 from shell.wording.digest import in_order
 from sim.core.facts import Refusal
 from sim.core.units import Seconds

@@ -11,9 +11,8 @@ from models.encounters import Fight
 from models.players import CredentialKind, Preferences, credentials_of, player_named
 from models.rows import not_null
 from models.ships import Peril, Phase
+from shell.arguments.systems import Completing, system_name
 from shell.bridge import Bridge, Policy
-from shell.commands.names import Completing, system_name
-from shell.commands.status import bound_for
 from shell.dispatch import Answer, ReadOnly, check_situation, dispatch
 from shell.syntax.completion import beginning, fitting
 from shell.syntax.declaration import (
@@ -28,6 +27,7 @@ from shell.syntax.declaration import (
 )
 from shell.syntax.kinds import Suggestion
 from shell.syntax.parser import Invocation
+from shell.views.status import bound_for
 from sim.advice import alerts
 from sim.core.facts import Refusal
 from sim.core.units import Credits, Seconds

@@ -9,7 +9,7 @@ import threading
 
 import pytest
 
-from shell.commands import status as status_screen
+from shell.commands.ship import status as status_screen
 from tests.support.harbour import hosting
 from tests.support.live import PATIENCE, Terminal, serving
 

@@ -9,7 +9,7 @@ from server.backup_schedule import Schedule
 from server.checks import ServedFolder
 from server.health import Monitor
 from server.settings import Backups
-from shell.commands.operator_health import LONG_WAL_BYTES
+from shell.commands.admin.operator_health import LONG_WAL_BYTES
 from tests.support.folders import run_sql
 from tests.support.harbour import ask, hosting
 

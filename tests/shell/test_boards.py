@@ -4,7 +4,7 @@ import pytest
 
 from models.players import actions_between
 from shell.bridge import Policy
-from shell.commands import boards
+from shell.commands.admin import bbs
 from sim.core.units import DAY
 from sim.players.logins import Registration
 from tests.shell.stage_boards import COORDINATOR, SYSOP, call, enrolled, enrolling, key, office
@@ -149,7 +149,7 @@ def test_names_and_leanings_change_only_ones_own(game):
 
 def test_what_an_enrolment_refuses(game, monkeypatch):
     one, two = key("a", "b"), key("c", "d")
-    monkeypatch.setattr(boards, "MOST_LEAGUE_BOARDS", 1)
+    monkeypatch.setattr(bbs, "MOST_LEAGUE_BOARDS", 1)
     for line, code in {
         f"board add ember {one} {two} New": "tag_taken",
         f"board add a]b {one} {two} New": "bad_tag",

@@ -3,7 +3,7 @@
 import pytest
 
 from shell.bridge import Policy
-from shell.commands.preferences import MAX_ALIASES
+from shell.commands.player.preferences import MAX_ALIASES
 from shell.display import Display
 from shell.reference import reference
 from shell.syntax.declaration import command

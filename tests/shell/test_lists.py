@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from shell.commands import charts
+from shell.commands.flight import systems
 from sim.core.units import DAY
 from tests.shell.stage import NEAR, screen
 
@@ -178,7 +178,7 @@ def test_no_width_hides_the_terms_of_freight(game, columns):
 
 
 def test_systems_stops_at_so_many_surveyed_unless_all_are_wanted(game, monkeypatch):
-    monkeypatch.setattr(charts, "MOST_SURVEYED", 25)
+    monkeypatch.setattr(systems, "MOST_SURVEYED", 25)
     page, whole = game.run("systems"), game.run("systems --all")["systems"]
     assert sum(row["surveyed"] for row in page["systems"]) == 25
     assert page["systems"] == whole[: len(page["systems"])] and page["charted"] == len(whole)

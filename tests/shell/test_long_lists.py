@@ -5,7 +5,7 @@ import json
 import pytest
 from msgspec.structs import replace
 
-from shell.commands import mail
+from shell.commands.mail import mail
 from shell.dispatch import Answer
 from shell.screen.figures import Calendar
 from shell.session.long_lists import with_rest

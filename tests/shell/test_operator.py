@@ -3,7 +3,7 @@
 import msgspec
 import pytest
 
-from shell.commands.operator_health import BackupState, Vitals, health
+from shell.commands.admin.operator_health import BackupState, Vitals, health
 from sim.core.events import on_event
 from sim.core.units import DAY
 from sim.flight_plans.pilot import StepEnds

@@ -2,7 +2,7 @@
 
 import re
 
-from shell.commands.guide import TOPICS
+from shell.commands.player.help import TOPICS
 from sim.people.traits import SKILL_NAMES
 
 

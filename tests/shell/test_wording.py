@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from shell.commands.guide import TOPICS
+from shell.commands.player.help import TOPICS
 from shell.screen.figures import Calendar
 from shell.syntax.misuse import Misuse
 from shell.wording.rolls import RULES

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from shell.commands.guide import TOPICS
+from shell.commands.player.help import TOPICS
 from shell.session.requests import table_for
 from tests.support.game import caller
 

@@ -6,7 +6,7 @@ import pytest
 
 from models.encounters import Calling
 from models.flight import Side, Station
-from shell.commands import contacts
+from shell.commands.combat import contacts
 from sim.contacts import background
 from sim.core.units import DAY, HOUR
 from sim.encounters import scan

@@ -1,0 +1,1 @@
+"""Turning typed words into the things that they name, for commands of any subject."""

@@ -1,0 +1,47 @@
+"""The options that say how a route is to be flown."""
+
+from models.flight import Side
+from shell.bridge import Bridge
+from shell.syntax.kinds import Choice, Count, Flag, Several
+from sim.flight.routes import Aim
+from sim.flight_plans.items import Supply
+from sim.flight_plans.planning import Wishes
+
+EMERGENCES = {"standard": Side.EMERGED, "private": Side.PRIVATE, "departure": Side.NORTH}
+NO_TAPE = Flag("plot each Jump aboard, in place of buying a tape")
+BY = Choice("fastest by default", Aim, label="AIM")
+EMERGE = Choice("standard, private, or at the departure locus", EMERGENCES.keys(), label="HOW")
+AUTHORITY = Choice("hold waits for you at each stop", ("hold", "through"), label="hold|through")
+SUPPLY = Choice(
+    "what to buy on the way",
+    {
+        Supply.BEST: "the best fuel sold, refined aboard if need be",
+        Supply.CHEAP: "unrefined fuel, if you can refine it",
+        Supply.RAW: "the best fuel sold, as it comes",
+        Supply.NONE: "nothing",
+    },
+    label="WHAT",
+)
+
+
+def wishes_of(
+    bridge: Bridge,
+    by: Aim = Aim.FASTEST,
+    no_tape: bool = False,
+    authority: str | None = None,
+    supply: Supply | None = None,
+    emerge: str | None = None,
+    for_tasks: bool = False,
+) -> Wishes:
+    chosen, cheap = bridge.player.preferences, by is Aim.CHEAPEST
+    usual = chosen.hold_task_routes if for_tasks else chosen.hold_routes
+    return Wishes(
+        aim=by,
+        tapes=not (no_tape or cheap),
+        hold=usual if authority is None else authority == "hold",
+        supply=supply or (Supply.CHEAP if cheap else Supply.BEST),
+        emergence=EMERGENCES[emerge or "standard"],
+    )
+
+
+ACK = Several("accept these numbered warnings", Count("", 1, 999), label="NUMBERS")

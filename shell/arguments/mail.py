@@ -1,0 +1,45 @@
+"""Addressing a letter."""
+
+from collections.abc import Iterator
+
+from models.mail import (
+    letters_received,
+)
+from models.players import Player, player_named
+from shell.arguments.systems import system_option
+from shell.bridge import Bridge
+from shell.syntax.kinds import Count, Suggestion, Word
+from shell.syntax.matching import UnknownName
+from shell.syntax.misuse import quoted
+from sim.mail import letters
+from sim.mail.envelopes import Party, Role
+from sim.news import standings
+from sim.players import logins
+
+PAGE = 20
+
+
+def me(bridge: Bridge) -> Party:
+    return Party(Role.CAPTAIN, bridge.captain.id)
+
+
+def _correspondents(bridge: Bridge) -> Iterator[Suggestion]:
+    """Those who have written, and those in the standings as heard here."""
+    heard = (place.filing for place in standings.as_heard_by(bridge.captain.id, bridge.now, 200))
+    found = {Party(Role.CAPTAIN, each.captain_id): each.ship_name for each in heard}
+    for letter in letters_received(me(bridge).address, 10 * PAGE):
+        if (sender := Party.at(letter.sender)).role is Role.CAPTAIN:
+            found.setdefault(sender, "has written")
+    return ((party.name, about) for party, about in found.items() if party != me(bridge))
+
+
+PLAYER = Word("a player's whole name", suggest=_correspondents, label="PLAYER")
+AT = system_option("hold it at this system, which costs less")
+WEEKS = Count("how long it lives; 8 by default", 1, letters.MOST_WEEKS, label="WEEKS")
+
+
+def find_player(typed: str) -> Player:
+    """Players' names are outside the game, so this tells nothing of their captains."""
+    if (player := player_named(logins.fold(typed))) is None:
+        raise UnknownName("player", quoted(typed), [])
+    return player

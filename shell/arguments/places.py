@@ -1,0 +1,136 @@
+"""Places as arguments: a system, a body or locus within one, or coordinates."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from msgspec import Struct
+
+from models.flight import Station
+from shell.arguments.systems import find_system, suggest_systems
+from shell.bridge import Bridge
+from shell.screen.figures import words
+from shell.syntax.kinds import Suggestion, Text, Word
+from shell.syntax.matching import choose, key, matches
+from shell.wording.sentences import worded
+from sim.charting import known
+from sim.core.facts import Refusal
+from sim.core.units import Position
+from sim.flight.stations import ARRIVAL, DEPARTURE, PORT
+from sim.flight_plans.items import Item, Void
+from sim.flight_plans.planning import Planner, key_of
+from sim.flight_plans.projection import Adrift
+from sim.worlds import atlas
+from sim.worlds.charts import Entry
+from sim.worlds.planets import Body, BodyKind, planetary_system
+
+LOCI = {"port": PORT, "departure locus": DEPARTURE, "arrival locus": ARRIVAL}
+_AXIS = r"\s*([+-]?(?:[0-9]{1,5}(?:\.[0-9]{0,17})?|\.[0-9]{1,17}))\s*"
+_COORDINATES = re.compile(",".join([_AXIS] * 3))
+
+
+@worded
+class NotSurveyed(Refusal):
+    """{system} is only a contact on your chart, so its bodies are unknown until you visit."""
+
+    system: str
+
+
+@worded
+class NoSuchBodyHere(Refusal):
+    """{system} has no {wanted}. See: orbits"""
+
+    system: str
+    wanted: str
+
+
+class Place(Struct, frozen=True):
+    system: Entry | None
+    station: Station = PORT
+    position: Position | None = None
+
+    def items(self, planner: Planner) -> list[Item]:
+        """What reaches it from where the planner starts."""
+        if self.system:
+            return planner.items_to(self.system, self.station)
+        assert self.position
+        wishes = planner.wishes
+        return [Void(self.position, hold=wishes.hold, supply=wishes.supply, tape=wishes.tapes)]
+
+
+def bodies_of(system: Entry) -> tuple[Body, ...]:
+    if not system.surveyed:
+        raise NotSurveyed(system.name)
+    return planetary_system(atlas.system(system.id)).bodies
+
+
+def _stations(system: Entry, typed: str) -> dict[str, Station]:
+    bodies = bodies_of(system) if system.surveyed else ()
+    named = {body.name: Station(body=key_of(body)) for body in bodies}
+    # The system's own name may be left off: II, or Belt I.
+    short = {name.removeprefix(f"{system.name} "): station for name, station in named.items()}
+    return LOCI | (short if matches(typed, short) else named)
+
+
+def find_station(system: Entry, typed: str) -> Station:
+    if not matches(typed, LOCI):
+        bodies_of(system)
+    return choose(f"place in {system.name}", typed, _stations(system, typed))
+
+
+def find_place(bridge: Bridge, typed: str, at: str | None, from_id: int | None) -> Place:
+    """A name within the system that the ship will be in wins only if it is exact."""
+    if found := _COORDINATES.fullmatch(typed):
+        x, y, z = map(float, found.groups())
+        return Place(None, position=(x, y, z))
+    chart = known.chart_of(bridge.captain.id, bridge.now)
+    if from_id is not None and at is None:
+        here = chart.entries[from_id]
+        local = matches(typed, stations := _stations(here, typed))
+        if local and (key(local[0]) == key(typed) or not matches(typed, chart.by_name)):
+            return Place(here, choose("place", typed, stations))
+    system = find_system(bridge, typed)
+    return Place(system, PORT if at is None else find_station(system, at))
+
+
+def find_body(
+    planner: Planner, typed: str | None, wanted: str, default: Callable[[], Body | None]
+) -> tuple[Entry, str]:
+    """In the system where the planner starts."""
+    if planner.outset.system_id is None:
+        raise Adrift
+    system = planner.outset.here
+    bodies_of(system)
+    if typed is not None:
+        stations = {k: v for k, v in _stations(system, typed).items() if k not in LOCI}
+        return system, choose(f"body in {system.name}", typed, stations).body
+    if (body := default()) is None:
+        raise NoSuchBodyHere(system.name, wanted)
+    return system, key_of(body)
+
+
+def _local(wanted: Callable[[Body], bool]) -> Callable[[Bridge], Iterator[Suggestion]]:
+    def suggest(bridge: Bridge) -> Iterator[Suggestion]:
+        if bridge.ship.system_id is not None:
+            bodies = planetary_system(atlas.system(bridge.ship.system_id)).bodies
+            yield from ((body.name, words(body.kind)) for body in bodies if wanted(body))
+
+    return suggest
+
+
+def _places(bridge: Bridge) -> Iterator[Suggestion]:
+    yield from suggest_systems(bridge)
+    if bridge.ship.system_id is not None:
+        yield from ((name, "in this system") for name in LOCI)
+        yield from _local(lambda body: True)(bridge)
+
+
+PLACE = Text("a system, a body or locus here, or x,y,z", suggest=_places, label="PLACE")
+AT = Word("the first stop there, in place of the port", label="BODY")
+SOURCE = Text(
+    "by default, the nearest",
+    suggest=_local(lambda body: body.wilderness_fuel or body.kind is BodyKind.GAS_GIANT),
+    label="BODY",
+)
+BELT = Text(
+    "by default, the innermost", suggest=_local(lambda b: b.kind is BodyKind.BELT), label="BELT"
+)

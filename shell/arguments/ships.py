@@ -1,0 +1,38 @@
+"""Naming one of the captain's ships, or a class of ship."""
+
+from collections.abc import Iterable, Iterator
+
+from models.ships import Ship, fleet_of
+from shell.arguments.rows import find_numbered
+from shell.bridge import Bridge
+from shell.syntax.kinds import Suggestion, Text, Word
+from shell.syntax.matching import choose
+from sim.ships.catalogue import CatalogueShip, all_ships
+
+
+def _fleet(bridge: Bridge) -> Iterator[Suggestion]:
+    return ((ship.name, ship.class_name) for ship in fleet_of(bridge.captain.id))
+
+
+def ship_argument(help: str) -> Text:
+    return Text(help, suggest=_fleet, label="SHIP")
+
+
+def find_ship(bridge: Bridge, typed: str | None, among: Iterable[Ship] = ()) -> Ship:
+    """By default, the one the captain commands."""
+    if typed is None:
+        return bridge.ship
+    fleet = {ship.number: ship for ship in among or fleet_of(bridge.captain.id)}
+    return find_numbered("ship", typed, fleet, lambda ship: ship.name)
+
+
+def _classes(bridge: Bridge) -> Iterator[Suggestion]:
+    return ((each.name, f"{each.spec.hull_tons:,} t {each.line}") for each in all_ships())
+
+
+def class_argument(help: str) -> Word:
+    return Word(help, suggest=_classes, label="CLASS")
+
+
+def find_class(typed: str) -> CatalogueShip:
+    return choose("ship class", typed, {each.name: each for each in all_ships()})

@@ -1,0 +1,1 @@
+"""The commands of the operator, of sysops and of league coordinators."""

@@ -1,0 +1,100 @@
+"""What `cepheus admin` runs. Players cannot reach this table."""
+
+from itertools import islice
+from typing import Annotated
+
+from models.integrity import READ_ERRORS
+from models.people import captain_ids
+from shell.bridge import Bridge
+from shell.screen.figures import game_time, plural, span
+from shell.screen.page import Page
+from shell.screen.result import Result
+from shell.syntax.declaration import ALWAYS, Again, operator_command
+from shell.syntax.kinds import Span, Text
+from shell.views.help import Help, help_on
+from shell.wording.sentences import sentence, worded
+from sim.audit.books import book_faults
+from sim.audit.storage import storage_faults
+from sim.core.facts import Refusal
+from sim.core.units import Seconds
+from sim.players.moderation import OPERATOR, record
+
+MOST_FAULTS = 500
+
+
+@worded
+class ClockRunning(Refusal):
+    """The clock is running. To move it by hand, serve with --clock manual."""
+
+
+@worded
+class AuditFailed(Refusal):
+    """The audit found faults. {faults}"""
+
+    faults: list[str]
+
+
+class Advanced(Result, frozen=True):
+    time: Seconds
+
+    def show(self, page: Page) -> None:
+        page.say(f"It is now {game_time(self.time)}.")
+
+
+@operator_command("advance", topic="Operating", when=ALWAYS, example="advance 30d")
+def advance(
+    bridge: Bridge,
+    time: Annotated[Seconds, Span("how far, in game time")],
+    *,
+    _left: Seconds | None = None,
+) -> Advanced | Again[Advanced]:
+    """Move a manual clock ahead, and run what falls due.
+
+    Ctrl-C stops it where the clock stands.
+    """
+    if bridge.policy.rate is not None:
+        raise ClockRunning
+    if _left == 0 or bridge.leaves_no_trace:
+        return Advanced(bridge.now)
+    if _left is None:
+        record(bridge.universe, OPERATOR, "advance", note=span(time))
+    # What is left is kept as a span, so that two advances at once add up.
+    target = bridge.universe.skipping_to + (_left or time)
+    reached = bridge.universe.skip_towards(target)
+    return Again({"_left": target - reached}, until=reached)
+
+
+class Audited(Result, frozen=True):
+    captains: int
+    faults: list[str]
+
+    def show(self, page: Page) -> None:
+        page.say(f"No faults, in the books and ships of {plural(self.captains, 'captain')}.")
+
+
+@operator_command("audit", topic="Operating", when=ALWAYS, aside=True, example="audit")
+def run_audit(bridge: Bridge) -> Audited:
+    """Check that the universe adds up.
+
+    It checks that every page and record can be read, the journal against every balance, cargo
+    and stores against capacity, and that every ship under way has its next event. It reads a
+    snapshot, so play goes on.
+    """
+    faults = list(islice(storage_faults(), MOST_FAULTS + 1))
+    try:
+        faults += islice(book_faults(), MOST_FAULTS + 1 - len(faults))
+    except READ_ERRORS:
+        if not faults:
+            raise
+    if faults:
+        told = [sentence(fault) for fault in faults[:MOST_FAULTS]]
+        if len(faults) > MOST_FAULTS:
+            told.append(f"The audit stopped at {MOST_FAULTS} faults.")
+        raise AuditFailed(told)
+    return Audited(len(captain_ids()), [])
+
+
+@operator_command("help", topic="Operating", when=ALWAYS, example="help advance")
+def show_help(bridge: Bridge, subject: Annotated[str | None, Text("a command")] = None) -> Help:
+    """List the operator's commands, or explain one."""
+    return help_on(operator_command, {}, subject or "operating")

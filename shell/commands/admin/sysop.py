@@ -1,0 +1,310 @@
+"""What a sysop can do: to their own board, its polity and its callers, and to nothing else."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec import Struct
+
+from models.boards import Board, Seat, seat_named, seats_on
+from models.damage import DAMAGE
+from models.players import Player, player_named
+from models.polities import Polity
+from shell.bridge import Bridge
+from shell.commands.admin.bbs import (
+    EXAMPLE_KEYS,
+    ORDER,
+    TOPIC,
+    TRADE,
+    BoardRow,
+    BoardSet,
+    Fingerprint,
+    NothingToSet,
+    board_row,
+    set_board,
+)
+from shell.commands.admin.operator_players import (
+    Announced,
+    NoSuchPlayer,
+    Sanctioned,
+    Wording,
+    imposing,
+    lifting,
+)
+from shell.screen.page import Column, Page
+from shell.screen.result import Change, Result
+from shell.syntax.declaration import ALWAYS, Proposal, sysop_command
+from shell.syntax.kinds import Suggestion, Text, Word
+from shell.syntax.matching import near_misses
+from shell.syntax.misuse import quoted
+from shell.views.help import Help, help_on
+from sim.players import bbs, logins, moderation, seats
+from sim.polities import founding
+from sim.worlds import atlas
+
+NO_NUMBER = "none"
+
+
+def _board(bridge: Bridge) -> Board:
+    assert bridge.office
+    return Board.get_by_id(bridge.office.tag)
+
+
+def _by(bridge: Bridge) -> str:
+    return bbs.actor(bridge.office)
+
+
+def _names(bridge: Bridge) -> Iterator[Suggestion]:
+    for seat in seats_on(_board(bridge).id):
+        yield _player(seat).name.partition("]")[2], f"user {seat.user}" if seat.user else ""
+
+
+def _player(seat: Seat) -> Player:
+    return Player.get_by_id(seat.id)
+
+
+def _seat(bridge: Bridge, typed: str) -> Seat:
+    """By whole name or alias. Anyone else's player is refused just as one who does not exist."""
+    tag = _board(bridge).id
+    for name in (typed, f"[{tag}]{typed}"):
+        player = player_named(logins.fold(name))
+        if player and (seat := Seat.find(player.id)) and seat.board_id == tag:
+            return seat
+    if seat := seat_named(tag, seats.fold(typed)):
+        return seat
+    raise NoSuchPlayer(quoted(typed), near_misses(typed, [name for name, _ in _names(bridge)]))
+
+
+_PLAYER = Word("a name from `players`, with or without your tag", suggest=_names)
+_REASON = Text("what the player is told")
+
+
+class BoardSheet(Result, frozen=True):
+    board: BoardRow
+    capital: str
+    trade_combat: int
+    chaos_order: int
+
+    def show(self, page: Page) -> None:
+        row = self.board
+        page.heading(f"[{row.tag}] {row.name}")
+        page.field("Polity", f"{row.polity} ({row.league})" if row.league else row.polity, 9)
+        page.field("Capital", self.capital, 9)
+        page.field("Leanings", f"combat {self.trade_combat}, order {self.chaos_order}", 9)
+        page.field("Players", f"{row.players:,}; {row.nodes} may play at once", 9)
+        page.field("Door", row.door_key, 9)
+        page.field("Sysop", row.sysop_key, 9)
+
+
+@sysop_command("board", topic=TOPIC, when=ALWAYS, example="board")
+def show_board(bridge: Bridge) -> BoardSheet:
+    """Show your board, its polity and its keys."""
+    board = _board(bridge)
+    polity = Polity.get_by_id(board.polity_id)
+    policy, capital = polity.policies[-1], atlas.system(polity.capital_id).name
+    return BoardSheet(board_row(board), capital, policy.trade_combat, policy.chaos_order)
+
+
+@sysop_command(
+    "board set", topic=TOPIC, when=ALWAYS, example=f"board set --door-key {EXAMPLE_KEYS[2]}"
+)
+def change_board(
+    bridge: Bridge,
+    *,
+    door_key: Annotated[str | None, Fingerprint("the door's new key")] = None,
+    sysop_key: Annotated[str | None, Fingerprint("your own new key")] = None,
+) -> Proposal[BoardSet]:
+    """Replace a key. Sessions that used the old one are ended."""
+    if not (door_key or sysop_key):
+        raise NothingToSet(["--door-key", "--sysop-key"])
+    return set_board(bridge, _board(bridge), door_key, sysop_key, None)
+
+
+class PolitySet(Change, frozen=True):
+    name: str
+    trade_combat: int
+    chaos_order: int
+
+    def tell(self, page: Page, will: str) -> None:
+        leanings = f"combat {self.trade_combat} and order {self.chaos_order}"
+        page.say(f"Your polity {will} be {self.name}, with {leanings}.")
+
+
+@sysop_command("polity set", topic=TOPIC, when=ALWAYS, example="polity set --trade 20 --order 70")
+def change_polity(
+    bridge: Bridge,
+    *,
+    name: Annotated[str | None, Word("its new name")] = None,
+    trade: Annotated[int | None, TRADE] = None,
+    order: Annotated[int | None, ORDER] = None,
+) -> Proposal[PolitySet]:
+    """Rename your polity, or change its leanings.
+
+    New leanings hold at the capital at once, and in each other system when the mail brings them.
+    """
+    if name is None and trade is None and order is None:
+        raise NothingToSet(["--name", "--trade", "--order"])
+    board = _board(bridge)
+    polity = Polity.get_by_id(board.polity_id)
+    result = PolitySet(
+        founding.check_name(name or polity.name, polity),
+        polity.policies[-1].trade_combat if trade is None else trade,
+        polity.policies[-1].chaos_order if order is None else order,
+    )
+
+    def commit() -> None:
+        founding.rename(polity, result.name)
+        founding.reorient(bridge.universe, polity, result.trade_combat, result.chaos_order)
+        note = f"{result.name}, {result.trade_combat}, {result.chaos_order}"
+        moderation.record(bridge.universe, _by(bridge), "polity set", board.id, note)
+
+    return Proposal(result, commit)
+
+
+class CallerRow(Struct, frozen=True):
+    name: str
+    alias: str
+    user: str | None
+    online: bool
+    muted: bool
+    suspended: bool
+
+
+class Callers(Result, frozen=True):
+    rows_field = "players"
+    players: list[CallerRow]
+
+    def show(self, page: Page) -> None:
+        if not self.players:
+            return page.say("None of your callers has played yet.")
+        columns = (
+            Column("Name"),
+            Column("Alias", optional=True),
+            Column("User", right=True, folds=True),
+            Column("State", wraps=True),
+        )
+        return page.table(columns, map(self._cells, self.players))
+
+    @staticmethod
+    def _cells(row: CallerRow) -> tuple[str, ...]:
+        states = (name for name in ("online", "muted", "suspended") if getattr(row, name))
+        return row.name, row.alias, row.user or NO_NUMBER, ", ".join(states)
+
+
+@sysop_command("players", topic=TOPIC, when=ALWAYS, aside=True, example="players")
+def list_players(bridge: Bridge, *, _online: tuple[str, ...] = ()) -> Callers:
+    """List your callers who have played."""
+    rows, online = [], set(_online)
+    for seat in seats_on(_board(bridge).id):
+        player = _player(seat)
+        try:
+            muted, suspended = bool(player.sanctions.mute), bool(player.sanctions.suspension)
+        except DAMAGE:  # nobody can log in until their sanctions can be read
+            muted = suspended = True
+        states = player.name in online, muted, suspended
+        rows.append(CallerRow(player.name, seat.handle, seat.user, *states))
+    return Callers(rows)
+
+
+class Entry(Change, frozen=True):
+    name: str
+    alias: str
+    user: str | None
+
+    def tell(self, page: Page, will: str) -> None:
+        user = f"user number {self.user}" if self.user else "no user number"
+        page.say(f"The caller with the alias {self.alias} and {user} {will} play as {self.name}.")
+
+
+@sysop_command("rename", topic=TOPIC, when=ALWAYS, example="rename Void_Runner Star Drifter")
+def rename(
+    bridge: Bridge, player: Annotated[str, _PLAYER], alias: Annotated[str, Text("the new alias")]
+) -> Proposal[Entry]:
+    """Follow a caller's change of alias on your board. They keep their captain."""
+    seat, alias = _seat(bridge, player), seats.clean_alias(alias)
+    seats.check_rename(seat, alias)
+    result = Entry(seats.player_name(seat.board_id, alias, _player(seat)), alias, seat.user)
+    return Proposal(result, lambda: seats.rename(bridge.universe, _by(bridge), seat, alias))
+
+
+@sysop_command("renumber", topic=TOPIC, when=ALWAYS, example="renumber Void_Runner 17")
+def renumber(
+    bridge: Bridge,
+    player: Annotated[str, _PLAYER],
+    number: Annotated[str, Word(f"the new user number, or {NO_NUMBER} for DORINFO and RLogin")],
+) -> Proposal[Entry]:
+    """Follow a caller's change of user number on your board. They keep their captain."""
+    seat = _seat(bridge, player)
+    user = None if number.lower() == NO_NUMBER else seats.clean_user(number)
+    seats.check_renumber(seat, user)
+    result = Entry(_player(seat).name, seat.handle, user)
+    return Proposal(result, lambda: seats.renumber(bridge.universe, _by(bridge), seat, user))
+
+
+class Retirement(Change, frozen=True):
+    player: str
+
+    def tell(self, page: Page, will: str) -> None:
+        page.say(f"Nobody {will} be able to play as {self.player} again.")
+        page.say(f"The next caller with that alias or number {will} start afresh.")
+
+
+@sysop_command("retire", topic=TOPIC, when=ALWAYS, asks=True, example="retire Void_Runner")
+def retire(bridge: Bridge, player: Annotated[str, _PLAYER]) -> Proposal[Retirement]:
+    """Free the alias and number of a caller who has left your board. It cannot be undone."""
+    seat = _seat(bridge, player)
+    seats.check_retirement(_by(bridge), seat)
+    result = Retirement(_player(seat).name)
+    return Proposal(result, lambda: seats.retire(bridge.universe, _by(bridge), seat))
+
+
+@sysop_command("mute", topic=TOPIC, when=ALWAYS, example="mute Void_Runner Flooding the radio")
+def mute(
+    bridge: Bridge, player: Annotated[str, _PLAYER], reason: Annotated[str, _REASON] = ""
+) -> Proposal[Sanctioned]:
+    """Stop one of your callers from sending letters and radio."""
+    return imposing(bridge, _player(_seat(bridge, player)), "mute", reason, moderation.mute)
+
+
+@sysop_command("unmute", topic=TOPIC, when=ALWAYS, example="unmute Void_Runner")
+def unmute(bridge: Bridge, player: Annotated[str, _PLAYER]) -> Proposal[Sanctioned]:
+    """Lift a mute, unless it is the operator's."""
+    return lifting(bridge, _player(_seat(bridge, player)), "mute", moderation.unmute)
+
+
+@sysop_command("suspend", topic=TOPIC, when=ALWAYS, example="suspend Void_Runner Harassment")
+def suspend(
+    bridge: Bridge, player: Annotated[str, _PLAYER], reason: Annotated[str, _REASON] = ""
+) -> Proposal[Sanctioned]:
+    """End the sessions of one of your callers, and refuse new ones."""
+    found = _player(_seat(bridge, player))
+    return imposing(bridge, found, "suspension", reason, moderation.suspend)
+
+
+@sysop_command("unsuspend", topic=TOPIC, when=ALWAYS, example="unsuspend Void_Runner")
+def unsuspend(bridge: Bridge, player: Annotated[str, _PLAYER]) -> Proposal[Sanctioned]:
+    """Lift a suspension, unless it is the operator's."""
+    return lifting(bridge, _player(_seat(bridge, player)), "suspension", moderation.unsuspend)
+
+
+@sysop_command("notice", topic=TOPIC, when=ALWAYS, example="notice The board is down on Sunday")
+def notice(
+    bridge: Bridge,
+    text: Annotated[str, Wording("what to say")],
+    *,
+    to: Annotated[str | None, Word("one player; by default, all", suggest=_names)] = None,
+) -> Proposal[Announced]:
+    """Tell your callers something, at once or when they next play."""
+    moderation.check_text(text)
+    tag = _board(bridge).id
+    audience = list(map(_player, seats_on(tag) if to is None else [_seat(bridge, to)]))
+    named = tag if to is None else audience[0].name
+    return Proposal(
+        Announced(len(audience)),
+        lambda: moderation.announce(bridge.universe, _by(bridge), audience, text, named),
+    )
+
+
+@sysop_command("help", topic=TOPIC, when=ALWAYS, example="help rename")
+def show_help(bridge: Bridge, subject: Annotated[str | None, Text("a command")] = None) -> Help:
+    """List a sysop's commands, or explain one."""
+    return help_on(sysop_command, {}, subject)

@@ -1,0 +1,1 @@
+"""Careers, prizes and the law."""

@@ -1,0 +1,1 @@
+"""Contacts, encounters and fights."""

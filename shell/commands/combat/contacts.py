@@ -1,0 +1,335 @@
+"""The vessels about, and closing with one."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext, suppress
+from itertools import groupby, islice, zip_longest
+from typing import Annotated
+
+from msgspec import Struct
+
+from models.damage import DAMAGE
+from models.encounters import Calling, Contact, Purpose
+from models.flight import Station
+from models.ships import Ship
+from shell.arguments.flight import ACK
+from shell.arguments.places import find_station
+from shell.arguments.rows import remember_rows
+from shell.bridge import Bridge
+from shell.screen.page import Column, Page
+from shell.screen.result import Result
+from shell.syntax.declaration import ACTIVE, Proposal, command
+from shell.syntax.kinds import Choice, Span, Suggestion, Text, Unpaged
+from shell.syntax.matching import choose, key
+from shell.syntax.misuse import MissingArgument
+from shell.views.plan_preview import Voyage, propose_voyage
+from shell.wording.routes import station_text
+from shell.wording.sentences import worded
+from sim.advice import career_jobs
+from sim.careers import commissions, openings
+from sim.combat import beliefs
+from sim.combat.vessel import IDENTIFIED
+from sim.contacts import background, sensors
+from sim.core.facts import Refusal
+from sim.core.units import Seconds
+from sim.encounters import distress, fights, scan
+from sim.flight_plans.planning import Planner
+from sim.players import listings
+from sim.ships.catalogue import catalogue_ship
+
+PAGE, MOST_LISTED = 14, 200
+_PURPOSES = {
+    Purpose.HAIL: "exchange identities",
+    Purpose.INSPECT: "make a close sensor pass",
+    Purpose.ESCORT: "as ordered",
+    Purpose.PATROL: "as ordered",
+    Purpose.ARREST: "search it for someone wanted",
+    Purpose.DEMAND: "demand its cargo",
+    Purpose.ATTACK: "drive it off or destroy it",
+    Purpose.CAPTURE: "take it as a prize",
+}
+_THEN = Choice("by default dock, unless it is a crime", ("dock", "stay"), label="dock|stay")
+_SELF_DECLARED = Calling.POLICE, Calling.NAVY, Calling.CAPTAIN
+
+
+@worded
+class TargetGone(Refusal):
+    """{vessel} is no longer to be found here. To give up the job: career drop"""
+
+    vessel: str
+
+
+class ContactRow(Struct, frozen=True):
+    id: str
+    """Its transponder."""
+    name: str
+    declared_class: str | None
+    """Only a claim."""
+    flag: str | None
+    """police, navy, hospital, or captain for a player."""
+    is_target: bool
+    """Whether your order, commission or bounty names it."""
+    place: str
+    state: str | None
+    """berthed, inbound or in combat."""
+    in_range: bool
+    """Of your sensors."""
+    sensed_class: str | None
+    """Its true class if it is identified, or else its size class."""
+    sensed_tons: int | None
+    confidence_percent: int
+    assessment: str
+    outlook_percent: int | None
+
+    @property
+    def claim(self) -> str:
+        return self.declared_class or "nothing"
+
+    @property
+    def flagged(self) -> str:
+        return f" ({'player' if self.flag == Calling.CAPTAIN else self.flag})" * bool(self.flag)
+
+    @property
+    def sensed(self) -> str:
+        if self.sensed_tons is None:
+            return "transponder only"
+        guess = "perhaps " * (self.confidence_percent < sensors.confidence(IDENTIFIED))
+        return f"{self.sensed_class}, {guess}{self.sensed_tons:,} t"
+
+    @property
+    def odds(self) -> str:
+        known = self.outlook_percent is not None
+        return self.assessment + f": {self.outlook_percent}% in a fight" * known
+
+
+def _state(bridge: Bridge, contact: Contact, near: bool) -> str | None:
+    if contact.berthed:
+        return "berthed"
+    if contact.ship_id and scan.is_in_flight(Ship.get_by_id(contact.ship_id)):
+        return "inbound"
+    if (engaged := fights.involving(contact)) is None:
+        return None
+    seen = near or distress.has_reached(bridge.ship, bridge.now, contact, engaged[0].began)
+    return "in combat" if seen else None
+
+
+def _is_target(bridge: Bridge, contact: Contact) -> bool:
+    return bool(contact.task_id or commissions.naming(bridge.captain.id, contact))
+
+
+def row_for(bridge: Bridge, contact: Contact, near: bool) -> ContactRow:
+    build = scan.build_of(contact)
+    total = scan.sensed_by(bridge.universe, bridge.ship, contact) if near else 0
+    apparent = beliefs.apparent(build, total)
+    outlook = sensors.outlook(scan.own_build(bridge.ship), build, total)
+    kind = beliefs.SIZE_CLASSES[beliefs.size_class(build.tons)] if apparent else None
+    if total >= IDENTIFIED:
+        kind = catalogue_ship(contact.class_id).name if contact.class_id else contact.declared
+    flag = contact.calling if contact.calling in _SELF_DECLARED else None
+    return ContactRow(
+        id=contact.code,
+        name=contact.name,
+        declared_class=contact.declared or None,
+        flag="hospital" if contact.hospital else flag,
+        is_target=_is_target(bridge, contact),
+        place=station_text(contact.station),
+        state=_state(bridge, contact, near),
+        in_range=near,
+        sensed_class=kind,
+        sensed_tons=apparent.tons if apparent else None,
+        confidence_percent=sensors.confidence(total),
+        assessment=outlook.assessment,
+        outlook_percent=outlook.outlook_percent,
+    )
+
+
+class Contacts(Result, frozen=True):
+    rows_field = "contacts"
+    contacts: list[ContactRow]
+    """Those in range, then those elsewhere, then those at a berth."""
+    more: bool
+
+    def cut_short(self) -> str | None:
+        return f"Only {MOST_LISTED} vessels are listed, and there are more." if self.more else None
+
+    def show(self, page: Page) -> None:
+        if not self.contacts:
+            return page.say("No other vessel is about.")
+        for group, members in groupby(enumerate(self.contacts, 1), lambda each: _group(each[1])):
+            title, columns, cells = _GROUPS[group]
+            page.heading(title)
+            rows = ((str(n), _label(row), row.claim, *cells(row)) for n, row in members)
+            page.table((*_COLUMNS, *columns), rows)
+        if self.more:
+            full = len(self.contacts) > PAGE
+            page.say((full and self.cut_short()) or "There are more. See: contacts --all")
+        return page.next("intercept ROW")
+
+
+def _label(row: ContactRow) -> str:
+    fighting = " (in combat)" * (row.state == "in combat")
+    return row.name + row.flagged + " (your target)" * row.is_target + fighting
+
+
+def _group(row: ContactRow) -> int:
+    return 2 if row.state == "berthed" else 0 if row.in_range else 1
+
+
+def _reading(row: ContactRow) -> tuple[str, ...]:
+    if row.sensed_class is None:
+        return "too faint", ""
+    return f"{row.sensed_class}, {row.confidence_percent}%", row.assessment
+
+
+def _bearing(row: ContactRow) -> tuple[str, ...]:
+    return ("bound for " * (row.state == "inbound") + row.place.removeprefix("the "),)
+
+
+_COLUMNS = Column("#", right=True), Column("Vessel", wraps=True), Column("Claims", optional=True)
+_GROUPS: tuple[tuple[str, tuple[Column, ...], Callable[[ContactRow], tuple[str, ...]]], ...] = (
+    ("In sensor range", (Column("Sensed", folds=True), Column("Outlook", folds=True)), _reading),
+    ("Elsewhere", (Column("Place", folds=True),), _bearing),
+    ("At a berth", (), lambda row: ()),
+)
+
+
+@command("contacts", topic="Combat", example="contacts")
+def list_contacts(
+    bridge: Bridge, *, all_: Annotated[bool, Unpaged(f"up to {MOST_LISTED}")] = False
+) -> Contacts:
+    """List the vessels in this system.
+
+    What each claims to be is its own word, and a pirate lies. What is sensed is your own
+    sensors' work, with their confidence. It is rolled once a game day for each vessel where you
+    are. The outlook is for a fight with it. See: help encounters
+    """
+    universe, ship, most = bridge.universe, bridge.ship, MOST_LISTED if all_ else PAGE
+    players = scan.tracked(universe, ship), scan.berthed(universe, ship)
+    kinds = scan.background_vessels(universe, ship), *(islice(some, most + 1) for some in players)
+    # By turns, so that a crowd of players hides no pirate, and a busy port no player.
+    found = [each for some in zip_longest(*kinds) for each in some if each]
+    near = set()
+    for each in found:
+        with _unless_damaged(each):
+            if scan.is_alongside(ship, each, bridge.now):
+                near.add(each.code)
+
+    def interest(contact: Contact) -> tuple[bool, ...]:
+        return not _is_target(bridge, contact), contact.berthed, contact.code not in near
+
+    rows = []
+    for each in sorted(found, key=interest)[:most]:
+        with _unless_damaged(each):
+            rows.append(row_for(bridge, each, each.code in near))
+    rows.sort(key=lambda row: (_group(row), row.place))
+    remember_rows(bridge, "contacts", (row.id for row in rows))
+    return Contacts(rows, len(found) > most)
+
+
+def _unless_damaged(contact: Contact) -> AbstractContextManager[None]:
+    """Leave out another player's ship if its records are damaged."""
+    return suppress(*DAMAGE) if contact.ship_id else nullcontext()
+
+
+def _suggest(bridge: Bridge) -> Iterator[Suggestion]:
+    for contact in islice(scan.contacts(bridge.universe, bridge.ship), MOST_LISTED):
+        yield contact.name, f"{contact.code}, {station_text(contact.station)}"
+
+
+def _find(bridge: Bridge, typed: str) -> Contact:
+    by_code = {each.code: each for each in scan.contacts(bridge.universe, bridge.ship)}
+    if typed.upper() in by_code:
+        return by_code[typed.upper()]
+    if typed.isascii() and typed.isdecimal():
+        (code,) = listings.row(bridge.player.id, "contacts", int(typed))
+        if code not in by_code:
+            raise listings.Stale("contacts")
+        return by_code[code]
+    # Two vessels may share a name, and then only the transponder tells them apart.
+    names = Counter(key(each.name) for each in by_code.values())
+    named = {c.name + f" {c.code}" * (names[key(c.name)] > 1): c for c in by_code.values()}
+    return choose("vessel", typed, named)
+
+
+def _target(bridge: Bridge) -> Contact:
+    universe, held = bridge.universe, commissions.in_hand(bridge.captain.id)
+    if held and held.target in scan.background_vessels(universe, bridge.ship):
+        return held.target
+    for quarry in background.quarries(universe, bridge.ship.system_id, bridge.captain.id):
+        return quarry
+    if held:
+        raise TargetGone(held.target.name)
+    raise MissingArgument("VESSEL", command.commands["intercept"].usage)
+
+
+def _usual_purpose(bridge: Bridge, contact: Contact) -> Purpose:
+    if ordered := commissions.naming(bridge.captain.id, contact):
+        return openings.PURPOSES[ordered.mission]
+    return Purpose.ATTACK if contact.task_id else Purpose.HAIL
+
+
+def _returns(then: str | None) -> bool | None:
+    return None if then is None else then == "dock"
+
+
+@command("intercept", topic="Combat", when=ACTIVE, asks=True, example="intercept 1 --to hail")
+def intercept(
+    bridge: Bridge,
+    vessel: Annotated[
+        str | None, Text("a row of contacts, a name or a transponder", suggest=_suggest)
+    ] = None,
+    *,
+    to: Annotated[
+        Purpose | None, Choice("by default, as ordered or to hail it", _PURPOSES, label="WHAT")
+    ] = None,
+    watch: Annotated[
+        Seconds | None, Span("how long to wait if it is not there", label="TIME")
+    ] = None,
+    then: Annotated[str | None, _THEN] = None,
+    ack: Annotated[list[int] | None, ACK] = None,
+) -> Proposal[Voyage]:
+    """Fly to another vessel, in place of your flight plan.
+
+    With no vessel, it is the one that your order, commission or bounty names. A player's ship in
+    flight is caught on its way if your thrust allows, and one at a berth is watched for as it
+    leaves.
+
+    Force is lawful only under a warrant, an order or a commission that names the vessel, a combat
+    bounty, or to defend a ship under attack. Any other is piracy. See: help law
+    """
+    contact = _target(bridge) if vessel is None else _find(bridge, vessel)
+    purpose, planner = to or _usual_purpose(bridge, contact), Planner(bridge.ship, bridge.now)
+    terms = contact, purpose, watch, _returns(then)
+    return propose_voyage(
+        bridge, career_jobs.quote_intercept(bridge.universe, planner, *terms), ack
+    )
+
+
+_WATCHING = {
+    each: _PURPOSES[each] for each in Purpose if each not in (Purpose.ESCORT, Purpose.PATROL)
+}
+
+
+@command("watch", topic="Combat", when=ACTIVE, asks=True, example="watch arrival --for 6h")
+def watch_for(
+    bridge: Bridge,
+    place: Annotated[
+        str | None, Text("port, arrival, departure or a body; by default, here")
+    ] = None,
+    *,
+    for_: Annotated[
+        Seconds, Span("up to 7d; by default 1d", label="TIME")
+    ] = career_jobs.USUAL_WATCH,
+    to: Annotated[Purpose, Choice("by default, hail it", _WATCHING, label="WHAT")] = Purpose.HAIL,
+    then: Annotated[str | None, _THEN] = None,
+    ack: Annotated[list[int] | None, ACK] = None,
+) -> Proposal[Voyage]:
+    """Lie in wait at a locus or a body, for the first civilian vessel there.
+
+    With --to arrest, it lets pass every vessel that has no warrant against it.
+    """
+    planner = Planner(bridge.ship, bridge.now)
+    station: Station = find_station(planner.outset.here, place) if place else planner.outset.station
+    return propose_voyage(
+        bridge, career_jobs.quote_watch(planner, station, to, for_, _returns(then)), ack
+    )

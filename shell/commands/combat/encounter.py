@@ -1,0 +1,286 @@
+"""The encounter in hand, and the loss of a command."""
+
+from functools import partial
+from typing import Annotated
+
+from msgspec import Struct
+
+from models.encounters import Cause, Encounter, LossReport, Meeting
+from models.people import Captain
+from shell.bridge import Bridge
+from shell.commands.combat.contacts import ContactRow, row_for
+from shell.screen.figures import game_time, money, percent, plural, tons, words
+from shell.screen.page import Page, Style
+from shell.screen.result import Result
+from shell.syntax.declaration import ENGAGED, LOST, Proposal, command
+from shell.syntax.kinds import Choice, Several, Suggestion, Text
+from shell.wording.encounters import CAUSES, MEETINGS, RESPONSES, fallbacks_text
+from sim.advice import alerts
+from sim.contacts import standoff
+from sim.contacts.standoff import LAST_TURN, POSTURE_DMS
+from sim.core.names import clean_name
+from sim.core.units import Credits, Millitons, Seconds
+from sim.encounters import hostile, loss, responses, scan
+from sim.encounters.responses import FIGHT, REFUSE
+from sim.estate import abandonment
+from sim.flight_plans.orders import FALLBACKS, with_fallbacks
+from sim.law import warrants
+from sim.worlds import atlas
+
+
+class Option(Struct, frozen=True):
+    response: str
+    about: str
+    is_crime: bool = False
+    bounty_credits: Credits | None = None
+    """Of the warrants that it would bring, if what the vessel is worth can be told."""
+    success_chance: float | None = None
+    """For flee and board, over the turns that are left."""
+    loss_chance: float | None = None
+    """Of losing the ship meanwhile, with the present fallbacks."""
+
+    @property
+    def text(self) -> str:
+        if self.is_crime:
+            bounty = f" of about {money(self.bounty_credits)}" if self.bounty_credits else ""
+            return f"{self.about} A crime: it puts a bounty{bounty} on you."
+        if self.success_chance is None or self.loss_chance is None:
+            return self.about
+        success, loss = percent(self.success_chance), percent(self.loss_chance)
+        return f"{self.about} {success} to succeed, {loss} to lose the ship."
+
+
+class EncounterView(Result, frozen=True):
+    meeting: Meeting
+    contact: ContactRow
+    demand_millitons: Millitons | None
+    options: list[Option]
+    response: str | None
+    """The one being carried out."""
+    standing_response: str | None
+    fallbacks: tuple[str, ...]
+    turn: int
+    """How many are over."""
+    due_at: Seconds | None
+    peaceful: bool
+    """Whether the captain sought it, and need only let it end."""
+
+    def show(self, page: Page) -> None:
+        contact, field = self.contact, partial(page.field, width=9)
+        page.heading(MEETINGS[self.meeting].format(contact.name))
+        field("Claims", contact.claim + contact.flagged)
+        field("Sensed", f"{contact.sensed}; {contact.confidence_percent}% sure")
+        field("Outlook", contact.odds)
+        if self.demand_millitons is not None:
+            taken = self.demand_millitons
+            field("Demand", f"{tons(taken)} of your cargo" if taken else "cargo, and you have none")
+        if any(option.success_chance is not None for option in self.options):
+            field("Turn", f"{self.turn + 1} of {LAST_TURN}; each that you lose costs hits")
+            field("Fallback", fallbacks_text(self.fallbacks))
+        for option in self.options:
+            page.bullet("-", f"{option.response}: {option.text}")
+        if self.due_at is None:
+            page.say("It waits for your response.")
+            return page.next("respond RESPONSE")
+        doing = words(self.response or self.standing_response or "")
+        lead = f"In hand: {doing}, until" if self.response else f"Unless you respond: {doing}, at"
+        due = f"{lead} {page.calendar.countdown(self.due_at)}."
+        if self.peaceful:
+            page.say(f"{due} It needs no response.")
+            return page.next("wait")
+        page.say(due, Style.WARNING)
+        return page.next("respond RESPONSE, or wait")
+
+
+def _option(bridge: Bridge, encounter: Encounter, response: str) -> Option:
+    universe, ship, contact = bridge.universe, bridge.ship, encounter.contact
+    if response in POSTURE_DMS and contact.ship_id:
+        return Option(response, RESPONSES[f"{response}_player"])
+    about, bounties = RESPONSES[response], []
+    if response in POSTURE_DMS:
+        odds = standoff.odds(hostile.next_turn(universe, ship, encounter, response))
+        return Option(response, about, success_chance=odds.success, loss_chance=odds.loss)
+    if response in (FIGHT, REFUSE) and encounter.meeting in responses.CHALLENGES:
+        bounties.append(warrants.REFUSAL.bounty)
+    if response == FIGHT and responses.is_crime(universe, ship, encounter.meeting, contact):
+        bounties.append(warrants.interception(scan.apparent_value(universe, ship, contact)).bounty)
+    known = bounties and all(bounties)
+    return Option(response, about, bool(bounties), sum(bounties) if known else None)
+
+
+@command("encounter", topic="Combat", when=ENGAGED, example="encounter")
+def show_encounter(bridge: Bridge) -> EncounterView:
+    """Show who has stopped you, and what you can do.
+
+    The outlook is a coarse estimate from your sensors, and no promise. The odds of fleeing and
+    boarding are exact. See: help encounters
+    """
+    ship, encounter = bridge.ship, Encounter.get_by_id(bridge.ship.id)
+    meeting, contact, orders = encounter.meeting, encounter.contact, encounter.orders
+    response, standing, demand = encounter.response or None, None, None
+    if meeting is Meeting.INTERCEPT:
+        response = encounter.purpose
+    else:
+        standing = responses.standing(bridge.universe, ship, meeting, contact, orders)
+    if meeting is Meeting.HOSTILE:
+        demand = sum(amount for _, amount in hostile.demanded(ship, encounter))
+    return EncounterView(
+        meeting=meeting,
+        contact=row_for(bridge, contact, near=True),
+        demand_millitons=demand,
+        options=[_option(bridge, encounter, each) for each in responses.open_to(meeting)],
+        response=response,
+        standing_response=standing,
+        fallbacks=orders.fallbacks,
+        turn=encounter.turn,
+        due_at=encounter.due,
+        peaceful=alerts.alongside(ship) is not None,
+    )
+
+
+class Responded(Result, frozen=True):
+    vessel: str
+    option: Option
+    begins_combat: bool
+
+    def show(self, page: Page) -> None:
+        page.say(f"{words(self.option.response).capitalize()}: {self.option.text}")
+
+    def done(self, page: Page) -> None:
+        page.say(f"Your response to {self.vessel}: {words(self.option.response)}.", Style.GOOD)
+        if self.begins_combat or self.option.response == "surrender":
+            return page.next("combat" if self.begins_combat else "loss")
+        return page.next("wait" if responses.takes_time(self.option.response) else "status")
+
+
+def _open_responses(bridge: Bridge) -> list[Suggestion]:
+    encounter = Encounter.find(bridge.ship.id)
+    open_ = responses.open_to(encounter.meeting) if encounter else ()
+    return [(each, RESPONSES[each]) for each in open_]
+
+
+class _Response(Choice):
+    def fixed(self) -> list[Suggestion]:
+        return []
+
+
+@command("respond", topic="Combat", when=ENGAGED, example="respond flee")
+def respond(
+    bridge: Bridge,
+    response: Annotated[
+        str, _Response("one that encounter lists", responses.ALL, suggest=_open_responses)
+    ],
+    *,
+    fallbacks: Annotated[
+        list[str] | None,
+        Several("for this encounter, in order, or none", Choice("", (*FALLBACKS, "none"))),
+    ] = None,
+) -> Proposal[Responded]:
+    """Answer the encounter in hand.
+
+    You can change your response between the turns of a hostile encounter. Surrender, and any
+    response that is a crime, asks first: a script gives --yes.
+    """
+    universe, ship, encounter = bridge.universe, bridge.ship, Encounter.get_by_id(bridge.ship.id)
+    responses.check(universe, ship, encounter.meeting, encounter.contact, response)
+    orders = encounter.orders if fallbacks is None else with_fallbacks(encounter.orders, fallbacks)
+    option = _option(bridge, Encounter(**encounter.__data__ | {"orders": orders}), response)
+    result = Responded(encounter.contact.name, option, responses.opens_fire(encounter, response))
+
+    def commit() -> None:
+        encounter.orders = orders
+        responses.respond(universe, ship, encounter, response)
+
+    grave = response == "surrender" or option.is_crime
+    return Proposal(result, commit, (encounter.contact.code, option), grave)
+
+
+class Loss(Result, frozen=True):
+    ship_name: str
+    cause: Cause
+    opponent: str
+    system: str
+    lost_at: Seconds
+    captain_lives: bool
+    dead: int
+    survivors: int
+    cargo_millitons: Millitons
+    tasks: int
+    recovers_at: Seconds
+    home: str
+    lien_credits: Credits
+    """On the replacement."""
+    outfit_credits: Credits
+    acknowledged: bool
+
+    def show(self, page: Page) -> None:
+        field, back = partial(page.field, width=8), page.calendar.countdown(self.recovers_at)
+        page.heading(f"Command Loss Report: {self.ship_name}")
+        cause = CAUSES[self.cause].format(self.opponent)
+        field("Cause", f"{cause} in {self.system}, {game_time(self.lost_at)}")
+        fate = "your captain lives" if self.captain_lives else "your captain is dead"
+        field("People", f"{fate}; {plural(self.survivors, 'survivor')}, {self.dead} dead")
+        claims = f"; {plural(self.tasks, 'task')} claimed as lost or cancelled" * bool(self.tasks)
+        field("Cargo", f"{tons(self.cargo_millitons) if self.cargo_millitons else 'none'}{claims}")
+        lien = self.lien_credits
+        title = f"under a lien of {money(lien)}" if lien else "issued to you"
+        stores = f"its stores cost {money(self.outfit_credits)}"
+        field("Ship", f"another of the same design at {self.home}, {title}; {stores}")
+        if self.recovers_at > page.calendar.now:
+            field("Return", f"{back}; your bills stand still until then")
+        else:
+            field("Return", "as soon as you accept this report")
+        accept = "loss accept" + " SUCCESSOR" * (not self.captain_lives)
+        page.next("wait" if self.acknowledged else accept)
+
+    def done(self, page: Page) -> None:
+        away, back = self.recovers_at > page.calendar.now, page.calendar.countdown(self.recovers_at)
+        page.say("Acknowledged." + f" You will be home {back}." * away)
+        page.next("wait" if away else "status")
+
+
+def _loss(bridge: Bridge, captain: Captain, report: LossReport) -> Loss:
+    ship = bridge.ship
+    return Loss(
+        ship_name=ship.name,
+        cause=report.cause,
+        opponent=report.opponent,
+        system=atlas.system(report.system_id).name,
+        lost_at=report.time,
+        captain_lives=report.captain_lives,
+        dead=report.dead,
+        survivors=report.survivors,
+        cargo_millitons=report.cargo,
+        tasks=report.tasks,
+        recovers_at=report.recovers,
+        home=atlas.system(captain.home_id).name,
+        lien_credits=abandonment.replacement_for(bridge.universe, ship).debt,
+        outfit_credits=abandonment.outfit_price(ship),
+        acknowledged=report.acknowledged,
+    )
+
+
+@command("loss", topic="Combat", when=LOST, example="loss")
+def show_loss(bridge: Bridge) -> Loss:
+    """Read the report on your lost command.
+
+    For the fight itself, see: combat log
+    """
+    return _loss(bridge, bridge.captain, LossReport.get_by_id(bridge.captain.id))
+
+
+@command("loss accept", topic="Combat", when=LOST, example="loss accept")
+def accept_loss(
+    bridge: Bridge, successor: Annotated[str | None, Text("a name, if your captain is dead")] = None
+) -> Proposal[Loss]:
+    """Acknowledge the report, so that you can take a new command.
+
+    A captain returns 7 game days after abandoning ship, 14 after its destruction, and 30 after
+    capture or surrender. A successor begins at once.
+    """
+    report, name = LossReport.get_by_id(bridge.captain.id), successor and clean_name(successor)
+    loss.check_acknowledgment(report, name)
+    return Proposal(
+        _loss(bridge, bridge.captain, report),
+        lambda: loss.acknowledge(bridge.universe, report, name),
+    )

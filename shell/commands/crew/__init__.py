@@ -1,0 +1,1 @@
+"""The crew, their care and their wounds."""

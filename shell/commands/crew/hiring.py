@@ -1,0 +1,135 @@
+"""The personnel exchange."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec import Struct
+
+from shell.arguments.people import WHO, find_person
+from shell.arguments.rows import find_row, remember_rows
+from shell.bridge import Bridge
+from shell.screen.figures import money, plural, words
+from shell.screen.page import Column, Page
+from shell.screen.result import Change, Result
+from shell.syntax.declaration import DOCKED, Proposal, command
+from shell.syntax.kinds import Suggestion, Word
+from sim.core.units import Credits
+from sim.crew import hiring, roster
+from sim.crew.hiring import Candidate
+from sim.people.traits import SKILL_NAMES
+
+_LISTING = "crew market"
+
+
+class CandidateRow(Struct, frozen=True):
+    number: int
+    id: str
+    name: str
+    role: str
+    skill: str
+    level: int
+    salary_credits: Credits
+
+
+class Candidates(Result, frozen=True):
+    rows_field = "candidates"
+    candidates: list[CandidateRow]
+    free_places: int
+
+    def show(self, page: Page) -> None:
+        if not self.candidates:
+            return page.say("Everyone here has been hired. More come each game day.")
+        columns = (
+            Column("#", right=True),
+            Column("Post"),
+            Column("Level", right=True),
+            Column("Cr/month", right=True),
+            Column("Name", optional=True),
+            Column("Skill", optional=True),
+        )
+        rows = (
+            (
+                *(str(each.number), words(each.role), str(each.level)),
+                *(f"{each.salary_credits:,}", each.name, SKILL_NAMES[each.skill]),
+            )
+            for each in self.candidates
+        )
+        page.table(columns, rows)
+        page.say(f"There is room aboard for {self.free_places} more.")
+        return page.next("crew hire ROW")
+
+
+@command(_LISTING, topic="Crew", when=DOCKED, example="crew market")
+def market(bridge: Bridge) -> Candidates:
+    """List who is for hire here today.
+
+    Ports of class A to C have six candidates a game day, shared by every captain. Each has
+    one skill, and STR 8, DEX 9, END 8, INT 10, EDU 7 and CHA 6.
+    """
+    found = hiring.candidates(bridge.universe, bridge.ship)
+    remember_rows(bridge, _LISTING, (each.code for each in found))
+    rows = [
+        CandidateRow(number, each.code, each.name, each.role, each.skill, each.level, each.salary)
+        for number, each in enumerate(found, 1)
+    ]
+    return Candidates(rows, roster.free_places(bridge.ship))
+
+
+class Hired(Result, frozen=True):
+    name: str
+    role: str
+    skill: str
+    level: int
+    salary_credits: Credits
+
+    def show(self, page: Page) -> None:
+        skill = f"{SKILL_NAMES[self.skill]} {self.level}"
+        page.say(f"{self.name}, with {skill}, asks {money(self.salary_credits)} a month.")
+
+    def done(self, page: Page) -> None:
+        page.say(f"{self.name} is aboard, on duty as {words(self.role)}.")
+
+
+def _on_offer(bridge: Bridge) -> dict[str, Candidate]:
+    return {each.code: each for each in hiring.candidates(bridge.universe, bridge.ship)}
+
+
+def _codes(bridge: Bridge) -> Iterator[Suggestion]:
+    return ((code, f"{words(c.role)} {c.level}") for code, c in _on_offer(bridge).items())
+
+
+@command("crew hire", topic="Crew", when=DOCKED, asks=True, example="crew hire 1")
+def hire(
+    bridge: Bridge, row: Annotated[str, Word("a row of crew market, or its id", suggest=_codes)]
+) -> Proposal[Hired]:
+    """Sign on one of today's candidates.
+
+    The salary is Cr1,000 times the square of one more than their level, paid with the rest
+    of the payroll.
+    """
+    found = find_row(bridge, _LISTING, row, _on_offer(bridge))
+    hiring.check_hire(bridge.ship)
+    result = Hired(found.name, found.role, found.skill, found.level, found.salary)
+    return Proposal(result, lambda: hiring.hire(bridge.universe, bridge.ship, found))
+
+
+class Reinforced(Change, frozen=True):
+    name: str
+    positions: int
+    salary_credits: Credits
+
+    def tell(self, page: Page, will: str) -> None:
+        cost = f", for {money(self.salary_credits)} a month" if self.salary_credits else ""
+        page.say(f"{self.name}'s team {will} fill {plural(self.positions, 'position')}{cost}.")
+
+
+@command("crew reinforce", topic="Crew", when=DOCKED, example="crew reinforce engineer")
+def reinforce(bridge: Bridge, who: Annotated[str, WHO]) -> Proposal[Reinforced]:
+    """Bring a team back to its complement.
+
+    A team that is short is -1 on its tasks, or -2 below half strength.
+    """
+    person = find_person(bridge, who)
+    missing = hiring.quote_reinforcement(bridge.universe, bridge.ship, person)
+    result = Reinforced(person.name, missing, missing * person.salary)
+    return Proposal(result, lambda: hiring.reinforce(bridge.universe, person))

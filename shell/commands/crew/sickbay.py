@@ -1,0 +1,121 @@
+"""Treating the wounded."""
+
+from typing import Annotated
+
+from shell.arguments.people import WHO, WHO_FIRST, find_person
+from shell.bridge import Bridge
+from shell.commands.crew.shore import DAYS
+from shell.screen.figures import money, percent, plural
+from shell.screen.page import Page
+from shell.screen.result import Result
+from shell.syntax.declaration import ACTIVE, DOCKED, ENGAGED, FIGHTING, Proposal, command
+from sim.core.resolution import success_chance
+from sim.core.units import Credits
+from sim.crew import care, shore
+from sim.people import health
+from sim.ships import berth
+
+
+class FirstAid(Result, frozen=True):
+    name: str
+    medic: str
+    chance: float
+    """Of restoring any points."""
+
+    def show(self, page: Page) -> None:
+        odds = f"The chance that it helps is {percent(self.chance)}."
+        page.say(f"{self.medic} would tend {self.name}. {odds}")
+
+    def done(self, page: Page) -> None:
+        # The notice that comes with this has the result.
+        page.say(f"That was the one try for these wounds, with odds of {percent(self.chance)}.")
+
+
+@command("crew aid", topic="Crew", when=ACTIVE | ENGAGED | FIGHTING, example="crew aid steward")
+def first_aid(bridge: Bridge, who: Annotated[str, WHO]) -> Proposal[FirstAid]:
+    """Give first aid for a fresh wound.
+
+    The best medic aboard tries once, within a game hour of the injury, and need not wait for a
+    fight to end. It restores the task's Effect in points, or twice that within five minutes. It
+    cannot close a serious wound that has a location.
+    """
+    person = find_person(bridge, who)
+    medic = care.medic_for(bridge.universe, bridge.ship, person)
+    result = FirstAid(person.name, medic.name, success_chance(medic.dm - 1))
+    return Proposal(result, lambda: care.give_first_aid(bridge.universe, person, medic))
+
+
+class Treatment(Result, frozen=True):
+    name: str
+    points_lost: int
+    most_credits: Credits
+    reserved_credits: Credits
+
+    def show_cost(self, page: Page) -> None:
+        rate = f"{money(care.CREDITS_PER_POINT)} a point restored"
+        page.field("Cost", f"{rate}, {money(self.most_credits)} at most")
+        if (covered := self.most_credits // care.CREDITS_PER_POINT) < self.points_lost:
+            page.warn(f"You can pay for only {covered} of the {self.points_lost} points lost.")
+        if self.reserved_credits:
+            page.field("Now", f"reserve {money(self.reserved_credits)}; what is unused comes back")
+
+    def done(self, page: Page) -> None:
+        page.say(f"{self.name} has gone ashore for treatment.")
+        page.next("wait crew")
+
+
+class Stay(Treatment, frozen=True):
+    days: int
+    first_day_points: int
+
+    def show(self, page: Page) -> None:
+        lost = plural(self.points_lost, "point")
+        page.say(f"{self.name} has lost {lost}, and stays up to {plural(self.days, 'day')}.")
+        if self.first_day_points:
+            page.field("Heals", f"{plural(self.first_day_points, 'point')} a day at this END")
+        else:
+            page.warn("With END so low, this hospital can restore nothing.")
+        self.show_cost(page)
+
+
+@command("crew hospital", topic="Crew", when=DOCKED, asks=True, example="crew hospital steward 5")
+def hospital(
+    bridge: Bridge,
+    who: Annotated[str, WHO_FIRST],
+    days: Annotated[int, DAYS] = shore.LONGEST_BOOKING_DAYS,
+) -> Proposal[Stay]:
+    """Book inpatient care at this port.
+
+    Each day restores the facility's Medical rating, plus 1, plus the patient's END DM. They
+    come back as soon as they are well.
+    """
+    person = find_person(bridge, who)
+    quote = care.quote_hospital(bridge.ship, person)
+    rate = health.facility_recovery(health.endurance_dm(person), berth.port_of(bridge.ship).medical)
+    result = Stay(person.name, health.points_lost(person), quote.most, quote.hold, days, rate)
+    return Proposal(result, lambda: care.admit(bridge.universe, person, quote, days))
+
+
+class Surgery(Treatment, frozen=True):
+    surgeon: str
+    chance: float
+
+    def show(self, page: Page) -> None:
+        page.say(f"{self.name} would be 1 to 6 game hours in the hands of {self.surgeon}.")
+        page.field("Odds", f"{percent(self.chance)}; a failure deepens the wound, and can kill")
+        self.show_cost(page)
+
+
+@command("crew surgery", topic="Crew", when=DOCKED, asks=True, example="crew surgery steward")
+def surgery(bridge: Bridge, who: Annotated[str, WHO]) -> Proposal[Surgery]:
+    """Operate on someone who is seriously wounded.
+
+    That is someone down in STR, DEX and END, who will not heal on duty and may worsen at
+    rest, or with a serious wound from a fight. It needs a port of class A or B.
+    Success restores twice the Effect, at least 2.
+    """
+    person = find_person(bridge, who)
+    quote, surgeon = care.quote_surgery(bridge.ship, person)
+    lost, chance = health.points_lost(person), success_chance(surgeon.dm)
+    result = Surgery(person.name, lost, quote.most, quote.hold, surgeon.name, chance)
+    return Proposal(result, lambda: care.begin_surgery(bridge.universe, person, quote, surgeon))

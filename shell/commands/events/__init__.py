@@ -1,0 +1,1 @@
+"""What has happened, and waiting for what will."""

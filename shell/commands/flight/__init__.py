@@ -1,0 +1,1 @@
+"""Charts, routes and flight plans."""

@@ -1,0 +1,224 @@
+"""Frontier fuel and mining, each in one line."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec import Struct
+
+from models.mining import Lode, Sighting, sightings_of
+from shell.arguments.flight import ACK, wishes_of
+from shell.arguments.places import BELT, SOURCE, bodies_of, find_body
+from shell.bridge import Bridge
+from shell.screen.figures import game_time, tonnage, words
+from shell.screen.page import Column, Page
+from shell.screen.result import Change, Result
+from shell.syntax.declaration import ACTIVE, STOPPED, Part, Proposal, command, in_parts
+from shell.syntax.kinds import Count, Flag, Suggestion, Tons, Word
+from shell.syntax.matching import choose
+from shell.views.plan_preview import Voyage, propose_voyage
+from shell.wording.sentences import worded
+from sim.core.facts import Refusal
+from sim.core.units import Millitons, Seconds
+from sim.flight.stations import PORT
+from sim.flight_plans import belt_cycle, items, pilot
+from sim.flight_plans.layout import Detached
+from sim.flight_plans.planning import Planner, nearest_source, with_dead_end
+from sim.flight_plans.space_steps import name_of
+from sim.mining import lodes
+from sim.worlds.planets import Body, BodyKind
+
+FRONTIER_FUEL = "gas giant, or water or ice that is free to take"
+
+
+def _lodes(bridge: Bridge) -> Iterator[Suggestion]:
+    for seen, lode in lodes.sightings(bridge.captain.id):
+        if seen.remaining:
+            yield lode.code, f"{words(lode.kind)}, {lode.belt}"
+
+
+TAKE = Tons("take this much, in place of filling the tanks", label="TONS")
+RAW = Flag("leave it unrefined, though you have a processor")
+DAYS = Count("mine for no longer than this", 1, 999, label="DAYS")
+LODE = Word("work this known lode, without prospecting", suggest=_lodes, label="LODE")
+ICE = Flag("put the refinery's ice in the tanks, as unrefined fuel")
+
+
+@worded
+class NothingToRefine(Refusal):
+    """There is no unrefined fuel aboard that can be spared."""
+
+
+@worded
+class NotMining(Refusal):
+    """No Belt Cycle is under way. See: plan"""
+
+
+def scoop(planner: Planner, typed: str | None, amount: Millitons | None, raw: bool) -> items.Scoop:
+    def nearest() -> Body | None:
+        return found[0] if (found := nearest_source(planner.outset)) else None
+
+    system, body = find_body(planner, typed, FRONTIER_FUEL, nearest)
+    refine = not raw and planner.present.spec.processor_tons > 0
+    hold = planner.wishes.hold
+    return items.Scoop(amount, refine, system_id=system.id, body=body, hold=hold)
+
+
+def cycle(
+    planner: Planner, typed: str | None, days: int | None, code: str | None, ice: bool
+) -> items.Mine:
+    lode = None
+    if code is not None:
+        known = {each.code: each for _, each in lodes.sightings(planner.ship.captain_id)}
+        lode = choose("lode", code, known)
+        if lode.system_id != planner.outset.system_id:
+            raise Detached(lode.belt, name_of(lode.system_id))
+
+    def innermost() -> Body | None:
+        return next((b for b in bodies_of(planner.outset.here) if b.kind is BodyKind.BELT), None)
+
+    system, body = find_body(planner, lode.belt if lode else typed, "belt", innermost)
+    lode_id, hold = lode.id if lode else None, planner.wishes.hold
+    return items.Mine(days, lode_id, ice, system_id=system.id, body=body, hold=hold)
+
+
+@command("fuel collect", topic="Frontier", when=ACTIVE, asks=True, example="fuel collect Europa")
+def collect(
+    bridge: Bridge,
+    body: Annotated[str | None, SOURCE] = None,
+    *,
+    tons: Annotated[Millitons | None, TAKE] = None,
+    raw: Annotated[bool, RAW] = False,
+    stay: Annotated[bool, Flag("stay there, in place of docking afterwards")] = False,
+    ack: Annotated[list[int] | None, ACK] = None,
+) -> Proposal[Voyage]:
+    """Skim a gas giant, or take on water or ice, and then dock.
+
+    It needs scoops. Water and ice are free only on an uninhabited body or in an icy belt.
+    Skimming takes 1D6 hours for each 40 tons, wears the ship and voids its warranty. A
+    processor refines the fuel as it comes in.
+    """
+    planner = Planner(bridge.ship, bridge.now, wishes_of(bridge))
+    home = [] if stay else [items.Stop(PORT, hold=planner.wishes.hold)]
+    quote = planner.quote([scoop(planner, body, tons, raw), *home])
+    return propose_voyage(bridge, with_dead_end(quote), ack)
+
+
+@command("fuel refine", topic="Frontier", when=STOPPED, asks=True, example="fuel refine")
+def refine(
+    bridge: Bridge,
+    amount: Annotated[Millitons | None, Tons("omit for all of it", label="TONS")] = None,
+    *,
+    ack: Annotated[list[int] | None, ACK] = None,
+) -> Proposal[Voyage]:
+    """Refine the unrefined fuel aboard.
+
+    Each ton of processor does 20 tons a day, or half that if your engineer fails on EDU and
+    Engineer (Power). A failure by 6 damages a drive. Away from a berth, enough other fuel
+    must be left to run the plant meanwhile.
+    """
+    quote = Planner(bridge.ship, bridge.now).quote([items.Process(amount)])
+    if quote.arrives == bridge.now:
+        raise NothingToRefine
+    return propose_voyage(bridge, quote, ack)
+
+
+@command("mine", topic="Frontier", when=ACTIVE, asks=True, example="mine Main Belt --days 5")
+def mine(
+    bridge: Bridge,
+    belt: Annotated[str | None, BELT] = None,
+    *,
+    days: Annotated[int | None, DAYS] = None,
+    lode: Annotated[str | None, LODE] = None,
+    ice_for_fuel: Annotated[bool, ICE] = False,
+    ack: Annotated[list[int] | None, ACK] = None,
+) -> Proposal[Voyage]:
+    """Prospect and mine a belt in this system, and come back to port.
+
+    It needs mining drones, and someone with Trade (Prospector). The work goes on while the
+    lode, the hold, the food and the fuel for the way back all last. See: help mining
+    """
+    planner = Planner(bridge.ship, bridge.now, wishes_of(bridge))
+    home = items.Stop(PORT, hold=planner.wishes.hold)
+    quote = planner.quote([cycle(planner, belt, days, lode, ice_for_fuel), home])
+    return propose_voyage(bridge, with_dead_end(quote), ack)
+
+
+class Recalled(Change, frozen=True):
+    def tell(self, page: Page, will: str) -> None:
+        page.say(f"The drones {will} come in once this day's work is stowed, and the ship fly on.")
+
+
+@command("mine stop", topic="Frontier", when=ACTIVE, example="mine stop")
+def stop_mining(bridge: Bridge) -> Proposal[Recalled]:
+    """End the Belt Cycle as soon as the work in hand is done."""
+    if not bridge.plan.progress.stage:
+        raise NotMining
+
+    def recall() -> None:
+        belt_cycle.recall(bridge.plan)
+        pilot.estimate_arrival(bridge.ship, bridge.plan, bridge.now)
+
+    return Proposal(Recalled(), recall)
+
+
+class LodeRow(Struct, frozen=True):
+    id: str
+    system: str
+    belt: str
+    kind: str
+    grade_percent: int
+    remaining_millitons: Millitons
+    seen_at: Seconds
+
+
+class Lodes(Result, frozen=True):
+    rows_field = "lodes"
+    lodes: list[LodeRow]
+
+    def show(self, page: Page) -> None:
+        if not self.lodes:
+            return page.say("You know of no lodes. See: help mining")
+        columns = (
+            Column("Lode"),
+            Column("Kind"),
+            Column("Grade", right=True),
+            Column("Tons left", right=True, folds=True),
+            Column("In", folds=True),
+            Column("Seen", optional=True),
+        )
+        rows = (
+            (
+                *(row.id, words(row.kind), f"{row.grade_percent}%"),
+                tonnage(row.remaining_millitons),
+                row.belt if row.system in row.belt else f"{row.belt}, {row.system}",
+                game_time(row.seen_at),
+            )
+            for row in self.lodes
+        )
+        return page.table(columns, rows)
+
+
+@command("lodes", topic="Frontier", example="lodes")
+def list_lodes(bridge: Bridge) -> Part[Lodes]:
+    """List the lodes that you have found, as you last saw them.
+
+    A find is no claim: other crews may have worked one since.
+    """
+    return in_parts(
+        sightings_of(bridge.captain.id),
+        lambda some: Lodes([_lode_row(seen) for seen in some]),
+        uses_caches=True,
+    )
+
+
+def _lode_row(seen: Sighting) -> LodeRow:
+    lode = Lode.get_by_id(seen.lode_id)
+    return LodeRow(
+        lode.code,
+        name_of(lode.system_id),
+        lode.belt,
+        lode.kind,
+        lode.grade_percent,
+        seen.remaining,
+        seen.time,
+    )

@@ -1,0 +1,1 @@
+"""Surveys, polities and rescue."""

@@ -1,0 +1,385 @@
+"""Letters: writing them, reading them, and keeping them out."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Annotated
+
+from msgspec import Struct
+
+from models.mail import (
+    Letter,
+    letters_aboard,
+    letters_coded,
+    letters_received,
+    received_before,
+    sent_before,
+)
+from models.players import Player
+from shell.arguments.mail import AT, PAGE, PLAYER, WEEKS, find_player, me
+from shell.arguments.rows import remember_rows
+from shell.bridge import Bridge
+from shell.screen.figures import game_time, span, words
+from shell.screen.page import Column, Page
+from shell.screen.result import Result
+from shell.syntax.declaration import PART_ROWS, Part, Proposal, command
+from shell.syntax.kinds import Private, Suggestion, Unpaged, Word
+from shell.syntax.misuse import quoted
+from shell.views.postage import Posting, quote_posting
+from shell.wording.sentences import message_text, worded
+from sim.charting import known
+from sim.core.facts import Refusal
+from sim.core.units import Seconds
+from sim.mail import envelopes, letters
+from sim.mail.envelopes import Party, Role
+from sim.mail.letters import Personal
+from sim.players import listings
+from sim.worlds import atlas
+
+MOST_NUMBERED = 2000
+"""Rows of a list that can be named by number. The rest go by their ids."""
+
+
+@worded
+class NoSuchLetter(Refusal):
+    """You have no message {typed}. See: mail list"""
+
+    typed: str
+
+
+@worded
+class NotFromACaptain(Refusal):
+    """Only a captain's letter can be answered."""
+
+
+def party_text(party: Party) -> str:
+    return party.name if party.role in (Role.CAPTAIN, Role.PUBLIC) else f"{party.name} {party.role}"
+
+
+def _inbox(bridge: Bridge) -> Iterator[Suggestion]:
+    for letter in letters_received(me(bridge).address, PAGE):
+        yield letter.code, f"{words(letter.kind)} from {party_text(Party.at(letter.sender))}"
+
+
+_TEXT = Private("what to say", label="TEXT")
+_ID = Word("an identifier, or a row of mail list", suggest=_inbox, label="ID")
+
+
+def own_letter(bridge: Bridge, code: str) -> Letter | None:
+    """One that the captain has received or sent."""
+    address = me(bridge).address
+    for letter in letters_coded(code.upper()):
+        if letter.sender == address or (letter.addressee == address and letter.received_at_id):
+            return letter
+    return None
+
+
+def code_for(bridge: Bridge, typed: str, *listed_by: str) -> str:
+    """An identifier, from a row number if it is one."""
+    if not (typed.isascii() and typed.isdecimal()) or len(typed) == envelopes.CODE_LENGTH:
+        return typed.upper()
+    kind = next((k for k in listed_by if listings.listed(bridge.player.id, k)), listed_by[0])
+    return listings.row(bridge.player.id, kind, int(typed))[0]
+
+
+def _find(bridge: Bridge, typed: str) -> Letter:
+    if (letter := own_letter(bridge, code_for(bridge, typed, "mail list", "mail sent"))) is None:
+        raise NoSuchLetter(quoted(typed))
+    return letter
+
+
+def _propose(
+    bridge: Bridge, to: Player, letter: Personal, at: str | None, weeks: int
+) -> Proposal[Posting]:
+    result, postage = quote_posting(bridge, to, len(letter.text.encode()), at, weeks)
+    return Proposal(
+        result,
+        lambda: letters.send(bridge.universe, bridge.ship, to.id, letter, postage),
+        (to.name, postage.price, postage.held_at_id),
+    )
+
+
+@command("mail send", topic="Mail", asks=True, example="mail send ada Meet me at Ross 154")
+def send(
+    bridge: Bridge,
+    player: Annotated[str, PLAYER],
+    text: Annotated[str, _TEXT],
+    *,
+    at: Annotated[str | None, AT] = None,
+    weeks: Annotated[int, WEEKS] = letters.USUAL_WEEKS,
+) -> Proposal[Posting]:
+    """Send a sealed letter to another captain.
+
+    It spreads by every carrier until it finds them or expires, and a receipt comes back the
+    same way. Postage is Cr1 for each KiB, hop and week of life, counting the hops to every
+    system it may reach. The text is kept out of your history.
+    """
+    return _propose(bridge, find_player(player), Personal(text), at, weeks)
+
+
+@command("mail reply", topic="Mail", asks=True, example="mail reply K7M2QXDA On my way")
+def reply(
+    bridge: Bridge,
+    id: Annotated[str, _ID],
+    text: Annotated[str, _TEXT],
+    *,
+    at: Annotated[str | None, AT] = None,
+    weeks: Annotated[int, WEEKS] = letters.USUAL_WEEKS,
+) -> Proposal[Posting]:
+    """Answer a letter."""
+    letter = _find(bridge, id)
+    other = Party.at(letter.sender if letter.addressee == me(bridge).address else letter.addressee)
+    if other.role is not Role.CAPTAIN:
+        raise NotFromACaptain
+    return _propose(bridge, Player.get_by_id(other.id), Personal(text, letter.code), at, weeks)
+
+
+class InboxRow(Struct, frozen=True):
+    number: int
+    id: str
+    sender: str
+    kind: str
+    dispatched_at: Seconds
+    received_at: Seconds
+    unread: bool
+
+
+class Inbox(Result, frozen=True):
+    rows_field = "messages"
+    messages: list[InboxRow]
+    more: bool
+
+    def show(self, page: Page) -> None:
+        if not self.messages:
+            return page.say("No mail has reached you. To write some: mail send PLAYER TEXT")
+        self.show_rows(page)
+        if self.more:
+            page.say("There are older ones (mail list --all).")
+        unread = next((m for m in self.messages if m.unread), None)
+        if unread is None:
+            return None
+        named = unread.number if unread.number <= MOST_NUMBERED else unread.id
+        return page.next(f"mail read {named} (* is unread)")
+
+    def show_rows(self, page: Page) -> None:
+        columns = (
+            Column("#", right=True),
+            Column("From", wraps=True),
+            Column("Kind"),
+            Column("Came", folds=True),
+            Column("Took", right=True, optional=True),
+            Column("Id", optional=True),
+        )
+        rows = (
+            (
+                *(f"{'*' * m.unread}{m.number}", m.sender, m.kind.rpartition("-")[2]),
+                *(game_time(m.received_at), span(m.received_at - m.dispatched_at), m.id),
+            )
+            for m in self.messages
+        )
+        page.table(columns, rows)
+
+
+def is_unread(letter: Letter) -> bool:
+    """An office's message tells its news as it comes, so only a captain's waits to be read."""
+    return letter.kind == Personal.kind() and not letter.read
+
+
+@command("mail list", topic="Mail", example="mail list")
+def inbox(
+    bridge: Bridge,
+    *,
+    all_: Annotated[bool, Unpaged(f"every one, not the last {PAGE}")] = False,
+) -> Part[Inbox]:
+    """List the mail that has reached you, latest first."""
+    search = partial(received_before, me(bridge).address)
+    found = search(bridge.now + 1, 0, MOST_NUMBERED if all_ else PAGE + 1)
+    more = not all_ and len(found) > PAGE
+    found = found if all_ else found[:PAGE]
+    remember_rows(bridge, "mail list", (code for *_, code in found))
+
+    def read(letters: Iterable[tuple[int, Letter]]) -> Inbox:
+        return Inbox([_inbox_row(number, letter) for number, letter in letters], more)
+
+    return _listed(found, 1, search if all_ else None, read)
+
+
+def _inbox_row(number: int, letter: Letter) -> InboxRow:
+    return InboxRow(
+        number=number,
+        id=letter.code,
+        sender=party_text(Party.at(letter.sender)),
+        kind=letter.kind,
+        dispatched_at=letter.dispatched or 0,
+        received_at=letter.closed or 0,
+        unread=is_unread(letter),
+    )
+
+
+type _Found = tuple[Seconds, int, str]
+"""The time, id and code of a letter."""
+
+
+def _listed[R: Result](
+    found: list[_Found],
+    first_number: int,
+    search: Callable[[Seconds, int, int], list[_Found]] | None,
+    read: Callable[[Iterable[tuple[int, Letter]]], R],
+) -> Part[R]:
+    """Read a part of a list of letters. `search` finds those before the last that was found."""
+    shown, rest = found[:PART_ROWS], found[PART_ROWS:]
+    if search and shown and not rest:
+        time, letter_id, _ = shown[-1]
+        rest = search(time, letter_id, PART_ROWS)
+    letters = (Letter.get_by_id(letter_id) for _, letter_id, _ in shown)
+    read_next = partial(_listed, rest, first_number + len(shown), search, read) if rest else None
+    return Part(read(enumerate(letters, first_number)), read_next, uses_caches=True)
+
+
+@command("mail", topic="Mail", example="mail")
+def latest(bridge: Bridge) -> Part[Inbox]:
+    """List your latest mail, as mail list does."""
+    return inbox(bridge)
+
+
+class Opened(Result, frozen=True):
+    id: str
+    kind: str
+    sender: str
+    addressee: str
+    origin: str | None
+    written_at: Seconds
+    dispatched_at: Seconds | None
+    received_at: Seconds | None
+    incoming: bool
+    replying_to: str | None
+    body: str
+
+    def show(self, page: Page) -> None:
+        page.heading(f"{words(self.kind).replace('-', ' ').capitalize()} {self.id}")
+        page.field("From", self.sender + (f", at {self.origin}" if self.origin else ""))
+        page.field(
+            "To", self.addressee + (f", answering {self.replying_to}" if self.replying_to else "")
+        )
+        if self.dispatched_at is None:
+            page.field("Sent", "not yet: it waits for a beacon")
+        else:
+            came = f"; came {game_time(self.received_at)}" if self.received_at is not None else ""
+            page.field("Sent", game_time(self.dispatched_at) + came)
+        page.blank()
+        page.say(self.body)
+        answerable = self.kind == Personal.kind() and self.incoming
+        if self.dispatched_at is not None:
+            page.next(f"mail reply {self.id} TEXT, or " * answerable + f"trace {self.id}")
+
+
+def origin_name(bridge: Bridge, system_id: int | None) -> str | None:
+    """Mail names where it has been, but does not put an unknown place on the chart."""
+    if system_id is None:
+        return None
+    charted = known.is_charted(bridge.captain.id, system_id, bridge.now)
+    return atlas.system(system_id).name if charted else "an uncharted system"
+
+
+@command("mail read", topic="Mail", example="mail read K7M2QXDA")
+def read(bridge: Bridge, id: Annotated[str, _ID]) -> Opened:
+    """Open a message that you have received or sent."""
+    letter, reader = _find(bridge, id), me(bridge)
+    body = envelopes.contents(bridge.universe, letter, reader) or {}
+    came = letter.addressee == reader.address and letter.received_at_id is not None
+    if came and is_unread(letter) and not bridge.leaves_no_trace:
+        letter.read = True
+    return Opened(
+        id=letter.code,
+        kind=letter.kind,
+        sender=party_text(Party.at(letter.sender)),
+        addressee=party_text(Party.at(letter.addressee)),
+        origin=origin_name(bridge, letter.origin_id),
+        written_at=letter.written,
+        dispatched_at=letter.dispatched,
+        received_at=letter.closed if came else letter.receipted,
+        incoming=came,
+        replying_to=body.get("replying_to"),
+        body=message_text(letter.kind, body),
+    )
+
+
+class SentRow(Struct, frozen=True):
+    number: int
+    id: str
+    addressee: str
+    kind: str
+    written_at: Seconds
+    state: str
+    """As you know it: aboard, sent, received, or expired with no receipt."""
+
+
+class Outbox(Result, frozen=True):
+    rows_field = "messages"
+    messages: list[SentRow]
+    more: bool
+
+    def show(self, page: Page) -> None:
+        if not self.messages:
+            return page.say("You have sent nothing.")
+        self.show_rows(page)
+        if self.more:
+            page.say("There are older ones (mail sent --all).")
+        return page.next("trace 1")
+
+    def show_rows(self, page: Page) -> None:
+        columns = (
+            *(Column("#", right=True), Column("To", wraps=True), Column("Kind", folds=True)),
+            *(Column("State"), Column("Written", folds=True), Column("Id", optional=True)),
+        )
+        rows = (
+            (
+                str(m.number),
+                m.addressee,
+                m.kind.rpartition("-")[2],
+                m.state,
+                game_time(m.written_at),
+                m.id,
+            )
+            for m in self.messages
+        )
+        page.table(columns, rows)
+
+
+def _state(letter: Letter, now: Seconds) -> str:
+    if letter.dispatched is None:
+        return "aboard"
+    if letter.receipted is not None:
+        return "received"
+    return "expired" if letter.life and now > letter.dispatched + letter.life else "sent"
+
+
+@command("mail sent", topic="Mail", example="mail sent")
+def outbox(
+    bridge: Bridge,
+    *,
+    all_: Annotated[bool, Unpaged(f"every one, not the last {PAGE}")] = False,
+) -> Part[Outbox]:
+    """List the letters and filings that you have sent, latest first."""
+    address, now = me(bridge).address, bridge.now
+    search = partial(sent_before, address)
+    aboard = [(now, each.id, each.code) for each in reversed(letters_aboard(address))]
+    sent = search(now + 1, 0, MOST_NUMBERED if all_ else PAGE + 1)
+    more = not all_ and len(sent) > PAGE
+    found = aboard + (sent if all_ else sent[:PAGE])
+    remember_rows(bridge, "mail sent", (code for *_, code in found))
+
+    def read(letters: Iterable[tuple[int, Letter]]) -> Outbox:
+        return Outbox([_sent_row(number, letter, now) for number, letter in letters], more)
+
+    return _listed(found, 1, search if all_ and sent else None, read)
+
+
+def _sent_row(number: int, letter: Letter, now: Seconds) -> SentRow:
+    return SentRow(
+        number=number,
+        id=letter.code,
+        addressee=party_text(Party.at(letter.addressee)),
+        kind=letter.kind,
+        written_at=letter.written,
+        state=_state(letter, now),
+    )

@@ -1,0 +1,282 @@
+"""News, standings, radio and traffic: what can be heard and seen from here."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import Annotated
+
+from msgspec import Struct
+
+from models.damage import DAMAGE
+from models.mail import Transmission, receptions_of
+from shell.arguments.rows import remember_rows
+from shell.arguments.systems import find_system, system_option
+from shell.bridge import Bridge
+from shell.commands.mail.mail import origin_name
+from shell.screen.figures import game_time, megacredits, span
+from shell.screen.page import Column, Page
+from shell.screen.result import Result
+from shell.syntax.declaration import Part, Proposal, command, in_parts
+from shell.syntax.kinds import Choice, Text, Unpaged, Unreadable
+from shell.wording.sentences import message_text
+from sim.core.units import DAY, MINUTE, Credits, Seconds
+from sim.flight_plans import radio
+from sim.mail.background import Kind
+from sim.mail.envelopes import Party, Role
+from sim.news import standings
+from sim.news.reader import Item, Reader
+from sim.traffic import services
+from sim.worlds import atlas
+
+PAGE, MOST_LISTED = 12, 200
+_SECTIONS = {
+    "events": "what captains have really done",
+    "stories": "the worlds' own news",
+    "offers": "contracts posted within two hops",
+    "sailings": "carriers posted within one",
+}
+_KINDS = {"stories": (Kind.NEWS, Kind.NOTICE), "offers": (Kind.OFFER,), "sailings": (Kind.TRAFFIC,)}
+
+
+def _age(seconds: Seconds) -> str:
+    if seconds < MINUTE:
+        return "new"
+    return f"{seconds // DAY}d" if seconds >= DAY else span(seconds).split()[0]
+
+
+class NewsRow(Struct, frozen=True):
+    number: int
+    id: str
+    kind: str
+    origin: str
+    event_at: Seconds
+    dispatched_at: Seconds
+    real: bool
+    """Whether a captain did it."""
+    text: str
+
+
+class News(Result, frozen=True):
+    rows_field = "items"
+    items: list[NewsRow]
+    more: bool
+    """Whether a full list, of --all, left some out."""
+
+    def cut_short(self) -> str | None:
+        if not self.more:
+            return None
+        return f"News stops at {MOST_LISTED} items. For others, name a section or add --from."
+
+    def show(self, page: Page) -> None:
+        if not self.items:
+            return page.say("No such news has reached you.")
+        for row in self.items:
+            age = page.calendar.now - row.dispatched_at
+            lead = f"{row.origin}, {f'{_age(age)} ago' if age >= MINUTE else 'just now'}"
+            page.bullet(f"{row.number:>2}{'*' if row.real else ' '}", f"{lead}: {row.text}")
+        if warning := self.cut_short():
+            page.say(warning)
+        oldest = min(self.items, key=lambda row: row.dispatched_at)
+        return page.next(f"trace {oldest.number}, for how it came")
+
+
+@command("news", topic="Mail", example="news")
+def news(
+    bridge: Bridge,
+    section: Annotated[str | None, Choice("by default, the front page", _SECTIONS)] = None,
+    *,
+    from_: Annotated[str | None, system_option("one system's")] = None,
+    all_: Annotated[bool, Unpaged(f"up to {MOST_LISTED} items")] = False,
+) -> News:
+    """Read the news that has reached you.
+
+    The front page has what captains have done, marked *, and then the latest word from each
+    system. The age of each shows how far behind you are.
+    """
+    reader, most = Reader(bridge.universe, bridge.captain.id), MOST_LISTED + 1 if all_ else PAGE
+    origin_id = None if from_ is None else find_system(bridge, from_).id
+    items: list[Item]
+    if section is None:
+        items = reader.front_page(most, origin_id)
+    elif section == "events":
+        items = list(islice(reader.events(origin_id), most))
+    else:
+        items = list(islice(reader.background(_KINDS[section], origin_id), most))
+    more, items = len(items) > MOST_LISTED, items[:MOST_LISTED]
+    remember_rows(bridge, "news", (item.code for item in items))
+    return News(
+        [
+            NewsRow(
+                *(number, item.code, item.kind, origin_name(bridge, item.origin_id) or ""),
+                *(item.event_at, item.dispatched, item.letter is not None),
+                text=message_text(item.kind, item.body),
+            )
+            for number, item in enumerate(items, 1)
+        ],
+        more,
+    )
+
+
+class StandingRow(Struct, frozen=True):
+    rank: int
+    player: str
+    ship_name: str
+    net_worth_credits: Credits
+    discoveries: int
+    system: str
+    filed_at: Seconds
+
+
+class Standings(Result, frozen=True):
+    rows_field = "standings"
+    standings: list[StandingRow]
+
+    def show(self, page: Page) -> None:
+        self.show_rows(page)
+        page.say("Net worth and discoveries, as last heard here.")
+
+    def show_rows(self, page: Page) -> None:
+        columns = (
+            *(Column("#", right=True), Column("Player", wraps=True), Column("MCr", right=True)),
+            *(Column("Found", right=True), Column("Age", right=True)),
+            *(Column("Filed at", optional=True), Column("Ship", optional=True)),
+        )
+        rows = (
+            (
+                *(str(s.rank), s.player, megacredits(s.net_worth_credits), str(s.discoveries)),
+                *(_age(page.calendar.now - s.filed_at), s.system, s.ship_name),
+            )
+            for s in self.standings
+        )
+        page.table(columns, rows)
+
+
+@command("standings", topic="Mail", example="standings")
+def show_standings(
+    bridge: Bridge, *, all_: Annotated[bool, Unpaged("everyone, not the first 20")] = False
+) -> Part[Standings]:
+    """Rank the captains, as last heard here.
+
+    Each files a return about once a game month, which travels as news does. One not heard from
+    in 180 days drops off.
+    """
+    places = standings.as_heard_by(bridge.captain.id, bridge.now, 10**9 if all_ else 20)
+
+    def read(some: Sequence[standings.Place]) -> Standings:
+        rows = []
+        for place in some:
+            with suppress(*DAMAGE):
+                rows.append(_standing_row(bridge, place))
+        return Standings(rows)
+
+    return in_parts(places, read, uses_caches=True)
+
+
+def _standing_row(bridge: Bridge, place: standings.Place) -> StandingRow:
+    filed = place.filing
+    return StandingRow(
+        rank=place.rank,
+        player=Party(Role.CAPTAIN, filed.captain_id).name,
+        ship_name=filed.ship_name,
+        net_worth_credits=filed.worth,
+        discoveries=filed.discoveries,
+        system=origin_name(bridge, filed.origin_id) or "",
+        filed_at=filed.dispatched,
+    )
+
+
+class Heard(Struct, frozen=True):
+    player: str
+    ship_name: str
+    system: str
+    sent_at: Seconds
+    heard_at: Seconds
+    text: str
+
+
+class RadioLog(Result, frozen=True):
+    rows_field = "transmissions"
+    transmissions: list[Heard]
+
+    def show(self, page: Page) -> None:
+        if not self.transmissions:
+            page.say("You have heard nothing this game week. To call: radio send TEXT")
+        for each in self.transmissions:
+            lag = f", {span(each.heard_at - each.sent_at)} away" * (each.heard_at > each.sent_at)
+            page.heading(f"{each.player} ({each.ship_name}), {game_time(each.heard_at)}{lag}")
+            page.bullet(" ", each.text)
+
+
+@command("radio", topic="Mail", example="radio")
+def radio_log(bridge: Bridge) -> RadioLog:
+    """Show the last 20 transmissions that you heard."""
+    rows = []
+    for transmission_id, time in reversed(receptions_of(bridge.captain.id, 20)):
+        sent = Transmission.get_by_id(transmission_id)
+        who = Party(Role.CAPTAIN, sent.captain_id).name, sent.ship_name
+        rows.append(Heard(*who, atlas.system(sent.system_id).name, sent.time, time, sent.text))
+    return RadioLog(rows)
+
+
+class _Speech(Text):
+    def read(self, text: str) -> str:
+        if not 0 < len(text.strip()) <= radio.LONGEST_TEXT:
+            raise Unreadable(f"from 1 to {radio.LONGEST_TEXT} characters")
+        return text
+
+
+class Transmitted(Result, frozen=True):
+    def show(self, page: Page) -> None:
+        page.say("Every ship in this system would hear that.")
+
+    def done(self, page: Page) -> None:
+        page.say("Sent.")
+
+
+@command("radio send", topic="Mail", example="radio send Anyone bound for Ross 154?")
+def radio_send(
+    bridge: Bridge, text: Annotated[str, _Speech("what to say")]
+) -> Proposal[Transmitted]:
+    """Call every ship in this system.
+
+    It is free and open, and travels at the speed of light: about eight game minutes for each AU.
+    """
+    radio.check(bridge.ship, bridge.now)
+    return Proposal(Transmitted(), lambda: radio.transmit(bridge.universe, bridge.ship, text))
+
+
+class TrafficRow(Struct, frozen=True):
+    vessel: str
+    inbound: bool
+    system: str
+    edge_at: Seconds
+    """When it emerges, or Jumps."""
+    place: str
+
+
+class Traffic(Result, frozen=True):
+    rows_field = "vessels"
+    vessels: list[TrafficRow]
+
+    def show(self, page: Page) -> None:
+        if not self.vessels:
+            return page.say("No scheduled vessel is in sight. See: services")
+        columns = Column("Vessel"), Column("Route", wraps=True), Column("Near", folds=True)
+        rows = (
+            (v.vessel, f"{'from' if v.inbound else 'for'} {v.system}", v.place)
+            for v in self.vessels
+        )
+        return page.table(columns, rows)
+
+
+@command("traffic", topic="Flying", example="traffic")
+def traffic(bridge: Bridge) -> Traffic:
+    """List the scheduled vessels within a game hour of arriving or leaving."""
+    here = bridge.ship.system_id
+    seen = sorted(services.in_sight(bridge.universe, here), key=lambda s: s.edge) if here else []
+    return Traffic(
+        [
+            TrafficRow(s.vessel, s.inbound, origin_name(bridge, s.other_id) or "", s.edge, s.place)
+            for s in seen
+        ]
+    )

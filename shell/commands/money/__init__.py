@@ -1,0 +1,1 @@
+"""Accounts, the journal, lay-up and bankruptcy."""

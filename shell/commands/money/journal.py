@@ -1,0 +1,127 @@
+"""The journal behind the balances."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Annotated
+
+from msgspec import Struct
+
+from models.money import Account, Kind, Ledger, entries_between
+from models.ships import ships_of
+from shell.arguments.ships import find_ship
+from shell.bridge import Bridge
+from shell.screen.figures import game_time, words
+from shell.screen.page import Column, Page
+from shell.screen.result import Result
+from shell.syntax.declaration import PART_ROWS, Part, command, in_parts
+from shell.syntax.kinds import Choice, Suggestion, Unpaged, Word
+from sim.core.units import Credits, Seconds
+
+JOURNAL_PAGE = 20
+_SEARCH_STEP = 2000
+
+
+class Entry(Struct, frozen=True):
+    id: int
+    time: Seconds
+    account: Account
+    kind: Kind
+    amount_credits: Credits
+    balance_credits: Credits
+    ship_name: str
+    memo: str
+
+
+class Journal(Result, frozen=True):
+    rows_field = "entries"
+    entries: list[Entry]
+    more: bool
+    """Whether earlier entries were left out."""
+
+    def show(self, page: Page) -> None:
+        if not self.entries:
+            page.say("No entries match.")
+            return
+        wide = page.width > 60
+        columns = (
+            Column("When" if wide else "Day", right=not wide),
+            Column("Kind"),
+            Column("Cr", right=True),
+            Column("Account"),
+            Column("Balance", right=True, optional=True),
+            Column("Note", optional=True, wraps=wide),
+        )
+        rows = (
+            (
+                game_time(entry.time) if wide else game_time(entry.time).split()[1],
+                words(entry.kind if wide else entry.kind.rpartition("_")[2]),
+                f"{entry.amount_credits:+,}",
+                entry.account if wide or len(entry.account) < 7 else f"{entry.account[:5]}.",
+                f"{entry.balance_credits:,}",
+                entry.memo,
+            )
+            for entry in self.entries
+        )
+        page.table(columns, rows)
+        if self.more:
+            page.say("Earlier entries are under: journal --all")
+
+
+def _ships(bridge: Bridge) -> Iterator[Suggestion]:
+    return ((ship.name, ship.class_name) for ship in ships_of(bridge.captain.id))
+
+
+@command("journal", topic="Money", example="journal --kind fuel")
+def journal(
+    bridge: Bridge,
+    *,
+    all_: Annotated[bool, Unpaged(f"every entry, not the last {JOURNAL_PAGE}")] = False,
+    kind: Annotated[Kind | None, Choice("one class of transaction", Kind)] = None,
+    account: Annotated[Account | None, Choice("one account", Account)] = None,
+    ship: Annotated[str | None, Word("one vessel", suggest=_ships)] = None,
+) -> Part[Journal]:
+    """List every change to your balances, oldest first.
+
+    Liquid is your cash. Restricted credit pays only for the ship's expenses, and pays for
+    them first. Reserved is held for collateral, tariff and treatment. Principal is what you owe
+    on the ship.
+    """
+    captain_id = bridge.captain.id
+    ships = ships_of(captain_id)
+    names = {each.id: each.name for each in ships}
+    ship_id = None if ship is None else find_ship(bridge, ship, ships).id
+    count = Ledger.get_by_id(captain_id).entries
+
+    def entries(first: int, last: int) -> list[Entry]:
+        return [
+            Entry(
+                id=number,
+                time=time,
+                account=Account(book),
+                kind=Kind(sort),
+                amount_credits=amount,
+                balance_credits=balance,
+                ship_name=names[vessel],
+                memo=memo,
+            )
+            for number, time, book, sort, amount, balance, vessel, memo in entries_between(
+                captain_id, first, last, account, kind, ship_id
+            )
+        ]
+
+    if all_:
+        numbers = range(1, count + 1)
+        return in_parts(numbers, lambda some: Journal(entries(some[0], some[-1]), more=False))
+    filtered = kind or account or ship_id
+    return _last_page(entries, count, [], PART_ROWS if filtered else JOURNAL_PAGE + 1)
+
+
+def _last_page(
+    entries: Callable[[int, int], list[Entry]], last: int, later: list[Entry], step: int
+) -> Part[Journal]:
+    """Search back from an entry, a step at a time, since a filter may match very few."""
+    found = entries(last - step + 1, last) + later
+    if len(found) > JOURNAL_PAGE or last <= step:
+        return Part(Journal(found[-JOURNAL_PAGE:], more=len(found) > JOURNAL_PAGE))
+    search_on = partial(_last_page, entries, last - step, found, _SEARCH_STEP)
+    return Part(Journal([], more=False), search_on)

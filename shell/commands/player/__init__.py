@@ -1,0 +1,1 @@
+"""Registering, logins, preferences and help."""

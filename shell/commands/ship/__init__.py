@@ -1,0 +1,1 @@
+"""The ship's status, stores and repair."""

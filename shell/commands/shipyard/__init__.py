@@ -1,0 +1,1 @@
+"""Buying, selling, designing and refitting ships."""

@@ -1,0 +1,449 @@
+"""Buying, commissioning and selling ships, and moving between them."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec import Struct
+
+from models.people import Terms, people_of
+from models.ships import ISSUED_TITLES, Lapse, Phase, Ship, Standing, Title, fleet_of
+from shell.arguments.rows import find_row, remember_rows
+from shell.arguments.ships import class_argument, find_class, find_ship, ship_argument
+from shell.arguments.systems import system_name
+from shell.bridge import Bridge
+from shell.screen.figures import megacredits, money, plural, words
+from shell.screen.page import Column, Page, Style
+from shell.screen.result import Change, Result
+from shell.syntax.declaration import DOCKED, IN_PORT, Proposal, command
+from shell.syntax.kinds import Flag, Suggestion, Word
+from sim.core.names import clean_name
+from sim.core.units import WEEK, Credits, Millitons, Seconds
+from sim.estate import fleet, ship_market, ship_sales
+from sim.estate.ship_market import ShipOffer
+from sim.estate.ship_sales import Deal, Sale
+from sim.money import finance, journal
+from sim.ships import berth
+from sim.ships.construction.calculator import work_out
+from sim.ships.construction.design import Design
+from sim.ships.fitting import fitting
+from sim.ships.names import vessel_name
+from sim.yards import jobs
+
+_LISTING = "ship market"
+NAME = Word("the ship's name", label="NAME")
+OUTRIGHT = Flag("pay in full, with no lien")
+
+
+class FleetRow(Struct, frozen=True):
+    id: int
+    name: str
+    ship_class: str
+    hull_tons: int
+    commanded: bool
+    standing: Standing
+    phase: Phase
+    system: str | None
+    title: Title
+    principal_credits: Credits
+    lapse: Lapse
+    crew: int
+    work: str | None
+    work_ends_at: Seconds | None
+
+
+class Fleet(Result, frozen=True):
+    rows_field = "ships"
+    ships: list[FleetRow]
+
+    def show(self, page: Page) -> None:
+        for ship in self.ships:
+            mark = ", your command" if ship.commanded else ""
+            page.heading(f"{ship.id}  {ship.name}{mark}")
+            place = ship.system or ("in Jump" if ship.phase is Phase.JUMP else "empty space")
+            facts = [
+                f"{ship.ship_class} class",
+                f"{ship.hull_tons:,} t",
+                place,
+                f"crew {ship.crew}",
+            ]
+            owed = ship.principal_credits
+            facts.append(f"lien {money(owed)}" if owed else words(ship.title))
+            if ship.lapse is not Lapse.NONE:
+                facts.append(f"in {ship.lapse}")
+            if ship.work and ship.work_ends_at:
+                facts.append(f"{words(ship.work)} until {page.calendar.moment(ship.work_ends_at)}")
+            page.items("", facts, 3)
+
+
+@command("fleet", topic="Shipyard", example="fleet")
+def show_fleet(bridge: Bridge) -> Fleet:
+    """List your ships.
+
+    You command one at a time. The others stay at their berths, and their bills go on.
+    """
+    people, rows = people_of(bridge.captain.id), []
+    for ship in fleet_of(bridge.captain.id):
+        job = jobs.job_of(ship)
+        rows.append(
+            FleetRow(
+                id=ship.number,
+                name=ship.name,
+                ship_class=ship.class_name,
+                hull_tons=fitting(ship).hull_tons,
+                commanded=ship is bridge.ship,
+                standing=ship.standing,
+                phase=ship.phase,
+                system=system_name(ship.system_id),
+                title=ship.title,
+                principal_credits=ship.principal,
+                lapse=ship.lapse,
+                crew=sum(person.strength for person in people if person.ship_id == ship.id),
+                work=job.kind if job else None,
+                work_ends_at=job.ends if job else None,
+            )
+        )
+    return Fleet(rows)
+
+
+class NewFlag(Result, frozen=True):
+    ship_name: str
+    old_name: str
+    moving: list[str]
+
+    def show(self, page: Page) -> None:
+        page.say(f"Moving to {self.ship_name}: {', '.join(self.moving)}.")
+        page.say(f"Cargo, stores and tasks stay aboard {self.old_name}.")
+
+    def done(self, page: Page) -> None:
+        page.say(f"You now command {self.ship_name}.", Style.GOOD)
+
+
+@command("fleet command", topic="Shipyard", when=DOCKED, asks=True, example="fleet command Petrel")
+def change_command(
+    bridge: Bridge,
+    ship: Annotated[str, ship_argument("one of yours, at this port")],
+    *,
+    alone: Annotated[bool, Flag("leave the crew where they are")] = False,
+) -> Proposal[NewFlag]:
+    """Take command of another of your ships."""
+    to = find_ship(bridge, ship)
+    moving = fleet.quote_command(bridge.ship, to, alone)
+    result = NewFlag(to.name, bridge.ship.name, [person.name for person in moving])
+    return Proposal(result, lambda: fleet.take_command(bridge.universe, to, moving))
+
+
+class ShipForSale(Struct, frozen=True):
+    number: int
+    id: str
+    name: str
+    ship_class: str
+    line: str
+    hull_tons: int
+    jump: int
+    cargo_millitons: Millitons
+    age_months: int
+    condition_percent: int
+    price_credits: Credits
+    deposit_credits: Credits
+
+
+class ShipMarket(Result, frozen=True):
+    rows_field = "ships"
+    ships: list[ShipForSale]
+    trade_in_credits: Credits | None
+    """None for a ship that is not the captain's to sell."""
+    lien_credits: Credits
+
+    def show(self, page: Page) -> None:
+        if not self.ships:
+            return page.say("No ship is for sale here today. To have one built, see: catalog")
+        columns = (
+            Column("#", right=True),
+            Column("Class"),
+            Column("State"),
+            *(Column(title, right=True) for title in ("MCr", "Down")),
+            *(Column(title, True, True) for title in ("Tons", "Hold", "Jump", "Years")),
+            Column("Line", optional=True),
+        )
+        page.table(columns, map(self._cells, self.ships))
+        if self.trade_in_credits is not None:
+            lien = f", against a lien of {money(self.lien_credits)}" if self.lien_credits else ""
+            page.say(f"Your ship would fetch {money(self.trade_in_credits)}{lien}.")
+        return page.next("catalog CLASS, or ship buy ROW")
+
+    @staticmethod
+    def _cells(row: ShipForSale) -> tuple[str, ...]:
+        state = f"{row.condition_percent}%" if row.age_months else "new"
+        prices = megacredits(row.price_credits), megacredits(row.deposit_credits)
+        counts = row.hull_tons, row.cargo_millitons // 1000, row.jump, row.age_months // 12
+        return (
+            str(row.number),
+            row.ship_class,
+            state,
+            *prices,
+            *map("{:,}".format, counts),
+            row.line,
+        )
+
+
+def _for_sale(bridge: Bridge) -> dict[str, ShipOffer]:
+    here = berth.docked_at(bridge.ship).id
+    return {offer.code: offer for offer in ship_market.ships_for_sale(bridge.universe, here)}
+
+
+@command(_LISTING, topic="Shipyard", when=IN_PORT, example="ship market")
+def market(bridge: Bridge) -> ShipMarket:
+    """List the ships for sale here today.
+
+    They change each game day, and go to the first buyer. A used ship's advertised condition
+    is no diagnosis: it may carry damage, and hides a fault. Down is the 20% deposit, in MCr.
+    """
+    offers, ship = _for_sale(bridge), bridge.ship
+    remember_rows(bridge, _LISTING, offers)
+    rows = [
+        ShipForSale(
+            number=number,
+            id=offer.code,
+            name=offer.name,
+            ship_class=offer.ship.name,
+            line=offer.ship.line,
+            hull_tons=offer.ship.spec.hull_tons,
+            jump=offer.ship.spec.jump,
+            cargo_millitons=offer.ship.spec.cargo_millitons,
+            age_months=offer.past.months if offer.past else 0,
+            condition_percent=offer.past.condition_percent if offer.past else 100,
+            price_credits=offer.price,
+            deposit_credits=offer.price - finance.secured_debt(offer.price),
+        )
+        for number, offer in enumerate(offers.values(), 1)
+    ]
+    value = None if ship.title in ISSUED_TITLES else ship_market.trade_in_value(ship)
+    return ShipMarket(rows, value, ship.principal)
+
+
+class Disposal(Result, frozen=True):
+    ship_name: str
+    handed_back: bool
+    value_credits: Credits
+    lien_credits: Credits
+    berthing_credits: Credits
+    insurance_credits: Credits
+    """Overdue."""
+    credit_returned_credits: Credits
+    cash_change_credits: Credits
+    navy_crew: int
+    """Positions that go back with the ship."""
+
+    def show_terms(self, page: Page) -> None:
+        if self.handed_back:
+            credit = self.credit_returned_credits
+            along = [f"its {money(credit)} of credit"] * bool(credit)
+            along += [f"its crew of {self.navy_crew}"] * bool(self.navy_crew)
+            with_it = f", with {' and '.join(along)}" if along else ""
+            page.field("Return", f"{self.ship_name} goes back to its owner{with_it}")
+        else:
+            page.field("Sell", f"{self.ship_name}, for {money(self.value_credits)}")
+        debts = {
+            "lien": self.lien_credits,
+            "overdue insurance": self.insurance_credits,
+            "berth": self.berthing_credits,
+        }
+        if any(debts.values()):
+            page.items("Clear", (f"{what} {money(owed)}" for what, owed in debts.items() if owed))
+
+    def show(self, page: Page) -> None:
+        self.show_terms(page)
+        _show_settlement(page, self.cash_change_credits)
+
+    def done(self, page: Page) -> None:
+        page.say(f"{self.ship_name} has left your fleet.")
+
+
+def _show_settlement(page: Page, net: Credits) -> None:
+    page.field("Now", f"receive {money(net)}" if net > 0 else f"pay {money(-net)}")
+
+
+def _disposal(sale: Sale) -> Disposal:
+    ship = sale.ship
+    supplied = (person for person in people_of(ship.captain_id) if person.terms is Terms.SUPPLIED)
+    return Disposal(
+        ship_name=ship.name,
+        handed_back=ship.title in ISSUED_TITLES,
+        value_credits=sale.value,
+        lien_credits=sale.lien,
+        berthing_credits=sale.berthing,
+        insurance_credits=sale.insurance,
+        credit_returned_credits=sale.credit_returned,
+        cash_change_credits=sale.net,
+        navy_crew=sum(person.strength for person in supplied if person.ship_id == ship.id),
+    )
+
+
+class Purchase(Result, frozen=True):
+    ship_name: str
+    ship_class: str
+    price_credits: Credits
+    deposit_credits: Credits
+    debt_credits: Credits
+    monthly_credits: dict[str, Credits]
+    trade_in: Disposal | None
+    cash_change_credits: Credits
+    used: bool
+    build_weeks: int
+    ready_at: Seconds | None
+
+    def show(self, page: Page) -> None:
+        page.heading(f"{self.ship_name}, {self.ship_class} class")
+        lien = f": {money(self.deposit_credits)} down, lien {money(self.debt_credits)}"
+        page.field("Price", money(self.price_credits) + (lien if self.debt_credits else ""))
+        bills = ", ".join(f"{name} {amount:,}" for name, amount in self.monthly_credits.items())
+        page.field("Bills", f"{money(sum(self.monthly_credits.values()))} a month: {bills}")
+        if self.ready_at:
+            built = (
+                f"{plural(self.build_weeks, 'week')}, until {page.calendar.moment(self.ready_at)}"
+            )
+            page.field("Build", f"{built}; its bills start then")
+        if self.trade_in:
+            self.trade_in.show_terms(page)
+        _show_settlement(page, self.cash_change_credits)
+        if self.used:
+            page.warn("A used ship may carry damage, and hides a fault.")
+
+    def done(self, page: Page) -> None:
+        if self.ready_at:
+            page.say(f"The yard has laid down {self.ship_name}.", Style.GOOD)
+        elif self.trade_in:
+            page.say(f"You now command {self.ship_name}, fuelled and provisioned.", Style.GOOD)
+            page.next(
+                "crew market, to hire a crew" if self.trade_in.navy_crew else "ship condition"
+            )
+        else:
+            page.say(f"{self.ship_name} is yours, at the next berth.", Style.GOOD)
+            page.next(f"fleet command {self.ship_name}")
+
+
+def _purchase(deal: Deal, used: bool, weeks: int = 0, ready_at: Seconds | None = None) -> Purchase:
+    hull, old = deal.hull, _disposal(deal.trade_in) if deal.trade_in else None
+    monthly = {
+        "principal": finance.installment_principal(hull.price, hull.debt),
+        "insurance": finance.monthly_insurance(hull.price),
+        "upkeep": finance.monthly_upkeep(hull.price),
+    }
+    return Purchase(
+        ship_name=hull.name,
+        ship_class=hull.class_name,
+        price_credits=hull.price,
+        deposit_credits=deal.deposit,
+        debt_credits=hull.debt,
+        monthly_credits={name: amount for name, amount in monthly.items() if amount},
+        trade_in=old,
+        cash_change_credits=(old.cash_change_credits if old else 0) - deal.deposit,
+        used=used,
+        build_weeks=weeks,
+        ready_at=ready_at,
+    )
+
+
+def _codes(bridge: Bridge) -> Iterator[Suggestion]:
+    for code, offer in _for_sale(bridge).items():
+        yield code, f"{offer.ship.name}, MCr{megacredits(offer.price)}"
+
+
+@command("ship buy", topic="Shipyard", when=DOCKED, asks=True, example="ship buy 1 --name Petrel")
+def buy(
+    bridge: Bridge,
+    row: Annotated[str, Word("a row of ship market, or its id", suggest=_codes)],
+    *,
+    trade_in: Annotated[bool, Flag("give up your ship, and move across with the crew")] = False,
+    outright: Annotated[bool, OUTRIGHT] = False,
+    name: Annotated[str | None, NAME] = None,
+) -> Proposal[Purchase]:
+    """Buy one of today's ships, for 20% down.
+
+    A trade-in fetches 55% of its list price, scaled by its condition, and its lien must be
+    cleared in the same deal. A sponsor's or the navy's ship is handed back.
+    """
+    offer, ship = find_row(bridge, _LISTING, row, _for_sale(bridge)), bridge.ship
+    named = offer.name if name is None else clean_name(name)
+    deal = ship_sales.quote_purchase(ship, bridge.now, offer, named, trade_in, outright)
+    result = _purchase(deal, used=offer.past is not None)
+    return Proposal(
+        result, lambda: ship_sales.buy(bridge.universe, ship, offer, deal), (offer.code, result)
+    )
+
+
+@command("ship sell", topic="Shipyard", when=DOCKED, asks=True, example="ship sell Petrel")
+def sell(
+    bridge: Bridge, ship: Annotated[str, ship_argument("not the one you command")]
+) -> Proposal[Disposal]:
+    """Sell a ship at its trade-in value, or hand an issued one back.
+
+    Its lien and anything overdue are cleared at once, from your cash if the price falls short.
+    """
+    sale = ship_sales.quote_sale(bridge.ship, find_ship(bridge, ship), bridge.now)
+    return Proposal(_disposal(sale), lambda: ship_sales.sell(bridge.universe, sale))
+
+
+def propose_commission(
+    bridge: Bridge, class_name: str, design: Design, name: str | None, outright: bool
+) -> Proposal[Purchase]:
+    flagship: Ship = bridge.ship
+    dice = bridge.universe.stream("ship name", bridge.captain.id, bridge.captain.ships)
+    named = vessel_name(dice) if name is None else clean_name(name)
+    deal = ship_sales.quote_commission(flagship, named, class_name, design, outright)
+    weeks = work_out(design).build_weeks
+    result = _purchase(deal, False, weeks, bridge.now + weeks * WEEK)
+    return Proposal(result, lambda: ship_sales.commission(bridge.universe, flagship, deal), deal)
+
+
+@command(
+    "ship commission", topic="Shipyard", when=DOCKED, asks=True, example="ship commission Dulse"
+)
+def commission(
+    bridge: Bridge,
+    ship_class: Annotated[str, class_argument("see: catalog")],
+    *,
+    outright: Annotated[bool, OUTRIGHT] = False,
+    name: Annotated[str | None, NAME] = None,
+) -> Proposal[Purchase]:
+    """Have this yard build a catalog class, for 20% down.
+
+    The world's TL must reach the ship's. The hull waits here when it is built; its warranty
+    and bills begin then. For a design of your own, see: draft new
+    """
+    found = find_class(ship_class)
+    return propose_commission(bridge, found.name, found.design, name, outright)
+
+
+class Buyout(Change, frozen=True):
+    ship_name: str
+    price_credits: Credits
+    deposit_credits: Credits
+    debt_credits: Credits
+    monthly_principal_credits: Credits
+    credit_returned_credits: Credits
+
+    def tell(self, page: Page, will: str) -> None:
+        page.say(f"{self.ship_name} {will} be yours, for {money(self.price_credits)}.")
+        page.field("Now", f"pay {money(self.deposit_credits)}")
+        if self.debt_credits:
+            monthly = money(self.monthly_principal_credits)
+            page.field("Lien", f"{money(self.debt_credits)}, at {monthly} a month")
+        if credit := self.credit_returned_credits:
+            page.field("Return", f"the sponsor's {money(credit)} of credit")
+
+
+@command("ship buyout", topic="Shipyard", when=DOCKED, asks=True, example="ship buyout")
+def buy_out(bridge: Bridge, *, outright: Annotated[bool, OUTRIGHT] = False) -> Proposal[Buyout]:
+    """Buy the ship that you command from its sponsor, at its full price, for 20% down.
+
+    You stay a privateer, and may then become an independent with: career change
+    """
+    ship, deal = bridge.ship, ship_sales.quote_buyout(bridge.ship, outright)
+    price, debt = deal.hull.price, deal.hull.debt
+    monthly, credit = (
+        finance.monthly_principal(price) * bool(debt),
+        journal.funds_for(ship).restricted,
+    )
+    result = Buyout(ship.name, price, deal.deposit, debt, monthly, credit)
+    return Proposal(result, lambda: ship_sales.buy_out(bridge.universe, ship, deal))

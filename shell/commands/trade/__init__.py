@@ -1,0 +1,1 @@
+"""Freight, contracts and speculation."""

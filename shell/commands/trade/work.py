@@ -1,0 +1,378 @@
+"""Finding freight and passengers, and taking them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from models.careers import Stage
+from models.mail import Mailbox
+from models.trade import CARRIAGE
+from shell.arguments.flight import ACK, AUTHORITY, NO_TAPE, wishes_of
+from shell.arguments.systems import find_system, nearest_first
+from shell.bridge import Bridge
+from shell.commands.trade.offers import NoSuchOffer
+from shell.commands.trade.routine import ON_OFF
+from shell.screen.figures import money, percent, plural, tonnage
+from shell.screen.page import Column, Page
+from shell.screen.result import Result
+from shell.syntax.declaration import DOCKED, Proposal, command
+from shell.syntax.kinds import Choice, Count, Flag, Suggestion, Text, Tons
+from shell.syntax.matching import matches
+from shell.syntax.misuse import quoted
+from shell.views.career_jobs import (
+    CommissionRow,
+    DutyTerms,
+    chosen_duty,
+    job_in_hand,
+    show_duties,
+    terms_of,
+    why_no_jobs,
+)
+from shell.views.plan_preview import Voyage, propose_voyage
+from shell.wording.sentences import worded
+from sim.advice import career_jobs, routine, runway, work
+from sim.advice.outlook import posts_carriage
+from sim.advice.work import USUAL_RISK_PERCENT, Declaration, Hindrance
+from sim.careers import commissions
+from sim.careers.openings import LICENSED
+from sim.core.facts import Refusal
+from sim.core.units import DAY, Credits, Millitons, Seconds
+from sim.flight_plans.planning import Planner, with_dead_end
+from sim.flight_plans.quote import VoyageQuote
+from sim.players import listings
+from sim.trade.offers import CODE_LENGTH, Offer, offers_for
+from sim.trade.tasks import LotsTooBig
+from sim.worlds import atlas
+
+_MOST = Tons("carry no more than this", label="TONS")
+_RISK = Count("the highest chance of lateness to accept; by default 2", 0, 99, label="PERCENT")
+_PASSENGERS = Count("carry no more than this many", 0, work.MOST_PASSENGERS, label="N")
+_THEN = Count("voyages to take on afterwards, unattended", 0, routine.MOST_VOYAGES, label="N")
+_HINDRANCES = {
+    Hindrance.NO_ROUTE: "out of fuel range",
+    Hindrance.DEAD_END: "no fuel to leave again",
+    Hindrance.TOO_LATE: "might be late",
+    Hindrance.TOO_BIG: "no room",
+    Hindrance.UNAFFORDABLE: "too little cash",
+    Hindrance.NO_SUPPLIES: "no supplies for the trip",
+    Hindrance.CONTRABAND: "customs would seize your cargo",
+    Hindrance.UNPROFITABLE: "unprofitable",
+}
+
+
+class WorkOption(Struct, frozen=True):
+    number: int
+    id: str
+    """The destination, which `take` accepts in place of the number."""
+    destination: str
+    hops: int
+    cargo_millitons: Millitons
+    passengers: int
+    payment_credits: Credits
+    net_credits: Credits
+    net_per_day_credits: Credits
+    onward_millitons: Millitons | None
+    """The freight that the destination usually has for this hold. None if it is unsurveyed."""
+    outlook_per_day_credits: Credits
+    """Over this voyage and one hop onward. The rows are in this order."""
+    arrives_at: Seconds
+    slack_seconds: Seconds
+    late_chance: float
+    misjump_chance: float
+    offers: list[str]
+    duty: DutyTerms | None = None
+    """For an order, a commission or a lead, in place of carriage."""
+
+
+class HiddenWork(Struct, frozen=True):
+    destination: str
+    reason: Hindrance
+    lots: int
+
+
+class Work(Result, frozen=True):
+    rows_field = "options"
+    options: list[WorkOption]
+    hidden: list[HiddenWork]
+    hidden_wanted: bool
+    bills_per_day_credits: Credits
+    contracts: int
+    """Other work on offer here, which needs goods or a fight."""
+    posts_work: bool
+    better_port: str | None
+    """Where to fly empty, if there is no option."""
+    further_voyages: int
+    """Those that standing orders will take on."""
+    can_repair: bool
+    """Whether the ship has damage that the shop here could mend."""
+    job_in_hand: CommissionRow | None
+    no_jobs: str | None
+    """Why a captain whose career has jobs is offered none."""
+
+    def _falls_short(self, option: WorkOption) -> bool:
+        return not option.duty and option.outlook_per_day_credits < self.bills_per_day_credits
+
+    def show(self, page: Page) -> None:
+        columns = (
+            Column("#", right=True),
+            Column("To"),
+            Column("Net Cr", right=True),
+            Column("Cr/day", right=True, note="Cr/day counts the next voyage too."),
+            Column("Next", right=True, optional=True, note="Next is the usual tons offered there."),
+            Column("Tons", right=True, optional=True),
+            Column("Pax", right=True, optional=True),
+            Column("Docks", folds=True),
+            Column("Late", right=True, folds=True),
+            Column("Hops", right=True, optional=True),
+            Column("Misjump", right=True, optional=True),
+        )
+        rows = [
+            (
+                str(option.number),
+                option.destination,
+                f"{option.net_credits:,}",
+                f"{'!' * self._falls_short(option)}{option.outlook_per_day_credits:,}",
+                _onward_text(option.onward_millitons),
+                tonnage(option.cargo_millitons),
+                str(option.passengers or ""),
+                page.calendar.moment(option.arrives_at),
+                percent(option.late_chance),
+                str(option.hops),
+                percent(option.misjump_chance),
+            )
+            for option in self.options
+            if option.duty is None
+        ]
+        jobs = [(o.number, o.net_credits, o.arrives_at, o.duty) for o in self.options if o.duty]
+        if self.job_in_hand:
+            page.warn(f"Job in hand: {self.job_in_hand.text(page)}")
+        elif self.no_jobs:
+            page.say(self.no_jobs)
+        show_duties(page, jobs)
+        if rows:
+            page.table(columns, rows)
+        elif jobs:
+            pass
+        elif self.posts_work:
+            page.say("No work here is worth taking now. More is posted each game day.")
+        else:
+            page.say("This port never posts freight or passengers.")
+        if any(map(self._falls_short, self.options)):
+            page.warn(f"Below your bills of {money(self.bills_per_day_credits)} a game day.")
+        if self.contracts:
+            page.say(f"Also {plural(self.contracts, 'contract')}. See: offers --kind contracts")
+        if self.hidden and self.hidden_wanted:
+            page.blank()
+            left_out = ((h.destination, _HINDRANCES[h.reason]) for h in self.hidden)
+            page.table((Column("Hidden"), Column("Why", wraps=True)), left_out)
+        elif self.hidden:
+            counts = Counter(_HINDRANCES[hidden.reason] for hidden in self.hidden)
+            reasons = ", ".join(f"{reason} ({count})" for reason, count in counts.most_common())
+            page.say(f"Ports left out: {reasons}. See: work --all")
+        page.next(self._next())
+
+    def _next(self) -> str:
+        if self.can_repair:
+            return "repair, then work"
+        if self.job_in_hand and self.job_in_hand.stage is Stage.ACCEPTED:
+            return "intercept, or career drop"
+        if self.options and (job := self.options[0].duty) and job.kind not in LICENSED:
+            return f"take {self.options[0].number}"
+        if self.options:
+            then = f" --then {routine.VOYAGES_A_DAY - 1}" * (not self.further_voyages)
+            return f"take {self.options[0].number}{then}"
+        go = f"go {self.better_port}" if self.better_port else "systems, then go SYSTEM"
+        return f"wait 1d, or {go}" if self.posts_work else go
+
+
+def _onward_text(amount: Millitons | None) -> str:
+    return "?" if amount is None else tonnage(amount) if amount else "none"
+
+
+def _row(number: int, option: work.Option) -> WorkOption:
+    quote, there = option.quote, option.quote.end.here
+    return WorkOption(
+        number=number,
+        id=there.name,
+        destination=there.name,
+        hops=quote.hops,
+        cargo_millitons=sum(offer.millitons for offer in quote.offers),
+        passengers=sum(offer.passengers for offer in quote.offers),
+        payment_credits=quote.payment,
+        net_credits=quote.net,
+        net_per_day_credits=work.net_per_day(quote, quote.start.now),
+        onward_millitons=option.onward.millitons if there.surveyed else None,
+        outlook_per_day_credits=option.outlook_per_day,
+        arrives_at=quote.arrives,
+        slack_seconds=min(offer.deadline for offer in quote.offers) - quote.arrives,
+        late_chance=quote.late_chance(quote.deadline),
+        misjump_chance=quote.misjump_chance,
+        offers=[offer.code for offer in quote.offers],
+    )
+
+
+def _duty_row(number: int, duty: career_jobs.Duty) -> WorkOption:
+    opening, quote = duty.opening, duty.quote
+    daily = duty.net * DAY // max(DAY, quote.arrives - quote.start.now)
+    return WorkOption(
+        *(number, opening.code, quote.start.here.name, 0, 0, 0, opening.reward, duty.net, daily),
+        *(None, daily, quote.arrives, opening.expires - quote.arrives, 0, 0, [], terms_of(duty)),
+    )
+
+
+@command("work", topic="Trading", when=DOCKED, example="work")
+def list_work(
+    bridge: Bridge,
+    *,
+    max_: Annotated[Millitons | None, _MOST] = None,
+    passengers: Annotated[int | None, _PASSENGERS] = None,
+    risk: Annotated[int, _RISK] = USUAL_RISK_PERCENT,
+    all_: Annotated[bool, Flag("say why each other destination is hidden")] = False,
+) -> Work:
+    """Rank the freight and passengers here by what they earn a day.
+
+    Each row is the best load for one destination. Net is the pay less brokerage, fuel,
+    food, tapes and berths. Cr/day is for each game day of this voyage and one hop more, with
+    the load that a port of that class usually has, and allows for the chance of being late.
+    Lots too likely to be late are left out: see --risk.
+
+    For the navy, a privateer or a pirate, the jobs against vessels in this system come first.
+    """
+    planner = Planner(bridge.ship, bridge.now, wishes_of(bridge, for_tasks=True))
+    found, hidden = work.survey(bridge.universe, planner, Declaration(max_, risk, passengers))
+    jobs = career_jobs.survey(bridge.universe, planner)
+    options = [_duty_row(number, duty) for number, duty in enumerate(jobs, 1)]
+    options += [_row(number, option) for number, option in enumerate(found, len(jobs) + 1)]
+    if not bridge.leaves_no_trace:
+        rows = ((option.id, str(risk), *option.offers) for option in options)
+        listings.remember(bridge.player.id, "work", rows)
+    left_out = [
+        HiddenWork(atlas.system(h.destination_id).name, h.hindrance, h.lots) for h in hidden
+    ]
+    contracts = sum(
+        offer.kind not in CARRIAGE for offer in offers_for(bridge.universe, bridge.ship)
+    )
+    better = None if options else work.better_port(bridge.universe, planner)
+    return Work(
+        *(options, left_out, all_, runway.daily_bills(bridge.captain), contracts),
+        posts_work=posts_carriage(planner.present.here),
+        better_port=better.end.name if better else None,
+        job_in_hand=(held := job_in_hand(bridge)),
+        no_jobs=None if jobs or held else why_no_jobs(bridge),
+        further_voyages=routine.orders_of(bridge.captain.id).voyages,
+        can_repair=routine.can_repair(bridge.ship),
+    )
+
+
+def _work_rows(bridge: Bridge) -> Iterator[Suggestion]:
+    for number, (destination, *_) in enumerate(listings.listed(bridge.player.id, "work"), 1):
+        yield str(number), destination
+    board = offers_for(bridge.universe, bridge.ship)
+    for system_id, lots in Counter(offer.destination_id for offer in board).items():
+        yield atlas.system(system_id).name, f"{plural(lots, 'lot')} on offer"
+
+
+@worded
+class LotsDiverge(Refusal):
+    """Those lots go to different systems: {systems}. Take the lots for one."""
+
+    systems: list[str]
+
+
+def _offers_named(bridge: Bridge, typed: str) -> list[Offer]:
+    """None if what was typed is a row or a system."""
+    board = {o.code: o for o in offers_for(bridge.universe, bridge.ship)}
+    words = typed.replace(",", " ").split()
+    codes = list(dict.fromkeys(word.upper() for word in words))
+    if board.keys().isdisjoint(codes):
+        # A lot that has gone must not be reported as an unknown system.
+        like_codes = all(len(word) == CODE_LENGTH and word.isupper() for word in words)
+        if not like_codes or matches(typed, [system.name for system in nearest_first(bridge)]):
+            return []
+    if gone := next((code for code in codes if code not in board), None):
+        raise NoSuchOffer(quoted(gone))
+    if other := next((code for code in codes if board[code].kind not in CARRIAGE), None):
+        raise NotCarriage(other)
+    systems = sorted({atlas.system(board[code].destination_id).name for code in codes})
+    if len(systems) > 1:
+        raise LotsDiverge(systems)
+    return [board[code] for code in codes]
+
+
+@worded
+class NotCarriage(Refusal):
+    """{offer} is not freight or passengers. See its terms with: claim {offer}"""
+
+    offer: str
+
+
+def _quote_choice(
+    bridge: Bridge, planner: Planner, choice: str, declared: Declaration | None
+) -> VoyageQuote:
+    universe, declaration = bridge.universe, declared or Declaration()
+    if offers := _offers_named(bridge, choice):
+        if (cargo := sum(offer.millitons for offer in offers)) > (
+            room := declaration.room(bridge.ship)
+        ):
+            raise LotsTooBig(cargo, room)
+        return work.quote_offers(universe, planner, offers, declaration.risk_percent)
+    if choice.isascii() and choice.isdecimal():
+        choice, risk, *codes = listings.row(bridge.player.id, "work", int(choice))
+        quote = work.quote_listed(universe, planner, codes, int(risk))
+        if declared is None:
+            return quote
+    return work.quote_carriage(universe, planner, find_system(bridge, choice).id, declaration)
+
+
+@command("take", topic="Trading", when=DOCKED, asks=True, example="take 1")
+def take(
+    bridge: Bridge,
+    choice: Annotated[
+        str, Text("a row of work, a system, or codes from offers", suggest=_work_rows, label="ROW")
+    ],
+    *,
+    then: Annotated[int | None, _THEN] = None,
+    max_: Annotated[Millitons | None, _MOST] = None,
+    passengers: Annotated[int | None, _PASSENGERS] = None,
+    mail: Annotated[
+        str | None, Choice("carry mailbags, from now on", ON_OFF, label="on|off")
+    ] = None,
+    risk: Annotated[int | None, _RISK] = None,
+    no_tape: Annotated[bool, NO_TAPE] = False,
+    authority: Annotated[str | None, AUTHORITY] = None,
+    ack: Annotated[list[int] | None, ACK] = None,
+) -> Proposal[Voyage]:
+    """Load freight and passengers, or accept a job, and depart.
+
+    A row number takes exactly what work showed. A system's name, or --max, --passengers or
+    --risk, takes the best that is on offer now. Codes take exactly those offers, which must share
+    a destination. Brokerage is paid at once; the pay comes by mail after delivery.
+
+    With --then, the ship goes on taking the best work by itself. See: help routine set
+    """
+    wishes = wishes_of(bridge, no_tape=no_tape, authority=authority, for_tasks=True)
+    declared = None
+    if (max_, risk, passengers) != (None, None, None):
+        declared = Declaration(max_, USUAL_RISK_PERCENT if risk is None else risk, passengers)
+    if duty := chosen_duty(bridge, choice):
+        quote = duty.quote
+    else:
+        quote = _quote_choice(bridge, Planner(bridge.ship, bridge.now, wishes), choice, declared)
+    voyage, captain_id = propose_voyage(bridge, with_dead_end(quote), ack), bridge.captain.id
+
+    def depart() -> None:
+        if mail:
+            Mailbox.get_by_id(captain_id).takes_bags = mail == "on"
+        if duty:
+            commissions.accept(bridge.universe, bridge.ship, duty.opening)
+        voyage.commit()
+        if then is not None:
+            routine.give(bridge.universe, captain_id, voyages=then)
+
+    ahead = routine.orders_of(captain_id).voyages if then is None else then
+    bags = voyage.result.carries_mail if mail is None else mail == "on"
+    result = replace(voyage.result, further_voyages=ahead, carries_mail=bags)
+    return Proposal(result, depart, voyage.terms)

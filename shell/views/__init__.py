@@ -1,0 +1,1 @@
+"""Results that the commands of more than one subject show."""
