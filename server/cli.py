@@ -11,7 +11,7 @@ from cyclopts import App, CycloptsError, Parameter
 
 from server.door.cli import door
 from server.errors import INTERRUPTED, NOT_UNDERSTOOD, REFUSED, Failure
-from server.paths import data_folder
+from server.storage.paths import data_folder
 
 app = App(
     name="cepheus",
@@ -76,9 +76,9 @@ def admin(*command: Annotated[str, Parameter(allow_leading_hyphen=True)], data: 
     command
         Such as `audit`, or `advance 30d`. Add --json for one line of JSON.
     """
-    from server import admin_client
+    from server.admin import client
 
-    return admin_client.run(data_folder(data), command)
+    return client.run(data_folder(data), command)
 
 
 @app.command
@@ -94,7 +94,7 @@ def restore(file: Path, /, *, data: Data = None, replace: bool = False, json: bo
     json
         Answer in one line of JSON.
     """
-    from server import restore
+    from server.storage import restore
 
     restore.run(file.expanduser(), data_folder(data), replace=replace, as_json=json)
 

@@ -6,7 +6,7 @@ import logging.handlers
 from datetime import UTC, datetime
 from pathlib import Path
 
-from server import paths
+from server.storage import paths
 
 LOG_BYTES = 10 * 1024 * 1024
 OLD_LOGS = 3

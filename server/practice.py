@@ -11,7 +11,7 @@ import tty
 from pathlib import Path
 
 from models.players import CredentialKind
-from server import folder
+from server.storage import folder
 from shell.bridge import Policy
 from shell.console.detect import clamp_size, detect_display
 from shell.session.batch import Batch

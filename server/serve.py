@@ -10,13 +10,15 @@ from pathlib import Path
 
 import uvloop
 
-from server import admin, disk, folder, host_keys, logs, paths, settings, systemd, wal
-from server.backup_schedule import Schedule
-from server.checks import ServedFolder
+from server import logs, systemd
+from server.admin import listener
+from server.admin.health import Monitor
 from server.errors import OUR_FAULT, Failure
-from server.health import Monitor
-from server.idle import end_idle_sessions
-from server.ssh import Harbour
+from server.ssh.connection import Harbour
+from server.ssh.idle import end_idle_sessions
+from server.storage import disk, folder, host_keys, paths, settings, wal
+from server.storage.backup_schedule import Schedule
+from server.storage.checks import ServedFolder
 from shell.bridge import Policy
 from shell.session.link import Link
 from sim.core.scheduler import fault
@@ -83,7 +85,7 @@ async def _serve(
         except OSError as error:
             message = f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --listen."
             raise Failure("cannot_listen", message) from None
-        operator = await admin.listen(Monitor(served, schedule, link, harbour.connections))
+        operator = await listener.listen(Monitor(served, schedule, link, harbour.connections))
         tasks = [
             asyncio.create_task(end_idle_sessions(harbour, stored.limits.idle_minutes * 60)),
             asyncio.create_task(schedule.run()),

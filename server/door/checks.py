@@ -10,7 +10,7 @@ from pathlib import Path
 
 import asyncssh
 
-from server.admin_client import as_word
+from server.admin.client import as_word
 from server.door import client, config, protocol
 from server.door.options import Profile
 from server.door.run import read_drop, visitor_of

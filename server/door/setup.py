@@ -10,12 +10,12 @@ import asyncssh
 from msgspec.structs import replace
 
 from keys.ssh_keys import read_public_key
-from server.disk import kept
 from server.door import client, config
 from server.door.config import Config
 from server.door.options import Polity
 from server.errors import NOT_UNDERSTOOD, Failure
-from server.settings import Settings, read_address
+from server.storage.disk import kept
+from server.storage.settings import Settings, read_address
 from shell.wording.sentences import sentence
 from sim.core.facts import Refusal
 from sim.core.names import clean_name

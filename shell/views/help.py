@@ -235,11 +235,16 @@ def described(declared: Command) -> CommandHelp:
     )
 
 
+def _place_in_help(declared: Command) -> tuple[int, bool]:
+    """Order commands by group, with those of a daily visit first in theirs."""
+    return GROUPS.index(declared.topic), declared.name not in _DAILY
+
+
 def help_on(
     table: Table, topics: dict[str, Topic], subject: str | None, situation: Situation | None = None
 ) -> Help:
     """Given a situation, the index sets apart the commands that must wait for another."""
-    everything = sorted(table.commands.values(), key=lambda each: GROUPS.index(each.topic))
+    everything = sorted(table.commands.values(), key=_place_in_help)
     if subject is None:
         summaries = {name: topic.summary for name, topic in topics.items()}
         return Help([described(c) for c in everything], summaries, situation=situation)

@@ -5,8 +5,9 @@ import stat
 
 import pytest
 
-from server import cli, settings
+from server import cli
 from server.errors import Failure
+from server.storage import settings
 from tests.support.live import cepheus
 
 DESIGN = {

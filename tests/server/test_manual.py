@@ -8,22 +8,22 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from server import paths
-from server.settings import Settings
+from server.storage import paths
+from server.storage.settings import Settings
 from shell.syntax.declaration import operator_command
 
 MANUAL = (Path(__file__).parents[2] / "docs/operating.md").read_text(encoding="utf-8")
 ROWS = dict(re.findall(r"^\| (.+?) \| (.+?) \|", MANUAL, re.MULTILINE))
 LIMITS = {
-    "Keys and passwords tried": "server.ssh:LOGIN_TRIES",
-    "Silence before": "server.ssh:KEEPALIVE_SECONDS",
-    "Addresses that": "server.throttle:MOST_ADDRESSES",
+    "Keys and passwords tried": "server.ssh.connection:LOGIN_TRIES",
+    "Silence before": "server.ssh.connection:KEEPALIVE_SECONDS",
+    "Addresses that": "server.ssh.throttle:MOST_ADDRESSES",
     "Characters in a line": "shell.syntax.parser:MAX_LINE",
     "Characters read ahead": "shell.session.lines:MAX_BACKLOG",
     "Characters typed ahead": "shell.console.keyboard:PAUSE_ABOVE_CHARACTERS",
-    "SSH input window": "server.ssh:INPUT_WINDOW",
+    "SSH input window": "server.ssh.connection:INPUT_WINDOW",
     "Lines of a batch": "shell.session.batch:SLICE",
-    "Output queued": "server.channel:MAX_OUTPUT_BACKLOG",
+    "Output queued": "server.ssh.channel:MAX_OUTPUT_BACKLOG",
     "Lines of notices": "shell.console.screen:MAX_NOTICE_LINES",
     "Terminal columns": "shell.console.detect:MIN_COLUMNS,MAX_COLUMNS",
     "Terminal rows": "shell.console.detect:MIN_ROWS,MAX_ROWS",

@@ -10,8 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from server import paths, serve
+from server import serve
 from server.errors import Failure
+from server.storage import paths
 from tests.support.folders import new_folder
 from tests.support.live import PATIENCE, cepheus
 

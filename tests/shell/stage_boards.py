@@ -2,7 +2,7 @@
 
 from models.players import CredentialKind
 from server.door.protocol import Call
-from server.gateway import Check, Enter
+from server.ssh.gateway import Check, Enter
 from sim.players.bbs import login_name
 from sim.players.logins import Caller, Office, Role
 

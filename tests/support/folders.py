@@ -4,8 +4,8 @@ import shutil
 import sqlite3
 from contextlib import closing
 
-from server import host_keys, paths
-from server.folder import open_folder
+from server.storage import host_keys, paths
+from server.storage.folder import open_folder
 from sim.core.universe import Rules
 
 _first = {}

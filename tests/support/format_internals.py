@@ -22,8 +22,8 @@ from models.rows import EnumField, PackedField, Row
 from models.schema import MIGRATIONS
 from models.worlds import System
 from server.cli import app
-from server.folder import open_folder
-from server.settings import Settings
+from server.storage.folder import open_folder
+from server.storage.settings import Settings
 from shell.wording import rolls as roll_wording
 from shell.wording.sentences import TEMPLATES, sentence
 from sim.combat.vessel import Battle

@@ -6,9 +6,9 @@ import json
 
 import asyncssh
 
-from server.folder import open_folder
-from server.settings import Limits
-from server.ssh import Harbour
+from server.ssh.connection import Harbour
+from server.storage.folder import open_folder
+from server.storage.settings import Limits
 from shell.bridge import Policy
 from shell.session.link import Link
 from sim.core.universe import Rules

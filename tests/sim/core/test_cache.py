@@ -2,7 +2,7 @@
 
 from models import database
 from models.ships import Phase
-from server.folder import open_folder
+from server.storage.folder import open_folder
 from shell.bridge import Policy
 from shell.session.link import Link
 from sim.charting import discoveries, known

@@ -1,8 +1,8 @@
 import pytest
 
 from models.people import people_aboard
-from server import settings
 from server.errors import Failure
+from server.storage import settings
 from sim.core.dice import Dice
 from sim.core.universe import WoundRules
 from sim.crew import melee

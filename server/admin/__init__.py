@@ -1,0 +1,1 @@
+"""The operator's socket, its client, and the server's health."""

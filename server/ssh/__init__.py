@@ -1,0 +1,1 @@
+"""SSH: connections, logins, channels and their limits."""

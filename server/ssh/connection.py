@@ -1,0 +1,341 @@
+"""The SSH server: connections and logins."""
+
+import asyncio
+import contextlib
+import logging
+import secrets
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+import asyncssh
+from msgspec.structs import replace
+
+from keys import passwords
+from keys.ssh_keys import fingerprint
+from models.players import CredentialKind
+from server.ssh import transport
+from server.ssh.channel import Channel
+from server.ssh.failed_logins import FailedLogins, Reason
+from server.ssh.gateway import BOARD_CHANNELS, DoorChannel, FindKey, Gateway
+from server.ssh.throttle import LOOPBACK, Throttle, Throttled, source_of
+from server.storage.settings import Limits
+from shell.session.conversation import Conversation
+from shell.session.link import Link
+from shell.session.requests import FindLogins, Logins, Look
+from shell.wording.sentences import sentence
+from sim.players.bbs import SHUT_OUT, login_name, read_login_name
+from sim.players.logins import Caller, Office, Role, fold
+
+INPUT_WINDOW = 128 * 1024
+KEEPALIVE_SECONDS = 120
+FAREWELL_SECONDS = 1
+LOGIN_TRIES = 30
+"""On one connection. Each key that an agent offers is a try."""
+# NetRunner verifies RSA only with SHA-1. The client chooses, so no other is weakened by it.
+_HOST_KEY_ALGORITHMS = "ssh-ed25519,rsa-sha2-512,rsa-sha2-256,ssh-rsa"
+# ChaCha20 and UMAC are left out: in asyncssh they cost up to twice as much for each packet.
+# Some BBS terminals have no cipher but CBC.
+_CIPHERS = "aes128-gcm@openssh.com,aes256-gcm@openssh.com,aes128-ctr,aes256-ctr,aes128-cbc"
+_MACS = "-umac*"
+
+log = logging.getLogger(__name__)
+
+
+class Harbour:
+    """What the connections of one server share."""
+
+    def __init__(self, link: Link, limits: Limits) -> None:
+        self.link = link
+        self.limits = limits
+        self.stopping = False
+        self.connections: set[Login] = set()
+        self.by_source: Counter[str | None] = Counter()
+        self.password_attempts = Throttle(limits.password_attempts_per_address_hour)
+        self.failed_logins = FailedLogins()
+        self.commands = {
+            "register": Throttle(limits.registrations_per_address_hour),
+            "password set": Throttle(limits.password_changes_per_address_hour),
+        }
+        self.gateway = Gateway(link)
+        self.offices: dict[str, set[Login]] = defaultdict(set)
+        """The connections of each board's or league's tag."""
+        self._evictions: set[asyncio.Task[None]] = set()
+        link.on_access_changed = self._recheck
+
+    async def listen(
+        self, host: str, port: int, keys: list[asyncssh.SSHKey]
+    ) -> asyncssh.SSHAcceptor:
+        return await asyncssh.listen(
+            host,
+            port,
+            server_factory=lambda: Login(self),
+            server_host_keys=keys,
+            server_host_key_algs=_HOST_KEY_ALGORITHMS,
+            config=None,
+            encryption_algs=_CIPHERS,
+            mac_algs=_MACS,
+            compression_algs=None,
+            encoding=None,
+            line_editor=False,
+            agent_forwarding=False,
+            x11_forwarding=False,
+            gss_host=None,
+            accept_env=None,
+            # We count these ourselves. With asyncssh's count of unfinished logins, which
+            # ignores addresses, one caller's idle sockets would turn everyone else away.
+            max_startups=None,
+            max_sessions=None,
+            max_auth_tries=LOGIN_TRIES,
+            window=INPUT_WINDOW,
+            login_timeout=self.limits.login_seconds,
+            keepalive_interval=KEEPALIVE_SECONDS,
+            reuse_address=True,
+            backlog=1024,
+        )
+
+    async def close(self) -> None:
+        self.stopping = True
+        await asyncio.gather(*self._evictions)
+        await asyncio.gather(
+            *(login.close("The server is stopping.") for login in self.connections)
+        )
+
+    def evict_old_passwords(self, name: str) -> None:
+        """Once what is queued has run, end the logins whose password is no longer the name's."""
+
+        async def evict() -> None:
+            logins = (await self.link.ask(FindLogins(None, name), owner=fold(name))).answer
+            if isinstance(logins, Logins) and logins.password:
+                _, current = logins.password
+                old = [login for login in self.connections if login.outdated(name, current)]
+                await asyncio.gather(*(login.close("The password has changed.") for login in old))
+
+        self._evict(evict)
+
+    def _recheck(self, tag: str) -> None:
+        for login in self.offices[tag]:
+            self._evict(login.recheck)
+
+    def _evict(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        if not self.stopping:
+            self._evictions.add(task := asyncio.create_task(work()))
+            task.add_done_callback(self._evictions.discard)
+
+
+class Login(asyncssh.SSHServer):
+    """One connection. A name that nobody has registered comes in as a guest."""
+
+    def __init__(self, harbour: Harbour) -> None:
+        self._harbour = harbour
+        self._known: dict[str, Logins | None] = {}
+        self._candidate: Caller | None = None
+        self._caller: Caller | None = None
+        self._channels: set[Channel] = set()
+        self._password_hashes: set[str] = set()
+        """Of the password that it logged in with, and of any that it has set."""
+        self._unlogged: tuple[str, Reason] | None = None
+        """The name and reason to log, if the connection ends before it has logged in."""
+        self._closing = False
+        self._used_at = time.monotonic()
+
+    def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
+        harbour, limits = self._harbour, self._harbour.limits
+        self._connection = conn
+        self._flowing = transport.watch_socket(conn)
+        transport.omit_empty_packets(conn)
+        transport.postpone_keepalive_lazily(conn)
+        transport.skip_packet_log(conn)
+        # A socket that has already been reset has no peer, and is about to be lost.
+        peer = conn.get_extra_info("peername")
+        self._address = peer[0] if peer else None
+        self._password_source = source_of(peer[0]) if peer else None
+        exempt = limits.exempt_loopback and self._password_source == LOOPBACK
+        self._source = None if exempt else self._password_source
+        harbour.connections.add(self)
+        self._count(limits.connections_per_address)
+
+    def _count(self, most: int) -> None:
+        harbour = self._harbour
+        harbour.by_source[self._source] += 1
+        crowded = self._source and harbour.by_source[self._source] > most
+        if crowded or len(harbour.connections) > harbour.limits.connections:
+            # After the version line, so that the client can show the reason.
+            reason = "Too many connections. Close some, or try again later."
+            asyncio.get_running_loop().call_soon(
+                self._connection.disconnect, asyncssh.DISC_TOO_MANY_CONNECTIONS, reason
+            )
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._harbour.connections.discard(self)
+        if self._unlogged and not self._caller and not self._closing:
+            self._log_failure(*self._unlogged)
+        if self._caller and self._caller.office:
+            self._harbour.offices[self._caller.office.tag].discard(self)
+        self._uncount()
+
+    def _log_failure(self, name: str, reason: Reason) -> None:
+        self._unlogged = None
+        if self._address:
+            self._harbour.failed_logins.record(self._address, name, reason)
+
+    def _uncount(self) -> None:
+        harbour = self._harbour
+        harbour.by_source[self._source] -= 1
+        if not harbour.by_source[self._source]:
+            del harbour.by_source[self._source]
+
+    @property
+    def source(self) -> str | None:
+        return self._source
+
+    def spend(self, command: str) -> None:
+        if throttle := self._harbour.commands.get(command):
+            throttle.spend(self._source)
+
+    def password_sent(self, password_hash: str) -> None:
+        assert self._caller
+        self._password_hashes.add(password_hash)
+        self._harbour.evict_old_passwords(self._caller.name)
+
+    def outdated(self, name: str, password_hash: str) -> bool:
+        """Whether this got in under the name with some other password."""
+        caller = self._caller or self._candidate
+        if caller is None or caller.kind is not CredentialKind.PASSWORD:
+            return False
+        return fold(caller.name) == fold(name) and password_hash not in self._password_hashes
+
+    def _channel_closed(self, channel: Channel) -> None:
+        self._channels.discard(channel)
+        self._used_at = time.monotonic()
+
+    def unused_since(self, cutoff: float) -> bool:
+        return not self._channels and self._used_at < cutoff
+
+    async def close(self, reason: str) -> None:
+        self._closing = True
+        # OpenSSH drops what it has yet to show when it is disconnected, so channels end first.
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(FAREWELL_SECONDS):
+                await asyncio.gather(*(channel.stop(reason) for channel in self._channels))
+        self._connection.disconnect(asyncssh.DISC_BY_APPLICATION, reason)
+        await self._connection.wait_closed()
+
+    async def recheck(self) -> None:
+        """End the connection if its office is shut out, or else any caller's channel that is."""
+        if refusal := (await self._harbour.link.ask(Look(self._caller))).refusal:
+            if refusal.code in SHUT_OUT:
+                await self.close(sentence(refusal))
+        else:
+            await asyncio.gather(*(channel.recheck() for channel in self._channels))
+
+    async def begin_auth(self, username: str) -> bool:
+        self._unlogged = self._unlogged or (username, Reason.NO_CREDENTIAL)
+        if office := read_login_name(username):
+            # One key opens it: never a password, and never as a guest.
+            key = (await self._harbour.link.ask(FindKey(None, *office))).answer
+            self._known = {username: Logins(frozenset([key] if isinstance(key, str) else []), None)}
+            return True
+        outcome = await self._harbour.link.ask(FindLogins(None, username))
+        found = outcome.answer if isinstance(outcome.answer, Logins) else None
+        # If the lookup failed, nothing gets in under this name.
+        self._known = {} if outcome.refusal else {username: found}
+        return True
+
+    def public_key_auth_supported(self) -> bool:
+        # This is asked at every refusal. paramiko then requests the login service again, which
+        # OpenSSH allows, and for which asyncssh would hang up. It has no option for this.
+        self._connection._next_service = b"ssh-userauth"
+        return True
+
+    def password_auth_supported(self) -> bool:
+        return any(logins is None or logins.password for logins in self._known.values())
+
+    def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
+        # This also runs for keys that are merely offered, so it only names a candidate.
+        offered = fingerprint(key.public_data)
+        self._candidate = Caller(username, CredentialKind.KEY, offered)
+        self._unlogged = username, Reason.WRONG_KEY
+        if username not in self._known:
+            return False
+        logins = self._known[username]
+        return logins is None or offered in logins.keys
+
+    async def validate_password(self, username: str, password: str) -> bool:
+        try:
+            if await self._password_admits(username, password):
+                return True
+            self._log_failure(username, Reason.WRONG_PASSWORD)
+        except Throttled:
+            self._log_failure(username, Reason.THROTTLED)
+        return False
+
+    async def _password_admits(self, username: str, password: str) -> bool:
+        if username not in self._known or len(password) > passwords.LONGEST:
+            return False
+        logins, attempts = self._known[username], self._harbour.password_attempts
+        # A guest has no password to guess, so loopback's exemption covers one.
+        attempts.spend(self._source if logins is None else self._password_source)
+        if logins is None:
+            token, stored = secrets.token_hex(16), ""
+            if len(password) >= passwords.SHORTEST:
+                stored = await asyncio.to_thread(passwords.hash_password, password)
+            self._candidate = Caller(username, CredentialKind.PASSWORD, token, stored)
+            self._password_hashes = {stored}
+            return True
+        if logins.password is None:
+            return False
+        token, stored = logins.password
+        if not await asyncio.to_thread(passwords.password_matches, password, stored):
+            return False
+        # The password may have been changed since this login began.
+        latest = (await self._harbour.link.ask(FindLogins(None, username))).answer
+        if not isinstance(latest, Logins) or latest.password != logins.password:
+            return False
+        attempts.refund(self._password_source)
+        self._password_hashes = {stored}
+        self._candidate = Caller(username, CredentialKind.PASSWORD, token)
+        return True
+
+    def auth_completed(self) -> None:
+        # Each request cancels the one before, so the last candidate is the one that succeeded.
+        candidate = self._candidate
+        if candidate and candidate.name == self._connection.get_extra_info("username"):
+            who = {"player": candidate.name[:100], "by": candidate.kind, "address": self._address}
+            log.info("login", extra=who)
+            self._caller = self._with_office(candidate)
+
+    def _with_office(self, caller: Caller) -> Caller:
+        if (named := read_login_name(caller.name)) is None:
+            return caller
+        office = Office(*named, caller.fingerprint)
+        self._harbour.offices[office.tag].add(self)
+        if office.role is Role.DOOR:
+            # A board's callers all share its address, so the board is counted in its place.
+            self._uncount()
+            self._source = login_name(office)
+            self._count(BOARD_CHANNELS)
+        return replace(caller, office=office)
+
+    def session_requested(self) -> Channel | bool:
+        harbour, caller = self._harbour, self._caller
+        if caller is None or self._closing or harbour.stopping:
+            return False
+        if self._known.get(caller.name):
+            harbour.link.owners.registered.add(fold(caller.name))
+        channel: Channel
+        if caller.office and caller.office.role is Role.DOOR:
+            in_use = sum(len(login._channels) for login in harbour.offices[caller.office.tag])
+            if in_use >= BOARD_CHANNELS:
+                return False
+            channel = DoorChannel(
+                harbour.gateway, caller, self, self._flowing, self._channel_closed
+            )
+        elif len(self._channels) >= harbour.limits.channels_per_connection:
+            return False
+        else:
+            conversation = Conversation(harbour.link, caller, self)
+            channel = Channel(conversation, self._flowing, self._channel_closed)
+        self._channels.add(channel)
+        return channel

@@ -1,0 +1,1 @@
+"""The data folder: its files, their checks, and backups."""
