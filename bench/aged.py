@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from bench import mail, worlds
 from models.careers import Milestone
-from models.legal_orders import Writ
+from models.legal_orders import LegalOrderKind
 from models.money import JournalEntry, Ledger, Valuation
 from models.people import Captain, all_captains
 from models.players import NoticeRow, Player, player_named
@@ -94,7 +94,7 @@ def populate(universe: Universe) -> None:
             ship.system_id = dice.choice(FEDERATION.members)
             ship.position = atlas.system(ship.system_id).position_pc
         if number >= CAPTAINS - WANTED:
-            filing.file(universe, ship, Writ.WARRANT, "forgery", 5000, ship.system_id)
+            filing.file(universe, ship, LegalOrderKind.WARRANT, "forgery", 5000, ship.system_id)
         write_past(captain, OTHERS_VOYAGES)
 
 

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from bench.worlds import timed
 from models import database
 from models.core import ScheduledEvent
-from models.money import Account, Kind
+from models.money import Account, TransactionKind
 from models.people import Captain
 from models.players import CredentialKind
 from models.ships import Ship
@@ -47,9 +47,9 @@ class _Counting(Scheduler[Action]):
 def _enlist(number: int, stocked: bool, universe: Universe) -> None:
     caller = logins.Caller(f"p{number}", CredentialKind.KEY, f"SHA256:{number}")
     player = logins.register(caller, None)
-    creation.create(universe, player, creation.draw_up(universe, player, creation.Wishes()))
+    creation.create(universe, player, creation.draw_up(universe, player, creation.CaptainOptions()))
     ship = Ship.get_by_id(Captain.get_by_id(player.id).ship_id)
-    journal.post(universe, ship, Account.LIQUID, Kind.OPENING, SAVINGS, "savings")
+    journal.post(universe, ship, Account.LIQUID, TransactionKind.OPENING, SAVINGS, "savings")
     if not stocked:
         ship.provisions = 0
         consumption.muster(universe, ship)

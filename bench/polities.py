@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 from bench import worlds
 from server.serve import SWITCH_INTERVAL
-from shell.session.link import Link
 from shell.session.requests import Run
+from shell.session.scheduler_client import SchedulerClient
 from shell.syntax import parser
 from shell.syntax.declaration import command
 from sim.core.universe import Universe
@@ -38,11 +38,11 @@ class Timing(NamedTuple):
     """For each `status` that was sent meanwhile, and for the one after."""
 
 
-async def play(link: Link, waits: list[float], done: asyncio.Event) -> None:
+async def play(scheduler_client: SchedulerClient, waits: list[float], done: asyncio.Event) -> None:
     status = Run(caller("ada"), parser.parse(command, parser.tokenize("status")))
     while True:
         last, sent = done.is_set(), time.perf_counter()
-        assert (await link.ask(status)).refusal is None
+        assert (await scheduler_client.ask(status)).refusal is None
         waits.append(time.perf_counter() - sent)
         if last:
             return
@@ -55,29 +55,37 @@ def commit(site: Site, name: str, universe: Universe) -> tuple[int, float]:
     return founding.found(universe, terms).id, time.thread_time() - began
 
 
-async def found_one(link: Link, universe: Universe, name: str) -> Timing:
-    before = (await link.read_aside(polity_conditions.sky)).answer
+async def found_one(scheduler_client: SchedulerClient, universe: Universe, name: str) -> Timing:
+    before = (await scheduler_client.read_on_snapshot(polity_conditions.sky)).answer
     waits, done = list[float](), asyncio.Event()
-    player = asyncio.create_task(play(link, waits, done))
+    player = asyncio.create_task(play(scheduler_client, waits, done))
     wall, cpu = time.perf_counter(), time.process_time()
-    site = (searched := await link.read_aside(founding.search_for(universe))).answer
+    site = (
+        searched := await scheduler_client.read_on_snapshot(founding.search_for(universe))
+    ).answer
     assert isinstance(site, Site), searched.refusal
-    polity_id, commit_cpu = (await link.ask(Call(None, partial(commit, site, name)))).answer
+    polity_id, commit_cpu = (
+        await scheduler_client.ask(Call(None, partial(commit, site, name)))
+    ).answer
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
     done.set()
     await player
-    checked = await link.read_aside(partial(polity_conditions.check_founding, polity_id, before))
+    checked = await scheduler_client.read_on_snapshot(
+        partial(polity_conditions.check_founding, polity_id, before)
+    )
     assert checked.refusal is None, f"{name} breaks a condition"
     return Timing(wall, cpu, commit_cpu, len(site.route), waits)
 
 
 async def found_many(game: Game, count: int) -> list[Timing]:
     """On a scheduler thread of its own, as a server would."""
-    link = Link(game.universe, game.clock, game.policy)
+    scheduler_client = SchedulerClient(game.universe, game.clock, game.options)
     try:
-        return [await found_one(link, game.universe, f"Polity {n}") for n in range(count)]
+        return [
+            await found_one(scheduler_client, game.universe, f"Polity {n}") for n in range(count)
+        ]
     finally:
-        await link.stop()
+        await scheduler_client.stop()
 
 
 def report(what: str, timings: list[Timing]) -> None:

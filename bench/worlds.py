@@ -14,7 +14,7 @@ import numpy as np
 
 from models.database import database
 from models.ships import Phase
-from models.worlds import ChartEntry, ResolvedSphere, Sounding, System, last_system_id
+from models.worlds import ChartEntry, ResolvedSphere, SurveyPoint, System, last_system_id
 from shell.session.requests import Suggest
 from shell.syntax import completion
 from sim.charting import known
@@ -22,8 +22,8 @@ from sim.core.cache import forget_derived, forget_everything
 from sim.core.universe import Universe
 from sim.flight import survey
 from sim.flight.routes import Aim, Search
-from sim.flight_plans.planning import Wishes, start_from
-from sim.flight_plans.projection import Reckoning
+from sim.flight_plans.planning import RouteOptions, start_from
+from sim.flight_plans.projection import ProjectedShip
 from sim.ships import berth
 from sim.worlds import atlas, frontier
 from sim.worlds.ephemeris import approaches
@@ -65,7 +65,7 @@ def explore(universe: Universe) -> None:
             row.visited_at = 0
             row.locus_km, row.source_km = approaches(atlas.system(row.id))
             position = {"x_pc": row.x_pc, "y_pc": row.y_pc, "z_pc": row.z_pc}
-            Sounding.create(captain_id=1, **position)
+            SurveyPoint.create(captain_id=1, **position)
             ResolvedSphere.create(**position, radius_pc=frontier.SURVEY_PC)
     forget_derived()
     print(f"  {SURVEYED:,} surveyed, of {len(charted):,} charted")
@@ -98,8 +98,8 @@ def time_arrivals(game: Game) -> None:
 
 def long_route(game: Game) -> str:
     def search(universe: Universe) -> str:
-        r = Reckoning(game.ship(), universe.now)
-        start = start_from(r, r.tank.fuel, Wishes())
+        r = ProjectedShip(game.ship(), universe.now)
+        start = start_from(r, r.tank.fuel, RouteOptions())
         routes = Search(start, known.chart_of(1, game.now), Aim.FASTEST).routes()
         return next(route.end.name for route in routes if len(route.hops) == HOPS)
 

@@ -24,7 +24,7 @@ class Board(NamedRow):
     disabled_why = TextField(default="")
 
 
-class Seat(Row):
+class BbsUser(Row):
     """Who a player is on their board. `id` is the player's. A retired player has none."""
 
     board_id = TextField()
@@ -35,6 +35,7 @@ class Seat(Row):
     folded_handle = TextField()
 
     class Meta:
+        table_name = "seat"
         indexes = ((("board_id", "folded_handle"), True), (("board_id", "user"), True))
 
 
@@ -49,15 +50,15 @@ def all_coordinators() -> Select[Coordinator]:
 
 
 @select_rows
-def seats_on(tag: str, /) -> Select[Seat]:
-    return Seat.select().where(Seat.board_id == tag).order_by(Seat.folded_handle)
+def users_of(tag: str, /) -> Select[BbsUser]:
+    return BbsUser.select().where(BbsUser.board_id == tag).order_by(BbsUser.folded_handle)
 
 
 @select_row
-def seat_numbered(tag: str, user: str, /) -> Select[Seat]:
-    return Seat.select().where(Seat.board_id == tag, Seat.user == user)
+def user_numbered(tag: str, user: str, /) -> Select[BbsUser]:
+    return BbsUser.select().where(BbsUser.board_id == tag, BbsUser.user == user)
 
 
 @select_row
-def seat_named(tag: str, folded_handle: str, /) -> Select[Seat]:
-    return Seat.select().where(Seat.board_id == tag, Seat.folded_handle == folded_handle)
+def seat_named(tag: str, folded_handle: str, /) -> Select[BbsUser]:
+    return BbsUser.select().where(BbsUser.board_id == tag, BbsUser.folded_handle == folded_handle)

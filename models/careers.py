@@ -23,7 +23,7 @@ class Mission(enum.StrEnum):
     SEIZE_CARGO = "seize_cargo"
 
 
-class Paper(enum.StrEnum):
+class CommissionKind(enum.StrEnum):
     NAVAL_ORDER = "naval_order"
     PRIVATEER_COMMISSION = "privateer_commission"
     PIRATE_COMMISSION = "pirate_commission"
@@ -43,7 +43,7 @@ class Stage(enum.StrEnum):
 class Commission(Row):
     code = TextField()
     captain_id = BigIntegerField(index=True, constraints=refers_to("captain"))
-    paper = EnumField(Paper)
+    paper = EnumField(CommissionKind)
     mission = EnumField(Mission)
     office_id = BigIntegerField(constraints=refers_to("system"))
     target = PackedField(Contact)

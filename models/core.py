@@ -5,7 +5,7 @@ from peewee import BigIntegerField, BlobField, Query, TextField, fn
 from models.rows import NamedRow, Row, Select, select_row, select_rows, select_tuples
 
 
-class Epoch(Row):
+class UniverseRow(Row):
     """The one row that says which universe this is and what time it has reached."""
 
     secret = BlobField()
@@ -15,8 +15,11 @@ class Epoch(Row):
     floor = BigIntegerField(default=0)
     """The clock has been told to skip at least this far."""
 
+    class Meta:
+        table_name = "epoch"
+
     @classmethod
-    def only(cls) -> Epoch:
+    def only(cls) -> UniverseRow:
         return cls.get_by_id(1)
 
 
@@ -40,8 +43,11 @@ class Attempts(NamedRow):
     count = BigIntegerField(default=0)
 
 
-class Claim(NamedRow):
+class TakenOffer(NamedRow):
     """An offer on a daily market that somebody has taken. `id` is the offer's code."""
+
+    class Meta:
+        table_name = "claim"
 
 
 @select_row

@@ -12,7 +12,7 @@ from models.rows import EnumField, NamedRow, PackedField, Row, refers_to, select
 from models.ships import FlightPlan, Phase, Ship
 
 
-class Calling(enum.StrEnum):
+class VesselRole(enum.StrEnum):
     MERCHANT = "merchant"
     PIRATE = "pirate"
     NAVY = "navy"
@@ -26,7 +26,7 @@ class Contact(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     code: str
     name: str
-    calling: Calling
+    calling: VesselRole
     class_id: str = ""
     declared: str = ""
     """The class that it claims. A dark vessel claims none."""
@@ -118,11 +118,14 @@ class Fight(Row):
     drill = BooleanField(default=False)
 
 
-class Fate(NamedRow):
+class RemovedVessel(NamedRow):
     """A background vessel that is no longer about its business. `id` is its code."""
 
     fight_id = BigIntegerField(null=True)
     """While it is still fighting. Otherwise it has gone."""
+
+    class Meta:
+        table_name = "fate"
 
 
 class Cause(enum.StrEnum):
@@ -158,13 +161,13 @@ def _commands(system_id: int) -> Any:
 
 
 @select_tuples
-def commands_in_space(system_id: int, /) -> Query:
+def player_ships_in_space(system_id: int, /) -> Query:
     """The id, name, class, phase, peril, station and trajectory of each, as stored."""
     query: Query = _commands(system_id).where(Ship.phase.not_in([Phase.DOCKED, Phase.RESCUE]))
     return query
 
 
 @select_tuples
-def commands_berthed(system_id: int, /) -> Query:
+def player_ships_berthed(system_id: int, /) -> Query:
     query: Query = _commands(system_id).where(Ship.phase == Phase.DOCKED)
     return query

@@ -8,7 +8,7 @@ from msgspec import Struct
 type Vector = tuple[float, float, float]
 
 
-class Side(enum.StrEnum):
+class StationSide(enum.StrEnum):
     """Where a station lies from its body."""
 
     AT = "at"
@@ -23,7 +23,7 @@ class Side(enum.StrEnum):
 class Station(Struct, frozen=True, omit_defaults=True):
     """A place that keeps pace with a body."""
 
-    side: Side = Side.AT
+    side: StationSide = StationSide.AT
     body: str = ""
     """Empty for the primary world, where the port is."""
     offset_km: Vector | None = None

@@ -18,7 +18,7 @@ from models.rows import (
 )
 
 
-class Writ(enum.StrEnum):
+class LegalOrderKind(enum.StrEnum):
     IMPOUND_ORDER = "impound_order"
     WARRANT = "warrant"
 
@@ -34,7 +34,7 @@ class Dispatch(Struct, frozen=True, array_like=True):
 class Instrument(NamedRow):
     """`id` is its code. It is in force wherever its letter has arrived."""
 
-    writ = EnumField(Writ)
+    writ = EnumField(LegalOrderKind)
     cause = TextField()
     vessel = TextField()
     """The ship's name when it was filed."""
@@ -87,7 +87,7 @@ def warrants_since(issued: int, /) -> Query:
     """The code, captain, office and date of each, the gravest first."""
     columns = Instrument.id, Instrument.captain_id, Instrument.office_id, Instrument.issued
     recent = Instrument.select(*columns).where(
-        Instrument.issued >= issued, Instrument.writ == Writ.WARRANT
+        Instrument.issued >= issued, Instrument.writ == LegalOrderKind.WARRANT
     )
     return recent.order_by(Instrument.severity.desc(), Instrument.amount.desc(), Instrument.id)
 
@@ -98,7 +98,7 @@ def count_open_warrants(captain_id: int, /) -> Query:
     """Those that a captain knows of, and does not know to be resolved."""
     known = Instrument.served.is_null(False) & Instrument.lifted.is_null()
     return Instrument.select(fn.COUNT(Instrument.id)).where(
-        Instrument.captain_id == captain_id, Instrument.writ == Writ.WARRANT, known
+        Instrument.captain_id == captain_id, Instrument.writ == LegalOrderKind.WARRANT, known
     )
 
 

@@ -208,7 +208,7 @@ def transmissions_since(captain_id: int, since: int, /) -> Query:
 
 
 @select_tuples
-def commands_in(system_id: int, /) -> Query:
+def player_ships_in(system_id: int, /) -> Query:
     """The captain, ship and phase of each ship there that has its captain aboard."""
     ships = Ship.select(Ship.captain_id, Ship.id, Ship.phase)
     commanded = ships.join(

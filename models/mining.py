@@ -19,13 +19,16 @@ class Lode(Row):
         indexes = ((("system_id", "belt"), False),)
 
 
-class Sighting(Row):
+class LodeObservation(Row):
     """What a captain last saw of a lode."""
 
     captain_id = BigIntegerField(index=True, constraints=refers_to("captain"))
     lode_id = BigIntegerField(constraints=refers_to("lode"))
     remaining = BigIntegerField()
     time = BigIntegerField()
+
+    class Meta:
+        table_name = "sighting"
 
 
 @select_rows
@@ -35,5 +38,9 @@ def lodes_in(system_id: int, belt: str, /) -> Select[Lode]:
 
 
 @select_rows
-def sightings_of(captain_id: int, /) -> Select[Sighting]:
-    return Sighting.select().where(Sighting.captain_id == captain_id).order_by(Sighting.id)
+def lode_observations_of(captain_id: int, /) -> Select[LodeObservation]:
+    return (
+        LodeObservation.select()
+        .where(LodeObservation.captain_id == captain_id)
+        .order_by(LodeObservation.id)
+    )

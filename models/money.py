@@ -18,7 +18,7 @@ class Account(enum.StrEnum):
     """Owed for rescues and stores had on credit."""
 
 
-class Kind(enum.StrEnum):
+class TransactionKind(enum.StrEnum):
     """The transaction class."""
 
     OPENING = "opening"
@@ -84,7 +84,7 @@ class JournalEntry(Row):
     number = BigIntegerField()
     time = BigIntegerField()
     account = EnumField(Account)
-    kind = EnumField(Kind)
+    kind = EnumField(TransactionKind)
     amount = BigIntegerField()
     balance = BigIntegerField()
     ship_id = BigIntegerField(constraints=refers_to("ship"))
@@ -114,7 +114,7 @@ def entries_between(
     first: int,
     last: int,
     account: Account | None,
-    kind: Kind | None,
+    kind: TransactionKind | None,
     ship_id: int | None,
     /,
 ) -> Query:

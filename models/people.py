@@ -52,14 +52,14 @@ class Captain(Row):
     casualties = IntegerField(default=0)
 
 
-class Terms(enum.StrEnum):
+class ServiceTerms(enum.StrEnum):
     CAPTAIN = "captain"
     SALARIED = "salaried"
     SUPPLIED = "supplied"
     """By the institution that owns the ship."""
 
 
-class Place(enum.StrEnum):
+class PersonPlace(enum.StrEnum):
     ABOARD = "aboard"
     LEAVE = "leave"
     HOSPITAL = "hospital"
@@ -70,7 +70,7 @@ class Place(enum.StrEnum):
     DEAD = "dead"
 
 
-OUT_OF_SERVICE = Place.DEPARTED, Place.DEAD
+OUT_OF_SERVICE = PersonPlace.DEPARTED, PersonPlace.DEAD
 
 
 class Severity(enum.StrEnum):
@@ -116,7 +116,7 @@ class Person(Row):
     starved_points = IntegerField(default=0)
     """The part of the wounds that hunger did, which cannot heal until a meal."""
 
-    terms = EnumField(Terms)
+    terms = EnumField(ServiceTerms)
     signed_on = BigIntegerField()
     salary = BigIntegerField()
     """Monthly, for each position."""
@@ -126,7 +126,7 @@ class Person(Row):
     loyalty = IntegerField()
     risk_tolerance = IntegerField()
 
-    place = EnumField(Place, default=Place.ABOARD)
+    place = EnumField(PersonPlace, default=PersonPlace.ABOARD)
     ashore_id = BigIntegerField(null=True, constraints=refers_to("system"))
     booked_until = BigIntegerField(null=True)
     care_hold = BigIntegerField(default=0)
@@ -139,7 +139,7 @@ class Person(Row):
 
 @select_rows
 def people_aboard(ship_id: int, /) -> Select[Person]:
-    aboard = Person.select().where(Person.ship_id == ship_id, Person.place == Place.ABOARD)
+    aboard = Person.select().where(Person.ship_id == ship_id, Person.place == PersonPlace.ABOARD)
     return aboard.order_by(Person.id)
 
 

@@ -22,14 +22,14 @@ ISSUED_TITLES = Title.SPONSOR_OWNED, Title.INSTITUTION_OWNED, Title.STOLEN_REGIS
 """The captain has no equity in these, and cannot sell one."""
 
 
-class Standing(enum.StrEnum):
+class ShipState(enum.StrEnum):
     BUILDING = "building"
     IN_SERVICE = "in_service"
     GONE = "gone"
     """Sold, handed back or lost. The row stays, since the journal names it."""
 
 
-class Lapse(enum.StrEnum):
+class PaymentStatus(enum.StrEnum):
     """How the ship's installments stand."""
 
     NONE = "none"
@@ -94,13 +94,13 @@ class Ship(Row):
     """The design as built, in JSON, so that a change to the catalogue alters no ship."""
     endurance_refit = BooleanField()
     title = EnumField(Title)
-    standing = EnumField(Standing, default=Standing.BUILDING)
+    standing = EnumField(ShipState, default=ShipState.BUILDING)
     ammunition = PackedField(Mapping[str, int], default=dict)
 
     price = BigIntegerField()
     principal = BigIntegerField(default=0)
     installment_due = BigIntegerField(default=0)
-    lapse = EnumField(Lapse, default=Lapse.NONE)
+    lapse = EnumField(PaymentStatus, default=PaymentStatus.NONE)
     upkeep_due = BigIntegerField(default=0)
     missed_upkeep = IntegerField(default=0)
     """Consecutive cycles."""
@@ -214,5 +214,5 @@ def ships_of(captain_id: int, /) -> Select[Ship]:
 
 @select_rows
 def fleet_of(captain_id: int, /) -> Select[Ship]:
-    held = Ship.select().where(Ship.captain_id == captain_id, Ship.standing != Standing.GONE)
+    held = Ship.select().where(Ship.captain_id == captain_id, Ship.standing != ShipState.GONE)
     return held.order_by(Ship.id)

@@ -33,7 +33,7 @@ SOURCING = TaskKind.PURCHASE_ORDER, TaskKind.FORWARD_SALE, TaskKind.SUPPLY_COMMI
 """The captain finds the goods for these."""
 
 
-class Passage(enum.StrEnum):
+class PassageClass(enum.StrEnum):
     NONE = "none"
     HIGH = "high"
     MIDDLE = "middle"
@@ -77,7 +77,7 @@ class Task(Row):
     grace = BigIntegerField()
     commodity = TextField()
     millitons = BigIntegerField()
-    passage = EnumField(Passage)
+    passage = EnumField(PassageClass)
     passengers = IntegerField()
     starved = IntegerField(default=0)
     """Those of them who died of hunger."""
@@ -117,7 +117,7 @@ class Award(Row):
         indexes = ((("origin_id", "issued"), False),)
 
 
-class Side(enum.StrEnum):
+class MarketSide(enum.StrEnum):
     SUPPLIER = "supplier"
     BUYER = "buyer"
 
@@ -128,7 +128,7 @@ class Lead(Row):
     code = TextField()
     captain_id = BigIntegerField(index=True, constraints=refers_to("captain"))
     system_id = BigIntegerField(constraints=refers_to("system"))
-    side = EnumField(Side)
+    side = EnumField(MarketSide)
     commodity = TextField()
     unit_price = BigIntegerField()
     """The catalogue's, for a ton."""
@@ -141,13 +141,16 @@ class Lead(Row):
     harder_until = BigIntegerField(default=0)
 
 
-class Canvass(NamedRow):
+class SearchCount(NamedRow):
     """How often a captain has searched one side of a market in a month."""
 
     count = IntegerField(default=0)
 
+    class Meta:
+        table_name = "canvass"
 
-class Errand(Row):
+
+class MarketJob(Row):
     """A search or a negotiation in hand."""
 
     captain_id = BigIntegerField(index=True, constraints=refers_to("captain"))
@@ -158,6 +161,9 @@ class Errand(Row):
     modifiers = PackedField(tuple[tuple[str, int], ...])
     target = IntegerField()
     ends = BigIntegerField()
+
+    class Meta:
+        table_name = "errand"
 
 
 class Routine(Row):
@@ -216,5 +222,5 @@ def leads_of(captain_id: int, /) -> Select[Lead]:
 
 
 @select_rows
-def errands_of(captain_id: int, /) -> Select[Errand]:
-    return Errand.select().where(Errand.captain_id == captain_id).order_by(Errand.id)
+def errands_of(captain_id: int, /) -> Select[MarketJob]:
+    return MarketJob.select().where(MarketJob.captain_id == captain_id).order_by(MarketJob.id)

@@ -70,13 +70,16 @@ class ChartEntry(Row):
         indexes = ((("captain_id", "system_id"), True),)
 
 
-class Sounding(Row):
+class SurveyPoint(Row):
     """A point from which a captain has surveyed the space around."""
 
     captain_id = BigIntegerField(index=True, constraints=refers_to("captain"))
     x_pc = DoubleField()
     y_pc = DoubleField()
     z_pc = DoubleField()
+
+    class Meta:
+        table_name = "sounding"
 
 
 def charted_columns() -> tuple[Any, ...]:
@@ -167,6 +170,6 @@ def chart_entry(captain_id: int, system_id: int, /) -> Select[ChartEntry]:
 
 
 @select_tuples
-def soundings_of(captain_id: int, /) -> Query:
-    s = Sounding
+def survey_points_of(captain_id: int, /) -> Query:
+    s = SurveyPoint
     return s.select(s.x_pc, s.y_pc, s.z_pc).where(s.captain_id == captain_id)

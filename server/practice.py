@@ -12,14 +12,14 @@ from pathlib import Path
 
 from models.players import CredentialKind
 from server.storage import folder
-from shell.bridge import Policy
 from shell.console.detect import clamp_size, detect_display
+from shell.context import ServerOptions
 from shell.session.batch import Batch
-from shell.session.conversation import Conversation
 from shell.session.lines import Lines
-from shell.session.link import Link
 from shell.session.prompt import Prompt
 from shell.session.requests import Run
+from shell.session.scheduler_client import SchedulerClient
+from shell.session.session import Session
 from shell.syntax.parser import Invocation
 from sim.core.universe import Rules
 from sim.players.logins import Caller
@@ -83,11 +83,13 @@ def run(seed: int | None) -> int:
 
 
 async def _play(data: Path, seed: int | None, terminal: bool) -> int:
-    link = Link(*folder.open_folder(data, seed, None, Rules()), Policy(None, practice=True))
-    conversation, wire, loop = Conversation(link, _CALLER), _Stdio(), asyncio.get_running_loop()
+    scheduler_client = SchedulerClient(
+        *folder.open_folder(data, seed, None, Rules()), ServerOptions(None, practice=True)
+    )
+    session, wire, loop = Session(scheduler_client, _CALLER), _Stdio(), asyncio.get_running_loop()
     if terminal:
         display = detect_display(os.environ.get("TERM", ""), *shutil.get_terminal_size(), "")
-        prompt = Prompt(conversation, wire, display)
+        prompt = Prompt(session, wire, display)
         loop.add_signal_handler(
             signal.SIGWINCH, lambda: prompt.resize(*clamp_size(*os.get_terminal_size()))
         )
@@ -95,7 +97,7 @@ async def _play(data: Path, seed: int | None, terminal: bool) -> int:
     else:
         lines = Lines(wire)
         feed, feed_eof = lines.feed, lines.feed_eof
-        work = Batch(conversation, wire).run_lines("batch", lines)
+        work = Batch(session, wire).run_lines("batch", lines)
 
     async def pump() -> None:
         while data := await wire.read():
@@ -104,8 +106,8 @@ async def _play(data: Path, seed: int | None, terminal: bool) -> int:
 
     pumping = asyncio.create_task(pump())
     try:
-        await link.ask(Run(_CALLER, Invocation("register", {})))
+        await scheduler_client.ask(Run(_CALLER, Invocation("register", {})))
         return await work
     finally:
         pumping.cancel()
-        await link.stop()
+        await scheduler_client.stop()

@@ -14,13 +14,13 @@ from server import logs, systemd
 from server.admin import listener
 from server.admin.health import Monitor
 from server.errors import OUR_FAULT, Failure
-from server.ssh.connection import Harbour
+from server.ssh.connection import ServerState
 from server.ssh.idle import end_idle_sessions
 from server.storage import disk, folder, host_keys, paths, settings, wal
 from server.storage.backup_schedule import Schedule
 from server.storage.checks import ServedFolder
-from shell.bridge import Policy
-from shell.session.link import Link
+from shell.context import ServerOptions
+from shell.session.scheduler_client import SchedulerClient
 from sim.core.scheduler import fault
 from sim.core.universe import Rules
 
@@ -51,7 +51,9 @@ def run(data: Path, listen: str | None, seed: int | None, clock: str | None) -> 
         sys.setswitchinterval(SWITCH_INTERVAL)
         gc.set_threshold(YOUNG_OBJECTS)
         try:
-            uvloop.run(_serve(data, address, seed, Policy(rate, stored.registration), stored))
+            uvloop.run(
+                _serve(data, address, seed, ServerOptions(rate, stored.registration), stored)
+            )
         except Failure, OSError:
             raise
         except Exception:
@@ -65,7 +67,7 @@ async def _serve(
     data: Path,
     address: tuple[str, int],
     seed: int | None,
-    policy: Policy,
+    options: ServerOptions,
     stored: settings.Settings,
 ) -> None:
     loop = asyncio.get_running_loop()
@@ -74,38 +76,43 @@ async def _serve(
         loop.add_signal_handler(number, stopping.cancel)
     keys = host_keys.load(data)
     rules = Rules(stored.house_rules, stored.wounds, stored.encounters)
-    opened = folder.open_folder(data, seed, policy.rate, rules)
+    opened = folder.open_folder(data, seed, options.rate, rules)
     served = ServedFolder(data)
     schedule = Schedule(served, stored.backups)
-    link = Link(*opened, policy)
-    harbour, (host, port) = Harbour(link, stored.limits), address
+    scheduler_client = SchedulerClient(*opened, options)
+    state, (host, port) = ServerState(scheduler_client, stored.limits), address
     try:
         try:
-            acceptor = await harbour.listen(host, port, keys)
+            acceptor = await state.listen(host, port, keys)
         except OSError as error:
             message = f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --listen."
             raise Failure("cannot_listen", message) from None
-        operator = await listener.listen(Monitor(served, schedule, link, harbour.connections))
+        operator = await listener.listen(
+            Monitor(served, schedule, scheduler_client, state.connections)
+        )
         tasks = [
-            asyncio.create_task(end_idle_sessions(harbour, stored.limits.idle_minutes * 60)),
+            asyncio.create_task(end_idle_sessions(state, stored.limits.idle_minutes * 60)),
             asyncio.create_task(schedule.run()),
-            asyncio.create_task(wal.keep_short(served, link)),
+            asyncio.create_task(wal.keep_short(served, scheduler_client)),
         ]
         # What start-up built lasts for good; the collector need not keep walking it.
         gc.freeze()
         fingerprints = [f"Host key {key.get_algorithm()} {key.get_fingerprint()}" for key in keys]
         ready = f"Ready. Play with: ssh -p {acceptor.get_port()} NAME@{_WILDCARDS.get(host, host)}"
         print(f"Universe in {data}", *fingerprints, ready, sep="\n", flush=True)
-        log.info("started", extra={"host": host, "port": acceptor.get_port(), "time": link.now})
+        log.info(
+            "started",
+            extra={"host": host, "port": acceptor.get_port(), "time": scheduler_client.now},
+        )
         systemd.notify("READY=1")
-        await asyncio.wait([stopping, link.ended], return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.wait([stopping, scheduler_client.ended], return_when=asyncio.FIRST_COMPLETED)
         systemd.notify("STOPPING=1")
         acceptor.close()
         operator.close()
         (data / paths.ADMIN_SOCKET).unlink(missing_ok=True)
         for task in tasks:
             task.cancel()
-        await harbour.close()
+        await state.close()
     finally:
-        await link.stop()
-    log.info("stopped", extra={"time": link.now})
+        await scheduler_client.stop()
+    log.info("stopped", extra={"time": scheduler_client.now})

@@ -6,9 +6,9 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.result import Result
-from shell.syntax.declaration import Again, Command, Part, Proposal, Situation
+from shell.syntax.declaration import Command, ListPart, Proposal, RunAgain, Situation
 from shell.syntax.parser import Invocation
 from sim.core.facts import Refusal
 from sim.core.revisions import revision_of
@@ -104,58 +104,58 @@ class Answer(Struct, frozen=True):
     time: Seconds
     state: State = State.READ
     revision: str | None = None
-    part: Part[Any] | None = None
+    part: ListPart[Any] | None = None
     """The first part of a long list, if more must be read."""
 
 
-def dispatch(bridge: Bridge, command: Command, call: Invocation) -> Answer | Again[Any]:
+def dispatch(context: Context, command: Command, call: Invocation) -> Answer | RunAgain[Any]:
     # A resend finds the ship wherever the first success left it, so this comes first.
     if call.once and command.changes and not call.preview:
-        first = _first_success(bridge, command, call)
+        first = _first_success(context, command, call)
         if first is not None:
             return first
-    check_situation(bridge, command)
-    read_only = bridge.leaves_no_trace
-    bridge.leaves_no_trace |= call.preview
-    returned = command.function(bridge, **call.arguments)
-    if isinstance(returned, Again):
+    check_situation(context, command)
+    read_only = context.no_writes
+    context.no_writes |= call.preview
+    returned = command.function(context, **call.arguments)
+    if isinstance(returned, RunAgain):
         return returned
-    if isinstance(returned, Part):
-        return Answer(returned.result, bridge.now, part=returned if returned.read_next else None)
+    if isinstance(returned, ListPart):
+        return Answer(returned.result, context.now, part=returned if returned.read_next else None)
     if not isinstance(returned, Proposal):
-        return Answer(returned, bridge.now)
+        return Answer(returned, context.now)
     result = returned.result
     if call.preview:
-        return Answer(result, bridge.now, State.PREVIEW, _revision(returned))
+        return Answer(result, context.now, State.PREVIEW, _revision(returned))
     if read_only:
         raise ReadOnly
     if call.revision and call.revision.lower() != _revision(returned):
         raise Stale(command.name)
-    if bridge.caller:
-        allowance.check(bridge.caller.name, bridge.now)
-    if (command.asks or returned.grave) and not call.yes:
+    if context.caller:
+        allowance.check(context.caller.name, context.now)
+    if (command.confirm or returned.confirm) and not call.yes:
         raise Confirm(result, _revision(returned))
-    if bridge.caller:
-        allowance.run_counted(bridge.caller.name, bridge.now, returned.commit)
+    if context.caller:
+        allowance.run_counted(context.caller.name, context.now, returned.commit)
     else:
         returned.commit()
-    if call.once and bridge.caller:
+    if call.once and context.caller:
         stored = msgspec.json.encode(result).decode()
         retries.keep(
-            bridge.caller.name, call.once, _digest(bridge, command, call), bridge.now, stored
+            context.caller.name, call.once, _digest(context, command, call), context.now, stored
         )
-    return Answer(result, bridge.now, State.COMMITTED)
+    return Answer(result, context.now, State.COMMITTED)
 
 
-def check_situation(bridge: Bridge, command: Command) -> None:
+def check_situation(context: Context, command: Command) -> None:
     """Refuse a command that does not apply now, saying when it would."""
-    situation, when = bridge.situation, command.when
+    situation, when = context.situation, command.when
     if situation in when:
         return
     if situation is Situation.GUEST:
         raise NotRegistered
     if when == {Situation.GUEST}:
-        raise AlreadyRegistered(bridge.player.name)
+        raise AlreadyRegistered(context.player.name)
     if situation is Situation.NO_CAPTAIN:
         raise NoCaptain
     if when == {Situation.NO_CAPTAIN}:
@@ -169,7 +169,7 @@ def check_situation(bridge: Bridge, command: Command) -> None:
     if when == {Situation.LAID_UP}:
         raise NotLaidUp
     if situation is Situation.UNDER_WAY:
-        raise UnderWay(bridge.plan.arrival or bridge.now)
+        raise UnderWay(context.plan.arrival or context.now)
     raise NotDocked
 
 
@@ -177,22 +177,22 @@ def _revision(proposal: Proposal[Result]) -> str:
     return revision_of(proposal.result if proposal.terms is None else proposal.terms)
 
 
-def _digest(bridge: Bridge, command: Command, call: Invocation) -> str:
+def _digest(context: Context, command: Command, call: Invocation) -> str:
     # What a command passes to its own next run is no part of the request.
     arguments = {name: v for name, v in call.arguments.items() if not name.startswith("_")}
     for secret in command.secrets:
         # A hardened one is salted, and so differs on every send.
         value = "" if secret.kind.hardens else arguments[secret.name]
-        arguments[secret.name] = bridge.universe.vault.digest(value)
+        arguments[secret.name] = context.universe.vault.digest(value)
     return revision_of((command.name, sorted(arguments.items())))
 
 
-def _first_success(bridge: Bridge, command: Command, call: Invocation) -> Answer | None:
+def _first_success(context: Context, command: Command, call: Invocation) -> Answer | None:
     assert call.once
-    retry = retries.find(bridge.player.name, call.once) if bridge.credential else None
+    retry = retries.find(context.player.name, call.once) if context.credential else None
     if retry is None:
         return None
-    if retry.request_digest != _digest(bridge, command, call):
+    if retry.request_digest != _digest(context, command, call):
         raise KeyReused(call.once)
     try:
         result = msgspec.json.decode(retry.result, type=command.result)

@@ -8,7 +8,7 @@ import secrets
 import sim
 from keys.vault import Vault, fingerprint
 from models import database
-from models.core import Epoch, next_event
+from models.core import UniverseRow, next_event
 from models.schema import migrate
 from sim.charting import known
 from sim.core.cache import forget_everything
@@ -44,22 +44,22 @@ def open_universe(
     vault = Vault(master_key)
     database.begin()
     try:
-        epoch = Epoch.find(1) or _found(master_key, vault, seed, rules)
-        if epoch.master_key_fingerprint != fingerprint(master_key):
+        stored = UniverseRow.find(1) or _found(master_key, vault, seed, rules)
+        if stored.master_key_fingerprint != fingerprint(master_key):
             raise WrongMasterKey
-        if seed is not None and epoch.secret != _secret(seed):
+        if seed is not None and stored.secret != _secret(seed):
             raise SeedDiffers(seed)
         # Events that were due under the ceiling still happen at their own times.
         upcoming = next_event()
-        now = min(epoch.ceiling, upcoming.due) if upcoming else epoch.ceiling
-        if epoch.floor > now:  # a skip that was cut short ends where its events had got to
-            epoch.floor = epoch.ceiling = now
+        now = min(stored.ceiling, upcoming.due) if upcoming else stored.ceiling
+        if stored.floor > now:  # a skip that was cut short ends where its events had got to
+            stored.floor = stored.ceiling = now
         known.preload()
         database.commit()
     except BaseException:
         database.rollback()
         raise
-    return Universe(epoch.secret, vault, rules, now), Clock(epoch.ceiling, rate)
+    return Universe(stored.secret, vault, rules, now), Clock(stored.ceiling, rate)
 
 
 def warm() -> None:
@@ -73,11 +73,11 @@ def _secret(seed: int | None) -> bytes:
     return secrets.token_bytes(32) if seed is None else hashlib.sha256(b"%d" % seed).digest()
 
 
-def _found(master_key: bytes, vault: Vault, seed: int | None, rules: Rules) -> Epoch:
+def _found(master_key: bytes, vault: Vault, seed: int | None, rules: Rules) -> UniverseRow:
     secret = _secret(seed)
     frontier.found(secret)
     # Vessels are already on their rounds when the first captain arrives, with old news.
     universe = Universe(secret, vault, rules)
     open_services(universe, atlas.visited_ids(), opens=-YEAR)
     open_long_range(universe, opens=-YEAR)
-    return Epoch.create(id=1, secret=secret, master_key_fingerprint=fingerprint(master_key))
+    return UniverseRow.create(id=1, secret=secret, master_key_fingerprint=fingerprint(master_key))

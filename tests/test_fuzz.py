@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
-from models.legal_orders import Writ, instruments_against
+from models.legal_orders import LegalOrderKind, instruments_against
 from models.mail import Letter
 from server.door import dropfiles
 from server.door.options import Profile
@@ -46,7 +46,7 @@ def test_a_drop_file_is_refused_or_gives_a_call_that_the_gateway_reads(tmp_path,
         assert msgspec.json.decode(msgspec.json.encode(call), type=Call) == call
 
 
-@pytest.mark.parametrize("writ", Writ)
+@pytest.mark.parametrize("writ", LegalOrderKind)
 @pytest.mark.parametrize("part", ["envelope", "signature"])
 @sharing_fixtures
 @given(EDITS)

@@ -16,11 +16,11 @@ from server.errors import BadFile
 from server.storage import backup, disk
 from server.storage.backup_schedule import Schedule, Stopping
 from server.storage.checks import ServedFolder
-from shell.bridge import Bridge
 from shell.commands.admin.operator_backup import BackupFailed, FileExists, NotABackup, OtherUniverse
 from shell.commands.admin.operator_health import Unhealthy, Vitals
-from shell.session.link import Link
+from shell.context import Context
 from shell.session.requests import Request
+from shell.session.scheduler_client import SchedulerClient
 from sim.core.units import DAY
 from sim.players.moderation import OPERATOR, record
 
@@ -31,8 +31,8 @@ GROWTH_AFTER = 600
 class _BackedUp(Request, frozen=True):
     file: str
 
-    def serve(self, bridge: Bridge) -> None:
-        record(bridge.universe, OPERATOR, "backup", note=self.file)
+    def serve(self, context: Context) -> None:
+        record(context.universe, OPERATOR, "backup", note=self.file)
 
 
 def _not_backed_up(file: object, fault: BadFile) -> BackupFailed:
@@ -41,9 +41,13 @@ def _not_backed_up(file: object, fault: BadFile) -> BackupFailed:
 
 class Monitor:
     def __init__(
-        self, served: ServedFolder, schedule: Schedule, link: Link, connections: Sized
+        self,
+        served: ServedFolder,
+        schedule: Schedule,
+        scheduler_client: SchedulerClient,
+        connections: Sized,
     ) -> None:
-        self.folder, self.link = served.path, link
+        self.folder, self.scheduler_client = served.path, scheduler_client
         self._served, self._schedule = served, schedule
         self._connections = connections
         self._loop = asyncio.get_running_loop()
@@ -61,7 +65,7 @@ class Monitor:
             raise Unhealthy([fault.message]) from None
 
     def vitals(self) -> Vitals:
-        scheduler, uptime = self.link.scheduler, time.monotonic() - self._started
+        scheduler, uptime = self.scheduler_client.scheduler, time.monotonic() - self._started
         clock, upcoming = scheduler.clock, next_event()
         overdue = max(0, clock.reading() - upcoming.due) if upcoming else 0
         waits = sorted(scheduler.latencies.copy()) or [0]
@@ -77,7 +81,7 @@ class Monitor:
             latency_p50_ms=round(1000 * waits[len(waits) // 2], 1),
             latency_p99_ms=round(1000 * waits[len(waits) * 99 // 100], 1),
             connections=len(self._connections),
-            players_online=len(self.link.online),
+            players_online=len(self.scheduler_client.online),
             storage_failing=scheduler.storage_failing,
             database_bytes=size,
             grown_bytes=grown,
@@ -112,7 +116,7 @@ class Monitor:
             explanation = f"{file} cannot be written: {cause}. Choose another place."
             raise BackupFailed(str(file), cause, explanation) from None
         # Not awaited: a backup is worth having even when the universe's own disk is full.
-        self._loop.call_soon_threadsafe(self.link.send, [_BackedUp(None, str(file))])
+        self._loop.call_soon_threadsafe(self.scheduler_client.send, [_BackedUp(None, str(file))])
         return size
 
     def _check_target(self, file: Path, replace: bool) -> None:

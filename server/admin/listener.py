@@ -14,8 +14,8 @@ from msgspec.structs import replace
 from server.admin.health import Monitor
 from server.storage import paths
 from shell.session.batch import Batch
-from shell.session.conversation import Conversation, Emit
 from shell.session.replies import Reply
+from shell.session.session import Emit, Session
 from shell.syntax.parser import Invocation
 from shell.wording.sentences import worded
 from sim.core.facts import Refusal
@@ -49,11 +49,11 @@ class _Frames:
         self.send("error", data.decode())
 
 
-class _Operator(Conversation):
+class _Operator(Session):
     """Gives a command what only the server has: itself, and the client's working directory."""
 
     def __init__(self, monitor: Monitor, directory: Path, reader: asyncio.StreamReader) -> None:
-        super().__init__(monitor.link, None)
+        super().__init__(monitor.scheduler_client, None)
         self._monitor, self._directory, self._reader = monitor, directory, reader
 
     async def run(self, call: Invocation, emit: Emit, pause: object = None) -> Reply:
@@ -61,7 +61,7 @@ class _Operator(Conversation):
         wanted = "_host" in inspect.signature(self.command(call).function).parameters
         arguments = call.arguments | given | ({"_host": self._monitor} if wanted else {})
         try:
-            if self.command(call).aside:
+            if self.command(call).on_snapshot:
                 await asyncio.to_thread(self._monitor.check_database, given.get("file"))
             reply = await super().run(replace(call, arguments=arguments), emit, self._pause)
         except Refusal as refused:
@@ -75,7 +75,7 @@ class _Operator(Conversation):
         """Stop a command between its steps, if the client has stopped sending or has gone."""
         await pause
         if self._reader.at_eof() or self._reader.exception():
-            raise Stopped(self.link.now)
+            raise Stopped(self.scheduler_client.now)
 
 
 async def listen(monitor: Monitor) -> asyncio.Server:

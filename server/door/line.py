@@ -19,7 +19,7 @@ class HungUp(Exception):
     pass
 
 
-class Line:
+class CallerLine:
     def __init__(self, incoming: int, outgoing: int, framed: bool = False) -> None:
         """The descriptors must not block. `framed` is for telnet."""
         self.on_resize: Callable[[int, int], None] = lambda columns, rows: None
@@ -72,7 +72,7 @@ async def _ready(
 
 
 @contextlib.contextmanager
-def borrowed(incoming: int, outgoing: int, framed: bool) -> Iterator[Line]:
+def borrowed(incoming: int, outgoing: int, framed: bool) -> Iterator[CallerLine]:
     """The BBS shares these descriptors, so it gets them back as they were."""
     blocking = {each: os.get_blocking(each) for each in (incoming, outgoing)}
     modes = termios.tcgetattr(incoming) if os.isatty(incoming) else None
@@ -81,7 +81,7 @@ def borrowed(incoming: int, outgoing: int, framed: bool) -> Iterator[Line]:
             os.set_blocking(each, False)
         if modes:
             tty.setraw(incoming, termios.TCSANOW)
-        yield Line(incoming, outgoing, framed)
+        yield CallerLine(incoming, outgoing, framed)
     finally:
         for each, was in blocking.items():
             os.set_blocking(each, was)

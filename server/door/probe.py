@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import re
 
-from server.door.line import Line
+from server.door.line import CallerLine
 from server.door.protocol import CharsetName
 
 PATIENCE_SECONDS = 0.25
@@ -25,12 +25,12 @@ class Probe:
         self.waiting = False
         self._deadline = 0.0
 
-    async def ask(self, line: Line) -> None:
+    async def ask(self, line: CallerLine) -> None:
         await line.write(QUESTIONS)
         self.waiting = True
         self._deadline = asyncio.get_running_loop().time() + PATIENCE_SECONDS
 
-    async def listen(self, line: Line) -> None:
+    async def listen(self, line: CallerLine) -> None:
         """Wait a moment for the answers. What was typed meanwhile stays on the line."""
         typed = b""
         # The answers may be here already, though connecting used up the time.

@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from server.door import config, protocol
-from server.door.line import HungUp, Line
+from server.door.line import CallerLine, HungUp
 from server.door.probe import Probe
 from server.door.protocol import Call, CharsetName
 from server.errors import Failure
@@ -44,7 +44,7 @@ class Visitor(Struct, frozen=True):
     probe: bool = True
 
 
-async def carry(folder: Path, line: Line, visitor: Visitor) -> None:
+async def carry(folder: Path, line: CallerLine, visitor: Visitor) -> None:
     """Return when the caller quits or hangs up. They are told of a Failure before it is raised."""
     who = {"alias": visitor.call.alias, "user": visitor.call.user}
     config.log(folder, event="called", **who)
@@ -59,14 +59,14 @@ async def carry(folder: Path, line: Line, visitor: Visitor) -> None:
 
 
 async def turn_away(
-    folder: Path, line: Line, failure: Failure, probe: Probe | None = None, **who: object
+    folder: Path, line: CallerLine, failure: Failure, probe: Probe | None = None, **who: object
 ) -> None:
     config.log(folder, event=failure.code, message=failure.message, **who)
     general = _DOWN if failure.code == "unreachable" else _SHUT
     await _last_words(line, failure.message if isinstance(failure, Refused) else general, probe)
 
 
-async def _last_words(line: Line, text: str, probe: Probe | None) -> None:
+async def _last_words(line: CallerLine, text: str, probe: Probe | None) -> None:
     rows = [*textwrap.wrap(text, NARROWEST), "Press a key to go back to the board."]
     with contextlib.suppress(HungUp, TimeoutError):
         async with asyncio.timeout(READING_SECONDS):
@@ -77,7 +77,7 @@ async def _last_words(line: Line, text: str, probe: Probe | None) -> None:
                 typed = (probe.sift(typed + data) if probe else typed + data).lstrip(b"\n\0")
 
 
-async def _visit(folder: Path, line: Line, visitor: Visitor, probe: Probe) -> None:
+async def _visit(folder: Path, line: CallerLine, visitor: Visitor, probe: Probe) -> None:
     call = visitor.call
     if call.seconds == 0:
         raise Refused("no_time_left", "You have no time left on this call.")
@@ -117,7 +117,7 @@ def _size(visitor: Visitor, probe: Probe) -> tuple[int, int]:
 
 
 async def _relay(
-    line: Line, process: SSHClientProcess[bytes], visitor: Visitor, probe: Probe
+    line: CallerLine, process: SSHClientProcess[bytes], visitor: Visitor, probe: Probe
 ) -> None:
     """Until the game's output ends."""
 

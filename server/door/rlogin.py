@@ -9,7 +9,7 @@ from pathlib import Path
 
 from server.door import client, config, relay
 from server.door.dropfiles import Drop
-from server.door.line import LOOPBACK, HungUp, Line, without_delay
+from server.door.line import LOOPBACK, CallerLine, HungUp, without_delay
 from server.door.options import Profile
 from server.door.protocol import LONGEST_FIELD
 from server.door.run import until_signalled, visitor_of
@@ -47,7 +47,7 @@ class Listener:
 
     async def _answer(self, connection: socket.socket) -> None:
         with connection, contextlib.suppress(Failure, HungUp, OSError):
-            line = Line(*(without_delay(connection).fileno(),) * 2)
+            line = CallerLine(*(without_delay(connection).fileno(),) * 2)
             async with asyncio.timeout(GREETING_SECONDS):
                 fields = await _greeting(line)
             await line.write(b"\0")
@@ -74,7 +74,7 @@ class Listener:
         return Drop("RLogin", alias, None, None, ansi, "socket", syncterm=kind == "syncterm")
 
 
-async def _greeting(line: Line) -> list[bytes]:
+async def _greeting(line: CallerLine) -> list[bytes]:
     """Two names and a terminal, each between NULs."""
     heard = b""
     while heard.count(0, 0, LONGEST_GREETING) < 4:

@@ -99,7 +99,7 @@ def _descriptors(
     return (line.inherited(handle),) * 2
 
 
-async def _serve(folder: Path, caller: line.Line, found: Visitor | Failure) -> None:
+async def _serve(folder: Path, caller: line.CallerLine, found: Visitor | Failure) -> None:
     if isinstance(found, Failure):
         await relay.turn_away(folder, caller, found)
         raise found

@@ -12,10 +12,10 @@ from shell.console.encoding import encode
 from shell.display import Display
 from shell.screen.page import wrapped
 from shell.session.batch import Batch, is_batch
-from shell.session.conversation import Conversation
 from shell.session.lines import Lines
 from shell.session.prompt import Prompt
 from shell.session.replies import OUR_FAULT, REFUSED
+from shell.session.session import Session
 from sim.core.scheduler import fault
 
 MAX_OUTPUT_BACKLOG = 64 * 1024
@@ -29,12 +29,12 @@ _CTRL_C, _CTRL_D = b"\x03", b"\x04"
 class Channel(asyncssh.SSHServerSession[bytes]):
     def __init__(
         self,
-        conversation: Conversation,
+        session: Session,
         flowing: asyncio.Event,
         closed: Callable[[Channel], None],
     ) -> None:
         """`flowing` is set while the connection's socket takes output."""
-        self._conversation = conversation
+        self._session = session
         self._flowing = flowing
         self._closed = closed
         self._request: str | None = None
@@ -62,14 +62,14 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         request, term = self._request, self._channel.get_terminal_type()
         work: Coroutine[Any, Any, int]
         if term is not None and not is_batch(request or ""):
-            self._input = Prompt(self._conversation, self, self._detected(term))
+            self._input = Prompt(self._session, self, self._detected(term))
             work = self._input.run(request)
         elif request is None or is_batch(request):
             self._raw_terminal = term is not None
             self._input = Lines(self)
-            work = Batch(self._conversation, self).run_lines(request or "batch", self._input)
+            work = Batch(self._session, self).run_lines(request or "batch", self._input)
         else:
-            work = Batch(self._conversation, self).run_one(request)
+            work = Batch(self._session, self).run_one(request)
         self._start(work)
 
     def _detected(self, term: str) -> Display:
@@ -78,7 +78,7 @@ class Channel(asyncssh.SSHServerSession[bytes]):
 
     def _start(self, work: Coroutine[Any, Any, int]) -> None:
         self._task = asyncio.create_task(self._serve(work))
-        self._conversation.open(self._end)
+        self._session.open(self._end)
         # A channel that closes before the task starts would otherwise leave `work` unawaited.
         self._task.add_done_callback(lambda _: work.close())
 
@@ -99,7 +99,7 @@ class Channel(asyncssh.SSHServerSession[bytes]):
     async def recheck(self) -> None:
         """End the session if whoever it is for has been shut out."""
         if self._task and self._open:
-            await self._conversation.check()
+            await self._session.check()
 
     def _end(self, reason: str) -> None:
         """Abandon the session, and leave the terminal as we found it."""
@@ -158,7 +158,7 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         if self._task:
             self._task.cancel()
         self._stop_checking()
-        self._conversation.close()
+        self._session.close()
         self._closed(self)
 
     def pause_writing(self) -> None:
@@ -186,7 +186,7 @@ class Channel(asyncssh.SSHServerSession[bytes]):
             await self._flowing.wait()
 
     async def take_turn(self) -> None:
-        await self._conversation.take_turn()
+        await self._session.take_turn()
 
     def pause_input(self) -> None:
         if self._open:

@@ -21,12 +21,12 @@ from server.ssh.failed_logins import FailedLogins, Reason
 from server.ssh.gateway import BOARD_CHANNELS, DoorChannel, FindKey, Gateway
 from server.ssh.throttle import LOOPBACK, Throttle, Throttled, source_of
 from server.storage.settings import Limits
-from shell.session.conversation import Conversation
-from shell.session.link import Link
-from shell.session.requests import FindLogins, Logins, Look
+from shell.session.requests import FindLogins, GetPromptState, Logins
+from shell.session.scheduler_client import SchedulerClient
+from shell.session.session import Session
 from shell.wording.sentences import sentence
 from sim.players.bbs import SHUT_OUT, login_name, read_login_name
-from sim.players.logins import Caller, Office, Role, fold
+from sim.players.logins import BbsLogin, BbsRole, Caller, fold
 
 INPUT_WINDOW = 128 * 1024
 KEEPALIVE_SECONDS = 120
@@ -43,14 +43,14 @@ _MACS = "-umac*"
 log = logging.getLogger(__name__)
 
 
-class Harbour:
+class ServerState:
     """What the connections of one server share."""
 
-    def __init__(self, link: Link, limits: Limits) -> None:
-        self.link = link
+    def __init__(self, scheduler_client: SchedulerClient, limits: Limits) -> None:
+        self.scheduler_client = scheduler_client
         self.limits = limits
         self.stopping = False
-        self.connections: set[Login] = set()
+        self.connections: set[SshConnection] = set()
         self.by_source: Counter[str | None] = Counter()
         self.password_attempts = Throttle(limits.password_attempts_per_address_hour)
         self.failed_logins = FailedLogins()
@@ -58,11 +58,11 @@ class Harbour:
             "register": Throttle(limits.registrations_per_address_hour),
             "password set": Throttle(limits.password_changes_per_address_hour),
         }
-        self.gateway = Gateway(link)
-        self.offices: dict[str, set[Login]] = defaultdict(set)
+        self.gateway = Gateway(scheduler_client)
+        self.offices: dict[str, set[SshConnection]] = defaultdict(set)
         """The connections of each board's or league's tag."""
         self._evictions: set[asyncio.Task[None]] = set()
-        link.on_access_changed = self._recheck
+        scheduler_client.on_access_changed = self._recheck
 
     async def listen(
         self, host: str, port: int, keys: list[asyncssh.SSHKey]
@@ -70,7 +70,7 @@ class Harbour:
         return await asyncssh.listen(
             host,
             port,
-            server_factory=lambda: Login(self),
+            server_factory=lambda: SshConnection(self),
             server_host_keys=keys,
             server_host_key_algs=_HOST_KEY_ALGORITHMS,
             config=None,
@@ -99,24 +99,32 @@ class Harbour:
         self.stopping = True
         await asyncio.gather(*self._evictions)
         await asyncio.gather(
-            *(login.close("The server is stopping.") for login in self.connections)
+            *(connection.close("The server is stopping.") for connection in self.connections)
         )
 
     def evict_old_passwords(self, name: str) -> None:
         """Once what is queued has run, end the logins whose password is no longer the name's."""
 
         async def evict() -> None:
-            logins = (await self.link.ask(FindLogins(None, name), owner=fold(name))).answer
+            logins = (
+                await self.scheduler_client.ask(FindLogins(None, name), owner=fold(name))
+            ).answer
             if isinstance(logins, Logins) and logins.password:
                 _, current = logins.password
-                old = [login for login in self.connections if login.outdated(name, current)]
-                await asyncio.gather(*(login.close("The password has changed.") for login in old))
+                old = [
+                    connection
+                    for connection in self.connections
+                    if connection.outdated(name, current)
+                ]
+                await asyncio.gather(
+                    *(connection.close("The password has changed.") for connection in old)
+                )
 
         self._evict(evict)
 
     def _recheck(self, tag: str) -> None:
-        for login in self.offices[tag]:
-            self._evict(login.recheck)
+        for connection in self.offices[tag]:
+            self._evict(connection.recheck)
 
     def _evict(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
         if not self.stopping:
@@ -124,11 +132,11 @@ class Harbour:
             task.add_done_callback(self._evictions.discard)
 
 
-class Login(asyncssh.SSHServer):
+class SshConnection(asyncssh.SSHServer):
     """One connection. A name that nobody has registered comes in as a guest."""
 
-    def __init__(self, harbour: Harbour) -> None:
-        self._harbour = harbour
+    def __init__(self, state: ServerState) -> None:
+        self._state = state
         self._known: dict[str, Logins | None] = {}
         self._candidate: Caller | None = None
         self._caller: Caller | None = None
@@ -141,7 +149,7 @@ class Login(asyncssh.SSHServer):
         self._used_at = time.monotonic()
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
-        harbour, limits = self._harbour, self._harbour.limits
+        state, limits = self._state, self._state.limits
         self._connection = conn
         self._flowing = transport.watch_socket(conn)
         transport.omit_empty_packets(conn)
@@ -153,14 +161,14 @@ class Login(asyncssh.SSHServer):
         self._password_source = source_of(peer[0]) if peer else None
         exempt = limits.exempt_loopback and self._password_source == LOOPBACK
         self._source = None if exempt else self._password_source
-        harbour.connections.add(self)
+        state.connections.add(self)
         self._count(limits.connections_per_address)
 
     def _count(self, most: int) -> None:
-        harbour = self._harbour
-        harbour.by_source[self._source] += 1
-        crowded = self._source and harbour.by_source[self._source] > most
-        if crowded or len(harbour.connections) > harbour.limits.connections:
+        state = self._state
+        state.by_source[self._source] += 1
+        crowded = self._source and state.by_source[self._source] > most
+        if crowded or len(state.connections) > state.limits.connections:
             # After the version line, so that the client can show the reason.
             reason = "Too many connections. Close some, or try again later."
             asyncio.get_running_loop().call_soon(
@@ -168,36 +176,36 @@ class Login(asyncssh.SSHServer):
             )
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._harbour.connections.discard(self)
+        self._state.connections.discard(self)
         if self._unlogged and not self._caller and not self._closing:
             self._log_failure(*self._unlogged)
         if self._caller and self._caller.office:
-            self._harbour.offices[self._caller.office.tag].discard(self)
+            self._state.offices[self._caller.office.tag].discard(self)
         self._uncount()
 
     def _log_failure(self, name: str, reason: Reason) -> None:
         self._unlogged = None
         if self._address:
-            self._harbour.failed_logins.record(self._address, name, reason)
+            self._state.failed_logins.record(self._address, name, reason)
 
     def _uncount(self) -> None:
-        harbour = self._harbour
-        harbour.by_source[self._source] -= 1
-        if not harbour.by_source[self._source]:
-            del harbour.by_source[self._source]
+        state = self._state
+        state.by_source[self._source] -= 1
+        if not state.by_source[self._source]:
+            del state.by_source[self._source]
 
     @property
     def source(self) -> str | None:
         return self._source
 
     def spend(self, command: str) -> None:
-        if throttle := self._harbour.commands.get(command):
+        if throttle := self._state.commands.get(command):
             throttle.spend(self._source)
 
     def password_sent(self, password_hash: str) -> None:
         assert self._caller
         self._password_hashes.add(password_hash)
-        self._harbour.evict_old_passwords(self._caller.name)
+        self._state.evict_old_passwords(self._caller.name)
 
     def outdated(self, name: str, password_hash: str) -> bool:
         """Whether this got in under the name with some other password."""
@@ -224,7 +232,9 @@ class Login(asyncssh.SSHServer):
 
     async def recheck(self) -> None:
         """End the connection if its office is shut out, or else any caller's channel that is."""
-        if refusal := (await self._harbour.link.ask(Look(self._caller))).refusal:
+        if refusal := (
+            await self._state.scheduler_client.ask(GetPromptState(self._caller))
+        ).refusal:
             if refusal.code in SHUT_OUT:
                 await self.close(sentence(refusal))
         else:
@@ -234,10 +244,10 @@ class Login(asyncssh.SSHServer):
         self._unlogged = self._unlogged or (username, Reason.NO_CREDENTIAL)
         if office := read_login_name(username):
             # One key opens it: never a password, and never as a guest.
-            key = (await self._harbour.link.ask(FindKey(None, *office))).answer
+            key = (await self._state.scheduler_client.ask(FindKey(None, *office))).answer
             self._known = {username: Logins(frozenset([key] if isinstance(key, str) else []), None)}
             return True
-        outcome = await self._harbour.link.ask(FindLogins(None, username))
+        outcome = await self._state.scheduler_client.ask(FindLogins(None, username))
         found = outcome.answer if isinstance(outcome.answer, Logins) else None
         # If the lookup failed, nothing gets in under this name.
         self._known = {} if outcome.refusal else {username: found}
@@ -274,7 +284,7 @@ class Login(asyncssh.SSHServer):
     async def _password_admits(self, username: str, password: str) -> bool:
         if username not in self._known or len(password) > passwords.LONGEST:
             return False
-        logins, attempts = self._known[username], self._harbour.password_attempts
+        logins, attempts = self._known[username], self._state.password_attempts
         # A guest has no password to guess, so loopback's exemption covers one.
         attempts.spend(self._source if logins is None else self._password_source)
         if logins is None:
@@ -290,7 +300,7 @@ class Login(asyncssh.SSHServer):
         if not await asyncio.to_thread(passwords.password_matches, password, stored):
             return False
         # The password may have been changed since this login began.
-        latest = (await self._harbour.link.ask(FindLogins(None, username))).answer
+        latest = (await self._state.scheduler_client.ask(FindLogins(None, username))).answer
         if not isinstance(latest, Logins) or latest.password != logins.password:
             return False
         attempts.refund(self._password_source)
@@ -309,9 +319,9 @@ class Login(asyncssh.SSHServer):
     def _with_office(self, caller: Caller) -> Caller:
         if (named := read_login_name(caller.name)) is None:
             return caller
-        office = Office(*named, caller.fingerprint)
-        self._harbour.offices[office.tag].add(self)
-        if office.role is Role.DOOR:
+        office = BbsLogin(*named, caller.fingerprint)
+        self._state.offices[office.tag].add(self)
+        if office.role is BbsRole.DOOR:
             # A board's callers all share its address, so the board is counted in its place.
             self._uncount()
             self._source = login_name(office)
@@ -319,23 +329,23 @@ class Login(asyncssh.SSHServer):
         return replace(caller, office=office)
 
     def session_requested(self) -> Channel | bool:
-        harbour, caller = self._harbour, self._caller
-        if caller is None or self._closing or harbour.stopping:
+        state, caller = self._state, self._caller
+        if caller is None or self._closing or state.stopping:
             return False
         if self._known.get(caller.name):
-            harbour.link.owners.registered.add(fold(caller.name))
+            state.scheduler_client.owners.registered.add(fold(caller.name))
         channel: Channel
-        if caller.office and caller.office.role is Role.DOOR:
-            in_use = sum(len(login._channels) for login in harbour.offices[caller.office.tag])
+        if caller.office and caller.office.role is BbsRole.DOOR:
+            in_use = sum(
+                len(connection._channels) for connection in state.offices[caller.office.tag]
+            )
             if in_use >= BOARD_CHANNELS:
                 return False
-            channel = DoorChannel(
-                harbour.gateway, caller, self, self._flowing, self._channel_closed
-            )
-        elif len(self._channels) >= harbour.limits.channels_per_connection:
+            channel = DoorChannel(state.gateway, caller, self, self._flowing, self._channel_closed)
+        elif len(self._channels) >= state.limits.channels_per_connection:
             return False
         else:
-            conversation = Conversation(harbour.link, caller, self)
-            channel = Channel(conversation, self._flowing, self._channel_closed)
+            session = Session(state.scheduler_client, caller, self)
+            channel = Channel(session, self._flowing, self._channel_closed)
         self._channels.add(channel)
         return channel

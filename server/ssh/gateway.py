@@ -13,22 +13,22 @@ from server.door import protocol
 from server.door.protocol import Call
 from server.ssh.channel import CUT_OFF, Channel
 from server.ssh.throttle import Throttle, Throttled
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.dispatch import Answer
 from shell.display import Charset
 from shell.screen.figures import plural
 from shell.screen.page import Page, Style
 from shell.screen.result import Result
-from shell.session.conversation import Conversation, Door
-from shell.session.link import Link
 from shell.session.prompt import Prompt
 from shell.session.replies import DONE, Reply
 from shell.session.requests import Request
+from shell.session.scheduler_client import SchedulerClient
+from shell.session.session import Session, SessionHost
 from shell.syntax.misuse import Misuse
 from shell.wording.sentences import GAME_TIME, worded
 from sim.core.facts import Refusal, Report
-from sim.players import bbs, moderation, seats
-from sim.players.logins import Caller, Role
+from sim.players import bbs, bbs_users, moderation
+from sim.players.logins import BbsRole, Caller
 
 BOARD_CHANNELS = bbs.MOST_NODES + 50
 """The most channels, or connections, that a board may hold, whether or not they play."""
@@ -58,10 +58,10 @@ class ManyNewcomers(Refusal):
 
 
 class FindKey(Request, frozen=True):
-    role: Role
+    role: BbsRole
     tag: str
 
-    def serve(self, bridge: Bridge) -> str | None:
+    def serve(self, context: Context) -> str | None:
         return bbs.key_of(self.role, self.tag)
 
 
@@ -78,7 +78,7 @@ class _Vouching(Request, frozen=True):
 
     def identity(self) -> tuple[str | None, str]:
         assert self.call
-        return self.call.user and seats.clean_user(self.call.user), seats.clean_alias(
+        return self.call.user and bbs_users.clean_user(self.call.user), bbs_users.clean_alias(
             self.call.alias
         )
 
@@ -86,34 +86,36 @@ class _Vouching(Request, frozen=True):
 class Check(_Vouching, frozen=True):
     """Whether a caller would be let in. It changes nothing."""
 
-    def serve(self, bridge: Bridge) -> Checked:
-        assert bridge.office
-        board, name, seat = Board.get_by_id(bridge.office.tag), None, None
+    def serve(self, context: Context) -> Checked:
+        assert context.office
+        board, name, bbs_user = Board.get_by_id(context.office.tag), None, None
         if self.call:
             user, alias = self.identity()
-            if seat := seats.find(board.id, user, alias):
-                moderation.check_admitted(player := Player.get_by_id(seat.id))
+            if bbs_user := bbs_users.find(board.id, user, alias):
+                moderation.check_admitted(player := Player.get_by_id(bbs_user.id))
                 name = player.name
             else:
-                seats.check_newcomer(bridge.policy.registration)
-                name = seats.player_name(board.id, alias)
+                bbs_users.check_newcomer(context.options.registration)
+                name = bbs_users.player_name(board.id, alias)
         title = Polity.get_by_id(board.polity_id).board
-        return Checked(board.id, title, board.nodes, name, new=bool(name and not seat))
+        return Checked(board.id, title, board.nodes, name, new=bool(name and not bbs_user))
 
 
 class Enter(_Vouching, frozen=True):
-    def serve(self, bridge: Bridge) -> Caller:
-        assert bridge.office
-        board = Board.get_by_id(bridge.office.tag)
-        seat = seats.find(board.id, *self.identity()) or seats.create(board, *self.identity())
-        return seats.caller_for(seat, bridge.office)
+    def serve(self, context: Context) -> Caller:
+        assert context.office
+        board = Board.get_by_id(context.office.tag)
+        bbs_user = bbs_users.find(board.id, *self.identity()) or bbs_users.create(
+            board, *self.identity()
+        )
+        return bbs_users.caller_for(bbs_user, context.office)
 
 
 class Gateway:
     """What the doors of one server share. Their limits are by board, never by address."""
 
-    def __init__(self, link: Link) -> None:
-        self.link = link
+    def __init__(self, scheduler_client: SchedulerClient) -> None:
+        self.scheduler_client = scheduler_client
         self.playing: Counter[str] = Counter()
         self.newcomers = Throttle(NEW_CALLERS_AN_HOUR)
 
@@ -123,11 +125,11 @@ class DoorChannel(Channel):
         self,
         gateway: Gateway,
         door: Caller,
-        connection: Door,
+        connection: SessionHost,
         flowing: asyncio.Event,
         closed: Callable[[Channel], None],
     ) -> None:
-        super().__init__(Conversation(gateway.link, door), flowing, closed)
+        super().__init__(Session(gateway.scheduler_client, door), flowing, closed)
         assert door.office
         self._gateway, self._door, self._tag = gateway, door, door.office.tag
         self._connection = connection
@@ -147,7 +149,7 @@ class DoorChannel(Channel):
         plays = verb == protocol.PLAY and self._channel.get_terminal_type() is not None
         if not (verb == protocol.CHECK or (plays and call)):
             return self._refuse(BadCall().report())
-        outcome = await self._conversation.ask(Check(self._door, call))
+        outcome = await self._session.ask(Check(self._door, call))
         if outcome.refusal:
             return self._refuse(outcome.refusal)
         checked = outcome.answer
@@ -170,22 +172,22 @@ class DoorChannel(Channel):
         return reply.status
 
     async def _admit(self, call: Call, new: bool) -> int:
-        link = self._gateway.link
+        scheduler_client = self._gateway.scheduler_client
         try:
             self._gateway.newcomers.spend(self._tag if new else None)
         except Throttled as throttled:
             return self._refuse(ManyNewcomers(throttled.retry_seconds).report())
-        outcome = await self._conversation.ask(Enter(self._door, call))
+        outcome = await self._session.ask(Enter(self._door, call))
         if outcome.refusal:
             return self._refuse(outcome.refusal)
         caller = outcome.answer
         assert isinstance(caller, Caller)
-        self._conversation.close()
-        self._conversation = Conversation(link, caller, self._connection)
-        self._conversation.open(self._end)
+        self._session.close()
+        self._session = Session(scheduler_client, caller, self._connection)
+        self._session.open(self._end)
         display = self._detected("ansi" if call.ansi else "dumb")
         display = replace(display, charset=Charset(call.charset), bbs_keys=call.syncterm)
-        self._input = prompt = Prompt(self._conversation, self, display)
+        self._input = prompt = Prompt(self._session, self, display)
         early, self._early = bytes(self._early or b""), None
         prompt.console.feed(early)  # one packet, which is too little to pause the input again
         self.resume_input()

@@ -5,7 +5,7 @@ import unicodedata
 
 from keys import passwords
 from keys.ssh_keys import read_public_key
-from shell.syntax.kinds import Kind, Unreadable
+from shell.syntax.kinds import ArgumentKind, Unreadable
 
 MAX_LABEL = 40
 _BARRED = (
@@ -19,7 +19,7 @@ _BARRED = (
 EXAMPLE_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAB"
 
 
-class PublicKey(Kind):
+class PublicKey(ArgumentKind):
     name = "public key"
     greedy = True
 
@@ -34,7 +34,7 @@ class PublicKey(Kind):
             raise Unreadable("the one line of a .pub file, such as ssh-ed25519 AAAA...") from None
 
 
-class Password(Kind):
+class Password(ArgumentKind):
     name = "password"
     secret = hardens = True
 

@@ -1,13 +1,17 @@
 """The options that say how a route is to be flown."""
 
-from models.flight import Side
-from shell.bridge import Bridge
+from models.flight import StationSide
+from shell.context import Context
 from shell.syntax.kinds import Choice, Count, Flag, Several
 from sim.flight.routes import Aim
 from sim.flight_plans.items import Supply
-from sim.flight_plans.planning import Wishes
+from sim.flight_plans.planning import RouteOptions
 
-EMERGENCES = {"standard": Side.EMERGED, "private": Side.PRIVATE, "departure": Side.NORTH}
+EMERGENCES = {
+    "standard": StationSide.EMERGED,
+    "private": StationSide.PRIVATE,
+    "departure": StationSide.NORTH,
+}
 NO_TAPE = Flag("plot each Jump aboard, in place of buying a tape")
 BY = Choice("fastest by default", Aim, label="AIM")
 EMERGE = Choice("standard, private, or at the departure locus", EMERGENCES.keys(), label="HOW")
@@ -24,18 +28,18 @@ SUPPLY = Choice(
 )
 
 
-def wishes_of(
-    bridge: Bridge,
+def route_options_of(
+    context: Context,
     by: Aim = Aim.FASTEST,
     no_tape: bool = False,
     authority: str | None = None,
     supply: Supply | None = None,
     emerge: str | None = None,
     for_tasks: bool = False,
-) -> Wishes:
-    chosen, cheap = bridge.player.preferences, by is Aim.CHEAPEST
+) -> RouteOptions:
+    chosen, cheap = context.player.preferences, by is Aim.CHEAPEST
     usual = chosen.hold_task_routes if for_tasks else chosen.hold_routes
-    return Wishes(
+    return RouteOptions(
         aim=by,
         tapes=not (no_tape or cheap),
         hold=usual if authority is None else authority == "hold",

@@ -7,7 +7,7 @@ from models.mail import (
 )
 from models.players import Player, player_named
 from shell.arguments.systems import system_option
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.syntax.kinds import Count, Suggestion, Word
 from shell.syntax.matching import UnknownName
 from shell.syntax.misuse import quoted
@@ -19,18 +19,18 @@ from sim.players import logins
 PAGE = 20
 
 
-def me(bridge: Bridge) -> Party:
-    return Party(Role.CAPTAIN, bridge.captain.id)
+def me(context: Context) -> Party:
+    return Party(Role.CAPTAIN, context.captain.id)
 
 
-def _correspondents(bridge: Bridge) -> Iterator[Suggestion]:
+def _correspondents(context: Context) -> Iterator[Suggestion]:
     """Those who have written, and those in the standings as heard here."""
-    heard = (place.filing for place in standings.as_heard_by(bridge.captain.id, bridge.now, 200))
+    heard = (place.filing for place in standings.as_heard_by(context.captain.id, context.now, 200))
     found = {Party(Role.CAPTAIN, each.captain_id): each.ship_name for each in heard}
-    for letter in letters_received(me(bridge).address, 10 * PAGE):
+    for letter in letters_received(me(context).address, 10 * PAGE):
         if (sender := Party.at(letter.sender)).role is Role.CAPTAIN:
             found.setdefault(sender, "has written")
-    return ((party.name, about) for party, about in found.items() if party != me(bridge))
+    return ((party.name, about) for party, about in found.items() if party != me(context))
 
 
 PLAYER = Word("a player's whole name", suggest=_correspondents, label="PLAYER")

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from models.flight import Station
 from shell.arguments.systems import find_system, suggest_systems
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import words
 from shell.syntax.kinds import Suggestion, Text, Word
 from shell.syntax.matching import choose, key, matches
@@ -16,11 +16,11 @@ from sim.charting import known
 from sim.core.facts import Refusal
 from sim.core.units import Position
 from sim.flight.stations import ARRIVAL, DEPARTURE, PORT
-from sim.flight_plans.items import Item, Void
+from sim.flight_plans.items import CoordinatesItem, PlanItem
 from sim.flight_plans.planning import Planner, key_of
 from sim.flight_plans.projection import Adrift
 from sim.worlds import atlas
-from sim.worlds.charts import Entry
+from sim.worlds.charts import ChartedSystem
 from sim.worlds.planets import Body, BodyKind, planetary_system
 
 LOCI = {"port": PORT, "departure locus": DEPARTURE, "arrival locus": ARRIVAL}
@@ -43,27 +43,34 @@ class NoSuchBodyHere(Refusal):
     wanted: str
 
 
-class Place(Struct, frozen=True):
-    system: Entry | None
+class Destination(Struct, frozen=True):
+    system: ChartedSystem | None
     station: Station = PORT
     position: Position | None = None
 
-    def items(self, planner: Planner) -> list[Item]:
+    def items(self, planner: Planner) -> list[PlanItem]:
         """What reaches it from where the planner starts."""
         if self.system:
             return planner.items_to(self.system, self.station)
         assert self.position
-        wishes = planner.wishes
-        return [Void(self.position, hold=wishes.hold, supply=wishes.supply, tape=wishes.tapes)]
+        route_options = planner.route_options
+        return [
+            CoordinatesItem(
+                self.position,
+                hold=route_options.hold,
+                supply=route_options.supply,
+                tape=route_options.tapes,
+            )
+        ]
 
 
-def bodies_of(system: Entry) -> tuple[Body, ...]:
+def bodies_of(system: ChartedSystem) -> tuple[Body, ...]:
     if not system.surveyed:
         raise NotSurveyed(system.name)
     return planetary_system(atlas.system(system.id)).bodies
 
 
-def _stations(system: Entry, typed: str) -> dict[str, Station]:
+def _stations(system: ChartedSystem, typed: str) -> dict[str, Station]:
     bodies = bodies_of(system) if system.surveyed else ()
     named = {body.name: Station(body=key_of(body)) for body in bodies}
     # The system's own name may be left off: II, or Belt I.
@@ -71,30 +78,30 @@ def _stations(system: Entry, typed: str) -> dict[str, Station]:
     return LOCI | (short if matches(typed, short) else named)
 
 
-def find_station(system: Entry, typed: str) -> Station:
+def find_station(system: ChartedSystem, typed: str) -> Station:
     if not matches(typed, LOCI):
         bodies_of(system)
     return choose(f"place in {system.name}", typed, _stations(system, typed))
 
 
-def find_place(bridge: Bridge, typed: str, at: str | None, from_id: int | None) -> Place:
+def find_place(context: Context, typed: str, at: str | None, from_id: int | None) -> Destination:
     """A name within the system that the ship will be in wins only if it is exact."""
     if found := _COORDINATES.fullmatch(typed):
         x, y, z = map(float, found.groups())
-        return Place(None, position=(x, y, z))
-    chart = known.chart_of(bridge.captain.id, bridge.now)
+        return Destination(None, position=(x, y, z))
+    chart = known.chart_of(context.captain.id, context.now)
     if from_id is not None and at is None:
         here = chart.entries[from_id]
         local = matches(typed, stations := _stations(here, typed))
         if local and (key(local[0]) == key(typed) or not matches(typed, chart.by_name)):
-            return Place(here, choose("place", typed, stations))
-    system = find_system(bridge, typed)
-    return Place(system, PORT if at is None else find_station(system, at))
+            return Destination(here, choose("place", typed, stations))
+    system = find_system(context, typed)
+    return Destination(system, PORT if at is None else find_station(system, at))
 
 
 def find_body(
     planner: Planner, typed: str | None, wanted: str, default: Callable[[], Body | None]
-) -> tuple[Entry, str]:
+) -> tuple[ChartedSystem, str]:
     """In the system where the planner starts."""
     if planner.outset.system_id is None:
         raise Adrift
@@ -108,20 +115,20 @@ def find_body(
     return system, key_of(body)
 
 
-def _local(wanted: Callable[[Body], bool]) -> Callable[[Bridge], Iterator[Suggestion]]:
-    def suggest(bridge: Bridge) -> Iterator[Suggestion]:
-        if bridge.ship.system_id is not None:
-            bodies = planetary_system(atlas.system(bridge.ship.system_id)).bodies
+def _local(wanted: Callable[[Body], bool]) -> Callable[[Context], Iterator[Suggestion]]:
+    def suggest(context: Context) -> Iterator[Suggestion]:
+        if context.ship.system_id is not None:
+            bodies = planetary_system(atlas.system(context.ship.system_id)).bodies
             yield from ((body.name, words(body.kind)) for body in bodies if wanted(body))
 
     return suggest
 
 
-def _places(bridge: Bridge) -> Iterator[Suggestion]:
-    yield from suggest_systems(bridge)
-    if bridge.ship.system_id is not None:
+def _places(context: Context) -> Iterator[Suggestion]:
+    yield from suggest_systems(context)
+    if context.ship.system_id is not None:
         yield from ((name, "in this system") for name in LOCI)
-        yield from _local(lambda body: True)(bridge)
+        yield from _local(lambda body: True)(context)
 
 
 PLACE = Text("a system, a body or locus here, or x,y,z", suggest=_places, label="PLACE")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.syntax.matching import MOST_CHOICES, choose, matches
 from shell.syntax.misuse import quoted
 from shell.wording.sentences import worded
@@ -43,18 +43,18 @@ def find_numbered[T](
     return choose(kind, typed, {namings[0](each): each for each in numbered.values()})
 
 
-def remember_rows(bridge: Bridge, listing: str, codes: Iterable[str]) -> None:
-    if not bridge.leaves_no_trace:
-        listings.remember(bridge.player.id, listing, ((code,) for code in codes))
+def remember_rows(context: Context, listing: str, codes: Iterable[str]) -> None:
+    if not context.no_writes:
+        listings.remember(context.player.id, listing, ((code,) for code in codes))
 
 
-def find_row[T](bridge: Bridge, listing: str, typed: str, open_now: Mapping[str, T]) -> T:
+def find_row[T](context: Context, listing: str, typed: str, open_now: Mapping[str, T]) -> T:
     """One of a market's offers, by its row in the last listing or by its code."""
     if typed.upper() in open_now:
         return open_now[typed.upper()]
     if not (typed.isascii() and typed.isdecimal()):
         raise NotOnOffer(quoted(typed), listing)
-    (code,) = listings.row(bridge.player.id, listing, int(typed))
+    (code,) = listings.row(context.player.id, listing, int(typed))
     if code not in open_now:
         raise listings.Stale(listing)
     return open_now[code]

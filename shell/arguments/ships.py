@@ -4,29 +4,29 @@ from collections.abc import Iterable, Iterator
 
 from models.ships import Ship, fleet_of
 from shell.arguments.rows import find_numbered
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.syntax.kinds import Suggestion, Text, Word
 from shell.syntax.matching import choose
 from sim.ships.catalogue import CatalogueShip, all_ships
 
 
-def _fleet(bridge: Bridge) -> Iterator[Suggestion]:
-    return ((ship.name, ship.class_name) for ship in fleet_of(bridge.captain.id))
+def _fleet(context: Context) -> Iterator[Suggestion]:
+    return ((ship.name, ship.class_name) for ship in fleet_of(context.captain.id))
 
 
 def ship_argument(help: str) -> Text:
     return Text(help, suggest=_fleet, label="SHIP")
 
 
-def find_ship(bridge: Bridge, typed: str | None, among: Iterable[Ship] = ()) -> Ship:
+def find_ship(context: Context, typed: str | None, among: Iterable[Ship] = ()) -> Ship:
     """By default, the one the captain commands."""
     if typed is None:
-        return bridge.ship
-    fleet = {ship.number: ship for ship in among or fleet_of(bridge.captain.id)}
+        return context.ship
+    fleet = {ship.number: ship for ship in among or fleet_of(context.captain.id)}
     return find_numbered("ship", typed, fleet, lambda ship: ship.name)
 
 
-def _classes(bridge: Bridge) -> Iterator[Suggestion]:
+def _classes(context: Context) -> Iterator[Suggestion]:
     return ((each.name, f"{each.spec.hull_tons:,} t {each.line}") for each in all_ships())
 
 

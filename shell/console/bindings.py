@@ -10,7 +10,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.key_binding.bindings.named_commands import get_by_name
 from prompt_toolkit.keys import Keys
 
-from shell.console.line import Line
+from shell.console.line import LineBuffer
 
 TEXT = Keys.BracketedPaste
 """The toolkit's one key that carries a run of text. All typing is delivered as it."""
@@ -38,29 +38,29 @@ _READLINE_COMMANDS = {
     "clear-screen": ("c-l",),
 }
 
-_LINE_METHODS: dict[Callable[[Line], None], tuple[str, ...]] = {
-    Line.backspace: ("c-h",),
-    Line.left: ("c-b", "left"),
-    Line.right: ("c-f", "right"),
-    Line.end: ("c-e", "end"),
-    Line.word_right: ("escape f", "c-right", "escape right"),
-    Line.up: ("c-p", "up"),
-    Line.down: ("c-n", "down"),
-    Line.search: ("c-r",),
-    Line.search_newer: ("c-s",),
-    Line.cancel: ("c-g",),
-    Line.complete_next: ("tab",),
-    Line.complete_previous: ("s-tab",),
+_LINE_METHODS: dict[Callable[[LineBuffer], None], tuple[str, ...]] = {
+    LineBuffer.backspace: ("c-h",),
+    LineBuffer.left: ("c-b", "left"),
+    LineBuffer.right: ("c-f", "right"),
+    LineBuffer.end: ("c-e", "end"),
+    LineBuffer.word_right: ("escape f", "c-right", "escape right"),
+    LineBuffer.up: ("c-p", "up"),
+    LineBuffer.down: ("c-n", "down"),
+    LineBuffer.search: ("c-r",),
+    LineBuffer.search_newer: ("c-s",),
+    LineBuffer.cancel: ("c-g",),
+    LineBuffer.complete_next: ("tab",),
+    LineBuffer.complete_previous: ("s-tab",),
 }
 
 
-def _line(event: KeyPressEvent) -> Line:
+def _line(event: KeyPressEvent) -> LineBuffer:
     line = event.current_buffer
-    assert isinstance(line, Line)
+    assert isinstance(line, LineBuffer)
     return line
 
 
-def _handler(method: Callable[[Line], None]) -> Callable[[KeyPressEvent], None]:
+def _handler(method: Callable[[LineBuffer], None]) -> Callable[[KeyPressEvent], None]:
     return lambda event: method(_line(event))
 
 

@@ -45,7 +45,7 @@ def complete(before_cursor: str, candidates: Sequence[Candidate]) -> Completed:
     return Completed(before_cursor, choices)
 
 
-class Entry(NamedTuple):
+class MenuEntry(NamedTuple):
     """One choice in a menu. Both parts are padded to their column."""
 
     number: int
@@ -72,7 +72,7 @@ class Menu:
         self.columns = min(fitting, -(-len(choices) // max_rows))
         self.rows = min(max_rows, -(-len(choices) // self.columns))
 
-    def page(self, selected: int | None) -> list[list[Entry]]:
+    def page(self, selected: int | None) -> list[list[MenuEntry]]:
         """The rows of the page that holds the selected choice."""
         shown = self._shown(selected)
         rows = (shown[row :: self.rows] for row in range(self.rows))
@@ -90,12 +90,12 @@ class Menu:
         first = (selected or 0) // size * size
         return range(first, min(first + size, len(self._choices)))
 
-    def _entry(self, number: int) -> Entry:
+    def _entry(self, number: int) -> MenuEntry:
         name, description, _ = self._choices[number]
         if not self._description_width:
-            return Entry(number, _fit(name, self._name_width), "")
+            return MenuEntry(number, _fit(name, self._name_width), "")
         description = _fit(" " * _MARGIN + description, self._description_width)
-        return Entry(number, _fit(name, self._name_width), description)
+        return MenuEntry(number, _fit(name, self._name_width), description)
 
 
 def _fit(text: str, width: int) -> str:

@@ -26,7 +26,7 @@ from shell.console.bindings import BINDINGS, SEARCH_KEYS, TEXT
 from shell.console.completion import Candidate
 from shell.console.frame import MAX_LINE_CELLS, Frame, editing_frame, finished_frame
 from shell.console.history import History
-from shell.console.line import Line
+from shell.console.line import LineBuffer
 from shell.console.plain import PlainEditor
 from shell.console.strokes import ESCAPE, Stroke
 from shell.console.terminal import Terminal
@@ -85,7 +85,7 @@ class FullEditor:
     def __init__(self, terminal: Terminal) -> None:
         self.prompt = ""
         self._terminal = terminal
-        self._line = Line()
+        self._line = LineBuffer()
         self._canvas = _Canvas(BufferControl(self._line))
         self._output = _Output(terminal)
         self._renderer = Renderer(_STYLE, self._output)

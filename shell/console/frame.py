@@ -10,7 +10,7 @@ from prompt_toolkit.data_structures import Point
 from prompt_toolkit.formatted_text import ANSI, to_formatted_text
 from prompt_toolkit.layout.screen import Char
 
-from shell.console.line import Line
+from shell.console.line import LineBuffer
 from shell.console.terminal import Terminal
 from shell.console.text import cut, width_of
 
@@ -29,7 +29,7 @@ class Frame(NamedTuple):
     cursor: Point
 
 
-def editing_frame(terminal: Terminal, prompt: str, line: Line, status: str) -> Frame:
+def editing_frame(terminal: Terminal, prompt: str, line: LineBuffer, status: str) -> Frame:
     """The line, then the menu or search if one is open, then the status."""
     width, height = terminal.display.width, terminal.display.rows
     grey = _style_of(terminal.grey)
@@ -64,7 +64,7 @@ def finished_frame(terminal: Terminal, prompt: str, text: str) -> Frame:
     return Frame(rows, Point(0, len(rows) - 1))
 
 
-def _menu_rows(terminal: Terminal, line: Line, selected: int | None) -> list[Row]:
+def _menu_rows(terminal: Terminal, line: LineBuffer, selected: int | None) -> list[Row]:
     menu, grey = line.menu(), _style_of(terminal.grey)
     highlight = "reverse" if terminal.colour else ""
     rows = []

@@ -16,7 +16,7 @@ MAX_QUERY = 100
 MAX_MENU_ROWS = 10
 
 
-class Line(Buffer):
+class LineBuffer(Buffer):
     history: History
 
     def __init__(self) -> None:

@@ -10,9 +10,9 @@ from typing import NamedTuple, Protocol
 from shell.display import Display
 from shell.screen.figures import plural
 from shell.screen.page import Page
-from shell.session.conversation import Conversation
 from shell.session.lines import Lines
 from shell.session.replies import DONE, Reply
+from shell.session.session import Session
 from shell.syntax import misuse, parser
 from shell.syntax.matching import near_misses
 from shell.syntax.parser import Invocation, Token
@@ -47,8 +47,8 @@ def is_batch(request: str) -> bool:
 
 
 class Batch:
-    def __init__(self, conversation: Conversation, streams: Streams, columns: int = 80) -> None:
-        self._conversation = conversation
+    def __init__(self, session: Session, streams: Streams, columns: int = 80) -> None:
+        self._session = session
         self._streams = streams
         self._columns = columns
         self._output: list[bytes] = []
@@ -58,7 +58,7 @@ class Batch:
 
     async def run_one(self, line: str) -> int:
         """Run a single command, and return its exit status."""
-        await self._conversation.take_turn()
+        await self._session.take_turn()
         await self._run_alone(_Line(0, self._parse(line, json=False)))
         return self._status
 
@@ -71,11 +71,11 @@ class Batch:
             error = misuse.UnknownOption(
                 misuse.quoted(unknown), near_misses(unknown, _OPTIONS), usage
             )
-            await self._run_alone(_Line(0, self._conversation.refuse(error, json)))
+            await self._run_alone(_Line(0, self._session.refuse(error, json)))
             return self._status
         waiting: deque[_Line] = deque()
         while not self._stopped and (waiting or await lines.more()):
-            await self._conversation.take_turn()
+            await self._session.take_turn()
             deadline = time.monotonic() + TURN_SECONDS
             while len(waiting) < SLICE and (text := lines.take()) is not None:
                 # An overlong line has lost its end, so its start must not pass for all of it.
@@ -97,17 +97,17 @@ class Batch:
     def _parse(self, text: str, json: bool) -> Invocation | Reply:
         try:
             tokens: Sequence[Token] = parser.tokenize(text)
-            return parser.parse(self._conversation.table, tokens, json)
+            return parser.parse(self._session.table, tokens, json)
         except Refusal as refusal:
-            return self._conversation.refuse(refusal, json or parser.wants_json(text))
+            return self._session.refuse(refusal, json or parser.wants_json(text))
 
     def _can_share(self, line: _Line) -> bool:
         parsed = line.parsed
-        return isinstance(parsed, Invocation) and not self._conversation.command(parsed).solo
+        return isinstance(parsed, Invocation) and not self._session.command(parsed).runs_alone
 
     async def _run_together(self, lines: Sequence[_Line], waiting: deque[_Line]) -> None:
         calls = [line.parsed for line in lines if isinstance(line.parsed, Invocation)]
-        replies = await self._conversation.run_slice(calls, self._keep_going)
+        replies = await self._session.run_slice(calls, self._keep_going)
         deadline = time.monotonic() + TURN_SECONDS
         for reply in replies:
             self._record(waiting.popleft().number, reply)
@@ -115,20 +115,20 @@ class Batch:
                 await self._flush()
             if time.monotonic() > deadline:
                 await asyncio.sleep(0)
-                await self._conversation.take_turn()
+                await self._session.take_turn()
                 deadline = time.monotonic() + TURN_SECONDS
         await self._flush()
 
     async def _run_alone(self, line: _Line) -> None:
         reply = line.parsed
         if isinstance(reply, Invocation):
-            reply = await self._conversation.run(reply, self._stream)
+            reply = await self._session.run(reply, self._stream)
             if rest := reply.rest:
                 while not reply.ends:
                     await self._stream(reply)
                     reply = await anext(rest)
         else:
-            reply = Reply(self._conversation.link.now, None, reply.refusal, reply.json)
+            reply = Reply(self._session.scheduler_client.now, None, reply.refusal, reply.json)
         self._record(line.number, reply)
         self._stopped |= bool(reply.answer and isinstance(reply.answer.result, Farewell))
         await self._flush()
@@ -146,13 +146,13 @@ class Batch:
             self._done += 1
 
     def _write(self, number: int, reply: Reply) -> None:
-        calendar = self._conversation.calendar
+        calendar = self._session.calendar
         if reply.json:
             where = {"line": number, "committed": self._done} if number and reply.refusal else {}
             envelope = reply.envelope(calendar, **where)
             self._output.append(envelope + b"\n" if reply.ends else envelope)
             return
-        columns = self._conversation.glance.preferences.columns or self._columns
+        columns = self._session.prompt_state.preferences.columns or self._columns
         page = Page(Display(columns), calendar)
         reply.show_result(page)
         if page.lines:

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from shell.dispatch import Answer
 from shell.screen import rows
 from shell.session.replies import Position, Reply
-from shell.syntax.declaration import PART_ROWS, Part
+from shell.syntax.declaration import PART_ROWS, ListPart
 from shell.syntax.parser import Invocation
 from sim.core.scheduler import Outcome
 
-type ReadNext = Callable[[Part[Any]], Awaitable[Outcome]]
+type ReadNext = Callable[[ListPart[Any]], Awaitable[Outcome]]
 
 
 async def with_rest(first: Reply, call: Invocation, read_next: ReadNext) -> Reply:
@@ -38,7 +38,7 @@ async def _in_parts(first: Reply, call: Invocation, read_next: ReadNext) -> Asyn
 
     while part.read_next:
         outcome = await read_next(part)
-        if not isinstance(following := outcome.answer, Part):
+        if not isinstance(following := outcome.answer, ListPart):
             position = Position.LAST if begun else Position.WHOLE
             yield Reply(outcome.time, refusal=outcome.refusal, json=call.json, position=position)
             return

@@ -16,10 +16,10 @@ from shell.console.text import width_of
 from shell.display import Charset, Display, Wire
 from shell.screen.figures import Calendar, money, span
 from shell.screen.page import Page
-from shell.session.conversation import Conversation
 from shell.session.dialogues import DIALOGUES
 from shell.session.replies import DONE, REFUSED, Reply
-from shell.session.requests import Glance, Recall, Remember, ShipGlance, Suggest
+from shell.session.requests import LoadHistory, PromptState, SaveHistory, ShipSummary, Suggest
+from shell.session.session import Session
 from shell.syntax import completion, parser
 from shell.syntax.declaration import IN_COMMAND, Command, Situation, command
 from shell.syntax.parser import Invocation, Token
@@ -40,12 +40,12 @@ _URGENT = {Situation.ENGAGED: "encounter", Situation.FIGHTING: "combat", Situati
 
 
 class Prompt:
-    def __init__(self, conversation: Conversation, wire: Wire, detected: Display) -> None:
+    def __init__(self, session: Session, wire: Wire, detected: Display) -> None:
         self.console = Console(wire, detected, self._complete)
-        self._conversation = conversation
+        self._session = session
         self._detected = detected
         self._preferences = Preferences()
-        self._shown = Glance()
+        self._shown = PromptState()
         self._unsaved: list[str] = []
         self._saved_at = time.monotonic()
         self._notices_seen = 0
@@ -60,14 +60,14 @@ class Prompt:
 
     async def run(self, only: str | None = None) -> int:
         """Run the shell, or one command that may ask questions. Returns the exit status."""
-        conversation = self._conversation
+        session = self._session
         try:
-            await conversation.look()
+            await session.refresh()
             self._update()
             if only is not None:
                 reply = await self._run_line(only)
                 return reply.status if reply else REFUSED
-            conversation.on_stir = self._stirred
+            session.on_wake = self._woken
             await self._greet()
             while (line := await self.console.read_line(self._prompt())) is not None:
                 reply = await self._run_line(line) if line.strip()[:1] not in ("", "#") else None
@@ -83,55 +83,55 @@ class Prompt:
             self.console.close()
 
     def _page(self) -> Page:
-        return Page(self.console.display, self._conversation.calendar)
+        return Page(self.console.display, self._session.calendar)
 
     def _prompt(self) -> str:
-        glance = self._conversation.glance
-        return f"{glance.ship.name if glance.ship else glance.name}> "
+        prompt_state = self._session.prompt_state
+        return f"{prompt_state.ship.name if prompt_state.ship else prompt_state.name}> "
 
     async def _greet(self) -> None:
-        conversation, page = self._conversation, self._page()
-        recalled = (await conversation.ask(Recall(conversation.caller))).answer
+        session, page = self._session, self._page()
+        recalled = (await session.ask(LoadHistory(session.caller))).answer
         history, news = recalled if isinstance(recalled, tuple) else ((), False)
         self.console.load_history(history)
-        situation = conversation.glance.situation
-        if conversation.table is not command:
+        situation = session.prompt_state.situation
+        if session.table is not command:
             page.say("Type help for the commands of this login. Tab completes.")
         elif situation not in IN_COMMAND:
             page.heading("Cepheus Shell")
             page.say("Trade among the near stars, where no news outruns the ships that carry it.")
-            if conversation.link.policy.practice:
+            if session.scheduler_client.options.practice:
                 page.say("This is practice: nothing is kept, and wait skips ahead.")
             if situation is Situation.GUEST:
                 page.say("The name you connected with is free. Tab completes, and help explains.")
             page.next("register" if situation is Situation.GUEST else "captain create")
-        status, ship = self._page(), conversation.glance.ship
+        status, ship = self._page(), session.prompt_state.ship
         urgent = None if ship and ship.alongside else _URGENT.get(situation)
         if situation in IN_COMMAND:
             opening = Invocation(urgent or "status", {})
-            (await conversation.run(opening, self._show)).show_result(status)
+            (await session.run(opening, self._show)).show_result(status)
         if news:
             # The digest takes what is left of one screen.
             page.rows -= len(status.lines) + 1
-            (await conversation.run(Invocation("digest", {}), self._show)).show_result(page)
+            (await session.run(Invocation("digest", {}), self._show)).show_result(page)
         first, second = (status, page) if urgent else (page, status)
         if news:
             first.blank()
         await self.console.show(first.lines + second.lines)
 
     async def _run_line(self, line: str) -> Reply | None:
-        conversation = self._conversation
-        await conversation.take_turn()
+        session = self._session
+        await session.take_turn()
         try:
             try:
                 call = await self._parse(line)
             except Refusal as refusal:
-                reply = conversation.refuse(refusal, parser.wants_json(line))
+                reply = session.refuse(refusal, parser.wants_json(line))
             else:
                 if self._notices_seen:
                     self._save()  # or `digest` would repeat what was just shown
                 self._following = "follow" in call.arguments
-                reply = await conversation.run(call, self._show, self._pause)
+                reply = await session.run(call, self._show, self._pause)
                 if reply.unconfirmed and not call.json:
                     reply = await self._confirm(call, reply)
         except Interrupted:
@@ -146,16 +146,16 @@ class Prompt:
         return reply
 
     async def _parse(self, line: str) -> Invocation:
-        conversation = self._conversation
+        session = self._session
         tokens = parser.tokenize(line) or [Token("help")]
-        aliases = conversation.glance.preferences.aliases
+        aliases = session.prompt_state.preferences.aliases
         first = tokens[0].text.lower()
         if expansion := aliases.get(first) or _BUILT_IN_ALIASES.get(first):
             tokens = parser.tokenize(expansion) + tokens[1:]
         try:
-            call = parser.parse(conversation.table, tokens)
+            call = parser.parse(session.table, tokens)
         except Refusal:
-            found = parser.named(conversation.table, tokens)
+            found = parser.named(session.table, tokens)
             # A line that was not understood is never stored: it may be a mistyped secret.
             if not (found and found.secrets):
                 self.console.remember(line)
@@ -169,7 +169,7 @@ class Prompt:
         return call
 
     def _holds_secret(self, call: Invocation) -> bool:
-        table = self._conversation.table
+        table = self._session.table
         named: Command | None = table.commands[call.command]
         # Such an alias will be refused, but its line holds the secret all the same.
         if call.command == "alias" and (words := call.arguments.get("line", "").split()):
@@ -179,10 +179,10 @@ class Prompt:
     def _wants_dialogue(self, name: str, tokens: Sequence[Token]) -> bool:
         if name not in DIALOGUES or len(tokens) != len(name.split()):
             return False
-        return self._conversation.glance.situation in self._conversation.table.commands[name].when
+        return self._session.prompt_state.situation in self._session.table.commands[name].when
 
     async def _converse(self, name: str, tokens: list[Token]) -> Invocation:
-        return parser.parse(self._conversation.table, tokens + await DIALOGUES[name](self.console))
+        return parser.parse(self._session.table, tokens + await DIALOGUES[name](self.console))
 
     async def _confirm(self, call: Invocation, asked: Reply) -> Reply:
         assert asked.refusal
@@ -193,11 +193,11 @@ class Prompt:
             raise Interrupted
         # Only what was just shown may be committed.
         call = replace(call, yes=True, revision=asked.refusal.facts["revision"])
-        return replace(await self._conversation.run(call, self._show), previewed=True)
+        return replace(await self._session.run(call, self._show), previewed=True)
 
     async def _show(self, reply: Reply) -> None:
         # What a command set off, such as an ambush on undocking, is told after its reply.
-        caused = self._earliest_waiting in self._conversation.set_off
+        caused = self._earliest_waiting in self._session.set_off
         await self.console.show(self._lines_of(reply), before_notices=caused)
 
     async def _show_long(self, reply: Reply, rest: AsyncIterator[Reply]) -> Reply | None:
@@ -226,22 +226,24 @@ class Prompt:
         return page.lines
 
     async def _pause(self, pause: Awaitable[None], expected: Seconds | None) -> None:
-        link = self._conversation.link
+        scheduler_client = self._session.scheduler_client
 
         def progress() -> str:
-            left = None if expected is None else link.real_seconds_until(expected)
+            left = None if expected is None else scheduler_client.real_seconds_until(expected)
             return f"Waiting{'' if left is None else f', about {span(left)}'}. Ctrl-C stops."
 
-        await self.console.interruptible(pause, None if link.policy.practice else progress)
+        await self.console.interruptible(
+            pause, None if scheduler_client.options.practice else progress
+        )
 
     async def _complete(self, text: str) -> Sequence[Candidate]:
-        conversation, glance = self._conversation, self._conversation.glance
-        aliases = glance.preferences.aliases
-        slot = completion.slot_at(conversation.table, text, glance.situation, aliases)
+        session, prompt_state = self._session, self._session.prompt_state
+        aliases = prompt_state.preferences.aliases
+        slot = completion.slot_at(session.table, text, prompt_state.situation, aliases)
         if slot.command is None or slot.parameter is None:
             return completion.candidates(slot, slot.fixed)
-        request = Suggest(conversation.caller, slot.command.name, slot.parameter.name, slot.partial)
-        live = (await conversation.ask(request)).answer
+        request = Suggest(session.caller, slot.command.name, slot.parameter.name, slot.partial)
+        live = (await session.ask(request)).answer
         return completion.candidates(slot, live if isinstance(live, list) else [])
 
     def _remember(self, line: str) -> None:
@@ -252,13 +254,13 @@ class Prompt:
             self._save()
 
     def _save(self) -> None:
-        conversation = self._conversation
+        session = self._session
         if self._unsaved or self._notices_seen:
             lines, seen = tuple(self._unsaved), self._notices_seen
-            conversation.send(Remember(conversation.caller, lines, seen))
+            session.send(SaveHistory(session.caller, lines, seen))
         self._unsaved, self._notices_seen, self._saved_at = [], 0, time.monotonic()
 
-    def _stirred(self, notice: Posted | None) -> None:
+    def _woken(self, notice: Posted | None) -> None:
         # A stream of events shows each one itself.
         if notice is not None and not self._following:
             if not self._arrived:
@@ -266,7 +268,7 @@ class Prompt:
             self._arrived.append(notice)
         if not self._refreshing:
             self._refreshing = True
-            self._conversation.look_later(self._refreshed)
+            self._session.refresh_later(self._refreshed)
 
     def _show_notices(self) -> None:
         """Those of one commit together, since each lot of a load is paid for separately."""
@@ -284,12 +286,12 @@ class Prompt:
         self._update()
 
     def _update(self) -> None:
-        glance = self._conversation.glance
-        if glance.preferences != self._preferences:
-            self._preferences = glance.preferences
+        prompt_state = self._session.prompt_state
+        if prompt_state.preferences != self._preferences:
+            self._preferences = prompt_state.preferences
             self._apply_preferences()
-        if glance != self._shown:
-            self._shown = glance
+        if prompt_state != self._shown:
+            self._shown = prompt_state
             self.console.set_prompt(self._prompt())
             self._set_status()
 
@@ -316,10 +318,12 @@ class Prompt:
         ship = self._shown.ship
         if ship is None:
             return ""
-        left = ship.turn_ends_at and self._conversation.link.real_seconds_until(ship.turn_ends_at)
+        left = ship.turn_ends_at and self._session.scheduler_client.real_seconds_until(
+            ship.turn_ends_at
+        )
         if left and self._tick is None:
             self._tick = asyncio.get_running_loop().call_later(left % 1 + 0.01, self._count_down)
-        return status_line(ship, self._conversation.calendar, self.console.display.width, left)
+        return status_line(ship, self._session.calendar, self.console.display.width, left)
 
     def _count_down(self) -> None:
         self._tick = None
@@ -327,7 +331,7 @@ class Prompt:
 
 
 def status_line(
-    ship: ShipGlance, calendar: Calendar, width: int, turn_left: float | None = None
+    ship: ShipSummary, calendar: Calendar, width: int, turn_left: float | None = None
 ) -> str:
     """As many whole fields as fit: a figure cut short would read as a smaller one."""
     cash, full = money(ship.cash), whereabouts(ship.phase, ship.system)

@@ -145,4 +145,6 @@ def reply_to(command: Command, call: Invocation, outcome: Outcome) -> Reply:
         return Reply(outcome.time, refusal=outcome.refusal, json=call.json)
     if call.where:
         answer = msgspec.structs.replace(answer, result=rows.filtered(answer.result, call.where))
-    return Reply(answer.time, answer, None, call.json, call.csv, not command.asks, bool(call.where))
+    return Reply(
+        answer.time, answer, None, call.json, call.csv, not command.confirm, bool(call.where)
+    )

@@ -12,14 +12,14 @@ from models.players import CredentialKind, Preferences, credentials_of, player_n
 from models.rows import not_null
 from models.ships import Peril, Phase
 from shell.arguments.systems import Completing, system_name
-from shell.bridge import Bridge, Policy
+from shell.context import Context, ServerOptions
 from shell.dispatch import Answer, ReadOnly, check_situation, dispatch
 from shell.syntax.completion import beginning, fitting
 from shell.syntax.declaration import (
     IN_COMMAND,
-    Again,
+    CommandTable,
+    RunAgain,
     Situation,
-    Table,
     command,
     coordinator_command,
     operator_command,
@@ -36,12 +36,12 @@ from sim.flight_plans.filed import filed
 from sim.money.journal import funds_of
 from sim.players import history, logins
 from sim.players.bbs import login_name
-from sim.players.logins import Caller, Role
+from sim.players.logins import BbsRole, Caller
 
-_OFFICE_TABLES = {Role.SYSOP: sysop_command, Role.COORDINATOR: coordinator_command}
+_OFFICE_TABLES = {BbsRole.SYSOP: sysop_command, BbsRole.COORDINATOR: coordinator_command}
 
 
-def table_for(caller: Caller | None) -> Table:
+def table_for(caller: Caller | None) -> CommandTable:
     if caller is None:
         return operator_command
     return _OFFICE_TABLES.get(caller.office.role, command) if caller.office else command
@@ -51,19 +51,19 @@ class Request(Struct, frozen=True):
     caller: Caller | None
     """None is the operator."""
 
-    def serve(self, bridge: Bridge) -> object:
+    def serve(self, context: Context) -> object:
         raise NotImplementedError
 
 
-def serve(policy: Policy, universe: Universe, request: Request) -> object:
-    return request.serve(Bridge(universe, policy, request.caller))
+def serve(options: ServerOptions, universe: Universe, request: Request) -> object:
+    return request.serve(Context(universe, options, request.caller))
 
 
 class Run(Request, frozen=True):
     call: Invocation
 
-    def serve(self, bridge: Bridge) -> Answer | Again[Any]:
-        return dispatch(bridge, table_for(self.caller).commands[self.call.command], self.call)
+    def serve(self, context: Context) -> Answer | RunAgain[Any]:
+        return dispatch(context, table_for(self.caller).commands[self.call.command], self.call)
 
 
 class ReadPart(Request, frozen=True):
@@ -71,18 +71,18 @@ class ReadPart(Request, frozen=True):
 
     read: Callable[[], object]
 
-    def serve(self, bridge: Bridge) -> object:
+    def serve(self, context: Context) -> object:
         return self.read()
 
 
-class Admit(Request, frozen=True):
+class CheckAllowed(Request, frozen=True):
     """Refuse now, before slow work is done for it, a change that this caller cannot make."""
 
     command: str
 
-    def serve(self, bridge: Bridge) -> None:
-        check_situation(bridge, table_for(self.caller).commands[self.command])
-        if bridge.leaves_no_trace:
+    def serve(self, context: Context) -> None:
+        check_situation(context, table_for(self.caller).commands[self.command])
+        if context.no_writes:
             raise ReadOnly
 
 
@@ -92,19 +92,19 @@ class Suggest(Request, frozen=True):
     partial: str = ""
     """What is typed of it, so that only what fits is sent back."""
 
-    def serve(self, bridge: Bridge) -> list[Suggestion]:
+    def serve(self, context: Context) -> list[Suggestion]:
         declared = table_for(self.caller).commands[self.command]
         suggest = next(p.kind.suggest for p in declared.parameters if p.name == self.parameter)
         assert suggest
         with suppress(Refusal):
-            check_situation(bridge, declared)
-            completing = Completing(bridge.universe, bridge.policy, bridge.caller)
+            check_situation(context, declared)
+            completing = Completing(context.universe, context.options, context.caller)
             completing.beginning = beginning(self.partial)
             return fitting(self.partial, suggest(completing))
         return []
 
 
-class ShipGlance(Struct, frozen=True):
+class ShipSummary(Struct, frozen=True):
     name: str
     phase: Phase
     system: str | None
@@ -120,25 +120,25 @@ class ShipGlance(Struct, frozen=True):
     """The other vessel, in a peaceful encounter that the captain sought."""
 
 
-class Glance(Struct, frozen=True):
+class PromptState(Struct, frozen=True):
     """What a session needs to prompt, complete and lay out."""
 
     situation: Situation = Situation.GUEST
     player_id: int | None = None
     name: str = "guest"
     preferences: Preferences = Preferences()
-    ship: ShipGlance | None = None
+    ship: ShipSummary | None = None
 
 
-class Look(Request, frozen=True):
-    def serve(self, bridge: Bridge) -> Glance:
-        if bridge.situation is Situation.GUEST:
-            return Glance(name=login_name(bridge.office)) if bridge.office else Glance()
-        player, seen = bridge.player, None
-        if bridge.situation in IN_COMMAND:
-            ship, plan = bridge.ship, bridge.plan
+class GetPromptState(Request, frozen=True):
+    def serve(self, context: Context) -> PromptState:
+        if context.situation is Situation.GUEST:
+            return PromptState(name=login_name(context.office)) if context.office else PromptState()
+        player, seen = context.player, None
+        if context.situation in IN_COMMAND:
+            ship, plan = context.ship, context.plan
             stays = ship.phase is Phase.DOCKED and plan.cursor + 1 == len(filed(plan).steps)
-            seen = ShipGlance(
+            seen = ShipSummary(
                 name=ship.name,
                 phase=ship.phase,
                 system=system_name(ship.system_id),
@@ -149,35 +149,35 @@ class Look(Request, frozen=True):
                 held=plan.hold is not None,
                 peril=ship.peril,
                 cash=funds_of(ship.captain_id).liquid,
-                turn_ends_at=Fight.get_by_id(not_null(bridge.captain.fight_id)).due
+                turn_ends_at=Fight.get_by_id(not_null(context.captain.fight_id)).due
                 if ship.peril is Peril.COMBAT
                 else None,
                 alongside=met.vessel if (met := alerts.alongside(ship)) else None,
             )
-        return Glance(bridge.situation, player.id, player.name, player.preferences, seen)
+        return PromptState(context.situation, player.id, player.name, player.preferences, seen)
 
 
-class Recall(Request, frozen=True):
+class LoadHistory(Request, frozen=True):
     """The stored history, and whether there are notices to catch up on."""
 
-    def serve(self, bridge: Bridge) -> tuple[tuple[str, ...], bool]:
-        if bridge.situation is Situation.GUEST:
+    def serve(self, context: Context) -> tuple[tuple[str, ...], bool]:
+        if context.situation is Situation.GUEST:
             return (), False
-        player = bridge.player
+        player = context.player
         return history.history_of(player.id), player.notices > player.notices_seen
 
 
-class Remember(Request, frozen=True):
+class SaveHistory(Request, frozen=True):
     lines: tuple[str, ...]
     notices_seen: int
 
-    def serve(self, bridge: Bridge) -> None:
-        if bridge.situation is Situation.GUEST or bridge.leaves_no_trace:
+    def serve(self, context: Context) -> None:
+        if context.situation is Situation.GUEST or context.no_writes:
             return
         if self.lines:
-            history.extend(bridge.player.id, self.lines)
-        if self.notices_seen > bridge.player.notices_seen:
-            bridge.player.notices_seen = self.notices_seen
+            history.extend(context.player.id, self.lines)
+        if self.notices_seen > context.player.notices_seen:
+            context.player.notices_seen = self.notices_seen
 
 
 class Logins(Struct, frozen=True):
@@ -191,7 +191,7 @@ class Logins(Struct, frozen=True):
 class FindLogins(Request, frozen=True):
     name: str
 
-    def serve(self, bridge: Bridge) -> Logins | None:
+    def serve(self, context: Context) -> Logins | None:
         player = player_named(logins.fold(self.name))
         if player is None:
             return None

@@ -8,7 +8,7 @@ from msgspec import Struct
 from shell.console.console import Candidate
 from shell.screen.rows import columns_of
 from shell.syntax import parser
-from shell.syntax.declaration import Command, Parameter, Situation, Table
+from shell.syntax.declaration import Command, CommandTable, Parameter, Situation
 from shell.syntax.kinds import Flag, Pairs, Several, Suggestion, Tests
 from shell.syntax.matching import key, matches
 from shell.syntax.misuse import Misuse
@@ -28,7 +28,9 @@ class Slot(Struct, frozen=True):
     """Whether a candidate with spaces needs quotes here."""
 
 
-def slot_at(table: Table, text: str, situation: Situation, aliases: Mapping[str, str]) -> Slot:
+def slot_at(
+    table: CommandTable, text: str, situation: Situation, aliases: Mapping[str, str]
+) -> Slot:
     """Decide from the text before the cursor alone."""
     first, space, rest = text.lstrip().partition(" ")
     if space and first.lower() in aliases:
@@ -51,12 +53,12 @@ def slot_at(table: Table, text: str, situation: Situation, aliases: Mapping[str,
         return Slot(partial, [])
 
 
-def _group(table: Table, word: str) -> dict[str, Command]:
+def _group(table: CommandTable, word: str) -> dict[str, Command]:
     found = matches(word, table.groups)
     return table.groups[found[0]] if len(found) == 1 else {}
 
 
-def _first_words(table: Table, situation: Situation) -> list[Suggestion]:
+def _first_words(table: CommandTable, situation: Situation) -> list[Suggestion]:
     firsts = []
     for word, group in sorted(table.groups.items()):
         usable = [command for _, command in sorted(group.items()) if situation in command.when]

@@ -9,7 +9,7 @@ from types import UnionType
 from typing import Any, TypeAliasType, get_args, get_origin, get_type_hints
 
 from shell.screen.result import Result
-from shell.syntax.kinds import Flag, Kind, Tests, Word
+from shell.syntax.kinds import ArgumentKind, Flag, Tests, Word
 from sim.core.units import Seconds
 
 REQUIRED = inspect.Parameter.empty
@@ -52,12 +52,12 @@ class Proposal[R: Result]:
     commit: Callable[[], object]
     terms: object = None
     """What its revision names, if not the whole result."""
-    grave: bool = False
+    confirm: bool = False
     """Has it confirmed first, though its command does not always ask."""
 
 
 @dataclass(frozen=True, slots=True)
-class Again[R: Result]:
+class RunAgain[R: Result]:
     """Not finished: run the command again on the player's next notice, or at `until`."""
 
     arguments: dict[str, Any]
@@ -71,19 +71,19 @@ class Again[R: Result]:
     """What a stream has to send meanwhile."""
     most_results: int | None = None
     """Ends a stream once it has sent this many."""
-    aside: Mapping[str, Callable[[], Any]] | None = None
+    snapshot_reads: Mapping[str, Callable[[], Any]] | None = None
     """Slow reads to run on a snapshot, in place of waiting. Each gives the argument it names."""
 
 
 @dataclass(frozen=True, slots=True)
-class Part[R: Result]:
+class ListPart[R: Result]:
     """Some rows of a list that may be too long to read or hold at once.
 
     The rows of all its parts are sent as one answer, with the other fields of the last.
     """
 
     result: R
-    read_next: Callable[[], Part[R]] | None = None
+    read_next: Callable[[], ListPart[R]] | None = None
     uses_caches: bool = False
     """Has the next part read in a turn of the scheduler's, and not on a snapshot."""
 
@@ -94,13 +94,13 @@ def in_parts[K, R: Result](
     *,
     uses_caches: bool = False,
     rows: int = PART_ROWS,
-) -> Part[R]:
+) -> ListPart[R]:
     """Read the first part of a list, given a key for each row and a way to read some of them."""
 
-    def part_from(start: int) -> Part[R]:
+    def part_from(start: int) -> ListPart[R]:
         end = start + rows
         read_next = partial(part_from, end) if end < len(keys) else None
-        return Part(read(keys[start:end]), read_next, uses_caches)
+        return ListPart(read(keys[start:end]), read_next, uses_caches)
 
     return part_from(0)
 
@@ -108,7 +108,7 @@ def in_parts[K, R: Result](
 @dataclass(frozen=True)
 class Parameter:
     name: str
-    kind: Kind
+    kind: ArgumentKind
     default: Any
     positional: bool
 
@@ -130,7 +130,7 @@ class Parameter:
         return f"{self.option} {self.label}" if valued else self.title
 
 
-def _common(name: str, kind: Kind) -> Parameter:
+def _common(name: str, kind: ArgumentKind) -> Parameter:
     return Parameter(name, kind, None, positional=False)
 
 
@@ -157,9 +157,9 @@ class Command:
     example: str
     topic: str
     when: frozenset[Situation]
-    asks: bool
-    solo: bool
-    aside: bool
+    confirm: bool
+    runs_alone: bool
+    on_snapshot: bool
     parameters: tuple[Parameter, ...]
     result: type[Result]
     changes: bool
@@ -184,7 +184,7 @@ class Command:
         """The options worth showing."""
         own = tuple(parameter for parameter in self.parameters if not parameter.positional)
         changes = tuple(
-            p for p in self.for_changes if self.changes and (self.asks or p.name != "yes")
+            p for p in self.for_changes if self.changes and (self.confirm or p.name != "yes")
         )
         return own + changes + (FOR_LISTS if self.result.rows_field else ()) + FOR_ALL
 
@@ -208,15 +208,15 @@ class Command:
         return " ".join([self.name, *parts, *(own if len(own) <= 3 else ["[OPTIONS]"])])
 
 
-def _kind_of(annotation: Any) -> Kind:
+def _kind_of(annotation: Any) -> ArgumentKind:
     """Return the kind of argument that a parameter is annotated with, even through an alias."""
     if isinstance(annotation, TypeAliasType):
         annotation = annotation.__value__
-    kind: Kind = get_args(annotation)[1]
+    kind: ArgumentKind = get_args(annotation)[1]
     return kind
 
 
-class Table:
+class CommandTable:
     """The commands that one kind of caller can reach."""
 
     def __init__(self, for_changes: tuple[Parameter, ...] = FOR_CHANGES) -> None:
@@ -232,16 +232,16 @@ class Table:
         example: str,
         topic: str,
         when: frozenset[Situation] = IN_COMMAND,
-        asks: bool = False,
-        solo: bool = False,
-        aside: bool = False,
+        confirm: bool = False,
+        runs_alone: bool = False,
+        on_snapshot: bool = False,
     ) -> Callable[[F], F]:
-        """Declare a command. Its first parameter is the bridge.
+        """Declare a command. Its first parameter is the `Context`.
 
-        `asks` has it confirmed first. `solo` keeps a batch from sending later lines with it.
-        `aside` runs it on a snapshot, off the scheduler thread, for long reading.
+        `confirm` has it confirmed first. `runs_alone` keeps a batch from sending later lines
+        with it. `on_snapshot` runs it on a snapshot, off the scheduler thread, for long reading.
         Players cannot give a parameter whose name begins with an underscore: those are for
-        `Again`, and `_online` is the session's list of connected players.
+        `RunAgain`, and `_online` is the session's list of connected players.
         """
 
         def declare(function: F) -> F:
@@ -255,16 +255,16 @@ class Table:
             forms = get_args(returns) if isinstance(returns, UnionType) else (returns,)
             wrappers = [get_origin(form) for form in forms]
             secret = any(parameter.kind.hardens for parameter in parameters)
-            continues = Again in wrappers or Part in wrappers
+            continues = RunAgain in wrappers or ListPart in wrappers
             declared = Command(
                 name=name,
                 function=function,
                 example=example,
                 topic=topic,
                 when=when,
-                asks=asks,
-                solo=solo or aside or secret or continues or "_online" in hints,
-                aside=aside,
+                confirm=confirm,
+                runs_alone=runs_alone or on_snapshot or secret or continues or "_online" in hints,
+                on_snapshot=on_snapshot,
                 parameters=parameters,
                 result=get_args(forms[0])[0] if wrappers[0] else forms[0],
                 changes=Proposal in wrappers,
@@ -278,9 +278,9 @@ class Table:
         return declare
 
 
-command = Table()
+command = CommandTable()
 # Retry records belong to players, and an operator's `--once` must not be silently ignored.
 _WITHOUT_ONCE = tuple(parameter for parameter in FOR_CHANGES if parameter.name != "once")
-operator_command = Table(_WITHOUT_ONCE)
-sysop_command = Table(_WITHOUT_ONCE)
-coordinator_command = Table(_WITHOUT_ONCE)
+operator_command = CommandTable(_WITHOUT_ONCE)
+sysop_command = CommandTable(_WITHOUT_ONCE)
+coordinator_command = CommandTable(_WITHOUT_ONCE)

@@ -25,7 +25,7 @@ class Unreadable(Exception):
 
 
 @dataclass(frozen=True, eq=False)
-class Kind:
+class ArgumentKind:
     help: str
     suggest: Callable[[Any], Iterable[Suggestion]] | None = field(default=None, kw_only=True)
     """Live candidates, given the bridge. They must come from what the captain knows."""
@@ -56,7 +56,7 @@ class Kind:
         return ()
 
 
-class Flag(Kind):
+class Flag(ArgumentKind):
     name = "flag"
 
 
@@ -64,7 +64,7 @@ class Unpaged(Flag):
     """Lifts a list's page limit. A filter or an export implies it, or it would miss rows."""
 
 
-class Word(Kind):
+class Word(ArgumentKind):
     name = "word"
 
     def read(self, text: str) -> str:
@@ -73,7 +73,7 @@ class Word(Kind):
         return text
 
 
-class Text(Kind):
+class Text(ArgumentKind):
     name = "text"
     greedy = True
 
@@ -90,7 +90,7 @@ class Private(Text):
 
 
 @dataclass(frozen=True, eq=False)
-class Count(Kind):
+class Count(ArgumentKind):
     name = "whole number"
     least: int = 1
     most: int = 1_000_000
@@ -102,7 +102,7 @@ class Count(Kind):
         return number
 
 
-class Money(Kind):
+class Money(ArgumentKind):
     name = "credits"
 
     def read(self, text: str) -> Credits:
@@ -112,7 +112,7 @@ class Money(Kind):
         return amount
 
 
-class Tons(Kind):
+class Tons(ArgumentKind):
     name = "tons"
     greedy = True
 
@@ -126,7 +126,7 @@ class Tons(Kind):
         return amount
 
 
-class Span(Kind):
+class Span(ArgumentKind):
     name = "duration"
     greedy = True
 
@@ -146,7 +146,7 @@ class Span(Kind):
 
 
 @dataclass(frozen=True, eq=False)
-class Choice(Kind):
+class Choice(ArgumentKind):
     """One of a fixed set. `values` may map each to a few words about it."""
 
     name = "choice"
@@ -167,11 +167,11 @@ class Choice(Kind):
 
 
 @dataclass(frozen=True, eq=False)
-class Several(Kind):
+class Several(ArgumentKind):
     """Values of one kind, separated by commas."""
 
     name = "list"
-    each: Kind
+    each: ArgumentKind
 
     def read(self, text: str) -> list[Any]:
         return [self.each.read(part.strip()) for part in text.split(",")]
@@ -180,7 +180,7 @@ class Several(Kind):
         return self.each.fixed()
 
 
-class Tests(Kind):
+class Tests(ArgumentKind):
     """Tests of a list's columns. A comma within a number, as in 1,000, separates nothing."""
 
     name = "list"
@@ -193,12 +193,12 @@ class Tests(Kind):
 
 
 @dataclass(frozen=True, eq=False)
-class Pairs(Kind):
+class Pairs(ArgumentKind):
     """`key=value`, separated by commas."""
 
     name = "pairs"
-    keys: Kind
-    each: Kind
+    keys: ArgumentKind
+    each: ArgumentKind
 
     def read(self, text: str) -> dict[str, Any]:
         parts = [part.partition("=") for part in text.split(",")]

@@ -15,8 +15,8 @@ from shell.syntax.declaration import (
     FOR_LISTS,
     REQUIRED,
     Command,
+    CommandTable,
     Parameter,
-    Table,
 )
 from shell.syntax.kinds import Flag, Unpaged, Unreadable
 from shell.syntax.matching import key, matches, near_misses
@@ -88,7 +88,7 @@ def wants_json(line: str) -> bool:
     return "--json" in words[: words.index("--") if "--" in words else None]
 
 
-def find_command(table: Table, words: Sequence[str]) -> tuple[Command, int]:
+def find_command(table: CommandTable, words: Sequence[str]) -> tuple[Command, int]:
     """The command that some words begin with, and how many of them name it."""
     spelt_out = table.commands.get(" ".join(words))
     if spelt_out and " " not in words[0]:
@@ -114,7 +114,7 @@ def _takes_secret(group: Iterable[Command]) -> bool:
     return any(command.secrets for command in group)
 
 
-def named(table: Table, tokens: Sequence[Token]) -> Command | None:
+def named(table: CommandTable, tokens: Sequence[Token]) -> Command | None:
     """The command that a line names, however wrong its arguments are."""
     try:
         return find_command(table, [token.text for token in tokens[:2]])[0]
@@ -135,7 +135,7 @@ def _one(
     return found[0]
 
 
-def parse(table: Table, tokens: Sequence[Token], json: bool = False) -> Invocation:
+def parse(table: CommandTable, tokens: Sequence[Token], json: bool = False) -> Invocation:
     """`json` is the default for a whole batch."""
     lead = next((i for i, token in enumerate(tokens) if token.text != "--json"), len(tokens))
     if not tokens[lead:] or tokens[lead].text in ("--help", "-h", "?"):

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from models.careers import Commission, Mission, Paper, Stage
+from models.careers import Commission, CommissionKind, Mission, Stage
 from models.encounters import Encounter
 from models.people import Career
 from models.ships import Title
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import words
 from shell.screen.page import Column, Page
 from sim.advice import career_jobs
@@ -22,7 +22,7 @@ from sim.worlds import atlas
 
 class CommissionRow(Struct, frozen=True):
     id: str
-    kind: Paper
+    kind: CommissionKind
     objective: Mission
     target: str
     office: str
@@ -51,25 +51,25 @@ class CommissionRow(Struct, frozen=True):
         return f"{self.id}, {words(self.objective)}: {self.target}. {step}"
 
 
-def job_row(bridge: Bridge, job: Commission) -> CommissionRow:
-    met = Encounter.find(bridge.ship.id)
+def job_row(context: Context, job: Commission) -> CommissionRow:
+    met = Encounter.find(context.ship.id)
     alongside = met is not None and met.contact.code == job.target.code
     return CommissionRow(
         *(job.code, job.paper, job.mission, job.target.name, atlas.system(job.office_id).name),
         *(job.reward, job.points, job.expires, job.stage),
-        blocks=job is commissions.to_do(bridge.universe, bridge.ship),
-        under_way=career_jobs.is_chasing(bridge.ship, job.target) or alongside,
+        blocks=job is commissions.to_do(context.universe, context.ship),
+        under_way=career_jobs.is_chasing(context.ship, job.target) or alongside,
     )
 
 
-def job_in_hand(bridge: Bridge) -> CommissionRow | None:
-    held = commissions.to_do(bridge.universe, bridge.ship)
-    return job_row(bridge, held) if held else None
+def job_in_hand(context: Context) -> CommissionRow | None:
+    held = commissions.to_do(context.universe, context.ship)
+    return job_row(context, held) if held else None
 
 
-def why_no_jobs(bridge: Bridge) -> str | None:
+def why_no_jobs(context: Context) -> str | None:
     """For a captain whose career has jobs."""
-    career, ship = bridge.captain.career, bridge.ship
+    career, ship = context.captain.career, context.ship
     if career is Career.TRADER:
         return None
     if career is Career.NAVY and ship.title is not Title.INSTITUTION_OWNED:
@@ -80,7 +80,7 @@ def why_no_jobs(bridge: Bridge) -> str | None:
 
 
 class DutyTerms(Struct, frozen=True):
-    kind: Paper
+    kind: CommissionKind
     objective: Mission
     target: str
     target_tons: int
@@ -107,7 +107,7 @@ def show_duties(page: Page, jobs: Sequence[tuple[int, Credits, Seconds, DutyTerm
     """Each has its row, its net, and when it should be over."""
     if not jobs:
         return
-    naval = jobs[0][3].kind is Paper.NAVAL_ORDER
+    naval = jobs[0][3].kind is CommissionKind.NAVAL_ORDER
     fights = any(job.assessment for *_, job in jobs)
     columns = [
         Column("#", right=True),
@@ -136,11 +136,11 @@ def show_duties(page: Page, jobs: Sequence[tuple[int, Credits, Seconds, DutyTerm
     page.blank()
 
 
-def chosen_duty(bridge: Bridge, choice: str) -> career_jobs.Duty | None:
+def chosen_duty(context: Context, choice: str) -> career_jobs.Duty | None:
     """None if what was typed is not such a job."""
-    universe, ship, code = bridge.universe, bridge.ship, choice.upper()
+    universe, ship, code = context.universe, context.ship, choice.upper()
     if listed := choice.isascii() and choice.isdecimal() and len(choice) < openings.CODE_LENGTH:
-        code, _, *offers = listings.row(bridge.player.id, "work", int(choice))
+        code, _, *offers = listings.row(context.player.id, "work", int(choice))
         if offers:
             return None
     opening = next((each for each in openings.at_berth(universe, ship) if each.code == code), None)
@@ -149,4 +149,4 @@ def chosen_duty(bridge: Bridge, choice: str) -> career_jobs.Duty | None:
             raise listings.Stale("work")
         return None
     commissions.check_free(universe, ship)
-    return career_jobs.quote_duty(Planner(ship, bridge.now), opening)
+    return career_jobs.quote_duty(Planner(ship, context.now), opening)

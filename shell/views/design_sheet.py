@@ -7,10 +7,10 @@ from shell.screen.page import Column, Page
 from shell.screen.result import Result
 from shell.wording.sentences import sentence
 from sim.core.units import MILLITONS_PER_TON, Credits
-from sim.ships.construction.calculator import Item, Specification
+from sim.ships.construction.calculator import BillItem, Specification
 
 
-class Problem(Struct, frozen=True):
+class ProblemRow(Struct, frozen=True):
     code: str
     message: str
 
@@ -31,8 +31,8 @@ class DesignSheet(Result, frozen=True):
     crew: dict[str, int]
     passenger_berths: int
     low_berths: int
-    items: tuple[Item, ...]
-    problems: list[Problem]
+    items: tuple[BillItem, ...]
+    problems: list[ProblemRow]
 
     def show(self, page: Page) -> None:
         self.show_figures(page)
@@ -90,5 +90,5 @@ def design_sheet(spec: Specification) -> DesignSheet:
         passenger_berths=spec.passenger_berths,
         low_berths=spec.low_berths,
         items=spec.items,
-        problems=[Problem(problem.code, sentence(problem)) for problem in spec.problems],
+        problems=[ProblemRow(problem.code, sentence(problem)) for problem in spec.problems],
     )

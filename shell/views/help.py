@@ -26,9 +26,9 @@ from shell.syntax.declaration import (
     REQUIRED,
     STOPPED,
     Command,
+    CommandTable,
     Parameter,
     Situation,
-    Table,
 )
 from shell.syntax.kinds import Choice, Count, Several
 from shell.syntax.matching import choose, key
@@ -228,7 +228,7 @@ def described(declared: Command) -> CommandHelp:
         usage=declared.usage,
         when=[situation for situation in Situation if situation in declared.when],
         changes=declared.changes,
-        asks=declared.asks,
+        asks=declared.confirm,
         arguments=[argument_help(p) for p in declared.positionals + declared.offered],
         result=msgspec.json.schema(declared.result),
         columns=list(columns_of(declared.result)) if declared.result.rows_field else [],
@@ -241,7 +241,10 @@ def _place_in_help(declared: Command) -> tuple[int, bool]:
 
 
 def help_on(
-    table: Table, topics: dict[str, Topic], subject: str | None, situation: Situation | None = None
+    table: CommandTable,
+    topics: dict[str, Topic],
+    subject: str | None,
+    situation: Situation | None = None,
 ) -> Help:
     """Given a situation, the index sets apart the commands that must wait for another."""
     everything = sorted(table.commands.values(), key=_place_in_help)

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from models.trade import SOURCING, Passage, TaskKind
+from models.trade import SOURCING, PassageClass, TaskKind
 from shell.wording.trade import load_text
 from sim.core.units import MILLITONS_PER_TON, Credits, Millitons, Seconds
 from sim.trade.commodities import COMMODITIES
@@ -18,7 +18,7 @@ class OfferRow(Struct, frozen=True):
     hops: int
     commodity: str | None
     cargo_millitons: Millitons
-    passage: Passage
+    passage: PassageClass
     passengers: int
     payment_credits: Credits
     brokerage_credits: Credits

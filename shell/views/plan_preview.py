@@ -6,8 +6,8 @@ from functools import partial
 from msgspec import Struct
 
 from models.mail import Mailbox
-from models.money import Kind
-from shell.bridge import Bridge
+from models.money import TransactionKind
+from shell.context import Context
 from shell.screen.figures import money, percent, plural, span, tonnage
 from shell.screen.page import Column, Page, Style
 from shell.screen.result import Result
@@ -25,12 +25,12 @@ from sim.core.units import Credits, Millitons, Seconds
 from sim.flight.stations import PORT
 from sim.flight_plans import quote as quoting
 from sim.flight_plans.cautions import Numbered, TaskLate
-from sim.flight_plans.quote import VoyageQuote
+from sim.flight_plans.quote import PlanQuote
 from sim.flight_plans.space_steps import name_of
 from sim.money.journal import Charge
 from sim.trade.settlement import expected_payment
 
-_CHARGES = {Kind.HOLD: "collateral"}
+_CHARGES = {TransactionKind.HOLD: "collateral"}
 
 
 @worded
@@ -63,7 +63,7 @@ def authority(hold: bool) -> str:
     return "hold" if hold else "through"
 
 
-class Voyage(Result, frozen=True):
+class PlanPreview(Result, frozen=True):
     destination: str
     ends_docked: bool
     hops: int
@@ -77,7 +77,7 @@ class Voyage(Result, frozen=True):
     paid_at: Seconds | None
     """When the remittance would reach the destination, by the timetable."""
     charges_now: tuple[Charge, ...]
-    costs_credits: dict[Kind, Credits]
+    costs_credits: dict[TransactionKind, Credits]
     net_credits: Credits
     misjump_chance: float
     delay_chance: float
@@ -194,14 +194,14 @@ def _show_bills(page: Page, bills: BillsBeforePay, event: str) -> None:
         page.field("Bills", f"{amount} from {due}, before {event}; covered")
 
 
-def _itemised(amounts: Sequence[tuple[Kind, Credits]]) -> str:
+def _itemised(amounts: Sequence[tuple[TransactionKind, Credits]]) -> str:
     parts = ", ".join(
         f"{_CHARGES.get(kind, kind)} {amount:,}" for kind, amount in amounts if amount
     )
     return f"{money(sum(amount for _, amount in amounts))}: {parts}"
 
 
-def _items(quote: VoyageQuote) -> list[PlannedItem]:
+def _items(quote: PlanQuote) -> list[PlannedItem]:
     planned, after = [], quote.start
     for index, item in enumerate(quote.route):
         own = [quoted for quoted in quote.steps if quoted.item == index]
@@ -212,7 +212,7 @@ def _items(quote: VoyageQuote) -> list[PlannedItem]:
     return planned
 
 
-def preview_of(bridge: Bridge, quote: VoyageQuote) -> Voyage:
+def preview_of(context: Context, quote: PlanQuote) -> PlanPreview:
     end, first = quote.end, len(quote.history) + 1
     lots = [offer_row(offer) for offer in quote.offers]
     paid_at = None
@@ -221,7 +221,7 @@ def preview_of(bridge: Bridge, quote: VoyageQuote) -> Voyage:
         timetable = known.timetable_of(end.ship.captain_id, end.began)
         paid_at = expected_payment(origin, there, quote.arrives, there, timetable)
     in_system = end.system_id is not None and end.station != PORT
-    return Voyage(
+    return PlanPreview(
         destination=station_text(end.station) if in_system else name_of(end.system_id),
         ends_docked=end.docked,
         hops=quote.hops,
@@ -248,19 +248,19 @@ def preview_of(bridge: Bridge, quote: VoyageQuote) -> Voyage:
         cautions=quote.cautions,
         carries_mail=bool(quote.hops and Mailbox.get_by_id(end.ship.captain_id).takes_bags),
         bills=bills_before(quote, paid_at or quote.arrives),
-        piracy=risk_of(quote, bridge.universe.rules.house_rules),
+        piracy=risk_of(quote, context.universe.rules.house_rules),
     )
 
 
 def propose_voyage(
-    bridge: Bridge, quote: VoyageQuote, ack: Sequence[int] | None, keeps_draft: bool = False
-) -> Proposal[Voyage]:
-    result = preview_of(bridge, quote)
-    grave = [caution for caution in result.cautions if caution.needs_ack]
-    unread = next((caution for caution in grave if caution.number not in (ack or ())), None)
-    if unread and not bridge.leaves_no_trace:
+    context: Context, quote: PlanQuote, ack: Sequence[int] | None, keeps_draft: bool = False
+) -> Proposal[PlanPreview]:
+    result = preview_of(context, quote)
+    confirm = [caution for caution in result.cautions if caution.needs_ack]
+    unread = next((caution for caution in confirm if caution.number not in (ack or ())), None)
+    if unread and not context.no_writes:
         # Name only the warnings that have been shown, or the next would be accepted unread.
-        shown = (c.number for c in grave if c is unread or c.number in (ack or ()))
+        shown = (c.number for c in confirm if c is unread or c.number in (ack or ()))
         raise Unacknowledged(unread.report, ",".join(map(str, shown)))
-    file = partial(quoting.file, bridge.universe, bridge.ship, quote, keeps_draft)
+    file = partial(quoting.file, context.universe, context.ship, quote, keeps_draft)
     return Proposal(result, file, quote.terms)

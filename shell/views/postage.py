@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from models.players import Player
 from shell.arguments.systems import find_system, system_name
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import money, plural
 from shell.screen.page import Page, Style
 from shell.screen.result import Result
@@ -57,12 +57,12 @@ class Posting(Result, frozen=True):
 
 
 def quote_posting(
-    bridge: Bridge, to: Player, size: int, at: str | None, weeks: int
+    context: Context, to: Player, size: int, at: str | None, weeks: int
 ) -> tuple[Posting, Postage]:
-    ship, now = bridge.ship, bridge.now
-    held_at_id = None if at is None else find_system(bridge, at).id
-    timetable = known.timetable_of(bridge.captain.id, now)
-    posted = next_beacon(ship, now) or (bridge.captain.home_id, now)
+    ship, now = context.ship, context.now
+    held_at_id = None if at is None else find_system(context, at).id
+    timetable = known.timetable_of(context.captain.id, now)
+    posted = next_beacon(ship, now) or (context.captain.home_id, now)
     postage = letters.quote(ship, now, posted, timetable, size, weeks, held_at_id)
     reaches = [Reach(atlas.system(id).name, time) for id, time in postage.reaches[:200]]
     result = Posting(

@@ -5,7 +5,7 @@ from msgspec import Struct
 from models.legal_orders import Detention
 from models.ships import FlightPlan, Peril, Phase, Ship
 from models.trade import errands_of
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import money, plural, tonnage, tons, words
 from shell.screen.page import Page
 from shell.screen.result import Result
@@ -73,9 +73,9 @@ class ArrestOver(Refusal):
     """Your arrest stopped it, and that is over. To go on: plan resume"""
 
 
-def why_held(bridge: Bridge) -> Report | None:
-    hold = hold_of(bridge.plan)
-    if hold and hold.code == Detained.code and not Detention.find(bridge.captain.id):
+def why_held(context: Context) -> Report | None:
+    hold = hold_of(context.plan)
+    if hold and hold.code == Detained.code and not Detention.find(context.captain.id):
         return ArrestOver().report()
     return hold
 
@@ -231,12 +231,12 @@ class Status(Result, frozen=True):
             page.warn(f"The plan is held. {sentence(self.hold, calendar)}")
 
 
-def status_of(bridge: Bridge) -> Status:
+def status_of(context: Context) -> Status:
     """Gather everything that the status screen shows."""
-    ship, plan, now = bridge.ship, bridge.plan, bridge.now
+    ship, plan, now = context.ship, context.plan, context.now
     funds, tank = funds_of(ship.captain_id), consumption.tank_at(ship, now)
     pending = pending_income(ship, now)
-    job, (due, total) = jobs.job_of(ship), next_bills(bridge.captain)
+    job, (due, total) = jobs.job_of(ship), next_bills(context.captain)
     stays = ship.feedstock and plan.cursor + 1 == len(filed(plan).steps)
     busy = plan.due or ship.peril is not Peril.NONE
     belt_stage, stage_ends = belt_work(ship, plan)
@@ -252,7 +252,7 @@ def status_of(bridge: Bridge) -> Status:
         destination=bound_for(ship, plan) if (plan.due or plan.hold) and not stays else None,
         arrives_at=plan.arrival,
         dry_at=None if busy else consumption.fuel_ends(ship, now),
-        hold=why_held(bridge) if ship.peril is Peril.NONE else None,
+        hold=why_held(context) if ship.peril is Peril.NONE else None,
         cash_credits=funds.liquid,
         restricted_credits=funds.restricted,
         pending_credits=sum(each.task.earned for each in pending),
@@ -274,8 +274,8 @@ def status_of(bridge: Bridge) -> Status:
         work=job.kind if job else None,
         work_ends_at=job.ends if job else None,
         bills_credits=total,
-        bills_at=due if bridge.captain.laid_up_at is None else None,
-        alerts=[alert.report() for alert in alerts.standing(bridge.captain, funds, total)],
+        bills_at=due if context.captain.laid_up_at is None else None,
+        alerts=[alert.report() for alert in alerts.standing(context.captain, funds, total)],
         voyages_filed=plan.revision,
         further_voyages=routine.orders_of(ship.captain_id).voyages,
     )

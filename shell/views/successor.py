@@ -2,7 +2,7 @@
 
 from models.ships import Ship
 from shell.arguments.systems import system_name
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import money
 from shell.screen.page import Page, Style
 from shell.screen.result import Result
@@ -43,10 +43,10 @@ class Successor(Result, frozen=True):
         page.say(f"Captain {self.name} has taken command.", Style.GOOD)
 
 
-def successor(bridge: Bridge, terms: Succession, lost: list[Ship], cash: Credits) -> Successor:
+def successor(context: Context, terms: Succession, lost: list[Ship], cash: Credits) -> Successor:
     system, hull = system_name(terms.system_id), terms.hull
     if hull is None:
-        return Successor(terms.name, system, bridge.ship.name, [], 0)
+        return Successor(terms.name, system, context.ship.name, [], 0)
     names = [ship.name for ship in lost]
     return Successor(
         terms.name, system, hull.name, names, cash, hull.class_name, hull.debt, terms.advance

@@ -11,7 +11,7 @@ from sim.charting.affiliations import Affiliations
 from sim.core.units import Position, jump_number
 from sim.ships import stores
 from sim.worlds import atlas
-from sim.worlds.charts import Entry
+from sim.worlds.charts import ChartedSystem
 from sim.worlds.codes import trade_codes
 from sim.worlds.profiles import Profile
 
@@ -63,7 +63,7 @@ def system_table(page: Page, listed: list[SystemRow]) -> None:
     page.table(columns, rows)
 
 
-def fuel_of(system: Entry) -> str:
+def fuel_of(system: ChartedSystem) -> str:
     """The best grade that its port sells, or wild if there is only frontier fuel."""
     if system.port is None:
         return "?"
@@ -82,7 +82,7 @@ class Origin(NamedTuple):
         return cls(ship.position, ship.system_id)
 
 
-def system_row(origin: Origin, heard: Affiliations, system: Entry) -> SystemRow:
+def system_row(origin: Origin, heard: Affiliations, system: ChartedSystem) -> SystemRow:
     parsecs = atlas.distance_pc(origin.position, system.position_pc)
     number = 0 if system.id == origin.system_id else jump_number(parsecs)
     contact = system.name, system.position_pc, parsecs, number, system.surveyed, fuel_of(system)

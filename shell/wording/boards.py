@@ -1,7 +1,7 @@
 """Boards, leagues and their callers."""
 
 from sim.core.facts import Facts
-from sim.players import bbs, logins, seats
+from sim.players import bbs, bbs_users, logins
 
 BOARD_REFUSALS: dict[type[Facts], str] = {
     logins.VouchedFor: "{player} plays through a board, and so can have no key or password.",
@@ -13,15 +13,15 @@ BOARD_REFUSALS: dict[type[Facts], str] = {
     bbs.EntryChanged: "Your sysop has changed your entry. Open the door again.",
     bbs.NotDisabled: "The board {tag} is not disabled.",
     bbs.OperatorDisabled: "The operator disabled {tag}. Ask them.",
-    seats.UnusableAlias: "An alias or user number takes 1 to {most} printable characters.",
-    seats.NumberReused: (
+    bbs_users.UnusableAlias: "An alias or user number takes 1 to {most} printable characters.",
+    bbs_users.NumberReused: (
         "User number {user} is on record under another alias. Ask your sysop to rename that "
         "entry if it is yours, or else to retire it."
     ),
-    seats.NumberChanged: (
+    bbs_users.NumberChanged: (
         "{alias} is on record with another user number, and yours is {user}. Ask your sysop to "
         "renumber that entry if it is yours, or else to retire it."
     ),
-    seats.AliasHeld: "Another entry has the alias {alias}. Rename or retire it first.",
-    seats.NumberHeld: "{alias} has the number {user}. Renumber or retire that entry first.",
+    bbs_users.AliasHeld: "Another entry has the alias {alias}. Rename or retire it first.",
+    bbs_users.NumberHeld: "{alias} has the number {user}. Renumber or retire that entry first.",
 }

@@ -26,7 +26,7 @@ _Reports = Sequence[Report]
 """The latest first."""
 
 
-class Line(NamedTuple):
+class DigestLine(NamedTuple):
     weight: Weight
     text: str
     events: int
@@ -142,17 +142,17 @@ def _reason(report: Report) -> str:
     return msgspec.convert(report.facts["reason"], Report, from_attributes=True).code
 
 
-def in_order(reports: Sequence[Report], calendar: Calendar) -> Iterator[Line]:
+def in_order(reports: Sequence[Report], calendar: Calendar) -> Iterator[DigestLine]:
     """Notices as they happen, earliest first. Only a run of payments becomes one line."""
     for code, same in groupby(reports, lambda report: report.code):
         run = list(same)
         if code == settlement.Paid.code and run[1:]:
-            yield Line(WEIGHTS[code], _paid(run[::-1]), len(run))
+            yield DigestLine(WEIGHTS[code], _paid(run[::-1]), len(run))
         else:
-            yield from (Line(WEIGHTS[code], sentence(each, calendar), 1) for each in run)
+            yield from (DigestLine(WEIGHTS[code], sentence(each, calendar), 1) for each in run)
 
 
-def folded(reports: _Reports, calendar: Calendar) -> list[Line]:
+def folded(reports: _Reports, calendar: Calendar) -> list[DigestLine]:
     """Each group stands where its first member stood."""
     groups: dict[object, list[Report]] = {}
     for report in reports:
@@ -171,5 +171,5 @@ def folded(reports: _Reports, calendar: Calendar) -> list[Line]:
             text += f" ({len(group)} times)"
         elif group[1:] and kinds and (fold := _FOLDS[kinds]):
             text = fold(group)
-        lines.append(Line(WEIGHTS[first.code], text, len(group)))
+        lines.append(DigestLine(WEIGHTS[first.code], text, len(group)))
     return lines

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from models.flight import Side, Station
+from models.flight import Station, StationSide
 from shell.screen.figures import plural, span, tons
 from sim.core.units import HOUR, Position
 from sim.flight_plans import items
@@ -14,8 +14,15 @@ from sim.flight_plans.port_steps import BuyFuel, BuyProvisions, Checkpoint, Deli
 from sim.flight_plans.space_steps import Jump, Plot, Transfer, Turnaround, name_of
 from sim.flight_plans.step import Step
 
-_PRIMARY = {Side.AT: "port", Side.NORTH: "the departure locus", Side.SOUTH: "the arrival locus"}
-_EMERGENCE = {Side.PRIVATE: " (private emergence)", Side.NORTH: " (by its departure locus)"}
+_PRIMARY = {
+    StationSide.AT: "port",
+    StationSide.NORTH: "the departure locus",
+    StationSide.SOUTH: "the arrival locus",
+}
+_EMERGENCE = {
+    StationSide.PRIVATE: " (private emergence)",
+    StationSide.NORTH: " (by its departure locus)",
+}
 
 
 def coordinates(position: Position) -> str:
@@ -30,11 +37,11 @@ _CHASES = {
 
 
 def station_text(station: Station) -> str:
-    if station.side in (Side.EMERGED, Side.PRIVATE):
+    if station.side in (StationSide.EMERGED, StationSide.PRIVATE):
         return f"open space off {station.body or 'the primary world'}"
     if not station.body:
         return _PRIMARY[station.side]
-    return station.body if station.side is Side.AT else f"clear space off {station.body}"
+    return station.body if station.side is StationSide.AT else f"clear space off {station.body}"
 
 
 def step_text(step: Step) -> str:
@@ -82,7 +89,7 @@ def _arrival(station: Station) -> str:
     return "dock" if station == Station() else f"fly to {station_text(station)}"
 
 
-def item_text(item: items.Item, steps: Sequence[Step] = ()) -> str:
+def item_text(item: items.PlanItem, steps: Sequence[Step] = ()) -> str:
     """With what its steps buy on the way, if they are known."""
     match item:
         case items.Leg(system_id, station) if steps and not any(isinstance(s, Jump) for s in steps):
@@ -91,7 +98,7 @@ def item_text(item: items.Item, steps: Sequence[Step] = ()) -> str:
             own = (
                 f"Jump to {name_of(system_id)}{_EMERGENCE.get(emergence, '')}, {_arrival(station)}"
             )
-        case items.Void(position):
+        case items.CoordinatesItem(position):
             own = f"Jump to empty space at {coordinates(position)}"
         case items.Stop(station):
             own = "Fly to port, dock" if station == Station() else _arrival(station)
@@ -100,11 +107,11 @@ def item_text(item: items.Item, steps: Sequence[Step] = ()) -> str:
             if not steps or any(isinstance(step, Transfer) for step in steps):
                 way = f"{'make for' if item.ship_id else 'fly to'} {station_text(item.station)}"
                 own = f"{way}, {own[0].lower()}{own[1:]}"
-        case items.Succour(help):
+        case items.RescueItem(help):
             own = f"Wait for help: {help}"
         case _:
             own = step_text(operation_of(item))
-    before = [] if isinstance(item, items.Errand) else _errands(steps)
+    before = [] if isinstance(item, items.PortItem) else _errands(steps)
     text = "; ".join([*before, own if own.startswith("Jump") else own[0].lower() + own[1:]])
     return text[0].upper() + text[1:]
 

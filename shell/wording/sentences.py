@@ -7,9 +7,9 @@ import msgspec
 
 from shell.screen.figures import Calendar, money, span, tons, words
 from shell.wording.boards import BOARD_REFUSALS
+from shell.wording.combat_log import PHRASES
 from shell.wording.condition import SYMPTOMS, effect
 from shell.wording.crew import CREW_REFUSALS
-from shell.wording.deeds import PHRASES
 from shell.wording.designs import PROBLEMS
 from shell.wording.encounters import (
     ENCOUNTER_NOTICES,

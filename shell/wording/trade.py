@@ -1,13 +1,13 @@
 """Why a deal or a Task was refused, and the words for work and for ports."""
 
-from models.trade import Passage, TaskKind
+from models.trade import PassageClass, TaskKind
 from shell.screen.figures import plural, tons
 from sim.advice import routine, work
 from sim.core.facts import Facts
 from sim.core.units import Millitons
 from sim.trade import cargo, claims, custody, dealing, errands, passenger_space, searches, tasks
 from sim.worlds import local_events
-from sim.worlds.local_events import Upset
+from sim.worlds.local_events import LocalEventKind
 
 KINDS = {
     TaskKind.FREIGHT: "freight",
@@ -20,16 +20,18 @@ KINDS = {
     TaskKind.COMBAT_BOUNTY: "bounty",
 }
 UPSETS = {
-    Upset.EXCHANGE_CLOSED: "a dock strike has shut the exchange",
-    Upset.HALL_CLOSED: "a quarantine has shut the hiring hall",
-    Upset.BOOM: "a rush of orders has raised the pay for new work by a quarter",
-    Upset.SLUMP: "a glut of ships has cut the pay for new work by 15%",
+    LocalEventKind.EXCHANGE_CLOSED: "a dock strike has shut the exchange",
+    LocalEventKind.HALL_CLOSED: "a quarantine has shut the hiring hall",
+    LocalEventKind.BOOM: "a rush of orders has raised the pay for new work by a quarter",
+    LocalEventKind.SLUMP: "a glut of ships has cut the pay for new work by 15%",
 }
 
 
-def load_text(amount: Millitons, passengers: int, passage: Passage = Passage.NONE) -> str:
+def load_text(amount: Millitons, passengers: int, passage: PassageClass = PassageClass.NONE) -> str:
     people = (
-        plural(passengers, "passenger") if passage is Passage.NONE else f"{passengers} {passage}"
+        plural(passengers, "passenger")
+        if passage is PassageClass.NONE
+        else f"{passengers} {passage}"
     )
     return " and ".join(filter(None, (tons(amount) * bool(amount), people * bool(passengers))))
 

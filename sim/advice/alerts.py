@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from models.careers import prizes_of
 from models.encounters import Encounter, LossReport, Meeting, Purpose
 from models.legal_orders import Detention, count_open_warrants
-from models.people import Captain, Person, Place
-from models.ships import Lapse, Peril, Phase, Ship, fleet_of
+from models.people import Captain, Person, PersonPlace
+from models.ships import PaymentStatus, Peril, Phase, Ship, fleet_of
 from models.yards import casualty_reports
 from sim.advice import runway
 from sim.core.facts import Facts
@@ -126,11 +126,11 @@ def standing(captain: Captain, funds: Funds, next_bills: Credits) -> Iterator[Al
         yield peril
         return
     yield from _law(captain)
-    if Person.get_by_id(captain.person_id).place is Place.DEAD:
+    if Person.get_by_id(captain.person_id).place is PersonPlace.DEAD:
         yield NeedsSuccessor()
-    lapsed = [ship for ship in fleet_of(captain.id) if ship.lapse is not Lapse.NONE]
+    lapsed = [ship for ship in fleet_of(captain.id) if ship.lapse is not PaymentStatus.NONE]
     for ship in lapsed:
-        grace = ship.lapse is Lapse.GRACE
+        grace = ship.lapse is PaymentStatus.GRACE
         yield InGrace(ship.name, ship.installment_due) if grace else Impounding(ship.name)
     if captain.laid_up_at is not None:
         yield Idle()

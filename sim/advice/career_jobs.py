@@ -21,9 +21,9 @@ from sim.flight.stations import PORT
 from sim.flight_plans import cautions
 from sim.flight_plans.chase_steps import Engage
 from sim.flight_plans.filed import filed
-from sim.flight_plans.items import Chase, Item, Stop
+from sim.flight_plans.items import Chase, PlanItem, Stop
 from sim.flight_plans.planning import Planner
-from sim.flight_plans.quote import VoyageQuote
+from sim.flight_plans.quote import PlanQuote
 
 USUAL_WATCH: Seconds = DAY
 LONGEST_WATCH: Seconds = 7 * DAY
@@ -39,7 +39,7 @@ class WouldBeGone(Refusal):
     vessel: str
 
 
-class UnlawfulForce(cautions.Grave):
+class UnlawfulForce(cautions.MustAcknowledge):
     vessel: str
     heat: int
 
@@ -57,14 +57,14 @@ class UnderNavalOrders(cautions.Caution):
     points: int
 
 
-class PoorOdds(cautions.Grave):
+class PoorOdds(cautions.MustAcknowledge):
     vessel: str
     assessment: str
 
 
 class Duty(Struct, frozen=True):
     opening: Opening
-    quote: VoyageQuote
+    quote: PlanQuote
     outlook: sensors.Outlook | None
     """Only where there will be a fight. The briefing gives the target's true class."""
 
@@ -82,13 +82,13 @@ class Duty(Struct, frozen=True):
         return bool(self.opening.points) or self.net * DAY > credits_per_day * seconds
 
 
-def _with(quote: VoyageQuote, *found: cautions.Caution) -> VoyageQuote:
+def _with(quote: PlanQuote, *found: cautions.Caution) -> PlanQuote:
     return replace(quote, found=(*((0, each) for each in found), *quote.found))
 
 
-def _quote(planner: Planner, chase: Chase, returns: bool) -> VoyageQuote:
+def _quote(planner: Planner, chase: Chase, returns: bool) -> PlanQuote:
     # A course for a vessel is no route to be checked at each stop, so it is always Through.
-    items: list[Item] = [chase, *[Stop(PORT)] * returns]
+    items: list[PlanItem] = [chase, *[Stop(PORT)] * returns]
     quote = planner.quote(items)
     return (
         quote
@@ -120,7 +120,7 @@ def _chase(
     )
 
 
-def _check_in_time(quote: VoyageQuote, contact: Contact, slack: Seconds = 0) -> None:
+def _check_in_time(quote: PlanQuote, contact: Contact, slack: Seconds = 0) -> None:
     before = quote.start
     for quoted in quote.steps:
         if (
@@ -139,7 +139,7 @@ def quote_intercept(
     purpose: Purpose,
     watch: Seconds | None,
     returns: bool | None,
-) -> VoyageQuote:
+) -> PlanQuote:
     """By default it ends at the port, unless that would mean arrest."""
     ship = planner.ship
     interception.check(universe, ship, contact, purpose)
@@ -155,7 +155,7 @@ def quote_intercept(
 
 def quote_watch(
     planner: Planner, station: Station, purpose: Purpose, span: Seconds, returns: bool | None
-) -> VoyageQuote:
+) -> PlanQuote:
     lawful = purpose not in ARMED
     chase = Chase(
         system_id=planner.outset.here.id,
@@ -191,7 +191,7 @@ def is_chasing(ship: Ship, target: Contact) -> bool:
     return any(isinstance(step, Engage) and step.code == target.code for step in ahead)
 
 
-def survey(universe: Universe, planner: Planner) -> list[Duty]:
+def rank_jobs(universe: Universe, planner: Planner) -> list[Duty]:
     """What the ship can reach in time: the safest first, and of those the most rewarding."""
     ship: Ship = planner.ship
     found = []

@@ -8,7 +8,7 @@ from models.ships import ISSUED_TITLES
 from sim.advice import runway
 from sim.advice.income import pending_income
 from sim.core.units import MONTH, Credits, Seconds
-from sim.flight_plans.quote import VoyageQuote
+from sim.flight_plans.quote import PlanQuote
 from sim.money import debts
 
 
@@ -20,7 +20,7 @@ class BillsBeforePay(Struct, frozen=True):
     shortfall_credits: Credits
 
 
-def bills_before(quote: VoyageQuote, paid_at: Seconds) -> BillsBeforePay | None:
+def bills_before(quote: PlanQuote, paid_at: Seconds) -> BillsBeforePay | None:
     """It counts pay already in the mail, and no new work. Later months repeat the next."""
     ship, now = quote.start.ship, quote.start.began
     pending = pending_income(ship, now)
@@ -40,6 +40,6 @@ def bills_before(quote: VoyageQuote, paid_at: Seconds) -> BillsBeforePay | None:
     return BillsBeforePay(min(owed), total, 0) if owed else None
 
 
-def _cash_at(quote: VoyageQuote, time: Seconds) -> Credits:
+def _cash_at(quote: PlanQuote, time: Seconds) -> Credits:
     done = (quoted.after for quoted in reversed(quote.steps) if quoted.after.now <= time)
     return next(done, quote.start).funds.liquid

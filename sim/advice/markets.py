@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from models.people import people_aboard
 from models.ships import Ship
-from models.trade import Side
+from models.trade import MarketSide
 from sim.charting import known
 from sim.charting.affiliations import Affiliations
 from sim.core.resolution import success_chance
@@ -20,7 +20,7 @@ from sim.trade.commodities import COMMODITIES, UNIQUE, Legality, legality, trade
 from sim.trade.searches import Method
 from sim.worlds import local_events
 from sim.worlds.atlas import StarSystem
-from sim.worlds.charts import Entry
+from sim.worlds.charts import ChartedSystem
 from sim.worlds.local_events import LocalEvent
 
 REPORT_LIFE: Seconds = 120 * DAY
@@ -65,7 +65,7 @@ class MarketReport(Struct, frozen=True):
     """Those that were open then, and have not closed since."""
 
 
-def has_market(entry: Entry) -> bool:
+def has_market(entry: ChartedSystem) -> bool:
     return bool(entry.inhabited and entry.port and entry.port.trade_lots_dice)
 
 
@@ -88,7 +88,7 @@ def _prospect(
 ) -> Prospect:
     status, cost = legality(stake.commodity, system.profile.law), stake.landed
     banned, inspects = status is Legality.PROHIBITED, system.profile.law >= cargo.CLEARANCE_LAW
-    hand, target = dealing.terms_at(ship, stake.commodity, Side.BUYER, system.profile)
+    hand, target = dealing.terms_at(ship, stake.commodity, MarketSide.BUYER, system.profile)
     dm = hand.modifiers.get(dealing.TRADE_CODE, 0)
     if inspects and (banned or (status is Legality.RESTRICTED and stake.needs_permit)):
         cost += prices.share_up(stake.unit_price, MILLITONS_PER_TON, prices.FINE_PERCENT)
@@ -132,12 +132,14 @@ def reports(universe: Universe, ship: Ship, systems: list[StarSystem]) -> list[M
     ]
 
 
-def favoured(system: StarSystem, side: Side) -> list[tuple[str, int]]:
+def favoured(system: StarSystem, side: MarketSide) -> list[tuple[str, int]]:
     """The goods that a world's trade codes help with, the strongest DM first."""
     dms = (
         (
             each.name,
-            trade_dm(each.purchase_dms if side is Side.SUPPLIER else each.sale_dms, system.profile),
+            trade_dm(
+                each.purchase_dms if side is MarketSide.SUPPLIER else each.sale_dms, system.profile
+            ),
         )
         for each in COMMODITIES.values()
     )

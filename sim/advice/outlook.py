@@ -7,13 +7,13 @@ from itertools import product
 from msgspec import Struct
 
 from models.ships import Ship
-from models.trade import Passage, TaskKind
+from models.trade import PassageClass, TaskKind
 from sim.core.dice import sum_odds
 from sim.core.units import MILLITONS_PER_TON, Credits, Millitons
 from sim.core.universe import Universe
 from sim.trade import offers
 from sim.trade.passenger_space import Berths
-from sim.worlds.charts import Entry
+from sim.worlds.charts import ChartedSystem
 
 FRESH_POSTINGS = 2
 """Of those on a board for one destination, how many are recent enough to deliver safely."""
@@ -28,7 +28,7 @@ class UsualLoad(Struct, frozen=True):
     """Freight and fares, less brokerage."""
 
 
-def posts_carriage(system: Entry) -> bool:
+def posts_carriage(system: ChartedSystem) -> bool:
     return bool(system.inhabited and system.port and offers.VOLUMES[system.port.starport].dice)
 
 
@@ -52,7 +52,7 @@ class Outlook:
         self._universe, self._ship, self._room, self._passengers = universe, ship, room, passengers
         self._loads: dict[str, UsualLoad] = {}
 
-    def at(self, system: Entry) -> UsualLoad:
+    def at(self, system: ChartedSystem) -> UsualLoad:
         """Nothing is counted on at an unsurveyed system."""
         if not system.port or not posts_carriage(system):
             return UsualLoad()
@@ -68,7 +68,7 @@ class Outlook:
         parties = offers.MOST_PARTIES * (_PASSAGE.units_min + _PASSAGE.units_max) / 2
         rows = (row for row in offers.TRAVELLERS if row.starport == starport)
         for row in sorted(rows, key=lambda row: -offers.FARES[row.passage]):
-            if self._universe.rules.house_rules or row.passage is Passage.MIDDLE:
+            if self._universe.rules.house_rules or row.passage is PassageClass.MIDDLE:
                 mean = row.dice * (row.sides + 1) / 2 * row.times + row.plus
                 waiting = int(FRESH_POSTINGS * min(mean, parties))
                 berths.take(row.passage, count := min(waiting, most, berths.room_for(row.passage)))

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from models.flight import Side
+from models.flight import StationSide
 from models.ships import lots_aboard
 from sim.charting.affiliations import Affiliations
 from sim.contacts import standoff
@@ -10,7 +10,7 @@ from sim.contacts.security import Policing, policing_under
 from sim.encounters import hostile
 from sim.flight_plans.cautions import StepQuote
 from sim.flight_plans.orders import ALWAYS, response_to
-from sim.flight_plans.quote import VoyageQuote
+from sim.flight_plans.quote import PlanQuote
 from sim.flight_plans.space_steps import Transfer
 from sim.traffic.lanes import daily_departures
 from sim.worlds.planets import BodyKind
@@ -24,7 +24,7 @@ class Piracy(Struct, frozen=True):
     """Of losing the ship, if one stops it."""
 
 
-def risk_of(quote: VoyageQuote, house_rules: bool) -> Piracy | None:
+def risk_of(quote: PlanQuote, house_rules: bool) -> Piracy | None:
     """Only for orders that would resist, and then surrender the ship."""
     ship, orders = quote.start.ship, quote.orders
     posture, laden = response_to(orders, "hostile"), bool(quote.offers or lots_aboard(ship.id))
@@ -48,6 +48,9 @@ def risk_of(quote: VoyageQuote, house_rules: bool) -> Piracy | None:
 
 
 def _is_haunted(policing: Policing, quoted: StepQuote) -> bool:
-    r = quoted.after
-    at_giant = r.station.side is Side.AT and r.body(r.station.body).kind is BodyKind.GAS_GIANT
+    projected = quoted.after
+    at_giant = (
+        projected.station.side is StationSide.AT
+        and projected.body(projected.station.body).kind is BodyKind.GAS_GIANT
+    )
     return bool(policing.pirates_at_arrival(0) or (at_giant and policing.pirates_at_giant))

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from sim.charting import known
 from sim.core.units import DAY, WEEK, Credits, Seconds, ceil_div
 from sim.flight.intercept import travel_seconds
-from sim.flight_plans.projection import Reckoning
+from sim.flight_plans.projection import ProjectedShip
 from sim.traffic.lanes import LANE_PARSECS
 from sim.traffic.network import LEG
 from sim.worlds import atlas
-from sim.worlds.charts import Entry
+from sim.worlds.charts import ChartedSystem
 from sim.worlds.ephemeris import ephemeris
 from sim.worlds.ports import Port
 
@@ -27,20 +27,26 @@ def call_out(wait: Seconds) -> Credits:
     return CALL_OUT * ceil_div(wait, WEEK)
 
 
-def time_to_come(r: Reckoning, serves: Callable[[Port], bool]) -> Seconds | None:
+def time_to_come(projected: ProjectedShip, serves: Callable[[Port], bool]) -> Seconds | None:
     """From this system's port or, with a Jump each for the call and the help, a neighbour's."""
-    if r.system_id is None:
+    if projected.system_id is None:
         return None
-    if r.here.port and serves(r.here.port):
-        return _local_seconds(r)
-    near = known.chart_of(r.ship.captain_id, r.began).near(r.position, LANE_PARSECS)
+    if projected.here.port and serves(projected.here.port):
+        return _local_seconds(projected)
+    near = known.chart_of(projected.ship.captain_id, projected.began).near(
+        projected.position, LANE_PARSECS
+    )
     return 2 * LEG if any(system.port and serves(system.port) for system, _ in near) else None
 
 
-def in_towing_range(r: Reckoning) -> Iterator[tuple[Entry, int]]:
+def in_towing_range(projected: ProjectedShip) -> Iterator[tuple[ChartedSystem, int]]:
     """With the hops to each, fewest first. A tug goes only by systems the captain has surveyed."""
-    chart, rim, seen = known.chart_of(r.ship.captain_id, r.began), [r.here], {r.here.id}
-    yield r.here, 0
+    chart, rim, seen = (
+        known.chart_of(projected.ship.captain_id, projected.began),
+        [projected.here],
+        {projected.here.id},
+    )
+    yield projected.here, 0
     for hops in range(1, MOST_TOW_HOPS + 1):
         near = (other for each in rim for other, _ in chart.near(each.position_pc, LANE_PARSECS))
         rim = list({s.id: s for s in near if s.surveyed and s.id not in seen}.values())
@@ -48,12 +54,12 @@ def in_towing_range(r: Reckoning) -> Iterator[tuple[Entry, int]]:
         yield from ((system, hops) for system in rim)
 
 
-def tow(r: Reckoning, hops: int) -> tuple[Seconds, Credits]:
-    wait = (1 + hops) * LEG if hops else 2 * _local_seconds(r)
-    return wait, TOW_PER_TON_HOP * r.spec.hull_tons * hops
+def tow(projected: ProjectedShip, hops: int) -> tuple[Seconds, Credits]:
+    wait = (1 + hops) * LEG if hops else 2 * _local_seconds(projected)
+    return wait, TOW_PER_TON_HOP * projected.spec.hull_tons * hops
 
 
-def _local_seconds(r: Reckoning) -> Seconds:
-    port = ephemeris(atlas.system(r.here.id)).motion("", r.now).position
-    flight = travel_seconds(math.dist(port, r.motion.position), _HELP_THRUST)
+def _local_seconds(projected: ProjectedShip) -> Seconds:
+    port = ephemeris(atlas.system(projected.here.id)).motion("", projected.now).position
+    flight = travel_seconds(math.dist(port, projected.motion.position), _HELP_THRUST)
     return min(max(flight, DAY), WEEK)

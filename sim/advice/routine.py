@@ -21,7 +21,7 @@ from sim.flight_plans import cautions, quote, rounds
 from sim.flight_plans.filed import step_in_hand
 from sim.flight_plans.planning import Planner
 from sim.flight_plans.port_steps import RoutineDue
-from sim.flight_plans.quote import VoyageQuote
+from sim.flight_plans.quote import PlanQuote
 from sim.players.notices import notify
 from sim.ships import berth, damage
 from sim.ships.fitting import obligations
@@ -37,7 +37,7 @@ PATIENCE: Seconds = 3 * DAY
 """By then every destination's offers have been posted afresh."""
 LEAST_RECOVERY_CHANCE = 0.25
 _NEEDS_THE_CAPTAIN = (
-    *(cautions.Grave, cautions.MayRunDry, cautions.MayGoHungry),
+    *(cautions.MustAcknowledge, cautions.MayRunDry, cautions.MayGoHungry),
     *(cautions.LeavesAshore, cautions.TaskLate, cautions.WantedThere),
 )
 
@@ -175,7 +175,7 @@ def _keep_working(universe: Universe, ship: Ship, routine: Routine) -> bool:
 
 def _next_voyage(
     universe: Universe, ship: Ship, routine: Routine
-) -> VoyageQuote | career_jobs.Duty | None:
+) -> PlanQuote | career_jobs.Duty | None:
     planner = Planner(ship, universe.now)
     if held := commissions.to_do(universe, ship):
         if held.mission in openings.FORCEFUL:
@@ -184,9 +184,9 @@ def _next_voyage(
         commissions.give_up(universe, ship.captain_id)
     if owed := obligations(ship):
         return _for_tasks(universe, planner, owed)
-    options, _ = work.survey(universe, planner, work.Declaration())
+    options, _ = work.rank_work(universe, planner, work.CarriageLimits())
     freight = options[0].outlook_per_day if options else 0
-    for duty in career_jobs.survey(universe, planner):
+    for duty in career_jobs.rank_jobs(universe, planner):
         if duty.is_safe and duty.beats(freight):
             return duty
     if options:
@@ -199,7 +199,7 @@ def _next_voyage(
     return work.quote_along(universe, planner, planner.items_of(route))
 
 
-def _for_tasks(universe: Universe, planner: Planner, owed: list[Task]) -> VoyageQuote | None:
+def _for_tasks(universe: Universe, planner: Planner, owed: list[Task]) -> PlanQuote | None:
     """None while a claim to carriage at this port waits for its answer."""
     ship, here = planner.ship, planner.uncollected()
     if set(owed) != {*custody.tasks_aboard(ship), *rounds.awaited(ship)} or any(

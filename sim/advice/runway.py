@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from models.money import Kind, Ledger
-from models.people import OUT_OF_SERVICE, Captain, Person, Place, claimants_of
+from models.money import Ledger, TransactionKind
+from models.people import OUT_OF_SERVICE, Captain, Person, PersonPlace, claimants_of
 from models.rows import until_written
-from models.ships import ISSUED_TITLES, Lapse, Phase, Ship, Standing, fleet_of
+from models.ships import ISSUED_TITLES, PaymentStatus, Phase, Ship, ShipState, fleet_of
 from sim.advice.income import Pending
 from sim.core.units import DAY, MONTH, Credits, Seconds
 from sim.crew import payroll
@@ -96,11 +96,11 @@ def forecast(captain: Captain, now: Seconds, pending: Sequence[Pending]) -> Runw
     queue = [(captain.payday + away, _NAVY_PAY, 0), (captain.payday + away, _PAYROLL, 0)]
     for index, ship in enumerate(books.ships):
         upkeep_due, installment_due = ship.upkeep_due + away, ship.installment_due + away
-        if ship.standing is Standing.BUILDING and (job := jobs.job_of(ship)):
+        if ship.standing is ShipState.BUILDING and (job := jobs.job_of(ship)):
             upkeep_due = installment_due = job.ends + MONTH
         queue += [(upkeep_due, _UPKEEP, index), (installment_due, _INSTALLMENT, index)]
     queue += [(each.expected, _INCOME, each.task.earned) for each in pending if each.expected]
-    aboard = Person.get_by_id(captain.person_id).place is Place.ABOARD
+    aboard = Person.get_by_id(captain.person_id).place is PersonPlace.ABOARD
     if aboard and books.flagship.phase is Phase.DOCKED:
         larder_days = consumption.provisions_at(books.flagship, now)
         queue.append(((now // DAY + larder_days + 1) * DAY, _MEAL, 0))
@@ -174,18 +174,20 @@ class _Books:
         paid = finance.shares(funds.liquid, rest)
         self.funds = Funds(funds.liquid - sum(paid), funds.restricted - drawn)
         self.wages = [self.monthly_wages[i] + rest[i] - paid[i] for i in range(2)]
-        self._note(due, self.flagship, sum(paid) == sum(rest), Charge(Kind.PAYROLL, total))
+        self._note(
+            due, self.flagship, sum(paid) == sum(rest), Charge(TransactionKind.PAYROLL, total)
+        )
 
     def _installments(self, due: Seconds, index: int) -> None:
         lapse = self.lapses[index]
-        if lapse is not Lapse.NONE and not self._installment(due, index):
-            self.lapses[index] = Lapse.DEFAULT
-            if lapse is Lapse.GRACE:
+        if lapse is not PaymentStatus.NONE and not self._installment(due, index):
+            self.lapses[index] = PaymentStatus.DEFAULT
+            if lapse is PaymentStatus.GRACE:
                 self.default_at = self.default_at or due
-        elif lapse is Lapse.DEFAULT or self._installment(due, index):
-            self.lapses[index] = Lapse.NONE
+        elif lapse is PaymentStatus.DEFAULT or self._installment(due, index):
+            self.lapses[index] = PaymentStatus.NONE
         else:
-            self.lapses[index] = Lapse.GRACE
+            self.lapses[index] = PaymentStatus.GRACE
 
     def _installment(self, due: Seconds, index: int) -> bool:
         insurance, principal = bills.installment(self.ships[index], self.owed[index])

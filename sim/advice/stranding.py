@@ -13,11 +13,11 @@ from sim.core.facts import Refusal
 from sim.core.units import Seconds
 from sim.estate import fleet
 from sim.flight.stations import DEPARTURE, PORT
-from sim.flight_plans.items import Item, Leg, Stop
+from sim.flight_plans.items import Leg, PlanItem, Stop
 from sim.flight_plans.layout import ENOUGH
 from sim.flight_plans.planning import NoRoute, Planner
-from sim.flight_plans.projection import FuelShort, Reckoning
-from sim.flight_plans.quote import VoyageQuote
+from sim.flight_plans.projection import FuelShort, ProjectedShip
+from sim.flight_plans.quote import PlanQuote
 from sim.money.journal import Funds
 from sim.people.duty import Assignment, DutyUncovered
 from sim.people.health import is_conscious
@@ -66,7 +66,7 @@ def unfilled_duties(ship: Ship) -> list[str]:
     return [duty for duty in needed if duty not in stood]
 
 
-def trial(ship: Ship, now: Seconds) -> VoyageQuote:
+def trial(ship: Ship, now: Seconds) -> PlanQuote:
     """The first leg on the way to fuel. It is refused with the ship's first trouble."""
     fleet.check_captain(ship.captain_id)
     jobs.check_free_to_leave(ship)
@@ -84,7 +84,7 @@ def trial(ship: Ship, now: Seconds) -> VoyageQuote:
     raise DutyUncovered(unfilled[0])
 
 
-def _fly(planner: Planner) -> VoyageQuote:
+def _fly(planner: Planner) -> PlanQuote:
     quote = planner.quote(first_leg(planner))
     check_way_home(planner)
     return quote
@@ -99,11 +99,11 @@ def check_way_home(planner: Planner) -> None:
             raise CutOff(home.name) from None
 
 
-def first_leg(planner: Planner) -> list[Item]:
+def first_leg(planner: Planner) -> list[PlanItem]:
     """As far as the first berth on the way to fuel."""
-    r = planner.present
-    at_fuel = r.system_id is not None and r.here.sells_fuel
-    if at_fuel and not r.docked:
+    projected = planner.present
+    at_fuel = projected.system_id is not None and projected.here.sells_fuel
+    if at_fuel and not projected.docked:
         with suppress(FuelShort):
             planner.quote([Stop(PORT)])
             return [Stop(PORT)]
@@ -113,14 +113,14 @@ def first_leg(planner: Planner) -> list[Item]:
             n for n, i in enumerate(items, 1) if isinstance(i, Leg | Stop) and i.station == PORT
         )
         return items[: next(ends)]
-    at_home = r.system_id == Captain.get_by_id(r.ship.captain_id).home_id
-    if at_fuel and r.docked and (at_home or not r.spec.jump):
+    at_home = projected.system_id == Captain.get_by_id(projected.ship.captain_id).home_id
+    if at_fuel and projected.docked and (at_home or not projected.spec.jump):
         # Its design reaches no other port, and no help would change that.
         return [Stop(DEPARTURE), Stop(PORT)]
     raise NoWayToFuel
 
 
-class _Crewed(Reckoning):
+class _Crewed(ProjectedShip):
     def hand(self, duty: str, characteristic: str, skill: str) -> Assignment:
         with suppress(Refusal):
             return super().hand(duty, characteristic, skill)

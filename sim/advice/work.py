@@ -8,7 +8,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from models.money import Kind
+from models.money import TransactionKind
 from models.ships import Ship
 from models.trade import CARRIAGE
 from sim.advice.loads import best_freight, best_parties
@@ -19,11 +19,11 @@ from sim.core.universe import Universe
 from sim.flight import jump
 from sim.flight.routes import Route
 from sim.flight_plans.cautions import Contraband, NoPermit
-from sim.flight_plans.items import Item
+from sim.flight_plans.items import PlanItem
 from sim.flight_plans.planning import AlreadyThere, NoRoute, Planner, is_dead_end
 from sim.flight_plans.port_steps import Dock
-from sim.flight_plans.projection import Reckoning
-from sim.flight_plans.quote import VoyageQuote
+from sim.flight_plans.projection import ProjectedShip
+from sim.flight_plans.quote import PlanQuote
 from sim.money.journal import InsufficientFunds
 from sim.players.listings import Stale
 from sim.ships import damage
@@ -43,7 +43,7 @@ SEARCH_MARGIN: Seconds = 2 * WEEK
 """Past a deadline. The search's times are rough, and it puts a safe route before a quick one."""
 
 
-class Hindrance(enum.StrEnum):
+class SkipReason(enum.StrEnum):
     NO_ROUTE = "no_route"
     DEAD_END = "dead_end"
     TOO_LATE = "too_late"
@@ -62,21 +62,21 @@ class LotsTooLate(Refusal):
     risk_percent: int
 
 
-class Hidden(Struct, frozen=True):
+class SkippedPort(Struct, frozen=True):
     destination_id: int
-    hindrance: Hindrance
+    hindrance: SkipReason
     lots: int
 
 
 class Option(Struct, frozen=True):
-    quote: VoyageQuote
+    quote: PlanQuote
     onward: UsualLoad
     """What its destination usually has for this ship."""
     outlook_per_day: Credits
     """Over this voyage and one hop onward, which is what ranks it."""
 
 
-class Declaration(Struct, frozen=True):
+class CarriageLimits(Struct, frozen=True):
     """What a captain is willing to carry."""
 
     most: Millitons | None = None
@@ -96,7 +96,7 @@ class Declaration(Struct, frozen=True):
         return Outlook(universe, ship, self.room(ship), self.most_passengers)
 
     def timely(
-        self, offers: Sequence[Offer], voyage: VoyageQuote, at: Reckoning | None = None
+        self, offers: Sequence[Offer], voyage: PlanQuote, at: ProjectedShip | None = None
     ) -> list[Offer]:
         """For delivery at a point of the voyage, by default its end."""
         risk, deadlines = self.risk_percent / 100, {offer.deadline for offer in offers}
@@ -110,7 +110,7 @@ class Declaration(Struct, frozen=True):
         return load[: tasks.MOST_OBLIGATIONS - len(obligations(ship))]
 
 
-def expected_net(quote: VoyageQuote) -> Credits:
+def expected_net(quote: PlanQuote) -> Credits:
     """Allowing for customs' fines, and for the chance that a late lot defaults."""
     at_risk = sum(
         quote.late_chance(offer.deadline + offer.grace) * (offer.payment + offer.default_cost)
@@ -120,7 +120,7 @@ def expected_net(quote: VoyageQuote) -> Credits:
     return quote.net - fines - round(at_risk)
 
 
-def net_per_day(quote: VoyageQuote, now: Seconds) -> Credits:
+def net_per_day(quote: PlanQuote, now: Seconds) -> Credits:
     return expected_net(quote) * DAY // (quote.arrives - now)
 
 
@@ -130,9 +130,9 @@ def carriage_for(universe: Universe, ship: Ship) -> list[Offer]:
     return [o for o in offers_for(universe, ship) if o.kind in CARRIAGE and o.code not in tried]
 
 
-def survey(
-    universe: Universe, planner: Planner, declaration: Declaration
-) -> tuple[list[Option], list[Hidden]]:
+def rank_work(
+    universe: Universe, planner: Planner, declaration: CarriageLimits
+) -> tuple[list[Option], list[SkippedPort]]:
     """The voyages worth making, best first, and why each other destination is not one."""
     ship = planner.ship
     board: dict[int, list[Offer]] = defaultdict(list)
@@ -142,17 +142,19 @@ def survey(
     options, hidden, outlook = [], [], declaration.outlook(universe, ship)
     for destination_id, offers in sorted(board.items()):
         found = _weigh(universe, planner, offers, declaration)
-        if isinstance(found, Hindrance):
-            hidden.append(Hidden(destination_id, found, len(offers)))
+        if isinstance(found, SkipReason):
+            hidden.append(SkippedPort(destination_id, found, len(offers)))
         else:
             options.append(_with_outlook(planner, found, outlook.at(found.end.here)))
     options.sort(key=lambda option: -option.outlook_per_day)
     return options, hidden
 
 
-def _with_outlook(planner: Planner, quote: VoyageQuote, onward: UsualLoad) -> Option:
+def _with_outlook(planner: Planner, quote: PlanQuote, onward: UsualLoad) -> Option:
     """The hop onward is taken to cost what each of these does."""
-    running = sum(cost for kind, cost in quote.costs.items() if kind is not Kind.BROKERAGE)
+    running = sum(
+        cost for kind, cost in quote.costs.items() if kind is not TransactionKind.BROKERAGE
+    )
     net = expected_net(quote) + onward.takings - running // quote.hops
     seconds = quote.arrives - planner.now + planner.seconds_to_leave(quote.end.here) + USUAL_HOP
     return Option(quote, onward, round(net * DAY / seconds))
@@ -160,19 +162,23 @@ def _with_outlook(planner: Planner, quote: VoyageQuote, onward: UsualLoad) -> Op
 
 def better_port(universe: Universe, planner: Planner) -> Route | None:
     """Of the nearest that post work and sell fuel, the one most worth flying to empty."""
-    outlook = Declaration().outlook(universe, planner.ship)
+    outlook = CarriageLimits().outlook(universe, planner.ship)
 
     def takings_a_second(route: Route) -> float:
         seconds = route.seconds + planner.seconds_to_leave(route.end) + USUAL_HOP
         return outlook.at(route.end).takings / seconds
 
-    ports = (r for r in planner.outward() if posts_carriage(r.end) and r.end.sells_fuel)
+    ports = (
+        projected
+        for projected in planner.outward()
+        if posts_carriage(projected.end) and projected.end.sells_fuel
+    )
     return max(islice(ports, PORTS_COMPARED), key=takings_a_second, default=None)
 
 
 def quote_carriage(
-    universe: Universe, planner: Planner, destination_id: int, declaration: Declaration
-) -> VoyageQuote:
+    universe: Universe, planner: Planner, destination_id: int, declaration: CarriageLimits
+) -> PlanQuote:
     """A standing declaration: the best freight and passengers for one destination."""
     ship = planner.ship
     board = carriage_for(universe, ship)
@@ -187,9 +193,9 @@ def quote_carriage(
     return _within_means(planner, route, load)
 
 
-def quote_along(universe: Universe, planner: Planner, route: list[Item]) -> VoyageQuote:
+def quote_along(universe: Universe, planner: Planner, route: list[PlanItem]) -> PlanQuote:
     """A voyage that must be made anyway, with the best load for the ports where it docks."""
-    empty, declaration, ship = planner.quote(route), Declaration(), planner.ship
+    empty, declaration, ship = planner.quote(route), CarriageLimits(), planner.ship
     docks = {q.step.system_id: q.after for q in empty.steps[::-1] if isinstance(q.step, Dock)}
     board, timely = carriage_for(universe, ship), []
     for system_id, docked in docks.items():
@@ -202,19 +208,19 @@ def quote_along(universe: Universe, planner: Planner, route: list[Item]) -> Voya
 
 def quote_offers(
     universe: Universe, planner: Planner, offers: Sequence[Offer], risk_percent: int
-) -> VoyageQuote:
+) -> PlanQuote:
     """Exactly these, which share a destination."""
     tasks.check_capacity(universe, planner.ship, offers)
     quote = planner.quote(_items_to(planner, offers[0].destination_id), offers)
-    if Declaration(None, risk_percent).timely(offers, quote) != list(offers):
+    if CarriageLimits(None, risk_percent).timely(offers, quote) != list(offers):
         raise LotsTooLate(risk_percent)
     return quote
 
 
 def quote_listed(
     universe: Universe, planner: Planner, codes: Sequence[str], risk_percent: int
-) -> VoyageQuote:
-    """A row of `survey`, if every offer is still open, and still fits and is in time."""
+) -> PlanQuote:
+    """A row of `rank_work`, if every offer is still open, and still fits and is in time."""
     board = {offer.code: offer for offer in carriage_for(universe, planner.ship)}
     if not board.keys() >= set(codes):
         raise Stale("work")
@@ -224,11 +230,11 @@ def quote_listed(
         raise Stale("work") from None
 
 
-def _items_to(planner: Planner, destination_id: int) -> list[Item]:
+def _items_to(planner: Planner, destination_id: int) -> list[PlanItem]:
     return planner.items_of(planner.nearby_route(destination_id))
 
 
-def _within_means(planner: Planner, route: list[Item], load: list[Offer]) -> VoyageQuote:
+def _within_means(planner: Planner, route: list[PlanItem], load: list[Offer]) -> PlanQuote:
     """A captain short of cash leaves behind what asks most of it for its pay."""
     load = list(load)
     while True:
@@ -241,26 +247,26 @@ def _within_means(planner: Planner, route: list[Item], load: list[Offer]) -> Voy
 
 
 def _weigh(
-    universe: Universe, planner: Planner, offers: Sequence[Offer], declaration: Declaration
-) -> VoyageQuote | Hindrance:
+    universe: Universe, planner: Planner, offers: Sequence[Offer], declaration: CarriageLimits
+) -> PlanQuote | SkipReason:
     time_left = max(offer.deadline for offer in offers) - planner.now
     try:
         if not planner.is_near(offers[0].destination_id, time_left + SEARCH_MARGIN):
-            return Hindrance.TOO_LATE
+            return SkipReason.TOO_LATE
         route = _items_to(planner, offers[0].destination_id)
         if is_dead_end(empty := planner.quote(route)):
-            return Hindrance.DEAD_END
+            return SkipReason.DEAD_END
         if any(isinstance(caution, Contraband) for _, caution in empty.found):
-            return Hindrance.CONTRABAND
+            return SkipReason.CONTRABAND
         if not (timely := declaration.timely(offers, empty)):
-            return Hindrance.TOO_LATE
+            return SkipReason.TOO_LATE
         if not (load := declaration.best_load(universe, planner.ship, timely)):
-            return Hindrance.TOO_BIG
+            return SkipReason.TOO_BIG
         quote = _within_means(planner, route, load)
     except NoRoute:
-        return Hindrance.NO_ROUTE
+        return SkipReason.NO_ROUTE
     except InsufficientFunds:
-        return Hindrance.UNAFFORDABLE
+        return SkipReason.UNAFFORDABLE
     except Refusal:
-        return Hindrance.NO_SUPPLIES
-    return quote if net_per_day(quote, planner.now) > 0 else Hindrance.UNPROFITABLE
+        return SkipReason.NO_SUPPLIES
+    return quote if net_per_day(quote, planner.now) > 0 else SkipReason.UNPROFITABLE

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from models import database
 from models.core import parked_events
 from models.encounters import Encounter, LossReport
-from models.money import Account, Kind, Ledger, postings_of
-from models.people import Captain, Place, captain_ids, people_aboard, people_of
-from models.ships import FlightPlan, Peril, Phase, Ship, Standing, lots_aboard, ships_of
+from models.money import Account, Ledger, TransactionKind, postings_of
+from models.people import Captain, PersonPlace, captain_ids, people_aboard, people_of
+from models.ships import FlightPlan, Peril, Phase, Ship, ShipState, lots_aboard, ships_of
 from models.trade import OBLIGED, TaskState, all_tasks, open_tasks
 from sim.core import events
 from sim.core.facts import Facts, Report
@@ -107,7 +107,7 @@ def _faults_of(captain: Captain) -> Iterator[Fault]:
     yield from _books(captain)
     yield from _estate(captain)
     for ship in ships_of(captain.id):
-        if ship.standing is not Standing.GONE:
+        if ship.standing is not ShipState.GONE:
             yield from _ship(ship)
 
 
@@ -117,7 +117,7 @@ def _books(captain: Captain) -> Iterator[Fault]:
     income = 0
     for expected, (number, account, kind, amount, balance) in enumerate(postings_of(ledger.id), 1):
         balances[account] += amount
-        income += amount if kind == Kind.TASK_INCOME else 0
+        income += amount if kind == TransactionKind.TASK_INCOME else 0
         if number != expected or balance != balances[account] or balance < 0:
             yield JournalBroken(captain.id, number)
             return
@@ -150,8 +150,8 @@ def _estate(captain: Captain) -> Iterator[Fault]:
     if events.due_time(bills.AccountsDue, captain.id) != due:
         yield NoNextAccounts(captain.id)
     for person in people:
-        ashore = person.place is not Place.ABOARD
-        afloat = Ship.get_by_id(person.ship_id).standing is Standing.IN_SERVICE
+        ashore = person.place is not PersonPlace.ABOARD
+        afloat = Ship.get_by_id(person.ship_id).standing is ShipState.IN_SERVICE
         if not afloat or ashore != (person.ashore_id is not None):
             yield PersonAstray(captain.id, person.number)
 

@@ -11,7 +11,7 @@ from models.encounters import Fight
 from models.mail import Letter
 from models.rows import Row, all_models
 from models.ships import FlightPlan, Ship
-from models.trade import Errand
+from models.trade import MarketJob
 from models.yards import Draft, YardJob
 from sim.audit.books import Fault
 from sim.combat.vessel import Battle
@@ -54,7 +54,7 @@ def _payload(column: str, handlers: Handlers[Any]) -> dict[str, integrity.Reader
 
 _READERS: dict[type[Row], dict[str, integrity.Reader]] = {
     Draft: _json("design", Design),
-    Errand: _payload("work", errands.on_finish),
+    MarketJob: _payload("work", errands.on_finish),
     Fight: _json("battle", Battle),
     FlightPlan: {
         "route": lambda row: filed.unpack(row["route"]),

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from models.money import Account, Kind
+from models.money import Account, TransactionKind
 from models.people import Captain, Career, people_aboard
 from models.ships import Ship, Title
 from sim.careers import status
@@ -13,7 +13,7 @@ from sim.estate import creation, fleet, navy, ship_sales, starters
 from sim.estate.history import record
 from sim.money import journal
 from sim.ships import berth, consumption
-from sim.ships.catalogue import CatalogueShip, Line, all_ships
+from sim.ships.catalogue import CatalogueShip, ShipLine, all_ships
 from sim.ships.fitting import fitting
 from sim.ships.names import vessel_name
 from sim.trade.cargo import NoAuthority
@@ -53,7 +53,7 @@ class Appointed(Notice):
 
 def open_to(captain: Captain) -> list[CatalogueShip]:
     most = navy.GRADES[captain.grade].command_max_tons
-    warships = (each for each in all_ships() if each.line is Line.WARSHIP and each.spec.jump)
+    warships = (each for each in all_ships() if each.line is ShipLine.WARSHIP and each.spec.jump)
     return [each for each in warships if most is None or each.spec.hull_tons <= most]
 
 
@@ -70,7 +70,7 @@ def quote(universe: Universe, ship: Ship, wanted: CatalogueShip) -> fleet.Hull:
     if captain.career in (Career.PIRATE, Career.PRIVATEER):
         raise NotAcceptable(captain.career)
     status.check_unwanted(universe, ship)
-    if wanted.line is not Line.WARSHIP or not wanted.spec.jump:
+    if wanted.line is not ShipLine.WARSHIP or not wanted.spec.jump:
         raise NotAWarship
     if wanted not in open_to(captain):
         raise BeyondGrade(grade.name, grade.command_max_tons or 0)
@@ -112,7 +112,9 @@ def appoint(universe: Universe, old: Ship, hull: fleet.Hull) -> None:
     consumption.muster(universe, ship)
     if serving:
         ship_sales.give_up(universe, old)
-        journal.post(universe, ship, Account.RESTRICTED, Kind.ALLOWANCE, credit, ship.name)
+        journal.post(
+            universe, ship, Account.RESTRICTED, TransactionKind.ALLOWANCE, credit, ship.name
+        )
     elif captain.career is not Career.NAVY:
         # Its credit comes on payday, or joining and leaving would refill it at will.
         status.enter(universe, captain, Career.NAVY)

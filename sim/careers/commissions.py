@@ -10,9 +10,9 @@ from models.careers import (
     commissions_of,
     prizes_of,
 )
-from models.core import Claim
+from models.core import TakenOffer
 from models.encounters import Contact
-from models.money import Kind
+from models.money import TransactionKind
 from models.people import Captain
 from models.ships import Ship
 from sim.careers.openings import FORCEFUL, LICENSED, TAKING, Opening
@@ -137,7 +137,7 @@ def check_free(universe: Universe, ship: Ship) -> None:
 
 def accept(universe: Universe, ship: Ship, opening: Opening) -> None:
     give_up(universe, ship.captain_id)
-    Claim.create(id=opening.code)
+    TakenOffer.create(id=opening.code)
     office, named = (
         Party(Role.OFFICE, berth.docked_at(ship).id),
         Party(Role.CAPTAIN, ship.captain_id),
@@ -238,7 +238,13 @@ def _reward(universe: Universe, envelope: Envelope, word: Commendation) -> None:
         return
     held.stage, captain = Stage.SETTLED, Captain.get_by_id(held.captain_id)
     captain.points += held.points
-    debts.earn(universe, Ship.get_by_id(captain.ship_id), Kind.COMMISSION, held.reward, held.code)
+    debts.earn(
+        universe,
+        Ship.get_by_id(captain.ship_id),
+        TransactionKind.COMMISSION,
+        held.reward,
+        held.code,
+    )
     naval = OrderCarriedOut(held.code, held.mission, held.points)
     record(
         universe,

@@ -5,9 +5,9 @@ Each names a vessel that is really in the system, so accepting one creates nothi
 
 from msgspec import Struct
 
-from models.careers import Mission, Paper
-from models.core import Claim
-from models.encounters import Calling, Contact, Purpose
+from models.careers import CommissionKind, Mission
+from models.core import TakenOffer
+from models.encounters import Contact, Purpose, VesselRole
 from models.people import Captain, Career
 from models.ships import Ship, Title
 from sim.contacts import background
@@ -23,9 +23,9 @@ CODE_LENGTH = 7
 OPEN_AFTER_EDGE: Seconds = 2 * DAY
 CREDITS_PER_TON: Credits = 50
 BASE_PAY = {
-    Paper.PRIVATEER_COMMISSION: 10_000,
-    Paper.PIRATE_COMMISSION: 25_000,
-    Paper.PIRATE_LEAD: 0,
+    CommissionKind.PRIVATEER_COMMISSION: 10_000,
+    CommissionKind.PIRATE_COMMISSION: 25_000,
+    CommissionKind.PIRATE_LEAD: 0,
 }
 ONE_COMMISSION_IN = 3
 ONE_ESCORT_IN = 3
@@ -48,12 +48,12 @@ DIFFICULTIES = {
 }
 TAKING = Mission.CAPTURE, Mission.SEIZE_CARGO
 FORCEFUL = Mission.INTERCEPT, *TAKING
-LICENSED = Paper.NAVAL_ORDER, Paper.PRIVATEER_COMMISSION
+LICENSED = CommissionKind.NAVAL_ORDER, CommissionKind.PRIVATEER_COMMISSION
 
 
 class Opening(Struct, frozen=True):
     code: str
-    paper: Paper
+    paper: CommissionKind
     mission: Mission
     target: Contact
     difficulty: int
@@ -64,14 +64,14 @@ class Opening(Struct, frozen=True):
 
     @property
     def reward(self) -> Credits:
-        if self.paper is Paper.NAVAL_ORDER:
+        if self.paper is CommissionKind.NAVAL_ORDER:
             return 0
         tons = catalogue_ship(self.target.class_id).spec.hull_tons
         return BASE_PAY[self.paper] + CREDITS_PER_TON * tons
 
     @property
     def points(self) -> int:
-        return points_for(self.difficulty) if self.paper is Paper.NAVAL_ORDER else 0
+        return points_for(self.difficulty) if self.paper is CommissionKind.NAVAL_ORDER else 0
 
 
 def points_for(difficulty: int) -> int:
@@ -80,12 +80,14 @@ def points_for(difficulty: int) -> int:
 
 def _lawful(dice: Dice, vessel: Contact, career: Career) -> Mission | None:
     if vessel.berthed:
-        wants = vessel.calling is Calling.MERCHANT and not dice.below(ONE_ESCORT_IN)
+        wants = vessel.calling is VesselRole.MERCHANT and not dice.below(ONE_ESCORT_IN)
         return Mission.ESCORT if wants else None
-    if vessel.runner or vessel.calling is Calling.PIRATE:
+    if vessel.runner or vessel.calling is VesselRole.PIRATE:
         return dice.pick(FORCEFUL if career is Career.NAVY else TAKING)
     return (
-        dice.pick((Mission.PATROL, Mission.INSPECT)) if vessel.calling is Calling.MERCHANT else None
+        dice.pick((Mission.PATROL, Mission.INSPECT))
+        if vessel.calling is VesselRole.MERCHANT
+        else None
     )
 
 
@@ -99,15 +101,23 @@ def _opening(universe: Universe, vessel: Contact, career: Career, system_id: int
     dice = universe.stream("opening", vessel.code, career)
     code = dice.code(CODE_LENGTH)
     if career is Career.PIRATE:
-        paper = Paper.PIRATE_LEAD if dice.below(ONE_COMMISSION_IN) else Paper.PIRATE_COMMISSION
+        paper = (
+            CommissionKind.PIRATE_LEAD
+            if dice.below(ONE_COMMISSION_IN)
+            else CommissionKind.PIRATE_COMMISSION
+        )
         # A fugitive's warrant would make the attack lawful, and the prize the court's.
         spared = vessel.berthed or vessel.hospital or vessel.fugitive
-        prey = vessel.calling is Calling.MERCHANT and not spared
+        prey = vessel.calling is VesselRole.MERCHANT and not spared
         mission = dice.pick(TAKING) if prey else None
         if mission is Mission.SEIZE_CARGO and _would_be_arrested(vessel, system_id):
             mission = Mission.CAPTURE
     else:
-        paper = Paper.NAVAL_ORDER if career is Career.NAVY else Paper.PRIVATEER_COMMISSION
+        paper = (
+            CommissionKind.NAVAL_ORDER
+            if career is Career.NAVY
+            else CommissionKind.PRIVATEER_COMMISSION
+        )
         mission = _lawful(dice, vessel, career)
     if mission is None:
         return None
@@ -131,4 +141,4 @@ def at_berth(universe: Universe, ship: Ship) -> list[Opening]:
         v for v in background.local(universe, here.id) if v.leaves > universe.now + LEAST_STAY
     )
     found = (_opening(universe, v, career, here.id) for v in staying if not background.has_gone(v))
-    return [each for each in found if each and not Claim.find(each.code)]
+    return [each for each in found if each and not TakenOffer.find(each.code)]

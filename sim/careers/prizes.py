@@ -5,7 +5,7 @@ from msgspec import Struct
 
 from models.careers import Goods, Particulars, Prize, PrizeState, prizes_of
 from models.encounters import Contact
-from models.money import Account, Kind
+from models.money import Account, TransactionKind
 from models.people import Captain, Career, people_of
 from models.rows import not_null
 from models.ships import Ship, Title
@@ -232,7 +232,7 @@ def quote_advance(ship: Ship, prize: Prize, wanted: Credits | None) -> Credits:
 
 def advance(universe: Universe, ship: Ship, prize: Prize, amount: Credits) -> None:
     prize.advance += amount
-    debts.earn(universe, ship, Kind.PRIZE, amount, f"advance on {prize.name}")
+    debts.earn(universe, ship, TransactionKind.PRIZE, amount, f"advance on {prize.name}")
 
 
 class Payout(Struct, frozen=True):
@@ -255,9 +255,9 @@ def _close(universe: Universe, prize: Prize, state: PrizeState) -> None:
 
 
 def _pay_out(universe: Universe, ship: Ship, prize: Prize, payout: Payout) -> None:
-    journal.post(universe, ship, Account.LIQUID, Kind.PRIZE, payout.crew, prize.name)
-    journal.pay(universe, ship, Charge(Kind.CREW_SHARE, payout.crew), prize.name)
-    debts.earn(universe, ship, Kind.PRIZE, payout.total - payout.crew, prize.name)
+    journal.post(universe, ship, Account.LIQUID, TransactionKind.PRIZE, payout.crew, prize.name)
+    journal.pay(universe, ship, Charge(TransactionKind.CREW_SHARE, payout.crew), prize.name)
+    debts.earn(universe, ship, TransactionKind.PRIZE, payout.total - payout.crew, prize.name)
     for person in people_of(ship.captain_id) if payout.crew and universe.rules.house_rules else ():
         morale.shift_when_met(person, SHARED_MORALE, universe.now)
 
@@ -338,14 +338,14 @@ def quote_laundering(ship: Ship, prize: Prize) -> tuple[Credits, fleet.Hull]:
     _check_underworld(ship, prize)
     fleet.check_room(ship.captain_id)
     journal.funds_for(ship).after(
-        Charge(Kind.SHIP_PURCHASE, price := prize.gross - prize.realizable)
+        Charge(TransactionKind.SHIP_PURCHASE, price := prize.gross - prize.realizable)
     )
     return price, _hull(prize, max(0, prize.realizable - prize.most))
 
 
 def launder(universe: Universe, flagship: Ship, prize: Prize) -> None:
     price, hull = quote_laundering(flagship, prize)
-    journal.pay(universe, flagship, Charge(Kind.SHIP_PURCHASE, price), prize.name)
+    journal.pay(universe, flagship, Charge(TransactionKind.SHIP_PURCHASE, price), prize.name)
     ship = _commission(universe, flagship, prize, hull)
     ship.advertised_percent = min(ship.advertised_percent, LAUNDERED_PERCENT)
     _close(universe, prize, PrizeState.LAUNDERED)

@@ -2,8 +2,8 @@
 
 from models.careers import Cruise
 from models.legal_orders import prisoners_aboard
-from models.money import Account, Kind
-from models.people import Captain, Career, Place, Terms, people_of
+from models.money import Account, TransactionKind
+from models.people import Captain, Career, PersonPlace, ServiceTerms, people_of
 from models.ships import ISSUED_TITLES, Ship, Title, fleet_of, lots_aboard
 from sim.careers import commissions, cruises
 from sim.core.facts import Notice, Refusal
@@ -99,7 +99,7 @@ def quote_change(universe: Universe, ship: Ship, to: Career) -> list[Ship]:
     lent = [s for s in others if s.title in ISSUED_TITLES and s.title is not _LENT_TO.get(to)]
     for each in lent:
         check_empty(each)
-        if any(p.place is Place.ABOARD for p in fleet.crew_for(each, Title.OWNED_CLEAR)):
+        if any(p.place is PersonPlace.ABOARD for p in fleet.crew_for(each, Title.OWNED_CLEAR)):
             raise ship_sales.StillCrewed(each.name)
     return lent
 
@@ -128,11 +128,11 @@ def enter(universe: Universe, captain: Captain, career: Career) -> None:
 def _steal(universe: Universe, ship: Ship) -> None:
     """The navy stops its credit, and its people must now be paid."""
     credit = journal.funds_for(ship).restricted
-    journal.post(universe, ship, Account.RESTRICTED, Kind.ALLOWANCE, -credit, "mutiny")
+    journal.post(universe, ship, Account.RESTRICTED, TransactionKind.ALLOWANCE, -credit, "mutiny")
     ship.title = Title.STOLEN_REGISTRY
     for person in people_of(ship.captain_id):
-        if person.terms is Terms.SUPPLIED:
-            person.terms, person.salary = Terms.SALARIED, starters.SALARY_PER_POSITION
+        if person.terms is ServiceTerms.SUPPLIED:
+            person.terms, person.salary = ServiceTerms.SALARIED, starters.SALARY_PER_POSITION
             person.signed_on = universe.now
     Captain.get_by_id(ship.captain_id).heat += MUTINY_HEAT
     warrants.accuse(universe, ship, mutiny(ship))

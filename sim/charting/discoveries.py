@@ -10,7 +10,7 @@ from models.discoveries import (
     observations_by,
     observations_of,
 )
-from models.money import Kind
+from models.money import TransactionKind
 from models.people import Captain
 from models.ships import Ship
 from sim.charting import known
@@ -243,7 +243,7 @@ def _bank_award(universe: Universe, envelope: Envelope, award: Certificate) -> N
     if seen := _awaiting_judgment(envelope, award):
         seen.claim = ClaimState.AWARDED
         ship = Ship.get_by_id(Captain.get_by_id(seen.captain_id).ship_id)
-        debts.earn(universe, ship, Kind.AWARD, award.award_credits, award.system)
+        debts.earn(universe, ship, TransactionKind.AWARD, award.award_credits, award.system)
         notice = ClaimAwarded(award.system, award.award_credits, envelope.code)
         notify(universe, seen.captain_id, notice)
 

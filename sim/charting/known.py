@@ -11,7 +11,7 @@ from sim.mail.knowledge import View, view_of
 from sim.traffic.carriage import Timetable
 from sim.traffic.network import CARRIERS, network
 from sim.worlds import atlas, charts
-from sim.worlds.charts import Chart, Entry
+from sim.worlds.charts import Chart, ChartedSystem
 
 _CHARTS = System, Disclosure
 
@@ -69,7 +69,7 @@ def chart_of(captain_id: int, now: Seconds) -> Chart:
     return _merged(own, public) if public else own
 
 
-def entry_for(captain_id: int, system_id: int, now: Seconds) -> Entry:
+def entry_for(captain_id: int, system_id: int, now: Seconds) -> ChartedSystem:
     """One system that the captain is known to have charted, without loading the rest."""
     entry = charts.own_entry(captain_id, system_id)
     if entry.surveyed or system_id not in known_public(captain_id, now):

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from functools import lru_cache
 
 from sim.combat import rules
-from sim.combat.vessel import IDENTIFIED, Battle, Build, Vessel, build_of_class
+from sim.combat.vessel import IDENTIFIED, Battle, Vessel, VesselStats, build_of_class
 from sim.ships.catalogue import all_ships
 
 APPROXIMATE = 6
@@ -18,7 +18,7 @@ def size_class(tons: int) -> int:
 
 
 @lru_cache(256)
-def typical(size: int | None, shots: int = 0, least_power: int = 0) -> Build:
+def typical(size: int | None, shots: int = 0, least_power: int = 0) -> VesselStats:
     """The median in power of the vessels of a size class that best fit such a volley.
 
     The weaker of them are ruled out, unless that leaves none.
@@ -35,7 +35,7 @@ def typical(size: int | None, shots: int = 0, least_power: int = 0) -> Build:
     return sorted(builds, key=lambda build: build.power)[len(builds) // 2]
 
 
-def apparent(build: Build, sensed: int) -> Build | None:
+def apparent(build: VesselStats, sensed: int) -> VesselStats | None:
     if sensed >= IDENTIFIED:
         return build
     return typical(size_class(build.tons)) if sensed >= APPROXIMATE else None
@@ -60,11 +60,11 @@ def as_seen(battle: Battle, observer: int, index: int) -> Vessel:
     return seen
 
 
-def _bears_out(claimed: Build, size: int | None, shots: int) -> bool:
+def _bears_out(claimed: VesselStats, size: int | None, shots: int) -> bool:
     return size in (None, size_class(claimed.tons)) and shots <= claimed.weapons
 
 
-def _likely_hits(build: Build, struck: int) -> dict[str, int]:
+def _likely_hits(build: VesselStats, struck: int) -> dict[str, int]:
     """The plating that so many hits would take on average, short of the last point."""
     outside, inside = rules.location_odds("external"), rules.location_odds("internal")
     to_hull = (outside["hull"] + outside["armor"] * (not build.armor)) / 36

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from sim.combat import rules
 from sim.combat.rules import WEAPONS
-from sim.combat.vessel import Battle, Deed, Status, Vessel
+from sim.combat.vessel import Battle, CombatLogEntry, Status, Vessel
 from sim.core.dice import Dice
 from sim.core.units import HOUR, KILOSECOND, MILLITONS_PER_TON, Millitons
 from sim.ships.damage import DESTROYED_AT, kind_of
@@ -38,8 +38,10 @@ class Record:
     def note(self, actor: int, what: str, target: int, detail: str = "", count: int = 1) -> None:
         self._deeds[actor, str(what), target, str(detail)] += count
 
-    def deeds(self) -> list[Deed]:
-        return [Deed(self.battle.turn, *deed, count) for deed, count in self._deeds.items()]
+    def deeds(self) -> list[CombatLogEntry]:
+        return [
+            CombatLogEntry(self.battle.turn, *deed, count) for deed, count in self._deeds.items()
+        ]
 
     def end(self, index: int, status: Status, victor: int | None = None) -> None:
         vessel = self.battle.vessels[index]

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from sim.combat import rules
 from sim.combat.rules import WEAPONS, Action, station_of
-from sim.combat.vessel import Battle, Hand, Order, Vessel
+from sim.combat.vessel import Battle, CrewUnit, Order, Vessel
 from sim.core.facts import Refusal
 
 _MOVES = Action.CLOSE_RANGE, Action.OPEN_RANGE, Action.BREAK_PURSUIT
@@ -87,7 +87,7 @@ def next_to_cover(vessel: Vessel) -> str | None:
     return next((name for name in (*rules.COVER_ORDER, *mounts) if vessel.uncovered(name)), None)
 
 
-def _hands(vessel: Vessel, actions: Iterable[Action]) -> dict[Action, list[Hand]]:
+def _hands(vessel: Vessel, actions: Iterable[Action]) -> dict[Action, list[CrewUnit]]:
     """Give each action its best free hand, and leave out those with no hand or station free.
 
     The captain is spared wherever another will do.
@@ -121,7 +121,7 @@ def man(vessel: Vessel, actions: tuple[Action, ...]) -> Watch:
     return Watch(dms_of(vessel, actions), _man_mounts(vessel, posted.get(Action.ATTACK, [])))
 
 
-def _man_mounts(vessel: Vessel, gunners: list[Hand]) -> dict[str, int]:
+def _man_mounts(vessel: Vessel, gunners: list[CrewUnit]) -> dict[str, int]:
     """The heaviest mounts first."""
     left, manned = [hand.positions for hand in gunners], {}
     mounts = sorted(

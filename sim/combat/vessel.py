@@ -54,7 +54,7 @@ class Objective(enum.StrEnum):
     ESCAPE = "escape"
 
 
-class Build(Struct, frozen=True):
+class VesselStats(Struct, frozen=True):
     tons: int
     thrust: int
     hull: int
@@ -74,21 +74,21 @@ class Build(Struct, frozen=True):
         return self.tons // 10 + 75 * self.thrust + 20 * self.armor + 250 * self.weapons
 
 
-def build_of(design: Design, spec: Specification) -> Build:
+def build_of(design: Design, spec: Specification) -> VesselStats:
     turrets = [each.weapons for each in design.mounts if each.weapons for _ in range(each.count)]
     bays = [(name,) for name, bays in design.bays.items() for _ in range(bays)]
     plating = spec.hull_points, spec.structure_points, spec.armor_points
     fitted = (*turrets, *bays), tuple(design.screens), spec.installations
-    return Build(spec.hull_tons, spec.thrust, *plating, spec.sensor_dm, *fitted)
+    return VesselStats(spec.hull_tons, spec.thrust, *plating, spec.sensor_dm, *fitted)
 
 
 @lru_cache(128)
-def build_of_class(class_id: str) -> Build:
+def build_of_class(class_id: str) -> VesselStats:
     ship = catalogue_ship(class_id)
     return build_of(ship.design, ship.spec)
 
 
-class Hand(Struct, frozen=True):
+class CrewUnit(Struct, frozen=True):
     """A person, or a team. Each has one action a turn, but a team of gunners mans a mount each."""
 
     name: str
@@ -126,8 +126,8 @@ class Decision(Struct, frozen=True):
 class Vessel(Struct):
     name: str
     side: int
-    build: Build
-    hands: list[Hand]
+    build: VesselStats
+    hands: list[CrewUnit]
     ammunition: dict[str, int]
     hits: dict[str, int] = {}
     cover: dict[str, int] = {}
@@ -199,10 +199,10 @@ class Vessel(Struct):
             return 0
 
     @property
-    def crew(self) -> list[Hand]:
+    def crew(self) -> list[CrewUnit]:
         return [] if self.complement and self.casualties >= self.complement else self.hands
 
-    def dm(self, hand: Hand, task: str) -> int:
+    def dm(self, hand: CrewUnit, task: str) -> int:
         sensing = TASKS[task].station == ("sensors",) and self.uncovered("sensors") > 0
         short = team_dm(self.complement - self.casualties, self.complement)
         return hand.dms[task] + rules.DAMAGED_DM * sensing + short
@@ -244,11 +244,11 @@ def computer_vessel(name: str, side: int, class_id: str, skill: int) -> Vessel:
     """`skill` is its crew's whole DM on every task."""
     spec, dms = catalogue_ship(class_id).spec, dict.fromkeys(TASKS, skill)
     hands = [
-        Hand(role, (STATIONS[role],), dms, n, skill)
+        CrewUnit(role, (STATIONS[role],), dms, n, skill)
         for role, n in spec.crew.items()
         if role in STATIONS
     ]
-    hands.append(Hand("captain", ("captain",), dms))
+    hands.append(CrewUnit("captain", ("captain",), dms))
     build, complement = build_of_class(class_id), sum(spec.crew.values())
     return Vessel(name, side, build, hands, dict(spec.ammunition), complement=complement)
 
@@ -270,7 +270,7 @@ class Boarding(Struct):
     """The attacker's, from the last round."""
 
 
-class Deed(Struct, frozen=True, array_like=True):
+class CombatLogEntry(Struct, frozen=True, array_like=True):
     turn: int
     actor: int
     what: str
@@ -286,7 +286,7 @@ class Battle(Struct):
     vessels: list[Vessel] = []
     missiles: list[Missile] = []
     boardings: list[Boarding] = []
-    deeds: list[Deed] = []
+    deeds: list[CombatLogEntry] = []
 
     def join(self, vessel: Vessel, band: int = rules.SHORT) -> int:
         index, vessel.joined = len(self.vessels), self.turn
@@ -294,7 +294,7 @@ class Battle(Struct):
             if each.side != vessel.side:
                 vessel.ranges[other] = each.ranges[index] = band
         if index > 1:
-            self.deeds.append(Deed(self.turn, index, "joined", index, "", 1))
+            self.deeds.append(CombatLogEntry(self.turn, index, "joined", index, "", 1))
         self.vessels.append(vessel)
         return index
 

@@ -10,8 +10,8 @@ from functools import cache
 from msgspec.structs import replace
 
 from models.careers import Goods
-from models.encounters import Calling, Contact, Fate
-from models.flight import Side, Station
+from models.encounters import Contact, RemovedVessel, VesselRole
+from models.flight import Station, StationSide
 from models.trade import Task, TaskKind, TaskState, open_tasks
 from models.worlds import System
 from sim.contacts.security import Policing, policing_of
@@ -21,7 +21,7 @@ from sim.core.units import DAY, MILLITONS_PER_TON
 from sim.core.universe import Universe
 from sim.flight.stations import ARRIVAL, DEPARTURE, PORT
 from sim.people.traits import person_names
-from sim.ships.catalogue import CatalogueShip, Line, all_ships, catalogue_ship
+from sim.ships.catalogue import CatalogueShip, ShipLine, all_ships, catalogue_ship
 from sim.ships.names import vessel_name
 from sim.trade.commodities import COMMODITIES
 from sim.traffic import services
@@ -37,27 +37,27 @@ AT_PORT, AT_LOCI = 55, 30
 POLICE_PERCENT, NAVY_PERCENT = 12, 8
 ONE_RUNNER_IN, ONE_FUGITIVE_IN, ONE_HOSPITAL_IN = 6, 8, 4
 _CLASSES = {
-    Calling.MERCHANT: ((Line.TRADER, Line.LINER, Line.MINER, Line.SCOUT), 1000),
-    Calling.PIRATE: ((Line.PRIVATEER,), 400),
-    Calling.POLICE: ((Line.WARSHIP,), 400),
-    Calling.NAVY: ((Line.WARSHIP,), 3000),
+    VesselRole.MERCHANT: ((ShipLine.TRADER, ShipLine.LINER, ShipLine.MINER, ShipLine.SCOUT), 1000),
+    VesselRole.PIRATE: ((ShipLine.PRIVATEER,), 400),
+    VesselRole.POLICE: ((ShipLine.WARSHIP,), 400),
+    VesselRole.NAVY: ((ShipLine.WARSHIP,), 3000),
 }
 """The lines that each calling flies, and its largest hull."""
 _COMMON_GOODS = tuple(each for each in COMMODITIES.values() if each.common)
 
 
 @cache
-def _classes(calling: Calling) -> tuple[CatalogueShip, ...]:
+def _classes(calling: VesselRole) -> tuple[CatalogueShip, ...]:
     lines, most_tons = _CLASSES[calling]
     fit = (ship for ship in all_ships() if ship.line in lines and ship.spec.hull_tons <= most_tons)
     return tuple(sorted(fit, key=lambda ship: (ship.spec.hull_tons, ship.id)))
 
 
-def _vessel(dice: Dice, calling: Calling, station: Station, leaves: int) -> Contact:
+def _vessel(dice: Dice, calling: VesselRole, station: Station, leaves: int) -> Contact:
     # The lower of two draws, since small hulls are commoner.
     classes = _classes(calling)
     ship = classes[min(dice.below(len(classes)), dice.below(len(classes)))]
-    declared = dice.pick(_classes(Calling.MERCHANT)) if calling is Calling.PIRATE else ship
+    declared = dice.pick(_classes(VesselRole.MERCHANT)) if calling is VesselRole.PIRATE else ship
     return Contact(
         code=dice.code(CODE_LENGTH),
         name=vessel_name(dice),
@@ -66,8 +66,8 @@ def _vessel(dice: Dice, calling: Calling, station: Station, leaves: int) -> Cont
         declared=declared.name,
         station=station,
         leaves=leaves,
-        skill=dice.below(2) + (calling is Calling.NAVY),
-        hospital=ship.line is Line.LINER and not dice.below(ONE_HOSPITAL_IN),
+        skill=dice.below(2) + (calling is VesselRole.NAVY),
+        hospital=ship.line is ShipLine.LINER and not dice.below(ONE_HOSPITAL_IN),
     )
 
 
@@ -82,11 +82,11 @@ def _station(dice: Dice, system_id: int) -> Station:
     return dice.pick((ARRIVAL, DEPARTURE))
 
 
-def _calling(dice: Dice, policing: Policing, berthed: bool) -> Calling:
+def _calling(dice: Dice, policing: Policing, berthed: bool) -> VesselRole:
     roll, pirates = dice.below(100), 0 if berthed else max(0, 80 - policing.security) // 3
     if roll < POLICE_PERCENT + NAVY_PERCENT and policing.law:
-        return Calling.POLICE if roll < POLICE_PERCENT else Calling.NAVY
-    return Calling.PIRATE if roll >= 100 - pirates else Calling.MERCHANT
+        return VesselRole.POLICE if roll < POLICE_PERCENT else VesselRole.NAVY
+    return VesselRole.PIRATE if roll >= 100 - pirates else VesselRole.MERCHANT
 
 
 @derived()
@@ -99,10 +99,10 @@ def _arrivals(universe: Universe, system_id: int, day: int) -> tuple[tuple[int, 
         arrives, station = day * DAY + dice.below(DAY), _station(dice, system_id)
         calling = _calling(dice, policing, station == PORT)
         vessel = _vessel(dice, calling, station, arrives + dice.between(*STAY_DAYS) * DAY)
-        civil = station != PORT and calling in (Calling.MERCHANT, Calling.PIRATE)
+        civil = station != PORT and calling in (VesselRole.MERCHANT, VesselRole.PIRATE)
         vessel = replace(
             vessel,
-            berthed=station == PORT and calling is not Calling.POLICE,
+            berthed=station == PORT and calling is not VesselRole.POLICE,
             runner=civil and not vessel.hospital and not dice.below(ONE_RUNNER_IN),
             fugitive=next(person_names(dice)) if civil and not dice.below(ONE_FUGITIVE_IN) else "",
         )
@@ -126,13 +126,13 @@ def scheduled(universe: Universe, system_id: int) -> Iterator[Contact]:
         station, leaves = ARRIVAL if seen.inbound else DEPARTURE, seen.edge + services.IN_SIGHT
         dice = universe.stream("scheduled class", *sorted(seen.sailing[:2]), seen.vessel)
         code = universe.stream("sailing", system_id, *seen.sailing).code(CODE_LENGTH)
-        vessel = _vessel(dice, Calling.MERCHANT, station, leaves)
+        vessel = _vessel(dice, VesselRole.MERCHANT, station, leaves)
         yield replace(vessel, code=code, name=seen.vessel, sailing=seen.sailing)
 
 
 def post_of(station: Station) -> Station:
     """A standard emergence is in the published arrival lane, wherever it falls."""
-    return ARRIVAL if station.side is Side.EMERGED else station
+    return ARRIVAL if station.side is StationSide.EMERGED else station
 
 
 def picket(universe: Universe, system_id: int, post: Station) -> Contact | None:
@@ -140,26 +140,28 @@ def picket(universe: Universe, system_id: int, post: Station) -> Contact | None:
     system, policing, day = atlas.system(system_id), policing_of(system_id), universe.now // DAY
     if not daily_departures(system.profile):
         return None
-    calling, percent = Calling.PIRATE, 0
+    calling, percent = VesselRole.PIRATE, 0
     if post == ARRIVAL and policing.inspection_percent:
-        calling, percent = Calling.POLICE, policing.inspection_percent
+        calling, percent = VesselRole.POLICE, policing.inspection_percent
     elif post == ARRIVAL:
         percent = policing.pirates_at_arrival(len(local(universe, system_id)))
     elif post == PORT:
         percent = policing.pirates_at_port
-    elif post.side is Side.AT and ephemeris(system).body(post.body).kind is BodyKind.GAS_GIANT:
+    elif (
+        post.side is StationSide.AT and ephemeris(system).body(post.body).kind is BodyKind.GAS_GIANT
+    ):
         percent = policing.pirates_at_giant
     dice = universe.stream("picket", system_id, day, post.side, post.body)
     if dice.below(100) >= percent:
         return None
     vessel = _vessel(dice, calling, post, (day + 1) * DAY)
-    return replace(vessel, declared="") if calling is Calling.PIRATE else vessel
+    return replace(vessel, declared="") if calling is VesselRole.PIRATE else vessel
 
 
 def quarry_of(universe: Universe, task: Task) -> Contact:
     """The raider that a combat bounty names. It haunts the destination until the deadline."""
     dice = universe.stream("quarry", task.offer)
-    return replace(_vessel(dice, Calling.PIRATE, DEPARTURE, task.deadline), task_id=task.id)
+    return replace(_vessel(dice, VesselRole.PIRATE, DEPARTURE, task.deadline), task_id=task.id)
 
 
 def quarries(universe: Universe, system_id: int | None, captain_id: int) -> list[Contact]:
@@ -182,13 +184,13 @@ def in_system(
 
 
 def has_gone(vessel: Contact) -> bool:
-    fate = Fate.find(vessel.code)
+    fate = RemovedVessel.find(vessel.code)
     return fate is not None and fate.fight_id is None
 
 
 def send_away(vessel: Contact) -> None:
     """A bounty's raider is back at once, for as long as its Task is open."""
-    fate = Fate.find(vessel.code) or Fate.create(id=vessel.code)
+    fate = RemovedVessel.find(vessel.code) or RemovedVessel.create(id=vessel.code)
     if vessel.task_id:
         fate.delete_instance()
     else:

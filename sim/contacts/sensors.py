@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from sim.combat import beliefs
 from sim.combat.beliefs import APPROXIMATE
-from sim.combat.vessel import IDENTIFIED, Build
+from sim.combat.vessel import IDENTIFIED, VesselStats
 from sim.core.tables import read_table
 
 HIT_DM = -2
@@ -45,14 +45,14 @@ def share(power: int, against: int) -> int:
     return 100 * power // (power + against)
 
 
-def outlook(own: Build, other: Build, sensed: int) -> Outlook:
+def outlook(own: VesselStats, other: VesselStats, sensed: int) -> Outlook:
     if (apparent := beliefs.apparent(other, sensed)) is None:
         return UNKNOWN
     theirs = share(apparent.power, own.power)
     return next(row for row in _OUTLOOKS if theirs <= (row.opponent_share_max or 0))
 
 
-def demand_of(pirate: Build, prey: Build, sensed: int) -> int | None:
+def demand_of(pirate: VesselStats, prey: VesselStats, sensed: int) -> int | None:
     """The percentage of owned cargo that a pirate asks for, or None if it gives up."""
     apparent = beliefs.apparent(prey, sensed)
     if apparent is None or (own := share(pirate.power, apparent.power)) < LEAST_PIRATE_SHARE:

@@ -31,7 +31,7 @@ class _Band(Struct):
 _BANDS = read_table(__file__, "characteristic_dms", _Band)
 
 
-class Throw(Struct, frozen=True):
+class TaskRoll(Struct, frozen=True):
     """2D6 and named modifiers against a target."""
 
     faces: tuple[int, ...]
@@ -67,8 +67,8 @@ def concurrent_dm(actions: int) -> int:
     return EXTRA_ACTION_DM * (actions - 1)
 
 
-def throw(dice: Dice, modifiers: Mapping[str, int], target: int = Difficulty.AVERAGE) -> Throw:
-    return Throw(dice.faces(2), dict(modifiers), int(target))
+def throw(dice: Dice, modifiers: Mapping[str, int], target: int = Difficulty.AVERAGE) -> TaskRoll:
+    return TaskRoll(dice.faces(2), dict(modifiers), int(target))
 
 
 def success_chance(dm: int, target: int = Difficulty.AVERAGE) -> float:

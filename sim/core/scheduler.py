@@ -10,7 +10,7 @@ from collections.abc import Callable, Hashable, Sequence
 from msgspec import Struct
 
 from models import database
-from models.core import Epoch, ScheduledEvent, next_event
+from models.core import ScheduledEvent, UniverseRow, next_event
 from sim.core.cache import forget_everything, forget_undone
 from sim.core.clock import Clock
 from sim.core.events import on_event
@@ -148,7 +148,7 @@ class Scheduler[Q]:
             # While the disk refuses writes, time stands still so that reads still work.
             level = time.monotonic() < self._stalled_until or self._run_events()
             finished = self._run_jobs(taken) if level else []
-            upcoming, floor = next_event(), Epoch.only().floor
+            upcoming, floor = next_event(), UniverseRow.only().floor
             self._next_due = upcoming.due if upcoming else None
             wrote = database.rows_written() > written
             if wrote or self._files is None:
@@ -210,7 +210,7 @@ class Scheduler[Q]:
     def _commit_ceiling(self) -> None:
         try:
             database.begin()
-            Epoch.only().ceiling = self.clock.reading()
+            UniverseRow.only().ceiling = self.clock.reading()
             database.commit()
         except Exception as error:
             self._abandon(error)  # the ceiling that is stored will do
@@ -218,9 +218,9 @@ class Scheduler[Q]:
     def _run_events(self) -> bool:
         """Catch up with the clock. Returns whether a command may run without overtaking."""
         universe, target = self.universe, self.clock.reading()
-        epoch = Epoch.only()
-        if target > epoch.ceiling:
-            epoch.ceiling = target + self.clock.lead
+        stored = UniverseRow.only()
+        if target > stored.ceiling:
+            stored.ceiling = target + self.clock.lead
             database.flush()
         deadline, first = time.monotonic() + EVENT_BUDGET, True
         while (event := next_event()) and event.due <= target:
@@ -261,7 +261,7 @@ class Scheduler[Q]:
                     finished.append(self._run_job(job))
                 finally:
                     self._queue.remove(time.monotonic() - began)
-            if Epoch.only().floor > self.clock.reading():
+            if UniverseRow.only().floor > self.clock.reading():
                 break  # the next command belongs after the skip
         return finished
 

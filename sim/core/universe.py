@@ -5,7 +5,7 @@ import enum
 from msgspec import Struct
 
 from keys.vault import Vault
-from models.core import Attempts, Epoch, next_event
+from models.core import Attempts, UniverseRow, next_event
 from sim.core.dice import Dice
 from sim.core.facts import Report
 from sim.core.units import DAY, Seconds
@@ -64,14 +64,14 @@ class Universe:
 
     def skip_to(self, second: Seconds) -> None:
         """Have the clock jump ahead once this commits. Events on the way run in their turn."""
-        epoch = Epoch.only()
-        epoch.floor = max(epoch.floor, second)
-        epoch.ceiling = max(epoch.ceiling, second)
+        stored = UniverseRow.only()
+        stored.floor = max(stored.floor, second)
+        stored.ceiling = max(stored.ceiling, second)
 
     @property
     def skipping_to(self) -> Seconds:
         """The second at which any skip in progress ends."""
-        return max(self.now, Epoch.only().floor)
+        return max(self.now, UniverseRow.only().floor)
 
     def skip_towards(self, second: Seconds) -> Seconds:
         """Skip a day, or on to the next event, so that a long skip can be stopped part way.

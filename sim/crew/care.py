@@ -4,8 +4,8 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from models.money import Account, Kind
-from models.people import Captain, Person, Place, people_aboard
+from models.money import Account, TransactionKind
+from models.people import Captain, Person, PersonPlace, people_aboard
 from models.ships import Phase, Ship
 from sim.core import events
 from sim.core.facts import Notice, Refusal
@@ -78,7 +78,7 @@ class CareQuote(Struct, frozen=True):
 
 
 def medic_for(universe: Universe, flagship: Ship, person: Person) -> Assignment:
-    if person.ship_id != flagship.id or person.place is not Place.ABOARD:
+    if person.ship_id != flagship.id or person.place is not PersonPlace.ABOARD:
         raise roster.NotAboard(person.name)
     _check_hurt(person)
     since = person.untended_since
@@ -96,7 +96,7 @@ def give_first_aid(universe: Universe, person: Person, medic: Assignment) -> Non
     delay = universe.now - (person.untended_since or 0)
     points = health.heal(person, health.first_aid_points(aid.effect, delay), closing=False)
     person.untended_since = None
-    daily_check.keep_watch(universe, person.captain_id)
+    daily_check.schedule_daily_check(universe, person.captain_id)
     notify(universe, person.captain_id, AidGiven(medic.name, person.name, points))
 
 
@@ -106,8 +106,8 @@ def quote_hospital(flagship: Ship, person: Person, rating: int = 1) -> CareQuote
     if berth.port_of(flagship).medical < rating:
         raise NoHospital(rating)
     funds = journal.funds_for(Ship.get_by_id(person.ship_id))
-    funds.after(Charge(Kind.MEDICAL, CREDITS_PER_POINT))
-    affordable = funds.available(Kind.MEDICAL) // CREDITS_PER_POINT
+    funds.after(Charge(TransactionKind.MEDICAL, CREDITS_PER_POINT))
+    affordable = funds.available(TransactionKind.MEDICAL) // CREDITS_PER_POINT
     most = CREDITS_PER_POINT * min(health.points_lost(person), affordable)
     return CareQuote(most, max(0, most - funds.restricted))
 
@@ -115,7 +115,7 @@ def quote_hospital(flagship: Ship, person: Person, rating: int = 1) -> CareQuote
 def admit(universe: Universe, person: Person, quote: CareQuote, days: int) -> None:
     _reserve(universe, person, quote)
     # The extra second keeps a stay that begins at midnight from ending before its last day.
-    shore.go_ashore(universe, person, Place.HOSPITAL, universe.now + days * DAY + 1)
+    shore.go_ashore(universe, person, PersonPlace.HOSPITAL, universe.now + days * DAY + 1)
 
 
 def nurse(universe: Universe, person: Person) -> bool:
@@ -143,14 +143,14 @@ def begin_surgery(
 ) -> None:
     _reserve(universe, person, quote)
     ends = universe.now + universe.dice("surgery time", person.id).time(HOUR)
-    shore.go_ashore(universe, person, Place.SURGERY, ends)
+    shore.go_ashore(universe, person, PersonPlace.SURGERY, ends)
     events.schedule(universe, SurgeryEnds(person.id, surgeon.name, surgeon.modifiers), ends)
 
 
 @events.on_event(SurgeryEnds)
 def _end_surgery(universe: Universe, event: SurgeryEnds) -> None:
     person = Person.get_by_id(event.subject)
-    if person.place is not Place.SURGERY or person.left_day is not None:
+    if person.place is not PersonPlace.SURGERY or person.left_day is not None:
         return
     flagship = Ship.get_by_id(Captain.get_by_id(person.captain_id).ship_id)
     # A ship that has left took its medic with it.
@@ -180,7 +180,7 @@ def _check_hurt(person: Person) -> None:
 
 def _reserve(universe: Universe, person: Person, quote: CareQuote) -> None:
     ship, accounts = Ship.get_by_id(person.ship_id), (Account.LIQUID, Account.RESERVED)
-    journal.move(universe, ship, accounts, Kind.HOLD, quote.hold, person.name)
+    journal.move(universe, ship, accounts, TransactionKind.HOLD, quote.hold, person.name)
     person.care_hold = quote.hold
 
 
@@ -194,7 +194,9 @@ def _treat(universe: Universe, person: Person, points: int) -> int:
     restored = health.heal(person, min(points, _budget(person) // CREDITS_PER_POINT))
     fee = restored * CREDITS_PER_POINT
     drawn = min(fee, journal.funds_for(ship).restricted)
-    journal.pay(universe, ship, Charge(Kind.MEDICAL, drawn), person.name)
-    journal.post(universe, ship, Account.RESERVED, Kind.MEDICAL, drawn - fee, person.name)
+    journal.pay(universe, ship, Charge(TransactionKind.MEDICAL, drawn), person.name)
+    journal.post(
+        universe, ship, Account.RESERVED, TransactionKind.MEDICAL, drawn - fee, person.name
+    )
     person.care_hold -= fee - drawn
     return restored

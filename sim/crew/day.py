@@ -4,7 +4,7 @@ No news of people who are left behind can reach the captain, so their days wait,
 played out when the ship next docks where they are.
 """
 
-from models.people import OUT_OF_SERVICE, Captain, Person, Place, people_of
+from models.people import OUT_OF_SERVICE, Captain, Person, PersonPlace, people_of
 from models.ships import Ship
 from sim.core import events
 from sim.core.facts import Notice
@@ -38,13 +38,13 @@ def _midnight(universe: Universe, event: daily_check.CrewDay) -> None:
     for person in people_of(event.subject):
         if person.left_day is None and daily_check.needs_check(universe, person):
             _pass_day(universe, person)
-    daily_check.keep_watch(universe, event.subject)
+    daily_check.schedule_daily_check(universe, event.subject)
 
 
 def leave_behind(universe: Universe, flagship: Ship) -> None:
     """Call it as the ship Jumps."""
     for person in people_of(flagship.captain_id):
-        carried = person.ship_id == flagship.id and person.place is Place.ABOARD
+        carried = person.ship_id == flagship.id and person.place is PersonPlace.ABOARD
         if not carried and person.left_day is None:
             person.left_day = universe.now // DAY
 
@@ -56,11 +56,11 @@ def meet_again(universe: Universe, flagship: Ship) -> None:
             continue
         if person.left_day is not None:
             _catch_up(universe, person, person.left_day)
-        if person.place is Place.ASHORE and roster.rejoin(person):
+        if person.place is PersonPlace.ASHORE and roster.rejoin(person):
             ship = Ship.get_by_id(person.ship_id)
             consumption.muster(universe, ship)
             notify(universe, person.captain_id, shore.Rejoined(person.name, ship.name))
-    daily_check.keep_watch(universe, flagship.captain_id)
+    daily_check.schedule_daily_check(universe, flagship.captain_id)
 
 
 def _catch_up(universe: Universe, person: Person, left_day: int) -> None:
@@ -88,7 +88,7 @@ def _pass_days(universe: Universe, person: Person, days: range) -> None:
 def _end_booking_by(universe: Universe, person: Person, time: Seconds) -> None:
     if person.booked_until is None or person.booked_until > time:
         return
-    if person.place is Place.SURGERY:
+    if person.place is PersonPlace.SURGERY:
         care.operate(universe, person, care.PORT_SURGEON)
     else:
         shore.complete_booking(universe, person)
@@ -117,7 +117,7 @@ def _tire(universe: Universe, person: Person) -> None:
 
 
 def _recover(universe: Universe, person: Person, resting: bool) -> None:
-    if person.place is Place.HOSPITAL:
+    if person.place is PersonPlace.HOSPITAL:
         if not care.nurse(universe, person):
             shore.complete_booking(universe, person)
     else:
@@ -132,7 +132,7 @@ def _recover(universe: Universe, person: Person, resting: bool) -> None:
             notify(universe, person.captain_id, Worsened(person.name, -points))
             health.injure(universe, person, -points)
             person.untended_since = untended_since if health.is_hurt(person) else None
-            if person.place is Place.DEAD:
+            if person.place is PersonPlace.DEAD:
                 shore.end_booking(universe, person)
             consumption.muster(universe, Ship.get_by_id(person.ship_id))
             return  # a team that has lost its patient has no wounds, but nobody is well again

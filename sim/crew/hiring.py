@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from models.core import Claim
-from models.people import Person, Terms, people_aboard, people_of
+from models.core import TakenOffer
+from models.people import Person, ServiceTerms, people_aboard, people_of
 from models.ships import Ship
 from sim.core.facts import Refusal
 from sim.core.units import DAY, Credits
@@ -57,7 +57,7 @@ def candidates(universe: Universe, ship: Ship) -> list[Candidate]:
     for _ in range(CANDIDATES):
         role, level = dice.pick(list(SPECIALTIES)), dice.below(3)
         found.append(Candidate(dice.code(CODE_LENGTH), next(names), role, SPECIALTIES[role], level))
-    return [candidate for candidate in found if not Claim.find(candidate.code)]
+    return [candidate for candidate in found if not TakenOffer.find(candidate.code)]
 
 
 def check_hire(ship: Ship) -> None:
@@ -67,12 +67,12 @@ def check_hire(ship: Ship) -> None:
 
 
 def hire(universe: Universe, ship: Ship, candidate: Candidate) -> None:
-    Claim.create(id=candidate.code)
+    TakenOffer.create(id=candidate.code)
     persuade = (p.skills.get("persuade", 0) for p in people_aboard(ship.id) if duty.is_fit(p))
     won_over = LOYALTY_PER_PERSUADE * max(persuade, default=0) * universe.rules.house_rules
     skills = {candidate.skill: candidate.level}
     recruit = Recruit(candidate.name, candidate.role, 1, SCORES, skills, None)
-    contract = Contract("hired", Terms.SALARIED, candidate.salary)
+    contract = Contract("hired", ServiceTerms.SALARIED, candidate.salary)
     person = roster.sign_on(universe, ship, recruit, contract)
     person.loyalty = min(100, person.loyalty + won_over)
     consumption.muster(universe, ship)
@@ -96,4 +96,6 @@ def reinforce(universe: Universe, person: Person) -> None:
 def _check_exchange(universe: Universe, ship: Ship) -> None:
     if not berth.port_of(ship).personnel:
         raise NoExchange
-    local_events.check_open(universe, berth.docked_at(ship).id, local_events.Upset.HALL_CLOSED)
+    local_events.check_open(
+        universe, berth.docked_at(ship).id, local_events.LocalEventKind.HALL_CLOSED
+    )

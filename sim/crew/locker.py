@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from models.lockers import Locker
-from models.money import Kind
+from models.money import TransactionKind
 from models.people import Captain, Career
 from models.ships import Ship, Title
 from sim.core.facts import Refusal
@@ -23,7 +23,7 @@ from sim.ships.fitting import crew_quartered, fitting
 from sim.worlds.profiles import Profile
 from sim.wounds.gear import ARMOR, WEAPONS, Armor, Weapon
 
-PAID_AS = Kind.YARD
+PAID_AS = TransactionKind.YARD
 ROUNDS_PIERCE = 1
 
 
@@ -37,7 +37,7 @@ class Slot(enum.StrEnum):
     HELMET = "helmet"
 
 
-class Item(Struct, frozen=True):
+class LockerItem(Struct, frozen=True):
     id: str
     slot: Slot
     price_credits: Credits
@@ -53,7 +53,7 @@ class _Stock(Struct):
     marines: tuple[str, ...] = ()
 
 
-GOODS = {item.id: item for item in read_table(__file__, "locker_goods", Item)}
+GOODS = {item.id: item for item in read_table(__file__, "locker_goods", LockerItem)}
 """Within a slot, the best comes first."""
 _STOCKS = {stock.role: stock for stock in read_table(__file__, "locker_stock", _Stock)}
 
@@ -90,7 +90,7 @@ class Kit(Struct, frozen=True):
     vacc_suit: int
 
 
-class Purchase(Struct, frozen=True):
+class LockerPurchase(Struct, frozen=True):
     item: str
     count: int
     price: Credits
@@ -147,7 +147,7 @@ def check_outfitter(ship: Ship) -> None:
         raise NoOutfitter
 
 
-def bar_to_sale(item: Item, world: Profile) -> Refusal | None:
+def bar_to_sale(item: LockerItem, world: Profile) -> Refusal | None:
     if world.law >= item.banned_from_law:
         return GearBanned(item.id, item.banned_from_law, world.law)
     if world.tech_level < item.tech_level:
@@ -155,7 +155,7 @@ def bar_to_sale(item: Item, world: Profile) -> Refusal | None:
     return None
 
 
-def quote_purchase(ship: Ship, item: Item, count: int | None) -> Purchase:
+def quote_purchase(ship: Ship, item: LockerItem, count: int | None) -> LockerPurchase:
     """With no count, enough for everyone to have one."""
     check_outfitter(ship)
     if refusal := bar_to_sale(item, berth.docked_at(ship).profile):
@@ -167,10 +167,10 @@ def quote_purchase(ship: Ship, item: Item, count: int | None) -> Purchase:
     if not 0 < count <= most - held:
         raise LockerFull(item.id, most, held)
     journal.funds_for(ship).after(Charge(PAID_AS, count * item.price_credits))
-    return Purchase(item.id, count, count * item.price_credits)
+    return LockerPurchase(item.id, count, count * item.price_credits)
 
 
-def buy(universe: Universe, ship: Ship, purchase: Purchase) -> None:
+def buy(universe: Universe, ship: Ship, purchase: LockerPurchase) -> None:
     memo = f"locker, {purchase.count} {purchase.item.replace('_', ' ')}"
     journal.pay(universe, ship, Charge(PAID_AS, purchase.price), memo)
     stock = stock_of(ship)

@@ -9,7 +9,7 @@ from itertools import islice
 from msgspec import Struct
 from msgspec.structs import replace
 
-from models.people import Person, Terms, people_aboard
+from models.people import Person, ServiceTerms, people_aboard
 from models.ships import Ship
 from sim.core.dice import Dice
 from sim.core.resolution import characteristic_dm, skill_dm
@@ -163,7 +163,7 @@ def _ranks(
         dm = max(_dms(universe, person, 0))
         for member in islice(sorted(up, key=lambda m: len(wounds.get(m, ()))), FRONT):
             carried = wounds.get(member, ())
-            key = person.terms is Terms.CAPTAIN, -dm - aftermath.WOUND_DM * len(carried)
+            key = person.terms is ServiceTerms.CAPTAIN, -dm - aftermath.WOUND_DM * len(carried)
             yield key, person, member, carried
 
 

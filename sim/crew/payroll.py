@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from models.money import Kind
+from models.money import TransactionKind
 from models.people import OUT_OF_SERVICE, Captain, Person, claimants_of
 from models.ships import ISSUED_TITLES, Ship
 from sim.core.facts import Notice, Refusal
@@ -73,7 +73,7 @@ def pass_payday(universe: Universe, captain: Captain) -> None:
             morale.shift_when_met(person, morale.UNPAID_MONTH, universe.now)
         if any(person.place not in OUT_OF_SERVICE for person in unpaid):
             notify(universe, captain.id, PayrollShort(sum(paid), sum(claims) - sum(paid)))
-        daily_check.keep_watch(universe, captain.id)
+        daily_check.schedule_daily_check(universe, captain.id)
 
 
 def quote_arrears(captain_id: int) -> list[Credits]:
@@ -84,7 +84,7 @@ def quote_arrears(captain_id: int) -> list[Credits]:
         raise NoArrears
     paid = payable(captain_id, people, claims)
     if not any(paid):
-        raise journal.InsufficientFunds(Kind.PAYROLL, sum(claims), 0, sum(claims))
+        raise journal.InsufficientFunds(TransactionKind.PAYROLL, sum(claims), 0, sum(claims))
     return paid
 
 
@@ -104,4 +104,4 @@ def _pay(
             person.arrears = claim - amount
     for ship_id, amount in by_ship.items():
         ship = Ship.get_by_id(ship_id)
-        journal.pay(universe, ship, Charge(Kind.PAYROLL, amount), ship.name)
+        journal.pay(universe, ship, Charge(TransactionKind.PAYROLL, amount), ship.name)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from models.people import Captain, Person, Place, Terms, people_aboard
-from models.ships import Phase, Ship, Standing, Title
+from models.people import Captain, Person, PersonPlace, ServiceTerms, people_aboard
+from models.ships import Phase, Ship, ShipState, Title
 from sim.core import events
 from sim.core.facts import Refusal
 from sim.core.units import Credits
@@ -73,7 +73,7 @@ class Recruit(Struct, frozen=True):
 class Contract(Struct, frozen=True):
     origin: str
     """Its row of the starting records."""
-    terms: Terms
+    terms: ServiceTerms
     salary: Credits = 0
     prize_share_percent: int = 0
 
@@ -107,7 +107,7 @@ def sign_on(universe: Universe, ship: Ship, recruit: Recruit, contract: Contract
 
 
 def system_of(person: Person) -> int | None:
-    aboard = person.place is Place.ABOARD
+    aboard = person.place is PersonPlace.ABOARD
     system_id: int | None = Ship.get_by_id(person.ship_id).system_id if aboard else person.ashore_id
     return system_id
 
@@ -125,7 +125,7 @@ def check_shared_facility(flagship: Ship, person: Person) -> None:
 
 
 def check_not_captain(person: Person) -> None:
-    if person.terms is Terms.CAPTAIN:
+    if person.terms is ServiceTerms.CAPTAIN:
         raise NotForCaptain
 
 
@@ -143,7 +143,7 @@ def check_quarters(ship: Ship, positions: int) -> None:
 
 
 def check_delivered(ship: Ship) -> None:
-    if ship.standing is Standing.BUILDING:
+    if ship.standing is ShipState.BUILDING:
         raise Undelivered(ship.name)
 
 
@@ -158,14 +158,14 @@ def check_assignment(flagship: Ship, person: Person) -> None:
     check_in_contact(person)
     if person.ship_id != flagship.id:
         check_shared_facility(flagship, person)
-    if person.place is not Place.ABOARD:
+    if person.place is not PersonPlace.ABOARD:
         raise NotAboard(person.name)
 
 
 def assign(universe: Universe, person: Person, duties: Sequence[str]) -> None:
     """No duties is off watch, which is full rest."""
     person.duties = tuple(duties)
-    daily_check.keep_watch(universe, person.captain_id)
+    daily_check.schedule_daily_check(universe, person.captain_id)
 
 
 def check_transfer(flagship: Ship, person: Person, to: Ship) -> None:
@@ -174,7 +174,7 @@ def check_transfer(flagship: Ship, person: Person, to: Ship) -> None:
     check_alongside(flagship, to)
     if person.ship_id == to.id:
         raise AlreadyAboard(person.name, to.name)
-    if person.terms is Terms.SUPPLIED and to.title is not Title.INSTITUTION_OWNED:
+    if person.terms is ServiceTerms.SUPPLIED and to.title is not Title.INSTITUTION_OWNED:
         raise NavyCrew(person.name)
     check_quarters(to, person.strength)
 
@@ -183,7 +183,7 @@ def transfer(universe: Universe, people: Sequence[Person], to: Ship) -> None:
     left = {person.ship_id for person in people}
     for person in people:
         person.ship_id = to.id
-        if person.place is Place.ASHORE and person.left_day is None:
+        if person.place is PersonPlace.ASHORE and person.left_day is None:
             rejoin(person)
     for ship_id in (*sorted(left), to.id):
         consumption.muster(universe, Ship.get_by_id(ship_id))
@@ -197,15 +197,15 @@ def rejoin(person: Person) -> bool:
     # In the days being played out for someone left behind, the flagship was still away.
     away = person.left_day is not None and ship.id == Captain.get_by_id(ship.captain_id).ship_id
     if here and not away and aboard + person.strength <= fitting(ship).crew_places:
-        person.place, person.ashore_id = Place.ABOARD, None
+        person.place, person.ashore_id = PersonPlace.ABOARD, None
     else:
-        person.place = Place.ASHORE
-    return person.place is Place.ABOARD
+        person.place = PersonPlace.ASHORE
+    return person.place is PersonPlace.ABOARD
 
 
 def strike_off(universe: Universe, person: Person) -> None:
     """End someone's service. What they have earned stays a claim."""
     person.arrears += payroll.earned(person, universe.now)
-    person.place, person.course = Place.DEPARTED, None
+    person.place, person.course = PersonPlace.DEPARTED, None
     events.cancel(training.CourseEnds, person.id)
     consumption.muster(universe, Ship.get_by_id(person.ship_id))

@@ -1,7 +1,7 @@
 """Leave, recall and discharge. Rulebook: Watches, condition, and morale."""
 
-from models.money import Account, Kind
-from models.people import OUT_OF_SERVICE, Person, Place
+from models.money import Account, TransactionKind
+from models.people import OUT_OF_SERVICE, Person, PersonPlace
 from models.ships import Ship
 from sim.core import events
 from sim.core.facts import Notice, Refusal
@@ -47,15 +47,15 @@ def check_leave(flagship: Ship, person: Person) -> None:
 
 def check_booking(flagship: Ship, person: Person) -> None:
     roster.check_shared_facility(flagship, person)
-    if person.place not in (Place.ABOARD, Place.ASHORE):
+    if person.place not in (PersonPlace.ABOARD, PersonPlace.ASHORE):
         raise roster.NotAboard(person.name)
 
 
-def go_ashore(universe: Universe, person: Person, place: Place, until: Seconds) -> None:
+def go_ashore(universe: Universe, person: Person, place: PersonPlace, until: Seconds) -> None:
     person.ashore_id = roster.system_of(person)
     person.place, person.booked_until = place, until
     health.feed(person)
-    if place is not Place.SURGERY:
+    if place is not PersonPlace.SURGERY:
         events.schedule(universe, BookingEnds(person.id), until)
     consumption.muster(universe, Ship.get_by_id(person.ship_id))
 
@@ -63,40 +63,40 @@ def go_ashore(universe: Universe, person: Person, place: Place, until: Seconds) 
 def check_recall(flagship: Ship, person: Person) -> None:
     roster.check_shared_facility(flagship, person)
     _check_not_in_surgery(person)
-    if person.place is Place.ABOARD:
+    if person.place is PersonPlace.ABOARD:
         raise NotAshore(person.name)
     ship = Ship.get_by_id(person.ship_id)
     roster.check_alongside(flagship, ship)
-    if person.place is Place.ASHORE:  # they would have rejoined, had there been room
+    if person.place is PersonPlace.ASHORE:  # they would have rejoined, had there been room
         raise roster.NoQuarters(ship.name, person.strength, roster.free_places(ship))
 
 
 def recall(universe: Universe, person: Person) -> None:
-    if person.place is Place.LEAVE:
+    if person.place is PersonPlace.LEAVE:
         morale.shift(person, morale.RECALLED_EARLY)
     end_booking(universe, person)
 
 
 def complete_booking(universe: Universe, person: Person) -> None:
-    if person.place is Place.LEAVE:
+    if person.place is PersonPlace.LEAVE:
         carouses = universe.rules.house_rules and "carouse" in person.skills
         morale.shift(person, morale.LEAVE_COMPLETED + morale.CAROUSING * carouses)
     port = atlas.system(person.ashore_id or atlas.SOL).name
     end_booking(universe, person)
-    if person.place is Place.ABOARD:
+    if person.place is PersonPlace.ABOARD:
         ship = Ship.get_by_id(person.ship_id)
         notify(universe, person.captain_id, Rejoined(person.name, ship.name))
-    elif person.place is Place.ASHORE and person.left_day is None:
+    elif person.place is PersonPlace.ASHORE and person.left_day is None:
         notify(universe, person.captain_id, WaitsAshore(person.name, port))
 
 
 def end_booking(universe: Universe, person: Person) -> None:
     """Give back what was reserved and not spent, and return to the ship if it is here."""
     ship, accounts = Ship.get_by_id(person.ship_id), (Account.RESERVED, Account.LIQUID)
-    journal.move(universe, ship, accounts, Kind.RELEASE, person.care_hold, person.name)
+    journal.move(universe, ship, accounts, TransactionKind.RELEASE, person.care_hold, person.name)
     person.care_hold, person.booked_until = 0, None
     events.cancel(BookingEnds, person.id)
-    if person.place not in OUT_OF_SERVICE and person.place is not Place.ABOARD:
+    if person.place not in OUT_OF_SERVICE and person.place is not PersonPlace.ABOARD:
         roster.rejoin(person)
     consumption.muster(universe, ship)
 
@@ -124,5 +124,5 @@ def discharge(universe: Universe, person: Person, paid: Credits = 0) -> None:
 
 
 def _check_not_in_surgery(person: Person) -> None:
-    if person.place is Place.SURGERY:
+    if person.place is PersonPlace.SURGERY:
         raise InSurgery(person.name, person.booked_until or 0)

@@ -1,6 +1,6 @@
 """What is left for a responder that comes after the fight. Rulebook: Interception and response."""
 
-from models.encounters import Contact, Fate, Fight, Meeting
+from models.encounters import Contact, Fight, Meeting, RemovedVessel
 from models.flight import Station
 from models.ships import Peril, Phase, Ship
 from sim.core import events
@@ -38,7 +38,7 @@ def await_responder(universe: Universe, fight: Fight, ship: Ship) -> None:
 def _arrive(universe: Universe, event: ResponderArrives) -> None:
     ship, responder = Ship.get_by_id(event.subject), event.responder
     stayed = (ship.system_id, ship.station) == (event.system_id, event.scene)
-    free = ship.peril is Peril.NONE and Fate.find(responder.code) is None
+    free = ship.peril is Peril.NONE and RemovedVessel.find(responder.code) is None
     if not (stayed and free and ship.phase in _AT_REST):
         return
     if warrants.in_force(universe, ship.captain_id, event.system_id):

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from models.encounters import ARMED, Calling, Contact, Fate, Meeting, Purpose
-from models.flight import Side
+from models.encounters import ARMED, Contact, Meeting, Purpose, RemovedVessel, VesselRole
+from models.flight import StationSide
 from models.people import Captain
 from models.rows import not_null
 from models.ships import FlightPlan, Peril, Phase, Ship
@@ -16,41 +16,41 @@ from sim.flight.stations import ARRIVAL
 from sim.flight_plans import pilot, signals
 from sim.flight_plans.chase_steps import Engage
 from sim.flight_plans.filed import step_in_hand
-from sim.flight_plans.signals import on_word
+from sim.flight_plans.signals import on_signal
 from sim.players.notices import notify
 
 ONE_CANDIDATE_IN = 6
 
 
-@on_word(signals.Closed)
-def _close(universe: Universe, ship: Ship, word: signals.Closed) -> None:
+@on_signal(signals.Closed)
+def _close(universe: Universe, ship: Ship, signal: signals.Closed) -> None:
     fault: Refusal = interception.NotThere()
-    for contact in _sought(universe, ship, word):
+    for contact in _sought(universe, ship, signal):
         try:
-            _check_ambush(universe, ship, contact, word.purpose, word.lawful)
+            _check_ambush(universe, ship, contact, signal.purpose, signal.lawful)
         except Refusal as refusal:
-            fault = refusal if word.code else fault
+            fault = refusal if signal.code else fault
         else:
-            return interception.engage(universe, ship, contact, word.purpose)
-    if word.last_look:
+            return interception.engage(universe, ship, contact, signal.purpose)
+    if signal.last_look:
         notify(universe, ship.captain_id, interception.InterceptFailed(fault.report()))
     return None
 
 
-def _sought(universe: Universe, ship: Ship, word: signals.Closed) -> Iterator[Contact]:
-    if word.ship_id:
-        if (other := Ship.get_by_id(word.ship_id)).system_id == ship.system_id:
+def _sought(universe: Universe, ship: Ship, signal: signals.Closed) -> Iterator[Contact]:
+    if signal.ship_id:
+        if (other := Ship.get_by_id(signal.ship_id)).system_id == ship.system_id:
             yield scan.contact_of(universe, other)
-    elif word.code:
+    elif signal.code:
         yield from (
-            each for each in scan.background_vessels(universe, ship) if each.code == word.code
+            each for each in scan.background_vessels(universe, ship) if each.code == signal.code
         )
     else:
         yield from (scan.contact_of(universe, other) for other in _beside(ship))
         yield from filter(_is_fair_game, scan.background_vessels(universe, ship))
 
 
-def _beside(ship: Ship) -> list[scan.Command]:
+def _beside(ship: Ship) -> list[scan.PlayerShip]:
     """The players at rest at its post, and free."""
     post = background.post_of(ship.station)
     posted = (each for each in scan.in_space(ship) if each.is_posted(post))
@@ -58,7 +58,7 @@ def _beside(ship: Ship) -> list[scan.Command]:
 
 
 def _is_fair_game(contact: Contact) -> bool:
-    return not contact.berthed and contact.calling not in (Calling.POLICE, Calling.NAVY)
+    return not contact.berthed and contact.calling not in (VesselRole.POLICE, VesselRole.NAVY)
 
 
 def _check_ambush(
@@ -70,12 +70,12 @@ def _check_ambush(
         raise interception.AuthorityLapsed(contact.name)
 
 
-@on_word(signals.Undocked)
-def _undock(universe: Universe, ship: Ship, word: signals.Undocked) -> None:
+@on_signal(signals.Undocked)
+def _undock(universe: Universe, ship: Ship, signal: signals.Undocked) -> None:
     _alert_watchers(universe, ship, _beside(ship))
 
 
-def _alert_watchers(universe: Universe, ship: Ship, beside: list[scan.Command]) -> None:
+def _alert_watchers(universe: Universe, ship: Ship, beside: list[scan.PlayerShip]) -> None:
     own = scan.contact_of(universe, ship)
     for watcher in (each for each in beside if each.phase == Phase.WORKING):
         step = step_in_hand(FlightPlan.get_by_id(watcher.ship_id))
@@ -89,19 +89,19 @@ def _alert_watchers(universe: Universe, ship: Ship, beside: list[scan.Command]) 
             pilot.end_watch(other)
 
 
-@on_word(signals.Reached)
-def _arrive(universe: Universe, ship: Ship, word: signals.Reached) -> None:
+@on_signal(signals.Reached)
+def _arrive(universe: Universe, ship: Ship, signal: signals.Reached) -> None:
     _alert_watchers(universe, ship, beside := _beside(ship))
     if (
         ship.peril is not Peril.NONE
         or not universe.rules.encounters
-        or ship.station.side is Side.PRIVATE
+        or ship.station.side is StationSide.PRIVATE
     ):
         return
-    met = _picket(universe, ship, word.emerged)
-    if met := met or _candidate(universe, ship, beside, word.wrong_lane):
+    met = _picket(universe, ship, signal.emerged)
+    if met := met or _candidate(universe, ship, beside, signal.wrong_lane):
         # A passing hail is no reason to keep a ship from the stop where its captain is expected.
-        held = word.held and not (word.emerged and met[0] is Meeting.ROUTINE)
+        held = signal.held and not (signal.emerged and met[0] is Meeting.ROUTINE)
         responses.meet(universe, ship, *met, FlightPlan.get_by_id(ship.id).orders, held)
 
 
@@ -111,26 +111,26 @@ def _picket(universe: Universe, ship: Ship, emerged: bool) -> tuple[Meeting, Con
     if post == ARRIVAL and not emerged:
         return None
     picket = background.picket(universe, not_null(ship.system_id), post)
-    if picket is None or Fate.find(picket.code):
+    if picket is None or RemovedVessel.find(picket.code):
         return None
-    if picket.calling is Calling.POLICE:
+    if picket.calling is VesselRole.POLICE:
         return Meeting.INSPECTION, picket
     return (Meeting.HOSTILE, picket) if hostile.asking(universe, picket, ship) else None
 
 
 def _candidate(
-    universe: Universe, ship: Ship, beside: list[scan.Command], wrong_lane: bool
+    universe: Universe, ship: Ship, beside: list[scan.PlayerShip], wrong_lane: bool
 ) -> tuple[Meeting, Contact] | None:
     """One in six for each vessel near, and twice as many checks in the wrong lane."""
     post, dice = background.post_of(ship.station), universe.dice("contact", ship.id)
     about = scan.background_vessels(universe, ship)
-    near = [each for each in about if each.station == post and not Fate.find(each.code)]
+    near = [each for each in about if each.station == post and not RemovedVessel.find(each.code)]
     checks = (len(near) + len(beside)) * (1 + wrong_lane)
     if all(dice.below(ONE_CANDIDATE_IN) for _ in range(checks)):
         return None
     heat = Captain.get_by_id(ship.captain_id).heat * universe.rules.house_rules
     weights = policing_of(not_null(ship.system_id)).weights(heat)
-    able: dict[Meeting, list[Contact | scan.Command]] = {
+    able: dict[Meeting, list[Contact | scan.PlayerShip]] = {
         meeting: [each for each in near if _suits(universe, ship, meeting, each)]
         for meeting in weights
     }
@@ -147,11 +147,11 @@ def _suits(universe: Universe, ship: Ship, meeting: Meeting, vessel: Contact) ->
     match meeting:
         case Meeting.HOSTILE:
             deterred = policing_of(not_null(ship.system_id)).deters_pirates
-            bold = vessel.calling is Calling.PIRATE and not deterred
+            bold = vessel.calling is VesselRole.PIRATE and not deterred
             return bold and hostile.asking(universe, vessel, ship) is not None
         case Meeting.INSPECTION | Meeting.TRAFFIC_CONTROL:
-            return vessel.calling is Calling.POLICE
+            return vessel.calling is VesselRole.POLICE
         case Meeting.MILITARY:
-            return vessel.calling is Calling.NAVY
+            return vessel.calling is VesselRole.NAVY
     on_business = vessel.runner or vessel.fugitive or vessel.sailing
-    return vessel.calling is Calling.MERCHANT and not on_business
+    return vessel.calling is VesselRole.MERCHANT and not on_business

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from models.encounters import Contact, Meeting
-from models.money import Kind
+from models.money import TransactionKind
 from models.people import people_aboard
 from models.ships import Ship
 from sim.contacts import background
@@ -88,7 +88,7 @@ def _try(universe: Universe, ship: Ship, contact: Contact, response: str) -> Non
     background.send_away(contact)
     if succeeded:
         amount = dice.roll(2) * CREDITS_PER_PIP
-        debts.earn(universe, ship, Kind.SALVAGE, amount, contact.name)
+        debts.earn(universe, ship, TransactionKind.SALVAGE, amount, contact.name)
         notify(universe, ship.captain_id, Rewarded(contact.name, response, amount))
     else:
         notify(universe, ship.captain_id, CameToNothing(contact.name, response))

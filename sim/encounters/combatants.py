@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from models.encounters import Calling, Combatant, Contact
-from models.people import Person, Terms, people_aboard
+from models.encounters import Combatant, Contact, VesselRole
+from models.people import Person, ServiceTerms, people_aboard
 from models.ships import FlightPlan, Ship
 from sim.combat.harm import Toll
 from sim.combat.rules import MOST_TURNS, TASKS
-from sim.combat.vessel import STATIONS, USUAL_HOPE, Hand, Objective, Vessel, computer_vessel
+from sim.combat.vessel import STATIONS, USUAL_HOPE, CrewUnit, Objective, Vessel, computer_vessel
 from sim.core.dice import Dice
 from sim.core.facts import Refusal
 from sim.core.resolution import throw
@@ -17,7 +17,7 @@ from sim.crew import melee
 from sim.encounters import scan
 from sim.flight.stations import DEPARTURE
 from sim.flight_plans.filed import filed
-from sim.flight_plans.projection import Reckoning
+from sim.flight_plans.projection import ProjectedShip
 from sim.flight_plans.space_steps import Jump, Plot
 from sim.people import daily_check, health
 from sim.people.duty import assignment, is_fit
@@ -28,9 +28,9 @@ from sim.trade import losses
 from sim.worlds import atlas
 
 _OBJECTIVES = {
-    Calling.MERCHANT: Objective.ESCAPE,
-    Calling.PIRATE: Objective.CAPTURE,
-    Calling.POLICE: Objective.ESCAPE,
+    VesselRole.MERCHANT: Objective.ESCAPE,
+    VesselRole.PIRATE: Objective.CAPTURE,
+    VesselRole.POLICE: Objective.ESCAPE,
 }
 """Of a vessel that did not seek the fight."""
 _SKILLS = {(task.characteristic, task.skill) for task in TASKS.values() if task.skill}
@@ -38,20 +38,20 @@ _SKILLS = {(task.characteristic, task.skill) for task in TASKS.values() if task.
 
 def _stations(person: Person) -> tuple[str, ...]:
     stations = [STATIONS[duty] for duty in person.duties if duty in STATIONS]
-    return (*stations, *["captain"] * (person.terms is Terms.CAPTAIN))
+    return (*stations, *["captain"] * (person.terms is ServiceTerms.CAPTAIN))
 
 
-def _hand(person: Person, swaps: Mapping[str, str]) -> Hand:
+def _hand(person: Person, swaps: Mapping[str, str]) -> CrewUnit:
     by_skill = {
         (trait, skill): assignment(person, trait, swaps.get(skill, skill), discretionary=False).dm
         for trait, skill in _SKILLS
     }
     dms = {id: by_skill.get((task.characteristic, task.skill), 0) for id, task in TASKS.items()}
     screens = person.skills.get("gunner_screens", 0)
-    return Hand(person.name, _stations(person), dms, person.strength, screens)
+    return CrewUnit(person.name, _stations(person), dms, person.strength, screens)
 
 
-def hands_of(universe: Universe, ship: Ship) -> list[Hand]:
+def hands_of(universe: Universe, ship: Ship) -> list[CrewUnit]:
     """House rule: a small craft is flown with its own Pilot skill."""
     small = universe.rules.house_rules and is_small_craft(scan.own_build(ship).tons)
     swaps = {"pilot_spacecraft": "pilot_small_craft"} if small else {}
@@ -114,7 +114,7 @@ def _next_jump(ship: Ship, now: int) -> int:
     if not isinstance(step := next(ahead, None), Jump):
         return 0
     try:
-        step.reckon(Reckoning(ship, now))
+        step.project(ProjectedShip(ship, now))
     except Refusal:
         return 0
     return jump_number(atlas.distance_pc(ship.position, step.position))
@@ -145,4 +145,4 @@ def stand_down(universe: Universe, ship: Ship) -> None:
     dice = universe.dice("battle fatigue", ship.id)
     for person in people_aboard(ship.id) if universe.rules.house_rules else ():
         person.fatigue += not throw(dice, health.endurance_modifiers(person)).succeeded
-    daily_check.keep_watch(universe, ship.captain_id)
+    daily_check.schedule_daily_check(universe, ship.captain_id)

@@ -2,7 +2,7 @@
 
 import math
 
-from models.encounters import Calling, Contact
+from models.encounters import Contact, VesselRole
 from models.ships import Ship
 from sim.combat.rules import MOST_TURNS
 from sim.contacts import background
@@ -13,7 +13,7 @@ from sim.core.universe import Universe
 from sim.encounters import meetings, scan
 from sim.flight import intercept, stations
 from sim.flight_plans import radio
-from sim.flight_plans.projection import Reckoning
+from sim.flight_plans.projection import ProjectedShip
 from sim.mail import knowledge
 from sim.worlds import atlas
 
@@ -54,23 +54,25 @@ def _spread(universe: Universe, wave: DistressWave) -> None:
 
 def responders(universe: Universe, ship: Ship, engaged: str) -> tuple[tuple[Seconds, Contact], ...]:
     """The soonest of the armed public vessels, with when each would arrive."""
-    r, found = Reckoning(ship, universe.now), []
+    projected, found = ProjectedShip(ship, universe.now), []
     for vessel in scan.background_vessels(universe, ship):
-        on_patrol = vessel.calling in (Calling.POLICE, Calling.NAVY) and not vessel.berthed
+        on_patrol = vessel.calling in (VesselRole.POLICE, VesselRole.NAVY) and not vessel.berthed
         if not on_patrol or vessel.code == engaged:
             continue
-        if (seconds := _seconds_to_come(r, vessel)) < MOST_TURNS * KILOSECOND:
+        if (seconds := _seconds_to_come(projected, vessel)) < MOST_TURNS * KILOSECOND:
             found.append((universe.now + max(seconds, KILOSECOND), vessel))
     return tuple(sorted(found, key=lambda each: (each[0], each[1].code))[:MOST_RESPONDERS])
 
 
-def _seconds_to_come(r: Reckoning, vessel: Contact) -> Seconds:
+def _seconds_to_come(projected: ProjectedShip, vessel: Contact) -> Seconds:
     """For the call to reach it, and then for its flight."""
-    if vessel.station == background.post_of(r.station):
+    if vessel.station == background.post_of(projected.station):
         return 0
-    thrust, here = scan.build_of(vessel).thrust, r.motion.position
-    offset = stations.offset_of(r.here, vessel.station, thrust)
-    there = stations.motion_at(atlas.system(r.here.id), vessel.station.body, offset, r.now)
+    thrust, here = scan.build_of(vessel).thrust, projected.motion.position
+    offset = stations.offset_of(projected.here, vessel.station, thrust)
+    there = stations.motion_at(
+        atlas.system(projected.here.id), vessel.station.body, offset, projected.now
+    )
     flight = intercept.travel_seconds(math.dist(there.position, here), thrust)
     return radio.light_seconds(here, there) + flight
 

@@ -1,6 +1,6 @@
 """A practice fight, which leaves no mark on the ship, its people or its record."""
 
-from models.encounters import Calling, Combatant, Contact
+from models.encounters import Combatant, Contact, VesselRole
 from models.ships import Ship
 from sim.combat.vessel import Objective
 from sim.core.universe import Universe
@@ -14,7 +14,7 @@ def start(universe: Universe, ship: Ship, opponent: CatalogueShip, skill: int) -
     target = Contact(
         code=code,
         name=name,
-        calling=Calling.NAVY,
+        calling=VesselRole.NAVY,
         class_id=opponent.id,
         declared=opponent.name,
         skill=skill,

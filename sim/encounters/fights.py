@@ -5,7 +5,7 @@ from collections import Counter
 import msgspec
 from msgspec.structs import replace
 
-from models.encounters import Cause, Combatant, Contact, Fate, Fight
+from models.encounters import Cause, Combatant, Contact, Fight, RemovedVessel
 from models.people import Captain
 from models.ships import Peril, Ship
 from sim.careers import commissions
@@ -95,7 +95,7 @@ def involving(contact: Contact) -> tuple[Fight, int] | None:
     if contact.ship_id:
         ship = Ship.get_by_id(contact.ship_id)
         return latest_of(Captain.get_by_id(ship.captain_id)) if ship.peril is Peril.COMBAT else None
-    if (fate := Fate.find(contact.code)) is None or fate.fight_id is None:
+    if (fate := RemovedVessel.find(contact.code)) is None or fate.fight_id is None:
         return None
     fight = Fight.get_by_id(fate.fight_id)
     return fight, [each.contact.code for each in fight.combatants].index(contact.code)
@@ -146,7 +146,7 @@ def _enter(
         if not fight.drill:
             wear.manifest(universe, ship, "combat")
     elif not fight.drill:
-        Fate.create(id=contact.code, fight_id=fight.id)
+        RemovedVessel.create(id=contact.code, fight_id=fight.id)
     index = battle.join(vessel := combatants.vessel_for(universe, combatant, side))
     for other in vessel.ranges:
         theirs = fight.combatants[other].contact
@@ -280,7 +280,7 @@ def _take_toll(universe: Universe, fight: Fight, record: Record, dice: Dice) -> 
 def _reinforce(universe: Universe, fight: Fight, battle: Battle) -> None:
     """Responders take the side of the one that called."""
     for time, contact in fight.coming:
-        if time <= universe.now and Fate.find(contact.code) is None:
+        if time <= universe.now and RemovedVessel.find(contact.code) is None:
             _enter(universe, fight, battle, Combatant(contact, True, Objective.DEFEAT), side=1)
     fight.coming = tuple(each for each in fight.coming if each[0] > universe.now)
 

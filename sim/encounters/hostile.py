@@ -10,7 +10,7 @@ from models.ships import Ship, lots_aboard
 from sim.contacts import background, sensors, standoff
 from sim.contacts.standoff import ONE_INTERVENTION_IN, Standoff
 from sim.core.facts import Notice
-from sim.core.resolution import Throw, throw
+from sim.core.resolution import TaskRoll, throw
 from sim.core.units import Millitons
 from sim.core.universe import Universe
 from sim.encounters import loss, meetings, scan, spoils
@@ -135,7 +135,7 @@ def next_turn(universe: Universe, ship: Ship, encounter: Encounter, posture: str
     return standoff_of(ship, posture, law, fallbacks, encounter.turn + 1)
 
 
-def _contest(universe: Universe, ship: Ship, faced: Standoff) -> Throw:
+def _contest(universe: Universe, ship: Ship, faced: Standoff) -> TaskRoll:
     dice, dms, one_in = universe.dice("hostile", ship.id), faced.modifiers, ONE_INTERVENTION_IN
     if faced.law_may_come and not universe.dice("intervention", ship.id).below(one_in):
         dms["the law intervenes"] = standoff.INTERVENTION_DM

@@ -5,8 +5,8 @@ import msgspec
 from models.careers import Particulars
 from models.encounters import Cause, Contact, LossReport
 from models.mail import Mailbag
-from models.money import Kind
-from models.people import Captain, Person, Place, people_aboard
+from models.money import TransactionKind
+from models.people import Captain, Person, PersonPlace, people_aboard
 from models.ships import Peril, Phase, Ship
 from models.trade import Routine
 from sim.careers import commissions
@@ -93,7 +93,7 @@ def lose_command(
         bag.delete_instance()
     standings.announce(universe, system.id, VesselLost(ship.name, cause))
     _set_adrift(universe, ship)
-    lives = Person.get_by_id(captain.person_id).place is not Place.DEAD
+    lives = Person.get_by_id(captain.person_id).place is not PersonPlace.DEAD
     LossReport.create(
         id=captain.id,
         cause=cause,
@@ -157,7 +157,9 @@ def _recover(universe: Universe, event: Recovery) -> None:
     old = Ship.get_by_id(captain.ship_id)
     layup.end(universe, captain)
     ship = abandonment.come_home(universe, old)
-    debts.pay(universe, ship, Charge(Kind.RESCUE, abandonment.outfit_price(ship)), "outfit")
+    debts.pay(
+        universe, ship, Charge(TransactionKind.RESCUE, abandonment.outfit_price(ship)), "outfit"
+    )
     if report.successor:
         succession.succeed(
             universe, captain, succession.Succession(report.successor, ship.system_id)

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from models.encounters import Contact, Encounter, Fate, Meeting, Purpose
+from models.encounters import Contact, Encounter, Meeting, Purpose, RemovedVessel
 from models.flight import Orders
 from models.ships import FlightPlan, Peril, Phase, Ship
 from sim.core import events
@@ -98,7 +98,7 @@ def is_facing(ship_id: int, other: Ship) -> bool:
 def is_still_there(ship: Ship, encounter: Encounter, now: Seconds) -> bool:
     contact = encounter.contact
     if not contact.ship_id:
-        return Fate.find(contact.code) is None
+        return RemovedVessel.find(contact.code) is None
     if encounter.purpose in (Purpose.DEMAND, Purpose.ARREST):
         return is_facing(contact.ship_id, ship)
     if encounter.meeting is Meeting.INTERCEPT:  # a hail or a sensor pass, with speeds matched

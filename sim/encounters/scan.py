@@ -12,20 +12,20 @@ from typing import Any, NamedTuple
 import msgspec
 
 from models.damage import DAMAGE
-from models.encounters import Calling, Contact, commands_berthed, commands_in_space
-from models.flight import Side, Station, Trajectory, Vector
+from models.encounters import Contact, VesselRole, player_ships_berthed, player_ships_in_space
+from models.flight import Station, StationSide, Trajectory, Vector
 from models.people import Captain, people_aboard
 from models.ships import FlightPlan, Phase, Ship
 from sim.combat import vessel
 from sim.combat.rules import BANDS, DISTANT
-from sim.combat.vessel import Build
+from sim.combat.vessel import VesselStats
 from sim.contacts import background, sensors
 from sim.core.dice import Dice
 from sim.core.units import DAY, Credits, Seconds
 from sim.core.universe import Universe
 from sim.flight import intercept
 from sim.flight_plans.filed import filed
-from sim.flight_plans.projection import Reckoning
+from sim.flight_plans.projection import ProjectedShip
 from sim.people.duty import is_fit
 from sim.ships.catalogue import all_ships, catalogue_ship
 from sim.ships.construction.calculator import work_out
@@ -36,7 +36,7 @@ SOLUTION_KM = 36_000_000
 """Two light minutes. A ship away from the port and its loci can be tracked this far."""
 
 
-class Command(NamedTuple):
+class PlayerShip(NamedTuple):
     """Another player's ship, read without its rows since a system may hold very many."""
 
     ship_id: int
@@ -65,12 +65,12 @@ def _transponder(secret: bytes, ship_id: int) -> str:
     return Dice(secret, "stream", "transponder", ship_id).code(background.CODE_LENGTH)
 
 
-def contact_of(universe: Universe, ship: Ship | Command) -> Contact:
+def contact_of(universe: Universe, ship: Ship | PlayerShip) -> Contact:
     ship_id = ship.id if isinstance(ship, Ship) else ship.ship_id
     return Contact(
         code=_transponder(universe.secret, ship_id),
         name=ship.name,
-        calling=Calling.CAPTAIN,
+        calling=VesselRole.CAPTAIN,
         declared=ship.class_name,
         station=ship.station,
         berthed=ship.phase == Phase.DOCKED,
@@ -79,16 +79,16 @@ def contact_of(universe: Universe, ship: Ship | Command) -> Contact:
 
 
 @lru_cache(1024)
-def _build(packed: str) -> Build:
+def _build(packed: str) -> VesselStats:
     design = msgspec.json.decode(packed, type=Design)
     return vessel.build_of(design, work_out(design))
 
 
-def own_build(ship: Ship) -> Build:
+def own_build(ship: Ship) -> VesselStats:
     return _build(ship.design)
 
 
-def build_of(contact: Contact) -> Build:
+def build_of(contact: Contact) -> VesselStats:
     if contact.ship_id:
         return own_build(Ship.get_by_id(contact.ship_id))
     return vessel.build_of_class(contact.class_id)
@@ -116,20 +116,20 @@ class Fixes:
     """Where things are in a ship's system at one moment, as its captain would plot them."""
 
     def __init__(self, ship: Ship, now: Seconds) -> None:
-        self._r, self._stations = Reckoning(ship, now), dict[Station, Vector]()
-        self.own = self._r.motion.position
+        self._projected, self._stations = ProjectedShip(ship, now), dict[Station, Vector]()
+        self.own = self._projected.motion.position
 
     def of_station(self, station: Station) -> Vector:
         if station not in self._stations:
-            r = self._r.copy()
-            r.station, r.trajectory = station, None
-            self._stations[station] = r.motion.position
+            projected = self._projected.copy()
+            projected.station, projected.trajectory = station, None
+            self._stations[station] = projected.motion.position
         return self._stations[station]
 
-    def tracks(self, other: Command) -> bool:
+    def tracks(self, other: PlayerShip) -> bool:
         if path := other.trajectory:
-            there = intercept.motion_on(path, self._r.now).position
-        elif other.station.body or other.station.side is Side.PRIVATE:
+            there = intercept.motion_on(path, self._projected.now).position
+        elif other.station.body or other.station.side is StationSide.PRIVATE:
             there = self.of_station(other.station)
         else:
             return True
@@ -137,7 +137,9 @@ class Fixes:
 
 
 def km_apart(ship: Ship, other: Ship, now: Seconds) -> float:
-    return math.dist(Reckoning(ship, now).motion.position, Reckoning(other, now).motion.position)
+    return math.dist(
+        ProjectedShip(ship, now).motion.position, ProjectedShip(other, now).motion.position
+    )
 
 
 def is_alongside(ship: Ship, contact: Contact, now: Seconds) -> bool:
@@ -154,12 +156,12 @@ def is_alongside(ship: Ship, contact: Contact, now: Seconds) -> bool:
     return km_apart(ship, other, now) <= BANDS[DISTANT].km_min
 
 
-def in_space(ship: Ship) -> list[Command]:
-    rows = commands_in_space(ship.system_id) if ship.system_id else ()
+def in_space(ship: Ship) -> list[PlayerShip]:
+    rows = player_ships_in_space(ship.system_id) if ship.system_id else ()
     return list(_others(ship, rows))
 
 
-def _others(ship: Ship, rows: Iterable[tuple[Any, ...]]) -> Iterator[Command]:
+def _others(ship: Ship, rows: Iterable[tuple[Any, ...]]) -> Iterator[PlayerShip]:
     """Yield the ships in these rows, but for this one and any whose place is damaged."""
     for ship_id, name, class_name, phase, peril, packed_station, trajectory in rows:
         try:
@@ -167,7 +169,7 @@ def _others(ship: Ship, rows: Iterable[tuple[Any, ...]]) -> Iterator[Command]:
         except DAMAGE:
             continue
         if ship_id != ship.id:
-            yield Command(ship_id, name, class_name, phase, peril, station, trajectory)
+            yield PlayerShip(ship_id, name, class_name, phase, peril, station, trajectory)
 
 
 def is_sound(ship_id: int) -> bool:
@@ -194,7 +196,7 @@ def tracked(universe: Universe, ship: Ship) -> Iterator[Contact]:
 
 
 def berthed(universe: Universe, ship: Ship) -> Iterator[Contact]:
-    rows = commands_berthed(ship.system_id) if ship.system_id else ()
+    rows = player_ships_berthed(ship.system_id) if ship.system_id else ()
     return (contact_of(universe, other) for other in _others(ship, rows))
 
 

@@ -17,7 +17,7 @@ from sim.core.universe import Universe
 from sim.encounters import loss, meetings, scan
 from sim.flight.stations import NEAREST_LOCUS
 from sim.flight_plans import pilot
-from sim.flight_plans.items import Succour
+from sim.flight_plans.items import RescueItem
 from sim.flight_plans.port_steps import Deliver, Dock
 from sim.flight_plans.rescue_steps import AwaitHelp, Help
 from sim.law import enforcement, hunting, warrants
@@ -107,5 +107,5 @@ def arrest(universe: Universe, ship: Ship, warrant: Instrument, by: Contact) -> 
     pilot.abort(
         universe,
         ship,
-        [(Succour("brought in"), (tow, Dock(ship.system_id), Deliver(ship.system_id)))],
+        [(RescueItem("brought in"), (tow, Dock(ship.system_id), Deliver(ship.system_id)))],
     )

@@ -8,10 +8,10 @@ clears. The owner of an issued ship bears it.
 
 import msgspec
 
-from models.legal_orders import Writ
-from models.money import Account, Kind
+from models.legal_orders import LegalOrderKind
+from models.money import Account, TransactionKind
 from models.people import Captain, people_of
-from models.ships import ISSUED_TITLES, Lapse, Ship, Title
+from models.ships import ISSUED_TITLES, PaymentStatus, Ship, Title
 from sim.core.units import Credits
 from sim.core.universe import Universe
 from sim.estate import bills, fleet, mortgage, succession
@@ -35,13 +35,15 @@ def wreckage_price(ship: Ship) -> Credits:
 def parts_terms(ship: Ship, other_charges: Credits) -> tuple[Credits, Credits]:
     """What is paid now for destroyed parts, and what is added to the lien."""
     price = wreckage_price(ship)
-    paid = min(price, max(0, journal.funds_for(ship).available(Kind.RESCUE) - other_charges))
+    paid = min(
+        price, max(0, journal.funds_for(ship).available(TransactionKind.RESCUE) - other_charges)
+    )
     return paid, 0 if ship.title in ISSUED_TITLES else debts.with_surcharge(price - paid)
 
 
 def add_to_lien(universe: Universe, ship: Ship, amount: Credits) -> None:
     ship.title = Title.OWNED_WITH_LIEN
-    mortgage.change_lien(universe, ship, Kind.FINANCING, amount)
+    mortgage.change_lien(universe, ship, TransactionKind.FINANCING, amount)
 
 
 def outfit_price(ship: Ship) -> Credits:
@@ -77,12 +79,18 @@ def come_home(universe: Universe, old: Ship) -> Ship:
     ship = fleet.lay_down(universe, captain, hull, captain.home_id)
     captain.ship_id = ship.id
     fleet.deliver(universe, ship)
-    journal.post(universe, ship, Account.RESTRICTED, Kind.ALLOWANCE, credit, ship.name)
+    journal.post(universe, ship, Account.RESTRICTED, TransactionKind.ALLOWANCE, credit, ship.name)
     ship.orders, ship.lapse, ship.ammunition = old.orders, old.lapse, old.ammunition
     ship.objective, ship.threshold = old.objective, old.threshold
     ship.upkeep_due, ship.installment_due = old.upkeep_due, old.installment_due
-    if ship.lapse is Lapse.DEFAULT:
-        filing.file(universe, ship, Writ.IMPOUND_ORDER, "default", mortgage.installment_total(ship))
+    if ship.lapse is PaymentStatus.DEFAULT:
+        filing.file(
+            universe,
+            ship,
+            LegalOrderKind.IMPOUND_ORDER,
+            "default",
+            mortgage.installment_total(ship),
+        )
     for person in people_of(captain.id):
         if person.ship_id == old.id:
             person.ship_id = ship.id

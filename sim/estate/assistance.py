@@ -1,6 +1,6 @@
 """Destination assistance. Rulebook: Light and carriage; its benefit is a house rule."""
 
-from models.money import Kind
+from models.money import TransactionKind
 from models.people import Captain
 from models.ships import Ship
 from sim.core.facts import Refusal
@@ -34,11 +34,11 @@ def check_binding(ship: Ship, now: Seconds) -> None:
         raise NoBank
     if until := covered_until(Captain.get_by_id(ship.captain_id), now):
         raise AlreadyAssisted(until)
-    journal.funds_for(ship).after(Charge(Kind.ASSISTANCE, PREMIUM))
+    journal.funds_for(ship).after(Charge(TransactionKind.ASSISTANCE, PREMIUM))
 
 
 def bind(universe: Universe, ship: Ship) -> None:
-    journal.pay(universe, ship, Charge(Kind.ASSISTANCE, PREMIUM), "a year's policy")
+    journal.pay(universe, ship, Charge(TransactionKind.ASSISTANCE, PREMIUM), "a year's policy")
     Captain.get_by_id(ship.captain_id).assisted_until = universe.now + YEAR
 
 

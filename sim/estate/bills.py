@@ -4,9 +4,9 @@ Each ship's dates run from its delivery, and the payroll's from the captain's cr
 event for each captain waits for the earliest.
 """
 
-from models.money import Kind
+from models.money import TransactionKind
 from models.people import Captain
-from models.ships import Ship, Standing, Title, fleet_of
+from models.ships import Ship, ShipState, Title, fleet_of
 from sim.core import events
 from sim.core.units import Seconds
 from sim.core.universe import Universe
@@ -19,7 +19,7 @@ class AccountsDue(events.Event, frozen=True, tag="accounts_due"):
 
 
 def in_service(captain_id: int) -> list[Ship]:
-    return [ship for ship in fleet_of(captain_id) if ship.standing is Standing.IN_SERVICE]
+    return [ship for ship in fleet_of(captain_id) if ship.standing is ShipState.IN_SERVICE]
 
 
 def installment(ship: Ship, owed: int | None = None) -> tuple[Charge, Charge]:
@@ -27,7 +27,9 @@ def installment(ship: Ship, owed: int | None = None) -> tuple[Charge, Charge]:
     price, insured = ship.price, ship.title is not Title.INSTITUTION_OWNED
     principal = finance.installment_principal(price, ship.principal if owed is None else owed)
     insurance = finance.monthly_insurance(price) if insured else 0
-    return Charge(Kind.INSURANCE, insurance), Charge(Kind.PRINCIPAL, principal)
+    return Charge(TransactionKind.INSURANCE, insurance), Charge(
+        TransactionKind.PRINCIPAL, principal
+    )
 
 
 def next_due(captain: Captain) -> Seconds:

@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from models.mail import Mailbox
-from models.money import Account, Kind, Ledger
-from models.people import Captain, Career, Terms
+from models.money import Account, Ledger, TransactionKind
+from models.people import Captain, Career, ServiceTerms
 from models.players import Player
 from models.polities import Polity
 from models.ships import Ship
@@ -26,7 +26,7 @@ from sim.mail import post
 from sim.money import journal
 from sim.news import standings
 from sim.people.traits import ROLES, person_names
-from sim.players import seats
+from sim.players import bbs_users
 from sim.ships import consumption
 from sim.ships.names import vessel_name
 from sim.worlds import atlas, charts, polities
@@ -37,7 +37,7 @@ class NoSuchPosition(Refusal):
     choices: list[str]
 
 
-class Wishes(Struct, frozen=True):
+class CaptainOptions(Struct, frozen=True):
     """What the player asked for. Everything left out has a default."""
 
     career: Career = Career.TRADER
@@ -59,23 +59,23 @@ class Charter(Struct, frozen=True):
     crew: tuple[Recruit, ...]
 
 
-def draw_up(universe: Universe, player: Player, wishes: Wishes) -> Charter:
+def draw_up(universe: Universe, player: Player, options: CaptainOptions) -> Charter:
     home = polities.home_polity(player.home_polity_id)
-    offer = starter(wishes.career, wishes.endurance_refit, outlook_of(home))
-    for role in (*wishes.crew_names, *wishes.crew_courses):
+    offer = starter(options.career, options.endurance_refit, outlook_of(home))
+    for role in (*options.crew_names, *options.crew_courses):
         if role not in offer.crew:
             raise NoSuchPosition(role, list(offer.crew))
-    name = seats.captain_name(player) if wishes.name is None else clean_name(wishes.name)
-    skills = choices.skills(wishes.career, wishes.skills)
-    scores = choices.characteristics(wishes.career, wishes.characteristics)
-    course = choices.course(name, skills, wishes.course)
+    name = bbs_users.captain_name(player) if options.name is None else clean_name(options.name)
+    skills = choices.skills(options.career, options.skills)
+    scores = choices.characteristics(options.career, options.characteristics)
+    course = choices.course(name, skills, options.course)
     dice = universe.stream("crew names", player.id)
-    crew = recruits(dice, offer.crew, wishes.crew_names, wishes.crew_courses)
+    crew = recruits(dice, offer.crew, options.crew_names, options.crew_courses)
     ship_name = vessel_name(universe.stream("ship name", player.id))
     return Charter(
         starter=offer,
         home_id=home.capital_id,
-        ship_name=ship_name if wishes.ship_name is None else clean_name(wishes.ship_name),
+        ship_name=ship_name if options.ship_name is None else clean_name(options.ship_name),
         captain=Recruit(name, offer.captain_role, 1, scores, skills, course),
         crew=tuple(crew),
     )
@@ -122,9 +122,16 @@ def create(universe: Universe, player: Player, charter: Charter) -> None:
     for recruit in charter.crew:
         roster.sign_on(universe, ship, recruit, CONTRACTS[offer.career])
     consumption.muster(universe, ship)
-    journal.post(universe, ship, Account.LIQUID, Kind.OPENING, offer.cash, "starting cash")
     journal.post(
-        universe, ship, Account.RESTRICTED, Kind.OPENING, offer.restricted, "ship's credit"
+        universe, ship, Account.LIQUID, TransactionKind.OPENING, offer.cash, "starting cash"
+    )
+    journal.post(
+        universe,
+        ship,
+        Account.RESTRICTED,
+        TransactionKind.OPENING,
+        offer.restricted,
+        "ship's credit",
     )
     accounting.record_worth(universe, captain.id)
     accounting.file_standing(universe, ship)
@@ -143,5 +150,5 @@ def _issue_records(universe: Universe, captain: Captain, home: Polity) -> None:
 
 
 def appoint(universe: Universe, captain: Captain, ship: Ship, recruit: Recruit) -> None:
-    contract = Contract("captain", Terms.CAPTAIN)
+    contract = Contract("captain", ServiceTerms.CAPTAIN)
     captain.person_id = roster.sign_on(universe, ship, recruit, contract).id

@@ -3,9 +3,9 @@
 import msgspec
 from msgspec import Struct
 
-from models.money import Account, Kind
-from models.people import Captain, Person, Place, Terms, people_aboard, people_of
-from models.ships import FlightPlan, Ship, Standing, Title, fleet_of
+from models.money import Account, TransactionKind
+from models.people import Captain, Person, PersonPlace, ServiceTerms, people_aboard, people_of
+from models.ships import FlightPlan, Ship, ShipState, Title, fleet_of
 from sim.core import events
 from sim.core.facts import Refusal
 from sim.core.units import DAY, MONTH, Credits
@@ -52,8 +52,8 @@ class Hull(Struct, frozen=True):
 def check_captain(captain_id: int) -> Person:
     """The captain in person, who must be alive and aboard."""
     person = Person.get_by_id(Captain.get_by_id(captain_id).person_id)
-    if person.place is not Place.ABOARD:
-        raise CaptainDead if person.place is Place.DEAD else CaptainAshore
+    if person.place is not PersonPlace.ABOARD:
+        raise CaptainDead if person.place is PersonPlace.DEAD else CaptainAshore
     return person
 
 
@@ -78,14 +78,14 @@ def lay_down(universe: Universe, captain: Captain, hull: Hull, system_id: int) -
         position=atlas.system(system_id).position_pc,
     )
     FlightPlan.create(id=ship.id)
-    mortgage.change_lien(universe, ship, Kind.FINANCING, hull.debt)
+    mortgage.change_lien(universe, ship, TransactionKind.FINANCING, hull.debt)
     return ship
 
 
 def deliver(universe: Universe, ship: Ship) -> None:
     """Fuel, arm and provision a ship, and start its warranty, berth and bills."""
     spec, now = fitting(ship), universe.now
-    ship.standing, ship.built_at = Standing.IN_SERVICE, now
+    ship.standing, ship.built_at = ShipState.IN_SERVICE, now
     ship.refined, ship.ammunition = spec.fuel_millitons, spec.ammunition
     ship.provisions, ship.fed_day, ship.settled_at = (
         stores.package_person_days(spec),
@@ -100,19 +100,21 @@ def deliver(universe: Universe, ship: Ship) -> None:
 def dispose(universe: Universe, ship: Ship) -> None:
     """Strike a ship from the fleet, once its lien is settled and the captain is elsewhere."""
     assert not ship.principal
-    ship.standing = Standing.GONE
+    ship.standing = ShipState.GONE
     jobs.cancel(ship)
     events.cancel(consumption.LarderEmpty, ship.id)
     filing.lift_impound(universe, ship)
     unspent = journal.funds_for(ship).restricted
-    journal.post(universe, ship, Account.RESTRICTED, Kind.ALLOWANCE, -unspent, "handed back")
+    journal.post(
+        universe, ship, Account.RESTRICTED, TransactionKind.ALLOWANCE, -unspent, "handed back"
+    )
 
 
 def crew_for(old: Ship, title: Title) -> list[Person]:
     """Who would follow the captain to a ship of this title. The navy's people stay with it."""
     assigned = (person for person in people_of(old.captain_id) if person.ship_id == old.id)
     free = title is Title.INSTITUTION_OWNED
-    return [person for person in assigned if free or person.terms is not Terms.SUPPLIED]
+    return [person for person in assigned if free or person.terms is not ServiceTerms.SUPPLIED]
 
 
 def quote_command(flagship: Ship, to: Ship, alone: bool) -> list[Person]:

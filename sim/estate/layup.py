@@ -1,7 +1,7 @@
 """House rule: a docked captain can stop the books, with no bills and no new income."""
 
-from models.people import Captain, Place, people_of
-from models.ships import Lapse, Ship, Standing, fleet_of
+from models.people import Captain, PersonPlace, people_of
+from models.ships import PaymentStatus, Ship, ShipState, fleet_of
 from sim.core.facts import Refusal
 from sim.core.universe import Universe
 from sim.crew.roster import NoFacility
@@ -30,10 +30,10 @@ def check(flagship: Ship) -> None:
         jobs.check_idle(ship)
         if obligations(ship):
             raise StillCommitted(ship.name)
-        if ship.lapse is not Lapse.NONE:
+        if ship.lapse is not PaymentStatus.NONE:
             raise InArrears(ship.name)
     for person in people_of(flagship.captain_id):
-        if person.left_day is None and person.place not in (Place.ABOARD, Place.ASHORE):
+        if person.left_day is None and person.place not in (PersonPlace.ABOARD, PersonPlace.ASHORE):
             raise BookedAshore(person.name)
 
 
@@ -49,7 +49,7 @@ def end(universe: Universe, captain: Captain) -> None:
     away, captain.laid_up_at = universe.now - captain.laid_up_at, None
     captain.payday += away
     for ship in fleet_of(captain.id):
-        if ship.standing is Standing.IN_SERVICE:
+        if ship.standing is ShipState.IN_SERVICE:
             ship.upkeep_due += away
             ship.installment_due += away
             ship.berthed_at += away

@@ -1,8 +1,8 @@
 """Installments, grace, default and impound. Rulebook: Finance and title."""
 
-from models.legal_orders import Writ
-from models.money import Account, Kind
-from models.ships import Lapse, Ship, Title
+from models.legal_orders import LegalOrderKind
+from models.money import Account, TransactionKind
+from models.ships import PaymentStatus, Ship, Title
 from sim.core.facts import Notice, Refusal
 from sim.core.units import MONTH, Credits, Seconds
 from sim.core.universe import Universe
@@ -51,32 +51,32 @@ def can_pay(ship: Ship) -> bool:
 def pass_boundary(universe: Universe, ship: Ship) -> None:
     ship.installment_due += MONTH
     lapse = ship.lapse
-    if lapse is not Lapse.NONE and not can_pay(ship):
-        if lapse is Lapse.GRACE:
+    if lapse is not PaymentStatus.NONE and not can_pay(ship):
+        if lapse is PaymentStatus.GRACE:
             _default(universe, ship)
         return
-    if lapse is not Lapse.NONE:
+    if lapse is not PaymentStatus.NONE:
         _post(universe, ship)
     # Clearing a default puts the next installment a month off; clearing grace does not.
-    if lapse is Lapse.DEFAULT:
+    if lapse is PaymentStatus.DEFAULT:
         return
     if can_pay(ship):
         _post(universe, ship)
     else:
-        ship.lapse = Lapse.GRACE
+        ship.lapse = PaymentStatus.GRACE
         missed = InstallmentMissed(ship.name, installment_total(ship), ship.installment_due)
         notify(universe, ship.captain_id, missed)
 
 
 def _default(universe: Universe, ship: Ship) -> None:
-    ship.lapse, overdue = Lapse.DEFAULT, installment_total(ship)
+    ship.lapse, overdue = PaymentStatus.DEFAULT, installment_total(ship)
     notify(universe, ship.captain_id, InDefault(ship.name, overdue))
-    filing.file(universe, ship, Writ.IMPOUND_ORDER, "default", overdue)
+    filing.file(universe, ship, LegalOrderKind.IMPOUND_ORDER, "default", overdue)
 
 
 def quote_overdue(ship: Ship, now: Seconds) -> Seconds:
     """Check that the overdue installment can be posted, and give the next one's date."""
-    if ship.lapse is Lapse.NONE:
+    if ship.lapse is PaymentStatus.NONE:
         raise NothingOverdue
     insurance, principal = bills.installment(ship)
     funds = journal.funds_for(ship)
@@ -84,7 +84,7 @@ def quote_overdue(ship: Ship, now: Seconds) -> Seconds:
         available = funds.liquid + min(funds.restricted, insurance.amount_credits)
         needed = installment_total(ship)
         raise journal.InsufficientFunds("the installment", needed, available, needed - available)
-    return int(now + MONTH if ship.lapse is Lapse.DEFAULT else ship.installment_due)
+    return int(now + MONTH if ship.lapse is PaymentStatus.DEFAULT else ship.installment_due)
 
 
 def post_overdue(universe: Universe, ship: Ship, next_due: Seconds) -> None:
@@ -97,8 +97,8 @@ def _post(universe: Universe, ship: Ship) -> None:
     insurance, principal = bills.installment(ship)
     journal.pay(universe, ship, insurance, ship.name)
     repay(universe, ship, principal.amount_credits)
-    if ship.lapse is not Lapse.NONE:
-        ship.lapse = Lapse.NONE
+    if ship.lapse is not PaymentStatus.NONE:
+        ship.lapse = PaymentStatus.NONE
         filing.lift_impound(universe, ship)
 
 
@@ -107,19 +107,19 @@ def check_repayment(ship: Ship, amount: Credits) -> None:
         raise NoLien(ship.name)
     if not 0 < amount <= ship.principal:
         raise MoreThanOwed(ship.principal)
-    journal.funds_for(ship).after(Charge(Kind.PRINCIPAL, amount))
+    journal.funds_for(ship).after(Charge(TransactionKind.PRINCIPAL, amount))
 
 
 def repay(universe: Universe, ship: Ship, amount: Credits) -> None:
     if not amount:
         return
-    journal.pay(universe, ship, Charge(Kind.PRINCIPAL, amount), ship.name)
-    change_lien(universe, ship, Kind.PRINCIPAL, -amount)
+    journal.pay(universe, ship, Charge(TransactionKind.PRINCIPAL, amount), ship.name)
+    change_lien(universe, ship, TransactionKind.PRINCIPAL, -amount)
     if not ship.principal:
         ship.title = Title.OWNED_CLEAR
         notify(universe, ship.captain_id, LienCleared(ship.name))
 
 
-def change_lien(universe: Universe, ship: Ship, kind: Kind, amount: Credits) -> None:
+def change_lien(universe: Universe, ship: Ship, kind: TransactionKind, amount: Credits) -> None:
     ship.principal += amount
     journal.post(universe, ship, Account.PRINCIPAL, kind, amount, f"lien on {ship.name}")

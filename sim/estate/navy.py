@@ -5,8 +5,8 @@ Rulebook: Finance and title; Career status and naval service.
 
 from msgspec import Struct
 
-from models.legal_orders import Writ
-from models.money import Account, Kind, Ledger
+from models.legal_orders import LegalOrderKind
+from models.money import Account, Ledger, TransactionKind
 from models.people import Captain, Career
 from models.ships import Ship, Title, fleet_of
 from sim.core.facts import Notice, Refusal
@@ -91,7 +91,9 @@ def quote_forgery(captain: Captain, amount: Credits) -> ForgeryQuote:
 
 def forge(universe: Universe, quote: ForgeryQuote) -> None:
     ledger, accounts = Ledger.get_by_id(quote.ship.captain_id), (Account.RESTRICTED, Account.LIQUID)
-    journal.move(universe, quote.ship, accounts, Kind.RECEIPT, quote.amount, "false receipt")
+    journal.move(
+        universe, quote.ship, accounts, TransactionKind.RECEIPT, quote.amount, "false receipt"
+    )
     ledger.forged, ledger.forgeries = quote.forged, ledger.forgeries + 1
 
 
@@ -102,14 +104,14 @@ def audit_receipts(universe: Universe, captain: Captain) -> None:
         percent = finance.detection_percent(ledger.forged, ledger.forgeries, ledger.authorized)
         if universe.dice("audit", captain.id).below(100) < percent:
             ship = Ship.get_by_id(captain.ship_id)
-            filing.file(universe, ship, Writ.WARRANT, "forgery", bounty(ledger.forged))
+            filing.file(universe, ship, LegalOrderKind.WARRANT, "forgery", bounty(ledger.forged))
     ledger.forged = ledger.forgeries = ledger.authorized = 0
 
 
 def pay_month(universe: Universe, captain: Captain) -> None:
     if ship := issued_command(captain):
         grade = GRADES[captain.grade]
-        debts.earn(universe, ship, Kind.SALARY, grade.monthly_salary_cr, grade.name)
+        debts.earn(universe, ship, TransactionKind.SALARY, grade.monthly_salary_cr, grade.name)
         top_up(universe, ship)
         captain.months_served += 1
         if captain.months_served % MONTHS_BETWEEN_BOARDS == 0:
@@ -132,4 +134,6 @@ def _hold_board(universe: Universe, captain: Captain) -> None:
 
 def top_up(universe: Universe, ship: Ship) -> None:
     spent = service_balance(ship) - journal.funds_of(ship.captain_id).restricted
-    journal.post(universe, ship, Account.RESTRICTED, Kind.ALLOWANCE, max(0, spent), ship.name)
+    journal.post(
+        universe, ship, Account.RESTRICTED, TransactionKind.ALLOWANCE, max(0, spent), ship.name
+    )

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from models.core import Claim
+from models.core import TakenOffer
 from models.ships import Quirk, Ship, Use
 from sim.core.dice import Dice
 from sim.core.units import DAY, MONTH, Credits, Seconds
@@ -75,7 +75,7 @@ def ships_for_sale(universe: Universe, system_id: int) -> list[ShipOffer]:
     classes = [c for c in all_ships() if c.spec.jump and c.spec.tech_level <= profile.tech_level]
     dice = universe.stream("ship exchange", system_id, universe.now // DAY)
     offers = [_offer(dice, dice.pick(classes)) for _ in range(OFFERS[profile.starport]) if classes]
-    return sorted((o for o in offers if not Claim.find(o.code)), key=lambda offer: offer.price)
+    return sorted((o for o in offers if not TakenOffer.find(o.code)), key=lambda offer: offer.price)
 
 
 def _offer(dice: Dice, ship: CatalogueShip) -> ShipOffer:

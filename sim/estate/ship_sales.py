@@ -3,11 +3,11 @@
 import msgspec
 from msgspec import Struct
 
-from models.core import Claim
+from models.core import TakenOffer
 from models.legal_orders import prisoners_aboard
-from models.money import Account, Kind
-from models.people import Captain, Place, Terms, people_of
-from models.ships import ISSUED_TITLES, Lapse, Ship, Title, lots_aboard
+from models.money import Account, TransactionKind
+from models.people import Captain, PersonPlace, ServiceTerms, people_of
+from models.ships import ISSUED_TITLES, PaymentStatus, Ship, Title, lots_aboard
 from sim.core.facts import Notice, Refusal, Report
 from sim.core.units import WEEK, Credits, Millitons, Seconds
 from sim.core.universe import Universe
@@ -67,7 +67,7 @@ class BoughtOut(Notice):
     price_credits: Credits
 
 
-class Construction(jobs.Work, frozen=True, tag="construction"):
+class Construction(jobs.YardWork, frozen=True, tag="construction"):
     pass
 
 
@@ -115,7 +115,7 @@ def _appraise(ship: Ship, now: Seconds, room: Millitons = 0) -> Sale:
         raise CargoLeftOver(ship.name, cargo - room)
     jobs.check_free_to_leave(ship)
     value = 0 if ship.title in ISSUED_TITLES else ship_market.trade_in_value(ship)
-    insurance = 0 if ship.lapse is Lapse.NONE else bills.installment(ship)[0].amount_credits
+    insurance = 0 if ship.lapse is PaymentStatus.NONE else bills.installment(ship)[0].amount_credits
     return Sale(ship, value, ship.principal, berth.berthing_due(ship, now), insurance)
 
 
@@ -145,7 +145,7 @@ def quote_purchase(
 
 
 def buy(universe: Universe, flagship: Ship, offer: ShipOffer, deal: Deal) -> None:
-    Claim.create(id=offer.code)
+    TakenOffer.create(id=offer.code)
     if deal.trade_in:
         _settle(universe, deal.trade_in)
     ship = _acquire(universe, flagship, deal)
@@ -162,7 +162,7 @@ def buy(universe: Universe, flagship: Ship, offer: ShipOffer, deal: Deal) -> Non
 def _acquire(universe: Universe, flagship: Ship, deal: Deal) -> Ship:
     captain = Captain.get_by_id(flagship.captain_id)
     ship = fleet.lay_down(universe, captain, deal.hull, berth.docked_at(flagship).id)
-    journal.pay(universe, ship, Charge(Kind.SHIP_PURCHASE, deal.deposit), ship.name)
+    journal.pay(universe, ship, Charge(TransactionKind.SHIP_PURCHASE, deal.deposit), ship.name)
     return ship
 
 
@@ -173,7 +173,7 @@ def quote_sale(flagship: Ship, ship: Ship, now: Seconds) -> Sale:
     roster.check_alongside(flagship, ship)
     if not berth.port_of(flagship).yard_max_tons:
         raise jobs.NoYard
-    if any(p.place is Place.ABOARD for p in fleet.crew_for(ship, Title.OWNED_CLEAR)):
+    if any(p.place is PersonPlace.ABOARD for p in fleet.crew_for(ship, Title.OWNED_CLEAR)):
         raise StillCrewed(ship.name)
     sale = _appraise(ship, now)
     _check_funds(flagship, sale, 0)
@@ -187,17 +187,17 @@ def sell(universe: Universe, sale: Sale) -> None:
 
 def _settle(universe: Universe, sale: Sale) -> None:
     ship = sale.ship
-    journal.post(universe, ship, Account.LIQUID, Kind.SHIP_SALE, sale.value, ship.name)
+    journal.post(universe, ship, Account.LIQUID, TransactionKind.SHIP_SALE, sale.value, ship.name)
     berth.pay_berthing(universe, ship)
-    journal.pay(universe, ship, Charge(Kind.INSURANCE, sale.insurance), ship.name)
-    journal.pay(universe, ship, Charge(Kind.PRINCIPAL, sale.lien), ship.name)
-    mortgage.change_lien(universe, ship, Kind.PRINCIPAL, -sale.lien)
+    journal.pay(universe, ship, Charge(TransactionKind.INSURANCE, sale.insurance), ship.name)
+    journal.pay(universe, ship, Charge(TransactionKind.PRINCIPAL, sale.lien), ship.name)
+    mortgage.change_lien(universe, ship, TransactionKind.PRINCIPAL, -sale.lien)
 
 
 def give_up(universe: Universe, ship: Ship) -> None:
     """The navy takes its people back. Anyone else who is ashore waits for the flagship."""
     for person in people_of(ship.captain_id):
-        if person.ship_id == ship.id and person.terms is Terms.SUPPLIED:
+        if person.ship_id == ship.id and person.terms is ServiceTerms.SUPPLIED:
             shore.discharge(universe, person)
         elif person.ship_id == ship.id:
             person.ship_id = Captain.get_by_id(ship.captain_id).ship_id
@@ -210,7 +210,7 @@ def quote_buyout(ship: Ship, outright: bool) -> Deal:
     fleet.check_captain(ship.captain_id)
     if ship.title is not Title.SPONSOR_OWNED:
         raise NotSponsored(ship.name)
-    if ship.lapse is not Lapse.NONE:
+    if ship.lapse is not PaymentStatus.NONE:
         raise InsuranceOverdue(ship.name)
     design = msgspec.json.decode(ship.design, type=Design)
     deal = Deal(_hull(ship.name, ship.class_name, design, ship.price, outright))
@@ -220,10 +220,12 @@ def quote_buyout(ship: Ship, outright: bool) -> Deal:
 
 def buy_out(universe: Universe, ship: Ship, deal: Deal) -> None:
     credit = journal.funds_for(ship).restricted
-    journal.post(universe, ship, Account.RESTRICTED, Kind.ALLOWANCE, -credit, "handed back")
+    journal.post(
+        universe, ship, Account.RESTRICTED, TransactionKind.ALLOWANCE, -credit, "handed back"
+    )
     ship.title = deal.hull.title
-    journal.pay(universe, ship, Charge(Kind.SHIP_PURCHASE, deal.deposit), ship.name)
-    mortgage.change_lien(universe, ship, Kind.FINANCING, deal.hull.debt)
+    journal.pay(universe, ship, Charge(TransactionKind.SHIP_PURCHASE, deal.deposit), ship.name)
+    mortgage.change_lien(universe, ship, TransactionKind.FINANCING, deal.hull.debt)
     record(universe, ship.captain_id, BoughtOut(ship.name, deal.hull.price))
 
 

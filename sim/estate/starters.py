@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from models.people import Career, Terms
+from models.people import Career, ServiceTerms
 from models.ships import Title
 from sim.core.facts import Refusal
 from sim.core.units import MILLITONS_PER_TON, Credits, Millitons, ceil_div
@@ -19,12 +19,12 @@ PRIVATEER_SHARE_PERCENT = 5
 LIEUTENANT_SALARY = 6000
 WORKING_CAPITAL_PER_TON = 20_000
 CONTRACTS = {
-    Career.TRADER: Contract("trader_crew", Terms.SALARIED, SALARY_PER_POSITION),
+    Career.TRADER: Contract("trader_crew", ServiceTerms.SALARIED, SALARY_PER_POSITION),
     Career.PRIVATEER: Contract(
-        "privateer_crew", Terms.SALARIED, SALARY_PER_POSITION, PRIVATEER_SHARE_PERCENT
+        "privateer_crew", ServiceTerms.SALARIED, SALARY_PER_POSITION, PRIVATEER_SHARE_PERCENT
     ),
-    Career.PIRATE: Contract("privateer_crew", Terms.SALARIED, SALARY_PER_POSITION),
-    Career.NAVY: Contract("naval_crew", Terms.SUPPLIED),
+    Career.PIRATE: Contract("privateer_crew", ServiceTerms.SALARIED, SALARY_PER_POSITION),
+    Career.NAVY: Contract("naval_crew", ServiceTerms.SUPPLIED),
 }
 _TITLES = {
     Career.TRADER: Title.OWNED_WITH_LIEN,

@@ -8,9 +8,17 @@ from msgspec import Struct
 
 from models.careers import UNSETTLED, PrizeState, prizes_of
 from models.legal_orders import prisoners_aboard
-from models.money import Account, Kind, Ledger
-from models.people import Captain, Career, Person, Place, claimants_of, people_aboard, people_of
-from models.ships import FlightPlan, Lapse, Phase, Ship, Title, fleet_of
+from models.money import Account, Ledger, TransactionKind
+from models.people import (
+    Captain,
+    Career,
+    Person,
+    PersonPlace,
+    claimants_of,
+    people_aboard,
+    people_of,
+)
+from models.ships import FlightPlan, PaymentStatus, Phase, Ship, Title, fleet_of
 from sim.core.facts import Notice, Refusal
 from sim.core.units import Credits, Seconds
 from sim.core.universe import Universe
@@ -96,7 +104,7 @@ def _replacement(
 def quote_bankruptcy(universe: Universe, captain: Captain, name: str) -> Succession:
     flagship = Ship.get_by_id(captain.ship_id)
     here = berth.docked_at(flagship)
-    defaulted = [ship for ship in fleet_of(captain.id) if ship.lapse is Lapse.DEFAULT]
+    defaulted = [ship for ship in fleet_of(captain.id) if ship.lapse is PaymentStatus.DEFAULT]
     if not defaulted:
         raise NotInDefault
     if payable := next(filter(mortgage.can_pay, defaulted), None):
@@ -121,9 +129,13 @@ def go_bankrupt(universe: Universe, captain: Captain, succession: Succession) ->
     _forfeit_prizes(universe, captain.id, *UNSETTLED)
     record(universe, captain.id, WentBankrupt(flagship.name))
     cash = journal.funds_of(captain.id).liquid
-    journal.post(universe, flagship, Account.LIQUID, Kind.LIQUIDATION, -cash, "to the lender")
+    journal.post(
+        universe, flagship, Account.LIQUID, TransactionKind.LIQUIDATION, -cash, "to the lender"
+    )
     deferred = Ledger.get_by_id(captain.id).deferred
-    journal.post(universe, flagship, Account.DEFERRED, Kind.LIQUIDATION, -deferred, "written off")
+    journal.post(
+        universe, flagship, Account.DEFERRED, TransactionKind.LIQUIDATION, -deferred, "written off"
+    )
     news = standings.Bankrupted(Party(Role.CAPTAIN, captain.id).name, flagship.name)
     standings.announce(universe, berth.docked_at(flagship).id, news)
     _begin_again(universe, captain, succession)
@@ -131,7 +143,7 @@ def go_bankrupt(universe: Universe, captain: Captain, succession: Succession) ->
 
 def quote_succession(universe: Universe, captain: Captain, name: str) -> Succession:
     """A successor takes over aboard. A ship in space with nobody left alive is lost."""
-    if Person.get_by_id(captain.person_id).place is not Place.DEAD:
+    if Person.get_by_id(captain.person_id).place is not PersonPlace.DEAD:
         raise CaptainLives
     ship = Ship.get_by_id(captain.ship_id)
     if ship.phase is Phase.DOCKED or people_aboard(ship.id):
@@ -201,7 +213,7 @@ def write_off(universe: Universe, ship: Ship) -> None:
     errands.abandon(ship.captain_id)
     for lot in cargo.own_lots(ship):
         cargo.take_from(universe, lot, lot.millitons)
-    mortgage.change_lien(universe, ship, Kind.LIQUIDATION, -ship.principal)
+    mortgage.change_lien(universe, ship, TransactionKind.LIQUIDATION, -ship.principal)
     fleet.dispose(universe, ship)
 
 
@@ -221,5 +233,7 @@ def _begin_again(universe: Universe, captain: Captain, succession: Succession) -
     consumption.muster(universe, ship)
     if issued:
         navy.top_up(universe, ship)
-    journal.post(universe, ship, Account.LIQUID, Kind.FINANCING, succession.advance, "advance")
+    journal.post(
+        universe, ship, Account.LIQUID, TransactionKind.FINANCING, succession.advance, "advance"
+    )
     bills.reschedule(universe, captain.id)

@@ -10,7 +10,7 @@ import numpy as np
 from sim.core.dice import Dice, sum_odds
 from sim.core.resolution import Difficulty
 from sim.core.units import DAY, HOUR, MILLITONS_PER_TON, Credits, Millitons, Position, Seconds
-from sim.worlds.charts import Entry
+from sim.worlds.charts import ChartedSystem
 from sim.worlds.ephemeris import along
 from sim.worlds.ports import Port
 
@@ -38,7 +38,7 @@ def tape_price(number: int) -> Credits:
     return TAPE_CREDITS_PER_JUMP_NUMBER * number
 
 
-def tape_sold(origin: Port, destination: Entry) -> bool:
+def tape_sold(origin: Port, destination: ChartedSystem) -> bool:
     return origin.sells_tapes and destination.inhabited
 
 

@@ -16,7 +16,7 @@ from sim.flight.stations import locus_km
 from sim.ships import stores
 from sim.ships.construction.calculator import Specification
 from sim.ships.stores import Grade
-from sim.worlds.charts import Chart, Entry
+from sim.worlds.charts import Chart, ChartedSystem
 
 
 class Aim(enum.StrEnum):
@@ -28,7 +28,7 @@ class Aim(enum.StrEnum):
 class Hop(Struct, frozen=True):
     """To a system's port, or to its frontier fuel. A route's first may be where it starts."""
 
-    system: Entry
+    system: ChartedSystem
     collects: bool = False
     midpoint: Position | None = None
 
@@ -38,7 +38,7 @@ class Start(Struct, frozen=True):
     thrust: float
     refines: bool
     position: Position
-    system: Entry | None
+    system: ChartedSystem | None
     docked: bool
     fuel: Millitons
     seconds_to_clear: Seconds
@@ -54,7 +54,7 @@ class Route(Struct, frozen=True):
     """At worst, having filled the tanks wherever it could."""
 
     @property
-    def end(self) -> Entry:
+    def end(self) -> ChartedSystem:
         return self.hops[-1].system
 
 
@@ -69,7 +69,7 @@ class _Stop(NamedTuple):
 
 
 class _Label(NamedTuple):
-    system: Entry | None
+    system: ChartedSystem | None
     stop: _Stop
     midpoint: Position | None
     cost: float
@@ -140,7 +140,7 @@ class Search:
                 ahead = a_jump * math.ceil(parsecs / rating) + by_number * math.ceil(parsecs)
                 heapq.heappush(queue, (onward.cost + ahead, -onward.fuel, next(order), onward))
 
-    def seconds_to_leave(self, system: Entry) -> float:
+    def seconds_to_leave(self, system: ChartedSystem) -> float:
         """From its berth to where the ship can Jump, by way of frontier fuel if none is sold."""
         port, *frontier = self._stops_at(system)
         if system.sells_fuel or not frontier:
@@ -194,7 +194,7 @@ class Search:
                     *(label.seconds + seconds, full if stop.fills else left, label),
                 )
 
-    def _stops_at(self, system: Entry) -> list[_Stop]:
+    def _stops_at(self, system: ChartedSystem) -> list[_Stop]:
         if system.id in self._stops:
             return self._stops[system.id]
         spec, thrust, refines = self._spec, self._start.thrust, self._start.refines

@@ -3,20 +3,20 @@
 import math
 from functools import lru_cache, partial
 
-from models.flight import Side, Station, Trajectory, Vector
+from models.flight import Station, StationSide, Trajectory, Vector
 from sim.core.dice import Dice
 from sim.core.units import DAY, Seconds
 from sim.flight.intercept import intercept, travel_km, travel_seconds
 from sim.flight.jump import random_direction
 from sim.worlds import atlas
 from sim.worlds.atlas import StarSystem
-from sim.worlds.charts import Entry
+from sim.worlds.charts import ChartedSystem
 from sim.worlds.ephemeris import ORIGIN, SOUTH, Motion, along, ephemeris, leave_zones, unit
 
 PORT = Station()
-DEPARTURE = Station(Side.NORTH)
-ARRIVAL = Station(Side.SOUTH)
-LOCI = Side.NORTH, Side.SOUTH
+DEPARTURE = Station(StationSide.NORTH)
+ARRIVAL = Station(StationSide.SOUTH)
+LOCI = StationSide.NORTH, StationSide.SOUTH
 NEAREST_LOCUS: Seconds = DAY // 2
 """The published loci are at least this far from port, at the ship's rated thrust."""
 _USUAL_STANDOFF = 2.75
@@ -27,11 +27,11 @@ def locus_km(clearance_km: float, rated_thrust: int) -> float:
     return max(clearance_km, travel_km(NEAREST_LOCUS, rated_thrust))
 
 
-def standoff_km(system: Entry, station: Station, rated_thrust: int) -> float:
+def standoff_km(system: ChartedSystem, station: Station, rated_thrust: int) -> float:
     """From a station's body. For an emergence still to come, an estimate on the long side."""
     if station.offset_km:
         return math.hypot(*station.offset_km)
-    if station.side is Side.AT:
+    if station.side is StationSide.AT:
         return 0
     if station.body:
         clear = ephemeris(atlas.system(system.id)).clearance_km(station.body)
@@ -39,11 +39,11 @@ def standoff_km(system: Entry, station: Station, rated_thrust: int) -> float:
         clear = system.approaches.locus_km
     if station.side in LOCI and not station.body:
         return locus_km(clear, rated_thrust)
-    return clear * (_USUAL_STANDOFF if station.side is Side.PRIVATE else 1)
+    return clear * (_USUAL_STANDOFF if station.side is StationSide.PRIVATE else 1)
 
 
-def offset_of(system: Entry, station: Station, rated_thrust: int) -> Vector:
-    way = -1 if station.side is Side.NORTH else 1
+def offset_of(system: ChartedSystem, station: Station, rated_thrust: int) -> Vector:
+    way = -1 if station.side is StationSide.NORTH else 1
     distance = standoff_km(system, station, rated_thrust)
     return station.offset_km or along(ORIGIN, SOUTH, way * distance)
 
@@ -61,27 +61,29 @@ def flight_to(
     return intercept(start, partial(motion_at, system, body, offset), swerve, thrust, now)
 
 
-def emerge(system: Entry, wanted: Station, dice: Dice, now: Seconds) -> Station:
+def emerge(system: ChartedSystem, wanted: Station, dice: Dice, now: Seconds) -> Station:
     """Where an accurate Jump comes out."""
     if wanted.side in LOCI:
         return wanted
     sky = ephemeris(atlas.system(system.id))
     offset = sky.nearest_clear(wanted.body, now)
-    if wanted.side is Side.PRIVATE:
+    if wanted.side is StationSide.PRIVATE:
         distance = math.hypot(*offset) * (1 + dice.roll() / 2)
         offset = _clear_along(system, wanted.body, random_direction(dice), distance, now)
     return Station(wanted.side, wanted.body, offset)
 
 
 def off_course(
-    system: Entry, aimed: Vector, body: str, thrust: float, delay: Seconds, now: Seconds
+    system: ChartedSystem, aimed: Vector, body: str, thrust: float, delay: Seconds, now: Seconds
 ) -> Vector:
     """So much farther out that the flight in takes `delay` longer."""
     distance = travel_km(travel_seconds(math.hypot(*aimed), thrust) + delay, thrust)
     return _clear_along(system, body, unit(aimed), distance, now)
 
 
-def _clear_along(system: Entry, body: str, way: Vector, least_km: float, now: Seconds) -> Vector:
+def _clear_along(
+    system: ChartedSystem, body: str, way: Vector, least_km: float, now: Seconds
+) -> Vector:
     sky = ephemeris(atlas.system(system.id))
     start = sky.motion(body, now).position
     return along(ORIGIN, way, leave_zones(sky.zones(now), start, way, least_km))

@@ -13,13 +13,13 @@ from models.mining import Lode
 from models.people import people_aboard
 from models.ships import FlightPlan, Phase, Ship
 from sim.core.facts import Notice, Refusal
-from sim.core.resolution import Throw, throw
+from sim.core.resolution import TaskRoll, throw
 from sim.core.units import DAY, HOUR, WEEK, Millitons, Seconds, ceil_div
 from sim.core.universe import Universe
 from sim.flight import legs
 from sim.flight_plans.fuel_steps import NoProcessor
-from sim.flight_plans.projection import Reckoning
-from sim.flight_plans.step import Step, Then
+from sim.flight_plans.projection import ProjectedShip
+from sim.flight_plans.step import Step, StepResult
 from sim.mining import lodes, rules
 from sim.people.duty import Assignment, NobodyFit, assignment, in_emergency, is_fit
 from sim.players.notices import notify, record_roll
@@ -108,58 +108,62 @@ class Belt(Step, frozen=True, tag="belt_cycle"):
     reserve: Millitons = 0
     reserve_days: int = 0
 
-    def reckon(self, reckoning: Reckoning) -> None:
-        r = reckoning
-        self._check(r)
-        r.need_fuel(self.reserve + legs.power_fuel(r.spec, _OPENING + DAY))
-        r.pass_time(_OPENING)
-        self._reckon_work(r, self.days)
+    def project(self, reckoning: ProjectedShip) -> None:
+        projected = reckoning
+        self._check(projected)
+        projected.need_fuel(self.reserve + legs.power_fuel(projected.spec, _OPENING + DAY))
+        projected.pass_time(_OPENING)
+        self._project_work(projected, self.days)
 
-    def reckon_rest(self, reckoning: Reckoning, plan: FlightPlan) -> None:
-        super().reckon_rest(reckoning, plan)
+    def project_rest(self, reckoning: ProjectedShip, plan: FlightPlan) -> None:
+        super().project_rest(reckoning, plan)
         if not plan.progress.recalled:
-            self._reckon_work(reckoning, self.days and self.days - plan.progress.count)
+            self._project_work(reckoning, self.days and self.days - plan.progress.count)
 
-    def allow(self, scout: Reckoning) -> Seconds:
+    def allow(self, scout: ProjectedShip) -> Seconds:
         """Only the least: the cycle itself keeps the reserve."""
         self._check(scout)
         scout.pass_time(_OPENING + DAY)
         return 0
 
-    def _check(self, r: Reckoning) -> None:
-        if (belt := r.body(self.body)).kind is not BodyKind.BELT:
+    def _check(self, projected: ProjectedShip) -> None:
+        if (belt := projected.body(self.body)).kind is not BodyKind.BELT:
             raise NotABelt(belt.name)
-        if not rules.plant_of(r.spec).drone_sets:
+        if not rules.plant_of(projected.spec).drone_sets:
             raise NoDrones
-        if self.ice_for_fuel and not rules.plant_of(r.spec).daily_output:
+        if self.ice_for_fuel and not rules.plant_of(projected.spec).daily_output:
             raise NoRefinery
-        if self.ice_for_fuel and not r.spec.processor_tons:
+        if self.ice_for_fuel and not projected.spec.processor_tons:
             raise NoProcessor
-        if not r.room and not self.ice_for_fuel:
+        if not projected.room and not self.ice_for_fuel:
             raise HoldFull
-        _prospector(r.ship)
+        _prospector(projected.ship)
 
-    def _reckon_work(self, r: Reckoning, most_days: int | None) -> None:
+    def _project_work(self, projected: ProjectedShip, most_days: int | None) -> None:
         """As if an ordinary lode were found, and lasted."""
-        plant = rules.plant_of(r.spec)
-        daily, spell = plant.drone_sets * rules.USUAL_YIELD, DAY
+        plant = rules.plant_of(projected.spec)
+        daily, timed = plant.drone_sets * rules.USUAL_YIELD, DAY
         if plant.daily_output:
             daily = min(rules.refined(daily, rules.USUAL_GRADE_PERCENT), plant.daily_output)
-            spell += daily * DAY // plant.daily_output
-        days = min(ceil_div(r.room, daily), self._spare_seconds(r) // spell)
+            timed += daily * DAY // plant.daily_output
+        days = min(ceil_div(projected.room, daily), self._spare_seconds(projected) // timed)
         days = max(0, days if most_days is None else min(days, most_days))
-        r.pass_time(days * spell)
-        r.room = max(0, r.room - days * daily)
+        projected.pass_time(days * timed)
+        projected.room = max(0, projected.room - days * daily)
 
-    def _spare_seconds(self, r: Reckoning) -> Seconds:
-        return min(self._fuel_seconds(r), self._food_seconds(r))
+    def _spare_seconds(self, projected: ProjectedShip) -> Seconds:
+        return min(self._fuel_seconds(projected), self._food_seconds(projected))
 
-    def _fuel_seconds(self, r: Reckoning) -> Seconds:
+    def _fuel_seconds(self, projected: ProjectedShip) -> Seconds:
         # Less the milliton that the plant may have all but burnt.
-        return (r.tank.fuel - self.reserve - 1) * WEEK // r.spec.power_millitons_per_week
+        return (
+            (projected.tank.fuel - self.reserve - 1)
+            * WEEK
+            // projected.spec.power_millitons_per_week
+        )
 
-    def _food_seconds(self, r: Reckoning) -> Seconds:
-        return (r.provisions // max(1, r.souls) - self.reserve_days) * DAY
+    def _food_seconds(self, projected: ProjectedShip) -> Seconds:
+        return (projected.provisions // max(1, projected.souls) - self.reserve_days) * DAY
 
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
         jobs.cancel(ship)
@@ -171,15 +175,15 @@ class Belt(Step, frozen=True, tag="belt_cycle"):
             case Stage.MINING:
                 return DAY
             case Stage.REFINING:
-                capacity = rules.plant_of(Reckoning(ship, universe.now).spec).daily_output
+                capacity = rules.plant_of(ProjectedShip(ship, universe.now).spec).daily_output
                 return ceil_div(plan.progress.millitons * DAY, capacity)
             case Stage.FIELD_RECOVERY:
                 return universe.dice("drone recovery time", ship.id).time(HOUR)
         return rules.WATCH
 
-    def finish(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Then:
+    def finish(self, universe: Universe, ship: Ship, plan: FlightPlan) -> StepResult:
         consumption.settle(ship, universe.now)
-        spells = {
+        timed_steps = {
             Stage.PROSPECTING: self._prospect,
             Stage.SURVEY: self._survey,
             Stage.MINING: self._mine,
@@ -188,59 +192,63 @@ class Belt(Step, frozen=True, tag="belt_cycle"):
         }
         then: Stage | Ending
         try:
-            then = spells[Stage(plan.progress.stage)](universe, Reckoning(ship, universe.now), plan)
+            then = timed_steps[Stage(plan.progress.stage)](
+                universe, ProjectedShip(ship, universe.now), plan
+            )
         except NoProspector:
             then = Ending.NO_PROSPECTOR
-        r = Reckoning(ship, universe.now)
+        projected = ProjectedShip(ship, universe.now)
         if then is Stage.MINING:
-            then = self._reason_to_stop(r, plan.progress) or then
+            then = self._reason_to_stop(projected, plan.progress) or then
         if isinstance(then, Stage):
             plan.progress = replace(plan.progress, stage=then)
-            return Then.AGAIN
-        ended = CycleEnded(ship.name, r.body(self.body).name, then, plan.progress.count)
+            return StepResult.AGAIN
+        ended = CycleEnded(ship.name, projected.body(self.body).name, then, plan.progress.count)
         notify(universe, ship.captain_id, ended)
-        return Then.DONE
+        return StepResult.DONE
 
-    def _reason_to_stop(self, r: Reckoning, progress: Progress) -> Ending | None:
+    def _reason_to_stop(self, projected: ProjectedShip, progress: Progress) -> Ending | None:
         lode = _lode(progress)
         # A day's mining, and then its refining or a recovery.
-        longest = DAY + (DAY if rules.plant_of(r.spec).daily_output else 6 * HOUR)
+        longest = DAY + (DAY if rules.plant_of(projected.spec).daily_output else 6 * HOUR)
         reasons = {
             Ending.WORKED_OUT: not lode.remaining,
-            Ending.HOLD_FULL: not r.room,
+            Ending.HOLD_FULL: not projected.room,
             Ending.AS_ORDERED: progress.recalled or progress.count == self.days,
-            Ending.FUEL_RESERVE: self._fuel_seconds(r) < longest,
-            Ending.FOOD_RESERVE: self._food_seconds(r) < longest,
+            Ending.FUEL_RESERVE: self._fuel_seconds(projected) < longest,
+            Ending.FOOD_RESERVE: self._food_seconds(projected) < longest,
         }
-        if self._tops_up(lode) and r.tank.room > legs.power_fuel(r.spec, longest):
+        if self._tops_up(lode) and projected.tank.room > legs.power_fuel(projected.spec, longest):
             del reasons[Ending.HOLD_FULL]
         return next((ending for ending, holds in reasons.items() if holds), None)
 
     def _tops_up(self, lode: Lode) -> bool:
         return self.ice_for_fuel and lode.kind == rules.ICE
 
-    def _prospect(self, universe: Universe, r: Reckoning, plan: FlightPlan) -> Stage | Ending:
-        ship, belt, hand = r.ship, r.body(self.body), _prospector(r.ship)
+    def _prospect(
+        self, universe: Universe, projected: ProjectedShip, plan: FlightPlan
+    ) -> Stage | Ending:
+        ship, belt, hand = projected.ship, projected.body(self.body), _prospector(projected.ship)
         dice = universe.dice("prospecting", ship.id)
         watch = throw(dice, hand.modifiers)
         record_roll(universe, ship.captain_id, "prospecting", hand.name, watch)
         lode: Lode | None
         if watch.succeeded:
             lode = lodes.strike(universe, ship, belt, dice, watch.effect)
-        elif not (lode := lodes.best_known(ship.captain_id, r.here.id, belt.name)):
+        elif not (lode := lodes.best_known(ship.captain_id, projected.here.id, belt.name)):
             return Ending.NOTHING_FOUND
         plan.progress = replace(plan.progress, lode_id=lode.id)
         return Stage.SURVEY
 
-    def _survey(self, universe: Universe, r: Reckoning, plan: FlightPlan) -> Stage:
+    def _survey(self, universe: Universe, projected: ProjectedShip, plan: FlightPlan) -> Stage:
         lode = _lode(plan.progress)
-        lodes.observe(r.ship.captain_id, lode, r.now)
+        lodes.observe(projected.ship.captain_id, lode, projected.now)
         found = LodeSurveyed(lode.code, lode.belt, lode.kind, lode.grade_percent, lode.remaining)
-        notify(universe, r.ship.captain_id, found)
+        notify(universe, projected.ship.captain_id, found)
         return Stage.MINING
 
-    def _mine(self, universe: Universe, r: Reckoning, plan: FlightPlan) -> Stage:
-        ship, lode, plant = r.ship, _lode(plan.progress), rules.plant_of(r.spec)
+    def _mine(self, universe: Universe, projected: ProjectedShip, plan: FlightPlan) -> Stage:
+        ship, lode, plant = projected.ship, _lode(plan.progress), rules.plant_of(projected.spec)
         hand, dice = _prospector(ship), universe.dice("mining", ship.id)
         task = throw(dice, hand.modifiers)
         record_roll(universe, ship.captain_id, "mining", hand.name, task)
@@ -248,12 +256,12 @@ class Belt(Step, frozen=True, tag="belt_cycle"):
         if not (handled := rules.days_yield(dice.roll(plant.drone_sets), task.effect)):
             return Stage.FIELD_RECOVERY
         # What could not be kept is left in the lode.
-        room = r.room + (r.tank.room if self._tops_up(lode) else 0)
+        room = projected.room + (projected.tank.room if self._tops_up(lode) else 0)
         if plant.daily_output:
             room = rules.feedstock_for(min(room, plant.daily_output), lode.grade_percent)
         taken = min(handled, lode.remaining, room)
         lode.remaining -= taken
-        lodes.observe(ship.captain_id, lode, r.now)
+        lodes.observe(ship.captain_id, lode, projected.now)
         if plant.daily_output and (output := rules.refined(taken, lode.grade_percent)):
             plan.progress = replace(plan.progress, millitons=output)
             return Stage.REFINING
@@ -261,20 +269,27 @@ class Belt(Step, frozen=True, tag="belt_cycle"):
             _stow(ship, lode, rules.ORE, taken)
         return Stage.MINING
 
-    def _refine(self, universe: Universe, r: Reckoning, plan: FlightPlan) -> Stage:
+    def _refine(self, universe: Universe, projected: ProjectedShip, plan: FlightPlan) -> Stage:
         lode, amount = _lode(plan.progress), plan.progress.millitons
-        fuel = min(amount, r.tank.room) if self._tops_up(lode) else 0
-        consumption.set_tank(r.ship, r.tank.plus(Grade.UNREFINED, fuel))
-        _stow(r.ship, lode, rules.KINDS[lode.kind].refined_commodity, min(amount - fuel, r.room))
+        fuel = min(amount, projected.tank.room) if self._tops_up(lode) else 0
+        consumption.set_tank(projected.ship, projected.tank.plus(Grade.UNREFINED, fuel))
+        _stow(
+            projected.ship,
+            lode,
+            rules.KINDS[lode.kind].refined_commodity,
+            min(amount - fuel, projected.room),
+        )
         return Stage.MINING
 
-    def _recover(self, universe: Universe, r: Reckoning, plan: FlightPlan) -> Stage | Ending:
-        attempt: Throw | None = None
+    def _recover(
+        self, universe: Universe, projected: ProjectedShip, plan: FlightPlan
+    ) -> Stage | Ending:
+        attempt: TaskRoll | None = None
         with suppress(NobodyFit):
-            hand = in_emergency(people_aboard(r.ship.id), "EDU", "mechanic")
-            dms = hand.modifiers | equipment.recovery_dms(universe, r.ship)
-            attempt = throw(universe.dice("drone recovery", r.ship.id), dms)
-            record_roll(universe, r.ship.captain_id, "drone_recovery", hand.name, attempt)
+            hand = in_emergency(people_aboard(projected.ship.id), "EDU", "mechanic")
+            dms = hand.modifiers | equipment.recovery_dms(universe, projected.ship)
+            attempt = throw(universe.dice("drone recovery", projected.ship.id), dms)
+            record_roll(universe, projected.ship.captain_id, "drone_recovery", hand.name, attempt)
         return Stage.MINING if attempt and attempt.succeeded else Ending.BREAKDOWN
 
 

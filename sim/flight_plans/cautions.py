@@ -8,7 +8,7 @@ from msgspec import Struct
 from models.flight import Orders
 from models.legal_orders import instruments_against
 from models.mail import Mailbox
-from models.people import Place, people_of
+from models.people import PersonPlace, people_of
 from models.ships import Ship
 from models.trade import Task, errands_of
 from sim.charting.affiliations import Affiliations
@@ -20,7 +20,7 @@ from sim.flight_plans import orders
 from sim.flight_plans.belt_cycle import Belt
 from sim.flight_plans.fuel_steps import Collect, Refine
 from sim.flight_plans.port_steps import Checkpoint, Dock, Undock
-from sim.flight_plans.projection import Reckoning
+from sim.flight_plans.projection import ProjectedShip
 from sim.flight_plans.space_steps import Jump, Plot, Transfer, name_of
 from sim.flight_plans.step import Step
 from sim.law.forecast import Forecast
@@ -36,23 +36,23 @@ class Caution(Facts):
     pass
 
 
-class Grave(Caution):
+class MustAcknowledge(Caution):
     """One that must be acknowledged by its number."""
 
 
-class CancelsRepair(Grave):
+class CancelsRepair(MustAcknowledge):
     pass
 
 
-class MayAttack(Grave):
+class MayAttack(MustAcknowledge):
     encounters: list[str]
 
 
-class FliesBadPlot(Grave):
+class FliesBadPlot(MustAcknowledge):
     pass
 
 
-class Contraband(Grave):
+class Contraband(MustAcknowledge):
     goods: str
     system: str
     fine_credits: Credits
@@ -165,7 +165,7 @@ class StepQuote(Struct, frozen=True):
     item: int
     step: Step
     charges: tuple[Charge, ...]
-    after: Reckoning
+    after: ProjectedShip
 
 
 class Numbered(Struct, frozen=True):
@@ -184,16 +184,18 @@ class Numbered(Struct, frozen=True):
 def numbered(found: Sequence[tuple[int | None, Caution]], first_item: int) -> list[Numbered]:
     """Each warning once, with every item that it affects."""
     warnings: dict[str, Numbered] = {}
-    for item, caution in sorted(found, key=lambda pair: not isinstance(pair[1], Grave)):
+    for item, caution in sorted(found, key=lambda pair: not isinstance(pair[1], MustAcknowledge)):
         report = caution.report()
-        new = Numbered(len(warnings) + 1, report.code, report.facts, [], isinstance(caution, Grave))
+        new = Numbered(
+            len(warnings) + 1, report.code, report.facts, [], isinstance(caution, MustAcknowledge)
+        )
         marked = warnings.setdefault(repr(report), new).items
         if item is not None and first_item + item not in marked:
             marked.append(first_item + item)
     return list(warnings.values())
 
 
-def about_steps(start: Reckoning, steps: Sequence[StepQuote]) -> Iterator[tuple[int, Caution]]:
+def about_steps(start: ProjectedShip, steps: Sequence[StepQuote]) -> Iterator[tuple[int, Caution]]:
     before, left = start, False
     for quoted in steps:
         step = quoted.step
@@ -206,19 +208,19 @@ def about_steps(start: Reckoning, steps: Sequence[StepQuote]) -> Iterator[tuple[
         yield steps[-1].item, WaitsInSpace()
 
 
-def _on_leaving(r: Reckoning) -> Iterator[Caution]:
-    ship = r.ship
+def _on_leaving(projected: ProjectedShip) -> Iterator[Caution]:
+    ship = projected.ship
     if jobs.job_of(ship):
         yield CancelsRepair()
-    elif r.docked and damage.repairable(ship.hits).keys() - {"jump_drive"}:
+    elif projected.docked and damage.repairable(ship.hits).keys() - {"jump_drive"}:
         yield LeavesDamaged()
     yield from (AbandonsErrand(errand.kind) for errand in errands_of(ship.captain_id))
     here = (p for p in people_of(ship.captain_id) if p.ashore_id == ship.system_id)
-    if r.docked and (ashore := [p.name for p in here if p.place is not Place.ABOARD]):
+    if projected.docked and (ashore := [p.name for p in here if p.place is not PersonPlace.ABOARD]):
         yield LeavesAshore(ashore)
 
 
-def _of_step(before: Reckoning, step: Step, after: Reckoning) -> Iterator[Caution]:
+def _of_step(before: ProjectedShip, step: Step, after: ProjectedShip) -> Iterator[Caution]:
     ship = before.ship
     match step:
         case Plot(accept_bad=True):
@@ -241,7 +243,7 @@ def _under_warranty(ship: Ship, now: Seconds) -> bool:
     return wear.warranty_until(ship, wear.HULL, now) is not None
 
 
-def _of_jump(before: Reckoning, step: Jump, after: Reckoning) -> Iterator[Caution]:
+def _of_jump(before: ProjectedShip, step: Jump, after: ProjectedShip) -> Iterator[Caution]:
     if before.bad_plot:
         yield FliesBadPlot()
     if before.hits.get("jump_drive"):
@@ -283,7 +285,9 @@ def about_tasks(
             yield from ((q.item, WatchNeeded(*facts)) for q in holds if q.item <= docking.item)
 
 
-def about_customs(start: Reckoning, steps: Sequence[StepQuote]) -> Iterator[tuple[int, Caution]]:
+def about_customs(
+    start: ProjectedShip, steps: Sequence[StepQuote]
+) -> Iterator[tuple[int, Caution]]:
     lots = [lot for lot in cargo.own_lots(start.ship) if lot.commodity in THRESHOLDS]
     for quoted in steps if lots else ():
         if isinstance(quoted.step, Dock) and quoted.after.here.surveyed:
@@ -299,7 +303,9 @@ def about_customs(start: Reckoning, steps: Sequence[StepQuote]) -> Iterator[tupl
                     yield quoted.item, NoPermit(goods, system.name, cargo.fine_for(lot))
 
 
-def about_warrants(start: Reckoning, steps: Sequence[StepQuote]) -> Iterator[tuple[int, Caution]]:
+def about_warrants(
+    start: ProjectedShip, steps: Sequence[StepQuote]
+) -> Iterator[tuple[int, Caution]]:
     captain_id = start.ship.captain_id
     forecast, bags = Forecast(captain_id, start.began), Mailbox.get_by_id(captain_id).takes_bags
     for quoted in steps if instruments_against(captain_id) else ():

@@ -6,15 +6,15 @@ from functools import partial
 from msgspec.structs import replace
 
 from models.encounters import Purpose
-from models.flight import Progress, Side, Station, Vector
+from models.flight import Progress, Station, StationSide, Vector
 from models.ships import FlightPlan, Peril, Phase, Ship
 from sim.core.units import HOUR, KILOSECOND, Seconds
 from sim.core.universe import Universe
 from sim.flight import intercept, legs, stations
 from sim.flight_plans import signals
-from sim.flight_plans.projection import Reckoning
+from sim.flight_plans.projection import ProjectedShip
 from sim.flight_plans.space_steps import Transfer
-from sim.flight_plans.step import Step, Then
+from sim.flight_plans.step import Step, StepResult
 from sim.worlds import atlas
 from sim.worlds.ephemeris import ORIGIN, along
 from sim.yards import jobs
@@ -26,7 +26,7 @@ def open_space(ship: Ship, position: Vector, when: Seconds) -> Station:
     """A station that passes through a point, and keeps pace with the ship's body."""
     assert ship.system_id is not None
     body = stations.motion_at(atlas.system(ship.system_id), ship.station.body, ORIGIN, when)
-    return Station(Side.PRIVATE, ship.station.body, along(position, body.position, -1))
+    return Station(StationSide.PRIVATE, ship.station.body, along(position, body.position, -1))
 
 
 class Pursue(Transfer, frozen=True, tag="pursue"):
@@ -34,18 +34,22 @@ class Pursue(Transfer, frozen=True, tag="pursue"):
 
     ship_id: int = 0
 
-    def reckon(self, reckoning: Reckoning) -> None:
+    def project(self, reckoning: ProjectedShip) -> None:
         # The quarry may be in flight, even if the place that it is bound for is this one.
         reckoning.check_can_fly()
-        super().reckon(reckoning)
+        super().project(reckoning)
 
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
-        r, now = Reckoning(ship, universe.now), universe.now
+        projected, now = ProjectedShip(ship, universe.now), universe.now
         here = Ship.get_by_id(self.ship_id).system_id == ship.system_id
         for theirs in FlightPlan.get_by_id(self.ship_id).trajectory if here else ():
             swerve = max(math.hypot(*theirs.first_burn), math.hypot(*theirs.second_burn))
             path = intercept.intercept(
-                r.motion, partial(intercept.motion_on, theirs), swerve, r.thrust, now
+                projected.motion,
+                partial(intercept.motion_on, theirs),
+                swerve,
+                projected.thrust,
+                now,
             )
             if (meets := now + path.seconds) < theirs.began + theirs.seconds:
                 jobs.cancel(ship)
@@ -65,26 +69,26 @@ class Engage(Step, frozen=True, tag="engage"):
     """How long to watch for a target that is not there."""
     ship_id: int = 0
 
-    def reckon(self, reckoning: Reckoning) -> None:
+    def project(self, reckoning: ProjectedShip) -> None:
         self._watch(reckoning, self.hours)
 
-    def reckon_rest(self, reckoning: Reckoning, plan: FlightPlan) -> None:
+    def project_rest(self, reckoning: ProjectedShip, plan: FlightPlan) -> None:
         self._watch(reckoning, self.hours - plan.progress.count)
 
-    def _watch(self, r: Reckoning, hours: int) -> None:
+    def _watch(self, projected: ProjectedShip, hours: int) -> None:
         seconds = hours * HOUR + USUAL_ACTION
-        r.need_fuel(legs.power_fuel(r.spec, seconds))
-        r.pass_time(seconds)
+        projected.need_fuel(legs.power_fuel(projected.spec, seconds))
+        projected.pass_time(seconds)
 
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
         last = plan.progress.count >= self.hours
         closed = signals.Closed(self.code, self.purpose, self.lawful, last, self.ship_id)
-        signals.tell(universe, ship, closed)
+        signals.send(universe, ship, closed)
         if last or ship.peril is not Peril.NONE:
             return 0
         ship.phase = Phase.WORKING
         return HOUR
 
-    def finish(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Then:
+    def finish(self, universe: Universe, ship: Ship, plan: FlightPlan) -> StepResult:
         plan.progress = Progress("watching", plan.progress.count + 1)
-        return Then.AGAIN
+        return StepResult.AGAIN

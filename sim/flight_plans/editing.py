@@ -14,11 +14,11 @@ from models.ships import FlightPlan, Ship
 from sim.core.facts import Refusal, Report
 from sim.core.units import Seconds
 from sim.flight_plans.filed import AnyItem, filed
-from sim.flight_plans.items import Item
+from sim.flight_plans.items import PlanItem
 from sim.flight_plans.layout import Detached, ItemInHand, NoBerthYet, StillMoving
 from sim.flight_plans.planning import with_dead_end
-from sim.flight_plans.projection import Adrift, Reckoning
-from sim.flight_plans.quote import OperationInHand, PlanTooLong, UnderWay, Voyage, VoyageQuote
+from sim.flight_plans.projection import Adrift, ProjectedShip
+from sim.flight_plans.quote import OperationInHand, PlanQuote, PlanQuoter, PlanTooLong, UnderWay
 
 _MALFORMED = Detached, StillMoving, NoBerthYet, Adrift, OperationInHand, PlanTooLong, UnderWay
 """An edit that leads to one of these is refused. Other faults may stand until filing."""
@@ -45,13 +45,13 @@ class NothingToFly(Refusal):
 
 
 class Draft(Struct, frozen=True):
-    items: tuple[Item, ...]
+    items: tuple[PlanItem, ...]
     """Numbered as the filed plan's are, finished ones included."""
     amends: bool
     orders: Orders
 
 
-class Problem(Struct, frozen=True):
+class DraftProblem(Struct, frozen=True):
     refusal: Report
     item_number: int
 
@@ -91,10 +91,10 @@ class Editor:
             raise ItemLocked(number)
         return number - 1
 
-    def before(self, index: int) -> tuple[Item, ...]:
+    def before(self, index: int) -> tuple[PlanItem, ...]:
         return self.draft.items[self.locked : index]
 
-    def spliced(self, start: int, end: int, new: Sequence[Item]) -> Draft:
+    def spliced(self, start: int, end: int, new: Sequence[PlanItem]) -> Draft:
         items = self.draft.items
         return replace(self.draft, items=(*items[:start], *new, *items[end:]))
 
@@ -103,13 +103,13 @@ class Editor:
         items.insert(to, items.pop(index))
         return replace(self.draft, items=tuple(items))
 
-    def quote(self, draft: Draft, in_hand: ItemInHand | None = None) -> VoyageQuote:
+    def quote(self, draft: Draft, in_hand: ItemInHand | None = None) -> PlanQuote:
         self.check_current()
-        present, ahead = Reckoning(self.ship, self.now), draft.items[self.locked :]
-        voyage = Voyage(present, ahead, draft.amends, in_hand)
+        present, ahead = ProjectedShip(self.ship, self.now), draft.items[self.locked :]
+        voyage = PlanQuoter(present, ahead, draft.amends, in_hand)
         return with_dead_end(voyage.quote(orders=draft.orders))
 
-    def review(self, draft: Draft) -> VoyageQuote | Problem:
+    def review(self, draft: Draft) -> PlanQuote | DraftProblem:
         """Return an edited draft's preview, or what would stop its being filed."""
         in_hand = ItemInHand()
         try:
@@ -117,7 +117,7 @@ class Editor:
         except _MALFORMED:
             raise
         except Refusal as refusal:
-            return Problem(refusal.report(), self.locked + in_hand.index + 1)
+            return DraftProblem(refusal.report(), self.locked + in_hand.index + 1)
 
     def save(self, draft: Draft | None) -> None:
         self.plan.draft = msgspec.json.encode(draft).decode() if draft else None

@@ -22,14 +22,14 @@ from sim.flight_plans.step import Step
 
 type AnyItem = (
     items.Leg
-    | items.Void
+    | items.CoordinatesItem
     | items.Stop
-    | items.Scoop
+    | items.CollectItem
     | items.Mine
-    | items.Process
-    | items.Fuel
-    | items.Food
-    | items.Succour
+    | items.RefineItem
+    | items.FuelItem
+    | items.ProvisionsItem
+    | items.RescueItem
     | items.Chase
 )
 type _AnyStep = (
@@ -50,11 +50,11 @@ type _AnyStep = (
     | Pursue
     | Engage
 )
-type Line = tuple[items.Item, tuple[Step, ...]]
+type ItemWithSteps = tuple[items.PlanItem, tuple[Step, ...]]
 
 
 class Filed(Struct, frozen=True):
-    lines: tuple[Line, ...]
+    lines: tuple[ItemWithSteps, ...]
     steps: tuple[Step, ...]
     ends: tuple[int, ...]
     """For each item, the count of steps up to its last."""
@@ -80,7 +80,7 @@ def filed(plan: FlightPlan) -> Filed:
     return unpack(plan.route)
 
 
-def pack(lines: Sequence[Line]) -> str:
+def pack(lines: Sequence[ItemWithSteps]) -> str:
     return msgspec.json.encode(lines).decode()
 
 

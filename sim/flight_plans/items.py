@@ -7,7 +7,7 @@ ship will be, so an edit rebuilds the loci, tapes and purchases that depend on i
 import enum
 
 from models.encounters import Purpose
-from models.flight import Side, Station
+from models.flight import Station, StationSide
 from sim.core.payloads import Payload
 from sim.core.units import Millitons, Position
 from sim.flight.stations import PORT
@@ -25,13 +25,13 @@ class Supply(enum.StrEnum):
     NONE = "none"
 
 
-class Item(Payload, frozen=True, kw_only=True, tag_field="item", omit_defaults=True):
+class PlanItem(Payload, frozen=True, kw_only=True, tag_field="item", omit_defaults=True):
     hold: bool = False
     """Hold authority, in place of Through."""
     supply: Supply = Supply.BEST
 
 
-class Crossing(Item, frozen=True, kw_only=True):
+class Crossing(PlanItem, frozen=True, kw_only=True):
     """An item that begins with a Jump."""
 
     tape: bool = True
@@ -43,20 +43,20 @@ class Leg(Crossing, frozen=True, tag="leg"):
 
     system_id: int
     station: Station = PORT
-    emergence: Side = Side.EMERGED
+    emergence: StationSide = StationSide.EMERGED
 
 
-class Void(Crossing, frozen=True, tag="coordinates"):
+class CoordinatesItem(Crossing, frozen=True, tag="coordinates"):
     position: Position
 
 
-class Stop(Item, frozen=True, tag="stop"):
+class Stop(PlanItem, frozen=True, tag="stop"):
     station: Station
     system_id: int | None = None
     """Only a named body ties a stop to its system. Every system has a port and loci."""
 
 
-class Chase(Item, frozen=True, kw_only=True, tag="intercept"):
+class Chase(PlanItem, frozen=True, kw_only=True, tag="intercept"):
     """Fly to where a vessel is, or is bound, and close with it."""
 
     system_id: int
@@ -70,42 +70,42 @@ class Chase(Item, frozen=True, kw_only=True, tag="intercept"):
     hours: int = 0
 
 
-class Work(Item, frozen=True, kw_only=True):
+class OperationItem(PlanItem, frozen=True, kw_only=True):
     """An operation at a body."""
 
     system_id: int
     body: str
 
 
-class Scoop(Work, frozen=True, tag="collect"):
+class CollectItem(OperationItem, frozen=True, tag="collect"):
     amount: Millitons | None = None
     refine: bool = False
 
 
-class Mine(Work, frozen=True, tag="belt_cycle"):
+class Mine(OperationItem, frozen=True, tag="belt_cycle"):
     days: int | None = None
     lode_id: int | None = None
     ice_for_fuel: bool = False
 
 
-class Errand(Item, frozen=True, kw_only=True):
+class PortItem(PlanItem, frozen=True, kw_only=True):
     """Something done where the ship already is."""
 
 
-class Process(Errand, frozen=True, tag="refine"):
+class RefineItem(PortItem, frozen=True, tag="refine"):
     amount: Millitons | None = None
 
 
-class Fuel(Errand, frozen=True, tag="buy_fuel"):
+class FuelItem(PortItem, frozen=True, tag="buy_fuel"):
     grade: Grade | None = None
     amount: Millitons | None = None
 
 
-class Food(Errand, frozen=True, tag="buy_provisions"):
+class ProvisionsItem(PortItem, frozen=True, tag="buy_provisions"):
     packages: int
 
 
-class Succour(Item, frozen=True, tag="rescue"):
+class RescueItem(PlanItem, frozen=True, tag="rescue"):
     """Waiting for help. Only `rescue` files one."""
 
     exit: str

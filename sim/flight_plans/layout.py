@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from models.flight import Side, Station
+from models.flight import Station, StationSide
 from models.ships import FlightPlan
 from sim.core.facts import Refusal
 from sim.core.units import Millitons, Position, Seconds, jump_number
@@ -19,9 +19,9 @@ from sim.flight_plans import items
 from sim.flight_plans.belt_cycle import Belt
 from sim.flight_plans.chase_steps import Engage, Pursue
 from sim.flight_plans.fuel_steps import Collect, Refine
-from sim.flight_plans.items import Crossing, Item, Leg, Void
+from sim.flight_plans.items import CoordinatesItem, Crossing, Leg, PlanItem
 from sim.flight_plans.port_steps import BuyFuel, BuyProvisions, Checkpoint, Deliver, Dock, Undock
-from sim.flight_plans.projection import Reckoning
+from sim.flight_plans.projection import ProjectedShip
 from sim.flight_plans.space_steps import Jump, Plot, Transfer, Turnaround, name_of
 from sim.flight_plans.step import Step
 from sim.money.journal import Funds
@@ -55,7 +55,7 @@ class NoEgress(Refusal):
     pass
 
 
-class Spell(Struct, frozen=True):
+class TimedStep(Struct, frozen=True):
     """A step, with what it uses."""
 
     item: int
@@ -79,14 +79,14 @@ class Layout:
 
     def __init__(
         self,
-        start: Reckoning,
-        route: Sequence[Item],
+        start: ProjectedShip,
+        route: Sequence[PlanItem],
         under_way: Step | None,
         ends_item: bool,
         in_hand: ItemInHand,
     ) -> None:
         self.scout = start.copy()
-        self.spells: list[Spell] = []
+        self.timed_steps: list[TimedStep] = []
         self._route, self._in_hand = route, in_hand
         self._at_rest = under_way is None
         """Until the ship moves, the captain who files is on watch."""
@@ -100,40 +100,44 @@ class Layout:
 
     def check_egress(self) -> None:
         """A Belt Cycle must have a later port."""
-        last = next((s for s in self.spells[::-1] if isinstance(s.step, (Belt, Dock))), None)
+        last = next((s for s in self.timed_steps[::-1] if isinstance(s.step, (Belt, Dock))), None)
         if last and isinstance(last.step, Belt):
             self._in_hand.index = last.item
             raise NoEgress
 
     def _add(self, step: Step, begun: FlightPlan | None = None) -> None:
-        r = self.scout
-        full, began, overrun = r.spec.fuel_millitons, r.now, 0
-        r.tank, r.provisions, r.funds = Tank(full, full, 0), ENOUGH, Funds(ENOUGH, 0)
-        burnt = r.refined_burnt
+        projected = self.scout
+        full, began, overrun = projected.spec.fuel_millitons, projected.now, 0
+        projected.tank, projected.provisions, projected.funds = (
+            Tank(full, full, 0),
+            ENOUGH,
+            Funds(ENOUGH, 0),
+        )
+        burnt = projected.refined_burnt
         if isinstance(step, Belt) and begun:
-            r.pass_time(r.due - r.now)
+            projected.pass_time(projected.due - projected.now)
         elif begun:
-            step.reckon_rest(r, begun)
+            step.project_rest(projected, begun)
             overrun = jump.LONGEST_INACCURACY if isinstance(step, Jump) else 0
         else:
-            overrun = step.allow(r)
-        self._at_rest &= r.now == began
-        used = r.now - began, r.refined_burnt - burnt, overrun
-        self.spells.append(Spell(self._in_hand.index, step, r.system_id, *used))
+            overrun = step.allow(projected)
+        self._at_rest &= projected.now == began
+        used = projected.now - began, projected.refined_burnt - burnt, overrun
+        self.timed_steps.append(TimedStep(self._in_hand.index, step, projected.system_id, *used))
 
-    def _steps(self, item: Item) -> Iterator[Step]:
+    def _steps(self, item: PlanItem) -> Iterator[Step]:
         """Each is flown by the scout before the next is chosen."""
-        r = self.scout
+        projected = self.scout
         match item:
             case Leg(system_id=system_id, station=station):
-                if r.system_id != system_id:
+                if projected.system_id != system_id:
                     yield from self._cross(item, _emergence(item))
                 yield from self._stop_at(item, station)
-            case Void(position=position):
-                if r.system_id is not None or r.position != position:
+            case CoordinatesItem(position=position):
+                if projected.system_id is not None or projected.position != position:
                     # A ship surveys the space around it wherever it emerges.
-                    seen = math.dist(r.position, position) <= SURVEY_PC
-                    if not (seen or charts.is_surveyed_space(r.ship.captain_id, position)):
+                    seen = math.dist(projected.position, position) <= SURVEY_PC
+                    if not (seen or charts.is_surveyed_space(projected.ship.captain_id, position)):
                         raise Unsurveyed
                     yield from self._cross(item, PORT)
                 yield from self._checkpoint(item)
@@ -142,22 +146,22 @@ class Layout:
                 yield from self._stop_at(item, station)
             case items.Chase():
                 self._check_system(item.system_id, item.name)
-                if r.docked:
+                if projected.docked:
                     yield Undock()
                 if item.ship_id:
                     yield Pursue(item.station, ship_id=item.ship_id)
                 else:
                     yield from self._fly_to(item.station)
                 yield engagement_of(item)
-            case items.Work():
+            case items.OperationItem():
                 self._check_system(item.system_id, item.body)
                 yield from self._fly_to(Station(body=item.body))
                 yield from self._checkpoint(item)
                 yield operation_of(item)
             case _:
-                if r.trajectory:
+                if projected.trajectory:
                     raise StillMoving
-                if not r.docked and not isinstance(item, items.Process):
+                if not projected.docked and not isinstance(item, items.RefineItem):
                     raise NoBerthYet
                 yield from self._checkpoint(item)
                 yield operation_of(item)
@@ -166,7 +170,7 @@ class Layout:
         if system_id not in (None, self.scout.system_id):
             raise Detached(body or "its primary world", name_of(system_id))
 
-    def _checkpoint(self, item: Item) -> Iterator[Step]:
+    def _checkpoint(self, item: PlanItem) -> Iterator[Step]:
         if item.hold and not self._at_rest:
             yield Checkpoint()
 
@@ -178,42 +182,44 @@ class Layout:
 
     def _follows(self, *kinds: type[Step]) -> bool:
         """A Jump aimed at the very place may still come out far from it, and so may a chase."""
-        moves = (s.step for s in self.spells[::-1] if isinstance(s.step, (Jump, Transfer, Engage)))
+        moves = (
+            s.step for s in self.timed_steps[::-1] if isinstance(s.step, (Jump, Transfer, Engage))
+        )
         return isinstance(next(moves, None), kinds)
 
-    def _stop_at(self, item: Item, station: Station) -> Iterator[Step]:
-        r = self.scout
-        if station == PORT and r.docked:
+    def _stop_at(self, item: PlanItem, station: Station) -> Iterator[Step]:
+        projected = self.scout
+        if station == PORT and projected.docked:
             return
         yield from self._fly_to(station)
         yield from self._checkpoint(item)
         if station == PORT:
-            yield from (Dock(r.here.id), Deliver(r.here.id))
+            yield from (Dock(projected.here.id), Deliver(projected.here.id))
 
     def _cross(self, item: Crossing, emergence: Station) -> Iterator[Step]:
-        r, (system_id, position) = self.scout, self._end_of(item)
-        if r.docked:
+        projected, (system_id, position) = self.scout, self._end_of(item)
+        if projected.docked:
             yield self._undock_with_tapes()
-        if r.system_id is None:
+        if projected.system_id is None:
             # Even if other work should fill the day, since that may end sooner than allowed for.
-            if r.turnaround_at > r.began:
+            if projected.turnaround_at > projected.began:
                 yield Turnaround()
-        elif not r.is_at(locus := r.jump_locus) or self._follows(Engage):
+        elif not projected.is_at(locus := projected.jump_locus) or self._follows(Engage):
             yield Transfer(locus, outbound=True)
-        if r.courses[:1] != (position,) or (r.bad_plot and not item.bad_plot):
+        if projected.courses[:1] != (position,) or (projected.bad_plot and not item.bad_plot):
             yield Plot(system_id, position, item.bad_plot)
         yield Jump(system_id, position, emergence)
 
-    def _end_of(self, item: Item) -> tuple[int | None, Position]:
+    def _end_of(self, item: PlanItem) -> tuple[int | None, Position]:
         if isinstance(item, Leg):
             return item.system_id, self.scout.charted(item.system_id).position_pc
-        assert isinstance(item, Void)
+        assert isinstance(item, CoordinatesItem)
         return None, item.position
 
     def _undock_with_tapes(self) -> Undock:
         """A tape for each stage, if they lead straight to a world that tapes are sold for."""
-        r, tapes = self.scout, []
-        start = r.position
+        projected, tapes = self.scout, []
+        start = projected.position
         for item in self._route[self._in_hand.index :]:
             if not (isinstance(item, Crossing) and item.tape):
                 break
@@ -221,36 +227,36 @@ class Layout:
             tapes.append((end, jump_number(math.dist(start, end))))
             start = end
             if system_id is not None:
-                if jump.tape_sold(r.port, r.charted(system_id)):
+                if jump.tape_sold(projected.port, projected.charted(system_id)):
                     return Undock(tuple(tapes), system_id, jumps=True)
                 break
         return Undock(jumps=True)
 
 
 def _emergence(leg: Leg) -> Station:
-    if leg.emergence is Side.EMERGED and leg.station.side in LOCI:
+    if leg.emergence is StationSide.EMERGED and leg.station.side in LOCI:
         return leg.station  # a locus is its own nearest safe point
     return Station(leg.emergence, "" if leg.emergence in LOCI else leg.station.body)
 
 
-def worst_fuel(r: Reckoning, spell: Spell) -> Millitons:
+def worst_fuel(projected: ProjectedShip, timed: TimedStep) -> Millitons:
     # The extra milliton covers the plant's carried fraction.
-    return spell.fuel + legs.power_fuel(r.spec, spell.overrun) + bool(spell.fuel)
+    return timed.fuel + legs.power_fuel(projected.spec, timed.overrun) + bool(timed.fuel)
 
 
 def engagement_of(item: items.Chase) -> Engage:
     return Engage(item.code, item.name, item.purpose, item.lawful, item.hours, item.ship_id)
 
 
-def operation_of(item: Item) -> Step:
+def operation_of(item: PlanItem) -> Step:
     match item:
-        case items.Scoop():
+        case items.CollectItem():
             return Collect(item.body, item.amount, item.refine)
         case items.Mine():
             return Belt(item.body, item.days, item.lode_id, item.ice_for_fuel)
-        case items.Process():
+        case items.RefineItem():
             return Refine(item.amount)
-        case items.Fuel():
+        case items.FuelItem():
             return BuyFuel(item.grade, item.amount)
-    assert isinstance(item, items.Food)
+    assert isinstance(item, items.ProvisionsItem)
     return BuyProvisions(item.packages)

@@ -7,7 +7,7 @@ import msgspec
 
 from models.flight import Orders, Progress
 from models.people import Captain
-from models.ships import FlightPlan, Peril, Phase, Ship, Standing
+from models.ships import FlightPlan, Peril, Phase, Ship, ShipState
 from sim.core import events
 from sim.core.facts import Notice, Refusal, Report
 from sim.core.units import KILOSECOND, Seconds
@@ -15,11 +15,11 @@ from sim.core.universe import Universe
 from sim.flight.stations import ARRIVAL, DEPARTURE
 from sim.flight_plans import signals
 from sim.flight_plans.chase_steps import open_space
-from sim.flight_plans.filed import Line, filed, hold_of, pack, step_in_hand
+from sim.flight_plans.filed import ItemWithSteps, filed, hold_of, pack, step_in_hand
 from sim.flight_plans.port_steps import Checkpoint, Undock
-from sim.flight_plans.projection import Reckoning
+from sim.flight_plans.projection import ProjectedShip
 from sim.flight_plans.space_steps import Jump, Transfer
-from sim.flight_plans.step import Step, Then
+from sim.flight_plans.step import Step, StepResult
 from sim.people.duty import Exhausted
 from sim.players.notices import notify
 from sim.ships import consumption, damage
@@ -51,7 +51,7 @@ class HoldingBurnsFuel(Notice):
 def file_plan(
     universe: Universe,
     ship: Ship,
-    lines: Sequence[Line],
+    lines: Sequence[ItemWithSteps],
     cursor: int = 0,
     orders: Orders | None = None,
     carries_on: bool = False,
@@ -87,7 +87,7 @@ def _end_step(universe: Universe, event: StepEnds) -> None:
     then = step.finish(universe, ship, plan)
     if isinstance(then, Refusal):
         return _hold(universe, ship, plan, then)
-    if then is Then.DONE:
+    if then is StepResult.DONE:
         _advance(plan)
         _look_out(universe, ship, plan, step)
     # What it met may have given the ship another plan, which is already flying.
@@ -101,7 +101,7 @@ def _look_out(universe: Universe, ship: Ship, plan: FlightPlan, flown: Step) -> 
         item, _ = route.lines[route.item_at(plan.cursor - 1)]
         held = item.hold if emerged else isinstance(step_in_hand(plan), Checkpoint)
         wrong_lane = emerged and ship.station == DEPARTURE
-        signals.tell(universe, ship, signals.Reached(emerged, wrong_lane, held))
+        signals.send(universe, ship, signals.Reached(emerged, wrong_lane, held))
 
 
 def _is_stopped_in_the_wrong_lane(universe: Universe, ship: Ship, plan: FlightPlan) -> bool:
@@ -109,7 +109,7 @@ def _is_stopped_in_the_wrong_lane(universe: Universe, ship: Ship, plan: FlightPl
     if ship.station != ARRIVAL or plan.progress.count:
         return False
     plan.progress, revision = Progress(count=1), plan.revision
-    signals.tell(universe, ship, signals.Reached(emerged=False, wrong_lane=True, held=False))
+    signals.send(universe, ship, signals.Reached(emerged=False, wrong_lane=True, held=False))
     if plan.revision == revision and ship.peril is not Peril.NONE:
         _wait_for_peril(plan)
     return plan.revision != revision or ship.peril is not Peril.NONE
@@ -122,7 +122,7 @@ def suspend(universe: Universe, ship: Ship, peril: Peril) -> None:
         jobs.cancel(ship)
     if plan.due and (step := step_in_hand(plan)) and not step.binding:
         if plan.trajectory:
-            position = Reckoning(ship, universe.now).motion.position
+            position = ProjectedShip(ship, universe.now).motion.position
             ship.station, plan.trajectory = open_space(ship, position, universe.now), ()
         events.cancel(StepEnds, ship.id)
         _come_to_rest(ship, plan)
@@ -147,7 +147,7 @@ def carry_on(universe: Universe, ship: Ship) -> None:
         _fly(universe, ship, plan)
 
 
-def abort(universe: Universe, ship: Ship, lines: Sequence[Line] = ()) -> None:
+def abort(universe: Universe, ship: Ship, lines: Sequence[ItemWithSteps] = ()) -> None:
     """Break off whatever is in hand, for a plan that is not the captain's own."""
     consumption.settle(ship, universe.now)
     ship.unrefined, ship.feedstock = ship.unrefined + ship.feedstock, 0
@@ -167,7 +167,7 @@ def _is_mended(ship: Ship, plan: FlightPlan, now: Seconds) -> bool:
     if not (hold and step and hold.code == damage.Disabled.code):
         return False
     with suppress(Refusal):
-        step.reckon(Reckoning(ship, now))
+        step.project(ProjectedShip(ship, now))
         return True
     return False
 
@@ -197,7 +197,7 @@ def _fly(universe: Universe, ship: Ship, plan: FlightPlan) -> None:
         try:
             # An operation that has stages ends in its own way.
             if not plan.progress.stage:
-                step.reckon(Reckoning(ship, universe.now))
+                step.project(ProjectedShip(ship, universe.now))
         except Refusal as refusal:
             return _hold(universe, ship, plan, refusal)
         if isinstance(step, Jump) and _is_stopped_in_the_wrong_lane(universe, ship, plan):
@@ -211,7 +211,7 @@ def _fly(universe: Universe, ship: Ship, plan: FlightPlan) -> None:
             return estimate_arrival(ship, plan, universe.now)
         _advance(plan)
         if isinstance(step, Undock):
-            signals.tell(universe, ship, signals.Undocked())
+            signals.send(universe, ship, signals.Undocked())
     return _warn_of_burn(universe, ship)
 
 
@@ -226,16 +226,16 @@ def _hold(universe: Universe, ship: Ship, plan: FlightPlan, refusal: Refusal) ->
 
 def _warn_of_burn(universe: Universe, ship: Ship) -> None:
     dry_at = consumption.fuel_ends(ship, universe.now)
-    if dry_at and ship.standing is Standing.IN_SERVICE and ship.peril is Peril.NONE:
+    if dry_at and ship.standing is ShipState.IN_SERVICE and ship.peril is Peril.NONE:
         notify(universe, ship.captain_id, HoldingBurnsFuel(ship.name, dry_at))
 
 
 def estimate_arrival(ship: Ship, plan: FlightPlan, now: Seconds) -> None:
     """When the plan will end or, as things stand, hold."""
     active, *ahead = filed(plan).steps[plan.cursor :]
-    reckoning = Reckoning(ship, now)
-    active.reckon_rest(reckoning, plan)
+    reckoning = ProjectedShip(ship, now)
+    active.project_rest(reckoning, plan)
     with suppress(Refusal):
         for step in ahead:
-            step.reckon(reckoning)
+            step.project(reckoning)
     plan.arrival = reckoning.now

@@ -10,10 +10,10 @@ from itertools import accumulate, pairwise, permutations
 from msgspec import Struct
 from msgspec.structs import replace
 
-from models.flight import Side, Station
-from models.money import Kind
+from models.flight import Station, StationSide
+from models.money import TransactionKind
 from models.ships import FlightPlan, Ship
-from models.trade import Passage, Task, TaskState
+from models.trade import PassageClass, Task, TaskState
 from sim.charting import known
 from sim.core.facts import Refusal
 from sim.core.units import Millitons, Seconds
@@ -22,10 +22,18 @@ from sim.flight.routes import Aim, Hop, Route, Search, Start
 from sim.flight.stations import PORT, locus_km
 from sim.flight_plans import cautions, rounds
 from sim.flight_plans.filed import filed
-from sim.flight_plans.items import Crossing, Item, Leg, Scoop, Stop, Supply, Void
+from sim.flight_plans.items import (
+    CollectItem,
+    CoordinatesItem,
+    Crossing,
+    Leg,
+    PlanItem,
+    Stop,
+    Supply,
+)
 from sim.flight_plans.layout import ENOUGH
-from sim.flight_plans.projection import Reckoning
-from sim.flight_plans.quote import Voyage, VoyageQuote, binding_step, bound_item
+from sim.flight_plans.projection import ProjectedShip
+from sim.flight_plans.quote import PlanQuote, PlanQuoter, binding_step, bound_item
 from sim.flight_plans.space_steps import Jump, name_of
 from sim.money.journal import Funds, InsufficientFunds
 from sim.ships import damage
@@ -33,7 +41,7 @@ from sim.trade import custody
 from sim.trade.offers import Offer
 from sim.trade.tasks import default_cost
 from sim.worlds import atlas
-from sim.worlds.charts import Entry
+from sim.worlds.charts import ChartedSystem
 from sim.worlds.ephemeris import ephemeris
 from sim.worlds.planets import Body, BodyKind
 
@@ -54,12 +62,12 @@ class NoTasksAboard(Refusal):
     pass
 
 
-class Wishes(Struct, frozen=True):
+class RouteOptions(Struct, frozen=True):
     aim: Aim = Aim.FASTEST
     tapes: bool = True
     hold: bool = False
     supply: Supply = Supply.BEST
-    emergence: Side = Side.EMERGED
+    emergence: StationSide = StationSide.EMERGED
     """For the last Jump."""
 
 
@@ -68,32 +76,38 @@ def key_of(body: Body) -> str:
     return "" if body.is_primary else body.name
 
 
-def nearest_source(r: Reckoning) -> tuple[Body, Seconds] | None:
+def nearest_source(projected: ProjectedShip) -> tuple[Body, Seconds] | None:
     """The frontier fuel that is soonest reached, counting a skim as a little farther."""
-    if r.system_id is None or not r.here.surveyed:
+    if projected.system_id is None or not projected.here.surveyed:
         return None
-    sky = ephemeris(atlas.system(r.system_id))
+    sky = ephemeris(atlas.system(projected.system_id))
 
     def remoteness(body: Body) -> float:
         skim = 1.25 if body.kind is BodyKind.GAS_GIANT else 1
-        return skim * math.dist(sky.motion(body.name, r.now).position, r.motion.position)
+        return skim * math.dist(
+            sky.motion(body.name, projected.now).position, projected.motion.position
+        )
 
     body = min(sky.sources(), key=remoteness, default=None)
-    return (body, r.seconds_to(Station(body=key_of(body)))) if body else None
+    return (body, projected.seconds_to(Station(body=key_of(body)))) if body else None
 
 
-def start_from(r: Reckoning, fuel: Millitons, wishes: Wishes) -> Start:
-    here = None if r.system_id is None else r.here
+def start_from(projected: ProjectedShip, fuel: Millitons, route_options: RouteOptions) -> Start:
+    here = None if projected.system_id is None else projected.here
     detours = []
-    if here and here.sells_fuel and not r.docked:
-        detours.append((Hop(here), r.seconds_to(PORT)))
-    if here and r.spec.has_scoops and not (here.sells_fuel and r.docked):
-        source = nearest_source(r)
+    if here and here.sells_fuel and not projected.docked:
+        detours.append((Hop(here), projected.seconds_to(PORT)))
+    if here and projected.spec.has_scoops and not (here.sells_fuel and projected.docked):
+        source = nearest_source(projected)
         detours += [(Hop(here, collects=True), source[1])] if source else []
-    clear = r.seconds_to(r.jump_locus) if here else max(0, r.turnaround_at - r.now)
-    refines = r.refines_safely and wishes.supply is not Supply.RAW
-    where = r.position, here, r.docked
-    return Start(r.spec, r.thrust, refines, *where, fuel, clear, tuple(detours))
+    clear = (
+        projected.seconds_to(projected.jump_locus)
+        if here
+        else max(0, projected.turnaround_at - projected.now)
+    )
+    refines = projected.refines_safely and route_options.supply is not Supply.RAW
+    where = projected.position, here, projected.docked
+    return Start(projected.spec, projected.thrust, refines, *where, fuel, clear, tuple(detours))
 
 
 class Planner:
@@ -106,21 +120,21 @@ class Planner:
         self,
         ship: Ship,
         now: Seconds,
-        wishes: Wishes = Wishes(),  # noqa: B008  (immutable)
-        before: Sequence[Item] | None = None,
+        route_options: RouteOptions = RouteOptions(),  # noqa: B008  (immutable)
+        before: Sequence[PlanItem] | None = None,
     ) -> None:
-        self.ship, self.now, self.wishes = ship, now, wishes
+        self.ship, self.now, self.route_options = ship, now, route_options
         self.plan = FlightPlan.get_by_id(ship.id)
         if before is None:
             before = [bound] if (bound := bound_item(ship)) else []
         self.before = tuple(before)
-        self.present = self.outset = Reckoning(ship, now)
+        self.present = self.outset = ProjectedShip(ship, now)
         self._fuel = self.present.tank.fuel + ship.feedstock
         if before:
-            voyage = Voyage(self.present, before, amends=True)
+            voyage = PlanQuoter(self.present, before, amends=True)
             self.outset, self._fuel = voyage.scout, voyage.stores.fuel
-        self._voyages: dict[tuple[tuple[Item, ...], int], Voyage] = {}
-        self._in_jump_to: Item | None = None
+        self._voyages: dict[tuple[tuple[PlanItem, ...], int], PlanQuoter] = {}
+        self._in_jump_to: PlanItem | None = None
         self._found: dict[int, Route] = {}
         self._searched: Seconds = 0
 
@@ -129,7 +143,7 @@ class Planner:
         self.present.funds = Funds(ENOUGH, 0)
         return self
 
-    def redirected(self, system: Entry | None) -> Planner:
+    def redirected(self, system: ChartedSystem | None) -> Planner:
         """If the ship is in Jump to this system, one that may choose its first stop there."""
         step = binding_step(self.ship)
         if system and isinstance(step, Jump) and step.destination_id == system.id:
@@ -141,11 +155,11 @@ class Planner:
     @cached_property
     def _start(self) -> Start:
         damage.check_working(self.ship.hits, "jump_drive", "bridge", "fuel")
-        return start_from(self.outset, self._fuel, self.wishes)
+        return start_from(self.outset, self._fuel, self.route_options)
 
     def _search(self, start: Start, margins: bool = True) -> Search:
         return Search(
-            start, known.chart_of(self.ship.captain_id, self.now), self.wishes.aim, margins
+            start, known.chart_of(self.ship.captain_id, self.now), self.route_options.aim, margins
         )
 
     def outward(self) -> Iterator[Route]:
@@ -169,7 +183,7 @@ class Planner:
         self.is_near(system_id, math.inf)
         return self._found[system_id]
 
-    def route_to(self, system: Entry, start: Start | None = None) -> Route:
+    def route_to(self, system: ChartedSystem, start: Start | None = None) -> Route:
         """With fuel for every delay if that can be had. The preview warns if not."""
         for margins in (True, False):
             for route in self._search(start or self._start, margins).routes(system.position_pc):
@@ -177,45 +191,48 @@ class Planner:
                     return route
         raise NoRoute(system.name, self.present.spec.jump)
 
-    def seconds_to_leave(self, system: Entry) -> float:
+    def seconds_to_leave(self, system: ChartedSystem) -> float:
         """From its berth to its Jump locus, with any fuel that must be refined or fetched."""
         return self._search(self._start).seconds_to_leave(system)
 
     def route_to_fuel(self) -> Route | None:
         """To the nearest other port that sells it."""
         searches = (self._search(self._start, margins).routes() for margins in (True, False))
-        return next((r for routes in searches for r in routes if r.end.sells_fuel), None)
+        return next(
+            (projected for routes in searches for projected in routes if projected.end.sells_fuel),
+            None,
+        )
 
-    def items_to(self, system: Entry, station: Station = PORT) -> list[Item]:
-        r = self.outset
+    def items_to(self, system: ChartedSystem, station: Station = PORT) -> list[PlanItem]:
+        projected = self.outset
         if isinstance(leg := self._in_jump_to, Leg):
-            return [replace(leg, station=station, hold=self.wishes.hold)]
-        if system.id != r.system_id:
+            return [replace(leg, station=station, hold=self.route_options.hold)]
+        if system.id != projected.system_id:
             return self.items_of(self.route_to(system), station)
-        if r.is_at(station) and (r.docked or station != PORT):
+        if projected.is_at(station) and (projected.docked or station != PORT):
             raise AlreadyThere(station.body or system.name)
         return [self._stop(system, station)]
 
-    def _stop(self, system: Entry, station: Station) -> Stop:
+    def _stop(self, system: ChartedSystem, station: Station) -> Stop:
         bound = system.id if station.body else None
-        return Stop(station, bound, hold=self.wishes.hold, supply=self.wishes.supply)
+        return Stop(station, bound, hold=self.route_options.hold, supply=self.route_options.supply)
 
-    def items_of(self, route: Route, station: Station = PORT) -> list[Item]:
-        wishes, at = self.wishes, self.outset.system_id
-        items: list[Item] = []
-        hold, supply, tape = wishes.hold, wishes.supply, wishes.tapes
+    def items_of(self, route: Route, station: Station = PORT) -> list[PlanItem]:
+        route_options, at = self.route_options, self.outset.system_id
+        items: list[PlanItem] = []
+        hold, supply, tape = route_options.hold, route_options.supply, route_options.tapes
         for hop in route.hops:
             system, last = hop.system, hop is route.hops[-1]
             to = Station(body=self._source(hop, not items)) if hop.collects else PORT
             if hop.midpoint:
-                items += [Void(hop.midpoint, hold=hold, supply=supply, tape=tape)]
+                items += [CoordinatesItem(hop.midpoint, hold=hold, supply=supply, tape=tape)]
             if system.id != at:
-                way = (station, wishes.emergence) if last else (to, Side.EMERGED)
+                way = (station, route_options.emergence) if last else (to, StationSide.EMERGED)
                 items += [Leg(system.id, *way, hold=hold, supply=supply, tape=tape)]
             elif not hop.collects:
                 items += [self._stop(system, PORT)]
             if hop.collects:
-                scoop = Scoop(None, self._start.refines, system_id=system.id, body=to.body)
+                scoop = CollectItem(None, self._start.refines, system_id=system.id, body=to.body)
                 # One checkpoint at the body is enough, and a leg that ends there has it.
                 items += [replace(scoop, hold=hold and system.id == at, supply=supply)]
             at = system.id
@@ -229,7 +246,7 @@ class Planner:
         assert body
         return key_of(body)
 
-    def items_for_tasks(self, hopeful: bool = True) -> list[Item]:
+    def items_for_tasks(self, hopeful: bool = True) -> list[PlanItem]:
         """Collect and deliver all carriage: losing least to deadlines, then soonest done.
 
         Unless `hopeful`, a claim with no answer yet is followed only as far as its origin.
@@ -254,13 +271,13 @@ class Planner:
                 return math.isinf(docks[order[-1]]), loss, docks[order[-1]]
 
             calls = list(min(rounds.possible_orders(calls), key=outcome))
-        items: list[Item] = []
+        items: list[PlanItem] = []
         for call in calls:
             ports = [i.system_id for i in items if isinstance(i, Leg) and i.station == PORT]
             since = ports.index(call.after_id) if call.after_id in ports else 0
             called = call.system_id in ports[since:]
             with suppress(AlreadyThere):
-                onward = Planner(self.ship, self.now, self.wishes, [*self.before, *items])
+                onward = Planner(self.ship, self.now, self.route_options, [*self.before, *items])
                 items += [] if called else onward.items_to(stops[call.system_id])
         return items
 
@@ -269,7 +286,7 @@ class Planner:
         here = self.ship.system_id if self.present.docked else None
         return [task for task in rounds.awaited(self.ship) if task.origin_id == here]
 
-    def _seconds_from(self, origin: Entry | None, stop: Entry) -> float:
+    def _seconds_from(self, origin: ChartedSystem | None, stop: ChartedSystem) -> float:
         """Infinite if there is no route, as from a port without fuel, which must come last."""
         if origin is None and stop.id == self.outset.system_id:
             return 0
@@ -287,34 +304,36 @@ class Planner:
             return self.route_to(stop, start).seconds
         return math.inf
 
-    def _fuel_at(self, system: Entry) -> Millitons:
+    def _fuel_at(self, system: ChartedSystem) -> Millitons:
         return self._fuel if system.id == self.outset.system_id else self.route_to(system).fuel
 
-    def quote(self, items: Sequence[Item], offers: Sequence[Offer] = ()) -> VoyageQuote:
+    def quote(self, items: Sequence[PlanItem], offers: Sequence[Offer] = ()) -> PlanQuote:
         """Of a plan that replaces whatever is filed. A captain short of cash plots aboard."""
         try:
             return self._quote((*self.before, *items), offers)
         except InsufficientFunds as short:
-            if short.kind != Kind.TAPE:
+            if short.kind != TransactionKind.TAPE:
                 raise
         untaped = (replace(i, tape=False) if isinstance(i, Crossing) else i for i in items)
         return self._quote((*self.before, *untaped), offers)
 
-    def _quote(self, route: tuple[Item, ...], offers: Sequence[Offer]) -> VoyageQuote:
+    def _quote(self, route: tuple[PlanItem, ...], offers: Sequence[Offer]) -> PlanQuote:
         # Food for those who board on the way is counted from the start.
         calls = {item.system_id for item in route if isinstance(item, Leg)}
         met = (task for task in rounds.awaited(self.ship) if task.origin_id in calls)
         parties: list[Offer | Task] = [*offers, *met]
-        boarding = sum(party.passengers for party in parties if party.passage is not Passage.LOW)
+        boarding = sum(
+            party.passengers for party in parties if party.passage is not PassageClass.LOW
+        )
         if (key := (route, boarding)) not in self._voyages:
             present = self.present.copy()
             present.souls += boarding
-            self._voyages[key] = Voyage(present, route, amends=self.plan.due is not None)
+            self._voyages[key] = PlanQuoter(present, route, amends=self.plan.due is not None)
         quote = self._voyages[key].quote(offers)
         found = *quote.found, *rounds.warnings(self.ship, quote.steps)
         return replace(quote, found=(*found, *((None, c) for c in self._losses(route))))
 
-    def _losses(self, route: Sequence[Item]) -> Iterator[cautions.Caution]:
+    def _losses(self, route: Sequence[PlanItem]) -> Iterator[cautions.Caution]:
         """What filing would sweep away, apart from a flight that it plainly redirects."""
         plan, flown = self.plan, filed(self.plan)
         ahead = flown.lines[flown.item_at(plan.cursor) + (plan.due is not None) :]
@@ -324,19 +343,19 @@ class Planner:
             yield cautions.DropsDraft()
 
 
-def is_dead_end(quote: VoyageQuote) -> bool:
+def is_dead_end(quote: PlanQuote) -> bool:
     """Whether the ship could be left at the plan's end with no known way to more fuel."""
     end = quote.end
     if end.system_id is not None and end.here.sells_fuel:
         return False
     chart = known.chart_of(end.ship.captain_id, end.began)
     with suppress(Refusal):
-        start = start_from(end, quote.worst_fuel, Wishes())
+        start = start_from(end, quote.worst_fuel, RouteOptions())
         return not any(route.end.sells_fuel for route in Search(start, chart, Aim.FASTEST).routes())
     return True
 
 
-def with_dead_end(quote: VoyageQuote) -> VoyageQuote:
+def with_dead_end(quote: PlanQuote) -> PlanQuote:
     if not quote.steps or not is_dead_end(quote):
         return quote
     warning = len(quote.route) - 1, cautions.DeadEnd(name_of(quote.end.system_id))

@@ -1,7 +1,7 @@
 """Steps taken at a berth, and the checkpoint before one."""
 
 from models.flight import Vector
-from models.money import Kind
+from models.money import TransactionKind
 from models.ships import FlightPlan, Phase, Ship
 from models.trade import Routine
 from sim.careers import commissions, prizes
@@ -12,7 +12,7 @@ from sim.core.universe import Universe
 from sim.crew import day
 from sim.estate import bills, fleet
 from sim.flight import jump
-from sim.flight_plans.projection import Reckoning
+from sim.flight_plans.projection import ProjectedShip
 from sim.flight_plans.step import Step
 from sim.law import enforcement
 from sim.money import journal
@@ -55,16 +55,16 @@ class BuyFuel(Step, frozen=True, tag="buy_fuel"):
     drain: bool = False
     """Empty them first, since a mixture cannot be parted."""
 
-    def reckon(self, reckoning: Reckoning) -> None:
-        r, port = reckoning, reckoning.port
+    def project(self, reckoning: ProjectedShip) -> None:
+        projected, port = reckoning, reckoning.port
         if self.drain:
-            r.burn_to(_drained(r.tank))
-        if r.tank.room or self.amount:
-            quote = stores.quote_fuel(port, r.tank, self.grade, self.amount)
-            r.pay(Kind.FUEL, quote.price)
-            r.tank = r.tank.plus(quote.grade, quote.amount)
+            projected.burn_to(_drained(projected.tank))
+        if projected.tank.room or self.amount:
+            quote = stores.quote_fuel(port, projected.tank, self.grade, self.amount)
+            projected.pay(TransactionKind.FUEL, quote.price)
+            projected.tank = projected.tank.plus(quote.grade, quote.amount)
 
-    def allow(self, scout: Reckoning) -> Seconds:
+    def allow(self, scout: ProjectedShip) -> Seconds:
         return 0
 
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
@@ -85,24 +85,24 @@ class BuyProvisions(Step, frozen=True, tag="buy_provisions"):
 
     packages: int
 
-    def reckon(self, reckoning: Reckoning) -> None:
-        r, port = reckoning, reckoning.port
-        if packages := self._wanted(r):
-            quote = stores.quote_provisions(port, r.spec, r.provisions, packages)
-            r.pay(Kind.PROVISIONS, quote.price)
-            r.provisions += quote.person_days
+    def project(self, reckoning: ProjectedShip) -> None:
+        projected, port = reckoning, reckoning.port
+        if packages := self._wanted(projected):
+            quote = stores.quote_provisions(port, projected.spec, projected.provisions, packages)
+            projected.pay(TransactionKind.PROVISIONS, quote.price)
+            projected.provisions += quote.person_days
 
-    def allow(self, scout: Reckoning) -> Seconds:
+    def allow(self, scout: ProjectedShip) -> Seconds:
         return 0
 
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
-        if packages := self._wanted(Reckoning(ship, universe.now)):
+        if packages := self._wanted(ProjectedShip(ship, universe.now)):
             quote = berth.quote_provisions(ship, universe.now, packages)
             berth.buy_provisions(universe, ship, quote)
         return 0
 
-    def _wanted(self, r: Reckoning) -> int:
-        return min(self.packages, stores.larder_room(r.spec, r.provisions))
+    def _wanted(self, projected: ProjectedShip) -> int:
+        return min(self.packages, stores.larder_room(projected.spec, projected.provisions))
 
 
 class Undock(Step, frozen=True, tag="undock"):
@@ -120,26 +120,32 @@ class Undock(Step, frozen=True, tag="undock"):
     def tape_price(self) -> Credits:
         return sum(jump.tape_price(number) for _, number in self.tapes)
 
-    def reckon(self, reckoning: Reckoning) -> None:
-        r = reckoning
+    def project(self, reckoning: ProjectedShip) -> None:
+        projected = reckoning
         if self.jumps:
-            damage.check_working(r.hits, "jump_drive", "bridge", "fuel")
-            r.hand("engineer", "EDU", "engineer_jump")
-        r.check_can_fly()
-        fleet.check_captain(r.ship.captain_id)
-        jobs.check_free_to_leave(r.ship)
-        if r.ship.phase is Phase.DOCKED and r.system_id == r.ship.system_id:
-            enforcement.check_free(r.ship, r.began)
-        r.hand("pilot", "DEX", "pilot_spacecraft")
-        r.need_fuel(self.least_fuel)
-        if r.provisions < r.souls * self.least_days:
-            raise ProvisionsShort(r.souls * self.least_days, r.provisions)
-        if self.taped_for_id and not jump.tape_sold(r.port, r.charted(self.taped_for_id)):
-            raise TapeNotSold(r.charted(self.taped_for_id).name)
-        fee = stores.berthing_charge(r.port, r.now - r.berthed_at)
-        r.pay(Kind.BERTHING, max(0, fee - r.berth_paid))
-        r.pay(Kind.TAPE, self.tape_price)
-        r.docked, r.courses, r.bad_plot = False, tuple(to for to, _ in self.tapes), False
+            damage.check_working(projected.hits, "jump_drive", "bridge", "fuel")
+            projected.hand("engineer", "EDU", "engineer_jump")
+        projected.check_can_fly()
+        fleet.check_captain(projected.ship.captain_id)
+        jobs.check_free_to_leave(projected.ship)
+        if projected.ship.phase is Phase.DOCKED and projected.system_id == projected.ship.system_id:
+            enforcement.check_free(projected.ship, projected.began)
+        projected.hand("pilot", "DEX", "pilot_spacecraft")
+        projected.need_fuel(self.least_fuel)
+        if projected.provisions < projected.souls * self.least_days:
+            raise ProvisionsShort(projected.souls * self.least_days, projected.provisions)
+        if self.taped_for_id and not jump.tape_sold(
+            projected.port, projected.charted(self.taped_for_id)
+        ):
+            raise TapeNotSold(projected.charted(self.taped_for_id).name)
+        fee = stores.berthing_charge(projected.port, projected.now - projected.berthed_at)
+        projected.pay(TransactionKind.BERTHING, max(0, fee - projected.berth_paid))
+        projected.pay(TransactionKind.TAPE, self.tape_price)
+        projected.docked, projected.courses, projected.bad_plot = (
+            False,
+            tuple(to for to, _ in self.tapes),
+            False,
+        )
 
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
         jobs.cancel(ship)
@@ -149,7 +155,7 @@ class Undock(Step, frozen=True, tag="undock"):
         wear.manifest(universe, ship, "departure")
         if self.taped_for_id:
             memo = atlas.system(self.taped_for_id).name
-            journal.pay(universe, ship, Charge(Kind.TAPE, self.tape_price), memo)
+            journal.pay(universe, ship, Charge(TransactionKind.TAPE, self.tape_price), memo)
         plan.courses, plan.bad_plot = tuple(to for to, _ in self.tapes), False
         return 0
 
@@ -164,7 +170,7 @@ class Checkpoint(Step, frozen=True, tag="checkpoint"):
 class Dock(Step, frozen=True, tag="dock"):
     system_id: int
 
-    def reckon(self, reckoning: Reckoning) -> None:
+    def project(self, reckoning: ProjectedShip) -> None:
         assert reckoning.here.id == self.system_id
         reckoning.docked, reckoning.berthed_at, reckoning.berth_paid = True, reckoning.now, 0
 
@@ -180,7 +186,7 @@ class Dock(Step, frozen=True, tag="dock"):
                 upkeep.check_neglect(universe, other)
         commissions.report(universe, ship)
         prizes.lodge(universe, ship)
-        enforcement.look(universe, ship)
+        enforcement.check_warrants(universe, ship)
         return 0
 
 

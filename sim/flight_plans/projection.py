@@ -6,8 +6,8 @@ the two cannot disagree about a price or a refusal.
 
 from contextlib import suppress
 
-from models.flight import Side, Station, Trajectory
-from models.money import Kind
+from models.flight import Station, StationSide, Trajectory
+from models.money import TransactionKind
 from models.ships import FlightPlan, Phase, Ship
 from sim.charting import known
 from sim.core.facts import Refusal
@@ -20,7 +20,7 @@ from sim.ships.berth import NotDocked
 from sim.ships.fitting import fitting, hold_room
 from sim.ships.stores import Tank
 from sim.worlds import atlas, charts
-from sim.worlds.charts import Entry
+from sim.worlds.charts import ChartedSystem
 from sim.worlds.ephemeris import Motion, ephemeris
 from sim.worlds.planets import Body
 from sim.worlds.ports import Port
@@ -36,7 +36,7 @@ class FuelShort(Refusal):
     shortfall_millitons: Millitons
 
 
-class Reckoning:
+class ProjectedShip:
     def __init__(self, ship: Ship, now: Seconds) -> None:
         plan = FlightPlan.get_by_id(ship.id)
         self.ship = ship
@@ -75,17 +75,17 @@ class Reckoning:
         self.burns_unrefined = False
         """Whether the last Jump did."""
 
-    def copy(self) -> Reckoning:
+    def copy(self) -> ProjectedShip:
         """A preview makes one for each step, and `copy.copy` takes four times as long."""
         twin = object.__new__(type(self))
         twin.__dict__ = self.__dict__.copy()
         return twin
 
-    def charted(self, system_id: int) -> Entry:
+    def charted(self, system_id: int) -> ChartedSystem:
         return known.entry_for(self.ship.captain_id, system_id, self.began)
 
     @property
-    def here(self) -> Entry:
+    def here(self) -> ChartedSystem:
         if self.system_id is None:
             raise Adrift
         return self.charted(self.system_id)
@@ -145,13 +145,13 @@ class Reckoning:
     def jump_locus(self) -> Station:
         """Where it would go to Jump. In mid-flight, that may be behind it."""
         side = self.station.side
-        if side is Side.NORTH or (side is Side.SOUTH and not self.trajectory):
+        if side is StationSide.NORTH or (side is StationSide.SOUTH and not self.trajectory):
             return self.station
         if not self.trajectory:
-            return Station(Side.NORTH, self.station.body)
+            return Station(StationSide.NORTH, self.station.body)
         near = ephemeris(atlas.system(self.here.id)).nearest_planet(self.motion.position, self.now)
         bodies = "", self.station.body, "" if near.is_primary else near.name
-        return min((Station(Side.NORTH, body) for body in bodies), key=self.seconds_to)
+        return min((Station(StationSide.NORTH, body) for body in bodies), key=self.seconds_to)
 
     def seconds_to(self, station: Station) -> Seconds:
         if self.is_at(station):
@@ -164,7 +164,7 @@ class Reckoning:
         km = sum(stations.standoff_km(self.here, end, self.spec.thrust) for end in ends)
         return intercept.travel_seconds(km, self.thrust)
 
-    def pay(self, kind: Kind, amount: int) -> None:
+    def pay(self, kind: TransactionKind, amount: int) -> None:
         if amount:
             self.funds = self.funds.after(Charge(kind, amount))
             self.charges += (Charge(kind, amount),)

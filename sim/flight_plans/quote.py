@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from models.flight import Orders
-from models.money import Kind
+from models.money import TransactionKind
 from models.ships import FlightPlan, Phase, Ship
 from sim.core.facts import Refusal
 from sim.core.units import Credits, Millitons, Seconds
@@ -18,11 +18,11 @@ from sim.core.universe import Universe
 from sim.flight.jump import late_chance
 from sim.flight_plans import cautions, pilot, rounds
 from sim.flight_plans.cautions import Caution, Numbered, StepQuote
-from sim.flight_plans.filed import Line, filed, step_in_hand
-from sim.flight_plans.items import Item, Leg, Process, Supply, Void
+from sim.flight_plans.filed import ItemWithSteps, filed, step_in_hand
+from sim.flight_plans.items import CoordinatesItem, Leg, PlanItem, RefineItem, Supply
 from sim.flight_plans.layout import ItemInHand, Layout
 from sim.flight_plans.port_steps import BuyFuel, Checkpoint, Dock
-from sim.flight_plans.projection import Reckoning
+from sim.flight_plans.projection import ProjectedShip
 from sim.flight_plans.provisioning import Provisioning
 from sim.flight_plans.space_steps import Jump, Plot, Transfer
 from sim.flight_plans.step import Step
@@ -48,13 +48,13 @@ class PlanTooLong(Refusal):
     most: int
 
 
-class VoyageQuote(Struct, frozen=True):
+class PlanQuote(Struct, frozen=True):
     amends: bool
-    history: tuple[Line, ...]
+    history: tuple[ItemWithSteps, ...]
     """The finished items that stay on the plan."""
-    route: tuple[Item, ...]
+    route: tuple[PlanItem, ...]
     steps: tuple[StepQuote, ...]
-    start: Reckoning
+    start: ProjectedShip
     orders: Orders
     offers: tuple[Offer, ...]
     worst_fuel: Millitons
@@ -62,7 +62,7 @@ class VoyageQuote(Struct, frozen=True):
     found: tuple[tuple[int | None, Caution], ...]
 
     @property
-    def end(self) -> Reckoning:
+    def end(self) -> ProjectedShip:
         return self.steps[-1].after if self.steps else self.start
 
     @property
@@ -88,16 +88,20 @@ class VoyageQuote(Struct, frozen=True):
         return charges
 
     @property
-    def costs(self) -> dict[Kind, Credits]:
+    def costs(self) -> dict[TransactionKind, Credits]:
         """What the voyage uses up, whenever it was or will be paid for."""
-        r = self.end
+        projected = self.end
         costs = {
-            Kind.FUEL: _fuel_cost(self.start, self.steps),
-            Kind.PROVISIONS: stores.provisions_value(r.spec, r.meals),
+            TransactionKind.FUEL: _fuel_cost(self.start, self.steps),
+            TransactionKind.PROVISIONS: stores.provisions_value(projected.spec, projected.meals),
         }
-        for charge in r.charges:
+        for charge in projected.charges:
             # Stores count as they are used, not as they are bought, and collateral comes back.
-            if charge.kind not in (Kind.FUEL, Kind.PROVISIONS, Kind.HOLD):
+            if charge.kind not in (
+                TransactionKind.FUEL,
+                TransactionKind.PROVISIONS,
+                TransactionKind.HOLD,
+            ):
                 costs[charge.kind] = costs.get(charge.kind, 0) + charge.amount_credits
         return costs
 
@@ -114,7 +118,7 @@ class VoyageQuote(Struct, frozen=True):
     def deadline(self) -> Seconds | None:
         return min((offer.deadline for offer in self.offers), default=None)
 
-    def late_chance(self, deadline: Seconds | None, at: Reckoning | None = None) -> float:
+    def late_chance(self, deadline: Seconds | None, at: ProjectedShip | None = None) -> float:
         """Of reaching a point of the plan, by default its end, after a deadline."""
         at = at or self.end
         return 0 if deadline is None else late_chance(at.delay_chances, deadline - at.now)
@@ -149,7 +153,7 @@ class VoyageQuote(Struct, frozen=True):
         return plan.revision, plan.cursor, route, self.offers, self.charges_now, warned
 
 
-def _fuel_cost(start: Reckoning, steps: Sequence[StepQuote]) -> Credits:
+def _fuel_cost(start: ProjectedShip, steps: Sequence[StepQuote]) -> Credits:
     """What is burnt, at the mean cost of what is in the tanks at the time."""
     tank, spent = start.tank, 0.0
     worth: float = stores.fuel_price(Grade.REFINED, tank.refined)
@@ -179,7 +183,7 @@ def binding_step(ship: Ship) -> Step | None:
     return step if step and plan.due and step.binding else None
 
 
-def bound_item(ship: Ship) -> Item | None:
+def bound_item(ship: Ship) -> PlanItem | None:
     """The item that a binding step commits the ship to.
 
     Refining on the way out of a berth commits it to none: it can still go anywhere, or stay.
@@ -191,7 +195,7 @@ def bound_item(ship: Ship) -> Item | None:
     return None
 
 
-def check_operation_kept(ship: Ship, route: Sequence[Item]) -> None:
+def check_operation_kept(ship: Ship, route: Sequence[PlanItem]) -> None:
     """The active physical operation cannot simply disappear."""
     plan, bound = FlightPlan.get_by_id(ship.id), bound_item(ship)
     if bound:
@@ -202,22 +206,22 @@ def check_operation_kept(ship: Ship, route: Sequence[Item]) -> None:
         raise OperationInHand(filed(plan).item_at(plan.cursor) + 1)
 
 
-def _essence(item: Item) -> object:
+def _essence(item: PlanItem) -> object:
     """What can no longer change once an item's operation has begun."""
     if isinstance(item, Leg):
         return item.system_id, item.emergence
-    if isinstance(item, Void):
+    if isinstance(item, CoordinatesItem):
         return item.position
     return replace(item, hold=False, supply=Supply.BEST)
 
 
-class Voyage:
+class PlanQuoter:
     """A route laid out from where a ship is now. `amends` keeps the filed plan's history."""
 
     def __init__(
         self,
-        present: Reckoning,
-        route: Sequence[Item],
+        present: ProjectedShip,
+        route: Sequence[PlanItem],
         amends: bool,
         in_hand: ItemInHand | None = None,
     ) -> None:
@@ -226,7 +230,7 @@ class Voyage:
         check_operation_kept(present.ship, route)
         under_way = binding_step(present.ship)
         if under_way and not route:
-            route = [Process()]  # the processor runs on, though the voyage is off
+            route = [RefineItem()]  # the processor runs on, though the voyage is off
         self._present, self.route = present, tuple(route)
         self._plan = plan = FlightPlan.get_by_id(present.ship.id)
         self._amends, self._in_hand = amends, in_hand or ItemInHand()
@@ -234,26 +238,26 @@ class Voyage:
         ends_item = not isinstance(under_way, Jump) and bound_item(present.ship) is not None
         self._layout = layout = Layout(present, route, under_way, ends_item, self._in_hand)
         self.scout = layout.scout
-        self.stores = Provisioning(present, route, layout.spells)
+        self.stores = Provisioning(present, route, layout.timed_steps)
 
-    def quote(self, offers: Sequence[Offer] = (), orders: Orders | None = None) -> VoyageQuote:
+    def quote(self, offers: Sequence[Offer] = (), orders: Orders | None = None) -> PlanQuote:
         self._layout.check_egress()
         ship, plan, stores = self._present.ship, self._plan, self.stores
         start = self._present.copy()
-        start.pay(Kind.BROKERAGE, sum(offer.brokerage for offer in offers))
-        start.pay(Kind.HOLD, sum(offer.collateral for offer in offers))
+        start.pay(TransactionKind.BROKERAGE, sum(offer.brokerage for offer in offers))
+        start.pay(TransactionKind.HOLD, sum(offer.collateral for offer in offers))
         start.room -= sum(offer.millitons for offer in offers)
-        r = start
+        projected = start
         steps: list[StepQuote] = []
         for item, own in enumerate(stores.steps):
             self._in_hand.index = item
             for step in own:
-                paid, r = len(r.charges), r.copy()
+                paid, projected = len(projected.charges), projected.copy()
                 if not steps and _carries_on(plan, step):
-                    step.reckon_rest(r, plan)
+                    step.project_rest(projected, plan)
                 else:
-                    step.reckon(r)
-                steps.append(StepQuote(item, step, r.charges[paid:], r))
+                    step.project(projected)
+                steps.append(StepQuote(item, step, projected.charges[paid:], projected))
         orders = orders or (plan.orders if self._amends else ship.orders)
         found = (
             *cautions.about_orders(orders),
@@ -264,7 +268,7 @@ class Voyage:
             *cautions.about_customs(start, steps),
             *cautions.about_warrants(start, steps),
         )
-        return VoyageQuote(
+        return PlanQuote(
             self._amends,
             self._history,
             self.route,
@@ -287,7 +291,7 @@ def _carries_on(plan: FlightPlan, first: Step) -> bool:
     return active is not None and (active.binding or active == first)
 
 
-def file(universe: Universe, ship: Ship, quote: VoyageQuote, keeps_draft: bool = False) -> None:
+def file(universe: Universe, ship: Ship, quote: PlanQuote, keeps_draft: bool = False) -> None:
     plan = FlightPlan.get_by_id(ship.id)
     draft = plan.draft if keeps_draft else None
     custody.load(universe, ship, quote.offers)

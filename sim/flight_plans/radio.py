@@ -9,8 +9,8 @@ from models.mail import (
     Reception,
     Transmission,
     blocks_of,
-    commands_in,
     forget_receptions,
+    player_ships_in,
     transmissions_since,
 )
 from models.ships import Phase, Ship
@@ -19,7 +19,7 @@ from sim.core.facts import Notice, Refusal
 from sim.core.units import HOUR, WEEK, Seconds
 from sim.core.universe import Posted, Universe
 from sim.flight import stations
-from sim.flight_plans.projection import Reckoning
+from sim.flight_plans.projection import ProjectedShip
 from sim.mail.envelopes import Party, Role
 from sim.players.moderation import check_voice
 from sim.worlds import atlas
@@ -63,11 +63,15 @@ def check(ship: Ship, now: Seconds) -> None:
 def hearers(ship: Ship, now: Seconds) -> list[tuple[Seconds, int]]:
     """When a signal from a ship would reach each captain in its system, soonest first."""
     assert ship.system_id is not None
-    source, found = Reckoning(ship, now).motion.position, []
+    source, found = ProjectedShip(ship, now).motion.position, []
     port = stations.motion_at(atlas.system(ship.system_id), "", ORIGIN, now)
-    for captain_id, ship_id, phase in commands_in(ship.system_id):
+    for captain_id, ship_id, phase in player_ships_in(ship.system_id):
         with suppress(*DAMAGE):
-            at = port if phase == Phase.DOCKED else Reckoning(Ship.get_by_id(ship_id), now).motion
+            at = (
+                port
+                if phase == Phase.DOCKED
+                else ProjectedShip(Ship.get_by_id(ship_id), now).motion
+            )
             lag = 0 if ship_id == ship.id else light_seconds(source, at)
             found.append((now + lag, captain_id))
     return sorted(found)
@@ -100,7 +104,7 @@ def _spread(universe: Universe, wave: RadioWave) -> None:
         forget_receptions(sent.id)
         sent.delete_instance()
         return
-    present = {captain_id for captain_id, *_ in commands_in(sent.system_id)}
+    present = {captain_id for captain_id, *_ in player_ships_in(sent.system_id)}
     reached = [id for time, id in wave.listeners if time <= now and id in present]
     Reception.create_many(
         ("captain_id", "transmission_id", "time"), ((id, sent.id, now) for id in reached)

@@ -2,8 +2,8 @@
 
 import enum
 
-from models.money import Kind
-from models.people import Captain, Terms
+from models.money import TransactionKind
+from models.people import Captain, ServiceTerms
 from models.ships import FlightPlan, Phase, Ship
 from sim.core.facts import Notice
 from sim.core.units import WEEK, Credits, Seconds
@@ -12,9 +12,9 @@ from sim.crew import day, hiring, payroll, roster
 from sim.crew.roster import Contract, Recruit
 from sim.estate import abandonment, assistance
 from sim.flight.stations import PORT
-from sim.flight_plans.projection import Reckoning
+from sim.flight_plans.projection import ProjectedShip
 from sim.flight_plans.space_steps import name_of
-from sim.flight_plans.step import Step, Then
+from sim.flight_plans.step import Step, StepResult
 from sim.mail import post
 from sim.money import debts
 from sim.money.journal import Charge
@@ -71,7 +71,7 @@ class AwaitHelp(Step, frozen=True, tag="await_help"):
     duties: tuple[str, ...] = ()
     lien: Credits = 0
 
-    def reckon_rest(self, reckoning: Reckoning, plan: FlightPlan) -> None:
+    def project_rest(self, reckoning: ProjectedShip, plan: FlightPlan) -> None:
         reckoning.now = reckoning.due
         reckoning.system_id = self.destination_id or reckoning.system_id
 
@@ -79,9 +79,11 @@ class AwaitHelp(Step, frozen=True, tag="await_help"):
         jobs.cancel(ship)
         if ship.phase is Phase.DOCKED:
             fee = berth.berthing_due(ship, universe.now)
-            debts.pay(universe, ship, Charge(Kind.BERTHING, fee), name_of(ship.system_id))
+            debts.pay(
+                universe, ship, Charge(TransactionKind.BERTHING, fee), name_of(ship.system_id)
+            )
             errands.abandon(ship.captain_id)
-        debts.pay(universe, ship, Charge(Kind.RESCUE, self.price), self.help)
+        debts.pay(universe, ship, Charge(TransactionKind.RESCUE, self.price), self.help)
         if self.lien:
             abandonment.add_to_lien(universe, ship, self.lien)
             notify(universe, ship.captain_id, PartsOnLien(ship.name, self.lien))
@@ -98,11 +100,11 @@ class AwaitHelp(Step, frozen=True, tag="await_help"):
         assistance.end(Captain.get_by_id(ship.captain_id))
         return universe.dice("assistance", ship.id).time(WEEK)
 
-    def finish(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Then:
+    def finish(self, universe: Universe, ship: Ship, plan: FlightPlan) -> StepResult:
         if self.help is Help.ABANDON:
             new = abandonment.come_home(universe, ship)
             notify(universe, ship.captain_id, CameHome(ship.name, new.name, name_of(new.system_id)))
-            return Then.DONE
+            return StepResult.DONE
         consumption.settle(ship, universe.now)
         if self.help is Help.TENDER:
             ship.refined = fitting(ship).fuel_millitons - ship.unrefined
@@ -114,7 +116,7 @@ class AwaitHelp(Step, frozen=True, tag="await_help"):
         berth.set_phase(universe, ship, Phase.HOLDING)
         notify(universe, ship.captain_id, HelpCame(ship.name, self.help))
         post.collect(universe, ship.captain_id)
-        return Then.DONE
+        return StepResult.DONE
 
     def _sign_on_relief(self, universe: Universe, ship: Ship) -> None:
         names = person_names(universe.stream("relief", ship.id, universe.now))
@@ -122,4 +124,6 @@ class AwaitHelp(Step, frozen=True, tag="await_help"):
         for duty in self.duties:
             skills = {hiring.SPECIALTIES[duty]: RELIEF_LEVEL}
             recruit = Recruit(next(names), duty, 1, hiring.SCORES, skills, None)
-            roster.sign_on(universe, ship, recruit, Contract("hired", Terms.SALARIED, salary))
+            roster.sign_on(
+                universe, ship, recruit, Contract("hired", ServiceTerms.SALARIED, salary)
+            )

@@ -6,15 +6,15 @@ from sim.core.payloads import Handlers, Payload
 from sim.core.universe import Universe
 
 
-class Word(Payload, frozen=True):
+class PilotSignal(Payload, frozen=True):
     pass
 
 
-class Undocked(Word, frozen=True, tag="undocked"):
+class Undocked(PilotSignal, frozen=True, tag="undocked"):
     pass
 
 
-class Reached(Word, frozen=True, tag="reached"):
+class Reached(PilotSignal, frozen=True, tag="reached"):
     """A checkpoint."""
 
     emerged: bool
@@ -24,7 +24,7 @@ class Reached(Word, frozen=True, tag="reached"):
     """Whether an encounter there waits for the captain."""
 
 
-class Closed(Word, frozen=True, tag="closed"):
+class Closed(PilotSignal, frozen=True, tag="closed"):
     """With where a target should be. The ship is in peril afterwards if it was there."""
 
     code: str
@@ -37,9 +37,9 @@ class Closed(Word, frozen=True, tag="closed"):
     """Of a player's vessel."""
 
 
-on_word: Handlers[Word] = Handlers()
+on_signal: Handlers[PilotSignal] = Handlers()
 """Decorates `handler(universe, ship, word)`."""
 
 
-def tell(universe: Universe, ship: Ship, word: Word) -> None:
-    on_word.run(word.kind(), word.pack(), universe, ship)
+def send(universe: Universe, ship: Ship, signal: PilotSignal) -> None:
+    on_signal.run(signal.kind(), signal.pack(), universe, ship)

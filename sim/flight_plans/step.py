@@ -8,10 +8,10 @@ from sim.core.facts import Refusal
 from sim.core.payloads import Payload
 from sim.core.units import Seconds
 from sim.core.universe import Universe
-from sim.flight_plans.projection import Reckoning
+from sim.flight_plans.projection import ProjectedShip
 
 
-class Then(enum.Enum):
+class StepResult(enum.Enum):
     DONE = enum.auto()
     AGAIN = enum.auto()
     """Begin the step again, for its next spell."""
@@ -21,22 +21,22 @@ class Step(Payload, frozen=True, tag_field="step"):
     binding: ClassVar[bool] = False
     """Whether, once begun, it runs to its end whatever is filed."""
 
-    def reckon(self, reckoning: Reckoning) -> None:
+    def project(self, reckoning: ProjectedShip) -> None:
         """Carry the figures past this step at its usual pace, or refuse.
 
         Every refusal belongs here: the pilot calls this first, and holds the plan on one.
         """
 
-    def reckon_rest(self, reckoning: Reckoning, plan: FlightPlan) -> None:
+    def project_rest(self, reckoning: ProjectedShip, plan: FlightPlan) -> None:
         """Carry the figures past what is left of this step, which is under way."""
         reckoning.pass_time(reckoning.due - reckoning.now)
 
-    def allow(self, scout: Reckoning) -> Seconds:
+    def allow(self, scout: ProjectedShip) -> Seconds:
         """Carry a scout past this step, and give how much longer it could take at worst.
 
         A scout has all the stores and money it needs: it is finding out how much that is.
         """
-        self.reckon(scout)
+        self.project(scout)
         return 0
 
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds | Refusal:
@@ -46,6 +46,6 @@ class Step(Payload, frozen=True, tag_field="step"):
         """
         raise NotImplementedError
 
-    def finish(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Then | Refusal:
+    def finish(self, universe: Universe, ship: Ship, plan: FlightPlan) -> StepResult | Refusal:
         """End a spell that took time."""
-        return Then.DONE
+        return StepResult.DONE

@@ -1,8 +1,8 @@
 """What a port does about a warrant or an impound order. Rulebook: Prizes and warrants."""
 
-from models.legal_orders import Detention, Instrument, Writ, instruments_against
+from models.legal_orders import Detention, Instrument, LegalOrderKind, instruments_against
 from models.people import Captain, Person, people_aboard
-from models.ships import Lapse, Phase, Ship
+from models.ships import PaymentStatus, Phase, Ship
 from sim.core import events
 from sim.core.facts import Notice, Refusal
 from sim.core.resolution import Difficulty, skill_dm, throw
@@ -109,10 +109,10 @@ def finds(universe: Universe, ship: Ship, warrant: Instrument, occasion: int) ->
 
 @events.on_event(PortLooks)
 def _look(universe: Universe, event: PortLooks) -> None:
-    look(universe, Ship.get_by_id(Captain.get_by_id(event.subject).ship_id))
+    check_warrants(universe, Ship.get_by_id(Captain.get_by_id(event.subject).ship_id))
 
 
-def look(universe: Universe, ship: Ship) -> None:
+def check_warrants(universe: Universe, ship: Ship) -> None:
     """Call it on docking. It looks again whenever a letter that matters might have come."""
     if (held := Detention.find(ship.captain_id)) and _is_still_held(universe, ship, held):
         return None
@@ -182,10 +182,18 @@ def check_at_large(captain_id: int) -> None:
 def check_free(ship: Ship, now: Seconds) -> None:
     """To leave the berth where it lies."""
     check_at_large(ship.captain_id)
-    if ship.lapse is Lapse.DEFAULT and ship.system_id and atlas.port(ship.system_id).authority:
+    if (
+        ship.lapse is PaymentStatus.DEFAULT
+        and ship.system_id
+        and atlas.port(ship.system_id).authority
+    ):
         view = knowledge.view_at(ship.system_id, now)
         for order in instruments_against(ship.captain_id):
-            due = (order.writ, order.ship_id, order.lifted) == (Writ.IMPOUND_ORDER, ship.id, None)
+            due = (order.writ, order.ship_id, order.lifted) == (
+                LegalOrderKind.IMPOUND_ORDER,
+                ship.id,
+                None,
+            )
             # One that has been served was verified then.
             if due and order.served is not None and view.has(order.office_id, order.issued):
                 raise Impounded(ship.name)

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from models.encounters import Contact
 from models.legal_orders import Instrument, Prisoner, prisoners_aboard
-from models.money import Kind
+from models.money import TransactionKind
 from models.people import people_aboard
 from models.ships import Ship
 from sim.core.facts import Notice, Refusal
@@ -115,7 +115,7 @@ def deliver(universe: Universe, ship: Ship) -> None:
     here = berth.docked_at(ship).id
     for prisoner in check_delivery(ship):
         prisoner.delete_instance()
-        debts.earn(universe, ship, Kind.BOUNTY, prisoner.bounty, prisoner.name)
+        debts.earn(universe, ship, TransactionKind.BOUNTY, prisoner.bounty, prisoner.name)
         record(universe, ship.captain_id, PrisonerDelivered(prisoner.name, prisoner.bounty))
         if prisoner.warrant_id:
             _answer_for(universe, Instrument.get_by_id(prisoner.warrant_id), here)

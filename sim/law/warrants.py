@@ -9,17 +9,17 @@ from models.legal_orders import (
     Detention,
     Dispatch,
     Instrument,
-    Writ,
+    LegalOrderKind,
     instruments_against,
     warrants_since,
 )
 from models.mail import Letter
-from models.money import Kind
+from models.money import TransactionKind
 from models.people import Captain, people_aboard
 from models.ships import Ship
 from sim.core import events
 from sim.core.facts import Notice, Refusal
-from sim.core.resolution import Difficulty, Throw, throw
+from sim.core.resolution import Difficulty, TaskRoll, throw
 from sim.core.units import Credits, Seconds, ceil_div
 from sim.core.universe import Universe
 from sim.estate.history import record
@@ -82,7 +82,7 @@ class Appeal(Message, frozen=True, tag="appeal"):
 class Judgment(Message, frozen=True, tag="appeal-judgment"):
     warrant: str
     advocate: str
-    throw: Throw
+    throw: TaskRoll
 
 
 class Accusation(Struct, frozen=True):
@@ -109,7 +109,7 @@ def interception(value: Credits) -> Accusation:
 def accuse(universe: Universe, ship: Ship, charge: Accusation) -> None:
     """In the system where the ship is."""
     terms = charge.bounty, ship.system_id, charge.severity, charge.evidence
-    filing.file(universe, ship, Writ.WARRANT, charge.cause, *terms)
+    filing.file(universe, ship, LegalOrderKind.WARRANT, charge.cause, *terms)
 
 
 def assessment(warrant: Instrument) -> Credits:
@@ -155,7 +155,7 @@ class Office:
 
 def against(captain_id: int) -> list[Instrument]:
     """The gravest first."""
-    own = (each for each in instruments_against(captain_id) if each.writ is Writ.WARRANT)
+    own = (each for each in instruments_against(captain_id) if each.writ is LegalOrderKind.WARRANT)
     return sorted(own, key=lambda each: (-each.severity, -each.amount))
 
 
@@ -187,7 +187,7 @@ def letter_of(universe: Universe, captain_id: int, code: str) -> Letter | None:
     if filed.captain_id == captain_id:
         seen = filed.served is not None
     else:
-        here = knowledge.whereabouts(captain_id) if filed.writ is Writ.WARRANT else None
+        here = knowledge.whereabouts(captain_id) if filed.writ is LegalOrderKind.WARRANT else None
         seen = here is not None and Office(universe, here).holds(filed)
     return Letter.find(filed.letter_id) if seen and filed.letter_id else None
 
@@ -227,14 +227,14 @@ def quote_payment(universe: Universe, ship: Ship, warrant: Instrument) -> Credit
         raise NoAuthority
     if not Office(universe, here.id).holds(warrant):
         raise NotReceivedHere(warrant.id)
-    journal.funds_for(ship).after(Charge(Kind.FINE, still_owed(warrant)))
+    journal.funds_for(ship).after(Charge(TransactionKind.FINE, still_owed(warrant)))
     return still_owed(warrant)
 
 
 def collect(universe: Universe, ship: Ship, warrant: Instrument, most: Credits) -> Credits:
     """As much of it as the captain has."""
     taken = max(0, min(most, journal.funds_for(ship).liquid))
-    journal.pay(universe, ship, Charge(Kind.FINE, taken), f"warrant {warrant.id}")
+    journal.pay(universe, ship, Charge(TransactionKind.FINE, taken), f"warrant {warrant.id}")
     warrant.collected += taken
     return taken
 
@@ -250,7 +250,7 @@ def seize(universe: Universe, ship: Ship, warrant: Instrument) -> Credits:
     bounty, cash = warrant.amount - 2 * warrant.collected, journal.funds_for(ship).liquid
     court = collect(universe, ship, warrant, min(owed, ceil_div(cash, 3)))
     bounty = max(0, min(bounty, cash - court))
-    journal.pay(universe, ship, Charge(Kind.FINE, bounty), f"bounty on {warrant.id}")
+    journal.pay(universe, ship, Charge(TransactionKind.FINE, bounty), f"bounty on {warrant.id}")
     return int(bounty)
 
 

@@ -6,7 +6,7 @@ reached a port, or the captain, exactly when their horizon has passed its dispat
 
 from typing import Any
 
-from models.legal_orders import Instrument, Writ, instruments_against
+from models.legal_orders import Instrument, LegalOrderKind, instruments_against
 from models.mail import Letter
 from models.people import Captain
 from models.ships import Ship
@@ -56,7 +56,7 @@ class WarrantServed(Notice):
 def file(
     universe: Universe,
     ship: Ship,
-    writ: Writ,
+    writ: LegalOrderKind,
     cause: str,
     amount: Credits,
     office_id: int | None = None,
@@ -87,7 +87,7 @@ def file(
 
 
 def terms_of(filed: Instrument) -> Message:
-    if filed.writ is Writ.IMPOUND_ORDER:
+    if filed.writ is LegalOrderKind.IMPOUND_ORDER:
         return ImpoundOrder(filed.id, filed.vessel, filed.amount)
     return Warrant(filed.id, filed.cause, filed.amount, filed.severity, filed.evidence)
 
@@ -114,7 +114,11 @@ def verifies(universe: Universe, filed: Instrument) -> bool:
 
 def lift_impound(universe: Universe, ship: Ship) -> None:
     for order in instruments_against(ship.captain_id):
-        if order.writ is Writ.IMPOUND_ORDER and order.ship_id == ship.id and order.lifted is None:
+        if (
+            order.writ is LegalOrderKind.IMPOUND_ORDER
+            and order.ship_id == ship.id
+            and order.lifted is None
+        ):
             order.lifted = universe.now
 
 

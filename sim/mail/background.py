@@ -17,7 +17,7 @@ from sim.worlds.profiles import Profile
 _FRACTION = 10_000
 
 
-class Kind(enum.StrEnum):
+class MailKind(enum.StrEnum):
     NEWS = "news"
     NOTICE = "notice"
     """Public service."""
@@ -26,14 +26,14 @@ class Kind(enum.StrEnum):
     PRIVATE = "private"
 
 
-LIFE: dict[Kind, Seconds] = {
-    Kind.NEWS: 120 * DAY,
-    Kind.NOTICE: 180 * DAY,
-    Kind.OFFER: 21 * DAY,
-    Kind.TRAFFIC: 14 * DAY,
-    Kind.PRIVATE: 60 * DAY,
+LIFE: dict[MailKind, Seconds] = {
+    MailKind.NEWS: 120 * DAY,
+    MailKind.NOTICE: 180 * DAY,
+    MailKind.OFFER: 21 * DAY,
+    MailKind.TRAFFIC: 14 * DAY,
+    MailKind.PRIVATE: 60 * DAY,
 }
-HOPS = {Kind.OFFER: 2, Kind.TRAFFIC: 1}
+HOPS = {MailKind.OFFER: 2, MailKind.TRAFFIC: 1}
 """The other kinds go as far as the polity does."""
 
 
@@ -43,22 +43,22 @@ class Edition(Struct, frozen=True):
     system_id: int
     day: int
     dispatched: Seconds
-    counts: dict[Kind, int]
+    counts: dict[MailKind, int]
 
 
-def daily_rates(profile: Profile) -> dict[Kind, float]:
+def daily_rates(profile: Profile) -> dict[MailKind, float]:
     population, departures = profile.population, daily_departures(profile)
     return {
-        Kind.NEWS: 0.12 * population,
-        Kind.NOTICE: 0.08 if population >= 6 else 0.01,
-        Kind.OFFER: 0.2 * max(population - 3, 0),
-        Kind.TRAFFIC: 0.25 * departures,
-        Kind.PRIVATE: 0.2 + 0.35 * departures,
+        MailKind.NEWS: 0.12 * population,
+        MailKind.NOTICE: 0.08 if population >= 6 else 0.01,
+        MailKind.OFFER: 0.2 * max(population - 3, 0),
+        MailKind.TRAFFIC: 0.25 * departures,
+        MailKind.PRIVATE: 0.2 + 0.35 * departures,
     }
 
 
 @derived()
-def _rates(system_id: int) -> tuple[tuple[Kind, int], ...]:
+def _rates(system_id: int) -> tuple[tuple[MailKind, int], ...]:
     rates = daily_rates(atlas.system(system_id).profile)
     return tuple((kind, round(rate * _FRACTION)) for kind, rate in rates.items())
 
@@ -100,12 +100,12 @@ def _polity_hops(system_id: int) -> dict[int, int]:
     return hops_from(system_id, among=fellows(system_id))
 
 
-def envelopes_of(universe: Universe, issue: Edition) -> Iterator[tuple[Kind, int]]:
+def envelopes_of(universe: Universe, issue: Edition) -> Iterator[tuple[MailKind, int]]:
     """The destination of each copy that leaves the system. An unaligned one's mail stays there."""
     reach = {id: hops for id, hops in _polity_hops(issue.system_id).items() if hops}
     everywhere, dice = list(reach), universe.stream("addressees", issue.system_id, issue.day)
     for kind, count in issue.counts.items() if reach else ():
-        if kind is Kind.PRIVATE:
+        if kind is MailKind.PRIVATE:
             yield from ((kind, dice.pick(everywhere)) for _ in range(count))
         elif count:
             scope = [(kind, id) for id, hops in reach.items() if hops <= HOPS.get(kind, hops)]

@@ -11,7 +11,7 @@ from models.mail import (
     letters_coded,
     letters_sent,
 )
-from models.money import Kind
+from models.money import TransactionKind
 from models.ships import Ship
 from sim.core.facts import Notice, Refusal
 from sim.core.units import DAY, WEEK, Credits, Seconds, ceil_div
@@ -118,7 +118,7 @@ def quote(
         if needed > weeks:
             raise ExpiresOnTheWay(name, needed)
     postage = Postage(ceil_div(size, KIB), max(1, hops), weeks, held_at_id, tuple(reaches))
-    journal.funds_for(ship).after(Charge(Kind.POSTAGE, postage.price))
+    journal.funds_for(ship).after(Charge(TransactionKind.POSTAGE, postage.price))
     return postage
 
 
@@ -131,7 +131,7 @@ def send(
     event_at: Seconds | None = None,
 ) -> Letter:
     sender, addressee = Party(Role.CAPTAIN, ship.captain_id), Party(Role.CAPTAIN, to_id)
-    journal.pay(universe, ship, Charge(Kind.POSTAGE, postage.price), addressee.name)
+    journal.pay(universe, ship, Charge(TransactionKind.POSTAGE, postage.price), addressee.name)
     terms = {"life": postage.weeks * WEEK, "held_at_id": postage.held_at_id}
     return post.send(universe, sender, addressee, ship.system_id, message, event_at, **terms)
 

@@ -1,7 +1,7 @@
 """Players as carriers. Rulebook: Light and carriage."""
 
 from models.mail import Mailbag, Mailbox
-from models.money import Kind
+from models.money import TransactionKind
 from models.ships import Ship
 from sim.core.facts import Notice
 from sim.core.units import Credits, Seconds
@@ -79,7 +79,7 @@ def hand_over(universe: Universe, ship: Ship) -> None:
     if bag.origin_id == ship.system_id:
         return
     here, pay = atlas.system(ship.system_id).name, pay_for(bag.envelopes)
-    debts.earn(universe, ship, Kind.MAIL, pay, here)
+    debts.earn(universe, ship, TransactionKind.MAIL, pay, here)
     if services.land_passage(universe, ship, bag.origin_id, bag.departed):
         origin = atlas.system(bag.origin_id).name
         notify(universe, ship.captain_id, BagWasFirst(here, bag.envelopes, pay, origin))

@@ -1,6 +1,6 @@
 """Finding shared lodes, and taking from them. Rulebook: Belt prospecting and mining."""
 
-from models.mining import Lode, Sighting, lodes_in, sightings_of
+from models.mining import Lode, LodeObservation, lode_observations_of, lodes_in
 from models.ships import CargoLot, Ship, lots_aboard
 from sim.core.dice import Dice
 from sim.core.units import Credits, Millitons, Seconds
@@ -17,8 +17,8 @@ def composition_of(universe: Universe, system_id: int, belt: Body) -> dict[str, 
     return rules.composition(belt.icy, universe.stream("belt", system_id, belt.name).roll(2))
 
 
-def sightings(captain_id: int) -> list[tuple[Sighting, Lode]]:
-    return [(seen, Lode.get_by_id(seen.lode_id)) for seen in sightings_of(captain_id)]
+def sightings(captain_id: int) -> list[tuple[LodeObservation, Lode]]:
+    return [(seen, Lode.get_by_id(seen.lode_id)) for seen in lode_observations_of(captain_id)]
 
 
 def best_known(captain_id: int, system_id: int, belt: str) -> Lode | None:
@@ -34,7 +34,7 @@ def best_known(captain_id: int, system_id: int, belt: str) -> Lode | None:
 def strike(universe: Universe, ship: Ship, belt: Body, dice: Dice, effect: int) -> Lode:
     """What a successful watch finds. It is no claim on it."""
     assert ship.system_id is not None
-    mine = {seen.lode_id for seen in sightings_of(ship.captain_id)}
+    mine = {seen.lode_id for seen in lode_observations_of(ship.captain_id)}
     others = [lode for lode in lodes_in(ship.system_id, belt.name) if lode.id not in mine]
     if dice.roll() <= REDISCOVERY_IN_SIX and others:
         return dice.pick(others)
@@ -51,9 +51,13 @@ def strike(universe: Universe, ship: Ship, belt: Body, dice: Dice, effect: int) 
 
 
 def observe(captain_id: int, lode: Lode, now: Seconds) -> None:
-    seen = next((each for each in sightings_of(captain_id) if each.lode_id == lode.id), None)
+    seen = next(
+        (each for each in lode_observations_of(captain_id) if each.lode_id == lode.id), None
+    )
     if seen is None:
-        Sighting.create(captain_id=captain_id, lode_id=lode.id, remaining=lode.remaining, time=now)
+        LodeObservation.create(
+            captain_id=captain_id, lode_id=lode.id, remaining=lode.remaining, time=now
+        )
     else:
         seen.remaining, seen.time = lode.remaining, now
 

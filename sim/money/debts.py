@@ -1,6 +1,6 @@
 """House rule: help that a captain cannot pay for is had on credit, and repaid from income."""
 
-from models.money import Account, Kind, Ledger
+from models.money import Account, Ledger, TransactionKind
 from models.ships import Ship
 from sim.core.units import Credits, ceil_div
 from sim.core.universe import Universe
@@ -17,8 +17,10 @@ def with_surcharge(amount: Credits) -> Credits:
 
 def advance(universe: Universe, ship: Ship, amount: Credits, memo: str) -> None:
     """The caller spends it at once."""
-    journal.post(universe, ship, Account.DEFERRED, Kind.FINANCING, with_surcharge(amount), memo)
-    journal.post(universe, ship, Account.LIQUID, Kind.FINANCING, amount, memo)
+    journal.post(
+        universe, ship, Account.DEFERRED, TransactionKind.FINANCING, with_surcharge(amount), memo
+    )
+    journal.post(universe, ship, Account.LIQUID, TransactionKind.FINANCING, amount, memo)
 
 
 def debt_for(ship: Ship, price: Credits) -> Credits:
@@ -27,7 +29,7 @@ def debt_for(ship: Ship, price: Credits) -> Credits:
 
 
 def _shortfall(ship: Ship, price: Credits) -> Credits:
-    return max(0, price - journal.funds_for(ship).available(Kind.RESCUE))
+    return max(0, price - journal.funds_for(ship).available(TransactionKind.RESCUE))
 
 
 def cover(universe: Universe, ship: Ship, price: Credits, memo: str) -> None:
@@ -44,9 +46,9 @@ def withheld(income: Credits, owed: Credits) -> Credits:
     return min(owed, ceil_div(income, 2))
 
 
-def earn(universe: Universe, ship: Ship, kind: Kind, amount: Credits, memo: str) -> None:
+def earn(universe: Universe, ship: Ship, kind: TransactionKind, amount: Credits, memo: str) -> None:
     """Post income, half of which goes to any deferred charges."""
     journal.post(universe, ship, Account.LIQUID, kind, amount, memo)
     repaid = withheld(amount, Ledger.get_by_id(ship.captain_id).deferred)
     for account in (Account.LIQUID, Account.DEFERRED):
-        journal.post(universe, ship, account, Kind.REPAYMENT, -repaid, memo)
+        journal.post(universe, ship, account, TransactionKind.REPAYMENT, -repaid, memo)

@@ -4,7 +4,7 @@ import functools
 
 from msgspec import Struct
 
-from models.money import Account, JournalEntry, Kind, Ledger
+from models.money import Account, JournalEntry, Ledger, TransactionKind
 from models.ships import ISSUED_TITLES, Ship
 from sim.core.facts import Refusal
 from sim.core.units import Credits
@@ -12,17 +12,17 @@ from sim.core.universe import Universe
 
 SHIP_EXPENSES = frozenset(
     {
-        Kind.FUEL,
-        Kind.PROVISIONS,
-        Kind.BERTHING,
-        Kind.TAPE,
-        Kind.INSURANCE,
-        Kind.UPKEEP,
-        Kind.PAYROLL,
-        Kind.MEDICAL,
-        Kind.YARD,
-        Kind.RESCUE,
-        Kind.AMMUNITION,
+        TransactionKind.FUEL,
+        TransactionKind.PROVISIONS,
+        TransactionKind.BERTHING,
+        TransactionKind.TAPE,
+        TransactionKind.INSURANCE,
+        TransactionKind.UPKEEP,
+        TransactionKind.PAYROLL,
+        TransactionKind.MEDICAL,
+        TransactionKind.YARD,
+        TransactionKind.RESCUE,
+        TransactionKind.AMMUNITION,
     }
 )
 """What restricted operating credit may pay for, and pays for first."""
@@ -36,7 +36,7 @@ class InsufficientFunds(Refusal):
 
 
 class Charge(Struct, frozen=True):
-    kind: Kind
+    kind: TransactionKind
     amount_credits: Credits
 
 
@@ -46,7 +46,7 @@ class Funds(Struct, frozen=True):
     liquid: Credits
     restricted: Credits
 
-    def available(self, kind: Kind) -> Credits:
+    def available(self, kind: TransactionKind) -> Credits:
         return self.liquid + (self.restricted if kind in SHIP_EXPENSES else 0)
 
     def covers(self, *charges: Charge) -> bool:
@@ -58,7 +58,7 @@ class Funds(Struct, frozen=True):
 
     def defers(self, charge: Charge) -> bool:
         """House rule: brokerage beyond the cash is all owed, or the penniless could never earn."""
-        return charge.kind is Kind.BROKERAGE and charge.amount_credits > self.liquid
+        return charge.kind is TransactionKind.BROKERAGE and charge.amount_credits > self.liquid
 
     def after(self, charge: Charge) -> Funds:
         amount = charge.amount_credits
@@ -98,7 +98,7 @@ def move(
     universe: Universe,
     ship: Ship,
     accounts: tuple[Account, Account],
-    kind: Kind,
+    kind: TransactionKind,
     amount: Credits,
     memo: str,
 ) -> None:
@@ -108,7 +108,12 @@ def move(
 
 
 def post(
-    universe: Universe, ship: Ship, account: Account, kind: Kind, amount: Credits, memo: str
+    universe: Universe,
+    ship: Ship,
+    account: Account,
+    kind: TransactionKind,
+    amount: Credits,
+    memo: str,
 ) -> None:
     """Change one balance of the ship's captain, and record the change with its result."""
     if amount == 0:

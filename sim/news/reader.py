@@ -18,7 +18,7 @@ from sim.core.dice import CODE_ALPHABET
 from sim.core.units import DAY, Credits, Seconds
 from sim.core.universe import Universe
 from sim.mail import background, envelopes, knowledge
-from sim.mail.background import HOPS, LIFE, Edition, Kind
+from sim.mail.background import HOPS, LIFE, Edition, MailKind
 from sim.mail.envelopes import PUBLIC, Message, Party, Role
 from sim.ships.names import vessel_name
 from sim.trade import offers
@@ -63,7 +63,7 @@ class SailingPosted(Message, frozen=True, tag="traffic"):
     departs_at: Seconds
 
 
-class Item(Struct, frozen=True):
+class NewsItem(Struct, frozen=True):
     code: str
     origin_id: int
     dispatched: Seconds
@@ -83,10 +83,12 @@ class Item(Struct, frozen=True):
         return envelopes.derived_letter(universe, self.serial, office, self.message, *times)
 
 
-def _of_letter(letter: Letter) -> Item:
+def _of_letter(letter: Letter) -> NewsItem:
     document = envelopes.document_of(letter)
     route = not_null(letter.origin_id), not_null(letter.dispatched)
-    return Item(letter.code, *route, document.event_at, letter.kind, document.body or {}, letter)
+    return NewsItem(
+        letter.code, *route, document.event_at, letter.kind, document.body or {}, letter
+    )
 
 
 def _day_code(day: int) -> str:
@@ -94,25 +96,27 @@ def _day_code(day: int) -> str:
     return CODE_ALPHABET[day // _RADIX % _RADIX] + CODE_ALPHABET[day % _RADIX]
 
 
-def _of_edition(universe: Universe, issue: Edition, kinds: Collection[Kind]) -> Iterator[Item]:
-    if Kind.NEWS in kinds:
+def _of_edition(
+    universe: Universe, issue: Edition, kinds: Collection[MailKind]
+) -> Iterator[NewsItem]:
+    if MailKind.NEWS in kinds:
         yield from _upheavals(universe, issue)
     for kind in kinds:
         for number in range(issue.counts[kind]):
             dice = universe.stream("story", issue.system_id, issue.day, kind, number)
             serial = _day_code(issue.day) + dice.code(envelopes.CODE_LENGTH)
             event_at, message = issue.dispatched - dice.below(DAY), None
-            if kind in (Kind.NEWS, Kind.NOTICE):
+            if kind in (MailKind.NEWS, MailKind.NOTICE):
                 facts = dice.below(STORIES), dice.pick(_GOODS).name, vessel_name(dice)
-                message = Story(*facts) if kind is Kind.NEWS else Advisory(*facts)
+                message = Story(*facts) if kind is MailKind.NEWS else Advisory(*facts)
             posted = message or _posting(universe, issue, kind, number)
             if posted:
                 route = serial[: envelopes.CODE_LENGTH], issue.system_id, issue.dispatched
                 body = envelopes.body_of(posted)
-                yield Item(*route, event_at, kind, body, message=posted, serial=serial)
+                yield NewsItem(*route, event_at, kind, body, message=posted, serial=serial)
 
 
-def _upheavals(universe: Universe, issue: Edition) -> Iterator[Item]:
+def _upheavals(universe: Universe, issue: Edition) -> Iterator[NewsItem]:
     for event in local_events.begun(universe, issue.system_id, issue.day * DAY, issue.dispatched):
         dice, message = (
             universe.stream("upheaval", issue.system_id, issue.day),
@@ -120,15 +124,15 @@ def _upheavals(universe: Universe, issue: Edition) -> Iterator[Item]:
         )
         serial = _day_code(issue.day) + dice.code(envelopes.CODE_LENGTH)
         route = serial[: envelopes.CODE_LENGTH], issue.system_id, issue.dispatched
-        yield Item(
+        yield NewsItem(
             *route, event.began, message.kind(), envelopes.body_of(message), None, message, serial
         )
 
 
-def _posting(universe: Universe, issue: Edition, kind: Kind, number: int) -> Message | None:
+def _posting(universe: Universe, issue: Edition, kind: MailKind, number: int) -> Message | None:
     """Real contracts and real sailings, though only to systems that its readers have charted."""
     charted = polities.fellows(issue.system_id) or polities.FEDERATION.members
-    if kind is Kind.OFFER:
+    if kind is MailKind.OFFER:
         posted = offers.contracts_on(universe, issue.system_id, issue.day)
         if number >= len(posted) or (offer := posted[number]).destination_id not in charted:
             return None
@@ -156,7 +160,7 @@ class Reader:
         home = polities.home_polity(Player.get_by_id(captain_id).home_polity_id)
         self._polity = polities.fellows(self._place or home.capital_id) or home.members
 
-    def events(self, origin_id: int | None = None) -> Iterator[Item]:
+    def events(self, origin_id: int | None = None) -> Iterator[NewsItem]:
         """Real ones, latest first."""
         for id, origin, dispatched in dispatches_to(PUBLIC.address, self._since):
             if (
@@ -166,7 +170,7 @@ class Reader:
                 yield _of_letter(Letter.get_by_id(id))
         yield from (each for each in self._foundings() if origin_id in (None, each.origin_id))
 
-    def _foundings(self) -> Iterator[Item]:
+    def _foundings(self) -> Iterator[NewsItem]:
         """The older ones. Some travel for years, so their life runs from their arrival here."""
         old = [each for each in all_polities() if each.policies[0].ordered < self._since]
         if not old:
@@ -179,7 +183,7 @@ class Reader:
             if polity.headline_id and heard.get(origin, -1) >= sent > stale.get(origin, -1):
                 yield _of_letter(Letter.get_by_id(polity.headline_id))
 
-    def _origins(self, kinds: Collection[Kind]) -> Iterator[tuple[int, list[Kind]]]:
+    def _origins(self, kinds: Collection[MailKind]) -> Iterator[tuple[int, list[MailKind]]]:
         """Each system whose background items are in scope, with the kinds that are."""
         place = self._place
         near = background.hops_from(place, max(HOPS.values()), self._polity) if place else {}
@@ -190,12 +194,16 @@ class Reader:
             ):
                 yield system_id, wanted
 
-    def _editions(self, system_id: int, kinds: list[Kind]) -> Iterator[tuple[Edition, list[Kind]]]:
+    def _editions(
+        self, system_id: int, kinds: list[MailKind]
+    ) -> Iterator[tuple[Edition, list[MailKind]]]:
         universe, since = self._universe, self._universe.now - max(LIFE[kind] for kind in kinds)
         for issue in background.editions_back(universe, system_id, self._marks[system_id], since):
             yield issue, [kind for kind in kinds if issue.dispatched + LIFE[kind] >= universe.now]
 
-    def background(self, kinds: Collection[Kind], origin_id: int | None = None) -> Iterator[Item]:
+    def background(
+        self, kinds: Collection[MailKind], origin_id: int | None = None
+    ) -> Iterator[NewsItem]:
         """Latest first."""
         runs = (
             self._editions(id, own) for id, own in self._origins(kinds) if origin_id in (None, id)
@@ -203,17 +211,17 @@ class Reader:
         for issue, live in heapq.merge(*runs, key=lambda each: -each[0].dispatched):
             yield from _of_edition(self._universe, issue, live)
 
-    def front_page(self, most: int, origin_id: int | None) -> list[Item]:
+    def front_page(self, most: int, origin_id: int | None) -> list[NewsItem]:
         """Real events, and then the latest that each system has to say, nearest in time first."""
         items = list(islice(self.events(origin_id), most // 2))
-        kinds = Kind.NEWS, Kind.NOTICE
+        kinds = MailKind.NEWS, MailKind.NOTICE
         if origin_id is not None:
             return items + list(islice(self.background(kinds, origin_id), most - len(items)))
         systems = sorted(self._origins(kinds), key=lambda each: -self._marks[each[0]])
         latest = (next(self.background(kinds, system_id), None) for system_id, _ in systems)
         return items + list(islice(filter(None, latest), most - len(items)))
 
-    def find(self, code: str) -> Item | None:
+    def find(self, code: str) -> NewsItem | None:
         for letter in letters_coded(code):
             if letter.addressee != PUBLIC.address:
                 continue
@@ -235,4 +243,4 @@ class Reader:
         return None
 
 
-PUBLIC_KINDS = Kind.NEWS, Kind.NOTICE, Kind.OFFER, Kind.TRAFFIC
+PUBLIC_KINDS = MailKind.NEWS, MailKind.NOTICE, MailKind.OFFER, MailKind.TRAFFIC

@@ -29,7 +29,7 @@ class Bankrupted(Message, frozen=True, tag="bankruptcy"):
     ship: str
 
 
-class Place(Struct, frozen=True):
+class Ranking(Struct, frozen=True):
     rank: int
     filing_id: int
 
@@ -66,7 +66,7 @@ def _returns(since: Seconds, _newest: object) -> dict[int, list[tuple[int, Secon
     return found
 
 
-def as_heard_by(captain_id: int, now: Seconds, most: int) -> list[Place]:
+def as_heard_by(captain_id: int, now: Seconds, most: int) -> list[Ranking]:
     """The richest first, by the latest return of each that has arrived, and the reader's own."""
     since = (now - LIFE) // DAY * DAY
     marks, latest = knowledge.view_of(captain_id, now).marks(since, now), []
@@ -76,7 +76,7 @@ def as_heard_by(captain_id: int, now: Seconds, most: int) -> list[Place]:
                 latest.append(ranked)
                 break
     return [
-        Place(rank, id)
+        Ranking(rank, id)
         for rank, (*_, captain, id) in enumerate(sorted(latest), 1)
         if rank <= most or captain == captain_id
     ]

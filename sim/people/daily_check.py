@@ -3,7 +3,7 @@
 `sim.crew.day` runs the check. It is scheduled from here so that the stores can ask for it.
 """
 
-from models.people import OUT_OF_SERVICE, Captain, Person, Place, people_of
+from models.people import OUT_OF_SERVICE, Captain, Person, PersonPlace, people_of
 from models.ships import Phase, Ship
 from sim.core import events
 from sim.core.units import DAY
@@ -18,7 +18,10 @@ class CrewDay(events.Event, frozen=True, tag="crew_day"):
 
 
 def is_under_way(person: Person) -> bool:
-    return person.place is Place.ABOARD and Ship.get_by_id(person.ship_id).phase is not Phase.DOCKED
+    return (
+        person.place is PersonPlace.ABOARD
+        and Ship.get_by_id(person.ship_id).phase is not Phase.DOCKED
+    )
 
 
 def is_overworked(universe: Universe, person: Person) -> bool:
@@ -38,7 +41,7 @@ def may_quit(universe: Universe, person: Person) -> bool:
     if not quit_chance(person, universe.rules.house_rules) or is_under_way(person):
         return False
     system_id = person.ashore_id or Ship.get_by_id(person.ship_id).system_id
-    free = person.place not in (*OUT_OF_SERVICE, Place.SURGERY)
+    free = person.place not in (*OUT_OF_SERVICE, PersonPlace.SURGERY)
     return free and atlas.port(system_id or atlas.SOL).has_berth
 
 
@@ -52,7 +55,7 @@ def needs_check(universe: Universe, person: Person) -> bool:
     )
 
 
-def keep_watch(universe: Universe, captain_id: int) -> None:
+def schedule_daily_check(universe: Universe, captain_id: int) -> None:
     """Call it after any change that could give someone need of the daily check."""
     in_contact = (person for person in people_of(captain_id) if person.left_day is None)
     if (

@@ -3,10 +3,10 @@
 Rulebook: Watches, condition, and morale; Capacity and stores.
 """
 
-from models.people import Person, Place, Severity, Terms
+from models.people import Person, PersonPlace, ServiceTerms, Severity
 from sim.core.dice import Dice
 from sim.core.facts import Notice
-from sim.core.resolution import Difficulty, Throw, characteristic_dm, throw
+from sim.core.resolution import Difficulty, TaskRoll, characteristic_dm, throw
 from sim.core.units import HOUR, MINUTE, Seconds
 from sim.core.universe import Universe
 from sim.people import injuries
@@ -78,7 +78,7 @@ def is_exhausted(person: Person) -> bool:
 
 
 def is_at_full_rest(person: Person) -> bool:
-    working = person.place is Place.ABOARD and person.duties
+    working = person.place is PersonPlace.ABOARD and person.duties
     return not working or is_exhausted(person) or not is_conscious(person)
 
 
@@ -130,7 +130,7 @@ def wear_down(person: Person, damage: int) -> bool:
 def lose_members(person: Person, dead: set[int]) -> None:
     """A team loses positions, and its named leader falls last."""
     if len(dead) == person.strength:
-        person.place, person.course = Place.DEAD, None
+        person.place, person.course = PersonPlace.DEAD, None
     else:
         injuries.drop_members(person, dead)
         if 0 in dead:
@@ -182,9 +182,9 @@ def natural_recovery(serious: bool, resting: bool, end_dm: int, die: int) -> int
 
 def may_change_overnight(person: Person) -> bool:
     """Whether a day's recovery could heal or worsen a wound."""
-    if not is_hurt(person) or person.place is Place.SURGERY:
+    if not is_hurt(person) or person.place is PersonPlace.SURGERY:
         return False
-    if person.place is Place.HOSPITAL:
+    if person.place is PersonPlace.HOSPITAL:
         return True
     serious, resting = is_seriously_wounded(person), is_at_full_rest(person)
     best = natural_recovery(serious, rests_scores(person, resting), endurance_dm(person), die=6)
@@ -214,7 +214,7 @@ def injure(universe: Universe, person: Person, damage: int) -> None:
 def announce_death(universe: Universe, person: Person) -> None:
     if person.strength:
         notify(universe, person.captain_id, TeamLoss(person.name, person.strength))
-    elif person.terms is Terms.CAPTAIN:
+    elif person.terms is ServiceTerms.CAPTAIN:
         notify(universe, person.captain_id, CaptainDied(person.name))
     else:
         notify(universe, person.captain_id, Died(person.name))
@@ -225,7 +225,7 @@ def feed(person: Person) -> None:
         person.hungry_days = person.starved_points = 0
 
 
-def hunger_check(dice: Dice, days: int, modifiers: dict[str, int]) -> Throw:
+def hunger_check(dice: Dice, days: int, modifiers: dict[str, int]) -> TaskRoll:
     """For a day past `DAYS_WITHOUT_FOOD`."""
     prior_checks = days - DAYS_WITHOUT_FOOD - 1
     return throw(dice, modifiers | {"prior checks": -prior_checks}, Difficulty.ROUTINE)

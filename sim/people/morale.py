@@ -2,7 +2,7 @@
 
 import enum
 
-from models.people import OUT_OF_SERVICE, Person, Terms
+from models.people import OUT_OF_SERVICE, Person, ServiceTerms
 from sim.core.units import DAY, Seconds
 
 UNPAID_MONTH = -10
@@ -48,6 +48,6 @@ def shift_when_met(person: Person, change: int, now: Seconds) -> None:
 
 def quit_chance(person: Person, house_rules: bool) -> int:
     """For each day at a port, in hundredths of a percent."""
-    if person.terms is not Terms.SALARIED:
+    if person.terms is not ServiceTerms.SALARIED:
         return 0
     return max(0, QUITS_BELOW - person.morale) * (150 - person.loyalty if house_rules else 100)

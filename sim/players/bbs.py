@@ -7,7 +7,7 @@ from models.polities import League, Polity
 from sim.core.facts import Refusal, Report
 from sim.core.universe import Posted, Universe
 from sim.players import moderation
-from sim.players.logins import Office, Role
+from sim.players.logins import BbsLogin, BbsRole
 from sim.players.moderation import OPERATOR
 
 SHORTEST_TAG, LONGEST_TAG = 2, 8
@@ -64,36 +64,39 @@ def clean_tag(typed: str) -> str:
     return tag.upper()
 
 
-def login_name(office: Office) -> str:
+def login_name(office: BbsLogin) -> str:
     return f"{office.role}+{office.tag}"
 
 
-def read_login_name(name: str) -> tuple[Role, str] | None:
+def read_login_name(name: str) -> tuple[BbsRole, str] | None:
     """None for a name that is not an office's. No player's has a plus."""
     role, plus, tag = name.lower().partition("+")
-    return (Role(role), tag.upper()) if plus and role in list(Role) else None
+    return (BbsRole(role), tag.upper()) if plus and role in list(BbsRole) else None
 
 
-def actor(office: Office | None) -> str:
+def actor(office: BbsLogin | None) -> str:
     """The name that an office acts under. None is the operator."""
     if office is None:
         return OPERATOR
-    return f"the {'coordinator' if office.role is Role.COORDINATOR else 'sysop'} of {office.tag}"
+    return f"the {'coordinator' if office.role is BbsRole.COORDINATOR else 'sysop'} of {office.tag}"
 
 
-def key_of(role: Role, tag: str) -> str | None:
-    if role is Role.COORDINATOR:
+def key_of(role: BbsRole, tag: str) -> str | None:
+    if role is BbsRole.COORDINATOR:
         coordinator = Coordinator.find(tag)
         return coordinator.key if coordinator else None
     if board := Board.find(tag):
-        return board.door_key if role is Role.DOOR else board.sysop_key
+        return board.door_key if role is BbsRole.DOOR else board.sysop_key
     return None
 
 
-def check_access(office: Office) -> None:
+def check_access(office: BbsLogin) -> None:
     if key_of(office.role, office.tag) != office.key:
         raise KeyWithdrawn
-    if office.role is not Role.COORDINATOR and (board := Board.get_by_id(office.tag)).disabled_by:
+    if (
+        office.role is not BbsRole.COORDINATOR
+        and (board := Board.get_by_id(office.tag)).disabled_by
+    ):
         raise BoardDisabled(board.id, board.disabled_by, board.disabled_why)
 
 

@@ -31,7 +31,7 @@ class Registration(enum.StrEnum):
     CLOSED = "closed"
 
 
-class Role(enum.StrEnum):
+class BbsRole(enum.StrEnum):
     """Its value, a plus and a tag are the name that it logs in with."""
 
     DOOR = "door"
@@ -39,10 +39,10 @@ class Role(enum.StrEnum):
     COORDINATOR = "league"
 
 
-class Office(Struct, frozen=True):
+class BbsLogin(Struct, frozen=True):
     """The login of a board or a league, and the fingerprint of the key that opened it."""
 
-    role: Role
+    role: BbsRole
     tag: str
     key: str
 
@@ -55,7 +55,7 @@ class Caller(Struct, frozen=True):
     fingerprint: str
     password_hash: str = ""
     """A guest's, kept for `register`. Empty if the password was too short to keep."""
-    office: Office | None = None
+    office: BbsLogin | None = None
     """For a board's caller, the door that vouched."""
 
 

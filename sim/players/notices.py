@@ -2,7 +2,7 @@
 
 from models.players import NoticeRow, Player, RollRow, notices_after
 from sim.core.facts import Notice, Report
-from sim.core.resolution import Throw
+from sim.core.resolution import TaskRoll
 from sim.core.universe import Posted, Universe
 
 
@@ -28,7 +28,7 @@ def since(player_id: int, cursor: int, most: int) -> list[Posted]:
 
 
 def record_roll(
-    universe: Universe, player_id: int, rule: str, actor: str, throw: Throw, outcome: str = ""
+    universe: Universe, player_id: int, rule: str, actor: str, throw: TaskRoll, outcome: str = ""
 ) -> None:
     """Keep a roll for `why`. Call it only when the captain learns the result."""
     RollRow.create(

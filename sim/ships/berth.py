@@ -1,6 +1,6 @@
 """What a docked ship buys and owes. Rulebook: Capacity and stores."""
 
-from models.money import Kind
+from models.money import TransactionKind
 from models.people import Captain
 from models.ships import Phase, Ship
 from sim.core.facts import Refusal
@@ -35,13 +35,13 @@ def quote_fuel(
 ) -> FuelQuote:
     damage.check_working(ship.hits, "fuel")
     quote = stores.quote_fuel(port_of(ship), consumption.tank_at(ship, now), grade, wanted)
-    journal.funds_for(ship).after(Charge(Kind.FUEL, quote.price))
+    journal.funds_for(ship).after(Charge(TransactionKind.FUEL, quote.price))
     return quote
 
 
 def buy_fuel(universe: Universe, ship: Ship, quote: FuelQuote) -> None:
     memo = f"{quote.grade}, {docked_at(ship).name}"
-    journal.pay(universe, ship, Charge(Kind.FUEL, quote.price), memo)
+    journal.pay(universe, ship, Charge(TransactionKind.FUEL, quote.price), memo)
     tank = consumption.tank_at(ship, universe.now)
     consumption.set_tank(ship, tank.plus(quote.grade, quote.amount))
 
@@ -49,12 +49,14 @@ def buy_fuel(universe: Universe, ship: Ship, quote: FuelQuote) -> None:
 def quote_provisions(ship: Ship, now: Seconds, packages: int) -> ProvisionsQuote:
     stored = consumption.provisions_at(ship, now)
     quote = stores.quote_provisions(port_of(ship), fitting(ship), stored, packages)
-    journal.funds_for(ship).after(Charge(Kind.PROVISIONS, quote.price))
+    journal.funds_for(ship).after(Charge(TransactionKind.PROVISIONS, quote.price))
     return quote
 
 
 def buy_provisions(universe: Universe, ship: Ship, quote: ProvisionsQuote) -> None:
-    journal.pay(universe, ship, Charge(Kind.PROVISIONS, quote.price), docked_at(ship).name)
+    journal.pay(
+        universe, ship, Charge(TransactionKind.PROVISIONS, quote.price), docked_at(ship).name
+    )
     consumption.settle(ship, universe.now)
     ship.provisions += quote.person_days
     consumption.muster(universe, ship)
@@ -73,7 +75,7 @@ def berthing_due(ship: Ship, now: Seconds) -> Credits:
 
 def pay_berthing(universe: Universe, ship: Ship) -> None:
     due = berthing_due(ship, universe.now)
-    journal.pay(universe, ship, Charge(Kind.BERTHING, due), docked_at(ship).name)
+    journal.pay(universe, ship, Charge(TransactionKind.BERTHING, due), docked_at(ship).name)
     ship.berth_paid += due
 
 

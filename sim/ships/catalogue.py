@@ -21,7 +21,7 @@ CELLS = tuple(f"{outlook}_{order}" for outlook in _OUTLOOKS for order in _ORDERS
 """The nine kinds of home polity, each with its own starter offers."""
 
 
-class Line(StrEnum):
+class ShipLine(StrEnum):
     """What a class is built for. Each line has its own file of designs."""
 
     TRADER = "trader"
@@ -36,7 +36,7 @@ class Line(StrEnum):
 class CatalogueShip(Struct, frozen=True):
     id: str
     name: str
-    line: Line
+    line: ShipLine
     summary: str
     design: Design
     spec: Specification
@@ -51,10 +51,10 @@ class _Entry(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 @cache
-def _entries() -> dict[str, tuple[Line, _Entry]]:
+def _entries() -> dict[str, tuple[ShipLine, _Entry]]:
     return {
         id: (line, entry)
-        for line in Line
+        for line in ShipLine
         for id, entry in msgspec.toml.decode(
             (_DESIGNS / f"{line}.toml").read_bytes(), type=dict[str, _Entry]
         ).items()

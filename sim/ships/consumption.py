@@ -6,8 +6,8 @@ out. Meals are taken as each game day begins.
 
 from msgspec.structs import replace
 
-from models.money import Kind
-from models.people import Captain, Person, Terms, people_aboard
+from models.money import TransactionKind
+from models.people import Captain, Person, ServiceTerms, people_aboard
 from models.ships import Phase, Ship
 from sim.core import events
 from sim.core.facts import Notice
@@ -87,7 +87,7 @@ def muster(universe: Universe, ship: Ship) -> None:
     for person in aboard:
         if person.hungry_days and (ship.mouths <= ship.provisions or person not in eaters):
             health.feed(person)
-    daily_check.keep_watch(universe, ship.captain_id)
+    daily_check.schedule_daily_check(universe, ship.captain_id)
 
 
 def _watch_larder(universe: Universe, ship: Ship) -> None:
@@ -105,7 +105,7 @@ def _eaters(ship: Ship) -> list[Person]:
         return aboard
     # At a berth the crew find their own meals, and only the captain draws on the stores.
     laid_up = Captain.get_by_id(ship.captain_id).laid_up_at is not None
-    return [] if laid_up else [person for person in aboard if person.terms is Terms.CAPTAIN]
+    return [] if laid_up else [person for person in aboard if person.terms is ServiceTerms.CAPTAIN]
 
 
 def _days_fed(ship: Ship, now: Seconds) -> int:
@@ -144,6 +144,6 @@ def _finds_a_meal(universe: Universe, ship: Ship, person: Person) -> bool:
         return False
     idle = universe.now - ship.berthed_at > MONTH and cash >= IDLE_MEALS * price
     meals = IDLE_MEALS if idle else 1
-    journal.pay(universe, ship, journal.Charge(Kind.MEAL, meals * price), person.name)
+    journal.pay(universe, ship, journal.Charge(TransactionKind.MEAL, meals * price), person.name)
     ship.provisions += meals - 1
     return True

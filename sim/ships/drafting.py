@@ -10,7 +10,7 @@ from msgspec import Struct
 from sim.core.facts import Refusal
 from sim.core.units import MILLITONS_PER_TON, Credits, Millitons
 from sim.ships import equipment
-from sim.ships.catalogue import Line, all_ships, catalogue_ship
+from sim.ships.catalogue import ShipLine, all_ships, catalogue_ship
 from sim.ships.construction import crew, parts
 from sim.ships.construction.calculator import work_out
 from sim.ships.construction.design import Design
@@ -81,7 +81,7 @@ def _priced(group: str, table: parts.Table[Any]) -> list[Fitting]:
 
 @cache
 def fittings() -> dict[str, Fitting]:
-    craft = [each for each in all_ships() if each.line is Line.CRAFT]
+    craft = [each for each in all_ships() if each.line is ShipLine.CRAFT]
     found = [
         *(Fitting(row.id, "armor", min_tl=row.min_tl) for row in parts.ARMOR.values()),
         *(Fitting(r.id, "hull_options", min_tl=r.min_tl) for r in parts.HULL_OPTIONS.values()),

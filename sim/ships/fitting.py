@@ -8,7 +8,7 @@ import msgspec
 from models.legal_orders import prisoners_aboard
 from models.people import people_of
 from models.ships import Ship, lots_aboard
-from models.trade import OBLIGED, Passage, Task, TaskKind, open_tasks
+from models.trade import OBLIGED, PassageClass, Task, TaskKind, open_tasks
 from sim.core.units import MILLITONS_PER_TON, Millitons
 from sim.ships import damage
 from sim.ships.construction.calculator import Specification, work_out
@@ -18,10 +18,10 @@ from sim.ships.construction.design import Design
 ENDURANCE_REFIT: Millitons = 10 * MILLITONS_PER_TON
 CELLS = "brig_cell", "detention_cell"
 POOLS = {
-    Passage.HIGH: "cabin",
-    Passage.MIDDLE: "cabin",
-    Passage.STEERAGE: "steerage",
-    Passage.LOW: "low",
+    PassageClass.HIGH: "cabin",
+    PassageClass.MIDDLE: "cabin",
+    PassageClass.STEERAGE: "steerage",
+    PassageClass.LOW: "low",
 }
 
 
@@ -61,7 +61,7 @@ def hold_room(ship: Ship) -> Millitons:
 
 
 def passengers_aboard(ship: Ship) -> int:
-    asleep = (t for t in obligations(ship) if t.loaded and t.passage is Passage.LOW)
+    asleep = (t for t in obligations(ship) if t.loaded and t.passage is PassageClass.LOW)
     return int(ship.passengers + sum(task.passengers for task in asleep))
 
 
@@ -80,7 +80,7 @@ def prisoners_quartered(ship: Ship) -> tuple[int, int]:
     if not prisoners_aboard(ship.id):
         return 0, 0
     loose = max(0, -free_cells(ship))
-    booked = sum(task.passengers for task in obligations(ship) if task.passage is Passage.LOW)
+    booked = sum(task.passengers for task in obligations(ship) if task.passage is PassageClass.LOW)
     asleep = min(loose, max(0, fitting(ship).low_berths - booked))
     return asleep, loose - asleep
 
@@ -96,7 +96,7 @@ def free_berths(ship: Ship, joining: int = 0) -> Counter[str]:
     return free
 
 
-def occupy(free: Counter[str], passage: Passage, passengers: int) -> None:
+def occupy(free: Counter[str], passage: PassageClass, passengers: int) -> None:
     """Steerage passengers take cabins once steerage is full."""
     free[POOLS[passage]] -= passengers
     if (overflow := free["steerage"]) < 0:

@@ -1,6 +1,6 @@
 """Buying ammunition. Rulebook: Capacity and stores."""
 
-from models.money import Kind
+from models.money import TransactionKind
 from models.ships import Ship
 from sim.core.facts import Refusal
 from sim.core.units import Credits, ceil_div
@@ -32,11 +32,11 @@ def quote(ship: Ship) -> dict[str, int]:
     lacking = {n: most - ship.ammunition.get(n, 0) for n, most in fitting(ship).ammunition.items()}
     if not (rounds := {name: count for name, count in lacking.items() if count > 0}):
         raise MagazinesFull
-    journal.funds_for(ship).after(Charge(Kind.AMMUNITION, price_of(rounds)))
+    journal.funds_for(ship).after(Charge(TransactionKind.AMMUNITION, price_of(rounds)))
     return rounds
 
 
 def fill(universe: Universe, ship: Ship) -> None:
-    charge = Charge(Kind.AMMUNITION, price_of(quote(ship)))
+    charge = Charge(TransactionKind.AMMUNITION, price_of(quote(ship)))
     journal.pay(universe, ship, charge, berth.docked_at(ship).name)
     ship.ammunition = dict(fitting(ship).ammunition)

@@ -1,7 +1,7 @@
 """Hunger among passengers, who have no rows of their own. Rulebook: Capacity and stores."""
 
 from models.ships import Hunger, Ship
-from models.trade import Passage
+from models.trade import PassageClass
 from sim.core.dice import Dice
 from sim.core.facts import Notice
 from sim.core.resolution import characteristic_dm
@@ -47,7 +47,7 @@ def share_out(universe: Universe, ship: Ship) -> int:
 def _strike_off(ship: Ship, dead: int) -> None:
     ship.passengers -= dead
     for task in obligations(ship):
-        if task.loaded and task.passage is not Passage.LOW:
+        if task.loaded and task.passage is not PassageClass.LOW:
             lost = min(dead, task.passengers - task.starved)
             task.starved += lost
             dead -= lost

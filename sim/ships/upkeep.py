@@ -1,6 +1,6 @@
 """The monthly charge, and neglect. Rulebook: Routine upkeep, wear, and warranty."""
 
-from models.money import Kind
+from models.money import TransactionKind
 from models.people import Captain
 from models.ships import Phase, Ship
 from sim.core.facts import Notice
@@ -36,7 +36,7 @@ def neglect_hits(die: int) -> int:
 
 
 def charge(ship: Ship) -> Charge:
-    return Charge(Kind.UPKEEP, finance.monthly_upkeep(ship.price))
+    return Charge(TransactionKind.UPKEEP, finance.monthly_upkeep(ship.price))
 
 
 def pass_boundary(universe: Universe, ship: Ship) -> None:

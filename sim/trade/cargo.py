@@ -3,8 +3,8 @@
 Rulebook: Markets and negotiation; Law, legality, and services.
 """
 
-from models.legal_orders import Writ
-from models.money import Account, Kind
+from models.legal_orders import LegalOrderKind
+from models.money import Account, TransactionKind
 from models.people import people_aboard
 from models.ships import CargoLot, Ship, lots_aboard
 from sim.core.facts import Notice, Refusal
@@ -74,7 +74,7 @@ def take_from(universe: Universe, lot: CargoLot, amount: Millitons) -> None:
     assert 0 < amount <= lot.millitons
     tariff = lot.tariff - ceil_div(lot.tariff * (lot.millitons - amount), lot.millitons)
     ship, accounts = Ship.get_by_id(lot.ship_id), (Account.RESERVED, Account.LIQUID)
-    journal.move(universe, ship, accounts, Kind.RELEASE, tariff, lot.code)
+    journal.move(universe, ship, accounts, TransactionKind.RELEASE, tariff, lot.code)
     lot.tariff, lot.cost = lot.tariff - tariff, lot.cost - lot.cost * amount // lot.millitons
     lot.millitons -= amount
     if not lot.millitons:
@@ -85,7 +85,9 @@ def collect_tariffs(universe: Universe, ship: Ship) -> None:
     """As the ship clears its berth. The money was set aside at the purchase."""
     for lot in own_lots(ship):
         if lot.tariff:
-            journal.post(universe, ship, Account.RESERVED, Kind.TARIFF, -lot.tariff, lot.code)
+            journal.post(
+                universe, ship, Account.RESERVED, TransactionKind.TARIFF, -lot.tariff, lot.code
+            )
             lot.tariff = 0
 
 
@@ -108,10 +110,12 @@ def inspect(universe: Universe, ship: Ship) -> None:
         else:
             continue
         paid = min(fine, journal.funds_for(ship).liquid)
-        journal.pay(universe, ship, Charge(Kind.FINE, paid), lot.code)
+        journal.pay(universe, ship, Charge(TransactionKind.FINE, paid), lot.code)
         unpaid += fine - paid
     if unpaid:
-        filing.file(universe, ship, Writ.WARRANT, "an unpaid customs fine", unpaid, system.id)
+        filing.file(
+            universe, ship, LegalOrderKind.WARRANT, "an unpaid customs fine", unpaid, system.id
+        )
 
 
 def quote_permit(ship: Ship, lot: CargoLot) -> tuple[Credits, Assignment]:
@@ -123,7 +127,7 @@ def quote_permit(ship: Ship, lot: CargoLot) -> tuple[Credits, Assignment]:
     if lot.permit_refused_id == ship.system_id:
         raise PermitRefusedHere
     fee = prices.share_up(lot.unit_price, lot.millitons, prices.PERMIT_PERCENT)
-    journal.funds_for(ship).after(Charge(Kind.PERMIT, fee))
+    journal.funds_for(ship).after(Charge(TransactionKind.PERMIT, fee))
     return fee, best_of(people_aboard(ship.id), "EDU", "admin")
 
 
@@ -132,7 +136,7 @@ def apply_for_permit(universe: Universe, ship: Ship, lot: CargoLot) -> None:
     task = throw(universe.dice("permit", ship.captain_id), clerk.modifiers)
     record_roll(universe, ship.captain_id, "permit", clerk.name, task)
     if task.succeeded:
-        journal.pay(universe, ship, Charge(Kind.PERMIT, fee), lot.code)
+        journal.pay(universe, ship, Charge(TransactionKind.PERMIT, fee), lot.code)
         lot.needs_permit, lot.cost = False, lot.cost + fee
     else:
         lot.permit_refused_id = ship.system_id

@@ -1,11 +1,11 @@
 """Claims and disputes, which race to the issuing office by mail. Rulebook: Carriage and tasks."""
 
-from models.money import Account, Kind
+from models.money import Account, TransactionKind
 from models.people import people_aboard
 from models.ships import Ship
 from models.trade import OBLIGED, Task, TaskState, awards_of, tasks_under
 from sim.core.facts import Notice, Refusal
-from sim.core.resolution import Throw, throw
+from sim.core.resolution import TaskRoll, throw
 from sim.core.units import Credits, Seconds
 from sim.core.universe import Universe
 from sim.mail import post
@@ -75,7 +75,7 @@ class Ruling(Message, frozen=True, tag="dispute-ruling"):
     task: str
     verdict: str
     actor: str
-    throw: Throw
+    throw: TaskRoll
 
 
 def _to_office(universe: Universe, ship: Ship, office_id: int, message: Message) -> None:
@@ -85,7 +85,7 @@ def _to_office(universe: Universe, ship: Ship, office_id: int, message: Message)
 
 def check_claim(universe: Universe, ship: Ship, offer: Offer) -> None:
     tasks.check_capacity(universe, ship, [offer])
-    journal.funds_for(ship).after(Charge(Kind.HOLD, offer.collateral))
+    journal.funds_for(ship).after(Charge(TransactionKind.HOLD, offer.collateral))
 
 
 def claim(universe: Universe, ship: Ship, offer: Offer) -> None:
@@ -200,5 +200,7 @@ def _abide(universe: Universe, envelope: Envelope, ruling: Ruling) -> None:
         notify(universe, task.captain_id, DisputeWon(task.code, task.collateral))
     elif task.state is TaskState.DEFAULTED:
         task.state, ship = TaskState.EXCUSED, tasks.ship_of(task)
-        journal.post(universe, ship, Account.LIQUID, Kind.TASK_PENALTY, task.charged, task.code)
+        journal.post(
+            universe, ship, Account.LIQUID, TransactionKind.TASK_PENALTY, task.charged, task.code
+        )
         notify(universe, task.captain_id, DisputeWon(task.code, task.charged))

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from models.money import Kind
+from models.money import TransactionKind
 from models.people import Captain, people_aboard
 from models.ships import CargoLot, Phase, Ship, lots_aboard
-from models.trade import CARRIAGE, SOURCING, Passage, Task, TaskKind, TaskState
+from models.trade import CARRIAGE, SOURCING, PassageClass, Task, TaskKind, TaskState
 from sim.core import events
 from sim.core.facts import Notice, Refusal
 from sim.core.resolution import Difficulty, throw
@@ -89,7 +89,7 @@ class DidNotWake(Notice):
 
 def brokerage_debt(ship: Ship, fees: Sequence[Credits]) -> Credits:
     """What a load's brokerage would leave owed: nothing, if the cash covers it."""
-    deferred = journal.funds_for(ship).defers(Charge(Kind.BROKERAGE, sum(fees)))
+    deferred = journal.funds_for(ship).defers(Charge(TransactionKind.BROKERAGE, sum(fees)))
     return sum(map(debts.with_surcharge, fees)) if deferred else 0
 
 
@@ -121,7 +121,7 @@ def check_at_origin(ship: Ship, task: Task) -> None:
 def take_aboard(universe: Universe, ship: Ship, task: Task, on_credit: bool = False) -> None:
     if on_credit or brokerage_debt(ship, [task.brokerage]):
         debts.advance(universe, ship, task.brokerage, task.code)
-    journal.pay(universe, ship, Charge(Kind.BROKERAGE, task.brokerage), task.code)
+    journal.pay(universe, ship, Charge(TransactionKind.BROKERAGE, task.brokerage), task.code)
     task.state, task.loaded = TaskState.ABOARD, True
     if task.kind is TaskKind.FREIGHT:
         CargoLot.create(
@@ -251,7 +251,7 @@ def complete(universe: Universe, ship: Ship, task: Task) -> None:
                 left -= part
     elif task.kind is TaskKind.FREIGHT:
         performed = sum(lot.millitons for lot in lots_aboard(ship.id) if lot.task_id == task.id)
-    elif task.passage is Passage.LOW:
+    elif task.passage is PassageClass.LOW:
         performed = _revive(universe, ship, task)
     task.delivered, task.performed = universe.now, performed
     task.earned = settlement.earned(task, performed, universe.now)

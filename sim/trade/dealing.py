@@ -2,12 +2,12 @@
 
 from msgspec import Struct
 
-from models.money import Account, Kind
+from models.money import Account, TransactionKind
 from models.people import people_aboard
 from models.ships import CargoLot, Ship
-from models.trade import Lead, Side
+from models.trade import Lead, MarketSide
 from sim.core.facts import Notice, Refusal
-from sim.core.resolution import Difficulty, Throw
+from sim.core.resolution import Difficulty, TaskRoll
 from sim.core.units import MILLITONS_PER_TON, MINUTE, WEEK, Credits, Millitons
 from sim.core.universe import Universe
 from sim.money import debts, journal
@@ -80,7 +80,7 @@ class Negotiation(Business, frozen=True, tag="negotiation"):
     lead: str
 
 
-class Purchase(Struct, frozen=True):
+class CargoPurchase(Struct, frozen=True):
     amount: Millitons
     total: Credits
     """With the loader's fee."""
@@ -88,11 +88,13 @@ class Purchase(Struct, frozen=True):
 
 
 def terms_at(
-    ship: Ship, commodity: str, side: Side, profile: Profile
+    ship: Ship, commodity: str, side: MarketSide, profile: Profile
 ) -> tuple[Assignment, Difficulty]:
     """Who would negotiate on a world, with its trade-code DM, and against what."""
     goods, hand = GOODS[commodity], best_of(people_aboard(ship.id), "CHA", "broker")
-    if dm := trade_dm(goods.purchase_dms if side is Side.SUPPLIER else goods.sale_dms, profile):
+    if dm := trade_dm(
+        goods.purchase_dms if side is MarketSide.SUPPLIER else goods.sale_dms, profile
+    ):
         hand = Assignment(hand.name, hand.modifiers | {TRADE_CODE: dm})
     prohibited = legality(commodity, profile.law) is Legality.PROHIBITED
     return hand, Difficulty.DIFFICULT if prohibited else Difficulty.AVERAGE
@@ -116,18 +118,20 @@ def ton_price(ship: Ship, lead: Lead) -> Credits | None:
     """Of its quote, before any fee."""
     if lead.percent is None:
         return None
-    if lead.side is Side.SUPPLIER:
+    if lead.side is MarketSide.SUPPLIER:
         return prices.share_up(lead.unit_price, MILLITONS_PER_TON, lead.percent)
     basis = lot_wanted(ship, lead).basis_percent
     return prices.proceeds(lead.unit_price, MILLITONS_PER_TON, basis, lead.percent)
 
 
 @errands.on_finish(Negotiation)
-def _conclude(universe: Universe, ship: Ship, actor: str, task: Throw, talks: Negotiation) -> None:
+def _conclude(
+    universe: Universe, ship: Ship, actor: str, task: TaskRoll, talks: Negotiation
+) -> None:
     lead = next((each for each in leads_here(ship, universe.now) if each.code == talks.lead), None)
     if lead is None:
         return
-    outcome, buying = prices.outcome_of(task.effect), lead.side is Side.SUPPLIER
+    outcome, buying = prices.outcome_of(task.effect), lead.side is MarketSide.SUPPLIER
     record_roll(
         universe, ship.captain_id, "negotiation", actor, task, outcome.outcome.replace("_", " ")
     )
@@ -137,7 +141,7 @@ def _conclude(universe: Universe, ship: Ship, actor: str, task: Throw, talks: Ne
     notify(universe, ship.captain_id, notice(*quote, *prices.five_numbers(lead.unit_price, buying)))
 
 
-def check_quoted(lead: Lead, side: Side | None = None) -> int:
+def check_quoted(lead: Lead, side: MarketSide | None = None) -> int:
     if side not in (None, lead.side):
         raise WrongSide(lead.code, lead.side)
     if lead.percent is None:
@@ -146,7 +150,7 @@ def check_quoted(lead: Lead, side: Side | None = None) -> int:
 
 
 def reject(universe: Universe, lead: Lead) -> None:
-    if lead.side is Side.BUYER:
+    if lead.side is MarketSide.BUYER:
         lead.delete_instance()
     else:
         lead.percent, lead.harder_until = None, universe.now + WEEK
@@ -168,18 +172,20 @@ def loader_percent(universe: Universe, ship: Ship) -> int:
 
 def price_purchase(
     universe: Universe, ship: Ship, lead: Lead, percent: int, amount: Millitons
-) -> Purchase:
+) -> CargoPurchase:
     goods = lead.unit_price, amount, percent
     total = prices.purchase_total(*goods, loader_percent(universe, ship))
-    return Purchase(amount, total, prices.export_tariff(*goods, berth.docked_at(ship).profile.law))
+    return CargoPurchase(
+        amount, total, prices.export_tariff(*goods, berth.docked_at(ship).profile.law)
+    )
 
 
 def quote_purchase(
     universe: Universe, ship: Ship, lead: Lead, wanted: Millitons | None
-) -> Purchase:
+) -> CargoPurchase:
     """By default, as much of the lot as the hold and the cash allow, in whole tons."""
     errands.check_market(universe, ship)
-    percent = check_quoted(lead, Side.SUPPLIER)
+    percent = check_quoted(lead, MarketSide.SUPPLIER)
     if len(cargo.own_lots(ship)) >= MOST_LOTS:
         raise TooManyLots(MOST_LOTS)
     room, funds = hold_room(ship), journal.funds_for(ship)
@@ -191,17 +197,22 @@ def quote_purchase(
     if amount > room:
         raise HoldTooSmall(room)
     purchase = price_purchase(universe, ship, lead, percent, amount)
-    funds.after(Charge(Kind.CARGO_PURCHASE, purchase.total + purchase.tariff))
+    funds.after(Charge(TransactionKind.CARGO_PURCHASE, purchase.total + purchase.tariff))
     return purchase
 
 
-def buy(universe: Universe, ship: Ship, lead: Lead, purchase: Purchase) -> None:
+def buy(universe: Universe, ship: Ship, lead: Lead, purchase: CargoPurchase) -> None:
     dice, taken = universe.dice("lot", ship.captain_id), {lot.code for lot in cargo.own_lots(ship)}
     while (code := dice.code(cargo.LOT_CODE_LENGTH)) in taken:
         pass
-    journal.pay(universe, ship, Charge(Kind.CARGO_PURCHASE, purchase.total), code)
+    journal.pay(universe, ship, Charge(TransactionKind.CARGO_PURCHASE, purchase.total), code)
     journal.move(
-        universe, ship, (Account.LIQUID, Account.RESERVED), Kind.HOLD, purchase.tariff, code
+        universe,
+        ship,
+        (Account.LIQUID, Account.RESERVED),
+        TransactionKind.HOLD,
+        purchase.tariff,
+        code,
     )
     CargoLot.create(
         code=code,
@@ -223,7 +234,7 @@ def quote_sale(
     universe: Universe, ship: Ship, lead: Lead, wanted: Millitons | None
 ) -> tuple[Millitons, Credits]:
     errands.check_market(universe, ship)
-    percent = check_quoted(lead, Side.BUYER)
+    percent = check_quoted(lead, MarketSide.BUYER)
     lot = lot_wanted(ship, lead)
     amount = _amount(lead, min(lead.millitons, lot.millitons), wanted)
     return amount, prices.proceeds(lot.unit_price, amount, lot.basis_percent, percent)
@@ -231,7 +242,7 @@ def quote_sale(
 
 def sell(universe: Universe, ship: Ship, lead: Lead, amount: Millitons, proceeds: Credits) -> None:
     cargo.take_from(universe, lot_wanted(ship, lead), amount)
-    debts.earn(universe, ship, Kind.CARGO_SALE, proceeds, lead.lot)
+    debts.earn(universe, ship, TransactionKind.CARGO_SALE, proceeds, lead.lot)
     _use_up(lead, amount)
 
 

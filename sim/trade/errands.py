@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from models.people import Captain
 from models.ships import Phase, Ship
-from models.trade import Errand, errands_of
+from models.trade import MarketJob, errands_of
 from sim.core import events
 from sim.core.facts import Refusal
 from sim.core.payloads import Handlers, Payload
@@ -17,7 +17,7 @@ from sim.core.universe import Universe
 from sim.people.duty import Assignment
 from sim.ships import berth
 from sim.worlds import local_events
-from sim.worlds.local_events import Upset
+from sim.worlds.local_events import LocalEventKind
 
 
 class Business(Payload, frozen=True):
@@ -57,7 +57,7 @@ def check_market(universe: Universe, ship: Ship) -> None:
     here = berth.docked_at(ship)
     if not (here.profile.population and berth.port_of(ship).trade_lots_dice):
         raise NoMarket
-    local_events.check_open(universe, here.id, Upset.EXCHANGE_CLOSED)
+    local_events.check_open(universe, here.id, LocalEventKind.EXCHANGE_CLOSED)
 
 
 def check_free(ship: Ship, business: type[Business]) -> None:
@@ -67,7 +67,7 @@ def check_free(ship: Ship, business: type[Business]) -> None:
 
 
 def begin(universe: Universe, ship: Ship, attempt: Attempt) -> None:
-    errand = Errand.create(
+    errand = MarketJob.create(
         captain_id=ship.captain_id,
         system_id=ship.system_id,
         kind=attempt.business.kind(),
@@ -88,7 +88,7 @@ def abandon(captain_id: int) -> None:
 
 @events.on_event(ErrandEnds)
 def _finish(universe: Universe, event: ErrandEnds) -> None:
-    errand = Errand.get_by_id(event.subject)
+    errand = MarketJob.get_by_id(event.subject)
     errand.delete_instance()
     ship = Ship.get_by_id(Captain.get_by_id(errand.captain_id).ship_id)
     if ship.phase is Phase.DOCKED and ship.system_id == errand.system_id:

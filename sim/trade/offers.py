@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from models.ships import Ship
-from models.trade import CARRIAGE, Passage, TaskKind, awards_since
+from models.trade import CARRIAGE, PassageClass, TaskKind, awards_since
 from sim.charting import known
 from sim.core.cache import derived
 from sim.core.dice import Dice
@@ -24,7 +24,12 @@ from sim.traffic.network import LEG
 from sim.traffic.services import LONGEST_WAIT
 from sim.worlds import atlas, local_events
 
-FARES = {Passage.HIGH: 25_000, Passage.MIDDLE: 10_000, Passage.STEERAGE: 5000, Passage.LOW: 2000}
+FARES = {
+    PassageClass.HIGH: 25_000,
+    PassageClass.MIDDLE: 10_000,
+    PassageClass.STEERAGE: 5000,
+    PassageClass.LOW: 2000,
+}
 """For each hop, except that low passage is one price."""
 BROKERAGE_PER_TON = 100, 300
 DESTINATIONS = 12
@@ -52,14 +57,14 @@ class _Volume(Struct):
 
 class _Travellers(Struct):
     starport: str
-    passage: Passage
+    passage: PassageClass
     dice: int
     sides: int
     times: int
     plus: int
 
 
-class Terms(Struct, frozen=True):
+class OfferTerms(Struct, frozen=True):
     kind: TaskKind
     units_min: int
     units_max: int
@@ -73,12 +78,12 @@ class Terms(Struct, frozen=True):
     tons_per_unit: int
 
 
-TERMS = {row.kind: row for row in read_table(__file__, "task_terms", Terms)}
+TERMS = {row.kind: row for row in read_table(__file__, "task_terms", OfferTerms)}
 VOLUMES = {row.starport: row for row in read_table(__file__, "freight", _Volume)}
 TRAVELLERS = read_table(__file__, "passengers", _Travellers)
 _GOODS = tuple(COMMODITIES.values())
 _CONTRACTS = [kind for kind in TaskKind if kind not in STANDING]
-_PASSAGES = {TaskKind.CHARTER: Passage.HIGH, TaskKind.COURIER: Passage.MIDDLE}
+_PASSAGES = {TaskKind.CHARTER: PassageClass.HIGH, TaskKind.COURIER: PassageClass.MIDDLE}
 
 
 class Offer(Struct, frozen=True):
@@ -92,12 +97,12 @@ class Offer(Struct, frozen=True):
     """Tons, passengers or jobs."""
     payment: Credits
     commodity: str = ""
-    passage: Passage = Passage.NONE
+    passage: PassageClass = PassageClass.NONE
     brokerage: Credits = 0
     extra_time: Seconds = 0
 
     @property
-    def terms(self) -> Terms:
+    def terms(self) -> OfferTerms:
         return TERMS[self.kind]
 
     @property
@@ -110,7 +115,7 @@ class Offer(Struct, frozen=True):
 
     @property
     def passengers(self) -> int:
-        return 0 if self.passage is Passage.NONE else self.units
+        return 0 if self.passage is PassageClass.NONE else self.units
 
     @property
     def closes(self) -> Seconds:
@@ -185,7 +190,7 @@ def boards_heard_of(
     marks = view.marks((now // DAY - CONTRACT_DAYS) * DAY, now)
     surveyed = known.timetable_of(ship.captain_id, now).systems
     near = background.hops_from(
-        view.contacts[-1][0], background.HOPS[background.Kind.OFFER], surveyed
+        view.contacts[-1][0], background.HOPS[background.MailKind.OFFER], surveyed
     )
     return {
         id: (marks[id], _charted(universe, ship, open_offers(universe, id, marks[id])))
@@ -211,13 +216,13 @@ class _Posting:
         self._percent = local_events.pay_percent(universe, lane.stops[0], day * DAY)
 
     def offer(
-        self, kind: TaskKind, most: int | None = None, passage: Passage = Passage.NONE
+        self, kind: TaskKind, most: int | None = None, passage: PassageClass = PassageClass.NONE
     ) -> Offer:
         dice, lane, terms = self._dice, self._lane, TERMS[kind]
         units = dice.between(terms.units_min, min(most or terms.units_max, terms.units_max))
         code = dice.code(CODE_LENGTH)
         rate = FARES[passage] if kind is TaskKind.PASSAGE else terms.pay_per_unit_hop
-        billed = units * rate * (1 if passage is Passage.LOW else lane.hops)
+        billed = units * rate * (1 if passage is PassageClass.LOW else lane.hops)
         return Offer(
             *(code, kind, lane.stops[0], lane.stops[-1], lane.hops, self._issued, units),
             payment=scarce_pay(billed, lane.scarcity, self._percent),
@@ -245,7 +250,7 @@ class _Posting:
 @derived()
 def carriage_on(universe: Universe, system_id: int, day: int) -> tuple[Offer, ...]:
     starport, offers = atlas.system(system_id).profile.starport, list[Offer]()
-    classes = list(FARES) if universe.rules.house_rules else [Passage.MIDDLE]
+    classes = list(FARES) if universe.rules.house_rules else [PassageClass.MIDDLE]
     for lane in _lanes(system_id, day):
         dice = universe.stream("freight", system_id, lane.stops[-1], day)
         if (day + lane.stops[-1]) % POSTING_DAYS == 0:
@@ -262,7 +267,7 @@ def carriage_on(universe: Universe, system_id: int, day: int) -> tuple[Offer, ..
 
 @derived()
 def contracts_on(universe: Universe, system_id: int, day: int) -> tuple[Offer, ...]:
-    count = background.edition(universe, system_id, day).counts[background.Kind.OFFER]
+    count = background.edition(universe, system_id, day).counts[background.MailKind.OFFER]
     if not count or not (lanes := _lanes(system_id, day)):
         return ()
     dice, most = universe.stream("contracts", system_id, day), max(lane.scarcity for lane in lanes)

@@ -4,14 +4,18 @@ from collections.abc import Iterable
 
 from models.people import people_aboard
 from models.ships import Ship
-from models.trade import Passage
+from models.trade import PassageClass
 from sim.core.facts import Refusal
 from sim.core.universe import Universe
 from sim.people.duty import is_fit
 from sim.ships.fitting import POOLS, free_berths, obligations, occupy
 
-STAFF = {Passage.HIGH: "etiquette", Passage.MIDDLE: "etiquette", Passage.LOW: "medicine"}
-_ATTENTION = {Passage.HIGH: 5, Passage.MIDDLE: 2}
+STAFF = {
+    PassageClass.HIGH: "etiquette",
+    PassageClass.MIDDLE: "etiquette",
+    PassageClass.LOW: "medicine",
+}
+_ATTENTION = {PassageClass.HIGH: 5, PassageClass.MIDDLE: 2}
 _ATTENTION_PER_LEVEL = 10
 """House rule: each level of Etiquette, and one more, serves two high or five middle passengers."""
 
@@ -42,22 +46,22 @@ class Berths:
             _ATTENTION.get(t.passage, 0) * t.passengers for t in obligations(ship)
         )
 
-    def room_for(self, passage: Passage) -> int:
+    def room_for(self, passage: PassageClass) -> int:
         if passage in STAFF and STAFF[passage] not in self._skills:
             return 0
         served = self._attention // _ATTENTION[passage] if passage in _ATTENTION else 10**9
-        free = self.free[POOLS[passage]] + self.free["cabin"] * (passage is Passage.STEERAGE)
+        free = self.free[POOLS[passage]] + self.free["cabin"] * (passage is PassageClass.STEERAGE)
         return max(0, min(free, served))
 
-    def check_staff(self, passage: Passage) -> None:
+    def check_staff(self, passage: PassageClass) -> None:
         if passage in STAFF and STAFF[passage] not in self._skills:
             raise NoStaff(STAFF[passage].title())
 
-    def take(self, passage: Passage, count: int) -> None:
+    def take(self, passage: PassageClass, count: int) -> None:
         occupy(self.free, passage, count)
         self._attention -= _ATTENTION.get(passage, 0) * count
 
-    def book(self, parties: Iterable[tuple[Passage, int]]) -> None:
+    def book(self, parties: Iterable[tuple[PassageClass, int]]) -> None:
         for passage, count in parties:
             if count:
                 self.check_staff(passage)

@@ -9,10 +9,10 @@ from msgspec import Struct
 
 from models.people import Captain, people_aboard
 from models.ships import CargoLot, Ship
-from models.trade import Canvass, Lead, Side, leads_of
+from models.trade import Lead, MarketSide, SearchCount, leads_of
 from sim.core.dice import Dice, sum_odds
 from sim.core.facts import Notice, Refusal
-from sim.core.resolution import Difficulty, Throw
+from sim.core.resolution import Difficulty, TaskRoll
 from sim.core.tables import read_table
 from sim.core.units import DAY, HOUR, MILLITONS_PER_TON, MONTH, WEEK, Credits, Millitons, Seconds
 from sim.core.universe import Universe
@@ -110,12 +110,12 @@ def _canvass_key(ship: Ship, what: str, now: Seconds) -> str:
 
 
 def _searches_so_far(ship: Ship, what: str, now: Seconds) -> int:
-    return row.count if (row := Canvass.find(_canvass_key(ship, what, now))) else 0
+    return row.count if (row := SearchCount.find(_canvass_key(ship, what, now))) else 0
 
 
 def _count(ship: Ship, what: str, now: Seconds) -> None:
     key = _canvass_key(ship, what, now)
-    (Canvass.find(key) or Canvass.create(id=key)).count += 1
+    (SearchCount.find(key) or SearchCount.create(id=key)).count += 1
 
 
 def task_of(method: Method, prohibited: bool) -> tuple[str, str, Difficulty, Seconds]:
@@ -179,7 +179,7 @@ def leads_here(ship: Ship, now: Seconds) -> list[Lead]:
     open_ = (
         e for e in leads_of(ship.captain_id) if e.system_id == ship.system_id and now < e.expires
     )
-    return [lead for lead in open_ if lead.side is Side.SUPPLIER or lead.lot in held]
+    return [lead for lead in open_ if lead.side is MarketSide.SUPPLIER or lead.lot in held]
 
 
 def _lead_codes(ship: Ship, now: Seconds, dice: Dice) -> Iterator[str]:
@@ -199,7 +199,7 @@ def _add_lead(
     universe: Universe,
     ship: Ship,
     code: str,
-    side: Side,
+    side: MarketSide,
     commodity: str,
     unit_price: Credits,
     amount: Millitons,
@@ -258,7 +258,7 @@ def _stock(
     return _fitting(_COMMON, port, most, common, dice) + _fitting(openly, port, most, trade, dice)
 
 
-def _meets_an_agent(universe: Universe, ship: Ship, method: Method, task: Throw) -> bool:
+def _meets_an_agent(universe: Universe, ship: Ship, method: Method, task: TaskRoll) -> bool:
     if caught := method is Method.PRIVATE and task.effect <= -SPECTACULAR:
         notify(universe, ship.captain_id, MetAnAgent(berth.docked_at(ship).name))
         cargo.inspect(universe, ship)
@@ -267,7 +267,7 @@ def _meets_an_agent(universe: Universe, ship: Ship, method: Method, task: Throw)
 
 @errands.on_finish(SupplierSearch)
 def _find_suppliers(
-    universe: Universe, ship: Ship, actor: str, task: Throw, search: SupplierSearch
+    universe: Universe, ship: Ship, actor: str, task: TaskRoll, search: SupplierSearch
 ) -> None:
     record_roll(universe, ship.captain_id, "supplier_search", actor, task)
     if _meets_an_agent(universe, ship, search.method, task):
@@ -278,22 +278,28 @@ def _find_suppliers(
     for goods, tons in stock:
         price = goods.base_credits_per_ton or dice.roll(2) * UNIQUE_PRICE_PER_PIP
         _add_lead(
-            universe, ship, next(codes), Side.SUPPLIER, goods.id, price, tons * MILLITONS_PER_TON
+            universe,
+            ship,
+            next(codes),
+            MarketSide.SUPPLIER,
+            goods.id,
+            price,
+            tons * MILLITONS_PER_TON,
         )
-    found = SuppliersFound(len(stock), here) if stock else NobodyFound(Side.SUPPLIER, here)
+    found = SuppliersFound(len(stock), here) if stock else NobodyFound(MarketSide.SUPPLIER, here)
     notify(universe, ship.captain_id, found)
 
 
 @errands.on_finish(BuyerSearch)
 def _find_buyer(
-    universe: Universe, ship: Ship, actor: str, task: Throw, search: BuyerSearch
+    universe: Universe, ship: Ship, actor: str, task: TaskRoll, search: BuyerSearch
 ) -> None:
     record_roll(universe, ship.captain_id, "buyer_search", actor, task)
     if _meets_an_agent(universe, ship, search.method, task):
         return
     lot = next((lot for lot in cargo.own_lots(ship) if lot.code == search.lot), None)
     if lot is None or not task.succeeded:
-        notify(universe, ship.captain_id, NobodyFound(Side.BUYER, berth.docked_at(ship).name))
+        notify(universe, ship.captain_id, NobodyFound(MarketSide.BUYER, berth.docked_at(ship).name))
         return
     dice = universe.dice("buyers", ship.captain_id)
     number, multiplier = _lot_rule(GOODS[lot.commodity], berth.port_of(ship))
@@ -305,7 +311,7 @@ def _add_buyer(
     universe: Universe, ship: Ship, dice: Dice, lot: CargoLot, amount: Millitons
 ) -> None:
     code = next(_lead_codes(ship, universe.now, dice))
-    lead = _add_lead(universe, ship, code, Side.BUYER, lot.commodity, lot.unit_price, amount)
+    lead = _add_lead(universe, ship, code, MarketSide.BUYER, lot.commodity, lot.unit_price, amount)
     lead.lot = lot.code
     notify(universe, ship.captain_id, BuyerFound(lead.code, GOODS[lot.commodity].name, amount))
 

@@ -3,7 +3,7 @@
 Rulebook: Carriage and tasks; Finance and title.
 """
 
-from models.money import Kind
+from models.money import TransactionKind
 from models.trade import Task, TaskState, tasks_under
 from sim.core.facts import Notice
 from sim.core.units import DAY, Credits, Seconds, ceil_div
@@ -88,6 +88,6 @@ def _bank(universe: Universe, envelope: Envelope, remittance: Remittance) -> Non
     if task is None or task.state is not TaskState.DELIVERED:
         return
     task.state = TaskState.PAID
-    debts.earn(universe, tasks.ship_of(task), Kind.TASK_INCOME, amount, task.code)
+    debts.earn(universe, tasks.ship_of(task), TransactionKind.TASK_INCOME, amount, task.code)
     tasks.release_collateral(universe, task)
     notify(universe, task.captain_id, Paid(task.code, office.name, amount))

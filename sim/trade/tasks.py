@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from models.money import Account, Kind
+from models.money import Account, TransactionKind
 from models.ships import Phase, Ship, lots_aboard
 from models.trade import (
     CARRIAGE,
     OBLIGED,
     Award,
-    Passage,
+    PassageClass,
     Task,
     TaskKind,
     TaskState,
@@ -106,7 +106,7 @@ def check_capacity(universe: Universe, ship: Ship, offers: Sequence[Offer]) -> N
 def enter(universe: Universe, ship: Ship, offer: Offer, state: TaskState) -> list[Task]:
     """Put an offer in the ledger, one Task for each performance, and reserve its collateral."""
     accounts, parts = (Account.LIQUID, Account.RESERVED), offer.terms.performances
-    journal.move(universe, ship, accounts, Kind.HOLD, offer.collateral, offer.code)
+    journal.move(universe, ship, accounts, TransactionKind.HOLD, offer.collateral, offer.code)
     sums = {
         "payment": offer.payment,
         "collateral": offer.collateral,
@@ -160,7 +160,9 @@ def award_of(task: Task) -> Award | None:
 
 def release_collateral(universe: Universe, task: Task) -> None:
     accounts = Account.RESERVED, Account.LIQUID
-    journal.move(universe, ship_of(task), accounts, Kind.RELEASE, task.collateral, task.code)
+    journal.move(
+        universe, ship_of(task), accounts, TransactionKind.RELEASE, task.collateral, task.code
+    )
 
 
 def ship_of(task: Task) -> Ship:
@@ -184,7 +186,7 @@ def unload_closed(universe: Universe, ship: Ship) -> None:
         if lot.task_id and Task.get_by_id(lot.task_id).state is not TaskState.ABOARD:
             lot.delete_instance()
     aboard = (task for task in obligations(ship) if task.state is TaskState.ABOARD)
-    awake = sum(t.passengers - t.starved for t in aboard if t.passage is not Passage.LOW)
+    awake = sum(t.passengers - t.starved for t in aboard if t.passage is not PassageClass.LOW)
     if awake != ship.passengers:
         ship.passengers = awake
         consumption.muster(universe, ship)
@@ -199,9 +201,11 @@ def default_cost(task: Task) -> Credits:
 def default(universe: Universe, task: Task) -> None:
     ship = ship_of(task)
     close(universe, task, TaskState.DEFAULTED)
-    journal.post(universe, ship, Account.RESERVED, Kind.TASK_PENALTY, -task.collateral, task.code)
+    journal.post(
+        universe, ship, Account.RESERVED, TransactionKind.TASK_PENALTY, -task.collateral, task.code
+    )
     assessed = min(default_cost(task) - task.collateral, journal.funds_of(task.captain_id).liquid)
-    journal.pay(universe, ship, Charge(Kind.TASK_PENALTY, assessed), task.code)
+    journal.pay(universe, ship, Charge(TransactionKind.TASK_PENALTY, assessed), task.code)
     task.charged = task.collateral + assessed
     destination = atlas.system(task.destination_id).name
     notify(universe, task.captain_id, Defaulted(task.code, destination, task.charged))

@@ -26,7 +26,7 @@ class Gap(NamedTuple):
     replaced: Seconds
 
 
-class Line(Struct, frozen=True):
+class ServiceLine(Struct, frozen=True):
     """One direction of a service. Where a vessel is, is arithmetic."""
 
     service_id: int
@@ -62,18 +62,18 @@ class Hop(Struct, frozen=True):
     destination_id: int
     departs: Seconds
     arrives: Seconds
-    line: Line | None = None
+    line: ServiceLine | None = None
     passage_id: int | None = None
 
 
-class Link:
+class TrafficLink:
     """From one system to another. Passages are in order of both departure and arrival."""
 
     __slots__ = ("arrivals", "departures", "destination_id", "gaps", "line", "origin_id", "rows")
 
     def __init__(self, origin_id: int, destination_id: int) -> None:
         self.origin_id, self.destination_id = origin_id, destination_id
-        self.line: Line | None = None
+        self.line: ServiceLine | None = None
         self.gaps: list[Gap] = []
         self.departures: list[Seconds] = []
         self.arrivals: list[Seconds] = []
@@ -108,13 +108,13 @@ class Link:
 
 class Network:
     def __init__(self) -> None:
-        self.outward: dict[int, list[Link]] = defaultdict(list)
-        self.inward: dict[int, list[Link]] = defaultdict(list)
+        self.outward: dict[int, list[TrafficLink]] = defaultdict(list)
+        self.inward: dict[int, list[TrafficLink]] = defaultdict(list)
         self.gaps: list[Gap] = []
         self.version = 0
         """Changes with every carrier added or lost, for the keys of caches."""
-        self._links: dict[tuple[int, int], Link] = {}
-        self._of_service: dict[int, tuple[Link, Link]] = {}
+        self._links: dict[tuple[int, int], TrafficLink] = {}
+        self._of_service: dict[int, tuple[TrafficLink, TrafficLink]] = {}
         for service in all_services():
             self.add_service(*service)
         for loss in all_losses():
@@ -122,13 +122,13 @@ class Network:
         for passage in all_passages():
             self.add_passage(*passage)
 
-    def find(self, origin_id: int, destination_id: int) -> Link | None:
+    def find(self, origin_id: int, destination_id: int) -> TrafficLink | None:
         return self._links.get((origin_id, destination_id))
 
-    def _link(self, origin_id: int, destination_id: int) -> Link:
+    def _link(self, origin_id: int, destination_id: int) -> TrafficLink:
         self.version += 1
         if (link := self.find(origin_id, destination_id)) is None:
-            link = self._links[origin_id, destination_id] = Link(origin_id, destination_id)
+            link = self._links[origin_id, destination_id] = TrafficLink(origin_id, destination_id)
             self.outward[origin_id].append(link)
             self.inward[destination_id].append(link)
         return link
@@ -141,8 +141,8 @@ class Network:
             self._link(away_id, home_id),
         )
         terms = period, vessels, opens
-        out.line = Line(id, home_id, away_id, opens + phase, *terms)
-        back.line = Line(id, away_id, home_id, opens + phase + LEG + STOPOVER, *terms)
+        out.line = ServiceLine(id, home_id, away_id, opens + phase, *terms)
+        back.line = ServiceLine(id, away_id, home_id, opens + phase + LEG + STOPOVER, *terms)
 
     def add_gap(self, gap: Gap) -> None:
         self.version += 1

@@ -15,7 +15,7 @@ from sim.core.units import DAY, HOUR, MONTH, Seconds, ceil_div
 from sim.core.universe import Universe
 from sim.ships.names import vessel_name
 from sim.traffic.lanes import LANE_PARSECS, MOST_HOPS, daily_flows
-from sim.traffic.network import LEG, STOPOVER, Gap, Line, network
+from sim.traffic.network import LEG, STOPOVER, Gap, ServiceLine, network
 from sim.worlds import atlas
 
 ROUND_TRIP: Seconds = 2 * (LEG + STOPOVER)
@@ -87,17 +87,17 @@ def _open(
     carriers.add_service(row.id, *ends, vessels, period, phase, opens)
 
 
-def departures(system_id: int) -> list[Line]:
+def departures(system_id: int) -> list[ServiceLine]:
     return [link.line for link in network().outward.get(system_id, ()) if link.line]
 
 
-def vessel_of(universe: Universe, line: Line, departure: Seconds) -> str:
+def vessel_of(universe: Universe, line: ServiceLine, departure: Seconds) -> str:
     """A replacement takes the name of the vessel that was lost."""
     ends = _link(line.origin_id, line.destination_id)
     return vessel_name(universe.stream("vessel", *ends, line.vessel_number(departure)))
 
 
-def lose_vessel(universe: Universe, line: Line, departure: Seconds, system_id: int) -> Gap:
+def lose_vessel(universe: Universe, line: ServiceLine, departure: Seconds, system_id: int) -> Gap:
     """It delivers nothing that it has not yet landed."""
     carriers, now = network(), universe.now
     gap = Gap(line.service_id, line.vessel_number(departure), system_id, now, now + REPLACEMENT)

@@ -16,12 +16,12 @@ from scipy.spatial import KDTree
 
 from models.worlds import (
     ChartEntry,
-    Sounding,
+    SurveyPoint,
     System,
     chart_entry,
     largest_charts,
     published_systems,
-    soundings_of,
+    survey_points_of,
     systems_charted_by,
 )
 from sim.core.cache import derived
@@ -41,7 +41,7 @@ _LARGE, _MOST_PRELOADED = 2000, 10
 """A chart of this many entries takes a large part of a command's time to load."""
 
 
-class Entry(Struct, frozen=True, gc=False):
+class ChartedSystem(Struct, frozen=True, gc=False):
     id: int
     name: str
     position_pc: Position
@@ -64,31 +64,33 @@ class Entry(Struct, frozen=True, gc=False):
         return self.measured or approaches(atlas.system(self.id))
 
 
-def entry_of(row: Sequence[Any], surveyed: bool) -> Entry:
+def entry_of(row: Sequence[Any], surveyed: bool) -> ChartedSystem:
     id, name, x, y, z, starport, population, locus_km, source_km = row[:9]
     if not surveyed and id > len(CATALOGUE):
-        return Entry(id, name, (x, y, z))
+        return ChartedSystem(id, name, (x, y, z))
     measured = None if locus_km is None else Approaches(locus_km, source_km)
     inhabited = population > 0
-    return Entry(id, name, (x, y, z), port_of_class(starport, inhabited), inhabited, measured)
+    return ChartedSystem(
+        id, name, (x, y, z), port_of_class(starport, inhabited), inhabited, measured
+    )
 
 
 class Chart:
-    def __init__(self, entries: dict[int, Entry]) -> None:
+    def __init__(self, entries: dict[int, ChartedSystem]) -> None:
         self.entries = entries
         self._links: dict[int, tuple[Ints, Ints, Floats]] = {}
 
-    def with_entries(self, entries: Iterable[Entry]) -> Chart:
+    def with_entries(self, entries: Iterable[ChartedSystem]) -> Chart:
         """In order of id, so that ties fall alike however a chart was put together."""
         merged = self.entries | {entry.id: entry for entry in entries}
         return Chart({system_id: merged[system_id] for system_id in sorted(merged)})
 
     @cached_property
-    def by_name(self) -> dict[str, Entry]:
+    def by_name(self) -> dict[str, ChartedSystem]:
         return {entry.name: entry for entry in self.entries.values()}
 
     @cached_property
-    def _listed(self) -> list[Entry]:
+    def _listed(self) -> list[ChartedSystem]:
         return list(self.entries.values())
 
     @cached_property
@@ -104,22 +106,22 @@ class Chart:
     def _tree(self) -> KDTree:
         return KDTree(self._positions, balanced_tree=False)
 
-    def by_distance(self, position: Position) -> Iterator[tuple[Entry, float]]:
+    def by_distance(self, position: Position) -> Iterator[tuple[ChartedSystem, float]]:
         """Nearest first, with the parsecs to each."""
         order = np.linalg.norm(self._positions - position, axis=1).argsort(kind="stable")
         entries = map(self._listed.__getitem__, order.tolist())
         return ((entry, math.dist(position, entry.position_pc)) for entry in entries)
 
-    def nearest_first(self, position: Position) -> list[Entry]:
+    def nearest_first(self, position: Position) -> list[ChartedSystem]:
         return [entry for entry, _ in self.by_distance(position)]
 
-    def near(self, position: Position, parsecs: float) -> list[tuple[Entry, float]]:
+    def near(self, position: Position, parsecs: float) -> list[tuple[ChartedSystem, float]]:
         """With their distances. The tree only proposes: `math.dist` decides a borderline case."""
         rows = self._tree.query_ball_point(position, parsecs + 1e-6, return_sorted=True)
         found = ((e := self._listed[row], math.dist(position, e.position_pc)) for row in rows)
         return [(entry, distance) for entry, distance in found if distance <= parsecs]
 
-    def neighbours(self, system_id: int, parsecs: int) -> Iterable[tuple[Entry, float]]:
+    def neighbours(self, system_id: int, parsecs: int) -> Iterable[tuple[ChartedSystem, float]]:
         """The other systems in range. A search asks for many, so all are found at once."""
         if parsecs not in self._links:
             pairs = self._tree.query_pairs(parsecs, output_type="ndarray")
@@ -166,13 +168,13 @@ def hold_largest() -> None:
         own_chart(captain_id)
 
 
-def load_entry(system_id: int, surveyed: bool) -> Entry:
+def load_entry(system_id: int, surveyed: bool) -> ChartedSystem:
     s = System.get_by_id(system_id)
     row = s.id, s.name, s.x_pc, s.y_pc, s.z_pc, s.starport, s.population, s.locus_km, s.source_km
     return entry_of(row, surveyed)
 
 
-def own_entry(captain_id: int, system_id: int) -> Entry:
+def own_entry(captain_id: int, system_id: int) -> ChartedSystem:
     """One system that the captain is known to have charted, without loading the rest."""
     if (chart := _held().get(captain_id)) and system_id in chart.entries:
         return chart.entries[system_id]
@@ -180,7 +182,7 @@ def own_entry(captain_id: int, system_id: int) -> Entry:
     return load_entry(system_id, bool(own and own.surveyed))
 
 
-def _redraw(captain_id: int, entries: Iterable[Entry]) -> None:
+def _redraw(captain_id: int, entries: Iterable[ChartedSystem]) -> None:
     if chart := _held().get(captain_id):
         _held()[captain_id] = chart.with_entries(entries)
 
@@ -191,18 +193,18 @@ def is_on_own_chart(captain_id: int, system_id: int) -> bool:
 
 
 def is_surveyed_space(captain_id: int, position: Position) -> bool:
-    centres = [star.position_pc for star in CATALOGUE] + soundings_of(captain_id)
+    centres = [star.position_pc for star in CATALOGUE] + survey_points_of(captain_id)
     return any(math.dist(position, centre) <= SURVEY_PC for centre in centres)
 
 
 def has_sounded(captain_id: int, position: Position) -> bool:
-    return position in soundings_of(captain_id)
+    return position in survey_points_of(captain_id)
 
 
 def observe(captain_id: int, position: Position, system_id: int | None, now: Seconds) -> int:
     """Chart what a ship sees where it emerges. Returns how many contacts are new."""
     x, y, z = position
-    Sounding.create(captain_id=captain_id, x_pc=x, y_pc=y, z_pc=z)
+    SurveyPoint.create(captain_id=captain_id, x_pc=x, y_pc=y, z_pc=z)
     if system_id is not None:
         add_survey(captain_id, system_id, now)
     new = [

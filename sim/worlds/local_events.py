@@ -20,14 +20,14 @@ QUIET_START: Seconds = 2 * WEEK
 """A new universe's first captains find every port open."""
 
 
-class Upset(enum.StrEnum):
+class LocalEventKind(enum.StrEnum):
     EXCHANGE_CLOSED = "exchange_closed"
     HALL_CLOSED = "hall_closed"
     BOOM = "boom"
     SLUMP = "slump"
 
 
-PAY_PERCENT = {Upset.BOOM: 125, Upset.SLUMP: 85}
+PAY_PERCENT = {LocalEventKind.BOOM: 125, LocalEventKind.SLUMP: 85}
 
 
 class FacilityClosed(Refusal):
@@ -37,7 +37,7 @@ class FacilityClosed(Refusal):
 
 class LocalEvent(Struct, frozen=True):
     system_id: int
-    upset: Upset
+    upset: LocalEventKind
     began: Seconds
     ends: Seconds
 
@@ -47,7 +47,13 @@ def _of_week(universe: Universe, system_id: int, week: int) -> LocalEvent | None
     dice, port = universe.stream("local event", system_id, week), atlas.port(system_id)
     if week * WEEK < QUIET_START or not port.authority or dice.below(ONE_WEEK_IN):
         return None
-    upset = dice.pick([each for each in Upset if each is not Upset.HALL_CLOSED or port.personnel])
+    upset = dice.pick(
+        [
+            each
+            for each in LocalEventKind
+            if each is not LocalEventKind.HALL_CLOSED or port.personnel
+        ]
+    )
     began = week * WEEK + dice.below(7) * DAY
     return LocalEvent(
         system_id, upset, began, began + dice.between(SHORTEST_DAYS, LONGEST_DAYS) * DAY
@@ -71,6 +77,6 @@ def pay_percent(universe: Universe, system_id: int, time: Seconds) -> int:
     return next((PAY_PERCENT[e.upset] for e in events if e.upset in PAY_PERCENT), 100)
 
 
-def check_open(universe: Universe, system_id: int, closure: Upset) -> None:
+def check_open(universe: Universe, system_id: int, closure: LocalEventKind) -> None:
     if ends := [e.ends for e in in_force(universe, system_id, universe.now) if e.upset is closure]:
         raise FacilityClosed(closure, max(ends))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from sim.core.dice import Dice
-from sim.core.resolution import Difficulty, Throw, success_chance, throw
+from sim.core.resolution import Difficulty, TaskRoll, success_chance, throw
 
 WOUND_DM = -2
 """On every task, for each serious wound."""
@@ -22,7 +22,7 @@ class Dying(Struct, frozen=True):
     """Until the rounds are over. Saved or not, they go down then."""
 
 
-def carry_on(dice: Dice, endurance: Mapping[str, int]) -> Throw:
+def carry_on(dice: Dice, endurance: Mapping[str, int]) -> TaskRoll:
     """For the seriously wounded, as each round begins."""
     return throw(dice, endurance, CARRY_ON)
 
@@ -37,15 +37,15 @@ def start_dying(dice: Dice, endurance: Mapping[str, int]) -> Dying:
     return Dying(rounds, throw(dice, endurance, STAY_CONSCIOUS).succeeded)
 
 
-def stabilize(dice: Dice, dying: Dying, medic: Mapping[str, int]) -> list[Throw]:
+def stabilize(dice: Dice, dying: Dying, medic: Mapping[str, int]) -> list[TaskRoll]:
     """The first round goes in reaching the patient, and each of the rest allows a try."""
-    tries: list[Throw] = []
+    tries: list[TaskRoll] = []
     while len(tries) < dying.rounds - 1 and not is_saved(tries):
         tries.append(throw(dice, medic, STABILIZE))
     return tries
 
 
-def is_saved(tries: list[Throw]) -> bool:
+def is_saved(tries: list[TaskRoll]) -> bool:
     return bool(tries) and tries[-1].succeeded
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from sim.core.dice import Dice
-from sim.core.resolution import Throw, throw
+from sim.core.resolution import TaskRoll, throw
 from sim.wounds import body, gear, shots
 from sim.wounds.shots import Harm, Method, Shot
 
@@ -28,7 +28,7 @@ class Hit(Struct, frozen=True):
 
 
 class Attack(Struct, frozen=True):
-    throw: Throw | None
+    throw: TaskRoll | None
     hits: tuple[Hit, ...]
 
 

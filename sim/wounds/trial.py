@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from sim.core.dice import Dice
-from sim.core.resolution import Throw
+from sim.core.resolution import TaskRoll
 from sim.wounds import aftermath, shots
 from sim.wounds.aftermath import WOUND_DM, Dying
 from sim.wounds.hits import Hit
@@ -14,14 +14,14 @@ from sim.wounds.shots import Harm, Method, Shot
 
 class Timer(Struct, frozen=True):
     dying: Dying
-    tries: list[Throw]
+    tries: list[TaskRoll]
 
 
 class Aftermath(Struct, frozen=True):
     dead: bool
     task_dm: int = 0
     timers: list[Timer] = []
-    carry_on: Throw | None = None
+    carry_on: TaskRoll | None = None
     stunned_rounds: int = 0
 
 

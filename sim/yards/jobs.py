@@ -16,12 +16,12 @@ from sim.ships.fitting import fitting
 from sim.worlds import atlas
 
 
-class Work(Payload, frozen=True):
+class YardWork(Payload, frozen=True):
     in_yard: ClassVar[bool] = True
     """Whether it takes up the yard, and so keeps the ship from leaving."""
 
 
-on_finish: Handlers[Work] = Handlers()
+on_finish: Handlers[YardWork] = Handlers()
 """Decorates `handler(universe, ship, work)`."""
 
 
@@ -95,7 +95,7 @@ def check_yard(system_id: int, tons: int, tech_level: int, most_tons: int | None
             raise YardFull(free, job.ends)
 
 
-def begin(universe: Universe, ship: Ship, work: Work, seconds: Seconds) -> None:
+def begin(universe: Universe, ship: Ship, work: YardWork, seconds: Seconds) -> None:
     ends = universe.now + seconds
     YardJob.create(
         id=ship.id,

@@ -6,7 +6,7 @@ from math import ceil
 import msgspec
 from msgspec import Struct
 
-from models.money import Kind
+from models.money import TransactionKind
 from models.ships import Renewal, Ship
 from sim.core.facts import Notice, Refusal
 from sim.core.tables import read_table
@@ -51,11 +51,11 @@ class Replaced(Notice):
     installation: str
 
 
-class Refit(jobs.Work, frozen=True, tag="refit"):
+class Refit(jobs.YardWork, frozen=True, tag="refit"):
     pass
 
 
-class Replacement(jobs.Work, frozen=True, tag="replacement"):
+class Replacement(jobs.YardWork, frozen=True, tag="replacement"):
     installation: str
     reconditioned: bool
 
@@ -130,13 +130,13 @@ def _quote(
     tech_level = spec.tech_level if isinstance(work, Replacement) else 0
     jobs.check_yard(here.id, spec.hull_tons, tech_level, REFIT_MOST_TONS.get(here.profile.starport))
     berthing = berth.berthing_due(ship, now)
-    journal.funds_for(ship).after(Charge(Kind.YARD, price + berthing))
+    journal.funds_for(ship).after(Charge(TransactionKind.YARD, price + berthing))
     return OverhaulQuote(work, price, weeks, berthing)
 
 
 def begin(universe: Universe, ship: Ship, quote: OverhaulQuote) -> None:
     berth.pay_berthing(universe, ship)
-    journal.pay(universe, ship, Charge(Kind.YARD, quote.price), quote.work.kind())
+    journal.pay(universe, ship, Charge(TransactionKind.YARD, quote.price), quote.work.kind())
     jobs.begin(universe, ship, quote.work, quote.weeks * WEEK)
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from models.money import Kind
+from models.money import TransactionKind
 from models.people import people_aboard
 from models.ships import Phase, Ship
 from sim.core.facts import Notice, Refusal
@@ -58,14 +58,14 @@ class RecoveryStopped(Notice):
     ship: str
 
 
-class ProperRepair(jobs.Work, frozen=True, tag="repair"):
+class ProperRepair(jobs.YardWork, frozen=True, tag="repair"):
     in_yard = False
     hits: dict[str, int]
     defects: tuple[str, ...]
     """Installations with a quirk that the warranty covers."""
 
 
-class FieldRecovery(jobs.Work, frozen=True, tag="field_recovery"):
+class FieldRecovery(jobs.YardWork, frozen=True, tag="field_recovery"):
     """One day's attempt."""
 
     in_yard = False
@@ -91,7 +91,7 @@ def quote_repair(ship: Ship, now: Seconds) -> RepairQuote:
     if not hits and not defects:
         raise NothingToRepair
     berthing = berth.berthing_due(ship, now)
-    funds_for(ship).after(Charge(Kind.BERTHING, berthing))
+    funds_for(ship).after(Charge(TransactionKind.BERTHING, berthing))
     days = sum(hits.values()) + len(defects)
     return RepairQuote(ProperRepair(hits, defects), days * DAY, berthing)
 

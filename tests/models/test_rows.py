@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from models.core import Claim
+from models.core import TakenOffer
 from models.money import postings_of
 from models.people import Captain
 from models.rows import select_rows, until_written
@@ -15,15 +15,15 @@ from sim.core.facts import Refusal
 
 def test_a_row_that_was_absent_is_found_once_made_and_not_after_a_rollback(game):
     def make_and_refuse(universe):
-        Claim.create(id="undone")
-        assert Claim.find("undone")
+        TakenOffer.create(id="undone")
+        assert TakenOffer.find("undone")
         raise Refusal
 
-    assert [Claim.find("kept"), Claim.find("undone")] == [None, None]
-    game.do(lambda _: Claim.create(id="kept"))
+    assert [TakenOffer.find("kept"), TakenOffer.find("undone")] == [None, None]
+    game.do(lambda _: TakenOffer.create(id="kept"))
     game.attempt(make_and_refuse)
 
-    assert Claim.find("kept") and Claim.find("undone") is None
+    assert TakenOffer.find("kept") and TakenOffer.find("undone") is None
 
 
 def test_a_kept_answer_follows_each_of_its_tables(game):
@@ -49,8 +49,8 @@ def test_a_kept_answer_follows_each_of_its_tables(game):
         lambda: list(Ship.select()),
         lambda: Ship.update(name="x").execute(),
         lambda: Ship.delete().execute(),
-        lambda: Claim(id="new").save(),
-        lambda: Claim.create(id="new", misspelt=1),
+        lambda: TakenOffer(id="new").save(),
+        lambda: TakenOffer.create(id="new", misspelt=1),
         lambda: ships_of(captain_id=1),
         lambda: postings_of(ledger_id=1),
         lambda: select_rows(lambda id: Ship.select().where(Ship.id == (id or 1)))(1),

@@ -4,7 +4,7 @@ from models.players import CredentialKind
 from server.door.protocol import Call
 from server.ssh.gateway import Check, Enter
 from sim.players.bbs import login_name
-from sim.players.logins import Caller, Office, Role
+from sim.players.logins import BbsLogin, BbsRole, Caller
 
 
 def key(role, tag):
@@ -12,7 +12,7 @@ def key(role, tag):
 
 
 def office(role, tag):
-    held = Office(Role(role), tag, key(role, tag))
+    held = BbsLogin(BbsRole(role), tag, key(role, tag))
     return Caller(login_name(held), CredentialKind.KEY, held.key, office=held)
 
 

@@ -1,6 +1,6 @@
 """Set-ups for the examples of the trade commands. See `stage`."""
 
-from models.trade import Side, TaskKind, TaskState
+from models.trade import MarketSide, TaskKind, TaskState
 from sim.trade import custody, tasks
 from tests.sim.trade.support import CODE, craft, give_lead, give_lot
 
@@ -17,7 +17,7 @@ def meeting(side, percent=None):
     def set_up(game):
         game.enlist()
         give_lot(game)
-        give_lead(game, side, percent=percent, lot="K7M2Q" if side is Side.BUYER else "")
+        give_lead(game, side, percent=percent, lot="K7M2Q" if side is MarketSide.BUYER else "")
         game.run("market")
 
     return set_up
@@ -45,15 +45,15 @@ def aboard(game):
 
 
 SET_UPS = {
-    "buy": meeting(Side.SUPPLIER, 90),
+    "buy": meeting(MarketSide.SUPPLIER, 90),
     "cargo permit": holding("liquor_and_other_intoxicants"),
     "claim": on_the_board,
-    "haggle": meeting(Side.SUPPLIER),
-    "market": meeting(Side.SUPPLIER, 90),
+    "haggle": meeting(MarketSide.SUPPLIER),
+    "market": meeting(MarketSide.SUPPLIER, 90),
     "market auction": holding("unique_object"),
     "market buyers": holding("textiles"),
-    "market reject": meeting(Side.SUPPLIER, 120),
-    "sell": meeting(Side.BUYER, 115),
+    "market reject": meeting(MarketSide.SUPPLIER, 120),
+    "sell": meeting(MarketSide.BUYER, 115),
     **dict.fromkeys(("tasks cancel", "tasks load"), awarded(TaskKind.FREIGHT)),
     **dict.fromkeys(("tasks default", "tasks dispute", "tasks return", "tasks show"), aboard),
     "tasks deliver": awarded(TaskKind.PURCHASE_ORDER, origin="Barnard's Star", to="Sol"),

@@ -16,14 +16,16 @@ from sim.combat.vessel import (
 )
 from sim.contacts.sensors import size_dm
 from sim.core.dice import Dice
-from sim.ships.catalogue import Line, all_ships
+from sim.ships.catalogue import ShipLine, all_ships
 
 MOST_TONS, MOST_ODDS = 1000, 8
-_SHIPS = [s for s in all_ships() if s.line is not Line.CRAFT and s.spec.hull_tons <= MOST_TONS]
-_AIMS = {Line.PRIVATEER: Objective.CAPTURE, Line.WARSHIP: Objective.DEFEAT}
+_SHIPS = [s for s in all_ships() if s.line is not ShipLine.CRAFT and s.spec.hull_tons <= MOST_TONS]
+_AIMS = {ShipLine.PRIVATEER: Objective.CAPTURE, ShipLine.WARSHIP: Objective.DEFEAT}
 _TAKEN = Status.SURRENDERED, Status.CAPTURED, Status.ABANDONED
 MERCHANTS = [
-    ship.id for ship in _SHIPS if ship.line in (Line.TRADER, Line.LINER, Line.MINER, Line.SCOUT)
+    ship.id
+    for ship in _SHIPS
+    if ship.line in (ShipLine.TRADER, ShipLine.LINER, ShipLine.MINER, ShipLine.SCOUT)
 ]
 
 
@@ -63,7 +65,7 @@ def matched(seed, objective, threshold):
     foe = computer_vessel("Them", 1 - me.side, other.id, dice.pick((1, 1, 3)))
     if attacked:
         me.claims = own.id
-    elif other.line is Line.PRIVATEER:  # a pirate runs dark, or under a merchant's colours
+    elif other.line is ShipLine.PRIVATEER:  # a pirate runs dark, or under a merchant's colours
         foe.claims = dice.pick((dice.pick(MERCHANTS), "", ""))
     else:
         foe.claims = dice.pick((other.id, other.id, ""))
@@ -75,7 +77,9 @@ def matched(seed, objective, threshold):
 def raid(seed):
     """A privateer that means to take a merchant of half its power or less."""
     dice = dice_for("raid", seed)
-    own = build_of_class(hunter := dice.pick([s.id for s in _SHIPS if s.line is Line.PRIVATEER]))
+    own = build_of_class(
+        hunter := dice.pick([s.id for s in _SHIPS if s.line is ShipLine.PRIVATEER])
+    )
     prey = dice.pick([id for id in MERCHANTS if 2 * build_of_class(id).power <= own.power])
     me, foe = computer_vessel("Us", 0, hunter, dice.between(1, 2)), computer_vessel("", 1, prey, 1)
     me.objective, me.threshold, me.least_hope = Objective.CAPTURE, USUAL_THRESHOLD, USUAL_HOPE

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from models.encounters import Calling, Cause, Contact, Meeting
+from models.encounters import Cause, Contact, Meeting, VesselRole
 from models.people import Captain
 from models.ships import Phase
 from sim.encounters import hostile, meetings, spoils
@@ -30,7 +30,7 @@ def put_at(game, station=DEPARTURE, player="ada"):
     game.do(move)
 
 
-def stranger(game, calling=Calling.PIRATE, class_id="bodkin", player="ada", **fields):
+def stranger(game, calling=VesselRole.PIRATE, class_id="bodkin", player="ada", **fields):
     """A vessel beside the ship, which is not among the system's traffic."""
     contact = Contact(
         code=game.do(lambda universe: universe.dice("stranger", 0).code(6)),
@@ -55,7 +55,7 @@ def challenge(game, meeting=Meeting.HOSTILE, contact=None, player="ada", timed=T
 
 
 def take_prize(game, lawful=True, hits=None, contact=None, player="ada"):
-    contact = contact or stranger(game, Calling.MERCHANT, "samphire", player)
+    contact = contact or stranger(game, VesselRole.MERCHANT, "samphire", player)
     terms = contact, Cause.CAPTURED, hits or {}
     game.do(
         lambda u: spoils.defeat(u, game.ship(player).system_id, *terms, game.ship(player), lawful)

@@ -8,20 +8,20 @@ from contextlib import ExitStack
 import msgspec
 
 from models import database
-from models.money import Account, Kind, Ledger
+from models.money import Account, Ledger, TransactionKind
 from models.people import Captain, people_of
 from models.players import CredentialKind, player_named
 from models.ships import Ship
-from shell.bridge import Policy
+from shell.context import ServerOptions
 from shell.dispatch import Answer
 from shell.display import Display
 from shell.screen.figures import Calendar
 from shell.screen.page import Page
-from shell.session.link import on_snapshot
 from shell.session.replies import Reply, reply_to
 from shell.session.requests import Request, Run, serve, table_for
+from shell.session.scheduler_client import run_on_snapshot
 from shell.syntax import parser
-from shell.syntax.declaration import Again
+from shell.syntax.declaration import RunAgain
 from sim.audit.books import book_faults
 from sim.core.facts import Refusal
 from sim.core.scheduler import Job, Outcome, Scheduler
@@ -54,14 +54,14 @@ def acknowledging(preview):
 class Call(Request):
     function: object
 
-    def serve(self, bridge):
-        return self.function(bridge.universe)
+    def serve(self, context):
+        return self.function(context.universe)
 
 
 class Game:
-    def __init__(self, path, seed=1, policy=None, encounters=False):
+    def __init__(self, path, seed=1, options=None, encounters=False):
         self.path, self.seed, self.rules = path, seed, Rules(encounters=encounters)
-        self.policy = policy or Policy(None, practice=True)
+        self.options = options or ServerOptions(None, practice=True)
         self.notices = []
         new = not path.exists()
         if new and seed in _founded:
@@ -76,7 +76,9 @@ class Game:
         self._stack.enter_context(database.connected())
         database.database.pragma("synchronous", "off")  # only a live server is ever killed
         self.universe, self.clock = open_universe(MASTER_KEY, self.seed, None, self.rules)
-        self.scheduler = Scheduler(self.universe, self.clock, functools.partial(serve, self.policy))
+        self.scheduler = Scheduler(
+            self.universe, self.clock, functools.partial(serve, self.options)
+        )
 
     def close(self):
         self._stack.close()
@@ -122,9 +124,9 @@ class Game:
     def attempt(self, function):
         return self.ask(Call(None, function))
 
-    def aside(self, read):
+    def on_snapshot(self, read):
         with ThreadPoolExecutor(1) as thread:
-            return thread.submit(on_snapshot, self.now, read).result()
+            return thread.submit(run_on_snapshot, self.now, read).result()
 
     def advance(self, seconds):
         self.advance_to(self.now + seconds)
@@ -146,10 +148,10 @@ class Game:
         for secret in table.commands[call.command].hardened:
             call.arguments[secret.name] = secret.kind.harden(call.arguments[secret.name])
         outcome = self.ask(Run(who, call))
-        while isinstance(again := outcome.answer, Again):
-            if again.aside:
-                for name, read in again.aside.items():
-                    if (outcome := self.aside(read)).refusal:
+        while isinstance(again := outcome.answer, RunAgain):
+            if again.snapshot_reads:
+                for name, read in again.snapshot_reads.items():
+                    if (outcome := self.on_snapshot(read)).refusal:
                         return reply_to(table.commands[call.command], call, outcome)
                     call.arguments[name] = outcome.answer
             else:
@@ -165,7 +167,9 @@ class Game:
         field = part.result.rows_field
         rows = list(getattr(part.result, field))
         while read := part.read_next:
-            following = self.attempt(lambda _: read()) if part.uses_caches else self.aside(read)
+            following = (
+                self.attempt(lambda _: read()) if part.uses_caches else self.on_snapshot(read)
+            )
             if following.refusal:
                 return following
             part = following.answer
@@ -212,7 +216,7 @@ class Game:
         def post(universe):
             ship = self.ship(player)
             change = amount - getattr(Ledger.get_by_id(ship.captain_id), account)
-            journal.post(universe, ship, account, Kind.OPENING, change, "test")
+            journal.post(universe, ship, account, TransactionKind.OPENING, change, "test")
 
         self.do(post)
 

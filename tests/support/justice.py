@@ -5,8 +5,8 @@ In the universe of seed 1, Sol has Law 5, NEAR has Law 7 and LAX has Law 1.
 
 from msgspec.structs import replace
 
-from models.careers import Mission, Paper
-from models.encounters import Calling
+from models.careers import CommissionKind, Mission
+from models.encounters import VesselRole
 from models.legal_orders import Instrument
 from sim.careers import openings
 from sim.combat.rules import Action
@@ -39,7 +39,7 @@ def commit(game, line, player="ada"):
 def dock_at(game, name, player="ada"):
     """With no time passed, and no mail carried. The port looks for the captain."""
     put(game, name, player)
-    game.do(lambda universe: enforcement.look(universe, game.ship(player)))
+    game.do(lambda universe: enforcement.check_warrants(universe, game.ship(player)))
 
 
 def is_held(game, player="ada"):
@@ -58,7 +58,7 @@ def history(game, player="ada"):
     return [entry["code"] for entry in game.run("career --all", player)["history"]]
 
 
-def only_vessel(game, monkeypatch, calling=Calling.MERCHANT, class_id="samphire", **fields):
+def only_vessel(game, monkeypatch, calling=VesselRole.MERCHANT, class_id="samphire", **fields):
     """Make it the whole of Sol's local traffic, for a week."""
     fields = {"station": DEPARTURE, "leaves": game.now + WEEK} | fields
     vessel = fighting.stranger(game, calling, class_id, **fields)
@@ -70,7 +70,7 @@ def only_vessel(game, monkeypatch, calling=Calling.MERCHANT, class_id="samphire"
     return vessel
 
 
-def offer_job(game, monkeypatch, mission, paper=Paper.NAVAL_ORDER, difficulty=4, **fields):
+def offer_job(game, monkeypatch, mission, paper=CommissionKind.NAVAL_ORDER, difficulty=4, **fields):
     """The one job on offer, which is row 1 of `work`."""
     if mission is Mission.ESCORT:
         fields |= {"station": PORT, "berthed": True}

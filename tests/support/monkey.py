@@ -1,6 +1,6 @@
 """Random but plausible command lines, made from the declarations and from what Tab offers."""
 
-from shell.session.requests import Look, Suggest
+from shell.session.requests import GetPromptState, Suggest
 from shell.syntax import kinds
 from shell.syntax.declaration import REQUIRED, command
 from tests.support.game import caller
@@ -26,7 +26,7 @@ class Monkey:
 
     def line(self):
         """What changes something is likelier, and most of all what only this situation allows."""
-        situation = self.game.ask(Look(self.caller)).answer.situation
+        situation = self.game.ask(GetPromptState(self.caller)).answer.situation
         usable = [each for each in self.commands if situation in each.when]
         weights = [
             (1 + 3 * each.changes) * (8 if len(each.when) == 1 and situation != "docked" else 1)

@@ -5,7 +5,7 @@ from sim.polities import founding
 
 
 def find_site(game, league_id=None):
-    searched = game.aside(founding.search_for(game.universe, league_id))
+    searched = game.on_snapshot(founding.search_for(game.universe, league_id))
     assert searched.refusal is None, searched.refusal
     return searched.answer
 

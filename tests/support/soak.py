@@ -14,10 +14,10 @@ from unittest.mock import patch
 from models import database
 from models.careers import UNSETTLED, Prize
 from models.mail import Letter
-from models.money import JournalEntry, Kind
+from models.money import JournalEntry, TransactionKind
 from models.people import Person
 from models.players import Player
-from models.ships import CargoLot, Peril, Ship, Standing
+from models.ships import CargoLot, Peril, Ship, ShipState
 from sim.core.units import DAY, HOUR, KILOSECOND
 from sim.encounters import scan
 from sim.ships import consumption
@@ -222,7 +222,7 @@ class Soak:
 
     def census(self):
         now, ships = self.game.now, [Ship.get_by_id(id) for (id,) in _rows(Ship, Ship.id)]
-        afloat = [ship for ship in ships if ship.standing is Standing.IN_SERVICE]
+        afloat = [ship for ship in ships if ship.standing is ShipState.IN_SERVICE]
         prizes = (p for p in rows_of(Prize.select()) if p.state in UNSETTLED)
         return Census(
             cargo=sum(n for (n,) in _rows(CargoLot, CargoLot.millitons))
@@ -255,7 +255,7 @@ class Soak:
     def check_conservation(self, before, after, causes):
         """The audit has the credits. Nothing else comes or goes without a cause."""
         entries = JournalEntry.select().where(JournalEntry.id > before.entries)
-        bought = {entry.ship_id for entry in rows_of(entries) if entry.kind == Kind.FUEL}
+        bought = {entry.ship_id for entry in rows_of(entries) if entry.kind == TransactionKind.FUEL}
         assert after.cargo <= before.cargo or causes & CARGO_FROM or self.is_anyone_mining(), causes
         assert after.ships == before.ships or causes & SHIPS_FROM, causes
         assert after.living <= before.living or causes & PEOPLE_FROM, causes
@@ -282,7 +282,7 @@ class Soak:
         taken = [code for code, state in _rows(Prize, Prize.code, Prize.state)]
         assert len(taken) == len(set(taken))
         for ship in rows_of(
-            Ship.select().where(Ship.standing == Standing.IN_SERVICE, Ship.peril != Peril.LOST)
+            Ship.select().where(Ship.standing == ShipState.IN_SERVICE, Ship.peril != Peril.LOST)
         ):
             assert scan.contact_of(self.game.universe, ship).code not in taken, Player.get_by_id(
                 ship.captain_id

@@ -1,7 +1,7 @@
 """Putting a ship where a voyage could have left it, without flying there."""
 
 from models.flight import Station
-from models.people import Place, Terms, people_aboard
+from models.people import PersonPlace, ServiceTerms, people_aboard
 from models.ships import Phase
 from sim.charting import known
 from sim.crew import shore
@@ -59,9 +59,9 @@ def lose_people(game, doomed, fate):
 
     def change(universe):
         for person in filter(doomed, people_aboard(game.ship().id)):
-            if fate == "gone" and person.terms is not Terms.CAPTAIN:
+            if fate == "gone" and person.terms is not ServiceTerms.CAPTAIN:
                 shore.discharge(universe, person)
-            while fate == "dead" and person.place is Place.ABOARD:
+            while fate == "dead" and person.place is PersonPlace.ABOARD:
                 health.injure(universe, person, 99)
             while fate == "unconscious" and health.is_conscious(person):
                 health.injure(universe, person, 1)

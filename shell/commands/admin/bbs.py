@@ -6,20 +6,20 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from models.boards import Board, Coordinator, all_boards, all_coordinators, seats_on
+from models.boards import Board, Coordinator, all_boards, all_coordinators, users_of
 from models.polities import League, Polity
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import plural
 from shell.screen.page import Column, Page, Style
 from shell.screen.result import Change, Result
 from shell.syntax.declaration import (
     ALWAYS,
-    Again,
     Proposal,
+    RunAgain,
     coordinator_command,
     operator_command,
 )
-from shell.syntax.kinds import Count, Kind, Suggestion, Text, Unreadable, Word
+from shell.syntax.kinds import ArgumentKind, Count, Suggestion, Text, Unreadable, Word
 from shell.syntax.matching import UnknownName, near_misses
 from shell.syntax.misuse import quoted
 from shell.wording.sentences import worded
@@ -50,7 +50,7 @@ class NothingToSet(Refusal):
     options: list[str]
 
 
-class Fingerprint(Kind):
+class Fingerprint(ArgumentKind):
     name = "fingerprint"
 
     def read(self, text: str) -> str:
@@ -63,18 +63,18 @@ TRADE = Count("its leaning from trade, 0, to combat, 100", 0, founding.MOST_ORIE
 ORDER = Count("its leaning from chaos, 0, to order, 100", 0, founding.MOST_ORIENTATION)
 
 
-def _league_id(bridge: Bridge) -> int | None:
+def _league_id(context: Context) -> int | None:
     """Of a coordinator. The operator has none."""
-    return Coordinator.get_by_id(bridge.office.tag).league_id if bridge.office else None
+    return Coordinator.get_by_id(context.office.tag).league_id if context.office else None
 
 
-def _in_reach(bridge: Bridge) -> list[Board]:
-    league_id = _league_id(bridge)
+def _in_reach(context: Context) -> list[Board]:
+    league_id = _league_id(context)
     return [each for each in all_boards() if league_id in (None, bbs.league_of(each))]
 
 
-def _tags(bridge: Bridge) -> Iterator[Suggestion]:
-    return ((each.id, Polity.get_by_id(each.polity_id).board) for each in _in_reach(bridge))
+def _tags(context: Context) -> Iterator[Suggestion]:
+    return ((each.id, Polity.get_by_id(each.polity_id).board) for each in _in_reach(context))
 
 
 _BOARD = Word("the board's tag", suggest=_tags, label="TAG")
@@ -83,9 +83,9 @@ _DOOR_KEY, _SYSOP_KEY = Fingerprint("the door's key"), Fingerprint("the sysop's 
 _POLITY = Word("its polity's name; by default, the board's", label="NAME")
 
 
-def _board(bridge: Bridge, typed: str) -> Board:
+def _board(context: Context, typed: str) -> Board:
     """Another league's board is refused just as one that does not exist."""
-    reach = {each.id: each for each in _in_reach(bridge)}
+    reach = {each.id: each for each in _in_reach(context)}
     if (board := reach.get(typed.strip("[]").upper())) is None:
         raise UnknownName("board", quoted(typed), near_misses(typed, reach))
     return board
@@ -118,7 +118,7 @@ def board_row(board: Board) -> BoardRow:
         name=polity.board,
         polity=polity.name,
         league=None if polity.league_id is None else League.get_by_id(polity.league_id).name,
-        players=len(seats_on(board.id)),
+        players=len(users_of(board.id)),
         nodes=board.nodes,
         disabled=board.disabled_by and f"{board.disabled_why} ({board.disabled_by})",
         door_key=board.door_key,
@@ -151,9 +151,9 @@ class Boards(Result, frozen=True):
 
 @operator_command("boards", topic=TOPIC, when=ALWAYS, example="boards")
 @coordinator_command("boards", topic=TOPIC, when=ALWAYS, example="boards")
-def list_boards(bridge: Bridge) -> Boards:
+def list_boards(context: Context) -> Boards:
     """List the enrolled boards."""
-    return Boards([board_row(each) for each in _in_reach(bridge)])
+    return Boards([board_row(each) for each in _in_reach(context)])
 
 
 class Enrolment(Result, frozen=True):
@@ -182,7 +182,7 @@ class Enrolment(Result, frozen=True):
 
 
 def _enrol(
-    bridge: Bridge,
+    context: Context,
     tag: str,
     keys: tuple[str, str],
     name: str,
@@ -190,8 +190,8 @@ def _enrol(
     leanings: tuple[int, int],
     league_id: int | None,
     site: Site | None,
-) -> Proposal[Enrolment] | Again[Enrolment]:
-    universe, tag, name = bridge.universe, bbs.clean_tag(tag), clean_name(name)
+) -> Proposal[Enrolment] | RunAgain[Enrolment]:
+    universe, tag, name = context.universe, bbs.clean_tag(tag), clean_name(name)
     if Board.find(tag):
         raise bbs.TagTaken(tag)
     bbs.check_keys(*keys)
@@ -199,10 +199,10 @@ def _enrol(
         raise LeagueFull(MOST_LEAGUE_BOARDS)
     terms = founding.draw_up(universe, site, polity or name, name, league_id, *leanings)
     if terms is None:
-        return Again({}, aside={"_site": founding.search_for(universe, league_id)})
+        return RunAgain({}, snapshot_reads={"_site": founding.search_for(universe, league_id)})
     league = None if league_id is None else League.get_by_id(league_id).name
     place = terms.capital, terms.members, *leanings, round(terms.parsecs_from_sol, 2)
-    by = bbs.actor(bridge.office)
+    by = bbs.actor(context.office)
     return Proposal(
         Enrolment(tag, name, terms.name, league, *place),
         lambda: bbs.enrol(universe, by, tag, founding.found(universe, terms), *keys),
@@ -213,9 +213,9 @@ def members_of(league_id: int) -> list[str]:
     return [each.id for each in all_boards() if bbs.league_of(each) == league_id]
 
 
-@operator_command("board add", topic=TOPIC, when=ALWAYS, asks=True, example=_ENROL)
+@operator_command("board add", topic=TOPIC, when=ALWAYS, confirm=True, example=_ENROL)
 def add_board(
-    bridge: Bridge,
+    context: Context,
     tag: Annotated[str, NEW_TAG],
     door_key: Annotated[str, _DOOR_KEY],
     sysop_key: Annotated[str, _SYSOP_KEY],
@@ -226,19 +226,19 @@ def add_board(
     order: Annotated[int, ORDER] = NEUTRAL,
     league: Annotated[str | None, Word("the league that it joins, for good", label="TAG")] = None,
     _site: Site | None = None,
-) -> Proposal[Enrolment] | Again[Enrolment]:
+) -> Proposal[Enrolment] | RunAgain[Enrolment]:
     """Enrol a BBS, and found its home polity.
 
     `cepheus door setup` prints this line for its sysop to send you.
     """
     league_id = None if league is None else find_coordinator(league).league_id
     keys = door_key, sysop_key
-    return _enrol(bridge, tag, keys, name, polity, (trade, order), league_id, _site)
+    return _enrol(context, tag, keys, name, polity, (trade, order), league_id, _site)
 
 
-@coordinator_command("board add", topic=TOPIC, when=ALWAYS, asks=True, example=_ENROL)
+@coordinator_command("board add", topic=TOPIC, when=ALWAYS, confirm=True, example=_ENROL)
 def add_member(
-    bridge: Bridge,
+    context: Context,
     tag: Annotated[str, NEW_TAG],
     door_key: Annotated[str, _DOOR_KEY],
     sysop_key: Annotated[str, _SYSOP_KEY],
@@ -248,13 +248,13 @@ def add_member(
     trade: Annotated[int, TRADE] = NEUTRAL,
     order: Annotated[int, ORDER] = NEUTRAL,
     _site: Site | None = None,
-) -> Proposal[Enrolment] | Again[Enrolment]:
+) -> Proposal[Enrolment] | RunAgain[Enrolment]:
     """Enrol a new BBS in your league for good, and found its home polity.
 
     `cepheus door setup` prints this line for its sysop to send you.
     """
     keys = door_key, sysop_key
-    return _enrol(bridge, tag, keys, name, polity, (trade, order), _league_id(bridge), _site)
+    return _enrol(context, tag, keys, name, polity, (trade, order), _league_id(context), _site)
 
 
 class Switched(Change, frozen=True):
@@ -272,7 +272,7 @@ _DISABLE = "board disable EMBER Its key was stolen"
 @operator_command("board disable", topic=TOPIC, when=ALWAYS, example=_DISABLE)
 @coordinator_command("board disable", topic=TOPIC, when=ALWAYS, example=_DISABLE)
 def disable_board(
-    bridge: Bridge,
+    context: Context,
     tag: Annotated[str, _BOARD],
     reason: Annotated[str, Text("what its callers are told")] = "",
 ) -> Proposal[Switched]:
@@ -280,20 +280,20 @@ def disable_board(
 
     Its polity and its captains carry on.
     """
-    board, by = _board(bridge, tag), bbs.actor(bridge.office)
+    board, by = _board(context, tag), bbs.actor(context.office)
     bbs.check_disabling(by, board, reason)
     result = Switched(board.id, enabled=False)
-    return Proposal(result, lambda: bbs.disable(bridge.universe, by, board, reason))
+    return Proposal(result, lambda: bbs.disable(context.universe, by, board, reason))
 
 
 @operator_command("board enable", topic=TOPIC, when=ALWAYS, example="board enable EMBER")
 @coordinator_command("board enable", topic=TOPIC, when=ALWAYS, example="board enable EMBER")
-def enable_board(bridge: Bridge, tag: Annotated[str, _BOARD]) -> Proposal[Switched]:
+def enable_board(context: Context, tag: Annotated[str, _BOARD]) -> Proposal[Switched]:
     """Let a disabled board in again."""
-    board, by = _board(bridge, tag), bbs.actor(bridge.office)
+    board, by = _board(context, tag), bbs.actor(context.office)
     bbs.check_enabling(by, board)
     result = Switched(board.id, enabled=True)
-    return Proposal(result, lambda: bbs.enable(bridge.universe, by, board))
+    return Proposal(result, lambda: bbs.enable(context.universe, by, board))
 
 
 class BoardSet(Change, frozen=True):
@@ -309,19 +309,19 @@ class BoardSet(Change, frozen=True):
 
 
 def set_board(
-    bridge: Bridge, board: Board, door_key: str | None, sysop_key: str | None, nodes: int | None
+    context: Context, board: Board, door_key: str | None, sysop_key: str | None, nodes: int | None
 ) -> Proposal[BoardSet]:
     wanted = door_key or board.door_key, sysop_key or board.sysop_key, nodes or board.nodes
     bbs.check_keys(*wanted[:2])
-    by = bbs.actor(bridge.office)
+    by = bbs.actor(context.office)
     return Proposal(
-        BoardSet(board.id, *wanted), lambda: bbs.change(bridge.universe, by, board, *wanted)
+        BoardSet(board.id, *wanted), lambda: bbs.change(context.universe, by, board, *wanted)
     )
 
 
 @operator_command("board set", topic=TOPIC, when=ALWAYS, example="board set EMBER --nodes 40")
 def change_board(
-    bridge: Bridge,
+    context: Context,
     tag: Annotated[str, _BOARD],
     *,
     door_key: Annotated[str | None, _DOOR_KEY] = None,
@@ -334,4 +334,4 @@ def change_board(
     """
     if not (door_key or sysop_key or nodes):
         raise NothingToSet(["--door-key", "--sysop-key", "--nodes"])
-    return set_board(bridge, _board(bridge, tag), door_key, sysop_key, nodes)
+    return set_board(context, _board(context, tag), door_key, sysop_key, nodes)

@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from models.boards import Coordinator, all_coordinators
 from models.polities import League
-from shell.bridge import Bridge
 from shell.commands.admin.bbs import (
     EXAMPLE_KEYS,
     NEW_TAG,
@@ -16,6 +15,7 @@ from shell.commands.admin.bbs import (
     find_coordinator,
     members_of,
 )
+from shell.context import Context
 from shell.screen.page import Column, Page
 from shell.screen.result import Change, Result
 from shell.syntax.declaration import (
@@ -30,7 +30,7 @@ from shell.syntax.misuse import OptionsConflict
 from shell.views.farewell import Farewell
 from shell.views.help import Help, help_on
 from sim.players import bbs, moderation
-from sim.players.logins import Role
+from sim.players.logins import BbsRole
 from sim.polities import founding
 
 
@@ -57,7 +57,7 @@ class Leagues(Result, frozen=True):
 
 
 @operator_command("leagues", topic=TOPIC, when=ALWAYS, example="leagues")
-def list_leagues(bridge: Bridge) -> Leagues:
+def list_leagues(context: Context) -> Leagues:
     """List the leagues and their boards."""
     return Leagues(
         [
@@ -73,7 +73,7 @@ class LeagueSet(Change, frozen=True):
     key: str | None
 
     def tell(self, page: Page, will: str) -> None:
-        login = f"{Role.COORDINATOR}+{self.tag}"
+        login = f"{BbsRole.COORDINATOR}+{self.tag}"
         who = f"log in as {login} with {self.key}" if self.key else "have no way to log in"
         page.say(f"The coordinator of {self.name} {will} {who}.")
 
@@ -85,7 +85,7 @@ _COORDINATOR_KEY = Fingerprint("the coordinator's key")
     "league add", topic=TOPIC, when=ALWAYS, example=f"league add RIM {EXAMPLE_KEYS[2]} Rim League"
 )
 def add_league(
-    bridge: Bridge,
+    context: Context,
     tag: Annotated[str, NEW_TAG],
     key: Annotated[str, _COORDINATOR_KEY],
     name: Annotated[str, Text("the league's name")],
@@ -96,13 +96,13 @@ def add_league(
         raise bbs.TagTaken(tag)
     return Proposal(
         LeagueSet(tag, name, key),
-        lambda: bbs.appoint(bridge.universe, tag, founding.create_league(name), key),
+        lambda: bbs.appoint(context.universe, tag, founding.create_league(name), key),
     )
 
 
 @operator_command("league set", topic=TOPIC, when=ALWAYS, example="league set RIM --no-key")
 def change_league(
-    bridge: Bridge,
+    context: Context,
     tag: Annotated[str, Word("the league's tag")],
     *,
     key: Annotated[str | None, _COORDINATOR_KEY] = None,
@@ -115,7 +115,7 @@ def change_league(
     if not (key or no_key):
         raise NothingToSet(["--key", "--no-key"])
     result = LeagueSet(found.id, League.get_by_id(found.league_id).name, key)
-    return Proposal(result, lambda: bbs.reappoint(bridge.universe, found, key))
+    return Proposal(result, lambda: bbs.reappoint(context.universe, found, key))
 
 
 class LeagueRenamed(Change, frozen=True):
@@ -128,29 +128,29 @@ class LeagueRenamed(Change, frozen=True):
 
 @coordinator_command("league rename", topic=TOPIC, when=ALWAYS, example="league rename Far Rim")
 def rename_league(
-    bridge: Bridge, name: Annotated[str, Text("its new name")]
+    context: Context, name: Annotated[str, Text("its new name")]
 ) -> Proposal[LeagueRenamed]:
     """Rename your league. News that has been sent keeps the old name."""
-    office = bridge.office
+    office = context.office
     assert office
     league = League.get_by_id(Coordinator.get_by_id(office.tag).league_id)
     name = founding.check_league_name(name, league)
 
     def commit() -> None:
         founding.rename_league(league, name)
-        moderation.record(bridge.universe, bbs.actor(office), "league rename", office.tag, name)
+        moderation.record(context.universe, bbs.actor(office), "league rename", office.tag, name)
 
     return Proposal(LeagueRenamed(name, league.name), commit)
 
 
 @coordinator_command("help", topic=TOPIC, when=ALWAYS, example="help board add")
-def show_help(bridge: Bridge, subject: Annotated[str | None, Text("a command")] = None) -> Help:
+def show_help(context: Context, subject: Annotated[str | None, Text("a command")] = None) -> Help:
     """List a coordinator's commands, or explain one."""
     return help_on(coordinator_command, {}, subject)
 
 
-@coordinator_command("quit", topic=TOPIC, when=ALWAYS, solo=True, example="quit")
-@sysop_command("quit", topic=TOPIC, when=ALWAYS, solo=True, example="quit")
-def log_out(bridge: Bridge) -> Farewell:
+@coordinator_command("quit", topic=TOPIC, when=ALWAYS, runs_alone=True, example="quit")
+@sysop_command("quit", topic=TOPIC, when=ALWAYS, runs_alone=True, example="quit")
+def log_out(context: Context) -> Farewell:
     """Disconnect."""
     return Farewell()

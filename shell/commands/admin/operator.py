@@ -5,11 +5,11 @@ from typing import Annotated
 
 from models.integrity import READ_ERRORS
 from models.people import captain_ids
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import game_time, plural, span
 from shell.screen.page import Page
 from shell.screen.result import Result
-from shell.syntax.declaration import ALWAYS, Again, operator_command
+from shell.syntax.declaration import ALWAYS, RunAgain, operator_command
 from shell.syntax.kinds import Span, Text
 from shell.views.help import Help, help_on
 from shell.wording.sentences import sentence, worded
@@ -43,25 +43,25 @@ class Advanced(Result, frozen=True):
 
 @operator_command("advance", topic="Operating", when=ALWAYS, example="advance 30d")
 def advance(
-    bridge: Bridge,
+    context: Context,
     time: Annotated[Seconds, Span("how far, in game time")],
     *,
     _left: Seconds | None = None,
-) -> Advanced | Again[Advanced]:
+) -> Advanced | RunAgain[Advanced]:
     """Move a manual clock ahead, and run what falls due.
 
     Ctrl-C stops it where the clock stands.
     """
-    if bridge.policy.rate is not None:
+    if context.options.rate is not None:
         raise ClockRunning
-    if _left == 0 or bridge.leaves_no_trace:
-        return Advanced(bridge.now)
+    if _left == 0 or context.no_writes:
+        return Advanced(context.now)
     if _left is None:
-        record(bridge.universe, OPERATOR, "advance", note=span(time))
+        record(context.universe, OPERATOR, "advance", note=span(time))
     # What is left is kept as a span, so that two advances at once add up.
-    target = bridge.universe.skipping_to + (_left or time)
-    reached = bridge.universe.skip_towards(target)
-    return Again({"_left": target - reached}, until=reached)
+    target = context.universe.skipping_to + (_left or time)
+    reached = context.universe.skip_towards(target)
+    return RunAgain({"_left": target - reached}, until=reached)
 
 
 class Audited(Result, frozen=True):
@@ -72,8 +72,8 @@ class Audited(Result, frozen=True):
         page.say(f"No faults, in the books and ships of {plural(self.captains, 'captain')}.")
 
 
-@operator_command("audit", topic="Operating", when=ALWAYS, aside=True, example="audit")
-def run_audit(bridge: Bridge) -> Audited:
+@operator_command("audit", topic="Operating", when=ALWAYS, on_snapshot=True, example="audit")
+def run_audit(context: Context) -> Audited:
     """Check that the universe adds up.
 
     It checks that every page and record can be read, the journal against every balance, cargo
@@ -95,6 +95,6 @@ def run_audit(bridge: Bridge) -> Audited:
 
 
 @operator_command("help", topic="Operating", when=ALWAYS, example="help advance")
-def show_help(bridge: Bridge, subject: Annotated[str | None, Text("a command")] = None) -> Help:
+def show_help(context: Context, subject: Annotated[str | None, Text("a command")] = None) -> Help:
     """List the operator's commands, or explain one."""
     return help_on(operator_command, {}, subject or "operating")

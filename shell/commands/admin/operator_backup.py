@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Annotated, Protocol
 
-from shell.bridge import Bridge
 from shell.commands.admin.operator_health import size_text
+from shell.context import Context
 from shell.screen.page import Page
 from shell.screen.result import Result
 from shell.syntax.declaration import ALWAYS, operator_command
-from shell.syntax.kinds import Flag, Kind, Unreadable
+from shell.syntax.kinds import ArgumentKind, Flag, Unreadable
 from shell.wording.sentences import worded
 from sim.core.facts import Refusal
 
@@ -51,7 +51,7 @@ class Host(Protocol):
         """Write a backup, and return its size unless this is a preview."""
 
 
-class _File(Kind):
+class _File(ArgumentKind):
     name = "path"
 
     def read(self, text: str) -> Path:
@@ -73,10 +73,10 @@ class BackedUp(Result, frozen=True):
 
 
 @operator_command(
-    "backup", topic="Operating", when=ALWAYS, aside=True, example="backup universe.zip"
+    "backup", topic="Operating", when=ALWAYS, on_snapshot=True, example="backup universe.zip"
 )
 def backup(
-    bridge: Bridge,
+    context: Context,
     file: Annotated[Path, _File("where to write it")],
     *,
     replace: Annotated[bool, Flag("write over an earlier backup of this universe")] = False,
@@ -87,4 +87,4 @@ def backup(
     Only its owner can read the file. `cepheus restore` unpacks it. No backup is written
     that could not be restored and served.
     """
-    return BackedUp(str(file), _host.back_up(file, replace, bridge.leaves_no_trace))
+    return BackedUp(str(file), _host.back_up(file, replace, context.no_writes))

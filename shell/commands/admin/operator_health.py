@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from models.core import count_of_events, parked_events
 from models.database import KEPT_LOG_BYTES
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import game_time, plural, span
 from shell.screen.page import Page
 from shell.screen.result import Result
@@ -141,9 +141,9 @@ def _warnings(it: Vitals, parked: int) -> Iterator[str]:
         yield f"Some commands have waited over {SLOW_MS:,} ms."
 
 
-@operator_command("health", topic="Operating", when=ALWAYS, aside=True, example="health")
+@operator_command("health", topic="Operating", when=ALWAYS, on_snapshot=True, example="health")
 def health(
-    bridge: Bridge,
+    context: Context,
     *,
     check: Annotated[bool, Flag("exit 1 if there is a warning, for a monitor")] = False,
     _host: Host,

@@ -19,11 +19,11 @@ from models.players import (
 )
 from models.ships import Ship
 from shell.arguments.credentials import EXAMPLE_KEY, MAX_LABEL, Password, PublicKey
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import plural
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
-from shell.syntax.declaration import ALWAYS, Part, Proposal, in_parts, operator_command
+from shell.syntax.declaration import ALWAYS, ListPart, Proposal, in_parts, operator_command
 from shell.syntax.kinds import Flag, Text, Unreadable, Word
 from shell.syntax.matching import near_misses
 from shell.syntax.misuse import quoted
@@ -134,8 +134,8 @@ class Players(Result, frozen=True):
         return row.name, row.ship_name or "", *joined
 
 
-@operator_command("players", topic="Operating", when=ALWAYS, aside=True, example="players")
-def players(bridge: Bridge, *, _online: tuple[str, ...] = ()) -> Part[Players]:
+@operator_command("players", topic="Operating", when=ALWAYS, on_snapshot=True, example="players")
+def players(context: Context, *, _online: tuple[str, ...] = ()) -> ListPart[Players]:
     """List every player, with their logins and any mute or suspension."""
     online = set(_online)
     return in_parts(
@@ -168,7 +168,7 @@ class Invited(Result, frozen=True):
 
 @operator_command("invite", topic="Operating", when=ALWAYS, example="invite --note Grace")
 def invite(
-    bridge: Bridge, *, note: Annotated[str, Word("whom it is for, to show in the list")] = ""
+    context: Context, *, note: Annotated[str, Word("whom it is for, to show in the list")] = ""
 ) -> Proposal[Invited]:
     """Make a code that admits one player to an invite-only server.
 
@@ -179,9 +179,9 @@ def invite(
 
     def commit() -> None:
         logins.invite(code, note)
-        moderation.record(bridge.universe, OPERATOR, "invite", id, note)
+        moderation.record(context.universe, OPERATOR, "invite", id, note)
 
-    return Proposal(Invited(code, id, bridge.policy.registration), commit, terms=())
+    return Proposal(Invited(code, id, context.options.registration), commit, terms=())
 
 
 class Invitations(Result, frozen=True):
@@ -196,7 +196,7 @@ class Invitations(Result, frozen=True):
 
 
 @operator_command("invitations", topic="Operating", when=ALWAYS, example="invitations")
-def invitations(bridge: Bridge) -> Invitations:
+def invitations(context: Context) -> Invitations:
     """List the invitations that nobody has used."""
     return Invitations([_invitation_row(each) for each in all_invitations()])
 
@@ -213,7 +213,7 @@ class Withdrawn(Result, frozen=True):
 
 @operator_command("uninvite", topic="Operating", when=ALWAYS, example="uninvite 3fa9c1")
 def uninvite(
-    bridge: Bridge, id: Annotated[str, Word("its id in the list, or its code")]
+    context: Context, id: Annotated[str, Word("its id in the list, or its code")]
 ) -> Proposal[Withdrawn]:
     """Withdraw an unused invitation."""
     listed = (each for each in all_invitations() if _invitation_row(each).id == id.lower())
@@ -223,7 +223,7 @@ def uninvite(
 
     def commit() -> None:
         found.delete_instance()
-        moderation.record(bridge.universe, OPERATOR, "uninvite", row.id, row.note)
+        moderation.record(context.universe, OPERATOR, "uninvite", row.id, row.note)
 
     return Proposal(Withdrawn(row.id), commit)
 
@@ -249,7 +249,7 @@ class Recovered(Result, frozen=True):
     "recover key", topic="Operating", when=ALWAYS, example=f"recover key ada {EXAMPLE_KEY}"
 )
 def recover_key(
-    bridge: Bridge,
+    context: Context,
     player: Annotated[str, _PLAYER],
     key: Annotated[tuple[str, str], PublicKey("the line in its .pub file")],
     *,
@@ -265,7 +265,7 @@ def recover_key(
         logins.check_new_credential(found, fingerprint)
     return Proposal(
         Recovered(found.name, fingerprint, only),
-        lambda: moderation.recover_key(bridge.universe, OPERATOR, found, fingerprint, label, only),
+        lambda: moderation.recover_key(context.universe, OPERATOR, found, fingerprint, label, only),
     )
 
 
@@ -276,7 +276,7 @@ def recover_key(
     example="recover password ada change-me-soon",
 )
 def recover_password(
-    bridge: Bridge,
+    context: Context,
     player: Annotated[str, _PLAYER],
     password: Annotated[str, Password("one for them to replace at once")],
     *,
@@ -289,7 +289,7 @@ def recover_password(
     logins.check_direct(found := _find(player))
     return Proposal(
         Recovered(found.name, None, only),
-        lambda: moderation.recover_password(bridge.universe, OPERATOR, found, password, only),
+        lambda: moderation.recover_password(context.universe, OPERATOR, found, password, only),
     )
 
 
@@ -309,52 +309,52 @@ class Sanctioned(Result, frozen=True):
 
 
 def imposing(
-    bridge: Bridge, player: Player, kind: SanctionKind, reason: str, impose: Callable[..., None]
+    context: Context, player: Player, kind: SanctionKind, reason: str, impose: Callable[..., None]
 ) -> Proposal[Sanctioned]:
-    by = actor(bridge.office)
+    by = actor(context.office)
     moderation.check_imposing(by, player, kind, reason)
     result = Sanctioned(player.name, kind, lifted=False)
-    return Proposal(result, lambda: impose(bridge.universe, by, player, reason))
+    return Proposal(result, lambda: impose(context.universe, by, player, reason))
 
 
 def lifting(
-    bridge: Bridge, player: Player, kind: SanctionKind, lift: Callable[..., None]
+    context: Context, player: Player, kind: SanctionKind, lift: Callable[..., None]
 ) -> Proposal[Sanctioned]:
-    by = actor(bridge.office)
+    by = actor(context.office)
     moderation.check_lifting(by, player, kind)
     result = Sanctioned(player.name, kind, lifted=True)
-    return Proposal(result, lambda: lift(bridge.universe, by, player))
+    return Proposal(result, lambda: lift(context.universe, by, player))
 
 
 @operator_command("mute", topic="Operating", when=ALWAYS, example="mute ada Flooding the radio")
 def mute(
-    bridge: Bridge, player: Annotated[str, _PLAYER], reason: Annotated[str, _REASON] = ""
+    context: Context, player: Annotated[str, _PLAYER], reason: Annotated[str, _REASON] = ""
 ) -> Proposal[Sanctioned]:
     """Stop a player from sending letters and radio."""
-    return imposing(bridge, _find(player), "mute", reason, moderation.mute)
+    return imposing(context, _find(player), "mute", reason, moderation.mute)
 
 
 @operator_command("unmute", topic="Operating", when=ALWAYS, example="unmute ada")
-def unmute(bridge: Bridge, player: Annotated[str, _PLAYER]) -> Proposal[Sanctioned]:
+def unmute(context: Context, player: Annotated[str, _PLAYER]) -> Proposal[Sanctioned]:
     """Lift a mute."""
-    return lifting(bridge, _find(player), "mute", moderation.unmute)
+    return lifting(context, _find(player), "mute", moderation.unmute)
 
 
 @operator_command("suspend", topic="Operating", when=ALWAYS, example="suspend ada Harassment")
 def suspend(
-    bridge: Bridge, player: Annotated[str, _PLAYER], reason: Annotated[str, _REASON] = ""
+    context: Context, player: Annotated[str, _PLAYER], reason: Annotated[str, _REASON] = ""
 ) -> Proposal[Sanctioned]:
     """End a player's sessions, and refuse new ones.
 
     Their ships fly on, and their bills still fall due.
     """
-    return imposing(bridge, _find(player), "suspension", reason, moderation.suspend)
+    return imposing(context, _find(player), "suspension", reason, moderation.suspend)
 
 
 @operator_command("unsuspend", topic="Operating", when=ALWAYS, example="unsuspend ada")
-def unsuspend(bridge: Bridge, player: Annotated[str, _PLAYER]) -> Proposal[Sanctioned]:
+def unsuspend(context: Context, player: Annotated[str, _PLAYER]) -> Proposal[Sanctioned]:
     """Lift a suspension."""
-    return lifting(bridge, _find(player), "suspension", moderation.unsuspend)
+    return lifting(context, _find(player), "suspension", moderation.unsuspend)
 
 
 class Wording(Text):
@@ -376,7 +376,7 @@ class Announced(Result, frozen=True):
 
 @operator_command("notice", topic="Operating", when=ALWAYS, example="notice Restarting at 22:00")
 def notice(
-    bridge: Bridge,
+    context: Context,
     text: Annotated[str, Wording("what to say")],
     *,
     to: Annotated[str | None, Word("one player; by default, all", label="PLAYER")] = None,
@@ -387,5 +387,5 @@ def notice(
     named = "" if to is None else audience[0].name
     return Proposal(
         Announced(len(audience)),
-        lambda: moderation.announce(bridge.universe, OPERATOR, audience, text, named),
+        lambda: moderation.announce(context.universe, OPERATOR, audience, text, named),
     )

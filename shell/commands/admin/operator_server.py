@@ -8,11 +8,11 @@ from msgspec import Struct
 
 from models.core import ScheduledEvent, parked_events
 from models.players import actions_between, count_of_actions
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import game_time, plural
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
-from shell.syntax.declaration import ALWAYS, Part, Proposal, in_parts, operator_command
+from shell.syntax.declaration import ALWAYS, ListPart, Proposal, in_parts, operator_command
 from shell.syntax.kinds import Count, Unpaged
 from shell.wording.sentences import worded
 from sim.core import events
@@ -58,7 +58,7 @@ class Parked(Result, frozen=True):
 
 
 @operator_command("parked", topic="Operating", when=ALWAYS, example="parked")
-def parked(bridge: Bridge) -> Parked:
+def parked(context: Context) -> Parked:
     """List the events that failed, and wait to be retried."""
     return Parked([_parked_row(event) for event in parked_events()])
 
@@ -76,7 +76,7 @@ class Retried(Result, frozen=True):
 
 @operator_command("retry", topic="Operating", when=ALWAYS, example="retry")
 def retry(
-    bridge: Bridge,
+    context: Context,
     id: Annotated[int | None, Count("one event; by default, all", 1, 10**15)] = None,
 ) -> Proposal[Retried]:
     """Run parked events again, at the present game time."""
@@ -86,8 +86,8 @@ def retry(
     def commit() -> None:
         for event in chosen:
             note = f"{event.kind} {event.subject}, fault {event.fault}"
-            record(bridge.universe, OPERATOR, "retry", note=note)
-            events.retry(bridge.universe, event)
+            record(context.universe, OPERATOR, "retry", note=note)
+            events.retry(context.universe, event)
 
     return Proposal(Retried([_parked_row(event) for event in chosen]), commit)
 
@@ -119,10 +119,10 @@ class Actions(Result, frozen=True):
 
 @operator_command("log", topic="Operating", when=ALWAYS, example="log")
 def show_log(
-    bridge: Bridge,
+    context: Context,
     *,
     all_: Annotated[bool, Unpaged(f"every one, not the last {LOG_PAGE}")] = False,
-) -> Part[Actions]:
+) -> ListPart[Actions]:
     """List what the operator and the sysops have done, oldest first."""
     ((last,),) = count_of_actions()
     first = 1 if all_ else max(1, last - LOG_PAGE + 1)

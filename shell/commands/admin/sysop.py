@@ -5,11 +5,10 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from models.boards import Board, Seat, seat_named, seats_on
+from models.boards import BbsUser, Board, seat_named, users_of
 from models.damage import DAMAGE
 from models.players import Player, player_named
 from models.polities import Polity
-from shell.bridge import Bridge
 from shell.commands.admin.bbs import (
     EXAMPLE_KEYS,
     ORDER,
@@ -30,6 +29,7 @@ from shell.commands.admin.operator_players import (
     imposing,
     lifting,
 )
+from shell.context import Context
 from shell.screen.page import Column, Page
 from shell.screen.result import Change, Result
 from shell.syntax.declaration import ALWAYS, Proposal, sysop_command
@@ -37,41 +37,44 @@ from shell.syntax.kinds import Suggestion, Text, Word
 from shell.syntax.matching import near_misses
 from shell.syntax.misuse import quoted
 from shell.views.help import Help, help_on
-from sim.players import bbs, logins, moderation, seats
+from sim.players import bbs, bbs_users, logins, moderation
 from sim.polities import founding
 from sim.worlds import atlas
 
 NO_NUMBER = "none"
 
 
-def _board(bridge: Bridge) -> Board:
-    assert bridge.office
-    return Board.get_by_id(bridge.office.tag)
+def _board(context: Context) -> Board:
+    assert context.office
+    return Board.get_by_id(context.office.tag)
 
 
-def _by(bridge: Bridge) -> str:
-    return bbs.actor(bridge.office)
+def _by(context: Context) -> str:
+    return bbs.actor(context.office)
 
 
-def _names(bridge: Bridge) -> Iterator[Suggestion]:
-    for seat in seats_on(_board(bridge).id):
-        yield _player(seat).name.partition("]")[2], f"user {seat.user}" if seat.user else ""
+def _names(context: Context) -> Iterator[Suggestion]:
+    for bbs_user in users_of(_board(context).id):
+        yield (
+            _player(bbs_user).name.partition("]")[2],
+            f"user {bbs_user.user}" if bbs_user.user else "",
+        )
 
 
-def _player(seat: Seat) -> Player:
-    return Player.get_by_id(seat.id)
+def _player(bbs_user: BbsUser) -> Player:
+    return Player.get_by_id(bbs_user.id)
 
 
-def _seat(bridge: Bridge, typed: str) -> Seat:
+def _bbs_user(context: Context, typed: str) -> BbsUser:
     """By whole name or alias. Anyone else's player is refused just as one who does not exist."""
-    tag = _board(bridge).id
+    tag = _board(context).id
     for name in (typed, f"[{tag}]{typed}"):
         player = player_named(logins.fold(name))
-        if player and (seat := Seat.find(player.id)) and seat.board_id == tag:
-            return seat
-    if seat := seat_named(tag, seats.fold(typed)):
-        return seat
-    raise NoSuchPlayer(quoted(typed), near_misses(typed, [name for name, _ in _names(bridge)]))
+        if player and (bbs_user := BbsUser.find(player.id)) and bbs_user.board_id == tag:
+            return bbs_user
+    if bbs_user := seat_named(tag, bbs_users.fold(typed)):
+        return bbs_user
+    raise NoSuchPlayer(quoted(typed), near_misses(typed, [name for name, _ in _names(context)]))
 
 
 _PLAYER = Word("a name from `players`, with or without your tag", suggest=_names)
@@ -96,9 +99,9 @@ class BoardSheet(Result, frozen=True):
 
 
 @sysop_command("board", topic=TOPIC, when=ALWAYS, example="board")
-def show_board(bridge: Bridge) -> BoardSheet:
+def show_board(context: Context) -> BoardSheet:
     """Show your board, its polity and its keys."""
-    board = _board(bridge)
+    board = _board(context)
     polity = Polity.get_by_id(board.polity_id)
     policy, capital = polity.policies[-1], atlas.system(polity.capital_id).name
     return BoardSheet(board_row(board), capital, policy.trade_combat, policy.chaos_order)
@@ -108,7 +111,7 @@ def show_board(bridge: Bridge) -> BoardSheet:
     "board set", topic=TOPIC, when=ALWAYS, example=f"board set --door-key {EXAMPLE_KEYS[2]}"
 )
 def change_board(
-    bridge: Bridge,
+    context: Context,
     *,
     door_key: Annotated[str | None, Fingerprint("the door's new key")] = None,
     sysop_key: Annotated[str | None, Fingerprint("your own new key")] = None,
@@ -116,7 +119,7 @@ def change_board(
     """Replace a key. Sessions that used the old one are ended."""
     if not (door_key or sysop_key):
         raise NothingToSet(["--door-key", "--sysop-key"])
-    return set_board(bridge, _board(bridge), door_key, sysop_key, None)
+    return set_board(context, _board(context), door_key, sysop_key, None)
 
 
 class PolitySet(Change, frozen=True):
@@ -131,7 +134,7 @@ class PolitySet(Change, frozen=True):
 
 @sysop_command("polity set", topic=TOPIC, when=ALWAYS, example="polity set --trade 20 --order 70")
 def change_polity(
-    bridge: Bridge,
+    context: Context,
     *,
     name: Annotated[str | None, Word("its new name")] = None,
     trade: Annotated[int | None, TRADE] = None,
@@ -143,7 +146,7 @@ def change_polity(
     """
     if name is None and trade is None and order is None:
         raise NothingToSet(["--name", "--trade", "--order"])
-    board = _board(bridge)
+    board = _board(context)
     polity = Polity.get_by_id(board.polity_id)
     result = PolitySet(
         founding.check_name(name or polity.name, polity),
@@ -153,9 +156,9 @@ def change_polity(
 
     def commit() -> None:
         founding.rename(polity, result.name)
-        founding.reorient(bridge.universe, polity, result.trade_combat, result.chaos_order)
+        founding.reorient(context.universe, polity, result.trade_combat, result.chaos_order)
         note = f"{result.name}, {result.trade_combat}, {result.chaos_order}"
-        moderation.record(bridge.universe, _by(bridge), "polity set", board.id, note)
+        moderation.record(context.universe, _by(context), "polity set", board.id, note)
 
     return Proposal(result, commit)
 
@@ -190,22 +193,22 @@ class Callers(Result, frozen=True):
         return row.name, row.alias, row.user or NO_NUMBER, ", ".join(states)
 
 
-@sysop_command("players", topic=TOPIC, when=ALWAYS, aside=True, example="players")
-def list_players(bridge: Bridge, *, _online: tuple[str, ...] = ()) -> Callers:
+@sysop_command("players", topic=TOPIC, when=ALWAYS, on_snapshot=True, example="players")
+def list_players(context: Context, *, _online: tuple[str, ...] = ()) -> Callers:
     """List your callers who have played."""
     rows, online = [], set(_online)
-    for seat in seats_on(_board(bridge).id):
-        player = _player(seat)
+    for bbs_user in users_of(_board(context).id):
+        player = _player(bbs_user)
         try:
             muted, suspended = bool(player.sanctions.mute), bool(player.sanctions.suspension)
         except DAMAGE:  # nobody can log in until their sanctions can be read
             muted = suspended = True
         states = player.name in online, muted, suspended
-        rows.append(CallerRow(player.name, seat.handle, seat.user, *states))
+        rows.append(CallerRow(player.name, bbs_user.handle, bbs_user.user, *states))
     return Callers(rows)
 
 
-class Entry(Change, frozen=True):
+class CallerChange(Change, frozen=True):
     name: str
     alias: str
     user: str | None
@@ -217,27 +220,33 @@ class Entry(Change, frozen=True):
 
 @sysop_command("rename", topic=TOPIC, when=ALWAYS, example="rename Void_Runner Star Drifter")
 def rename(
-    bridge: Bridge, player: Annotated[str, _PLAYER], alias: Annotated[str, Text("the new alias")]
-) -> Proposal[Entry]:
+    context: Context, player: Annotated[str, _PLAYER], alias: Annotated[str, Text("the new alias")]
+) -> Proposal[CallerChange]:
     """Follow a caller's change of alias on your board. They keep their captain."""
-    seat, alias = _seat(bridge, player), seats.clean_alias(alias)
-    seats.check_rename(seat, alias)
-    result = Entry(seats.player_name(seat.board_id, alias, _player(seat)), alias, seat.user)
-    return Proposal(result, lambda: seats.rename(bridge.universe, _by(bridge), seat, alias))
+    bbs_user, alias = _bbs_user(context, player), bbs_users.clean_alias(alias)
+    bbs_users.check_rename(bbs_user, alias)
+    result = CallerChange(
+        bbs_users.player_name(bbs_user.board_id, alias, _player(bbs_user)), alias, bbs_user.user
+    )
+    return Proposal(
+        result, lambda: bbs_users.rename(context.universe, _by(context), bbs_user, alias)
+    )
 
 
 @sysop_command("renumber", topic=TOPIC, when=ALWAYS, example="renumber Void_Runner 17")
 def renumber(
-    bridge: Bridge,
+    context: Context,
     player: Annotated[str, _PLAYER],
     number: Annotated[str, Word(f"the new user number, or {NO_NUMBER} for DORINFO and RLogin")],
-) -> Proposal[Entry]:
+) -> Proposal[CallerChange]:
     """Follow a caller's change of user number on your board. They keep their captain."""
-    seat = _seat(bridge, player)
-    user = None if number.lower() == NO_NUMBER else seats.clean_user(number)
-    seats.check_renumber(seat, user)
-    result = Entry(_player(seat).name, seat.handle, user)
-    return Proposal(result, lambda: seats.renumber(bridge.universe, _by(bridge), seat, user))
+    bbs_user = _bbs_user(context, player)
+    user = None if number.lower() == NO_NUMBER else bbs_users.clean_user(number)
+    bbs_users.check_renumber(bbs_user, user)
+    result = CallerChange(_player(bbs_user).name, bbs_user.handle, user)
+    return Proposal(
+        result, lambda: bbs_users.renumber(context.universe, _by(context), bbs_user, user)
+    )
 
 
 class Retirement(Change, frozen=True):
@@ -248,63 +257,63 @@ class Retirement(Change, frozen=True):
         page.say(f"The next caller with that alias or number {will} start afresh.")
 
 
-@sysop_command("retire", topic=TOPIC, when=ALWAYS, asks=True, example="retire Void_Runner")
-def retire(bridge: Bridge, player: Annotated[str, _PLAYER]) -> Proposal[Retirement]:
+@sysop_command("retire", topic=TOPIC, when=ALWAYS, confirm=True, example="retire Void_Runner")
+def retire(context: Context, player: Annotated[str, _PLAYER]) -> Proposal[Retirement]:
     """Free the alias and number of a caller who has left your board. It cannot be undone."""
-    seat = _seat(bridge, player)
-    seats.check_retirement(_by(bridge), seat)
-    result = Retirement(_player(seat).name)
-    return Proposal(result, lambda: seats.retire(bridge.universe, _by(bridge), seat))
+    bbs_user = _bbs_user(context, player)
+    bbs_users.check_retirement(_by(context), bbs_user)
+    result = Retirement(_player(bbs_user).name)
+    return Proposal(result, lambda: bbs_users.retire(context.universe, _by(context), bbs_user))
 
 
 @sysop_command("mute", topic=TOPIC, when=ALWAYS, example="mute Void_Runner Flooding the radio")
 def mute(
-    bridge: Bridge, player: Annotated[str, _PLAYER], reason: Annotated[str, _REASON] = ""
+    context: Context, player: Annotated[str, _PLAYER], reason: Annotated[str, _REASON] = ""
 ) -> Proposal[Sanctioned]:
     """Stop one of your callers from sending letters and radio."""
-    return imposing(bridge, _player(_seat(bridge, player)), "mute", reason, moderation.mute)
+    return imposing(context, _player(_bbs_user(context, player)), "mute", reason, moderation.mute)
 
 
 @sysop_command("unmute", topic=TOPIC, when=ALWAYS, example="unmute Void_Runner")
-def unmute(bridge: Bridge, player: Annotated[str, _PLAYER]) -> Proposal[Sanctioned]:
+def unmute(context: Context, player: Annotated[str, _PLAYER]) -> Proposal[Sanctioned]:
     """Lift a mute, unless it is the operator's."""
-    return lifting(bridge, _player(_seat(bridge, player)), "mute", moderation.unmute)
+    return lifting(context, _player(_bbs_user(context, player)), "mute", moderation.unmute)
 
 
 @sysop_command("suspend", topic=TOPIC, when=ALWAYS, example="suspend Void_Runner Harassment")
 def suspend(
-    bridge: Bridge, player: Annotated[str, _PLAYER], reason: Annotated[str, _REASON] = ""
+    context: Context, player: Annotated[str, _PLAYER], reason: Annotated[str, _REASON] = ""
 ) -> Proposal[Sanctioned]:
     """End the sessions of one of your callers, and refuse new ones."""
-    found = _player(_seat(bridge, player))
-    return imposing(bridge, found, "suspension", reason, moderation.suspend)
+    found = _player(_bbs_user(context, player))
+    return imposing(context, found, "suspension", reason, moderation.suspend)
 
 
 @sysop_command("unsuspend", topic=TOPIC, when=ALWAYS, example="unsuspend Void_Runner")
-def unsuspend(bridge: Bridge, player: Annotated[str, _PLAYER]) -> Proposal[Sanctioned]:
+def unsuspend(context: Context, player: Annotated[str, _PLAYER]) -> Proposal[Sanctioned]:
     """Lift a suspension, unless it is the operator's."""
-    return lifting(bridge, _player(_seat(bridge, player)), "suspension", moderation.unsuspend)
+    return lifting(context, _player(_bbs_user(context, player)), "suspension", moderation.unsuspend)
 
 
 @sysop_command("notice", topic=TOPIC, when=ALWAYS, example="notice The board is down on Sunday")
 def notice(
-    bridge: Bridge,
+    context: Context,
     text: Annotated[str, Wording("what to say")],
     *,
     to: Annotated[str | None, Word("one player; by default, all", suggest=_names)] = None,
 ) -> Proposal[Announced]:
     """Tell your callers something, at once or when they next play."""
     moderation.check_text(text)
-    tag = _board(bridge).id
-    audience = list(map(_player, seats_on(tag) if to is None else [_seat(bridge, to)]))
+    tag = _board(context).id
+    audience = list(map(_player, users_of(tag) if to is None else [_bbs_user(context, to)]))
     named = tag if to is None else audience[0].name
     return Proposal(
         Announced(len(audience)),
-        lambda: moderation.announce(bridge.universe, _by(bridge), audience, text, named),
+        lambda: moderation.announce(context.universe, _by(context), audience, text, named),
     )
 
 
 @sysop_command("help", topic=TOPIC, when=ALWAYS, example="help rename")
-def show_help(bridge: Bridge, subject: Annotated[str | None, Text("a command")] = None) -> Help:
+def show_help(context: Context, subject: Annotated[str | None, Text("a command")] = None) -> Help:
     """List a sysop's commands, or explain one."""
     return help_on(sysop_command, {}, subject)

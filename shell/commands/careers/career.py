@@ -8,7 +8,7 @@ from models.careers import Cruise, Stage, commissions_of, milestones_of
 from models.people import Career
 from shell.arguments.ships import class_argument, find_class
 from shell.arguments.systems import find_system, suggest_systems
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import game_time, money, plural
 from shell.screen.page import Page
 from shell.screen.result import Change, Result
@@ -96,7 +96,7 @@ class CareerRecord(Result, frozen=True):
 
 @command("career", topic="Career", example="career")
 def show_career(
-    bridge: Bridge,
+    context: Context,
     *,
     all_: Annotated[bool, Unpaged(f"up to {MOST_LISTED} past entries")] = False,
 ) -> CareerRecord:
@@ -104,10 +104,10 @@ def show_career(
 
     The record outlasts any one captain. See: help service
     """
-    captain, cruise = bridge.captain, Cruise.find(bridge.captain.id)
+    captain, cruise = context.captain, Cruise.find(context.captain.id)
     naval = captain.career is Career.NAVY
     recent = commissions_of(captain.id, RECENT)
-    jobs = [job_row(bridge, c) for c in recent if c.stage not in (Stage.SETTLED, Stage.FAILED)]
+    jobs = [job_row(context, c) for c in recent if c.stage not in (Stage.SETTLED, Stage.FAILED)]
     most = MOST_LISTED if all_ else RECENT
     past = milestones_of(captain.id, most + 1)
     more, past = len(past) > most, past[:most]
@@ -166,9 +166,11 @@ class Changed(Change, frozen=True):
         page.next("warrants" if self.bounty_credits else usual)
 
 
-@command("career change", topic="Career", when=DOCKED, asks=True, example="career change privateer")
+@command(
+    "career change", topic="Career", when=DOCKED, confirm=True, example="career change privateer"
+)
 def change(
-    bridge: Bridge,
+    context: Context,
     to: Annotated[str, Choice("a trader is an independent", _CAREERS, label="CAREER")],
 ) -> Proposal[Changed]:
     """File a change of career. Any job or cruise in hand ends.
@@ -177,13 +179,13 @@ def change(
     there. To leave the navy or a sponsor, first command a ship of your own; theirs then goes back.
     To join the navy, use: career command
     """
-    universe, ship, career = bridge.universe, bridge.ship, _CAREERS_BY_NAME[to]
+    universe, ship, career = context.universe, context.ship, _CAREERS_BY_NAME[to]
     lent = [each.name for each in status.quote_change(universe, ship, career)]
     result = Changed(career, lent, status.mutiny(ship).bounty * status.is_mutiny(ship, career))
     return Proposal(
         result,
         lambda: status.change(universe, ship, career),
-        (result, bridge.captain.career_revision),
+        (result, context.captain.career_revision),
     )
 
 
@@ -202,24 +204,26 @@ class Appointment(Change, frozen=True):
         page.say(f"{self.old_ship} {will} {fate}.")
 
 
-@command("career command", topic="Career", when=DOCKED, asks=True, example="career command postern")
+@command(
+    "career command", topic="Career", when=DOCKED, confirm=True, example="career command postern"
+)
 def request_command(
-    bridge: Bridge, warship: Annotated[str, class_argument("a class of warship")]
+    context: Context, warship: Annotated[str, class_argument("a class of warship")]
 ) -> Proposal[Appointment]:
     """Ask the navy for a larger ship, or for your first.
 
     A Lieutenant may have up to 400 tons, a Lieutenant Commander 1,000 and a Commander 3,000. An
     independent captain with no warrant here joins the navy this way.
     """
-    universe, ship = bridge.universe, bridge.ship
+    universe, ship = context.universe, context.ship
     hull = appointments.quote(universe, ship, find_class(warship))
     result = Appointment(
-        hull.name, hull.class_name, ship.name, navy.issued_command(bridge.captain) is None
+        hull.name, hull.class_name, ship.name, navy.issued_command(context.captain) is None
     )
     return Proposal(
         result,
         lambda: appointments.appoint(universe, ship, hull),
-        (result, bridge.captain.career_revision),
+        (result, context.captain.career_revision),
     )
 
 
@@ -234,20 +238,22 @@ class Dropped(Change, frozen=True):
         )
 
 
-@command("career drop", topic="Career", when=ACTIVE, asks=True, example="career drop")
-def drop(bridge: Bridge) -> Proposal[Dropped]:
+@command("career drop", topic="Career", when=ACTIVE, confirm=True, example="career drop")
+def drop(context: Context) -> Proposal[Dropped]:
     """Give up the order, commission or lead in hand."""
-    if (held := commissions.in_hand(bridge.captain.id)) is None:
+    if (held := commissions.in_hand(context.captain.id)) is None:
         raise commissions.NoCommission
     return Proposal(
         Dropped(held.code, held.target.name),
-        lambda: commissions.give_up(bridge.universe, held.captain_id),
+        lambda: commissions.give_up(context.universe, held.captain_id),
     )
 
 
-@command("cruise begin", topic="Career", when=DOCKED, asks=True, example="cruise begin --for 60d")
+@command(
+    "cruise begin", topic="Career", when=DOCKED, confirm=True, example="cruise begin --for 60d"
+)
 def begin_cruise(
-    bridge: Bridge,
+    context: Context,
     *,
     in_: Annotated[
         str | None,
@@ -268,10 +274,10 @@ def begin_cruise(
     ends with none adds 15 more. At 100 they will not sail again. They take their share of each
     prize that you fence.
     """
-    cruises.check(bridge.captain, for_, crew, fund)
+    cruises.check(context.captain, for_, crew, fund)
     system, ends = (
-        find_system(bridge, in_) if in_ else berth.docked_at(bridge.ship),
-        bridge.now + for_,
+        find_system(context, in_) if in_ else berth.docked_at(context.ship),
+        context.now + for_,
     )
     spared = tuple(each for each in cruises.SPARED if spare is None or each in spare)
     articles = {
@@ -284,7 +290,7 @@ def begin_cruise(
     result = Articles(system.name, ends, crew, fund, spared)
     return Proposal(
         result,
-        lambda: cruises.begin(bridge.universe, bridge.captain, **articles),
+        lambda: cruises.begin(context.universe, context.captain, **articles),
         (system.id, for_, crew, fund, spared),
     )
 
@@ -299,9 +305,9 @@ class CruiseOver(Change, frozen=True):
         page.say(f"The cruise {will} end, with {plural(self.prizes, 'prize')}.{cost}")
 
 
-@command("cruise end", topic="Career", when=DOCKED, asks=True, example="cruise end")
-def end_cruise(bridge: Bridge) -> Proposal[CruiseOver]:
+@command("cruise end", topic="Career", when=DOCKED, confirm=True, example="cruise end")
+def end_cruise(context: Context) -> Proposal[CruiseOver]:
     """End your cruise early."""
-    if (cruise := Cruise.find(bridge.captain.id)) is None:
+    if (cruise := Cruise.find(context.captain.id)) is None:
         raise cruises.NoCruise
-    return Proposal(CruiseOver(cruise.prizes), lambda: cruises.end(bridge.universe, cruise))
+    return Proposal(CruiseOver(cruise.prizes), lambda: cruises.end(context.universe, cruise))

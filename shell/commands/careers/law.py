@@ -8,14 +8,14 @@ from typing import Annotated
 from msgspec import Struct
 
 from models.damage import DAMAGE
-from models.legal_orders import Detention, Instrument, Writ, prisoners_aboard
+from models.legal_orders import Detention, Instrument, LegalOrderKind, prisoners_aboard
 from models.mail import Mailbox
 from models.ships import Ship
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import game_time, money, percent, words
 from shell.screen.page import Column, Page, Style
 from shell.screen.result import Change, Result
-from shell.syntax.declaration import ACTIVE, DOCKED, IN_PORT, Part, Proposal, command, in_parts
+from shell.syntax.declaration import ACTIVE, DOCKED, IN_PORT, ListPart, Proposal, command, in_parts
 from shell.syntax.kinds import Suggestion, Unpaged, Word
 from shell.wording.routes import station_text
 from shell.wording.sentences import worded
@@ -44,31 +44,31 @@ class WhichWarrant(Refusal):
     count: int
 
 
-def _open(bridge: Bridge) -> list[Instrument]:
-    served = filing.served_on(bridge.captain.id)
-    return [each for each in served if each.writ is Writ.WARRANT and each.lifted is None]
+def _open(context: Context) -> list[Instrument]:
+    served = filing.served_on(context.captain.id)
+    return [each for each in served if each.writ is LegalOrderKind.WARRANT and each.lifted is None]
 
 
-def _codes(bridge: Bridge) -> Iterator[Suggestion]:
-    return ((each.id, each.cause) for each in _open(bridge))
+def _codes(context: Context) -> Iterator[Suggestion]:
+    return ((each.id, each.cause) for each in _open(context))
 
 
 _WARRANT = Word("its code; omit it if you have only one", suggest=_codes)
 
 
-def _find(bridge: Bridge, code: str | None) -> Instrument:
+def _find(context: Context, code: str | None) -> Instrument:
     if code is not None:
-        return warrants.find(bridge.captain.id, code)
-    if (held := Detention.find(bridge.captain.id)) is not None:
-        return warrants.find(bridge.captain.id, held.warrant_id)
-    if len(found := _open(bridge)) != 1:
+        return warrants.find(context.captain.id, code)
+    if (held := Detention.find(context.captain.id)) is not None:
+        return warrants.find(context.captain.id, held.warrant_id)
+    if len(found := _open(context)) != 1:
         raise WhichWarrant(len(found)) if found else NotWanted
     return found[0]
 
 
 class InstrumentRow(Struct, frozen=True):
     id: str
-    kind: Writ
+    kind: LegalOrderKind
     cause: str
     ship_name: str
     office: str
@@ -94,7 +94,7 @@ class Warrants(Result, frozen=True):
             page.say("No warrant or impound order has reached you.")
         for row in self.instruments:
             page.heading(f"{words(row.kind).capitalize()} {row.id}")
-            amount = "bounty" if row.kind is Writ.WARRANT else f"{row.ship_name} owed"
+            amount = "bounty" if row.kind is LegalOrderKind.WARRANT else f"{row.ship_name} owed"
             facts = [f"for {row.cause}", f"{amount} {money(row.amount_credits)}"]
             facts += [f"signed at {row.office}", game_time(row.issued_at)]
             if row.assessment_credits is not None:
@@ -119,14 +119,14 @@ class Warrants(Result, frozen=True):
 
 @command("warrants", topic="Law", example="warrants")
 def list_warrants(
-    bridge: Bridge, *, all_: Annotated[bool, Unpaged("every one")] = False
+    context: Context, *, all_: Annotated[bool, Unpaged("every one")] = False
 ) -> Warrants:
     """List the warrants and impound orders that have reached you.
 
     Each is signed at one office and spreads by mail, so one may exist that you have not
     yet heard of. Its code works with trace and export. See: help law
     """
-    served = sorted(filing.served_on(bridge.captain.id), key=lambda each: each.lifted is None)
+    served = sorted(filing.served_on(context.captain.id), key=lambda each: each.lifted is None)
     shown = served if all_ else served[-MOST_LISTED:]
     rows = [
         InstrumentRow(
@@ -139,16 +139,16 @@ def list_warrants(
             ),
             *(each.amount, each.issued, each.lifted, each.severity, each.evidence),
             warrants.still_owed(each)
-            if each.writ is Writ.WARRANT and each.lifted is None
+            if each.writ is LegalOrderKind.WARRANT and each.lifted is None
             else None,
         )
         for each in shown
     ]
-    held = Detention.find(bridge.captain.id)
+    held = Detention.find(context.captain.id)
     return Warrants(
         rows,
         held.until if held else None,
-        Mailbox.get_by_id(bridge.captain.id).takes_bags,
+        Mailbox.get_by_id(context.captain.id).takes_bags,
         len(served) - len(shown),
     )
 
@@ -211,30 +211,32 @@ class Reach(Result, frozen=True):
 
 @command("warrants reach", topic="Law", example="warrants reach")
 def reach(
-    bridge: Bridge,
+    context: Context,
     warrant: Annotated[str | None, Word("its code; by default the latest", suggest=_codes)] = None,
     *,
     all_: Annotated[bool, Unpaged("every system that you have surveyed")] = False,
-) -> Part[Reach]:
+) -> ListPart[Reach]:
     """Estimate where a warrant has got to, and its resolution if it has one.
 
     A port with an authority acts when its Law Level and the severity add up to 8 in the polity
     that issued it, or 14 elsewhere (17, on evidence under 75%).
     """
-    served = [each for each in filing.served_on(bridge.captain.id) if each.writ is Writ.WARRANT]
+    served = [
+        each for each in filing.served_on(context.captain.id) if each.writ is LegalOrderKind.WARRANT
+    ]
     if warrant is not None:
         served = [each for each in served if each.id == warrant.upper()]
     if not served:
         raise NotWanted if warrant is None else warrants.UnknownWarrant(warrant.upper())
     found = max(served, key=lambda each: (each.lifted is None, each.issued))
-    forecast = Forecast(bridge.captain.id, bridge.now)
+    forecast = Forecast(context.captain.id, context.now)
     spread, chased = forecast.warrant_arrives(found), forecast.resolution_arrives(found)
     nearest = sorted(
         map(atlas.system, spread),
-        key=lambda system: atlas.distance_pc(system.position_pc, bridge.ship.position),
+        key=lambda system: atlas.distance_pc(system.position_pc, context.ship.position),
     )
     listed = nearest if all_ else nearest[:MOST_SYSTEMS]
-    bags = Mailbox.get_by_id(bridge.captain.id).takes_bags
+    bags = Mailbox.get_by_id(context.captain.id).takes_bags
 
     def read(systems: Sequence[StarSystem]) -> Reach:
         rows = [
@@ -264,10 +266,10 @@ class Assessed(Change, frozen=True):
         page.say("Other offices go on enforcing it until the resolution reaches them.")
 
 
-@command("warrants pay", topic="Law", when=IN_PORT, asks=True, example="warrants pay")
-def pay(bridge: Bridge, warrant: Annotated[str | None, _WARRANT] = None) -> Proposal[Assessed]:
+@command("warrants pay", topic="Law", when=IN_PORT, confirm=True, example="warrants pay")
+def pay(context: Context, warrant: Annotated[str | None, _WARRANT] = None) -> Proposal[Assessed]:
     """Satisfy a warrant by paying half its bounty, at an office that has received it."""
-    universe, ship, found = bridge.universe, bridge.ship, _find(bridge, warrant)
+    universe, ship, found = context.universe, context.ship, _find(context, warrant)
     return Proposal(
         Assessed(found.id, warrants.quote_payment(universe, ship, found)),
         lambda: warrants.pay(universe, ship, found),
@@ -288,18 +290,18 @@ class Appealed(Change, frozen=True):
         )
 
 
-@command("warrants appeal", topic="Law", when=ACTIVE, asks=True, example="warrants appeal")
-def appeal(bridge: Bridge, warrant: Annotated[str | None, _WARRANT] = None) -> Proposal[Appealed]:
+@command("warrants appeal", topic="Law", when=ACTIVE, confirm=True, example="warrants appeal")
+def appeal(context: Context, warrant: Annotated[str | None, _WARRANT] = None) -> Proposal[Appealed]:
     """Appeal once to the office that issued a warrant.
 
     It takes EDU and Advocate against 8, and 1 more for each 25% of evidence. The warrant is
     enforced meanwhile.
     """
-    found = _find(bridge, warrant)
-    plea = warrants.draw_up_appeal(bridge.ship, found)
+    found = _find(context, warrant)
+    plea = warrants.draw_up_appeal(context.ship, found)
     chance = success_chance(sum(plea.modifiers.values()), warrants.appeal_target(found))
     result = Appealed(found.id, atlas.system(found.office_id).name, plea.advocate, chance)
-    return Proposal(result, lambda: warrants.appeal(bridge.universe, bridge.ship, found, plea))
+    return Proposal(result, lambda: warrants.appeal(context.universe, context.ship, found, plea))
 
 
 class Resisted(Result, frozen=True):
@@ -318,16 +320,16 @@ class Resisted(Result, frozen=True):
         page.next("status")
 
 
-@command("warrants resist", topic="Law", when=DOCKED, asks=True, example="warrants resist")
-def resist(bridge: Bridge) -> Proposal[Resisted]:
+@command("warrants resist", topic="Law", when=DOCKED, confirm=True, example="warrants resist")
+def resist(context: Context) -> Proposal[Resisted]:
     """Fight your way out of an arrest. If you win, you are left alone until you next dock."""
     charge, police = (
-        enforcement.quote_resistance(bridge.ship),
-        enforcement.police_for(bridge.ship),
+        enforcement.quote_resistance(context.ship),
+        enforcement.police_for(context.ship),
     )
     return Proposal(
         Resisted(police.hands, charge.bounty),
-        lambda: enforcement.resist(bridge.universe, bridge.ship),
+        lambda: enforcement.resist(context.universe, context.ship),
     )
 
 
@@ -371,21 +373,21 @@ class Wanted(Result, frozen=True):
 
 
 @command("wanted", topic="Law", example="wanted")
-def wanted(bridge: Bridge) -> Wanted:
+def wanted(context: Context) -> Wanted:
     """List those who are wanted in this system, each by their gravest warrant of the past year.
 
     A bounty is paid for a prisoner delivered to an authority office. For another player's
     captain, it is no more than two thirds of the cash that they had when you arrested them.
     """
-    universe, here = bridge.universe, bridge.ship.system_id
-    everyone = warrants.posted(universe, here, bridge.now - YEAR) if here else ()
-    posted = (each for each in everyone if each.captain_id != bridge.captain.id)
+    universe, here = context.universe, context.ship.system_id
+    everyone = warrants.posted(universe, here, context.now - YEAR) if here else ()
+    posted = (each for each in everyone if each.captain_id != context.captain.id)
     rows = []
     for each in islice(posted, MOST_POSTED):
         with suppress(*DAMAGE):
             person = enforcement.name_of(Ship.get_by_id(each.ship_id))
             rows.append(WantedRow(person, each.vessel, each.amount, each.cause, each.id, None))
-    for vessel in scan.background_vessels(universe, bridge.ship):
+    for vessel in scan.background_vessels(universe, context.ship):
         if vessel.fugitive:
             bounty, place = hunting.bounty_on(universe, vessel), station_text(vessel.station)
             rows.append(
@@ -420,18 +422,18 @@ class HandedOver(Change, frozen=True):
 
 
 @command("prisoners", topic="Law", example="prisoners")
-def list_prisoners(bridge: Bridge) -> Prisoners:
+def list_prisoners(context: Context) -> Prisoners:
     """List the prisoners aboard."""
     return Prisoners(
-        [PrisonerRow(each.name, each.bounty) for each in prisoners_aboard(bridge.ship.id)]
+        [PrisonerRow(each.name, each.bounty) for each in prisoners_aboard(context.ship.id)]
     )
 
 
 @command("prisoners deliver", topic="Law", when=DOCKED, example="prisoners deliver")
-def deliver(bridge: Bridge) -> Proposal[HandedOver]:
+def deliver(context: Context) -> Proposal[HandedOver]:
     """Hand your prisoners to this port's authority, and collect their bounties."""
-    hunting.check_delivery(bridge.ship)
+    hunting.check_delivery(context.ship)
     return Proposal(
-        HandedOver(list_prisoners(bridge).prisoners),
-        lambda: hunting.deliver(bridge.universe, bridge.ship),
+        HandedOver(list_prisoners(context).prisoners),
+        lambda: hunting.deliver(context.universe, context.ship),
     )

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from models.careers import Prize, PrizeState, prizes_of
 from models.people import Career
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import money, tons
 from shell.screen.page import Page
 from shell.screen.result import Change, Result
@@ -32,17 +32,17 @@ class WhichPrize(Refusal):
     count: int
 
 
-def _suggest(bridge: Bridge) -> Iterator[Suggestion]:
-    return ((prize.code, prize.name) for prize in prizes_of(bridge.captain.id))
+def _suggest(context: Context) -> Iterator[Suggestion]:
+    return ((prize.code, prize.name) for prize in prizes_of(context.captain.id))
 
 
 _PRIZE = Text("its code or name; omit it if you have only one", suggest=_suggest)
 
 
-def _find(bridge: Bridge, typed: str | None) -> Prize:
+def _find(context: Context, typed: str | None) -> Prize:
     if typed is not None:
-        return prizes.find(bridge.captain.id, typed)
-    if len(held := prizes_of(bridge.captain.id)) != 1:
+        return prizes.find(context.captain.id, typed)
+    if len(held := prizes_of(context.captain.id)) != 1:
         raise WhichPrize(len(held)) if held else NoPrize
     return held[0]
 
@@ -94,7 +94,7 @@ class Prizes(Result, frozen=True):
 
 
 @command("prizes", topic="Career", example="prizes")
-def list_prizes(bridge: Bridge) -> Prizes:
+def list_prizes(context: Context) -> Prizes:
     """List the vessels that you have taken and not yet settled.
 
     A prize in your custody follows you under a prize crew, and is lost if you are.
@@ -117,7 +117,7 @@ def list_prizes(bridge: Bridge) -> Prizes:
                     atlas.system(p.court_id).name if p.lawful else None,
                 ),
             )
-            for p in prizes_of(bridge.captain.id)
+            for p in prizes_of(context.captain.id)
         ]
     )
 
@@ -140,41 +140,41 @@ def _paid(prize: Prize, payout: prizes.Payout) -> PaidOut:
     "prizes advance",
     topic="Career",
     when=DOCKED,
-    asks=True,
+    confirm=True,
     example="prizes advance --amount 10,000",
 )
 def advance(
-    bridge: Bridge,
+    context: Context,
     prize: Annotated[str | None, _PRIZE] = None,
     *,
     amount: Annotated[Credits | None, Money("by default, all that is allowed")] = None,
 ) -> Proposal[PaidOut]:
     """Draw up to half a lawful prize's award now, at a bank. It comes off the final payment."""
-    found = _find(bridge, prize)
-    drawn = prizes.quote_advance(bridge.ship, found, amount)
+    found = _find(context, prize)
+    drawn = prizes.quote_advance(context.ship, found, amount)
     return Proposal(
         PaidOut(found.name, drawn),
-        lambda: prizes.advance(bridge.universe, bridge.ship, found, drawn),
+        lambda: prizes.advance(context.universe, context.ship, found, drawn),
     )
 
 
-@command("prizes sell", topic="Career", when=ACTIVE, asks=True, example="prizes sell")
-def sell(bridge: Bridge, prize: Annotated[str | None, _PRIZE] = None) -> Proposal[PaidOut]:
+@command("prizes sell", topic="Career", when=ACTIVE, confirm=True, example="prizes sell")
+def sell(context: Context, prize: Annotated[str | None, _PRIZE] = None) -> Proposal[PaidOut]:
     """Take the award for an adjudicated prize."""
-    universe, found = bridge.universe, _find(bridge, prize)
+    universe, found = context.universe, _find(context, prize)
     return Proposal(
         _paid(found, prizes.quote_sale(universe, found)),
-        lambda: prizes.sell(universe, bridge.ship, found),
+        lambda: prizes.sell(universe, context.ship, found),
     )
 
 
-@command("prizes fence", topic="Career", when=DOCKED, asks=True, example="prizes fence")
-def fence(bridge: Bridge, prize: Annotated[str | None, _PRIZE] = None) -> Proposal[PaidOut]:
+@command("prizes fence", topic="Career", when=DOCKED, confirm=True, example="prizes fence")
+def fence(context: Context, prize: Annotated[str | None, _PRIZE] = None) -> Proposal[PaidOut]:
     """Sell an unlawful prize for 10% to 30% of its worth, the more where the Law is low.
 
     The crew take their share under the articles, or half if there are none.
     """
-    universe, ship, found = bridge.universe, bridge.ship, _find(bridge, prize)
+    universe, ship, found = context.universe, context.ship, _find(context, prize)
     return Proposal(
         _paid(found, prizes.quote_fence(universe, ship, found)),
         lambda: prizes.fence(universe, ship, found),
@@ -193,24 +193,25 @@ class Acquired(Change, frozen=True):
         page.warn("It comes as it was taken, with no crew, and its bills start at once.")
 
 
-@command("prizes keep", topic="Career", when=DOCKED, asks=True, example="prizes keep")
-def keep(bridge: Bridge, prize: Annotated[str | None, _PRIZE] = None) -> Proposal[Acquired]:
+@command("prizes keep", topic="Career", when=DOCKED, confirm=True, example="prizes keep")
+def keep(context: Context, prize: Annotated[str | None, _PRIZE] = None) -> Proposal[Acquired]:
     """Keep an adjudicated prize, as a privateer. Your award is the equity, and the rest a lien."""
-    universe, ship, found = bridge.universe, bridge.ship, _find(bridge, prize)
+    universe, ship, found = context.universe, context.ship, _find(context, prize)
     hull = prizes.quote_keeping(universe, ship, found)
     return Proposal(
         Acquired(found.name, 0, hull.debt), lambda: prizes.keep(universe, ship, found, hull)
     )
 
 
-@command("prizes launder", topic="Career", when=DOCKED, asks=True, example="prizes launder")
-def launder(bridge: Bridge, prize: Annotated[str | None, _PRIZE] = None) -> Proposal[Acquired]:
+@command("prizes launder", topic="Career", when=DOCKED, confirm=True, example="prizes launder")
+def launder(context: Context, prize: Annotated[str | None, _PRIZE] = None) -> Proposal[Acquired]:
     """Buy an unlawful prize a clean registry, for the value that its damage has cost it.
 
     Brokers pay little for such a hull. One taken from a player brings its lender's lien along.
     """
-    ship, found = bridge.ship, _find(bridge, prize)
+    ship, found = context.ship, _find(context, prize)
     price, hull = prizes.quote_laundering(ship, found)
     return Proposal(
-        Acquired(found.name, price, hull.debt), lambda: prizes.launder(bridge.universe, ship, found)
+        Acquired(found.name, price, hull.debt),
+        lambda: prizes.launder(context.universe, ship, found),
     )

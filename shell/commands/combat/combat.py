@@ -3,13 +3,13 @@
 from msgspec import Struct
 
 from models.encounters import Fight
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import game_time, percent, plural, words
 from shell.screen.page import Page, Style
 from shell.screen.result import Result
 from shell.syntax.declaration import FIGHTING, command
-from shell.wording import deeds
-from shell.wording.deeds import SHORT, Entry
+from shell.wording import combat_log
+from shell.wording.combat_log import SHORT, CombatLogRow
 from shell.wording.encounters import OUTCOMES
 from shell.wording.sentences import worded
 from sim.combat import beliefs, orders
@@ -27,8 +27,8 @@ class NoFightYet(Refusal):
     """You have not been in a fight."""
 
 
-def current_fight(bridge: Bridge) -> tuple[Fight, Battle, int]:
-    if (latest := fights.latest_of(bridge.captain)) is None:
+def current_fight(context: Context) -> tuple[Fight, Battle, int]:
+    if (latest := fights.latest_of(context.captain)) is None:
         raise NoFightYet
     return latest[0], fights.battle_of(latest[0]), latest[1]
 
@@ -45,7 +45,9 @@ def _plating_text(plating: dict[str, tuple[int, int]]) -> str:
 
 
 def _hits_text(hits: dict[str, int]) -> str:
-    return ", ".join(f"{deeds.place(name)} {damage.state(name, n)}" for name, n in hits.items())
+    return ", ".join(
+        f"{combat_log.place(name)} {damage.state(name, n)}" for name, n in hits.items()
+    )
 
 
 def _systems(vessel: Vessel) -> dict[str, int]:
@@ -70,7 +72,7 @@ class Other(Struct, frozen=True):
     def text(self) -> str:
         if self.range is None:
             return f"{self.name}, on your side"
-        facts = f"{words(self.range)} range{deeds.DOINGS[self.doing]}", self.sensed
+        facts = f"{words(self.range)} range{combat_log.DOINGS[self.doing]}", self.sensed
         state = _plating_text(self.plating), _hits_text(self.hits)
         return f"{self.name}: {'; '.join(filter(None, (*facts, *state)))}"
 
@@ -102,7 +104,7 @@ class OrderView(Struct, frozen=True):
 
     @property
     def text(self) -> str:
-        return deeds.order_text(self.actions)
+        return combat_log.order_text(self.actions)
 
     def show_reactions(self, page: Page) -> None:
         """Only if `--react` has changed them."""
@@ -127,7 +129,7 @@ class Combat(Result, frozen=True):
     """The turn in which each that is bound for you will strike."""
     surrender_offered: bool
     """Your offer of last turn, which binds through this one."""
-    last_turn: list[Entry]
+    last_turn: list[CombatLogRow]
     order: OrderView | None
     """What you have submitted."""
     default_order: OrderView
@@ -139,7 +141,7 @@ class Combat(Result, frozen=True):
     legal: list[Action]
 
     def show(self, page: Page) -> None:
-        page.heading(f"Turn {self.turn}, {deeds.time_left(self.due_at, page.calendar)}")
+        page.heading(f"Turn {self.turn}, {combat_log.time_left(self.due_at, page.calendar)}")
         for number, entry in enumerate(self.last_turn):
             page.field("" if number else "Last", f"{entry.vessel} {entry.text}.")
         thrust = f"{self.thrust:g} G" if self.thrust else "no thrust"
@@ -171,13 +173,13 @@ class Combat(Result, frozen=True):
 
 
 @command("combat", topic="Combat", when=FIGHTING, example="combat")
-def show_combat(bridge: Bridge) -> Combat:
+def show_combat(context: Context) -> Combat:
     """Show the fight, and the time left to give this turn's order.
 
     A turn is 1,000 game seconds. If you give no order, or are not connected, your controller
     gives one. See: help fighting
     """
-    fight, battle, index = current_fight(bridge)
+    fight, battle, index = current_fight(context)
     me, advice = battle.vessels[index], fights.advice_for(battle, index)
     target = me.order.target if me.order else battle.enemies(index)[0]
     present = (i for i, each in enumerate(battle.vessels) if i != index and each.is_fighting)
@@ -197,7 +199,7 @@ def show_combat(bridge: Bridge) -> Combat:
         vessels=[_other(battle, index, number) for number in present],
         missiles=[each.strikes for each in battle.missiles if each.target == index],
         surrender_offered=bool(me.offered_surrender),
-        last_turn=deeds.headlines(battle, index),
+        last_turn=combat_log.headlines(battle, index),
         order=order_view(me.order) if me.order else None,
         default_order=order_view(orders.conservative(battle, index)),
         controller_order=order_view(advice.order),
@@ -214,7 +216,7 @@ class CombatLog(Result, frozen=True):
     system: str
     began_at: Seconds
     outcome: str | None
-    entries: list[Entry]
+    entries: list[CombatLogRow]
 
     def show(self, page: Page) -> None:
         page.heading(f"The fight in {self.system}, {game_time(self.began_at)}")
@@ -225,11 +227,11 @@ class CombatLog(Result, frozen=True):
 
 
 @command("combat log", topic="Combat", example="combat log")
-def combat_log(bridge: Bridge) -> CombatLog:
+def show_combat_log(context: Context) -> CombatLog:
     """Read the account of your latest fight, turn by turn."""
-    fight, battle, index = current_fight(bridge)
+    fight, battle, index = current_fight(context)
     over = fight.combatants[index].settled
     outcome = fights.outcome_for(battle, index) if over else None
     return CombatLog(
-        atlas.system(fight.system_id).name, fight.began, outcome, deeds.account(battle, index)
+        atlas.system(fight.system_id).name, fight.began, outcome, combat_log.account(battle, index)
     )

@@ -2,15 +2,15 @@
 
 from typing import Annotated
 
-from shell.bridge import Bridge
 from shell.commands.combat.combat import OrderView, current_fight, order_view
+from shell.context import Context
 from shell.screen.figures import words
 from shell.screen.page import Page
 from shell.screen.result import Change, Result
 from shell.syntax.declaration import FIGHTING, IN_COMMAND, LOST, Proposal, command
-from shell.syntax.kinds import Choice, Count, Kind, Several, Suggestion, Unreadable
+from shell.syntax.kinds import ArgumentKind, Choice, Count, Several, Suggestion, Unreadable
 from shell.syntax.matching import matches
-from shell.wording.deeds import HOLD, SHORT, SHORT_NAMES
+from shell.wording.combat_log import HOLD, SHORT, SHORT_NAMES
 from shell.wording.sentences import worded
 from sim.careers import cruises
 from sim.combat import orders
@@ -30,7 +30,7 @@ class NoSuchEnemy(Refusal):
     number: int
 
 
-class _Actions(Kind):
+class _Actions(ArgumentKind):
     name = "actions"
     greedy = True
 
@@ -72,7 +72,7 @@ class Ordered(Change, frozen=True):
 
 @command("act", topic="Combat", when=FIGHTING, example="act fire close")
 def act(
-    bridge: Bridge,
+    context: Context,
     actions: Annotated[
         list[str] | None, _Actions("such as fire close aim; hold clears the rest")
     ] = None,
@@ -95,7 +95,7 @@ def act(
     The reactions are point_defense, dodge, fire_sand, trigger_nuclear_damper and
     trigger_meson_screen. By default all are used, in that order. See: help fighting
     """
-    fight, battle, index = current_fight(bridge)
+    fight, battle, index = current_fight(context)
     me, named = battle.vessels[index], actions or []
     if turn not in (None, battle.turn):
         raise fights.TurnIsOver(battle.turn)
@@ -115,12 +115,12 @@ def act(
         wanted,
     )
     if Action.ATTACK in order.actions and battle.vessels[aimed_at].offered_surrender:
-        cruises.check_target(bridge.captain.id, "surrendering")
+        cruises.check_target(context.captain.id, "surrendering")
     stations = set(map(station_of, order.actions))
     dropped = [a for a in base.actions if HOLD not in named and station_of(a) not in stations]
     result = Ordered(battle.turn, order_view(order), dropped)
     return Proposal(
-        result, lambda: fights.submit(fight, index, order), grave=bool(_GRAVE & {*wanted})
+        result, lambda: fights.submit(fight, index, order), confirm=bool(_GRAVE & {*wanted})
     )
 
 
@@ -136,11 +136,11 @@ class Controller(Result, frozen=True):
 
 
 @command("controller", topic="Combat", example="controller")
-def show_controller(bridge: Bridge) -> Controller:
+def show_controller(context: Context) -> Controller:
     """Show how your ship fights when you give no order."""
-    ship = bridge.ship
-    if bridge.situation in FIGHTING:
-        _, battle, index = current_fight(bridge)
+    ship = context.ship
+    if context.situation in FIGHTING:
+        _, battle, index = current_fight(context)
         return Controller(battle.vessels[index].objective, ship.threshold)
     return Controller(Objective(ship.objective), ship.threshold)
 
@@ -152,7 +152,7 @@ def show_controller(bridge: Bridge) -> Controller:
     example="controller set capture --threshold 60",
 )
 def set_controller(
-    bridge: Bridge,
+    context: Context,
     objective: Annotated[Objective | None, Choice("what to fight for", Objective)] = None,
     *,
     threshold: Annotated[
@@ -164,18 +164,18 @@ def set_controller(
     The objective is for the fight in hand, and for whenever you are attacked. A fight that you
     choose has the objective that you chose it for.
     """
-    was = show_controller(bridge)
+    was = show_controller(context)
     result = Controller(
         objective or was.objective, was.threshold_percent if threshold is None else threshold
     )
 
     def commit() -> None:
-        bridge.ship.objective = objective or bridge.ship.objective
-        bridge.ship.threshold = result.threshold_percent
-        if bridge.situation in FIGHTING:
-            fight, _, index = current_fight(bridge)
+        context.ship.objective = objective or context.ship.objective
+        context.ship.threshold = result.threshold_percent
+        if context.situation in FIGHTING:
+            fight, _, index = current_fight(context)
             fights.set_aims(
-                bridge.universe, fight, index, result.objective, result.threshold_percent
+                context.universe, fight, index, result.objective, result.threshold_percent
             )
 
     return Proposal(result, commit)

@@ -9,20 +9,20 @@ from typing import Annotated
 from msgspec import Struct
 
 from models.damage import DAMAGE
-from models.encounters import Calling, Contact, Purpose
+from models.encounters import Contact, Purpose, VesselRole
 from models.flight import Station
 from models.ships import Ship
 from shell.arguments.flight import ACK
 from shell.arguments.places import find_station
 from shell.arguments.rows import remember_rows
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
 from shell.syntax.declaration import ACTIVE, Proposal, command
 from shell.syntax.kinds import Choice, Span, Suggestion, Text, Unpaged
 from shell.syntax.matching import choose, key
 from shell.syntax.misuse import MissingArgument
-from shell.views.plan_preview import Voyage, propose_voyage
+from shell.views.plan_preview import PlanPreview, propose_voyage
 from shell.wording.routes import station_text
 from shell.wording.sentences import worded
 from sim.advice import career_jobs
@@ -49,7 +49,7 @@ _PURPOSES = {
     Purpose.CAPTURE: "take it as a prize",
 }
 _THEN = Choice("by default dock, unless it is a crime", ("dock", "stay"), label="dock|stay")
-_SELF_DECLARED = Calling.POLICE, Calling.NAVY, Calling.CAPTAIN
+_SELF_DECLARED = VesselRole.POLICE, VesselRole.NAVY, VesselRole.CAPTAIN
 
 
 @worded
@@ -87,7 +87,7 @@ class ContactRow(Struct, frozen=True):
 
     @property
     def flagged(self) -> str:
-        return f" ({'player' if self.flag == Calling.CAPTAIN else self.flag})" * bool(self.flag)
+        return f" ({'player' if self.flag == VesselRole.CAPTAIN else self.flag})" * bool(self.flag)
 
     @property
     def sensed(self) -> str:
@@ -102,26 +102,26 @@ class ContactRow(Struct, frozen=True):
         return self.assessment + f": {self.outlook_percent}% in a fight" * known
 
 
-def _state(bridge: Bridge, contact: Contact, near: bool) -> str | None:
+def _state(context: Context, contact: Contact, near: bool) -> str | None:
     if contact.berthed:
         return "berthed"
     if contact.ship_id and scan.is_in_flight(Ship.get_by_id(contact.ship_id)):
         return "inbound"
     if (engaged := fights.involving(contact)) is None:
         return None
-    seen = near or distress.has_reached(bridge.ship, bridge.now, contact, engaged[0].began)
+    seen = near or distress.has_reached(context.ship, context.now, contact, engaged[0].began)
     return "in combat" if seen else None
 
 
-def _is_target(bridge: Bridge, contact: Contact) -> bool:
-    return bool(contact.task_id or commissions.naming(bridge.captain.id, contact))
+def _is_target(context: Context, contact: Contact) -> bool:
+    return bool(contact.task_id or commissions.naming(context.captain.id, contact))
 
 
-def row_for(bridge: Bridge, contact: Contact, near: bool) -> ContactRow:
+def row_for(context: Context, contact: Contact, near: bool) -> ContactRow:
     build = scan.build_of(contact)
-    total = scan.sensed_by(bridge.universe, bridge.ship, contact) if near else 0
+    total = scan.sensed_by(context.universe, context.ship, contact) if near else 0
     apparent = beliefs.apparent(build, total)
-    outlook = sensors.outlook(scan.own_build(bridge.ship), build, total)
+    outlook = sensors.outlook(scan.own_build(context.ship), build, total)
     kind = beliefs.SIZE_CLASSES[beliefs.size_class(build.tons)] if apparent else None
     if total >= IDENTIFIED:
         kind = catalogue_ship(contact.class_id).name if contact.class_id else contact.declared
@@ -131,9 +131,9 @@ def row_for(bridge: Bridge, contact: Contact, near: bool) -> ContactRow:
         name=contact.name,
         declared_class=contact.declared or None,
         flag="hospital" if contact.hospital else flag,
-        is_target=_is_target(bridge, contact),
+        is_target=_is_target(context, contact),
         place=station_text(contact.station),
-        state=_state(bridge, contact, near),
+        state=_state(context, contact, near),
         in_range=near,
         sensed_class=kind,
         sensed_tons=apparent.tons if apparent else None,
@@ -195,7 +195,7 @@ _GROUPS: tuple[tuple[str, tuple[Column, ...], Callable[[ContactRow], tuple[str, 
 
 @command("contacts", topic="Combat", example="contacts")
 def list_contacts(
-    bridge: Bridge, *, all_: Annotated[bool, Unpaged(f"up to {MOST_LISTED}")] = False
+    context: Context, *, all_: Annotated[bool, Unpaged(f"up to {MOST_LISTED}")] = False
 ) -> Contacts:
     """List the vessels in this system.
 
@@ -203,7 +203,7 @@ def list_contacts(
     sensors' work, with their confidence. It is rolled once a game day for each vessel where you
     are. The outlook is for a fight with it. See: help encounters
     """
-    universe, ship, most = bridge.universe, bridge.ship, MOST_LISTED if all_ else PAGE
+    universe, ship, most = context.universe, context.ship, MOST_LISTED if all_ else PAGE
     players = scan.tracked(universe, ship), scan.berthed(universe, ship)
     kinds = scan.background_vessels(universe, ship), *(islice(some, most + 1) for some in players)
     # By turns, so that a crowd of players hides no pirate, and a busy port no player.
@@ -211,18 +211,18 @@ def list_contacts(
     near = set()
     for each in found:
         with _unless_damaged(each):
-            if scan.is_alongside(ship, each, bridge.now):
+            if scan.is_alongside(ship, each, context.now):
                 near.add(each.code)
 
     def interest(contact: Contact) -> tuple[bool, ...]:
-        return not _is_target(bridge, contact), contact.berthed, contact.code not in near
+        return not _is_target(context, contact), contact.berthed, contact.code not in near
 
     rows = []
     for each in sorted(found, key=interest)[:most]:
         with _unless_damaged(each):
-            rows.append(row_for(bridge, each, each.code in near))
+            rows.append(row_for(context, each, each.code in near))
     rows.sort(key=lambda row: (_group(row), row.place))
-    remember_rows(bridge, "contacts", (row.id for row in rows))
+    remember_rows(context, "contacts", (row.id for row in rows))
     return Contacts(rows, len(found) > most)
 
 
@@ -231,17 +231,17 @@ def _unless_damaged(contact: Contact) -> AbstractContextManager[None]:
     return suppress(*DAMAGE) if contact.ship_id else nullcontext()
 
 
-def _suggest(bridge: Bridge) -> Iterator[Suggestion]:
-    for contact in islice(scan.contacts(bridge.universe, bridge.ship), MOST_LISTED):
+def _suggest(context: Context) -> Iterator[Suggestion]:
+    for contact in islice(scan.contacts(context.universe, context.ship), MOST_LISTED):
         yield contact.name, f"{contact.code}, {station_text(contact.station)}"
 
 
-def _find(bridge: Bridge, typed: str) -> Contact:
-    by_code = {each.code: each for each in scan.contacts(bridge.universe, bridge.ship)}
+def _find(context: Context, typed: str) -> Contact:
+    by_code = {each.code: each for each in scan.contacts(context.universe, context.ship)}
     if typed.upper() in by_code:
         return by_code[typed.upper()]
     if typed.isascii() and typed.isdecimal():
-        (code,) = listings.row(bridge.player.id, "contacts", int(typed))
+        (code,) = listings.row(context.player.id, "contacts", int(typed))
         if code not in by_code:
             raise listings.Stale("contacts")
         return by_code[code]
@@ -251,19 +251,19 @@ def _find(bridge: Bridge, typed: str) -> Contact:
     return choose("vessel", typed, named)
 
 
-def _target(bridge: Bridge) -> Contact:
-    universe, held = bridge.universe, commissions.in_hand(bridge.captain.id)
-    if held and held.target in scan.background_vessels(universe, bridge.ship):
+def _target(context: Context) -> Contact:
+    universe, held = context.universe, commissions.in_hand(context.captain.id)
+    if held and held.target in scan.background_vessels(universe, context.ship):
         return held.target
-    for quarry in background.quarries(universe, bridge.ship.system_id, bridge.captain.id):
+    for quarry in background.quarries(universe, context.ship.system_id, context.captain.id):
         return quarry
     if held:
         raise TargetGone(held.target.name)
     raise MissingArgument("VESSEL", command.commands["intercept"].usage)
 
 
-def _usual_purpose(bridge: Bridge, contact: Contact) -> Purpose:
-    if ordered := commissions.naming(bridge.captain.id, contact):
+def _usual_purpose(context: Context, contact: Contact) -> Purpose:
+    if ordered := commissions.naming(context.captain.id, contact):
         return openings.PURPOSES[ordered.mission]
     return Purpose.ATTACK if contact.task_id else Purpose.HAIL
 
@@ -272,9 +272,9 @@ def _returns(then: str | None) -> bool | None:
     return None if then is None else then == "dock"
 
 
-@command("intercept", topic="Combat", when=ACTIVE, asks=True, example="intercept 1 --to hail")
+@command("intercept", topic="Combat", when=ACTIVE, confirm=True, example="intercept 1 --to hail")
 def intercept(
-    bridge: Bridge,
+    context: Context,
     vessel: Annotated[
         str | None, Text("a row of contacts, a name or a transponder", suggest=_suggest)
     ] = None,
@@ -287,7 +287,7 @@ def intercept(
     ] = None,
     then: Annotated[str | None, _THEN] = None,
     ack: Annotated[list[int] | None, ACK] = None,
-) -> Proposal[Voyage]:
+) -> Proposal[PlanPreview]:
     """Fly to another vessel, in place of your flight plan.
 
     With no vessel, it is the one that your order, commission or bounty names. A player's ship in
@@ -297,11 +297,11 @@ def intercept(
     Force is lawful only under a warrant, an order or a commission that names the vessel, a combat
     bounty, or to defend a ship under attack. Any other is piracy. See: help law
     """
-    contact = _target(bridge) if vessel is None else _find(bridge, vessel)
-    purpose, planner = to or _usual_purpose(bridge, contact), Planner(bridge.ship, bridge.now)
+    contact = _target(context) if vessel is None else _find(context, vessel)
+    purpose, planner = to or _usual_purpose(context, contact), Planner(context.ship, context.now)
     terms = contact, purpose, watch, _returns(then)
     return propose_voyage(
-        bridge, career_jobs.quote_intercept(bridge.universe, planner, *terms), ack
+        context, career_jobs.quote_intercept(context.universe, planner, *terms), ack
     )
 
 
@@ -310,9 +310,9 @@ _WATCHING = {
 }
 
 
-@command("watch", topic="Combat", when=ACTIVE, asks=True, example="watch arrival --for 6h")
+@command("watch", topic="Combat", when=ACTIVE, confirm=True, example="watch arrival --for 6h")
 def watch_for(
-    bridge: Bridge,
+    context: Context,
     place: Annotated[
         str | None, Text("port, arrival, departure or a body; by default, here")
     ] = None,
@@ -323,13 +323,13 @@ def watch_for(
     to: Annotated[Purpose, Choice("by default, hail it", _WATCHING, label="WHAT")] = Purpose.HAIL,
     then: Annotated[str | None, _THEN] = None,
     ack: Annotated[list[int] | None, ACK] = None,
-) -> Proposal[Voyage]:
+) -> Proposal[PlanPreview]:
     """Lie in wait at a locus or a body, for the first civilian vessel there.
 
     With --to arrest, it lets pass every vessel that has no warrant against it.
     """
-    planner = Planner(bridge.ship, bridge.now)
+    planner = Planner(context.ship, context.now)
     station: Station = find_station(planner.outset.here, place) if place else planner.outset.station
     return propose_voyage(
-        bridge, career_jobs.quote_watch(planner, station, to, for_, _returns(then)), ack
+        context, career_jobs.quote_watch(planner, station, to, for_, _returns(then)), ack
     )

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from shell.arguments.ships import class_argument, find_class
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.page import Page
 from shell.screen.result import Change
 from shell.syntax.declaration import STOPPED, Proposal, command
@@ -29,17 +29,17 @@ class Drill(Change, frozen=True):
 
 @command("drill", topic="Combat", when=STOPPED, example="drill bodkin")
 def drill(
-    bridge: Bridge,
+    context: Context,
     opponent: Annotated[str, class_argument("any class in the catalogue")],
     *,
     skill: Annotated[int, Count("its crew's; by default 1", 0, 4, label="N")] = 1,
 ) -> Proposal[Drill]:
     """Start a practice fight, in a practice universe."""
-    if not bridge.policy.practice:
+    if not context.options.practice:
         raise OnlyInPractice
-    if bridge.ship.system_id is None:
+    if context.ship.system_id is None:
         raise Adrift
     built = find_class(opponent)
     return Proposal(
-        Drill(built.name), lambda: drills.start(bridge.universe, bridge.ship, built, skill)
+        Drill(built.name), lambda: drills.start(context.universe, context.ship, built, skill)
     )

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from models.encounters import Cause, Encounter, LossReport, Meeting
 from models.people import Captain
-from shell.bridge import Bridge
 from shell.commands.combat.contacts import ContactRow, row_for
+from shell.context import Context
 from shell.screen.figures import game_time, money, percent, plural, tons, words
 from shell.screen.page import Page, Style
 from shell.screen.result import Result
@@ -92,8 +92,8 @@ class EncounterView(Result, frozen=True):
         return page.next("respond RESPONSE, or wait")
 
 
-def _option(bridge: Bridge, encounter: Encounter, response: str) -> Option:
-    universe, ship, contact = bridge.universe, bridge.ship, encounter.contact
+def _option(context: Context, encounter: Encounter, response: str) -> Option:
+    universe, ship, contact = context.universe, context.ship, encounter.contact
     if response in POSTURE_DMS and contact.ship_id:
         return Option(response, RESPONSES[f"{response}_player"])
     about, bounties = RESPONSES[response], []
@@ -109,26 +109,26 @@ def _option(bridge: Bridge, encounter: Encounter, response: str) -> Option:
 
 
 @command("encounter", topic="Combat", when=ENGAGED, example="encounter")
-def show_encounter(bridge: Bridge) -> EncounterView:
+def show_encounter(context: Context) -> EncounterView:
     """Show who has stopped you, and what you can do.
 
     The outlook is a coarse estimate from your sensors, and no promise. The odds of fleeing and
     boarding are exact. See: help encounters
     """
-    ship, encounter = bridge.ship, Encounter.get_by_id(bridge.ship.id)
+    ship, encounter = context.ship, Encounter.get_by_id(context.ship.id)
     meeting, contact, orders = encounter.meeting, encounter.contact, encounter.orders
     response, standing, demand = encounter.response or None, None, None
     if meeting is Meeting.INTERCEPT:
         response = encounter.purpose
     else:
-        standing = responses.standing(bridge.universe, ship, meeting, contact, orders)
+        standing = responses.standing(context.universe, ship, meeting, contact, orders)
     if meeting is Meeting.HOSTILE:
         demand = sum(amount for _, amount in hostile.demanded(ship, encounter))
     return EncounterView(
         meeting=meeting,
-        contact=row_for(bridge, contact, near=True),
+        contact=row_for(context, contact, near=True),
         demand_millitons=demand,
-        options=[_option(bridge, encounter, each) for each in responses.open_to(meeting)],
+        options=[_option(context, encounter, each) for each in responses.open_to(meeting)],
         response=response,
         standing_response=standing,
         fallbacks=orders.fallbacks,
@@ -153,8 +153,8 @@ class Responded(Result, frozen=True):
         return page.next("wait" if responses.takes_time(self.option.response) else "status")
 
 
-def _open_responses(bridge: Bridge) -> list[Suggestion]:
-    encounter = Encounter.find(bridge.ship.id)
+def _open_responses(context: Context) -> list[Suggestion]:
+    encounter = Encounter.find(context.ship.id)
     open_ = responses.open_to(encounter.meeting) if encounter else ()
     return [(each, RESPONSES[each]) for each in open_]
 
@@ -166,7 +166,7 @@ class _Response(Choice):
 
 @command("respond", topic="Combat", when=ENGAGED, example="respond flee")
 def respond(
-    bridge: Bridge,
+    context: Context,
     response: Annotated[
         str, _Response("one that encounter lists", responses.ALL, suggest=_open_responses)
     ],
@@ -181,18 +181,18 @@ def respond(
     You can change your response between the turns of a hostile encounter. Surrender, and any
     response that is a crime, asks first: a script gives --yes.
     """
-    universe, ship, encounter = bridge.universe, bridge.ship, Encounter.get_by_id(bridge.ship.id)
+    universe, ship, encounter = context.universe, context.ship, Encounter.get_by_id(context.ship.id)
     responses.check(universe, ship, encounter.meeting, encounter.contact, response)
     orders = encounter.orders if fallbacks is None else with_fallbacks(encounter.orders, fallbacks)
-    option = _option(bridge, Encounter(**encounter.__data__ | {"orders": orders}), response)
+    option = _option(context, Encounter(**encounter.__data__ | {"orders": orders}), response)
     result = Responded(encounter.contact.name, option, responses.opens_fire(encounter, response))
 
     def commit() -> None:
         encounter.orders = orders
         responses.respond(universe, ship, encounter, response)
 
-    grave = response == "surrender" or option.is_crime
-    return Proposal(result, commit, (encounter.contact.code, option), grave)
+    confirm = response == "surrender" or option.is_crime
+    return Proposal(result, commit, (encounter.contact.code, option), confirm)
 
 
 class Loss(Result, frozen=True):
@@ -239,8 +239,8 @@ class Loss(Result, frozen=True):
         page.next("wait" if away else "status")
 
 
-def _loss(bridge: Bridge, captain: Captain, report: LossReport) -> Loss:
-    ship = bridge.ship
+def _loss(context: Context, captain: Captain, report: LossReport) -> Loss:
+    ship = context.ship
     return Loss(
         ship_name=ship.name,
         cause=report.cause,
@@ -254,33 +254,34 @@ def _loss(bridge: Bridge, captain: Captain, report: LossReport) -> Loss:
         tasks=report.tasks,
         recovers_at=report.recovers,
         home=atlas.system(captain.home_id).name,
-        lien_credits=abandonment.replacement_for(bridge.universe, ship).debt,
+        lien_credits=abandonment.replacement_for(context.universe, ship).debt,
         outfit_credits=abandonment.outfit_price(ship),
         acknowledged=report.acknowledged,
     )
 
 
 @command("loss", topic="Combat", when=LOST, example="loss")
-def show_loss(bridge: Bridge) -> Loss:
+def show_loss(context: Context) -> Loss:
     """Read the report on your lost command.
 
     For the fight itself, see: combat log
     """
-    return _loss(bridge, bridge.captain, LossReport.get_by_id(bridge.captain.id))
+    return _loss(context, context.captain, LossReport.get_by_id(context.captain.id))
 
 
 @command("loss accept", topic="Combat", when=LOST, example="loss accept")
 def accept_loss(
-    bridge: Bridge, successor: Annotated[str | None, Text("a name, if your captain is dead")] = None
+    context: Context,
+    successor: Annotated[str | None, Text("a name, if your captain is dead")] = None,
 ) -> Proposal[Loss]:
     """Acknowledge the report, so that you can take a new command.
 
     A captain returns 7 game days after abandoning ship, 14 after its destruction, and 30 after
     capture or surrender. A successor begins at once.
     """
-    report, name = LossReport.get_by_id(bridge.captain.id), successor and clean_name(successor)
+    report, name = LossReport.get_by_id(context.captain.id), successor and clean_name(successor)
     loss.check_acknowledgment(report, name)
     return Proposal(
-        _loss(bridge, bridge.captain, report),
-        lambda: loss.acknowledge(bridge.universe, report, name),
+        _loss(context, context.captain, report),
+        lambda: loss.acknowledge(context.universe, report, name),
     )

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import words
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
@@ -67,7 +67,7 @@ def _row(weapon: Weapon) -> WeaponRow:
 
 @command("weapons", topic="Combat", when=ALWAYS, example="weapons")
 def list_weapons(
-    bridge: Bridge, name: Annotated[str | None, Choice("only this one", list(WEAPONS))] = None
+    context: Context, name: Annotated[str | None, Choice("only this one", list(WEAPONS))] = None
 ) -> Weapons:
     """List ships' weapons, with their damage and their DM at each range.
 

@@ -3,11 +3,20 @@
 from collections import Counter
 from typing import Annotated
 
-from models.people import Career, Injury, Person, Place, Severity, Terms, people_aboard, people_of
+from models.people import (
+    Career,
+    Injury,
+    Person,
+    PersonPlace,
+    ServiceTerms,
+    Severity,
+    people_aboard,
+    people_of,
+)
 from models.ships import Ship
 from shell.arguments.people import WHO, WHO_FIRST, find_person
 from shell.arguments.systems import system_name
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import money, plural, words
 from shell.screen.page import Column, Page
 from shell.screen.result import Change, Result
@@ -26,10 +35,10 @@ from sim.worlds import atlas
 
 FLIGHT_DUTIES = "pilot", "navigator", "engineer"
 _PLACES = {
-    Place.LEAVE: "on leave",
-    Place.HOSPITAL: "in hospital",
-    Place.SURGERY: "in surgery",
-    Place.ASHORE: "ashore",
+    PersonPlace.LEAVE: "on leave",
+    PersonPlace.HOSPITAL: "in hospital",
+    PersonPlace.SURGERY: "in surgery",
+    PersonPlace.ASHORE: "ashore",
 }
 
 
@@ -44,7 +53,7 @@ class PersonRow(Sheet, frozen=True):
     wound_dm: int
     """On every task."""
     fatigue: int
-    terms: Terms
+    terms: ServiceTerms
     salary_credits: Credits
     arrears_credits: Credits
     prize_share_percent: int
@@ -53,7 +62,7 @@ class PersonRow(Sheet, frozen=True):
     loyalty: int
     risk_tolerance: int
     ship_name: str
-    place: Place
+    place: PersonPlace
     system: str | None
     booked_until_at: Seconds | None
     in_contact: bool
@@ -97,7 +106,7 @@ def _show_record(page: Page, person: PersonRow) -> None:
     if person.injuries:
         page.items("Wounds", _injury_list(person))
     show_person(page, person, person.training_ends_at)
-    if person.terms is Terms.CAPTAIN:
+    if person.terms is ServiceTerms.CAPTAIN:
         return
     pay = f"{money(person.salary_credits)} a month" if person.salary_credits else "by the navy"
     share = f", {person.prize_share_percent}% prize share" if person.prize_share_percent else ""
@@ -109,9 +118,9 @@ def _show_record(page: Page, person: PersonRow) -> None:
 
 def _warn_of(page: Page, person: PersonRow, health_shown: bool = True) -> None:
     """What needs the captain's attention, and the command for it."""
-    if not person.in_contact or person.place is Place.DEAD:
+    if not person.in_contact or person.place is PersonPlace.DEAD:
         return
-    untreated = person.place not in (Place.HOSPITAL, Place.SURGERY)
+    untreated = person.place not in (PersonPlace.HOSPITAL, PersonPlace.SURGERY)
     if untreated and len(person.wounds) == len(PHYSICAL):
         page.warn(f"{person.name} is {person.condition}. In port: crew hospital, or crew surgery")
     elif untreated and person.wound_dm:
@@ -121,7 +130,7 @@ def _warn_of(page: Page, person: PersonRow, health_shown: bool = True) -> None:
     elif person.condition != "fit" and not health_shown:
         page.warn(f"{person.name} is {person.condition}.")
     if dm := morale_dm(person.morale):
-        quits = person.morale < QUITS_BELOW and person.terms is Terms.SALARIED
+        quits = person.morale < QUITS_BELOW and person.terms is ServiceTerms.SALARIED
         risk = f"{dm} on tasks" + (", and may quit" if quits else "")
         cure = "crew pay" if person.arrears_credits else "crew leave"
         page.warn(f"{person.name} is {person.mood}: {risk}. See: {cure}")
@@ -129,7 +138,7 @@ def _warn_of(page: Page, person: PersonRow, health_shown: bool = True) -> None:
 
 def _row(person: Person) -> PersonRow:
     conditions = {
-        "dead": person.place is Place.DEAD,
+        "dead": person.place is PersonPlace.DEAD,
         "unconscious": not health.is_conscious(person),
         "seriously wounded": health.is_seriously_wounded(person) or injuries.task_dm(person),
         "exhausted": health.is_exhausted(person),
@@ -184,11 +193,11 @@ class CaptainSheet(Result, frozen=True):
 
 
 @command("captain", topic="Crew", example="captain")
-def captain(bridge: Bridge) -> CaptainSheet:
+def captain(context: Context) -> CaptainSheet:
     """Show your captain's scores and skills."""
-    record = bridge.captain
+    record = context.captain
     person = _row(Person.get_by_id(record.person_id))
-    return CaptainSheet(record.career, atlas.system(record.home_id).name, bridge.ship.name, person)
+    return CaptainSheet(record.career, atlas.system(record.home_id).name, context.ship.name, person)
 
 
 def uncovered_duties(
@@ -243,20 +252,20 @@ class Crew(Result, frozen=True):
     def _cells(person: PersonRow) -> tuple[str, ...]:
         team = person.post.removeprefix(words(person.role))
         course = SKILL_NAMES[person.training].split(" (")[0] if person.training else "none"
-        spirit = "" if person.terms is Terms.CAPTAIN else str(person.morale)
+        spirit = "" if person.terms is ServiceTerms.CAPTAIN else str(person.morale)
         return str(person.id), person.name, person.doing + team, person.condition, spirit, course
 
 
 @command("crew", topic="Crew", example="crew navigator")
-def crew(bridge: Bridge, who: Annotated[str | None, WHO] = None) -> Crew:
+def crew(context: Context, who: Annotated[str | None, WHO] = None) -> Crew:
     """List everyone in your service, or show one of them.
 
     A duty marked x3 is a team of three, led by the person named. Morale below 40 is -1 on
     their tasks; below 20 it is -2, and they may quit at any port.
     """
-    people = people_of(bridge.captain.id) if who is None else [find_person(bridge, who)]
-    free = roster.free_places(bridge.ship)
-    return Crew([_row(p) for p in people], free, uncovered_duties(bridge.ship), who is not None)
+    people = people_of(context.captain.id) if who is None else [find_person(context, who)]
+    free = roster.free_places(context.ship)
+    return Crew([_row(p) for p in people], free, uncovered_duties(context.ship), who is not None)
 
 
 class Assigned(Change, frozen=True):
@@ -277,21 +286,21 @@ class Assigned(Change, frozen=True):
         warn_uncovered(page, self.uncovered)
 
 
-def _assign(bridge: Bridge, who: str, duties: tuple[str, ...]) -> Proposal[Assigned]:
-    person = find_person(bridge, who)
-    roster.check_assignment(bridge.ship, person)
-    tiring = len(duties) > 1 and bridge.universe.rules.house_rules
+def _assign(context: Context, who: str, duties: tuple[str, ...]) -> Proposal[Assigned]:
+    person = find_person(context, who)
+    roster.check_assignment(context.ship, person)
+    tiring = len(duties) > 1 and context.universe.rules.house_rules
     worsening = (
         not duties and health.is_seriously_wounded(person) and health.endurance_dm(person) < 0
     )
-    uncovered = uncovered_duties(bridge.ship, person, duties)
+    uncovered = uncovered_duties(context.ship, person, duties)
     result = Assigned(person.name, duties, uncovered, tiring, worsening)
-    return Proposal(result, lambda: roster.assign(bridge.universe, person, duties))
+    return Proposal(result, lambda: roster.assign(context.universe, person, duties))
 
 
 @command("crew assign", topic="Crew", example="crew assign steward steward,medic")
 def assign(
-    bridge: Bridge,
+    context: Context,
     who: Annotated[str, WHO_FIRST],
     duties: Annotated[list[str], Several("one or more, with commas", Choice("", ROLES))],
 ) -> Proposal[Assigned]:
@@ -300,11 +309,11 @@ def assign(
     Flying needs a pilot, a Jump needs an engineer, and a Jump with no tape needs a navigator.
     Of those on a duty, the best takes its tasks. Fatigue is -2, and at 2 it stops work for a day.
     """
-    return _assign(bridge, who, tuple(dict.fromkeys(duties)))
+    return _assign(context, who, tuple(dict.fromkeys(duties)))
 
 
 @command("crew rest", topic="Crew", example="crew rest steward")
-def rest(bridge: Bridge, who: Annotated[str, WHO]) -> Proposal[Assigned]:
+def rest(context: Context, who: Annotated[str, WHO]) -> Proposal[Assigned]:
     """Take someone off watch.
 
     At full rest a wound heals 1D6 points a day and not one, and any fatigue clears at midnight.
@@ -312,7 +321,7 @@ def rest(bridge: Bridge, who: Annotated[str, WHO]) -> Proposal[Assigned]:
     A wound with a location mends by 1 + END DM a day, at least 1, and only at rest.
     Put them back with crew assign.
     """
-    return _assign(bridge, who, ())
+    return _assign(context, who, ())
 
 
 class Course(Result, frozen=True):
@@ -336,9 +345,9 @@ class Course(Result, frozen=True):
         page.say("The course has begun.")
 
 
-@command("crew train", topic="Crew", asks=True, example="crew train navigator electronics")
+@command("crew train", topic="Crew", confirm=True, example="crew train navigator electronics")
 def train(
-    bridge: Bridge,
+    context: Context,
     who: Annotated[str, WHO_FIRST],
     skill: Annotated[str, Choice("see: help skills", SKILL_NAMES)],
 ) -> Proposal[Course]:
@@ -347,7 +356,7 @@ def train(
     It takes a week for each level they hold in all skills, plus the level sought; a new skill
     starts at 0. Duty does not slow it. Changing course discards the progress so far.
     """
-    person, now = find_person(bridge, who), bridge.now
+    person, now = find_person(context, who), context.now
     roster.check_in_contact(person)
     training.check_course(person, skill)
     weeks = training.training_weeks(person.skills, skill)
@@ -355,19 +364,19 @@ def train(
     lost = (now - person.course_began) // WEEK if person.course else 0
     result = Course(person.name, skill, level, weeks, now + weeks * WEEK, person.course, lost)
     terms = person.id, skill, weeks, person.course, lost
-    return Proposal(result, lambda: training.begin_course(bridge.universe, person, skill), terms)
+    return Proposal(result, lambda: training.begin_course(context.universe, person, skill), terms)
 
 
 @command(
-    "captain succeed", topic="Crew", when=ACTIVE, asks=True, example="captain succeed Bo Quill"
+    "captain succeed", topic="Crew", when=ACTIVE, confirm=True, example="captain succeed Bo Quill"
 )
-def succeed(bridge: Bridge, name: Annotated[str, SUCCESSOR]) -> Proposal[Successor]:
+def succeed(context: Context, name: Annotated[str, SUCCESSOR]) -> Proposal[Successor]:
     """Name the successor to a captain who has died.
 
     They take over the ship and the books. If nobody is left alive on a ship in space, it is
     lost, and one like it is supplied at home under a new lien.
     """
-    universe, captain = bridge.universe, bridge.captain
+    universe, captain = context.universe, context.captain
     terms = succession.quote_succession(universe, captain, clean_name(name))
-    result = successor(bridge, terms, [bridge.ship], 0)
+    result = successor(context, terms, [context.ship], 0)
     return Proposal(result, lambda: succession.succeed(universe, captain, terms))

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from shell.arguments.people import WHO, find_person
 from shell.arguments.rows import find_row, remember_rows
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import money, plural, words
 from shell.screen.page import Column, Page
 from shell.screen.result import Change, Result
@@ -60,19 +60,19 @@ class Candidates(Result, frozen=True):
 
 
 @command(_LISTING, topic="Crew", when=DOCKED, example="crew market")
-def market(bridge: Bridge) -> Candidates:
+def market(context: Context) -> Candidates:
     """List who is for hire here today.
 
     Ports of class A to C have six candidates a game day, shared by every captain. Each has
     one skill, and STR 8, DEX 9, END 8, INT 10, EDU 7 and CHA 6.
     """
-    found = hiring.candidates(bridge.universe, bridge.ship)
-    remember_rows(bridge, _LISTING, (each.code for each in found))
+    found = hiring.candidates(context.universe, context.ship)
+    remember_rows(context, _LISTING, (each.code for each in found))
     rows = [
         CandidateRow(number, each.code, each.name, each.role, each.skill, each.level, each.salary)
         for number, each in enumerate(found, 1)
     ]
-    return Candidates(rows, roster.free_places(bridge.ship))
+    return Candidates(rows, roster.free_places(context.ship))
 
 
 class Hired(Result, frozen=True):
@@ -90,27 +90,27 @@ class Hired(Result, frozen=True):
         page.say(f"{self.name} is aboard, on duty as {words(self.role)}.")
 
 
-def _on_offer(bridge: Bridge) -> dict[str, Candidate]:
-    return {each.code: each for each in hiring.candidates(bridge.universe, bridge.ship)}
+def _on_offer(context: Context) -> dict[str, Candidate]:
+    return {each.code: each for each in hiring.candidates(context.universe, context.ship)}
 
 
-def _codes(bridge: Bridge) -> Iterator[Suggestion]:
-    return ((code, f"{words(c.role)} {c.level}") for code, c in _on_offer(bridge).items())
+def _codes(context: Context) -> Iterator[Suggestion]:
+    return ((code, f"{words(c.role)} {c.level}") for code, c in _on_offer(context).items())
 
 
-@command("crew hire", topic="Crew", when=DOCKED, asks=True, example="crew hire 1")
+@command("crew hire", topic="Crew", when=DOCKED, confirm=True, example="crew hire 1")
 def hire(
-    bridge: Bridge, row: Annotated[str, Word("a row of crew market, or its id", suggest=_codes)]
+    context: Context, row: Annotated[str, Word("a row of crew market, or its id", suggest=_codes)]
 ) -> Proposal[Hired]:
     """Sign on one of today's candidates.
 
     The salary is Cr1,000 times the square of one more than their level, paid with the rest
     of the payroll.
     """
-    found = find_row(bridge, _LISTING, row, _on_offer(bridge))
-    hiring.check_hire(bridge.ship)
+    found = find_row(context, _LISTING, row, _on_offer(context))
+    hiring.check_hire(context.ship)
     result = Hired(found.name, found.role, found.skill, found.level, found.salary)
-    return Proposal(result, lambda: hiring.hire(bridge.universe, bridge.ship, found))
+    return Proposal(result, lambda: hiring.hire(context.universe, context.ship, found))
 
 
 class Reinforced(Change, frozen=True):
@@ -124,12 +124,12 @@ class Reinforced(Change, frozen=True):
 
 
 @command("crew reinforce", topic="Crew", when=DOCKED, example="crew reinforce engineer")
-def reinforce(bridge: Bridge, who: Annotated[str, WHO]) -> Proposal[Reinforced]:
+def reinforce(context: Context, who: Annotated[str, WHO]) -> Proposal[Reinforced]:
     """Bring a team back to its complement.
 
     A team that is short is -1 on its tasks, or -2 below half strength.
     """
-    person = find_person(bridge, who)
-    missing = hiring.quote_reinforcement(bridge.universe, bridge.ship, person)
+    person = find_person(context, who)
+    missing = hiring.quote_reinforcement(context.universe, context.ship, person)
     result = Reinforced(person.name, missing, missing * person.salary)
-    return Proposal(result, lambda: hiring.reinforce(bridge.universe, person))
+    return Proposal(result, lambda: hiring.reinforce(context.universe, person))

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import money, words
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
@@ -12,7 +12,7 @@ from shell.syntax.declaration import DOCKED, Proposal, command
 from shell.syntax.kinds import Choice, Count
 from sim.core.units import Credits
 from sim.crew import locker, melee
-from sim.crew.locker import GOODS, Item, Slot
+from sim.crew.locker import GOODS, LockerItem, Slot
 from sim.ships import berth
 from sim.wounds.aftermath import WOUND_DM
 from sim.wounds.gear import ARMOR, WEAPONS
@@ -35,7 +35,7 @@ class Gear(Struct, frozen=True):
         return f"AR {self.armor}" if self.armor else f"{dice} {piercing}".strip()
 
 
-def _gear(item: Item, held: int) -> tuple[str, Slot, int, int | None, int | None, int | None]:
+def _gear(item: LockerItem, held: int) -> tuple[str, Slot, int, int | None, int | None, int | None]:
     if armor := ARMOR.get(item.id):
         return item.id, item.slot, held, None, None, armor.rating
     if weapon := WEAPONS.get(item.id):
@@ -83,13 +83,13 @@ class ShipsLocker(Result, frozen=True):
 
 
 @command("locker", topic="Crew", example="locker")
-def show_locker(bridge: Bridge) -> ShipsLocker:
+def show_locker(context: Context) -> ShipsLocker:
     """Show the ship's personal weapons and armor, and who would carry them.
 
     In a boarding, six fight at a time: the best first, with the best kit, and the captain last.
     Gun and Melee are their DMs to hit. Armor takes a die from a hit for each point of AR.
     """
-    stock = locker.stock_of(bridge.ship)
+    stock = locker.stock_of(context.ship)
     line = [
         Posting(
             f.person.name,
@@ -98,12 +98,12 @@ def show_locker(bridge: Bridge) -> ShipsLocker:
             f.melee_dm + dm,
             f.kit.items,
         )
-        for f in melee.front_line(bridge.universe, bridge.ship)
+        for f in melee.front_line(context.universe, context.ship)
         if f.person
         for dm in [WOUND_DM * len(f.wounds)]
     ]
     held = [Gear(*_gear(item, stock[item.id])) for item in GOODS.values() if item.id in stock]
-    return ShipsLocker(held, melee.fighters(bridge.ship), line)
+    return ShipsLocker(held, melee.fighters(context.ship), line)
 
 
 class Ware(Gear, frozen=True):
@@ -139,13 +139,13 @@ class Outfitter(Result, frozen=True):
 
 
 @command("locker shop", topic="Crew", when=DOCKED, example="locker shop")
-def shop(bridge: Bridge) -> Outfitter:
+def shop(context: Context) -> Outfitter:
     """List the personal weapons and armor that this port sells.
 
     A port of class A to D sells what its world's Tech Level can make and its Law allows.
     """
-    locker.check_outfitter(bridge.ship)
-    stock, world = locker.stock_of(bridge.ship), berth.docked_at(bridge.ship).profile
+    locker.check_outfitter(context.ship)
+    stock, world = locker.stock_of(context.ship), berth.docked_at(context.ship).profile
     wares = [
         Ware(
             *_gear(item, stock.get(item.id, 0)),
@@ -180,9 +180,11 @@ class GearBought(Result, frozen=True):
         page.say(f"Bought {bought}. The locker has {self.held:,}.")
 
 
-@command("locker buy", topic="Crew", when=DOCKED, asks=True, example="locker buy tactical_helmet 2")
+@command(
+    "locker buy", topic="Crew", when=DOCKED, confirm=True, example="locker buy tactical_helmet 2"
+)
 def buy(
-    bridge: Bridge,
+    context: Context,
     item: Annotated[str, Choice("see: locker shop", tuple(GOODS))],
     count: Annotated[int | None, Count("omit for one each")] = None,
 ) -> Proposal[GearBought]:
@@ -191,8 +193,8 @@ def buy(
     Each fighter takes a gun, a blade, a suit and a helmet. A lot of piercing rounds keeps one
     gun supplied for good. Nothing in the locker can be sold, and it stays with the ship.
     """
-    ship, goods = bridge.ship, GOODS[item]
+    ship, goods = context.ship, GOODS[item]
     purchase = locker.quote_purchase(ship, goods, count)
     held = locker.stock_of(ship).get(item, 0) + purchase.count
     result = GearBought(item, purchase.count, purchase.price, held, goods.vacc_suit)
-    return Proposal(result, lambda: locker.buy(bridge.universe, ship, purchase))
+    return Proposal(result, lambda: locker.buy(context.universe, ship, purchase))

@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from models.people import Place, claimants_of
+from models.people import PersonPlace, claimants_of
 from shell.arguments.people import WHO, WHO_FIRST, find_person
 from shell.arguments.ships import find_ship, ship_argument
-from shell.bridge import Bridge
 from shell.commands.crew.crew import gap_left_by, warn_uncovered
+from shell.context import Context
 from shell.screen.figures import money
 from shell.screen.page import Page
 from shell.screen.result import Change, Result
@@ -31,18 +31,18 @@ class Leave(Change, frozen=True):
 
 @command("crew leave", topic="Crew", when=DOCKED, example="crew leave steward 3")
 def leave(
-    bridge: Bridge, who: Annotated[str, WHO_FIRST], days: Annotated[int, DAYS] = 1
+    context: Context, who: Annotated[str, WHO_FIRST], days: Annotated[int, DAYS] = 1
 ) -> Proposal[Leave]:
     """Send someone on shore leave.
 
     Completed leave is +5 morale, and is full rest. If you depart without them, they wait at
     this port, on full pay, until the ship docks here again.
     """
-    person, until = find_person(bridge, who), bridge.now + days * DAY
-    shore.check_leave(bridge.ship, person)
+    person, until = find_person(context, who), context.now + days * DAY
+    shore.check_leave(context.ship, person)
     return Proposal(
-        Leave(person.name, until, gap_left_by(bridge.ship, person)),
-        lambda: shore.go_ashore(bridge.universe, person, Place.LEAVE, until),
+        Leave(person.name, until, gap_left_by(context.ship, person)),
+        lambda: shore.go_ashore(context.universe, person, PersonPlace.LEAVE, until),
         (person.id, days),
     )
 
@@ -57,15 +57,15 @@ class Recall(Change, frozen=True):
 
 
 @command("crew recall", topic="Crew", when=DOCKED, example="crew recall steward")
-def recall(bridge: Bridge, who: Annotated[str, WHO]) -> Proposal[Recall]:
+def recall(context: Context, who: Annotated[str, WHO]) -> Proposal[Recall]:
     """Bring someone back early from leave or hospital.
 
     Cutting leave short is -5 morale.
     """
-    person = find_person(bridge, who)
-    shore.check_recall(bridge.ship, person)
-    change = morale.RECALLED_EARLY if person.place is Place.LEAVE else 0
-    return Proposal(Recall(person.name, change), lambda: shore.recall(bridge.universe, person))
+    person = find_person(context, who)
+    shore.check_recall(context.ship, person)
+    change = morale.RECALLED_EARLY if person.place is PersonPlace.LEAVE else 0
+    return Proposal(Recall(person.name, change), lambda: shore.recall(context.universe, person))
 
 
 class Transfer(Change, frozen=True):
@@ -80,15 +80,15 @@ class Transfer(Change, frozen=True):
 
 @command("crew transfer", topic="Crew", when=DOCKED, example="crew transfer steward Petrel")
 def transfer(
-    bridge: Bridge,
+    context: Context,
     who: Annotated[str, WHO_FIRST],
     ship: Annotated[str | None, ship_argument("by default, the one you command")] = None,
 ) -> Proposal[Transfer]:
     """Move someone to another of your ships at this port."""
-    person, to = find_person(bridge, who), find_ship(bridge, ship)
-    roster.check_transfer(bridge.ship, person, to)
-    result = Transfer(person.name, to.name, gap_left_by(bridge.ship, person))
-    return Proposal(result, lambda: roster.transfer(bridge.universe, [person], to))
+    person, to = find_person(context, who), find_ship(context, ship)
+    roster.check_transfer(context.ship, person, to)
+    result = Transfer(person.name, to.name, gap_left_by(context.ship, person))
+    return Proposal(result, lambda: roster.transfer(context.universe, [person], to))
 
 
 class Discharge(Result, frozen=True):
@@ -111,20 +111,22 @@ class Discharge(Result, frozen=True):
         page.say(f"{self.name} has signed off.")
 
 
-@command("crew discharge", topic="Crew", when=DOCKED, asks=True, example="crew discharge steward")
-def discharge(bridge: Bridge, who: Annotated[str, WHO]) -> Proposal[Discharge]:
+@command(
+    "crew discharge", topic="Crew", when=DOCKED, confirm=True, example="crew discharge steward"
+)
+def discharge(context: Context, who: Annotated[str, WHO]) -> Proposal[Discharge]:
     """End someone's service, and pay what they have earned.
 
     Whatever you cannot pay stays a claim on your later payrolls.
     """
-    person = find_person(bridge, who)
-    owed, paid = shore.quote_discharge(bridge.ship, person, bridge.now)
+    person = find_person(context, who)
+    owed, paid = shore.quote_discharge(context.ship, person, context.now)
     result = Discharge(
-        person.name, person.strength, paid, owed - paid, gap_left_by(bridge.ship, person)
+        person.name, person.strength, paid, owed - paid, gap_left_by(context.ship, person)
     )
     # Wages accrue by the second, so a revision that named them would never hold.
     terms = person.id, person.strength, person.arrears
-    return Proposal(result, lambda: shore.discharge(bridge.universe, person, paid), terms)
+    return Proposal(result, lambda: shore.discharge(context.universe, person, paid), terms)
 
 
 class BackPay(Change, frozen=True):
@@ -141,12 +143,12 @@ class BackPay(Change, frozen=True):
 
 
 @command("crew pay", topic="Crew", example="crew pay")
-def pay(bridge: Bridge) -> Proposal[BackPay]:
+def pay(context: Context) -> Proposal[BackPay]:
     """Pay wage arrears now.
 
     Wages are paid each month by themselves. When funds fall short, they are shared in
     proportion, and each unpaid month is -10 morale. Clearing someone's arrears is +5.
     """
-    people, paid = claimants_of(bridge.captain.id), payroll.quote_arrears(bridge.captain.id)
+    people, paid = claimants_of(context.captain.id), payroll.quote_arrears(context.captain.id)
     result = BackPay(sum(paid), sum(person.arrears for person in people) - sum(paid))
-    return Proposal(result, lambda: payroll.pay_arrears(bridge.universe, people, paid))
+    return Proposal(result, lambda: payroll.pay_arrears(context.universe, people, paid))

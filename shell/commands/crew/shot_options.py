@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from shell.screen.figures import words
 from shell.screen.page import Page
-from shell.syntax.kinds import Choice, Count, Flag, Kind, Several, Unreadable
+from shell.syntax.kinds import ArgumentKind, Choice, Count, Flag, Several, Unreadable
 from shell.wording.sentences import worded
 from sim.core.facts import Refusal
 from sim.wounds import body, gear, shots
@@ -20,7 +20,7 @@ RANDOM = "random"
 _DMS = range(-MOST_DM, MOST_DM + 1)
 
 
-class Modifier(Kind):
+class Modifier(ArgumentKind):
     name = "modifier"
 
     def read(self, text: str) -> int:
@@ -127,7 +127,7 @@ def shot_from(given: dict[str, Any]) -> Shot:
     return shot
 
 
-class Terms(Struct, frozen=True):
+class ShotTerms(Struct, frozen=True):
     variant: Method
     weapon: str | None
     dice: int
@@ -163,9 +163,9 @@ class Terms(Struct, frozen=True):
             page.items("To hit", ("8 or more", *dms), 8)
 
 
-def terms_of(shot: Shot) -> Terms:
+def terms_of(shot: Shot) -> ShotTerms:
     weapon, wearing = shot.weapon, [armor.id for armor in shot.worn if armor.id]
-    return Terms(
+    return ShotTerms(
         variant=shot.method,
         weapon=weapon.id or None,
         dice=weapon.dice,

@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from shell.arguments.people import WHO, WHO_FIRST, find_person
-from shell.bridge import Bridge
 from shell.commands.crew.shore import DAYS
+from shell.context import Context
 from shell.screen.figures import money, percent, plural
 from shell.screen.page import Page
 from shell.screen.result import Result
@@ -32,17 +32,17 @@ class FirstAid(Result, frozen=True):
 
 
 @command("crew aid", topic="Crew", when=ACTIVE | ENGAGED | FIGHTING, example="crew aid steward")
-def first_aid(bridge: Bridge, who: Annotated[str, WHO]) -> Proposal[FirstAid]:
+def first_aid(context: Context, who: Annotated[str, WHO]) -> Proposal[FirstAid]:
     """Give first aid for a fresh wound.
 
     The best medic aboard tries once, within a game hour of the injury, and need not wait for a
     fight to end. It restores the task's Effect in points, or twice that within five minutes. It
     cannot close a serious wound that has a location.
     """
-    person = find_person(bridge, who)
-    medic = care.medic_for(bridge.universe, bridge.ship, person)
+    person = find_person(context, who)
+    medic = care.medic_for(context.universe, context.ship, person)
     result = FirstAid(person.name, medic.name, success_chance(medic.dm - 1))
-    return Proposal(result, lambda: care.give_first_aid(bridge.universe, person, medic))
+    return Proposal(result, lambda: care.give_first_aid(context.universe, person, medic))
 
 
 class Treatment(Result, frozen=True):
@@ -78,9 +78,11 @@ class Stay(Treatment, frozen=True):
         self.show_cost(page)
 
 
-@command("crew hospital", topic="Crew", when=DOCKED, asks=True, example="crew hospital steward 5")
+@command(
+    "crew hospital", topic="Crew", when=DOCKED, confirm=True, example="crew hospital steward 5"
+)
 def hospital(
-    bridge: Bridge,
+    context: Context,
     who: Annotated[str, WHO_FIRST],
     days: Annotated[int, DAYS] = shore.LONGEST_BOOKING_DAYS,
 ) -> Proposal[Stay]:
@@ -89,11 +91,13 @@ def hospital(
     Each day restores the facility's Medical rating, plus 1, plus the patient's END DM. They
     come back as soon as they are well.
     """
-    person = find_person(bridge, who)
-    quote = care.quote_hospital(bridge.ship, person)
-    rate = health.facility_recovery(health.endurance_dm(person), berth.port_of(bridge.ship).medical)
+    person = find_person(context, who)
+    quote = care.quote_hospital(context.ship, person)
+    rate = health.facility_recovery(
+        health.endurance_dm(person), berth.port_of(context.ship).medical
+    )
     result = Stay(person.name, health.points_lost(person), quote.most, quote.hold, days, rate)
-    return Proposal(result, lambda: care.admit(bridge.universe, person, quote, days))
+    return Proposal(result, lambda: care.admit(context.universe, person, quote, days))
 
 
 class Surgery(Treatment, frozen=True):
@@ -106,16 +110,16 @@ class Surgery(Treatment, frozen=True):
         self.show_cost(page)
 
 
-@command("crew surgery", topic="Crew", when=DOCKED, asks=True, example="crew surgery steward")
-def surgery(bridge: Bridge, who: Annotated[str, WHO]) -> Proposal[Surgery]:
+@command("crew surgery", topic="Crew", when=DOCKED, confirm=True, example="crew surgery steward")
+def surgery(context: Context, who: Annotated[str, WHO]) -> Proposal[Surgery]:
     """Operate on someone who is seriously wounded.
 
     That is someone down in STR, DEX and END, who will not heal on duty and may worsen at
     rest, or with a serious wound from a fight. It needs a port of class A or B.
     Success restores twice the Effect, at least 2.
     """
-    person = find_person(bridge, who)
-    quote, surgeon = care.quote_surgery(bridge.ship, person)
+    person = find_person(context, who)
+    quote, surgeon = care.quote_surgery(context.ship, person)
     lost, chance = health.points_lost(person), success_chance(surgeon.dm)
     result = Surgery(person.name, lost, quote.most, quote.hold, surgeon.name, chance)
-    return Proposal(result, lambda: care.begin_surgery(bridge.universe, person, quote, surgeon))
+    return Proposal(result, lambda: care.begin_surgery(context.universe, person, quote, surgeon))

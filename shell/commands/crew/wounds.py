@@ -6,15 +6,15 @@ from typing import Annotated
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from shell.bridge import Bridge
 from shell.commands.crew import shot_options as asked
+from shell.context import Context
 from shell.screen.figures import percent, plural, words
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
 from shell.syntax.declaration import ALWAYS, command
 from shell.syntax.kinds import Choice, Count
 from sim.core.dice import Dice
-from sim.core.resolution import Throw
+from sim.core.resolution import TaskRoll
 from sim.wounds import aftermath, body, hits, odds
 from sim.wounds.gear import ARMOR, WEAPONS, Armor, Weapon
 from sim.wounds.hits import Hit
@@ -41,7 +41,7 @@ class WoundOdds(Result, frozen=True):
     missed: float
     saved: float | None
     """The chance that a fatal wound is stabilized in time. Attrition has no such wounds."""
-    shot: asked.Terms
+    shot: asked.ShotTerms
 
     def show(self, page: Page) -> None:
         self.shot.show(page)
@@ -63,7 +63,7 @@ class WoundOdds(Result, frozen=True):
     example="wounds odds --dice 3 --armor 1 --location thorax",
 )
 def wound_odds(
-    bridge: Bridge,
+    context: Context,
     *,
     dice: asked.DiceOption = None,
     armor: asked.ArmorOption = None,
@@ -105,7 +105,7 @@ class WoundRoll(Result, frozen=True):
     attacks: list[hits.Attack]
     aftermath: Aftermath
     seed: int
-    shot: asked.Terms
+    shot: asked.ShotTerms
 
     def show(self, page: Page) -> None:
         self.shot.show(page)
@@ -121,7 +121,7 @@ class WoundRoll(Result, frozen=True):
         page.say(f"Nobody real was hurt. For the same dice: --seed {self.seed}")
 
 
-def _total(throw: Throw) -> str:
+def _total(throw: TaskRoll) -> str:
     dm = sum(throw.modifiers.values())
     rolled = "+".join(map(str, throw.faces)) + (f", DM {dm:+}," if dm else "")
     return f"{rolled} is {throw.total} against {throw.target}"
@@ -167,7 +167,7 @@ def _show_aftermath(page: Page, after: Aftermath) -> None:
     example="wounds roll --weapon blaster --wearing ablative_vest",
 )
 def wound_roll(
-    bridge: Bridge,
+    context: Context,
     *,
     dice: asked.DiceOption = None,
     armor: asked.ArmorOption = None,
@@ -251,7 +251,7 @@ def _armor_notes(armor: Armor) -> str:
 
 @command("wounds tables", topic="Crew", when=ALWAYS, example="wounds tables weapons")
 def wound_tables(
-    bridge: Bridge,
+    context: Context,
     table: Annotated[str | None, Choice("omit for all", ("locations", "weapons", "armor"))] = None,
 ) -> WoundTables:
     """List the hit locations, weapons and armor.

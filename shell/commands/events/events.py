@@ -6,14 +6,14 @@ from typing import Annotated, Any
 from msgspec import Struct
 
 from models.players import latest_rolls
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import game_time, plural
 from shell.screen.page import Page, Style
 from shell.screen.result import Result
-from shell.syntax.declaration import REGISTERED, Again, Part, command, in_parts
+from shell.syntax.declaration import REGISTERED, ListPart, RunAgain, command, in_parts
 from shell.syntax.kinds import Count, Flag, Span, Unpaged
 from shell.syntax.misuse import OptionNeeded
-from shell.wording.digest import Line, folded
+from shell.wording.digest import DigestLine, folded
 from shell.wording.notices import Weight
 from shell.wording.rolls import RULES
 from shell.wording.sentences import WEIGHTS, sentence
@@ -33,7 +33,7 @@ _MARKS = {
 }
 
 
-def show_line(page: Page, line: Line) -> None:
+def show_line(page: Page, line: DigestLine) -> None:
     mark, style = _MARKS[line.weight]
     page.bullet(mark, line.text, style)
 
@@ -47,7 +47,7 @@ class Event(Result, frozen=True):
 
     def show(self, page: Page) -> None:
         text = sentence(Report(self.code, self.facts), page.calendar)
-        show_line(page, Line(WEIGHTS[self.code], f"{game_time(self.time)}: {text}", 1))
+        show_line(page, DigestLine(WEIGHTS[self.code], f"{game_time(self.time)}: {text}", 1))
 
 
 def _event(posted: Posted) -> Event:
@@ -76,14 +76,14 @@ class Events(Result, frozen=True):
 
 @command("events", topic="Happenings", when=REGISTERED, example="events --since 0")
 def events(
-    bridge: Bridge,
+    context: Context,
     *,
     since: Annotated[int | None, Count("only those after this", 0, 10**15, label="CURSOR")] = None,
     all_: Annotated[bool, Unpaged(f"every one, not a page of {EVENTS_PAGE}")] = False,
     follow: Annotated[bool, Flag("keep sending them as they happen")] = False,
     count: Annotated[int | None, Count("stop following after this many", label="N")] = None,
     timeout: Annotated[int | None, TIMEOUT] = None,
-) -> Part[Events] | Again[Event]:
+) -> ListPart[Events] | RunAgain[Event]:
     """List what has happened to you, oldest first.
 
     Without --since or --all, this is the last 20. With --follow, each event is sent as it
@@ -91,7 +91,7 @@ def events(
     """
     if count and not follow:
         raise OptionNeeded("--count", "--follow")
-    player_id, latest = bridge.player.id, bridge.player.notices
+    player_id, latest = context.player.id, context.player.notices
     if since is None:
         since = 0 if all_ else max(0, latest - RECENT_EVENTS)
     cursor = min(since, latest)
@@ -106,8 +106,8 @@ def events(
         return first
     found = tuple(first.result.events)
     cursor = found[-1].cursor if found else cursor
-    until = bridge.now if found and cursor < latest else None
-    return Again({"since": cursor}, until, timeout=timeout, results=found, most_results=count)
+    until = context.now if found and cursor < latest else None
+    return RunAgain({"since": cursor}, until, timeout=timeout, results=found, most_results=count)
 
 
 class Digest(Result, frozen=True):
@@ -138,17 +138,17 @@ class Digest(Result, frozen=True):
 
 
 @command("digest", topic="Happenings", when=REGISTERED, example="digest")
-def digest(bridge: Bridge) -> Digest:
+def digest(context: Context) -> Digest:
     """Sum up what you have not yet seen, decisions first.
 
     The shell shows this when you connect. Notices of one kind are added up, and only the latest
     of the ship's movements is told. The JSON lists the latest 500 events.
     """
-    player, since = bridge.player, bridge.player.notices_seen
+    player, since = context.player, context.player.notices_seen
     recent = notices.since(player.id, max(since, player.notices - EVENTS_PAGE), EVENTS_PAGE)
     # Within each weight the latest matters most, and comes first.
     ordered = sorted(recent, key=lambda posted: (WEIGHTS[posted.report.code], -posted.cursor))
-    if recent and not bridge.leaves_no_trace:
+    if recent and not context.no_writes:
         player.notices_seen = player.notices
     return Digest(
         [_event(posted) for posted in ordered], since, player.notices - since - len(recent)
@@ -187,13 +187,13 @@ class Rolls(Result, frozen=True):
 
 
 @command("why", topic="Happenings", example="why")
-def why(bridge: Bridge, count: Annotated[int, Count("how many rolls", 1, 100)] = 3) -> Rolls:
+def why(context: Context, count: Annotated[int, Count("how many rolls", 1, 100)] = 3) -> Rolls:
     """Show the dice and rules behind recent results.
 
     The dice of a fight between ships are not recorded. For that, see: combat log
     """
     rolls = []
-    for row in reversed(latest_rolls(bridge.player.id, count)):
+    for row in reversed(latest_rolls(context.player.id, count)):
         modifiers = dict(row.modifiers)
         total = sum(row.faces) + sum(modifiers.values())
         rolls.append(

@@ -10,12 +10,12 @@ from models.rows import not_null
 from models.ships import Peril, Phase
 from models.trade import errands_of
 from shell.arguments.systems import system_name
-from shell.bridge import Bridge
 from shell.commands.events.events import TIMEOUT
+from shell.context import Context
 from shell.screen.figures import money
 from shell.screen.page import Page
 from shell.screen.result import Result
-from shell.syntax.declaration import Again, command
+from shell.syntax.declaration import RunAgain, command
 from shell.syntax.kinds import Choice, Span, Unreadable
 from shell.views.status import whereabouts, why_held
 from shell.wording.sentences import worded
@@ -117,7 +117,7 @@ class Waited(Result, frozen=True):
 
 @command("wait", topic="Happenings", example="wait docked --timeout 8h")
 def wait(
-    bridge: Bridge,
+    context: Context,
     until: Annotated[
         Goal | Seconds | None, _Until("a condition, or a game duration", _GOALS)
     ] = None,
@@ -125,7 +125,7 @@ def wait(
     timeout: Annotated[int | None, TIMEOUT] = None,
     _ends: Seconds | None = None,
     _goal: Goal | None = None,
-) -> Waited | Again[Waited]:
+) -> Waited | RunAgain[Waited]:
     """Wait until you dock, are paid, are repaired, or hear from your crew or the market.
 
     By default this waits for the first of those that lies ahead, or for a Hold checkpoint
@@ -133,7 +133,7 @@ def wait(
     are home. It can also wait for a game duration, as in wait 6h. Ctrl-C stops waiting; the ship
     flies on either way. In a practice universe, time skips ahead.
     """
-    ship, now, hold = bridge.ship, bridge.now, why_held(bridge)
+    ship, now, hold = context.ship, context.now, why_held(context)
     at_checkpoint = hold is not None and hold.code == AwaitsWatch.code
     if isinstance(until, int):
         ends = now + until if _ends is None else _ends
@@ -142,14 +142,14 @@ def wait(
     elif until is None and _goal is not None and ship.peril is not Peril.NONE:
         step = expected = None
     elif until is None and (ship.peril is not Peril.NONE or _ends is not None):
-        ends = _peril_ends(bridge) if _ends is None else _ends
+        ends = _peril_ends(context) if _ends is None else _ends
         step = expected = ends if now < ends else None
         again = {"_ends": ends}
     elif until is None and at_checkpoint:
         step = expected = None
     else:
-        goal = until or _goal or _first_goal(bridge)
-        step, expected = _next_step(bridge, goal)
+        goal = until or _goal or _first_goal(context)
+        step, expected = _next_step(context, goal)
         again = {"_goal": goal}
     if step is None:
         pending = sum(each.task.earned for each in pending_income(ship, now))
@@ -159,45 +159,45 @@ def wait(
         return Waited(*figures, at_checkpoint, (until or _goal) is Goal.MARKET, ship.peril)
     if step <= now:
         raise Overdue
-    if bridge.policy.practice and not bridge.leaves_no_trace:
-        step = bridge.universe.skip_towards(step)
-    return Again(again, step, expected, timeout)
+    if context.options.practice and not context.no_writes:
+        step = context.universe.skip_towards(step)
+    return RunAgain(again, step, expected, timeout)
 
 
-def _peril_ends(bridge: Bridge) -> Seconds:
+def _peril_ends(context: Context) -> Seconds:
     """When its next turn does, or the way home. It is refused if only the captain can end it."""
-    ship, due = bridge.ship, None
+    ship, due = context.ship, None
     if ship.peril is Peril.ENCOUNTER:
         due = Encounter.get_by_id(ship.id).due
     elif ship.peril is Peril.COMBAT:
-        due = Fight.get_by_id(not_null(bridge.captain.fight_id)).due
+        due = Fight.get_by_id(not_null(context.captain.fight_id)).due
     elif (report := LossReport.get_by_id(ship.captain_id)).acknowledged:
         due = report.recovers
     if due is None and (alert := alerts.peril_of(ship)):
         raise AwaitsYou(alert.report())
-    return due or bridge.now
+    return due or context.now
 
 
-def _first_goal(bridge: Bridge) -> Goal:
-    if errands_of(bridge.captain.id):
+def _first_goal(context: Context) -> Goal:
+    if errands_of(context.captain.id):
         return Goal.MARKET
-    if jobs.job_of(bridge.ship):
+    if jobs.job_of(context.ship):
         return Goal.REPAIRED
-    if Detention.find(bridge.captain.id):
+    if Detention.find(context.captain.id):
         return Goal.FREE
-    if bridge.plan.due or bridge.plan.hold:
+    if context.plan.due or context.plan.hold:
         return Goal.DOCKED
-    return Goal.CREW if _bookings(bridge) else Goal.PAID
+    return Goal.CREW if _bookings(context) else Goal.PAID
 
 
-def _bookings(bridge: Bridge) -> list[Seconds]:
-    here = (person for person in people_of(bridge.captain.id) if person.left_day is None)
+def _bookings(context: Context) -> list[Seconds]:
+    here = (person for person in people_of(context.captain.id) if person.left_day is None)
     return [person.booked_until for person in here if person.booked_until]
 
 
-def _next_step(bridge: Bridge, goal: Goal) -> tuple[Seconds | None, Seconds | None]:
+def _next_step(context: Context, goal: Goal) -> tuple[Seconds | None, Seconds | None]:
     """When to look again and when it should be over, or None if the goal is met."""
-    ship, plan = bridge.ship, bridge.plan
+    ship, plan = context.ship, context.plan
     if goal is Goal.MARKET:
         ends = [errand.ends for errand in errands_of(ship.captain_id)]
         return min(ends, default=None), max(ends, default=None)
@@ -206,21 +206,21 @@ def _next_step(bridge: Bridge, goal: Goal) -> tuple[Seconds | None, Seconds | No
         return (job.ends, job.ends) if job else (None, None)
     if goal is Goal.CREW:
         # A patient may be let out at any midnight.
-        last = max(_bookings(bridge), default=None)
-        return last and min(*_bookings(bridge), (bridge.now // DAY + 1) * DAY), last
+        last = max(_bookings(context), default=None)
+        return last and min(*_bookings(context), (context.now // DAY + 1) * DAY), last
     if ship.peril is not Peril.NONE:
-        return _peril_ends(bridge), None
+        return _peril_ends(context), None
     if plan.due:
         return plan.due, plan.arrival
     if goal is Goal.FREE and (held := Detention.find(ship.captain_id)):
-        return min(held.until, bridge.now + DAY), held.until
+        return min(held.until, context.now + DAY), held.until
     if resumes := events.due_time(pilot.PlanResumes, ship.id):
         return resumes, None
-    hold = why_held(bridge)
+    hold = why_held(context)
     if hold and (goal is Goal.DOCKED or ship.phase is not Phase.DOCKED):
         raise Held(hold)
-    pending = pending_income(ship, bridge.now) if goal is Goal.PAID else []
-    times = [each.expected for each in pending if each.expected and each.expected > bridge.now]
+    pending = pending_income(ship, context.now) if goal is Goal.PAID else []
+    times = [each.expected for each in pending if each.expected and each.expected > context.now]
     if pending and not times:
         raise OutOfReach
     return min(times, default=None), max(times, default=None)

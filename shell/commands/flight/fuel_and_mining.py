@@ -5,17 +5,17 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from models.mining import Lode, Sighting, sightings_of
-from shell.arguments.flight import ACK, wishes_of
+from models.mining import Lode, LodeObservation, lode_observations_of
+from shell.arguments.flight import ACK, route_options_of
 from shell.arguments.places import BELT, SOURCE, bodies_of, find_body
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import game_time, tonnage, words
 from shell.screen.page import Column, Page
 from shell.screen.result import Change, Result
-from shell.syntax.declaration import ACTIVE, STOPPED, Part, Proposal, command, in_parts
+from shell.syntax.declaration import ACTIVE, STOPPED, ListPart, Proposal, command, in_parts
 from shell.syntax.kinds import Count, Flag, Suggestion, Tons, Word
 from shell.syntax.matching import choose
-from shell.views.plan_preview import Voyage, propose_voyage
+from shell.views.plan_preview import PlanPreview, propose_voyage
 from shell.wording.sentences import worded
 from sim.core.facts import Refusal
 from sim.core.units import Millitons, Seconds
@@ -30,8 +30,8 @@ from sim.worlds.planets import Body, BodyKind
 FRONTIER_FUEL = "gas giant, or water or ice that is free to take"
 
 
-def _lodes(bridge: Bridge) -> Iterator[Suggestion]:
-    for seen, lode in lodes.sightings(bridge.captain.id):
+def _lodes(context: Context) -> Iterator[Suggestion]:
+    for seen, lode in lodes.sightings(context.captain.id):
         if seen.remaining:
             yield lode.code, f"{words(lode.kind)}, {lode.belt}"
 
@@ -53,14 +53,16 @@ class NotMining(Refusal):
     """No Belt Cycle is under way. See: plan"""
 
 
-def scoop(planner: Planner, typed: str | None, amount: Millitons | None, raw: bool) -> items.Scoop:
+def scoop(
+    planner: Planner, typed: str | None, amount: Millitons | None, raw: bool
+) -> items.CollectItem:
     def nearest() -> Body | None:
         return found[0] if (found := nearest_source(planner.outset)) else None
 
     system, body = find_body(planner, typed, FRONTIER_FUEL, nearest)
     refine = not raw and planner.present.spec.processor_tons > 0
-    hold = planner.wishes.hold
-    return items.Scoop(amount, refine, system_id=system.id, body=body, hold=hold)
+    hold = planner.route_options.hold
+    return items.CollectItem(amount, refine, system_id=system.id, body=body, hold=hold)
 
 
 def cycle(
@@ -77,70 +79,70 @@ def cycle(
         return next((b for b in bodies_of(planner.outset.here) if b.kind is BodyKind.BELT), None)
 
     system, body = find_body(planner, lode.belt if lode else typed, "belt", innermost)
-    lode_id, hold = lode.id if lode else None, planner.wishes.hold
+    lode_id, hold = lode.id if lode else None, planner.route_options.hold
     return items.Mine(days, lode_id, ice, system_id=system.id, body=body, hold=hold)
 
 
-@command("fuel collect", topic="Frontier", when=ACTIVE, asks=True, example="fuel collect Europa")
+@command("fuel collect", topic="Frontier", when=ACTIVE, confirm=True, example="fuel collect Europa")
 def collect(
-    bridge: Bridge,
+    context: Context,
     body: Annotated[str | None, SOURCE] = None,
     *,
     tons: Annotated[Millitons | None, TAKE] = None,
     raw: Annotated[bool, RAW] = False,
     stay: Annotated[bool, Flag("stay there, in place of docking afterwards")] = False,
     ack: Annotated[list[int] | None, ACK] = None,
-) -> Proposal[Voyage]:
+) -> Proposal[PlanPreview]:
     """Skim a gas giant, or take on water or ice, and then dock.
 
     It needs scoops. Water and ice are free only on an uninhabited body or in an icy belt.
     Skimming takes 1D6 hours for each 40 tons, wears the ship and voids its warranty. A
     processor refines the fuel as it comes in.
     """
-    planner = Planner(bridge.ship, bridge.now, wishes_of(bridge))
-    home = [] if stay else [items.Stop(PORT, hold=planner.wishes.hold)]
+    planner = Planner(context.ship, context.now, route_options_of(context))
+    home = [] if stay else [items.Stop(PORT, hold=planner.route_options.hold)]
     quote = planner.quote([scoop(planner, body, tons, raw), *home])
-    return propose_voyage(bridge, with_dead_end(quote), ack)
+    return propose_voyage(context, with_dead_end(quote), ack)
 
 
-@command("fuel refine", topic="Frontier", when=STOPPED, asks=True, example="fuel refine")
+@command("fuel refine", topic="Frontier", when=STOPPED, confirm=True, example="fuel refine")
 def refine(
-    bridge: Bridge,
+    context: Context,
     amount: Annotated[Millitons | None, Tons("omit for all of it", label="TONS")] = None,
     *,
     ack: Annotated[list[int] | None, ACK] = None,
-) -> Proposal[Voyage]:
+) -> Proposal[PlanPreview]:
     """Refine the unrefined fuel aboard.
 
     Each ton of processor does 20 tons a day, or half that if your engineer fails on EDU and
     Engineer (Power). A failure by 6 damages a drive. Away from a berth, enough other fuel
     must be left to run the plant meanwhile.
     """
-    quote = Planner(bridge.ship, bridge.now).quote([items.Process(amount)])
-    if quote.arrives == bridge.now:
+    quote = Planner(context.ship, context.now).quote([items.RefineItem(amount)])
+    if quote.arrives == context.now:
         raise NothingToRefine
-    return propose_voyage(bridge, quote, ack)
+    return propose_voyage(context, quote, ack)
 
 
-@command("mine", topic="Frontier", when=ACTIVE, asks=True, example="mine Main Belt --days 5")
+@command("mine", topic="Frontier", when=ACTIVE, confirm=True, example="mine Main Belt --days 5")
 def mine(
-    bridge: Bridge,
+    context: Context,
     belt: Annotated[str | None, BELT] = None,
     *,
     days: Annotated[int | None, DAYS] = None,
     lode: Annotated[str | None, LODE] = None,
     ice_for_fuel: Annotated[bool, ICE] = False,
     ack: Annotated[list[int] | None, ACK] = None,
-) -> Proposal[Voyage]:
+) -> Proposal[PlanPreview]:
     """Prospect and mine a belt in this system, and come back to port.
 
     It needs mining drones, and someone with Trade (Prospector). The work goes on while the
     lode, the hold, the food and the fuel for the way back all last. See: help mining
     """
-    planner = Planner(bridge.ship, bridge.now, wishes_of(bridge))
-    home = items.Stop(PORT, hold=planner.wishes.hold)
+    planner = Planner(context.ship, context.now, route_options_of(context))
+    home = items.Stop(PORT, hold=planner.route_options.hold)
     quote = planner.quote([cycle(planner, belt, days, lode, ice_for_fuel), home])
-    return propose_voyage(bridge, with_dead_end(quote), ack)
+    return propose_voyage(context, with_dead_end(quote), ack)
 
 
 class Recalled(Change, frozen=True):
@@ -149,14 +151,14 @@ class Recalled(Change, frozen=True):
 
 
 @command("mine stop", topic="Frontier", when=ACTIVE, example="mine stop")
-def stop_mining(bridge: Bridge) -> Proposal[Recalled]:
+def stop_mining(context: Context) -> Proposal[Recalled]:
     """End the Belt Cycle as soon as the work in hand is done."""
-    if not bridge.plan.progress.stage:
+    if not context.plan.progress.stage:
         raise NotMining
 
     def recall() -> None:
-        belt_cycle.recall(bridge.plan)
-        pilot.estimate_arrival(bridge.ship, bridge.plan, bridge.now)
+        belt_cycle.recall(context.plan)
+        pilot.estimate_arrival(context.ship, context.plan, context.now)
 
     return Proposal(Recalled(), recall)
 
@@ -199,19 +201,19 @@ class Lodes(Result, frozen=True):
 
 
 @command("lodes", topic="Frontier", example="lodes")
-def list_lodes(bridge: Bridge) -> Part[Lodes]:
+def list_lodes(context: Context) -> ListPart[Lodes]:
     """List the lodes that you have found, as you last saw them.
 
     A find is no claim: other crews may have worked one since.
     """
     return in_parts(
-        sightings_of(bridge.captain.id),
+        lode_observations_of(context.captain.id),
         lambda some: Lodes([_lode_row(seen) for seen in some]),
         uses_caches=True,
     )
 
 
-def _lode_row(seen: Sighting) -> LodeRow:
+def _lode_row(seen: LodeObservation) -> LodeRow:
     lode = Lode.get_by_id(seen.lode_id)
     return LodeRow(
         lode.code,

@@ -5,22 +5,22 @@ from typing import Annotated
 from msgspec import Struct
 
 from models.trade import TaskState
-from shell.arguments.flight import ACK, AUTHORITY, BY, EMERGE, NO_TAPE, SUPPLY, wishes_of
+from shell.arguments.flight import ACK, AUTHORITY, BY, EMERGE, NO_TAPE, SUPPLY, route_options_of
 from shell.arguments.places import AT, PLACE, find_place
 from shell.arguments.systems import find_system, system_argument
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import percent, span
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
 from shell.syntax.declaration import ACTIVE, Proposal, command
 from shell.syntax.kinds import Flag
 from shell.syntax.misuse import MissingArgument, OptionsConflict
-from shell.views.plan_preview import Voyage, propose_voyage
+from shell.views.plan_preview import PlanPreview, propose_voyage
 from shell.wording.sentences import worded
 from sim.core.facts import Refusal
 from sim.core.units import Credits, Seconds
 from sim.flight.routes import Aim
-from sim.flight_plans.items import Item, Leg, Scoop, Supply, Void
+from sim.flight_plans.items import CollectItem, CoordinatesItem, Leg, PlanItem, Supply
 from sim.flight_plans.planning import Planner, with_dead_end
 from sim.flight_plans.space_steps import name_of
 
@@ -41,9 +41,9 @@ class NotLoaded(Refusal):
     task: str
 
 
-@command("go", topic="Flying", when=ACTIVE, asks=True, example="go Barnard's Star")
+@command("go", topic="Flying", when=ACTIVE, confirm=True, example="go Barnard's Star")
 def go(
-    bridge: Bridge,
+    context: Context,
     destination: Annotated[str | None, PLACE] = None,
     *,
     tasks: Annotated[bool, Flag("collect and deliver all your carriage")] = False,
@@ -54,7 +54,7 @@ def go(
     authority: Annotated[str | None, AUTHORITY] = None,
     supply: Annotated[Supply | None, SUPPLY] = None,
     ack: Annotated[list[int] | None, ACK] = None,
-) -> Proposal[Voyage]:
+) -> Proposal[PlanPreview]:
     """Plan a course and depart.
 
     The plan stops for fuel where it must, and buys the food and tapes it needs. Under way, it
@@ -65,18 +65,18 @@ def go(
         raise OptionsConflict("PLACE", "--tasks")
     if destination is None and not tasks:
         raise MissingArgument("PLACE", command.commands["go"].usage)
-    wishes = wishes_of(bridge, by, no_tape, authority, supply, emerge, tasks)
-    planner = Planner(bridge.ship, bridge.now, wishes)
+    route_options = route_options_of(context, by, no_tape, authority, supply, emerge, tasks)
+    planner = Planner(context.ship, context.now, route_options)
     if destination is None:
         if waiting := planner.uncollected():
             claimed = waiting[0].state is TaskState.CLAIMED
             raise (AwaitsAnswer if claimed else NotLoaded)(waiting[0].code)
         items = planner.items_for_tasks()
     else:
-        place = find_place(bridge, destination, at, planner.outset.system_id)
+        place = find_place(context, destination, at, planner.outset.system_id)
         planner = planner.redirected(place.system)
         items = place.items(planner)
-    return propose_voyage(bridge, with_dead_end(planner.quote(items)), ack)
+    return propose_voyage(context, with_dead_end(planner.quote(items)), ack)
 
 
 class RouteRow(Struct, frozen=True):
@@ -120,28 +120,32 @@ class Routes(Result, frozen=True):
         page.next(f"go {self.destination} --by AIM, or map {self.destination}")
 
 
-def course_text(items: list[Item]) -> str:
+def course_text(items: list[PlanItem]) -> str:
     stops: list[str] = []
     for item in items:
         if isinstance(item, Leg):
             stops.append(name_of(item.system_id))
-        elif isinstance(item, Void):
+        elif isinstance(item, CoordinatesItem):
             stops.append(",".join(f"{axis:.6f}" for axis in item.position))
-        elif isinstance(item, Scoop):
+        elif isinstance(item, CollectItem):
             stops[-1:] = [f"{name_of(item.system_id)} {FUEL_MARK}"]
     return f" {STOP_MARK} ".join(stops)
 
 
 @command("route", topic="Flying", when=ACTIVE, example="route Barnard's Star")
-def route(bridge: Bridge, destination: Annotated[str, system_argument("where to dock")]) -> Routes:
+def route(
+    context: Context, destination: Annotated[str, system_argument("where to dock")]
+) -> Routes:
     """Compare the fastest, cheapest and safest ways to a system.
 
     The cheapest plots aboard, and refines its own fuel if it can. The safest keeps clear of
     unrefined fuel, empty space and unsurveyed systems. Each course can be given to plan import.
     """
-    system, rows = find_system(bridge, destination), []
+    system, rows = find_system(context, destination), []
     for aim in Aim:
-        planner = Planner(bridge.ship, bridge.now, wishes_of(bridge, aim)).regardless_of_cash()
+        planner = Planner(
+            context.ship, context.now, route_options_of(context, aim)
+        ).regardless_of_cash()
         items = planner.items_to(system)
         quote = planner.quote(items)
         figures = quote.hops, quote.arrives, sum(quote.costs.values()), quote.misjump_chance

@@ -13,7 +13,7 @@ from msgspec import Struct
 from models.flight import Station
 from shell.arguments.places import bodies_of
 from shell.arguments.systems import find_system, system_argument, system_name, system_or_here
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.canvas import Canvas, Point
 from shell.screen.figures import span, words
 from shell.screen.page import Column, Page, Style
@@ -26,13 +26,13 @@ from sim.core.facts import Refusal
 from sim.core.units import Position, Seconds, jump_number
 from sim.flight.stations import PORT
 from sim.flight_plans.filed import filed
-from sim.flight_plans.items import Leg, Void
+from sim.flight_plans.items import CoordinatesItem, Leg
 from sim.flight_plans.planning import AlreadyThere, Planner, key_of
-from sim.flight_plans.projection import Reckoning
+from sim.flight_plans.projection import ProjectedShip
 from sim.flight_plans.space_steps import EMPTY_SPACE, Jump
 from sim.ships.fitting import fitting
 from sim.worlds import atlas
-from sim.worlds.charts import Entry
+from sim.worlds.charts import ChartedSystem
 from sim.worlds.ephemeris import ephemeris
 from sim.worlds.orbits import KM_PER_AU
 from sim.worlds.planets import BodyKind
@@ -143,32 +143,32 @@ def _shared_name(stars: list[MapStar]) -> str:
     return mode(re.sub(" [A-C]$", "", star.name) for star in stars)
 
 
-def _stops(bridge: Bridge, destination: str | None) -> list[Entry]:
+def _stops(context: Context, destination: str | None) -> list[ChartedSystem]:
     """Of the way to a system, or of what is filed. Empty space is an entry with no id."""
     if destination is None:
-        ahead = filed(bridge.plan).steps[bridge.plan.cursor :]
+        ahead = filed(context.plan).steps[context.plan.cursor :]
         ends = [(step.destination_id, step.position) for step in ahead if isinstance(step, Jump)]
     else:
-        planner, system = Planner(bridge.ship, bridge.now), find_system(bridge, destination)
+        planner, system = Planner(context.ship, context.now), find_system(context, destination)
         items = list(planner.before)
         with suppress(AlreadyThere):
             items += planner.items_to(system)
         ends = [
             (item.system_id, (0, 0, 0)) if isinstance(item, Leg) else (None, item.position)
             for item in items
-            if isinstance(item, (Leg, Void))
+            if isinstance(item, (Leg, CoordinatesItem))
         ]
     return [
-        known.entry_for(bridge.captain.id, id, bridge.now)
+        known.entry_for(context.captain.id, id, context.now)
         if id
-        else Entry(0, EMPTY_SPACE, position)
+        else ChartedSystem(0, EMPTY_SPACE, position)
         for id, position in ends
     ]
 
 
 @command("map", topic="Flying", example="map Ross 154")
 def star_map(
-    bridge: Bridge,
+    context: Context,
     destination: Annotated[str | None, system_argument("draw the fastest route to it")] = None,
     *,
     range_: Annotated[int | None, Count("parsecs to show", 1, 100, label="PARSECS")] = None,
@@ -180,21 +180,21 @@ def star_map(
     parsecs it lies toward you or away. The stops of a route are numbered, and each one's Jump
     is from the stop before it. A * is one of the next 200 stars, which systems lists.
     """
-    here, rating = bridge.ship.position, fitting(bridge.ship).jump
-    stops = _stops(bridge, destination)
+    here, rating = context.ship.position, fitting(context.ship).jump
+    stops = _stops(context, destination)
     radius = range_ or max(rating, 1) + (0 if stops else 1)
 
     def offset(position: Position) -> Position:
         return position[0] - here[0], position[1] - here[1], position[2] - here[2]
 
-    def star(key: str, entry: Entry, start: Position) -> MapStar:
+    def star(key: str, entry: ChartedSystem, start: Position) -> MapStar:
         number = jump_number(math.dist(start, entry.position_pc))
         starport = entry.port.starport if entry.port else None
         fuel = fuel_of(entry) if entry.id else ""
         return MapStar(key, entry.name, offset(entry.position_pc), number, starport, fuel)
 
-    shown = {bridge.ship.system_id, *(stop.id for stop in stops)}
-    ranked = known.chart_of(bridge.captain.id, bridge.now).by_distance(here)
+    shown = {context.ship.system_id, *(stop.id for stop in stops)}
+    ranked = known.chart_of(context.captain.id, context.now).by_distance(here)
     within = takewhile(lambda found: found[1] <= radius, ranked)
     near = list(islice((f for f in within if f[0].id not in shown), MOST_LETTERED + MOST_DOTTED))
     # On a long route they would crowd out its first stops.
@@ -206,7 +206,7 @@ def star_map(
     starts = [here, *(stop.position_pc for stop in stops)]
     route = [star(str(n), stop, starts[n - 1]) for n, stop in enumerate(stops, 1)]
     others = [offset(entry.position_pc) for entry, _ in near[len(lettered) :] if range_ or lettered]
-    return StarMap(system_name(bridge.ship.system_id), rating, side, route, systems, others)
+    return StarMap(system_name(context.ship.system_id), rating, side, route, systems, others)
 
 
 class Orbiter(Struct, frozen=True):
@@ -277,13 +277,14 @@ def _in_au(position_km: Position) -> Position:
 
 @command("orbits", topic="Flying", example="orbits")
 def orbits(
-    bridge: Bridge, name: Annotated[str | None, system_argument("by default, where you are")] = None
+    context: Context,
+    name: Annotated[str | None, system_argument("by default, where you are")] = None,
 ) -> Orbits:
     """Draw a system's planets and belts where they are now.
 
     Flight is the game time to reach each from where your ship is, at the speed it has.
     """
-    system, r = system_or_here(bridge, name), Reckoning(bridge.ship, bridge.now)
+    system, r = system_or_here(context, name), ProjectedShip(context.ship, context.now)
     bodies, sky = bodies_of(system), ephemeris(atlas.system(system.id))
     present, rows = system.id == r.system_id, []
     planets = (body for body in bodies if body.kind is not BodyKind.MOON)
@@ -299,7 +300,7 @@ def orbits(
         with suppress(Refusal):
             there = r.is_at(station) or (r.docked and station == PORT)
             seconds = (0 if there else r.seconds_to(station)) if present else None
-        position = _in_au(sky.motion(body.name, bridge.now).position)
+        position = _in_au(sky.motion(body.name, context.now).position)
         noted = [note for note, holds in notes.items() if holds]
         rows.append(Orbiter(key, body.name, body.kind, position, noted, seconds))
     return Orbits(system.name, _in_au(r.motion.position) if present else None, rows)

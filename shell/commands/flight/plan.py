@@ -5,19 +5,19 @@ from typing import Annotated
 from msgspec import Struct
 
 from shell.arguments.flight import ACK
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import words
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
 from shell.syntax.declaration import ACTIVE, STOPPED, Proposal, command
 from shell.syntax.kinds import Flag
-from shell.views.plan_preview import Voyage, authority, preview_of, propose_voyage
+from shell.views.plan_preview import PlanPreview, authority, preview_of, propose_voyage
 from shell.views.status import why_held
 from shell.wording.routes import item_text, step_text
 from shell.wording.sentences import sentence, worded
 from sim.core.facts import Refusal, Report
 from sim.core.units import Seconds
-from sim.flight_plans.editing import Draft, Editor, NoChanges, NothingToFly, Problem
+from sim.flight_plans.editing import Draft, DraftProblem, Editor, NoChanges, NothingToFly
 from sim.flight_plans.filed import filed
 
 
@@ -86,14 +86,14 @@ class Plan(Result, frozen=True):
 
 @command("plan", topic="Planning", example="plan")
 def show_plan(
-    bridge: Bridge, *, steps: Annotated[bool, Flag("list every step of each item")] = False
+    context: Context, *, steps: Annotated[bool, Flag("list every step of each item")] = False
 ) -> Plan:
     """Show your flight plan.
 
     Finished items are locked. A step that is no longer valid when the ship reaches it holds
     the plan: put that right, and use plan resume. To change the plan, see: help plans
     """
-    plan = bridge.plan
+    plan = context.plan
     flown, current = filed(plan), "held" if plan.hold else "active"
 
     def state(index: int, in_hand: int) -> str:
@@ -113,7 +113,7 @@ def show_plan(
         stage=plan.progress.stage or None,
         step_ends_at=plan.due,
         arrives_at=plan.arrival,
-        hold=why_held(bridge),
+        hold=why_held(context),
         has_draft=plan.draft is not None,
         steps_wanted=steps,
     )
@@ -121,7 +121,7 @@ def show_plan(
 
 class Drafted(Result, frozen=True):
     items: list[FiledItem]
-    preview: Voyage | None
+    preview: PlanPreview | None
     problem: Report | None
     """Why it cannot be filed as it stands."""
     problem_item: int | None
@@ -143,7 +143,7 @@ class Drafted(Result, frozen=True):
         return page.next("plan file, or plan discard" if self.preview else "help plans")
 
 
-def drafted(bridge: Bridge, editor: Editor, draft: Draft) -> Drafted:
+def drafted(context: Context, editor: Editor, draft: Draft) -> Drafted:
     review = editor.review(draft)
     items = [
         FiledItem(
@@ -152,33 +152,35 @@ def drafted(bridge: Bridge, editor: Editor, draft: Draft) -> Drafted:
         )
         for index, item in enumerate(draft.items)
     ]
-    if isinstance(review, Problem):
+    if isinstance(review, DraftProblem):
         return Drafted(items, None, review.refusal, review.item_number)
-    return Drafted(items, preview_of(bridge, review), None, None)
+    return Drafted(items, preview_of(context, review), None, None)
 
 
 @command("plan draft", topic="Planning", when=ACTIVE, example="plan draft")
-def show_draft(bridge: Bridge) -> Drafted:
+def show_draft(context: Context) -> Drafted:
     """Show the changes that you have not yet filed."""
-    if bridge.plan.draft is None:
+    if context.plan.draft is None:
         raise NoChanges
-    editor = Editor(bridge.ship, bridge.now)
-    return drafted(bridge, editor, editor.draft)
+    editor = Editor(context.ship, context.now)
+    return drafted(context, editor, editor.draft)
 
 
-@command("plan file", topic="Planning", when=ACTIVE, asks=True, example="plan file")
-def file_draft(bridge: Bridge, *, ack: Annotated[list[int] | None, ACK] = None) -> Proposal[Voyage]:
+@command("plan file", topic="Planning", when=ACTIVE, confirm=True, example="plan file")
+def file_draft(
+    context: Context, *, ack: Annotated[list[int] | None, ACK] = None
+) -> Proposal[PlanPreview]:
     """File your draft, and fly it.
 
     The operation in hand goes on undisturbed, unless you have redirected a flight within
     the system.
     """
-    if bridge.plan.draft is None:
+    if context.plan.draft is None:
         raise NoChanges
-    editor = Editor(bridge.ship, bridge.now)
+    editor = Editor(context.ship, context.now)
     if not editor.draft.items and not editor.draft.amends:
         raise NothingToFly
-    return propose_voyage(bridge, editor.quote(editor.draft), ack)
+    return propose_voyage(context, editor.quote(editor.draft), ack)
 
 
 class Discarded(Result, frozen=True):
@@ -190,20 +192,22 @@ class Discarded(Result, frozen=True):
 
 
 @command("plan discard", topic="Planning", when=ACTIVE, example="plan discard")
-def discard(bridge: Bridge) -> Proposal[Discarded]:
+def discard(context: Context) -> Proposal[Discarded]:
     """Drop the changes that you have not filed."""
-    if bridge.plan.draft is None:
+    if context.plan.draft is None:
         raise NoChanges
-    return Proposal(Discarded(), lambda: Editor(bridge.ship, bridge.now).save(None))
+    return Proposal(Discarded(), lambda: Editor(context.ship, context.now).save(None))
 
 
-@command("plan resume", topic="Planning", when=STOPPED, asks=True, example="plan resume")
-def resume(bridge: Bridge, *, ack: Annotated[list[int] | None, ACK] = None) -> Proposal[Voyage]:
+@command("plan resume", topic="Planning", when=STOPPED, confirm=True, example="plan resume")
+def resume(
+    context: Context, *, ack: Annotated[list[int] | None, ACK] = None
+) -> Proposal[PlanPreview]:
     """Take the watch at a Hold checkpoint, or try a held plan again.
 
     What is left is laid out afresh from where the ship is.
     """
-    if bridge.plan.hold is None:
+    if context.plan.hold is None:
         raise NotHeld
-    editor = Editor(bridge.ship, bridge.now, as_filed=True)
-    return propose_voyage(bridge, editor.quote(editor.draft), ack, keeps_draft=True)
+    editor = Editor(context.ship, context.now, as_filed=True)
+    return propose_voyage(context, editor.quote(editor.draft), ack, keeps_draft=True)

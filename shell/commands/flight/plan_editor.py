@@ -6,13 +6,21 @@ from typing import Annotated, Any
 from msgspec.structs import replace
 
 from models.flight import Station
-from shell.arguments.flight import AUTHORITY, BY, EMERGE, EMERGENCES, NO_TAPE, SUPPLY, wishes_of
+from shell.arguments.flight import (
+    AUTHORITY,
+    BY,
+    EMERGE,
+    EMERGENCES,
+    NO_TAPE,
+    SUPPLY,
+    route_options_of,
+)
 from shell.arguments.places import AT, BELT, PLACE, SOURCE, NoSuchBodyHere, bodies_of, find_place
-from shell.bridge import Bridge
 from shell.commands.flight import fuel_and_mining
 from shell.commands.flight.fuel_and_mining import DAYS, ICE, LODE, RAW, TAKE
 from shell.commands.flight.go import FUEL_MARK, STOP_MARK
 from shell.commands.flight.plan import Drafted, drafted
+from shell.context import Context
 from shell.syntax.declaration import ACTIVE, Proposal, command
 from shell.syntax.kinds import Choice, Count, Suggestion, Text, Tons
 from shell.wording.routes import item_text
@@ -23,8 +31,8 @@ from sim.flight.routes import Aim
 from sim.flight.stations import PORT
 from sim.flight_plans import items
 from sim.flight_plans.editing import Draft, Editor
-from sim.flight_plans.items import Item, Leg, Supply
-from sim.flight_plans.planning import Planner, Wishes, key_of
+from sim.flight_plans.items import Leg, PlanItem, Supply
+from sim.flight_plans.planning import Planner, RouteOptions, key_of
 from sim.flight_plans.quote import MOST_ITEMS, OperationInHand, PlanTooLong, bound_item
 from sim.ships.stores import Grade
 from sim.worlds import atlas
@@ -39,8 +47,8 @@ class NoSuchSetting(Refusal):
     setting: str
 
 
-def _open_items(bridge: Bridge) -> Iterator[Suggestion]:
-    editor = Editor(bridge.ship, bridge.now)
+def _open_items(context: Context) -> Iterator[Suggestion]:
+    editor = Editor(context.ship, context.now)
     numbered = list(enumerate(editor.draft.items, 1))[editor.locked :]
     return ((str(number), item_text(item)) for number, item in numbered)
 
@@ -50,27 +58,29 @@ _BEFORE = Count("put it before this item, not last", 1, 2 * MOST_ITEMS + 1, labe
 _SWITCH = ("on", "off")
 
 
-def _propose(bridge: Bridge, editor: Editor, draft: Draft) -> Proposal[Drafted]:
-    return Proposal(drafted(bridge, editor, draft), lambda: editor.save(draft), draft)
+def _propose(context: Context, editor: Editor, draft: Draft) -> Proposal[Drafted]:
+    return Proposal(drafted(context, editor, draft), lambda: editor.save(draft), draft)
 
 
 def _insert(
-    bridge: Bridge,
+    context: Context,
     before: int | None,
-    make: Callable[[Planner], Sequence[Item]],
-    wishes: Wishes | None = None,
+    make: Callable[[Planner], Sequence[PlanItem]],
+    route_options: RouteOptions | None = None,
 ) -> Proposal[Drafted]:
-    editor = Editor(bridge.ship, bridge.now)
+    editor = Editor(context.ship, context.now)
     index = editor.index(before or len(editor.draft.items) + 1, past_end=True)
-    if index == editor.locked and bound_item(bridge.ship):
+    if index == editor.locked and bound_item(context.ship):
         raise OperationInHand(index + 1)
-    planner = Planner(bridge.ship, bridge.now, wishes or wishes_of(bridge), editor.before(index))
-    return _propose(bridge, editor, editor.spliced(index, index, make(planner)))
+    planner = Planner(
+        context.ship, context.now, route_options or route_options_of(context), editor.before(index)
+    )
+    return _propose(context, editor, editor.spliced(index, index, make(planner)))
 
 
 @command("plan add", topic="Planning", when=ACTIVE, example="plan add Barnard's Star")
 def add(
-    bridge: Bridge,
+    context: Context,
     place: Annotated[str, PLACE],
     *,
     before: Annotated[int | None, _BEFORE] = None,
@@ -85,15 +95,17 @@ def add(
     Coordinates are parsecs from Sol, and must lie in space that you have surveyed.
     """
 
-    def legs(planner: Planner) -> list[Item]:
-        return find_place(bridge, place, at, planner.outset.system_id).items(planner)
+    def legs(planner: Planner) -> list[PlanItem]:
+        return find_place(context, place, at, planner.outset.system_id).items(planner)
 
-    return _insert(bridge, before, legs, wishes_of(bridge, by, no_tape, authority, None, emerge))
+    return _insert(
+        context, before, legs, route_options_of(context, by, no_tape, authority, None, emerge)
+    )
 
 
 @command("plan replace", topic="Planning", when=ACTIVE, example="plan replace 1 Wolf 359")
 def replace_item(
-    bridge: Bridge,
+    context: Context,
     number: Annotated[int, _NUMBER],
     place: Annotated[str, PLACE],
     *,
@@ -104,30 +116,30 @@ def replace_item(
     On the item in hand, this redirects a ship in normal space. In Jump you can change only
     the first stop after it.
     """
-    editor = Editor(bridge.ship, bridge.now)
+    editor = Editor(context.ship, context.now)
     index = editor.index(number)
     old = editor.draft.items[index]
-    wishes = Wishes(hold=old.hold, supply=old.supply, tapes=getattr(old, "tape", True))
-    planner = Planner(bridge.ship, bridge.now, wishes, editor.before(index) or None)
-    found = find_place(bridge, place, at, planner.outset.system_id)
+    route_options = RouteOptions(hold=old.hold, supply=old.supply, tapes=getattr(old, "tape", True))
+    planner = Planner(context.ship, context.now, route_options, editor.before(index) or None)
+    found = find_place(context, place, at, planner.outset.system_id)
     if index == editor.locked and planner.before:
         planner = planner.redirected(found.system)
         if planner.before:
             raise OperationInHand(number)
-    return _propose(bridge, editor, editor.spliced(index, index + 1, found.items(planner)))
+    return _propose(context, editor, editor.spliced(index, index + 1, found.items(planner)))
 
 
 @command("plan delete", topic="Planning", when=ACTIVE, example="plan delete 2")
-def delete(bridge: Bridge, number: Annotated[int, _NUMBER]) -> Proposal[Drafted]:
+def delete(context: Context, number: Annotated[int, _NUMBER]) -> Proposal[Drafted]:
     """Take an item out of the draft."""
-    editor = Editor(bridge.ship, bridge.now)
+    editor = Editor(context.ship, context.now)
     index = editor.index(number)
-    return _propose(bridge, editor, editor.spliced(index, index + 1, ()))
+    return _propose(context, editor, editor.spliced(index, index + 1, ()))
 
 
 @command("plan move", topic="Planning", when=ACTIVE, example="plan move 2 1")
 def move(
-    bridge: Bridge,
+    context: Context,
     number: Annotated[int, _NUMBER],
     to: Annotated[int, Count("its new number", 1, _NUMBER.most, label="TO")],
 ) -> Proposal[Drafted]:
@@ -136,13 +148,13 @@ def move(
     Tapes, loci and purchases are worked out again. An order that would part an operation from
     its body is refused.
     """
-    editor = Editor(bridge.ship, bridge.now)
-    return _propose(bridge, editor, editor.moved(editor.index(number), editor.index(to)))
+    editor = Editor(context.ship, context.now)
+    return _propose(context, editor, editor.moved(editor.index(number), editor.index(to)))
 
 
 @command("plan set", topic="Planning", when=ACTIVE, example="plan set 1 --authority hold")
 def set_item(
-    bridge: Bridge,
+    context: Context,
     number: Annotated[int, _NUMBER],
     *,
     authority: Annotated[str | None, AUTHORITY] = None,
@@ -154,7 +166,7 @@ def set_item(
     ] = None,
 ) -> Proposal[Drafted]:
     """Change an item's authority or settings."""
-    editor = Editor(bridge.ship, bridge.now)
+    editor = Editor(context.ship, context.now)
     index = editor.index(number)
     item = editor.draft.items[index]
     given: dict[str, Any] = {
@@ -167,12 +179,12 @@ def set_item(
     changes = {name: value for name, value in given.items() if value is not None}
     if lacking := next((name for name in changes if not hasattr(item, name)), None):
         raise NoSuchSetting(number, lacking.replace("_", " "))
-    return _propose(bridge, editor, editor.spliced(index, index + 1, [replace(item, **changes)]))
+    return _propose(context, editor, editor.spliced(index, index + 1, [replace(item, **changes)]))
 
 
 @command("plan import", topic="Planning", when=ACTIVE, example="plan import Barnard's Star / Sol")
 def import_course(
-    bridge: Bridge,
+    context: Context,
     course: Annotated[str, Text("systems or x,y,z, with / between them")],
     *,
     before: Annotated[int | None, _BEFORE] = None,
@@ -186,15 +198,15 @@ def import_course(
     if len(stops) > MOST_ITEMS:
         raise PlanTooLong(MOST_ITEMS)
 
-    def legs(planner: Planner) -> list[Item]:
-        return [item for stop in stops for item in _course_stop(bridge, planner, stop)]
+    def legs(planner: Planner) -> list[PlanItem]:
+        return [item for stop in stops for item in _course_stop(context, planner, stop)]
 
-    return _insert(bridge, before, legs)
+    return _insert(context, before, legs)
 
 
-def _course_stop(bridge: Bridge, planner: Planner, stop: str) -> list[Item]:
-    scoops, hold = stop.lower().endswith(FUEL_MARK), planner.wishes.hold
-    place = find_place(bridge, stop[: -len(FUEL_MARK)].strip() if scoops else stop, None, None)
+def _course_stop(context: Context, planner: Planner, stop: str) -> list[PlanItem]:
+    scoops, hold = stop.lower().endswith(FUEL_MARK), planner.route_options.hold
+    place = find_place(context, stop[: -len(FUEL_MARK)].strip() if scoops else stop, None, None)
     if (system := place.system) is None:
         return place.items(planner)
     if not scoops:
@@ -203,36 +215,36 @@ def _course_stop(bridge: Bridge, planner: Planner, stop: str) -> list[Item]:
     if (source := ephemeris(atlas.system(system.id)).best_source()) is None:
         raise NoSuchBodyHere(system.name, fuel_and_mining.FRONTIER_FUEL)
     body, refine = key_of(source), planner.present.refines_safely
-    scoop = items.Scoop(None, refine, system_id=system.id, body=body)
+    scoop = items.CollectItem(None, refine, system_id=system.id, body=body)
     return [Leg(system.id, Station(body=body), hold=hold), scoop]
 
 
 @command("plan fuel", topic="Planning", when=ACTIVE, example="plan fuel refined")
 def add_fuel(
-    bridge: Bridge,
+    context: Context,
     grade: Annotated[Grade | None, Choice("by default the best sold", Grade)] = None,
     amount: Annotated[Millitons | None, Tons("omit to fill the tanks", label="TONS")] = None,
     *,
     before: Annotated[int | None, _BEFORE] = None,
 ) -> Proposal[Drafted]:
     """Add a purchase of fuel to the draft, at the port before it."""
-    return _insert(bridge, before, lambda _: [items.Fuel(grade, amount)])
+    return _insert(context, before, lambda _: [items.FuelItem(grade, amount)])
 
 
 @command("plan provisions", topic="Planning", when=ACTIVE, example="plan provisions 1")
 def add_provisions(
-    bridge: Bridge,
+    context: Context,
     packages: Annotated[int, Count("monthly packages", 1, 6)] = 1,
     *,
     before: Annotated[int | None, _BEFORE] = None,
 ) -> Proposal[Drafted]:
     """Add a purchase of food to the draft, at the port before it."""
-    return _insert(bridge, before, lambda _: [items.Food(packages)])
+    return _insert(context, before, lambda _: [items.ProvisionsItem(packages)])
 
 
 @command("plan collect", topic="Planning", when=ACTIVE, example="plan collect Jupiter")
 def add_collection(
-    bridge: Bridge,
+    context: Context,
     body: Annotated[str | None, SOURCE] = None,
     *,
     tons: Annotated[Millitons | None, TAKE] = None,
@@ -241,24 +253,24 @@ def add_collection(
 ) -> Proposal[Drafted]:
     """Add skimming, or taking on water or ice, to the draft."""
     return _insert(
-        bridge, before, lambda planner: [fuel_and_mining.scoop(planner, body, tons, raw)]
+        context, before, lambda planner: [fuel_and_mining.scoop(planner, body, tons, raw)]
     )
 
 
 @command("plan refine", topic="Planning", when=ACTIVE, example="plan refine")
 def add_refining(
-    bridge: Bridge,
+    context: Context,
     amount: Annotated[Millitons | None, Tons("omit for all of it", label="TONS")] = None,
     *,
     before: Annotated[int | None, _BEFORE] = None,
 ) -> Proposal[Drafted]:
     """Add refining of the fuel aboard to the draft."""
-    return _insert(bridge, before, lambda _: [items.Process(amount)])
+    return _insert(context, before, lambda _: [items.RefineItem(amount)])
 
 
 @command("plan mine", topic="Planning", when=ACTIVE, example="plan mine Main Belt")
 def add_mining(
-    bridge: Bridge,
+    context: Context,
     belt: Annotated[str | None, BELT] = None,
     *,
     days: Annotated[int | None, DAYS] = None,
@@ -268,7 +280,7 @@ def add_mining(
 ) -> Proposal[Drafted]:
     """Add a Belt Cycle to the draft. A port must follow it."""
     return _insert(
-        bridge,
+        context,
         before,
         lambda planner: [fuel_and_mining.cycle(planner, belt, days, lode, ice_for_fuel)],
     )

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from models.flight import Orders
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import words
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
@@ -68,33 +68,33 @@ def _shown(of: str, orders: Orders) -> StandingOrders:
     return StandingOrders(of, rows, orders.fallbacks)
 
 
-def _current(bridge: Bridge, plan: bool) -> Orders:
-    return Editor(bridge.ship, bridge.now).draft.orders if plan else bridge.ship.orders
+def _current(context: Context, plan: bool) -> Orders:
+    return Editor(context.ship, context.now).draft.orders if plan else context.ship.orders
 
 
-def _change(bridge: Bridge, plan: bool, orders: Orders) -> Proposal[StandingOrders]:
+def _change(context: Context, plan: bool, orders: Orders) -> Proposal[StandingOrders]:
     if not plan:
-        return Proposal(_shown("ship", orders), lambda: setattr(bridge.ship, "orders", orders))
-    editor = Editor(bridge.ship, bridge.now)
+        return Proposal(_shown("ship", orders), lambda: setattr(context.ship, "orders", orders))
+    editor = Editor(context.ship, context.now)
     draft = replace(editor.draft, orders=orders)
     return Proposal(_shown("draft", orders), lambda: editor.save(draft))
 
 
 @command("orders", topic="Planning", example="orders")
-def show_orders(bridge: Bridge, *, plan: Annotated[bool, _PLAN] = False) -> StandingOrders:
+def show_orders(context: Context, *, plan: Annotated[bool, _PLAN] = False) -> StandingOrders:
     """Show your standing orders for encounters.
 
     A new flight plan begins with the ship's defaults. Changing those does not rewrite a plan
     that is filed.
     """
-    filed = "plan" if step_in_hand(bridge.plan) else "ship"
-    of = "ship" if not plan else "draft" if bridge.plan.draft else filed
-    return _shown(of, _current(bridge, plan))
+    filed = "plan" if step_in_hand(context.plan) else "ship"
+    of = "ship" if not plan else "draft" if context.plan.draft else filed
+    return _shown(of, _current(context, plan))
 
 
 @command("orders set", topic="Planning", when=ACTIVE, example="orders set distress assist")
 def set_order(
-    bridge: Bridge,
+    context: Context,
     encounter: Annotated[str, Choice("its type", {k: "/".join(v) for k, v in RESPONSES.items()})],
     response: Annotated[str | None, Word("the ordinary one; omit to keep it")] = None,
     *,
@@ -104,7 +104,7 @@ def set_order(
     plan: Annotated[bool, _PLAN] = False,
 ) -> Proposal[StandingOrders]:
     """Set the response to one type of encounter, and when to fight it."""
-    orders = _current(bridge, plan)
+    orders = _current(context, plan)
     if response is not None:
         chosen = Choice("", RESPONSES[encounter])
         try:
@@ -116,14 +116,14 @@ def set_order(
     if fight is not None:
         fights = {**orders.fight_at, encounter: fight}
         orders = replace(orders, fight_at={k: v for k, v in fights.items() if v != _NEVER})
-    return _change(bridge, plan, orders)
+    return _change(context, plan, orders)
 
 
 @command(
     "orders fallbacks", topic="Planning", when=ACTIVE, example="orders fallbacks jettison,surrender"
 )
 def set_fallbacks(
-    bridge: Bridge,
+    context: Context,
     fallbacks: Annotated[list[str], Several("in order, or none", Choice("", (*FALLBACKS, "none")))],
     *,
     plan: Annotated[bool, _PLAN] = False,
@@ -134,16 +134,16 @@ def set_fallbacks(
     lot and ends it. Surrender gives up the ship after the fourth turn, and abandon once its Hull
     is gone. Break off turns boarding into flight. With none, the hostile leaves after four turns.
     """
-    return _change(bridge, plan, with_fallbacks(_current(bridge, plan), fallbacks))
+    return _change(context, plan, with_fallbacks(_current(context, plan), fallbacks))
 
 
 @command("orders load", topic="Planning", when=ACTIVE, example="orders load")
-def load(bridge: Bridge) -> Proposal[StandingOrders]:
+def load(context: Context) -> Proposal[StandingOrders]:
     """Give the draft plan the ship's default orders."""
-    return _change(bridge, True, bridge.ship.orders)
+    return _change(context, True, context.ship.orders)
 
 
 @command("orders save", topic="Planning", when=ACTIVE, example="orders save")
-def save(bridge: Bridge) -> Proposal[StandingOrders]:
+def save(context: Context) -> Proposal[StandingOrders]:
     """Make the flight plan's orders the ship's defaults."""
-    return _change(bridge, False, _current(bridge, True))
+    return _change(context, False, _current(context, True))

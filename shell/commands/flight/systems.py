@@ -7,11 +7,11 @@ from typing import Annotated
 from msgspec import Struct
 
 from shell.arguments.systems import parsecs_to, system_argument, system_or_here
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import span, words
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
-from shell.syntax.declaration import DOCKED, Part, command, in_parts
+from shell.syntax.declaration import DOCKED, ListPart, command, in_parts
 from shell.syntax.kinds import Flag, Unpaged
 from shell.views.systems import Origin, SystemRow, system_row, system_table
 from shell.wording.routes import coordinates
@@ -24,7 +24,7 @@ from sim.ships import berth
 from sim.traffic.network import LEG
 from sim.traffic.services import departures, vessel_of
 from sim.worlds import atlas
-from sim.worlds.charts import Entry
+from sim.worlds.charts import ChartedSystem
 from sim.worlds.codes import Description, describe, trade_codes
 from sim.worlds.orbits import KM_PER_AU
 from sim.worlds.planets import Body, BodyKind, Star, planetary_system
@@ -59,8 +59,8 @@ class Systems(Result, frozen=True):
 
 @command("systems", topic="Flying", example="systems --where jump_number<=2")
 def systems(
-    bridge: Bridge, *, all_: Annotated[bool, Unpaged("show more than the nearest")] = False
-) -> Part[Systems]:
+    context: Context, *, all_: Annotated[bool, Unpaged("show more than the nearest")] = False
+) -> ListPart[Systems]:
     """List the systems on your chart, nearest first.
 
     Jump is the drive rating that would reach each in one Jump. Fuel is the best grade that
@@ -68,9 +68,9 @@ def systems(
     marks a contact, of which you know nothing more until you visit. Without --all, the JSON
     stops at the nearest 1,000, or at the 200th that is surveyed.
     """
-    chart = known.chart_of(bridge.captain.id, bridge.now)
-    heard = Affiliations(bridge.captain.id, bridge.now)
-    nearest = chart.by_distance(bridge.ship.position)
+    chart = known.chart_of(context.captain.id, context.now)
+    heard = Affiliations(context.captain.id, context.now)
+    nearest = chart.by_distance(context.ship.position)
     if all_:
         listed = [system for system, _ in nearest]
     else:
@@ -79,13 +79,13 @@ def systems(
             listed.append(system)
             if (surveyed := surveyed + system.surveyed) == MOST_SURVEYED:
                 break
-    origin = Origin.of(bridge.ship)
+    origin = Origin.of(context.ship)
 
-    def read(some: Sequence[Entry]) -> Systems:
+    def read(some: Sequence[ChartedSystem]) -> Systems:
         rows = [system_row(origin, heard, system) for system in some]
         return Systems(rows, len(chart.entries), all_)
 
-    return in_parts(listed, read, uses_caches=True) if all_ else Part(read(listed))
+    return in_parts(listed, read, uses_caches=True) if all_ else ListPart(read(listed))
 
 
 class Dossier(Result, frozen=True):
@@ -184,22 +184,22 @@ class Dossier(Result, frozen=True):
 
 @command("system", topic="Flying", example="system Barnard's Star")
 def system(
-    bridge: Bridge,
+    context: Context,
     name: Annotated[str | None, system_argument("by default, where you are")] = None,
     *,
     moons: Annotated[bool, Flag("list the moons too")] = False,
 ) -> Dossier:
     """Describe a system: its world, port and bodies."""
-    entry = system_or_here(bridge, name)
+    entry = system_or_here(context, name)
     if not entry.surveyed:
         raise OnlyCharted(
-            entry.name, round(parsecs_to(bridge, entry), 2), coordinates(entry.position_pc)
+            entry.name, round(parsecs_to(context, entry), 2), coordinates(entry.position_pc)
         )
     found = atlas.system(entry.id)
-    contents, heard = planetary_system(found), Affiliations(bridge.captain.id, bridge.now)
+    contents, heard = planetary_system(found), Affiliations(context.captain.id, context.now)
     profile, polity = heard.profile_of(found.id), heard.of(found.id)
     return Dossier(
-        summary=system_row(Origin.of(bridge.ship), heard, entry),
+        summary=system_row(Origin.of(context.ship), heard, entry),
         polity=heard.title_of(found.id),
         board=polity.board if polity else None,
         world=contents.primary_world.name,
@@ -242,19 +242,19 @@ class Sailings(Result, frozen=True):
 
 
 @command("services", topic="Flying", when=DOCKED, example="services")
-def services(bridge: Bridge) -> Sailings:
+def services(context: Context) -> Sailings:
     """Show the next scheduled carrier to each neighbour.
 
     No news outruns the ships that carry it. Your filings and your pay ride on these.
     """
-    sailings, (surveyed, gaps) = [], known.timetable_of(bridge.captain.id, bridge.now)
-    for line in departures(berth.docked_at(bridge.ship).id):
+    sailings, (surveyed, gaps) = [], known.timetable_of(context.captain.id, context.now)
+    for line in departures(berth.docked_at(context.ship).id):
         # Until a service opens, only the visit that caused it could tell of it.
-        posted = line.opens <= bridge.now or line.destination_id in surveyed
-        if not (posted and known.is_charted(bridge.captain.id, line.destination_id, bridge.now)):
+        posted = line.opens <= context.now or line.destination_id in surveyed
+        if not (posted and known.is_charted(context.captain.id, line.destination_id, context.now)):
             continue
-        leaves = line.next_departure(bridge.now, gaps)
+        leaves = line.next_departure(context.now, gaps)
         name = atlas.system(line.destination_id).name
-        vessel = vessel_of(bridge.universe, line, leaves)
+        vessel = vessel_of(context.universe, line, leaves)
         sailings.append(Sailing(name, vessel, leaves, leaves + LEG, line.period))
     return Sailings(sorted(sailings, key=lambda sailing: sailing.departs_at))

@@ -7,7 +7,7 @@ from typing import Annotated
 from msgspec import Struct
 
 from models.polities import Polity
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import plural, words
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
@@ -38,21 +38,21 @@ class PolityRow(Struct, frozen=True):
     outlook: str
 
 
-def _heard_of(bridge: Bridge) -> list[Authority]:
+def _heard_of(context: Context) -> list[Authority]:
     """Home first. With no captain there is no chart, and home is all that is known."""
-    if bridge.situation in IN_COMMAND:
-        return Affiliations(bridge.captain.id, bridge.now).all()
-    return [home_polity(bridge.player.home_polity_id)]
+    if context.situation in IN_COMMAND:
+        return Affiliations(context.captain.id, context.now).all()
+    return [home_polity(context.player.home_polity_id)]
 
 
-def _row(bridge: Bridge, polity: Authority) -> PolityRow:
+def _row(context: Context, polity: Authority) -> PolityRow:
     charted = polity.capital_id in polity.members
     return PolityRow(
         name=polity.name,
         league=polity.league,
         title=polity.title,
         board=polity.board,
-        home=polity.id == (bridge.player.home_polity_id or 0),
+        home=polity.id == (context.player.home_polity_id or 0),
         capital=atlas.system(polity.capital_id).name if charted else None,
         systems=len(polity.members),
         trade_combat=polity.trade_combat,
@@ -87,14 +87,14 @@ class Polities(Result, frozen=True):
 
 
 @command("polities", topic="Frontier", when=REGISTERED, example="polities")
-def polities(bridge: Bridge) -> Polities:
+def polities(context: Context) -> Polities:
     """List the polities that you have heard of.
 
     Each BBS has one of its own, far from Sol. You learn of it when a public chart of one of its
     systems reaches you by mail. Combat and Order are its two orientations, from 0 to 100: low
     numbers lean to trade and to chaos. For one in full, see: polity
     """
-    return Polities([_row(bridge, polity) for polity in _heard_of(bridge)])
+    return Polities([_row(context, polity) for polity in _heard_of(context)])
 
 
 class PolityDossier(Result, frozen=True):
@@ -121,13 +121,13 @@ class PolityDossier(Result, frozen=True):
             system_table(page, self.members)
 
 
-def _suggest(bridge: Bridge) -> Iterator[Suggestion]:
-    return ((polity.name, polity.board or "") for polity in _heard_of(bridge))
+def _suggest(context: Context) -> Iterator[Suggestion]:
+    return ((polity.name, polity.board or "") for polity in _heard_of(context))
 
 
 @command("polity", topic="Frontier", when=REGISTERED, example="polity Federation")
 def polity(
-    bridge: Bridge,
+    context: Context,
     name: Annotated[str | None, Text("by default, your home", suggest=_suggest)] = None,
 ) -> PolityDossier:
     """Describe a polity, and list its systems.
@@ -136,17 +136,17 @@ def polity(
     each member's Law, by up to 7 down or 8 up. A new order from the capital takes effect in each
     member as the mail brings it, and you see the latest that has reached you.
     """
-    heard_of = _heard_of(bridge)
+    heard_of = _heard_of(context)
     # Names that differ only in punctuation are matched alike, so one typed exactly comes first.
     named = {each.name: each for each in heard_of}
     titles = {each.title: each for each in heard_of}
     found = heard_of[0] if name is None else (titles | named).get(name)
     found = found or choose("polity", name or "", named)
-    row, members = _row(bridge, found), []
-    if bridge.situation in IN_COMMAND:
-        heard = Affiliations(bridge.captain.id, bridge.now)
-        entries = (known.entry_for(bridge.captain.id, id, bridge.now) for id in found.members)
-        members = [system_row(Origin.of(bridge.ship), heard, entry) for entry in entries]
+    row, members = _row(context, found), []
+    if context.situation in IN_COMMAND:
+        heard = Affiliations(context.captain.id, context.now)
+        entries = (known.entry_for(context.captain.id, id, context.now) for id in found.members)
+        members = [system_row(Origin.of(context.ship), heard, entry) for entry in entries]
         members.sort(key=lambda member: member.distance_pc)
     route = Polity.get_by_id(found.id).route if row.home and found.id else ()
     return PolityDossier(row, members, [atlas.system(id).name for id in route])
@@ -169,12 +169,12 @@ class Leagues(Result, frozen=True):
 
 
 @command("leagues", topic="Frontier", when=REGISTERED, example="leagues")
-def leagues(bridge: Bridge) -> Leagues:
+def leagues(context: Context) -> Leagues:
     """List the leagues that you have heard of.
 
     A league is a group of BBSs, whose polities are founded as near one another as there is room.
     It may have members whose charts have not reached you.
     """
-    pairs = sorted((each.league, each.name) for each in _heard_of(bridge) if each.league)
+    pairs = sorted((each.league, each.name) for each in _heard_of(context) if each.league)
     grouped = groupby(pairs, key=lambda pair: pair[0])
     return Leagues([LeagueRow(league, [name for _, name in own]) for league, own in grouped])

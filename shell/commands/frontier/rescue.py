@@ -5,40 +5,49 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import money, span, words
 from shell.screen.page import Page, Style
 from shell.screen.result import Change, Result
 from shell.syntax.declaration import DOCKED, STOPPED, Proposal, command
 from shell.syntax.kinds import Choice, Suggestion
 from shell.wording.sentences import sentence, worded
-from sim.advice.rescue_options import Exit, Way, assess, take
+from sim.advice.rescue_options import RescueAction, RescueOption, assess, take
 from sim.core.facts import Refusal, Report
 from sim.core.units import YEAR, Credits, Seconds
 from sim.estate import assistance
 from sim.flight_plans.rescue_steps import Help
 from sim.money import debts
 
-_CALLS: tuple[Way | Help, ...] = (*Help, Way.DEFER)
-_ABOUT: dict[Way | Help, tuple[str, str]] = {
-    Way.WAIT: ("wait", "Let the voyage or the work in hand finish."),
-    Way.REST: ("wait {wait}s", "Nobody can take the duty until then."),
-    Way.RECOVER: ("wait 1d", "Field recovery is in hand. Look here again each day."),
-    Way.GO: ("go {}", "Fly on to {}."),
-    Way.REPAIR: ("repair", "Mend the damage here."),
-    Way.REPLACE: ("replace {} --reconditioned", "Have the yard replace the {}."),
-    Way.ASSIGN: ("crew assign {} {duties}", "Fill the post from those aboard. Two duties tire."),
-    Way.HIRE: ("crew market", "Hire someone here."),
-    Way.RECALL: ("crew recall {}", "Come back aboard."),
-    Way.SUCCEED: ("captain succeed NAME", "Name a successor."),
-    Way.END_LAYUP: ("layup end", "End the lay-up."),
-    Way.RESPOND: ("encounter", "Answer the encounter."),
-    Way.FIGHT: ("combat", "Win the fight, or get away."),
-    Way.REPORT: ("loss", "Acknowledge the report, and come home to a new ship."),
-    Way.SETTLE: ("warrants", "Pay the assessment, appeal, or resist. Otherwise serve your time."),
-    Way.PAY: ("accounts pay", "Post one installment, which clears your default."),
-    Way.BANKRUPTCY: ("bankruptcy NAME", "You are in default. Give up all, and begin again."),
-    Way.DEFER: ("", "Have the berth, and the fuel and food for one leg, on credit."),
+_CALLS: tuple[RescueAction | Help, ...] = (*Help, RescueAction.DEFER)
+_ABOUT: dict[RescueAction | Help, tuple[str, str]] = {
+    RescueAction.WAIT: ("wait", "Let the voyage or the work in hand finish."),
+    RescueAction.REST: ("wait {wait}s", "Nobody can take the duty until then."),
+    RescueAction.RECOVER: ("wait 1d", "Field recovery is in hand. Look here again each day."),
+    RescueAction.GO: ("go {}", "Fly on to {}."),
+    RescueAction.REPAIR: ("repair", "Mend the damage here."),
+    RescueAction.REPLACE: ("replace {} --reconditioned", "Have the yard replace the {}."),
+    RescueAction.ASSIGN: (
+        "crew assign {} {duties}",
+        "Fill the post from those aboard. Two duties tire.",
+    ),
+    RescueAction.HIRE: ("crew market", "Hire someone here."),
+    RescueAction.RECALL: ("crew recall {}", "Come back aboard."),
+    RescueAction.SUCCEED: ("captain succeed NAME", "Name a successor."),
+    RescueAction.END_LAYUP: ("layup end", "End the lay-up."),
+    RescueAction.RESPOND: ("encounter", "Answer the encounter."),
+    RescueAction.FIGHT: ("combat", "Win the fight, or get away."),
+    RescueAction.REPORT: ("loss", "Acknowledge the report, and come home to a new ship."),
+    RescueAction.SETTLE: (
+        "warrants",
+        "Pay the assessment, appeal, or resist. Otherwise serve your time.",
+    ),
+    RescueAction.PAY: ("accounts pay", "Post one installment, which clears your default."),
+    RescueAction.BANKRUPTCY: (
+        "bankruptcy NAME",
+        "You are in default. Give up all, and begin again.",
+    ),
+    RescueAction.DEFER: ("", "Have the berth, and the fuel and food for one leg, on credit."),
     Help.TENDER: ("", "A tender fills the tanks and the larder."),
     Help.RELIEF: ("", "Relief crew come out, at twice the usual wage: {duties}."),
     Help.TOW: ("", "A tug takes the ship to {}, where mending it takes {further} more."),
@@ -74,12 +83,12 @@ class ExitRow(Struct, frozen=True):
         return f"{price}; about {span(wait)} of game time{real}." if wait else f"{price}."
 
 
-def _row(bridge: Bridge, way: Exit) -> ExitRow:
+def _row(context: Context, way: RescueOption) -> ExitRow:
     line, about = _ABOUT[way.way]
-    subject = words(way.subject) if way.way is Way.REPLACE else way.subject
+    subject = words(way.subject) if way.way is RescueAction.REPLACE else way.subject
     line = line.format(way.subject, wait=way.wait, duties=",".join(way.duties))
     about = about.format(subject, duties=", ".join(way.duties), further=span(way.further))
-    debt = debts.debt_for(bridge.ship, way.price) if way.way in _CALLS else 0
+    debt = debts.debt_for(context.ship, way.price) if way.way in _CALLS else 0
     return ExitRow(way.way, line or f"rescue call {way.way}", about, way.price, debt, way.wait)
 
 
@@ -107,18 +116,18 @@ class Rescue(Result, frozen=True):
 
 
 @command("rescue", topic="Frontier", example="rescue")
-def ways_out(bridge: Bridge) -> Rescue:
+def ways_out(context: Context) -> Rescue:
     """List the ways out, if your ship cannot fly on.
 
     The first is the cheapest that should have you flying within 25 game days, and one always
     works with no cash. What you cannot pay is owed, with a quarter added, and half of each
     later income goes to it. Waiting for help takes no fuel or food.
     """
-    plight = assess(bridge.universe, bridge.ship)
+    plight = assess(context.universe, context.ship)
     return Rescue(
         plight.trouble.report() if plight.trouble else None,
-        [_row(bridge, way) for way in plight.exits],
-        assistance.covered_until(bridge.captain, bridge.now),
+        [_row(context, way) for way in plight.exits],
+        assistance.covered_until(context.captain, context.now),
     )
 
 
@@ -138,23 +147,23 @@ class Called(Result, frozen=True):
         return page.next("wait")
 
 
-def _open_calls(bridge: Bridge) -> Iterator[Suggestion]:
-    exits = assess(bridge.universe, bridge.ship).exits
+def _open_calls(context: Context) -> Iterator[Suggestion]:
+    exits = assess(context.universe, context.ship).exits
     return ((way.way, money(way.price)) for way in exits if way.way in _CALLS)
 
 
-@command("rescue call", topic="Frontier", when=STOPPED, asks=True, example="rescue call tender")
+@command("rescue call", topic="Frontier", when=STOPPED, confirm=True, example="rescue call tender")
 def call(
-    bridge: Bridge,
+    context: Context,
     way: Annotated[str, Choice("one that rescue lists", _CALLS, suggest=_open_calls)],
 ) -> Proposal[Called]:
     """Take one of the ways out."""
-    exits = assess(bridge.universe, bridge.ship).exits
+    exits = assess(context.universe, context.ship).exits
     if (chosen := next((each for each in exits if each.way == way), None)) is None:
         raise NotAWayOut
     return Proposal(
-        Called(_row(bridge, chosen)),
-        lambda: take(bridge.universe, bridge.ship, chosen),
+        Called(_row(context, chosen)),
+        lambda: take(context.universe, context.ship, chosen),
         # The price of a tender creeps up as the tanks run down.
         (way, chosen.subject, chosen.price // 1000),
     )
@@ -169,16 +178,16 @@ class Assisted(Change, frozen=True):
         page.say(f"For {money(self.price_credits)}, one stranding {will} be covered until {until}.")
 
 
-@command("assistance buy", topic="Frontier", when=DOCKED, asks=True, example="assistance buy")
-def buy_assistance(bridge: Bridge) -> Proposal[Assisted]:
+@command("assistance buy", topic="Frontier", when=DOCKED, confirm=True, example="assistance buy")
+def buy_assistance(context: Context) -> Proposal[Assisted]:
     """Bind a year's destination assistance, at a bank.
 
     Once in that year it brings a stranded ship to the nearest port free, even from empty
     space, in 1D6 weeks.
     """
-    assistance.check_binding(bridge.ship, bridge.now)
-    result = Assisted(assistance.PREMIUM, bridge.now + YEAR)
-    return Proposal(result, lambda: assistance.bind(bridge.universe, bridge.ship), "bind")
+    assistance.check_binding(context.ship, context.now)
+    result = Assisted(assistance.PREMIUM, context.now + YEAR)
+    return Proposal(result, lambda: assistance.bind(context.universe, context.ship), "bind")
 
 
 class Unassisted(Change, frozen=True):
@@ -186,9 +195,11 @@ class Unassisted(Change, frozen=True):
         page.say(f"The policy {will} end now, with no refund.")
 
 
-@command("assistance cancel", topic="Frontier", when=DOCKED, asks=True, example="assistance cancel")
-def cancel_assistance(bridge: Bridge) -> Proposal[Unassisted]:
+@command(
+    "assistance cancel", topic="Frontier", when=DOCKED, confirm=True, example="assistance cancel"
+)
+def cancel_assistance(context: Context) -> Proposal[Unassisted]:
     """Cancel your destination assistance."""
-    if not assistance.covered_until(bridge.captain, bridge.now):
+    if not assistance.covered_until(context.captain, context.now):
         raise assistance.NoPolicy
-    return Proposal(Unassisted(), lambda: assistance.end(bridge.captain))
+    return Proposal(Unassisted(), lambda: assistance.end(context.captain))

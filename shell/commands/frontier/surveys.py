@@ -8,11 +8,11 @@ from msgspec import Struct
 from models.discoveries import ClaimState, Observation, observations_by
 from shell.arguments.mail import AT, PLAYER, WEEKS, find_player
 from shell.arguments.systems import system_or_here
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import game_time, money
 from shell.screen.page import Column, Page, Style
 from shell.screen.result import Result
-from shell.syntax.declaration import Part, Proposal, command, in_parts
+from shell.syntax.declaration import ListPart, Proposal, command, in_parts
 from shell.syntax.kinds import Suggestion, Text
 from shell.views.postage import Posting, quote_posting
 from sim.charting import discoveries, known
@@ -65,13 +65,13 @@ class Surveys(Result, frozen=True):
 
 
 @command("surveys", topic="Frontier", example="surveys")
-def surveys(bridge: Bridge) -> Part[Surveys]:
+def surveys(context: Context) -> ListPart[Surveys]:
     """List the frontier systems that you have surveyed yourself, latest first.
 
     Each chart is secret until you share it, publish it or win a claim to it.
     """
-    public = known.known_public(bridge.captain.id, bridge.now)
-    heard = Affiliations(bridge.captain.id, bridge.now)
+    public = known.known_public(context.captain.id, context.now)
+    heard = Affiliations(context.captain.id, context.now)
 
     def read(observations: Sequence[Observation]) -> Surveys:
         rows = []
@@ -89,16 +89,16 @@ def surveys(bridge: Bridge) -> Part[Surveys]:
             )
         return Surveys(rows)
 
-    return in_parts(observations_by(bridge.captain.id)[::-1], read, uses_caches=True)
+    return in_parts(observations_by(context.captain.id)[::-1], read, uses_caches=True)
 
 
 def _mapping(seen: Observation, public: Container[int]) -> str:
     return "public" if seen.system_id in public else "shared" if seen.shared else "secret"
 
 
-def _surveyed(bridge: Bridge) -> Iterator[Suggestion]:
-    public = known.known_public(bridge.captain.id, bridge.now)
-    for seen in reversed(observations_by(bridge.captain.id)):
+def _surveyed(context: Context) -> Iterator[Suggestion]:
+    public = known.known_public(context.captain.id, context.now)
+    for seen in reversed(observations_by(context.captain.id)):
         yield atlas.system(seen.system_id).name, _mapping(seen, public)
 
 
@@ -107,8 +107,10 @@ _SYSTEM = Text(
 )
 
 
-def _own(bridge: Bridge, typed: str | None) -> Observation:
-    return discoveries.own_survey(bridge.captain.id, system_or_here(bridge, typed).id, bridge.now)
+def _own(context: Context, typed: str | None) -> Observation:
+    return discoveries.own_survey(
+        context.captain.id, system_or_here(context, typed).id, context.now
+    )
 
 
 class Claimed(Result, frozen=True):
@@ -132,23 +134,23 @@ class Claimed(Result, frozen=True):
         page.say("The claim is filed.", Style.GOOD)
 
 
-@command("surveys claim", topic="Frontier", asks=True, example="surveys claim Drusador")
-def claim(bridge: Bridge, system: Annotated[str | None, _SYSTEM] = None) -> Proposal[Claimed]:
+@command("surveys claim", topic="Frontier", confirm=True, example="surveys claim Drusador")
+def claim(context: Context, system: Annotated[str | None, _SYSTEM] = None) -> Proposal[Claimed]:
     """File a sealed claim to have discovered a settled system.
 
     The first valid claim to reach Earth wins Cr218,000, whoever found it or filed first. A
     rival's public chart that gets there sooner defeats it. The award comes back by mail. Until
     you hear, you can file again from another system.
     """
-    seen, now = _own(bridge, system), bridge.now
+    seen, now = _own(context, system), context.now
     discoveries.check_claim(seen, now)
     arrival = None
-    if posted := next_beacon(bridge.ship, now):
-        timetable = known.timetable_of(bridge.captain.id, now)
+    if posted := next_beacon(context.ship, now):
+        timetable = known.timetable_of(context.captain.id, now)
         arrival = carriage.arrival(posted[0], atlas.SOL, posted[1], timetable)
     result = Claimed(atlas.system(seen.system_id).name, discoveries.AWARD, arrival)
     return Proposal(
-        result, lambda: discoveries.claim(bridge.universe, bridge.ship, seen), result.system
+        result, lambda: discoveries.claim(context.universe, context.ship, seen), result.system
     )
 
 
@@ -162,21 +164,21 @@ class Published(Result, frozen=True):
         page.say("The chart is on its way.", Style.GOOD)
 
 
-@command("surveys publish", topic="Frontier", asks=True, example="surveys publish Drusador")
-def publish(bridge: Bridge, system: Annotated[str | None, _SYSTEM] = None) -> Proposal[Published]:
+@command("surveys publish", topic="Frontier", confirm=True, example="surveys publish Drusador")
+def publish(context: Context, system: Annotated[str | None, _SYSTEM] = None) -> Proposal[Published]:
     """Make a chart public.
 
     It does not spoil your own claim, but once it reaches Earth it defeats any other.
     """
-    seen = _own(bridge, system)
-    origin_id = discoveries.check_publishing(bridge.ship, seen, bridge.now)
+    seen = _own(context, system)
+    origin_id = discoveries.check_publishing(context.ship, seen, context.now)
     result = Published(atlas.system(seen.system_id).name)
-    return Proposal(result, lambda: discoveries.publish(bridge.universe, seen, origin_id))
+    return Proposal(result, lambda: discoveries.publish(context.universe, seen, origin_id))
 
 
-@command("surveys share", topic="Frontier", asks=True, example="surveys share ada Drusador")
+@command("surveys share", topic="Frontier", confirm=True, example="surveys share ada Drusador")
 def share(
-    bridge: Bridge,
+    context: Context,
     player: Annotated[str, PLAYER],
     system: Annotated[str | None, _SYSTEM] = None,
     *,
@@ -187,10 +189,10 @@ def share(
 
     They can then fly there as if they had surveyed it, but can claim it only after a visit.
     """
-    to, seen = find_player(player), _own(bridge, system)
-    result, postage = quote_posting(bridge, to, letters.KIB, at, weeks)
+    to, seen = find_player(player), _own(context, system)
+    result, postage = quote_posting(context, to, letters.KIB, at, weeks)
     return Proposal(
         result,
-        lambda: discoveries.share(bridge.universe, bridge.ship, seen, to.id, postage),
+        lambda: discoveries.share(context.universe, context.ship, seen, to.id, postage),
         (to.name, seen.system_id, postage.price, postage.held_at_id),
     )

@@ -17,11 +17,11 @@ from models.mail import (
 from models.players import Player
 from shell.arguments.mail import AT, PAGE, PLAYER, WEEKS, find_player, me
 from shell.arguments.rows import remember_rows
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import game_time, span, words
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
-from shell.syntax.declaration import PART_ROWS, Part, Proposal, command
+from shell.syntax.declaration import PART_ROWS, ListPart, Proposal, command
 from shell.syntax.kinds import Private, Suggestion, Unpaged, Word
 from shell.syntax.misuse import quoted
 from shell.views.postage import Posting, quote_posting
@@ -55,8 +55,8 @@ def party_text(party: Party) -> str:
     return party.name if party.role in (Role.CAPTAIN, Role.PUBLIC) else f"{party.name} {party.role}"
 
 
-def _inbox(bridge: Bridge) -> Iterator[Suggestion]:
-    for letter in letters_received(me(bridge).address, PAGE):
+def _inbox(context: Context) -> Iterator[Suggestion]:
+    for letter in letters_received(me(context).address, PAGE):
         yield letter.code, f"{words(letter.kind)} from {party_text(Party.at(letter.sender))}"
 
 
@@ -64,43 +64,43 @@ _TEXT = Private("what to say", label="TEXT")
 _ID = Word("an identifier, or a row of mail list", suggest=_inbox, label="ID")
 
 
-def own_letter(bridge: Bridge, code: str) -> Letter | None:
+def own_letter(context: Context, code: str) -> Letter | None:
     """One that the captain has received or sent."""
-    address = me(bridge).address
+    address = me(context).address
     for letter in letters_coded(code.upper()):
         if letter.sender == address or (letter.addressee == address and letter.received_at_id):
             return letter
     return None
 
 
-def code_for(bridge: Bridge, typed: str, *listed_by: str) -> str:
+def code_for(context: Context, typed: str, *listed_by: str) -> str:
     """An identifier, from a row number if it is one."""
     if not (typed.isascii() and typed.isdecimal()) or len(typed) == envelopes.CODE_LENGTH:
         return typed.upper()
-    kind = next((k for k in listed_by if listings.listed(bridge.player.id, k)), listed_by[0])
-    return listings.row(bridge.player.id, kind, int(typed))[0]
+    kind = next((k for k in listed_by if listings.listed(context.player.id, k)), listed_by[0])
+    return listings.row(context.player.id, kind, int(typed))[0]
 
 
-def _find(bridge: Bridge, typed: str) -> Letter:
-    if (letter := own_letter(bridge, code_for(bridge, typed, "mail list", "mail sent"))) is None:
+def _find(context: Context, typed: str) -> Letter:
+    if (letter := own_letter(context, code_for(context, typed, "mail list", "mail sent"))) is None:
         raise NoSuchLetter(quoted(typed))
     return letter
 
 
 def _propose(
-    bridge: Bridge, to: Player, letter: Personal, at: str | None, weeks: int
+    context: Context, to: Player, letter: Personal, at: str | None, weeks: int
 ) -> Proposal[Posting]:
-    result, postage = quote_posting(bridge, to, len(letter.text.encode()), at, weeks)
+    result, postage = quote_posting(context, to, len(letter.text.encode()), at, weeks)
     return Proposal(
         result,
-        lambda: letters.send(bridge.universe, bridge.ship, to.id, letter, postage),
+        lambda: letters.send(context.universe, context.ship, to.id, letter, postage),
         (to.name, postage.price, postage.held_at_id),
     )
 
 
-@command("mail send", topic="Mail", asks=True, example="mail send ada Meet me at Ross 154")
+@command("mail send", topic="Mail", confirm=True, example="mail send ada Meet me at Ross 154")
 def send(
-    bridge: Bridge,
+    context: Context,
     player: Annotated[str, PLAYER],
     text: Annotated[str, _TEXT],
     *,
@@ -113,12 +113,12 @@ def send(
     same way. Postage is Cr1 for each KiB, hop and week of life, counting the hops to every
     system it may reach. The text is kept out of your history.
     """
-    return _propose(bridge, find_player(player), Personal(text), at, weeks)
+    return _propose(context, find_player(player), Personal(text), at, weeks)
 
 
-@command("mail reply", topic="Mail", asks=True, example="mail reply K7M2QXDA On my way")
+@command("mail reply", topic="Mail", confirm=True, example="mail reply K7M2QXDA On my way")
 def reply(
-    bridge: Bridge,
+    context: Context,
     id: Annotated[str, _ID],
     text: Annotated[str, _TEXT],
     *,
@@ -126,11 +126,11 @@ def reply(
     weeks: Annotated[int, WEEKS] = letters.USUAL_WEEKS,
 ) -> Proposal[Posting]:
     """Answer a letter."""
-    letter = _find(bridge, id)
-    other = Party.at(letter.sender if letter.addressee == me(bridge).address else letter.addressee)
+    letter = _find(context, id)
+    other = Party.at(letter.sender if letter.addressee == me(context).address else letter.addressee)
     if other.role is not Role.CAPTAIN:
         raise NotFromACaptain
-    return _propose(bridge, Player.get_by_id(other.id), Personal(text, letter.code), at, weeks)
+    return _propose(context, Player.get_by_id(other.id), Personal(text, letter.code), at, weeks)
 
 
 class InboxRow(Struct, frozen=True):
@@ -186,16 +186,16 @@ def is_unread(letter: Letter) -> bool:
 
 @command("mail list", topic="Mail", example="mail list")
 def inbox(
-    bridge: Bridge,
+    context: Context,
     *,
     all_: Annotated[bool, Unpaged(f"every one, not the last {PAGE}")] = False,
-) -> Part[Inbox]:
+) -> ListPart[Inbox]:
     """List the mail that has reached you, latest first."""
-    search = partial(received_before, me(bridge).address)
-    found = search(bridge.now + 1, 0, MOST_NUMBERED if all_ else PAGE + 1)
+    search = partial(received_before, me(context).address)
+    found = search(context.now + 1, 0, MOST_NUMBERED if all_ else PAGE + 1)
     more = not all_ and len(found) > PAGE
     found = found if all_ else found[:PAGE]
-    remember_rows(bridge, "mail list", (code for *_, code in found))
+    remember_rows(context, "mail list", (code for *_, code in found))
 
     def read(letters: Iterable[tuple[int, Letter]]) -> Inbox:
         return Inbox([_inbox_row(number, letter) for number, letter in letters], more)
@@ -224,7 +224,7 @@ def _listed[R: Result](
     first_number: int,
     search: Callable[[Seconds, int, int], list[_Found]] | None,
     read: Callable[[Iterable[tuple[int, Letter]]], R],
-) -> Part[R]:
+) -> ListPart[R]:
     """Read a part of a list of letters. `search` finds those before the last that was found."""
     shown, rest = found[:PART_ROWS], found[PART_ROWS:]
     if search and shown and not rest:
@@ -232,13 +232,13 @@ def _listed[R: Result](
         rest = search(time, letter_id, PART_ROWS)
     letters = (Letter.get_by_id(letter_id) for _, letter_id, _ in shown)
     read_next = partial(_listed, rest, first_number + len(shown), search, read) if rest else None
-    return Part(read(enumerate(letters, first_number)), read_next, uses_caches=True)
+    return ListPart(read(enumerate(letters, first_number)), read_next, uses_caches=True)
 
 
 @command("mail", topic="Mail", example="mail")
-def latest(bridge: Bridge) -> Part[Inbox]:
+def latest(context: Context) -> ListPart[Inbox]:
     """List your latest mail, as mail list does."""
-    return inbox(bridge)
+    return inbox(context)
 
 
 class Opened(Result, frozen=True):
@@ -272,28 +272,28 @@ class Opened(Result, frozen=True):
             page.next(f"mail reply {self.id} TEXT, or " * answerable + f"trace {self.id}")
 
 
-def origin_name(bridge: Bridge, system_id: int | None) -> str | None:
+def origin_name(context: Context, system_id: int | None) -> str | None:
     """Mail names where it has been, but does not put an unknown place on the chart."""
     if system_id is None:
         return None
-    charted = known.is_charted(bridge.captain.id, system_id, bridge.now)
+    charted = known.is_charted(context.captain.id, system_id, context.now)
     return atlas.system(system_id).name if charted else "an uncharted system"
 
 
 @command("mail read", topic="Mail", example="mail read K7M2QXDA")
-def read(bridge: Bridge, id: Annotated[str, _ID]) -> Opened:
+def read(context: Context, id: Annotated[str, _ID]) -> Opened:
     """Open a message that you have received or sent."""
-    letter, reader = _find(bridge, id), me(bridge)
-    body = envelopes.contents(bridge.universe, letter, reader) or {}
+    letter, reader = _find(context, id), me(context)
+    body = envelopes.contents(context.universe, letter, reader) or {}
     came = letter.addressee == reader.address and letter.received_at_id is not None
-    if came and is_unread(letter) and not bridge.leaves_no_trace:
+    if came and is_unread(letter) and not context.no_writes:
         letter.read = True
     return Opened(
         id=letter.code,
         kind=letter.kind,
         sender=party_text(Party.at(letter.sender)),
         addressee=party_text(Party.at(letter.addressee)),
-        origin=origin_name(bridge, letter.origin_id),
+        origin=origin_name(context, letter.origin_id),
         written_at=letter.written,
         dispatched_at=letter.dispatched,
         received_at=letter.closed if came else letter.receipted,
@@ -355,18 +355,18 @@ def _state(letter: Letter, now: Seconds) -> str:
 
 @command("mail sent", topic="Mail", example="mail sent")
 def outbox(
-    bridge: Bridge,
+    context: Context,
     *,
     all_: Annotated[bool, Unpaged(f"every one, not the last {PAGE}")] = False,
-) -> Part[Outbox]:
+) -> ListPart[Outbox]:
     """List the letters and filings that you have sent, latest first."""
-    address, now = me(bridge).address, bridge.now
+    address, now = me(context).address, context.now
     search = partial(sent_before, address)
     aboard = [(now, each.id, each.code) for each in reversed(letters_aboard(address))]
     sent = search(now + 1, 0, MOST_NUMBERED if all_ else PAGE + 1)
     more = not all_ and len(sent) > PAGE
     found = aboard + (sent if all_ else sent[:PAGE])
-    remember_rows(bridge, "mail sent", (code for *_, code in found))
+    remember_rows(context, "mail sent", (code for *_, code in found))
 
     def read(letters: Iterable[tuple[int, Letter]]) -> Outbox:
         return Outbox([_sent_row(number, letter, now) for number, letter in letters], more)

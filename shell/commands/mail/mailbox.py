@@ -6,7 +6,7 @@ from typing import Annotated
 from models.mail import Mailbox
 from models.players import Player
 from shell.arguments.mail import PLAYER, find_player
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.page import Page
 from shell.screen.result import Change, Result
 from shell.syntax.declaration import Proposal, command
@@ -27,13 +27,13 @@ def _blocked(ids: Iterable[int]) -> Blocked:
 
 @command("mail block", topic="Mail", example="mail block ada")
 def block(
-    bridge: Bridge, player: Annotated[str | None, PLAYER] = None
+    context: Context, player: Annotated[str | None, PLAYER] = None
 ) -> Proposal[Blocked] | Blocked:
     """Refuse a player's letters, charts and radio, or list those you block.
 
     They are not told, and get no receipts.
     """
-    captain_id = bridge.captain.id
+    captain_id = context.captain.id
     ids = letters.blocked_by(captain_id)
     if player is None:
         return _blocked(ids)
@@ -42,17 +42,17 @@ def block(
     return Proposal(_blocked({*ids, other}), lambda: letters.block(captain_id, other))
 
 
-def _blocked_names(bridge: Bridge) -> Iterator[Suggestion]:
-    return ((name, "") for name in _blocked(letters.blocked_by(bridge.captain.id)).blocked)
+def _blocked_names(context: Context) -> Iterator[Suggestion]:
+    return ((name, "") for name in _blocked(letters.blocked_by(context.captain.id)).blocked)
 
 
 @command("mail unblock", topic="Mail", example="mail unblock ada")
 def unblock(
-    bridge: Bridge,
+    context: Context,
     player: Annotated[str, Word(PLAYER.help, suggest=_blocked_names, label="PLAYER")],
 ) -> Proposal[Blocked]:
     """Hear from a player again."""
-    captain_id, other = bridge.captain.id, find_player(player).id
+    captain_id, other = context.captain.id, find_player(player).id
     left = set(letters.blocked_by(captain_id)) - {other}
     return Proposal(_blocked(left), lambda: letters.unblock(captain_id, other))
 
@@ -66,12 +66,12 @@ class Carriage(Change, frozen=True):
 
 @command("mail carry", topic="Mail", example="mail carry on")
 def carry(
-    bridge: Bridge, choice: Annotated[str, Choice("on by default", ("on", "off"), label="on|off")]
+    context: Context, choice: Annotated[str, Choice("on by default", ("on", "off"), label="on|off")]
 ) -> Proposal[Carriage]:
     """Choose whether to carry the beacons' mailbags.
 
     A bag pays Cr100 and Cr1 an envelope. It holds all the news, pay and warrants that the
     beacon has, your own among them, so if you outrun the scheduled carrier they arrive with you.
     """
-    mailbox, wanted = Mailbox.get_by_id(bridge.captain.id), choice == "on"
+    mailbox, wanted = Mailbox.get_by_id(context.captain.id), choice == "on"
     return Proposal(Carriage(wanted), lambda: setattr(mailbox, "takes_bags", wanted))

@@ -11,20 +11,20 @@ from models.damage import DAMAGE
 from models.mail import Transmission, receptions_of
 from shell.arguments.rows import remember_rows
 from shell.arguments.systems import find_system, system_option
-from shell.bridge import Bridge
 from shell.commands.mail.mail import origin_name
+from shell.context import Context
 from shell.screen.figures import game_time, megacredits, span
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
-from shell.syntax.declaration import Part, Proposal, command, in_parts
+from shell.syntax.declaration import ListPart, Proposal, command, in_parts
 from shell.syntax.kinds import Choice, Text, Unpaged, Unreadable
 from shell.wording.sentences import message_text
 from sim.core.units import DAY, MINUTE, Credits, Seconds
 from sim.flight_plans import radio
-from sim.mail.background import Kind
+from sim.mail.background import MailKind
 from sim.mail.envelopes import Party, Role
 from sim.news import standings
-from sim.news.reader import Item, Reader
+from sim.news.reader import NewsItem, Reader
 from sim.traffic import services
 from sim.worlds import atlas
 
@@ -35,7 +35,11 @@ _SECTIONS = {
     "offers": "contracts posted within two hops",
     "sailings": "carriers posted within one",
 }
-_KINDS = {"stories": (Kind.NEWS, Kind.NOTICE), "offers": (Kind.OFFER,), "sailings": (Kind.TRAFFIC,)}
+_KINDS = {
+    "stories": (MailKind.NEWS, MailKind.NOTICE),
+    "offers": (MailKind.OFFER,),
+    "sailings": (MailKind.TRAFFIC,),
+}
 
 
 def _age(seconds: Seconds) -> str:
@@ -82,7 +86,7 @@ class News(Result, frozen=True):
 
 @command("news", topic="Mail", example="news")
 def news(
-    bridge: Bridge,
+    context: Context,
     section: Annotated[str | None, Choice("by default, the front page", _SECTIONS)] = None,
     *,
     from_: Annotated[str | None, system_option("one system's")] = None,
@@ -93,9 +97,9 @@ def news(
     The front page has what captains have done, marked *, and then the latest word from each
     system. The age of each shows how far behind you are.
     """
-    reader, most = Reader(bridge.universe, bridge.captain.id), MOST_LISTED + 1 if all_ else PAGE
-    origin_id = None if from_ is None else find_system(bridge, from_).id
-    items: list[Item]
+    reader, most = Reader(context.universe, context.captain.id), MOST_LISTED + 1 if all_ else PAGE
+    origin_id = None if from_ is None else find_system(context, from_).id
+    items: list[NewsItem]
     if section is None:
         items = reader.front_page(most, origin_id)
     elif section == "events":
@@ -103,11 +107,11 @@ def news(
     else:
         items = list(islice(reader.background(_KINDS[section], origin_id), most))
     more, items = len(items) > MOST_LISTED, items[:MOST_LISTED]
-    remember_rows(bridge, "news", (item.code for item in items))
+    remember_rows(context, "news", (item.code for item in items))
     return News(
         [
             NewsRow(
-                *(number, item.code, item.kind, origin_name(bridge, item.origin_id) or ""),
+                *(number, item.code, item.kind, origin_name(context, item.origin_id) or ""),
                 *(item.event_at, item.dispatched, item.letter is not None),
                 text=message_text(item.kind, item.body),
             )
@@ -153,26 +157,26 @@ class Standings(Result, frozen=True):
 
 @command("standings", topic="Mail", example="standings")
 def show_standings(
-    bridge: Bridge, *, all_: Annotated[bool, Unpaged("everyone, not the first 20")] = False
-) -> Part[Standings]:
+    context: Context, *, all_: Annotated[bool, Unpaged("everyone, not the first 20")] = False
+) -> ListPart[Standings]:
     """Rank the captains, as last heard here.
 
     Each files a return about once a game month, which travels as news does. One not heard from
     in 180 days drops off.
     """
-    places = standings.as_heard_by(bridge.captain.id, bridge.now, 10**9 if all_ else 20)
+    places = standings.as_heard_by(context.captain.id, context.now, 10**9 if all_ else 20)
 
-    def read(some: Sequence[standings.Place]) -> Standings:
+    def read(some: Sequence[standings.Ranking]) -> Standings:
         rows = []
         for place in some:
             with suppress(*DAMAGE):
-                rows.append(_standing_row(bridge, place))
+                rows.append(_standing_row(context, place))
         return Standings(rows)
 
     return in_parts(places, read, uses_caches=True)
 
 
-def _standing_row(bridge: Bridge, place: standings.Place) -> StandingRow:
+def _standing_row(context: Context, place: standings.Ranking) -> StandingRow:
     filed = place.filing
     return StandingRow(
         rank=place.rank,
@@ -180,7 +184,7 @@ def _standing_row(bridge: Bridge, place: standings.Place) -> StandingRow:
         ship_name=filed.ship_name,
         net_worth_credits=filed.worth,
         discoveries=filed.discoveries,
-        system=origin_name(bridge, filed.origin_id) or "",
+        system=origin_name(context, filed.origin_id) or "",
         filed_at=filed.dispatched,
     )
 
@@ -208,10 +212,10 @@ class RadioLog(Result, frozen=True):
 
 
 @command("radio", topic="Mail", example="radio")
-def radio_log(bridge: Bridge) -> RadioLog:
+def radio_log(context: Context) -> RadioLog:
     """Show the last 20 transmissions that you heard."""
     rows = []
-    for transmission_id, time in reversed(receptions_of(bridge.captain.id, 20)):
+    for transmission_id, time in reversed(receptions_of(context.captain.id, 20)):
         sent = Transmission.get_by_id(transmission_id)
         who = Party(Role.CAPTAIN, sent.captain_id).name, sent.ship_name
         rows.append(Heard(*who, atlas.system(sent.system_id).name, sent.time, time, sent.text))
@@ -235,14 +239,14 @@ class Transmitted(Result, frozen=True):
 
 @command("radio send", topic="Mail", example="radio send Anyone bound for Ross 154?")
 def radio_send(
-    bridge: Bridge, text: Annotated[str, _Speech("what to say")]
+    context: Context, text: Annotated[str, _Speech("what to say")]
 ) -> Proposal[Transmitted]:
     """Call every ship in this system.
 
     It is free and open, and travels at the speed of light: about eight game minutes for each AU.
     """
-    radio.check(bridge.ship, bridge.now)
-    return Proposal(Transmitted(), lambda: radio.transmit(bridge.universe, bridge.ship, text))
+    radio.check(context.ship, context.now)
+    return Proposal(Transmitted(), lambda: radio.transmit(context.universe, context.ship, text))
 
 
 class TrafficRow(Struct, frozen=True):
@@ -270,13 +274,13 @@ class Traffic(Result, frozen=True):
 
 
 @command("traffic", topic="Flying", example="traffic")
-def traffic(bridge: Bridge) -> Traffic:
+def traffic(context: Context) -> Traffic:
     """List the scheduled vessels within a game hour of arriving or leaving."""
-    here = bridge.ship.system_id
-    seen = sorted(services.in_sight(bridge.universe, here), key=lambda s: s.edge) if here else []
+    here = context.ship.system_id
+    seen = sorted(services.in_sight(context.universe, here), key=lambda s: s.edge) if here else []
     return Traffic(
         [
-            TrafficRow(s.vessel, s.inbound, origin_name(bridge, s.other_id) or "", s.edge, s.place)
+            TrafficRow(s.vessel, s.inbound, origin_name(context, s.other_id) or "", s.edge, s.place)
             for s in seen
         ]
     )

@@ -12,8 +12,8 @@ from models.mail import Letter, letters_received, letters_sent
 from models.rows import not_null
 from shell.arguments.mail import PAGE, find_player, me
 from shell.arguments.systems import find_system, system_option
-from shell.bridge import Bridge
 from shell.commands.mail.mail import code_for, origin_name, own_letter, party_text
+from shell.context import Context
 from shell.screen.figures import game_time, span
 from shell.screen.page import Column, Page, wrapped
 from shell.screen.result import Result
@@ -59,8 +59,8 @@ class NoSuchHop(Refusal):
     hops: int
 
 
-def _messages(bridge: Bridge) -> Iterator[Suggestion]:
-    address = me(bridge).address
+def _messages(context: Context) -> Iterator[Suggestion]:
+    address = me(context).address
     for letter in (*letters_received(address, PAGE), *letters_sent(address, 0, PAGE)):
         yield letter.code, letter.kind
 
@@ -68,26 +68,26 @@ def _messages(bridge: Bridge) -> Iterator[Suggestion]:
 _ID = Word("an identifier, or a row of the last mail or news list", suggest=_messages, label="ID")
 
 
-def _find(bridge: Bridge, typed: str) -> Letter:
-    code = code_for(bridge, typed, "mail list", "mail sent", "news")
-    letter = own_letter(bridge, code) or warrants.letter_of(
-        bridge.universe, bridge.captain.id, code
+def _find(context: Context, typed: str) -> Letter:
+    code = code_for(context, typed, "mail list", "mail sent", "news")
+    letter = own_letter(context, code) or warrants.letter_of(
+        context.universe, context.captain.id, code
     )
     if letter is None:
-        if (item := Reader(bridge.universe, bridge.captain.id).find(code)) is None:
+        if (item := Reader(context.universe, context.captain.id).find(code)) is None:
             raise NothingToTrace(quoted(typed))
-        letter = item.signed(bridge.universe)
+        letter = item.signed(context.universe)
     if letter.dispatched is None:
         raise NotYetSigned
     return letter
 
 
-def _fingerprint(bridge: Bridge, party: Party) -> str:
-    return ssh_keys.read_public_key(_key_line(bridge, party))[0]
+def _fingerprint(context: Context, party: Party) -> str:
+    return ssh_keys.read_public_key(_key_line(context, party))[0]
 
 
-def _key_line(bridge: Bridge, party: Party) -> str:
-    return signing.public_line(envelopes.public_key(bridge.universe.vault, party))
+def _key_line(context: Context, party: Party) -> str:
+    return signing.public_line(envelopes.public_key(context.universe.vault, party))
 
 
 class HopRow(Struct, frozen=True):
@@ -170,9 +170,9 @@ def _bound_for(letter: Letter) -> int | None:
     return to.id if to.role is Role.OFFICE else letter.held_at_id
 
 
-def _expected(bridge: Bridge, letter: Letter) -> list[Hop]:
+def _expected(context: Context, letter: Letter) -> list[Hop]:
     """To its one destination, or else the first of the systems that it spreads to."""
-    timetable = known.timetable_of(bridge.captain.id, bridge.now)
+    timetable = known.timetable_of(context.captain.id, context.now)
     origin_id, dispatched = not_null(letter.origin_id), not_null(letter.dispatched)
     if bound := _bound_for(letter):
         return list(carriage.quickest(origin_id, bound, dispatched, timetable) or ())
@@ -181,31 +181,31 @@ def _expected(bridge: Bridge, letter: Letter) -> list[Hop]:
     return [hop for hop in islice(spread, _SPREAD_SHOWN) if ends is None or hop.arrives <= ends]
 
 
-def _chain(bridge: Bridge, letter: Letter) -> provenance.Chain | None:
+def _chain(context: Context, letter: Letter) -> provenance.Chain | None:
     """None for what the captain sent, since they cannot see where it has got to."""
-    if letter.sender == me(bridge).address:
+    if letter.sender == me(context).address:
         return None
-    return provenance.chain_to(bridge.captain.id, letter, bridge.now)
+    return provenance.chain_to(context.captain.id, letter, context.now)
 
 
 @command("trace", topic="Mail", example="trace K7M2QXDA")
-def trace(bridge: Bridge, id: Annotated[str, _ID]) -> Trace:
+def trace(context: Context, id: Annotated[str, _ID]) -> Trace:
     """Show who signed a message or a news item, and each carrier that brought it.
 
     For something that you sent, this is the path that the timetable promises.
     """
-    letter, universe = _find(bridge, id), bridge.universe
-    signer, chain = Party.at(letter.sender), _chain(bridge, letter)
+    letter, universe = _find(context, id), context.universe
+    signer, chain = Party.at(letter.sender), _chain(context, letter)
     document = envelopes.document_of(letter)
     return Trace(
         id=letter.code,
         kind=letter.kind,
         signer=party_text(signer),
         principal=signer.principal,
-        fingerprint=_fingerprint(bridge, signer),
+        fingerprint=_fingerprint(context, signer),
         verifies=envelopes.verified(universe, letter) is not None,
         sealed=document.sealed is not None,
-        origin=origin_name(bridge, letter.origin_id) or "",
+        origin=origin_name(context, letter.origin_id) or "",
         event_at=document.event_at,
         observed_at=document.observed_at,
         dispatched_at=not_null(letter.dispatched),
@@ -216,13 +216,13 @@ def trace(bridge: Bridge, id: Annotated[str, _ID]) -> Trace:
         spreads=chain is None and _bound_for(letter) is None,
         hops=[
             HopRow(
-                origin_name(bridge, hop.origin_id) or "",
-                origin_name(bridge, hop.destination_id) or "",
+                origin_name(context, hop.origin_id) or "",
+                origin_name(context, hop.destination_id) or "",
                 *provenance.carrier_of(universe, hop),
                 hop.departs,
                 hop.arrives,
             )
-            for hop in (chain.hops if chain else _expected(bridge, letter))
+            for hop in (chain.hops if chain else _expected(context, letter))
         ],
     )
 
@@ -253,13 +253,13 @@ def _shell_command(page: Page, text: str) -> None:
     page.lines += [*(f"{line} \\" for line in broken), last]
 
 
-def _allowed(bridge: Bridge, party: Party) -> str:
-    return f"{party.principal} {_key_line(bridge, party)}"
+def _allowed(context: Context, party: Party) -> str:
+    return f"{party.principal} {_key_line(context, party)}"
 
 
 @command("export", topic="Mail", example="export K7M2QXDA")
 def export(
-    bridge: Bridge,
+    context: Context,
     id: Annotated[str, _ID],
     *,
     part: Annotated[str | None, Choice("print one part, for a file", _PARTS)] = None,
@@ -269,14 +269,14 @@ def export(
 
     Stock ssh-keygen can verify it. A sealed body stays sealed.
     """
-    letter = _find(bridge, id)
+    letter = _find(context, id)
     # Another captain's warrant is known here only by its own code.
     code = id.upper() if Instrument.find(id.upper()) else letter.code
     if hop is not None:
-        hops = chain.hops if (chain := _chain(bridge, letter)) else ()
+        hops = chain.hops if (chain := _chain(context, letter)) else ()
         if hop > len(hops):
             raise NoSuchHop(len(hops))
-        letter = provenance.custody_receipt(bridge.universe, letter, hops[hop - 1])
+        letter = provenance.custody_receipt(context.universe, letter, hops[hop - 1])
         code += f" --hop {hop}"
     signer = Party.at(letter.sender)
     return Exported(
@@ -285,7 +285,7 @@ def export(
         namespace=envelopes.purpose(letter.kind),
         document=bytes(letter.envelope).decode(),
         signature="\n".join([*signing.armored(letter.signature), ""]),
-        signers=_allowed(bridge, signer) + "\n",
+        signers=_allowed(context, signer) + "\n",
         part=part,
     )
 
@@ -314,7 +314,7 @@ class Signers(Result, frozen=True):
 
 @command("signers", topic="Mail", example="signers --system Sol")
 def signers(
-    bridge: Bridge,
+    context: Context,
     *,
     system: Annotated[str | None, system_option("its office and beacon")] = None,
     player: Annotated[str | None, Word("their captain")] = None,
@@ -324,10 +324,10 @@ def signers(
 
     By default these are yours, and those of your home polity's offices and beacons.
     """
-    home = home_polity(bridge.player.home_polity_id).members
-    systems = [find_system(bridge, system).id] if system else [] if player else home
+    home = home_polity(context.player.home_polity_id).members
+    systems = [find_system(context, system).id] if system else [] if player else home
     parties = [Party(role, id) for id in systems for role in (Role.OFFICE, Role.BEACON)]
     if player or not system:
-        parties.insert(0, Party(Role.CAPTAIN, find_player(player).id) if player else me(bridge))
-    rows = [Signer(p.principal, _fingerprint(bridge, p), _allowed(bridge, p)) for p in parties]
+        parties.insert(0, Party(Role.CAPTAIN, find_player(player).id) if player else me(context))
+    rows = [Signer(p.principal, _fingerprint(context, p), _allowed(context, p)) for p in parties]
     return Signers(rows, file)

@@ -6,11 +6,11 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from models.money import Kind, Ledger, latest_valuations
+from models.money import Ledger, TransactionKind, latest_valuations
 from models.people import claimants_of
-from models.ships import Lapse, Ship
+from models.ships import PaymentStatus, Ship
 from shell.arguments.ships import find_ship, ship_argument
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.chart import show_chart
 from shell.screen.figures import money
 from shell.screen.page import Page, Style
@@ -39,7 +39,7 @@ class PendingPay(Struct, frozen=True):
 
 class BillRow(Struct, frozen=True):
     due_at: Seconds
-    kind: Kind
+    kind: TransactionKind
     ship_name: str
     amount_credits: Credits
     covered: bool
@@ -47,7 +47,7 @@ class BillRow(Struct, frozen=True):
 
 class OverdueRow(Struct, frozen=True):
     ship_name: str
-    lapse: Lapse
+    lapse: PaymentStatus
     amount_credits: Credits
 
 
@@ -104,7 +104,9 @@ class Accounts(Result, frozen=True):
     def _show_verdict(self, page: Page) -> None:
         moment = page.calendar.moment
         for each in self.overdue:
-            cure = "accounts pay" + (", or bankruptcy" if each.lapse is Lapse.DEFAULT else "")
+            cure = "accounts pay" + (
+                ", or bankruptcy" if each.lapse is PaymentStatus.DEFAULT else ""
+            )
             owed = f"{money(each.amount_credits)} overdue"
             page.warn(f"{each.ship_name} is in {each.lapse}, with {owed}. See: {cure}")
         if self.laid_up:
@@ -158,15 +160,15 @@ def _totals(pending: list[PendingPay]) -> Counter[tuple[Seconds | None, str]]:
 
 
 @command("accounts", topic="Money", example="accounts")
-def accounts(bridge: Bridge) -> Accounts:
+def accounts(context: Context) -> Accounts:
     """Show your bills, your pay in the mail, and how long you can last.
 
     Bills are paid by themselves, every 30 game days. The dates count on pay in the mail, by
     the carriers' timetable, and on no new work. Net worth counts ships at cost.
     """
-    captain, ship, now = bridge.captain, bridge.ship, bridge.now
+    captain, ship, now = context.captain, context.ship, context.now
     ledger, coming = Ledger.get_by_id(captain.id), pending_income(ship, now)
-    ahead, payday = forecast(captain, now, coming), _payday(bridge)
+    ahead, payday = forecast(captain, now, coming), _payday(context)
     return Accounts(
         cash_credits=ledger.liquid,
         restricted_credits=ledger.restricted,
@@ -186,7 +188,7 @@ def accounts(bridge: Bridge) -> Accounts:
         salary_at=payday if navy.issued_command(captain) else None,
         overdue=[
             OverdueRow(each.name, each.lapse, mortgage.installment_total(each))
-            for each in _lapsed(bridge)
+            for each in _lapsed(context)
         ],
         laid_up=captain.laid_up_at is not None,
         cash_ends_at=ahead.short_at,
@@ -198,13 +200,17 @@ def accounts(bridge: Bridge) -> Accounts:
     )
 
 
-def _payday(bridge: Bridge) -> Seconds:
-    captain, now = bridge.captain, bridge.now
+def _payday(context: Context) -> Seconds:
+    captain, now = context.captain, context.now
     return int(captain.payday + now - berth.books_time(captain.id, now))
 
 
-def _lapsed(bridge: Bridge) -> list[Ship]:
-    return [ship for ship in bills.in_service(bridge.captain.id) if ship.lapse is not Lapse.NONE]
+def _lapsed(context: Context) -> list[Ship]:
+    return [
+        ship
+        for ship in bills.in_service(context.captain.id)
+        if ship.lapse is not PaymentStatus.NONE
+    ]
 
 
 class Installment(Change, frozen=True):
@@ -221,7 +227,7 @@ class Installment(Change, frozen=True):
 
 @command("accounts pay", topic="Money", example="accounts pay")
 def pay(
-    bridge: Bridge,
+    context: Context,
     ship: Annotated[str | None, ship_argument("by default, the first that is overdue")] = None,
 ) -> Proposal[Installment]:
     """Post an overdue installment.
@@ -229,11 +235,11 @@ def pay(
     A missed one has a month's grace; then the ship is in default, and the lender files to
     impound it. One installment clears that, and the next is due a month later.
     """
-    owing = find_ship(bridge, ship) if ship else next(iter(_lapsed(bridge)), bridge.ship)
-    due = mortgage.quote_overdue(owing, bridge.now)
+    owing = find_ship(context, ship) if ship else next(iter(_lapsed(context)), context.ship)
+    due = mortgage.quote_overdue(owing, context.now)
     result = Installment(owing.name, mortgage.installment_total(owing), due)
     terms = owing.id, owing.lapse, result.amount_credits
-    return Proposal(result, lambda: mortgage.post_overdue(bridge.universe, owing, due), terms)
+    return Proposal(result, lambda: mortgage.post_overdue(context.universe, owing, due), terms)
 
 
 class Repayment(Result, frozen=True):
@@ -254,9 +260,9 @@ class Repayment(Result, frozen=True):
         page.say("Paid.")
 
 
-@command("accounts repay", topic="Money", asks=True, example="accounts repay 50,000")
+@command("accounts repay", topic="Money", confirm=True, example="accounts repay 50,000")
 def repay(
-    bridge: Bridge,
+    context: Context,
     amount: Annotated[Credits, Money("from your cash")],
     ship: Annotated[str | None, ship_argument("by default, the one you command")] = None,
 ) -> Proposal[Repayment]:
@@ -264,16 +270,16 @@ def repay(
 
     The monthly principal stays the same, and ends sooner.
     """
-    owing = find_ship(bridge, ship)
+    owing = find_ship(context, ship)
     mortgage.check_repayment(owing, amount)
-    captain, left = bridge.captain, owing.principal - amount
+    captain, left = context.captain, owing.principal - amount
     funds, (due, total) = funds_of(captain.id), next_bills(captain)
     if owing.installment_due == due:
         before, after = (bills.installment(owing, owed)[1] for owed in (owing.principal, left))
         total -= before.amount_credits - after.amount_credits
-    short = shortfall(captain, funds.after(Charge(Kind.PRINCIPAL, amount)), total)
+    short = shortfall(captain, funds.after(Charge(TransactionKind.PRINCIPAL, amount)), total)
     result, terms = Repayment(owing.name, amount, left, short), (owing.id, amount, left)
-    return Proposal(result, lambda: mortgage.repay(bridge.universe, owing, amount), terms)
+    return Proposal(result, lambda: mortgage.repay(context.universe, owing, amount), terms)
 
 
 class Forgery(Result, frozen=True):
@@ -295,16 +301,16 @@ class Forgery(Result, frozen=True):
         page.say("The receipt is filed.")
 
 
-@command("accounts forge", topic="Money", when=ACTIVE, asks=True, example="accounts forge 500")
+@command("accounts forge", topic="Money", when=ACTIVE, confirm=True, example="accounts forge 500")
 def forge(
-    bridge: Bridge, amount: Annotated[Credits, Money("up to the service balance")]
+    context: Context, amount: Annotated[Credits, Money("up to the service balance")]
 ) -> Proposal[Forgery]:
     """Forge a naval expense receipt, and pocket it.
 
     The month's audit is likelier to find more receipts, larger ones, and those that few real
     expenses cover. You learn of a warrant only when it reaches you.
     """
-    quote = navy.quote_forgery(bridge.captain, amount)
-    bounty, audit = navy.bounty(quote.forged), bridge.captain.payday
+    quote = navy.quote_forgery(context.captain, amount)
+    bounty, audit = navy.bounty(quote.forged), context.captain.payday
     result = Forgery(amount, quote.forged, quote.detection_percent, bounty, audit)
-    return Proposal(result, lambda: navy.forge(bridge.universe, quote))
+    return Proposal(result, lambda: navy.forge(context.universe, quote))

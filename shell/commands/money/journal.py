@@ -6,14 +6,14 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from models.money import Account, Kind, Ledger, entries_between
+from models.money import Account, Ledger, TransactionKind, entries_between
 from models.ships import ships_of
 from shell.arguments.ships import find_ship
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import game_time, words
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
-from shell.syntax.declaration import PART_ROWS, Part, command, in_parts
+from shell.syntax.declaration import PART_ROWS, ListPart, command, in_parts
 from shell.syntax.kinds import Choice, Suggestion, Unpaged, Word
 from sim.core.units import Credits, Seconds
 
@@ -21,11 +21,11 @@ JOURNAL_PAGE = 20
 _SEARCH_STEP = 2000
 
 
-class Entry(Struct, frozen=True):
+class JournalRow(Struct, frozen=True):
     id: int
     time: Seconds
     account: Account
-    kind: Kind
+    kind: TransactionKind
     amount_credits: Credits
     balance_credits: Credits
     ship_name: str
@@ -34,7 +34,7 @@ class Entry(Struct, frozen=True):
 
 class Journal(Result, frozen=True):
     rows_field = "entries"
-    entries: list[Entry]
+    entries: list[JournalRow]
     more: bool
     """Whether earlier entries were left out."""
 
@@ -67,38 +67,40 @@ class Journal(Result, frozen=True):
             page.say("Earlier entries are under: journal --all")
 
 
-def _ships(bridge: Bridge) -> Iterator[Suggestion]:
-    return ((ship.name, ship.class_name) for ship in ships_of(bridge.captain.id))
+def _ships(context: Context) -> Iterator[Suggestion]:
+    return ((ship.name, ship.class_name) for ship in ships_of(context.captain.id))
 
 
 @command("journal", topic="Money", example="journal --kind fuel")
 def journal(
-    bridge: Bridge,
+    context: Context,
     *,
     all_: Annotated[bool, Unpaged(f"every entry, not the last {JOURNAL_PAGE}")] = False,
-    kind: Annotated[Kind | None, Choice("one class of transaction", Kind)] = None,
+    kind: Annotated[
+        TransactionKind | None, Choice("one class of transaction", TransactionKind)
+    ] = None,
     account: Annotated[Account | None, Choice("one account", Account)] = None,
     ship: Annotated[str | None, Word("one vessel", suggest=_ships)] = None,
-) -> Part[Journal]:
+) -> ListPart[Journal]:
     """List every change to your balances, oldest first.
 
     Liquid is your cash. Restricted credit pays only for the ship's expenses, and pays for
     them first. Reserved is held for collateral, tariff and treatment. Principal is what you owe
     on the ship.
     """
-    captain_id = bridge.captain.id
+    captain_id = context.captain.id
     ships = ships_of(captain_id)
     names = {each.id: each.name for each in ships}
-    ship_id = None if ship is None else find_ship(bridge, ship, ships).id
+    ship_id = None if ship is None else find_ship(context, ship, ships).id
     count = Ledger.get_by_id(captain_id).entries
 
-    def entries(first: int, last: int) -> list[Entry]:
+    def entries(first: int, last: int) -> list[JournalRow]:
         return [
-            Entry(
+            JournalRow(
                 id=number,
                 time=time,
                 account=Account(book),
-                kind=Kind(sort),
+                kind=TransactionKind(sort),
                 amount_credits=amount,
                 balance_credits=balance,
                 ship_name=names[vessel],
@@ -117,11 +119,11 @@ def journal(
 
 
 def _last_page(
-    entries: Callable[[int, int], list[Entry]], last: int, later: list[Entry], step: int
-) -> Part[Journal]:
+    entries: Callable[[int, int], list[JournalRow]], last: int, later: list[JournalRow], step: int
+) -> ListPart[Journal]:
     """Search back from an entry, a step at a time, since a filter may match very few."""
     found = entries(last - step + 1, last) + later
     if len(found) > JOURNAL_PAGE or last <= step:
-        return Part(Journal(found[-JOURNAL_PAGE:], more=len(found) > JOURNAL_PAGE))
+        return ListPart(Journal(found[-JOURNAL_PAGE:], more=len(found) > JOURNAL_PAGE))
     search_on = partial(_last_page, entries, last - step, found, _SEARCH_STEP)
-    return Part(Journal([], more=False), search_on)
+    return ListPart(Journal([], more=False), search_on)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from models.money import Ledger
 from models.ships import fleet_of
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import money
 from shell.screen.page import Page
 from shell.screen.result import Change
@@ -24,15 +24,17 @@ class LayUp(Change, frozen=True):
 
 
 @command("layup", topic="Money", when=DOCKED, example="layup")
-def begin_layup(bridge: Bridge) -> Proposal[LayUp]:
+def begin_layup(context: Context) -> Proposal[LayUp]:
     """Stop the books while you are away.
 
     Installments, upkeep, wages, berths, meals and salary all stand still, and so does
     healing. Pay already in the mail still arrives, courses go on, and the ship still ages.
     You must have no freight aboard, no work in hand and no installment overdue.
     """
-    layup.check(bridge.ship)
-    return Proposal(LayUp(bridge.ship.name), lambda: layup.begin(bridge.universe, bridge.captain))
+    layup.check(context.ship)
+    return Proposal(
+        LayUp(context.ship.name), lambda: layup.begin(context.universe, context.captain)
+    )
 
 
 class Resumed(Change, frozen=True):
@@ -45,26 +47,26 @@ class Resumed(Change, frozen=True):
 
 
 @command("layup end", topic="Money", when=LAID_UP, example="layup end")
-def end_layup(bridge: Bridge) -> Proposal[Resumed]:
+def end_layup(context: Context) -> Proposal[Resumed]:
     """Go back to work.
 
     Every bill is as far off as it was when you laid up.
     """
-    captain = bridge.captain
-    (due, total), away = next_bills(captain), bridge.now - (captain.laid_up_at or 0)
-    return Proposal(Resumed(total, due + away), lambda: layup.end(bridge.universe, captain), total)
+    captain = context.captain
+    (due, total), away = next_bills(captain), context.now - (captain.laid_up_at or 0)
+    return Proposal(Resumed(total, due + away), lambda: layup.end(context.universe, captain), total)
 
 
-@command("bankruptcy", topic="Money", when=DOCKED, asks=True, example="bankruptcy Bo Quill")
-def bankruptcy(bridge: Bridge, name: Annotated[str, SUCCESSOR]) -> Proposal[Successor]:
+@command("bankruptcy", topic="Money", when=DOCKED, confirm=True, example="bankruptcy Bo Quill")
+def bankruptcy(context: Context, name: Annotated[str, SUCCESSOR]) -> Proposal[Successor]:
     """Give up everything, and begin again under a successor.
 
     It is open only to a captain in default who cannot pay. The fleet, its liens, deferred
     charges, unsettled prizes and your cash go. The successor gets a ship of your first class under
     a new lien, with one month's costs advanced against it.
     """
-    universe, captain = bridge.universe, bridge.captain
+    universe, captain = context.universe, context.captain
     terms = succession.quote_bankruptcy(universe, captain, clean_name(name))
     ledger = Ledger.get_by_id(captain.id)
-    result = successor(bridge, terms, fleet_of(captain.id), ledger.liquid + ledger.reserved)
+    result = successor(context, terms, fleet_of(captain.id), ledger.liquid + ledger.reserved)
     return Proposal(result, lambda: succession.go_bankrupt(universe, captain, terms))

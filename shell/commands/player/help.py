@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated
 
-from shell.bridge import Bridge, Policy
+from shell.context import Context, ServerOptions
 from shell.screen.figures import plural, span
 from shell.screen.page import Page
 from shell.screen.result import Result
@@ -24,7 +24,7 @@ TOPICS = read_toml(__file__, "topics", dict[str, Topic])
 
 
 @cache
-def _topics_under(policy: Policy) -> dict[str, Topic]:
+def _topics_under(policy: ServerOptions) -> dict[str, Topic]:
     """With this server's own figures."""
     facts = {"{real_week}": "", "{real_month}": ""}
     if rate := policy.rate:
@@ -44,21 +44,21 @@ def _topics_under(policy: Policy) -> dict[str, Topic]:
     }
 
 
-def _subjects(bridge: Bridge) -> Iterator[Suggestion]:
+def _subjects(context: Context) -> Iterator[Suggestion]:
     yield from ((name, each.summary) for name, each in sorted(command.commands.items()))
     yield from ((name, topic.summary) for name, topic in TOPICS.items())
 
 
 @command("help", topic="Shell", when=ALWAYS, example="help take")
 def show_help(
-    bridge: Bridge,
+    context: Context,
     subject: Annotated[str | None, Text("a command, group or topic", suggest=_subjects)] = None,
 ) -> Help:
     """List the commands, or explain one.
 
     With --json, this describes every argument, and gives the schema of every result.
     """
-    return help_on(command, _topics_under(bridge.policy), subject, bridge.situation)
+    return help_on(command, _topics_under(context.options), subject, context.situation)
 
 
 class Licence(Result, frozen=True):
@@ -72,7 +72,7 @@ class Licence(Result, frozen=True):
 
 
 @command("license", topic="Shell", when=ALWAYS, example="license")
-def show_licence(bridge: Bridge) -> Licence:
+def show_licence(context: Context) -> Licence:
     """Show the Open Game License and its notices."""
     path = Path(__file__).parent / "data" / "OPEN_GAME_LICENSE.txt"
     return Licence(path.read_text(encoding="utf-8"))
@@ -86,7 +86,7 @@ class Online(Result, frozen=True):
 
 
 @command("who", topic="Shell", when=REGISTERED, example="who")
-def who(bridge: Bridge, *, _online: tuple[str, ...] = ()) -> Online:
+def who(context: Context, *, _online: tuple[str, ...] = ()) -> Online:
     """List the players who are connected.
 
     This is outside the game, so it says nothing of where they are.

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from models.players import Credential, CredentialKind, credentials_of
 from shell.arguments.credentials import EXAMPLE_KEY, MAX_LABEL, Password, PublicKey
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.page import Page
 from shell.screen.result import Result
 from shell.syntax.declaration import REGISTERED, Proposal, command
@@ -37,12 +37,12 @@ class KeyRow(Struct, frozen=True):
         return ", ".join(filter(None, [self.fingerprint, *notes]))
 
 
-def _row(bridge: Bridge, key: Credential) -> KeyRow:
-    return KeyRow(key.fingerprint, key.label, key.read_only, key is bridge.credential)
+def _row(context: Context, key: Credential) -> KeyRow:
+    return KeyRow(key.fingerprint, key.label, key.read_only, key is context.credential)
 
 
-def _held(bridge: Bridge, kind: CredentialKind) -> list[Credential]:
-    return [each for each in credentials_of(bridge.player.id) if each.kind is kind]
+def _held(context: Context, kind: CredentialKind) -> list[Credential]:
+    return [each for each in credentials_of(context.player.id) if each.kind is kind]
 
 
 class Keys(Result, frozen=True):
@@ -57,11 +57,11 @@ class Keys(Result, frozen=True):
 
 
 @command("keys", topic="Logins", when=REGISTERED, example="keys")
-def keys(bridge: Bridge) -> Keys:
+def keys(context: Context) -> Keys:
     """List the keys that can log in as you."""
-    logins.check_direct(bridge.player)
-    rows = [_row(bridge, key) for key in _held(bridge, CredentialKind.KEY)]
-    return Keys(rows, password=bool(_held(bridge, CredentialKind.PASSWORD)))
+    logins.check_direct(context.player)
+    rows = [_row(context, key) for key in _held(context, CredentialKind.KEY)]
+    return Keys(rows, password=bool(_held(context, CredentialKind.PASSWORD)))
 
 
 class KeyChange(Result, frozen=True):
@@ -77,13 +77,13 @@ class KeyChange(Result, frozen=True):
 
 @command("keys add", topic="Logins", when=REGISTERED, example=f"keys add {EXAMPLE_KEY} laptop")
 def add_key(
-    bridge: Bridge,
+    context: Context,
     key: Annotated[tuple[str, str], PublicKey("the line in its .pub file")],
     *,
     read_only: Annotated[bool, Flag("it can look and preview, but change nothing")] = False,
 ) -> Proposal[KeyChange]:
     """Let another key log in as you."""
-    player, fingerprint, label = bridge.player, key[0], key[1][:MAX_LABEL]
+    player, fingerprint, label = context.player, key[0], key[1][:MAX_LABEL]
     logins.check_new_credential(player, fingerprint)
     return Proposal(
         KeyChange(KeyRow(fingerprint, label, read_only, in_use=False), added=True),
@@ -93,25 +93,25 @@ def add_key(
     )
 
 
-def _fingerprints(bridge: Bridge) -> Iterator[Suggestion]:
-    return ((key.fingerprint, key.label) for key in _held(bridge, CredentialKind.KEY))
+def _fingerprints(context: Context) -> Iterator[Suggestion]:
+    return ((key.fingerprint, key.label) for key in _held(context, CredentialKind.KEY))
 
 
-@command("keys remove", topic="Logins", when=REGISTERED, asks=True, example="keys remove laptop")
+@command("keys remove", topic="Logins", when=REGISTERED, confirm=True, example="keys remove laptop")
 def remove_key(
-    bridge: Bridge,
+    context: Context,
     key: Annotated[str, Word("its fingerprint or its label", suggest=_fingerprints)],
 ) -> Proposal[KeyChange]:
     """Stop a key from logging in as you.
 
     It stops working at once, on connections that are already open too.
     """
-    held = _held(bridge, CredentialKind.KEY)
+    held = _held(context, CredentialKind.KEY)
     labels = [each.label for each in held]
     named = {each.label: each for each in held if labels.count(each.label) == 1}
     found = choose("key", key, named | {each.fingerprint: each for each in held})
     logins.check_removal(found)
-    return Proposal(KeyChange(_row(bridge, found), added=False), found.delete_instance)
+    return Proposal(KeyChange(_row(context, found), added=False), found.delete_instance)
 
 
 class PasswordChange(Result, frozen=True):
@@ -126,7 +126,7 @@ class PasswordChange(Result, frozen=True):
 
 @command("password set", topic="Logins", when=REGISTERED, example='password set "a long secret"')
 def set_password(
-    bridge: Bridge,
+    context: Context,
     password: Annotated[str, Password("at the prompt, omit it to type it unseen")],
 ) -> Proposal[PasswordChange]:
     """Set a password, for terminals that have no key.
@@ -134,25 +134,29 @@ def set_password(
     It takes at least 8 characters, and is kept out of your history. Other connections that
     used the old password are ended.
     """
-    logins.check_direct(bridge.player)
+    logins.check_direct(context.player)
 
     def commit() -> None:
-        for old in _held(bridge, CredentialKind.PASSWORD):
+        for old in _held(context, CredentialKind.PASSWORD):
             # This connection must stay logged in, so the server ends the others itself.
-            if old is bridge.credential:
+            if old is context.credential:
                 old.password_hash = password
                 return
             old.delete_instance()
         token = secrets.token_hex(16)
-        logins.add_credential(bridge.player, CredentialKind.PASSWORD, token, password_hash=password)
+        logins.add_credential(
+            context.player, CredentialKind.PASSWORD, token, password_hash=password
+        )
 
     return Proposal(PasswordChange(password=True), commit)
 
 
-@command("password remove", topic="Logins", when=REGISTERED, asks=True, example="password remove")
-def remove_password(bridge: Bridge) -> Proposal[PasswordChange]:
+@command(
+    "password remove", topic="Logins", when=REGISTERED, confirm=True, example="password remove"
+)
+def remove_password(context: Context) -> Proposal[PasswordChange]:
     """Log in with keys only."""
-    held = _held(bridge, CredentialKind.PASSWORD)
+    held = _held(context, CredentialKind.PASSWORD)
     if not held:
         raise NoPassword
     logins.check_removal(held[0])

@@ -10,12 +10,12 @@ from msgspec.structs import replace
 
 from models.players import Preferences
 from shell.arguments.flight import AUTHORITY
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.display import Charset
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
 from shell.syntax.declaration import REGISTERED, Proposal, command
-from shell.syntax.kinds import Choice, Count, Kind, Suggestion, Text, Unreadable, Word
+from shell.syntax.kinds import ArgumentKind, Choice, Count, Suggestion, Text, Unreadable, Word
 from shell.syntax.matching import choose, key, near_misses
 from shell.syntax.parser import ANSWERS, find_command, tokenize
 from shell.views.plan_preview import authority
@@ -46,7 +46,7 @@ def _zones() -> dict[str, str]:
     return {key(name): name for name in sorted(zoneinfo.available_timezones())}
 
 
-class _Zone(Kind):
+class _Zone(ArgumentKind):
     name = "time zone"
     greedy = True
 
@@ -98,9 +98,9 @@ def _settings(chosen: Preferences) -> Settings:
     )
 
 
-def _change(bridge: Bridge, **changes: Any) -> Proposal[Settings]:
-    chosen = replace(bridge.player.preferences, **changes)
-    return Proposal(_settings(chosen), lambda: setattr(bridge.player, "preferences", chosen))
+def _change(context: Context, **changes: Any) -> Proposal[Settings]:
+    chosen = replace(context.player.preferences, **changes)
+    return Proposal(_settings(chosen), lambda: setattr(context.player, "preferences", chosen))
 
 
 _AUTO = Choice("auto follows your terminal", _SWITCH.keys(), label="on|off|auto")
@@ -108,76 +108,76 @@ _ON_OFF = Choice("on by default", ("on", "off"), label="on|off")
 
 
 @command("set", topic="Shell", when=REGISTERED, example="set")
-def show_settings(bridge: Bridge) -> Settings:
+def show_settings(context: Context) -> Settings:
     """Show your settings."""
-    return _settings(bridge.player.preferences)
+    return _settings(context.player.preferences)
 
 
 @command("set timezone", topic="Shell", when=REGISTERED, example="set timezone Europe/Paris")
-def set_timezone(bridge: Bridge, zone: Annotated[str, _Zone("or a city")]) -> Proposal[Settings]:
+def set_timezone(context: Context, zone: Annotated[str, _Zone("or a city")]) -> Proposal[Settings]:
     """Choose the zone for real times."""
-    return _change(bridge, timezone=zone)
+    return _change(context, timezone=zone)
 
 
 @command("set charset", topic="Shell", when=REGISTERED, example="set charset auto")
 def set_charset(
-    bridge: Bridge, charset: Annotated[str, Choice("BBS terminals use cp437", ("auto", *Charset))]
+    context: Context, charset: Annotated[str, Choice("BBS terminals use cp437", ("auto", *Charset))]
 ) -> Proposal[Settings]:
     """Choose your terminal's character set."""
-    return _change(bridge, charset=None if charset == "auto" else charset)
+    return _change(context, charset=None if charset == "auto" else charset)
 
 
 @command("set colour", topic="Shell", when=REGISTERED, example="set colour auto")
-def set_colour(bridge: Bridge, choice: Annotated[str, _AUTO]) -> Proposal[Settings]:
+def set_colour(context: Context, choice: Annotated[str, _AUTO]) -> Proposal[Settings]:
     """Turn colour on or off."""
-    return _change(bridge, colour=_SWITCH[choice])
+    return _change(context, colour=_SWITCH[choice])
 
 
 @command("set cursor", topic="Shell", when=REGISTERED, example="set cursor auto")
-def set_cursor(bridge: Bridge, choice: Annotated[str, _AUTO]) -> Proposal[Settings]:
+def set_cursor(context: Context, choice: Annotated[str, _AUTO]) -> Proposal[Settings]:
     """Say whether your terminal obeys cursor controls.
 
     Off gives a plain line editor, for teletypes and screen readers.
     """
-    return _change(bridge, cursor=_SWITCH[choice])
+    return _change(context, cursor=_SWITCH[choice])
 
 
 @command("set width", topic="Shell", when=REGISTERED, example="set width auto")
 def set_width(
-    bridge: Bridge, columns: Annotated[int, _Width("or auto", 20, 400)]
+    context: Context, columns: Annotated[int, _Width("or auto", 20, 400)]
 ) -> Proposal[Settings]:
     """Fix the width of your screens."""
-    return _change(bridge, columns=columns or None)
+    return _change(context, columns=columns or None)
 
 
 @command("set pager", topic="Shell", when=REGISTERED, example="set pager on")
-def set_pager(bridge: Bridge, choice: Annotated[str, _ON_OFF]) -> Proposal[Settings]:
+def set_pager(context: Context, choice: Annotated[str, _ON_OFF]) -> Proposal[Settings]:
     """Pause long screens, or not."""
-    return _change(bridge, pager=_SWITCH[choice])
+    return _change(context, pager=_SWITCH[choice])
 
 
 @command("set statusline", topic="Shell", when=REGISTERED, example="set statusline on")
-def set_status_line(bridge: Bridge, choice: Annotated[str, _ON_OFF]) -> Proposal[Settings]:
+def set_status_line(context: Context, choice: Annotated[str, _ON_OFF]) -> Proposal[Settings]:
     """Show or hide the line under the prompt."""
-    return _change(bridge, status_line=_SWITCH[choice])
+    return _change(context, status_line=_SWITCH[choice])
 
 
 @command("set routes", topic="Planning", when=REGISTERED, example="set routes through")
-def set_routes(bridge: Bridge, choice: Annotated[str, AUTHORITY]) -> Proposal[Settings]:
+def set_routes(context: Context, choice: Annotated[str, AUTHORITY]) -> Proposal[Settings]:
     """Choose the authority that ordinary routes are given.
 
     Through flies on while you are away. Plans that are already filed do not change.
     """
-    return _change(bridge, hold_routes=choice == "hold")
+    return _change(context, hold_routes=choice == "hold")
 
 
 @command("set taskroutes", topic="Planning", when=REGISTERED, example="set taskroutes through")
-def set_task_routes(bridge: Bridge, choice: Annotated[str, AUTHORITY]) -> Proposal[Settings]:
+def set_task_routes(context: Context, choice: Annotated[str, AUTHORITY]) -> Proposal[Settings]:
     """Choose the authority that routes for freight are given.
 
     Freight is delivered only on docking, so it can default while the ship holds for you.
     """
-    return _change(bridge, hold_task_routes=choice == "hold")
+    return _change(context, hold_task_routes=choice == "hold")
 
 
 class Aliases(Result, frozen=True):
@@ -190,16 +190,16 @@ class Aliases(Result, frozen=True):
             page.say("You have no aliases. Make one like this: alias s status")
 
 
-def _with_aliases(bridge: Bridge, aliases: dict[str, str]) -> Proposal[Aliases]:
+def _with_aliases(context: Context, aliases: dict[str, str]) -> Proposal[Aliases]:
     aliases = dict(sorted(aliases.items()))
-    return Proposal(Aliases(aliases), _change(bridge, aliases=aliases).commit)
+    return Proposal(Aliases(aliases), _change(context, aliases=aliases).commit)
 
 
 @command(
     "alias", topic="Shell", when=REGISTERED, example='alias near "systems --where jump_number<3"'
 )
 def alias(
-    bridge: Bridge,
+    context: Context,
     name: Annotated[str | None, Word("the short word; omit to list them")] = None,
     line: Annotated[str | None, Text("what it runs; quote it if it has options")] = None,
 ) -> Proposal[Aliases] | Aliases:
@@ -208,7 +208,7 @@ def alias(
     Whatever you type after an alias is added to its line. Aliases work only at the prompt,
     so that they cannot change what a script means.
     """
-    aliases = dict(bridge.player.preferences.aliases)
+    aliases = dict(context.player.preferences.aliases)
     if name is None:
         return Aliases(aliases)
     if line is None:
@@ -222,18 +222,18 @@ def alias(
         raise BadAlias
     if name not in aliases and len(aliases) >= MAX_ALIASES:
         raise TooManyAliases(MAX_ALIASES)
-    return _with_aliases(bridge, aliases | {name: line})
+    return _with_aliases(context, aliases | {name: line})
 
 
-def _aliases(bridge: Bridge) -> Iterator[Suggestion]:
-    return iter(bridge.player.preferences.aliases.items())
+def _aliases(context: Context) -> Iterator[Suggestion]:
+    return iter(context.player.preferences.aliases.items())
 
 
 @command("unalias", topic="Shell", when=REGISTERED, example="unalias near")
 def unalias(
-    bridge: Bridge, name: Annotated[str, Word("the alias", suggest=_aliases)]
+    context: Context, name: Annotated[str, Word("the alias", suggest=_aliases)]
 ) -> Proposal[Aliases]:
     """Remove an alias."""
-    aliases = dict(bridge.player.preferences.aliases)
+    aliases = dict(context.player.preferences.aliases)
     del aliases[choose("alias", name, {each: each for each in aliases})]
-    return _with_aliases(bridge, aliases)
+    return _with_aliases(context, aliases)

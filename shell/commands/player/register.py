@@ -4,7 +4,7 @@ from typing import Annotated
 
 from models.people import STARTING_CAREERS, Career
 from models.ships import Title
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import money, plural, tons, words
 from shell.screen.page import Page, Style
 from shell.screen.result import Result
@@ -14,7 +14,7 @@ from shell.views.people import Sheet, show_person
 from sim.core.units import Credits, Millitons
 from sim.crew.roster import Recruit
 from sim.estate import creation, starters
-from sim.estate.creation import Wishes
+from sim.estate.creation import CaptainOptions
 from sim.estate.starters import Starter
 from sim.people.traits import ROLES, SKILL_NAMES
 from sim.players import logins
@@ -65,19 +65,23 @@ class Registered(Result, frozen=True):
 
 
 @command(
-    "register", topic="Starting", when=frozenset({Situation.GUEST}), solo=True, example="register"
+    "register",
+    topic="Starting",
+    when=frozenset({Situation.GUEST}),
+    runs_alone=True,
+    example="register",
 )
 def register(
-    bridge: Bridge,
+    context: Context,
     invitation: Annotated[str | None, Word("the operator's code, if one is needed")] = None,
 ) -> Proposal[Registered]:
     """Claim the name you connected with.
 
     From then on the name answers only to the key or password that you used just now.
     """
-    caller = bridge.caller
+    caller = context.caller
     assert caller
-    logins.check_registration(caller, bridge.policy.registration, invitation)
+    logins.check_registration(caller, context.options.registration, invitation)
     fingerprint = None if caller.password_hash else caller.fingerprint
     result = Registered(caller.name, caller.kind, fingerprint)
     return Proposal(result, lambda: logins.register(caller, invitation))
@@ -170,7 +174,7 @@ class Careers(Result, frozen=True):
 
 @command("careers", topic="Starting", when=ALWAYS, example="careers")
 def careers(
-    bridge: Bridge,
+    context: Context,
     polity: Annotated[
         str | None, Choice("a polity's outlook; by default, your home's", CELLS)
     ] = None,
@@ -183,7 +187,7 @@ def careers(
     Each kind of polity offers its own three. A captain who calls through a BBS begins at the
     capital of its polity, and any other at Sol.
     """
-    home_id = None if bridge.situation is Situation.GUEST else bridge.player.home_polity_id
+    home_id = None if context.situation is Situation.GUEST else context.player.home_polity_id
     polity = polity or starters.outlook_of(polities.home_polity(home_id))
     return Careers([_offer(starters.starter(career, polity=polity)) for career in STARTING_CAREERS])
 
@@ -227,11 +231,11 @@ def _recruit(recruit: Recruit) -> Sheet:
     "captain create",
     topic="Starting",
     when=frozenset({Situation.NO_CAPTAIN}),
-    asks=True,
+    confirm=True,
     example='captain create Ada Quill --career trader --ship "Second Wind"',
 )
 def create_captain(
-    bridge: Bridge,
+    context: Context,
     name: Annotated[str | None, Text("the captain's name; by default, yours")] = None,
     *,
     career: Annotated[Career, Choice("see: careers", CAREERS)] = Career.TRADER,
@@ -261,7 +265,7 @@ def create_captain(
     The skills are under: help skills
     """
     chosen = {2: level2, 1: level1, 0: level0}
-    wishes = Wishes(
+    options = CaptainOptions(
         career=career,
         name=name,
         ship_name=ship,
@@ -272,13 +276,13 @@ def create_captain(
         crew_names=crew or {},
         crew_courses=crew_train or {},
     )
-    charter = creation.draw_up(bridge.universe, bridge.player, wishes)
+    charter = creation.draw_up(context.universe, context.player, options)
     result = NewCommand(
         system=atlas.system(charter.home_id).name,
-        polity=polities.home_polity(bridge.player.home_polity_id).title,
+        polity=polities.home_polity(context.player.home_polity_id).title,
         ship_name=charter.ship_name,
         offer=_offer(charter.starter),
         captain=_recruit(charter.captain),
         crew=[_recruit(recruit) for recruit in charter.crew],
     )
-    return Proposal(result, lambda: creation.create(bridge.universe, bridge.player, charter))
+    return Proposal(result, lambda: creation.create(context.universe, context.player, charter))

@@ -1,6 +1,6 @@
 """Filling the magazines."""
 
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import money, plural, words
 from shell.screen.page import Page
 from shell.screen.result import Change
@@ -19,10 +19,10 @@ class Rearmed(Change, frozen=True):
 
 
 @command("ammunition buy", topic="Combat", when=DOCKED, example="ammunition buy")
-def buy_ammunition(bridge: Bridge) -> Proposal[Rearmed]:
+def buy_ammunition(context: Context) -> Proposal[Rearmed]:
     """Fill the magazines, at a port that sells ordnance."""
-    rounds = magazine.quote(bridge.ship)
+    rounds = magazine.quote(context.ship)
     return Proposal(
         Rearmed(rounds, magazine.price_of(rounds)),
-        lambda: magazine.fill(bridge.universe, bridge.ship),
+        lambda: magazine.fill(context.universe, context.ship),
     )

@@ -8,11 +8,11 @@ from models.ships import Ship
 from models.yards import CasualtyReport, casualty_reports
 from shell.arguments.ships import find_ship, ship_argument
 from shell.arguments.systems import system_name
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import game_time, money, plural, words
 from shell.screen.page import Column, Page
 from shell.screen.result import Change, Result
-from shell.syntax.declaration import Part, Proposal, command, in_parts
+from shell.syntax.declaration import ListPart, Proposal, command, in_parts
 from shell.syntax.kinds import Count, Unpaged
 from shell.wording.condition import SYMPTOMS
 from shell.wording.sentences import sentence, worded
@@ -116,7 +116,7 @@ def _installation(ship: Ship, name: str, now: Seconds) -> Installation:
 
 @command("ship condition", topic="Ship", example="ship condition")
 def condition(
-    bridge: Bridge,
+    context: Context,
     ship: Annotated[str | None, ship_argument("by default, the one you command")] = None,
 ) -> Condition:
     """Show each installation's damage, age, use and warranty.
@@ -124,20 +124,20 @@ def condition(
     Life is how far it is through five years or 200 transits. Faults are likeliest in the
     first 20% and after 180%, and stay hidden until use brings them out.
     """
-    seen = find_ship(bridge, ship)
+    seen = find_ship(context, ship)
     roster.check_delivered(seen)
     if not upkeep.is_in_sight(seen):
         raise roster.Elsewhere(seen.name, system_name(seen.system_id) or "")
     struck = (name for name in damage.PLATING if name != wear.HULL and name in seen.hits)
     names = *fitting(seen).installations, *struck, wear.HULL
-    covered = wear.warranty_until(seen, wear.HULL, bridge.now)
+    covered = wear.warranty_until(seen, wear.HULL, context.now)
     return Condition(
         ship_name=seen.name,
         condition_percent=int(100 * ship_market.condition(seen)),
         upkeep_credits=upkeep.charge(seen).amount_credits,
         missed_upkeep=seen.missed_upkeep,
         warranty_jumps=wear.REFERENCE_TRANSITS - seen.use.jumps if covered else 0,
-        installations=[_installation(seen, name, bridge.now) for name in names],
+        installations=[_installation(seen, name, context.now) for name in names],
     )
 
 
@@ -180,15 +180,15 @@ def _row(report: CasualtyReport) -> ReportRow:
 
 @command("reports", topic="Ship", example="reports")
 def reports(
-    bridge: Bridge, *, all_: Annotated[bool, Unpaged("those you have acknowledged too")] = False
-) -> Part[Reports]:
+    context: Context, *, all_: Annotated[bool, Unpaged("those you have acknowledged too")] = False
+) -> ListPart[Reports]:
     """Read your Engineering Casualty Reports.
 
     One is filed when a bad Jump or neglect does damage. It stays until you acknowledge it,
     and the ship flies on meanwhile.
     """
-    found = casualty_reports(bridge.captain.id, False)
-    found += casualty_reports(bridge.captain.id, True) if all_ else []
+    found = casualty_reports(context.captain.id, False)
+    found += casualty_reports(context.captain.id, True) if all_ else []
     found.sort(key=lambda report: report.number)
     return in_parts(found, lambda some: Reports([_row(report) for report in some]))
 
@@ -202,10 +202,10 @@ class Acknowledged(Change, frozen=True):
 
 @command("reports ack", topic="Ship", example="reports ack")
 def acknowledge(
-    bridge: Bridge, number: Annotated[int | None, Count("by default, all of them")] = None
+    context: Context, number: Annotated[int | None, Count("by default, all of them")] = None
 ) -> Proposal[Acknowledged]:
     """Acknowledge casualty reports."""
-    waiting = [r for r in casualty_reports(bridge.captain.id, False) if number in (None, r.number)]
+    waiting = [r for r in casualty_reports(context.captain.id, False) if number in (None, r.number)]
     if not waiting:
         raise NoSuchReport
     result = Acknowledged([report.number for report in waiting])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from models.ships import Phase, Title
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import money, plural, tons, words
 from shell.screen.page import Page
 from shell.screen.result import Result
@@ -63,11 +63,11 @@ class ShipRecord(Result, frozen=True):
 
 @command("ship", topic="Ship", example="ship --parts")
 def show_ship(
-    bridge: Bridge, *, parts: Annotated[bool, Flag("list everything fitted")] = False
+    context: Context, *, parts: Annotated[bool, Flag("list everything fitted")] = False
 ) -> ShipRecord:
     """Show your ship's record."""
-    ship, now = bridge.ship, bridge.now
-    belt_stage, stage_ends = belt_work(ship, bridge.plan)
+    ship, now = context.ship, context.now
+    belt_stage, stage_ends = belt_work(ship, context.plan)
     return ShipRecord(
         ship_name=ship.name,
         ship_class=ship.class_name,
@@ -100,10 +100,10 @@ class Renamed(Result, frozen=True):
 
 @command("ship rename", topic="Ship", example="ship rename Second Wind")
 def rename_ship(
-    bridge: Bridge, name: Annotated[str, Text("up to 30 characters")]
+    context: Context, name: Annotated[str, Text("up to 30 characters")]
 ) -> Proposal[Renamed]:
     """Give your ship a new name."""
-    ship, name = bridge.ship, clean_name(name)
+    ship, name = context.ship, clean_name(name)
     return Proposal(Renamed(name, ship.name), lambda: setattr(ship, "name", name))
 
 
@@ -126,14 +126,14 @@ class FuelBought(Result, frozen=True):
         return f"{tons(self.amount_millitons)} of {self.grade} fuel"
 
 
-def _grades(bridge: Bridge) -> Iterator[Suggestion]:
-    for grade in stores.grades_sold(berth.port_of(bridge.ship)):
+def _grades(context: Context) -> Iterator[Suggestion]:
+    for grade in stores.grades_sold(berth.port_of(context.ship)):
         yield grade, f"{money(stores.FUEL_CREDITS_PER_TON[grade])} a ton"
 
 
 @command("fuel buy", topic="Ship", when=DOCKED, example="fuel buy refined 12.5")
 def buy_fuel(
-    bridge: Bridge,
+    context: Context,
     grade: Annotated[
         Grade | None, Choice("by default the best sold", Grade, suggest=_grades)
     ] = None,
@@ -144,11 +144,11 @@ def buy_fuel(
     Refined fuel is Cr500 a ton, at class A and B ports. Unrefined is Cr100, at class A to
     D, but a Jump that burns any is riskier. A flight plan buys what its route needs.
     """
-    ship = bridge.ship
-    quote = berth.quote_fuel(ship, bridge.now, grade, amount)
-    after = consumption.tank_at(ship, bridge.now).fuel + quote.amount
+    ship = context.ship
+    quote = berth.quote_fuel(ship, context.now, grade, amount)
+    after = consumption.tank_at(ship, context.now).fuel + quote.amount
     result = FuelBought(quote.grade, quote.amount, quote.price, after)
-    return Proposal(result, lambda: berth.buy_fuel(bridge.universe, ship, quote))
+    return Proposal(result, lambda: berth.buy_fuel(context.universe, ship, quote))
 
 
 class ProvisionsBought(Result, frozen=True):
@@ -172,7 +172,7 @@ class ProvisionsBought(Result, frozen=True):
 
 @command("provisions buy", topic="Ship", when=DOCKED, example="provisions buy 1")
 def buy_provisions(
-    bridge: Bridge, packages: Annotated[int, Count("monthly packages", 1, 6)] = 1
+    context: Context, packages: Annotated[int, Count("monthly packages", 1, 6)] = 1
 ) -> Proposal[ProvisionsBought]:
     """Buy food at this berth.
 
@@ -180,8 +180,8 @@ def buy_provisions(
     eats from them under way; at a berth, only the captain does. A flight plan buys what its
     route needs.
     """
-    ship = bridge.ship
-    quote = berth.quote_provisions(ship, bridge.now, packages)
-    after = consumption.provisions_at(ship, bridge.now) + quote.person_days
+    ship = context.ship
+    quote = berth.quote_provisions(ship, context.now, packages)
+    after = consumption.provisions_at(ship, context.now) + quote.person_days
     result = ProvisionsBought(packages, quote.person_days, quote.price, after)
-    return Proposal(result, lambda: berth.buy_provisions(bridge.universe, ship, quote))
+    return Proposal(result, lambda: berth.buy_provisions(context.universe, ship, quote))

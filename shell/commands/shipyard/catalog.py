@@ -7,7 +7,7 @@ from typing import Annotated
 from msgspec import Struct
 
 from shell.arguments.ships import class_argument, find_class
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import megacredits, money, tonnage
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
@@ -18,7 +18,7 @@ from shell.views.design_sheet import DesignSheet, design_sheet
 from sim.core.units import Credits, Millitons
 from sim.estate import starters
 from sim.money import finance
-from sim.ships.catalogue import CatalogueShip, Line, all_ships
+from sim.ships.catalogue import CatalogueShip, ShipLine, all_ships
 from sim.ships.construction.calculator import Specification
 from sim.ships.fitting import fitting
 
@@ -107,10 +107,10 @@ class Catalog(Result, frozen=True):
 
 @command("catalog", topic="Shipyard", when=ALWAYS, example="catalog --line trader")
 def catalog(
-    bridge: Bridge,
+    context: Context,
     name: Annotated[str | None, class_argument("one class, for its whole record")] = None,
     *,
-    line: Annotated[Line | None, Choice("only these", Line)] = None,
+    line: Annotated[ShipLine | None, Choice("only these", ShipLine)] = None,
 ) -> Catalog:
     """Browse the standard ship classes.
 
@@ -151,7 +151,7 @@ class Comparison(Result, frozen=True):
 
 @command("compare", topic="Shipyard", when=ALWAYS, example="compare Samphire Burdock")
 def compare(
-    bridge: Bridge,
+    context: Context,
     first: Annotated[str, class_argument("alone, it is set beside your own ship")],
     second: Annotated[str | None, class_argument("another")] = None,
     third: Annotated[str | None, class_argument("and another")] = None,
@@ -159,7 +159,7 @@ def compare(
     """Set ship classes side by side."""
     rows = [_class_row(find_class(name)) for name in (first, second, third) if name is not None]
     if second is None:
-        if bridge.situation not in IN_COMMAND:
+        if context.situation not in IN_COMMAND:
             raise MissingArgument("a second class", command.commands["compare"].usage)
-        rows.insert(0, _row("Yours", "", bridge.ship.name, fitting(bridge.ship)))
+        rows.insert(0, _row("Yours", "", context.ship.name, fitting(context.ship)))
     return Comparison(rows)

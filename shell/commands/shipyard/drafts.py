@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from models.yards import Draft
 from shell.arguments.ships import class_argument, find_class
-from shell.bridge import Bridge
-from shell.commands.shipyard.fleet import NAME, OUTRIGHT, Purchase, propose_commission
+from shell.commands.shipyard.fleet import NAME, OUTRIGHT, ShipPurchase, propose_commission
+from shell.context import Context
 from shell.screen.figures import money, tonnage, tons, words
 from shell.screen.page import Column, Page, Style
 from shell.screen.result import Result
@@ -39,8 +39,8 @@ class NoDraft(Refusal):
     """You have no design on the board. Start one with: draft new CLASS"""
 
 
-def _stored(bridge: Bridge) -> tuple[str, Design]:
-    if not (draft := Draft.find(bridge.captain.id)):
+def _stored(context: Context) -> tuple[str, Design]:
+    if not (draft := Draft.find(context.captain.id)):
         raise NoDraft
     return draft.name, msgspec.json.decode(draft.design, type=Design)
 
@@ -94,29 +94,29 @@ class Begun(Redrawn, frozen=True):
         page.next("draft")
 
 
-def _store(bridge: Bridge, name: str, design: Design) -> None:
+def _store(context: Context, name: str, design: Design) -> None:
     packed = msgspec.json.encode(design).decode()
-    if draft := Draft.find(bridge.captain.id):
+    if draft := Draft.find(context.captain.id):
         draft.name, draft.design = name, packed
     else:
-        Draft.create(id=bridge.captain.id, name=name, design=packed)
+        Draft.create(id=context.captain.id, name=name, design=packed)
 
 
-def _redraw(bridge: Bridge, name: str, design: Design) -> Proposal[Redrawn]:
+def _redraw(context: Context, name: str, design: Design) -> Proposal[Redrawn]:
     result = Redrawn(name, design, design_sheet(work_out(design)))
-    return Proposal(result, lambda: _store(bridge, name, design))
+    return Proposal(result, lambda: _store(context, name, design))
 
 
 @command("draft", topic="Shipyard", example="draft")
-def show_draft(bridge: Bridge) -> DraftSheet:
+def show_draft(context: Context) -> DraftSheet:
     """Show your own design, and every rule that it breaks."""
-    name, design = _stored(bridge)
+    name, design = _stored(context)
     return DraftSheet(name, design, design_sheet(work_out(design)))
 
 
-@command("draft new", topic="Shipyard", asks=True, example="draft new Samphire --name Sprat")
+@command("draft new", topic="Shipyard", confirm=True, example="draft new Samphire --name Sprat")
 def new(
-    bridge: Bridge,
+    context: Context,
     ship_class: Annotated[str, class_argument("the class to start from")],
     *,
     name: Annotated[str | None, Word("what to call your class", label="NAME")] = None,
@@ -125,16 +125,16 @@ def new(
 
     You have one draft at a time. It lacks the catalog's 10% discount.
     """
-    found, old = find_class(ship_class), Draft.find(bridge.captain.id)
+    found, old = find_class(ship_class), Draft.find(context.captain.id)
     named = f"{found.name} II" if name is None else clean_name(name)
     design = drafting.copy_of(found.design)
     result = Begun(named, design, design_sheet(work_out(design)), old.name if old else None)
-    return Proposal(result, lambda: _store(bridge, named, design))
+    return Proposal(result, lambda: _store(context, named, design))
 
 
 @command("draft set", topic="Shipyard", example="draft set jumps 2")
 def set_one(
-    bridge: Bridge,
+    context: Context,
     setting: Annotated[str, Choice("what to change", list(drafting.SETTINGS))],
     value: Annotated[str, Word("a figure, a drive letter or a name; a wrong one lists them")],
 ) -> Proposal[Redrawn]:
@@ -143,22 +143,22 @@ def set_one(
     The tanks hold so many jumps of jump_number, and run the plant for power_weeks. A drive
     can be none.
     """
-    (name, design), values = _stored(bridge), drafting.SETTINGS[setting]
+    (name, design), values = _stored(context), drafting.SETTINGS[setting]
     value = value.replace(",", "")
     found = matches(value, values)
     if len(found) != 1 or (value.isdecimal() and found != [value]):
         listed = f"{values[0]} to {values[-1]}" if len(values) > 60 else ", ".join(values)
         raise BadValue(setting, quoted(value), listed)
-    return _redraw(bridge, name, drafting.with_setting(design, setting, found[0]))
+    return _redraw(context, name, drafting.with_setting(design, setting, found[0]))
 
 
-def _fittings(bridge: Bridge) -> Iterator[Suggestion]:
+def _fittings(context: Context) -> Iterator[Suggestion]:
     return ((each.id, words(each.group)) for each in drafting.fittings().values())
 
 
 @command("draft fit", topic="Shipyard", example="draft fit stateroom 8")
 def fit(
-    bridge: Bridge,
+    context: Context,
     part: Annotated[str, Word("see: draft parts", suggest=_fittings)],
     count: Annotated[int, Count("how many in all; 0 removes it", 0, 200_000)] = 1,
 ) -> Proposal[Redrawn]:
@@ -167,14 +167,14 @@ def fit(
     For armor the count is its points, for software its level, and for a crew role its
     positions.
     """
-    name, design = _stored(bridge)
+    name, design = _stored(context)
     chosen = choose("part", part, drafting.fittings())
-    return _redraw(bridge, name, drafting.with_fitting(design, chosen.id, count))
+    return _redraw(context, name, drafting.with_fitting(design, chosen.id, count))
 
 
 @command("draft mount", topic="Shipyard", example="draft mount double_turret beam_laser,sandcaster")
 def mount(
-    bridge: Bridge,
+    context: Context,
     mount: Annotated[str, Choice("a turret or a fixed mount", list(parts.MOUNTS))],
     weapons: Annotated[
         list[str] | None, Several("with commas", Choice("", list(parts.WEAPONS)))
@@ -187,17 +187,17 @@ def mount(
     Each takes a hardpoint, and each armed one a turret_gunner. Barbettes, bays and screens
     are added with draft fit.
     """
-    name, design = _stored(bridge)
-    return _redraw(bridge, name, drafting.with_mounts(design, mount, weapons or [], count))
+    name, design = _stored(context)
+    return _redraw(context, name, drafting.with_mounts(design, mount, weapons or [], count))
 
 
 @command("draft unmount", topic="Shipyard", example="draft unmount 1")
 def unmount(
-    bridge: Bridge, number: Annotated[int, Count("as draft numbers its mounts", 1, 50)]
+    context: Context, number: Annotated[int, Count("as draft numbers its mounts", 1, 50)]
 ) -> Proposal[Redrawn]:
     """Take a row of mounts off the draft."""
-    name, design = _stored(bridge)
-    return _redraw(bridge, name, drafting.without_mounts(design, number))
+    name, design = _stored(context)
+    return _redraw(context, name, drafting.without_mounts(design, number))
 
 
 class PartRow(Struct, frozen=True):
@@ -244,7 +244,7 @@ class Parts(Result, frozen=True):
 
 @command("draft parts", topic="Shipyard", example="draft parts accommodation")
 def list_parts(
-    bridge: Bridge, group: Annotated[str | None, Choice("only these", _GROUPS)] = None
+    context: Context, group: Annotated[str | None, Choice("only these", _GROUPS)] = None
 ) -> Parts:
     """List what a design can be fitted with.
 
@@ -259,13 +259,15 @@ def list_parts(
     )
 
 
-@command("draft commission", topic="Shipyard", when=DOCKED, asks=True, example="draft commission")
+@command(
+    "draft commission", topic="Shipyard", when=DOCKED, confirm=True, example="draft commission"
+)
 def commission(
-    bridge: Bridge,
+    context: Context,
     *,
     outright: Annotated[bool, OUTRIGHT] = False,
     name: Annotated[str | None, NAME] = None,
-) -> Proposal[Purchase]:
+) -> Proposal[ShipPurchase]:
     """Have this yard build your draft, for 20% down."""
-    class_name, design = _stored(bridge)
-    return propose_commission(bridge, class_name, design, name, outright)
+    class_name, design = _stored(context)
+    return propose_commission(context, class_name, design, name, outright)

@@ -5,12 +5,12 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from models.people import Terms, people_of
-from models.ships import ISSUED_TITLES, Lapse, Phase, Ship, Standing, Title, fleet_of
+from models.people import ServiceTerms, people_of
+from models.ships import ISSUED_TITLES, PaymentStatus, Phase, Ship, ShipState, Title, fleet_of
 from shell.arguments.rows import find_row, remember_rows
 from shell.arguments.ships import class_argument, find_class, find_ship, ship_argument
 from shell.arguments.systems import system_name
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import megacredits, money, plural, words
 from shell.screen.page import Column, Page, Style
 from shell.screen.result import Change, Result
@@ -40,12 +40,12 @@ class FleetRow(Struct, frozen=True):
     ship_class: str
     hull_tons: int
     commanded: bool
-    standing: Standing
+    standing: ShipState
     phase: Phase
     system: str | None
     title: Title
     principal_credits: Credits
-    lapse: Lapse
+    lapse: PaymentStatus
     crew: int
     work: str | None
     work_ends_at: Seconds | None
@@ -68,7 +68,7 @@ class Fleet(Result, frozen=True):
             ]
             owed = ship.principal_credits
             facts.append(f"lien {money(owed)}" if owed else words(ship.title))
-            if ship.lapse is not Lapse.NONE:
+            if ship.lapse is not PaymentStatus.NONE:
                 facts.append(f"in {ship.lapse}")
             if ship.work and ship.work_ends_at:
                 facts.append(f"{words(ship.work)} until {page.calendar.moment(ship.work_ends_at)}")
@@ -76,13 +76,13 @@ class Fleet(Result, frozen=True):
 
 
 @command("fleet", topic="Shipyard", example="fleet")
-def show_fleet(bridge: Bridge) -> Fleet:
+def show_fleet(context: Context) -> Fleet:
     """List your ships.
 
     You command one at a time. The others stay at their berths, and their bills go on.
     """
-    people, rows = people_of(bridge.captain.id), []
-    for ship in fleet_of(bridge.captain.id):
+    people, rows = people_of(context.captain.id), []
+    for ship in fleet_of(context.captain.id):
         job = jobs.job_of(ship)
         rows.append(
             FleetRow(
@@ -90,7 +90,7 @@ def show_fleet(bridge: Bridge) -> Fleet:
                 name=ship.name,
                 ship_class=ship.class_name,
                 hull_tons=fitting(ship).hull_tons,
-                commanded=ship is bridge.ship,
+                commanded=ship is context.ship,
                 standing=ship.standing,
                 phase=ship.phase,
                 system=system_name(ship.system_id),
@@ -118,18 +118,20 @@ class NewFlag(Result, frozen=True):
         page.say(f"You now command {self.ship_name}.", Style.GOOD)
 
 
-@command("fleet command", topic="Shipyard", when=DOCKED, asks=True, example="fleet command Petrel")
+@command(
+    "fleet command", topic="Shipyard", when=DOCKED, confirm=True, example="fleet command Petrel"
+)
 def change_command(
-    bridge: Bridge,
+    context: Context,
     ship: Annotated[str, ship_argument("one of yours, at this port")],
     *,
     alone: Annotated[bool, Flag("leave the crew where they are")] = False,
 ) -> Proposal[NewFlag]:
     """Take command of another of your ships."""
-    to = find_ship(bridge, ship)
-    moving = fleet.quote_command(bridge.ship, to, alone)
-    result = NewFlag(to.name, bridge.ship.name, [person.name for person in moving])
-    return Proposal(result, lambda: fleet.take_command(bridge.universe, to, moving))
+    to = find_ship(context, ship)
+    moving = fleet.quote_command(context.ship, to, alone)
+    result = NewFlag(to.name, context.ship.name, [person.name for person in moving])
+    return Proposal(result, lambda: fleet.take_command(context.universe, to, moving))
 
 
 class ShipForSale(Struct, frozen=True):
@@ -186,20 +188,20 @@ class ShipMarket(Result, frozen=True):
         )
 
 
-def _for_sale(bridge: Bridge) -> dict[str, ShipOffer]:
-    here = berth.docked_at(bridge.ship).id
-    return {offer.code: offer for offer in ship_market.ships_for_sale(bridge.universe, here)}
+def _for_sale(context: Context) -> dict[str, ShipOffer]:
+    here = berth.docked_at(context.ship).id
+    return {offer.code: offer for offer in ship_market.ships_for_sale(context.universe, here)}
 
 
 @command(_LISTING, topic="Shipyard", when=IN_PORT, example="ship market")
-def market(bridge: Bridge) -> ShipMarket:
+def market(context: Context) -> ShipMarket:
     """List the ships for sale here today.
 
     They change each game day, and go to the first buyer. A used ship's advertised condition
     is no diagnosis: it may carry damage, and hides a fault. Down is the 20% deposit, in MCr.
     """
-    offers, ship = _for_sale(bridge), bridge.ship
-    remember_rows(bridge, _LISTING, offers)
+    offers, ship = _for_sale(context), context.ship
+    remember_rows(context, _LISTING, offers)
     rows = [
         ShipForSale(
             number=number,
@@ -265,7 +267,9 @@ def _show_settlement(page: Page, net: Credits) -> None:
 
 def _disposal(sale: Sale) -> Disposal:
     ship = sale.ship
-    supplied = (person for person in people_of(ship.captain_id) if person.terms is Terms.SUPPLIED)
+    supplied = (
+        person for person in people_of(ship.captain_id) if person.terms is ServiceTerms.SUPPLIED
+    )
     return Disposal(
         ship_name=ship.name,
         handed_back=ship.title in ISSUED_TITLES,
@@ -279,7 +283,7 @@ def _disposal(sale: Sale) -> Disposal:
     )
 
 
-class Purchase(Result, frozen=True):
+class ShipPurchase(Result, frozen=True):
     ship_name: str
     ship_class: str
     price_credits: Credits
@@ -322,14 +326,16 @@ class Purchase(Result, frozen=True):
             page.next(f"fleet command {self.ship_name}")
 
 
-def _purchase(deal: Deal, used: bool, weeks: int = 0, ready_at: Seconds | None = None) -> Purchase:
+def _purchase(
+    deal: Deal, used: bool, weeks: int = 0, ready_at: Seconds | None = None
+) -> ShipPurchase:
     hull, old = deal.hull, _disposal(deal.trade_in) if deal.trade_in else None
     monthly = {
         "principal": finance.installment_principal(hull.price, hull.debt),
         "insurance": finance.monthly_insurance(hull.price),
         "upkeep": finance.monthly_upkeep(hull.price),
     }
-    return Purchase(
+    return ShipPurchase(
         ship_name=hull.name,
         ship_class=hull.class_name,
         price_credits=hull.price,
@@ -344,75 +350,77 @@ def _purchase(deal: Deal, used: bool, weeks: int = 0, ready_at: Seconds | None =
     )
 
 
-def _codes(bridge: Bridge) -> Iterator[Suggestion]:
-    for code, offer in _for_sale(bridge).items():
+def _codes(context: Context) -> Iterator[Suggestion]:
+    for code, offer in _for_sale(context).items():
         yield code, f"{offer.ship.name}, MCr{megacredits(offer.price)}"
 
 
-@command("ship buy", topic="Shipyard", when=DOCKED, asks=True, example="ship buy 1 --name Petrel")
+@command(
+    "ship buy", topic="Shipyard", when=DOCKED, confirm=True, example="ship buy 1 --name Petrel"
+)
 def buy(
-    bridge: Bridge,
+    context: Context,
     row: Annotated[str, Word("a row of ship market, or its id", suggest=_codes)],
     *,
     trade_in: Annotated[bool, Flag("give up your ship, and move across with the crew")] = False,
     outright: Annotated[bool, OUTRIGHT] = False,
     name: Annotated[str | None, NAME] = None,
-) -> Proposal[Purchase]:
+) -> Proposal[ShipPurchase]:
     """Buy one of today's ships, for 20% down.
 
     A trade-in fetches 55% of its list price, scaled by its condition, and its lien must be
     cleared in the same deal. A sponsor's or the navy's ship is handed back.
     """
-    offer, ship = find_row(bridge, _LISTING, row, _for_sale(bridge)), bridge.ship
+    offer, ship = find_row(context, _LISTING, row, _for_sale(context)), context.ship
     named = offer.name if name is None else clean_name(name)
-    deal = ship_sales.quote_purchase(ship, bridge.now, offer, named, trade_in, outright)
+    deal = ship_sales.quote_purchase(ship, context.now, offer, named, trade_in, outright)
     result = _purchase(deal, used=offer.past is not None)
     return Proposal(
-        result, lambda: ship_sales.buy(bridge.universe, ship, offer, deal), (offer.code, result)
+        result, lambda: ship_sales.buy(context.universe, ship, offer, deal), (offer.code, result)
     )
 
 
-@command("ship sell", topic="Shipyard", when=DOCKED, asks=True, example="ship sell Petrel")
+@command("ship sell", topic="Shipyard", when=DOCKED, confirm=True, example="ship sell Petrel")
 def sell(
-    bridge: Bridge, ship: Annotated[str, ship_argument("not the one you command")]
+    context: Context, ship: Annotated[str, ship_argument("not the one you command")]
 ) -> Proposal[Disposal]:
     """Sell a ship at its trade-in value, or hand an issued one back.
 
     Its lien and anything overdue are cleared at once, from your cash if the price falls short.
     """
-    sale = ship_sales.quote_sale(bridge.ship, find_ship(bridge, ship), bridge.now)
-    return Proposal(_disposal(sale), lambda: ship_sales.sell(bridge.universe, sale))
+    sale = ship_sales.quote_sale(context.ship, find_ship(context, ship), context.now)
+    return Proposal(_disposal(sale), lambda: ship_sales.sell(context.universe, sale))
 
 
 def propose_commission(
-    bridge: Bridge, class_name: str, design: Design, name: str | None, outright: bool
-) -> Proposal[Purchase]:
-    flagship: Ship = bridge.ship
-    dice = bridge.universe.stream("ship name", bridge.captain.id, bridge.captain.ships)
+    context: Context, class_name: str, design: Design, name: str | None, outright: bool
+) -> Proposal[ShipPurchase]:
+    flagship: Ship = context.ship
+    dice = context.universe.stream("ship name", context.captain.id, context.captain.ships)
     named = vessel_name(dice) if name is None else clean_name(name)
     deal = ship_sales.quote_commission(flagship, named, class_name, design, outright)
     weeks = work_out(design).build_weeks
-    result = _purchase(deal, False, weeks, bridge.now + weeks * WEEK)
-    return Proposal(result, lambda: ship_sales.commission(bridge.universe, flagship, deal), deal)
+    result = _purchase(deal, False, weeks, context.now + weeks * WEEK)
+    return Proposal(result, lambda: ship_sales.commission(context.universe, flagship, deal), deal)
 
 
 @command(
-    "ship commission", topic="Shipyard", when=DOCKED, asks=True, example="ship commission Dulse"
+    "ship commission", topic="Shipyard", when=DOCKED, confirm=True, example="ship commission Dulse"
 )
 def commission(
-    bridge: Bridge,
+    context: Context,
     ship_class: Annotated[str, class_argument("see: catalog")],
     *,
     outright: Annotated[bool, OUTRIGHT] = False,
     name: Annotated[str | None, NAME] = None,
-) -> Proposal[Purchase]:
+) -> Proposal[ShipPurchase]:
     """Have this yard build a catalog class, for 20% down.
 
     The world's TL must reach the ship's. The hull waits here when it is built; its warranty
     and bills begin then. For a design of your own, see: draft new
     """
     found = find_class(ship_class)
-    return propose_commission(bridge, found.name, found.design, name, outright)
+    return propose_commission(context, found.name, found.design, name, outright)
 
 
 class Buyout(Change, frozen=True):
@@ -433,17 +441,17 @@ class Buyout(Change, frozen=True):
             page.field("Return", f"the sponsor's {money(credit)} of credit")
 
 
-@command("ship buyout", topic="Shipyard", when=DOCKED, asks=True, example="ship buyout")
-def buy_out(bridge: Bridge, *, outright: Annotated[bool, OUTRIGHT] = False) -> Proposal[Buyout]:
+@command("ship buyout", topic="Shipyard", when=DOCKED, confirm=True, example="ship buyout")
+def buy_out(context: Context, *, outright: Annotated[bool, OUTRIGHT] = False) -> Proposal[Buyout]:
     """Buy the ship that you command from its sponsor, at its full price, for 20% down.
 
     You stay a privateer, and may then become an independent with: career change
     """
-    ship, deal = bridge.ship, ship_sales.quote_buyout(bridge.ship, outright)
+    ship, deal = context.ship, ship_sales.quote_buyout(context.ship, outright)
     price, debt = deal.hull.price, deal.hull.debt
     monthly, credit = (
         finance.monthly_principal(price) * bool(debt),
         journal.funds_for(ship).restricted,
     )
     result = Buyout(ship.name, price, deal.deposit, debt, monthly, credit)
-    return Proposal(result, lambda: ship_sales.buy_out(bridge.universe, ship, deal))
+    return Proposal(result, lambda: ship_sales.buy_out(context.universe, ship, deal))

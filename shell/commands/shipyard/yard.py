@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import money, percent, plural, words
 from shell.screen.page import Page
 from shell.screen.result import Change, Result
@@ -48,7 +48,7 @@ class Repair(Change, frozen=True):
 
 
 @command("repair", topic="Ship", when=STOPPED, example="repair")
-def begin_repair(bridge: Bridge) -> Proposal[Repair]:
+def begin_repair(context: Context) -> Proposal[Repair]:
     """Mend your damage, at a shop or in the field.
 
     A shop takes a game day for each hit, and cures faults under warranty. It needs a port of
@@ -56,16 +56,16 @@ def begin_repair(bridge: Bridge) -> Proposal[Repair]:
     a day: life support first, then the drives, then weapons. Three hits destroy an
     installation, which then needs: replace
     """
-    ship, universe = bridge.ship, bridge.universe
+    ship, universe = context.ship, context.universe
     if repair.has_shop(ship):
-        quote = repair.quote_repair(ship, bridge.now)
-        ready = bridge.now + quote.seconds
+        quote = repair.quote_repair(ship, context.now)
+        ready = context.now + quote.seconds
         result = Repair(quote.work.hits, quote.work.defects, ready, quote.berthing)
         return Proposal(result, lambda: repair.begin_repair(universe, ship, quote), quote)
     jobs.check_idle(ship)
     _, hand = repair.next_attempt(universe, ship)
     hits = {name: ship.hits[name] for name in repair.recovery_order(ship.hits)}
-    result = Repair(hits, (), bridge.now + DAY, 0, hand.name, success_chance(hand.dm))
+    result = Repair(hits, (), context.now + DAY, 0, hand.name, success_chance(hand.dm))
     return Proposal(result, lambda: repair.begin_recovery(universe, ship), (hits, hand))
 
 
@@ -100,7 +100,7 @@ class Overhaul(Result, frozen=True):
         page.next("wait")
 
 
-def _propose(bridge: Bridge, quote: overhaul.OverhaulQuote) -> Proposal[Overhaul]:
+def _propose(context: Context, quote: overhaul.OverhaulQuote) -> Proposal[Overhaul]:
     work = quote.work
     part = work if isinstance(work, overhaul.Replacement) else None
     result = Overhaul(
@@ -110,34 +110,34 @@ def _propose(bridge: Bridge, quote: overhaul.OverhaulQuote) -> Proposal[Overhaul
         price_credits=quote.price,
         berthing_credits=quote.berthing,
         weeks=quote.weeks,
-        ready_at=bridge.now + quote.weeks * WEEK,
-        repair_would_do=repair.has_shop(bridge.ship)
-        and overhaul.repair_would_do(bridge.ship, work, bridge.now),
+        ready_at=context.now + quote.weeks * WEEK,
+        repair_would_do=repair.has_shop(context.ship)
+        and overhaul.repair_would_do(context.ship, work, context.now),
     )
-    return Proposal(result, lambda: overhaul.begin(bridge.universe, bridge.ship, quote), quote)
+    return Proposal(result, lambda: overhaul.begin(context.universe, context.ship, quote), quote)
 
 
-@command("refit", topic="Shipyard", when=DOCKED, asks=True, example="refit")
-def refit(bridge: Bridge) -> Proposal[Overhaul]:
+@command("refit", topic="Shipyard", when=DOCKED, confirm=True, example="refit")
+def refit(context: Context) -> Proposal[Overhaul]:
     """Overhaul the ship.
 
     It costs four months' upkeep and takes four to six weeks. It clears damage and minor
     faults, hidden ones too, but not age, drive faults or anything destroyed. A class C yard
     takes up to 800 t, and a class B up to 2,000 t, whatever the world's TL.
     """
-    return _propose(bridge, overhaul.quote_refit(bridge.ship, bridge.now))
+    return _propose(context, overhaul.quote_refit(context.ship, context.now))
 
 
-def _worn(bridge: Bridge) -> Iterator[Suggestion]:
-    ship = bridge.ship
+def _worn(context: Context) -> Iterator[Suggestion]:
+    ship = context.ship
     for name in fitting(ship).installations:
-        if overhaul.needs_replacing(ship, name, bridge.now):
+        if overhaul.needs_replacing(ship, name, context.now):
             yield words(name), damage.state(name, ship.hits.get(name, 0))
 
 
-@command("replace", topic="Shipyard", when=DOCKED, asks=True, example="replace sensors")
+@command("replace", topic="Shipyard", when=DOCKED, confirm=True, example="replace sensors")
 def replace(
-    bridge: Bridge,
+    context: Context,
     installation: Annotated[str, Text("see: ship condition", suggest=_worn)],
     *,
     reconditioned: Annotated[bool, Flag("25% cheaper, with one year's warranty")] = False,
@@ -147,9 +147,9 @@ def replace(
     The new one starts its own record of age and use, with five years' warranty. The world's
     TL must reach the ship's.
     """
-    names = {words(name): name for name in fitting(bridge.ship).installations}
+    names = {words(name): name for name in fitting(context.ship).installations}
     work = overhaul.Replacement(choose("installation", installation, names), reconditioned)
-    return _propose(bridge, overhaul.quote_replacement(bridge.ship, bridge.now, work))
+    return _propose(context, overhaul.quote_replacement(context.ship, context.now, work))
 
 
 class Yard(Result, frozen=True):
@@ -167,12 +167,12 @@ class Yard(Result, frozen=True):
 
 
 @command("yard", topic="Shipyard", when=IN_PORT, example="yard")
-def yard(bridge: Bridge) -> Yard:
+def yard(context: Context) -> Yard:
     """Show what this port's yard can take on.
 
     Every refit, replacement and new hull here takes up its tonnage until it is done.
     """
-    here, capacity = berth.docked_at(bridge.ship), berth.port_of(bridge.ship).yard_max_tons
+    here, capacity = berth.docked_at(context.ship), berth.port_of(context.ship).yard_max_tons
     if not capacity:
         raise jobs.NoYard
     most = overhaul.REFIT_MOST_TONS.get(here.profile.starport, capacity)
@@ -189,9 +189,9 @@ class Cancelled(Result, frozen=True):
         page.say("The work has stopped.")
 
 
-@command("yard cancel", topic="Shipyard", when=STOPPED, asks=True, example="yard cancel")
-def cancel(bridge: Bridge) -> Proposal[Cancelled]:
+@command("yard cancel", topic="Shipyard", when=STOPPED, confirm=True, example="yard cancel")
+def cancel(context: Context) -> Proposal[Cancelled]:
     """Abandon the work in hand on your ship."""
-    if not (job := jobs.job_of(bridge.ship)):
+    if not (job := jobs.job_of(context.ship)):
         raise jobs.NoWorkInHand
-    return Proposal(Cancelled(job.kind), lambda: jobs.cancel(bridge.ship))
+    return Proposal(Cancelled(job.kind), lambda: jobs.cancel(context.ship))

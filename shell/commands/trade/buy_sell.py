@@ -7,9 +7,9 @@ from typing import Annotated
 from msgspec import Struct
 
 from models.ships import CargoLot
-from models.trade import Lead, Side
-from shell.bridge import Bridge
+from models.trade import Lead, MarketSide
 from shell.commands.trade.market import LEAD, find_lead
+from shell.context import Context
 from shell.screen.figures import money, percent, tons
 from shell.screen.page import Column, Page, Style
 from shell.screen.result import Change, Result
@@ -53,12 +53,12 @@ class ProspectRow(Struct, frozen=True):
     """For a ton."""
 
 
-def _prospects(bridge: Bridge, stake: Stake, most: int) -> list[ProspectRow]:
+def _prospects(context: Context, stake: Stake, most: int) -> list[ProspectRow]:
     """The nearest markets, best first."""
     rows = [
         ProspectRow(
             each.system.name,
-            round(atlas.distance_pc(bridge.ship.position, each.system.position_pc), 2),
+            round(atlas.distance_pc(context.ship.position, each.system.position_pc), 2),
             *(
                 each.legality,
                 each.seized,
@@ -68,7 +68,7 @@ def _prospects(bridge: Bridge, stake: Stake, most: int) -> list[ProspectRow]:
                 each.mean_profit,
             ),
         )
-        for each in markets.prospects(bridge.ship, bridge.now, stake, most)
+        for each in markets.prospects(context.ship, context.now, stake, most)
     ]
     return sorted(rows, key=lambda row: (not row.buyer_chance, -row.mean_profit_credits))
 
@@ -118,15 +118,15 @@ def _show_range(page: Page, ton: Credits, numbers: list[Credits]) -> None:
     page.items("Range", (f"{name} {n:,}" for name, n in zip(_RANGE, numbers, strict=True)))
 
 
-def _stake_in(bridge: Bridge, commodity: str, price: Credits, quoted: int | None) -> Stake:
+def _stake_in(context: Context, commodity: str, price: Credits, quoted: int | None) -> Stake:
     """As if bought at this system."""
-    here, basis = bridge.ship.system_id, quoted or 100
+    here, basis = context.ship.system_id, quoted or 100
     law = atlas.system(here).profile.law if here else 0
     ton = price, MILLITONS_PER_TON, basis
-    total = prices.purchase_total(*ton, dealing.loader_percent(bridge.universe, bridge.ship))
+    total = prices.purchase_total(*ton, dealing.loader_percent(context.universe, context.ship))
     landed, controlled = total + prices.export_tariff(*ton, law), commodity in THRESHOLDS
     return Stake(
-        commodity, price, basis, landed, here, controlled and bridge.universe.rules.house_rules
+        commodity, price, basis, landed, here, controlled and context.universe.rules.house_rules
     )
 
 
@@ -138,7 +138,7 @@ def _stake_of(lot: CargoLot) -> Stake:
     )
 
 
-class Odds(Result, frozen=True):
+class ProfitOdds(Result, frozen=True):
     rows_field = "markets"
     commodity: str
     landed_credits: Credits
@@ -158,43 +158,43 @@ class Odds(Result, frozen=True):
             page.say(warning)
 
 
-def _stakes(bridge: Bridge) -> Iterator[Suggestion]:
-    yield from ((lot.code, GOODS[lot.commodity].name) for lot in cargo.own_lots(bridge.ship))
+def _stakes(context: Context) -> Iterator[Suggestion]:
+    yield from ((lot.code, GOODS[lot.commodity].name) for lot in cargo.own_lots(context.ship))
     yield from ((goods.name, "") for goods in COMMODITIES.values())
 
 
-def _find_stake(bridge: Bridge, typed: str) -> Stake:
-    ship = bridge.ship
+def _find_stake(context: Context, typed: str) -> Stake:
+    ship = context.ship
     if lot := next((lot for lot in cargo.own_lots(ship) if lot.code == typed.upper()), None):
         return _stake_of(lot)
     if typed.isdecimal() or any(
-        e.code == typed.upper() for e in searches.leads_here(ship, bridge.now)
+        e.code == typed.upper() for e in searches.leads_here(ship, context.now)
     ):
-        lead = find_lead(bridge, typed)
-        if lead.side is Side.BUYER:
+        lead = find_lead(context, typed)
+        if lead.side is MarketSide.BUYER:
             return _stake_of(dealing.lot_wanted(ship, lead))
-        return _stake_in(bridge, lead.commodity, lead.unit_price, lead.percent)
+        return _stake_in(context, lead.commodity, lead.unit_price, lead.percent)
     goods = choose("commodity", typed, {goods.name: goods for goods in COMMODITIES.values()})
-    return _stake_in(bridge, goods.id, goods.base_credits_per_ton, None)
+    return _stake_in(context, goods.id, goods.base_credits_per_ton, None)
 
 
 @command("market odds", topic="Trading", example="market odds Radioactive Ore")
 def odds(
-    bridge: Bridge,
+    context: Context,
     goods: Annotated[str, Text("a row of market, a lot of yours, or a commodity", suggest=_stakes)],
     *,
     all_: Annotated[bool, Unpaged(f"the nearest {MOST_LISTED} markets")] = False,
-) -> Odds:
+) -> ProfitOdds:
     """See where goods might sell at a profit.
 
     The odds are exact for your present crew, on the worlds that you have charted. Goods that
     have no quote yet are costed at their catalogue price.
     """
-    stake = _find_stake(bridge, goods)
-    rows = _prospects(bridge, stake, MOST_LISTED if all_ else PAGE)
-    farther = islice(markets.known_markets(bridge.ship, bridge.now), MOST_LISTED, None)
+    stake = _find_stake(context, goods)
+    rows = _prospects(context, stake, MOST_LISTED if all_ else PAGE)
+    farther = islice(markets.known_markets(context.ship, context.now), MOST_LISTED, None)
     more = all_ and next(farther, None) is not None
-    return Odds(stake.commodity, stake.landed, _break_even(stake), rows, more)
+    return ProfitOdds(stake.commodity, stake.landed, _break_even(stake), rows, more)
 
 
 class Bought(Result, frozen=True):
@@ -237,16 +237,16 @@ class Bought(Result, frozen=True):
         page.next("work, to fill the rest of the hold")
 
 
-def _ton_price(bridge: Bridge, lead: Lead, limit: Credits | None) -> Credits:
-    ton = dealing.ton_price(bridge.ship, lead) or 0
-    if limit and (ton > limit if lead.side is Side.SUPPLIER else ton < limit):
+def _ton_price(context: Context, lead: Lead, limit: Credits | None) -> Credits:
+    ton = dealing.ton_price(context.ship, lead) or 0
+    if limit and (ton > limit if lead.side is MarketSide.SUPPLIER else ton < limit):
         raise PastLimit(ton, limit)
     return ton
 
 
-@command("buy", topic="Trading", when=DOCKED, asks=True, example="buy 1 2.5")
+@command("buy", topic="Trading", when=DOCKED, confirm=True, example="buy 1 2.5")
 def buy(
-    bridge: Bridge,
+    context: Context,
     row: Annotated[str, LEAD],
     amount: Annotated[Millitons | None, _AMOUNT] = None,
     *,
@@ -257,16 +257,20 @@ def buy(
     Loading adds a tenth. The export tariff is set aside now, and collected as you leave. The range
     shows where any quote could fall, and is not odds. Keep enough cash to fuel the ship.
     """
-    universe, ship, lead = bridge.universe, bridge.ship, find_lead(bridge, row, Side.SUPPLIER)
+    universe, ship, lead = (
+        context.universe,
+        context.ship,
+        find_lead(context, row, MarketSide.SUPPLIER),
+    )
     deal = dealing.quote_purchase(universe, ship, lead, amount)
-    stake = _stake_in(bridge, lead.commodity, lead.unit_price, lead.percent)
+    stake = _stake_in(context, lead.commodity, lead.unit_price, lead.percent)
     result = Bought(
-        *(lead.commodity, deal.amount, _ton_price(bridge, lead, limit)),
+        *(lead.commodity, deal.amount, _ton_price(context, lead, limit)),
         *(prices.five_numbers(lead.unit_price, buying=True), deal.total, deal.tariff),
-        *(stake.landed, _break_even(stake), _prospects(bridge, stake, PAGE)),
+        *(stake.landed, _break_even(stake), _prospects(context, stake, PAGE)),
         ordered_millitons=custody.still_to_buy(ship, lead.commodity),
         cash_left_credits=funds_of(ship.captain_id).liquid - deal.total - deal.tariff,
-        bills_credits=next_bills(bridge.captain)[1],
+        bills_credits=next_bills(context.captain)[1],
     )
     return Proposal(result, lambda: dealing.buy(universe, ship, lead, deal))
 
@@ -297,9 +301,9 @@ class Sold(Result, frozen=True):
         return f"{money(self.proceeds_credits)}, a {result} of {money(abs(self.profit_credits))}"
 
 
-@command("sell", topic="Trading", when=DOCKED, asks=True, example="sell 1")
+@command("sell", topic="Trading", when=DOCKED, confirm=True, example="sell 1")
 def sell(
-    bridge: Bridge,
+    context: Context,
     row: Annotated[str, LEAD],
     amount: Annotated[Millitons | None, _AMOUNT] = None,
     *,
@@ -309,11 +313,11 @@ def sell(
 
     You are paid at once, and the buyer pays the import tariff.
     """
-    universe, ship, lead = bridge.universe, bridge.ship, find_lead(bridge, row, Side.BUYER)
+    universe, ship, lead = context.universe, context.ship, find_lead(context, row, MarketSide.BUYER)
     sold, proceeds = dealing.quote_sale(universe, ship, lead, amount)
     lot = dealing.lot_wanted(ship, lead)
     result = Sold(
-        *(lead.commodity, sold, _ton_price(bridge, lead, limit)),
+        *(lead.commodity, sold, _ton_price(context, lead, limit)),
         prices.five_numbers(lead.unit_price, buying=False),
         *(proceeds, proceeds - lot.cost * sold // lot.millitons),
     )
@@ -322,22 +326,22 @@ def sell(
 
 class Rejected(Change, frozen=True):
     id: str
-    side: Side
+    side: MarketSide
 
     def tell(self, page: Page, will: str) -> None:
-        if self.side is Side.BUYER:
+        if self.side is MarketSide.BUYER:
             page.say(f"This buyer {will} be gone for good. Another takes a new search.")
         else:
             page.say(f"For a week, haggling with this supplier again {will} be 2 harder.")
 
 
-@command("market reject", topic="Trading", when=DOCKED, asks=True, example="market reject 1")
-def reject(bridge: Bridge, row: Annotated[str, LEAD]) -> Proposal[Rejected]:
+@command("market reject", topic="Trading", when=DOCKED, confirm=True, example="market reject 1")
+def reject(context: Context, row: Annotated[str, LEAD]) -> Proposal[Rejected]:
     """Turn down a quote.
 
     A supplier will haggle again, but is harder for a week. A buyer leaves. A quote that you
     simply leave alone stands.
     """
-    lead = find_lead(bridge, row)
+    lead = find_lead(context, row)
     dealing.check_quoted(lead)
-    return Proposal(Rejected(lead.code, lead.side), lambda: dealing.reject(bridge.universe, lead))
+    return Proposal(Rejected(lead.code, lead.side), lambda: dealing.reject(context.universe, lead))

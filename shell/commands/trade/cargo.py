@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from models.mining import Lode
 from models.ships import CargoLot, lots_aboard
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import money, percent, tonnage, tons
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
@@ -71,9 +71,9 @@ class Cargo(Result, frozen=True):
 
 
 @command("cargo", topic="Trading", example="cargo")
-def list_cargo(bridge: Bridge) -> Cargo:
+def list_cargo(context: Context) -> Cargo:
     """List what is in the hold."""
-    return Cargo([_row(lot) for lot in lots_aboard(bridge.ship.id)], hold_room(bridge.ship))
+    return Cargo([_row(lot) for lot in lots_aboard(context.ship.id)], hold_room(context.ship))
 
 
 class Dumped(Result, frozen=True):
@@ -91,37 +91,37 @@ class Dumped(Result, frozen=True):
         return f"{tons(self.cargo_millitons)} of {GOODS[self.commodity].name}"
 
 
-def _own(bridge: Bridge) -> dict[str, CargoLot]:
-    return {lot.code: lot for lot in cargo.own_lots(bridge.ship)}
+def _own(context: Context) -> dict[str, CargoLot]:
+    return {lot.code: lot for lot in cargo.own_lots(context.ship)}
 
 
-def _own_lots(bridge: Bridge) -> Iterator[Suggestion]:
-    return ((code, GOODS[lot.commodity].name) for code, lot in _own(bridge).items())
+def _own_lots(context: Context) -> Iterator[Suggestion]:
+    return ((code, GOODS[lot.commodity].name) for code, lot in _own(context).items())
 
 
 OWN_LOT = Word("one of your own, by its code or its goods", suggest=_own_lots)
 
 
-def find_lot(bridge: Bridge, typed: str) -> CargoLot:
+def find_lot(context: Context, typed: str) -> CargoLot:
     """By its code, or by its goods."""
-    own = _own(bridge)
+    own = _own(context)
     if not matches(typed, own):
         by_goods = {f"{GOODS[lot.commodity].name} {code}": lot for code, lot in own.items()}
         own = by_goods if matches(typed, by_goods) else own
     return choose("lot of your own", typed, own)
 
 
-@command("cargo dump", topic="Trading", when=STOPPED, asks=True, example="cargo dump K7M2Q")
+@command("cargo dump", topic="Trading", when=STOPPED, confirm=True, example="cargo dump K7M2Q")
 def dump(
-    bridge: Bridge,
+    context: Context,
     lot: Annotated[str, OWN_LOT],
     amount: Annotated[Millitons | None, Tons("omit for all of it", label="TONS")] = None,
 ) -> Proposal[Dumped]:
     """Throw away cargo of your own, to make room."""
-    found = find_lot(bridge, lot)
+    found = find_lot(context, lot)
     lost = min(amount or found.millitons, found.millitons)
     return Proposal(
-        Dumped(found.commodity, lost), lambda: cargo.take_from(bridge.universe, found, lost)
+        Dumped(found.commodity, lost), lambda: cargo.take_from(context.universe, found, lost)
     )
 
 
@@ -140,14 +140,14 @@ class Applied(Result, frozen=True):
         page.say(f"You have applied for {self.lot}.")
 
 
-@command("cargo permit", topic="Trading", when=DOCKED, asks=True, example="cargo permit K7M2Q")
-def permit(bridge: Bridge, lot: Annotated[str, OWN_LOT]) -> Proposal[Applied]:
+@command("cargo permit", topic="Trading", when=DOCKED, confirm=True, example="cargo permit K7M2Q")
+def permit(context: Context, lot: Annotated[str, OWN_LOT]) -> Proposal[Applied]:
     """Apply for a permit to carry controlled goods.
 
     Without one, an inspection where they are restricted fines a tenth of their value. It is no
     help where they are prohibited. Ports of law 8 or more inspect every ship.
     """
-    found = find_lot(bridge, lot)
-    fee, clerk = cargo.quote_permit(bridge.ship, found)
+    found = find_lot(context, lot)
+    fee, clerk = cargo.quote_permit(context.ship, found)
     result = Applied(found.code, fee, success_chance(clerk.dm))
-    return Proposal(result, lambda: cargo.apply_for_permit(bridge.universe, bridge.ship, found))
+    return Proposal(result, lambda: cargo.apply_for_permit(context.universe, context.ship, found))

@@ -5,10 +5,10 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from models.trade import Side
+from models.trade import MarketSide
 from shell.arguments.systems import find_system, system_argument
-from shell.bridge import Bridge
 from shell.commands.trade.market import Trouble
+from shell.context import Context
 from shell.screen.figures import span
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
@@ -90,7 +90,7 @@ class Goods(Result, frozen=True):
 
 @command("goods", topic="Trading", when=REGISTERED, example="goods Radioactive Ore")
 def goods(
-    bridge: Bridge,
+    context: Context,
     name: Annotated[
         str | None, Text("by default, all 41", suggest=lambda _: ((name, "") for name in _BY_NAME))
     ] = None,
@@ -193,7 +193,7 @@ def _age(page: Page, market: ReportRow) -> str:
 
 @command("market report", topic="Trading", example="market report Barnard's Star")
 def report(
-    bridge: Bridge,
+    context: Context,
     system: Annotated[str | None, system_argument("by default, the nearest markets")] = None,
     *,
     all_: Annotated[bool, Unpaged(f"the nearest {MOST_LISTED}")] = False,
@@ -203,25 +203,25 @@ def report(
     A report comes by mail, so Age is how far out of date it is in game time. Offers are posted
     only within two hops. No report has prices, since each is haggled for.
     """
-    ship = bridge.ship
+    ship = context.ship
     if system is None:
         systems = list(
-            islice(markets.known_markets(ship, bridge.now), MOST_LISTED + 1 if all_ else PAGE)
+            islice(markets.known_markets(ship, context.now), MOST_LISTED + 1 if all_ else PAGE)
         )
-    elif markets.has_market(entry := find_system(bridge, system)):
-        systems = [Affiliations(ship.captain_id, bridge.now).system(entry.id)]
+    elif markets.has_market(entry := find_system(context, system)):
+        systems = [Affiliations(ship.captain_id, context.now).system(entry.id)]
     else:
         raise NoKnownMarket(entry.name)
-    reports = markets.reports(bridge.universe, ship, systems[:MOST_LISTED])
-    return Reports([_report_row(bridge, each) for each in reports], len(systems) > MOST_LISTED)
+    reports = markets.reports(context.universe, ship, systems[:MOST_LISTED])
+    return Reports([_report_row(context, each) for each in reports], len(systems) > MOST_LISTED)
 
 
-def _report_row(bridge: Bridge, report: markets.MarketReport) -> ReportRow:
+def _report_row(context: Context, report: markets.MarketReport) -> ReportRow:
     system, law = report.system, report.system.profile.law
     controlled = {COMMODITIES[id].name: legality(id, law) for id in THRESHOLDS}
     return ReportRow(
         system.name,
-        round(atlas.distance_pc(bridge.ship.position, system.position_pc), 2),
+        round(atlas.distance_pc(context.ship.position, system.position_pc), 2),
         *(
             system.profile.starport,
             law,
@@ -230,8 +230,8 @@ def _report_row(bridge: Bridge, report: markets.MarketReport) -> ReportRow:
             report.offers,
         ),
         events=[Trouble(event.upset, event.ends) for event in report.events],
-        buy=dict(markets.favoured(system, Side.SUPPLIER)),
-        sell=dict(markets.favoured(system, Side.BUYER)),
+        buy=dict(markets.favoured(system, MarketSide.SUPPLIER)),
+        sell=dict(markets.favoured(system, MarketSide.BUYER)),
         restricted=[name for name, s in controlled.items() if s is Legality.RESTRICTED],
         prohibited=[name for name, s in controlled.items() if s is Legality.PROHIBITED],
     )

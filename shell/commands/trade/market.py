@@ -5,10 +5,10 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from models.trade import Lead, Side
+from models.trade import Lead, MarketSide
 from shell.arguments.rows import find_row, remember_rows
-from shell.bridge import Bridge
 from shell.commands.trade.cargo import OWN_LOT, find_lot
+from shell.context import Context
 from shell.screen.figures import percent, plural, span, tonnage, tons, words
 from shell.screen.page import Column, Page
 from shell.screen.result import Change, Result
@@ -26,47 +26,47 @@ from sim.trade.commodities import GOODS, Legality, legality
 from sim.trade.errands import Attempt
 from sim.trade.searches import Method
 from sim.worlds import local_events
-from sim.worlds.local_events import Upset
+from sim.worlds.local_events import LocalEventKind
 
 PAGE = 14
 _ONLINE = Flag("use Computers in place of Broker")
 _PRIVATE = Flag("for prohibited goods: Streetwise, and days in place of hours")
 
 
-def _leads(bridge: Bridge) -> Iterator[Suggestion]:
-    for lead in searches.leads_here(bridge.ship, bridge.now):
+def _leads(context: Context) -> Iterator[Suggestion]:
+    for lead in searches.leads_here(context.ship, context.now):
         yield lead.code, f"{lead.side}, {tons(lead.millitons)} {GOODS[lead.commodity].name}"
 
 
 LEAD = Word("a row, a code or the goods, from market", suggest=_leads, label="ROW")
 
 
-def _ranked(bridge: Bridge) -> list[Lead]:
+def _ranked(context: Context) -> list[Lead]:
     """Buyers, then the largest lot of each kind of goods, then the rest."""
-    ship = bridge.ship
+    ship = context.ship
     ordered = {task.commodity for task in custody.orders(ship)}
-    leads = searches.leads_here(ship, bridge.now)
+    leads = searches.leads_here(ship, context.now)
     leads.sort(key=lambda e: (e.side, e.commodity not in ordered, -e.unit_price * e.millitons))
-    largest = {e.commodity: e.code for e in reversed(leads) if e.side is Side.SUPPLIER}
+    largest = {e.commodity: e.code for e in reversed(leads) if e.side is MarketSide.SUPPLIER}
     return sorted(leads, key=lambda lead: (lead.side, largest.get(lead.commodity) != lead.code))
 
 
-def find_lead(bridge: Bridge, typed: str, side: Side | None = None) -> Lead:
+def find_lead(context: Context, typed: str, side: MarketSide | None = None) -> Lead:
     """The name of goods means their first row, or the first with a quote."""
-    leads = {lead.code: lead for lead in _ranked(bridge)}
+    leads = {lead.code: lead for lead in _ranked(context)}
     by_goods: dict[str, Lead] = {}
     for lead in sorted(leads.values(), key=lambda lead: (lead.side, lead.percent is None)):
         if side in (None, lead.side):
             by_goods.setdefault(GOODS[lead.commodity].name, lead)
     if typed.upper() not in leads and matches(typed, by_goods):
         return choose("goods", typed, by_goods)
-    return find_row(bridge, "market", typed, leads)
+    return find_row(context, "market", typed, leads)
 
 
 class LeadRow(Struct, frozen=True):
     number: int
     id: str
-    side: Side
+    side: MarketSide
     commodity: str
     lot: str | None
     cargo_millitons: Millitons
@@ -79,7 +79,7 @@ class LeadRow(Struct, frozen=True):
 
 
 class Trouble(Struct, frozen=True):
-    upset: Upset
+    upset: LocalEventKind
     ends_at: Seconds
 
     def text(self, page: Page) -> str:
@@ -104,7 +104,7 @@ class Market(Result, frozen=True):
         for event in self.events:
             page.warn(f"Here {event.text(page)}.")
         shown = self.leads if self.all_wanted else self._best()
-        for side, title in ((Side.BUYER, "Wanted"), (Side.SUPPLIER, "For sale")):
+        for side, title in ((MarketSide.BUYER, "Wanted"), (MarketSide.SUPPLIER, "For sale")):
             if leads := [lead for lead in shown if lead.side is side]:
                 self._table(page, title, leads)
         if rest := len(self.leads) - len(shown):
@@ -122,20 +122,20 @@ class Market(Result, frozen=True):
         """Every buyer and quote, and the largest lot of each of the most valuable goods."""
         largest: dict[str, LeadRow] = {}
         for lead in self.leads:
-            if lead.side is Side.SUPPLIER and len(largest) < PAGE:
+            if lead.side is MarketSide.SUPPLIER and len(largest) < PAGE:
                 largest.setdefault(lead.commodity, lead)
         return [
             lead
             for lead in self.leads
-            if lead.side is Side.BUYER or lead.ton_credits or lead in largest.values()
+            if lead.side is MarketSide.BUYER or lead.ton_credits or lead in largest.values()
         ]
 
     def _next(self) -> str:
         if quoted := next((lead for lead in self.leads if lead.ton_credits), None):
-            return f"{'buy' if quoted.side is Side.SUPPLIER else 'sell'} {quoted.number}"
+            return f"{'buy' if quoted.side is MarketSide.SUPPLIER else 'sell'} {quoted.number}"
         if self.in_hand:
             return "wait market"
-        if self.leads and self.leads[0].side is Side.BUYER:
+        if self.leads and self.leads[0].side is MarketSide.BUYER:
             return f"haggle {self.leads[0].number}"
         if self.unsold:
             return f"market buyers {self.unsold[0]}"
@@ -171,7 +171,7 @@ def goods_text(commodity: str, status: Legality) -> str:
 
 @command("market", topic="Trading", when=DOCKED, example="market")
 def market(
-    bridge: Bridge, *, all_: Annotated[bool, Unpaged("every lot, not just the best")] = False
+    context: Context, *, all_: Annotated[bool, Unpaged("every lot, not just the best")] = False
 ) -> Market:
     """List the suppliers and buyers that you have found here.
 
@@ -179,9 +179,9 @@ def market(
     has a price until you haggle. DM is what your best negotiator would add to the roll.
     See: help speculation
     """
-    ship, here = bridge.ship, berth.docked_at(bridge.ship)
-    leads = _ranked(bridge)
-    remember_rows(bridge, "market", (lead.code for lead in leads))
+    ship, here = context.ship, berth.docked_at(context.ship)
+    leads = _ranked(context)
+    remember_rows(context, "market", (lead.code for lead in leads))
     rows = [
         LeadRow(
             *(number, lead.code, lead.side, lead.commodity, lead.lot or None, lead.millitons),
@@ -198,7 +198,7 @@ def market(
         *(here.name, here.profile.law, prices.tariff_tenths(here.profile.law) / 10),
         [
             Trouble(e.upset, e.ends)
-            for e in local_events.in_force(bridge.universe, here.id, bridge.now)
+            for e in local_events.in_force(context.universe, here.id, context.now)
         ],
         in_hand(ship.captain_id),
         rows,
@@ -245,7 +245,7 @@ def _method(online: bool, private: bool) -> Method:
 
 @command("market search", topic="Trading", when=DOCKED, example="market search --max 20")
 def search(
-    bridge: Bridge,
+    context: Context,
     *,
     max_: Annotated[
         int | None, Count("the largest lot; by default, your free hold", label="TONS")
@@ -258,7 +258,7 @@ def search(
     It takes 1 to 6 game hours, and costs nothing. Even a failure usually finds common goods.
     Each search here in the same month is 1 harder than the last.
     """
-    universe, ship = bridge.universe, bridge.ship
+    universe, ship = context.universe, context.ship
     most = max_ or max(1, hold_room(ship) // MILLITONS_PER_TON)
     attempt = searches.quote_suppliers(universe, ship, _method(online, private), most)
     return Proposal(begun(attempt), lambda: searches.begin(universe, ship, attempt))
@@ -266,7 +266,7 @@ def search(
 
 @command("market buyers", topic="Trading", when=DOCKED, example="market buyers K7M2Q")
 def buyers(
-    bridge: Bridge,
+    context: Context,
     lot: Annotated[str, OWN_LOT],
     *,
     max_: Annotated[Millitons | None, Tons("offer no more than this", label="TONS")] = None,
@@ -277,21 +277,21 @@ def buyers(
 
     A buyer may want only part of it. Each search here in the same month is 1 harder than the last.
     """
-    universe, ship, found = bridge.universe, bridge.ship, find_lot(bridge, lot)
+    universe, ship, found = context.universe, context.ship, find_lot(context, lot)
     method = _method(online, private)
     attempt = searches.quote_buyers(universe, ship, method, found, max_ or found.millitons)
     return Proposal(begun(attempt), lambda: searches.begin(universe, ship, attempt))
 
 
 @command("haggle", topic="Trading", when=DOCKED, example="haggle 1")
-def haggle(bridge: Bridge, row: Annotated[str, LEAD]) -> Proposal[Begun]:
+def haggle(context: Context, row: Annotated[str, LEAD]) -> Proposal[Begun]:
     """Get a price from a supplier or a buyer.
 
     It takes 1 to 6 game minutes, and commits you to nothing. The price then stands for as long
     as they do.
     """
-    universe, ship = bridge.universe, bridge.ship
-    attempt = dealing.quote_negotiation(universe, ship, find_lead(bridge, row))
+    universe, ship = context.universe, context.ship
+    attempt = dealing.quote_negotiation(universe, ship, find_lead(context, row))
     return Proposal(begun(attempt), lambda: errands.begin(universe, ship, attempt))
 
 
@@ -303,11 +303,11 @@ class Auctioned(Change, frozen=True):
 
 
 @command("market auction", topic="Trading", when=DOCKED, example="market auction K7M2Q")
-def auction(bridge: Bridge, lot: Annotated[str, OWN_LOT]) -> Proposal[Auctioned]:
+def auction(context: Context, lot: Annotated[str, OWN_LOT]) -> Proposal[Auctioned]:
     """Put a unique object up for sale, at a class A port.
 
     Each port will do that once a month.
     """
-    universe, ship, found = bridge.universe, bridge.ship, find_lot(bridge, lot)
+    universe, ship, found = context.universe, context.ship, find_lot(context, lot)
     searches.check_auction(universe, ship, found)
     return Proposal(Auctioned(found.code), lambda: searches.auction(universe, ship, found))

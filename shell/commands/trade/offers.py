@@ -5,7 +5,7 @@ from typing import Annotated
 
 from models.trade import CARRIAGE, SOURCING, TaskKind
 from shell.arguments.systems import find_system, system_argument, system_option
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import money, plural, span, words
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
@@ -141,7 +141,7 @@ class Offers(Result, frozen=True):
 
 @command("offers", topic="Trading", when=ACTIVE, example="offers Barnard's Star")
 def offers(
-    bridge: Bridge,
+    context: Context,
     destination: Annotated[str | None, system_argument("by default, a summary of each")] = None,
     *,
     kind: Annotated[str | None, Choice("only these", _KIND_GROUPS.keys())] = None,
@@ -153,14 +153,14 @@ def offers(
     Default is the most that failing can cost. For an order, a forward sale or a supply contract
     you must find the goods yourself. To load freight and passengers and depart, see work and take.
     """
-    ship, now = bridge.ship, bridge.now
+    ship, now = context.ship, context.now
     if ship.system_id is None:
         raise OutOfTouch
-    origin_id = ship.system_id if from_ is None else find_system(bridge, from_).id
+    origin_id = ship.system_id if from_ is None else find_system(context, from_).id
     origin = atlas.system(origin_id).name
-    if (board := boards_heard_of(bridge.universe, ship, origin_id).get(origin_id)) is None:
+    if (board := boards_heard_of(context.universe, ship, origin_id).get(origin_id)) is None:
         raise NoWordFrom(origin)
-    wanted = None if destination is None else find_system(bridge, destination).id
+    wanted = None if destination is None else find_system(context, destination).id
     kinds, tried = _KIND_GROUPS[kind] if kind else TaskKind, offers_tried(ship.captain_id, now)
     found = [
         offer
@@ -251,21 +251,21 @@ class Claimed(Result, frozen=True):
             page.next("market search" if local and self.offer.partial else "tasks")
 
 
-def _heard_of(bridge: Bridge) -> dict[str, Offer]:
-    boards = boards_heard_of(bridge.universe, bridge.ship).values()
+def _heard_of(context: Context) -> dict[str, Offer]:
+    boards = boards_heard_of(context.universe, context.ship).values()
     return {offer.code: offer for _, board in boards for offer in board}
 
 
-def _contracts(bridge: Bridge) -> Iterator[Suggestion]:
-    here, tried = bridge.ship.system_id, offers_tried(bridge.captain.id, bridge.now)
-    for _, board in boards_heard_of(bridge.universe, bridge.ship, here).values():
+def _contracts(context: Context) -> Iterator[Suggestion]:
+    here, tried = context.ship.system_id, offers_tried(context.captain.id, context.now)
+    for _, board in boards_heard_of(context.universe, context.ship, here).values():
         for offer in (each for each in board if each.code not in tried):
             yield offer.code, f"{KINDS[offer.kind]} to {atlas.system(offer.destination_id).name}"
 
 
-@command("claim", topic="Trading", when=ACTIVE, asks=True, example="claim K7M2QXD")
+@command("claim", topic="Trading", when=ACTIVE, confirm=True, example="claim K7M2QXD")
 def claim(
-    bridge: Bridge, offer: Annotated[str, Word("its code, from offers", suggest=_contracts)]
+    context: Context, offer: Annotated[str, Word("its code, from offers", suggest=_contracts)]
 ) -> Proposal[Claimed]:
     """Claim an offer, here or by mail.
 
@@ -273,26 +273,26 @@ def claim(
     your room and collateral stay reserved until the answer finds you. Freight and passengers
     come aboard when you are docked at their origin with the award in hand.
     """
-    universe, ship, here = bridge.universe, bridge.ship, bridge.ship.system_id
+    universe, ship, here = context.universe, context.ship, context.ship.system_id
     if here is None:
         raise OutOfTouch
-    if (found := _heard_of(bridge).get(offer.upper())) is None:
+    if (found := _heard_of(context).get(offer.upper())) is None:
         raise NoSuchOffer(quoted(offer))
     claims.check_claim(universe, ship, found)
-    timetable = known.timetable_of(ship.captain_id, bridge.now)
-    arrives = carriage.arrival(here, found.origin_id, bridge.now, timetable)
+    timetable = known.timetable_of(ship.captain_id, context.now)
+    arrives = carriage.arrival(here, found.origin_id, context.now, timetable)
     answer = (
         None if arrives is None else carriage.arrival(found.origin_id, here, arrives, timetable)
     )
-    late, banned = bool(reach.too_late(ship, [found], bridge.now)), _is_banned(bridge, found)
+    late, banned = bool(reach.too_late(ship, [found], context.now)), _is_banned(context, found)
     result = Claimed(offer_row(found), arrives, answer, late, banned)
     return Proposal(result, lambda: claims.claim(universe, ship, found), found)
 
 
-def _is_banned(bridge: Bridge, offer: Offer) -> bool:
+def _is_banned(context: Context, offer: Offer) -> bool:
     """As far as the captain's chart shows."""
-    entry = known.entry_for(bridge.captain.id, offer.destination_id, bridge.now)
+    entry = known.entry_for(context.captain.id, offer.destination_id, context.now)
     if offer.kind not in SOURCING or not entry.surveyed:
         return False
-    law = Affiliations(bridge.captain.id, bridge.now).profile_of(entry.id).law
+    law = Affiliations(context.captain.id, context.now).profile_of(entry.id).law
     return legality(offer.commodity, law) is Legality.PROHIBITED

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from shell.bridge import Bridge
+from shell.context import Context
 from shell.screen.figures import plural
 from shell.screen.page import Page
 from shell.screen.result import Result
@@ -29,18 +29,18 @@ class Routine(Result, frozen=True):
 
 
 @command("routine", topic="Trading", example="routine")
-def show(bridge: Bridge) -> Routine:
+def show(context: Context) -> Routine:
     """Show what your ship does by itself when it docks.
 
     Change that with: routine set
     """
-    orders = routine.orders_of(bridge.captain.id)
+    orders = routine.orders_of(context.captain.id)
     return Routine(orders.voyages, orders.refuel, orders.seek_buyers)
 
 
 @command("routine set", topic="Trading", example="routine set --voyages 4 --buyers on")
 def set_(
-    bridge: Bridge,
+    context: Context,
     *,
     voyages: Annotated[
         int | None, Count("how many to take on; 0 stops", 0, MOST_VOYAGES, label="N")
@@ -61,11 +61,11 @@ def set_(
     A naval captain first takes any job with no fight in it, and a privateer any that pays better
     than freight. Each game week of such jobs counts as one voyage.
     """
-    old = show(bridge)
+    old = show(context)
     new = Routine(
         old.voyages if voyages is None else voyages,
         old.refuel if refuel is None else refuel == "on",
         old.seek_buyers if buyers is None else buyers == "on",
     )
     orders = {"voyages": new.voyages, "refuel": new.refuel, "seek_buyers": new.seek_buyers}
-    return Proposal(new, lambda: routine.give(bridge.universe, bridge.captain.id, **orders))
+    return Proposal(new, lambda: routine.give(context.universe, context.captain.id, **orders))

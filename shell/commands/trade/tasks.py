@@ -9,7 +9,7 @@ from msgspec import Struct
 from models.trade import (
     OBLIGED,
     SOURCING,
-    Passage,
+    PassageClass,
     Task,
     TaskKind,
     TaskState,
@@ -17,12 +17,12 @@ from models.trade import (
     open_tasks,
     tasks_after,
 )
-from shell.bridge import Bridge
 from shell.commands.trade.offers import OutOfTouch, default_text, show_terms
+from shell.context import Context
 from shell.screen.figures import money, tons, words
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
-from shell.syntax.declaration import ACTIVE, DOCKED, PART_ROWS, Part, Proposal, command
+from shell.syntax.declaration import ACTIVE, DOCKED, PART_ROWS, ListPart, Proposal, command
 from shell.syntax.kinds import Flag, Private, Suggestion, Word
 from shell.wording.trade import KINDS, load_text
 from sim.core.units import Credits, Millitons, Seconds
@@ -50,7 +50,7 @@ class TaskRow(Struct, frozen=True):
     destination: str
     commodity: str | None
     cargo_millitons: Millitons
-    passage: Passage
+    passage: PassageClass
     passengers: int
     payment_credits: Credits
     earned_credits: Credits
@@ -125,28 +125,28 @@ class Tasks(Result, frozen=True):
 
 @command("tasks", topic="Trading", example="tasks")
 def list_tasks(
-    bridge: Bridge, *, all_: Annotated[bool, Flag("finished ones too")] = False
-) -> Part[Tasks]:
+    context: Context, *, all_: Annotated[bool, Flag("finished ones too")] = False
+) -> ListPart[Tasks]:
     """List the work that you have claimed, carry or are owed for.
 
     Whatever is aboard in full is delivered when you dock at its destination. It stays
     "delivered" until the remittance reaches you, and is then "paid".
     """
     if all_:
-        return _tasks_after(bridge.captain.id, 0)
-    return Part(Tasks([_row(task) for task in open_tasks(bridge.captain.id)]))
+        return _tasks_after(context.captain.id, 0)
+    return ListPart(Tasks([_row(task) for task in open_tasks(context.captain.id)]))
 
 
-def _tasks_after(captain_id: int, task_id: int) -> Part[Tasks]:
+def _tasks_after(captain_id: int, task_id: int) -> ListPart[Tasks]:
     found = tasks_after(captain_id, task_id, PART_ROWS)
     read_next = partial(_tasks_after, captain_id, found[-1].id) if len(found) == PART_ROWS else None
-    return Part(Tasks([_row(task) for task in found]), read_next, uses_caches=True)
+    return ListPart(Tasks([_row(task) for task in found]), read_next, uses_caches=True)
 
 
 def _task_argument(*states: TaskState) -> Word:
-    def suggest(bridge: Bridge) -> Iterator[Suggestion]:
+    def suggest(context: Context) -> Iterator[Suggestion]:
         listed = all_tasks if TaskState.DEFAULTED in states else open_tasks
-        for task in listed(bridge.captain.id):
+        for task in listed(context.captain.id):
             if task.state in states or not states:
                 yield task.code, f"{KINDS[task.kind]} to {atlas.system(task.destination_id).name}"
 
@@ -200,9 +200,9 @@ class Shown(Result, frozen=True):
 
 
 @command("tasks show", topic="Trading", example="tasks show K7M2QXD")
-def show(bridge: Bridge, task: Annotated[str, _task_argument()]) -> Shown:
+def show(context: Context, task: Annotated[str, _task_argument()]) -> Shown:
     """Show a task's terms, and what comes next."""
-    found = tasks.find(bridge.captain.id, task)
+    found = tasks.find(context.captain.id, task)
     wanting = found.kind in SOURCING and found.state in OBLIGED
     return Shown(_row(found), custody.in_stock(tasks.ship_of(found), found) if wanting else None)
 
@@ -229,76 +229,80 @@ def _acted(
 _UNLOADED = TaskState.CLAIMED, TaskState.AWARDED
 
 
-@command("tasks cancel", topic="Trading", when=ACTIVE, asks=True, example="tasks cancel K7M2QXD")
-def cancel(bridge: Bridge, task: Annotated[str, _task_argument(*_UNLOADED)]) -> Proposal[Acted]:
+@command("tasks cancel", topic="Trading", when=ACTIVE, confirm=True, example="tasks cancel K7M2QXD")
+def cancel(context: Context, task: Annotated[str, _task_argument(*_UNLOADED)]) -> Proposal[Acted]:
     """Withdraw a claim, or give up a task before anything is loaded.
 
     It costs nothing, but you cannot claim that offer again.
     """
-    found = tasks.find(bridge.captain.id, task, *_UNLOADED)
+    found = tasks.find(context.captain.id, task, *_UNLOADED)
     parts = ", along with every part not yet delivered" * (found.code != found.offer)
     outcome = f"given up at no cost{parts}"
-    return _acted(found, outcome, lambda: claims.cancel(bridge.universe, bridge.ship, found))
+    return _acted(found, outcome, lambda: claims.cancel(context.universe, context.ship, found))
 
 
-@command("tasks return", topic="Trading", when=DOCKED, asks=True, example="tasks return K7M2QXD")
+@command("tasks return", topic="Trading", when=DOCKED, confirm=True, example="tasks return K7M2QXD")
 def return_(
-    bridge: Bridge, task: Annotated[str, _task_argument(TaskState.ABOARD)]
+    context: Context, task: Annotated[str, _task_argument(TaskState.ABOARD)]
 ) -> Proposal[Acted]:
     """Hand back freight or passengers, at the port where they came aboard.
 
     This ends the task with no penalty.
     """
-    found = tasks.find(bridge.captain.id, task, TaskState.ABOARD)
-    custody.check_at_origin(bridge.ship, found)
+    found = tasks.find(context.captain.id, task, TaskState.ABOARD)
+    custody.check_at_origin(context.ship, found)
     outcome = "put back ashore" + ", and its brokerage is not refunded" * bool(found.brokerage)
-    return _acted(found, outcome, lambda: tasks.close(bridge.universe, found, TaskState.RETURNED))
+    return _acted(found, outcome, lambda: tasks.close(context.universe, found, TaskState.RETURNED))
 
 
 @command("tasks load", topic="Trading", when=DOCKED, example="tasks load K7M2QXD")
 def load(
-    bridge: Bridge, task: Annotated[str, _task_argument(TaskState.AWARDED)]
+    context: Context, task: Annotated[str, _task_argument(TaskState.AWARDED)]
 ) -> Proposal[Acted]:
     """Take aboard what you have been awarded.
 
     That happens by itself at its origin, unless you lacked the staff for its passengers then.
     """
-    ship, found = bridge.ship, tasks.find(bridge.captain.id, task, TaskState.AWARDED)
-    custody.check_loading(bridge.universe, ship, found)
+    ship, found = context.ship, tasks.find(context.captain.id, task, TaskState.AWARDED)
+    custody.check_loading(context.universe, ship, found)
     outcome = "taken aboard" + f", for {money(found.brokerage)} in brokerage" * bool(
         found.brokerage
     )
     return _acted(
-        found, outcome, lambda: custody.take_aboard(bridge.universe, ship, found), found.brokerage
+        found, outcome, lambda: custody.take_aboard(context.universe, ship, found), found.brokerage
     )
 
 
-@command("tasks deliver", topic="Trading", when=DOCKED, asks=True, example="tasks deliver K7M2QXD")
+@command(
+    "tasks deliver", topic="Trading", when=DOCKED, confirm=True, example="tasks deliver K7M2QXD"
+)
 def deliver(
-    bridge: Bridge, task: Annotated[str, _task_argument(TaskState.AWARDED)]
+    context: Context, task: Annotated[str, _task_argument(TaskState.AWARDED)]
 ) -> Proposal[Acted]:
     """Fill an order from your own cargo, with as much as you have.
 
     A part delivery is paid in proportion, and closes the task with no penalty.
     """
-    ship, found = bridge.ship, tasks.find(bridge.captain.id, task, TaskState.AWARDED)
-    amount, pay = custody.quote_delivery(ship, found, bridge.now)
+    ship, found = context.ship, tasks.find(context.captain.id, task, TaskState.AWARDED)
+    amount, pay = custody.quote_delivery(ship, found, context.now)
     outcome = f"closed with {tons(amount)} of {tons(found.millitons)}, for {money(pay)} by mail"
-    return _acted(found, outcome, lambda: custody.complete(bridge.universe, ship, found), pay)
+    return _acted(found, outcome, lambda: custody.complete(context.universe, ship, found), pay)
 
 
-@command("tasks default", topic="Trading", when=ACTIVE, asks=True, example="tasks default K7M2QXD")
+@command(
+    "tasks default", topic="Trading", when=ACTIVE, confirm=True, example="tasks default K7M2QXD"
+)
 def default(
-    bridge: Bridge, task: Annotated[str, _task_argument(TaskState.ABOARD)]
+    context: Context, task: Annotated[str, _task_argument(TaskState.ABOARD)]
 ) -> Proposal[Acted]:
     """Fail a task now, to free the room that it takes.
 
     You lose its collateral, and pay its penalty and liability as far as your cash goes.
     """
-    found = tasks.find(bridge.captain.id, task, TaskState.ABOARD)
+    found = tasks.find(context.captain.id, task, TaskState.ABOARD)
     cost = min(tasks.default_cost(found), found.collateral + funds_of(found.captain_id).liquid)
     outcome = f"put in default, at a cost of {money(cost)}"
-    return _acted(found, outcome, lambda: tasks.default(bridge.universe, found), cost)
+    return _acted(found, outcome, lambda: tasks.default(context.universe, found), cost)
 
 
 _DISPUTABLE = TaskState.AWARDED, TaskState.ABOARD, TaskState.DEFAULTED
@@ -308,11 +312,11 @@ _DISPUTABLE = TaskState.AWARDED, TaskState.ABOARD, TaskState.DEFAULTED
     "tasks dispute",
     topic="Trading",
     when=ACTIVE,
-    asks=True,
+    confirm=True,
     example="tasks dispute K7M2QXD The crates were empty",
 )
 def dispute(
-    bridge: Bridge,
+    context: Context,
     task: Annotated[str, _task_argument(*_DISPUTABLE)],
     grounds: Annotated[str, Private("why you should be excused")],
 ) -> Proposal[Acted]:
@@ -321,9 +325,9 @@ def dispute(
     The sealed filing goes by mail, and you stay bound until the ruling comes back. The office
     rolls your crew's Admin and Advocate against 8, and keeps the better.
     """
-    ship, found = bridge.ship, tasks.find(bridge.captain.id, task, *_DISPUTABLE)
+    ship, found = context.ship, tasks.find(context.captain.id, task, *_DISPUTABLE)
     if ship.system_id is None:
         raise OutOfTouch
     filing = claims.draw_up_dispute(ship, found, grounds)
     outcome = f"put to the office at {atlas.system(found.origin_id).name}, by mail"
-    return _acted(found, outcome, lambda: claims.dispute(bridge.universe, ship, found, filing))
+    return _acted(found, outcome, lambda: claims.dispute(context.universe, ship, found, filing))

@@ -10,11 +10,11 @@ from msgspec.structs import replace
 from models.careers import Stage
 from models.mail import Mailbox
 from models.trade import CARRIAGE
-from shell.arguments.flight import ACK, AUTHORITY, NO_TAPE, wishes_of
+from shell.arguments.flight import ACK, AUTHORITY, NO_TAPE, route_options_of
 from shell.arguments.systems import find_system, nearest_first
-from shell.bridge import Bridge
 from shell.commands.trade.offers import NoSuchOffer
 from shell.commands.trade.routine import ON_OFF
+from shell.context import Context
 from shell.screen.figures import money, percent, plural, tonnage
 from shell.screen.page import Column, Page
 from shell.screen.result import Result
@@ -31,17 +31,17 @@ from shell.views.career_jobs import (
     terms_of,
     why_no_jobs,
 )
-from shell.views.plan_preview import Voyage, propose_voyage
+from shell.views.plan_preview import PlanPreview, propose_voyage
 from shell.wording.sentences import worded
 from sim.advice import career_jobs, routine, runway, work
 from sim.advice.outlook import posts_carriage
-from sim.advice.work import USUAL_RISK_PERCENT, Declaration, Hindrance
+from sim.advice.work import USUAL_RISK_PERCENT, CarriageLimits, SkipReason
 from sim.careers import commissions
 from sim.careers.openings import LICENSED
 from sim.core.facts import Refusal
 from sim.core.units import DAY, Credits, Millitons, Seconds
 from sim.flight_plans.planning import Planner, with_dead_end
-from sim.flight_plans.quote import VoyageQuote
+from sim.flight_plans.quote import PlanQuote
 from sim.players import listings
 from sim.trade.offers import CODE_LENGTH, Offer, offers_for
 from sim.trade.tasks import LotsTooBig
@@ -52,14 +52,14 @@ _RISK = Count("the highest chance of lateness to accept; by default 2", 0, 99, l
 _PASSENGERS = Count("carry no more than this many", 0, work.MOST_PASSENGERS, label="N")
 _THEN = Count("voyages to take on afterwards, unattended", 0, routine.MOST_VOYAGES, label="N")
 _HINDRANCES = {
-    Hindrance.NO_ROUTE: "out of fuel range",
-    Hindrance.DEAD_END: "no fuel to leave again",
-    Hindrance.TOO_LATE: "might be late",
-    Hindrance.TOO_BIG: "no room",
-    Hindrance.UNAFFORDABLE: "too little cash",
-    Hindrance.NO_SUPPLIES: "no supplies for the trip",
-    Hindrance.CONTRABAND: "customs would seize your cargo",
-    Hindrance.UNPROFITABLE: "unprofitable",
+    SkipReason.NO_ROUTE: "out of fuel range",
+    SkipReason.DEAD_END: "no fuel to leave again",
+    SkipReason.TOO_LATE: "might be late",
+    SkipReason.TOO_BIG: "no room",
+    SkipReason.UNAFFORDABLE: "too little cash",
+    SkipReason.NO_SUPPLIES: "no supplies for the trip",
+    SkipReason.CONTRABAND: "customs would seize your cargo",
+    SkipReason.UNPROFITABLE: "unprofitable",
 }
 
 
@@ -89,11 +89,11 @@ class WorkOption(Struct, frozen=True):
 
 class HiddenWork(Struct, frozen=True):
     destination: str
-    reason: Hindrance
+    reason: SkipReason
     lots: int
 
 
-class Work(Result, frozen=True):
+class WorkList(Result, frozen=True):
     rows_field = "options"
     options: list[WorkOption]
     hidden: list[HiddenWork]
@@ -225,13 +225,13 @@ def _duty_row(number: int, duty: career_jobs.Duty) -> WorkOption:
 
 @command("work", topic="Trading", when=DOCKED, example="work")
 def list_work(
-    bridge: Bridge,
+    context: Context,
     *,
     max_: Annotated[Millitons | None, _MOST] = None,
     passengers: Annotated[int | None, _PASSENGERS] = None,
     risk: Annotated[int, _RISK] = USUAL_RISK_PERCENT,
     all_: Annotated[bool, Flag("say why each other destination is hidden")] = False,
-) -> Work:
+) -> WorkList:
     """Rank the freight and passengers here by what they earn a day.
 
     Each row is the best load for one destination. Net is the pay less brokerage, fuel,
@@ -241,36 +241,38 @@ def list_work(
 
     For the navy, a privateer or a pirate, the jobs against vessels in this system come first.
     """
-    planner = Planner(bridge.ship, bridge.now, wishes_of(bridge, for_tasks=True))
-    found, hidden = work.survey(bridge.universe, planner, Declaration(max_, risk, passengers))
-    jobs = career_jobs.survey(bridge.universe, planner)
+    planner = Planner(context.ship, context.now, route_options_of(context, for_tasks=True))
+    found, hidden = work.rank_work(
+        context.universe, planner, CarriageLimits(max_, risk, passengers)
+    )
+    jobs = career_jobs.rank_jobs(context.universe, planner)
     options = [_duty_row(number, duty) for number, duty in enumerate(jobs, 1)]
     options += [_row(number, option) for number, option in enumerate(found, len(jobs) + 1)]
-    if not bridge.leaves_no_trace:
+    if not context.no_writes:
         rows = ((option.id, str(risk), *option.offers) for option in options)
-        listings.remember(bridge.player.id, "work", rows)
+        listings.remember(context.player.id, "work", rows)
     left_out = [
         HiddenWork(atlas.system(h.destination_id).name, h.hindrance, h.lots) for h in hidden
     ]
     contracts = sum(
-        offer.kind not in CARRIAGE for offer in offers_for(bridge.universe, bridge.ship)
+        offer.kind not in CARRIAGE for offer in offers_for(context.universe, context.ship)
     )
-    better = None if options else work.better_port(bridge.universe, planner)
-    return Work(
-        *(options, left_out, all_, runway.daily_bills(bridge.captain), contracts),
+    better = None if options else work.better_port(context.universe, planner)
+    return WorkList(
+        *(options, left_out, all_, runway.daily_bills(context.captain), contracts),
         posts_work=posts_carriage(planner.present.here),
         better_port=better.end.name if better else None,
-        job_in_hand=(held := job_in_hand(bridge)),
-        no_jobs=None if jobs or held else why_no_jobs(bridge),
-        further_voyages=routine.orders_of(bridge.captain.id).voyages,
-        can_repair=routine.can_repair(bridge.ship),
+        job_in_hand=(held := job_in_hand(context)),
+        no_jobs=None if jobs or held else why_no_jobs(context),
+        further_voyages=routine.orders_of(context.captain.id).voyages,
+        can_repair=routine.can_repair(context.ship),
     )
 
 
-def _work_rows(bridge: Bridge) -> Iterator[Suggestion]:
-    for number, (destination, *_) in enumerate(listings.listed(bridge.player.id, "work"), 1):
+def _work_rows(context: Context) -> Iterator[Suggestion]:
+    for number, (destination, *_) in enumerate(listings.listed(context.player.id, "work"), 1):
         yield str(number), destination
-    board = offers_for(bridge.universe, bridge.ship)
+    board = offers_for(context.universe, context.ship)
     for system_id, lots in Counter(offer.destination_id for offer in board).items():
         yield atlas.system(system_id).name, f"{plural(lots, 'lot')} on offer"
 
@@ -282,15 +284,15 @@ class LotsDiverge(Refusal):
     systems: list[str]
 
 
-def _offers_named(bridge: Bridge, typed: str) -> list[Offer]:
+def _offers_named(context: Context, typed: str) -> list[Offer]:
     """None if what was typed is a row or a system."""
-    board = {o.code: o for o in offers_for(bridge.universe, bridge.ship)}
+    board = {o.code: o for o in offers_for(context.universe, context.ship)}
     words = typed.replace(",", " ").split()
     codes = list(dict.fromkeys(word.upper() for word in words))
     if board.keys().isdisjoint(codes):
         # A lot that has gone must not be reported as an unknown system.
         like_codes = all(len(word) == CODE_LENGTH and word.isupper() for word in words)
-        if not like_codes or matches(typed, [system.name for system in nearest_first(bridge)]):
+        if not like_codes or matches(typed, [system.name for system in nearest_first(context)]):
             return []
     if gone := next((code for code in codes if code not in board), None):
         raise NoSuchOffer(quoted(gone))
@@ -310,26 +312,26 @@ class NotCarriage(Refusal):
 
 
 def _quote_choice(
-    bridge: Bridge, planner: Planner, choice: str, declared: Declaration | None
-) -> VoyageQuote:
-    universe, declaration = bridge.universe, declared or Declaration()
-    if offers := _offers_named(bridge, choice):
+    context: Context, planner: Planner, choice: str, declared: CarriageLimits | None
+) -> PlanQuote:
+    universe, declaration = context.universe, declared or CarriageLimits()
+    if offers := _offers_named(context, choice):
         if (cargo := sum(offer.millitons for offer in offers)) > (
-            room := declaration.room(bridge.ship)
+            room := declaration.room(context.ship)
         ):
             raise LotsTooBig(cargo, room)
         return work.quote_offers(universe, planner, offers, declaration.risk_percent)
     if choice.isascii() and choice.isdecimal():
-        choice, risk, *codes = listings.row(bridge.player.id, "work", int(choice))
+        choice, risk, *codes = listings.row(context.player.id, "work", int(choice))
         quote = work.quote_listed(universe, planner, codes, int(risk))
         if declared is None:
             return quote
-    return work.quote_carriage(universe, planner, find_system(bridge, choice).id, declaration)
+    return work.quote_carriage(universe, planner, find_system(context, choice).id, declaration)
 
 
-@command("take", topic="Trading", when=DOCKED, asks=True, example="take 1")
+@command("take", topic="Trading", when=DOCKED, confirm=True, example="take 1")
 def take(
-    bridge: Bridge,
+    context: Context,
     choice: Annotated[
         str, Text("a row of work, a system, or codes from offers", suggest=_work_rows, label="ROW")
     ],
@@ -344,7 +346,7 @@ def take(
     no_tape: Annotated[bool, NO_TAPE] = False,
     authority: Annotated[str | None, AUTHORITY] = None,
     ack: Annotated[list[int] | None, ACK] = None,
-) -> Proposal[Voyage]:
+) -> Proposal[PlanPreview]:
     """Load freight and passengers, or accept a job, and depart.
 
     A row number takes exactly what work showed. A system's name, or --max, --passengers or
@@ -353,24 +355,26 @@ def take(
 
     With --then, the ship goes on taking the best work by itself. See: help routine set
     """
-    wishes = wishes_of(bridge, no_tape=no_tape, authority=authority, for_tasks=True)
+    route_options = route_options_of(context, no_tape=no_tape, authority=authority, for_tasks=True)
     declared = None
     if (max_, risk, passengers) != (None, None, None):
-        declared = Declaration(max_, USUAL_RISK_PERCENT if risk is None else risk, passengers)
-    if duty := chosen_duty(bridge, choice):
+        declared = CarriageLimits(max_, USUAL_RISK_PERCENT if risk is None else risk, passengers)
+    if duty := chosen_duty(context, choice):
         quote = duty.quote
     else:
-        quote = _quote_choice(bridge, Planner(bridge.ship, bridge.now, wishes), choice, declared)
-    voyage, captain_id = propose_voyage(bridge, with_dead_end(quote), ack), bridge.captain.id
+        quote = _quote_choice(
+            context, Planner(context.ship, context.now, route_options), choice, declared
+        )
+    voyage, captain_id = propose_voyage(context, with_dead_end(quote), ack), context.captain.id
 
     def depart() -> None:
         if mail:
             Mailbox.get_by_id(captain_id).takes_bags = mail == "on"
         if duty:
-            commissions.accept(bridge.universe, bridge.ship, duty.opening)
+            commissions.accept(context.universe, context.ship, duty.opening)
         voyage.commit()
         if then is not None:
-            routine.give(bridge.universe, captain_id, voyages=then)
+            routine.give(context.universe, captain_id, voyages=then)
 
     ahead = routine.orders_of(captain_id).voyages if then is None else then
     bags = voyage.result.carries_mail if mail is None else mail == "on"

@@ -17,7 +17,7 @@ STANDARD_DESIGN_PRICE = Fraction(9, 10)
 type Exact = int | Decimal | Fraction
 
 
-class Item(Struct, frozen=True):
+class BillItem(Struct, frozen=True):
     """A line of the bill: `count` of a part together, before any discount."""
 
     id: str
@@ -26,7 +26,7 @@ class Item(Struct, frozen=True):
     price_credits: Credits
 
 
-class Line(Struct, frozen=True):
+class BillLine(Struct, frozen=True):
     """An item whose price is still exact, since only the total may be rounded."""
 
     id: str
@@ -36,17 +36,17 @@ class Line(Struct, frozen=True):
     min_tl: int = 0
     discountable: bool = True
 
-    def item(self) -> Item:
+    def item(self) -> BillItem:
         millitons = ceil(self.tons * MILLITONS_PER_TON)
-        return Item(self.id, self.count, millitons, ceil(self.price))
+        return BillItem(self.id, self.count, millitons, ceil(self.price))
 
 
-def list_parts(design: Design, fuel_millitons: Millitons) -> list[Line]:
+def list_parts(design: Design, fuel_millitons: Millitons) -> list[BillLine]:
     """List everything fitted. This looks up every id, so it finds any unknown part."""
     return [
         *_hull(design),
         *_drives(design),
-        Line("fuel", 1, Fraction(fuel_millitons, MILLITONS_PER_TON), 0),
+        BillLine("fuel", 1, Fraction(fuel_millitons, MILLITONS_PER_TON), 0),
         *_bridge(design),
         *_computer(design),
         *_by_the_piece(parts.ELECTRONICS, {design.electronics: 1}, suffix="_electronics"),
@@ -56,13 +56,15 @@ def list_parts(design: Design, fuel_millitons: Millitons) -> list[Line]:
         *_by_the_piece(parts.HANGARS, design.hangars),
         *_armament(design),
         *(
-            Line(craft.id, craft.count, 0, craft.count * craft.unit_price_cr, discountable=False)
+            BillLine(
+                craft.id, craft.count, 0, craft.count * craft.unit_price_cr, discountable=False
+            )
             for craft in design.carried_craft
         ),
     ]
 
 
-def total_price(lines: Iterable[Line], standard_design: bool) -> Credits:
+def total_price(lines: Iterable[BillLine], standard_design: bool) -> Credits:
     share = STANDARD_DESIGN_PRICE if standard_design else 1
     return ceil(sum(Fraction(line.price) * (share if line.discountable else 1) for line in lines))
 
@@ -73,24 +75,24 @@ def _percent(amount: int, percent: int) -> Fraction:
 
 def _by_the_piece(
     table: Mapping[str, parts.Part], counts: Mapping[str, int], suffix: str = ""
-) -> Iterator[Line]:
+) -> Iterator[BillLine]:
     for name, count in counts.items():
         part = table[name]
-        yield Line(name + suffix, count, count * part.tons, count * part.price_cr, part.min_tl)
+        yield BillLine(name + suffix, count, count * part.tons, count * part.price_cr, part.min_tl)
 
 
-def _hull(design: Design) -> Iterator[Line]:
+def _hull(design: Design) -> Iterator[BillLine]:
     base_price = parts.HULLS[str(design.hull_tons)].price_cr
     shape = parts.CONFIGURATIONS[design.configuration]
-    yield Line(f"{shape.id}_hull", 1, 0, _percent(base_price, shape.hull_price_percent))
+    yield BillLine(f"{shape.id}_hull", 1, 0, _percent(base_price, shape.hull_price_percent))
     for name in design.hull_options:
         option = parts.HULL_OPTIONS[name]
-        yield Line(name, 1, 0, design.hull_tons * option.price_cr_per_hull_ton, option.min_tl)
+        yield BillLine(name, 1, 0, design.hull_tons * option.price_cr_per_hull_ton, option.min_tl)
     if design.armor:
         armor = parts.ARMOR[design.armor.id]
         layers = Fraction(design.armor.points, armor.points_per_layer)
         layer_tons = _percent(design.hull_tons, armor.hull_tons_percent_per_layer)
-        yield Line(
+        yield BillLine(
             f"{armor.id}_armor",
             design.armor.points,
             layers * max(layer_tons, Fraction(armor.min_tons_per_layer)),
@@ -99,50 +101,50 @@ def _hull(design: Design) -> Iterator[Line]:
         )
 
 
-def _drives(design: Design) -> Iterator[Line]:
+def _drives(design: Design) -> Iterator[BillLine]:
     size = parts.size_class(design.hull_tons)
     if design.jump_drive:
         drive = parts.JUMP_DRIVES[design.jump_drive]
-        yield Line("jump_drive", 1, drive.jump_tons, drive.jump_price_cr)
+        yield BillLine("jump_drive", 1, drive.jump_tons, drive.jump_price_cr)
     if design.maneuver_drive:
         drive = size.maneuver_drives[design.maneuver_drive]
-        yield Line("maneuver_drive", 1, drive.maneuver_tons, drive.maneuver_price_cr)
+        yield BillLine("maneuver_drive", 1, drive.maneuver_tons, drive.maneuver_price_cr)
     plant = size.power_plants[design.power_plant]
-    yield Line("power_plant", 1, plant.power_tons, plant.power_price_cr)
+    yield BillLine("power_plant", 1, plant.power_tons, plant.power_price_cr)
 
 
-def _bridge(design: Design) -> Iterator[Line]:
+def _bridge(design: Design) -> Iterator[BillLine]:
     if not parts.is_small_craft(design.hull_tons):
         bridge = next(row for row in parts.BRIDGES if design.hull_tons <= row.max_hull_tons)
         price = Fraction(design.hull_tons, 100) * bridge.price_cr_per_100_hull_tons
-        yield Line("bridge", 1, bridge.tons, price)
+        yield BillLine("bridge", 1, bridge.tons, price)
     if design.controls:
         controls = parts.CONTROLS[design.controls]
         started = ceil_div(design.hull_tons, 20)
-        yield Line(
+        yield BillLine(
             controls.id, 1, controls.tons, started * controls.price_cr_per_started_20_hull_tons
         )
 
 
-def _computer(design: Design) -> Iterator[Line]:
+def _computer(design: Design) -> Iterator[BillLine]:
     computer = parts.COMPUTERS[design.computer]
-    yield Line(f"{computer.id}_computer", 1, 0, computer.price_cr, computer.min_tl)
+    yield BillLine(f"{computer.id}_computer", 1, 0, computer.price_cr, computer.min_tl)
     for name in design.computer_options:
         percent = parts.COMPUTER_OPTIONS[name].extra_price_percent
-        yield Line(f"{name}_computer_option", 1, 0, _percent(computer.price_cr, percent))
+        yield BillLine(f"{name}_computer_option", 1, 0, _percent(computer.price_cr, percent))
     for name, level in design.software.items():
         # Software has no TL limit: published TL9 ships run the TL11 Jump Control/2.
-        yield Line(f"{name}_{level}", 1, 0, parts.program(name, level).price_cr)
+        yield BillLine(f"{name}_{level}", 1, 0, parts.program(name, level).price_cr)
 
 
-def _components(design: Design) -> Iterator[Line]:
+def _components(design: Design) -> Iterator[BillLine]:
     bought = dict(design.components)
     if parts.CONFIGURATIONS[design.configuration].scoops_included:
-        yield Line("fuel_scoops", bought.pop("fuel_scoops", 1), 0, 0)
+        yield BillLine("fuel_scoops", bought.pop("fuel_scoops", 1), 0, 0)
     yield from _by_the_piece(parts.COMPONENTS, bought)
 
 
-def _scaled_components(design: Design) -> Iterator[Line]:
+def _scaled_components(design: Design) -> Iterator[BillLine]:
     for fitted in design.scaled_components:
         part = parts.SCALED_COMPONENTS[fitted.id]
         basis = {
@@ -154,10 +156,10 @@ def _scaled_components(design: Design) -> Iterator[Line]:
         }[part.basis]
         each = _percent(basis, part.tons_percent_of_basis)
         tons = fitted.count * (floor(each + Fraction(1, 2)) if part.whole_tons else each)
-        yield Line(part.id, fitted.count, tons, tons * part.price_cr_per_installed_ton)
+        yield BillLine(part.id, fitted.count, tons, tons * part.price_cr_per_installed_ton)
 
 
-def _armament(design: Design) -> Iterator[Line]:
+def _armament(design: Design) -> Iterator[BillLine]:
     mounts: Counter[str] = Counter()
     weapons: Counter[str] = Counter()
     for fitted in design.mounts:
@@ -172,4 +174,4 @@ def _armament(design: Design) -> Iterator[Line]:
         kind = parts.AMMUNITION[name]
         packs = Fraction(rounds, kind.pack_rounds)
         tons, price = packs * kind.pack_tons, packs * kind.pack_price_cr
-        yield Line(name, rounds, tons, price, kind.min_tl, discountable=False)
+        yield BillLine(name, rounds, tons, price, kind.min_tl, discountable=False)

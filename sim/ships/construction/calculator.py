@@ -8,7 +8,7 @@ from sim.core.facts import Report
 from sim.core.units import MILLITONS_PER_TON, Credits, Millitons
 from sim.ships.construction import parts
 from sim.ships.construction.armament import armament_problems, armed_mounts, hardpoints
-from sim.ships.construction.bill import Item, Line, list_parts, total_price
+from sim.ships.construction.bill import BillItem, BillLine, list_parts, total_price
 from sim.ships.construction.crew import (
     complement,
     crew_problems,
@@ -27,7 +27,7 @@ from sim.ships.construction.problems import (
     UnknownPart,
 )
 
-__all__ = ["Item", "Specification", "UnknownPart", "work_out"]
+__all__ = ["BillItem", "Specification", "UnknownPart", "work_out"]
 
 TONS_PER_HULL_POINT = 50
 DRIVES = ("jump_drive", "maneuver_drive", "power_plant")
@@ -67,7 +67,7 @@ class Specification(Struct, frozen=True, kw_only=True):
     full_crew: dict[str, int]
     installations: tuple[str, ...]
     """What can take a hit. Weapon mounts are numbered in the design's order, bays last."""
-    items: tuple[Item, ...]
+    items: tuple[BillItem, ...]
     problems: tuple[Report, ...]
 
     @property
@@ -133,7 +133,7 @@ def work_out(design: Design) -> Specification:
     )
 
 
-def _bill_problems(design: Design, lines: list[Line], cargo: Millitons) -> Iterator[Problem]:
+def _bill_problems(design: Design, lines: list[BillLine], cargo: Millitons) -> Iterator[Problem]:
     if cargo < 0:
         yield HullOverfilled(-cargo)
     for line in lines:

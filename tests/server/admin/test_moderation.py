@@ -5,27 +5,27 @@ import json
 from models.players import player_named
 from shell.session.requests import Request
 from sim.players import moderation
-from tests.support.harbour import ask, hosting, soon
+from tests.support.hosted import ask, hosting, soon
 
 
 class Suspend(Request, frozen=True):
-    def serve(self, bridge):
-        moderation.suspend(bridge.universe, moderation.OPERATOR, player_named("ada"), "Cheating")
+    def serve(self, context):
+        moderation.suspend(context.universe, moderation.OPERATOR, player_named("ada"), "Cheating")
 
 
 async def test_a_suspension_closes_open_channels_and_refuses_new_ones(tmp_path):
     async with hosting(tmp_path) as host, host.connect("ada") as ada, host.connect("bo") as bo:
         await ask(ada, "register")
-        link = host.harbour.link
+        scheduler_client = host.state.scheduler_client
         channels = [
             await ada.create_process(term_type="xterm"),
             await ada.create_process("events --follow"),
             await ada.create_process("batch"),  # which has yet to send a line
         ]
         bystander = await bo.create_process("batch --json")
-        await soon(lambda: len(link.sessions) == 4)
+        await soon(lambda: len(scheduler_client.sessions) == 4)
 
-        await link.ask(Suspend(None))
+        await scheduler_client.ask(Suspend(None))
 
         channels.append(await ada.create_process(term_type="xterm"))
         for channel in channels:

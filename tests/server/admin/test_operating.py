@@ -15,7 +15,7 @@ from server.admin.client import as_word
 from server.ssh.idle import end_idle_sessions
 from server.storage import paths
 from shell.syntax import parser
-from tests.support.harbour import ask, hosting, soon
+from tests.support.hosted import ask, hosting, soon
 from tests.support.live import PATIENCE, cepheus
 
 
@@ -89,12 +89,12 @@ async def test_idle_sessions_and_connections_are_closed_but_a_wait_is_not(tmp_pa
         await ask(ada, "register")
         following = await ada.create_process("events --follow")
         idle = [await ada.create_process(term_type="xterm"), await ada.create_process("batch")]
-        await soon(lambda: len(host.harbour.link.sessions) == 3)
+        await soon(lambda: len(host.state.scheduler_client.sessions) == 3)
         await ask(ada, "help")  # behind the stream's first run
-        sweeping = asyncio.create_task(end_idle_sessions(host.harbour, 0.05))
+        sweeping = asyncio.create_task(end_idle_sessions(host.state, 0.05))
         for session in idle:
             ended = await session.wait()
             assert "with no command" in ended.stdout + ended.stderr
         await bo.wait_closed()
         sweeping.cancel()
-        assert len(host.harbour.connections) == 1 and following.exit_status is None
+        assert len(host.state.connections) == 1 and following.exit_status is None

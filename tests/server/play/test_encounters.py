@@ -2,7 +2,7 @@
 
 from sim.encounters.interception import Hailed
 from sim.players.notices import notify
-from tests.support.harbour import ask, hosting
+from tests.support.hosted import ask, hosting
 from tests.support.live import Terminal, eventually
 
 
@@ -59,7 +59,7 @@ async def test_what_came_before_a_command_is_told_before_its_reply(tmp_path, mon
         await ask(ada, "captain create --ship Hare --yes")
         shell = await ada.create_process(term_type="dumb")
         await shell.stdout.readuntil("Hare> ")
-        scheduler, hails = hosted.harbour.link.scheduler, [Hailed("Hound")]
+        scheduler, hails = hosted.state.scheduler_client.scheduler, [Hailed("Hound")]
 
         def hail_in_the_commands_turn():
             if hails and scheduler.queue_depth:

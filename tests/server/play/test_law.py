@@ -3,12 +3,12 @@
 import json
 
 import pytest
-from tests.server.test_mail import verify
 
 from models.people import people_aboard
 from server.storage import paths
 from sim.core.units import DAY, HOUR
 from sim.ships.catalogue import catalogue_ship
+from tests.server.play.test_mail import verify
 from tests.support.game import Game, acknowledging
 from tests.support.live import need
 from tests.support.stranding import put

@@ -9,8 +9,8 @@ import threading
 
 import pytest
 
-from shell.commands.ship import status as status_screen
-from tests.support.harbour import hosting
+from shell.views import status as status_screen
+from tests.support.hosted import hosting
 from tests.support.live import PATIENCE, Terminal, serving
 
 _numbers = itertools.count()

@@ -10,7 +10,7 @@ import pytest
 from server import logs
 from server.ssh import failed_logins
 from server.ssh.failed_logins import FailedLogins, Reason
-from tests.support.harbour import hosting, new_key, soon
+from tests.support.hosted import hosting, new_key, soon
 from tests.support.live import need
 
 FILTER = Path(__file__).parents[3] / "packaging/fail2ban/filter.conf"
@@ -41,7 +41,7 @@ async def test_each_failure_is_logged_once_and_no_success_is(tmp_path, lines):
             ("bo", PASSWORD, None),
         ]:
             assert not await server.admits(name, password, keys)
-            await soon(lambda: not server.harbour.connections)
+            await soon(lambda: not server.state.connections)
     logged = [json.loads(line) for line in lines()]
     assert [(line["player"], line["reason"]) for line in logged] == [
         ("ada", "wrong_password"),

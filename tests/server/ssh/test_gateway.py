@@ -11,9 +11,9 @@ from server.door.protocol import Call, pack
 from server.ssh import connection as ssh_connection
 from server.ssh import gateway
 from server.ssh.throttle import Throttle
-from shell.session.conversation import Conversation
+from shell.session.session import Session
 from shell.syntax import parser
-from tests.support.harbour import ask, hosting, new_key, soon
+from tests.support.hosted import ask, hosting, new_key, soon
 
 
 class Boards:
@@ -33,9 +33,9 @@ class Boards:
         return f"board add {tag} {keys} The {tag} --yes"
 
     async def admin(self, line):
-        conversation = Conversation(self.host.harbour.link, None)
-        call = parser.parse(conversation.table, parser.tokenize(line))
-        reply = await conversation.run(call, None)
+        session = Session(self.host.state.scheduler_client, None)
+        call = parser.parse(session.table, parser.tokenize(line))
+        reply = await session.run(call, None)
         assert reply.refusal is None, reply.refusal
 
     async def connect(self, login):
@@ -153,14 +153,14 @@ async def test_limits_are_by_board_and_not_by_address(tmp_path, monkeypatch):
     limits = {"connections_per_address": 1, "channels_per_connection": 1}
     async with two_boards(tmp_path, far=False, **limits) as boards:
         await boards.admin("board set EMBER --nodes 3")
-        boards.host.harbour.gateway.newcomers = Throttle(3)
+        boards.host.state.gateway.newcomers = Throttle(3)
         one = await boards.connect("door+EMBER")
         two = await boards.connect("door+EMBER")
         a, *_ = [await enter(door, n, n) for door, n in ((one, "a"), (one, "b"), (two, "c"))]
 
         assert await turned_away(await dial(two, "d", "d")) == "board_full"
         a.close()
-        await soon(lambda: boards.host.harbour.gateway.playing["EMBER"] == 2)
+        await soon(lambda: boards.host.state.gateway.playing["EMBER"] == 2)
         assert await turned_away(await dial(two, "d", "d")) == "many_newcomers"
         await enter(two, "a", "a")
         monkeypatch.setattr(ssh_connection, "BOARD_CHANNELS", 3)

@@ -16,11 +16,11 @@ import pytest
 import uvloop
 
 from server.ssh.channel import Channel
-from server.ssh.connection import Login
-from shell.session.conversation import Conversation
+from server.ssh.connection import SshConnection
+from shell.session.session import Session
 from shell.syntax.parser import MAX_LINE
 from tests.support.clients import Connection, execute, new_name, openssh, plink
-from tests.support.harbour import ask, hosting, soon
+from tests.support.hosted import ask, hosting, soon
 from tests.support.live import PATIENCE, Terminal, eventually, serving
 
 MEGABYTE = 2**20
@@ -188,7 +188,7 @@ async def test_the_connection_limit(tmp_path):
             await server.connect("bob")
         assert (await ask(held[0], "register"))["ok"]
         held[0].close()
-        await soon(lambda: len(server.harbour.connections) == 2)
+        await soon(lambda: len(server.state.connections) == 2)
         assert await server.admits("bob")
 
 
@@ -211,7 +211,7 @@ async def test_a_channel_closed_with_input_waiting_is_let_go(tmp_path):
         batch.stdin.write("status\nwait 1d\n" + "status\n" * 100_000)
         await batch.stdout.readline()
         batch.channel.abort()
-        await soon(lambda: not server.harbour.link.online)
+        await soon(lambda: not server.state.scheduler_client.online)
         assert (await ask(ada, "status"))["ok"]
 
 
@@ -276,7 +276,7 @@ async def drop_in_every_kind_of_session(server):
 
 def leftovers():
     gc.collect()
-    kept = sum(type(each) in (Login, Channel, Conversation) for each in gc.get_objects())
+    kept = sum(type(each) in (SshConnection, Channel, Session) for each in gc.get_objects())
     return len(asyncio.all_tasks()), len([*Path("/dev/fd").iterdir()]), kept
 
 
@@ -287,17 +287,17 @@ def leftovers():
 def test_dropped_connections_leave_nothing_behind(tmp_path, caplog, drop):
     async def scenario():
         async with hosting(tmp_path) as server:
-            harbour, setup = server.harbour, "register\ncaptain create --yes\npassword set 12345678"
+            state, setup = server.state, "register\ncaptain create --yes\npassword set 12345678"
             async with server.connect("ada") as ada:
                 await ada.run("batch", input=setup, check=True)
-            await soon(lambda: not harbour.connections)
+            await soon(lambda: not state.connections)
             before = leftovers()
             for _ in range(CROWD // 50):
                 await asyncio.gather(*(drop(server) for _ in range(50)))
-            await soon(lambda: not harbour.connections)
+            await soon(lambda: not state.connections)
             await soon(lambda: all(a <= b for a, b in zip(leftovers(), before, strict=True)))
-            assert not harbour.by_source
-            assert not harbour.link.online
+            assert not state.by_source
+            assert not state.scheduler_client.online
             assert await server.admits("ada")
 
     uvloop.run(scenario())

@@ -9,7 +9,7 @@ import pytest
 
 from sim.players.logins import MAX_CREDENTIALS
 from tests.support.clients import Connection, execute, new_name, openssh, public_key
-from tests.support.harbour import ask, hosting, new_key
+from tests.support.hosted import ask, hosting, new_key
 from tests.support.live import eventually, serving
 
 PASSWORD, ANOTHER = "a long secret", "another secret"

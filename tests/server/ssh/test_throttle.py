@@ -9,7 +9,7 @@ from keys import passwords
 from server.ssh import connection as ssh_connection
 from server.ssh import throttle
 from server.ssh.throttle import LOOPBACK, Throttle, Throttled, source_of
-from tests.support.harbour import ask, hosting, new_key, soon
+from tests.support.hosted import ask, hosting, new_key, soon
 
 HERE, NEAR, FAR = "127.0.0.1", "192.0.2.1", "192.0.2.2"
 PASSWORD = "a long secret"
@@ -169,6 +169,6 @@ async def test_connections_are_counted_by_address(tmp_path, origin):
 
         origin.address = NEAR
         held[0].close()
-        await soon(lambda: server.harbour.by_source[NEAR] == 1)
+        await soon(lambda: server.state.by_source[NEAR] == 1)
         assert await server.admits("ada")
-    assert not server.harbour.by_source
+    assert not server.state.by_source

@@ -7,7 +7,7 @@ import asyncssh
 import pytest
 
 from server.ssh import connection, transport
-from tests.support.harbour import ask, hosting, soon
+from tests.support.hosted import ask, hosting, soon
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ async def test_a_burst_of_packets_shares_one_keepalive_timer(tmp_path, monkeypat
     monkeypatch.setattr(transport, "KEEPALIVE_SLACK_SECONDS", 3600)
     async with hosting(tmp_path) as hosted, hosted.connect("ada") as ada:
         await ask(ada, "register")
-        (login,) = hosted.harbour.connections
+        (login,) = hosted.state.connections
         timer = login._connection._keepalive_timer
         await ask(ada, "help")
         assert timer and login._connection._keepalive_timer is timer
@@ -48,5 +48,5 @@ async def test_a_client_is_dropped_only_when_it_stops_answering(tmp_path, monkey
         await asyncio.sleep(6 * connection.KEEPALIVE_SECONDS)
         assert (await ask(ada, "register"))["ok"]
         ada._transport.pause_reading()
-        await soon(lambda: not hosted.harbour.connections)
+        await soon(lambda: not hosted.state.connections)
         ada.abort()

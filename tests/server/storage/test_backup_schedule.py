@@ -14,7 +14,7 @@ from server.storage.checks import ServedFolder
 from server.storage.restore import restore
 from server.storage.settings import Backups
 from tests.support.folders import new_folder, run_sql
-from tests.support.harbour import soon
+from tests.support.hosted import soon
 
 HOUR, DAY = 3600, 86_400
 

@@ -11,17 +11,17 @@ from server.storage.checks import ServedFolder
 from server.storage.settings import Backups
 from shell.commands.admin.operator_health import LONG_WAL_BYTES
 from tests.support.folders import run_sql
-from tests.support.harbour import ask, hosting
+from tests.support.hosted import ask, hosting
 
 
 async def test_a_long_log_is_counted_and_is_cut_back_once_its_reader_goes(tmp_path):
     async with hosting(tmp_path) as host, host.connect("ada") as ada:
-        served, link = ServedFolder(tmp_path), host.harbour.link
-        monitor = Monitor(served, Schedule(served, Backups()), link, [])
+        served, scheduler_client = ServedFolder(tmp_path), host.state.scheduler_client
+        monitor = Monitor(served, Schedule(served, Backups()), scheduler_client, [])
 
         async def after_a_poll():
-            await wal.cut_back(served, link)
-            return (await link.read_aside(monitor.vitals)).answer
+            await wal.cut_back(served, scheduler_client)
+            return (await scheduler_client.read_on_snapshot(monitor.vitals)).answer
 
         with closing(sqlite3.connect(served.database)) as reader:
             reader.executescript("BEGIN; SELECT * FROM epoch")

@@ -3,8 +3,8 @@
 import pytest
 
 from models.players import actions_between
-from shell.bridge import Policy
 from shell.commands.admin import bbs
+from shell.context import ServerOptions
 from sim.core.units import DAY
 from sim.players.logins import Registration
 from tests.shell.stage_boards import COORDINATOR, SYSOP, call, enrolled, enrolling, key, office
@@ -162,8 +162,8 @@ def test_what_an_enrolment_refuses(game, monkeypatch):
 
 
 def test_a_board_needs_no_invitation_but_closed_is_closed(new_game):
-    enrolled(game := new_game(policy=Policy(None, Registration.INVITE)))
+    enrolled(game := new_game(options=ServerOptions(None, Registration.INVITE)))
     assert call(game, "EMBER", "New", "1").name == "[EMBER]New"
-    enrolled(game := new_game(policy=Policy(None, Registration.CLOSED)))
+    enrolled(game := new_game(options=ServerOptions(None, Registration.CLOSED)))
     assert call(game, "EMBER", "New", "1") == "registration_closed"
     assert void(game).name == "[EMBER]Void_Runner"

@@ -77,7 +77,7 @@ def test_only_a_committed_change_writes(case, new_game):
     preview = game.reply(f"{line} --yes --preview", case.player)
     assert preview.status == DONE
     check_fits(preview)
-    if case.command.asks:
+    if case.command.confirm:
         error = game.refused(line, case.player)
         assert (error["code"], error["revision"]) == ("confirm", preview.answer.revision)
         assert error["preview"] == data(preview)

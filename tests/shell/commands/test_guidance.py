@@ -2,8 +2,8 @@
 
 import pytest
 
-from shell.bridge import Policy
 from shell.commands.player.preferences import MAX_ALIASES
+from shell.context import ServerOptions
 from shell.display import Display
 from shell.reference import reference
 from shell.syntax.declaration import command
@@ -159,19 +159,23 @@ def test_why_shows_only_rolls_whose_results_the_captain_knows(game):
 
 
 @pytest.mark.parametrize(
-    ("policy", "time", "start"),
+    ("options", "time", "start"),
     [
-        (Policy(28), "28 times real time, so a game day takes 51m", "here is 6h of real"),
-        (Policy(1440), "1,440 times real time, so a game day takes 1m", "here is 7m of real"),
-        (Policy(None), "when the operator advances it", "a game week. "),
-        (Policy(None, practice=True), "when you use wait", "a game week. "),
+        (ServerOptions(28), "28 times real time, so a game day takes 51m", "here is 6h of real"),
+        (
+            ServerOptions(1440),
+            "1,440 times real time, so a game day takes 1m",
+            "here is 7m of real",
+        ),
+        (ServerOptions(None), "when the operator advances it", "a game week. "),
+        (ServerOptions(None, practice=True), "when you use wait", "a game week. "),
     ],
 )
-def test_help_gives_this_servers_own_times(new_game, policy, time, start):
-    game = new_game(policy=policy)
+def test_help_gives_this_servers_own_times(new_game, options, time, start):
+    game = new_game(options=options)
     assert time in text(game, "help time")
     assert start in text(game, "help start") and "with: repair" in text(game, "help start")
-    assert ("of real time" in text(game, "help money")) == bool(policy.rate)
+    assert ("of real time" in text(game, "help money")) == bool(options.rate)
 
 
 def test_a_default_is_stated_once(game):

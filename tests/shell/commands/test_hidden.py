@@ -10,10 +10,10 @@ from collections import defaultdict
 
 import pytest
 
-from models.legal_orders import Writ
+from models.legal_orders import LegalOrderKind
 from models.mail import Letter
 from shell.screen.figures import Calendar
-from shell.session.requests import Look, Suggest
+from shell.session.requests import GetPromptState, Suggest
 from shell.syntax.declaration import IN_COMMAND, command
 from sim.core.units import DAY
 from sim.legal_orders import filing
@@ -62,7 +62,7 @@ def happenings(game, next_door, beyond):
     game.run("mail block ada", RIVAL)
 
     def at_the_office(universe):
-        filing.file(universe, game.ship(), Writ.WARRANT, "forgery", 5000, next_door)
+        filing.file(universe, game.ship(), LegalOrderKind.WARRANT, "forgery", 5000, next_door)
         standings.file(universe, game.ship(RIVAL), 10**9)
         standings.announce(universe, next_door, standings.Bankrupted(RIVAL, "Shadow"))
         for line in services.departures(next_door):
@@ -114,7 +114,7 @@ def seen(game, lines, commands):
                 request = Suggest(caller("ada"), declared.name, parameter.name, typed)
                 found[request] = game.ask(request).answer
     told = [(n.time, n.report) for n in game.notices if n.player_id == game.ship().captain_id]
-    return found | {"prompt": game.ask(Look(caller("ada"))).answer, "notices": told}
+    return found | {"prompt": game.ask(GetPromptState(caller("ada"))).answer, "notices": told}
 
 
 def differences(game, lines_for, commands, wait=0):

@@ -10,7 +10,7 @@ from shell.dispatch import Answer
 from shell.screen.figures import Calendar
 from shell.session.long_lists import with_rest
 from shell.session.replies import Reply
-from shell.syntax.declaration import PART_ROWS, Part
+from shell.syntax.declaration import PART_ROWS, ListPart
 from shell.syntax.parser import Invocation
 from sim.core.scheduler import Internal, Outcome
 from sim.core.units import DAY
@@ -72,7 +72,7 @@ def test_an_export_says_when_its_list_has_a_limit(game):
 async def test_a_list_that_breaks_off_cannot_pass_for_the_whole(game):
     announce(game, PART_ROWS)
     events = game.reply("events --all").answer.result
-    part = Part(events, read_next=lambda: None)
+    part = ListPart(events, read_next=lambda: None)
     outcomes = [Outcome(0, part), Outcome(0, refusal=Internal("abc").report())]
 
     async def read_next(_):

@@ -2,11 +2,11 @@
 
 import pytest
 
-from shell.bridge import Policy
+from shell.context import ServerOptions
 from shell.display import Display
 from shell.screen.figures import Calendar, game_time
 from shell.session.prompt import status_line
-from shell.session.requests import Look
+from shell.session.requests import GetPromptState
 from shell.wording.digest import in_order
 from sim.core.units import DAY, WEEK
 from tests.shell import stage, stage_combat
@@ -20,7 +20,7 @@ def text(game, line):
 
 @pytest.fixture
 def lasting(new_game):
-    return new_game(policy=Policy(None))
+    return new_game(options=ServerOptions(None))
 
 
 def test_quit_says_when_to_come_back(lasting):
@@ -68,8 +68,8 @@ def take_an_escort(game, options=""):
 def test_an_escort_is_not_shown_as_a_danger(new_game):
     game = new_game()
     vessel = take_an_escort(game)
-    glance = game.ask(Look(caller("ada"))).answer.ship
-    assert status_line(glance, Calendar(game.now), 80).startswith(f"alongside {vessel}")
+    prompt_state = game.ask(GetPromptState(caller("ada"))).answer.ship
+    assert status_line(prompt_state, Calendar(game.now), 80).startswith(f"alongside {vessel}")
     assert f"Alongside {vessel} (escort)" in text(game, "status")
     assert "!" not in text(game, "status")
     assert text(game, "encounter").endswith("It needs no response. Next: wait")

@@ -1,11 +1,11 @@
 from shell.screen.figures import Calendar
 from shell.session.prompt import status_line
-from shell.session.requests import Look
+from shell.session.requests import GetPromptState
 from tests.support.game import caller
 
 
 def line(game):
-    return status_line(game.ask(Look(caller("ada"))).answer.ship, Calendar(game.now), 80)
+    return status_line(game.ask(GetPromptState(caller("ada"))).answer.ship, Calendar(game.now), 80)
 
 
 def test_a_ship_that_refines_at_its_berth_is_bound_nowhere(game):

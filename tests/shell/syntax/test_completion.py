@@ -1,6 +1,6 @@
 import pytest
 
-from shell.session.requests import Look, Suggest
+from shell.session.requests import GetPromptState, Suggest
 from shell.syntax import completion
 from shell.syntax.declaration import command
 from tests.shell import stage
@@ -10,8 +10,10 @@ from tests.support.game import caller
 
 def offered(game, text, player="ada"):
     """What Tab would offer: each candidate's description, by the line that it would make."""
-    glance = game.ask(Look(caller(player))).answer
-    slot = completion.slot_at(command, text, glance.situation, glance.preferences.aliases)
+    prompt_state = game.ask(GetPromptState(caller(player))).answer
+    slot = completion.slot_at(
+        command, text, prompt_state.situation, prompt_state.preferences.aliases
+    )
     suggestions = slot.fixed
     if slot.parameter:
         outcome = game.ask(

@@ -5,10 +5,10 @@ import random
 
 import pytest
 
-from models.flight import Side, Station
+from models.flight import Station, StationSide
 from models.money import Account
-from models.people import Captain, Terms
-from models.ships import ISSUED_TITLES, Lapse, Phase, lots_aboard
+from models.people import Captain, ServiceTerms
+from models.ships import ISSUED_TITLES, PaymentStatus, Phase, lots_aboard
 from sim.core.units import DAY, WEEK
 from sim.estate import abandonment
 from sim.mail import knowledge
@@ -90,7 +90,7 @@ def default(game):
 
 
 def crew(person):
-    return person.terms is not Terms.CAPTAIN
+    return person.terms is not ServiceTerms.CAPTAIN
 
 
 def at(where, *then, hits=None, **options):
@@ -114,7 +114,7 @@ def hungry(game):
 DEAD_ENDS = {
     "misjump": (at(FAR, hits={"jump_drive": 1}), "rescue call abandon"),
     "dry in the void": (at(VOID, dry), "rescue call abandon"),
-    "dry off a port": (at("Sol", dry, station=Station(Side.NORTH)), "rescue call tender"),
+    "dry off a port": (at("Sol", dry, station=Station(StationSide.NORTH)), "rescue call tender"),
     "no fuel at the port": (at(NO_PORT, dry), "rescue call tender"),
     "no food at the port": (at(NO_FUEL, hungry), "rescue call tender"),
     "no cash": (at("Sol", dry, hungry), "rescue call defer"),
@@ -163,7 +163,11 @@ def mixture(new_game, seed):
         bodies = game.do(lambda _: planetary_system(atlas.system(system.id)).bodies)
         body = dice.choice(bodies)
         away = Station(body="" if body.is_primary else body.name)
-        put(game, system.id, station=dice.choice([away, Station(Side.NORTH), Station(Side.SOUTH)]))
+        put(
+            game,
+            system.id,
+            station=dice.choice([away, Station(StationSide.NORTH), Station(StationSide.SOUTH)]),
+        )
     spec = fitting(game.ship())
     struck = (dice.choice(DRIVES + spec.installations) for _ in range(dice.choice([0, 0, 1, 2, 5])))
     game.set_ship(hits={name: dice.choice([1, 2, 2, 3]) for name in struck})
@@ -262,7 +266,7 @@ def test_a_destroyed_drive_is_replaced_by_one_who_can_pay(game):
 
 
 def test_a_jump_drive_is_mended_at_the_port_in_reach(game):
-    put(game, "Sol", station=Station(Side.SOUTH))
+    put(game, "Sol", station=Station(StationSide.SOUTH))
     game.set_ship(hits={"jump_drive": 2})
     game.set_person("engineer", skills={"engineer_jump": 1})
     advice = game.run("rescue")
@@ -278,7 +282,7 @@ def test_a_tender_is_not_sold_where_it_would_not_help(game):
 
 
 def test_unpaid_help_is_owed_with_a_quarter_added(game):
-    put(game, "Sol", station=Station(Side.NORTH))
+    put(game, "Sol", station=Station(StationSide.NORTH))
     dry(game)
     game.set_cash(1000)
     price = game.run("rescue call tender --yes")["exit"]["price_credits"]
@@ -286,7 +290,7 @@ def test_unpaid_help_is_owed_with_a_quarter_added(game):
 
 
 def test_waiting_for_help_takes_no_fuel_or_food(game):
-    put(game, NO_PORT, station=Station(Side.NORTH))
+    put(game, NO_PORT, station=Station(StationSide.NORTH))
     lose_people(game, crew, "gone")
     stock(game, refined=40_000, provisions=0)
     game.run("rescue call relief --yes")
@@ -309,7 +313,7 @@ def test_abandoning_loses_the_freight_and_keeps_the_lien_and_its_dates(game):
     game.run("wait docked")
     ship = game.ship()
     assert (game.now - began, ship.system_id, ship.phase) == (7 * DAY, atlas.SOL, Phase.DOCKED)
-    assert (ship.principal, ship.installment_due, ship.lapse) == (DEBT, due, Lapse.NONE)
+    assert (ship.principal, ship.installment_due, ship.lapse) == (DEBT, due, PaymentStatus.NONE)
     assert (game.do(lambda _: lots_aboard(ship.id)), ship.ammunition) == ([], {})
 
 

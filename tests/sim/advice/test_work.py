@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from models.trade import Passage
+from models.trade import PassageClass
 from shell.display import Display
 from shell.screen.figures import Calendar
 from sim.advice import outlook
@@ -314,10 +314,10 @@ def test_passengers_get_no_more_berths_than_there_are(game):
     board = {o.code: o for o in game.do(lambda u: offers.offers_for(u, game.ship()))}
     for option in game.run("work")["options"]:
         load = [board[code] for code in option["offers"]]
-        low = sum(o.passengers for o in load if o.passage is Passage.LOW)
+        low = sum(o.passengers for o in load if o.passage is PassageClass.LOW)
         assert low <= 4 and option["passengers"] - low <= 5  # the Samphire's berths
     assert 0 < row(game, NEAR, "--passengers 2")["passengers"] <= 2
-    cabins = [o for o in board.values() if o.passage is Passage.MIDDLE and o.kind == "passage"]
+    cabins = [o for o in board.values() if o.passage is PassageClass.MIDDLE and o.kind == "passage"]
     too_many = " ".join(o.code for o in cabins if atlas.system(o.destination_id).name == GOOD)
     assert game.refused(f"take {too_many} --yes")["code"] == "no_berths"
 

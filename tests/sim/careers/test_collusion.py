@@ -6,8 +6,8 @@ bankruptcy would clear the rest.
 
 import pytest
 
-from models.legal_orders import Writ
-from models.money import Kind, Ledger
+from models.legal_orders import LegalOrderKind
+from models.money import Ledger, TransactionKind
 from models.ships import ISSUED_TITLES, Use, fleet_of
 from models.trade import TaskKind
 from sim.core.units import DAY, KILOSECOND, MONTH
@@ -56,7 +56,7 @@ def pair(start, career="trader"):
 
 def make_wanted(game):
     """For so little that no port acts, though it makes force against her lawful."""
-    game.do(lambda u: filing.file(u, game.ship(), Writ.WARRANT, "a test", 2, atlas.SOL))
+    game.do(lambda u: filing.file(u, game.ship(), LegalOrderKind.WARRANT, "a test", 2, atlas.SOL))
 
 
 def waylay(game, purpose):
@@ -92,7 +92,9 @@ def bought_used(game):
     ship, price = game.ship(), ship_market.used_price(PRICE, 65)
 
     def refinance(universe):
-        mortgage.change_lien(universe, ship, Kind.FINANCING, price * 4 // 5 - ship.principal)
+        mortgage.change_lien(
+            universe, ship, TransactionKind.FINANCING, price * 4 // 5 - ship.principal
+        )
         ship.price, ship.advertised_percent = price, 65
 
     game.do(refinance)

@@ -5,8 +5,8 @@ import itertools
 import pytest
 from msgspec.structs import replace
 
-from models.careers import Mission, Paper, Stage, commissions_of
-from models.encounters import Calling
+from models.careers import CommissionKind, Mission, Stage, commissions_of
+from models.encounters import VesselRole
 from models.people import Career
 from sim.careers import commissions, openings
 from sim.careers.commissions import Evidence
@@ -114,11 +114,11 @@ def test_evidence_about_another_vessel_does_not_count(start, monkeypatch):
 @pytest.mark.parametrize(
     ("paper", "mission", "lawful"),
     [
-        (Paper.NAVAL_ORDER, Mission.INTERCEPT, True),
-        (Paper.PRIVATEER_COMMISSION, Mission.CAPTURE, True),
-        (Paper.PRIVATEER_COMMISSION, Mission.INSPECT, False),
-        (Paper.PIRATE_COMMISSION, Mission.CAPTURE, False),
-        (Paper.PIRATE_LEAD, Mission.CAPTURE, False),
+        (CommissionKind.NAVAL_ORDER, Mission.INTERCEPT, True),
+        (CommissionKind.PRIVATEER_COMMISSION, Mission.CAPTURE, True),
+        (CommissionKind.PRIVATEER_COMMISSION, Mission.INSPECT, False),
+        (CommissionKind.PIRATE_COMMISSION, Mission.CAPTURE, False),
+        (CommissionKind.PIRATE_LEAD, Mission.CAPTURE, False),
     ],
 )
 def test_only_an_order_or_commission_for_force_makes_it_lawful(
@@ -134,9 +134,9 @@ def test_only_an_order_or_commission_for_force_makes_it_lawful(
 @pytest.mark.parametrize(
     ("career", "paper", "pay"),
     [
-        ("privateer", Paper.PRIVATEER_COMMISSION, 20_000),
-        ("pirate", Paper.PIRATE_COMMISSION, 35_000),
-        ("pirate", Paper.PIRATE_LEAD, 10_000),
+        ("privateer", CommissionKind.PRIVATEER_COMMISSION, 20_000),
+        ("pirate", CommissionKind.PIRATE_COMMISSION, 35_000),
+        ("pirate", CommissionKind.PIRATE_LEAD, 10_000),
     ],
 )
 def test_the_pay_for_200_tons(start, monkeypatch, career, paper, pay):
@@ -189,7 +189,9 @@ def test_nothing_settles_until_the_report_has_gone_there_and_back(start, monkeyp
 @pytest.mark.parametrize("sells", [None, "the prize", "the cargo"])
 def test_seized_cargo_must_come_to_the_office_with_its_vessel(start, monkeypatch, sells):
     game = start("pirate")
-    job = offer_job(game, monkeypatch, Mission.SEIZE_CARGO, Paper.PIRATE_LEAD, class_id="dulse")
+    job = offer_job(
+        game, monkeypatch, Mission.SEIZE_CARGO, CommissionKind.PIRATE_LEAD, class_id="dulse"
+    )
     accept(game, job)
     fighting.take_prize(game, lawful=False, contact=job.target)
     land_at(game, NEAR)
@@ -239,7 +241,7 @@ def test_career_says_whether_the_ship_is_on_its_way(start, monkeypatch):
 
 
 def test_safe_jobs_do_not_crowd_out_a_prize(start, monkeypatch):
-    game, paper = start("privateer"), Paper.PRIVATEER_COMMISSION
+    game, paper = start("privateer"), CommissionKind.PRIVATEER_COMMISSION
     vessels = [only_vessel(game, monkeypatch) for _ in range(9)]
     missions = [Mission.PATROL] * 8 + [Mission.CAPTURE]
     vessels[-1] = replace(vessels[-1], class_id="quillon")  # an even fight, which ranks last
@@ -256,7 +258,7 @@ def test_safe_jobs_do_not_crowd_out_a_prize(start, monkeypatch):
 def test_a_pirate_is_not_sent_to_deliver_cargo_into_an_arrest(start, port, seizures):
     game = start("pirate")
     put(game, port)
-    prey = [fighting.stranger(game, Calling.MERCHANT, "samphire") for _ in range(12)]
+    prey = [fighting.stranger(game, VesselRole.MERCHANT, "samphire") for _ in range(12)]
     here = game.ship().system_id
     jobs = game.do(lambda u: [openings._opening(u, each, Career.PIRATE, here) for each in prey])
     assert (Mission.SEIZE_CARGO in {job.mission for job in jobs}) == seizures
@@ -288,7 +290,7 @@ def test_a_daily_visit_keeps_a_ship_on_safe_work(start, career):
 
 def test_the_routine_leaves_a_fight_to_the_captain(start, monkeypatch):
     game = start("navy")
-    job = offer_job(game, monkeypatch, Mission.CAPTURE, calling=Calling.PIRATE)
+    job = offer_job(game, monkeypatch, Mission.CAPTURE, calling=VesselRole.PIRATE)
     accept(game, job)
     game.run("routine set --voyages 1")
     game.advance(DAY)
@@ -297,7 +299,9 @@ def test_the_routine_leaves_a_fight_to_the_captain(start, monkeypatch):
 
 def test_the_routine_takes_freight_over_a_job_that_pays_less(start, monkeypatch):
     game = start("privateer")
-    offer_job(game, monkeypatch, Mission.PATROL, Paper.PRIVATEER_COMMISSION, class_id="dulse")
+    offer_job(
+        game, monkeypatch, Mission.PATROL, CommissionKind.PRIVATEER_COMMISSION, class_id="dulse"
+    )
     game.run("routine set --voyages 1")
     game.advance(DAY)
     assert "took_work" in game.codes() and "took_job" not in game.codes()
@@ -305,7 +309,7 @@ def test_the_routine_takes_freight_over_a_job_that_pays_less(start, monkeypatch)
 
 def test_work_says_why_it_has_no_jobs(start, monkeypatch):
     game = start("navy")
-    only_vessel(game, monkeypatch, Calling.POLICE)
+    only_vessel(game, monkeypatch, VesselRole.POLICE)
     assert "No job is in reach" in game.run("work")["no_jobs"]
     put(game, "Proxima Centauri")
     assert "port with an authority" in game.run("work")["no_jobs"]

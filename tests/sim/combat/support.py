@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from sim.combat import turn
 from sim.combat.rules import BANDS, TASKS, Reaction
-from sim.combat.vessel import Battle, Build, Hand, Order, Vessel
+from sim.combat.vessel import Battle, CrewUnit, Order, Vessel, VesselStats
 from sim.core.dice import Dice
 
 ADJACENT, CLOSE, SHORT, MEDIUM, LONG, VERY_LONG, DISTANT = range(len(BANDS))
@@ -36,15 +36,17 @@ class Totals(Dice):
 
 
 def hand(station, dm=0, positions=1, **dms):
-    return Hand(station, (station,), dict.fromkeys(TASKS, dm) | dms, positions)
+    return CrewUnit(station, (station,), dict.fromkeys(TASKS, dm) | dms, positions)
 
 
 def vessel(*mounts, dm=0, side=0, **fields):
     """Each mount is a weapon, or a tuple of them. A field may be its build's."""
     mounts = tuple((each,) if isinstance(each, str) else each for each in mounts)
     fitted = *SYSTEMS, *(f"weapon_mount_{n + 1}" for n in range(len(mounts)))
-    build = Build(1000, 3, 20, 20, 0, 0, mounts, (), fitted)
-    build = replace(build, **{k: fields.pop(k) for k in Build.__struct_fields__ if k in fields})
+    build = VesselStats(1000, 3, 20, 20, 0, 0, mounts, (), fitted)
+    build = replace(
+        build, **{k: fields.pop(k) for k in VesselStats.__struct_fields__ if k in fields}
+    )
     hands = [hand(post, dm, max(1, len(mounts))) for post in POSTS]
     return Vessel(**{"name": "", "hands": hands, "ammunition": {}} | fields, side=side, build=build)
 

@@ -3,14 +3,14 @@
 import pytest
 from msgspec.structs import replace
 
-from models.encounters import Calling, Combatant, Fate, Fight
+from models.encounters import Combatant, Fight, RemovedVessel, VesselRole
 from models.people import people_aboard
 from models.ships import Peril
-from shell.bridge import Policy
+from shell.context import ServerOptions
 from shell.display import Display
 from shell.screen.figures import Calendar
 from sim.combat.rules import ADJACENT, DISTANT, Action
-from sim.combat.vessel import IDENTIFIED, Deed, Objective
+from sim.combat.vessel import IDENTIFIED, CombatLogEntry, Objective
 from sim.core.units import DAY, KILOSECOND
 from sim.encounters import fights, interception, scan
 from sim.yards import jobs
@@ -133,7 +133,7 @@ def test_the_screen_warns_while_an_offer_to_surrender_binds(duel):
 
 
 def test_a_shot_that_sand_stops_is_not_put_down_to_armor(duel):
-    alter(duel, lambda battle: battle.deeds.append(Deed(1, 0, "glanced", 1, "", 2)))
+    alter(duel, lambda battle: battle.deeds.append(CombatLogEntry(1, 0, "glanced", 1, "", 2)))
     assert duel.run("combat log")["entries"][-1]["text"] == "landed 2 shots harmlessly"
 
 
@@ -258,19 +258,19 @@ def test_a_third_player_joins_against_the_attacker(duel):
 
 
 def test_a_responder_joins_when_it_arrives(duel):
-    police = fighting.stranger(duel, Calling.POLICE, "postern")
+    police = fighting.stranger(duel, VesselRole.POLICE, "postern")
     coming = ((duel.now + 2 * KILOSECOND, police),)
     duel.do(lambda _: setattr(fight_of(duel), "coming", coming))
     for present in (1, 2):
         turn(duel)
         assert len(duel.run("combat", "bob")["vessels"]) == present
-    assert Fate.find(police.code).fight_id == fight_of(duel).id
+    assert RemovedVessel.find(police.code).fight_id == fight_of(duel).id
 
 
 def test_only_a_captains_latest_fight_is_kept(game):
     fighting.put_at(game)
     for number in range(3):
-        other = replace(fighting.stranger(game, Calling.MERCHANT, "dulse"), code=f"V{number}")
+        other = replace(fighting.stranger(game, VesselRole.MERCHANT, "dulse"), code=f"V{number}")
 
         def begin(universe, other=other):
             own = Combatant(scan.contact_of(universe, game.ship()), True)
@@ -315,7 +315,7 @@ class TestDrill:
         assert [game.run(line) for line in ("ship", "warrants", "prizes", "career")] == before
 
     def test_it_is_only_for_practice(self, new_game):
-        game = new_game(policy=Policy(None, practice=False))
+        game = new_game(options=ServerOptions(None, practice=False))
         game.enlist()
         assert game.refused("drill bodkin")["code"] == "only_in_practice"
 

@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 
-from models.encounters import Calling
-from models.flight import Side, Station
+from models.encounters import VesselRole
+from models.flight import Station, StationSide
 from shell.commands.combat import contacts
 from sim.contacts import background
 from sim.core.units import DAY, HOUR
@@ -73,9 +73,9 @@ def test_jump_space_is_empty(game):
 @pytest.mark.parametrize(
     ("system", "post", "calling", "percent"),
     [
-        (NEAR, ARRIVAL, Calling.POLICE, 20),  # security 60
-        ("Ross 248", ARRIVAL, Calling.PIRATE, 42),  # 40
-        ("Sol", Station(body="Jupiter"), Calling.PIRATE, 32),  # 50
+        (NEAR, ARRIVAL, VesselRole.POLICE, 20),  # security 60
+        ("Ross 248", ARRIVAL, VesselRole.PIRATE, 42),  # 40
+        ("Sol", Station(body="Jupiter"), VesselRole.PIRATE, 32),  # 50
         ("Sol", ARRIVAL, None, 0),
         ("Sol", Station(body="Ganymede"), None, 0),
         ("Ross 248", PORT, None, 0),
@@ -136,7 +136,7 @@ def players_seen(game):
 
 def test_a_crowd_of_players_does_not_hide_the_traffic(game, monkeypatch):
     monkeypatch.setattr(contacts, "PAGE", 2)
-    populate(monkeypatch, vessel(Calling.PIRATE), vessel(code="SECOND"))
+    populate(monkeypatch, vessel(VesselRole.PIRATE), vessel(code="SECOND"))
     for player in ("bob", "cy"):
         game.enlist(player)
         fighting.put_at(game, player=player)
@@ -155,7 +155,7 @@ def test_a_player_is_seen_at_the_port_and_its_loci_but_not_far_off(game):
     fighting.put_at(game, DEPARTURE)
     assert [row["in_range"] for row in players_seen(game)] == [True]
     for km, seen in ((0.9 * scan.SOLUTION_KM, 1), (1.1 * scan.SOLUTION_KM, 0)):
-        fighting.put_at(game, Station(Side.PRIVATE, offset_km=(km, 0, 0)), "bob")
+        fighting.put_at(game, Station(StationSide.PRIVATE, offset_km=(km, 0, 0)), "bob")
         assert len(players_seen(game)) == seen
     put(game, NEAR, "bob")
     assert players_seen(game) == []

@@ -3,8 +3,8 @@
 from models import database
 from models.ships import Phase
 from server.storage.folder import open_folder
-from shell.bridge import Policy
-from shell.session.link import Link
+from shell.context import ServerOptions
+from shell.session.scheduler_client import SchedulerClient
 from sim.charting import discoveries, known
 from sim.core.cache import derived
 from sim.core.facts import Refusal
@@ -86,18 +86,20 @@ def test_a_snapshot_neither_fills_nor_reads_the_schedulers_caches(game):
         return game.ship().name
 
     old = game.ship().name
-    assert game.aside(lambda: (ship_name(), network() is network())).answer == (old, True)
+    assert game.on_snapshot(lambda: (ship_name(), network() is network())).answer == (old, True)
     game.run("ship rename Two")
     assert ship_name() == "Two"
     game.run("ship rename Three")
-    assert game.aside(ship_name).answer == "Three"
-    assert game.aside(network).answer is not network()
+    assert game.on_snapshot(ship_name).answer == "Three"
+    assert game.on_snapshot(network).answer is not network()
 
 
 async def test_a_snapshot_sees_the_same_rules_as_the_scheduler(tmp_path):
     rules = Rules(house_rules=False, wounds=WoundRules.QUICK, encounters=False)
-    link = Link(*open_folder(tmp_path, 1, None, rules), Policy(None))
+    scheduler_client = SchedulerClient(*open_folder(tmp_path, 1, None, rules), ServerOptions(None))
     try:
-        assert (await link.ask_aside(Call(None, lambda universe: universe.rules))).answer == rules
+        assert (
+            await scheduler_client.ask_on_snapshot(Call(None, lambda universe: universe.rules))
+        ).answer == rules
     finally:
-        await link.stop()
+        await scheduler_client.stop()

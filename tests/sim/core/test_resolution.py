@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from sim.core.dice import Dice, sum_odds
-from sim.core.resolution import Difficulty, Throw, characteristic_dm, concurrent_dm, skill_dm
+from sim.core.resolution import Difficulty, TaskRoll, characteristic_dm, concurrent_dm, skill_dm
 from sim.core.units import jump_number
 
 
@@ -50,7 +50,7 @@ def test_jack_of_all_trades_eases_only_the_untrained_penalty(level, jack, dm):
 
 def test_targets_effect_and_concurrent_actions():
     assert list(Difficulty) == [6, 8, 10, 12, 14]
-    level, short = Throw((3, 4), {"skill": 1}, 8), Throw((3, 4), {}, 8)
+    level, short = TaskRoll((3, 4), {"skill": 1}, 8), TaskRoll((3, 4), {}, 8)
     assert (level.effect, level.succeeded, short.effect, short.succeeded) == (0, True, -1, False)
     assert [concurrent_dm(actions) for actions in (1, 2, 3)] == [0, -2, -4]
 

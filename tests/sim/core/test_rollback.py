@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 
 from models import database
-from models.money import Account, Kind
+from models.money import Account, TransactionKind
 from models.rows import EnumField, PackedField, all_models
 from sim.core import scheduler
 from sim.money import journal
@@ -77,7 +77,7 @@ def test_a_value_that_cannot_be_stored_undoes_the_payment_beside_it(game):
     def spoil(universe):
         ship = game.ship()
         ship.hits = {"x": object()}
-        journal.post(universe, ship, Account.LIQUID, Kind.OPENING, 1000, "test")
+        journal.post(universe, ship, Account.LIQUID, TransactionKind.OPENING, 1000, "test")
 
     assert game.attempt(spoil).refusal.code == "internal"
     assert game.run("status")["cash_credits"] == cash

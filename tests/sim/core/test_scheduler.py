@@ -4,7 +4,7 @@ from unittest.mock import Mock
 import pytest
 
 from models import database
-from models.core import Epoch, parked_events
+from models.core import UniverseRow, parked_events
 from sim.core import events, scheduler
 from sim.core.clock import Clock
 from sim.core.scheduler import Job
@@ -134,7 +134,7 @@ def test_no_time_is_reported_past_the_stored_ceiling(game):
     for real[0] in (0.5, 1, 3, 3.1, 100):
         reported = game.turn().time
         database.forget()
-        assert reported == int(28 * real[0]) <= Epoch.only().ceiling
+        assert reported == int(28 * real[0]) <= UniverseRow.only().ceiling
     game.restart()
     assert game.turn().time >= reported
 

@@ -5,7 +5,7 @@ The steward has STR 6, DEX 7 and END 8. The best medic is the captain: EDU 9, Me
 
 import pytest
 
-from models.people import Place
+from models.people import PersonPlace
 from sim.core import events
 from sim.core.units import DAY, HOUR, MINUTE
 from sim.people import health
@@ -54,7 +54,7 @@ def test_a_serious_wound_stays_on_duty_and_can_kill_at_rest(game):
     assert lost(game) == 17
     assert game.refused("crew aid steward")["code"] == "too_late_for_aid"
     game.advance(2 * DAY)
-    assert (steward.place, game.ship().souls) == (Place.DEAD, 4)
+    assert (steward.place, game.ship().souls) == (PersonPlace.DEAD, 4)
     assert "died" in game.codes()
 
 
@@ -124,7 +124,7 @@ def test_hospital_charges_5000_for_each_point_actually_restored(game, spent):
     assert (lost(game), spent("medical")) == (4, 10_000)  # 2 - 2 + (3 - 1)
     game.advance(2 * DAY)
     assert (lost(game), spent("medical")) == (0, 30_000)  # 3, then 1 of 4
-    assert game.person("steward").place is Place.ABOARD
+    assert game.person("steward").place is PersonPlace.ABOARD
 
 
 @pytest.mark.parametrize("admitted", [0, 1, DAY - 1])
@@ -134,7 +134,7 @@ def test_a_stay_has_as_many_days_of_care_as_were_booked(game, admitted):
     game.run("crew hospital steward 2 --yes")
     game.advance(2 * DAY + 1)
     steward = game.person("steward")
-    assert (steward.place, steward.care_hold) == (Place.ABOARD, 0)
+    assert (steward.place, steward.care_hold) == (PersonPlace.ABOARD, 0)
     assert [entry["amount_credits"] for entry in game.journal(kind="medical")] == [-20_000] * 2
 
 
@@ -167,7 +167,7 @@ def test_surgery_takes_1d6_hours_and_charges_only_for_points_restored(
     assert game.refused("crew recall steward")["code"] == "in_surgery"
     game.advance(1)
     assert (lost(game), spent("medical")) == (8 - change, 5000 * max(0, change))
-    assert game.person("steward").place is Place.ABOARD
+    assert game.person("steward").place is PersonPlace.ABOARD
 
 
 def test_surgery_needs_a_serious_wound_and_medical_3(game, fly):

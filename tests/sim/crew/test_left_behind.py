@@ -1,6 +1,6 @@
 """A ship that departs does not carry someone left ashore, and no news of them reaches it."""
 
-from models.people import Place
+from models.people import PersonPlace
 from sim.core.units import DAY, MONTH
 from sim.crew import day
 from sim.people import health
@@ -47,7 +47,7 @@ def test_the_result_of_surgery_waits_for_the_ships_return(game, load):
     assert game.codes() == []
     game.do(lambda universe: day.meet_again(universe, game.ship()))
     steward = game.person("steward")
-    assert (steward.place, health.points_lost(steward)) == (Place.ABOARD, 2)
+    assert (steward.place, health.points_lost(steward)) == (PersonPlace.ABOARD, 2)
 
 
 def test_only_the_days_since_morale_fell_carry_a_chance_to_quit(game, fly, load):

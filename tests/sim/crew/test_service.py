@@ -5,7 +5,7 @@ The starter trader has four crew on Cr1,000 a month, each with morale 70 and loy
 
 import pytest
 
-from models.people import Place, claimants_of
+from models.people import PersonPlace, claimants_of
 from sim.core.units import DAY, MONTH, WEEK
 from sim.crew import payroll
 from sim.ships import upkeep
@@ -239,4 +239,4 @@ def test_an_idle_healthy_captain_costs_a_handful_of_events_a_month(game, stocked
     game.scheduler._run_event = lambda event: (ran.append(event.kind), run(event))
     game.advance(12 * MONTH)
     assert len(ran) <= 12 * most
-    assert ("crew_day" in ran, game.person("captain").place) == (False, Place.ABOARD)
+    assert ("crew_day" in ran, game.person("captain").place) == (False, PersonPlace.ABOARD)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from models.people import Place, people_aboard
+from models.people import PersonPlace, people_aboard
 from sim.core.units import DAY, HOUR
 from sim.crew.wounding import Losses, Toll
 from sim.people import duty
@@ -154,5 +154,5 @@ def test_a_team_loses_only_the_members_who_are_hit(game, strike):
     assert modifiers(game, "steward")["wounds"] == -2
     team = game.person("steward")
     assert strike(*(("steward", member, LETHAL) for member in range(3))).killed == 3
-    assert game.codes()[-1] == "died" and type(team).get_by_id(team.id).place is Place.DEAD
+    assert game.codes()[-1] == "died" and type(team).get_by_id(team.id).place is PersonPlace.DEAD
     assert len(people_aboard(game.ship().id)) == 4

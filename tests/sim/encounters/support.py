@@ -1,13 +1,13 @@
 """What the tests of encounters share. In the universe of seed 1, Sol has Law 5."""
 
-from models.encounters import Calling, Contact, Meeting
+from models.encounters import Contact, Meeting, VesselRole
 from models.ships import FlightPlan, Peril
 from sim.contacts import background
 from sim.core.units import DAY
 from sim.encounters import checkpoints, interception, scan
 from sim.flight.stations import DEPARTURE
 from sim.flight_plans.chase_steps import open_space
-from sim.flight_plans.projection import Reckoning
+from sim.flight_plans.projection import ProjectedShip
 from tests.sim.flight_plans.support import _Loaded
 from tests.support import fighting
 from tests.support.game import acknowledging
@@ -15,10 +15,10 @@ from tests.support.game import acknowledging
 WON, LOST_NARROWLY, LOST_BADLY = [1, 1, 6, 6], [3, 3, 1, 1], [6, 6, 1, 1]
 """A hostile turn's dice, the opponent's first. At Pilot 2 a flight is lost by 2, and by 8."""
 _CALLINGS = {
-    Meeting.HOSTILE: Calling.PIRATE,
-    Meeting.INSPECTION: Calling.POLICE,
-    Meeting.TRAFFIC_CONTROL: Calling.POLICE,
-    Meeting.MILITARY: Calling.NAVY,
+    Meeting.HOSTILE: VesselRole.PIRATE,
+    Meeting.INSPECTION: VesselRole.POLICE,
+    Meeting.TRAFFIC_CONTROL: VesselRole.POLICE,
+    Meeting.MILITARY: VesselRole.NAVY,
 }
 
 
@@ -50,7 +50,9 @@ def populate(monkeypatch, *vessels, picket=None):
     monkeypatch.setattr(background, "picket", lambda *_: picket)
 
 
-def vessel(calling=Calling.MERCHANT, class_id="dulse", station=DEPARTURE, code="GANNET", **facts):
+def vessel(
+    calling=VesselRole.MERCHANT, class_id="dulse", station=DEPARTURE, code="GANNET", **facts
+):
     claims = {"name": "Red Gannet", "declared": "Dulse", "leaves": 100 * DAY}
     return Contact(code=code, calling=calling, class_id=class_id, station=station, **claims | facts)
 
@@ -59,7 +61,7 @@ def stop(game, meeting=Meeting.HOSTILE, timed=True, **facts):
     """At the departure locus, with both ships identified."""
     fighting.put_at(game)
     fix_streams(game, sensors=[6], demand=[2])
-    calling = _CALLINGS.get(meeting, Calling.MERCHANT)
+    calling = _CALLINGS.get(meeting, VesselRole.MERCHANT)
     contact = vessel(calling, **{"class_id": "bodkin"} | facts)
     fighting.challenge(game, meeting, contact, timed=timed)
 
@@ -76,7 +78,10 @@ def script(monkeypatch, game, meeting, at=0, class_id="bodkin"):
         passed.append(wrong_lane)
         if len(passed) != at + 1:
             return None
-        calling, post = _CALLINGS.get(meeting, Calling.MERCHANT), background.post_of(ship.station)
+        calling, post = (
+            _CALLINGS.get(meeting, VesselRole.MERCHANT),
+            background.post_of(ship.station),
+        )
         return meeting, vessel(calling, class_id, post)
 
     game.set_rules(encounters=True)
@@ -95,7 +100,9 @@ def set_upon(game, purpose, by="bob", prey="ada"):
     ship = game.ship(prey)
     station = ship.station
     if plan_of(game, prey).trajectory:
-        station = game.do(lambda u: open_space(ship, Reckoning(ship, u.now).motion.position, u.now))
+        station = game.do(
+            lambda u: open_space(ship, ProjectedShip(ship, u.now).motion.position, u.now)
+        )
     fighting.put_at(game, station, by)
 
     def close(universe):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from models.encounters import Calling, Encounter, Meeting
-from models.flight import Side, Station
+from models.encounters import Encounter, Meeting, VesselRole
+from models.flight import Station, StationSide
 from models.ships import Peril
 from sim.core.units import KILOSECOND, WEEK
 from sim.encounters import checkpoints, responses
@@ -33,7 +33,7 @@ def arrivals(game, monkeypatch, times, station=DEPARTURE, emerged=False, wrong_l
     fix_streams(game, sensors=[6])
     game.set_rules(encounters=True)
     word = signals.Reached(emerged, wrong_lane, held=False)
-    game.do(lambda universe: [signals.tell(universe, game.ship(), word) for _ in range(times)])
+    game.do(lambda universe: [signals.send(universe, game.ship(), word) for _ in range(times)])
     return met
 
 
@@ -52,11 +52,11 @@ def test_each_vessel_near_is_a_chance_of_one_in_six(game, monkeypatch, near, wro
     [
         (vessel(), 5, "distress derelict debris"),
         (vessel(berthed=True), 5, ""),
-        (vessel(Calling.POLICE), 5, "inspection traffic_control"),
-        (vessel(Calling.NAVY), 5, "military"),
-        (vessel(Calling.PIRATE, "bodkin"), 8, "hostile"),
-        (vessel(Calling.PIRATE, "bodkin"), 9, ""),
-        (vessel(Calling.PIRATE, "dulse"), 5, ""),
+        (vessel(VesselRole.POLICE), 5, "inspection traffic_control"),
+        (vessel(VesselRole.NAVY), 5, "military"),
+        (vessel(VesselRole.PIRATE, "bodkin"), 8, "hostile"),
+        (vessel(VesselRole.PIRATE, "bodkin"), 9, ""),
+        (vessel(VesselRole.PIRATE, "dulse"), 5, ""),
     ],
 )
 def test_a_type_of_encounter_needs_its_vessel(game, monkeypatch, contact, law, kinds):
@@ -76,10 +76,10 @@ def test_a_player_at_the_same_locus_is_traffic(game, monkeypatch):
 @pytest.mark.parametrize(
     ("calling", "class_id", "side", "emerged", "met"),
     [
-        (Calling.POLICE, "wicket", Side.EMERGED, True, ["inspection"]),
-        (Calling.POLICE, "wicket", Side.SOUTH, False, []),
-        (Calling.PIRATE, "bodkin", Side.EMERGED, True, ["hostile"]),
-        (Calling.PIRATE, "bodkin", Side.PRIVATE, True, []),
+        (VesselRole.POLICE, "wicket", StationSide.EMERGED, True, ["inspection"]),
+        (VesselRole.POLICE, "wicket", StationSide.SOUTH, False, []),
+        (VesselRole.PIRATE, "bodkin", StationSide.EMERGED, True, ["hostile"]),
+        (VesselRole.PIRATE, "bodkin", StationSide.PRIVATE, True, []),
     ],
 )
 def test_a_picket_stops_a_standard_emergence(

@@ -7,9 +7,9 @@ import json
 
 import pytest
 
-from models.encounters import Calling, Meeting
+from models.encounters import Meeting, VesselRole
 from shell.screen.figures import Calendar
-from shell.session.requests import Look, Suggest
+from shell.session.requests import GetPromptState, Suggest
 from sim.flight.stations import ARRIVAL, DEPARTURE
 from tests.shell import stage
 from tests.sim.encounters.support import fix_streams, fly_to_peril, populate, vessel
@@ -32,7 +32,7 @@ def seen(game, lines):
     replies = [game.reply(line) for line in lines]
     shown = [(json.loads(each.envelope(Calendar())), stage.screen(each)) for each in replies]
     assert all(envelope.get("error", {}).get("code") != "internal" for envelope, _ in shown)
-    requests = Suggest(caller("ada"), "intercept", "vessel", ""), Look(caller("ada"))
+    requests = Suggest(caller("ada"), "intercept", "vessel", ""), GetPromptState(caller("ada"))
     return [*shown, *(game.ask(each).answer for each in requests)]
 
 
@@ -63,8 +63,8 @@ def test_a_pirate_looks_like_a_merchant_until_identified(
 ):
     fighting.put_at(game)
     saved, claims = game.saved(), {"station": station, "declared": declared}
-    merchant = vessel(Calling.MERCHANT, "dulse", **claims)
-    pirate = vessel(Calling.PIRATE, "ricasso", skill=2, runner=True, **claims)
+    merchant = vessel(VesselRole.MERCHANT, "dulse", **claims)
+    pirate = vessel(VesselRole.PIRATE, "ricasso", skill=2, runner=True, **claims)
     views = [view_of(game, monkeypatch, saved, each, faces, meeting) for each in (merchant, pirate)]
     assert (views[0] == views[1]) == alike
     assert ("Ricasso" in str(views[1])) != alike

@@ -4,8 +4,8 @@ import math
 
 import pytest
 
-from models.encounters import Calling, Fight, Purpose
-from models.flight import Side, Station
+from models.encounters import Fight, Purpose, VesselRole
+from models.flight import Station, StationSide
 from models.ships import Peril, Phase
 from sim.combat.vessel import Status
 from sim.core.units import DAY, HOUR, KILOSECOND
@@ -213,10 +213,10 @@ def test_a_mayday_travels_at_the_speed_of_light(rivals):
 
 def test_responders_must_fly_there(game, monkeypatch):
     """Each comes from rest to rest at its 4 G. Saturn is too far, and a berthed ship stays."""
-    near = Station(Side.PRIVATE, offset_km=(0, 0, 100_000))
+    near = Station(StationSide.PRIVATE, offset_km=(0, 0, 100_000))
     posts = {"HERE": DEPARTURE, "NEAR": near, "FAR": Station(body="Saturn")}
-    patrols = [vessel(Calling.POLICE, "wicket", post, code) for code, post in posts.items()]
-    populate(monkeypatch, *patrols, vessel(Calling.NAVY, "wicket", PORT, "MOORED", berthed=True))
+    patrols = [vessel(VesselRole.POLICE, "wicket", post, code) for code, post in posts.items()]
+    populate(monkeypatch, *patrols, vessel(VesselRole.NAVY, "wicket", PORT, "MOORED", berthed=True))
     stop(game)
     fixes = scan.Fixes(game.ship(), game.now)
     km = math.dist(fixes.own, fixes.of_station(near))
@@ -232,14 +232,14 @@ def test_responders_must_fly_there(game, monkeypatch):
 
 def end_the_fight(game):
     """The enemy gets away, before the police have come."""
-    near = Station(Side.PRIVATE, offset_km=(0, 0, 100_000))
+    near = Station(StationSide.PRIVATE, offset_km=(0, 0, 100_000))
 
     def escape(universe):
         fight = Fight.get_by_id(fighting.captain(game).fight_id)
         battle = fights.battle_of(fight)
         battle.vessels[0].status = Status.WITHDRAWN
         fights.store(fight, battle)
-        fight.coming = ((HOUR, vessel(Calling.POLICE, "wicket", near, "POLICE")),)
+        fight.coming = ((HOUR, vessel(VesselRole.POLICE, "wicket", near, "POLICE")),)
 
     stop(game)
     game.run("respond fight")
@@ -268,7 +268,7 @@ def test_a_late_responder_mends_a_hit_on_a_ship_that_called(game, monkeypatch):
 
 
 def test_nobody_comes_to_help_an_outlaw(game, monkeypatch):
-    populate(monkeypatch, vessel(Calling.POLICE, "wicket", code="POLICE"), vessel())
+    populate(monkeypatch, vessel(VesselRole.POLICE, "wicket", code="POLICE"), vessel())
     file(game, "intercept GANNET --to attack")
     fly_to_peril(game)
     game.advance(KILOSECOND)

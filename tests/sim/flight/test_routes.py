@@ -8,7 +8,7 @@ import pytest
 from sim.core.units import DAY, HOUR, WEEK
 from sim.flight.routes import Aim, Search, Start
 from sim.ships.catalogue import catalogue_ship
-from sim.worlds.charts import Chart, Entry
+from sim.worlds.charts import Chart, ChartedSystem
 from sim.worlds.ephemeris import Approaches
 from sim.worlds.ports import port_of_class
 
@@ -23,9 +23,9 @@ def random_chart(chance, size):
         source = chance.choice((None, int(10 ** chance.uniform(5, 8))))
         approaches = Approaches(int(10 ** chance.uniform(6, 8.5)), source)
         if number > 1 and chance.random() < 0.1:
-            return Entry(number, "contact", position)
+            return ChartedSystem(number, "contact", position)
         port = port_of_class(chance.choice("ABCDEXX") if number > 1 else "A", True)
-        return Entry(number, "system", position, port, True, approaches)
+        return ChartedSystem(number, "system", position, port, True, approaches)
 
     return Chart({number: entry(number) for number in range(1, 8)})
 

@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from models.flight import Side, Station
+from models.flight import Station, StationSide
 from sim.charting import known
 from sim.core.dice import Dice
 from sim.core.units import DAY, HOUR
@@ -68,7 +68,7 @@ def test_every_emergence_is_clear_and_a_private_one_is_farther(game):
         zones = masses(sky, now)
         for body in "", dice.pick(sky.contents.bodies).name:
             centre, lengths = sky.motion(body, now).position, []
-            for side in Side.EMERGED, Side.PRIVATE:
+            for side in StationSide.EMERGED, StationSide.PRIVATE:
                 offset = stations.emerge(system, Station(side, body), dice, now).offset_km
                 astray = stations.off_course(system, offset, body, 2, DAY, now)
                 for point in offset, astray:

@@ -15,7 +15,7 @@ from sim.charting import known
 from sim.core.units import DAY, HOUR, WEEK
 from sim.flight_plans import port_steps
 from sim.flight_plans.filed import filed, hold_of, step_in_hand
-from sim.flight_plans.projection import Reckoning
+from sim.flight_plans.projection import ProjectedShip
 from sim.flight_plans.space_steps import Jump
 from sim.ships import berth, consumption
 from sim.ships.fitting import fitting
@@ -91,7 +91,7 @@ class Flight:
     def check_clear(self, now):
         ship = self.game.ship()
         zones = masses(ephemeris(atlas.system(ship.system_id)), now)
-        assert margin_km(Reckoning(ship, now).motion.position, *zones) > -0.01
+        assert margin_km(ProjectedShip(ship, now).motion.position, *zones) > -0.01
 
     @property
     def plan(self):
@@ -148,7 +148,7 @@ class Flight:
         preview = self.say(f"{line} --preview")
         index = filed(plan).item_at(plan.cursor)
         item, step, was = self.item(index), step_in_hand(plan), self.in_hand()
-        motion = plan.trajectory and Reckoning(game.ship(), game.now).motion
+        motion = plan.trajectory and ProjectedShip(game.ship(), game.now).motion
         entries = len(game.journal())
         done = self.say(f"{line} --yes{acknowledging(preview)}")
         assert done["ok"] == preview["ok"], line
@@ -164,7 +164,7 @@ class Flight:
         if was[0] and (step.binding or self.item(index) == item):
             assert self.in_hand() == was, line
         if motion:
-            now = Reckoning(game.ship(), game.now).motion
+            now = ProjectedShip(game.ship(), game.now).motion
             assert now.position == pytest.approx(motion.position, abs=0.01)
             assert now.velocity == pytest.approx(motion.velocity)
         return True

@@ -2,7 +2,7 @@
 
 import pytest
 
-from models.legal_orders import Writ
+from models.legal_orders import LegalOrderKind
 from models.polities import Polity
 from models.ships import lots_aboard
 from sim.core.units import DAY, MONTH
@@ -61,7 +61,9 @@ def test_a_resolution_in_the_bag_ends_the_warning(watchful):
 
 def test_a_warrant_that_has_not_reached_the_captain_gives_no_warning(game):
     put(game, NEAR)
-    game.do(lambda u: filing.file(u, game.ship(), Writ.WARRANT, "a test", 1, atlas.SOL, 10))
+    game.do(
+        lambda u: filing.file(u, game.ship(), LegalOrderKind.WARRANT, "a test", 1, atlas.SOL, 10)
+    )
     assert not is_warned(game, "Sol")
 
 

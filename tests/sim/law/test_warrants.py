@@ -2,7 +2,7 @@
 
 import pytest
 
-from models.legal_orders import Dispatch, Instrument, Writ
+from models.legal_orders import Dispatch, Instrument, LegalOrderKind
 from models.mail import Letter
 from shell.display import Display
 from sim.core.units import DAY, MONTH, WEEK
@@ -285,7 +285,7 @@ def test_an_impound_order_holds_the_ship_once_it_arrives_and_verifies(game, forg
     game.set_cash(0)
     game.advance(2 * MONTH)
     game.set_cash(INSTALLMENT - 1)
-    (order,) = rows_of(Instrument.select().where(Instrument.writ == Writ.IMPOUND_ORDER))
+    (order,) = rows_of(Instrument.select().where(Instrument.writ == LegalOrderKind.IMPOUND_ORDER))
     if forged:
         game.do(lambda u: sign_for_another_purpose(u, order, Letter.get_by_id(order.letter_id)))
     game.advance_to(mail_reaches(NEAR, "Sol", 2 * MONTH) - 1)

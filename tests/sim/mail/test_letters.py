@@ -5,7 +5,7 @@ import math
 import pytest
 
 from sim.core.units import DAY, HOUR, WEEK
-from sim.flight_plans.projection import Reckoning
+from sim.flight_plans.projection import ProjectedShip
 from sim.worlds.catalogue import CATALOGUE
 from tests.support.carrying import depart, emerge, jump, system_id
 from tests.support.stranding import put
@@ -142,7 +142,9 @@ def test_radio_goes_at_the_speed_of_light_and_stays_in_its_system(two):
     two.run("go Jupiter --yes", "bo")
     two.run("wait", "bo")
     km = two.do(
-        lambda u: math.dist(*(Reckoning(two.ship(p), u.now).motion.position for p in ("ada", "bo")))
+        lambda u: math.dist(
+            *(ProjectedShip(two.ship(p), u.now).motion.position for p in ("ada", "bo"))
+        )
     )
     two.run("radio send Anyone?")
     assert two.run("radio", "bo")["transmissions"] == []

@@ -2,7 +2,7 @@
 
 import pytest
 
-from models.legal_orders import Writ
+from models.legal_orders import LegalOrderKind
 from models.mail import Mailbag
 from sim.core.units import DAY, WEEK
 from sim.legal_orders import filing
@@ -120,7 +120,9 @@ def test_a_passing_player_brings_anothers_pay_and_warrant_first(game):
     game.run("take Alpha Centauri A --yes")
     game.run("wait docked")
     there, delivered = game.ship().system_id, game.now
-    game.do(lambda u: filing.file(u, game.ship(), Writ.WARRANT, "forgery", 5000, atlas.SOL))
+    game.do(
+        lambda u: filing.file(u, game.ship(), LegalOrderKind.WARRANT, "forgery", 5000, atlas.SOL)
+    )
     jump(game, there, "bo", seconds=1)
     assert times_of(game, "warrant_served") == [delivered + 1]
     jump(game, atlas.SOL, "bo", seconds=1)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from models.money import Kind
+from models.money import TransactionKind
 from sim.money import finance
 from sim.money.journal import Charge, Funds, InsufficientFunds
 
@@ -24,10 +24,10 @@ def test_each_term_rounds_up():
 
 def test_restricted_credit_pays_ship_expenses_first_and_nothing_else():
     funds = Funds(liquid=100, restricted=50)
-    assert funds.after(Charge(Kind.FUEL, 70)) == Funds(80, 0)
-    assert funds.after(Charge(Kind.BROKERAGE, 70)) == Funds(30, 50)
+    assert funds.after(Charge(TransactionKind.FUEL, 70)) == Funds(80, 0)
+    assert funds.after(Charge(TransactionKind.BROKERAGE, 70)) == Funds(30, 50)
     with pytest.raises(InsufficientFunds) as refusal:
-        funds.after(Charge(Kind.CARGO_PURCHASE, 101))
+        funds.after(Charge(TransactionKind.CARGO_PURCHASE, 101))
     assert refusal.value.shortfall_credits == 1
 
 

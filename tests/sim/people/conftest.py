@@ -1,6 +1,6 @@
 import pytest
 
-from models.people import Person, Terms
+from models.people import Person, ServiceTerms
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def someone():
             "complement": 1,
             "characteristics": {"STR": 6, "DEX": 10, "END": 8, "INT": 7, "EDU": 9, "CHA": 7},
             "skills": {"pilot_spacecraft": 2},
-            "terms": Terms.SALARIED,
+            "terms": ServiceTerms.SALARIED,
             "morale": 70,
             "loyalty": 50,
         }

@@ -2,7 +2,7 @@
 
 import pytest
 
-from models.people import Terms
+from models.people import ServiceTerms
 from sim.people import duty, morale, training
 
 
@@ -61,7 +61,7 @@ def test_morale_stays_within_0_and_100(someone):
 def test_the_chance_to_quit_is_20_less_morale_percent(someone):
     percents = [morale.quit_chance(someone(morale=n, loyalty=0), False) / 100 for n in (20, 19, 0)]
     assert percents == [0, 1, 20]
-    for terms in Terms.SUPPLIED, Terms.CAPTAIN:
+    for terms in ServiceTerms.SUPPLIED, ServiceTerms.CAPTAIN:
         assert morale.quit_chance(someone(morale=0, terms=terms), False) == 0
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from models.people import Place
+from models.people import PersonPlace
 from sim.people import health
 
 
@@ -38,15 +38,20 @@ def test_damage_takes_end_first_and_is_then_spread(someone, damage, left, seriou
 def test_all_three_at_zero_is_death(someone, damage):
     person = someone(course="admin")
     assert health.hurt(person, damage)
-    assert (person.place, person.strength, person.course) == (Place.DEAD, 0, None)
+    assert (person.place, person.strength, person.course) == (PersonPlace.DEAD, 0, None)
 
 
 def test_a_team_loses_strength_and_keeps_its_name_and_complement(someone):
     team = someone(strength=2, complement=2)
     assert health.hurt(team, 24)
-    assert (team.place, team.strength, team.complement, team.wounds) == (Place.ABOARD, 1, 2, {})
+    assert (team.place, team.strength, team.complement, team.wounds) == (
+        PersonPlace.ABOARD,
+        1,
+        2,
+        {},
+    )
     assert health.hurt(team, 24)
-    assert team.place is Place.DEAD
+    assert team.place is PersonPlace.DEAD
 
 
 @settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -278,7 +278,7 @@ def test_a_site_is_lost_to_a_ship_that_surveys_it_first(world):
 def test_with_no_site_it_is_refused(new_game):
     game = new_game()
     game.do(lambda _: frontier.close([(0, 0, 0)], 40))
-    assert game.aside(founding.search_for(game.universe)).refusal.code == "no_site"
+    assert game.on_snapshot(founding.search_for(game.universe)).refusal.code == "no_site"
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from math import ceil
 
 import pytest
 
-from sim.ships.catalogue import CELLS, Line, all_ships, catalogue_ship, cell_of, starter_for
+from sim.ships.catalogue import CELLS, ShipLine, all_ships, catalogue_ship, cell_of, starter_for
 from sim.ships.construction.parts import AMMUNITION, BAYS, SCREENS, WEAPONS
 
 CAREERS = ("trader", "privateer", "navy")
@@ -77,15 +77,15 @@ def test_an_unknown_class_is_a_key_error():
 
 
 def test_classes_are_listed_line_by_line_and_smallest_first():
-    order = [(list(Line).index(ship.line), ship.spec.hull_tons) for ship in all_ships()]
+    order = [(list(ShipLine).index(ship.line), ship.spec.hull_tons) for ship in all_ships()]
     assert order == sorted(order)
 
 
 def test_every_line_is_stocked():
     assert len(all_ships()) >= 48
-    assert {ship.line for ship in all_ships()} == set(Line)
-    assert len(line(Line.CRAFT)) >= 6
-    assert line(Line.CRAFT) == [ship for ship in all_ships() if ship.spec.hull_tons < 100]
+    assert {ship.line for ship in all_ships()} == set(ShipLine)
+    assert len(line(ShipLine.CRAFT)) >= 6
+    assert line(ShipLine.CRAFT) == [ship for ship in all_ships() if ship.spec.hull_tons < 100]
 
 
 def test_tech_levels_run_from_9_to_14_and_modest_yards_have_starships_to_sell():
@@ -119,7 +119,7 @@ def test_carried_craft_are_catalogue_craft_at_the_catalogue_price(ship):
     billed = {item.id: item.price_credits for item in ship.spec.items}
     for carried in ship.design.carried_craft:
         craft = catalogue_ship(carried.id)
-        assert craft.line is Line.CRAFT
+        assert craft.line is ShipLine.CRAFT
         assert craft.spec.tech_level <= ship.spec.tech_level
         assert carried.hull_tons == craft.spec.hull_tons
         assert billed[craft.id] == carried.count * craft.spec.price_credits
@@ -140,7 +140,7 @@ def test_a_large_ship_is_crewed_for_every_watch(ship):
 
 
 def test_traders_run_from_a_cheap_hull_to_a_bulk_carrier():
-    traders = line(Line.TRADER)
+    traders = line(ShipLine.TRADER)
     cheapest = min(traders, key=lambda ship: ship.spec.price_credits).spec
     assert cheapest.hull_tons <= 200
     assert all(cheapest.price_credits < ship.spec.price_credits for ship in starters("trader"))
@@ -149,12 +149,12 @@ def test_traders_run_from_a_cheap_hull_to_a_bulk_carrier():
     assert any(ship.spec.jump == 3 for ship in traders)
 
 
-@each(line(Line.TRADER, Line.LINER))
+@each(line(ShipLine.TRADER, ShipLine.LINER))
 def test_a_full_merchant_ship_pays_its_way(ship):
     assert monthly_costs(ship.spec) < takings_when_full(ship.spec)
 
 
-@each(line(Line.LINER))
+@each(line(ShipLine.LINER))
 def test_a_liner_has_stewards_for_its_passengers(ship):
     suites = ship.design.accommodation.get("high_class_stateroom", 0)
     cabins = ship.spec.passenger_berths - suites
@@ -162,13 +162,13 @@ def test_a_liner_has_stewards_for_its_passengers(ship):
     assert ship.spec.crew["steward"] >= Fraction(suites, 4) + Fraction(cabins, 10)
 
 
-@each(line(Line.MINER))
+@each(line(ShipLine.MINER))
 def test_a_miner_has_drones_and_a_refinery(ship):
     assert "mining_drones" in ship.design.components
     assert any(name.startswith("mineral_refinery") for name in ship.design.components)
 
 
-@each(line(Line.PRIVATEER))
+@each(line(ShipLine.PRIVATEER))
 def test_a_privateer_can_catch_board_and_plunder(ship):
     assert ship.spec.thrust >= 3
     assert weapons(ship)
@@ -177,12 +177,12 @@ def test_a_privateer_can_catch_board_and_plunder(ship):
 
 
 def test_every_naval_grade_has_a_starship_at_its_limit():
-    tonnages = {ship.spec.hull_tons for ship in line(Line.WARSHIP) if ship.spec.jump}
+    tonnages = {ship.spec.hull_tons for ship in line(ShipLine.WARSHIP) if ship.spec.jump}
     assert {400, 1000, 3000, 5000} <= tonnages
 
 
 def test_warships_between_them_carry_every_weapon_screen_and_round():
-    warships = line(Line.WARSHIP)
+    warships = line(ShipLine.WARSHIP)
     assert {name for ship in warships for name in weapons(ship)} == {*WEAPONS, *BAYS}
     assert {name for ship in warships for name in ship.design.screens} == {*SCREENS}
     assert {name for ship in warships for name in ship.spec.ammunition} == {*AMMUNITION}
@@ -220,7 +220,7 @@ def test_an_orientation_off_the_scale_has_no_cell(orientations):
 @pytest.mark.parametrize("cell", CELLS)
 def test_every_cell_offers_a_ship_for_each_career(cell):
     offered = [starter_for(career, cell).line for career in CAREERS]
-    assert offered == [Line.TRADER, Line.PRIVATEER, Line.WARSHIP]
+    assert offered == [ShipLine.TRADER, ShipLine.PRIVATEER, ShipLine.WARSHIP]
 
 
 def test_the_middle_cell_is_the_default():

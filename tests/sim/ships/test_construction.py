@@ -9,7 +9,7 @@ import pytest
 
 from shell.wording.designs import PROBLEMS
 from sim.ships.construction import problems as p
-from sim.ships.construction.calculator import Item, UnknownPart, work_out
+from sim.ships.construction.calculator import BillItem, UnknownPart, work_out
 from sim.ships.construction.design import Design
 
 VESSELS_FILE = Path(__file__).parents[4] / "shared" / "ships" / "srd-vessels.json"
@@ -104,7 +104,7 @@ def test_worked_example():
     assert (spec.awake_places, spec.passenger_berths) == (12, 3)
     assert spec.monthly_provisions_credits == 12_000
     assert (spec.has_scoops, spec.processor_tons, spec.sensor_dm) == (True, 2, -2)
-    assert item(spec, "stateroom") == Item("stateroom", 6, 24_000, 3_000_000)
+    assert item(spec, "stateroom") == BillItem("stateroom", 6, 24_000, 3_000_000)
     assert spec.problems == ()
 
 
@@ -119,7 +119,7 @@ def test_ammunition_and_craft_are_never_discounted():
         hangars={"air_raft_hangar": 1},
         carried_craft=[craft(4)],
     )
-    assert item(spec, "smart_missile") == Item("smart_missile", 1, 84, 2500)
+    assert item(spec, "smart_missile") == BillItem("smart_missile", 1, 84, 2500)
     rack_and_hangar = (750_000 + 1_000_000) * 9 // 10
     assert spec.price_credits == 52_479_000 + rack_and_hangar + 2500 + 1_000_001
     assert spec.problems == ()
@@ -134,8 +134,8 @@ def test_the_final_price_rounds_up():
 def test_armor_is_priced_on_the_base_hull_and_takes_a_ton_a_layer_at_least():
     armor = {"id": "titanium_steel", "points": 3}
     name = "titanium_steel_armor"
-    assert item(trader(armor=armor), name) == Item(name, 3, 15_000, 600_000)
-    assert item(boat(hull_tons=10, armor=armor), name) == Item(name, 3, 1500, 82_500)
+    assert item(trader(armor=armor), name) == BillItem(name, 3, 15_000, 600_000)
+    assert item(boat(hull_tons=10, armor=armor), name) == BillItem(name, 3, 1500, 82_500)
 
 
 def test_scoops_are_free_with_a_streamlined_hull():

@@ -41,11 +41,11 @@ def test_a_burn_draws_each_grade_in_proportion():
 
 
 @given(st.lists(st.integers(0, DAY), max_size=20))
-def test_power_burn_is_exact_however_often_it_is_settled(spells):
+def test_power_burn_is_exact_however_often_it_is_settled(timed_steps):
     tank = Tank(50_000, 50_000, 0)
-    for seconds in spells:
+    for seconds in timed_steps:
         tank = tank.after_running(2000, seconds)
-    assert tank.fuel == 50_000 - 2000 * sum(spells) // WEEK
+    assert tank.fuel == 50_000 - 2000 * sum(timed_steps) // WEEK
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from models.ships import CargoLot
-from models.trade import Lead, Passage, Side, TaskKind
+from models.trade import Lead, MarketSide, PassageClass, TaskKind
 from sim.core.units import DAY, MONTH
 from sim.trade import offers
 from sim.trade.commodities import COMMODITIES, THRESHOLDS
@@ -16,9 +16,9 @@ from tests.support.stranding import chart
 TON = 1000
 CODE = "K7M2QXD"
 _PASSAGES = {
-    TaskKind.PASSAGE: Passage.MIDDLE,
-    TaskKind.CHARTER: Passage.HIGH,
-    TaskKind.COURIER: Passage.MIDDLE,
+    TaskKind.PASSAGE: PassageClass.MIDDLE,
+    TaskKind.CHARTER: PassageClass.HIGH,
+    TaskKind.COURIER: PassageClass.MIDDLE,
 }
 
 
@@ -48,7 +48,7 @@ def give_lot(game, commodity="textiles", tons=10, origin=NEAR, code="K7M2Q", **f
     game.do(lambda _: CargoLot.create(**place, **lot, **terms | fields))
 
 
-def give_lead(game, side=Side.SUPPLIER, commodity="textiles", tons=10, code="HKEJ", **fields):
+def give_lead(game, side=MarketSide.SUPPLIER, commodity="textiles", tons=10, code="HKEJ", **fields):
     ship, price = game.ship(), COMMODITIES[commodity].base_credits_per_ton
     place = {
         "captain_id": ship.captain_id,
@@ -66,7 +66,7 @@ def craft(game, kind, code=CODE, origin="Sol", to=NEAR, hops=1, **fields):
         "units": 8 if goods else 1,
         "payment": 100_000,
         "commodity": "textiles" if goods else "",
-        "passage": _PASSAGES.get(kind, Passage.NONE),
+        "passage": _PASSAGES.get(kind, PassageClass.NONE),
         "brokerage": 1001 if kind is TaskKind.FREIGHT else 0,
     }
     return Offer(

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from models.trade import CARRIAGE, SOURCING, Passage, TaskKind
+from models.trade import CARRIAGE, SOURCING, PassageClass, TaskKind
 from shell.session.requests import Run, table_for
 from shell.syntax import parser
 from sim.core.scheduler import Job
@@ -69,7 +69,7 @@ def test_offers_keep_to_the_rulebooks_terms(game, house_rules):
         kind, c = offer.kind, lanes[offer.destination_id]
         rate = FARES[offer.passage] if kind is TaskKind.PASSAGE else RATES[kind]
         units = offer.tons or offer.passengers or 1
-        base = rate * units * (1 if offer.passage is Passage.LOW else offer.hops)
+        base = rate * units * (1 if offer.passage is PassageClass.LOW else offer.hops)
         assert offer.payment == pytest.approx(base * (1 + 0.5 * c + 0.05 * c * c), abs=1)
         assert 5 <= units <= 30 if offer.tons else 1 <= units <= 6
         extra = offer.deadline - offer.issued - (14 + 7 * offer.hops) * DAY
@@ -406,7 +406,10 @@ def test_berths_and_staff_limit_passengers(game, monkeypatch, passage, skills, h
     forget(game, "etiquette", "medicine")
     game.teach("steward", **skills)
     codes = [f"PARTY{letter}" for letter in "ABCDEF"]
-    post(monkeypatch, *(craft(game, TaskKind.PASSAGE, c, passage=Passage(passage)) for c in codes))
+    post(
+        monkeypatch,
+        *(craft(game, TaskKind.PASSAGE, c, passage=PassageClass(passage)) for c in codes),
+    )
     assert sum(game.envelope(f"claim {code} --yes")["ok"] for code in codes) == room
     assert game.run("status")["passengers"] == room
     assert game.ship().souls == 5 + room * (passage != "low")
@@ -414,7 +417,7 @@ def test_berths_and_staff_limit_passengers(game, monkeypatch, passage, skills, h
 
 def test_a_low_passenger_who_does_not_wake_pays_no_fare(game, monkeypatch):
     game.teach("steward", medicine=1)
-    post(monkeypatch, craft(game, TaskKind.PASSAGE, passage=Passage.LOW, units=2))
+    post(monkeypatch, craft(game, TaskKind.PASSAGE, passage=PassageClass.LOW, units=2))
     game.run(f"claim {CODE} --yes")
     # The medic succeeds, for +1. With the berth's +4, a 3 wakes and a 2 does not.
     load_dice(game, "revival", 3, 4, 1, 2, 1, 1)

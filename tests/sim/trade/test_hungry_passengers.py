@@ -2,7 +2,7 @@
 
 import pytest
 
-from models.trade import Passage, TaskKind
+from models.trade import PassageClass, TaskKind
 from sim.core.units import DAY
 from sim.ships import consumption
 from tests.sim.estate.support import load_dice
@@ -22,7 +22,7 @@ def stock(game, provisions):
 @pytest.fixture
 def unfed(game, monkeypatch):
     """Two passengers, a week from port, with no food."""
-    post(monkeypatch, craft(game, TaskKind.PASSAGE, passage=Passage.MIDDLE, units=2))
+    post(monkeypatch, craft(game, TaskKind.PASSAGE, passage=PassageClass.MIDDLE, units=2))
     game.run(f"claim {CODE} --yes")
     for purpose in ("hunger", "jump", "jump initiation", "plot"):
         load_dice(game, purpose, 6)

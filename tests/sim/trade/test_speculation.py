@@ -10,7 +10,7 @@ from math import ceil
 
 import pytest
 
-from models.trade import Side, errands_of
+from models.trade import MarketSide, errands_of
 from sim.core.dice import Dice
 from sim.core.units import DAY, HOUR, MINUTE, MONTH, WEEK
 from sim.trade import dealing, prices, searches
@@ -85,7 +85,7 @@ def test_each_errand_has_the_rulebooks_task(game, line, skill, target, unit):
     give_lot(game)
     give_lot(game, ARMS, code="GUNS")
     give_lead(game, commodity="basic_electronics")
-    give_lead(game, Side.BUYER, ARMS, code="GUNS", lot="GUNS")
+    give_lead(game, MarketSide.BUYER, ARMS, code="GUNS", lot="GUNS")
     charming = unit != HOUR
     scores = {"EDU": 6 if charming else 12, "CHA": 12 if charming else 6}
     game.set_person("captain", characteristics=game.person("captain").characteristics | scores)
@@ -171,11 +171,11 @@ def test_only_house_rules_sell_unique_objects_and_permits(game, house_rules):
 def test_the_effect_sets_the_quote(game, effect, bought, sold):
     give_lot(game, "basic_raw_materials", basis_percent=90)
     give_lead(game, commodity="basic_raw_materials")
-    give_lead(game, Side.BUYER, "basic_raw_materials", code="WANT", lot="K7M2Q")
+    give_lead(game, MarketSide.BUYER, "basic_raw_materials", code="WANT", lot="K7M2Q")
     attempt(game, "haggle HKEJ", "negotiation", effect)
     leads = attempt(game, "haggle WANT", "negotiation", effect)
     assert [lead["ton_credits"] for lead in leads] == [45 * sold, 50 * bought]
-    ranges = [list(facts(game, f"{side}_quoted")[0].values())[-5:] for side in Side]
+    ranges = [list(facts(game, f"{side}_quoted")[0].values())[-5:] for side in MarketSide]
     assert ranges == [[4000, 4500, 5000, 5500, 6000], [4000, 4950, 5900, 6850, 7800]]
 
 
@@ -224,7 +224,7 @@ def test_splitting_a_deal_gains_nothing(game, seed):
     pieces = [dice.choice((1, 7, dice.randrange(1, 400))) for _ in range(20)]
     give_lot(game, basis_percent=90)
     give_lead(game, percent=90)
-    give_lead(game, Side.BUYER, code="WANT", lot="K7M2Q", percent=115)
+    give_lead(game, MarketSide.BUYER, code="WANT", lot="K7M2Q", percent=115)
     for piece in pieces:
         game.run(f"buy HKEJ {piece / TON:.3f} --yes")
         game.run(f"sell WANT {piece / TON:.3f} --yes")
@@ -263,7 +263,7 @@ def test_a_counterparty_stays_to_the_months_end_or_for_a_week(game, found, expir
 def test_a_rejected_supplier_is_harder_for_a_week_and_a_buyer_leaves(game):
     give_lot(game)
     give_lead(game, percent=120)
-    give_lead(game, Side.BUYER, code="WANT", lot="K7M2Q", percent=100)
+    give_lead(game, MarketSide.BUYER, code="WANT", lot="K7M2Q", percent=100)
     assert game.refused("haggle HKEJ")["code"] == "already_quoted"
     game.run("market reject HKEJ --yes")
     game.run("market reject WANT --yes")
@@ -412,7 +412,7 @@ def test_goods_can_be_named_in_place_of_a_row_or_a_lot(game):
     give_lot(game)
     give_lead(game, tons=20, code="MOST")
     give_lead(game, tons=2, percent=90)
-    give_lead(game, Side.BUYER, tons=3, code="WANT", lot="K7M2Q", percent=115)
+    give_lead(game, MarketSide.BUYER, tons=3, code="WANT", lot="K7M2Q", percent=115)
     assert game.run("sell TEX --preview")["proceeds_credits"] == 3 * 3450
     assert game.run("buy textiles --yes")["cargo_millitons"] == 2 * TON
     assert game.refused("cargo dump textiles --yes")["code"] == "ambiguous_name"

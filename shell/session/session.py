@@ -13,10 +13,18 @@ from shell.dispatch import Answer, State
 from shell.screen import rows
 from shell.screen.figures import Calendar
 from shell.session import long_lists
-from shell.session.link import Link
 from shell.session.replies import Reply, reply_to
-from shell.session.requests import Admit, Glance, Look, ReadPart, Request, Run, table_for
-from shell.syntax.declaration import Again, Command, Part
+from shell.session.requests import (
+    CheckAllowed,
+    GetPromptState,
+    PromptState,
+    ReadPart,
+    Request,
+    Run,
+    table_for,
+)
+from shell.session.scheduler_client import SchedulerClient
+from shell.syntax.declaration import Command, ListPart, RunAgain
 from shell.syntax.parser import Invocation
 from shell.wording.sentences import sentence, worded
 from sim.core.facts import Refusal
@@ -39,7 +47,7 @@ class Timeout(Refusal):
     ready_at: Seconds | None
 
 
-class Door(Protocol):
+class SessionHost(Protocol):
     """The connection that a channel came in by."""
 
     @property
@@ -57,35 +65,40 @@ async def _plain_pause(pause: Awaitable[None], expected: Seconds | None) -> None
     await pause
 
 
-class Conversation:
-    def __init__(self, link: Link, caller: Caller | None, door: Door | None = None) -> None:
-        self.link = link
+class Session:
+    def __init__(
+        self,
+        scheduler_client: SchedulerClient,
+        caller: Caller | None,
+        host: SessionHost | None = None,
+    ) -> None:
+        self.scheduler_client = scheduler_client
         self.caller = caller
         self.table = table_for(caller)
-        self.glance = Glance()
+        self.prompt_state = PromptState()
         self.set_off: Sequence[Posted] = ()
         """The notices that the latest command caused."""
-        self.on_stir: Callable[[Posted | None], None] | None = None
+        self.on_wake: Callable[[Posted | None], None] | None = None
         self._end: Callable[[str], None] | None = None
         self._used_at = time.monotonic()
-        self._door = door
-        self._look = Look(caller)
-        self._stirred = asyncio.Event()
+        self._host = host
+        self._get_prompt_state = GetPromptState(caller)
+        self._woken = asyncio.Event()
         self._watching: int | None = None
-        self._turns = link.owners.turns_of(caller, door.source if door else None)
+        self._turns = scheduler_client.owners.turns_of(caller, host.source if host else None)
 
     @property
     def calendar(self) -> Calendar:
-        return self.link.calendar(self.glance.preferences.timezone)
+        return self.scheduler_client.calendar(self.prompt_state.preferences.timezone)
 
     def open(self, end: Callable[[str], None]) -> None:
         """`end` closes the channel, with a reason to show, if its player is suspended."""
         self._end = end
-        self.link.sessions.add(self)
+        self.scheduler_client.sessions.add(self)
 
     def close(self) -> None:
-        self.on_stir = self._end = None
-        self.link.sessions.discard(self)
+        self.on_wake = self._end = None
+        self.scheduler_client.sessions.discard(self)
         self._watch(None)
 
     def take_turn(self) -> Awaitable[None]:
@@ -94,7 +107,7 @@ class Conversation:
 
     def send(self, request: Request) -> asyncio.Future[Finished]:
         """Queue a request, as part of the player's share of the scheduler."""
-        return self.link.send([request], owner=self._turns.owner)
+        return self.scheduler_client.send([request], owner=self._turns.owner)
 
     async def ask(self, request: Request) -> Outcome:
         outcome = (await self.send(request)).outcomes[0]
@@ -103,56 +116,56 @@ class Conversation:
 
     def suspended(self, player_id: int) -> None:
         if self._watching in (None, player_id):
-            asked = self.send(self._look)
+            asked = self.send(self._get_prompt_state)
             asked.add_done_callback(lambda _: self._end_if_suspended(asked.result().outcomes[0]))
 
     def end_if_idle(self, cutoff: float, reason: str) -> None:
         if self._end and self._used_at < cutoff:
             self._end(reason)
 
-    def _end_if_suspended(self, looked: Outcome) -> None:
-        if self._end and looked.refusal and looked.refusal.code in SHUT_OUT:
-            self._end(sentence(looked.refusal))
+    def _end_if_suspended(self, outcome: Outcome) -> None:
+        if self._end and outcome.refusal and outcome.refusal.code in SHUT_OUT:
+            self._end(sentence(outcome.refusal))
 
-    def stir(self, notice: Posted | None) -> None:
-        self._stirred.set()
-        if self.on_stir:
-            self.on_stir(notice)
+    def wake(self, notice: Posted | None) -> None:
+        self._woken.set()
+        if self.on_wake:
+            self.on_wake(notice)
 
     def command(self, call: Invocation) -> Command:
         return self.table.commands[call.command]
 
     def refuse(self, refusal: Refusal, json: bool) -> Reply:
-        return Reply(self.link.now, refusal=refusal.report(), json=json)
+        return Reply(self.scheduler_client.now, refusal=refusal.report(), json=json)
 
-    async def look(self) -> None:
-        looked = await self.ask(self._look)
-        self._take_glance(looked.answer)
-        self._end_if_suspended(looked)
+    async def refresh(self) -> None:
+        outcome = await self.ask(self._get_prompt_state)
+        self._set_prompt_state(outcome.answer)
+        self._end_if_suspended(outcome)
 
     async def check(self) -> None:
         """End the channel if its caller has been shut out."""
-        self._end_if_suspended(await self.ask(self._look))
+        self._end_if_suspended(await self.ask(self._get_prompt_state))
 
-    def look_later(self, then: Callable[[], None]) -> None:
+    def refresh_later(self, then: Callable[[], None]) -> None:
         """Take a fresh glance without waiting for it."""
 
         def arrived(future: asyncio.Future[Finished]) -> None:
-            if self.on_stir:  # still open
-                self._take_glance(future.result().outcomes[0].answer)
+            if self.on_wake:  # still open
+                self._set_prompt_state(future.result().outcomes[0].answer)
                 then()
 
-        self.send(self._look).add_done_callback(arrived)
+        self.send(self._get_prompt_state).add_done_callback(arrived)
 
     async def run_slice(self, calls: Sequence[Invocation], keep_going: bool) -> Iterator[Reply]:
-        """Run commands that are not `solo`. There may be fewer replies than calls."""
+        """Run commands that are not `runs_alone`. There may be fewer replies than calls."""
         outcomes = await self._send(calls, keep_going)
         return map(self._reply, calls, outcomes, strict=False)
 
     async def run(self, call: Invocation, emit: Emit, pause: Pause = _plain_pause) -> Reply:
         """Run any one command to its end. A stream's results go to `emit` on the way."""
         command = self.command(call)
-        if not command.solo:
+        if not command.runs_alone:
             return self._reply(call, (await self._send([call]))[0])
         try:
             if command.hardened:
@@ -160,16 +173,16 @@ class Conversation:
             call = await self._prepared(command, call)
         except Refusal as refusal:
             return self.refuse(refusal, call.json)
-        if command.aside:
+        if command.on_snapshot:
             async with self._reading_snapshot():
-                outcome = await self.link.ask_aside(Run(self.caller, call))
+                outcome = await self.scheduler_client.ask_on_snapshot(Run(self.caller, call))
             return await self._reply_in_parts(call, outcome)
         began, sent = asyncio.get_running_loop().time(), 0
         while True:
-            self._stirred.clear()
+            self._woken.clear()
             outcome = (await self._send([call]))[0]
             again = outcome.answer
-            if not isinstance(again, Again):
+            if not isinstance(again, RunAgain):
                 return await self._reply_in_parts(call, outcome)
             for result in again.results:
                 if rows.matches_row(result, call.where):
@@ -179,16 +192,18 @@ class Conversation:
                     await emit(reply)
                 await self.take_turn()
             call = replace(call, arguments=call.arguments | again.arguments)
-            if again.aside:
-                for name, read in again.aside.items():
-                    if (outcome := await self._read_aside(read)).refusal:
+            if again.snapshot_reads:
+                for name, read in again.snapshot_reads.items():
+                    if (outcome := await self._read_on_snapshot(read)).refusal:
                         return self._reply(call, outcome)
                     call.arguments[name] = outcome.answer
                 continue
             self._used_at = math.inf  # waiting is not idling
             try:
                 async with asyncio.timeout_at(again.timeout and began + again.timeout):
-                    await pause(self.link.sleep(self._stirred, again.until), again.expected)
+                    await pause(
+                        self.scheduler_client.sleep(self._woken, again.until), again.expected
+                    )
             except TimeoutError:
                 return self.refuse(Timeout(int(again.timeout or 0), again.expected), call.json)
             finally:
@@ -200,36 +215,37 @@ class Conversation:
             return await long_lists.with_rest(reply, call, self._read_next)
         return reply
 
-    async def _read_next(self, part: Part[Any]) -> Outcome:
+    async def _read_next(self, part: ListPart[Any]) -> Outcome:
         assert part.read_next
         self._used_at = time.monotonic()
         if part.uses_caches:
             return await self.ask(ReadPart(self.caller, part.read_next))
-        return await self._read_aside(part.read_next)
+        return await self._read_on_snapshot(part.read_next)
 
-    async def _read_aside(self, read: Callable[[], object]) -> Outcome:
+    async def _read_on_snapshot(self, read: Callable[[], object]) -> Outcome:
         async with self._reading_snapshot():
-            return await self.link.read_aside(read)
+            return await self.scheduler_client.read_on_snapshot(read)
 
     def _reading_snapshot(self) -> AbstractAsyncContextManager[None]:
         """A player gets one thread at a time. The operator's `health` must never wait."""
         return self._turns.snapshot if self.caller else nullcontext()
 
     async def _prepared(self, command: Command, call: Invocation) -> Invocation:
-        if self._door:
-            self._door.spend(command.name)
+        if self._host:
+            self._host.spend(command.name)
         if not command.wants_online:
             return call
-        self._take_glance((await self.ask(self._look)).answer)
+        self._set_prompt_state((await self.ask(self._get_prompt_state)).answer)
         return replace(
-            call, arguments=call.arguments | {"_online": tuple(self.link.online.values())}
+            call,
+            arguments=call.arguments | {"_online": tuple(self.scheduler_client.online.values())},
         )
 
     async def _run_with_secrets(self, command: Command, call: Invocation) -> Reply:
         """Hardening is slow on purpose, so it is done only for a call that could commit."""
         hardened = {parameter.name: "" for parameter in command.hardened}
         if not call.preview:
-            if (admitted := await self.ask(Admit(self.caller, command.name))).refusal:
+            if (admitted := await self.ask(CheckAllowed(self.caller, command.name))).refusal:
                 return self._reply(call, admitted)
             call = await self._prepared(command, call)
             for parameter in command.hardened:
@@ -239,42 +255,44 @@ class Conversation:
         try:
             return self._reply(call, (await self._send([call]))[0])
         finally:  # the command runs even if its channel has closed
-            if self._door and (password_hash := hardened.get("password")):
-                self._door.password_sent(password_hash)
+            if self._host and (password_hash := hardened.get("password")):
+                self._host.password_sent(password_hash)
 
     async def _send(self, calls: Sequence[Invocation], keep_going: bool = False) -> list[Outcome]:
         self._used_at = time.monotonic()
         requests = [Run(self.caller, call) for call in calls]
-        finished = await self.link.send(requests, keep_going, self._look, self._turns.owner)
-        self._take_glance(finished.closing)
+        finished = await self.scheduler_client.send(
+            requests, keep_going, self._get_prompt_state, self._turns.owner
+        )
+        self._set_prompt_state(finished.closing)
         self.set_off = finished.notices
         await self.take_turn()
         return finished.outcomes
 
-    def _take_glance(self, glance: object) -> None:
-        if isinstance(glance, Glance):
-            self.glance = glance
-            if glance.player_id != self._watching:
-                self._watch(glance.player_id)
+    def _set_prompt_state(self, prompt_state: object) -> None:
+        if isinstance(prompt_state, PromptState):
+            self.prompt_state = prompt_state
+            if prompt_state.player_id != self._watching:
+                self._watch(prompt_state.player_id)
 
     def _watch(self, player_id: int | None) -> None:
         if self._watching is not None:
-            self.link.unwatch(self._watching, self)
+            self.scheduler_client.unwatch(self._watching, self)
         self._watching = player_id
         if player_id is not None:
-            self.link.watch(player_id, self.glance.name, self)
+            self.scheduler_client.watch(player_id, self.prompt_state.name, self)
             self._become_registered()
             # A notice may have gone by before we were listening.
-            self._stirred.set()
+            self._woken.set()
 
     def _become_registered(self) -> None:
         """Stop sharing turns with the guests from the same address."""
         assert self.caller
-        self.link.owners.registered.add(fold(self.caller.name))
-        self._turns = self.link.owners.turns_of(self.caller, None)
+        self.scheduler_client.owners.registered.add(fold(self.caller.name))
+        self._turns = self.scheduler_client.owners.turns_of(self.caller, None)
 
     def _reply(self, call: Invocation, outcome: Outcome) -> Reply:
         reply = reply_to(self.command(call), call, outcome)
         if reply.answer and reply.answer.state is State.COMMITTED and self._watching is not None:
-            self.link.stir_others(self._watching, self)
+            self.scheduler_client.wake_others(self._watching, self)
         return reply

@@ -20,7 +20,7 @@ _PERILS = {
 }
 
 
-class Policy(Struct, frozen=True):
+class ServerOptions(Struct, frozen=True):
     """How this server is run."""
 
     rate: float | None
@@ -28,22 +28,22 @@ class Policy(Struct, frozen=True):
     practice: bool = False
 
 
-class Bridge:
+class Context:
     """A caller of None is the operator. The situation says which attributes exist."""
 
     player: Player
     captain: Captain
     ship: Ship
 
-    def __init__(self, universe: Universe, policy: Policy, caller: Caller | None) -> None:
+    def __init__(self, universe: Universe, options: ServerOptions, caller: Caller | None) -> None:
         self.universe = universe
         self.now: Seconds = universe.now
-        self.policy = policy
+        self.options = options
         self.caller = caller
         self.situation = Situation.GUEST
         # Looked up for every command, so that a removed key stops working at once.
         self.credential = logins.credential_for(caller) if caller else None
-        self.leaves_no_trace = self.credential is not None and self.credential.read_only
+        self.no_writes = self.credential is not None and self.credential.read_only
         """Whether even a listing or a read mark must go unstored."""
         self.office = caller.office if caller else None
         if caller and self.office:

@@ -4,7 +4,7 @@ import itertools
 import unicodedata
 from collections.abc import Iterator
 
-from models.boards import Board, Seat, seat_named, seat_numbered
+from models.boards import BbsUser, Board, seat_named, user_numbered
 from models.players import (
     CredentialKind,
     Player,
@@ -17,7 +17,7 @@ from sim.core.facts import Refusal
 from sim.core.names import MAX_NAME_LENGTH, is_text
 from sim.core.universe import Universe
 from sim.players import bbs, logins, moderation
-from sim.players.logins import MAX_PLAYER_NAME, Caller, Office, Registration
+from sim.players.logins import MAX_PLAYER_NAME, BbsLogin, Caller, Registration
 
 LONGEST_ALIAS = 100
 _NAMELESS = "caller"
@@ -66,10 +66,10 @@ def fold(alias: str) -> str:
     return unicodedata.normalize("NFC", alias).casefold()
 
 
-def find(tag: str, user: str | None, alias: str) -> Seat | None:
+def find(tag: str, user: str | None, alias: str) -> BbsUser | None:
     """None for a newcomer. A caller who may be someone else is refused."""
     named = seat_named(tag, fold(alias))
-    numbered = None if user is None else seat_numbered(tag, user)
+    numbered = None if user is None else user_numbered(tag, user)
     if named and named.user != user:
         raise NumberChanged(alias, user or "none")
     if numbered and numbered is not named:
@@ -94,9 +94,9 @@ def player_name(tag: str, alias: str, own: Player | None = None, ending: str = "
 
 def captain_name(player: Player) -> str:
     """What a player's captain is called, unless they choose."""
-    if (seat := Seat.find(player.id)) is None:
+    if (bbs_user := BbsUser.find(player.id)) is None:
         return player.name
-    name = seat.handle[:MAX_NAME_LENGTH].strip()
+    name = bbs_user.handle[:MAX_NAME_LENGTH].strip()
     return name if any(map(str.isalnum, name)) else _NAMELESS.title()
 
 
@@ -106,7 +106,7 @@ def check_newcomer(mode: Registration) -> None:
         raise logins.RegistrationClosed
 
 
-def create(board: Board, user: str | None, alias: str) -> Seat:
+def create(board: Board, user: str | None, alias: str) -> BbsUser:
     name = player_name(board.id, alias)
     signing_names = _numbered(f"{board.id}+{_word(alias)}".lower())
     player = Player.create(
@@ -116,13 +116,13 @@ def create(board: Board, user: str | None, alias: str) -> Seat:
         home_polity_id=board.polity_id,
     )
     _vouch(player)
-    return Seat.create(
+    return BbsUser.create(
         id=player.id, board_id=board.id, user=user, handle=alias, folded_handle=fold(alias)
     )
 
 
-def caller_for(seat: Seat, door: Office) -> Caller:
-    player = Player.get_by_id(seat.id)
+def caller_for(bbs_user: BbsUser, door: BbsLogin) -> Caller:
+    player = Player.get_by_id(bbs_user.id)
     return Caller(player.name, CredentialKind.BOARD, _token(player), office=door)
 
 
@@ -142,46 +142,46 @@ def _change_name(player: Player, name: str) -> None:
     player.name, player.folded_name = name, logins.fold(name)
 
 
-def check_rename(seat: Seat, alias: str) -> None:
-    if seat_named(seat.board_id, fold(alias)) not in (None, seat):
+def check_rename(bbs_user: BbsUser, alias: str) -> None:
+    if seat_named(bbs_user.board_id, fold(alias)) not in (None, bbs_user):
         raise AliasHeld(alias)
 
 
-def rename(universe: Universe, by: str, seat: Seat, alias: str) -> None:
-    check_rename(seat, alias)
-    player = Player.get_by_id(seat.id)
+def rename(universe: Universe, by: str, bbs_user: BbsUser, alias: str) -> None:
+    check_rename(bbs_user, alias)
+    player = Player.get_by_id(bbs_user.id)
     was = player.name
-    _change_name(player, player_name(seat.board_id, alias, player))
+    _change_name(player, player_name(bbs_user.board_id, alias, player))
     _vouch(player)
-    seat.handle, seat.folded_handle = alias, fold(alias)
+    bbs_user.handle, bbs_user.folded_handle = alias, fold(alias)
     moderation.record(universe, by, "rename", player.name, f"was {was}")
-    bbs.access_changed(universe, seat.board_id)
+    bbs.access_changed(universe, bbs_user.board_id)
 
 
-def check_renumber(seat: Seat, user: str | None) -> None:
-    holder = None if user is None else seat_numbered(seat.board_id, user)
-    if holder and holder is not seat:
+def check_renumber(bbs_user: BbsUser, user: str | None) -> None:
+    holder = None if user is None else user_numbered(bbs_user.board_id, user)
+    if holder and holder is not bbs_user:
         raise NumberHeld(user or "", holder.handle)
 
 
-def renumber(universe: Universe, by: str, seat: Seat, user: str | None) -> None:
-    check_renumber(seat, user)
-    note = f"from {seat.user or 'none'} to {user or 'none'}"
-    seat.user = user
-    moderation.record(universe, by, "renumber", Player.get_by_id(seat.id).name, note)
+def renumber(universe: Universe, by: str, bbs_user: BbsUser, user: str | None) -> None:
+    check_renumber(bbs_user, user)
+    note = f"from {bbs_user.user or 'none'} to {user or 'none'}"
+    bbs_user.user = user
+    moderation.record(universe, by, "renumber", Player.get_by_id(bbs_user.id).name, note)
 
 
-def check_retirement(by: str, seat: Seat) -> None:
+def check_retirement(by: str, bbs_user: BbsUser) -> None:
     """Starting afresh would shed a sanction of the operator's."""
     for kind in ("mute", "suspension"):
-        moderation.check_imposing(by, Player.get_by_id(seat.id), kind)
+        moderation.check_imposing(by, Player.get_by_id(bbs_user.id), kind)
 
 
-def retire(universe: Universe, by: str, seat: Seat) -> None:
+def retire(universe: Universe, by: str, bbs_user: BbsUser) -> None:
     """Free the number and the alias. Nobody can play that captain again."""
-    check_retirement(by, seat)
-    player = Player.get_by_id(seat.id)
-    moderation.record(universe, by, "retire", player.name, f"user {seat.user or 'none'}")
-    _change_name(player, player_name(seat.board_id, seat.handle, ending="~retired"))
-    seat.delete_instance()
-    bbs.access_changed(universe, seat.board_id)
+    check_retirement(by, bbs_user)
+    player = Player.get_by_id(bbs_user.id)
+    moderation.record(universe, by, "retire", player.name, f"user {bbs_user.user or 'none'}")
+    _change_name(player, player_name(bbs_user.board_id, bbs_user.handle, ending="~retired"))
+    bbs_user.delete_instance()
+    bbs.access_changed(universe, bbs_user.board_id)

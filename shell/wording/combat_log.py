@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from shell.screen.figures import Calendar, game_time, plural, span, words
 from sim.combat.rules import Action, Reaction
-from sim.combat.vessel import IDENTIFIED, Battle, Deed, Status
+from sim.combat.vessel import IDENTIFIED, Battle, CombatLogEntry, Status
 from sim.core.units import Seconds
 
 SHORT_NAMES = {
@@ -85,7 +85,7 @@ _RANKS = {what: rank for rank, what in enumerate(_TEMPLATES)}
 _HEADLINES = {*_GRAVE, *_MOVES, "damaged", "covered", Action.PREPARE_JUMP, Action.INSPECT_CONTACT}
 
 
-class Entry(Struct, frozen=True):
+class CombatLogRow(Struct, frozen=True):
     turn: int
     vessel: str
     text: str
@@ -125,7 +125,7 @@ PHRASES: dict[str, Callable[[Any, Calendar], str]] = {
 """For the facts of a fight's notices and refusals, by name."""
 
 
-def _phrase(deed: Deed, own: bool, target: str) -> str | None:
+def _phrase(deed: CombatLogEntry, own: bool, target: str) -> str | None:
     if deed.detail == "failed":
         return f"failed to {SHORT[Action(deed.what)]}" if own and deed.what in SHORT else None
     if deed.what not in _TEMPLATES or (deed.what in _OWN and not own):
@@ -140,7 +140,7 @@ def _phrase(deed: Deed, own: bool, target: str) -> str | None:
     )
 
 
-def _entries(battle: Battle, index: int, deeds: Iterable[Deed]) -> list[Entry]:
+def _entries(battle: Battle, index: int, deeds: Iterable[CombatLogEntry]) -> list[CombatLogRow]:
     """A line for each vessel in each turn: hits first, then the rest by weight.
 
     Only an identified enemy shows where it was hit.
@@ -156,7 +156,7 @@ def _entries(battle: Battle, index: int, deeds: Iterable[Deed]) -> list[Entry]:
         elif phrase := _phrase(deed, deed.actor == index, names[deed.target]):
             said[deed.turn, deed.actor].append(phrase)
     return [
-        Entry(
+        CombatLogRow(
             turn,
             "You" if who == index else names[who],
             ", ".join(
@@ -167,7 +167,7 @@ def _entries(battle: Battle, index: int, deeds: Iterable[Deed]) -> list[Entry]:
     ]
 
 
-def _witnessed(battle: Battle, index: int) -> Iterator[Deed]:
+def _witnessed(battle: Battle, index: int) -> Iterator[CombatLogEntry]:
     """A vessel sees nothing from before it came, or after it left."""
     me = battle.vessels[index]
     ends = (deed.turn for deed in battle.deeds if (deed.actor, deed.what) == (index, me.status))
@@ -175,11 +175,11 @@ def _witnessed(battle: Battle, index: int) -> Iterator[Deed]:
     return (deed for deed in battle.deeds if me.joined <= deed.turn <= last)
 
 
-def account(battle: Battle, index: int) -> list[Entry]:
+def account(battle: Battle, index: int) -> list[CombatLogRow]:
     return _entries(battle, index, _witnessed(battle, index))
 
 
-def headlines(battle: Battle, index: int) -> list[Entry]:
+def headlines(battle: Battle, index: int) -> list[CombatLogRow]:
     """What the last turn changed, without the shots and parries that led to it."""
     latest = (deed for deed in _witnessed(battle, index) if deed.turn == battle.turn - 1)
     return _entries(battle, index, (d for d in latest if d.what in _HEADLINES))

@@ -6,11 +6,11 @@ import json
 
 import asyncssh
 
-from server.ssh.connection import Harbour
+from server.ssh.connection import ServerState
 from server.storage.folder import open_folder
 from server.storage.settings import Limits
-from shell.bridge import Policy
-from shell.session.link import Link
+from shell.context import ServerOptions
+from shell.session.scheduler_client import SchedulerClient
 from sim.core.universe import Rules
 from tests.support.live import PATIENCE
 
@@ -30,8 +30,8 @@ async def ask(connection, line):
 
 
 class Hosted:
-    def __init__(self, harbour, port):
-        self.harbour, self.port, self.key = harbour, port, new_key()
+    def __init__(self, state, port):
+        self.state, self.port, self.key = state, port, new_key()
 
     def connect(self, name, password=None, keys=None, **options):
         options.setdefault("preferred_auth", "password" if password else "publickey")
@@ -60,13 +60,13 @@ class Hosted:
 
 @contextlib.asynccontextmanager
 async def hosting(folder, **limits):
-    link = Link(*open_folder(folder, 1, None, Rules()), Policy(None))
-    harbour = Harbour(link, Limits(**limits))
+    scheduler_client = SchedulerClient(*open_folder(folder, 1, None, Rules()), ServerOptions(None))
+    state = ServerState(scheduler_client, Limits(**limits))
     try:
         async with asyncio.timeout(PATIENCE * 2):
-            acceptor = await harbour.listen("127.0.0.1", 0, [new_key()])
+            acceptor = await state.listen("127.0.0.1", 0, [new_key()])
             with contextlib.closing(acceptor):
-                yield Hosted(harbour, acceptor.get_port())
+                yield Hosted(state, acceptor.get_port())
     finally:
-        await harbour.close()
-        await link.stop()
+        await state.close()
+        await scheduler_client.stop()

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from models import database
-from shell.bridge import Policy
+from shell.context import ServerOptions
 from shell.screen.figures import Calendar
 from shell.session.requests import Request, serve
 from shell.session.turns import OPERATOR, Owners
@@ -24,7 +24,7 @@ from sim.players.moderation import SuspensionImposed
 
 
 class Watcher(Protocol):
-    def stir(self, notice: Posted | None) -> None:
+    def wake(self, notice: Posted | None) -> None:
         """Something has changed for the player: a notice, or another channel's command."""
 
     def suspended(self, player_id: int) -> None:
@@ -34,7 +34,7 @@ class Watcher(Protocol):
         """End the channel, if its last command was over before this monotonic time."""
 
 
-def on_snapshot(now: Seconds, read: Callable[[], object]) -> Outcome:
+def run_on_snapshot(now: Seconds, read: Callable[[], object]) -> Outcome:
     """Call it on a thread that has no connection."""
     try:
         with database.snapshot():
@@ -45,11 +45,11 @@ def on_snapshot(now: Seconds, read: Callable[[], object]) -> Outcome:
         return Outcome(now, refusal=fault("a read"))
 
 
-class Link:
+class SchedulerClient:
     """Make it, and use it, on the event loop."""
 
-    def __init__(self, universe: Universe, clock: Clock, policy: Policy) -> None:
-        self.policy = policy
+    def __init__(self, universe: Universe, clock: Clock, options: ServerOptions) -> None:
+        self.options = options
         self.now = universe.now
         """The latest time that is safely stored."""
         self.online: dict[int, str] = {}
@@ -62,7 +62,7 @@ class Link:
         self._loop = asyncio.get_running_loop()
         self.ended: asyncio.Future[None] = self._loop.create_future()
         """Done when the scheduler thread is, with its exception if it broke."""
-        self.scheduler = Scheduler(universe, clock, functools.partial(serve, policy))
+        self.scheduler = Scheduler(universe, clock, functools.partial(serve, options))
         self._tickets = itertools.count()
         self._unsent: list[Job[Request]] = []
         self._awaited: dict[int, asyncio.Future[Finished]] = {}
@@ -95,23 +95,25 @@ class Link:
     async def ask(self, request: Request, owner: str = OPERATOR) -> Outcome:
         return (await self.send([request], owner=owner)).outcomes[0]
 
-    async def ask_aside(self, request: Request) -> Outcome:
+    async def ask_on_snapshot(self, request: Request) -> Outcome:
         """Run a long read on a snapshot, holding up nobody."""
         writer = self.scheduler.universe
         universe = Universe(writer.secret, writer.vault, writer.rules, self.now)
-        return await self.read_aside(functools.partial(serve, self.policy, universe, request))
+        return await self.read_on_snapshot(
+            functools.partial(serve, self.options, universe, request)
+        )
 
-    async def read_aside(self, read: Callable[[], object]) -> Outcome:
-        return await asyncio.to_thread(on_snapshot, self.now, read)
+    async def read_on_snapshot(self, read: Callable[[], object]) -> Outcome:
+        return await asyncio.to_thread(run_on_snapshot, self.now, read)
 
     def calendar(self, timezone: str) -> Calendar:
-        return Calendar(self.now, self.policy.rate, self._real_now, timezone)
+        return Calendar(self.now, self.options.rate, self._real_now, timezone)
 
     def real_seconds_until(self, second: Seconds) -> float | None:
         """None on a manual clock."""
-        if self.policy.rate is None:
+        if self.options.rate is None:
             return None
-        return max(0, (second - self.now) / self.policy.rate - (time.time() - self._real_now))
+        return max(0, (second - self.now) / self.options.rate - (time.time() - self._real_now))
 
     def watch(self, player_id: int, name: str, watcher: Watcher) -> None:
         self.online[player_id] = name
@@ -122,24 +124,24 @@ class Link:
         if not self._watchers[player_id]:
             del self._watchers[player_id], self.online[player_id]
 
-    def stir_others(self, player_id: int, source: Watcher) -> None:
+    def wake_others(self, player_id: int, source: Watcher) -> None:
         for watcher in self._watchers[player_id]:
             if watcher is not source:
-                watcher.stir(None)
+                watcher.wake(None)
 
-    async def sleep(self, stirred: asyncio.Event, until: Seconds | None) -> None:
+    async def sleep(self, woken: asyncio.Event, until: Seconds | None) -> None:
         """Wait for an event to be set, or for a game second."""
         if until is not None and until <= self.now:
             return
         timer = None
         if until is not None:
-            self._alarms[stirred] = until
+            self._alarms[woken] = until
             if (real := self.real_seconds_until(until)) is not None:
-                timer = self._loop.call_later(real, stirred.set)
+                timer = self._loop.call_later(real, woken.set)
         try:
-            await stirred.wait()
+            await woken.wait()
         finally:
-            self._alarms.pop(stirred, None)
+            self._alarms.pop(woken, None)
             if timer:
                 timer.cancel()
 
@@ -168,12 +170,12 @@ class Link:
                     session.suspended(notice.player_id)
                 continue
             for watcher in self._watchers.get(notice.player_id, ()):
-                watcher.stir(notice)
+                watcher.wake(notice)
         for finished in committed.jobs:
             future = self._awaited.pop(finished.ticket)
             if not future.cancelled():
                 future.set_result(finished)
         if moved:
-            for stirred, until in self._alarms.items():
+            for woken, until in self._alarms.items():
                 if until <= self.now:
-                    stirred.set()
+                    woken.set()
