@@ -21,7 +21,7 @@ bench: $(VENV)/.installed-dev
 	$(BIN)/python -m bench $(ARGS)
 
 docs: $(VENV)/.installed-dev
-	$(BIN)/python -m shell.reference > docs/commands.md
+	$(BIN)/python -m shell.reference > docs/play/commands.md
 
 $(VENV)/.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)

@@ -1,1 +1,1 @@
-"""Benchmarks. Every figure in docs/performance.md comes from `make bench`."""
+"""Benchmarks. Every figure in docs/run/performance.md comes from `make bench`."""

@@ -64,7 +64,9 @@ def _blocks() -> Iterator[str]:
         yield from _command(each, f"admin {each.name}")
     for title, table, lead, how in _OFFICES:
         yield f"## {title}"
-        yield _wrapped(f"These run as {how}, and take no `--once`. See [the door](sysop.md).")
+        yield _wrapped(
+            f"These run as {how}, and take no `--once`. See [the door](../run/sysop.md)."
+        )
         for each in help_on(table, {}, None).commands:
             yield from _command(each, f"{lead} {each.name}")
 

@@ -9,7 +9,7 @@ from shell.display import Display
 from shell.syntax.declaration import command, coordinator_command, operator_command, sysop_command
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 TABLES = command, operator_command, sysop_command, coordinator_command
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
@@ -36,8 +36,8 @@ def test_every_link_leads_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    assert {f"docs/{page.name}" for page in PAGES[1:]} <= set(
-        re.findall(r"docs/[\w-]+\.md", read(PAGES[0]))
+    assert {str(page.relative_to(ROOT)) for page in PAGES[1:]} <= set(
+        re.findall(r"docs/[\w/-]+\.md", read(PAGES[0]))
     )
 
 

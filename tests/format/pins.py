@@ -21,7 +21,7 @@ _MOST_SHOWN = 25
 _ADVICE = (
     "If this was an accident, undo it. If it must change, add a migration that rewrites what is "
     "stored, or a rule that starts at a stored game date, so that the past stays as it was. "
-    "Never record the pins again from a later build. See docs/format.md."
+    "Never record the pins again from a later build. See docs/develop/format.md."
 )
 
 

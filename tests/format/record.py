@@ -1,4 +1,4 @@
-"""Record the pins of a format from the build that released it. See `docs/format.md`."""
+"""Record the pins of a format from the build that released it. See `docs/develop/format.md`."""
 
 import gzip
 import json

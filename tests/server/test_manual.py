@@ -12,7 +12,7 @@ from server.storage import paths
 from server.storage.settings import Settings
 from shell.syntax.declaration import operator_command
 
-MANUAL = (Path(__file__).parents[2] / "docs/operating.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/run/operating.md").read_text(encoding="utf-8")
 ROWS = dict(re.findall(r"^\| (.+?) \| (.+?) \|", MANUAL, re.MULTILINE))
 LIMITS = {
     "Keys and passwords tried": "server.ssh.connection:LOGIN_TRIES",

@@ -102,7 +102,7 @@ def test_advice_names_only_commands_that_exist(game):
 
 
 def test_the_scripting_manuals_examples_are_understood(game):
-    manual = (ROOT / "docs/scripting.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/play/scripting.md").read_text(encoding="utf-8")
     lines = re.findall(r"^    (?!ssh|python3)([a-z].*)", manual, re.MULTILINE)
     assert len(lines) > 5
     game.run("work")
@@ -116,4 +116,4 @@ def test_the_reference_page_is_fresh():
     printed = subprocess.run(
         [sys.executable, "-m", "shell.reference"], capture_output=True, check=True, cwd=ROOT
     )
-    assert printed.stdout == (ROOT / "docs/commands.md").read_bytes(), "run: make docs"
+    assert printed.stdout == (ROOT / "docs/play/commands.md").read_bytes(), "run: make docs"

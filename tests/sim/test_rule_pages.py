@@ -10,7 +10,8 @@ from tests.support.game import caller
 ROOT = Path(__file__).parents[2]
 SIM, DOCS = ROOT / "sim", ROOT / "docs"
 RULES, HOUSE_RULES = (
-    (DOCS / name).read_text(encoding="utf-8") for name in ("rules.md", "house-rules.md")
+    (DOCS / name).read_text(encoding="utf-8")
+    for name in ("develop/rules.md", "play/house-rules.md")
 )
 PASS_IT_ON = {"game.py", "core/universe.py", "combat/vessel.py", "encounters/fights.py"}
 """These hand the setting to others, and decide nothing by it."""

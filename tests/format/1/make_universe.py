@@ -1,7 +1,7 @@
 """Make `universe.zip`, a backup of a small universe in format 1.
 
 This runs only in a checkout of commit b9672e5, whose names it uses, so leave it out of any
-renaming. `docs/format.md` has the command.
+renaming. `docs/develop/format.md` has the command.
 """
 
 import tempfile

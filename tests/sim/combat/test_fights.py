@@ -124,7 +124,7 @@ def test_chosen_reactions_are_shown(duel):
 
 
 def test_the_screen_warns_while_an_offer_to_surrender_binds(duel):
-    """docs/combat.md: an offer binds through the next turn."""
+    """docs/play/combat.md: an offer binds through the next turn."""
     warned = []
     for order in ("hold", "hold surrender", "hold"):
         turn(duel, order)

@@ -31,7 +31,7 @@ def random_chart(chance, size):
 
 
 class Brute:
-    """The costs of docs/flight.md, over every way that calls at no stop twice."""
+    """The costs of docs/play/flight.md, over every way that calls at no stop twice."""
 
     def __init__(self, spec, refines, chart):
         self.spec, self.refines, self.chart = spec, refines, chart
