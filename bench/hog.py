@@ -10,11 +10,12 @@ import asyncssh
 import uvloop
 
 from bench import ours
-from bench.load import Timings
+from bench.load import Timings, connect
 
 CONNECTIONS, CHANNELS_EACH = 10, 10
 SECONDS = 6
 REPAYMENTS = 100_000
+PASSWORD = "a long password"
 _LONG_PLAN = " / ".join(["Barnard's Star", "Sol"] * 50)
 
 
@@ -23,6 +24,10 @@ class Load(NamedTuple):
     terminal: bool = False
     read: bool = True
     """Whether the hog reads what it is sent."""
+    seconds: float = 3600
+    """How long it stays before it drops its connections and comes back."""
+    password: bool = False
+    """Whether it only logs in by password, again and again."""
 
 
 LOADS = {
@@ -36,6 +41,9 @@ LOADS = {
     "filter": Load("journal --where " + ",".join(["id~"] * 19 + ["id=0"])),
     "help": Load("help --json"),
     "help-unread": Load("help --json", read=False),
+    "help-reconnect": Load("help --json", read=False, seconds=0.5),
+    "password-set": Load(f"password set {PASSWORD} --yes"),
+    "password-login": Load("", password=True),
     "news": Load("news stories --all --preview"),
     "odds": Load("wounds odds --dice 20 --armor 1 --shots 4 --blast"),
     "misspelt": Load("statsu " + "x " * 2000),
@@ -48,12 +56,26 @@ class _Sink(asyncssh.SSHClientSession[bytes]):
         pass
 
 
+async def _log_in_again_and_again(server: ours.Ours) -> None:
+    while True:
+        client = await connect(server.port, "p0", "quit", password=PASSWORD)
+        client.connection.abort()
+
+
 async def _hog(server: ours.Ours, load: Load) -> None:
+    if load.password:
+        await asyncio.gather(*(_log_in_again_and_again(server) for _ in range(CONNECTIONS)))
+    while True:
+        await _flood(server, load)
+
+
+async def _flood(server: ours.Ours, load: Load) -> None:
     options = {"term_type": "xterm"} if load.terminal else {"command": "batch --keep-going"}
-    channels = []
+    channels, connections = [], []
     for _ in range(CONNECTIONS):
         first = await server.batch(0)
         first.close()
+        connections.append(first.connection)
         await asyncio.sleep(0.05)
         for _ in range(CHANNELS_EACH):
             channel, _ = await first.connection.create_session(_Sink, encoding=None, **options)
@@ -63,7 +85,9 @@ async def _hog(server: ours.Ours, load: Load) -> None:
         if not load.read:
             channel.pause_reading()
         channel.write(line * (64 * 1024 // len(line)))
-    await asyncio.sleep(3600)
+    await asyncio.sleep(load.seconds)
+    for connection in connections:
+        connection.abort()
 
 
 def _run_hog(server: ours.Ours, load: Load) -> None:
@@ -74,6 +98,7 @@ async def main(*names: str) -> None:
     with TemporaryDirectory() as data, ours.serving(data, "--seed", "1") as server:
         await server.enlist(2)
         hog = await server.batch(0, "--json")
+        await hog.exchange(f"password set {PASSWORD} --yes\n", "\n")
         await hog.exchange("accounts repay 1 --yes\n" * REPAYMENTS + "quit\n", '"data":{"status"')
         neighbour = await server.shell(1)
         for name in names or LOADS:

@@ -41,7 +41,7 @@ class _Work(threading.local):
         self.writes: set[str] = set()
         """The statements that have written, or set out to, since the savepoint."""
         self.snapshot_caches: dict[object, Any] | None = None
-        """On a snapshot, the caches that stand in for those that the writer shares."""
+        """The caches that a snapshot uses in place of the writer's, or None off a snapshot."""
         self.bytes_added = 0
         """A running estimate of the size of the rows created, less those deleted."""
 
@@ -62,6 +62,7 @@ def flush() -> None:
 
 
 def forget() -> None:
+    """Drop every shared row and query result, and any change that is not yet written."""
     work.rows.clear()
     work.selections.clear()
     for row in work.changed:
@@ -132,7 +133,7 @@ def snapshot() -> Iterator[None]:
 
 @contextmanager
 def reading_only() -> Iterator[None]:
-    """A transaction in which every write is a storage failure."""
+    """Open a transaction in which every write is a storage failure."""
     database.pragma("query_only", 1)
     try:
         begin()
@@ -143,7 +144,7 @@ def reading_only() -> Iterator[None]:
 
 
 def rows_written() -> int:
-    """By this thread's connection, whether or not they were kept."""
+    """Return the rows that this thread's connection has written, kept or not."""
     return int(database.connection().total_changes)
 
 
@@ -196,6 +197,7 @@ def savepoint() -> None:
 
 
 def release() -> None:
+    """Write the changed rows, and close the savepoint."""
     if work.changed:
         flush()
     if work.savepoint_owed:

@@ -58,7 +58,7 @@ def _read(path: Path) -> Design:
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """With keys and ids in the letter case that the tables use."""
+    """Build a JSON object, with its keys and ids in the letter case that the tables use."""
     entries: dict[str, Any] = {}
     for typed, value in pairs:
         if (key := typed.lower()) in entries:

@@ -29,7 +29,11 @@ class ServerOptions(Struct, frozen=True):
 
 
 class Context:
-    """A caller of None is the operator. The situation says which attributes exist."""
+    """The universe and the caller, as every command is given them.
+
+    A caller of None is the operator. `player` exists once the caller has registered, and
+    `captain` and `ship` once they have a captain. A command's `when` sees to that.
+    """
 
     player: Player
     captain: Captain

@@ -72,7 +72,9 @@ _PERILS: dict[Situation, tuple[type[Refusal], type[Refusal]]] = {
     Situation.FIGHTING: (HeldByCombat, NoCombat),
     Situation.LOST: (NoCommand, NoLoss),
 }
-"""The refusal of other commands in each, and of its own commands outside it."""
+"""Each peril's refusal of other commands during it, and of its own commands outside it."""
+_NEVER_LIMITED = frozenset({"keys remove", "password set", "password remove", "mail block"})
+"""The changes that protect a player, which the storage allowance must not hold up."""
 
 
 class ReadOnly(Refusal):
@@ -109,6 +111,7 @@ class Answer(Struct, frozen=True):
 
 
 def dispatch(context: Context, command: Command, call: Invocation) -> Answer | RunAgain[Any]:
+    """Run a command, and commit what it proposes unless it is a preview or is refused."""
     # A resend finds the ship wherever the first success left it, so this comes first.
     if call.once and command.changes and not call.preview:
         first = _first_success(context, command, call)
@@ -131,7 +134,7 @@ def dispatch(context: Context, command: Command, call: Invocation) -> Answer | R
         raise ReadOnly
     if call.revision and call.revision.lower() != _revision(returned):
         raise Stale(command.name)
-    if context.caller:
+    if context.caller and _is_limited(command):
         allowance.check(context.caller.name, context.now)
     if (command.confirm or returned.confirm) and not call.yes:
         raise Confirm(result, _revision(returned))
@@ -145,6 +148,14 @@ def dispatch(context: Context, command: Command, call: Invocation) -> Answer | R
             context.caller.name, call.once, _digest(context, command, call), context.now, stored
         )
     return Answer(result, context.now, State.COMMITTED)
+
+
+def _is_limited(command: Command) -> bool:
+    """Return whether a player who has used their storage allowance is refused this change."""
+    answers_a_peril = command.when <= _PERILS.keys()
+    return not (
+        answers_a_peril or command.name in _NEVER_LIMITED or command.name.startswith("set ")
+    )
 
 
 def check_situation(context: Context, command: Command) -> None:
@@ -188,6 +199,7 @@ def _digest(context: Context, command: Command, call: Invocation) -> str:
 
 
 def _first_success(context: Context, command: Command, call: Invocation) -> Answer | None:
+    """Return the answer that this `--once` key has already had, or None if it is new."""
     assert call.once
     retry = retries.find(context.player.name, call.once) if context.credential else None
     if retry is None:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 
 class Charset(enum.StrEnum):
-    """The value is also the codec's name."""
+    """A terminal's character set. The value is also the name of its codec."""
 
     UTF8 = "utf-8"
     CP437 = "cp437"
@@ -22,13 +22,13 @@ class Display(Struct, frozen=True):
     cursor: bool = False
     """Whether the terminal obeys cursor controls. Without them it gets no escapes at all."""
     bbs_keys: bool = False
-    """SyncTERM's keys: 0x7F is Delete, ESC[K is End, ESC[V and ESC[U are the page keys."""
+    """Whether keys are SyncTERM's: 0x7F is Delete, ESC[K is End, ESC[V and ESC[U turn pages."""
     status_line: bool = True
     pager: bool = True
 
     @property
     def width(self) -> int:
-        """Columns to write in: some terminals wrap as soon as the last one is used."""
+        """The columns to write in. Some terminals wrap as soon as the last one is used."""
         return self.columns - 1
 
 

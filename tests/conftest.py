@@ -27,7 +27,7 @@ def pytest_pyfunc_call(pyfuncitem):
 
 @pytest.fixture
 def new_game(tmp_path):
-    """Opens universes one after another; only the latest is live."""
+    """Open universes one after another. Only the latest is live."""
     games = []
 
     def new(seed=1, **options):
@@ -43,7 +43,7 @@ def new_game(tmp_path):
 
 @pytest.fixture
 def game(new_game):
-    """A universe with one new trader, ada, docked at Sol."""
+    """Return a universe with one new trader, ada, docked at Sol."""
     game = new_game()
     game.enlist()
     yield game
@@ -69,7 +69,7 @@ def new_server(tmp_path):
 
 @pytest.fixture
 def server(new_server):
-    """A live server on a manual clock, which must log nothing and stop cleanly."""
+    """Start a server on a manual clock, which must log nothing and stop cleanly."""
     server = new_server("--seed", "1", "--clock", "manual")
     yield server
     assert server.stop() == 0

@@ -17,7 +17,7 @@ _LONGEST_SENT = 5000
 
 
 def as_word(word: str) -> str:
-    """So that the server reads it as the one word that the operator's shell made of it."""
+    """Quote an argument so that the server reads it as one word, as the operator's shell did."""
     lead = option[0] if (option := re.match(r"--[\w-]+=", word)) else ""
     if word and not re.search(r"""[\s"']""", word):
         return word
@@ -61,4 +61,8 @@ def _relay(connection: socket.socket) -> int:
         if kind == "status":
             return INTERRUPTED if interrupted and value else int(value)
         (sys.stdout if kind == "output" else sys.stderr).write(value)
-    raise Failure("not_running", "The server stopped before it answered. See its log.")
+    message = (
+        "The server gave no answer, though the command may have run. It has stopped, or it is of "
+        "an earlier version and needs a restart. See its log."
+    )
+    raise Failure("not_running", message)

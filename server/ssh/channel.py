@@ -27,13 +27,15 @@ _CTRL_C, _CTRL_D = b"\x03", b"\x04"
 
 
 class Channel(asyncssh.SSHServerSession[bytes]):
+    """Carries bytes between an SSH channel and the prompt or batch that runs on it."""
+
     def __init__(
         self,
         session: Session,
         flowing: asyncio.Event,
         closed: Callable[[Channel], None],
     ) -> None:
-        """`flowing` is set while the connection's socket takes output."""
+        """Make a channel. `flowing` is set while the connection's socket takes output."""
         self._session = session
         self._flowing = flowing
         self._closed = closed
@@ -103,7 +105,8 @@ class Channel(asyncssh.SSHServerSession[bytes]):
 
     def _end(self, reason: str) -> None:
         """Abandon the session, and leave the terminal as we found it."""
-        assert self._task
+        if self._task is None:
+            return
         self._task.cancel()
         if isinstance(self._input, Prompt):
             self._say_last(self._input, reason)
@@ -131,7 +134,7 @@ class Channel(asyncssh.SSHServerSession[bytes]):
             self._input.feed(data)
 
     def _type_into_batch(self, lines: Lines, data: bytes) -> None:
-        """A terminal in raw mode sends no end of file and no signal, only their keys."""
+        """Feed a batch from a raw terminal, which sends Ctrl-C and Ctrl-D as plain keys."""
         if _CTRL_C in data and self._task:
             self._task.cancel()
             self.write_error(b"Cancelled.\n")
@@ -157,6 +160,9 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         self._open, self._input = False, None
         if self._task:
             self._task.cancel()
+            # A cancelled task keeps its frames, and with them whole answers. They refer back to
+            # this channel, so they would stay until a full collection, which is rare.
+            self._task = None
         self._stop_checking()
         self._session.close()
         self._closed(self)
@@ -199,7 +205,10 @@ class Channel(asyncssh.SSHServerSession[bytes]):
             self._channel.resume_reading()
 
     def _check_for_close(self) -> None:
-        """asyncssh reports a close only after the input before it, which we may never read."""
+        """Poll for a close while input is paused.
+
+        asyncssh reports a close only after the input before it, which we may never read.
+        """
         self._stop_checking()
         if not self._channel.is_closing():
             loop = asyncio.get_running_loop()

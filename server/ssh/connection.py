@@ -32,7 +32,7 @@ INPUT_WINDOW = 128 * 1024
 KEEPALIVE_SECONDS = 120
 FAREWELL_SECONDS = 1
 LOGIN_TRIES = 30
-"""On one connection. Each key that an agent offers is a try."""
+"""The tries allowed on one connection. Each key that an agent offers is a try."""
 # NetRunner verifies RSA only with SHA-1. The client chooses, so no other is weakened by it.
 _HOST_KEY_ALGORITHMS = "ssh-ed25519,rsa-sha2-512,rsa-sha2-256,ssh-rsa"
 # ChaCha20 and UMAC are left out: in asyncssh they cost up to twice as much for each packet.
@@ -44,7 +44,7 @@ log = logging.getLogger(__name__)
 
 
 class ServerState:
-    """What the connections of one server share."""
+    """Holds what the connections of one server share, and listens for new ones."""
 
     def __init__(self, scheduler_client: SchedulerClient, limits: Limits) -> None:
         self.scheduler_client = scheduler_client
@@ -59,8 +59,8 @@ class ServerState:
             "password set": Throttle(limits.password_changes_per_address_hour),
         }
         self.gateway = Gateway(scheduler_client)
-        self.offices: dict[str, set[SshConnection]] = defaultdict(set)
-        """The connections of each board's or league's tag."""
+        self.bbs_connections: dict[str, set[SshConnection]] = defaultdict(set)
+        """The connections of doors, sysops and coordinators, by board or league tag."""
         self._evictions: set[asyncio.Task[None]] = set()
         scheduler_client.on_access_changed = self._recheck
 
@@ -103,18 +103,17 @@ class ServerState:
         )
 
     def evict_old_passwords(self, name: str) -> None:
-        """Once what is queued has run, end the logins whose password is no longer the name's."""
+        """End the logins whose password is no longer the name's, once what is queued has run."""
 
         async def evict() -> None:
-            logins = (
-                await self.scheduler_client.ask(FindLogins(None, name), owner=fold(name))
-            ).answer
+            outcome = await self.scheduler_client.ask(FindLogins(None, name), owner=fold(name))
+            logins = outcome.answer
             if isinstance(logins, Logins) and logins.password:
                 _, current = logins.password
                 old = [
                     connection
                     for connection in self.connections
-                    if connection.outdated(name, current)
+                    if connection.used_other_password(name, current)
                 ]
                 await asyncio.gather(
                     *(connection.close("The password has changed.") for connection in old)
@@ -123,7 +122,7 @@ class ServerState:
         self._evict(evict)
 
     def _recheck(self, tag: str) -> None:
-        for connection in self.offices[tag]:
+        for connection in self.bbs_connections[tag]:
             self._evict(connection.recheck)
 
     def _evict(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
@@ -142,7 +141,7 @@ class SshConnection(asyncssh.SSHServer):
         self._caller: Caller | None = None
         self._channels: set[Channel] = set()
         self._password_hashes: set[str] = set()
-        """Of the password that it logged in with, and of any that it has set."""
+        """The hashes of the password that it logged in with, and of any that it has set."""
         self._unlogged: tuple[str, Reason] | None = None
         """The name and reason to log, if the connection ends before it has logged in."""
         self._closing = False
@@ -165,6 +164,7 @@ class SshConnection(asyncssh.SSHServer):
         self._count(limits.connections_per_address)
 
     def _count(self, most: int) -> None:
+        """Count this connection against its source, and disconnect it if there are too many."""
         state = self._state
         state.by_source[self._source] += 1
         crowded = self._source and state.by_source[self._source] > most
@@ -180,7 +180,7 @@ class SshConnection(asyncssh.SSHServer):
         if self._unlogged and not self._caller and not self._closing:
             self._log_failure(*self._unlogged)
         if self._caller and self._caller.office:
-            self._state.offices[self._caller.office.tag].discard(self)
+            self._state.bbs_connections[self._caller.office.tag].discard(self)
         self._uncount()
 
     def _log_failure(self, name: str, reason: Reason) -> None:
@@ -207,8 +207,8 @@ class SshConnection(asyncssh.SSHServer):
         self._password_hashes.add(password_hash)
         self._state.evict_old_passwords(self._caller.name)
 
-    def outdated(self, name: str, password_hash: str) -> bool:
-        """Whether this got in under the name with some other password."""
+    def used_other_password(self, name: str, password_hash: str) -> bool:
+        """Return whether this connection logged in under the name with some other password."""
         caller = self._caller or self._candidate
         if caller is None or caller.kind is not CredentialKind.PASSWORD:
             return False
@@ -231,10 +231,9 @@ class SshConnection(asyncssh.SSHServer):
         await self._connection.wait_closed()
 
     async def recheck(self) -> None:
-        """End the connection if its office is shut out, or else any caller's channel that is."""
-        if refusal := (
-            await self._state.scheduler_client.ask(GetPromptState(self._caller))
-        ).refusal:
+        """End the connection if its BBS login is shut out, or else each channel that is."""
+        outcome = await self._state.scheduler_client.ask(GetPromptState(self._caller))
+        if refusal := outcome.refusal:
             if refusal.code in SHUT_OUT:
                 await self.close(sentence(refusal))
         else:
@@ -287,17 +286,21 @@ class SshConnection(asyncssh.SSHServer):
         logins, attempts = self._known[username], self._state.password_attempts
         # A guest has no password to guess, so loopback's exemption covers one.
         attempts.spend(self._source if logins is None else self._password_source)
+        owners = self._state.scheduler_client.owners
+        if logins is not None:
+            owners.registered.add(fold(username))
+        turns = owners.turns_of(Caller(username, CredentialKind.PASSWORD, ""), self._source)
         if logins is None:
             token, stored = secrets.token_hex(16), ""
             if len(password) >= passwords.SHORTEST:
-                stored = await asyncio.to_thread(passwords.hash_password, password)
+                stored = await turns.run_hash(passwords.hash_password, password)
             self._candidate = Caller(username, CredentialKind.PASSWORD, token, stored)
             self._password_hashes = {stored}
             return True
         if logins.password is None:
             return False
         token, stored = logins.password
-        if not await asyncio.to_thread(passwords.password_matches, password, stored):
+        if not await turns.run_hash(passwords.password_matches, password, stored):
             return False
         # The password may have been changed since this login began.
         latest = (await self._state.scheduler_client.ask(FindLogins(None, username))).answer
@@ -320,7 +323,7 @@ class SshConnection(asyncssh.SSHServer):
         if (named := read_login_name(caller.name)) is None:
             return caller
         office = BbsLogin(*named, caller.fingerprint)
-        self._state.offices[office.tag].add(self)
+        self._state.bbs_connections[office.tag].add(self)
         if office.role is BbsRole.DOOR:
             # A board's callers all share its address, so the board is counted in its place.
             self._uncount()
@@ -337,7 +340,7 @@ class SshConnection(asyncssh.SSHServer):
         channel: Channel
         if caller.office and caller.office.role is BbsRole.DOOR:
             in_use = sum(
-                len(connection._channels) for connection in state.offices[caller.office.tag]
+                len(connection._channels) for connection in state.bbs_connections[caller.office.tag]
             )
             if in_use >= BOARD_CHANNELS:
                 return False

@@ -78,13 +78,12 @@ class _Vouching(Request, frozen=True):
 
     def identity(self) -> tuple[str | None, str]:
         assert self.call
-        return self.call.user and bbs_users.clean_user(self.call.user), bbs_users.clean_alias(
-            self.call.alias
-        )
+        user = self.call.user and bbs_users.clean_user(self.call.user)
+        return user, bbs_users.clean_alias(self.call.alias)
 
 
 class Check(_Vouching, frozen=True):
-    """Whether a caller would be let in. It changes nothing."""
+    """Find out whether a caller would be let in, and change nothing."""
 
     def serve(self, context: Context) -> Checked:
         assert context.office
@@ -212,7 +211,7 @@ class DoorChannel(Channel):
             prompt.console.notice(page.lines)
 
         def end_input() -> None:
-            """A command that is running finishes, and is shown. No other begins."""
+            """Let the running command finish and be shown, and begin no other."""
             self._time_up = True
             prompt.console.end_input()
 

@@ -10,7 +10,7 @@ SWEEP_SECONDS = 30
 
 
 async def end_idle_sessions(state: ServerState, limit_seconds: float) -> None:
-    """A session is idle between commands, and a connection is idle with no session."""
+    """Keep closing the sessions that send no command, and the connections with no session."""
     reason = f"Closed after {span(limit_seconds)} with no command. Your ship carries on."
     while True:
         await asyncio.sleep(min(SWEEP_SECONDS, limit_seconds))

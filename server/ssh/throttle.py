@@ -33,7 +33,7 @@ def source_of(host: str) -> str:
 
 
 class Throttle:
-    """So many an hour, which may come all at once. A source of None is exempt."""
+    """Allows each source so many tries an hour, even all at once. A source of None is exempt."""
 
     def __init__(self, per_hour: int) -> None:
         self._cost = REAL_HOUR / per_hour

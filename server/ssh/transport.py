@@ -12,7 +12,7 @@ KEEPALIVE_SLACK_SECONDS = 1
 
 
 def watch_socket(connection: asyncio.Protocol) -> asyncio.Event:
-    """An event that is set while the socket takes output.
+    """Return an event that is set while the socket takes output.
 
     asyncssh holds a channel back only by its window, which plink opens to 2 GB.
     """
@@ -33,10 +33,10 @@ def watch_socket(connection: asyncio.Protocol) -> asyncio.Event:
 
 
 def omit_empty_packets(connection: asyncssh.SSHServerConnection) -> None:
-    """asyncssh sends an empty packet before each real one, which doubles the cost of output.
+    """Stop asyncssh from sending an empty packet before each real one.
 
-    Only CBC needs it, to hide the next packet's IV (RFC 4251, 9.3.1). A rekey can change the
-    cipher, so that is asked each time.
+    That doubles the cost of output. Only CBC needs it, to hide the next packet's IV (RFC 4251,
+    9.3.1). A rekey can change the cipher, so that is asked each time.
     """
 
     def send(kind: int, *packet: Any, **options: Any) -> None:
@@ -47,7 +47,7 @@ def omit_empty_packets(connection: asyncssh.SSHServerConnection) -> None:
 
 
 def postpone_keepalive_lazily(connection: asyncssh.SSHServerConnection) -> None:
-    """asyncssh makes a new keepalive timer for every packet it hears. Once a second will do."""
+    """Reset the keepalive timer once a second at most, where asyncssh does for every packet."""
     fresh_until = 0.0
 
     def postpone() -> None:
@@ -60,7 +60,7 @@ def postpone_keepalive_lazily(connection: asyncssh.SSHServerConnection) -> None:
 
 
 def skip_packet_log(handler: SSHPacketLogger) -> None:
-    """asyncssh words a log line for each packet before it finds that none is wanted."""
+    """Stop asyncssh from wording a log line for each packet, which it would then throw away."""
     vars(handler).update(log_sent_packet=_nothing, log_received_packet=_nothing)
 
 

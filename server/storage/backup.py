@@ -14,7 +14,7 @@ from server.errors import BadFile
 from server.storage import checks, disk, paths
 
 CHUNK_BYTES = 1024 * 1024
-"""Large, since the thread must win the GIL back from a busy server after each."""
+"""A chunk is large, since the thread must win the GIL back from a busy server after each."""
 STAMP = "%Y%m%dT%H%M%SZ"
 """How the time is written at the end of an automatic backup's name."""
 # zipfile raises the last three for damaged flags, methods and names.

@@ -22,7 +22,7 @@ from shell.commands.admin.operator_health import LEAST_FREE_BYTES, BackupState, 
 from sim.core.scheduler import fault
 
 FIRST_SECONDS = 15
-"""After the start, so that the first backup does not compete with returning players' logins."""
+"""The wait after the start, so that the first backup does not compete with returning players."""
 POLL_SECONDS = 60
 RETRY_SECONDS = 600
 GRACE_SECONDS = 3600

@@ -53,7 +53,7 @@ class Pager:
         # A notice would break up the text, but it may be of an attack with seconds to answer.
         if self._screen.notices_waiting:
             return f"{_REVERSE}! Notice waiting. Space: more, q: read{RESET}"
-        place = f"{self._shown * 100 // self._total}%" if self._total else f"{self._shown:,}"
+        place = f"{self._shown * 100 // self._total}%" if self._total else f"line {self._shown:,}"
         return f"{_REVERSE}-- {place} -- Space: more, q: stop{RESET}"
 
 

@@ -21,11 +21,11 @@ from sim.core.facts import Refusal
 from sim.players.bbs import SHUT_OUT
 
 SLICE = 32
-"""Lines sent to the scheduler at once, so that a script cannot starve a person."""
+"""The most lines sent to the scheduler at once, so that a script cannot starve a person."""
 TURN_SECONDS = 0.001
 """A batch gives way on the event loop after parsing or wording replies for this long."""
 _LONG_ANSWER = 16 * 1024
-"""Bytes. A slice of such answers is not joined into one write, which every layer would copy."""
+"""Answers of more bytes than this are not joined into one write, which every layer would copy."""
 _OPTIONS = ("--json", "--keep-going")
 
 

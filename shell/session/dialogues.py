@@ -14,7 +14,7 @@ from sim.core.facts import Refusal
 from sim.core.names import clean_name
 
 type Dialogue = Callable[[Console], Awaitable[list[Token]]]
-"""Returns the rest of the line."""
+"""A function that asks its questions, and returns the rest of the command's line."""
 
 
 @worded

@@ -16,7 +16,7 @@ _LINE_END = re.compile(r"\r[\n\0]?|\n")
 class Lines:
     def __init__(self, wire: Wire) -> None:
         self.number = 0
-        """Of the line last taken."""
+        """The number of the line last taken."""
         self._wire = wire
         # Bytes that are not UTF-8 survive as surrogates, which the parser refuses.
         self._decoder = codecs.getincrementaldecoder("utf-8-sig")("surrogateescape")
@@ -48,7 +48,7 @@ class Lines:
         self._arrived.set()
 
     def feed_eof(self) -> None:
-        """The sender has finished, so a last line needs no line end. A dropped one never runs."""
+        """End the input, and with it a last line that has no line end."""
         self.feed(b"\n", final=True)
         self._ended = True
 

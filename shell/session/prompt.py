@@ -40,6 +40,8 @@ _URGENT = {Situation.ENGAGED: "encounter", Situation.FIGHTING: "combat", Situati
 
 
 class Prompt:
+    """Reads lines from a terminal, runs them, and shows their replies and any notices."""
+
     def __init__(self, session: Session, wire: Wire, detected: Display) -> None:
         self.console = Console(wire, detected, self._complete)
         self._session = session
@@ -161,11 +163,11 @@ class Prompt:
                 self.console.remember(line)
             if not (found and found.secrets and self._wants_dialogue(found.name, tokens)):
                 raise
-            return await self._converse(found.name, tokens)
+            return await self._run_dialogue(found.name, tokens)
         if not self._holds_secret(call):
             self._remember(line)
         if self._wants_dialogue(call.command, tokens):
-            return await self._converse(call.command, tokens)
+            return await self._run_dialogue(call.command, tokens)
         return call
 
     def _holds_secret(self, call: Invocation) -> bool:
@@ -181,7 +183,7 @@ class Prompt:
             return False
         return self._session.prompt_state.situation in self._session.table.commands[name].when
 
-    async def _converse(self, name: str, tokens: list[Token]) -> Invocation:
+    async def _run_dialogue(self, name: str, tokens: list[Token]) -> Invocation:
         return parser.parse(self._session.table, tokens + await DIALOGUES[name](self.console))
 
     async def _confirm(self, call: Invocation, asked: Reply) -> Reply:
@@ -197,7 +199,7 @@ class Prompt:
 
     async def _show(self, reply: Reply) -> None:
         # What a command set off, such as an ambush on undocking, is told after its reply.
-        caused = self._earliest_waiting in self._session.set_off
+        caused = self._earliest_waiting in self._session.caused_notices
         await self.console.show(self._lines_of(reply), before_notices=caused)
 
     async def _show_long(self, reply: Reply, rest: AsyncIterator[Reply]) -> Reply | None:
@@ -271,7 +273,7 @@ class Prompt:
             self._session.refresh_later(self._refreshed)
 
     def _show_notices(self) -> None:
-        """Those of one commit together, since each lot of a load is paid for separately."""
+        """Show the notices of one commit together, since each lot of a load is paid separately."""
         page, arrived, self._arrived = self._page(), self._arrived, []
         for line in in_order([notice.report for notice in arrived], page.calendar):
             show_line(page, line)
@@ -309,7 +311,7 @@ class Prompt:
         self._set_status()
 
     def _set_status(self) -> None:
-        """Only a line with a time in it has to be worked out again for each prompt."""
+        """Set the status line. One with a time in it is worked out again for each prompt."""
         ship = self._shown.ship
         timed = ship and (ship.arrives_at is not None or ship.turn_ends_at is not None)
         self.console.set_status(self._status_line if timed else self._status_line())
@@ -333,7 +335,7 @@ class Prompt:
 def status_line(
     ship: ShipSummary, calendar: Calendar, width: int, turn_left: float | None = None
 ) -> str:
-    """As many whole fields as fit: a figure cut short would read as a smaller one."""
+    """Return as many whole fields as fit, since a figure cut short would read as a smaller one."""
     cash, full = money(ship.cash), whereabouts(ship.phase, ship.system)
     brief = f"at {ship.system}" if ship.phase is Phase.DOCKED else full
     if turn_left is not None:

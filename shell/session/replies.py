@@ -35,8 +35,10 @@ class Position(enum.Enum):
 
 
 class Reply(Struct, frozen=True):
+    """A command's answer or refusal, with the form in which the player asked for it."""
+
     time: Seconds | None
-    """None where there is no clock."""
+    """The game time, or None where there is no clock."""
     answer: Answer | None = None
     refusal: Report | None = None
     json: bool = False
@@ -133,7 +135,7 @@ class Reply(Struct, frozen=True):
 
     @property
     def cut_short(self) -> str | None:
-        """What an export or a filter did not reach."""
+        """A warning of the rows that an export or a filter did not reach, if there are any."""
         if self.answer and self.ends and (self.csv or self.filtered):
             return self.answer.result.cut_short()
         return None
@@ -146,5 +148,10 @@ def reply_to(command: Command, call: Invocation, outcome: Outcome) -> Reply:
     if call.where:
         answer = msgspec.structs.replace(answer, result=rows.filtered(answer.result, call.where))
     return Reply(
-        answer.time, answer, None, call.json, call.csv, not command.confirm, bool(call.where)
+        time=answer.time,
+        answer=answer,
+        json=call.json,
+        csv=call.csv,
+        previewed=not command.confirm,
+        filtered=bool(call.where),
     )

@@ -48,8 +48,10 @@ def table_for(caller: Caller | None) -> CommandTable:
 
 
 class Request(Struct, frozen=True):
+    """Work for the scheduler thread, which calls `serve` inside a savepoint."""
+
     caller: Caller | None
-    """None is the operator."""
+    """Who is asking, or None for the operator."""
 
     def serve(self, context: Context) -> object:
         raise NotImplementedError
@@ -90,7 +92,7 @@ class Suggest(Request, frozen=True):
     command: str
     parameter: str
     partial: str = ""
-    """What is typed of it, so that only what fits is sent back."""
+    """What has been typed of the argument, so that only what fits is sent back."""
 
     def serve(self, context: Context) -> list[Suggestion]:
         declared = table_for(self.caller).commands[self.command]
@@ -109,13 +111,13 @@ class ShipSummary(Struct, frozen=True):
     phase: Phase
     system: str | None
     destination: str | None
-    """None with a time of arrival means that the ship only refines where it is docked."""
+    """Where the ship is bound. If it is None while `arrives_at` is set, the ship is refining."""
     arrives_at: Seconds | None
     held: bool
     peril: Peril
     cash: Credits
     turn_ends_at: Seconds | None = None
-    """In a fight."""
+    """When the current turn of a fight ends."""
     alongside: str | None = None
     """The other vessel, in a peaceful encounter that the captain sought."""
 
@@ -134,11 +136,11 @@ class GetPromptState(Request, frozen=True):
     def serve(self, context: Context) -> PromptState:
         if context.situation is Situation.GUEST:
             return PromptState(name=login_name(context.office)) if context.office else PromptState()
-        player, seen = context.player, None
+        player, summary = context.player, None
         if context.situation in IN_COMMAND:
             ship, plan = context.ship, context.plan
             stays = ship.phase is Phase.DOCKED and plan.cursor + 1 == len(filed(plan).steps)
-            seen = ShipSummary(
+            summary = ShipSummary(
                 name=ship.name,
                 phase=ship.phase,
                 system=system_name(ship.system_id),
@@ -154,11 +156,11 @@ class GetPromptState(Request, frozen=True):
                 else None,
                 alongside=met.vessel if (met := alerts.alongside(ship)) else None,
             )
-        return PromptState(context.situation, player.id, player.name, player.preferences, seen)
+        return PromptState(context.situation, player.id, player.name, player.preferences, summary)
 
 
 class LoadHistory(Request, frozen=True):
-    """The stored history, and whether there are notices to catch up on."""
+    """Fetch the stored history, and whether there are notices to catch up on."""
 
     def serve(self, context: Context) -> tuple[tuple[str, ...], bool]:
         if context.situation is Situation.GUEST:
@@ -185,7 +187,7 @@ class Logins(Struct, frozen=True):
 
     keys: frozenset[str]
     password: tuple[str, str] | None
-    """Its token and its hash."""
+    """The password's token and its hash."""
 
 
 class FindLogins(Request, frozen=True):

@@ -24,18 +24,20 @@ from sim.players.moderation import SuspensionImposed
 
 
 class Watcher(Protocol):
+    """A session, as the client sees it."""
+
     def wake(self, notice: Posted | None) -> None:
-        """Something has changed for the player: a notice, or another channel's command."""
+        """React to a notice for the player or, given None, to another channel's command."""
 
     def suspended(self, player_id: int) -> None:
-        """Some player has been suspended, who may be this one."""
+        """End the channel if it belongs to the player who has just been suspended."""
 
     def end_if_idle(self, cutoff: float, reason: str) -> None:
         """End the channel, if its last command was over before this monotonic time."""
 
 
 def run_on_snapshot(now: Seconds, read: Callable[[], object]) -> Outcome:
-    """Call it on a thread that has no connection."""
+    """Run a read on a snapshot. The calling thread must have no connection of its own."""
     try:
         with database.snapshot():
             return Outcome(now, read())
@@ -46,7 +48,10 @@ def run_on_snapshot(now: Seconds, read: Callable[[], object]) -> Outcome:
 
 
 class SchedulerClient:
-    """Make it, and use it, on the event loop."""
+    """Starts the scheduler thread, sends it requests and delivers its answers and notices.
+
+    Make it, and use it, on the event loop.
+    """
 
     def __init__(self, universe: Universe, clock: Clock, options: ServerOptions) -> None:
         self.options = options
@@ -61,7 +66,7 @@ class SchedulerClient:
         self._real_now = time.time()
         self._loop = asyncio.get_running_loop()
         self.ended: asyncio.Future[None] = self._loop.create_future()
-        """Done when the scheduler thread is, with its exception if it broke."""
+        """A future that is done when the scheduler thread ends, with its exception if it broke."""
         self.scheduler = Scheduler(universe, clock, functools.partial(serve, options))
         self._tickets = itertools.count()
         self._unsent: list[Job[Request]] = []
@@ -110,7 +115,7 @@ class SchedulerClient:
         return Calendar(self.now, self.options.rate, self._real_now, timezone)
 
     def real_seconds_until(self, second: Seconds) -> float | None:
-        """None on a manual clock."""
+        """Return the real seconds until a game second, or None on a manual clock."""
         if self.options.rate is None:
             return None
         return max(0, (second - self.now) / self.options.rate - (time.time() - self._real_now))

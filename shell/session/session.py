@@ -36,7 +36,7 @@ from sim.players.logins import Caller, fold
 
 type Emit = Callable[[Reply], Awaitable[None]]
 type Pause = Callable[[Awaitable[None], Seconds | None], Awaitable[None]]
-"""Awaits a pause in a command, given the game second when all of it should be over."""
+"""A function that awaits a pause in a command, given the game second when it should be over."""
 
 
 @worded
@@ -52,13 +52,13 @@ class SessionHost(Protocol):
 
     @property
     def source(self) -> str | None:
-        """What its address is counted as."""
+        """The name under which its address is counted, or None if it is exempt."""
 
     def spend(self, command: str) -> None:
         """Count a costly command against its address. This may refuse it."""
 
     def password_sent(self, password_hash: str) -> None:
-        """A command that may set this password has been queued, and may yet be refused."""
+        """Note that a command to set this password was queued, though it may be refused."""
 
 
 async def _plain_pause(pause: Awaitable[None], expected: Seconds | None) -> None:
@@ -66,6 +66,8 @@ async def _plain_pause(pause: Awaitable[None], expected: Seconds | None) -> None
 
 
 class Session:
+    """Sends one channel's commands to the scheduler, and turns the outcomes into replies."""
+
     def __init__(
         self,
         scheduler_client: SchedulerClient,
@@ -76,7 +78,7 @@ class Session:
         self.caller = caller
         self.table = table_for(caller)
         self.prompt_state = PromptState()
-        self.set_off: Sequence[Posted] = ()
+        self.caused_notices: Sequence[Posted] = ()
         """The notices that the latest command caused."""
         self.on_wake: Callable[[Posted | None], None] | None = None
         self._end: Callable[[str], None] | None = None
@@ -92,7 +94,7 @@ class Session:
         return self.scheduler_client.calendar(self.prompt_state.preferences.timezone)
 
     def open(self, end: Callable[[str], None]) -> None:
-        """`end` closes the channel, with a reason to show, if its player is suspended."""
+        """Register the session. `end` is called with a reason if the server must close it."""
         self._end = end
         self.scheduler_client.sessions.add(self)
 
@@ -148,7 +150,7 @@ class Session:
         self._end_if_suspended(await self.ask(self._get_prompt_state))
 
     def refresh_later(self, then: Callable[[], None]) -> None:
-        """Take a fresh glance without waiting for it."""
+        """Fetch the prompt's state in the background, and call `then` when it has come."""
 
         def arrived(future: asyncio.Future[Finished]) -> None:
             if self.on_wake:  # still open
@@ -227,10 +229,11 @@ class Session:
             return await self.scheduler_client.read_on_snapshot(read)
 
     def _reading_snapshot(self) -> AbstractAsyncContextManager[None]:
-        """A player gets one thread at a time. The operator's `health` must never wait."""
+        """Return a lock that gives a player one thread at a time. The operator never waits."""
         return self._turns.snapshot if self.caller else nullcontext()
 
     async def _prepared(self, command: Command, call: Invocation) -> Invocation:
+        """Count the command against its address, and add who is online if it asks for that."""
         if self._host:
             self._host.spend(command.name)
         if not command.wants_online:
@@ -242,7 +245,7 @@ class Session:
         )
 
     async def _run_with_secrets(self, command: Command, call: Invocation) -> Reply:
-        """Hardening is slow on purpose, so it is done only for a call that could commit."""
+        """Hash a command's passwords, and run it. A call that cannot commit skips the hashing."""
         hardened = {parameter.name: "" for parameter in command.hardened}
         if not call.preview:
             if (admitted := await self.ask(CheckAllowed(self.caller, command.name))).refusal:
@@ -250,7 +253,7 @@ class Session:
             call = await self._prepared(command, call)
             for parameter in command.hardened:
                 secret = call.arguments[parameter.name]
-                hardened[parameter.name] = await asyncio.to_thread(parameter.kind.harden, secret)
+                hardened[parameter.name] = await self._turns.run_hash(parameter.kind.harden, secret)
         call = replace(call, arguments=call.arguments | hardened)
         try:
             return self._reply(call, (await self._send([call]))[0])
@@ -265,7 +268,7 @@ class Session:
             requests, keep_going, self._get_prompt_state, self._turns.owner
         )
         self._set_prompt_state(finished.closing)
-        self.set_off = finished.notices
+        self.caused_notices = finished.notices
         await self.take_turn()
         return finished.outcomes
 

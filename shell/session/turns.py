@@ -1,12 +1,17 @@
-"""Sharing the event loop and the snapshot threads by player, not by channel."""
+"""The event loop and the worker threads are shared by player, not by channel."""
 
 import asyncio
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from weakref import WeakValueDictionary
 
 from sim.players.logins import Caller, fold
 
 OPERATOR = ""
 """The owner of what the operator and the server itself ask for."""
+# Hashing has threads of its own, so that it holds up no read, and leaves the game half the cores.
+_HASHERS = ThreadPoolExecutor(max(1, (os.process_cpu_count() or 1) // 2), "hasher")
 
 
 class Turns:
@@ -17,6 +22,7 @@ class Turns:
         self.snapshot = asyncio.Lock()
         """Held while a thread reads a snapshot for this owner."""
         self._event_loop = asyncio.Lock()
+        self._hasher = asyncio.Lock()
         self._last_channel = 0
 
     async def take(self, channel: object) -> None:
@@ -26,6 +32,11 @@ class Turns:
             async with self._event_loop:
                 await asyncio.sleep(0)
             self._last_channel = id(channel)
+
+    async def run_hash[T](self, function: Callable[..., T], *texts: str) -> T:
+        """Hash or check a password on a thread, after the owner's earlier ones."""
+        async with self._hasher:
+            return await asyncio.get_running_loop().run_in_executor(_HASHERS, function, *texts)
 
 
 class Owners:

@@ -13,7 +13,7 @@ from sim.players.moderation import OPERATOR
 SHORTEST_TAG, LONGEST_TAG = 2, 8
 USUAL_NODES, MOST_NODES = 20, 250
 ACCESS_CHANGED = "access_changed"
-"""The code of a report for the gateway, which no player is sent."""
+"""The code of the report that has the server check a tag's sessions. No player is sent it."""
 _TAG = re.compile(rf"[A-Za-z0-9]{{{SHORTEST_TAG},{LONGEST_TAG}}}")
 
 
@@ -69,13 +69,13 @@ def login_name(office: BbsLogin) -> str:
 
 
 def read_login_name(name: str) -> tuple[BbsRole, str] | None:
-    """None for a name that is not an office's. No player's has a plus."""
+    """Return the role and tag in a name like `door+EMBER`, or None for a player's name."""
     role, plus, tag = name.lower().partition("+")
     return (BbsRole(role), tag.upper()) if plus and role in list(BbsRole) else None
 
 
 def actor(office: BbsLogin | None) -> str:
-    """The name that an office acts under. None is the operator."""
+    """Return the name that a BBS login acts under in the log. None stands for the operator."""
     if office is None:
         return OPERATOR
     return f"the {'coordinator' if office.role is BbsRole.COORDINATOR else 'sysop'} of {office.tag}"
@@ -110,7 +110,7 @@ def league_of(board: Board) -> int | None:
 
 
 def check_keys(door_key: str, sysop_key: str) -> None:
-    """The door's key lies where the BBS can read it, so it must not be the sysop's too."""
+    """Refuse one key for both door and sysop, since the BBS can read the door's."""
     if door_key == sysop_key:
         raise KeyShared
 
@@ -149,7 +149,7 @@ def change(
 
 
 def check_disabling(by: str, board: Board, why: str = "") -> None:
-    """A coordinator may not replace the operator's order, and so come to lift it."""
+    """Refuse a coordinator who would replace the operator's order, and so be able to lift it."""
     moderation.check_text(why)
     if board.disabled_by == OPERATOR != by:
         raise OperatorDisabled(board.id)
@@ -162,7 +162,7 @@ def check_enabling(by: str, board: Board) -> None:
 
 
 def disable(universe: Universe, by: str, board: Board, why: str) -> None:
-    """Only logins stop. The polity and its captains carry on."""
+    """Stop a board's logins. Its polity and its captains carry on."""
     check_disabling(by, board, why)
     board.disabled_by, board.disabled_why = by, why.strip() or "none given"
     moderation.record(universe, by, "board disable", board.id, why.strip())

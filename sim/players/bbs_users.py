@@ -28,7 +28,7 @@ class UnusableAlias(Refusal):
 
 
 class NumberReused(Refusal):
-    """It does not say whose the number was, which is no business of the caller's."""
+    """The user number belongs to another alias. The refusal does not say whose it was."""
 
     user: str
 
@@ -55,7 +55,7 @@ def clean_alias(typed: str) -> str:
 
 
 def clean_user(typed: str) -> str:
-    """A number is the same however it is padded."""
+    """Return a user number in the one form that is stored, however it was padded."""
     user = typed.strip()
     if not user or not user.isprintable():
         raise UnusableAlias(LONGEST_ALIAS)
@@ -67,7 +67,7 @@ def fold(alias: str) -> str:
 
 
 def find(tag: str, user: str | None, alias: str) -> BbsUser | None:
-    """None for a newcomer. A caller who may be someone else is refused."""
+    """Return a caller's account, or None for a newcomer. Refuse one who may be someone else."""
     named = seat_named(tag, fold(alias))
     numbered = None if user is None else user_numbered(tag, user)
     if named and named.user != user:
@@ -87,13 +87,13 @@ def _numbered(name: str) -> Iterator[str]:
 
 
 def player_name(tag: str, alias: str, own: Player | None = None, ending: str = "") -> str:
-    """A free name of one word, so that commands take it without quotes."""
+    """Return a free player name of one word, so that commands take it without quotes."""
     names = _numbered(f"[{tag}]{_word(alias)}{ending}")
     return next(name for name in names if player_named(logins.fold(name)) in (None, own))
 
 
 def captain_name(player: Player) -> str:
-    """What a player's captain is called, unless they choose."""
+    """Return the name that a player's captain has unless they choose one."""
     if (bbs_user := BbsUser.find(player.id)) is None:
         return player.name
     name = bbs_user.handle[:MAX_NAME_LENGTH].strip()
@@ -101,7 +101,7 @@ def captain_name(player: Player) -> str:
 
 
 def check_newcomer(mode: Registration) -> None:
-    """A board's word stands in for an invitation."""
+    """Refuse a new caller if registration is closed. A board's callers need no invitation."""
     if mode is Registration.CLOSED:
         raise logins.RegistrationClosed
 
@@ -172,7 +172,7 @@ def renumber(universe: Universe, by: str, bbs_user: BbsUser, user: str | None) -
 
 
 def check_retirement(by: str, bbs_user: BbsUser) -> None:
-    """Starting afresh would shed a sanction of the operator's."""
+    """Refuse to retire a caller who would shed the operator's sanction by starting afresh."""
     for kind in ("mute", "suspension"):
         moderation.check_imposing(by, Player.get_by_id(bbs_user.id), kind)
 

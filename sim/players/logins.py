@@ -32,7 +32,7 @@ class Registration(enum.StrEnum):
 
 
 class BbsRole(enum.StrEnum):
-    """Its value, a plus and a tag are the name that it logs in with."""
+    """What a BBS login is for. Its login name is this value, a plus and a tag."""
 
     DOOR = "door"
     SYSOP = "sysop"
@@ -54,9 +54,9 @@ class Caller(Struct, frozen=True):
     kind: CredentialKind
     fingerprint: str
     password_hash: str = ""
-    """A guest's, kept for `register`. Empty if the password was too short to keep."""
+    """The hash of a guest's password, kept for `register`. It is empty if that was too short."""
     office: BbsLogin | None = None
-    """For a board's caller, the door that vouched."""
+    """The BBS login that was used. For a board's caller, it is the door that vouched for them."""
 
 
 class BadPlayerName(Refusal):
@@ -100,7 +100,7 @@ def fold(name: str) -> str:
 
 
 def credential_for(caller: Caller) -> Credential | None:
-    """None for a guest, and for a credential that has been removed since the login."""
+    """Return the caller's credential, or None for a guest or if it has since been removed."""
     return Credential.find(f"{fold(caller.name)} {caller.fingerprint}")
 
 
@@ -126,7 +126,7 @@ def register(caller: Caller, invitation: str | None) -> Player:
 
 
 def check_direct(player: Player) -> None:
-    """A login of their own would let a board's caller outlast its say, and its revocation."""
+    """Refuse a board's caller a key or password, with which the board could not shut them out."""
     if player.name.startswith("["):
         raise VouchedFor(player.name)
 
@@ -159,7 +159,7 @@ def check_removal(credential: Credential) -> None:
 
 
 def new_invitation() -> str:
-    """Like keys, a code never derives from the seed."""
+    """Return a random invitation code. Like a key, it never derives from the seed."""
     return secrets.token_hex(6)
 
 

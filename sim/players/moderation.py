@@ -19,9 +19,9 @@ from sim.players import logins
 from sim.players.notices import notify
 
 OPERATOR = "the operator"
-"""No player's name can be this."""
+"""The name under which the operator acts. No player can have it."""
 LONGEST_TEXT = 500
-"""Of a reason or a notice."""
+"""The most characters in a reason or a notice."""
 
 SanctionKind = Literal["mute", "suspension"]
 
@@ -106,7 +106,7 @@ def check_text(text: str) -> None:
 
 
 def check_imposing(actor: str, player: Player, kind: SanctionKind, why: str = "") -> None:
-    """A sysop may not replace the operator's sanction, and so come to lift it."""
+    """Refuse a sysop who would replace the operator's sanction, and so be able to lift it."""
     check_text(why)
     standing: Sanction | None = getattr(player.sanctions, kind)
     if standing and standing.by == OPERATOR != actor:
@@ -128,7 +128,7 @@ def unmute(universe: Universe, actor: str, player: Player) -> None:
 
 
 def suspend(universe: Universe, actor: str, player: Player, why: str = "") -> None:
-    """The captain's ships fly on, and the bills still fall due."""
+    """Shut a player out. Their ships fly on, and their bills still fall due."""
     _impose(universe, actor, player, "suspension", why)
 
 

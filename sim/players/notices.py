@@ -28,7 +28,7 @@ def since(player_id: int, cursor: int, most: int) -> list[Posted]:
 
 
 def record_roll(
-    universe: Universe, player_id: int, rule: str, actor: str, throw: TaskRoll, outcome: str = ""
+    universe: Universe, player_id: int, rule: str, actor: str, roll: TaskRoll, outcome: str = ""
 ) -> None:
     """Keep a roll for `why`. Call it only when the captain learns the result."""
     RollRow.create(
@@ -36,8 +36,8 @@ def record_roll(
         time=universe.now,
         rule=rule,
         actor=actor,
-        faces=throw.faces,
-        modifiers=tuple(throw.modifiers.items()),
-        target=throw.target,
-        outcome=outcome or ("success" if throw.succeeded else "failure"),
+        faces=roll.faces,
+        modifiers=tuple(roll.modifiers.items()),
+        target=roll.target,
+        outcome=outcome or ("success" if roll.succeeded else "failure"),
     )

@@ -41,7 +41,7 @@ def keep(name: str, key: str, request_digest: str, time: Seconds, result: str) -
 
 
 def _drop_old_answers(player_id: int, use: StorageUse) -> None:
-    """Keep their keys, so that a resend still does nothing."""
+    """Drop the oldest long answers, but keep their keys so that a resend still does nothing."""
     for _ in range(_MOST_DROPPED_AT_ONCE):
         if use.answer_bytes <= MOST_ANSWER_BYTES:
             return

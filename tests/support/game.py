@@ -45,7 +45,7 @@ def caller(name):
 
 
 def acknowledging(preview):
-    """The option that accepts every warning in a previewed envelope that needs it."""
+    """Return the option that accepts every warning in a previewed envelope that needs it."""
     cautions = preview.get("data", {}).get("cautions", ())
     numbers = [str(c["number"]) for c in cautions if c.get("needs_ack")]
     return f" --ack {','.join(numbers)}" if numbers else ""
@@ -87,7 +87,7 @@ class Game:
         self.rules = self.universe.rules = msgspec.structs.replace(self.rules, **rules)
 
     def saved(self):
-        """The whole database, for `restore`."""
+        """Return the whole database, for `restore`."""
         return database.database.connection().serialize()
 
     def restore(self, saved):
@@ -184,13 +184,13 @@ class Game:
         return json.loads(self.reply(line, player).envelope(Calendar(self.now)))
 
     def run(self, line, player="ada"):
-        """The data of a command that must succeed."""
+        """Return the data of a command that must succeed."""
         envelope = self.envelope(line, player)
         assert envelope["ok"], envelope
         return envelope["data"]
 
     def refused(self, line, player="ada"):
-        """The error of a command that must fail."""
+        """Return the error of a command that must fail."""
         envelope = self.envelope(line, player)
         assert not envelope["ok"], envelope
         return envelope["error"]
@@ -260,7 +260,7 @@ class Game:
         return [notice.report.code for notice in self.notices]
 
     def one_hop(self, player="ada"):
-        """The best option of `work` that is a single Jump away."""
+        """Return the best option of `work` that is a single Jump away."""
         return next(o for o in self.run("work", player)["options"] if o["hops"] == 1)
 
     def journal(self, player="ada", kind=None):

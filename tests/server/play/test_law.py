@@ -92,8 +92,12 @@ def test_a_captain_outruns_a_warrant_and_then_its_resolution(quiet, tmp_path, mo
     advance(quiet, raid["arrives_at"] + 12 * HOUR)
     ack = acknowledging(*ada.tries(f"go {HAVEN} --preview"))
     served, reach, home, with_bag, _, flight = ada.says(
-        *("warrants", "warrants reach", f"go {SCENE} --preview", f"go {HAVEN} --preview"),
-        *("mail carry off", f"go {HAVEN} --yes{ack}"),
+        "warrants",
+        "warrants reach",
+        f"go {SCENE} --preview",
+        f"go {HAVEN} --preview",
+        "mail carry off",
+        f"go {HAVEN} --yes{ack}",
     )
     (warrant,) = served["instruments"]
     assert (warrant["amount_credits"], warrant["severity"]) == (bounty, 10)
@@ -126,7 +130,8 @@ def test_a_captain_outruns_a_warrant_and_then_its_resolution(quiet, tmp_path, mo
     assert "wanted_there" in warnings(flight)
     advance(quiet, resolution_docks - 1)
     assert ada.is_refused(f"go {HAVEN} --yes", "warrants pay --yes") == [
-        *("detained", "already_resolved")
+        "detained",
+        "already_resolved",
     ]
     advance(quiet, resolution_docks)
     _, journal = ada.says(f"go {HAVEN} --preview", "journal --all")

@@ -15,8 +15,10 @@ import asyncssh
 import pytest
 import uvloop
 
+from keys import passwords
 from server.ssh.channel import Channel
 from server.ssh.connection import SshConnection
+from shell.session.batch import Batch
 from shell.session.session import Session
 from shell.syntax.parser import MAX_LINE
 from tests.support.clients import Connection, execute, new_name, openssh, plink
@@ -302,6 +304,47 @@ def test_dropped_connections_leave_nothing_behind(tmp_path, caplog, drop):
 
     uvloop.run(scenario())
     assert caplog.text == ""
+
+
+async def test_a_batch_and_its_unread_answers_are_freed_with_no_collection(tmp_path):
+    def batches():
+        return sum(type(each) is Batch for each in gc.get_objects())
+
+    async with hosting(tmp_path) as server:
+        gc.collect()
+        before = batches()
+        gc.disable()
+        try:
+            async with server.connect("ada") as ada:
+                batch = await ada.create_process("batch --json")
+                batch.stdin.write("help\n" * 100)
+                await batch.stdout.read(1)
+                assert batches() > before
+                ada.abort()
+            await soon(lambda: not server.state.connections)
+            await soon(lambda: batches() == before)
+        finally:
+            gc.enable()
+
+
+async def test_one_players_password_hashing_holds_up_nobody_elses(tmp_path, monkeypatch):
+    hashed, hash_password = [], passwords.hash_password
+
+    def slow_hash(password):
+        hashed.append(password)
+        time.sleep(0.05)
+        return hash_password(password)
+
+    async with hosting(tmp_path) as server, server.connect("ada") as ada:
+        await ask(ada, "register")
+        monkeypatch.setattr(passwords, "password_matches", lambda typed, _: not slow_hash(typed))
+        monkeypatch.setattr(passwords, "hash_password", slow_hash)
+        await ask(ada, "password set first-password --yes")
+        guesses = [asyncio.create_task(server.admits("ada", "a wrong guess")) for _ in range(10)]
+        await soon(lambda: "a wrong guess" in hashed)
+        assert await server.admits("bo", "a guest's password")
+        await asyncio.gather(*guesses)
+        assert hashed.index("a guest's password") < len(hashed) - 2
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=["SIGINT", "SIGTERM"])

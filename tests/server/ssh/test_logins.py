@@ -152,9 +152,14 @@ def test_a_read_only_key_looks_and_previews_but_changes_nothing(server, name, pl
         assert script.run("status") == before[0]
         assert script.ask("take 1 --preview")["preview"]
         for line in (
-            *("ship rename Heron", "ship rename Heron --once k", "take 1 --yes", "set pager off"),
-            *(f"keys add {public_key(server, 'stranger')}", "keys remove script --yes"),
-            *(f'password set "{PASSWORD}"', "alias s status"),
+            "ship rename Heron",
+            "ship rename Heron --once k",
+            "take 1 --yes",
+            "set pager off",
+            f"keys add {public_key(server, 'stranger')}",
+            "keys remove script --yes",
+            f'password set "{PASSWORD}"',
+            "alias s status",
         ):
             assert script.refusal(line) == "read_only", line
     assert [player.run(view) for view in views] == before

@@ -70,10 +70,10 @@ def test_the_pager_reads_on_only_as_far_as_it_is_asked(server):
         terminal = connection.shell()
         terminal.asks("> ")
         terminal.paste("journal --all\r")
-        terminal.asks("-- 23 -- Space: more, q: stop")
+        terminal.asks("-- line 23 -- Space: more, q: stop")
         for page in range(2, 12):
             terminal.paste(" ")
-            terminal.asks(f"-- {23 * page} -- Space: more, q: stop")
+            terminal.asks(f"-- line {23 * page} -- Space: more, q: stop")
         terminal.paste("q")
         terminal.asks("> ")
 

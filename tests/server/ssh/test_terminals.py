@@ -124,8 +124,16 @@ def test_syncterm(server, name, player):
         page_up, page_down, insert = b"\x1b[V", b"\x1b[U", b"\x1b[@"
         delete, backspace = b"\x7f", b"\x08"
         for packet in (
-            *(attributes, page_up, page_down, insert),
-            *(b"xship rename Cag", backspace, home, delete, end, b"f\x82\r"),
+            attributes,
+            page_up,
+            page_down,
+            insert,
+            b"xship rename Cag",
+            backspace,
+            home,
+            delete,
+            end,
+            b"f\x82\r",
         ):
             terminal.send(packet)
         terminal.asks("Café> ")

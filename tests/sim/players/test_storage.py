@@ -66,3 +66,11 @@ def test_old_long_answers_are_dropped_and_their_keys_still_stop_a_resend(game, m
     draft = game.run("plan")
     assert game.refused(lines[0])["code"] == "already_done"
     assert game.run("plan") == draft
+
+
+def test_past_the_allowance_a_player_can_still_protect_themselves(game, small_allowance):
+    game.enlist("bo")
+    spend_it_all(game)
+    for line in ["mail block bo", "password set 12345678", "set colour off"]:
+        assert game.envelope(f"{line} --yes")["ok"], line
+    assert game.refused(REPAY)["code"] == "storage_limit"
