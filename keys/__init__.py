@@ -1,1 +1,1 @@
-"""Identities, signing and password hashing. Knows nothing of the game."""
+"""Keys, signing, sealing and password hashing. This package knows nothing of the game."""

@@ -1,4 +1,4 @@
-"""Sealing to an X25519 key, with HPKE (RFC 9180)."""
+"""Encrypting a message to an X25519 public key, with HPKE (RFC 9180)."""
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives import hpke
@@ -12,12 +12,16 @@ def public_key(private_key: bytes) -> bytes:
 
 
 def seal(public_key: bytes, context: str, message: bytes) -> bytes:
-    """It opens only under the same context, so it cannot be moved to another envelope."""
+    """Encrypt a message for the holder of a key.
+
+    It opens only under the same `context`, so it cannot be moved to another envelope.
+    """
     recipient = X25519PublicKey.from_public_bytes(public_key)
     return _SUITE.encrypt(message, recipient, info=context.encode())
 
 
 def unseal(private_key: bytes, context: str, sealed: bytes) -> bytes | None:
+    """Decrypt a sealed message, or return None if the key, context or message is wrong."""
     try:
         key = X25519PrivateKey.from_private_bytes(private_key)
         return _SUITE.decrypt(sealed, key, info=context.encode())

@@ -14,17 +14,17 @@ _SIGNATURE_BYTES = 64
 
 
 def public_key(private_key: bytes) -> bytes:
-    """Both are raw."""
+    """Return the raw public key of a raw private key."""
     return Ed25519PrivateKey.from_private_bytes(private_key).public_key().public_bytes_raw()
 
 
 def public_line(public_key: bytes) -> str:
-    """As OpenSSH writes a public key."""
+    """Return a raw public key in OpenSSH's one-line format."""
     return f"{_ALGORITHM.decode()} {base64.b64encode(_strings(_ALGORITHM, public_key)).decode()}"
 
 
 def armored(signature: bytes) -> list[str]:
-    """The lines of a file that `ssh-keygen -Y verify` reads."""
+    """Return the lines of a signature file that `ssh-keygen -Y verify` can read."""
     lines = textwrap.wrap(base64.b64encode(signature).decode(), 70)
     return ["-----BEGIN SSH SIGNATURE-----", *lines, "-----END SSH SIGNATURE-----"]
 
@@ -36,7 +36,7 @@ def sign(private_key: bytes, purpose: str, message: bytes) -> bytes:
 
 
 def verifies(public_key: bytes, purpose: str, message: bytes, signature: bytes) -> bool:
-    """Whether this key signed this message for this purpose."""
+    """Return whether this key signed this message for this purpose."""
     raw = signature[-_SIGNATURE_BYTES:]
     # Rebuilding the blob checks every field of it without parsing untrusted lengths.
     if signature != _blob(public_key, purpose, raw):
@@ -49,6 +49,7 @@ def verifies(public_key: bytes, purpose: str, message: bytes, signature: bytes) 
 
 
 def _strings(*parts: bytes) -> bytes:
+    """Join byte strings in SSH's wire format, each preceded by its length."""
     return b"".join(len(part).to_bytes(4, "big") + part for part in parts)
 
 

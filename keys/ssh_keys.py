@@ -12,7 +12,7 @@ def fingerprint(blob: bytes) -> str:
 
 
 def read_public_key(line: str) -> tuple[str, str]:
-    """The fingerprint and comment of a line from a .pub file. Anything else is a ValueError."""
+    """Return the fingerprint and comment of a line from a .pub file, or raise ValueError."""
     algorithm, encoded, *comment = line.split()
     try:
         load_ssh_public_key(f"{algorithm} {encoded}".encode())

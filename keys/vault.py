@@ -16,11 +16,16 @@ def new_master_key() -> bytes:
 
 
 def fingerprint(master_key: bytes) -> str:
-    """Stored with the data, so that a wrong key is noticed at the start and not in play."""
+    """Return a hash that identifies the master key.
+
+    It is stored with the data, so that a wrong key is noticed at start-up and not during play.
+    """
     return hashlib.sha256(b"master key fingerprint" + master_key).hexdigest()
 
 
 class Vault:
+    """The holder of the master key, which derives each owner's private keys on demand."""
+
     def __init__(self, master_key: bytes) -> None:
         self._master_key = master_key
 
@@ -31,7 +36,7 @@ class Vault:
         return self._derive("seal", owner)
 
     def digest(self, secret: str) -> bytes:
-        """Tells two secrets apart, and lets nobody without the master key test a guess."""
+        """Hash a secret so that nobody without the master key can test a guess at it."""
         return self._derive("digest", secret)
 
     def _derive(self, use: str, subject: str) -> bytes:

@@ -44,12 +44,12 @@ def open_universe(
     vault = Vault(master_key)
     database.begin()
     try:
-        stored = UniverseRow.find(1) or _found(master_key, vault, seed, rules)
+        stored = UniverseRow.find(1) or _found_universe(master_key, vault, seed, rules)
         if stored.master_key_fingerprint != fingerprint(master_key):
             raise WrongMasterKey
         if seed is not None and stored.secret != _secret(seed):
             raise SeedDiffers(seed)
-        # Events that were due under the ceiling still happen at their own times.
+        # The clock resumes at its stored ceiling, but earlier events run at their own times.
         upcoming = next_event()
         now = min(stored.ceiling, upcoming.due) if upcoming else stored.ceiling
         if stored.floor > now:  # a skip that was cut short ends where its events had got to
@@ -63,7 +63,7 @@ def open_universe(
 
 
 def warm() -> None:
-    """Work out the catalogues now. The first command to need one would hold everyone up."""
+    """Fill the catalogues' caches now, so that the first command to need one delays nobody."""
     all_ships()
     for system_id in range(1, len(CATALOGUE) + 1):
         approaches(atlas.system(system_id))
@@ -73,10 +73,11 @@ def _secret(seed: int | None) -> bytes:
     return secrets.token_bytes(32) if seed is None else hashlib.sha256(b"%d" % seed).digest()
 
 
-def _found(master_key: bytes, vault: Vault, seed: int | None, rules: Rules) -> UniverseRow:
+def _found_universe(master_key: bytes, vault: Vault, seed: int | None, rules: Rules) -> UniverseRow:
+    """Create a new universe's map, scheduled services and row."""
     secret = _secret(seed)
     frontier.found(secret)
-    # Vessels are already on their rounds when the first captain arrives, with old news.
+    # Services opened a year ago, so that the first captain finds traffic and old news.
     universe = Universe(secret, vault, rules)
     open_services(universe, atlas.visited_ids(), opens=-YEAR)
     open_long_range(universe, opens=-YEAR)

@@ -26,7 +26,7 @@ from sim.yards import jobs
 
 
 class Fault(Facts):
-    pass
+    """An inconsistency or damage that the audit found."""
 
 
 class JournalBroken(Fault):
@@ -104,14 +104,14 @@ def book_faults() -> Iterator[Report]:
 
 
 def _faults_of(captain: Captain) -> Iterator[Fault]:
-    yield from _books(captain)
-    yield from _estate(captain)
+    yield from _journal_and_task_faults(captain)
+    yield from _estate_faults(captain)
     for ship in ships_of(captain.id):
         if ship.standing is not ShipState.GONE:
-            yield from _ship(ship)
+            yield from _ship_faults(ship)
 
 
-def _books(captain: Captain) -> Iterator[Fault]:
+def _journal_and_task_faults(captain: Captain) -> Iterator[Fault]:
     ledger = Ledger.get_by_id(captain.id)
     balances: Counter[str] = Counter()
     income = 0
@@ -137,7 +137,7 @@ def _books(captain: Captain) -> Iterator[Fault]:
                 yield TaskAstray(captain.id, task.code)
 
 
-def _estate(captain: Captain) -> Iterator[Fault]:
+def _estate_faults(captain: Captain) -> Iterator[Fault]:
     ledger, people = Ledger.get_by_id(captain.id), people_of(captain.id)
     if ledger.principal != sum(ship.principal for ship in ships_of(captain.id)):
         yield Unexplained(captain.id, Account.PRINCIPAL)
@@ -151,13 +151,16 @@ def _estate(captain: Captain) -> Iterator[Fault]:
         yield NoNextAccounts(captain.id)
     for person in people:
         ashore = person.place is not PersonPlace.ABOARD
-        afloat = Ship.get_by_id(person.ship_id).standing is ShipState.IN_SERVICE
-        if not afloat or ashore != (person.ashore_id is not None):
+        in_service = Ship.get_by_id(person.ship_id).standing is ShipState.IN_SERVICE
+        if not in_service or ashore != (person.ashore_id is not None):
             yield PersonAstray(captain.id, person.number)
 
 
 def _is_stuck(ship: Ship) -> bool:
-    """Whether its peril has nothing, neither an event nor its captain's choice, to end it."""
+    """Return whether a ship's peril disagrees with its rows, or nothing is left to end it.
+
+    A peril ends by an event or by its captain's choice.
+    """
     encounter, report = Encounter.find(ship.id), LossReport.find(ship.captain_id)
     if (encounter is None) == (ship.peril is Peril.ENCOUNTER):
         return True
@@ -171,7 +174,7 @@ def _is_stuck(ship: Ship) -> bool:
     return hold is not None and hold.code == Engaged.code
 
 
-def _ship(ship: Ship) -> Iterator[Fault]:
+def _ship_faults(ship: Ship) -> Iterator[Fault]:
     spec = fitting(ship)
     fuel = ship.refined + ship.unrefined + ship.feedstock
     within = {

@@ -66,7 +66,7 @@ _READERS: dict[type[Row], dict[str, integrity.Reader]] = {
     Ship: _json("design", Design),
     YardJob: _payload("work", jobs.on_finish),
 }
-"""The columns that hold JSON of a type that `models` does not know."""
+"""A reader for each column that holds JSON of a type that `models` does not know."""
 
 
 def storage_faults() -> Iterator[Report]:

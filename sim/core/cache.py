@@ -29,17 +29,17 @@ class _Cache(NamedTuple):
     rests_on: Tables | None
 
 
-_passing: list[_Cache] = []
-_lasting: list[_Cache] = []
-_maintained: list[_Cache] = []
+_map_caches: list[_Cache] = []
+_lasting_caches: list[_Cache] = []
+_maintained_caches: list[_Cache] = []
 
 
 def _caching[F: Callable[..., Any]](
-    among: list[_Cache], most: int, rests_on: Tables | None
+    registry: list[_Cache], most: int, rests_on: Tables | None
 ) -> Callable[[F], F]:
     def decorate(function: F) -> F:
         cached = lru_cache(most)(function)
-        among.append(_Cache(cached.cache_clear, rests_on))
+        registry.append(_Cache(cached.cache_clear, rests_on))
 
         @wraps(function)
         def look_up(*args: Any, **keywords: Any) -> Any:
@@ -59,35 +59,37 @@ def derived[F: Callable[..., Any]](
 ) -> Callable[[F], F]:
     """Cache a function of stored rows. Code that changes those rows calls `forget_derived`.
 
-    A `lasting` value does not depend on which systems have been visited. One that is costly
-    can name all the tables that it `rests_on`, and so survive a rollback of any others.
+    `most` is the number of results kept. A `lasting` value does not depend on which systems have
+    been visited. A costly one can name all the tables that it reads in `rests_on`, and so survive a
+    rollback of any others.
     """
-    return _caching(_lasting if lasting else _passing, most, rests_on)
+    return _caching(_lasting_caches if lasting else _map_caches, most, rests_on)
 
 
 def until_rollback[F: Callable[..., Any]](rests_on: Tables) -> Callable[[F], F]:
-    """Cache something that the code which changes its rows keeps up to date."""
-    return _caching(_maintained, 1, rests_on)
+    """Cache one value until a rollback. Code that changes its rows must update the value too."""
+    return _caching(_maintained_caches, 1, rests_on)
 
 
 def forget_everything() -> None:
-    for cache in (*_passing, *_lasting, *_maintained):
+    for cache in (*_map_caches, *_lasting_caches, *_maintained_caches):
         cache.clear()
 
 
 def forget_undone(table_names: Collection[str]) -> None:
-    """Call it after rolling back writes to these tables."""
-    for clear, rests_on in (*_passing, *_lasting, *_maintained):
+    """Clear the caches that may depend on these tables, after writes to them are rolled back."""
+    for clear, rests_on in (*_map_caches, *_lasting_caches, *_maintained_caches):
         if rests_on is None or any(model._meta.table_name in table_names for model in rests_on):
             clear()
 
 
 def forget_derived() -> None:
-    for cache in (*_passing, *_lasting):
+    """Clear every `derived` cache, lasting or not."""
+    for cache in (*_map_caches, *_lasting_caches):
         cache.clear()
 
 
 def forget_map_caches() -> None:
     """Clear the caches that depend on visited systems, polities or leagues."""
-    for cache in _passing:
+    for cache in _map_caches:
         cache.clear()

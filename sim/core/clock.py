@@ -10,7 +10,10 @@ CEILING_LEAD_REAL_SECONDS = 2
 
 
 class Clock:
-    """Turns real seconds into game seconds. A rate of None is manual: it moves only by skips."""
+    """A clock that turns real seconds into game seconds.
+
+    If `rate` is None, it moves only by skips.
+    """
 
     def __init__(
         self, start: Seconds, rate: float | None, real: Callable[[], float] = time.monotonic
@@ -29,12 +32,19 @@ class Clock:
         self._start += max(0, second - self.reading())
 
     def hold_at(self, second: Seconds) -> None:
-        """Give up whatever time has passed since a second. None of it may have been reported."""
+        """Set the clock back to a second, if it has passed it.
+
+        No later time may have been reported to anyone.
+        """
         self._start -= max(0, self.reading() - second)
 
     @property
     def lead(self) -> Seconds:
-        """How far ahead the ceiling is stored, so that reading the time seldom needs a write."""
+        """Return how far ahead of the clock the ceiling is stored.
+
+        The ceiling is the stored limit on game time. With a lead, reading the time seldom needs a
+        write.
+        """
         return int((self.rate or 0) * CEILING_LEAD_REAL_SECONDS)
 
     def real_seconds_until(self, second: Seconds) -> float:

@@ -21,6 +21,8 @@ def _words(secret: bytes, key: bytes) -> Iterator[int]:
 
 
 class Dice:
+    """A repeatable sequence of random numbers, fixed by a secret and a key."""
+
     def __init__(self, secret: bytes, *key: str | int) -> None:
         self._words = _words(secret, "\0".join(map(str, key)).encode())
 
@@ -29,13 +31,15 @@ class Dice:
         return next(self._words) % bound
 
     def between(self, low: int, high: int) -> int:
+        """Return a number from `low` to `high`, both included."""
         return low + self.below(high - low + 1)
 
     def faces(self, number: int) -> tuple[int, ...]:
+        """Roll this many D6, and return each one's face."""
         return tuple(self.below(6) + 1 for _ in range(number))
 
     def roll(self, number: int = 1) -> int:
-        """The sum of so many D6."""
+        """Roll this many D6, and return their sum."""
         return sum(self.faces(number))
 
     def d66(self) -> int:
@@ -43,20 +47,20 @@ class Dice:
         return 10 * tens + units
 
     def time(self, unit: Seconds) -> Seconds:
-        """1D6 of a unit of time, rolled once in that unit."""
+        """Roll 1D6, and return that many units of time."""
         return self.roll() * unit
 
     def pick[T](self, choices: Sequence[T]) -> T:
         return choices[self.below(len(choices))]
 
     def code(self, length: int) -> str:
-        """An identifier that betrays no count of anything."""
+        """Return a random identifier, which unlike a row id reveals no count of anything."""
         return "".join(self.pick(CODE_ALPHABET) for _ in range(length))
 
 
 @cache
 def sum_odds(number: int) -> Mapping[int, float]:
-    """The exact chance of each sum of so many D6."""
+    """Return the exact chance of each sum of this many D6."""
     ways = {0: 1}
     for _ in range(number):
         totals = range(min(ways) + 1, max(ways) + 7)

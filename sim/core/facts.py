@@ -34,7 +34,10 @@ class Report(Struct, frozen=True):
 
 @dataclass_transform(eq_default=False)
 class Facts:
-    """Subclasses are dataclasses whose code is the class name in snake case."""
+    """The base of refusals and notices.
+
+    Each subclass is a dataclass, and its code is its name in snake case.
+    """
 
     code: ClassVar[str]
 
@@ -51,4 +54,4 @@ class Refusal(Facts, Exception):
 
 
 class Notice(Facts):
-    """Something a player is told without asking."""
+    """Something that a player is told without asking."""

@@ -1,4 +1,4 @@
-"""Stored values that find their type by name and their handler by type."""
+"""Values that are stored as JSON under a tag, and the registry of their handlers."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,7 +7,7 @@ import msgspec
 
 
 class Payload(msgspec.Struct, frozen=True):
-    """Subclasses give a `tag`. It is stored, so it outlives any renaming of the class."""
+    """A stored value. Each subclass gives a `tag`, which is stored and so must never change."""
 
     @classmethod
     def kind(cls) -> str:
@@ -18,6 +18,8 @@ class Payload(msgspec.Struct, frozen=True):
 
 
 class Handlers[P: "Payload"]:
+    """A registry with one handler for each type of payload. An instance is used as a decorator."""
+
     def __init__(self) -> None:
         self._by_kind: dict[str, tuple[type[P], Callable[..., None]]] = {}
 
@@ -35,4 +37,5 @@ class Handlers[P: "Payload"]:
         return msgspec.json.decode(packed, type=self._by_kind[kind][0])
 
     def run(self, kind: str, packed: str | bytes, *leading: Any) -> None:
+        """Decode a payload and call its handler, with the `leading` arguments before it."""
         self._by_kind[kind][1](*leading, self.unpack(kind, packed))

@@ -14,7 +14,7 @@ EXTRA_ACTION_DM = -2
 
 
 class Difficulty(enum.IntEnum):
-    """The value is the target number."""
+    """A task's difficulty, whose value is the target number."""
 
     ROUTINE = 6
     AVERAGE = 8
@@ -32,7 +32,7 @@ _BANDS = read_table(__file__, "characteristic_dms", _Band)
 
 
 class TaskRoll(Struct, frozen=True):
-    """2D6 and named modifiers against a target."""
+    """A roll of 2D6, with named modifiers, against a target number."""
 
     faces: tuple[int, ...]
     modifiers: dict[str, int]
@@ -56,18 +56,19 @@ def characteristic_dm(score: int) -> int:
 
 
 def skill_dm(level: int | None, jack_of_all_trades: int = 0) -> int:
-    """A level of None is untrained."""
+    """Return the DM for a skill level, where None means untrained."""
     if level is None:
         return UNTRAINED_DM + min(jack_of_all_trades, MAX_JACK_RELIEF)
     return level
 
 
 def concurrent_dm(actions: int) -> int:
-    """The DM on every task of one person who takes so many actions at once."""
+    """Return the DM on every task of one person who takes this many actions at once."""
     return EXTRA_ACTION_DM * (actions - 1)
 
 
 def throw(dice: Dice, modifiers: Mapping[str, int], target: int = Difficulty.AVERAGE) -> TaskRoll:
+    """Roll 2D6 for a task."""
     return TaskRoll(dice.faces(2), dict(modifiers), int(target))
 
 

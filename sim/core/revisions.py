@@ -1,4 +1,7 @@
-"""Revisions. Rulebook: Reading the rules; Time and persistence."""
+"""Revisions, which show whether a proposal's terms have changed.
+
+Rulebook: Reading the rules; Time and persistence.
+"""
 
 import hashlib
 
@@ -6,6 +9,6 @@ import msgspec
 
 
 def revision_of(terms: object) -> str:
-    """Name the exact state behind a proposal. Any change in its terms changes the name."""
+    """Return a short hash of a proposal's terms. Any change in the terms changes it."""
     packed = msgspec.msgpack.encode(terms)
     return hashlib.blake2b(packed, digest_size=6).hexdigest()

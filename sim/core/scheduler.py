@@ -1,4 +1,8 @@
-"""The one thread that writes: due events and commands, each in a savepoint, many to a commit."""
+"""The scheduler: the one thread that writes to the database.
+
+It runs due events and commands in turns. A turn is one transaction, in which each event or command
+has a savepoint of its own.
+"""
 
 import logging
 import secrets
@@ -20,14 +24,14 @@ from sim.core.units import Seconds
 from sim.core.universe import Posted, Universe
 
 EVENT_BUDGET = 0.010
-"""Real seconds of a turn that events may take before commands get theirs."""
+"""The real seconds of a turn that events may take before commands run."""
 COMMAND_BUDGET = 0.010
 JOB_BUDGET = 0.003
-"""A slice of a batch gives way after this long, and is sent again for the rest."""
+"""The real seconds after which a job stops. Its remaining requests are sent again."""
 HEARTBEAT = 30
-"""Real seconds between stores of the ceiling when idle: the most a crash can cost the clock."""
+"""The real seconds between stores of the clock when idle, and so the most that a crash loses."""
 STORAGE_RETRY = 1
-"""Real seconds for which the clock is left alone after a failed write."""
+"""The real seconds for which game time stands still after a failed write."""
 MEASURED_JOBS = 1000
 
 log = logging.getLogger(__name__)
@@ -58,29 +62,34 @@ class Job[Q](Struct):
     ticket: int
     requests: Sequence[Q]
     keep_going: bool = False
+    """Whether to run the remaining requests after a refusal."""
     closing: Q | None = None
-    """A read that runs last, whatever became of the others."""
+    """A read-only request that runs last, even if another was refused."""
     owner: str = ""
-    """Whose share of the scheduler's time it counts against."""
+    """The player whose share of the scheduler's time the job counts against."""
     queued_at: float = 0
 
 
 class Outcome(Struct, frozen=True):
+    """The answer to one request, or its refusal."""
+
     time: Seconds
     answer: object = None
     refusal: Report | None = None
 
 
 class Finished(Struct, frozen=True):
+    """A job's results. There are fewer outcomes than requests if it stopped early."""
+
     ticket: int
     outcomes: list[Outcome]
     closing: object = None
     notices: Sequence[Posted] = ()
-    """Those of the turn's notices that this job set off."""
+    """The notices that this job caused."""
 
 
 class Committed(Struct, frozen=True):
-    """Everything that one turn has to say, all of it on disk."""
+    """The results and notices of one turn, whose changes are all on disk."""
 
     time: Seconds
     jobs: list[Finished]
@@ -97,8 +106,8 @@ class Scheduler[Q]:
         self._queue = FairQueue[Job[Q]]()
         self._rolled_back: deque[Job[Q]] = deque()
         """The jobs of a turn that met a damaged page. They run again before any others."""
-        self._doomed: dict[Hashable, Report] = {}
-        """The actions that met one, and the fault that each reports in place of running again."""
+        self._damaged_actions: dict[Hashable, Report] = {}
+        """The actions that met a damaged page, and the fault that each reports when rerun."""
         self._files: object = None
         self._wake = threading.Event()
         self._stopping = False
@@ -106,16 +115,16 @@ class Scheduler[Q]:
         self._stalled_until = 0.0
         self._reading_only = False
         self.storage_failing = False
-        """From a failed write until the next one is stored."""
+        """Whether a write has failed, and none has been stored since."""
         self.latencies: deque[float] = deque(maxlen=MEASURED_JOBS)
-        """Real seconds from the queue to the commit, for the latest jobs."""
+        """The real seconds from queuing to commit, for each of the latest jobs."""
 
     @property
     def queue_depth(self) -> int:
         return len(self._queue) + len(self._rolled_back)
 
     def submit(self, jobs: Sequence[Job[Q]]) -> None:
-        """Queue jobs from any thread. Each channel keeps to one, which bounds the queue."""
+        """Queue jobs from any thread. A channel has one at a time, which bounds the queue."""
         queued_at = time.monotonic()
         for job in jobs:
             job.queued_at = queued_at
@@ -127,7 +136,7 @@ class Scheduler[Q]:
         self._wake.set()
 
     def run(self, deliver: Callable[[Committed], object]) -> None:
-        """The thread's body. It sleeps until there is work."""
+        """Run turns until stopped, passing each result to `deliver`. Sleep while idle."""
         with database.connected():
             while self.queue_depth or not self._stopping:
                 self._wake.clear()
@@ -146,8 +155,8 @@ class Scheduler[Q]:
         try:
             database.begin()
             # While the disk refuses writes, time stands still so that reads still work.
-            level = time.monotonic() < self._stalled_until or self._run_events()
-            finished = self._run_jobs(taken) if level else []
+            may_run_jobs = time.monotonic() < self._stalled_until or self._run_events()
+            finished = self._run_jobs(taken) if may_run_jobs else []
             upcoming, floor = next_event(), UniverseRow.only().floor
             self._next_due = upcoming.due if upcoming else None
             wrote = database.rows_written() > written
@@ -168,7 +177,7 @@ class Scheduler[Q]:
             self._stalled_until = time.monotonic() + STORAGE_RETRY
             return Committed(before, self._run_reads(taken), [])
         if not self._rolled_back:
-            self._doomed.clear()
+            self._damaged_actions.clear()
         if self.storage_failing and wrote:
             self.storage_failing = False
             log.warning("storage recovered")
@@ -216,7 +225,10 @@ class Scheduler[Q]:
             self._abandon(error)  # the ceiling that is stored will do
 
     def _run_events(self) -> bool:
-        """Catch up with the clock. Returns whether a command may run without overtaking."""
+        """Run due events until the budget is spent.
+
+        Return whether commands may run now without overtaking an event that is due.
+        """
         universe, target = self.universe, self.clock.reading()
         stored = UniverseRow.only()
         if target > stored.ceiling:
@@ -284,8 +296,8 @@ class Scheduler[Q]:
         `key` identifies the action if its turn has to be run again.
         """
         universe = self.universe
-        if key in self._doomed:
-            return Outcome(universe.now, refusal=self._doomed[key])
+        if key in self._damaged_actions:
+            return Outcome(universe.now, refusal=self._damaged_actions[key])
         notices, refused = len(universe.outbox), False
         database.savepoint()
         try:
@@ -296,7 +308,7 @@ class Scheduler[Q]:
             report, refused = refusal.report(), True
         except Exception as error:
             if database.is_damaged_page(error) and not self._reading_only:
-                self._doomed[key] = fault(f"{what}, on a damaged page. Restore a backup")
+                self._damaged_actions[key] = fault(f"{what}, on a damaged page. Restore a backup")
                 raise _PageDamaged from error
             if not database.is_storage_failure(error):
                 report = fault(what)

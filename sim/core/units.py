@@ -1,4 +1,4 @@
-"""Credits, millitons and game seconds are whole numbers."""
+"""Units of measure. Credits, millitons and game seconds are whole numbers."""
 
 import math
 
@@ -6,7 +6,7 @@ type Credits = int
 type Millitons = int
 type Seconds = int
 type Position = tuple[float, float, float]
-"""Parsecs from Sol: coreward, spinward, north."""
+"""A position in parsecs from Sol: coreward, spinward and north."""
 
 MILLITONS_PER_TON = 1000
 
@@ -24,5 +24,8 @@ def ceil_div(dividend: int, divisor: int) -> int:
 
 
 def jump_number(parsecs: float) -> int:
-    """Companion stars that share a position are still a Jump-1 apart."""
+    """Return the Jump number that a distance needs.
+
+    It is at least 1, even between companion stars that share a position.
+    """
     return max(1, math.ceil(parsecs))

@@ -1,4 +1,4 @@
-"""What every operation is handed: the time, the dice and the keys."""
+"""The `Universe` that every operation is given: the time, the rules, the dice and the keys."""
 
 import enum
 
@@ -24,7 +24,7 @@ class WoundRules(enum.StrEnum):
     """How hits on people are resolved."""
 
     DEFAULT = "default"
-    """Located in a boarding fight, and attrition for a hit on the ship."""
+    """The default uses located hits in a boarding fight, and attrition for a hit on the ship."""
     LOCATED = "located"
     ADD_ON = "add_on"
     QUICK = "quick"
@@ -36,7 +36,7 @@ class Rules(Struct, frozen=True):
     """The settings that change how the game is played."""
 
     house_rules: bool = True
-    """Whether rules that the rulebook leaves without effect have ours."""
+    """Whether house rules apply where the rulebook gives a rule no effect."""
     wounds: WoundRules = WoundRules.DEFAULT
     encounters: bool = True
     """Whether background traffic troubles a ship that has not gone looking for it."""
@@ -49,17 +49,20 @@ class Universe:
         self.vault = vault
         self.now = now
         self.outbox: list[Posted] = []
-        """Notices that leave when the transaction commits."""
+        """The notices to send when the transaction commits."""
 
     def dice(self, purpose: str, subject: int) -> Dice:
-        """Dice for the subject's next attempt. Check every refusal before asking for them."""
+        """Return dice for the subject's next attempt at a purpose, and count that attempt.
+
+        Check every refusal before asking for them.
+        """
         key = f"{purpose}:{subject}"
         attempts = Attempts.find(key) or Attempts.create(id=key)
         attempts.count += 1
         return Dice(self.secret, "attempt", key, attempts.count)
 
     def stream(self, *key: str | int) -> Dice:
-        """Dice for something derived, which are the same however often they are asked for."""
+        """Return dice that roll the same way each time for the same key. Nothing is stored."""
         return Dice(self.secret, "stream", *key)
 
     def skip_to(self, second: Seconds) -> None:
@@ -70,13 +73,14 @@ class Universe:
 
     @property
     def skipping_to(self) -> Seconds:
-        """The second at which any skip in progress ends."""
+        """Return the second at which the skip in progress ends, or now if there is none."""
         return max(self.now, UniverseRow.only().floor)
 
     def skip_towards(self, second: Seconds) -> Seconds:
-        """Skip a day, or on to the next event, so that a long skip can be stopped part way.
+        """Skip part of the way to a second, and return the second reached.
 
-        Returns the second reached.
+        It goes a day or to the next event, whichever is further, so that a long skip can be stopped
+        part way.
         """
         if upcoming := next_event():
             second = min(second, max(self.skipping_to + DAY, upcoming.due))

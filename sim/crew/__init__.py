@@ -1,1 +1,1 @@
-"""Service: duties, pay, leave, treatment, hiring and leaving."""
+"""The crew's service: duties, pay, leave, treatment, hiring and leaving."""

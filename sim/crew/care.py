@@ -72,12 +72,13 @@ class SurgeryEnds(events.Event, frozen=True, tag="surgery_ends"):
 
 class CareQuote(Struct, frozen=True):
     most: Credits
-    """For every point lost, or as many as the funds will pay for."""
+    """The fee for every point lost, or for as many as the funds will cover."""
     hold: Credits
-    """The part of that which is reserved from cash."""
+    """The part of that fee which is reserved from cash."""
 
 
 def medic_for(universe: Universe, flagship: Ship, person: Person) -> Assignment:
+    """Return who would give a person first aid, or refuse if it cannot be given."""
     if person.ship_id != flagship.id or person.place is not PersonPlace.ABOARD:
         raise roster.NotAboard(person.name)
     _check_hurt(person)
@@ -118,15 +119,15 @@ def admit(universe: Universe, person: Person, quote: CareQuote, days: int) -> No
     shore.go_ashore(universe, person, PersonPlace.HOSPITAL, universe.now + days * DAY + 1)
 
 
-def nurse(universe: Universe, person: Person) -> bool:
-    """A day in hospital. Returns whether another would be of use."""
+def treat_for_a_day(universe: Universe, person: Person) -> bool:
+    """Give a day's hospital care, and return whether another is needed and can be paid for."""
     rating = atlas.port(person.ashore_id or atlas.SOL).medical
     _treat(universe, person, health.facility_recovery(health.endurance_dm(person), rating))
     return health.is_hurt(person) and _budget(person) >= CREDITS_PER_POINT
 
 
 def quote_surgery(flagship: Ship, person: Person) -> tuple[CareQuote, Assignment]:
-    """The facility's surgeon operates, unless someone aboard is better."""
+    """Return the cost of surgery and the surgeon: the port's, unless someone aboard is better."""
     quote = quote_hospital(flagship, person, SURGERY_RATING)
     if not health.is_operable(person):
         raise NotSeriouslyWounded(person.name)
@@ -180,7 +181,9 @@ def _check_hurt(person: Person) -> None:
 
 def _reserve(universe: Universe, person: Person, quote: CareQuote) -> None:
     ship, accounts = Ship.get_by_id(person.ship_id), (Account.LIQUID, Account.RESERVED)
-    journal.move(universe, ship, accounts, TransactionKind.HOLD, quote.hold, person.name)
+    journal.move(
+        universe, ship, accounts, kind=TransactionKind.HOLD, amount=quote.hold, memo=person.name
+    )
     person.care_hold = quote.hold
 
 
@@ -196,7 +199,12 @@ def _treat(universe: Universe, person: Person, points: int) -> int:
     drawn = min(fee, journal.funds_for(ship).restricted)
     journal.pay(universe, ship, Charge(TransactionKind.MEDICAL, drawn), person.name)
     journal.post(
-        universe, ship, Account.RESERVED, TransactionKind.MEDICAL, drawn - fee, person.name
+        universe,
+        ship,
+        Account.RESERVED,
+        kind=TransactionKind.MEDICAL,
+        amount=drawn - fee,
+        memo=person.name,
     )
     person.care_hold -= fee - drawn
     return restored

@@ -42,7 +42,7 @@ def _midnight(universe: Universe, event: daily_check.CrewDay) -> None:
 
 
 def leave_behind(universe: Universe, flagship: Ship) -> None:
-    """Call it as the ship Jumps."""
+    """Mark everyone who is not aboard the flagship as left behind. Call this as it Jumps."""
     for person in people_of(flagship.captain_id):
         carried = person.ship_id == flagship.id and person.place is PersonPlace.ABOARD
         if not carried and person.left_day is None:
@@ -50,7 +50,10 @@ def leave_behind(universe: Universe, flagship: Ship) -> None:
 
 
 def meet_again(universe: Universe, flagship: Ship) -> None:
-    """Call it as the ship docks."""
+    """Play out the missed days of the people left in this system, and take back any who wait.
+
+    Call this as the flagship docks.
+    """
     for person in people_of(flagship.captain_id):
         if roster.system_of(person) != flagship.system_id:
             continue
@@ -95,9 +98,9 @@ def _end_booking_by(universe: Universe, person: Person, time: Seconds) -> None:
 
 
 def _pass_day(universe: Universe, person: Person) -> None:
-    # Taken first: the day that exhausts someone was not a day of rest.
+    # Read before fatigue changes, since the day that exhausts someone was not a day of rest.
     resting, mending = health.is_at_full_rest(person), health.may_change_overnight(person)
-    if person.fatigue and daily_check.sleeps_it_off(universe, person):
+    if person.fatigue and daily_check.recovers_from_fatigue(universe, person):
         person.fatigue = 0
     elif not resting and daily_check.is_overworked(universe, person):
         _tire(universe, person)
@@ -113,18 +116,19 @@ def _pass_day(universe: Universe, person: Person) -> None:
 def _tire(universe: Universe, person: Person) -> None:
     check = throw(universe.dice("fatigue", person.id), health.endurance_modifiers(person))
     record_roll(universe, person.captain_id, "fatigue", person.name, check)
-    person.fatigue += not check.succeeded
+    person.fatigue += 0 if check.succeeded else 1
 
 
 def _recover(universe: Universe, person: Person, resting: bool) -> None:
     if person.place is PersonPlace.HOSPITAL:
-        if not care.nurse(universe, person):
+        if not care.treat_for_a_day(universe, person):
             shore.complete_booking(universe, person)
     else:
-        abed = health.rests_scores(person, resting)
+        at_rest = health.heals_at_resting_rate(person, resting)
         injuries.mend(person, resting, health.endurance_dm(person))
-        serious, die = health.is_seriously_wounded(person), universe.dice("rest", person.id).roll()
-        points = health.natural_recovery(serious, abed, health.endurance_dm(person), die)
+        serious = health.is_seriously_wounded(person)
+        die = universe.dice("rest", person.id).roll()
+        points = health.natural_recovery(serious, at_rest, health.endurance_dm(person), die)
         if points >= 0:
             health.restore_scores(person, points)
         else:
@@ -135,6 +139,6 @@ def _recover(universe: Universe, person: Person, resting: bool) -> None:
             if person.place is PersonPlace.DEAD:
                 shore.end_booking(universe, person)
             consumption.muster(universe, Ship.get_by_id(person.ship_id))
-            return  # a team that has lost its patient has no wounds, but nobody is well again
+            return  # a team whose patient died has no wounds left, but must not be called healed
     if not health.is_hurt(person):
         notify(universe, person.captain_id, Healed(person.name))

@@ -1,4 +1,7 @@
-"""The personnel exchange: a function of system and day. Rulebook: Finance and title."""
+"""Hiring at a port's personnel exchange, whose candidates follow from the system and day.
+
+Rulebook: Finance and title.
+"""
 
 from msgspec import Struct
 
@@ -50,7 +53,7 @@ class Candidate(Struct, frozen=True):
 
 
 def candidates(universe: Universe, ship: Ship) -> list[Candidate]:
-    """Those at this port today whom nobody has hired."""
+    """Return today's candidates at this port whom nobody has hired."""
     _check_exchange(universe, ship)
     dice = universe.stream("hiring", berth.docked_at(ship).id, universe.now // DAY)
     found, names = [], person_names(dice)
@@ -69,17 +72,26 @@ def check_hire(ship: Ship) -> None:
 def hire(universe: Universe, ship: Ship, candidate: Candidate) -> None:
     TakenOffer.create(id=candidate.code)
     persuade = (p.skills.get("persuade", 0) for p in people_aboard(ship.id) if duty.is_fit(p))
-    won_over = LOYALTY_PER_PERSUADE * max(persuade, default=0) * universe.rules.house_rules
+    extra_loyalty = 0
+    if universe.rules.house_rules:
+        extra_loyalty = LOYALTY_PER_PERSUADE * max(persuade, default=0)
     skills = {candidate.skill: candidate.level}
-    recruit = Recruit(candidate.name, candidate.role, 1, SCORES, skills, None)
+    recruit = Recruit(
+        name=candidate.name,
+        role=candidate.role,
+        positions=1,
+        characteristics=SCORES,
+        skills=skills,
+        course=None,
+    )
     contract = Contract("hired", ServiceTerms.SALARIED, candidate.salary)
     person = roster.sign_on(universe, ship, recruit, contract)
-    person.loyalty = min(100, person.loyalty + won_over)
+    person.loyalty = min(100, person.loyalty + extra_loyalty)
     consumption.muster(universe, ship)
 
 
 def quote_reinforcement(universe: Universe, flagship: Ship, person: Person) -> int:
-    """The positions that a team is short of."""
+    """Return how many positions a team lacks, or refuse if they cannot be filled here."""
     _check_exchange(universe, flagship)
     roster.check_assignment(flagship, person)
     if not (missing := person.complement - person.strength):

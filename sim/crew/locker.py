@@ -28,7 +28,7 @@ ROUNDS_PIERCE = 1
 
 
 class Slot(enum.StrEnum):
-    """A fighter takes one of each."""
+    """A kind of gear. A fighter takes one item of each kind."""
 
     GUN = "gun"
     ROUNDS = "rounds"
@@ -44,17 +44,19 @@ class LockerItem(Struct, frozen=True):
     tech_level: int
     banned_from_law: int
     vacc_suit: int = 0
-    """The skill that it takes to fight in."""
+    """The level of Vacc Suit skill that is needed to fight in this item."""
 
 
 class _Stock(Struct):
+    """The items that a kind of ship first stocks for each of its ordinary crew and marines."""
+
     role: str
     hands: tuple[str, ...]
     marines: tuple[str, ...] = ()
 
 
 GOODS = {item.id: item for item in read_table(__file__, "locker_goods", LockerItem)}
-"""Within a slot, the best comes first."""
+"""The items that a locker can hold, by id. Within a slot, the best comes first."""
 _STOCKS = {stock.role: stock for stock in read_table(__file__, "locker_stock", _Stock)}
 
 
@@ -81,7 +83,7 @@ class LockerFull(Refusal):
 
 
 class Kit(Struct, frozen=True):
-    """What one fighter carries."""
+    """The weapons and armor that one fighter carries."""
 
     items: tuple[str, ...]
     gun: Weapon | None
@@ -97,6 +99,7 @@ class LockerPurchase(Struct, frozen=True):
 
 
 def role_of(ship: Ship) -> str:
+    """Return which first stock a ship gets: navy, privateer or merchant."""
     if ship.title is Title.INSTITUTION_OWNED:
         return "navy"
     raider = Captain.get_by_id(ship.captain_id).career in (Career.PRIVATEER, Career.PIRATE)
@@ -104,7 +107,10 @@ def role_of(ship: Ship) -> str:
 
 
 def stock_of(ship: Ship) -> dict[str, int]:
-    """The first stock is for the crew that the design calls for, so hiring adds nothing to it."""
+    """Return how many of each item a ship's locker holds.
+
+    The first stock is for the crew that the design calls for, so hiring adds nothing to it.
+    """
     if locker := Locker.find(ship.id):
         return dict(locker.stock)
     issue, crew = _STOCKS[role_of(ship)], fitting(ship).crew
@@ -129,13 +135,13 @@ def usual_kit(role: str) -> Kit:
 
 
 def hand_out(stock: Mapping[str, int]) -> Iterator[Kit]:
-    """The best of each slot goes first. When the locker is empty, the kits are too."""
+    """Yield kits without end, the best of each slot first. They are empty once stock runs out."""
 
-    def rack(slot: Slot) -> Iterator[str]:
+    def items_in(slot: Slot) -> Iterator[str]:
         held = (repeat(i.id, stock.get(i.id, 0)) for i in GOODS.values() if i.slot is slot)
         return chain(*held, repeat(""))
 
-    return (kit_of(filter(None, items)) for items in zip(*map(rack, Slot), strict=True))
+    return (kit_of(filter(None, items)) for items in zip(*map(items_in, Slot), strict=True))
 
 
 def most_of_each(ship: Ship) -> int:
@@ -148,6 +154,7 @@ def check_outfitter(ship: Ship) -> None:
 
 
 def bar_to_sale(item: LockerItem, world: Profile) -> Refusal | None:
+    """Return the refusal that stops a world from selling an item, or None."""
     if world.law >= item.banned_from_law:
         return GearBanned(item.id, item.banned_from_law, world.law)
     if world.tech_level < item.tech_level:
@@ -156,7 +163,7 @@ def bar_to_sale(item: LockerItem, world: Profile) -> Refusal | None:
 
 
 def quote_purchase(ship: Ship, item: LockerItem, count: int | None) -> LockerPurchase:
-    """With no count, enough for everyone to have one."""
+    """Price a purchase, or refuse it. With no count, buy enough for everyone to have one."""
     check_outfitter(ship)
     if refusal := bar_to_sale(item, berth.docked_at(ship).profile):
         raise refusal

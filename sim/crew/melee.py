@@ -31,23 +31,24 @@ FRONT = 6
 """The most on each side who can fight, or be hit, in one round."""
 WINNER_DM = 2
 CLOSE_QUARTERS = 2
-"""On 1D6, up to this, an attack is hand to hand."""
+"""The highest roll of 1D6 on which a fighter with a gun attacks hand to hand."""
 SUIT_DM = -2
-"""For each level of Vacc Suit that is lacking."""
+"""The DM for each level of Vacc Suit that a fighter lacks."""
 ATTACKERS_COVER = body.cover_step("quarter")
 DEFENDERS_COVER = body.cover_step("half")
 
 
 class Strangers(Struct, frozen=True):
-    """A computer's crew. They have 7 in every characteristic, and `skill` in every fight."""
+    """A computer-run crew. They have 7 in every characteristic, and `skill` in every fight."""
 
     hands: int
+    """The number of them who can fight."""
     skill: int
     role: str
-    """One of merchant, pirate, navy and police."""
+    """The kind of crew, which decides their kit: merchant, pirate, navy or police."""
 
     def after(self, losses: Losses) -> Strangers:
-        """Their wounded leave the fight."""
+        """Return this crew without its killed and wounded, who leave the fight."""
         return replace(self, hands=max(0, self.hands - losses.wounded - losses.killed))
 
 
@@ -61,9 +62,9 @@ class Fighter(Struct):
     person: Person | None = None
     member: int = 0
     wounds: tuple[str, ...] = ()
-    """The location of each serious one."""
+    """The location of each serious wound."""
     hits: list[Hit] = []
-    """Taken in this round."""
+    """The hits taken in this round."""
 
     @property
     def is_down(self) -> bool:
@@ -71,7 +72,7 @@ class Fighter(Struct):
 
 
 def fighters(party: Party) -> int:
-    """How many can still fight. The seriously wounded can, at a penalty."""
+    """Return how many of a party can still fight. The seriously wounded can, at a penalty."""
     if isinstance(party, Strangers):
         return max(0, party.hands)
     return sum(health.members_up(person) for person in _able(party))
@@ -80,7 +81,10 @@ def fighters(party: Party) -> int:
 def boarding_round(
     universe: Universe, dice: Dice, attackers: Party, defenders: Party, attackers_won: bool
 ) -> tuple[Losses, Losses]:
-    """The attackers' losses and the defenders'. The winners strike first, and twice as often."""
+    """Fight a round, wounding any real people, and return the attackers' and defenders' losses.
+
+    The winners strike first, and twice as often.
+    """
     method = _method(universe, Method.LOCATED)
     boarders, crew = front_line(universe, attackers), front_line(universe, defenders)
     volleys = [(boarders, crew, DEFENDERS_COVER), (crew, boarders, ATTACKERS_COVER)]
@@ -91,15 +95,22 @@ def boarding_round(
         terms = Shot(
             WEAPONS["fists"], method=method, cover=cover, effect_die=universe.rules.house_rules
         )
-        _volley(dice, line, foes, count if won else ceil_div(count, 2), terms, WINNER_DM * won)
+        _volley(
+            dice,
+            line,
+            foes,
+            count=count if won else ceil_div(count, 2),
+            terms=terms,
+            bonus=WINNER_DM if won else 0,
+        )
     return (
-        _count(universe, dice, attackers, boarders, method),
-        _count(universe, dice, defenders, crew, method),
+        _settle_losses(universe, dice, attackers, boarders, method),
+        _settle_losses(universe, dice, defenders, crew, method),
     )
 
 
 def crew_hit(universe: Universe, dice: Dice, ship: Ship, radiation: bool) -> Losses:
-    """One roll on the crew hit table. Personal armor is no help against it."""
+    """Roll once on the crew hit table, and wound the victims. Personal armor is no help."""
     row, aboard = shipboard.crew_hit_for(dice.roll(2)), people_aboard(ship.id)
     if row.victims == "none" or not aboard:
         return Losses()
@@ -108,10 +119,11 @@ def crew_hit(universe: Universe, dice: Dice, ship: Ship, radiation: bool) -> Los
     if row.victims == "one":
         victims = [dice.pick(everyone)]
     else:
-        # A team has one set of characteristics, which is worn down only once.
+        # A team has one set of characteristics, which takes the damage only once.
         victims = [(p, member) for p, member in everyone if not (member and method.adds_damage)]
     splinters = Shot(Weapon("splinters", row.damage_dice, traits=(Blow.BLAST,)), method=method)
-    toll, carried = Toll(universe, dice, ship), {p.id: _wounds_by_member(p) for p in aboard}
+    toll = Toll(universe, dice, ship)
+    carried = {p.id: _wounds_by_member(p) for p in aboard}
     for person, member in victims:
         if radiation:
             rads = dice.roll(row.radiation_dice_x10_rads) * shipboard.RADS_PER_PIP
@@ -124,17 +136,25 @@ def crew_hit(universe: Universe, dice: Dice, ship: Ship, radiation: bool) -> Los
 
 
 def front_line(universe: Universe, party: Party) -> list[Fighter]:
-    """The best fighters get the best kit, and go first. The captain goes last."""
+    """Return those who fight this round.
+
+    The best go first, with the best kit, and the captain goes last.
+    """
     if isinstance(party, Strangers):
-        kit, dm = locker.usual_kit(party.role), party.skill * universe.rules.house_rules
+        kit = locker.usual_kit(party.role)
+        dm = party.skill if universe.rules.house_rules else 0
         return [Fighter(kit, dm, dm) for _ in range(min(FRONT, party.hands))]
-    ranks = sorted(_ranks(universe, party), key=lambda rank: rank[0])
+    candidates = sorted(_candidates(universe, party), key=lambda candidate: candidate[0])
     line = []
     for (_, person, member, wounds), kit in zip(
-        ranks[:FRONT], locker.hand_out(locker.stock_of(party)), strict=False
+        candidates[:FRONT], locker.hand_out(locker.stock_of(party)), strict=False
     ):
         gun, melee = _dms(universe, person, kit.vacc_suit)
-        line.append(Fighter(kit, gun, melee, person, member, wounds))
+        line.append(
+            Fighter(
+                kit=kit, gun_dm=gun, melee_dm=melee, person=person, member=member, wounds=wounds
+            )
+        )
     return line
 
 
@@ -153,14 +173,17 @@ def _wounds_by_member(person: Person) -> dict[int, tuple[str, ...]]:
     return wounds
 
 
-def _ranks(
+def _candidates(
     universe: Universe, ship: Ship
 ) -> Iterator[tuple[tuple[bool, int], Person, int, tuple[str, ...]]]:
-    """Each candidate for the front line, after a key that sorts the best first."""
+    """Yield a sort key, the person, the member and the wounds of each who could fight.
+
+    The key puts the best first.
+    """
     for person in _able(ship):
         down, wounds = health.members_down(person), _wounds_by_member(person)
         up = (member for member in range(person.strength) if member not in down)
-        dm = max(_dms(universe, person, 0))
+        dm = max(_dms(universe, person, suit_level=0))
         for member in islice(sorted(up, key=lambda m: len(wounds.get(m, ()))), FRONT):
             carried = wounds.get(member, ())
             key = person.terms is ServiceTerms.CAPTAIN, -dm - aftermath.WOUND_DM * len(carried)
@@ -168,7 +191,10 @@ def _ranks(
 
 
 def _dms(universe: Universe, person: Person, suit_level: int) -> tuple[int, int]:
-    """With a gun and hand to hand, before wounds. The three skills count by a house rule."""
+    """Return a person's DMs with a gun and hand to hand, before wounds.
+
+    House rule: Gun Combat, Melee and Vacc Suit count towards them.
+    """
     strength, dexterity = (characteristic_dm(health.current(person, c)) for c in ("STR", "DEX"))
     tired = health.FATIGUE_DM if person.fatigue else 0
     gun, melee = dexterity + tired, max(strength, dexterity) + tired
@@ -183,14 +209,15 @@ def _dms(universe: Universe, person: Person, suit_level: int) -> tuple[int, int]
 
 
 def _volley(
-    dice: Dice, line: list[Fighter], foes: list[Fighter], count: int, terms: Shot, bonus: int
+    dice: Dice, line: list[Fighter], foes: list[Fighter], *, count: int, terms: Shot, bonus: int
 ) -> None:
     for fighter in islice((each for each in line if _carries_on(dice, each)), count):
         if not (standing := [foe for foe in foes if not foe.is_down]):
             return
         target, gun = dice.pick(standing), fighter.kit.gun
         dm = bonus + aftermath.WOUND_DM * len(fighter.wounds)
-        dm += aftermath.STUN_DM * any(hit.harm is Harm.STUNNED for hit in fighter.hits)
+        if any(hit.harm is Harm.STUNNED for hit in fighter.hits):
+            dm += aftermath.STUN_DM
         if gun is None or dice.roll() <= CLOSE_QUARTERS:
             shot = replace(terms, weapon=fighter.kit.blade, dm=dm + fighter.melee_dm, cover=0)
         else:
@@ -211,12 +238,12 @@ def _carries_on(dice: Dice, fighter: Fighter) -> bool:
     return aftermath.carry_on(dice, modifiers).succeeded
 
 
-def _count(
+def _settle_losses(
     universe: Universe, dice: Dice, party: Party, line: list[Fighter], method: Method
 ) -> Losses:
     if isinstance(party, Strangers):
-        fates = [_strangers_fate(dice, fighter.hits, method) for fighter in line]
-        return Losses(fates.count(Harm.SERIOUS), fates.count(Harm.LETHAL))
+        harms = [_harm_to_stranger(dice, fighter.hits, method) for fighter in line]
+        return Losses(harms.count(Harm.SERIOUS), harms.count(Harm.LETHAL))
     toll = Toll(universe, dice, party)
     for fighter in line:
         assert fighter.person
@@ -224,8 +251,11 @@ def _count(
     return toll.settle()
 
 
-def _strangers_fate(dice: Dice, taken: list[Hit], method: Method) -> Harm:
-    """One who is stabilized counts as wounded. Their medic has no DM."""
+def _harm_to_stranger(dice: Dice, taken: list[Hit], method: Method) -> Harm:
+    """Return how badly a stranger is hurt by a round's hits.
+
+    One who is stabilized counts as wounded. Their medic has no DM.
+    """
     worn_down = shots.attrition_harm(sum(hit.damage for hit in taken))
     if method is Method.ATTRITION or worn_down is Harm.LETHAL:
         return worn_down

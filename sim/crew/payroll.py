@@ -29,14 +29,17 @@ def hired_salary(level: int) -> Credits:
 
 
 def earned(person: Person, until: Seconds) -> Credits:
-    """This accounting month's wages so far. A part month is paid in proportion."""
+    """Return a person's or team's wages so far this accounting month, in proportion to time."""
     if person.place in OUT_OF_SERVICE:
         return 0
     return int(person.salary * person.strength * (until - _earning_since(person)) // MONTH)
 
 
 def add_positions(person: Person, positions: int, now: Seconds) -> None:
-    """The team's starting date becomes its members' mean, so nobody is paid for time not served."""
+    """Add members to a team.
+
+    Its starting date becomes its members' mean, so that nobody is paid for time not served.
+    """
     served = person.strength * (now - _earning_since(person))
     person.strength += positions
     person.signed_on = now - ceil_div(served, person.strength)
@@ -47,7 +50,7 @@ def _earning_since(person: Person) -> Seconds:
 
 
 def payable(captain_id: int, people: Sequence[Person], claims: Sequence[Credits]) -> list[Credits]:
-    """What each would get of their claim, with the funds as they are."""
+    """Return how much of each person's claim the captain's funds could pay now."""
     funds = journal.funds_of(captain_id)
     if sum(claims) <= funds.liquid:
         return list(claims)
@@ -64,6 +67,7 @@ def payable(captain_id: int, people: Sequence[Person], claims: Sequence[Credits]
 
 
 def pass_payday(universe: Universe, captain: Captain) -> None:
+    """Pay the month's wages and any arrears as far as funds allow. The unpaid lose morale."""
     people = claimants_of(captain.id)
     claims = [person.arrears + earned(person, universe.now) for person in people]
     paid = payable(captain.id, people, claims)
@@ -77,7 +81,7 @@ def pass_payday(universe: Universe, captain: Captain) -> None:
 
 
 def quote_arrears(captain_id: int) -> list[Credits]:
-    """What paying now would give each of `claimants_of`."""
+    """Return what paying arrears now would give each person, in the order of `claimants_of`."""
     people = claimants_of(captain_id)
     claims = [person.arrears for person in people]
     if not any(claims):

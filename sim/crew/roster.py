@@ -1,4 +1,7 @@
-"""Joining, moving and leaving. Rulebook: Watches, condition, and morale."""
+"""People joining, changing duties or ships, and leaving.
+
+Rulebook: Watches, condition, and morale.
+"""
 
 from collections.abc import Sequence
 
@@ -18,7 +21,7 @@ from sim.ships.fitting import crew_quartered, fitting, free_berths, obligations,
 from sim.worlds import atlas
 
 MOST_PEOPLE = 200
-"""Named people in one captain's service."""
+"""The most named people that one captain can employ."""
 
 
 class NoFacility(Refusal):
@@ -72,14 +75,14 @@ class Recruit(Struct, frozen=True):
 
 class Contract(Struct, frozen=True):
     origin: str
-    """Its row of the starting records."""
+    """The key of the person's row in `STARTING_RECORDS`."""
     terms: ServiceTerms
     salary: Credits = 0
     prize_share_percent: int = 0
 
 
 def sign_on(universe: Universe, ship: Ship, recruit: Recruit, contract: Contract) -> Person:
-    """The caller musters the ship afterwards."""
+    """Add a recruit to a ship's crew. The caller must call `consumption.muster` afterwards."""
     record, captain = STARTING_RECORDS[contract.origin], Captain.get_by_id(ship.captain_id)
     captain.people += 1
     person = Person.create(
@@ -113,12 +116,13 @@ def system_of(person: Person) -> int | None:
 
 
 def check_in_contact(person: Person) -> None:
+    """Refuse if the person was left behind in another system."""
     if person.left_day is not None:
         raise Elsewhere(person.name, atlas.system(system_of(person) or atlas.SOL).name)
 
 
 def check_shared_facility(flagship: Ship, person: Person) -> None:
-    """The captain and this person must be at one real port."""
+    """Refuse unless the flagship is at a port with berths, and the person is in contact."""
     if not berth.port_of(flagship).has_berth:
         raise NoFacility
     check_in_contact(person)
@@ -130,7 +134,7 @@ def check_not_captain(person: Person) -> None:
 
 
 def free_places(ship: Ship) -> int:
-    """A cabin that is promised to a passenger is not free."""
+    """Return how many more crew a ship can house. Cabins promised to passengers are not free."""
     free = max(0, fitting(ship).crew_places - crew_quartered(ship) - prisoners_quartered(ship)[1])
     if free and any(task.passengers for task in obligations(ship)):
         return next((n for n in range(free, 0, -1) if min(free_berths(ship, n).values()) >= 0), 0)
@@ -148,13 +152,17 @@ def check_delivered(ship: Ship) -> None:
 
 
 def check_alongside(flagship: Ship, other: Ship) -> None:
+    """Refuse unless the other ship has been delivered and is in the flagship's port."""
     check_delivered(other)
     if other.system_id != berth.docked_at(flagship).id:
         raise Elsewhere(other.name, atlas.system(other.system_id or atlas.SOL).name)
 
 
 def check_assignment(flagship: Ship, person: Person) -> None:
-    """The watch aboard can change anywhere, but another ship's only at a shared port."""
+    """Refuse unless a person's duties can be changed now.
+
+    They can be anywhere on the flagship, but on another ship only at a shared port.
+    """
     check_in_contact(person)
     if person.ship_id != flagship.id:
         check_shared_facility(flagship, person)
@@ -163,7 +171,7 @@ def check_assignment(flagship: Ship, person: Person) -> None:
 
 
 def assign(universe: Universe, person: Person, duties: Sequence[str]) -> None:
-    """No duties is off watch, which is full rest."""
+    """Set a person's duties. With none, they are off watch and at full rest."""
     person.duties = tuple(duties)
     daily_check.schedule_daily_check(universe, person.captain_id)
 
@@ -190,7 +198,10 @@ def transfer(universe: Universe, people: Sequence[Person], to: Ship) -> None:
 
 
 def rejoin(person: Person) -> bool:
-    """Go aboard if the ship is here and has room, or else wait. The caller musters it."""
+    """Put a person aboard if their ship is here and has room, and return whether it was.
+
+    Otherwise they wait ashore. The caller must call `consumption.muster` afterwards.
+    """
     ship = Ship.get_by_id(person.ship_id)
     aboard = sum(each.strength for each in people_aboard(ship.id))
     here = ship.phase is Phase.DOCKED and ship.system_id == person.ashore_id
@@ -204,7 +215,7 @@ def rejoin(person: Person) -> bool:
 
 
 def strike_off(universe: Universe, person: Person) -> None:
-    """End someone's service. What they have earned stays a claim."""
+    """End a person's service. The wages that they have earned are still owed."""
     person.arrears += payroll.earned(person, universe.now)
     person.place, person.course = PersonPlace.DEPARTED, None
     events.cancel(training.CourseEnds, person.id)

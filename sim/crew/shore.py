@@ -18,7 +18,7 @@ LONGEST_BOOKING_DAYS = 30
 
 
 class BookingEnds(events.Event, frozen=True, tag="booking_ends"):
-    """Leave or a stay in hospital has run its time."""
+    """The end of a person's leave or stay in hospital."""
 
 
 class NotAshore(Refusal):
@@ -78,9 +78,10 @@ def recall(universe: Universe, person: Person) -> None:
 
 
 def complete_booking(universe: Universe, person: Person) -> None:
+    """End a booking that has run its course, and tell the captain. Leave raises morale."""
     if person.place is PersonPlace.LEAVE:
         carouses = universe.rules.house_rules and "carouse" in person.skills
-        morale.shift(person, morale.LEAVE_COMPLETED + morale.CAROUSING * carouses)
+        morale.shift(person, morale.LEAVE_COMPLETED + (morale.CAROUSING if carouses else 0))
     port = atlas.system(person.ashore_id or atlas.SOL).name
     end_booking(universe, person)
     if person.place is PersonPlace.ABOARD:
@@ -91,9 +92,16 @@ def complete_booking(universe: Universe, person: Person) -> None:
 
 
 def end_booking(universe: Universe, person: Person) -> None:
-    """Give back what was reserved and not spent, and return to the ship if it is here."""
+    """Release the unspent money held for care, and put the person aboard if their ship is here."""
     ship, accounts = Ship.get_by_id(person.ship_id), (Account.RESERVED, Account.LIQUID)
-    journal.move(universe, ship, accounts, TransactionKind.RELEASE, person.care_hold, person.name)
+    journal.move(
+        universe,
+        ship,
+        accounts,
+        kind=TransactionKind.RELEASE,
+        amount=person.care_hold,
+        memo=person.name,
+    )
     person.care_hold, person.booked_until = 0, None
     events.cancel(BookingEnds, person.id)
     if person.place not in OUT_OF_SERVICE and person.place is not PersonPlace.ABOARD:
@@ -109,7 +117,7 @@ def _booking_ends(universe: Universe, event: BookingEnds) -> None:
 
 
 def quote_discharge(flagship: Ship, person: Person, now: Seconds) -> tuple[Credits, Credits]:
-    """What they are owed, and how much of it can be paid now."""
+    """Return what a person is owed on discharge, and how much of it can be paid now."""
     roster.check_not_captain(person)
     roster.check_shared_facility(flagship, person)
     _check_not_in_surgery(person)

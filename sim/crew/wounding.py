@@ -1,4 +1,4 @@
-"""Putting hits on real people: their wounds, their death timers, and the captain's news."""
+"""Applying hits to a captain's people: their wounds, death timers and notices."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -21,7 +21,7 @@ from sim.wounds.shots import Harm, Method
 
 _MOST_MEDICS = 8
 _MOST_ROLLS_KEPT = 12
-"""So that one disaster does not bury everything else in `why`."""
+"""The most rolls to stabilize that one exchange records, so that they do not flood `why`."""
 _SEVERITIES = {
     Harm.GRAZE: Severity.GRAZE,
     Harm.SERIOUS: Severity.SERIOUS,
@@ -70,12 +70,12 @@ class TeamCasualties(Notice):
 
 
 class Losses(Struct, frozen=True):
-    """A graze is no loss."""
+    """A party's wounded and killed. A graze does not count as a wound."""
 
     wounded: int = 0
     killed: int = 0
     names: tuple[str, ...] = ()
-    """Of the real people among them. A team goes by its leader's."""
+    """The names of the captain's people among them. A team goes by its leader's name."""
 
 
 class _Harmed:
@@ -88,7 +88,7 @@ class _Harmed:
         self.rads = 0
         self.wounded: set[int] = set()
         self.dead: set[int] = set()
-        self.news: list[Notice] = []
+        self.notices: list[Notice] = []
 
 
 class Toll:
@@ -98,7 +98,7 @@ class Toll:
         self._universe, self._dice, self._ship = universe, dice, ship
         self._harmed: dict[int, _Harmed] = {}
         self._patients: Counter[int] = Counter()
-        """By the medic's id."""
+        """The number of patients that each medic has had, by the medic's id."""
         self._medics: list[tuple[Person, Assignment, int]] | None = None
 
     def _of(self, person: Person) -> _Harmed:
@@ -107,6 +107,7 @@ class Toll:
         return self._harmed[person.id]
 
     def take(self, person: Person, member: int, hits: Iterable[Hit], method: Method) -> None:
+        """Note the hits on a person, or on one member of their team."""
         for hit in hits:
             if hit.damage:
                 self._of(person).damage += hit.damage
@@ -120,14 +121,17 @@ class Toll:
         harmed.rads, harmed.damage = harmed.rads + rads, harmed.damage + damage
 
     def settle(self) -> Losses:
-        """Everyone is wounded before anyone is treated, since a medic may be among them."""
+        """Apply the hits, try to save the dying, tell the captain and return the losses.
+
+        Everyone is wounded before anyone is treated, since a medic may be among them.
+        """
         everyone = list(self._harmed.values())
         if not everyone:
             return Losses()
         for harmed in everyone:
             self._wound(harmed)
         for harmed in everyone:
-            self._run_timers(harmed)
+            self._run_death_timers(harmed)
         for harmed in everyone:
             self._report(harmed)
         consumption.muster(self._universe, self._ship)
@@ -143,17 +147,17 @@ class Toll:
             if wound.severity is not Severity.GRAZE:
                 harmed.wounded.add(wound.member)
             if wound.severity is Severity.SERIOUS:
-                harmed.news.append(SeriousWound(person.name, wound.location))
+                harmed.notices.append(SeriousWound(person.name, wound.location))
         if harmed.rads:
-            harmed.news.append(TookRads(person.name, harmed.rads, harmed.damage))
+            harmed.notices.append(TookRads(person.name, harmed.rads, harmed.damage))
         elif harmed.damage:
-            harmed.news.append(TookDamage(person.name, harmed.damage))
+            harmed.notices.append(TookDamage(person.name, harmed.damage))
         if harmed.damage:
             harmed.wounded = harmed.wounded or {0}
-            if health.wear_down(person, harmed.damage):
+            if health.reduce_scores(person, harmed.damage):
                 harmed.dead.add(0)
 
-    def _run_timers(self, harmed: _Harmed) -> None:
+    def _run_death_timers(self, harmed: _Harmed) -> None:
         person, name = harmed.person, harmed.person.name
         fatal: dict[int, list[Injury]] = defaultdict(list)
         for wound in harmed.fresh:
@@ -167,18 +171,23 @@ class Toll:
                 if member in harmed.dead:
                     break
                 dying = aftermath.start_dying(self._dice, endurance)
-                if medic := self._save(person, dying, counts[member]):
-                    harmed.news.append(Stabilized(name, wound.location, medic))
+                if medic := self._stabilize(person, dying, counts[member]):
+                    harmed.notices.append(Stabilized(name, wound.location, medic))
                     continue
                 harmed.dead.add(member)
                 late = NotSaved(name, wound.location, dying.rounds)
-                harmed.news.append(late if dying.rounds else KilledOutright(name, wound.location))
+                harmed.notices.append(
+                    late if dying.rounds else KilledOutright(name, wound.location)
+                )
 
-    def _save(self, patient: Person, dying: aftermath.Dying, wounds: int) -> str | None:
-        """The name of the medic who stabilized them, if one did."""
+    def _stabilize(self, patient: Person, dying: aftermath.Dying, wounds: int) -> str | None:
+        """Try to stabilize a patient, and return the name of the medic who did, or None."""
         if not dying.rounds:
             return None
-        medics = [(person, self._as_busy(person, aid, hands)) for person, aid, hands in self._aid()]
+        medics = [
+            (person, self._with_busy_dm(person, aid, members))
+            for person, aid, members in self._best_medics()
+        ]
         if dying.conscious:
             own = duty.assignment(patient, "EDU", "medicine", discretionary=False)
             hurt = own.modifiers | {"wounds": aftermath.WOUND_DM * wounds}
@@ -192,12 +201,17 @@ class Toll:
         outcome = "stabilized" if saved else "not stabilized"
         if self._patients.total() <= _MOST_ROLLS_KEPT:
             record_roll(
-                self._universe, patient.captain_id, "stabilize", medic.name, tries[-1], outcome
+                self._universe,
+                patient.captain_id,
+                "stabilize",
+                actor=medic.name,
+                roll=tries[-1],
+                outcome=outcome,
             )
         return medic.name if saved else None
 
-    def _aid(self) -> list[tuple[Person, Assignment, int]]:
-        """The likeliest few to help, each with how many of its members are up."""
+    def _best_medics(self) -> list[tuple[Person, Assignment, int]]:
+        """Return the best few medics, each with their modifiers and their number of members up."""
         if self._medics is None:
             fit = filter(duty.is_fit, people_aboard(self._ship.id))
             aid = [(p, duty.assignment(p, "EDU", "medicine", discretionary=False)) for p in fit]
@@ -205,8 +219,9 @@ class Toll:
             self._medics = [(p, medic, health.members_up(p)) for p, medic in aid[:_MOST_MEDICS]]
         return self._medics
 
-    def _as_busy(self, person: Person, medic: Assignment, hands: int) -> Assignment:
-        dm = concurrent_dm(1 + self._patients[person.id] // hands)
+    def _with_busy_dm(self, person: Person, medic: Assignment, members: int) -> Assignment:
+        """Return a medic's modifiers, with the DM for the patients that they already have."""
+        dm = concurrent_dm(1 + self._patients[person.id] // members)
         return Assignment(medic.name, medic.modifiers | {"other patients": dm}) if dm else medic
 
     def _report(self, harmed: _Harmed) -> None:
@@ -215,7 +230,7 @@ class Toll:
         if harmed.dead:
             health.lose_members(person, harmed.dead)
         if not team:
-            for notice in harmed.news:
+            for notice in harmed.notices:
                 notify(universe, person.captain_id, notice)
         elif harmed.wounded or harmed.dead:
             counts = len(harmed.wounded - harmed.dead), len(harmed.dead), person.strength

@@ -1,4 +1,4 @@
-"""The mail of everyone who is not a player: a function of system and day, with no rows."""
+"""The mail of everyone who is not a player. It follows from the system and day, with no rows."""
 
 import enum
 from collections.abc import Container, Iterator
@@ -20,7 +20,7 @@ _FRACTION = 10_000
 class MailKind(enum.StrEnum):
     NEWS = "news"
     NOTICE = "notice"
-    """Public service."""
+    """A public service notice."""
     OFFER = "offer"
     TRAFFIC = "traffic"
     PRIVATE = "private"
@@ -33,12 +33,13 @@ LIFE: dict[MailKind, Seconds] = {
     MailKind.TRAFFIC: 14 * DAY,
     MailKind.PRIVATE: 60 * DAY,
 }
+"""How long after its dispatch each kind of mail expires."""
 HOPS = {MailKind.OFFER: 2, MailKind.TRAFFIC: 1}
-"""The other kinds go as far as the polity does."""
+"""The most hops that these kinds travel. The other kinds go throughout the polity."""
 
 
 class Edition(Struct, frozen=True):
-    """All that a system dispatches on one day, which goes to its beacon together."""
+    """The background mail that a system dispatches on one day, all at the same moment."""
 
     system_id: int
     day: int
@@ -74,7 +75,7 @@ def edition(universe: Universe, system_id: int, day: int) -> Edition:
 def editions_back(
     universe: Universe, system_id: int, mark: Seconds, since: Seconds
 ) -> Iterator[Edition]:
-    """Those dispatched from `since` to `mark`, latest first."""
+    """Yield a system's editions that were dispatched from `since` to `mark`, latest first."""
     for day in range(mark // DAY, since // DAY - 1, -1):
         if since <= (each := edition(universe, system_id, day)).dispatched <= mark:
             yield each
@@ -83,15 +84,20 @@ def editions_back(
 def hops_from(
     system_id: int, most: int | None = None, among: Container[int] | None = None
 ) -> dict[int, int]:
-    """The fewest scheduled hops to each system, itself at 0."""
-    found, rim, outward = {system_id: 0}, [system_id], network().outward
-    while rim and found[rim[0]] != most:
-        hops = found[rim[0]] + 1
-        onward = (link.destination_id for id in rim for link in outward.get(id, ()) if link.line)
-        rim = [
+    """Return the fewest scheduled hops to each system, counting this one as 0.
+
+    The search goes at most `most` hops, and only through the systems `among`.
+    """
+    found, outermost, outward = {system_id: 0}, [system_id], network().outward
+    while outermost and found[outermost[0]] != most:
+        hops = found[outermost[0]] + 1
+        onward = (
+            link.destination_id for id in outermost for link in outward.get(id, ()) if link.line
+        )
+        outermost = [
             id for id in dict.fromkeys(onward) if id not in found and (among is None or id in among)
         ]
-        found |= dict.fromkeys(rim, hops)
+        found |= dict.fromkeys(outermost, hops)
     return found
 
 
@@ -101,7 +107,10 @@ def _polity_hops(system_id: int) -> dict[int, int]:
 
 
 def envelopes_of(universe: Universe, issue: Edition) -> Iterator[tuple[MailKind, int]]:
-    """The destination of each copy that leaves the system. An unaligned one's mail stays there."""
+    """Yield the kind and destination of each copy of an edition's mail that leaves its system.
+
+    An unaligned system's mail stays there.
+    """
     reach = {id: hops for id, hops in _polity_hops(issue.system_id).items() if hops}
     everywhere, dice = list(reach), universe.stream("addressees", issue.system_id, issue.day)
     for kind, count in issue.counts.items() if reach else ():

@@ -24,7 +24,7 @@ from sim.worlds import atlas
 
 SERIAL_LENGTH = 20
 CODE_LENGTH = 8
-"""The start of its serial, by which a captain knows it."""
+"""The length of a letter's code, which is the start of its serial and is what a captain sees."""
 
 log = logging.getLogger(__name__)
 
@@ -37,12 +37,15 @@ class Role(enum.StrEnum):
 
 
 class Party(Struct, frozen=True):
+    """The sender or addressee of a letter."""
+
     role: Role
     id: int
-    """A captain, or the system of an office or a beacon."""
+    """The id of a captain, or of the system of an office or a beacon."""
 
     @classmethod
     def at(cls, address: str) -> Party:
+        """Return the party that a stored address names."""
         role, _, id = address.partition(":")
         return cls(Role(role), int(id))
 
@@ -58,7 +61,7 @@ class Party(Struct, frozen=True):
 
     @property
     def principal(self) -> str:
-        """As a file of allowed signers has it: one word that a shell leaves alone."""
+        """Return the party's name for a file of allowed signers: one word, safe in a shell."""
         if self.role is Role.CAPTAIN and (name := Player.get_by_id(self.id).signing_name):
             return f"{name}@{self.role}"
         return f"{self.name.lower().replace(' ', '-').replace(chr(39), '')}@{self.role}"
@@ -68,12 +71,14 @@ PUBLIC = Party(Role.PUBLIC, 0)
 
 
 class Message(Payload, frozen=True):
-    """What a letter says. Its tag is also the purpose that the signature names."""
+    """The content of a letter. Its tag is also the purpose that the signature names."""
 
     sealed: ClassVar[bool] = False
 
 
 class Document(Struct, frozen=True, omit_defaults=True):
+    """The part of a letter that is signed."""
+
     serial: str
     kind: str
     sender: str
@@ -89,7 +94,7 @@ class Document(Struct, frozen=True, omit_defaults=True):
 
     @property
     def context(self) -> str:
-        """What a seal is bound to."""
+        """Return the text that a seal is bound to, so that it opens in no other document."""
         return f"{self.serial} {self.kind} {self.sender} {self.addressee}"
 
     def canonical(self) -> bytes:
@@ -107,7 +112,10 @@ class Envelope(Struct, frozen=True):
 
 
 on_mail: Handlers[Message] = Handlers()
-"""Decorates `handler(universe, envelope, message)`, which runs once for a verified letter."""
+"""The decorator that registers `handler(universe, envelope, message)` for a type of message.
+
+The handler runs once for each verified letter.
+"""
 
 
 def purpose(kind: str) -> str:
@@ -135,10 +143,18 @@ def write(
     event_at: Seconds | None = None,
     **terms: int | None,
 ) -> Letter:
-    """Store a letter, sealed if its kind is. `terms` are its `life` and `held_at_id`."""
+    """Store an unsigned letter, sealed if its kind is. `terms` are `life` and `held_at_id`."""
     serial = universe.dice(f"{sender.role} serial", sender.id).code(SERIAL_LENGTH)
-    seen, copy = universe.now if event_at is None else event_at, None
-    document = Document(serial, message.kind(), sender.principal, addressee.principal, seen, seen)
+    seen = universe.now if event_at is None else event_at
+    copy = None
+    document = Document(
+        serial=serial,
+        kind=message.kind(),
+        sender=sender.principal,
+        addressee=addressee.principal,
+        event_at=seen,
+        observed_at=seen,
+    )
     if message.sealed:
         body = msgspec.json.encode(body_of(message))
         keys = (
@@ -161,11 +177,27 @@ def write(
 
 
 def derived_letter(
-    universe: Universe, serial: str, sender: Party, message: Message, event_at: int, dispatched: int
+    universe: Universe,
+    serial: str,
+    *,
+    sender: Party,
+    message: Message,
+    event_at: int,
+    dispatched: int,
 ) -> Letter:
-    """A broadcast from an office or a beacon that follows from the seed. It is never stored."""
-    parties = sender.principal, PUBLIC.principal
-    document = Document(serial, message.kind(), *parties, event_at, event_at, body=body_of(message))
+    """Return a signed broadcast from an office or a beacon, without storing it.
+
+    This is for messages that can be worked out again whenever they are wanted.
+    """
+    document = Document(
+        serial=serial,
+        kind=message.kind(),
+        sender=sender.principal,
+        addressee=PUBLIC.principal,
+        event_at=event_at,
+        observed_at=event_at,
+        body=body_of(message),
+    )
     letter = Letter(
         code=serial[:CODE_LENGTH],
         kind=message.kind(),
@@ -183,7 +215,10 @@ def document_of(letter: Letter) -> Document:
 
 
 def sign(universe: Universe, letter: Letter, origin_id: int, dispatched: Seconds) -> None:
-    """As it is handed to a beacon."""
+    """Record where and when a letter is dispatched, and sign it.
+
+    Call this as it is handed to a beacon.
+    """
     letter.origin_id, letter.dispatched = origin_id, dispatched
     letter.envelope = _routed(document_of(letter), letter).canonical()
     sender = Party.at(letter.sender)
@@ -191,7 +226,7 @@ def sign(universe: Universe, letter: Letter, origin_id: int, dispatched: Seconds
 
 
 def _routed(document: Document, letter: Letter) -> Document:
-    """A document with everything that a letter's columns say."""
+    """Return a document with its routing fields set from the letter's columns."""
     assert letter.origin_id is not None and letter.dispatched is not None
     return msgspec.structs.replace(
         document,
@@ -207,7 +242,7 @@ def _routed(document: Document, letter: Letter) -> Document:
 
 
 def verified(universe: Universe, letter: Letter) -> Document | None:
-    """The document, if its sender signed just this, for this purpose."""
+    """Return a letter's document, or None if its signature or its columns do not match it."""
     key = public_key(universe.vault, Party.at(letter.sender))
     if not signing.verifies(key, purpose(letter.kind), letter.envelope, letter.signature):
         return None
@@ -216,7 +251,10 @@ def verified(universe: Universe, letter: Letter) -> Document | None:
 
 
 def contents(universe: Universe, letter: Letter, reader: Party) -> dict[str, Any] | None:
-    """What it says. A sealed letter opens only for its addressee and its sender."""
+    """Return a letter's body, or None if it is sealed and the reader cannot open it.
+
+    A sealed letter opens only for its addressee and its sender.
+    """
     document = document_of(letter)
     if document.sealed is None:
         return document.body

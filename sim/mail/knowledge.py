@@ -1,4 +1,4 @@
-"""The one view of what has reached a captain or a place. Rulebook: Hidden information."""
+"""Which dispatches have reached a captain or a place. Rulebook: Hidden information."""
 
 from msgspec import Struct
 
@@ -13,30 +13,42 @@ from sim.traffic.network import CARRIERS, Gap, network
 
 
 class View(Struct, frozen=True):
-    """Equal views know the same things, so one serves as the key of a cache."""
+    """The beacons from which a captain or a place has had mail.
+
+    Equal views know the same things, so a view can be the key of a cache.
+    """
 
     contacts: tuple[Contact, ...]
     here: int | None
     """The system whose own dispatches are known at once."""
     bags: int
+    """The number of players' mailbags landed at those beacons.
+
+    It tells apart two views in the same second.
+    """
 
     def marks(self, since: Seconds, now: Seconds) -> Horizon:
+        """Return the latest dispatch that has arrived from each origin, from `since` on."""
         marks = carriage.horizon(self.contacts, since)
         return marks if self.here is None else marks | {self.here: now}
 
     def has(self, origin_id: int, dispatched: Seconds) -> bool:
+        """Return whether what an origin dispatched at this time has arrived."""
         if origin_id == self.here:
             return True
         marks = carriage.horizon(self.contacts, dispatched)
         return marks.get(origin_id, dispatched - 1) >= dispatched
 
     def all_marks(self, now: Seconds) -> Horizon:
-        """For what never expires. One search of the whole map serves every such question."""
+        """Return `marks` since time began, for news that never expires.
+
+        One cached search of the whole map serves every such question.
+        """
         return self.marks(0, now)
 
     @property
     def gaps(self) -> frozenset[Gap]:
-        """The lost vessels that it has heard of."""
+        """Return the gaps in service, left by lost vessels, of which news has arrived."""
         count = len(network().gaps)
         return _gaps_heard(self, count) if count else frozenset()
 
@@ -49,24 +61,25 @@ def _gaps_heard(view: View, count: int) -> frozenset[Gap]:
 
 
 def whereabouts(captain_id: int) -> int | None:
-    """The system whose beacon a captain is in touch with."""
+    """Return the system whose beacon a captain is in touch with, or None."""
     captain = Captain.find(captain_id)
     return Ship.get_by_id(captain.ship_id).system_id if captain else None
 
 
 def view_at(system_id: int | None, now: Seconds, earlier: tuple[Contact, ...] = ()) -> View:
+    """Return the view from a system's beacon, if any, together with `earlier` contacts."""
     present = () if system_id is None else ((system_id, carriage.last_landing(system_id, now)),)
     contacts = (*earlier, *present)
     return View(contacts, system_id, carriage.bags_landed(contacts))
 
 
 def view_of(captain_id: int, now: Seconds) -> View:
-    """A ship's records travel with it: what it took from each beacon, and the one at hand."""
+    """Return a captain's view: what they took from earlier beacons, and the one at hand."""
     return view_at(whereabouts(captain_id), now, Mailbox.get_by_id(captain_id).beacons)
 
 
 def forget_superseded(mailbox: Mailbox, system_id: int, now: Seconds) -> None:
-    """Drop each earlier beacon whose whole store has reached this one too."""
+    """Drop from a mailbox each earlier beacon whose mail has all reached this system too."""
     if mailbox.beacons:
         marks = view_at(system_id, now).marks(min(time for _, time in mailbox.beacons), now)
         mailbox.beacons = tuple((id, t) for id, t in mailbox.beacons if marks.get(id, t - 1) < t)

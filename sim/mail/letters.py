@@ -29,7 +29,7 @@ from sim.worlds import atlas
 KIB = 1024
 USUAL_WEEKS, MOST_WEEKS = 8, 52
 MOST_A_DAY = 100
-"""Of anything that one captain sends in a game day."""
+"""The most letters of any kind that one captain can send in a game day."""
 MOST_BLOCKED = 200
 
 
@@ -78,7 +78,7 @@ class Postage(Struct, frozen=True):
     weeks: int
     held_at_id: int | None
     reaches: tuple[tuple[int, Seconds], ...]
-    """Each system that the timetable would bring it to in time, soonest first."""
+    """Each system that the letter would reach before it expires, and when, soonest first."""
 
     @property
     def price(self) -> Credits:
@@ -94,9 +94,14 @@ def quote(
     weeks: int,
     held_at_id: int | None,
 ) -> Postage:
-    """`posted` is where and when it will reach a beacon, and `size` is in bytes."""
+    """Work out a letter's postage, or refuse to send it.
+
+    `posted` is where and when it will reach a beacon, and `size` is in bytes. If `held_at_id` is
+    given, it can be collected only in that system.
+    """
     check_voice(ship.captain_id)
-    me, (origin_id, dispatched) = Party(Role.CAPTAIN, ship.captain_id).address, posted
+    me = Party(Role.CAPTAIN, ship.captain_id).address
+    origin_id, dispatched = posted
     if len(letters_sent(me, now - DAY + 1, MOST_A_DAY)) + len(letters_aboard(me)) >= MOST_A_DAY:
         raise TooMuchMail(MOST_A_DAY)
     expires = dispatched + weeks * WEEK
@@ -133,11 +138,19 @@ def send(
     sender, addressee = Party(Role.CAPTAIN, ship.captain_id), Party(Role.CAPTAIN, to_id)
     journal.pay(universe, ship, Charge(TransactionKind.POSTAGE, postage.price), addressee.name)
     terms = {"life": postage.weeks * WEEK, "held_at_id": postage.held_at_id}
-    return post.send(universe, sender, addressee, ship.system_id, message, event_at, **terms)
+    return post.send(
+        universe,
+        sender,
+        addressee,
+        origin_id=ship.system_id,
+        message=message,
+        event_at=event_at,
+        **terms,
+    )
 
 
 def acknowledge(universe: Universe, envelope: Envelope) -> None:
-    """A receipt goes back free, to tell the sender when the letter came."""
+    """Send a free receipt, which tells the sender when their letter arrived."""
     reader, receipt = envelope.addressee, Acknowledgment(envelope.code)
     here = knowledge.whereabouts(reader.id)
     post.send(universe, reader, envelope.sender, here, receipt, life=MOST_WEEKS * WEEK)
@@ -151,7 +164,7 @@ def _announce(universe: Universe, envelope: Envelope, letter: Personal) -> None:
 
 @on_mail(Acknowledgment)
 def _note_receipt(universe: Universe, envelope: Envelope, receipt: Acknowledgment) -> None:
-    """It marks the letter, and takes no place in the inbox."""
+    """Mark the original letter as received, and keep the receipt itself out of the inbox."""
     for own in letters_coded(envelope.code):
         own.received_at_id = None
     parties = envelope.addressee.address, envelope.sender.address

@@ -1,4 +1,4 @@
-"""Players as carriers. Rulebook: Light and carriage."""
+"""The mailbags that players' ships carry. Rulebook: Light and carriage."""
 
 from models.mail import Mailbag, Mailbox
 from models.money import TransactionKind
@@ -36,21 +36,24 @@ def pay_for(envelopes: int) -> Credits:
 
 
 def waiting(universe: Universe, origin_id: int, destination_id: int | None) -> int:
-    """The beacon's own digest, and the envelopes posted here for that hop since its last bag."""
+    """Return how many envelopes a bag for this hop would hold.
+
+    They are the beacon's own digest, and those posted here for the hop since its last bag left.
+    """
     link = network().find(origin_id, destination_id) if destination_id else None
     if link is None or link.line is None:
         return 1
     left = [*link.departures[-1:], link.line.last_departure(universe.now) or 0]
     count = 1
-    for issue in background.editions_back(universe, origin_id, universe.now, max(left) + 1):
-        first_hop = _first_hops(origin_id, issue.dispatched)
-        copies = background.envelopes_of(universe, issue)
+    for edition in background.editions_back(universe, origin_id, universe.now, max(left) + 1):
+        first_hop = _first_hops(origin_id, edition.dispatched)
+        copies = background.envelopes_of(universe, edition)
         count += sum(first_hop.get(bound) == destination_id for _, bound in copies)
     return min(count, MOST_ENVELOPES)
 
 
 def _first_hops(origin_id: int, dispatched: Seconds) -> dict[int, int]:
-    """For each system of the polity, where the timetable would take its mail first."""
+    """Return the first stop of this origin's mail to each other system of its polity."""
     first: dict[int, int] = {}
     timetable = carriage.Timetable(polities.fellows(origin_id))
     for _, system_id, hop in carriage.spread(origin_id, dispatched, timetable):
@@ -60,7 +63,10 @@ def _first_hops(origin_id: int, dispatched: Seconds) -> dict[int, int]:
 
 
 def take(universe: Universe, ship: Ship, destination_id: int | None) -> None:
-    """As the ship Jumps. A bag stays aboard through empty space."""
+    """Take a mailbag aboard, if the captain carries them. Call this as the ship Jumps.
+
+    A bag stays aboard through a stop in empty space.
+    """
     if ship.system_id is None:
         return
     if lost := Mailbag.find(ship.id):
@@ -71,7 +77,7 @@ def take(universe: Universe, ship: Ship, destination_id: int | None) -> None:
 
 
 def hand_over(universe: Universe, ship: Ship) -> None:
-    """As the ship emerges in a system."""
+    """Deliver the ship's mailbag, and pay for it. Call this as the ship emerges in a system."""
     assert ship.system_id is not None
     if (bag := Mailbag.find(ship.id)) is None:
         return

@@ -1,8 +1,8 @@
 """Delivering letters. Rulebook: Light and carriage.
 
-A letter acts as soon as the horizon of its addressee's system passes its dispatch. Only a
-player landing there can bring it unannounced: anyone who lands elsewhere is still a whole
-scheduled leg away, so each letter's arrival is looked at again within that time.
+A letter is acted on as soon as a carrier has brought it to its addressee's system. Only a player
+who lands there can bring it without warning. One who lands elsewhere is still a whole scheduled leg
+away, so each letter's arrival is checked again within that time.
 """
 
 from models.mail import (
@@ -43,7 +43,7 @@ def send(
     event_at: Seconds | None = None,
     **terms: int | None,
 ) -> Letter:
-    """With no origin, it waits aboard its sender's ship for the next beacon."""
+    """Write and dispatch a letter. With no origin, it waits aboard for the next beacon."""
     letter = envelopes.write(universe, sender, addressee, message, event_at, **terms)
     if origin_id is not None:
         _dispatch(universe, letter, origin_id)
@@ -57,21 +57,24 @@ def broadcast(
     message: Message,
     event_at: Seconds | None = None,
 ) -> Letter:
-    """It is stored once, and known wherever a horizon has passed it."""
-    return send(universe, sender, PUBLIC, origin_id, message, event_at)
+    """Send a public letter. It is stored once, and known wherever carriers have brought it."""
+    return send(universe, sender, PUBLIC, origin_id=origin_id, message=message, event_at=event_at)
 
 
 def _dispatch(universe: Universe, letter: Letter, origin_id: int) -> None:
     envelopes.sign(universe, letter, origin_id, universe.now)
     addressee = Party.at(letter.addressee)
     if addressee.role is Role.OFFICE:
-        _await(universe, letter, addressee.id)
+        _deliver_or_wait(universe, letter, addressee.id)
     elif addressee.role is Role.CAPTAIN:
-        _await(universe, letter, knowledge.whereabouts(addressee.id))
+        _deliver_or_wait(universe, letter, knowledge.whereabouts(addressee.id))
 
 
-def _await(universe: Universe, letter: Letter, system_id: int | None) -> None:
-    """Deliver a letter if it has reached its addressee, or else look again when it might."""
+def _deliver_or_wait(universe: Universe, letter: Letter, system_id: int | None) -> None:
+    """Deliver a letter if it has reached this system, or else schedule the next check.
+
+    An expired letter is closed. With no system, the letter stops being awaited.
+    """
     if letter.closed is not None or letter.origin_id is None or letter.dispatched is None:
         return
     now, letter.awaited_at_id = universe.now, None
@@ -96,13 +99,13 @@ def _hand_over(universe: Universe, letter: Letter, system_id: int) -> None:
 
 
 @events.on_event(LetterDue)
-def _look_again(universe: Universe, event: LetterDue) -> None:
+def _check_letter(universe: Universe, event: LetterDue) -> None:
     letter = Letter.get_by_id(event.subject)
-    _await(universe, letter, letter.awaited_at_id)
+    _deliver_or_wait(universe, letter, letter.awaited_at_id)
 
 
 def bag_lands(universe: Universe, system_id: int) -> None:
-    """Deliver whatever a player has just brought."""
+    """Deliver the letters that a player's mailbag has just brought to a system."""
     awaited = (each for each in letters_awaited_at(system_id) if each.is_sound)
     letters = [(each, each.origin_id, each.dispatched) for each in awaited]
     if letters:
@@ -112,10 +115,10 @@ def bag_lands(universe: Universe, system_id: int) -> None:
             if marks.get(not_null(origin_id), -1) < not_null(dispatched):
                 continue
             if Party.at(letter.addressee).role is Role.CAPTAIN:
-                # As an event of its own, a fault in one captain's records holds up no other.
+                # Use a separate event, so that a fault in one captain's records blocks no other.
                 events.schedule(universe, LetterDue(letter.id), universe.now)
             else:
-                _await(universe, letter, system_id)
+                _deliver_or_wait(universe, letter, system_id)
 
 
 def _ship_of(captain_id: int) -> Ship:
@@ -123,37 +126,40 @@ def _ship_of(captain_id: int) -> Ship:
 
 
 def collect(universe: Universe, captain_id: int) -> None:
-    """Exchange mail with the beacon. Call it whenever a captain comes into a system."""
+    """Exchange mail with the beacon. Call this whenever a captain comes into a system."""
     captain, ship = Party(Role.CAPTAIN, captain_id), _ship_of(captain_id)
     if (system_id := ship.system_id) is None:
         return
     mailbox, now = Mailbox.get_by_id(captain_id), universe.now
     for parting in mailbox.left:
         mailbox.left = ()
-        # A ship that has come by its own drive is still in that phase.
+        # A ship that Jumped here is still in the Jump phase. Any other was brought here.
         if ship.phase is not Phase.JUMP:
             records.leave_behind(mailbox, parting, now)
     if due := records.catch_up(mailbox, system_id, now):
         events.schedule(universe, RecordsDue(captain_id), min(due, now + LEG))
     knowledge.forget_superseded(mailbox, system_id, now)
     for letter in letters_awaiting(captain.address):
-        _await(universe, letter, system_id)
+        _deliver_or_wait(universe, letter, system_id)
     for letter in letters_aboard(captain.address):
         if not records.holding(captain_id, letter.written):
             _dispatch(universe, letter, system_id)
 
 
 @events.on_event(RecordsDue)
-def _look_for_records(universe: Universe, event: RecordsDue) -> None:
+def _check_records(universe: Universe, event: RecordsDue) -> None:
     collect(universe, event.subject)
 
 
 def leave_beacon(universe: Universe, captain_id: int) -> None:
-    """Take on what the beacon holds. Call it as a captain sets out, even from empty space."""
+    """Take a copy of what the beacon holds.
+
+    Call this as a captain sets out, even from empty space.
+    """
     collect(universe, captain_id)
     mailbox, ship = Mailbox.get_by_id(captain_id), _ship_of(captain_id)
     if ship.system_id is not None:
         mailbox.beacons = (*mailbox.beacons, (ship.system_id, universe.now))
     mailbox.left = (Parting(ship.system_id, ship.position, universe.now),)
     for letter in letters_awaiting(Party(Role.CAPTAIN, captain_id).address):
-        _await(universe, letter, None)
+        _deliver_or_wait(universe, letter, system_id=None)

@@ -1,4 +1,4 @@
-"""Where a letter has been: worked out from the carriers that flew, when someone asks."""
+"""The route that a letter took, worked out on demand from the carriers that flew."""
 
 from msgspec import Struct
 
@@ -15,7 +15,7 @@ from sim.worlds import atlas
 
 
 class Custody(Message, frozen=True, tag="custody"):
-    """A beacon's word that a carrier brought it a letter."""
+    """A beacon's signed statement that a carrier brought it a letter."""
 
     letter: str
     carrier: str
@@ -23,14 +23,16 @@ class Custody(Message, frozen=True, tag="custody"):
 
 
 class Chain(Struct, frozen=True):
+    """The hops that brought a letter to the system where a captain got it."""
+
     hops: tuple[Hop, ...]
     system_id: int
     arrived: Seconds
-    """At that system's beacon, where the captain had it."""
+    """When the letter reached that system's beacon."""
 
 
 def chain_to(captain_id: int, letter: Letter, now: Seconds) -> Chain | None:
-    """How something came to a captain, if it has."""
+    """Return the route by which a letter reached a captain, or None if it has not."""
     if letter.origin_id is None or letter.dispatched is None:
         return None
     if letter.addressee == Party(Role.CAPTAIN, captain_id).address:
@@ -48,7 +50,7 @@ def chain_to(captain_id: int, letter: Letter, now: Seconds) -> Chain | None:
 
 
 def carrier_of(universe: Universe, hop: Hop) -> tuple[str, str | None]:
-    """The vessel, and its captain if that is a player."""
+    """Return the name of the vessel that flew a hop, and of its captain if that is a player."""
     if hop.line:
         return services.vessel_of(universe, hop.line, hop.departs), None
     passage = Passage.get_by_id(not_null(hop.passage_id))
@@ -61,4 +63,11 @@ def custody_receipt(universe: Universe, letter: Letter, hop: Hop) -> Letter:
         envelopes.document_of(letter).serial, carrier_of(universe, hop)[0], hop.departs
     )
     serial = universe.stream("custody", custody.letter, name).code(envelopes.SERIAL_LENGTH)
-    return envelopes.derived_letter(universe, serial, beacon, custody, hop.arrives, hop.arrives)
+    return envelopes.derived_letter(
+        universe,
+        serial,
+        sender=beacon,
+        message=custody,
+        event_at=hop.arrives,
+        dispatched=hop.arrives,
+    )

@@ -18,12 +18,16 @@ from sim.worlds import atlas
 
 
 def leave_behind(mailbox: Mailbox, parting: Parting, now: Seconds) -> None:
+    """Put a rescued captain's records in the mail from where they last set out."""
     following = replace(parting, beacons=mailbox.beacons, set_down=now)
     mailbox.beacons, mailbox.following = (), (*mailbox.following, following)
 
 
 def due(parting: Parting, system_id: int, known: Timetable | None = None) -> Seconds:
-    """Where no carrier runs, they come at the pace of the slowest that would."""
+    """Return when records that were left behind reach a system.
+
+    Where no carrier runs, they travel at the pace of the slowest scheduled service.
+    """
     if parting.system_id is not None:
         carried = carriage.arrival(parting.system_id, system_id, parting.time, known)
         if carried is not None:
@@ -33,7 +37,7 @@ def due(parting: Parting, system_id: int, known: Timetable | None = None) -> Sec
 
 
 def catch_up(mailbox: Mailbox, system_id: int, now: Seconds) -> Seconds | None:
-    """Take back those that have come to this system. Returns when the next is due."""
+    """Restore the records that have reached this system, and return when the next are due."""
     dues = {parting: due(parting, system_id) for parting in mailbox.following}
     for parting, time in dues.items():
         if time <= now:
@@ -43,5 +47,5 @@ def catch_up(mailbox: Mailbox, system_id: int, now: Seconds) -> Seconds | None:
 
 
 def holding(captain_id: int, made: Seconds) -> list[Parting]:
-    """Those that a survey or a letter of this date must wait for."""
+    """Return the records still in the mail that a survey or letter of this date must wait for."""
     return [each for each in Mailbox.get_by_id(captain_id).following if made <= each.set_down]

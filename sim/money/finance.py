@@ -1,4 +1,4 @@
-"""What a ship's price commits its captain to.
+"""The debt and monthly costs that follow from a ship's price.
 
 Rulebook: Finance and title; Routine upkeep, wear, and warranty.
 """
@@ -9,7 +9,7 @@ from sim.core.units import Credits, ceil_div
 
 
 def secured_debt(price: Credits) -> Credits:
-    """The 80% that is left after 20% equity."""
+    """Return the mortgage on a ship: the 80% of its price that is left after 20% equity."""
     return price * 4 // 5
 
 
@@ -31,14 +31,17 @@ def monthly_upkeep(price: Credits) -> Credits:
 
 
 def detection_percent(forged: Credits, receipts: int, authorized: Credits) -> int:
-    """The chance that an audit finds a month's false receipts."""
+    """Return the chance that an audit finds a month's false receipts."""
     suspicion = 5 * forged.bit_length() + min(10 * (receipts - 1), 20)
     percent = ceil_div(suspicion * (50 + 100 * forged // (forged + authorized)), 100)
     return max(1, min(percent, 90))
 
 
 def shares(total: Credits, claims: Sequence[Credits]) -> list[Credits]:
-    """Divide too little in proportion. The odd credits go to the largest remainders."""
+    """Return what each claim gets from a total, in proportion if it cannot pay them all.
+
+    The odd credits go to the largest remainders.
+    """
     owed = sum(claims)
     if total >= owed:
         return list(claims)

@@ -1,4 +1,4 @@
-"""Money moves only through here. Rulebook: Finance and title."""
+"""The journal, through which every movement of money passes. Rulebook: Finance and title."""
 
 import functools
 
@@ -25,7 +25,7 @@ SHIP_EXPENSES = frozenset(
         TransactionKind.AMMUNITION,
     }
 )
-"""What restricted operating credit may pay for, and pays for first."""
+"""The expenses that restricted operating credit may pay. It is spent on them before cash."""
 
 
 class InsufficientFunds(Refusal):
@@ -41,7 +41,7 @@ class Charge(Struct, frozen=True):
 
 
 class Funds(Struct, frozen=True):
-    """What can be spent. Pending income is never part of it."""
+    """The cash and restricted credit that can be spent. Pending income is never included."""
 
     liquid: Credits
     restricted: Credits
@@ -57,10 +57,15 @@ class Funds(Struct, frozen=True):
         return True
 
     def defers(self, charge: Charge) -> bool:
-        """House rule: brokerage beyond the cash is all owed, or the penniless could never earn."""
+        """Return whether a charge is put on credit in full.
+
+        House rule: that applies to brokerage beyond the cash, or a penniless captain could never
+        earn.
+        """
         return charge.kind is TransactionKind.BROKERAGE and charge.amount_credits > self.liquid
 
     def after(self, charge: Charge) -> Funds:
+        """Return the funds left after a charge, or raise `InsufficientFunds`."""
         amount = charge.amount_credits
         assert amount >= 0
         available = self.available(charge.kind)
@@ -78,20 +83,24 @@ def funds_of(captain_id: int) -> Funds:
 
 
 def funds_for(ship: Ship) -> Funds:
-    """Restricted credit is for the sponsor's or navy's ship, never a private one."""
+    """Return the funds that can be spent on a ship.
+
+    They include restricted credit only for a sponsor's or navy's ship.
+    """
     ledger = Ledger.get_by_id(ship.captain_id)
     return Funds(ledger.liquid, ledger.restricted if ship.title in ISSUED_TITLES else 0)
 
 
 def pay(universe: Universe, ship: Ship, charge: Charge, memo: str) -> None:
+    """Pay a charge from any restricted credit that applies, and then from cash."""
     before = funds_for(ship)
     assert not before.defers(charge)
     after = before.after(charge)
     kind = charge.kind
     if drawn := before.restricted - after.restricted:
         Ledger.get_by_id(ship.captain_id).authorized += drawn
-        post(universe, ship, Account.RESTRICTED, kind, -drawn, memo)
-    post(universe, ship, Account.LIQUID, kind, after.liquid - before.liquid, memo)
+        post(universe, ship, Account.RESTRICTED, kind=kind, amount=-drawn, memo=memo)
+    post(universe, ship, Account.LIQUID, kind=kind, amount=after.liquid - before.liquid, memo=memo)
 
 
 def move(
@@ -103,8 +112,8 @@ def move(
     memo: str,
 ) -> None:
     """Move credits from one of a captain's accounts to another."""
-    post(universe, ship, accounts[0], kind, -amount, memo)
-    post(universe, ship, accounts[1], kind, amount, memo)
+    post(universe, ship, accounts[0], kind=kind, amount=-amount, memo=memo)
+    post(universe, ship, accounts[1], kind=kind, amount=amount, memo=memo)
 
 
 def post(

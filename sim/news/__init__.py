@@ -1,1 +1,1 @@
-"""What is made public, and what of it has reached a captain."""
+"""Public news and standings, and how much of them has reached a captain."""

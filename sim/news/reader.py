@@ -1,6 +1,8 @@
-"""The news as it has reached one captain: real events among the background items.
+"""The news that has reached one captain: real events, and generated background items.
 
-Scope and expiry filter on reading. Rulebook: Light and carriage.
+Items that are out of scope or have expired are left out as they are read.
+
+Rulebook: Light and carriage.
 """
 
 import heapq
@@ -29,7 +31,7 @@ from sim.worlds import atlas, local_events, polities
 
 LONGEST_LIFE = max(LIFE.values())
 STORIES = 1000
-"""A story's number picks its wording, however many the shell has."""
+"""The range of story numbers. The shell picks one of its wordings by the number."""
 _RADIX = len(CODE_ALPHABET)
 _GOODS = tuple(COMMODITIES.values())
 
@@ -71,107 +73,140 @@ class NewsItem(Struct, frozen=True):
     kind: str
     body: dict[str, Any]
     letter: Letter | None = None
-    """A background item has none until someone asks for its signature."""
+    """The stored letter of a real event, or None for a background item."""
     message: Message | None = None
     serial: str = ""
 
     def signed(self, universe: Universe) -> Letter:
+        """Return the item's signed letter. A background item's is made on demand."""
         if self.letter:
             return self.letter
         assert self.message
-        office, times = Party(Role.OFFICE, self.origin_id), (self.event_at, self.dispatched)
-        return envelopes.derived_letter(universe, self.serial, office, self.message, *times)
+        return envelopes.derived_letter(
+            universe,
+            self.serial,
+            sender=Party(Role.OFFICE, self.origin_id),
+            message=self.message,
+            event_at=self.event_at,
+            dispatched=self.dispatched,
+        )
 
 
-def _of_letter(letter: Letter) -> NewsItem:
+def _item_of_letter(letter: Letter) -> NewsItem:
     document = envelopes.document_of(letter)
-    route = not_null(letter.origin_id), not_null(letter.dispatched)
     return NewsItem(
-        letter.code, *route, document.event_at, letter.kind, document.body or {}, letter
+        code=letter.code,
+        origin_id=not_null(letter.origin_id),
+        dispatched=not_null(letter.dispatched),
+        event_at=document.event_at,
+        kind=letter.kind,
+        body=document.body or {},
+        letter=letter,
     )
 
 
 def _day_code(day: int) -> str:
-    """A background item's code begins with its day, so that it can be found again."""
+    """Return the prefix of a day's background codes, by which an item can be found again."""
     return CODE_ALPHABET[day // _RADIX % _RADIX] + CODE_ALPHABET[day % _RADIX]
 
 
-def _of_edition(
-    universe: Universe, issue: Edition, kinds: Collection[MailKind]
+def _items_of_edition(
+    universe: Universe, edition: Edition, kinds: Collection[MailKind]
 ) -> Iterator[NewsItem]:
     if MailKind.NEWS in kinds:
-        yield from _upheavals(universe, issue)
+        yield from _local_event_items(universe, edition)
     for kind in kinds:
-        for number in range(issue.counts[kind]):
-            dice = universe.stream("story", issue.system_id, issue.day, kind, number)
-            serial = _day_code(issue.day) + dice.code(envelopes.CODE_LENGTH)
-            event_at, message = issue.dispatched - dice.below(DAY), None
+        for number in range(edition.counts[kind]):
+            dice = universe.stream("story", edition.system_id, edition.day, kind, number)
+            serial = _day_code(edition.day) + dice.code(envelopes.CODE_LENGTH)
+            event_at, message = edition.dispatched - dice.below(DAY), None
             if kind in (MailKind.NEWS, MailKind.NOTICE):
                 facts = dice.below(STORIES), dice.pick(_GOODS).name, vessel_name(dice)
                 message = Story(*facts) if kind is MailKind.NEWS else Advisory(*facts)
-            posted = message or _posting(universe, issue, kind, number)
+            posted = message or _posting(universe, edition, kind, number)
             if posted:
-                route = serial[: envelopes.CODE_LENGTH], issue.system_id, issue.dispatched
-                body = envelopes.body_of(posted)
-                yield NewsItem(*route, event_at, kind, body, message=posted, serial=serial)
+                yield NewsItem(
+                    code=serial[: envelopes.CODE_LENGTH],
+                    origin_id=edition.system_id,
+                    dispatched=edition.dispatched,
+                    event_at=event_at,
+                    kind=kind,
+                    body=envelopes.body_of(posted),
+                    message=posted,
+                    serial=serial,
+                )
 
 
-def _upheavals(universe: Universe, issue: Edition) -> Iterator[NewsItem]:
-    for event in local_events.begun(universe, issue.system_id, issue.day * DAY, issue.dispatched):
-        dice, message = (
-            universe.stream("upheaval", issue.system_id, issue.day),
-            Upheaval(event.upset, event.ends),
-        )
-        serial = _day_code(issue.day) + dice.code(envelopes.CODE_LENGTH)
-        route = serial[: envelopes.CODE_LENGTH], issue.system_id, issue.dispatched
+def _local_event_items(universe: Universe, edition: Edition) -> Iterator[NewsItem]:
+    for event in local_events.begun(
+        universe, edition.system_id, edition.day * DAY, edition.dispatched
+    ):
+        dice = universe.stream("upheaval", edition.system_id, edition.day)
+        message = Upheaval(event.upset, event.ends)
+        serial = _day_code(edition.day) + dice.code(envelopes.CODE_LENGTH)
         yield NewsItem(
-            *route, event.began, message.kind(), envelopes.body_of(message), None, message, serial
+            code=serial[: envelopes.CODE_LENGTH],
+            origin_id=edition.system_id,
+            dispatched=edition.dispatched,
+            event_at=event.began,
+            kind=message.kind(),
+            body=envelopes.body_of(message),
+            message=message,
+            serial=serial,
         )
 
 
-def _posting(universe: Universe, issue: Edition, kind: MailKind, number: int) -> Message | None:
-    """Real contracts and real sailings, though only to systems that its readers have charted."""
-    charted = polities.fellows(issue.system_id) or polities.FEDERATION.members
+def _posting(universe: Universe, edition: Edition, kind: MailKind, number: int) -> Message | None:
+    """Return the message for a real contract or sailing, or None if there is none to post.
+
+    Only those bound for systems that the edition's readers have charted are posted.
+    """
+    charted = polities.fellows(edition.system_id) or polities.FEDERATION.members
     if kind is MailKind.OFFER:
-        posted = offers.contracts_on(universe, issue.system_id, issue.day)
+        posted = offers.contracts_on(universe, edition.system_id, edition.day)
         if number >= len(posted) or (offer := posted[number]).destination_id not in charted:
             return None
         destination = atlas.system(offer.destination_id).name
         return WorkPosted(offer.code, offer.kind, destination, offer.payment, offer.closes)
     lines = [
-        each for each in services.departures(issue.system_id) if each.destination_id in charted
+        each for each in services.departures(edition.system_id) if each.destination_id in charted
     ]
     if number >= len(lines):
         return None
-    line = lines[(issue.day + number) % len(lines)]
-    departs = line.next_departure(issue.dispatched + LEG)
+    line = lines[(edition.day + number) % len(lines)]
+    departs = line.next_departure(edition.dispatched + LEG)
     vessel = services.vessel_of(universe, line, departs)
     return SailingPosted(vessel, atlas.system(line.destination_id).name, departs)
 
 
 class Reader:
+    """The news that one captain can read now."""
+
     def __init__(self, universe: Universe, captain_id: int) -> None:
         self._universe, self._since = universe, universe.now - LONGEST_LIFE
         self._view = view = knowledge.view_of(captain_id, universe.now)
-        # From the day's start, so that one search serves every read that day.
-        self._marks = view.marks(self._since // DAY * DAY, universe.now)
+        # Search from the start of a day, so that one cached search serves every read that day.
+        self._horizon = view.marks(self._since // DAY * DAY, universe.now)
         self._place = view.contacts[-1][0] if view.contacts else None
         # Background items stay in their polity. Outside any, a captain has what came from home.
         home = polities.home_polity(Player.get_by_id(captain_id).home_polity_id)
         self._polity = polities.fellows(self._place or home.capital_id) or home.members
 
     def events(self, origin_id: int | None = None) -> Iterator[NewsItem]:
-        """Real ones, latest first."""
+        """Yield the news of real events, latest first, and then of older foundings."""
         for id, origin, dispatched in dispatches_to(PUBLIC.address, self._since):
             if (
                 origin_id in (None, origin)
-                and self._marks.get(origin, dispatched - 1) >= dispatched
+                and self._horizon.get(origin, dispatched - 1) >= dispatched
             ):
-                yield _of_letter(Letter.get_by_id(id))
+                yield _item_of_letter(Letter.get_by_id(id))
         yield from (each for each in self._foundings() if origin_id in (None, each.origin_id))
 
     def _foundings(self) -> Iterator[NewsItem]:
-        """The older ones. Some travel for years, so their life runs from their arrival here."""
+        """Yield the news of polities that were founded too long ago to be in the usual news.
+
+        Such news can travel for years, so its life is counted from its arrival here.
+        """
         old = [each for each in all_polities() if each.policies[0].ordered < self._since]
         if not old:
             return
@@ -181,15 +216,15 @@ class Reader:
         for polity in reversed(old):
             origin, sent = polity.capital_id, polity.policies[0].ordered
             if polity.headline_id and heard.get(origin, -1) >= sent > stale.get(origin, -1):
-                yield _of_letter(Letter.get_by_id(polity.headline_id))
+                yield _item_of_letter(Letter.get_by_id(polity.headline_id))
 
     def _origins(self, kinds: Collection[MailKind]) -> Iterator[tuple[int, list[MailKind]]]:
-        """Each system whose background items are in scope, with the kinds that are."""
+        """Yield each system whose background items are in scope, with the kinds that are."""
         place = self._place
         near = background.hops_from(place, max(HOPS.values()), self._polity) if place else {}
         for system_id in dict.fromkeys((*self._polity, *filter(None, [place]))):
             hops = near.get(system_id, len(self._polity))
-            if system_id in self._marks and (
+            if system_id in self._horizon and (
                 wanted := [k for k in kinds if hops <= HOPS.get(k, hops)]
             ):
                 yield system_id, wanted
@@ -198,46 +233,55 @@ class Reader:
         self, system_id: int, kinds: list[MailKind]
     ) -> Iterator[tuple[Edition, list[MailKind]]]:
         universe, since = self._universe, self._universe.now - max(LIFE[kind] for kind in kinds)
-        for issue in background.editions_back(universe, system_id, self._marks[system_id], since):
-            yield issue, [kind for kind in kinds if issue.dispatched + LIFE[kind] >= universe.now]
+        latest = self._horizon[system_id]
+        for edition in background.editions_back(universe, system_id, latest, since):
+            live = [kind for kind in kinds if edition.dispatched + LIFE[kind] >= universe.now]
+            yield edition, live
 
     def background(
         self, kinds: Collection[MailKind], origin_id: int | None = None
     ) -> Iterator[NewsItem]:
-        """Latest first."""
+        """Yield the background items of these kinds, latest first."""
         runs = (
             self._editions(id, own) for id, own in self._origins(kinds) if origin_id in (None, id)
         )
-        for issue, live in heapq.merge(*runs, key=lambda each: -each[0].dispatched):
-            yield from _of_edition(self._universe, issue, live)
+        for edition, live in heapq.merge(*runs, key=lambda each: -each[0].dispatched):
+            yield from _items_of_edition(self._universe, edition, live)
 
     def front_page(self, most: int, origin_id: int | None) -> list[NewsItem]:
-        """Real events, and then the latest that each system has to say, nearest in time first."""
+        """Return up to `most` items: real events, and then background items.
+
+        With no `origin_id`, each system gives only its latest item, and the systems most recently
+        heard from come first.
+        """
         items = list(islice(self.events(origin_id), most // 2))
         kinds = MailKind.NEWS, MailKind.NOTICE
         if origin_id is not None:
             return items + list(islice(self.background(kinds, origin_id), most - len(items)))
-        systems = sorted(self._origins(kinds), key=lambda each: -self._marks[each[0]])
+        systems = sorted(self._origins(kinds), key=lambda each: -self._horizon[each[0]])
         latest = (next(self.background(kinds, system_id), None) for system_id, _ in systems)
         return items + list(islice(filter(None, latest), most - len(items)))
 
     def find(self, code: str) -> NewsItem | None:
+        """Return the item with this code, or None if the captain has no such item."""
         for letter in letters_coded(code):
             if letter.addressee != PUBLIC.address:
                 continue
             if self._view.has(not_null(letter.origin_id), not_null(letter.dispatched)):
-                return _of_letter(letter)
+                return _item_of_letter(letter)
         today = self._universe.now // DAY
         days = range(today - LONGEST_LIFE // DAY, today + 1)
         if (day := next((day for day in days if code.startswith(_day_code(day))), None)) is None:
             return None
         for system_id, kinds in self._origins(PUBLIC_KINDS):
-            issue = background.edition(self._universe, system_id, day)
-            if issue.dispatched <= self._marks[system_id]:
+            edition = background.edition(self._universe, system_id, day)
+            if edition.dispatched <= self._horizon[system_id]:
                 live = [
-                    kind for kind in kinds if issue.dispatched + LIFE[kind] >= self._universe.now
+                    kind for kind in kinds if edition.dispatched + LIFE[kind] >= self._universe.now
                 ]
-                found = (i for i in _of_edition(self._universe, issue, live) if i.code == code)
+                found = (
+                    i for i in _items_of_edition(self._universe, edition, live) if i.code == code
+                )
                 if item := next(found, None):
                     return item
         return None

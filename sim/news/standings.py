@@ -1,4 +1,4 @@
-"""House rule: each captain's monthly return, which spreads as news does."""
+"""The standings. House rule: each captain files a monthly return, which spreads as news does."""
 
 from collections import defaultdict
 
@@ -15,7 +15,7 @@ from sim.mail.envelopes import Message, Party, Role
 
 LIFE: Seconds = 180 * DAY
 _Rank = tuple[Credits, Seconds, int, int]
-"""Worth negated, the date, the captain and the filing."""
+"""A sort key: the negated worth, the date, the captain's id and the filing's id."""
 
 
 class Commissioned(Message, frozen=True, tag="new-command"):
@@ -39,10 +39,12 @@ class Ranking(Struct, frozen=True):
 
 
 def announce(universe: Universe, system_id: int, message: Message) -> Letter:
+    """Broadcast a message from a system's office."""
     return post.broadcast(universe, Party(Role.OFFICE, system_id), system_id, message)
 
 
 def is_due(captain_id: int, now: Seconds) -> bool:
+    """Return whether the captain has filed no return in the past month."""
     return all(time <= now - MONTH for (time,) in last_standing(captain_id))
 
 
@@ -59,7 +61,11 @@ def file(universe: Universe, ship: Ship, worth: Credits) -> None:
 
 @derived(1)
 def _returns(since: Seconds, _newest: object) -> dict[int, list[tuple[int, Seconds, _Rank]]]:
-    """Each captain's, the latest first. Every reader shares them until another is filed."""
+    """Return each captain's returns, latest first.
+
+    `_newest` is only part of the cache's key, so that readers share the result until another is
+    filed.
+    """
     found = defaultdict(list)
     for id, captain, origin, time, worth in reversed(standings_since(since)):
         found[captain].append((origin, time, (-worth, time, captain, id)))
@@ -67,7 +73,10 @@ def _returns(since: Seconds, _newest: object) -> dict[int, list[tuple[int, Secon
 
 
 def as_heard_by(captain_id: int, now: Seconds, most: int) -> list[Ranking]:
-    """The richest first, by the latest return of each that has arrived, and the reader's own."""
+    """Return the `most` richest captains, by the latest returns that have reached this one.
+
+    The reader's own ranking is included even if it is lower.
+    """
     since = (now - LIFE) // DAY * DAY
     marks, latest = knowledge.view_of(captain_id, now).marks(since, now), []
     for returns in _returns(since, tuple(newest_standing())).values():

@@ -14,7 +14,7 @@ from sim.worlds import atlas
 
 
 class CrewDay(events.Event, frozen=True, tag="crew_day"):
-    """Midnight, for one captain's people."""
+    """The midnight check of one captain's people."""
 
 
 def is_under_way(person: Person) -> bool:
@@ -25,19 +25,26 @@ def is_under_way(person: Person) -> bool:
 
 
 def is_overworked(universe: Universe, person: Person) -> bool:
-    """House rule: doubled duties tire, though not at a berth."""
+    """Return whether a person is being tired by their duties.
+
+    House rule: two or more duties are tiring, except at a berth.
+    """
     return universe.rules.house_rules and len(person.duties) > 1 and is_under_way(person)
 
 
-def sleeps_it_off(universe: Universe, person: Person) -> bool:
-    """House rule: one duty leaves time to sleep, or a fight would tire an absent crew for good."""
+def recovers_from_fatigue(universe: Universe, person: Person) -> bool:
+    """Return whether a person loses their fatigue overnight.
+
+    House rule: one duty leaves time to sleep. Otherwise a fight would leave an absent player's crew
+    tired for good.
+    """
     return health.is_at_full_rest(person) or (
         universe.rules.house_rules and not is_overworked(universe, person)
     )
 
 
 def may_quit(universe: Universe, person: Person) -> bool:
-    """Nobody walks out on a world with no port."""
+    """Return whether a person might quit today. Nobody does under way, or where no port is."""
     if not quit_chance(person, universe.rules.house_rules) or is_under_way(person):
         return False
     system_id = person.ashore_id or Ship.get_by_id(person.ship_id).system_id
@@ -46,17 +53,20 @@ def may_quit(universe: Universe, person: Person) -> bool:
 
 
 def needs_check(universe: Universe, person: Person) -> bool:
-    """Whether midnight could change anything for them."""
+    """Return whether the midnight check could change anything for a person."""
     return (
         health.may_change_overnight(person)
-        or (person.fatigue > 0 and sleeps_it_off(universe, person))
+        or (person.fatigue > 0 and recovers_from_fatigue(universe, person))
         or is_overworked(universe, person)
         or may_quit(universe, person)
     )
 
 
 def schedule_daily_check(universe: Universe, captain_id: int) -> None:
-    """Call it after any change that could give someone need of the daily check."""
+    """Schedule the next midnight check, if any of the captain's people needs one.
+
+    Call this after any change that could make someone need it.
+    """
     in_contact = (person for person in people_of(captain_id) if person.left_day is None)
     if (
         any(needs_check(universe, person) for person in in_contact)

@@ -32,6 +32,8 @@ class Exhausted(Refusal):
 
 
 class Assignment(Struct, frozen=True):
+    """The person who takes on a task, and their named modifiers for it."""
+
     name: str
     modifiers: dict[str, int]
 
@@ -41,12 +43,18 @@ class Assignment(Struct, frozen=True):
 
 
 def team_dm(strength: int, complement: int) -> int:
-    """The rulebook gives no figure for a short team: ours is -1, or -2 below half."""
+    """Return the DM for an understrength team: -1, or -2 below half strength.
+
+    The rulebook gives no figure, so these are ours.
+    """
     return 0 if strength >= complement else -1 if 2 * strength >= complement else -2
 
 
-def _at_work(person: Person) -> int:
-    """A team does without its seriously wounded, until only they are left."""
+def _members_at_work(person: Person) -> int:
+    """Return how many of a team are working, which is at least one.
+
+    Members who are down or seriously wounded do not count.
+    """
     if person.complement == 1:
         return 1
     return max(
@@ -57,6 +65,7 @@ def _at_work(person: Person) -> int:
 def assignment(
     person: Person, characteristic: str, skill: str, discretionary: bool = True
 ) -> Assignment:
+    """Return a person's modifiers for a task. Morale counts only if it is `discretionary`."""
     level = skill_dm(person.skills.get(skill), person.skills.get(JACK, 0))
     score = current(person, characteristic)
     modifiers = {characteristic: characteristic_dm(score), SKILL_NAMES[skill]: level}
@@ -66,7 +75,7 @@ def assignment(
         modifiers["wounds"] = dm
     if discretionary and (dm := morale_dm(person.morale)):
         modifiers["morale"] = dm
-    if dm := team_dm(_at_work(person), person.complement):
+    if dm := team_dm(_members_at_work(person), person.complement):
         modifiers["short team"] = dm
     return Assignment(person.name, modifiers)
 
@@ -76,7 +85,7 @@ def is_fit(person: Person) -> bool:
 
 
 def on_duty(ship_id: int, duty: str, characteristic: str, skill: str, now: Seconds) -> Assignment:
-    """The best of those who stand a duty."""
+    """Return the best fit person who has a duty, or refuse if there is none."""
     standing = [p for p in people_aboard(ship_id) if duty in p.duties and is_conscious(p)]
     if not standing:
         raise DutyUncovered(duty)
@@ -87,7 +96,10 @@ def on_duty(ship_id: int, duty: str, characteristic: str, skill: str, now: Secon
 
 
 def in_emergency(people: Iterable[Person], characteristic: str, *skills: str) -> Assignment:
-    """The best of these people, on watch or off. Morale is no bar to saving life or ship."""
+    """Return the best fit person at any of these skills, on watch or off.
+
+    Morale does not count, since the task is to save a life or the ship.
+    """
     able = [
         assignment(person, characteristic, skill, discretionary=False)
         for person in people
@@ -100,7 +112,7 @@ def in_emergency(people: Iterable[Person], characteristic: str, *skills: str) ->
 
 
 def best_of(people: Iterable[Person], characteristic: str, skill: str) -> Assignment:
-    """For work that belongs to no duty."""
+    """Return the best fit person for a task that belongs to no duty, or raise `NobodyFit`."""
     if not (able := [assignment(p, characteristic, skill) for p in people if is_fit(p)]):
         raise NobodyFit(SKILL_NAMES[skill])
     return _best(able)

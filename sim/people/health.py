@@ -39,29 +39,33 @@ class TeamLoss(Notice):
 
 
 def current(person: Person, characteristic: str) -> int:
+    """Return a characteristic's score after damage."""
     return person.characteristics[characteristic] - person.wounds.get(characteristic, 0)
 
 
 def is_conscious(person: Person) -> bool:
-    """For a team, whether any member is."""
+    """Return whether a person, or any member of a team, is conscious."""
     return members_up(person) > 0
 
 
 def members_down(person: Person) -> set[int]:
+    """Return the numbers of a team's unconscious members. A lone person is member 0."""
     down = injuries.members_down(person)
-    return down | {0} if person.wounds and _zeroes(person) >= 2 else down
+    return down | {0} if person.wounds and _scores_at_zero(person) >= 2 else down
 
 
 def members_up(person: Person) -> int:
+    """Return how many of a team are conscious."""
     hurt = person.wounds or person.injuries
     return max(0, int(person.strength) - (len(members_down(person)) if hurt else 0))
 
 
-def _zeroes(person: Person) -> int:
+def _scores_at_zero(person: Person) -> int:
     return sum(current(person, name) == 0 for name in PHYSICAL)
 
 
 def is_seriously_wounded(person: Person) -> bool:
+    """Return whether all three physical characteristics are damaged."""
     return all(person.wounds.get(name) for name in PHYSICAL)
 
 
@@ -82,8 +86,11 @@ def is_at_full_rest(person: Person) -> bool:
     return not working or is_exhausted(person) or not is_conscious(person)
 
 
-def rests_scores(person: Person, resting: bool) -> bool:
-    """The member who bears a team's damage is at rest when down, though the others work."""
+def heals_at_resting_rate(person: Person, resting: bool) -> bool:
+    """Return whether damaged characteristics heal at the resting rate.
+
+    They do if the team member who bears the damage is down, even though the others work.
+    """
     return resting or 0 in members_down(person)
 
 
@@ -105,30 +112,30 @@ def endurance_modifiers(person: Person) -> dict[str, int]:
 
 
 def hurt(person: Person, damage: int) -> bool:
-    """Returns whether it killed."""
-    if killed := wear_down(person, damage):
+    """Apply damage, and return whether it killed the person or a member of their team."""
+    if killed := reduce_scores(person, damage):
         lose_members(person, {0})
     return killed
 
 
-def wear_down(person: Person, damage: int) -> bool:
+def reduce_scores(person: Person, damage: int) -> bool:
     """Take damage from END first, then evenly from STR and DEX, the odd point from the higher.
 
-    Returns whether all three are gone.
+    Return whether all three are now zero.
     """
     left = {name: current(person, name) for name in PHYSICAL}
 
-    def turn(name: str) -> tuple[bool, int, int]:
+    def priority(name: str) -> tuple[bool, int, int]:
         return name != "END", person.characteristics[name] - left[name], -left[name]
 
     for _ in range(min(damage, sum(left.values()))):
-        left[min((name for name in PHYSICAL if left[name]), key=turn)] -= 1
+        left[min((name for name in PHYSICAL if left[name]), key=priority)] -= 1
     _set_scores(person, left)
     return not any(left.values())
 
 
 def lose_members(person: Person, dead: set[int]) -> None:
-    """A team loses positions, and its named leader falls last."""
+    """Remove the dead from a team. Its named leader dies only when every member has."""
     if len(dead) == person.strength:
         person.place, person.course = PersonPlace.DEAD, None
     else:
@@ -141,9 +148,9 @@ def lose_members(person: Person, dead: set[int]) -> None:
 
 
 def heal(person: Person, points: int, closing: bool = True) -> int:
-    """Treat the gravest harm first. Returns how many points were needed.
+    """Heal up to this many points, the worst harm first, and return how many were used.
 
-    Without `closing`, a serious wound keeps its last point.
+    If `closing` is false, a serious wound keeps its last point.
     """
     left = points = max(0, points)
     left -= injuries.treat(person, left, Severity.CRITICAL)
@@ -158,7 +165,7 @@ def _restorable(person: Person) -> int:
 
 
 def restore_scores(person: Person, points: int) -> int:
-    """Restore points to whichever wounded score is lowest. Returns how many were needed."""
+    """Restore points to whichever damaged score is lowest, and return how many were used."""
     left = {name: current(person, name) for name in PHYSICAL}
     restored = max(0, min(points, _restorable(person)))
     for _ in range(restored):
@@ -174,24 +181,27 @@ def _set_scores(person: Person, scores: dict[str, int]) -> None:
 
 
 def natural_recovery(serious: bool, resting: bool, end_dm: int, die: int) -> int:
-    """A day's healing. Only a serious wound can get worse."""
+    """Return the points that a day heals. Only a serious wound can give a negative number."""
     if serious:
         return end_dm if resting else 0
     return max(0, (die if resting else 1) + end_dm)
 
 
 def may_change_overnight(person: Person) -> bool:
-    """Whether a day's recovery could heal or worsen a wound."""
+    """Return whether a day's recovery could heal or worsen a wound."""
     if not is_hurt(person) or person.place is PersonPlace.SURGERY:
         return False
     if person.place is PersonPlace.HOSPITAL:
         return True
     serious, resting = is_seriously_wounded(person), is_at_full_rest(person)
-    best = natural_recovery(serious, rests_scores(person, resting), endurance_dm(person), die=6)
+    best = natural_recovery(
+        serious, heals_at_resting_rate(person, resting), endurance_dm(person), die=6
+    )
     return best < 0 or min(best, _restorable(person)) > 0 or injuries.may_mend(person, resting)
 
 
 def facility_recovery(end_dm: int, medical_rating: int) -> int:
+    """Return the points that a day in hospital heals."""
     return max(0, 2 + end_dm + medical_rating - 1)
 
 
@@ -200,12 +210,15 @@ def first_aid_points(effect: int, delay: Seconds) -> int:
 
 
 def surgery_points(effect: int) -> int:
-    """Points restored or, below zero, the damage done."""
+    """Return the points that surgery restores or, as a negative number, the damage it does."""
     return max(2, 2 * effect) if effect >= 0 else effect
 
 
 def injure(universe: Universe, person: Person, damage: int) -> None:
-    """Wound someone and tell the captain. The caller musters the ship afterwards."""
+    """Wound someone, and tell the captain of any death.
+
+    The caller must call `consumption.muster` afterwards.
+    """
     person.untended_since = universe.now
     if hurt(person, damage):
         announce_death(universe, person)
@@ -226,7 +239,7 @@ def feed(person: Person) -> None:
 
 
 def hunger_check(dice: Dice, days: int, modifiers: dict[str, int]) -> TaskRoll:
-    """For a day past `DAYS_WITHOUT_FOOD`."""
+    """Roll the check for a day of hunger. `days` must be more than `DAYS_WITHOUT_FOOD`."""
     prior_checks = days - DAYS_WITHOUT_FOOD - 1
     return throw(dice, modifiers | {"prior checks": -prior_checks}, Difficulty.ROUTINE)
 

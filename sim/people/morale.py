@@ -30,16 +30,20 @@ def mood(morale: int) -> Mood:
 
 
 def morale_dm(morale: int) -> int:
-    """On discretionary tasks."""
+    """Return morale's DM on discretionary tasks."""
     return _DMS.get(mood(morale), 0)
 
 
 def shift(person: Person, change: int) -> None:
+    """Change a person's morale, keeping it from 0 to 100."""
     person.morale = max(0, min(person.morale + change, 100))
 
 
 def shift_when_met(person: Person, change: int, now: Seconds) -> None:
-    """For someone left behind, the change takes its place among the days to be played out."""
+    """Change a person's morale now or, if they were left behind, record the change.
+
+    A recorded change is applied on its own day when their missed days are played out.
+    """
     if person.left_day is None or person.place in OUT_OF_SERVICE:
         shift(person, change)
     else:
@@ -47,7 +51,7 @@ def shift_when_met(person: Person, change: int, now: Seconds) -> None:
 
 
 def quit_chance(person: Person, house_rules: bool) -> int:
-    """For each day at a port, in hundredths of a percent."""
+    """Return the chance of quitting on each day at a port, in hundredths of a percent."""
     if person.terms is not ServiceTerms.SALARIED:
         return 0
     return max(0, QUITS_BELOW - person.morale) * (150 - person.loyalty if house_rules else 100)

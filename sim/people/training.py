@@ -1,4 +1,4 @@
-"""Rulebook: Skill training. A course needs one event, at its end."""
+"""Courses of training. Each needs only one event, at its end. Rulebook: Skill training."""
 
 from collections.abc import Mapping
 
@@ -36,7 +36,7 @@ def next_level(skills: Mapping[str, int], skill: str) -> int:
 
 
 def training_weeks(skills: Mapping[str, int], skill: str) -> int:
-    """Skill Total plus the desired level. Even a first skill takes its one week."""
+    """Return a course's length: the Skill Total plus the desired level, and at least a week."""
     return max(1, sum(skills.values()) + next_level(skills, skill))
 
 
@@ -54,14 +54,14 @@ def check_course(person: Person, skill: str) -> None:
 
 
 def begin_course(universe: Universe, person: Person, skill: str) -> None:
-    """Any progress on another course is lost."""
+    """Start a person on a course. Any progress on another course is lost."""
     person.course, person.course_began = skill, universe.now
     ends = universe.now + training_weeks(person.skills, skill) * WEEK
     events.schedule(universe, CourseEnds(person.id), ends)
 
 
 @events.on_event(CourseEnds)
-def _graduate(universe: Universe, event: CourseEnds) -> None:
+def _end_course(universe: Universe, event: CourseEnds) -> None:
     person = Person.get_by_id(event.subject)
     skill, person.course = person.course, None
     if skill and person.place not in OUT_OF_SERVICE:

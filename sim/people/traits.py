@@ -60,7 +60,7 @@ _NAMES = read_toml(__file__, "names", dict[str, list[str]])
 
 
 def person_names(dice: Dice) -> Iterator[str]:
-    """Names of which no two share a part."""
+    """Yield random full names, of which no two share a given or family name."""
     given, family = list(_NAMES["given"]), list(_NAMES["family"])
     while True:
         yield " ".join(names.pop(dice.below(len(names))) for names in (given, family))

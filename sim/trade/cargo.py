@@ -22,7 +22,7 @@ from sim.trade.commodities import GOODS, Legality, legality
 from sim.worlds import atlas
 
 CLEARANCE_LAW = 8
-"""From this Law Level, every ship that docks is inspected."""
+"""The lowest Law Level at which every ship that docks is inspected."""
 LOT_CODE_LENGTH = 5
 
 
@@ -60,21 +60,23 @@ class FinedForPermit(Notice):
 
 
 def own_lots(ship: Ship) -> list[CargoLot]:
-    """Ordinary cargo, which belongs to the captain's estate."""
+    """Return the lots aboard that the captain owns, leaving out freight carried for a Task."""
     return [lot for lot in lots_aboard(ship.id) if lot.task_id is None]
 
 
 def may_leave_at(lot: CargoLot, system_id: int) -> bool:
-    """Goods cannot be sold or delivered at the port where they were bought."""
+    """Return whether a lot may be sold or delivered in a system: not where it was bought."""
     return not lot.purchased or lot.origin_id != system_id
 
 
 def take_from(universe: Universe, lot: CargoLot, amount: Millitons) -> None:
-    """Its cost goes with it in proportion, and tariff not yet collected comes back."""
+    """Remove some of a lot, with its share of the cost, and refund its uncollected tariff."""
     assert 0 < amount <= lot.millitons
     tariff = lot.tariff - ceil_div(lot.tariff * (lot.millitons - amount), lot.millitons)
     ship, accounts = Ship.get_by_id(lot.ship_id), (Account.RESERVED, Account.LIQUID)
-    journal.move(universe, ship, accounts, TransactionKind.RELEASE, tariff, lot.code)
+    journal.move(
+        universe, ship, accounts, kind=TransactionKind.RELEASE, amount=tariff, memo=lot.code
+    )
     lot.tariff, lot.cost = lot.tariff - tariff, lot.cost - lot.cost * amount // lot.millitons
     lot.millitons -= amount
     if not lot.millitons:
@@ -82,11 +84,16 @@ def take_from(universe: Universe, lot: CargoLot, amount: Millitons) -> None:
 
 
 def collect_tariffs(universe: Universe, ship: Ship) -> None:
-    """As the ship clears its berth. The money was set aside at the purchase."""
+    """Pay the export tariffs that were reserved at purchase. Call this as the ship undocks."""
     for lot in own_lots(ship):
         if lot.tariff:
             journal.post(
-                universe, ship, Account.RESERVED, TransactionKind.TARIFF, -lot.tariff, lot.code
+                universe,
+                ship,
+                Account.RESERVED,
+                kind=TransactionKind.TARIFF,
+                amount=-lot.tariff,
+                memo=lot.code,
             )
             lot.tariff = 0
 
@@ -96,7 +103,11 @@ def fine_for(lot: CargoLot) -> Credits:
 
 
 def inspect(universe: Universe, ship: Ship) -> None:
-    """A compliant customs inspection. What cannot be paid becomes a warrant."""
+    """Run a customs inspection that the captain submits to.
+
+    Prohibited goods are confiscated and fined, and restricted goods without a permit are fined. A
+    fine that cannot be paid becomes a warrant.
+    """
     assert ship.system_id is not None
     system, unpaid = atlas.system(ship.system_id), 0
     for lot in own_lots(ship):
@@ -114,12 +125,20 @@ def inspect(universe: Universe, ship: Ship) -> None:
         unpaid += fine - paid
     if unpaid:
         filing.file(
-            universe, ship, LegalOrderKind.WARRANT, "an unpaid customs fine", unpaid, system.id
+            universe,
+            ship,
+            LegalOrderKind.WARRANT,
+            cause="an unpaid customs fine",
+            amount=unpaid,
+            office_id=system.id,
         )
 
 
 def quote_permit(ship: Ship, lot: CargoLot) -> tuple[Credits, Assignment]:
-    """House rule: a permit covers one lot wherever it is only restricted."""
+    """Return the fee for a lot's permit, and who would apply for it.
+
+    House rule: a permit covers one lot wherever it is restricted but not prohibited.
+    """
     if not lot.needs_permit:
         raise NoPermitNeeded(GOODS[lot.commodity].name)
     if not berth.port_of(ship).authority:
@@ -133,13 +152,13 @@ def quote_permit(ship: Ship, lot: CargoLot) -> tuple[Credits, Assignment]:
 
 def apply_for_permit(universe: Universe, ship: Ship, lot: CargoLot) -> None:
     fee, clerk = quote_permit(ship, lot)
-    task = throw(universe.dice("permit", ship.captain_id), clerk.modifiers)
-    record_roll(universe, ship.captain_id, "permit", clerk.name, task)
-    if task.succeeded:
+    roll = throw(universe.dice("permit", ship.captain_id), clerk.modifiers)
+    record_roll(universe, ship.captain_id, "permit", clerk.name, roll)
+    if roll.succeeded:
         journal.pay(universe, ship, Charge(TransactionKind.PERMIT, fee), lot.code)
         lot.needs_permit, lot.cost = False, lot.cost + fee
     else:
         lot.permit_refused_id = ship.system_id
     notify(
-        universe, ship.captain_id, (PermitGranted if task.succeeded else PermitRefused)(lot.code)
+        universe, ship.captain_id, (PermitGranted if roll.succeeded else PermitRefused)(lot.code)
     )

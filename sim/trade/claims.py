@@ -1,4 +1,4 @@
-"""Claims and disputes, which race to the issuing office by mail. Rulebook: Carriage and tasks."""
+"""Claims and disputes, which go to the issuing office by mail. Rulebook: Carriage and tasks."""
 
 from models.money import Account, TransactionKind
 from models.people import people_aboard
@@ -68,7 +68,7 @@ class Dispute(Message, frozen=True, tag="dispute"):
     task: str
     grounds: str
     pleas: tuple[tuple[str, dict[str, int]], ...]
-    """Who drew up each of its two arguments, and how well placed they were."""
+    """The author and the modifiers of each argument. The office rolls each and takes the best."""
 
 
 class Ruling(Message, frozen=True, tag="dispute-ruling"):
@@ -89,13 +89,20 @@ def check_claim(universe: Universe, ship: Ship, offer: Offer) -> None:
 
 
 def claim(universe: Universe, ship: Ship, offer: Offer) -> None:
-    """At its own office the answer comes at once."""
+    """Enter an offer as claimed, and mail the claim to its office.
+
+    If the ship is in that office's system, the answer comes at once.
+    """
     tasks.enter(universe, ship, offer, TaskState.CLAIMED)
     _to_office(universe, ship, offer.origin_id, TaskClaim(offer.code, offer.issued))
 
 
 def cancel(universe: Universe, flagship: Ship, task: Task) -> None:
-    """Before custody passes this costs nothing. It ends every performance still to come."""
+    """Cancel a Task, with every performance of its offer that is still to come.
+
+    This costs nothing before custody passes. If none was performed, the office is told, and reopens
+    the offer.
+    """
     performances = tasks_under(task.captain_id, task.offer)
     for each in performances:
         if each.state in OBLIGED:
@@ -105,7 +112,7 @@ def cancel(universe: Universe, flagship: Ship, task: Task) -> None:
 
 
 @on_mail(TaskClaim)
-def _decide(universe: Universe, envelope: Envelope, filing: TaskClaim) -> None:
+def _decide_claim(universe: Universe, envelope: Envelope, filing: TaskClaim) -> None:
     office, captain = envelope.addressee, envelope.sender
     if (office.role, captain.role) != (Role.OFFICE, Role.CAPTAIN):
         return
@@ -120,11 +127,11 @@ def _decide(universe: Universe, envelope: Envelope, filing: TaskClaim) -> None:
 
 
 @on_mail(Withdrawal)
-def _reopen(universe: Universe, envelope: Envelope, filing: Withdrawal) -> None:
+def _reopen_offer(universe: Universe, envelope: Envelope, filing: Withdrawal) -> None:
     office, captain = envelope.addressee, envelope.sender
     for task in tasks_under(captain.id, filing.offer)[:1]:
         if (office, captain.role) == (Party(Role.OFFICE, task.origin_id), Role.CAPTAIN):
-            # From one mailbag it may be read before the claim, which must then find it on record.
+            # A withdrawal may be read before its claim in the same mailbag, so leave a record.
             award = tasks.award_of(task) or tasks.record_award(
                 universe, office.id, task.issued, task.offer, captain.id
             )
@@ -141,7 +148,7 @@ def _claimed(envelope: Envelope, offer: str) -> list[Task]:
 
 
 @on_mail(TaskAward)
-def _accept(universe: Universe, envelope: Envelope, award: TaskAward) -> None:
+def _receive_award(universe: Universe, envelope: Envelope, award: TaskAward) -> None:
     if won := _claimed(envelope, award.offer):
         for task in won:
             task.state = TaskState.AWARDED
@@ -150,7 +157,7 @@ def _accept(universe: Universe, envelope: Envelope, award: TaskAward) -> None:
 
 
 @on_mail(Decline)
-def _give_up(universe: Universe, envelope: Envelope, decline: Decline) -> None:
+def _receive_decline(universe: Universe, envelope: Envelope, decline: Decline) -> None:
     if lost := _claimed(envelope, decline.offer):
         for task in lost:
             tasks.close(universe, task, TaskState.DECLINED)
@@ -158,25 +165,25 @@ def _give_up(universe: Universe, envelope: Envelope, decline: Decline) -> None:
 
 
 def draw_up_dispute(ship: Ship, task: Task, grounds: str) -> Dispute:
+    """Return a dispute over a Task, argued by the best aboard at Admin and at Advocate."""
     if task.disputed:
         raise AlreadyDisputed(task.code)
     delivered = any(each.delivered is not None for each in tasks_under(task.captain_id, task.offer))
     record = {"cargo loaded": task.loaded, "a delivery made": delivered, "award known": True}
-    credit = {name: 1 for name, holds in record.items() if holds}
-    hands = (best_of(people_aboard(ship.id), "EDU", skill) for skill in ("admin", "advocate"))
-    return Dispute(
-        task.code, grounds, tuple((hand.name, hand.modifiers | credit) for hand in hands)
-    )
+    bonuses = {name: 1 for name, holds in record.items() if holds}
+    authors = (best_of(people_aboard(ship.id), "EDU", skill) for skill in ("admin", "advocate"))
+    pleas = tuple((author.name, author.modifiers | bonuses) for author in authors)
+    return Dispute(task.code, grounds, pleas)
 
 
 def dispute(universe: Universe, ship: Ship, task: Task, filing: Dispute) -> None:
-    """It stays an obligation until the ruling comes back."""
+    """Mail a dispute to the office. An open Task stays an obligation until the ruling returns."""
     task.disputed = True
     _to_office(universe, ship, task.origin_id, filing)
 
 
 @on_mail(Dispute)
-def _rule(universe: Universe, envelope: Envelope, filing: Dispute) -> None:
+def _rule_on_dispute(universe: Universe, envelope: Envelope, filing: Dispute) -> None:
     office, captain = envelope.addressee, envelope.sender
     if task := task_between(captain, office, filing.task):
         dice = universe.dice("dispute", task.id)
@@ -187,7 +194,7 @@ def _rule(universe: Universe, envelope: Envelope, filing: Dispute) -> None:
 
 
 @on_mail(Ruling)
-def _abide(universe: Universe, envelope: Envelope, ruling: Ruling) -> None:
+def _receive_ruling(universe: Universe, envelope: Envelope, ruling: Ruling) -> None:
     if (task := task_between(envelope.addressee, envelope.sender, ruling.task)) is None:
         return
     record_roll(universe, task.captain_id, "dispute", ruling.actor, ruling.throw)
@@ -201,6 +208,11 @@ def _abide(universe: Universe, envelope: Envelope, ruling: Ruling) -> None:
     elif task.state is TaskState.DEFAULTED:
         task.state, ship = TaskState.EXCUSED, tasks.ship_of(task)
         journal.post(
-            universe, ship, Account.LIQUID, TransactionKind.TASK_PENALTY, task.charged, task.code
+            universe,
+            ship,
+            Account.LIQUID,
+            kind=TransactionKind.TASK_PENALTY,
+            amount=task.charged,
+            memo=task.code,
         )
         notify(universe, task.captain_id, DisputeWon(task.code, task.charged))

@@ -39,13 +39,16 @@ class _Control(Struct):
 
 
 COMMODITIES = {row.id: row for row in read_table(__file__, "commodities", Commodity)}
-UNIQUE = Commodity("unique_object", "Unique Object", False, 0, 66)
-"""D66 result 66. Each has a price of its own."""
+UNIQUE = Commodity(
+    id="unique_object", name="Unique Object", common=False, base_credits_per_ton=0, d66=66
+)
+"""The unique object, which is D66 result 66. Each one has a price of its own."""
 GOODS = COMMODITIES | {UNIQUE.id: UNIQUE}
 THRESHOLDS = {
     row.commodity: row.restricted_from_law
     for row in read_table(__file__, "controlled_goods", _Control)
 }
+"""The Law Level from which each controlled commodity is restricted."""
 
 
 def legality(commodity: str, law: int) -> Legality:
@@ -56,7 +59,7 @@ def legality(commodity: str, law: int) -> Legality:
 
 
 def trade_dm(dms: tuple[str, ...], profile: Profile) -> int:
-    """Only the strongest that matches counts."""
+    """Return the highest of these "code:DM" entries that matches a world's trade codes, or 0."""
     held = {each.code for each in trade_codes(profile)}
     return max(
         (int(dm) for code, _, dm in (e.partition(":") for e in dms) if code in held), default=0

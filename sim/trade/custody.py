@@ -88,7 +88,7 @@ class DidNotWake(Notice):
 
 
 def brokerage_debt(ship: Ship, fees: Sequence[Credits]) -> Credits:
-    """What a load's brokerage would leave owed: nothing, if the cash covers it."""
+    """Return the debt that a load's brokerage fees would leave, or 0 if the cash covers them."""
     deferred = journal.funds_for(ship).defers(Charge(TransactionKind.BROKERAGE, sum(fees)))
     return sum(map(debts.with_surcharge, fees)) if deferred else 0
 
@@ -119,6 +119,7 @@ def check_at_origin(ship: Ship, task: Task) -> None:
 
 
 def take_aboard(universe: Universe, ship: Ship, task: Task, on_credit: bool = False) -> None:
+    """Pay a Task's brokerage, borrowing it if need be, and load its freight or passengers."""
     if on_credit or brokerage_debt(ship, [task.brokerage]):
         debts.advance(universe, ship, task.brokerage, task.code)
     journal.pay(universe, ship, Charge(TransactionKind.BROKERAGE, task.brokerage), task.code)
@@ -138,7 +139,7 @@ def take_aboard(universe: Universe, ship: Ship, task: Task, on_credit: bool = Fa
 
 
 def load_awarded(universe: Universe, ship: Ship) -> None:
-    """Whatever waits for the ship at this berth."""
+    """Load every awarded Task that waits for the ship at this berth."""
     for task in obligations(ship):
         waiting = task.state is TaskState.AWARDED and task.kind in CARRIAGE
         if waiting and task.origin_id == ship.system_id:
@@ -154,30 +155,34 @@ def load_awarded(universe: Universe, ship: Ship) -> None:
 
 
 def attend(universe: Universe, task: Task) -> None:
-    """Load or deliver for a ship already at its berth. One left elsewhere has had no word."""
+    """Deliver and load for a Task's ship, if it is the flagship and is docked.
+
+    A ship that was left elsewhere has not heard of the change to the Task.
+    """
     ship = tasks.ship_of(task)
     if ship.phase is Phase.DOCKED and Captain.get_by_id(ship.captain_id).ship_id == ship.id:
         deliver(universe, ship)
 
 
 @events.on_event(tasks.DeliveryOpens)
-def _open(universe: Universe, event: tasks.DeliveryOpens) -> None:
+def _delivery_opens(universe: Universe, event: tasks.DeliveryOpens) -> None:
     attend(universe, Task.get_by_id(event.subject))
 
 
 def goods_for(ship: Ship, task: Task) -> list[CargoLot]:
-    """The captain's own lots that could fill it, cheapest first."""
+    """Return the captain's own lots that could fill an order, cheapest first."""
     lots = (lot for lot in cargo.own_lots(ship) if lot.commodity == task.commodity)
     usable = (lot for lot in lots if cargo.may_leave_at(lot, task.destination_id))
     return sorted(usable, key=lambda lot: lot.cost / lot.millitons)
 
 
 def in_stock(ship: Ship, task: Task) -> Millitons:
+    """Return how much of an order the captain's own lots could fill."""
     return min(int(task.millitons), sum(lot.millitons for lot in goods_for(ship, task)))
 
 
 def tasks_aboard(ship: Ship) -> list[Task]:
-    """Those that the ship could deliver by docking at their destinations."""
+    """Return the Tasks that the ship could deliver in full by docking at their destinations."""
     return [
         task
         for task in obligations(ship)
@@ -191,10 +196,13 @@ def tasks_aboard(ship: Ship) -> list[Task]:
 
 
 def deliver(universe: Universe, ship: Ship) -> None:
-    """Hand over everything that is due at this port in full, and file for payment."""
+    """Deliver every Task that can be met in full at this port, and file for payment.
+
+    Then report the orders that are short, and load what waits here.
+    """
     system, due = berth.docked_at(ship), []
     for task in tasks_aboard(ship):
-        # An earlier one may have used the same goods.
+        # An earlier Task in this loop may have used the same goods.
         stocked = task.kind not in SOURCING or in_stock(ship, task) == task.millitons
         if stocked and task.destination_id == system.id and task.opens <= universe.now:
             due.append(task)
@@ -214,12 +222,12 @@ def deliver(universe: Universe, ship: Ship) -> None:
 
 
 def orders(ship: Ship) -> list[Task]:
-    """Awarded work for which the captain must find the goods."""
+    """Return the awarded Tasks for which the captain must find the goods."""
     return [t for t in obligations(ship) if t.state is TaskState.AWARDED and t.kind in SOURCING]
 
 
 def still_to_buy(ship: Ship, commodity: str) -> Millitons:
-    """What the ship's orders lack that could be bought at this port."""
+    """Return how much of a commodity the ship's orders for other ports still lack."""
     wanting = [
         t for t in orders(ship) if t.commodity == commodity and t.destination_id != ship.system_id
     ]
@@ -228,7 +236,7 @@ def still_to_buy(ship: Ship, commodity: str) -> Millitons:
 
 
 def quote_delivery(ship: Ship, task: Task, now: Seconds) -> tuple[Millitons, Credits]:
-    """Of as much of an order as is aboard, which closes it."""
+    """Return how much of an order is aboard, and the pay for closing it with only that."""
     if task.kind not in SOURCING or task.ship_id != ship.id:
         raise NothingToDeliver(task.code)
     if berth.docked_at(ship).id != task.destination_id:
@@ -241,7 +249,10 @@ def quote_delivery(ship: Ship, task: Task, now: Seconds) -> tuple[Millitons, Cre
 
 
 def complete(universe: Universe, ship: Ship, task: Task) -> None:
-    """Also for a bounty, once its fight is won in the destination system."""
+    """Hand over a Task's goods or passengers, close it and file for payment.
+
+    This also completes a bounty, once its fight is won in the destination system.
+    """
     performed = (task.millitons or task.passengers or 1) - task.starved
     if task.kind in SOURCING:
         performed = left = in_stock(ship, task)
@@ -260,11 +271,15 @@ def complete(universe: Universe, ship: Ship, task: Task) -> None:
 
 
 def medic_dm(effect: int) -> int:
+    """Return the DM on a low passenger's revival, from the Effect of the medic's roll."""
     return 2 if effect >= 6 else 1 if effect >= 0 else -1 if effect > -6 else -2
 
 
 def _revive(universe: Universe, ship: Ship, task: Task) -> int:
-    """House rule: each low passenger must pass an END check, and the dead pay no fare."""
+    """Wake a Task's low passengers, and return how many live.
+
+    House rule: each must pass an END check, and the dead pay no fare.
+    """
     dice, dms = universe.dice("revival", ship.id), {"berth": REVIVAL_DM}
     with suppress(NobodyFit):
         medic = best_of(people_aboard(ship.id), "EDU", "medicine")

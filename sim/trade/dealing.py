@@ -83,21 +83,22 @@ class Negotiation(Business, frozen=True, tag="negotiation"):
 class CargoPurchase(Struct, frozen=True):
     amount: Millitons
     total: Credits
-    """With the loader's fee."""
+    """The price of the goods, including the loader's fee."""
     tariff: Credits
 
 
 def terms_at(
     ship: Ship, commodity: str, side: MarketSide, profile: Profile
 ) -> tuple[Assignment, Difficulty]:
-    """Who would negotiate on a world, with its trade-code DM, and against what."""
-    goods, hand = GOODS[commodity], best_of(people_aboard(ship.id), "CHA", "broker")
+    """Return who would negotiate on a world, with its trade-code DM, and the difficulty."""
+    goods = GOODS[commodity]
+    broker = best_of(people_aboard(ship.id), "CHA", "broker")
     if dm := trade_dm(
         goods.purchase_dms if side is MarketSide.SUPPLIER else goods.sale_dms, profile
     ):
-        hand = Assignment(hand.name, hand.modifiers | {TRADE_CODE: dm})
+        broker = Assignment(broker.name, broker.modifiers | {TRADE_CODE: dm})
     prohibited = legality(commodity, profile.law) is Legality.PROHIBITED
-    return hand, Difficulty.DIFFICULT if prohibited else Difficulty.AVERAGE
+    return broker, Difficulty.DIFFICULT if prohibited else Difficulty.AVERAGE
 
 
 def quote_negotiation(universe: Universe, ship: Ship, lead: Lead) -> Attempt:
@@ -105,17 +106,18 @@ def quote_negotiation(universe: Universe, ship: Ship, lead: Lead) -> Attempt:
     if lead.percent is not None:
         raise AlreadyQuoted(lead.code)
     errands.check_free(ship, Negotiation)
-    hand, target = terms_at(ship, lead.commodity, lead.side, berth.docked_at(ship).profile)
-    harder = ONE_DIFFICULTY * (universe.now < lead.harder_until)
-    return Attempt(Negotiation(lead.code), hand, target + harder, MINUTE)
+    broker, target = terms_at(ship, lead.commodity, lead.side, berth.docked_at(ship).profile)
+    harder = ONE_DIFFICULTY if universe.now < lead.harder_until else 0
+    return Attempt(Negotiation(lead.code), broker, target + harder, MINUTE)
 
 
 def lot_wanted(ship: Ship, lead: Lead) -> CargoLot:
+    """Return the lot aboard that a buyer wants."""
     return next(lot for lot in cargo.own_lots(ship) if lot.code == lead.lot)
 
 
 def ton_price(ship: Ship, lead: Lead) -> Credits | None:
-    """Of its quote, before any fee."""
+    """Return a lead's quoted price for a ton, before fees, or None if it has not quoted."""
     if lead.percent is None:
         return None
     if lead.side is MarketSide.SUPPLIER:
@@ -125,15 +127,22 @@ def ton_price(ship: Ship, lead: Lead) -> Credits | None:
 
 
 @errands.on_finish(Negotiation)
-def _conclude(
-    universe: Universe, ship: Ship, actor: str, task: TaskRoll, talks: Negotiation
+def _finish_negotiation(
+    universe: Universe, ship: Ship, actor: str, roll: TaskRoll, negotiation: Negotiation
 ) -> None:
-    lead = next((each for each in leads_here(ship, universe.now) if each.code == talks.lead), None)
+    lead = next(
+        (each for each in leads_here(ship, universe.now) if each.code == negotiation.lead), None
+    )
     if lead is None:
         return
-    outcome, buying = prices.outcome_of(task.effect), lead.side is MarketSide.SUPPLIER
+    outcome, buying = prices.outcome_of(roll.effect), lead.side is MarketSide.SUPPLIER
     record_roll(
-        universe, ship.captain_id, "negotiation", actor, task, outcome.outcome.replace("_", " ")
+        universe,
+        ship.captain_id,
+        "negotiation",
+        actor=actor,
+        roll=roll,
+        outcome=outcome.outcome.replace("_", " "),
     )
     lead.percent = outcome.purchase_percent_of_catalog if buying else outcome.sale_percent_of_basis
     quote = lead.code, GOODS[lead.commodity].name, ton_price(ship, lead) or 0, lead.percent
@@ -142,6 +151,7 @@ def _conclude(
 
 
 def check_quoted(lead: Lead, side: MarketSide | None = None) -> int:
+    """Return a lead's quoted percentage. Refuse if it has none, or is not on this side."""
     if side not in (None, lead.side):
         raise WrongSide(lead.code, lead.side)
     if lead.percent is None:
@@ -150,6 +160,7 @@ def check_quoted(lead: Lead, side: MarketSide | None = None) -> int:
 
 
 def reject(universe: Universe, lead: Lead) -> None:
+    """Reject a quote. A buyer leaves, and a supplier is harder to deal with for a week."""
     if lead.side is MarketSide.BUYER:
         lead.delete_instance()
     else:
@@ -165,9 +176,14 @@ def _amount(lead: Lead, most: Millitons, wanted: Millitons | None) -> Millitons:
 
 
 def loader_percent(universe: Universe, ship: Ship) -> int:
-    """House rule: each level of Trade (Cargomaster) takes a point off."""
+    """Return the loader's fee, as a percentage of the price.
+
+    House rule: each level of Trade (Cargomaster) takes a point off.
+    """
+    if not universe.rules.house_rules:
+        return prices.LOADER_PERCENT
     levels = (p.skills.get("trade_cargomaster", 0) for p in people_aboard(ship.id) if is_fit(p))
-    return max(0, prices.LOADER_PERCENT - max(levels, default=0) * universe.rules.house_rules)
+    return max(0, prices.LOADER_PERCENT - max(levels, default=0))
 
 
 def price_purchase(
@@ -183,7 +199,10 @@ def price_purchase(
 def quote_purchase(
     universe: Universe, ship: Ship, lead: Lead, wanted: Millitons | None
 ) -> CargoPurchase:
-    """By default, as much of the lot as the hold and the cash allow, in whole tons."""
+    """Price a purchase from a supplier, or refuse it.
+
+    If `wanted` is None, buy as much of the lot as the hold and the cash allow, in whole tons.
+    """
     errands.check_market(universe, ship)
     percent = check_quoted(lead, MarketSide.SUPPLIER)
     if len(cargo.own_lots(ship)) >= MOST_LOTS:
@@ -202,7 +221,8 @@ def quote_purchase(
 
 
 def buy(universe: Universe, ship: Ship, lead: Lead, purchase: CargoPurchase) -> None:
-    dice, taken = universe.dice("lot", ship.captain_id), {lot.code for lot in cargo.own_lots(ship)}
+    dice = universe.dice("lot", ship.captain_id)
+    taken = {lot.code for lot in cargo.own_lots(ship)}
     while (code := dice.code(cargo.LOT_CODE_LENGTH)) in taken:
         pass
     journal.pay(universe, ship, Charge(TransactionKind.CARGO_PURCHASE, purchase.total), code)
@@ -210,9 +230,9 @@ def buy(universe: Universe, ship: Ship, lead: Lead, purchase: CargoPurchase) -> 
         universe,
         ship,
         (Account.LIQUID, Account.RESERVED),
-        TransactionKind.HOLD,
-        purchase.tariff,
-        code,
+        kind=TransactionKind.HOLD,
+        amount=purchase.tariff,
+        memo=code,
     )
     CargoLot.create(
         code=code,
@@ -233,6 +253,7 @@ def buy(universe: Universe, ship: Ship, lead: Lead, purchase: CargoPurchase) -> 
 def quote_sale(
     universe: Universe, ship: Ship, lead: Lead, wanted: Millitons | None
 ) -> tuple[Millitons, Credits]:
+    """Return the amount that would be sold to a buyer, and the proceeds."""
     errands.check_market(universe, ship)
     percent = check_quoted(lead, MarketSide.BUYER)
     lot = lot_wanted(ship, lead)

@@ -21,15 +21,18 @@ from sim.worlds.local_events import LocalEventKind
 
 
 class Business(Payload, frozen=True):
-    """A captain has at most one of each kind in hand."""
+    """What a search or negotiation is for. A captain has at most one of each kind under way."""
 
 
 class Attempt(Struct, frozen=True):
+    """A search or negotiation that is ready to begin."""
+
     business: Business
     hand: Assignment
+    """The person who makes the attempt, and their modifiers."""
     target: int
     unit: Seconds
-    """It takes 1D6 of these."""
+    """The unit of time. The attempt takes 1D6 of these."""
 
     @property
     def chance(self) -> float:
@@ -37,7 +40,7 @@ class Attempt(Struct, frozen=True):
 
 
 on_finish: Handlers[Business] = Handlers()
-"""Decorates `handler(universe, ship, actor, throw, business)`."""
+"""The decorator that registers `handler(universe, ship, actor, roll, business)`."""
 
 
 class ErrandEnds(events.Event, frozen=True, tag="errand_ends"):
@@ -61,6 +64,7 @@ def check_market(universe: Universe, ship: Ship) -> None:
 
 
 def check_free(ship: Ship, business: type[Business]) -> None:
+    """Refuse if the captain already has business of this kind under way."""
     for errand in errands_of(ship.captain_id):
         if errand.kind == business.kind():
             raise ErrandInHand(errand.kind, errand.ends)
@@ -93,5 +97,5 @@ def _finish(universe: Universe, event: ErrandEnds) -> None:
     ship = Ship.get_by_id(Captain.get_by_id(errand.captain_id).ship_id)
     if ship.phase is Phase.DOCKED and ship.system_id == errand.system_id:
         dice = universe.dice(errand.kind, errand.captain_id)
-        task = throw(dice, dict(errand.modifiers), errand.target)
-        on_finish.run(errand.kind, errand.terms, universe, ship, errand.actor, task)
+        roll = throw(dice, dict(errand.modifiers), errand.target)
+        on_finish.run(errand.kind, errand.terms, universe, ship, errand.actor, roll)

@@ -18,7 +18,10 @@ from sim.trade.commodities import THRESHOLDS, UNIQUE
 
 PIRACY_DM = 2
 BONDED_CREDITS_PER_TON: Credits = 3000
-"""Stolen freight is sealed and numbered. It fetches less than its carriage would have paid."""
+"""The most that a ton of stolen freight is worth, since it is sealed and numbered.
+
+This is less than its carriage would have paid.
+"""
 
 
 class LossClaimed(Notice):
@@ -26,7 +29,10 @@ class LossClaimed(Notice):
 
 
 def take(universe: Universe, lot: CargoLot, amount: Millitons, dms: dict[str, int]) -> Goods:
-    """Freight is owed in full, so the loss of any of it makes a claim, with these `dms`."""
+    """Take some of a lot by force, and return it as goods.
+
+    Freight is owed in full, so the loss of any of it files a claim, with these `dms`.
+    """
     price = lot.unit_price
     if lot.task_id is None:
         cargo.take_from(universe, lot, amount)
@@ -40,7 +46,10 @@ def take(universe: Universe, lot: CargoLot, amount: Millitons, dms: dict[str, in
 
 
 def lose_share(universe: Universe, ship: Ship, percent: int, dms: dict[str, int]) -> Millitons:
-    """Of every lot. A unique object goes whole or not at all."""
+    """Take a percentage of every lot aboard, and return the amount lost.
+
+    A unique object goes whole or not at all.
+    """
     lost = 0
     for lot in lots_aboard(ship.id):
         whole = lot.commodity == UNIQUE.id
@@ -50,7 +59,10 @@ def lose_share(universe: Universe, ship: Ship, percent: int, dms: dict[str, int]
 
 
 def lose_all(universe: Universe, ship: Ship, dms: dict[str, int]) -> list[Goods]:
-    """Its passengers' Tasks become claims too, and what was never loaded is cancelled."""
+    """Take all of a ship's cargo, and return it as goods.
+
+    Its passengers' Tasks become claims too, and what was never loaded is cancelled.
+    """
     goods = [take(universe, lot, lot.millitons, dms) for lot in lots_aboard(ship.id)]
     for task in obligations(ship):
         claim(universe, task, dms)
@@ -59,14 +71,17 @@ def lose_all(universe: Universe, ship: Ship, dms: dict[str, int]) -> list[Goods]
 
 
 def claim(universe: Universe, task: Task, dms: dict[str, int]) -> None:
-    """The Task waits for the ruling, and defaults only if that goes against it."""
+    """File a piracy-loss claim for a Task that is aboard.
+
+    The Task waits for the ruling, and defaults only if that goes against it.
+    """
     if task.state is not TaskState.ABOARD:
         return
-    ship, credit = tasks.ship_of(task), {"piracy": PIRACY_DM, **dms}
-    pleas = [(ship.name, credit)]
+    ship, bonuses = tasks.ship_of(task), {"piracy": PIRACY_DM, **dms}
+    pleas = [(ship.name, bonuses)]
     with suppress(NobodyFit):
-        hands = [best_of(people_aboard(ship.id), "EDU", skill) for skill in ("admin", "advocate")]
-        pleas = [(hand.name, hand.modifiers | credit) for hand in hands]
+        authors = [best_of(people_aboard(ship.id), "EDU", skill) for skill in ("admin", "advocate")]
+        pleas = [(author.name, author.modifiers | bonuses) for author in authors]
     task.state = TaskState.STOLEN
     events.cancel(tasks.DeadlinePasses, task.id)
     notify(universe, task.captain_id, LossClaimed(task.code))
@@ -74,7 +89,7 @@ def claim(universe: Universe, task: Task, dms: dict[str, int]) -> None:
 
 
 def stow(universe: Universe, ship: Ship, goods: list[Goods], system_id: int) -> tuple[Goods, ...]:
-    """As much as there is room for, dearest first. Returns the rest."""
+    """Stow as much of some goods as there is room for, dearest first, and return the rest."""
     left = []
     for each in sorted(goods, key=lambda each: -each.unit_price * each.basis_percent):
         amount = max(0, min(each.millitons, hold_room(ship)))
@@ -88,7 +103,7 @@ def stow(universe: Universe, ship: Ship, goods: list[Goods], system_id: int) -> 
                 millitons=amount,
                 origin_id=system_id,
                 unit_price=each.unit_price,
-                purchased=True,  # so that it must be carried, as honest goods are
+                purchased=True,  # so that it cannot be sold in the system where it was taken
                 basis_percent=each.basis_percent,
                 needs_permit=universe.rules.house_rules and each.commodity in THRESHOLDS,
             )

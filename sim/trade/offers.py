@@ -1,4 +1,4 @@
-"""Offers of work: a function of system and day, with no row until one is claimed.
+"""Offers of work. They follow from the system and day, and have no row until one is claimed.
 
 Rulebook: Carriage and tasks.
 """
@@ -30,23 +30,27 @@ FARES = {
     PassageClass.STEERAGE: 5000,
     PassageClass.LOW: 2000,
 }
-"""For each hop, except that low passage is one price."""
+"""Each class's fare for one hop. Low passage costs the same for any distance."""
 BROKERAGE_PER_TON = 100, 300
 DESTINATIONS = 12
 OPEN_DAYS = 7
 CONTRACT_DAYS = 21
-"""Other work stays open longer, so that a claim from the next system can arrive in time."""
+"""The days that a contract stays open: enough for a claim from the next system to arrive."""
 TENDER_ONE_IN, TENDER_TIME = 3, 14 * DAY
-"""House rule: some contracts allow longer, since word out and a claim back use all the slack."""
+"""House rule: one contract in this many allows this much extra time.
+
+Without it, hearing of an offer and claiming it from another system would use all the slack.
+"""
 POSTING_DAYS = 3
-"""Freight and passengers for any one destination are posted this often."""
+"""The days between postings of freight and passengers for any one destination."""
 MOST_PARTIES = 2
-"""Of each class of passage, in one posting."""
+"""The most parties of each class of passage in one posting."""
 PERFORMANCE_INTERVAL: Seconds = 14 * DAY
 CODE_LENGTH = 7
 NEWS_OF_A_SYSTEM: Seconds = LEG + MOST_HOPS * (LONGEST_WAIT + LEG)
-"""By when word of a first visit has surely reached every port that could ship there."""
+"""The time by which news of a first visit has reached every port that could ship there."""
 STANDING = TaskKind.FREIGHT, TaskKind.PASSAGE
+"""The kinds of work that are posted regularly. The other kinds are contracts."""
 
 
 class _Volume(Struct):
@@ -94,7 +98,7 @@ class Offer(Struct, frozen=True):
     hops: int
     issued: Seconds
     units: int
-    """Tons, passengers or jobs."""
+    """The number of tons, passengers or jobs."""
     payment: Credits
     commodity: str = ""
     passage: PassageClass = PassageClass.NONE
@@ -139,7 +143,10 @@ class Offer(Struct, frozen=True):
 
     @property
     def liability(self) -> Credits:
-        """For non-delivery. Freight's is the cargo's value, capped at ten times the payment."""
+        """Return what is owed for non-delivery.
+
+        For freight it is the cargo's value, capped at ten times the payment.
+        """
         if self.kind is TaskKind.FREIGHT:
             value = self.tons * COMMODITIES[self.commodity].base_credits_per_ton
             return min(value, 10 * self.payment)
@@ -151,11 +158,12 @@ class Offer(Struct, frozen=True):
 
 
 def scarce_pay(amount: Credits, scarcity: int, event_percent: int = 100) -> Credits:
+    """Return a payment adjusted for its lane's scarcity and for any local event."""
     return amount * (100 + 50 * scarcity + 5 * scarcity**2) * event_percent // 100**2
 
 
 def open_offers(universe: Universe, system_id: int, as_of: Seconds | None = None) -> list[Offer]:
-    """What is on a port's board, by the news of it up to some time: by default, now."""
+    """Return the offers on a port's board, going by its news up to `as_of`, or by default now."""
     now = universe.now
     as_of = now if as_of is None else as_of
     first = (now // DAY - CONTRACT_DAYS + 1) * DAY
@@ -178,14 +186,17 @@ def _charted(universe: Universe, ship: Ship, offers: list[Offer]) -> list[Offer]
 
 
 def offers_for(universe: Universe, ship: Ship) -> list[Offer]:
-    """Those at a ship's berth whose destinations are on its captain's chart."""
+    """Return the offers at a ship's berth whose destinations are on its captain's chart."""
     return _charted(universe, ship, open_offers(universe, berth.docked_at(ship).id))
 
 
 def boards_heard_of(
     universe: Universe, ship: Ship, only: int | None = None
 ) -> dict[int, tuple[Seconds, list[Offer]]]:
-    """Of this system and any within two hops: the date of the latest word, and the offers."""
+    """Return the date of the latest news and the offers of each system within two hops.
+
+    The captain's own system is included. `only` limits the result to one system.
+    """
     now, view = universe.now, knowledge.view_of(ship.captain_id, universe.now)
     marks = view.marks((now // DAY - CONTRACT_DAYS) * DAY, now)
     surveyed = known.timetable_of(ship.captain_id, now).systems
@@ -224,7 +235,13 @@ class _Posting:
         rate = FARES[passage] if kind is TaskKind.PASSAGE else terms.pay_per_unit_hop
         billed = units * rate * (1 if passage is PassageClass.LOW else lane.hops)
         return Offer(
-            *(code, kind, lane.stops[0], lane.stops[-1], lane.hops, self._issued, units),
+            code=code,
+            kind=kind,
+            origin_id=lane.stops[0],
+            destination_id=lane.stops[-1],
+            hops=lane.hops,
+            issued=self._issued,
+            units=units,
             payment=scarce_pay(billed, lane.scarcity, self._percent),
             commodity=dice.pick(_GOODS).id if terms.tons_per_unit else "",
             passage=_PASSAGES.get(kind, passage),
@@ -249,6 +266,7 @@ class _Posting:
 
 @derived()
 def carriage_on(universe: Universe, system_id: int, day: int) -> tuple[Offer, ...]:
+    """Return the freight and passage that a system posts on a day."""
     starport, offers = atlas.system(system_id).profile.starport, list[Offer]()
     classes = list(FARES) if universe.rules.house_rules else [PassageClass.MIDDLE]
     for lane in _lanes(system_id, day):
@@ -267,10 +285,12 @@ def carriage_on(universe: Universe, system_id: int, day: int) -> tuple[Offer, ..
 
 @derived()
 def contracts_on(universe: Universe, system_id: int, day: int) -> tuple[Offer, ...]:
+    """Return the contracts that a system posts on a day."""
     count = background.edition(universe, system_id, day).counts[background.MailKind.OFFER]
     if not count or not (lanes := _lanes(system_id, day)):
         return ()
-    dice, most = universe.stream("contracts", system_id, day), max(lane.scarcity for lane in lanes)
+    dice = universe.stream("contracts", system_id, day)
+    most = max(lane.scarcity for lane in lanes)
     weighted = [lane for lane in lanes for _ in range(1 << min(most - lane.scarcity, 6))]
     postings = (_Posting(universe, dice.pick(weighted), day, dice) for _ in range(count))
     posted = (posting.offer(dice.pick(_CONTRACTS)) for posting in postings)
@@ -284,5 +304,5 @@ def contracts_on(universe: Universe, system_id: int, day: int) -> tuple[Offer, .
 
 
 def is_open(universe: Universe, origin_id: int, issued: Seconds, code: str) -> bool:
-    """As its own office knows."""
+    """Return whether an offer is still open, as its own office knows."""
     return any((o.code, o.issued) == (code, issued) for o in open_offers(universe, origin_id))

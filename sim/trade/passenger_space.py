@@ -17,7 +17,10 @@ STAFF = {
 }
 _ATTENTION = {PassageClass.HIGH: 5, PassageClass.MIDDLE: 2}
 _ATTENTION_PER_LEVEL = 10
-"""House rule: each level of Etiquette, and one more, serves two high or five middle passengers."""
+"""The attention that a steward gives for each level of Etiquette, counting level 0.
+
+House rule: that serves two high or five middle passengers.
+"""
 
 
 class NoBerths(Refusal):
@@ -30,7 +33,7 @@ class NoStaff(Refusal):
 
 
 class Berths:
-    """What is not committed to passengers aboard, awarded or claimed."""
+    """The berths and stewards left over after the passengers aboard, awarded or claimed."""
 
     def __init__(self, universe: Universe, ship: Ship) -> None:
         self.free = free_berths(ship)
@@ -50,7 +53,9 @@ class Berths:
         if passage in STAFF and STAFF[passage] not in self._skills:
             return 0
         served = self._attention // _ATTENTION[passage] if passage in _ATTENTION else 10**9
-        free = self.free[POOLS[passage]] + self.free["cabin"] * (passage is PassageClass.STEERAGE)
+        free = self.free[POOLS[passage]]
+        if passage is PassageClass.STEERAGE:
+            free += self.free["cabin"]
         return max(0, min(free, served))
 
     def check_staff(self, passage: PassageClass) -> None:
@@ -62,6 +67,7 @@ class Berths:
         self._attention -= _ATTENTION.get(passage, 0) * count
 
     def book(self, parties: Iterable[tuple[PassageClass, int]]) -> None:
+        """Take berths for each party of a class and a count, or refuse. Nothing is stored."""
         for passage, count in parties:
             if count:
                 self.check_staff(passage)

@@ -1,4 +1,4 @@
-"""What goods cost and fetch: values in, value out. Rulebook: Markets and negotiation."""
+"""Pure functions for what goods cost and fetch. Rulebook: Markets and negotiation."""
 
 from msgspec import Struct
 
@@ -8,7 +8,10 @@ from sim.core.units import MILLITONS_PER_TON, Credits, Millitons, ceil_div
 
 LOADER_PERCENT = 10
 EXPORT_SHARE_PERCENT = 100
-"""Of the ordinary tariff, which the rulebook does not divide between export and import."""
+"""The share of the ordinary tariff that is charged on export.
+
+The rulebook does not divide the tariff between export and import.
+"""
 FINE_PERCENT = 10
 PERMIT_PERCENT = 2
 
@@ -35,17 +38,21 @@ def outcome_odds(dm: int, target: int) -> dict[Outcome, float]:
 
 
 def five_numbers(unit_price: Credits, buying: bool) -> list[Credits]:
-    """The least, the quartiles and the most that a ton could be quoted at. They are not odds."""
+    """Return the least and most that a ton could be quoted at, and three even steps between.
+
+    They divide the range of prices, and say nothing of the odds.
+    """
     low, high = unit_price * 80 // 100, unit_price * (120 if buying else 156) // 100
     return [low + (high - low) * quarter // 4 for quarter in range(5)]
 
 
 def tariff_tenths(law: int) -> int:
-    """In tenths of a percent."""
+    """Return the tariff at a Law Level, in tenths of a percent."""
     return 50 + 5 * law
 
 
 def share_up(unit_price: Credits, amount: Millitons, *percents: int) -> Credits:
+    """Return the value of some goods multiplied by each percentage, rounded up."""
     numerator, denominator = unit_price * amount, MILLITONS_PER_TON
     for percent in percents:
         numerator, denominator = numerator * percent, denominator * 100

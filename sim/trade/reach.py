@@ -14,22 +14,26 @@ from sim.traffic.lanes import LANE_PARSECS
 from sim.worlds import atlas
 
 QUICK_HOP: Seconds = WEEK + DAY
-"""A usual Jump, and the shortest flights out and in."""
+"""The time for a usual Jump, with the shortest flights out and in."""
 
 
-def _flight(ship: Ship, start_id: int, end_id: int, lane_hops: int = 0) -> Seconds:
-    """A lane is the shortest way only for a ship that cannot outjump the carriers."""
+def _flight_time(ship: Ship, start_id: int, end_id: int, lane_hops: int = 0) -> Seconds:
+    """Estimate the time to fly between two systems.
+
+    The lane's hops count only for a ship that cannot Jump further than the carriers.
+    """
     reach = max(1, fitting(ship).jump)
     parsecs = math.dist(atlas.system(start_id).position_pc, atlas.system(end_id).position_pc)
-    return QUICK_HOP * max(math.ceil(parsecs / reach), lane_hops * (reach <= LANE_PARSECS))
+    hops = math.ceil(parsecs / reach)
+    return QUICK_HOP * (max(hops, lane_hops) if reach <= LANE_PARSECS else hops)
 
 
 def _soonest(ship: Ship, offer: Offer, now: Seconds) -> tuple[Seconds, Seconds]:
-    """When a claim could be lodged, by mail or in person, and when the work could be done."""
+    """Return how soon a claim could be lodged, by mail or in person, and the work be done."""
     here, origin, destination = ship.system_id, offer.origin_id, offer.destination_id
     assert here is not None
-    onward = _flight(ship, origin, destination, offer.hops)
-    fetched = lodged = now + _flight(ship, here, origin)
+    onward = _flight_time(ship, origin, destination, offer.hops)
+    fetched = lodged = now + _flight_time(ship, here, origin)
     delivered = fetched + onward
     if here != origin:
         timetable = known.timetable_of(ship.captain_id, now)
@@ -38,12 +42,14 @@ def _soonest(ship: Ship, offer: Offer, now: Seconds) -> tuple[Seconds, Seconds]:
             # Goods need not come from the origin, so the award can meet them at the destination.
             awarded = carriage.arrival(origin, destination, mailed, timetable)
             if offer.kind not in CARRIAGE and awarded is not None:
-                delivered = min(delivered, max(awarded, now + _flight(ship, here, destination)))
+                delivered = min(
+                    delivered, max(awarded, now + _flight_time(ship, here, destination))
+                )
     return lodged, delivered
 
 
 def too_late(ship: Ship, offers: Iterable[Offer], now: Seconds) -> list[str]:
-    """The codes of those that would close or default, even if claimed now and flown at once."""
+    """Return the codes of offers that would close or default, even if claimed and flown now."""
     times: dict[tuple[int, int, bool], tuple[Seconds, Seconds]] = {}
     late = []
     for offer in offers:

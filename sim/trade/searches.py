@@ -41,13 +41,13 @@ class Method(enum.StrEnum):
     PRIVATE = "private"
 
 
-class _Haul(Struct):
+class _SearchOutcome(Struct):
     common_lots_multiplier: int
     trade_lots_multiplier: int
     effect_min: int | None = None
 
 
-_HAULS = read_table(__file__, "supplier_search_outcomes", _Haul)
+_SEARCH_OUTCOMES = read_table(__file__, "supplier_search_outcomes", _SearchOutcome)
 
 
 class NothingProhibited(Refusal):
@@ -105,21 +105,21 @@ class BuyerSearch(Business, frozen=True, tag="buyer_search"):
     most: Millitons
 
 
-def _canvass_key(ship: Ship, what: str, now: Seconds) -> str:
+def _search_count_key(ship: Ship, what: str, now: Seconds) -> str:
     return f"{ship.captain_id} {ship.system_id} {what} {now // MONTH}"
 
 
 def _searches_so_far(ship: Ship, what: str, now: Seconds) -> int:
-    return row.count if (row := SearchCount.find(_canvass_key(ship, what, now))) else 0
+    return row.count if (row := SearchCount.find(_search_count_key(ship, what, now))) else 0
 
 
-def _count(ship: Ship, what: str, now: Seconds) -> None:
-    key = _canvass_key(ship, what, now)
+def _count_search(ship: Ship, what: str, now: Seconds) -> None:
+    key = _search_count_key(ship, what, now)
     (SearchCount.find(key) or SearchCount.create(id=key)).count += 1
 
 
 def task_of(method: Method, prohibited: bool) -> tuple[str, str, Difficulty, Seconds]:
-    """The characteristic, the skill, the difficulty and the unit of time."""
+    """Return the characteristic, skill, difficulty and unit of time for a search."""
     if method is Method.PRIVATE:
         return "CHA", "streetwise", Difficulty.VERY_DIFFICULT, DAY
     skill = "broker" if method is Method.PHYSICAL else "computer"
@@ -132,14 +132,14 @@ def _attempt(
     errands.check_market(universe, ship)
     errands.check_free(ship, type(search))
     characteristic, skill, target, unit = task_of(search.method, prohibited)
-    hand = best_of(people_aboard(ship.id), characteristic, skill)
+    searcher = best_of(people_aboard(ship.id), characteristic, skill)
     if earlier := _searches_so_far(ship, search.kind(), universe.now):
-        hand = Assignment(hand.name, hand.modifiers | {"earlier searches": -earlier})
-    standing = Captain.get_by_id(ship.captain_id).underworld * universe.rules.house_rules
-    if search.method is Method.PRIVATE and standing:
+        searcher = Assignment(searcher.name, searcher.modifiers | {"earlier searches": -earlier})
+    standing = Captain.get_by_id(ship.captain_id).underworld
+    if universe.rules.house_rules and search.method is Method.PRIVATE and standing:
         dm = max(-MOST_STANDING_DM, min(standing, MOST_STANDING_DM))
-        hand = Assignment(hand.name, hand.modifiers | {"underworld standing": dm})
-    return Attempt(search, hand, target, unit)
+        searcher = Assignment(searcher.name, searcher.modifiers | {"underworld standing": dm})
+    return Attempt(search, searcher, target, unit)
 
 
 def _banned(ship: Ship) -> list[Commodity]:
@@ -170,11 +170,12 @@ def quote_buyers(
 
 
 def begin(universe: Universe, ship: Ship, attempt: Attempt) -> None:
-    _count(ship, attempt.business.kind(), universe.now)
+    _count_search(ship, attempt.business.kind(), universe.now)
     errands.begin(universe, ship, attempt)
 
 
 def leads_here(ship: Ship, now: Seconds) -> list[Lead]:
+    """Return the captain's unexpired leads in this system, less buyers for lots now gone."""
     held = {lot.code for lot in cargo.own_lots(ship)}
     open_ = (
         e for e in leads_of(ship.captain_id) if e.system_id == ship.system_id and now < e.expires
@@ -183,7 +184,7 @@ def leads_here(ship: Ship, now: Seconds) -> list[Lead]:
 
 
 def _lead_codes(ship: Ship, now: Seconds, dice: Dice) -> Iterator[str]:
-    """Unused ones, which cannot be taken for row numbers. Expired leads are swept away first."""
+    """Delete expired leads, and yield unused codes that cannot be taken for row numbers."""
     held = leads_of(ship.captain_id)
     taken = {lead.code for lead in held}
     for old in held:
@@ -198,6 +199,7 @@ def _lead_codes(ship: Ship, now: Seconds, dice: Dice) -> Iterator[str]:
 def _add_lead(
     universe: Universe,
     ship: Ship,
+    *,
     code: str,
     side: MarketSide,
     commodity: str,
@@ -217,7 +219,7 @@ def _add_lead(
 
 
 def _lot_rule(goods: Commodity, port: Port) -> tuple[int, int]:
-    """Dice, and tons for each pip."""
+    """Return the number of dice for the size of a lot, and the tons for each pip."""
     if goods is UNIQUE:
         return 0, 0
     if goods.common:
@@ -225,12 +227,13 @@ def _lot_rule(goods: Commodity, port: Port) -> tuple[int, int]:
     return goods.lot_dice, goods.lot_tons_multiplier
 
 
-def _fitting(
+def _draw_lots(
     category: Sequence[Commodity], port: Port, most: int, lots: int, dice: Dice
 ) -> list[tuple[Commodity, int]]:
-    """Goods and tons. The broker canvasses until a rolled lot fits, if any could.
+    """Return the commodity and tons of each of `lots` random lots of at most `most` tons.
 
-    Drawing once among the lots that fit has the same odds as rolling until one does.
+    The rulebook's broker rolls until a lot fits. Drawing once among the lots that fit has the same
+    odds. If none could fit, the list is empty.
     """
     fits, ways = [], []
     for goods in category:
@@ -248,18 +251,22 @@ def _stock(
 ) -> list[tuple[Commodity, int]]:
     port, banned, most = berth.port_of(ship), _banned(ship), search.most_tons
     if search.method is Method.PRIVATE:
-        return _fitting(banned, port, most, effect + 1, dice)
-    haul = next(row for row in _HAULS if row.effect_min is None or effect >= row.effect_min)
-    common = dice.roll(port.common_lots_dice) * haul.common_lots_multiplier
-    trade = dice.roll(port.trade_lots_dice) * haul.trade_lots_multiplier
+        return _draw_lots(banned, port, most, effect + 1, dice)
+    outcome = next(
+        row for row in _SEARCH_OUTCOMES if row.effect_min is None or effect >= row.effect_min
+    )
+    common = dice.roll(port.common_lots_dice) * outcome.common_lots_multiplier
+    trade = dice.roll(port.trade_lots_dice) * outcome.trade_lots_multiplier
     openly = [
         g for g in _TRADE if g not in banned and (g is not UNIQUE or universe.rules.house_rules)
     ]
-    return _fitting(_COMMON, port, most, common, dice) + _fitting(openly, port, most, trade, dice)
+    common_lots = _draw_lots(_COMMON, port, most, common, dice)
+    return common_lots + _draw_lots(openly, port, most, trade, dice)
 
 
-def _meets_an_agent(universe: Universe, ship: Ship, method: Method, task: TaskRoll) -> bool:
-    if caught := method is Method.PRIVATE and task.effect <= -SPECTACULAR:
+def _meets_an_agent(universe: Universe, ship: Ship, method: Method, roll: TaskRoll) -> bool:
+    """Inspect the ship if a private search failed spectacularly, and return whether it did."""
+    if caught := method is Method.PRIVATE and roll.effect <= -SPECTACULAR:
         notify(universe, ship.captain_id, MetAnAgent(berth.docked_at(ship).name))
         cargo.inspect(universe, ship)
     return caught
@@ -267,24 +274,24 @@ def _meets_an_agent(universe: Universe, ship: Ship, method: Method, task: TaskRo
 
 @errands.on_finish(SupplierSearch)
 def _find_suppliers(
-    universe: Universe, ship: Ship, actor: str, task: TaskRoll, search: SupplierSearch
+    universe: Universe, ship: Ship, actor: str, roll: TaskRoll, search: SupplierSearch
 ) -> None:
-    record_roll(universe, ship.captain_id, "supplier_search", actor, task)
-    if _meets_an_agent(universe, ship, search.method, task):
+    record_roll(universe, ship.captain_id, "supplier_search", actor, roll)
+    if _meets_an_agent(universe, ship, search.method, roll):
         return
     dice, here = universe.dice("suppliers", ship.captain_id), berth.docked_at(ship).name
-    stock = _stock(universe, ship, search, task.effect, dice)
+    stock = _stock(universe, ship, search, roll.effect, dice)
     codes = _lead_codes(ship, universe.now, dice)
     for goods, tons in stock:
         price = goods.base_credits_per_ton or dice.roll(2) * UNIQUE_PRICE_PER_PIP
         _add_lead(
             universe,
             ship,
-            next(codes),
-            MarketSide.SUPPLIER,
-            goods.id,
-            price,
-            tons * MILLITONS_PER_TON,
+            code=next(codes),
+            side=MarketSide.SUPPLIER,
+            commodity=goods.id,
+            unit_price=price,
+            amount=tons * MILLITONS_PER_TON,
         )
     found = SuppliersFound(len(stock), here) if stock else NobodyFound(MarketSide.SUPPLIER, here)
     notify(universe, ship.captain_id, found)
@@ -292,13 +299,13 @@ def _find_suppliers(
 
 @errands.on_finish(BuyerSearch)
 def _find_buyer(
-    universe: Universe, ship: Ship, actor: str, task: TaskRoll, search: BuyerSearch
+    universe: Universe, ship: Ship, actor: str, roll: TaskRoll, search: BuyerSearch
 ) -> None:
-    record_roll(universe, ship.captain_id, "buyer_search", actor, task)
-    if _meets_an_agent(universe, ship, search.method, task):
+    record_roll(universe, ship.captain_id, "buyer_search", actor, roll)
+    if _meets_an_agent(universe, ship, search.method, roll):
         return
     lot = next((lot for lot in cargo.own_lots(ship) if lot.code == search.lot), None)
-    if lot is None or not task.succeeded:
+    if lot is None or not roll.succeeded:
         notify(universe, ship.captain_id, NobodyFound(MarketSide.BUYER, berth.docked_at(ship).name))
         return
     dice = universe.dice("buyers", ship.captain_id)
@@ -311,13 +318,25 @@ def _add_buyer(
     universe: Universe, ship: Ship, dice: Dice, lot: CargoLot, amount: Millitons
 ) -> None:
     code = next(_lead_codes(ship, universe.now, dice))
-    lead = _add_lead(universe, ship, code, MarketSide.BUYER, lot.commodity, lot.unit_price, amount)
+    lead = _add_lead(
+        universe,
+        ship,
+        code=code,
+        side=MarketSide.BUYER,
+        commodity=lot.commodity,
+        unit_price=lot.unit_price,
+        amount=amount,
+    )
     lead.lot = lot.code
     notify(universe, ship.captain_id, BuyerFound(lead.code, GOODS[lot.commodity].name, amount))
 
 
 def check_auction(universe: Universe, ship: Ship, lot: CargoLot) -> None:
-    """House rule: no search finds a unique object's buyer, but a class A port can, once a month."""
+    """Refuse unless a lot can be auctioned here.
+
+    House rule: no search finds a buyer for a unique object, but a class A port can auction it once
+    a month.
+    """
     errands.check_market(universe, ship)
     if lot.commodity != UNIQUE.id or berth.port_of(ship).starport != AUCTION_PORT:
         raise NotForAuction
@@ -328,5 +347,5 @@ def check_auction(universe: Universe, ship: Ship, lot: CargoLot) -> None:
 
 
 def auction(universe: Universe, ship: Ship, lot: CargoLot) -> None:
-    _count(ship, lot.code, universe.now)
+    _count_search(ship, lot.code, universe.now)
     _add_buyer(universe, ship, universe.dice("buyers", ship.captain_id), lot, lot.millitons)

@@ -22,7 +22,7 @@ LATE_PERCENT_A_DAY = 10
 class SettlementFiling(Message, frozen=True, tag="settlement-filing"):
     task: str
     performed: int
-    """Millitons or passengers."""
+    """The millitons or passengers delivered."""
 
 
 class Remittance(Message, frozen=True, tag="remittance"):
@@ -37,7 +37,7 @@ class Paid(Notice):
 
 
 def earned(task: Task, performed: int, delivered: Seconds) -> Credits:
-    """The delivered fraction, less a tenth of the offer for each late day begun."""
+    """Return the pay for the part delivered, less a tenth of the offer for each late day begun."""
     late_days = ceil_div(max(0, delivered - task.deadline), DAY)
     deduction = ceil_div(task.payment * LATE_PERCENT_A_DAY * late_days, 100)
     return max(
@@ -46,6 +46,7 @@ def earned(task: Task, performed: int, delivered: Seconds) -> Credits:
 
 
 def file(universe: Universe, task: Task) -> None:
+    """Mail a delivered Task's request for payment to its office."""
     captain, office = Party(Role.CAPTAIN, task.captain_id), Party(Role.OFFICE, task.origin_id)
     filing = SettlementFiling(task.code, task.performed)
     post.send(universe, captain, office, task.destination_id, filing)
@@ -54,13 +55,16 @@ def file(universe: Universe, task: Task) -> None:
 def expected_payment(
     origin_id: int, destination_id: int, delivered: Seconds, collected_at: int, known: Timetable
 ) -> Seconds | None:
-    """When the timetable would bring the money to a system. It looks at no letter."""
+    """Return when the timetable would bring payment to the system `collected_at`, or None.
+
+    This is a forecast, and looks at no letter.
+    """
     filed = carriage.arrival(destination_id, origin_id, delivered, known)
     return None if filed is None else carriage.arrival(origin_id, collected_at, filed, known)
 
 
 def task_between(captain: Party, office: Party, code: str) -> Task | None:
-    """The Task that a letter names, if it is between these two."""
+    """Return the Task with this code if it is between this captain and office, or else None."""
     found = (task for task in tasks_under(captain.id, code.partition("-")[0]) if task.code == code)
     task = next(found, None) if captain.role is Role.CAPTAIN else None
     return task if task and office == Party(Role.OFFICE, task.origin_id) else None
@@ -82,7 +86,7 @@ def _settle(universe: Universe, envelope: Envelope, filing: SettlementFiling) ->
 
 
 @on_mail(Remittance)
-def _bank(universe: Universe, envelope: Envelope, remittance: Remittance) -> None:
+def _receive_remittance(universe: Universe, envelope: Envelope, remittance: Remittance) -> None:
     office, amount = envelope.sender, remittance.amount_credits
     task = task_between(envelope.addressee, office, remittance.task)
     if task is None or task.state is not TaskState.DELIVERED:

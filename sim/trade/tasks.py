@@ -1,4 +1,7 @@
-"""A Task from its claim to its end, short of delivery. Rulebook: Carriage and tasks."""
+"""Recording, finding, closing and defaulting on Tasks. `custody` loads and delivers them.
+
+Rulebook: Carriage and tasks.
+"""
 
 from collections.abc import Sequence
 
@@ -69,16 +72,20 @@ class DeadlinePasses(events.Event, frozen=True, tag="deadline_passes"):
 
 
 class DeliveryOpens(events.Event, frozen=True, tag="delivery_opens"):
-    """A later performance of a supply commitment can now be made."""
+    """The moment from which a later performance of a supply commitment can be made."""
 
 
 def offers_tried(captain_id: int, now: Seconds) -> set[str]:
-    """Of those that could still be open."""
+    """Return the codes of the offers that a captain has claimed and that could still be open."""
     return {code for (code,) in offers_claimed(captain_id, now - CONTRACT_DAYS * DAY)}
 
 
 def find(captain_id: int, code: str, *states: TaskState) -> Task:
-    """A supply commitment's own code means its next performance that is at one of these stages."""
+    """Return a captain's Task by its code.
+
+    Refuse if it is unknown, or in none of any `states`. A supply commitment's own code means its
+    next performance that is in one of them.
+    """
     code = code.upper()
     named = [
         t for t in tasks_under(captain_id, code.partition("-")[0]) if code in (t.code, t.offer)
@@ -104,9 +111,16 @@ def check_capacity(universe: Universe, ship: Ship, offers: Sequence[Offer]) -> N
 
 
 def enter(universe: Universe, ship: Ship, offer: Offer, state: TaskState) -> list[Task]:
-    """Put an offer in the ledger, one Task for each performance, and reserve its collateral."""
+    """Create one Task for each performance of an offer, and reserve its collateral."""
     accounts, parts = (Account.LIQUID, Account.RESERVED), offer.terms.performances
-    journal.move(universe, ship, accounts, TransactionKind.HOLD, offer.collateral, offer.code)
+    journal.move(
+        universe,
+        ship,
+        accounts,
+        kind=TransactionKind.HOLD,
+        amount=offer.collateral,
+        memo=offer.code,
+    )
     sums = {
         "payment": offer.payment,
         "collateral": offer.collateral,
@@ -153,7 +167,10 @@ def record_award(
 
 
 def award_of(task: Task) -> Award | None:
-    """The office's record, which only the office may read."""
+    """Return the office's record of a Task's award, or None if it has none in force.
+
+    Only the office may act on this, since the captain learns of it by mail.
+    """
     awards = awards_of(task.origin_id, task.issued, task.offer)
     return next((a for a in awards if a.captain_id == task.captain_id and a.released is None), None)
 
@@ -161,7 +178,12 @@ def award_of(task: Task) -> Award | None:
 def release_collateral(universe: Universe, task: Task) -> None:
     accounts = Account.RESERVED, Account.LIQUID
     journal.move(
-        universe, ship_of(task), accounts, TransactionKind.RELEASE, task.collateral, task.code
+        universe,
+        ship_of(task),
+        accounts,
+        kind=TransactionKind.RELEASE,
+        amount=task.collateral,
+        memo=task.code,
     )
 
 
@@ -170,7 +192,7 @@ def ship_of(task: Task) -> Ship:
 
 
 def close(universe: Universe, task: Task, state: TaskState) -> None:
-    """End the obligation. Its collateral comes back, unless that waits on payment or is lost."""
+    """End a Task. Its collateral is released, unless that waits on payment or is forfeit."""
     task.state, ship = state, ship_of(task)
     events.cancel(DeadlinePasses, task.id)
     events.cancel(DeliveryOpens, task.id)
@@ -181,7 +203,10 @@ def close(universe: Universe, task: Task, state: TaskState) -> None:
 
 
 def unload_closed(universe: Universe, ship: Ship) -> None:
-    """Put ashore what belongs to Tasks that have ended. One that ends in flight waits for this."""
+    """Put ashore the freight of Tasks that have ended, and recount the passengers awake.
+
+    The load of a Task that ends in flight stays aboard until this is called.
+    """
     for lot in lots_aboard(ship.id):
         if lot.task_id and Task.get_by_id(lot.task_id).state is not TaskState.ABOARD:
             lot.delete_instance()
@@ -193,16 +218,25 @@ def unload_closed(universe: Universe, ship: Ship) -> None:
 
 
 def default_cost(task: Task) -> Credits:
-    """At most, collateral included. Carriage that was never loaded leaves no liability."""
+    """Return the most that a default could cost, including the collateral.
+
+    Carriage that was never loaded leaves no liability.
+    """
     liable = task.loaded or task.kind not in CARRIAGE
-    return int(task.collateral + task.penalty + task.liability * liable)
+    return int(task.collateral + task.penalty + (task.liability if liable else 0))
 
 
 def default(universe: Universe, task: Task) -> None:
+    """Close a Task as defaulted. Take its collateral, and as much of the rest as cash allows."""
     ship = ship_of(task)
     close(universe, task, TaskState.DEFAULTED)
     journal.post(
-        universe, ship, Account.RESERVED, TransactionKind.TASK_PENALTY, -task.collateral, task.code
+        universe,
+        ship,
+        Account.RESERVED,
+        kind=TransactionKind.TASK_PENALTY,
+        amount=-task.collateral,
+        memo=task.code,
     )
     assessed = min(default_cost(task) - task.collateral, journal.funds_of(task.captain_id).liquid)
     journal.pay(universe, ship, Charge(TransactionKind.TASK_PENALTY, assessed), task.code)
@@ -212,7 +246,7 @@ def default(universe: Universe, task: Task) -> None:
 
 
 def forfeit(universe: Universe, ship: Ship) -> None:
-    """For a ship that is lost or sold up: what it carries defaults, and the rest is cancelled."""
+    """Default on the Tasks that a lost or sold ship carries, and cancel its others."""
     for task in obligations(ship):
         if task.loaded:
             default(universe, task)

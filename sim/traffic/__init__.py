@@ -1,1 +1,1 @@
-"""Scheduled services, and what they can have carried where."""
+"""Scheduled services and players' mailbags, and how fast they carry mail between systems."""

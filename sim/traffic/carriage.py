@@ -2,7 +2,7 @@
 
 Rulebook: Light and carriage. A beacon gives every carrier a copy of all that it holds, so
 nothing is stored for an envelope on its way. `spread` looks forward from a dispatch and
-`horizon` looks back from a place; they agree, because both ride the same carriers.
+`horizon` looks back from a place; they agree, because both use the same carriers.
 """
 
 import heapq
@@ -16,14 +16,14 @@ from sim.core.units import Seconds
 from sim.traffic.network import CARRIERS, LEG, Gap, Hop, network
 
 type Horizon = dict[int, Seconds]
-"""For each origin, the latest dispatch that has arrived."""
+"""The time of the latest dispatch that has arrived from each origin, by the origin's id."""
 type Contact = tuple[int, Seconds]
-"""A system's beacon, as it stood at some time."""
+"""A system's id, and the time at which its beacon was read."""
 _NEVER, _FOR_EVER = -(2**62), 2**62
 
 
 class Timetable(NamedTuple):
-    """The part of the schedule that someone knows of. It counts on no player."""
+    """The part of the schedule that someone knows of. It includes no player's mailbag."""
 
     systems: Container[int]
     gaps: frozenset[Gap] = frozenset()
@@ -32,7 +32,10 @@ class Timetable(NamedTuple):
 def spread(
     origin_id: int, dispatched: Seconds, known: Timetable | None = None
 ) -> Iterator[tuple[Seconds, int, Hop | None]]:
-    """Each system that a dispatch reaches, soonest first, with the hop that brings it."""
+    """Yield the time, system and last hop of each arrival of a dispatch, soonest first.
+
+    The origin comes first, with no hop. With `known`, only that timetable's services are used.
+    """
     # To know that a system has services is to know that someone has been there.
     outward = network().outward if known is None or origin_id in known.systems else {}
     best = {origin_id: dispatched}
@@ -45,7 +48,7 @@ def spread(
         for link in outward.get(system_id, ()):
             soonest = best.get(onward := link.destination_id, _FOR_EVER)
             # Only a player can cross in less than a leg.
-            if soonest <= (time if link.rows else time + LEG):
+            if soonest <= (time if link.passage_ids else time + LEG):
                 continue
             if known is None:
                 hop = link.first_to_arrive(time)
@@ -59,7 +62,7 @@ def spread(
 def quickest(
     origin_id: int, destination_id: int, dispatched: Seconds, known: Timetable | None = None
 ) -> tuple[Hop, ...] | None:
-    """The carriers that arrive first, or None when none connects the two."""
+    """Return the hops that arrive soonest, or None if no carriers connect the two systems."""
     return _quickest(origin_id, destination_id, dispatched, known, network().version)
 
 
@@ -82,6 +85,7 @@ def _quickest(
 def arrival(
     origin_id: int, destination_id: int, dispatched: Seconds, known: Timetable | None = None
 ) -> Seconds | None:
+    """Return when a dispatch arrives, or None if no carriers connect the two systems."""
     hops = quickest(origin_id, destination_id, dispatched, known)
     if hops is None:
         return None
@@ -89,13 +93,13 @@ def arrival(
 
 
 def arrivals(origin_id: int, bound: Collection[int], dispatched: Seconds) -> dict[int, Seconds]:
-    """At each of several systems that a carrier connects, in one search."""
+    """Return when a dispatch reaches each system in `bound` that it can, by one search."""
     reached = ((id, time) for time, id, _ in spread(origin_id, dispatched) if id in bound)
     return dict(islice(reached, len(bound)))
 
 
 def arrival_by(origin_id: int, destination_id: int, dispatched: Seconds, by: Seconds) -> Seconds:
-    """Its arrival, or `by` if that is sooner. The search goes no further than it must."""
+    """Return when a dispatch arrives, or `by` if that is sooner. The search stops there."""
     for time, system_id, _ in spread(origin_id, dispatched):
         if time >= by or system_id == destination_id:
             return min(time, by)
@@ -103,20 +107,26 @@ def arrival_by(origin_id: int, destination_id: int, dispatched: Seconds, by: Sec
 
 
 def horizon(contacts: tuple[Contact, ...], since: Seconds) -> Horizon:
-    """What has reached any of these beacons, of the dispatches from `since` on."""
+    """Return the latest dispatch of each origin, from `since` on, that these beacons had."""
     return _horizon(contacts, since, bags_landed(contacts)) if contacts else {}
 
 
 def bags_landed(contacts: tuple[Contact, ...]) -> int:
-    """The past never changes, but another bag can land in the second of a contact."""
+    """Count the players' mailbags that had landed at these beacons, for the key of a cache.
+
+    The past never changes, but another bag can land in the same second as a contact.
+    """
     inward = network().inward
     links = ((link, time) for system_id, time in contacts for link in inward.get(system_id, ()))
-    return sum(bisect_right(link.arrivals, time) for link, time in links if link.rows)
+    return sum(bisect_right(link.arrivals, time) for link, time in links if link.passage_ids)
 
 
 @derived(256, lasting=True, rests_on=CARRIERS)
 def _checkpoint(earlier: tuple[Contact, ...], system_id: int, since: Seconds) -> Horizon:
-    """The latest horizon worked out at a place, so that the next carrier costs only its news."""
+    """Return the latest horizon worked out at a place, which the caller updates in place.
+
+    The next search starts from it, and so covers only what has arrived since.
+    """
     return {}
 
 
@@ -131,6 +141,7 @@ def _horizon(contacts: tuple[Contact, ...], since: Seconds, _: int) -> Horizon:
 
 
 def _advanced(marks: Horizon, contacts: tuple[Contact, ...], since: Seconds) -> Horizon:
+    """Update `marks` with everything that these beacons had, and return it."""
     inward = network().inward
     for system_id, time in contacts:
         marks[system_id] = max(time, marks.get(system_id, _NEVER))
@@ -141,7 +152,7 @@ def _advanced(marks: Horizon, contacts: tuple[Contact, ...], since: Seconds) -> 
             continue
         for link in inward.get(place, ()):
             mark = marks.get(link.origin_id, _NEVER)
-            if mark >= (time if link.rows else time - LEG):
+            if mark >= (time if link.passage_ids else time - LEG):
                 continue
             departs = link.last_to_arrive(time)
             if departs is not None and departs > mark and departs >= since:
@@ -151,7 +162,10 @@ def _advanced(marks: Horizon, contacts: tuple[Contact, ...], since: Seconds) -> 
 
 
 def last_landing(system_id: int, by: Seconds) -> Seconds:
-    """A place hears nothing from outside between one carrier and the next."""
+    """Return when a carrier last landed in a system, up to a time.
+
+    The system hears nothing from outside until the next one.
+    """
     latest = _NEVER
     for link in network().inward.get(system_id, ()):
         if link.line and (departs := link.line.last_departure(by - LEG)) is not None:

@@ -15,7 +15,7 @@ from sim.worlds.profiles import Profile
 
 LANE_PARSECS = 2
 MOST_HOPS = 4
-"""Traffic is worked out this far around a system, so the cost does not grow with the map."""
+"""The most hops in a lane. It keeps the cost of working out traffic from growing with the map."""
 
 
 class _Volume(Struct):
@@ -28,11 +28,13 @@ _VOLUME = read_toml(__file__, "volume", _Volume)
 
 
 class Lane(Struct, frozen=True):
+    """A commercial route from one system to another."""
+
     stops: tuple[int, ...]
-    """From the origin to the destination, both included."""
+    """The ids of the systems from the origin to the destination, both included."""
     parsecs: float = 0
     dry_run: int = 0
-    """Jump numbers flown since the last chance to refuel."""
+    """The sum of the Jump numbers flown since the last chance to refuel."""
     longest_dry_run: int = 0
 
     @property
@@ -41,7 +43,7 @@ class Lane(Struct, frozen=True):
 
     @property
     def scarcity(self) -> int:
-        """How far the route is beyond a ship with fuel for one Jump-2."""
+        """Return how far the longest run without fuel exceeds one Jump-2."""
         return max(0, self.longest_dry_run - LANE_PARSECS)
 
     def extended(self, system_id: int, parsecs: float) -> Lane:
@@ -56,18 +58,21 @@ class Lane(Struct, frozen=True):
 
 @derived()
 def lanes_from(origin_id: int, as_of: Seconds | None = None) -> tuple[Lane, ...]:
-    """The fewest-hop route to each system in reach, nearest first, among those visited by then."""
+    """Return the fewest-hop lane to each system in reach, nearest first.
+
+    With `as_of`, only the systems that had been visited by then count.
+    """
     found = {origin_id: Lane((origin_id,))}
-    rim = list(found.values())
+    outermost = list(found.values())
     for _ in range(MOST_HOPS):
         onward = [
             lane.extended(system_id, parsecs)
-            for lane in rim
+            for lane in outermost
             for system_id, parsecs in atlas.neighbours(lane.stops[-1], LANE_PARSECS, as_of)
             if system_id not in found
         ]
         onward.sort(key=lambda lane: (lane.scarcity, lane.parsecs, lane.stops))
-        rim = [lane for lane in onward if found.setdefault(lane.stops[-1], lane) is lane]
+        outermost = [lane for lane in onward if found.setdefault(lane.stops[-1], lane) is lane]
     del found[origin_id]
     return tuple(sorted(found.values(), key=lambda lane: (lane.hops, lane.parsecs, lane.stops)))
 
@@ -79,15 +84,15 @@ def daily_departures(profile: Profile) -> float:
 
 
 def daily_flows(origin_id: int, as_of: Seconds) -> list[tuple[Lane, float]]:
-    """A system's departures, shared among its lanes."""
+    """Return each lane from a system, with its share of the system's daily departures."""
     origin = atlas.system(origin_id).profile
     lanes = lanes_from(origin_id, as_of)
-    weights = [_draw(origin, lane) for lane in lanes]
+    weights = [_lane_weight(origin, lane) for lane in lanes]
     share = daily_departures(origin) / (sum(weights) or 1)
     return [(lane, weight * share) for lane, weight in zip(lanes, weights, strict=True)]
 
 
-def _draw(origin: Profile, lane: Lane) -> float:
+def _lane_weight(origin: Profile, lane: Lane) -> float:
     world = atlas.system(lane.stops[-1]).profile
     contrast = 3 if (origin.population >= 6) != (world.population >= 6) else 2
     pull = (world.population + 1) * _VOLUME.port_draw[world.starport] * contrast

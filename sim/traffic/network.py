@@ -1,8 +1,9 @@
-"""Every carrier between every two systems, held in memory and added to as rows are."""
+"""An in-memory copy of every carrier between every two systems, updated as rows are added."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Container
+from functools import partial
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -12,12 +13,14 @@ from sim.core.cache import until_rollback
 from sim.core.units import DAY, Seconds
 
 LEG: Seconds = 7 * DAY
+"""The time that a scheduled vessel takes from one system to the next."""
 STOPOVER: Seconds = DAY
 CARRIERS = Service, Loss, Passage
+"""The tables from which the network is built."""
 
 
 class Gap(NamedTuple):
-    """The sailings that a lost vessel does not make."""
+    """The period in which a lost vessel makes no sailings."""
 
     service_id: int
     vessel: int
@@ -27,7 +30,7 @@ class Gap(NamedTuple):
 
 
 class ServiceLine(Struct, frozen=True):
-    """One direction of a service. Where a vessel is, is arithmetic."""
+    """One direction of a scheduled service. Its departures are calculated, not stored."""
 
     service_id: int
     origin_id: int
@@ -58,6 +61,8 @@ class ServiceLine(Struct, frozen=True):
 
 
 class Hop(Struct, frozen=True):
+    """One flight between two systems, by a scheduled `line` or by a player's passage."""
+
     origin_id: int
     destination_id: int
     departs: Seconds
@@ -67,9 +72,20 @@ class Hop(Struct, frozen=True):
 
 
 class TrafficLink:
-    """From one system to another. Passages are in order of both departure and arrival."""
+    """The carriers from one system to another: a scheduled line, and players' passages.
 
-    __slots__ = ("arrivals", "departures", "destination_id", "gaps", "line", "origin_id", "rows")
+    The passages are in order of both departure and arrival.
+    """
+
+    __slots__ = (
+        "arrivals",
+        "departures",
+        "destination_id",
+        "gaps",
+        "line",
+        "origin_id",
+        "passage_ids",
+    )
 
     def __init__(self, origin_id: int, destination_id: int) -> None:
         self.origin_id, self.destination_id = origin_id, destination_id
@@ -77,10 +93,10 @@ class TrafficLink:
         self.gaps: list[Gap] = []
         self.departures: list[Seconds] = []
         self.arrivals: list[Seconds] = []
-        self.rows: list[int] = []
+        self.passage_ids: list[int] = []
 
     def last_to_arrive(self, by: Seconds) -> Seconds | None:
-        """The latest departure that has arrived."""
+        """Return the latest departure time of any carrier that has arrived by then, or None."""
         latest = self.line.last_departure(by - LEG, self.gaps) if self.line else None
         if flown := bisect_right(self.arrivals, by):
             departure = self.departures[flown - 1]
@@ -88,7 +104,10 @@ class TrafficLink:
         return latest
 
     def sailing(self, ready: Seconds, heard_of: Container[Gap] | None = None) -> Hop | None:
-        """The next scheduled one, allowing for the losses heard of: by default, all."""
+        """Return the next scheduled hop, or None if this link has no service.
+
+        It allows for the losses in `heard_of`, or by default for all of them.
+        """
         if self.line is None:
             return None
         gaps = self.gaps
@@ -98,11 +117,16 @@ class TrafficLink:
         return Hop(self.origin_id, self.destination_id, departs, departs + LEG, self.line)
 
     def first_to_arrive(self, ready: Seconds) -> Hop | None:
-        """Of the carriers that leave no sooner. A player counts only once they have landed."""
+        """Return the hop that arrives first, of those that leave at `ready` or later, or None.
+
+        A player's passage counts only once it has landed.
+        """
         hop, index = self.sailing(ready), bisect_left(self.departures, ready)
-        if index < len(self.rows) and (hop is None or self.arrivals[index] < hop.arrives):
+        if index < len(self.passage_ids) and (hop is None or self.arrivals[index] < hop.arrives):
             times = self.departures[index], self.arrivals[index]
-            return Hop(self.origin_id, self.destination_id, *times, passage_id=self.rows[index])
+            return Hop(
+                self.origin_id, self.destination_id, *times, passage_id=self.passage_ids[index]
+            )
         return hop
 
 
@@ -112,11 +136,13 @@ class Network:
         self.inward: dict[int, list[TrafficLink]] = defaultdict(list)
         self.gaps: list[Gap] = []
         self.version = 0
-        """Changes with every carrier added or lost, for the keys of caches."""
+        """A number that changes with every carrier added or lost, for the keys of caches."""
         self._links: dict[tuple[int, int], TrafficLink] = {}
         self._of_service: dict[int, tuple[TrafficLink, TrafficLink]] = {}
-        for service in all_services():
-            self.add_service(*service)
+        for id, home_id, away_id, vessels, period, phase, opens in all_services():
+            self.add_service(
+                id, home_id, away_id, vessels=vessels, period=period, phase=phase, opens=opens
+            )
         for loss in all_losses():
             self.add_gap(Gap(*loss))
         for passage in all_passages():
@@ -134,15 +160,25 @@ class Network:
         return link
 
     def add_service(
-        self, id: int, home_id: int, away_id: int, vessels: int, period: int, phase: int, opens: int
+        self,
+        id: int,
+        home_id: int,
+        away_id: int,
+        *,
+        vessels: int,
+        period: int,
+        phase: int,
+        opens: int,
     ) -> None:
         out, back = self._of_service[id] = (
             self._link(home_id, away_id),
             self._link(away_id, home_id),
         )
-        terms = period, vessels, opens
-        out.line = ServiceLine(id, home_id, away_id, opens + phase, *terms)
-        back.line = ServiceLine(id, away_id, home_id, opens + phase + LEG + STOPOVER, *terms)
+        line = partial(ServiceLine, service_id=id, period=period, vessels=vessels, opens=opens)
+        out.line = line(origin_id=home_id, destination_id=away_id, first=opens + phase)
+        back.line = line(
+            origin_id=away_id, destination_id=home_id, first=opens + phase + LEG + STOPOVER
+        )
 
     def add_gap(self, gap: Gap) -> None:
         self.version += 1
@@ -156,10 +192,14 @@ class Network:
         link = self._link(origin_id, destination_id)
         link.departures.append(departed)
         link.arrivals.append(arrived)
-        link.rows.append(id)
+        link.passage_ids.append(id)
 
 
 @until_rollback(CARRIERS)
 def network() -> Network:
-    """Whoever adds a row of traffic must get this first, and then add to it."""
+    """Return the cached network.
+
+    Call this before inserting a traffic row, then add the row to it. Otherwise the row may be
+    counted twice.
+    """
     return Network()

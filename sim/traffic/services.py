@@ -20,7 +20,7 @@ from sim.worlds import atlas
 
 ROUND_TRIP: Seconds = 2 * (LEG + STOPOVER)
 FEWEST_VESSELS = 2
-"""Even a link between empty systems has these, so that mail crosses it."""
+"""The fewest vessels on a link, even between empty systems, so that mail can cross it."""
 LONGEST_WAIT: Seconds = ROUND_TRIP // FEWEST_VESSELS
 LONG_RANGE_PERIOD: Seconds = MONTH
 REPLACEMENT: Seconds = 2 * MONTH
@@ -28,20 +28,22 @@ IN_SIGHT: Seconds = HOUR
 
 
 class Sighting(Struct, frozen=True):
+    """A scheduled vessel that can be seen arriving in a system or leaving it."""
+
     vessel: str
     inbound: bool
     other_id: int
     edge: Seconds
-    """When it emerges, or Jumps."""
+    """When the vessel emerges, if inbound, or else Jumps."""
     place: str
     sailing: tuple[int, int, Seconds]
-    """Its origin, destination and departure."""
+    """The origin, destination and departure time of its flight."""
 
 
 def open_services(universe: Universe, system_ids: Iterable[int], opens: Seconds) -> None:
-    """Serve every link of newly visited systems, as busily as the traffic that crosses it."""
+    """Open a service on every link of newly visited systems, sized to the link's traffic."""
     flows: dict[tuple[int, int], float] = defaultdict(float)
-    # A volume that allowed for a later visit elsewhere would betray it.
+    # Size services by an older map, or they would reveal a recent first visit elsewhere.
     links, as_of = set(), atlas.era(universe.now - MOST_HOPS * LEG)
     for system_id in system_ids:
         links |= {_link(system_id, other) for other, _ in atlas.neighbours(system_id, LANE_PARSECS)}
@@ -55,7 +57,7 @@ def open_services(universe: Universe, system_ids: Iterable[int], opens: Seconds)
 
 
 def open_long_range(universe: Universe, opens: Seconds) -> None:
-    """One vessel a month crosses the shortest gap to each island of visited systems."""
+    """Open a monthly service across the shortest gap to each cut-off group of visited systems."""
     while beyond := set(atlas.visited_ids()) - (served := _served_from(atlas.SOL)):
         ends = min(product(sorted(served), sorted(beyond)), key=_parsecs)
         _open(universe, _link(*ends), 1, LONG_RANGE_PERIOD, opens)
@@ -66,10 +68,10 @@ def _parsecs(ends: tuple[int, int]) -> float:
 
 
 def _served_from(system_id: int) -> set[int]:
-    found, rim = set(), {system_id}
-    while rim:
-        found |= rim
-        rim = {line.destination_id for each in rim for line in departures(each)} - found
+    found, outermost = set(), {system_id}
+    while outermost:
+        found |= outermost
+        outermost = {line.destination_id for each in outermost for line in departures(each)} - found
     return found
 
 
@@ -84,21 +86,25 @@ def _open(
     row = Service.create(
         home_id=ends[0], away_id=ends[1], vessels=vessels, period=period, phase=phase, opens=opens
     )
-    carriers.add_service(row.id, *ends, vessels, period, phase, opens)
+    carriers.add_service(row.id, *ends, vessels=vessels, period=period, phase=phase, opens=opens)
 
 
 def departures(system_id: int) -> list[ServiceLine]:
+    """Return the scheduled lines that leave a system."""
     return [link.line for link in network().outward.get(system_id, ()) if link.line]
 
 
 def vessel_of(universe: Universe, line: ServiceLine, departure: Seconds) -> str:
-    """A replacement takes the name of the vessel that was lost."""
+    """Return the name of the vessel that makes a departure. A replacement keeps the name."""
     ends = _link(line.origin_id, line.destination_id)
     return vessel_name(universe.stream("vessel", *ends, line.vessel_number(departure)))
 
 
 def lose_vessel(universe: Universe, line: ServiceLine, departure: Seconds, system_id: int) -> Gap:
-    """It delivers nothing that it has not yet landed."""
+    """Record the loss of a scheduled vessel, and return the gap until it is replaced.
+
+    It delivers nothing that it has not yet landed.
+    """
     carriers, now = network(), universe.now
     gap = Gap(line.service_id, line.vessel_number(departure), system_id, now, now + REPLACEMENT)
     Loss.create(**gap._asdict())
@@ -107,7 +113,7 @@ def lose_vessel(universe: Universe, line: ServiceLine, departure: Seconds, syste
 
 
 def land_passage(universe: Universe, ship: Ship, origin_id: int, departed: Seconds) -> bool:
-    """Record a player's mailbag, and say whether it brought anything new."""
+    """Record a player's mailbag if it brought anything new, and return whether it did."""
     assert ship.system_id is not None
     carriers = network()
     link = carriers.find(origin_id, ship.system_id)
@@ -127,7 +133,7 @@ def land_passage(universe: Universe, ship: Ship, origin_id: int, departed: Secon
 
 
 def in_sight(universe: Universe, system_id: int) -> Iterator[Sighting]:
-    """Scheduled traffic can be seen from an hour before its route edge to an hour after."""
+    """Yield the scheduled vessels that emerge in a system or Jump from it within an hour of now."""
     carriers, now = network(), universe.now
     for link in (*carriers.outward.get(system_id, ()), *carriers.inward.get(system_id, ())):
         if (line := link.line) is None:
@@ -137,9 +143,12 @@ def in_sight(universe: Universe, system_id: int) -> Iterator[Sighting]:
         departs = line.next_departure(now - IN_SIGHT - flown, link.gaps)
         while (edge := departs + flown) <= now + IN_SIGHT:
             place = "arrival locus" if inbound else "departure locus"
-            name, sailing = (
-                vessel_of(universe, line, departs),
-                (line.origin_id, line.destination_id, departs),
+            yield Sighting(
+                vessel=vessel_of(universe, line, departs),
+                inbound=inbound,
+                other_id=other,
+                edge=edge,
+                place=place,
+                sailing=(line.origin_id, line.destination_id, departs),
             )
-            yield Sighting(name, inbound, other, edge, place, sailing)
             departs = line.next_departure(departs + 1, link.gaps)

@@ -357,7 +357,9 @@ def everything_shown(game):
     shown = []
     for declared in command.commands.values():
         if declared.name.split()[0] not in ("wait", "help", "license", "password", "keys"):
-            line = f"{declared.example} --preview" + " --seed 1" * (declared.name == "wounds roll")
+            line = f"{declared.example} --preview"
+            if declared.name == "wounds roll":
+                line += " --seed 1"
             shown += [game.envelope(line), game.screen(line)]
         for parameter in declared.parameters:
             if parameter.kind.suggest and not declared.name.startswith("set"):

@@ -46,7 +46,7 @@ def zero_root_page(game, table):
 
 
 def audit_faults(game):
-    error = game.refused("audit", None)
+    error = game.refused("audit", player=None)
     assert error["code"] == "audit_failed"
     return error["faults"]
 
@@ -84,10 +84,12 @@ def test_the_rest_of_a_turn_that_meets_a_damaged_page_happens_once(two):
     zero_root_page(two, "transmission")
 
     def rename(letter):
-        return Call(None, lambda _: setattr(two.ship(), "name", two.ship().name + letter))
+        return Call(
+            caller=None, function=lambda _: setattr(two.ship(), "name", two.ship().name + letter)
+        )
 
     name = two.ship().name
-    damaged = Call(None, lambda _: Transmission.find(1))
+    damaged = Call(caller=None, function=lambda _: Transmission.find(1))
     two.scheduler.submit([Job(1, [rename("a")]), Job(2, [damaged]), Job(3, [rename("b")])])
     finished = []
     while two.scheduler.queue_depth:
@@ -102,9 +104,9 @@ def test_the_rest_of_a_turn_that_meets_a_damaged_page_happens_once(two):
 def test_an_event_that_meets_a_damaged_page_is_parked_and_time_goes_on(two):
     two.run("radio send Hello")
     zero_root_page(two, "transmission")
-    two.run("advance 8d", None)
+    two.run("advance 8d", player=None)
     assert two.now == 8 * DAY
-    assert [event["kind"] for event in two.run("parked", None)["events"]] == ["radio_wave"]
+    assert [event["kind"] for event in two.run("parked", player=None)["events"]] == ["radio_wave"]
 
 
 @pytest.mark.parametrize(
@@ -151,8 +153,8 @@ def test_one_captains_damaged_records_stop_no_other(two, under_way, spared):
             envelope = two.envelope(f"{declared.example} --preview")
             assert envelope.get("error", {}).get("code") != "internal", declared.name
     two.run("radio send Anyone there?")
-    two.run("notice Hello", None)
-    players = two.run("players", None)["players"]
+    two.run("notice Hello", player=None)
+    players = two.run("players", player=None)["players"]
     assert [(each["name"], each["damaged"]) for each in players] == [("ada", False), ("bo", True)]
     two.set_rules(encounters=False)
     two.run(f"take {NEAR} --yes")

@@ -96,10 +96,14 @@ def test_a_snapshot_neither_fills_nor_reads_the_schedulers_caches(game):
 
 async def test_a_snapshot_sees_the_same_rules_as_the_scheduler(tmp_path):
     rules = Rules(house_rules=False, wounds=WoundRules.QUICK, encounters=False)
-    scheduler_client = SchedulerClient(*open_folder(tmp_path, 1, None, rules), ServerOptions(None))
+    scheduler_client = SchedulerClient(
+        *open_folder(tmp_path, seed=1, rate=None, rules=rules), ServerOptions(rate=None)
+    )
     try:
         assert (
-            await scheduler_client.ask_on_snapshot(Call(None, lambda universe: universe.rules))
+            await scheduler_client.ask_on_snapshot(
+                Call(caller=None, function=lambda universe: universe.rules)
+            )
         ).answer == rules
     finally:
         await scheduler_client.stop()

@@ -46,7 +46,10 @@ def test_the_scheduler_takes_jobs_by_owner(game):
     ran = []
     owners = [*["ada"] * 20, "bo"]
     game.scheduler.submit(
-        [Job(0, [Call(None, lambda _, o=owner: ran.append(o))], owner=owner) for owner in owners]
+        [
+            Job(0, [Call(caller=None, function=lambda _, o=owner: ran.append(o))], owner=owner)
+            for owner in owners
+        ]
     )
     while game.scheduler.queue_depth:
         game.turn()

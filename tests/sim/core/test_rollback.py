@@ -77,7 +77,9 @@ def test_a_value_that_cannot_be_stored_undoes_the_payment_beside_it(game):
     def spoil(universe):
         ship = game.ship()
         ship.hits = {"x": object()}
-        journal.post(universe, ship, Account.LIQUID, TransactionKind.OPENING, 1000, "test")
+        journal.post(
+            universe, ship, Account.LIQUID, kind=TransactionKind.OPENING, amount=1000, memo="test"
+        )
 
     assert game.attempt(spoil).refusal.code == "internal"
     assert game.run("status")["cash_credits"] == cash

@@ -62,8 +62,8 @@ def test_a_failure_undoes_its_own_command_and_no_other(game, error, code):
         universe.dice("test", 1)
         raise error
 
-    first = Call(None, lambda _: setattr(game.ship(), "name", "Kept"))
-    game.scheduler.submit([Job(1, [first]), Job(2, [Call(None, half_done)])])
+    first = Call(caller=None, function=lambda _: setattr(game.ship(), "name", "Kept"))
+    game.scheduler.submit([Job(1, [first]), Job(2, [Call(caller=None, function=half_done)])])
     finished = []
     while len(finished) < 2:
         finished += game.turn().jobs
@@ -143,7 +143,7 @@ def test_a_job_stops_at_its_first_refusal_unless_told_otherwise(game):
     def refuse(_):
         raise NothingToRepair
 
-    requests = [Call(None, refuse), Call(None, lambda _: "second")]
+    requests = [Call(caller=None, function=refuse), Call(caller=None, function=lambda _: "second")]
     game.scheduler.submit([Job(1, requests)])
     assert [outcome.answer for outcome in game.turn().jobs[0].outcomes] == [None]
 
@@ -170,4 +170,4 @@ def test_a_skip_that_was_cut_short_does_not_resume_after_a_restart(game):
     schedule(game, (Tick(1), DAY))
     game.do(lambda universe: universe.skip_to(1000 * DAY))
     game.restart()
-    assert game.run("advance 1s", None)["time"] <= DAY + 1
+    assert game.run("advance 1s", player=None)["time"] <= DAY + 1

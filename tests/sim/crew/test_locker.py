@@ -56,5 +56,5 @@ def test_what_cannot_be_bought(game, monkeypatch):
     assert game.refused("locker buy saber 1000 --yes")["code"] == "locker_full"
     game.set_cash(99)
     assert game.refused("locker buy saber 1 --yes")["code"] == "insufficient_funds"
-    monkeypatch.setattr(berth, "port_of", lambda ship: port_of_class("E", True))
+    monkeypatch.setattr(berth, "port_of", lambda ship: port_of_class("E", inhabited=True))
     assert game.refused("locker buy saber 1 --yes")["code"] == "no_outfitter"

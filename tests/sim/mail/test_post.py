@@ -121,7 +121,14 @@ def test_a_passing_player_brings_anothers_pay_and_warrant_first(game):
     game.run("wait docked")
     there, delivered = game.ship().system_id, game.now
     game.do(
-        lambda u: filing.file(u, game.ship(), LegalOrderKind.WARRANT, "forgery", 5000, atlas.SOL)
+        lambda u: filing.file(
+            u,
+            game.ship(),
+            LegalOrderKind.WARRANT,
+            cause="forgery",
+            amount=5000,
+            office_id=atlas.SOL,
+        )
     )
     jump(game, there, "bo", seconds=1)
     assert times_of(game, "warrant_served") == [delivered + 1]

@@ -5,7 +5,7 @@ from models.people import Person, ServiceTerms
 
 @pytest.fixture
 def someone():
-    """Makes a person who is in no database: STR 6, DEX 10, END 8, EDU 9, on duty."""
+    """Return a maker of people who are in no database: STR 6, DEX 10, END 8, EDU 9, on duty."""
 
     def make(**fields):
         usual = {

@@ -59,14 +59,20 @@ def test_morale_stays_within_0_and_100(someone):
 
 
 def test_the_chance_to_quit_is_20_less_morale_percent(someone):
-    percents = [morale.quit_chance(someone(morale=n, loyalty=0), False) / 100 for n in (20, 19, 0)]
+    percents = [
+        morale.quit_chance(someone(morale=n, loyalty=0), house_rules=False) / 100
+        for n in (20, 19, 0)
+    ]
     assert percents == [0, 1, 20]
     for terms in ServiceTerms.SUPPLIED, ServiceTerms.CAPTAIN:
-        assert morale.quit_chance(someone(morale=0, terms=terms), False) == 0
+        assert morale.quit_chance(someone(morale=0, terms=terms), house_rules=False) == 0
 
 
 def test_by_house_rule_loyalty_scales_the_chance_to_quit(someone):
-    percents = [morale.quit_chance(someone(morale=10, loyalty=n), True) / 100 for n in (0, 50, 100)]
+    percents = [
+        morale.quit_chance(someone(morale=10, loyalty=n), house_rules=True) / 100
+        for n in (0, 50, 100)
+    ]
     assert percents == [15, 10, 5]
 
 

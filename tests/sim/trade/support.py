@@ -59,8 +59,8 @@ def give_lead(game, side=MarketSide.SUPPLIER, commodity="textiles", tons=10, cod
     game.do(lambda _: Lead.create(side=side, **place, **lot, **fields))
 
 
-def craft(game, kind, code=CODE, origin="Sol", to=NEAR, hops=1, **fields):
-    """An offer issued today: 8 tons or one passenger, for Cr100,000."""
+def craft(game, kind, code=CODE, *, origin="Sol", to=NEAR, hops=1, **fields):
+    """Return an offer issued today: 8 tons or one passenger, for Cr100,000."""
     goods = offers.TERMS[kind].tons_per_unit
     terms = {
         "units": 8 if goods else 1,
@@ -70,12 +70,12 @@ def craft(game, kind, code=CODE, origin="Sol", to=NEAR, hops=1, **fields):
         "brokerage": 1001 if kind is TaskKind.FREIGHT else 0,
     }
     return Offer(
-        code,
-        kind,
-        system_id(game, origin),
-        system_id(game, to),
-        hops,
-        game.now // DAY * DAY,
+        code=code,
+        kind=kind,
+        origin_id=system_id(game, origin),
+        destination_id=system_id(game, to),
+        hops=hops,
+        issued=game.now // DAY * DAY,
         **terms | fields,
     )
 

@@ -75,7 +75,7 @@ def test_offers_keep_to_the_rulebooks_terms(game, house_rules):
         extra = offer.deadline - offer.issued - (14 + 7 * offer.hops) * DAY
         assert extra in ((0, 14 * DAY) if house_rules and kind not in offers.STANDING else (0,))
         assert offer.grace == {"passage": 3, "charter": 1, "courier": 1}.get(kind, 0) * DAY
-        brokered = units * (kind is TaskKind.FREIGHT)
+        brokered = units if kind is TaskKind.FREIGHT else 0
         assert 100 * brokered <= offer.brokerage <= 300 * brokered
     assert {offer.kind for offer in board} == set(TaskKind)
     classes = {offer.passage for offer in board if offer.kind is TaskKind.PASSAGE}
@@ -142,7 +142,8 @@ def test_a_task_won_by_mail_is_paid_once_whatever_the_restarts(game, monkeypatch
         settled(game, "awarded")
         game.do(lambda universe: custody.complete(universe, game.ship(), tasks.find(1, CODE)))
     in_parts = kind is TaskKind.SUPPLY_COMMITMENT
-    settled(game, "delivered", *["awarded"] * in_parts)
+    still_open = ["awarded"] if in_parts else []
+    settled(game, "delivered", *still_open)
     assert (total(game, "task_income"), ledger(game).reserved) == (0, STAKES[kind][0])
     while set(states(game)) != {"paid"}:
         assert game.now < 120 * DAY
@@ -153,7 +154,7 @@ def test_a_task_won_by_mail_is_paid_once_whatever_the_restarts(game, monkeypatch
     income = [entry["amount_credits"] for entry in game.journal(kind="task_income")]
     assert income == ([25_000] * 4 if in_parts else [100_000])
     assert (ledger(game).reserved, total(game, "task_penalty")) == (0, 0)
-    assert game.run("status")["cargo_millitons"] == 2 * TON * (kind in SOURCING)
+    assert game.run("status")["cargo_millitons"] == (2 * TON if kind in SOURCING else 0)
 
 
 @every_kind
@@ -162,7 +163,8 @@ def test_every_other_ending_survives_a_restart(game, monkeypatch, kind):
     post(monkeypatch, *(craft(game, kind, code) for code in codes))
     game.set_cash(10**7)
     game.teach("captain", etiquette=3)
-    (collateral, *_), first = STAKES[kind], "-1" * (kind is TaskKind.SUPPLY_COMMITMENT)
+    collateral, *_ = STAKES[kind]
+    first = "-1" if kind is TaskKind.SUPPLY_COMMITMENT else ""
     for code in codes:
         game.run(f"claim {code} --yes")
     assert ledger(game).reserved == 4 * collateral
@@ -412,7 +414,7 @@ def test_berths_and_staff_limit_passengers(game, monkeypatch, passage, skills, h
     )
     assert sum(game.envelope(f"claim {code} --yes")["ok"] for code in codes) == room
     assert game.run("status")["passengers"] == room
-    assert game.ship().souls == 5 + room * (passage != "low")
+    assert game.ship().souls == 5 + (0 if passage == "low" else room)
 
 
 def test_a_low_passenger_who_does_not_wake_pays_no_fare(game, monkeypatch):
@@ -482,6 +484,6 @@ def test_nothing_that_is_done_at_one_berth_makes_money(game, monkeypatch):
         game.run(f"claim {offer.code} --yes")
         code = game.run("tasks")["tasks"][0]["id"]
         for verb in ("deliver", "default", "dispute", "return", "cancel", "dispute"):
-            game.envelope(f"tasks {verb} {code}{' Unfair' * (verb == 'dispute')} --yes")
+            game.envelope(f"tasks {verb} {code}{' Unfair' if verb == 'dispute' else ''} --yes")
             books = ledger(game)
             assert books.liquid + books.reserved - books.deferred <= worth

@@ -118,8 +118,16 @@ def test_each_earlier_search_of_that_side_place_and_month_is_minus_one(game):
 @pytest.mark.parametrize(
     ("starport", "effect", "common", "trade"),
     [
-        *(("A", 6, 12, 8), ("A", 5, 6, 4), ("A", 0, 6, 4), ("A", -1, 6, 0), ("A", -5, 6, 0)),
-        *(("A", -6, 0, 0), ("B", 0, 4, 3), ("C", 0, 2, 2), ("D", 0, 1, 1), ("E", 0, 1, 1)),
+        ("A", 6, 12, 8),
+        ("A", 5, 6, 4),
+        ("A", 0, 6, 4),
+        ("A", -1, 6, 0),
+        ("A", -5, 6, 0),
+        ("A", -6, 0, 0),
+        ("B", 0, 4, 3),
+        ("C", 0, 2, 2),
+        ("D", 0, 1, 1),
+        ("E", 0, 1, 1),
     ],
 )
 def test_a_search_finds_the_ports_dice_of_lots(game, monkeypatch, starport, effect, common, trade):
@@ -143,7 +151,7 @@ def test_canvassing_has_the_odds_of_rolling_again(game):
     """Of 1D x 5 and 2D x 5 tons, 10 or less is 2 in 6 and 1 in 36."""
     goods = [COMMODITIES["electronics"], COMMODITIES["sporting_equipment"]]
     port = game.do(lambda _: atlas.port(atlas.SOL))
-    drawn = searches._fitting(goods, port, 10, 13_000, Dice(b"test"))
+    drawn = searches._draw_lots(goods, port, 10, 13_000, Dice(b"test"))
     counts = Counter((each.id, tons) for each, tons in drawn)
     expected = {("electronics", 5): 6000, ("electronics", 10): 6000, (goods[1].id, 10): 1000}
     assert counts == pytest.approx(expected, rel=0.08)
@@ -315,11 +323,11 @@ def test_law_8_inspects_confiscates_and_fines_a_tenth(game, monkeypatch, law, ca
     give_lot(game, ARMS, 2, "Sol")
     give_lot(game, "pharmaceuticals", 1, "Sol", "PILLS", needs_permit=False)
     load_dice(game, "jump", 6)
-    game.run(f"go {NEAR} --yes" + " --ack 1" * (law == 8))
+    game.run(f"go {NEAR} --yes" + (" --ack 1" if law == 8 else ""))
     game.set_cash(cash)
     game.advance(5 * DAY)
     game.run("wait docked")
-    fine = COMMODITIES[ARMS].base_credits_per_ton * 2 // 10 * (law == 8)
+    fine = COMMODITIES[ARMS].base_credits_per_ton * 2 // 10 if law == 8 else 0
     assert len(game.run("cargo")["lots"]) == (1 if law == 8 else 2)
     warrants = [notice["bounty_credits"] for notice in facts(game, "warrant_served")]
     assert sum(warrants) - total(game, "fine") == fine
