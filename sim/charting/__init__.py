@@ -1,1 +1,1 @@
-"""What has reached a captain of the map, and what they disclose of it."""
+"""What a captain knows of the map, and how they share and publish their surveys."""

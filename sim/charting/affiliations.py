@@ -14,7 +14,10 @@ from sim.worlds.profiles import Profile
 
 
 class Affiliations:
-    """One captain's, at one moment. Names are today's; orientations are as last heard."""
+    """What one captain knows of the polities at one moment.
+
+    Names are always current, and orientations are those that the captain last heard.
+    """
 
     def __init__(self, captain_id: int, now: Seconds) -> None:
         self.home = polities.home_polity(Player.get_by_id(captain_id).home_polity_id)
@@ -27,23 +30,28 @@ class Affiliations:
         return local or system_id in self._public
 
     def of(self, system_id: int) -> Authority | None:
-        """None if the system is unaligned, or if its chart is not known to be public."""
+        """Return a system's polity, or None if it is unaligned or not known to be public."""
         polity = polities.polity_of(system_id)
         return self._as_heard(polity) if polity and self.is_public(system_id) else None
 
     def title_of(self, system_id: int) -> str | None:
+        """Return the polity's title or "unaligned", or None if the captain does not know."""
         if polity := self.of(system_id):
             return polity.title
         return polities.UNALIGNED if self.is_public(system_id) else None
 
     def all(self) -> list[Authority]:
-        """Home first, and the rest by name, which betrays no order of founding."""
+        """Return the known polities: home first, then by name, to hide the order of founding."""
         found = filter(None, map(self.of, (atlas.SOL, self.home.capital_id, *self._public)))
         distinct = {polity.id: polity for polity in found}.values()
         return sorted(distinct, key=lambda each: (each.id != self.home.id, each.name.casefold()))
 
     def profile_of(self, system_id: int) -> Profile:
-        """A member's Law follows orders, and the latest may not have reached the captain."""
+        """Return a system's profile, with the Law Level that the captain believes it has.
+
+        A member's Law follows its polity's orders, and the latest may not have reached the
+        captain. The system that the captain is in shows its true Law.
+        """
         profile, polity = atlas.system(system_id).profile, polities.polity_of(system_id)
         if not (polity and polity.id) or system_id == knowledge.whereabouts(self._captain_id):
             return profile
@@ -51,11 +59,11 @@ class Affiliations:
         return replace(profile, law=polities.shifted_law(rolled, order.chaos_order))
 
     def system(self, system_id: int) -> StarSystem:
-        """What a screen or an adviser must use for anywhere but here."""
+        """Return a system as the captain knows it. Use this to show or advise on a far system."""
         return replace(atlas.system(system_id), profile=self.profile_of(system_id))
 
     def _as_heard(self, polity: Authority) -> Authority:
-        """With only the members whose charts are public."""
+        """Return a polity with its last-heard orientations and only its public members."""
         if polity.id not in self._heard:
             first, *later = Polity.get_by_id(polity.id).policies
             view = knowledge.view_of(self._captain_id, self._now)

@@ -70,13 +70,15 @@ class ClaimRefused(Notice):
 
 
 class Ground(enum.StrEnum):
+    """The reason why Earth rejects a claim."""
+
     ALREADY_AWARDED = "already_awarded"
     ALREADY_PUBLIC = "already_public"
     NOT_PROVEN = "not_proven"
 
 
 class _Report(Message, frozen=True):
-    """What one ship observed of a system."""
+    """A message that describes what one ship observed of a system."""
 
     system: str
     position_pc: Position
@@ -116,11 +118,18 @@ class Rejection(Message, frozen=True, tag="claim-rejection"):
 
 
 def report[R: _Report](kind: type[R], seen: Observation) -> R:
+    """Build a message of the given kind from an observation."""
     system = atlas.system(seen.system_id)
     stars = tuple(star.spectral_type for star in planetary_system(system).stars)
-    world, finder = system.profile, Party(Role.CAPTAIN, seen.captain_id).name
-    sky = system.name, system.position_pc, stars
-    return kind(*sky, world.uwp, world.inhabitants, finder, seen.ship_name)
+    return kind(
+        system=system.name,
+        position_pc=system.position_pc,
+        stars=stars,
+        uwp=system.profile.uwp,
+        inhabitants=system.profile.inhabitants,
+        captain=Party(Role.CAPTAIN, seen.captain_id).name,
+        ship=seen.ship_name,
+    )
 
 
 def observation(captain_id: int, system_id: int) -> Observation | None:
@@ -128,7 +137,7 @@ def observation(captain_id: int, system_id: int) -> Observation | None:
 
 
 def own_survey(captain_id: int, system_id: int, now: Seconds) -> Observation:
-    """One that the captain has the records of, to send."""
+    """Return the captain's survey of a system. Refuse if they have none, or lack its records."""
     name, here = atlas.system(system_id).name, knowledge.whereabouts(captain_id)
     if (seen := observation(captain_id, system_id)) is None:
         raise NotYourSurvey(name)
@@ -139,12 +148,12 @@ def own_survey(captain_id: int, system_id: int, now: Seconds) -> Observation:
 
 
 def count_for(captain_id: int) -> int:
-    """Of the awards that have reached a captain."""
+    """Count the discovery awards that have reached a captain."""
     return sum(seen.claim is ClaimState.AWARDED for seen in observations_by(captain_id))
 
 
 def check_publishing(ship: Ship, seen: Observation, now: Seconds) -> int:
-    """Returns the system of the beacon that would take it."""
+    """Check that a survey can be published, and return the id of the system to send it from."""
     if ship.system_id is None:
         raise NoBeacon
     if seen.system_id in known.known_public(ship.captain_id, now):
@@ -167,16 +176,24 @@ def _disclose(
 def share(
     universe: Universe, ship: Ship, seen: Observation, to_id: int, postage: letters.Postage
 ) -> None:
-    letters.send(universe, ship, to_id, report(SharedChart, seen), postage, seen.time)
+    """Mail a survey to one other captain, and pay the postage."""
+    letters.send(
+        universe,
+        ship,
+        to_id,
+        message=report(SharedChart, seen),
+        postage=postage,
+        event_at=seen.time,
+    )
     seen.shared += 1
 
 
 def check_claim(seen: Observation, now: Seconds) -> None:
-    """Refuse one that the captain can already know to be hopeless."""
+    """Refuse a discovery claim that the captain can already know to be hopeless."""
     system = atlas.system(seen.system_id)
     if not system.profile.population:
         raise NotSettled(system.name)
-    # A filing can be stranded where no carrier calls, so another beacon will take a second.
+    # A claim can be stranded where no carrier calls, so allow filing again from another system.
     elsewhere = knowledge.whereabouts(seen.captain_id) not in (None, seen.claimed_from_id)
     if seen.claim is not ClaimState.NONE and not (seen.claim is ClaimState.FILED and elsewhere):
         raise AlreadyClaimed(system.name)
@@ -190,13 +207,25 @@ def _reported_by_another(view: knowledge.View, seen: Observation) -> bool:
 
 
 def claim(universe: Universe, ship: Ship, seen: Observation) -> None:
-    seen.claim, sender = ClaimState.FILED, Party(Role.CAPTAIN, ship.captain_id)
+    """Mail a discovery claim to Earth."""
+    sender = Party(Role.CAPTAIN, ship.captain_id)
+    seen.claim = ClaimState.FILED
     seen.claimed_from_id = ship.system_id
-    post.send(universe, sender, EARTH, ship.system_id, report(ClaimFiling, seen), seen.time)
+    post.send(
+        universe,
+        sender,
+        EARTH,
+        origin_id=ship.system_id,
+        message=report(ClaimFiling, seen),
+        event_at=seen.time,
+    )
 
 
 def _system_in(message: _Report | Rejection) -> int | None:
-    """Companion stars can share a position, so it takes the name too."""
+    """Return the id of the system that a message describes, or None if there is none.
+
+    Companion stars can share a position, so the name must match too.
+    """
     near = atlas.within(message.position_pc, 0)
     return next((id for id in near if atlas.system(id).name == message.system), None)
 
@@ -230,7 +259,14 @@ def _judge(universe: Universe, envelope: Envelope, filing: ClaimFiling) -> None:
         return
     Discovery.create(id=seen.system_id, captain_id=claimant.id, judged=universe.now)
     _disclose(universe, EARTH, EARTH.id, seen, report(DiscoveryNotice, seen))
-    post.send(universe, EARTH, claimant, EARTH.id, report(Certificate, seen), seen.time)
+    post.send(
+        universe,
+        EARTH,
+        claimant,
+        origin_id=EARTH.id,
+        message=report(Certificate, seen),
+        event_at=seen.time,
+    )
 
 
 def _awaiting_judgment(envelope: Envelope, message: _Report | Rejection) -> Observation | None:

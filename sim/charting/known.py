@@ -1,6 +1,6 @@
 """A captain's whole chart: their own, and every public one that has reached them.
 
-Screens, completion and planners ask here. Rulebook: Systems and charts; Survey and mapping.
+Use this for anything that a player sees. Rulebook: Systems and charts; Survey and mapping.
 """
 
 from models.discoveries import Disclosure, all_disclosures, disclosed_systems
@@ -17,7 +17,7 @@ _CHARTS = System, Disclosure
 
 
 class _Public:
-    """Every disclosure there has been, whoever has heard of it."""
+    """Every chart that has been published, whether or not a given captain has heard of it."""
 
     def __init__(self) -> None:
         self.disclosures: list[tuple[int, int, Seconds]] = all_disclosures()
@@ -30,14 +30,18 @@ def _public() -> _Public:
 
 
 def preload() -> None:
-    """Read at the start whatever would be slow for the first command that needed it."""
+    """Fill the caches at startup, so that the first command to need them is not slow."""
     network()
     atlas.visited_ids()
     _public()
-    charts.hold_largest()
+    charts.preload_largest()
 
 
 def disclose(system_id: int, origin_id: int, now: Seconds, captain_id: int | None) -> None:
+    """Record that a system's chart was published from `origin_id`.
+
+    `captain_id` is the surveyor, or None when a polity's founding publishes the chart.
+    """
     public = _public()
     Disclosure.create(
         system_id=system_id, origin_id=origin_id, dispatched=now, captain_id=captain_id
@@ -48,13 +52,14 @@ def disclose(system_id: int, origin_id: int, now: Seconds, captain_id: int | Non
 
 @derived(256, lasting=True, rests_on=(Disclosure, *CARRIERS))
 def _heard(view: View, count: int) -> frozenset[int]:
+    """Return the published systems that a view has received. `count` is only a cache key."""
     disclosures = _public().disclosures
     marks = view.all_marks(now=disclosures[-1][2])
     return frozenset(id for id, origin, time in disclosures if marks.get(origin, time - 1) >= time)
 
 
 def known_public(captain_id: int, now: Seconds) -> frozenset[int]:
-    """The frontier systems whose public charts have reached a captain."""
+    """Return the ids of the frontier systems whose public charts have reached a captain."""
     count = len(_public().disclosures)
     return _heard(view_of(captain_id, now), count) if count else frozenset()
 
@@ -70,7 +75,7 @@ def chart_of(captain_id: int, now: Seconds) -> Chart:
 
 
 def entry_for(captain_id: int, system_id: int, now: Seconds) -> ChartedSystem:
-    """One system that the captain is known to have charted, without loading the rest."""
+    """Return the entry of a system on the captain's chart, without loading the whole chart."""
     entry = charts.own_entry(captain_id, system_id)
     if entry.surveyed or system_id not in known_public(captain_id, now):
         return entry
@@ -88,5 +93,5 @@ def _surveyed(chart: Chart) -> frozenset[int]:
 
 
 def timetable_of(captain_id: int, now: Seconds) -> Timetable:
-    """The services that an estimate may count on, so that it betrays no other."""
+    """Return the mail services that a captain knows of, so that estimates reveal no others."""
     return Timetable(_surveyed(chart_of(captain_id, now)), view_of(captain_id, now).gaps)

@@ -1,1 +1,1 @@
-"""Creating a command, and what its accounts stand at."""
+"""A captain's property: creating a command, buying and losing ships, and the monthly bills."""

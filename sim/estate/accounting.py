@@ -18,7 +18,7 @@ from sim.ships import upkeep
 
 
 def net_worth(captain_id: int) -> Credits:
-    """Cash, pay in the mail, and ships and cargo at cost, less all that is owed."""
+    """Return cash, pay in the mail, and ships and cargo at cost, less all that is owed."""
     ledger = Ledger.get_by_id(captain_id)
     ships = sum(ship.price for ship in fleet_of(captain_id) if ship.title not in ISSUED_TITLES)
     pending = sum(t.earned for t in open_tasks(captain_id) if t.state is TaskState.DELIVERED)
@@ -36,7 +36,7 @@ def record_worth(universe: Universe, captain_id: int) -> None:
 
 
 def file_standing(universe: Universe, ship: Ship) -> None:
-    """If a month has passed, and there is a beacon to take it."""
+    """Report the captain's net worth for the standings, if it is due and they are in a system."""
     if ship.system_id is not None and standings.is_due(ship.captain_id, universe.now):
         standings.file(universe, ship, net_worth(ship.captain_id))
 

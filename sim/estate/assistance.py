@@ -26,10 +26,12 @@ class NoPolicy(Refusal):
 
 
 def covered_until(captain: Captain, now: Seconds) -> Seconds | None:
+    """Return when the captain's policy ends, or None if they have none in force."""
     return captain.assisted_until if captain.assisted_until > now else None
 
 
 def check_binding(ship: Ship, now: Seconds) -> None:
+    """Refuse unless the captain can buy a policy here and now."""
     if not berth.port_of(ship).banking:
         raise NoBank
     if until := covered_until(Captain.get_by_id(ship.captain_id), now):
@@ -38,10 +40,11 @@ def check_binding(ship: Ship, now: Seconds) -> None:
 
 
 def bind(universe: Universe, ship: Ship) -> None:
+    """Buy a year's policy."""
     journal.pay(universe, ship, Charge(TransactionKind.ASSISTANCE, PREMIUM), "a year's policy")
     Captain.get_by_id(ship.captain_id).assisted_until = universe.now + YEAR
 
 
 def end(captain: Captain) -> None:
-    """By cancelling it or by calling on it. Nothing is refunded."""
+    """End a policy that has been cancelled or used. Nothing is refunded."""
     captain.assisted_until = 0

@@ -23,12 +23,16 @@ def in_service(captain_id: int) -> list[Ship]:
 
 
 def installment(ship: Ship, owed: int | None = None) -> tuple[Charge, Charge]:
-    """Insurance and principal, which are paid together or not at all."""
+    """Return a month's insurance and principal, which are paid together or not at all.
+
+    `owed` stands in for the ship's outstanding principal, if it is given.
+    """
     price, insured = ship.price, ship.title is not Title.INSTITUTION_OWNED
     principal = finance.installment_principal(price, ship.principal if owed is None else owed)
     insurance = finance.monthly_insurance(price) if insured else 0
-    return Charge(TransactionKind.INSURANCE, insurance), Charge(
-        TransactionKind.PRINCIPAL, principal
+    return (
+        Charge(TransactionKind.INSURANCE, insurance),
+        Charge(TransactionKind.PRINCIPAL, principal),
     )
 
 
@@ -38,7 +42,7 @@ def next_due(captain: Captain) -> Seconds:
 
 
 def reschedule(universe: Universe, captain_id: int) -> None:
-    """Call it after changing any of the dates, or the fleet."""
+    """Schedule the captain's next bill. Call this after changing a due date or the fleet."""
     captain = Captain.get_by_id(captain_id)
     if captain.laid_up_at is None:
         events.schedule(universe, AccountsDue(captain_id), next_due(captain))

@@ -48,6 +48,7 @@ _DEFAULTS = read_toml(__file__, "captains", dict[Career, _Defaults])
 
 
 def characteristics(career: Career, scores: Sequence[int] | None) -> dict[str, int]:
+    """Check the chosen scores, or take the career's defaults, and return them by name."""
     scores = scores or _DEFAULTS[career].characteristics
     in_range = all(LOWEST_SCORE <= score <= HIGHEST_SCORE for score in scores)
     if len(scores) != len(CHARACTERISTICS) or sum(scores) != SCORE_TOTAL or not in_range:
@@ -56,8 +57,11 @@ def characteristics(career: Career, scores: Sequence[int] | None) -> dict[str, i
 
 
 def skills(career: Career, chosen: Mapping[int, Sequence[str]]) -> dict[str, int]:
-    """Levels with no choice take the career's usual skills, of those still free."""
-    # First, since too many at one level would leave too few usual skills for another.
+    """Check the skills chosen for each level, and return the level of each skill.
+
+    A level with no choice is filled from the career's usual skills that were not chosen.
+    """
+    # Check the counts first: too many at one level would leave too few defaults for another.
     for level, group in chosen.items():
         if len(group) != SKILLS_AT_LEVEL[level]:
             raise WrongSkillCount(level, SKILLS_AT_LEVEL[level], len(group))
@@ -76,7 +80,10 @@ def skills(career: Career, chosen: Mapping[int, Sequence[str]]) -> dict[str, int
 
 
 def course(name: str, known: Mapping[str, int], chosen: str | None) -> str:
-    """An existing skill other than Jack of All Trades; by default the person's best."""
+    """Return the skill that a person will train: the chosen one, or else their first (best) one.
+
+    It must be a skill that they already have, other than Jack of All Trades.
+    """
     trainable = [skill for skill in known if skill != JACK]
     if chosen is not None and chosen not in trainable:
         raise CannotTrain(name, SKILL_NAMES[chosen], trainable)

@@ -1,4 +1,4 @@
-"""Captain, ship, crew, title, finance and stores, made together.
+"""Creating a new captain, together with their ship, crew, title, finance and stores.
 
 Rulebook: Creating a command.
 """
@@ -38,7 +38,7 @@ class NoSuchPosition(Refusal):
 
 
 class CaptainOptions(Struct, frozen=True):
-    """What the player asked for. Everything left out has a default."""
+    """The player's choices for a new captain. Everything left out has a default."""
 
     career: Career = Career.TRADER
     name: str | None = None
@@ -52,6 +52,8 @@ class CaptainOptions(Struct, frozen=True):
 
 
 class Charter(Struct, frozen=True):
+    """The checked terms of a new captain, ready to pass to `create`."""
+
     starter: Starter
     home_id: int
     ship_name: str
@@ -60,6 +62,7 @@ class Charter(Struct, frozen=True):
 
 
 def draw_up(universe: Universe, player: Player, options: CaptainOptions) -> Charter:
+    """Check the player's choices and fill in the defaults, without storing anything."""
     home = polities.home_polity(player.home_polity_id)
     offer = starter(options.career, options.endurance_refit, outlook_of(home))
     for role in (*options.crew_names, *options.crew_courses):
@@ -76,7 +79,14 @@ def draw_up(universe: Universe, player: Player, options: CaptainOptions) -> Char
         starter=offer,
         home_id=home.capital_id,
         ship_name=ship_name if options.ship_name is None else clean_name(options.ship_name),
-        captain=Recruit(name, offer.captain_role, 1, scores, skills, course),
+        captain=Recruit(
+            name=name,
+            role=offer.captain_role,
+            positions=1,
+            characteristics=scores,
+            skills=skills,
+            course=course,
+        ),
         crew=tuple(crew),
     )
 
@@ -84,12 +94,21 @@ def draw_up(universe: Universe, player: Player, options: CaptainOptions) -> Char
 def recruits(
     dice: Dice, positions: Mapping[str, int], names: Mapping[str, str], courses: Mapping[str, str]
 ) -> list[Recruit]:
-    """One named person for each role, with that role's package."""
+    """Return one named recruit for each role, with that role's standard scores and skills."""
     crew = []
-    for (role, count), unnamed in zip(positions.items(), person_names(dice), strict=False):
-        package, name = ROLES[role], clean_name(names.get(role, unnamed))
+    for (role, count), default_name in zip(positions.items(), person_names(dice), strict=False):
+        package, name = ROLES[role], clean_name(names.get(role, default_name))
         study = choices.course(name, package.skills, courses.get(role))
-        crew.append(Recruit(name, role, count, package.characteristics, package.skills, study))
+        crew.append(
+            Recruit(
+                name=name,
+                role=role,
+                positions=count,
+                characteristics=package.characteristics,
+                skills=package.skills,
+                course=study,
+            )
+        )
     return crew
 
 
@@ -123,15 +142,20 @@ def create(universe: Universe, player: Player, charter: Charter) -> None:
         roster.sign_on(universe, ship, recruit, CONTRACTS[offer.career])
     consumption.muster(universe, ship)
     journal.post(
-        universe, ship, Account.LIQUID, TransactionKind.OPENING, offer.cash, "starting cash"
+        universe,
+        ship,
+        Account.LIQUID,
+        kind=TransactionKind.OPENING,
+        amount=offer.cash,
+        memo="starting cash",
     )
     journal.post(
         universe,
         ship,
         Account.RESTRICTED,
-        TransactionKind.OPENING,
-        offer.restricted,
-        "ship's credit",
+        kind=TransactionKind.OPENING,
+        amount=offer.restricted,
+        memo="ship's credit",
     )
     accounting.record_worth(universe, captain.id)
     accounting.file_standing(universe, ship)
@@ -141,14 +165,16 @@ def create(universe: Universe, player: Player, charter: Charter) -> None:
 
 
 def _issue_records(universe: Universe, captain: Captain, home: Polity) -> None:
-    """The polity's own surveys, and the news that the founding ship brought from Sol."""
+    """Give a captain their polity's surveys, and the news that its founders brought from Sol."""
     for system_id in polities.fellows(home.capital_id):
         charts.add_survey(captain.id, system_id, universe.now)
-    charts.observe(captain.id, atlas.system(home.capital_id).position_pc, None, universe.now)
+    capital = atlas.system(home.capital_id)
+    charts.observe(captain.id, capital.position_pc, system_id=None, now=universe.now)
     sailed = home.policies[0].ordered - len(home.route) * WEEK
     Mailbox.get_by_id(captain.id).beacons = ((atlas.SOL, sailed),)
 
 
 def appoint(universe: Universe, captain: Captain, ship: Ship, recruit: Recruit) -> None:
+    """Sign a recruit on as the person who is the captain."""
     contract = Contract("captain", ServiceTerms.CAPTAIN)
     captain.person_id = roster.sign_on(universe, ship, recruit, contract).id

@@ -1,4 +1,4 @@
-"""A hull from its keel to its disposal, and changing command. Rulebook: Finance and title."""
+"""Adding and removing a captain's ships, and changing command. Rulebook: Finance and title."""
 
 import msgspec
 from msgspec import Struct
@@ -40,6 +40,8 @@ class AlreadyInCommand(Refusal):
 
 
 class Hull(Struct, frozen=True):
+    """The design and terms of a ship that is about to join a fleet."""
+
     name: str
     class_name: str
     design: Design
@@ -50,7 +52,7 @@ class Hull(Struct, frozen=True):
 
 
 def check_captain(captain_id: int) -> Person:
-    """The captain in person, who must be alive and aboard."""
+    """Return the captain's `Person`, or refuse if they are dead or not aboard."""
     person = Person.get_by_id(Captain.get_by_id(captain_id).person_id)
     if person.place is not PersonPlace.ABOARD:
         raise CaptainDead if person.place is PersonPlace.DEAD else CaptainAshore
@@ -63,7 +65,7 @@ def check_room(captain_id: int) -> None:
 
 
 def lay_down(universe: Universe, captain: Captain, hull: Hull, system_id: int) -> Ship:
-    """Enter a ship in the fleet, undelivered, with its lien."""
+    """Add a ship and its lien to the fleet. It is not in service until `deliver` is called."""
     captain.ships += 1
     ship = Ship.create(
         captain_id=captain.id,
@@ -87,18 +89,16 @@ def deliver(universe: Universe, ship: Ship) -> None:
     spec, now = fitting(ship), universe.now
     ship.standing, ship.built_at = ShipState.IN_SERVICE, now
     ship.refined, ship.ammunition = spec.fuel_millitons, spec.ammunition
-    ship.provisions, ship.fed_day, ship.settled_at = (
-        stores.package_person_days(spec),
-        now // DAY,
-        now,
-    )
+    ship.provisions = stores.package_person_days(spec)
+    ship.fed_day = now // DAY
+    ship.settled_at = now
     ship.berthed_at = berth.books_time(ship.captain_id, now)
     ship.upkeep_due = ship.installment_due = ship.berthed_at + MONTH
     bills.reschedule(universe, ship.captain_id)
 
 
 def dispose(universe: Universe, ship: Ship) -> None:
-    """Strike a ship from the fleet, once its lien is settled and the captain is elsewhere."""
+    """Remove a ship from the fleet, once its lien is settled and the captain is elsewhere."""
     assert not ship.principal
     ship.standing = ShipState.GONE
     jobs.cancel(ship)
@@ -106,19 +106,27 @@ def dispose(universe: Universe, ship: Ship) -> None:
     filing.lift_impound(universe, ship)
     unspent = journal.funds_for(ship).restricted
     journal.post(
-        universe, ship, Account.RESTRICTED, TransactionKind.ALLOWANCE, -unspent, "handed back"
+        universe,
+        ship,
+        Account.RESTRICTED,
+        kind=TransactionKind.ALLOWANCE,
+        amount=-unspent,
+        memo="handed back",
     )
 
 
 def crew_for(old: Ship, title: Title) -> list[Person]:
-    """Who would follow the captain to a ship of this title. The navy's people stay with it."""
+    """Return the people of `old` who would follow the captain to a ship with this title.
+
+    People supplied by the navy move only to another naval ship.
+    """
     assigned = (person for person in people_of(old.captain_id) if person.ship_id == old.id)
-    free = title is Title.INSTITUTION_OWNED
-    return [person for person in assigned if free or person.terms is not ServiceTerms.SUPPLIED]
+    naval = title is Title.INSTITUTION_OWNED
+    return [person for person in assigned if naval or person.terms is not ServiceTerms.SUPPLIED]
 
 
 def quote_command(flagship: Ship, to: Ship, alone: bool) -> list[Person]:
-    """Who would move, the captain among them."""
+    """Check a change of flagship, and return who would move, including the captain."""
     captain = check_captain(flagship.captain_id)
     if to is flagship:
         raise AlreadyInCommand(to.name)

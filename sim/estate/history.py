@@ -7,7 +7,7 @@ from sim.players.notices import notify
 
 
 def record(universe: Universe, captain_id: int, notice: Notice) -> None:
-    """Tell the captain, and keep it for good."""
+    """Send a notice to the captain, and keep it permanently in their history."""
     report = notice.report()
     Milestone.create(captain_id=captain_id, time=universe.now, code=report.code, facts=report.facts)
     notify(universe, captain_id, notice)

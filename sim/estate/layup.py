@@ -1,4 +1,4 @@
-"""House rule: a docked captain can stop the books, with no bills and no new income."""
+"""Lay-up, a house rule: a docked captain can pause all bills and new income."""
 
 from models.people import Captain, PersonPlace, people_of
 from models.ships import PaymentStatus, Ship, ShipState, fleet_of
@@ -22,7 +22,7 @@ class BookedAshore(Refusal):
 
 
 def check(flagship: Ship) -> None:
-    """Nothing may be running that the free days would pay for."""
+    """Refuse a lay-up while work, Tasks, arrears or shore bookings could gain from the pause."""
     if not berth.port_of(flagship).has_berth:
         raise NoFacility
     fleet.check_captain(flagship.captain_id)
@@ -40,13 +40,14 @@ def check(flagship: Ship) -> None:
 def begin(universe: Universe, captain: Captain) -> None:
     captain.laid_up_at = universe.now
     errands.abandon(captain.id)
-    _restart(universe, captain)
+    _reschedule(universe, captain)
 
 
 def end(universe: Universe, captain: Captain) -> None:
-    """Every date moves on by the length of the lay-up."""
+    """End a lay-up, and postpone every due date by its length."""
     assert captain.laid_up_at is not None
-    away, captain.laid_up_at = universe.now - captain.laid_up_at, None
+    away = universe.now - captain.laid_up_at
+    captain.laid_up_at = None
     captain.payday += away
     for ship in fleet_of(captain.id):
         if ship.standing is ShipState.IN_SERVICE:
@@ -55,9 +56,9 @@ def end(universe: Universe, captain: Captain) -> None:
             ship.berthed_at += away
     for person in people_of(captain.id):
         person.signed_on += away
-    _restart(universe, captain)
+    _reschedule(universe, captain)
 
 
-def _restart(universe: Universe, captain: Captain) -> None:
+def _reschedule(universe: Universe, captain: Captain) -> None:
     bills.reschedule(universe, captain.id)
     consumption.muster(universe, Ship.get_by_id(captain.ship_id))

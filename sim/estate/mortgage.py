@@ -49,6 +49,7 @@ def can_pay(ship: Ship) -> bool:
 
 
 def pass_boundary(universe: Universe, ship: Ship) -> None:
+    """Pay the installments that are due, or else move the ship into grace or default."""
     ship.installment_due += MONTH
     lapse = ship.lapse
     if lapse is not PaymentStatus.NONE and not can_pay(ship):
@@ -56,12 +57,12 @@ def pass_boundary(universe: Universe, ship: Ship) -> None:
             _default(universe, ship)
         return
     if lapse is not PaymentStatus.NONE:
-        _post(universe, ship)
+        _pay_installment(universe, ship)
     # Clearing a default puts the next installment a month off; clearing grace does not.
     if lapse is PaymentStatus.DEFAULT:
         return
     if can_pay(ship):
-        _post(universe, ship)
+        _pay_installment(universe, ship)
     else:
         ship.lapse = PaymentStatus.GRACE
         missed = InstallmentMissed(ship.name, installment_total(ship), ship.installment_due)
@@ -69,13 +70,14 @@ def pass_boundary(universe: Universe, ship: Ship) -> None:
 
 
 def _default(universe: Universe, ship: Ship) -> None:
-    ship.lapse, overdue = PaymentStatus.DEFAULT, installment_total(ship)
+    ship.lapse = PaymentStatus.DEFAULT
+    overdue = installment_total(ship)
     notify(universe, ship.captain_id, InDefault(ship.name, overdue))
     filing.file(universe, ship, LegalOrderKind.IMPOUND_ORDER, "default", overdue)
 
 
 def quote_overdue(ship: Ship, now: Seconds) -> Seconds:
-    """Check that the overdue installment can be posted, and give the next one's date."""
+    """Check that the overdue installment can be paid, and return the next one's date."""
     if ship.lapse is PaymentStatus.NONE:
         raise NothingOverdue
     insurance, principal = bills.installment(ship)
@@ -88,12 +90,13 @@ def quote_overdue(ship: Ship, now: Seconds) -> Seconds:
 
 
 def post_overdue(universe: Universe, ship: Ship, next_due: Seconds) -> None:
-    _post(universe, ship)
+    """Pay the overdue installment, and set the next one's date."""
+    _pay_installment(universe, ship)
     ship.installment_due = next_due
     bills.reschedule(universe, ship.captain_id)
 
 
-def _post(universe: Universe, ship: Ship) -> None:
+def _pay_installment(universe: Universe, ship: Ship) -> None:
     insurance, principal = bills.installment(ship)
     journal.pay(universe, ship, insurance, ship.name)
     repay(universe, ship, principal.amount_credits)
@@ -121,5 +124,8 @@ def repay(universe: Universe, ship: Ship, amount: Credits) -> None:
 
 
 def change_lien(universe: Universe, ship: Ship, kind: TransactionKind, amount: Credits) -> None:
+    """Add `amount`, which may be negative, to a ship's principal. No cash moves."""
     ship.principal += amount
-    journal.post(universe, ship, Account.PRINCIPAL, kind, amount, f"lien on {ship.name}")
+    journal.post(
+        universe, ship, Account.PRINCIPAL, kind=kind, amount=amount, memo=f"lien on {ship.name}"
+    )

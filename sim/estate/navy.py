@@ -52,23 +52,25 @@ class ForgeryQuote(Struct, frozen=True):
     ship: Ship
     amount: Credits
     forged: Credits
-    """This accounting month, with this receipt."""
+    """The total forged in this accounting month, including this receipt."""
     detection_percent: int
-    """As the month's books stand."""
+    """The chance that the audit detects it, if the month's accounts change no further."""
 
 
 def issued_command(captain: Captain) -> Ship | None:
+    """Return the ship that the navy has issued to a captain, or None."""
     if captain.career is not Career.NAVY:
         return None
     return next((s for s in fleet_of(captain.id) if s.title is Title.INSTITUTION_OWNED), None)
 
 
 def service_balance(ship: Ship) -> Credits:
-    """What the navy makes the ship's credit up to each month."""
+    """Return the level to which the navy tops up a ship's restricted credit each month."""
     return operating_month(fitting(ship), insured=False, payroll=0)
 
 
 def after_payday(ship: Ship, funds: Funds) -> Funds:
+    """Return what `funds` would be after the next salary and top-up."""
     salary = GRADES[Captain.get_by_id(ship.captain_id).grade].monthly_salary_cr
     return Funds(funds.liquid + salary, max(funds.restricted, service_balance(ship)))
 
@@ -90,15 +92,24 @@ def quote_forgery(captain: Captain, amount: Credits) -> ForgeryQuote:
 
 
 def forge(universe: Universe, quote: ForgeryQuote) -> None:
-    ledger, accounts = Ledger.get_by_id(quote.ship.captain_id), (Account.RESTRICTED, Account.LIQUID)
+    ledger = Ledger.get_by_id(quote.ship.captain_id)
+    accounts = Account.RESTRICTED, Account.LIQUID
     journal.move(
-        universe, quote.ship, accounts, TransactionKind.RECEIPT, quote.amount, "false receipt"
+        universe,
+        quote.ship,
+        accounts,
+        kind=TransactionKind.RECEIPT,
+        amount=quote.amount,
+        memo="false receipt",
     )
     ledger.forged, ledger.forgeries = quote.forged, ledger.forgeries + 1
 
 
 def audit_receipts(universe: Universe, captain: Captain) -> None:
-    """The captain hears nothing of this unless, and until, a warrant arrives."""
+    """Roll the monthly audit, file a warrant if it finds forgery, and reset the month's totals.
+
+    The captain is not told, and learns of it only if the warrant reaches them.
+    """
     ledger = Ledger.get_by_id(captain.id)
     if ledger.forged:
         percent = finance.detection_percent(ledger.forged, ledger.forgeries, ledger.authorized)
@@ -115,7 +126,7 @@ def pay_month(universe: Universe, captain: Captain) -> None:
         top_up(universe, ship)
         captain.months_served += 1
         if captain.months_served % MONTHS_BETWEEN_BOARDS == 0:
-            _hold_board(universe, captain)
+            _hold_promotion_board(universe, captain)
 
 
 def eligible_grade(points: int) -> Grade:
@@ -123,10 +134,11 @@ def eligible_grade(points: int) -> Grade:
 
 
 def next_board(captain: Captain) -> Seconds:
+    """Return when the captain's next promotion board meets."""
     return int(captain.payday + (-1 - captain.months_served) % MONTHS_BETWEEN_BOARDS * MONTH)
 
 
-def _hold_board(universe: Universe, captain: Captain) -> None:
+def _hold_promotion_board(universe: Universe, captain: Captain) -> None:
     if (grade := eligible_grade(captain.points)).grade > captain.grade:
         captain.grade = grade.grade
         record(universe, captain.id, Promoted(grade.name, grade.monthly_salary_cr))
@@ -135,5 +147,10 @@ def _hold_board(universe: Universe, captain: Captain) -> None:
 def top_up(universe: Universe, ship: Ship) -> None:
     spent = service_balance(ship) - journal.funds_of(ship.captain_id).restricted
     journal.post(
-        universe, ship, Account.RESTRICTED, TransactionKind.ALLOWANCE, max(0, spent), ship.name
+        universe,
+        ship,
+        Account.RESTRICTED,
+        kind=TransactionKind.ALLOWANCE,
+        amount=max(0, spent),
+        memo=ship.name,
     )

@@ -1,4 +1,4 @@
-"""The ships for sale at a port: a function of system and day. Rulebook: Finance and title."""
+"""The ships for sale at a port, derived from system and day. Rulebook: Finance and title."""
 
 from fractions import Fraction
 
@@ -23,11 +23,11 @@ USED_CONDITION = 65, 95
 USED_PRICE_PERCENT = 80
 TRADE_IN_PERCENT = 55
 HIT_PERCENT = 25
-SECONDS_A_TRANSIT: Seconds = 8 * DAY
+SECONDS_PER_TRANSIT: Seconds = 8 * DAY
 
 
-class Past(Struct, frozen=True):
-    """What a used ship has been through. A buyer learns the damage only by owning it."""
+class UsedHistory(Struct, frozen=True):
+    """The age, use and faults of a used ship. A buyer learns the damage only after buying."""
 
     months: int
     condition_percent: int
@@ -40,7 +40,7 @@ class ShipOffer(Struct, frozen=True):
     code: str
     name: str
     ship: CatalogueShip
-    past: Past | None
+    past: UsedHistory | None
 
     @property
     def price(self) -> Credits:
@@ -53,9 +53,10 @@ def used_price(listed: Credits, condition_percent: int) -> Credits:
 
 
 def condition(ship: Ship) -> Fraction:
-    """The mean over its installations, but never more than its plating or than it was sold as.
+    """Return a ship's condition from 0 to 1, as the mean over its installations.
 
-    Repair is free, so without the last cap a shabby hull could be bought and sold at a profit.
+    It is capped by the share of plating left, and by the condition advertised when the ship was
+    bought. Repair is free, so without that cap a worn ship could be bought and sold at a profit.
     """
     spec = fitting(ship)
     each = [max(0, 100 - HIT_PERCENT * ship.hits.get(name, 0)) for name in spec.installations]
@@ -79,20 +80,25 @@ def ships_for_sale(universe: Universe, system_id: int) -> list[ShipOffer]:
 
 
 def _offer(dice: Dice, ship: CatalogueShip) -> ShipOffer:
-    code, name, used = dice.code(CODE_LENGTH), vessel_name(dice), dice.below(3) > 0
-    return ShipOffer(code, name, ship, _past(dice, ship) if used else None)
+    code = dice.code(CODE_LENGTH)
+    name = vessel_name(dice)
+    used = dice.below(3) > 0
+    return ShipOffer(code, name, ship, _roll_history(dice, ship) if used else None)
 
 
-def _past(dice: Dice, ship: CatalogueShip) -> Past:
+def _roll_history(dice: Dice, ship: CatalogueShip) -> UsedHistory:
     months, percent = dice.between(*USED_MONTHS), dice.between(*USED_CONDITION)
-    jumps = dice.between(months, months * MONTH // (2 * SECONDS_A_TRANSIT))
-    use = Use(jumps * SECONDS_A_TRANSIT, jumps, 2 * jumps)
+    jumps = dice.between(months, months * MONTH // (2 * SECONDS_PER_TRANSIT))
+    use = Use(jumps * SECONDS_PER_TRANSIT, jumps, 2 * jumps)
     # Up to one hit for each ten points of condition lost, never two on one installation.
     struck = (dice.pick(ship.spec.installations) for _ in range(dice.below(11 - percent // 10)))
-    return Past(months, percent, use, dict.fromkeys(struck, 1), wear.random_quirk(ship.spec, dice))
+    return UsedHistory(
+        months, percent, use, dict.fromkeys(struck, 1), wear.random_quirk(ship.spec, dice)
+    )
 
 
-def give_past(ship: Ship, past: Past) -> None:
+def apply_history(ship: Ship, past: UsedHistory) -> None:
+    """Give a newly delivered ship the age, use and faults of the used ship that was offered."""
     ship.built_at -= past.months * MONTH
     ship.advertised_percent, ship.use = past.condition_percent, past.use
     ship.hits, ship.quirks = past.hits, (past.quirk,)

@@ -74,15 +74,15 @@ class Construction(jobs.YardWork, frozen=True, tag="construction"):
 class Sale(Struct, frozen=True):
     ship: Ship
     value: Credits
-    """Nothing, for a ship that is handed back to its owner."""
+    """The price paid for the ship, or 0 if it is handed back to its owner."""
     lien: Credits
     berthing: Credits
     insurance: Credits
-    """Of an overdue installment, whose principal is part of the lien."""
+    """The insurance part of an overdue installment. The principal part is counted in `lien`."""
 
     @property
     def credit_returned(self) -> Credits:
-        """What is left of an issued ship's restricted credit, which goes back with it."""
+        """The unspent restricted credit of an issued ship, which goes back with it."""
         return max(0, journal.funds_for(self.ship).restricted - self.berthing - self.insurance)
 
     @property
@@ -104,11 +104,21 @@ class Deal(Struct, frozen=True):
 def _hull(name: str, class_name: str, design: Design, price: Credits, outright: bool) -> Hull:
     if outright:
         return Hull(name, class_name, design, price, Title.OWNED_CLEAR)
-    return Hull(name, class_name, design, price, Title.OWNED_WITH_LIEN, finance.secured_debt(price))
+    return Hull(
+        name=name,
+        class_name=class_name,
+        design=design,
+        price=price,
+        title=Title.OWNED_WITH_LIEN,
+        debt=finance.secured_debt(price),
+    )
 
 
 def _appraise(ship: Ship, now: Seconds, room: Millitons = 0) -> Sale:
-    """`room` is what the new hold can take of its ordinary cargo."""
+    """Check that a ship can be sold, and return the terms.
+
+    `room` is how much of the captain's own cargo can move to the new ship.
+    """
     if lots_aboard(ship.id) != own_lots(ship) or obligations(ship) or prisoners_aboard(ship.id):
         raise StillCommitted(ship.name)
     if (cargo := cargo_aboard(ship)) > room:
@@ -120,7 +130,8 @@ def _appraise(ship: Ship, now: Seconds, room: Millitons = 0) -> Sale:
 
 
 def _check_funds(flagship: Ship, sale: Sale | None, deposit: Credits) -> None:
-    cash, needed = journal.funds_for(flagship).liquid, deposit - (sale.net if sale else 0)
+    cash = journal.funds_for(flagship).liquid
+    needed = deposit - (sale.net if sale else 0)
     if needed > cash:
         kind = "the whole deal" if sale else "the down payment"
         raise journal.InsufficientFunds(kind, needed, cash, needed - cash)
@@ -151,7 +162,7 @@ def buy(universe: Universe, flagship: Ship, offer: ShipOffer, deal: Deal) -> Non
     ship = _acquire(universe, flagship, deal)
     fleet.deliver(universe, ship)
     if offer.past:
-        ship_market.give_past(ship, offer.past)
+        ship_market.apply_history(ship, offer.past)
     if deal.trade_in:
         fleet.take_command(universe, ship, fleet.crew_for(flagship, ship.title))
         for lot in own_lots(flagship):
@@ -176,7 +187,7 @@ def quote_sale(flagship: Ship, ship: Ship, now: Seconds) -> Sale:
     if any(p.place is PersonPlace.ABOARD for p in fleet.crew_for(ship, Title.OWNED_CLEAR)):
         raise StillCrewed(ship.name)
     sale = _appraise(ship, now)
-    _check_funds(flagship, sale, 0)
+    _check_funds(flagship, sale, deposit=0)
     return sale
 
 
@@ -187,7 +198,14 @@ def sell(universe: Universe, sale: Sale) -> None:
 
 def _settle(universe: Universe, sale: Sale) -> None:
     ship = sale.ship
-    journal.post(universe, ship, Account.LIQUID, TransactionKind.SHIP_SALE, sale.value, ship.name)
+    journal.post(
+        universe,
+        ship,
+        Account.LIQUID,
+        kind=TransactionKind.SHIP_SALE,
+        amount=sale.value,
+        memo=ship.name,
+    )
     berth.pay_berthing(universe, ship)
     journal.pay(universe, ship, Charge(TransactionKind.INSURANCE, sale.insurance), ship.name)
     journal.pay(universe, ship, Charge(TransactionKind.PRINCIPAL, sale.lien), ship.name)
@@ -195,7 +213,10 @@ def _settle(universe: Universe, sale: Sale) -> None:
 
 
 def give_up(universe: Universe, ship: Ship) -> None:
-    """The navy takes its people back. Anyone else who is ashore waits for the flagship."""
+    """Remove a ship from the fleet, and deal with the people still assigned to it.
+
+    Those supplied by the navy are discharged, and the rest are assigned to the flagship.
+    """
     for person in people_of(ship.captain_id):
         if person.ship_id == ship.id and person.terms is ServiceTerms.SUPPLIED:
             shore.discharge(universe, person)
@@ -206,7 +227,7 @@ def give_up(universe: Universe, ship: Ship) -> None:
 
 
 def quote_buyout(ship: Ship, outright: bool) -> Deal:
-    """A sponsor's exit terms: its ship can be had at what it cost, like any new one."""
+    """Return the terms for buying a sponsor's ship at its original price, as if it were new."""
     fleet.check_captain(ship.captain_id)
     if ship.title is not Title.SPONSOR_OWNED:
         raise NotSponsored(ship.name)
@@ -214,14 +235,19 @@ def quote_buyout(ship: Ship, outright: bool) -> Deal:
         raise InsuranceOverdue(ship.name)
     design = msgspec.json.decode(ship.design, type=Design)
     deal = Deal(_hull(ship.name, ship.class_name, design, ship.price, outright))
-    _check_funds(ship, None, deal.deposit)
+    _check_funds(ship, sale=None, deposit=deal.deposit)
     return deal
 
 
 def buy_out(universe: Universe, ship: Ship, deal: Deal) -> None:
     credit = journal.funds_for(ship).restricted
     journal.post(
-        universe, ship, Account.RESTRICTED, TransactionKind.ALLOWANCE, -credit, "handed back"
+        universe,
+        ship,
+        Account.RESTRICTED,
+        kind=TransactionKind.ALLOWANCE,
+        amount=-credit,
+        memo="handed back",
     )
     ship.title = deal.hull.title
     journal.pay(universe, ship, Charge(TransactionKind.SHIP_PURCHASE, deal.deposit), ship.name)
@@ -239,7 +265,7 @@ def quote_commission(
     jobs.check_yard(berth.docked_at(flagship).id, spec.hull_tons, spec.tech_level)
     fleet.check_room(flagship.captain_id)
     deal = Deal(_hull(name, class_name, design, spec.price_credits, outright))
-    _check_funds(flagship, None, deal.deposit)
+    _check_funds(flagship, sale=None, deposit=deal.deposit)
     return deal
 
 

@@ -1,4 +1,4 @@
-"""The three commands that a home polity offers. Rulebook: Creating a command."""
+"""The three starting ships that a home polity offers. Rulebook: Creating a command."""
 
 from msgspec import Struct
 
@@ -41,7 +41,7 @@ class Starter(Struct, frozen=True):
     career: Career
     ship: CatalogueShip
     spec: Specification
-    """With the endurance refit, if it was chosen."""
+    """The ship's figures, including the endurance refit if it was chosen."""
     endurance_refit: bool
     title: Title
     captain_role: str
@@ -55,11 +55,11 @@ class Starter(Struct, frozen=True):
 
 
 def outlook_of(polity: Authority) -> str:
-    """Which of the nine sets of offers it makes."""
+    """Return which of the nine sets of starting offers a polity makes."""
     return cell_of(polity.trade_combat, polity.chaos_order)
 
 
-SOL_POLITY = outlook_of(FEDERATION)
+SOL_OUTLOOK = outlook_of(FEDERATION)
 
 
 def offers_refit(ship: CatalogueShip) -> bool:
@@ -67,9 +67,9 @@ def offers_refit(ship: CatalogueShip) -> bool:
 
 
 def posts(spec: Specification) -> tuple[str, dict[str, int]]:
-    """The position that the captain takes, and those that are left."""
+    """Return the role that the captain takes, and the positions that are left for the crew."""
     captain_role = "command" if "command" in spec.crew else "pilot"
-    left = {role: count - (role == captain_role) for role, count in spec.crew.items()}
+    left = {role: count - 1 if role == captain_role else count for role, count in spec.crew.items()}
     return captain_role, {role: count for role, count in left.items() if count}
 
 
@@ -82,12 +82,12 @@ def running_costs(spec: Specification, insured: bool, payroll: Credits) -> dict[
 
 
 def operating_month(spec: Specification, insured: bool, payroll: Credits) -> Credits:
-    """A month's bills and provisions, and a tank of refined fuel, without any principal."""
+    """Return the cost of a month's bills and provisions and a tank of fuel, without principal."""
     stores = spec.monthly_provisions_credits + fuel_price(Grade.REFINED, spec.fuel_millitons)
     return sum(running_costs(spec, insured, payroll).values()) + stores
 
 
-def starter(career: Career, endurance_refit: bool = False, polity: str = SOL_POLITY) -> Starter:
+def starter(career: Career, endurance_refit: bool = False, polity: str = SOL_OUTLOOK) -> Starter:
     ship = starter_for(career, polity)
     if endurance_refit and not offers_refit(ship):
         raise NoRoomForRefit(ENDURANCE_REFIT)
@@ -95,11 +95,11 @@ def starter(career: Career, endurance_refit: bool = False, polity: str = SOL_POL
     captain_role, crew = posts(spec)
     trader, navy, price = career is Career.TRADER, career is Career.NAVY, spec.price_credits
     wages = CONTRACTS[career].salary * sum(crew.values())
-    month = operating_month(spec, not navy, wages)
+    month = operating_month(spec, insured=not navy, payroll=wages)
     capital = WORKING_CAPITAL_PER_TON * ceil_div(spec.cargo_millitons, MILLITONS_PER_TON)
     monthly = {
         "principal": finance.monthly_principal(price) if trader else 0,
-        **running_costs(spec, not navy, wages),
+        **running_costs(spec, insured=not navy, payroll=wages),
     }
     return Starter(
         career=career,

@@ -1,4 +1,4 @@
-"""Bankruptcy, and following a dead captain. Rulebook: Finance and title.
+"""Bankruptcy, and succeeding a dead captain. Rulebook: Finance and title.
 
 The player's career, journal and warrants stay; only the person changes.
 """
@@ -82,9 +82,9 @@ class Succession(Struct, frozen=True):
     name: str
     system_id: int | None
     hull: Hull | None = None
-    """The replacement command, if the old one is gone."""
+    """The replacement ship, or None if the successor keeps the old one."""
     advance: Credits = 0
-    """Cash to begin with. It is part of the new lien, so failing earns nothing."""
+    """The starting cash. It is added to the new lien, so that failing earns nothing."""
 
 
 def _replacement(
@@ -96,9 +96,18 @@ def _replacement(
     if issued:
         return Hull(name, class_name, design, price, Title.INSTITUTION_OWNED), 0
     wages = starters.SALARY_PER_POSITION * sum(starters.posts(spec)[1].values())
-    advance = starters.operating_month(spec, True, wages) + finance.monthly_principal(price)
+    advance = starters.operating_month(spec, insured=True, payroll=wages)
+    advance += finance.monthly_principal(price)
     debt = finance.secured_debt(price) + advance
-    return Hull(name, class_name, design, price, Title.OWNED_WITH_LIEN, debt), advance
+    hull = Hull(
+        name=name,
+        class_name=class_name,
+        design=design,
+        price=price,
+        title=Title.OWNED_WITH_LIEN,
+        debt=debt,
+    )
+    return hull, advance
 
 
 def quote_bankruptcy(universe: Universe, captain: Captain, name: str) -> Succession:
@@ -125,16 +134,26 @@ def go_bankrupt(universe: Universe, captain: Captain, succession: Succession) ->
     payroll.pay_arrears(universe, people, paid)
     for ship in fleet_of(captain.id):
         write_off(universe, ship)
-    # Or an award could be left unsold until the debts were gone.
+    # Otherwise a captain could keep an awarded prize unsold until the debts were gone.
     _forfeit_prizes(universe, captain.id, *UNSETTLED)
     record(universe, captain.id, WentBankrupt(flagship.name))
     cash = journal.funds_of(captain.id).liquid
     journal.post(
-        universe, flagship, Account.LIQUID, TransactionKind.LIQUIDATION, -cash, "to the lender"
+        universe,
+        flagship,
+        Account.LIQUID,
+        kind=TransactionKind.LIQUIDATION,
+        amount=-cash,
+        memo="to the lender",
     )
     deferred = Ledger.get_by_id(captain.id).deferred
     journal.post(
-        universe, flagship, Account.DEFERRED, TransactionKind.LIQUIDATION, -deferred, "written off"
+        universe,
+        flagship,
+        Account.DEFERRED,
+        kind=TransactionKind.LIQUIDATION,
+        amount=-deferred,
+        memo="written off",
     )
     news = standings.Bankrupted(Party(Role.CAPTAIN, captain.id).name, flagship.name)
     standings.announce(universe, berth.docked_at(flagship).id, news)
@@ -142,7 +161,11 @@ def go_bankrupt(universe: Universe, captain: Captain, succession: Succession) ->
 
 
 def quote_succession(universe: Universe, captain: Captain, name: str) -> Succession:
-    """A successor takes over aboard. A ship in space with nobody left alive is lost."""
+    """Return the terms on which a successor would follow a dead captain.
+
+    The successor takes over the flagship, unless it is in space with nobody alive aboard. Then it
+    is lost, and they start at home with a replacement.
+    """
     if Person.get_by_id(captain.person_id).place is not PersonPlace.DEAD:
         raise CaptainLives
     ship = Ship.get_by_id(captain.ship_id)
@@ -169,11 +192,11 @@ def succeed(universe: Universe, captain: Captain, succession: Succession) -> Non
     _begin_again(universe, captain, succession)
     for person in stranded:
         person.ship_id = captain.ship_id
-    settle_in(universe, Ship.get_by_id(captain.ship_id))
+    catch_up_at_port(universe, Ship.get_by_id(captain.ship_id))
 
 
-def settle_in(universe: Universe, flagship: Ship) -> None:
-    """Catch up with whatever waits at the port where a new command is supplied."""
+def catch_up_at_port(universe: Universe, flagship: Ship) -> None:
+    """Catch up on crew, neglect checks and mail at the port where a new flagship is supplied."""
     day.leave_behind(universe, flagship)
     day.meet_again(universe, flagship)
     for other in bills.in_service(flagship.captain_id):
@@ -184,7 +207,14 @@ def settle_in(universe: Universe, flagship: Ship) -> None:
 
 def successor(name: str, role: str) -> Recruit:
     scores = dict.fromkeys(CHARACTERISTICS, SUCCESSOR_SCORE)
-    return Recruit(name, role, 1, scores, SUCCESSOR_SKILLS, None)
+    return Recruit(
+        name=name,
+        role=role,
+        positions=1,
+        characteristics=scores,
+        skills=SUCCESSOR_SKILLS,
+        course=None,
+    )
 
 
 def _appoint(universe: Universe, captain: Captain, ship: Ship, heir: Recruit) -> None:
@@ -200,7 +230,7 @@ def _forfeit_prizes(universe: Universe, captain_id: int, *states: PrizeState) ->
 
 
 def lose_custody(universe: Universe, ship: Ship) -> None:
-    """Of the prisoners aboard a ship that is lost, and of the prizes in company with it."""
+    """Delete a lost ship's prisoners and, if it is the flagship, forfeit the prizes in custody."""
     for prisoner in prisoners_aboard(ship.id):
         prisoner.delete_instance()
     if Captain.get_by_id(ship.captain_id).ship_id == ship.id:
@@ -208,6 +238,7 @@ def lose_custody(universe: Universe, ship: Ship) -> None:
 
 
 def write_off(universe: Universe, ship: Ship) -> None:
+    """Remove a ship from the fleet with its prisoners, Tasks and cargo, and cancel its lien."""
     lose_custody(universe, ship)
     tasks.forfeit(universe, ship)
     errands.abandon(ship.captain_id)
@@ -228,12 +259,17 @@ def _begin_again(universe: Universe, captain: Captain, succession: Succession) -
     issued = ship.title is Title.INSTITUTION_OWNED
     # The navy supplies people only to its own ships.
     career = Career.TRADER if captain.career is Career.NAVY and not issued else captain.career
-    for recruit in creation.recruits(dice, positions, {}, {}):
+    for recruit in creation.recruits(dice, positions, names={}, courses={}):
         roster.sign_on(universe, ship, recruit, starters.CONTRACTS[career])
     consumption.muster(universe, ship)
     if issued:
         navy.top_up(universe, ship)
     journal.post(
-        universe, ship, Account.LIQUID, TransactionKind.FINANCING, succession.advance, "advance"
+        universe,
+        ship,
+        Account.LIQUID,
+        kind=TransactionKind.FINANCING,
+        amount=succession.advance,
+        memo="advance",
     )
     bills.reschedule(universe, captain.id)

@@ -1,4 +1,7 @@
-"""Finding shared lodes, and taking from them. Rulebook: Belt prospecting and mining."""
+"""Finding lodes, which all captains share, and mining them.
+
+Rulebook: Belt prospecting and mining.
+"""
 
 from models.mining import Lode, LodeObservation, lode_observations_of, lodes_in
 from models.ships import CargoLot, Ship, lots_aboard
@@ -10,7 +13,7 @@ from sim.worlds.planets import Body
 
 CODE_LENGTH = 5
 REDISCOVERY_IN_SIX = 2
-"""How often a strike is a lode that another crew has found, where there is one."""
+"""The chance in six that a strike is a lode that another crew has found, if there is one."""
 
 
 def composition_of(universe: Universe, system_id: int, belt: Body) -> dict[str, int]:
@@ -18,11 +21,12 @@ def composition_of(universe: Universe, system_id: int, belt: Body) -> dict[str, 
 
 
 def sightings(captain_id: int) -> list[tuple[LodeObservation, Lode]]:
+    """Return each lode that the captain has found, after their latest observation of it."""
     return [(seen, Lode.get_by_id(seen.lode_id)) for seen in lode_observations_of(captain_id)]
 
 
 def best_known(captain_id: int, system_id: int, belt: str) -> Lode | None:
-    """The richest that still had feedstock when the captain last saw it."""
+    """Return the belt's richest lode that had feedstock when the captain last saw it, or None."""
     known = (
         lode
         for seen, lode in sightings(captain_id)
@@ -32,7 +36,10 @@ def best_known(captain_id: int, system_id: int, belt: str) -> Lode | None:
 
 
 def strike(universe: Universe, ship: Ship, belt: Body, dice: Dice, effect: int) -> Lode:
-    """What a successful watch finds. It is no claim on it."""
+    """Return the lode that a successful watch finds: a new one, or one that others have found.
+
+    Finding a lode does not reserve it.
+    """
     assert ship.system_id is not None
     mine = {seen.lode_id for seen in lode_observations_of(ship.captain_id)}
     others = [lode for lode in lodes_in(ship.system_id, belt.name) if lode.id not in mine]
@@ -51,6 +58,7 @@ def strike(universe: Universe, ship: Ship, belt: Body, dice: Dice, effect: int) 
 
 
 def observe(captain_id: int, lode: Lode, now: Seconds) -> None:
+    """Record how much of a lode the captain sees remaining."""
     seen = next(
         (each for each in lode_observations_of(captain_id) if each.lode_id == lode.id), None
     )
@@ -63,7 +71,7 @@ def observe(captain_id: int, lode: Lode, now: Seconds) -> None:
 
 
 def stow(ship: Ship, lode: Lode, commodity: str, amount: Millitons, unit_price: Credits) -> None:
-    """One lot for each lode and commodity, so that it keeps its source."""
+    """Add mined cargo to the hold, in one lot for each lode and commodity."""
     if not amount:
         return
     for lot in lots_aboard(ship.id):

@@ -1,4 +1,4 @@
-"""Belts, finds and yields: values in, value out. Rulebook: Belt prospecting and mining."""
+"""The pure rules for belts, finds and yields. Rulebook: Belt prospecting and mining."""
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -14,7 +14,7 @@ EXCEPTIONAL_EFFECT = 4
 ORE = "basic_unrefined_ore"
 ICE = "water_ice"
 USUAL_YIELD: Millitons = 35 * MILLITONS_PER_TON
-"""The mean of one drone set's day."""
+"""The mean feedstock that one drone set mines in a day."""
 USUAL_GRADE_PERCENT = 35
 _YIELD_PER_PIP: Millitons = 10 * MILLITONS_PER_TON
 
@@ -59,7 +59,7 @@ class Plant(Struct, frozen=True):
 
     drone_sets: int
     daily_output: Millitons
-    """Of its refineries; 0 with none."""
+    """The total that the ship's refineries can produce in a day, or 0 if it has none."""
 
 
 KINDS = {row.kind: row for row in read_table(__file__, "lode_kinds", LodeKind)}
@@ -77,7 +77,7 @@ def plant_of(spec: Specification) -> Plant:
 
 
 def composition(icy: bool, roll: int) -> dict[str, int]:
-    """The percentage of each ordinary kind, for a belt's 2D6."""
+    """Return the percentage of each ordinary kind of lode, given a belt's 2D6 roll."""
     belt = "icy" if icy else "rocky"
     row = next(r for r in _COMPOSITIONS if r.belt == belt and r.roll_min <= roll <= r.roll_max)
     cells = asdict(row).items()
@@ -94,7 +94,7 @@ def roll_find(dice: Dice, mix: dict[str, int], effect: int) -> Find:
 
 
 def days_yield(pips: int, effect: int) -> Millitons:
-    """Feedstock, given 1D6 for each drone set. Nothing at all means a breakdown."""
+    """Return a day's feedstock, or 0 for a breakdown. `pips` totals 1D6 for each drone set."""
     full = pips * _YIELD_PER_PIP
     return full if effect >= 0 else full // 2 if effect == -1 else 0
 
@@ -104,5 +104,5 @@ def refined(feedstock: Millitons, grade_percent: int) -> Millitons:
 
 
 def feedstock_for(output: Millitons, grade_percent: int) -> Millitons:
-    """The least that refines to so much."""
+    """Return the least feedstock that refines to `output`."""
     return ceil_div(output * 100, grade_percent)

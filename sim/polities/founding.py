@@ -1,4 +1,4 @@
-"""Founding a board's home polity, governing it, and leagues.
+"""Founding and governing the home polity of a BBS, and creating leagues of polities.
 
 Rulebook: Systems and charts; Survey and mapping; Where traffic exists.
 """
@@ -30,7 +30,7 @@ from sim.worlds.siting import CAPITAL, MEMBERS
 
 MOST_ORIENTATION = 100
 MOST_LOCUS_KM = travel_km(3.5 * DAY, thrust=1)
-"""For the capital and its two partners."""
+"""The greatest distance to a Jump locus allowed for the capital and its two trade partners."""
 
 
 class NoSite(Refusal):
@@ -51,7 +51,7 @@ class BadOrientation(Refusal):
 
 class PolityFounded(Message, frozen=True, tag="polity-founded"):
     polity: str
-    """With its league's name as it then was."""
+    """The polity's name, with its league's name at the time of founding."""
     board: str
     capital: str
     members: list[str]
@@ -65,7 +65,7 @@ class PolicyOrder(Message, frozen=True, tag="policy-order"):
 
 
 class Founding(Struct, frozen=True):
-    """What `found` would do."""
+    """The checked terms of a new polity, ready to pass to `found`."""
 
     name: str
     board: str
@@ -82,7 +82,10 @@ class Founding(Struct, frozen=True):
 
 
 def search_for(universe: Universe, league_id: int | None = None) -> Callable[[], Site]:
-    """The slow part of a founding, to be run on a snapshot. It may raise `NoSite`."""
+    """Return a function that searches for a site, and raises `NoSite` if there is none.
+
+    The search is the slow part of a founding, so run the function on a snapshot.
+    """
     return partial(_search, universe.secret, league_id)
 
 
@@ -101,14 +104,25 @@ def draw_up(
     trade_combat: int = NEUTRAL,
     chaos_order: int = NEUTRAL,
 ) -> Founding | None:
-    """Check every refusal. None means that there is no site yet, or that it has been lost."""
+    """Check a new polity's terms and return them, or None if a site must be searched for.
+
+    That is so when `site` is None, or is no longer free.
+    """
     name = check_name(name)
     check_orientations(trade_combat, chaos_order)
     if site is None or not sites.is_free(site):
         return None
     members = [name for _, name in sites.numbered(universe.secret, site)[:MEMBERS]]
-    terms = name, board, league_id, trade_combat, chaos_order
-    return Founding(*terms, site, members[CAPITAL], members)
+    return Founding(
+        name=name,
+        board=board,
+        league_id=league_id,
+        trade_combat=trade_combat,
+        chaos_order=chaos_order,
+        site=site,
+        capital=members[CAPITAL],
+        members=members,
+    )
 
 
 def found(universe: Universe, founding: Founding) -> Polity:
@@ -127,10 +141,12 @@ def found(universe: Universe, founding: Founding) -> Polity:
         route=site.route,
     )
     for system_id in members:
-        # They were there all along, with trade of their own: only the contact is new.
-        sites.mark_visited(site, system_id, 0)
+        # Members count as visited from time 0: they had trade of their own before contact.
+        sites.mark_visited(site, system_id, time=0)
         law = System.get_by_id(system_id).law
-        _enforce(Membership.create(id=system_id, polity_id=polity.id, rolled_law=law), 0)
+        _apply_policy(
+            Membership.create(id=system_id, polity_id=polity.id, rolled_law=law), number=0
+        )
     frontier.resolve(universe.secret, [world.position_pc for world in site.worlds[:MEMBERS]])
     open_services(universe, members, opens=now - YEAR)
 
@@ -142,7 +158,7 @@ def found(universe: Universe, founding: Founding) -> Polity:
 
     for system_id in (*members, *site.route):
         if system_id not in FEDERATION.members:
-            known.disclose(system_id, polity.capital_id, now, None)
+            known.disclose(system_id, polity.capital_id, now, captain_id=None)
     title = polities.home_polity(polity.id).title
     news = PolityFounded(title, polity.board, founding.capital, founding.members)
     polity.headline_id = standings.announce(universe, polity.capital_id, news).id
@@ -158,7 +174,7 @@ def _is_among(name: str, others: Iterable[str]) -> bool:
 
 
 def check_name(typed: str, polity: Polity | None = None) -> str:
-    """The name as it would be stored, for a new polity or in place of this one's."""
+    """Return a polity name cleaned for storing, or refuse it. Pass `polity` when renaming."""
     others = (other.name for other in all_polities() if other is not polity)
     if _is_among(name := clean_name(typed), (FEDERATION.name, UNALIGNED, *others)):
         raise PolityNameTaken(name)
@@ -166,7 +182,7 @@ def check_name(typed: str, polity: Polity | None = None) -> str:
 
 
 def rename(polity: Polity, name: str) -> None:
-    """Charts change at once. News that has been dispatched keeps the old name."""
+    """Rename a polity. Charts change at once, but news already sent keeps the old name."""
     polity.name = check_name(name, polity)
     forget_map_caches()
 
@@ -177,11 +193,15 @@ def check_orientations(trade_combat: int, chaos_order: int) -> None:
 
 
 def reorient(universe: Universe, polity: Polity, trade_combat: int, chaos_order: int) -> None:
-    """It holds at the capital at once, and in each other member when the signed order arrives."""
+    """Change a polity's orientations, and mail the signed order to its members.
+
+    The change holds at the capital at once, and in each other member when the order arrives.
+    """
     check_orientations(trade_combat, chaos_order)
     if polity.policies[-1][1:] == (trade_combat, chaos_order):
         return
-    home, capital = polities.home_polity(polity.id), Party(Role.OFFICE, polity.capital_id)
+    home = polities.home_polity(polity.id)
+    capital = Party(Role.OFFICE, polity.capital_id)
     order = PolicyOrder(home.title, len(polity.policies), trade_combat, chaos_order)
     polity.policies = (*polity.policies, Policy(universe.now, trade_combat, chaos_order))
     for system_id in home.members:
@@ -190,17 +210,19 @@ def reorient(universe: Universe, polity: Polity, trade_combat: int, chaos_order:
 
 
 @on_mail(PolicyOrder)
-def _obey(universe: Universe, envelope: Envelope, order: PolicyOrder) -> None:
+def _receive_order(universe: Universe, envelope: Envelope, order: PolicyOrder) -> None:
     member = Membership.find(envelope.addressee.id)
     if member is None or envelope.addressee.role is not Role.OFFICE:
         return
     capital = Party(Role.OFFICE, Polity.get_by_id(member.polity_id).capital_id)
     if envelope.sender == capital and order.number > member.policy:
-        _enforce(member, order.number)
+        _apply_policy(member, order.number)
 
 
-def _enforce(member: Membership, number: int) -> None:
-    member.policy, policy = number, Polity.get_by_id(member.polity_id).policies[number]
+def _apply_policy(member: Membership, number: int) -> None:
+    """Put the polity's policy of this number in force in a member, and update its Law Level."""
+    member.policy = number
+    policy = Polity.get_by_id(member.polity_id).policies[number]
     System.get_by_id(member.id).law = polities.shifted_law(member.rolled_law, policy.chaos_order)
     forget_map_caches()
 
@@ -210,18 +232,18 @@ def league_named(name: str) -> League | None:
 
 
 def check_league_name(typed: str, league: League | None = None) -> str:
-    """The name as it would be stored, for a new league or in place of this one's."""
+    """Return a league name cleaned for storing, or refuse it. Pass `league` when renaming."""
     if league_named(name := clean_name(typed)) not in (None, league):
         raise LeagueNameTaken(name)
     return name
 
 
 def create_league(name: str) -> League:
-    """A polity joins one only as it is founded, and never leaves."""
+    """Create an empty league. A polity can join only as it is founded, and never leaves."""
     return League.create(name=check_league_name(name))
 
 
 def rename_league(league: League, name: str) -> None:
-    """Charts change at once. News that has been dispatched keeps the old name."""
+    """Rename a league. Charts change at once, but news already sent keeps the old name."""
     league.name = check_league_name(name, league)
     forget_map_caches()

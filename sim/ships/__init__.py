@@ -1,1 +1,1 @@
-"""Designs, stores and condition."""
+"""Ships: their designs, stores and condition."""

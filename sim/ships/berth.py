@@ -21,6 +21,7 @@ class NotDocked(Refusal):
 
 
 def docked_at(ship: Ship) -> StarSystem:
+    """Return the system where a ship is docked, or raise `NotDocked`."""
     if ship.phase is not Phase.DOCKED or ship.system_id is None:
         raise NotDocked
     return atlas.system(ship.system_id)
@@ -63,7 +64,7 @@ def buy_provisions(universe: Universe, ship: Ship, quote: ProvisionsQuote) -> No
 
 
 def books_time(captain_id: int, now: Seconds) -> Seconds:
-    """The time as far as bills go: it stands still during a lay-up."""
+    """Return the time that a captain's bills go by: now, or the start of their lay-up."""
     laid_up_at: Seconds | None = Captain.get_by_id(captain_id).laid_up_at
     return now if laid_up_at is None else laid_up_at
 
@@ -90,6 +91,7 @@ def undock(universe: Universe, ship: Ship) -> None:
 
 
 def set_phase(universe: Universe, ship: Ship, phase: Phase) -> None:
+    """Change a ship's phase, settling its stores first and recounting who eats afterwards."""
     consumption.settle(ship, universe.now)
     ship.phase = phase
     consumption.muster(universe, ship)

@@ -18,7 +18,7 @@ from sim.ships.fitting import fitting
 
 
 class Casualty(Notice):
-    """Each cause is a subclass, with the facts of its route and timing."""
+    """A notice of damage. Each cause is a subclass, which adds facts of its own."""
 
     number: int
     ship: str
@@ -31,7 +31,7 @@ class Casualty(Notice):
 def suffer(
     universe: Universe, ship: Ship, dice: Dice, hits: int, cause: type[Casualty], **facts: Any
 ) -> None:
-    """Damage any one installation that is not yet destroyed."""
+    """Damage one random installation that is not yet destroyed, and file a report."""
     if whole := [n for n in fitting(ship).installations if not damage.is_destroyed(ship.hits, n)]:
         suffer_at(universe, ship, dice.pick(whole), hits, cause, **facts)
 
@@ -39,11 +39,12 @@ def suffer(
 def suffer_at(
     universe: Universe, ship: Ship, struck: str, hits: int, cause: type[Casualty], **facts: Any
 ) -> None:
-    """File one report, however many hits it took."""
+    """Damage the named installation, and file one report for all of the hits."""
     ship.hits = dict(ship.hits) | {
         struck: min(ship.hits.get(struck, 0) + hits, damage.DESTROYED_AT)
     }
-    captain, total = Captain.get_by_id(ship.captain_id), ship.hits[struck]
+    captain = Captain.get_by_id(ship.captain_id)
+    total = ship.hits[struck]
     captain.casualties += 1
     effect = f"{damage.kind_of(struck)}:{damage.state(struck, total)}"
     casualty = cause(captain.casualties, ship.name, struck, total, effect, **facts)

@@ -22,7 +22,7 @@ CELLS = tuple(f"{outlook}_{order}" for outlook in _OUTLOOKS for order in _ORDERS
 
 
 class ShipLine(StrEnum):
-    """What a class is built for. Each line has its own file of designs."""
+    """The purpose for which a class is built. Each line has its own file of designs."""
 
     TRADER = "trader"
     LINER = "liner"
@@ -47,7 +47,7 @@ class _Entry(Struct, frozen=True, forbid_unknown_fields=True):
     summary: str
     design: Design
     carries: dict[str, int] = {}
-    """Craft by catalogue id. Their tons and prices are looked up, so they cannot drift."""
+    """The number of each craft by catalogue id. Tons and prices come from the craft's entry."""
 
 
 @cache
@@ -69,11 +69,18 @@ def _starters() -> dict[str, dict[str, str]]:
 
 @cache
 def catalogue_ship(id: str) -> CatalogueShip:
-    """One class, worked out on first use. An id not in the catalogue is a KeyError."""
+    """Return a class by id, working it out on first use. Raise KeyError for an unknown id."""
     line, entry = _entries()[id]
     craft = tuple(_carried(craft_id, count) for craft_id, count in entry.carries.items())
     design = msgspec.structs.replace(entry.design, carried_craft=craft)
-    return CatalogueShip(id, entry.name, line, entry.summary, design, work_out(design))
+    return CatalogueShip(
+        id=id,
+        name=entry.name,
+        line=line,
+        summary=entry.summary,
+        design=design,
+        spec=work_out(design),
+    )
 
 
 def _carried(id: str, count: int) -> CarriedCraft:
@@ -82,12 +89,15 @@ def _carried(id: str, count: int) -> CarriedCraft:
 
 
 def all_ships() -> tuple[CatalogueShip, ...]:
-    """Every class, line by line, smallest hull first."""
+    """Return every class, grouped by line, with the smallest hull first in each."""
     return tuple(catalogue_ship(id) for id in _entries())
 
 
 def cell_of(trade_combat: int, chaos_order: int) -> str:
-    """The cell of a polity's two orientations, which run from trade and chaos at 0 to 100."""
+    """Return which of the `CELLS` a polity's two orientations fall in.
+
+    Each orientation runs from 0 (trade, or chaos) to 100 (combat, or order).
+    """
     return f"{_OUTLOOKS[_band(trade_combat)]}_{_ORDERS[2 - _band(chaos_order)]}"
 
 
@@ -98,8 +108,8 @@ def _band(orientation: int) -> int:
 
 
 def starter_for(career: str, cell: str = "mixed_contested") -> CatalogueShip:
-    """The first command that a polity of this cell offers a trader, privateer or navy captain.
+    """Return the starting ship that a polity of this cell offers for a career.
 
-    Rulebook: Creating a command.
+    The career is trader, privateer or navy. Rulebook: Creating a command.
     """
     return catalogue_ship(_starters()[cell][career])

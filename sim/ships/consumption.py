@@ -1,7 +1,7 @@
 """Power-plant fuel and meals. Rulebook: Capacity and stores; Jump range and fuel.
 
-Both are arithmetic from the last settlement, so a ship needs no event until its food runs
-out. Meals are taken as each game day begins.
+Both are computed from the time since the last call of `settle`, so a ship needs no event until
+its food runs out. Meals are taken as each game day begins.
 """
 
 from msgspec.structs import replace
@@ -21,13 +21,13 @@ from sim.ships.fitting import fitting
 from sim.ships.stores import Tank, ashore_meal_price
 
 IDLE_MEALS = 10
-"""Bought together once a stay is a month old, so that an idle captain needs few events."""
+"""The meals bought at once after a month at a berth, so that an idle captain needs few events."""
 _PLANT_OFF = (Phase.DOCKED, Phase.RESCUE)
-"""House rule: a ship that waits for help shuts down, as it does at a berth."""
+"""The phases that burn no fuel. House rule: a ship that waits for rescue shuts down."""
 
 
 class LarderEmpty(events.Event, frozen=True, tag="larder_empty"):
-    """A day begins with too little in store for everyone."""
+    """The start of a day on which the provisions cannot feed everyone."""
 
 
 class OutOfFood(Notice):
@@ -35,27 +35,29 @@ class OutOfFood(Notice):
 
 
 def tank_at(ship: Ship, now: Seconds) -> Tank:
+    """Return a ship's tank as it is at `now`, after what the power plant has burned."""
     spec = fitting(ship)
     tank = Tank(spec.fuel_millitons, ship.refined, ship.unrefined, ship.burn_remainder)
     if ship.phase not in _PLANT_OFF:
         tank = tank.after_running(spec.power_millitons_per_week, now - ship.settled_at)
-    # A destroyed tank takes no more than it has.
+    # A destroyed tank keeps its fuel, but cannot be filled.
     return replace(tank, capacity=tank.fuel) if damage.is_destroyed(ship.hits, "fuel") else tank
 
 
 def provisions_at(ship: Ship, now: Seconds) -> int:
+    """Return the person-days of food that a ship has left at `now`."""
     return ship.provisions - ship.mouths * _days_fed(ship, now)
 
 
 def fuel_ends(ship: Ship, now: Seconds) -> Seconds | None:
-    """When the power plant alone would empty the tanks. It burns nothing at a berth."""
+    """Return when the power plant alone would empty the tanks, or None while it is shut down."""
     if ship.phase in _PLANT_OFF:
         return None
     return now + tank_at(ship, now).fuel * WEEK // fitting(ship).power_millitons_per_week
 
 
 def food_ends(ship: Ship) -> Seconds | None:
-    """The first day with too little in store for those who eat from it now."""
+    """Return the start of the first day without food for all, or None if nobody eats aboard."""
     return int(ship.fed_day + ship.provisions // ship.mouths + 1) * DAY if ship.mouths else None
 
 
@@ -74,7 +76,10 @@ def set_tank(ship: Ship, tank: Tank) -> None:
 
 
 def muster(universe: Universe, ship: Ship) -> None:
-    """Count who is aboard and when their food ends. Call it after changing either, or docking."""
+    """Recount who is aboard and who eats, and reschedule the day when the food runs out.
+
+    Call this after changing the people aboard, the provisions or the phase.
+    """
     settle(ship, universe.now)
     aboard, eaters = people_aboard(ship.id), _eaters(ship)
     ship.souls = sum(person.strength for person in aboard) + ship.passengers
@@ -83,14 +88,14 @@ def muster(universe: Universe, ship: Ship) -> None:
         ship.mouths += ship.passengers
     if ship.passenger_hunger and (ship.phase in _PLANT_OFF or ship.mouths <= ship.provisions):
         ship.passenger_hunger = ()
-    _watch_larder(universe, ship)
+    _schedule_larder_empty(universe, ship)
     for person in aboard:
         if person.hungry_days and (ship.mouths <= ship.provisions or person not in eaters):
             health.feed(person)
     daily_check.schedule_daily_check(universe, ship.captain_id)
 
 
-def _watch_larder(universe: Universe, ship: Ship) -> None:
+def _schedule_larder_empty(universe: Universe, ship: Ship) -> None:
     if ends := food_ends(ship):
         events.schedule(universe, LarderEmpty(ship.id), ends)
     else:
@@ -109,37 +114,43 @@ def _eaters(ship: Ship) -> list[Person]:
 
 
 def _days_fed(ship: Ship, now: Seconds) -> int:
-    """Whole days on which everyone has eaten since `fed_day`."""
+    """Return the number of days since `fed_day` on which everyone has eaten."""
     days = now // DAY - ship.fed_day
     return min(days, ship.provisions // ship.mouths) if ship.mouths else days
 
 
 @events.on_event(LarderEmpty)
-def _share_out(universe: Universe, event: LarderEmpty) -> None:
+def _ration_food(universe: Universe, event: LarderEmpty) -> None:
+    """Feed as many as the food allows, crew before passengers, and let the rest go hungry."""
     ship = Ship.get_by_id(event.subject)
     settle(ship, universe.now)
     ship.fed_day = universe.now // DAY
     eaters = _eaters(ship)
     was_hungry = any(person.hungry_days for person in eaters)
     for person in eaters:
-        if _finds_a_meal(universe, ship, person):
+        if _try_to_feed(universe, ship, person):
             health.feed(person)
         else:
             health.go_hungry(universe, person)
     served = ship.passengers and ship.phase not in _PLANT_OFF
-    dead = passengers.share_out(universe, ship) if served else 0
+    dead = passengers.feed(universe, ship) if served else 0
     hungry = any(person.hungry_days for person in eaters)
     if hungry and not was_hungry:
         notify(universe, ship.captain_id, OutOfFood(ship.name))
     # Only hunger changes who is aboard, or who needs the daily check.
-    (muster if hungry or was_hungry or dead else _watch_larder)(universe, ship)
+    if hungry or was_hungry or dead:
+        muster(universe, ship)
+    else:
+        _schedule_larder_empty(universe, ship)
 
 
-def _finds_a_meal(universe: Universe, ship: Ship, person: Person) -> bool:
+def _try_to_feed(universe: Universe, ship: Ship, person: Person) -> bool:
+    """Feed a person from the stores, or else buy a meal in port. Return whether they ate."""
     if ship.provisions >= person.strength:
         ship.provisions -= person.strength
         return True
-    price, cash = ashore_meal_price(fitting(ship)), journal.funds_for(ship).liquid
+    price = ashore_meal_price(fitting(ship))
+    cash = journal.funds_for(ship).liquid
     if ship.phase is not Phase.DOCKED or cash < price:
         return False
     idle = universe.now - ship.berthed_at > MONTH and cash >= IDLE_MEALS * price

@@ -32,15 +32,26 @@ SETTINGS: dict[str, Sequence[str]] = {
     "controls": [_NONE, *parts.CONTROLS],
     **{name: [str(number) for number in numbers] for name, numbers in _FUEL.items()},
 }
-"""What a design has exactly one of, and the values that each may take."""
+"""The settings that have one value in a design, and the values that each may take."""
 _OPTIONAL_GROUPS = (
-    *("hull_options", "computer_options", "software", "components"),
-    *("scaled_components", "hangars", "carried_craft"),
+    "hull_options",
+    "computer_options",
+    "software",
+    "components",
+    "scaled_components",
+    "hangars",
+    "carried_craft",
 )
-_WORKING = {
-    *("bis", "jump_control", "fuel_scoops", "fuel_processor", "mining_drones"),
+_PARTS_WITH_EFFECT = {
+    "bis",
+    "jump_control",
+    "fuel_scoops",
+    "fuel_processor",
+    "mining_drones",
     *(name for name in parts.COMPONENTS if name.startswith("mineral_refinery")),
-    *(*CELLS, *equipment.SICKBAYS, equipment.WORKSHOP),
+    *CELLS,
+    *equipment.SICKBAYS,
+    equipment.WORKSHOP,
 }
 
 
@@ -57,19 +68,19 @@ class NoSuchMount(Refusal):
 
 
 class Fitting(Struct, frozen=True):
-    """Something that a design has a number of. `group` is its key in the design."""
+    """A part that a design can have a number of. `group` is the design's field that holds it."""
 
     id: str
     group: str
     millitons: Millitons | None = None
-    """None where it depends on the design, as the price may."""
+    """The size of one, or None if it depends on the design. The same goes for `price`."""
     price: Credits | None = None
     min_tl: int = 0
 
     @property
     def has_effect(self) -> bool:
-        """The rest take room and money, but no rule of play reads them."""
-        return self.group not in _OPTIONAL_GROUPS or self.id in _WORKING
+        """Whether any rule of play uses this part. Other parts only take room and money."""
+        return self.group not in _OPTIONAL_GROUPS or self.id in _PARTS_WITH_EFFECT
 
 
 def _priced(group: str, table: parts.Table[Any]) -> list[Fitting]:
@@ -106,36 +117,37 @@ def armament() -> list[Fitting]:
 
 
 def copy_of(design: Design) -> Design:
-    """A yard gives its discount only on a catalogue design, as it stands."""
+    """Return a copy to edit. It loses the discount, which is only for catalogue designs."""
     return msgspec.structs.replace(design, standard_design=False)
 
 
 def with_setting(design: Design, setting: str, value: str) -> Design:
-    drawn = msgspec.to_builtins(design)
+    fields = msgspec.to_builtins(design)
     chosen = None if value == _NONE else int(value) if value.isdecimal() else value
     if setting == "hull_tons" and parts.size_class(int(value)) is not parts.size_class(
         design.hull_tons
     ):
         raise OtherSizeClass
-    (drawn["fuel"] if setting in _FUEL else drawn)[setting] = chosen
-    return _checked(drawn)
+    (fields["fuel"] if setting in _FUEL else fields)[setting] = chosen
+    return _checked(fields)
 
 
 def with_fitting(design: Design, name: str, count: int) -> Design:
-    """Set how many there are: for armor its points, and for software its level."""
-    drawn, group = msgspec.to_builtins(design), fittings()[name].group
+    """Return a design with `count` of a part. That is points for armor, or level for software."""
+    fields, group = msgspec.to_builtins(design), fittings()[name].group
     if group == "armor":
         if count or (design.armor and design.armor.id == name):
-            drawn[group] = {"id": name, "points": count} if count else None
+            fields[group] = {"id": name, "points": count} if count else None
     elif group in ("hull_options", "computer_options"):
-        drawn[group] = [*(held for held in drawn.get(group, ()) if held != name), *[name][:count]]
+        others = [held for held in fields.get(group, ()) if held != name]
+        fields[group] = [*others, name] if count > 0 else others
     elif group in ("scaled_components", "carried_craft"):
-        others = [entry for entry in drawn.get(group, ()) if entry["id"] != name]
-        drawn[group] = [*others, *([_entry(design, group, name, count)] if count else [])]
+        others = [entry for entry in fields.get(group, ()) if entry["id"] != name]
+        fields[group] = [*others, _entry(design, group, name, count)] if count else others
     else:
-        held = crew.complement(design) if group == "crew" else drawn.get(group, {})
-        drawn[group] = {key: number for key, number in (held | {name: count}).items() if number}
-    return _checked(drawn)
+        held = crew.complement(design) if group == "crew" else fields.get(group, {})
+        fields[group] = {key: number for key, number in (held | {name: count}).items() if number}
+    return _checked(fields)
 
 
 def _entry(design: Design, group: str, name: str, count: int) -> dict[str, Any]:
@@ -148,21 +160,25 @@ def _entry(design: Design, group: str, name: str, count: int) -> dict[str, Any]:
 
 
 def with_mounts(design: Design, mount: str, weapons: Sequence[str], count: int) -> Design:
-    drawn = msgspec.to_builtins(design)
-    drawn["mounts"] = [*drawn.get("mounts", ()), {"id": mount, "count": count, "weapons": weapons}]
-    return _checked(drawn)
+    fields = msgspec.to_builtins(design)
+    fields["mounts"] = [
+        *fields.get("mounts", ()),
+        {"id": mount, "count": count, "weapons": weapons},
+    ]
+    return _checked(fields)
 
 
 def without_mounts(design: Design, number: int) -> Design:
+    """Return a design without one group of mounts. `number` counts from 1."""
     if not 1 <= number <= len(design.mounts):
         raise NoSuchMount(len(design.mounts))
     kept = design.mounts[: number - 1] + design.mounts[number:]
     return msgspec.structs.replace(design, mounts=kept)
 
 
-def _checked(drawn: dict[str, Any]) -> Design:
+def _checked(fields: dict[str, Any]) -> Design:
     try:
-        design = msgspec.convert(drawn, Design)
+        design = msgspec.convert(fields, Design)
     except msgspec.ValidationError as error:
         raise BeyondDrafting(str(error).replace("`$.", "`")) from None
     work_out(design)

@@ -19,6 +19,6 @@ def first_aid_dms(universe: Universe, ship: Ship) -> dict[str, int]:
 
 
 def recovery_dms(universe: Universe, ship: Ship) -> dict[str, int]:
-    """For mending anything away from a yard."""
+    """Return the equipment DMs for a repair made away from a yard."""
     equipped = universe.rules.house_rules and fitting(ship).count_of(WORKSHOP)
     return {} if equipped else {"field tools": FIELD_TOOLS_DM}

@@ -23,6 +23,7 @@ POOLS = {
     PassageClass.STEERAGE: "steerage",
     PassageClass.LOW: "low",
 }
+"""The kind of berth that each class of passage uses."""
 
 
 def with_endurance_refit(spec: Specification) -> Specification:
@@ -34,6 +35,7 @@ def with_endurance_refit(spec: Specification) -> Specification:
 
 
 def fitting(ship: Ship) -> Specification:
+    """Return the figures of a ship as built, including any endurance refit."""
     return _fitting(ship.design, ship.endurance_refit)
 
 
@@ -48,11 +50,15 @@ def cargo_aboard(ship: Ship) -> Millitons:
 
 
 def obligations(ship: Ship) -> list[Task]:
+    """Return the open Tasks that this ship is committed to perform."""
     return [t for t in open_tasks(ship.captain_id) if t.ship_id == ship.id and t.state in OBLIGED]
 
 
 def hold_room(ship: Ship) -> Millitons:
-    """Freight that is claimed or awarded has its room kept. A destroyed hold takes nothing."""
+    """Return the free cargo space, less that kept for freight not yet loaded.
+
+    A destroyed hold has none.
+    """
     if damage.is_destroyed(ship.hits, "hold"):
         return 0
     freight = (task for task in obligations(ship) if task.kind is TaskKind.FREIGHT)
@@ -61,22 +67,23 @@ def hold_room(ship: Ship) -> Millitons:
 
 
 def passengers_aboard(ship: Ship) -> int:
+    """Count the passengers aboard, including those in low berths."""
     asleep = (t for t in obligations(ship) if t.loaded and t.passage is PassageClass.LOW)
     return int(ship.passengers + sum(task.passengers for task in asleep))
 
 
 def crew_quartered(ship: Ship) -> int:
-    """Those who are ashore keep their places."""
+    """Count the crew assigned to a ship. Those who are ashore keep their places."""
     return sum(p.strength for p in people_of(ship.captain_id) if p.ship_id == ship.id)
 
 
 def free_cells(ship: Ship) -> int:
-    """Negative by the prisoners who have none."""
+    """Return the number of empty cells, which is negative if prisoners outnumber the cells."""
     return fitting(ship).count_of(*CELLS) - len(prisoners_aboard(ship.id))
 
 
 def prisoners_quartered(ship: Ship) -> tuple[int, int]:
-    """Those with no cell: how many are in spare low berths, and how many in crew places."""
+    """Count the prisoners with no cell: those in spare low berths, and those in crew places."""
     if not prisoners_aboard(ship.id):
         return 0, 0
     loose = max(0, -free_cells(ship))
@@ -86,7 +93,10 @@ def prisoners_quartered(ship: Ship) -> tuple[int, int]:
 
 
 def free_berths(ship: Ship, joining: int = 0) -> Counter[str]:
-    """By pool, after crew, prisoners and passengers aboard or promised. Negative if overbooked."""
+    """Return the free passenger berths in each pool. An overbooked pool is negative.
+
+    This allows for the crew, `joining` more crew, prisoners, and passengers aboard or booked.
+    """
     asleep, awake = prisoners_quartered(ship)
     free = _berths(ship.design, crew_quartered(ship) + awake + joining).copy()
     free["low"] = fitting(ship).low_berths - asleep
@@ -97,7 +107,7 @@ def free_berths(ship: Ship, joining: int = 0) -> Counter[str]:
 
 
 def occupy(free: Counter[str], passage: PassageClass, passengers: int) -> None:
-    """Steerage passengers take cabins once steerage is full."""
+    """Subtract passengers from `free` in place. Steerage overflows into cabins."""
     free[POOLS[passage]] -= passengers
     if (overflow := free["steerage"]) < 0:
         free["steerage"], free["cabin"] = 0, free["cabin"] + overflow

@@ -26,7 +26,7 @@ def price_of(rounds: dict[str, int]) -> Credits:
 
 
 def quote(ship: Ship) -> dict[str, int]:
-    """The rounds that would fill every magazine."""
+    """Return the rounds that would fill every magazine, or refuse if they cannot be bought."""
     if not berth.port_of(ship).ordnance:
         raise NoOrdnance
     lacking = {n: most - ship.ammunition.get(n, 0) for n, most in fitting(ship).ammunition.items()}

@@ -1,4 +1,4 @@
-"""Names for vessels that nobody has named."""
+"""Random names for vessels."""
 
 from sim.core.dice import Dice
 from sim.core.tables import read_toml

@@ -30,8 +30,8 @@ def _go_hungry(dice: Dice, hunger: Hunger) -> Hunger:
     return Hunger(days, damage)
 
 
-def share_out(universe: Universe, ship: Ship) -> int:
-    """Give them what the crew have left of a day's food. Returns how many die."""
+def feed(universe: Universe, ship: Ship) -> int:
+    """Feed the passengers for a day from what the crew have left, and return how many die."""
     meals = min(ship.provisions, ship.passengers)
     ship.provisions -= meals
     dice = universe.dice("passenger hunger", ship.id)
@@ -39,12 +39,13 @@ def share_out(universe: Universe, ship: Ship) -> int:
     after = [Hunger()] * meals + [_go_hungry(dice, hunger) for hunger in unfed]
     ship.passenger_hunger = tuple(each for each in after if each.damage < SCORE * len(PHYSICAL))
     if dead := int(ship.passengers) - len(ship.passenger_hunger):
-        _strike_off(ship, dead)
+        _remove_dead(ship, dead)
         notify(universe, ship.captain_id, PassengersStarved(ship.name, dead))
     return dead
 
 
-def _strike_off(ship: Ship, dead: int) -> None:
+def _remove_dead(ship: Ship, dead: int) -> None:
+    """Remove dead passengers from the ship's count, and record them on their Tasks."""
     ship.passengers -= dead
     for task in obligations(ship):
         if task.loaded and task.passage is not PassageClass.LOW:

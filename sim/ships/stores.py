@@ -1,4 +1,4 @@
-"""Fuel, provisions and berthing: values in, value out. Rulebook: Capacity and stores."""
+"""The pure rules for fuel, provisions and berthing. Rulebook: Capacity and stores."""
 
 import enum
 
@@ -48,7 +48,7 @@ class Tank(Struct, frozen=True):
     refined: Millitons
     unrefined: Millitons
     remainder: int = 0
-    """Power-plant burn short of a milliton, in milliton-seconds per week."""
+    """The fraction of a milliton that the power plant has burned, multiplied by `WEEK`."""
 
     @property
     def fuel(self) -> Millitons:
@@ -63,12 +63,12 @@ class Tank(Struct, frozen=True):
         return self._with(amount - unrefined, unrefined, self.remainder)
 
     def less(self, amount: Millitons) -> Tank:
-        """Burn fuel, each grade in proportion to the mixture."""
+        """Return the tank after burning `amount`, taken from each grade in proportion."""
         assert amount <= self.fuel
         return self._burn(amount, self.remainder)
 
     def after_running(self, weekly: Millitons, seconds: Seconds) -> Tank:
-        """Run the power plant, for as long as there is fuel."""
+        """Return the tank after the power plant has run for `seconds`, or has emptied it."""
         amount, remainder = divmod(self.remainder + weekly * seconds, WEEK)
         return self._burn(min(amount, self.fuel), remainder)
 
@@ -93,7 +93,7 @@ class ProvisionsQuote(Struct, frozen=True):
 
 
 def grades_sold(port: Port) -> list[Grade]:
-    """Best first."""
+    """Return the grades of fuel that a port sells, best first."""
     offered = (Grade.REFINED, port.refined_fuel), (Grade.UNREFINED, port.unrefined_fuel)
     return [grade for grade, sold in offered if sold]
 
@@ -123,7 +123,7 @@ def package_person_days(spec: Specification) -> int:
 
 
 def provisions_value(spec: Specification, person_days: int) -> Credits:
-    """At the package's average price."""
+    """Return the value of so many person-days of food, at the price of a full package."""
     package = max(1, package_person_days(spec))
     return ceil_div(person_days * spec.monthly_provisions_credits, package)
 
@@ -133,7 +133,7 @@ def ashore_meal_price(spec: Specification) -> Credits:
 
 
 def larder_room(spec: Specification, stored: int) -> int:
-    """In packages."""
+    """Return how many more packages of provisions fit, given the person-days stored."""
     return (MOST_STORED_DAYS * spec.awake_places - stored) // max(1, package_person_days(spec))
 
 

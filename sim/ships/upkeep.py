@@ -14,7 +14,7 @@ from sim.ships import berth, casualties, wear
 
 NEGLECT_TARGET = 8
 FOUND_IN_SIX = {True: 4, False: 1}
-"""A covered quirk's chance of being put right at a service, by whether it has manifested."""
+"""The chance in six that upkeep fixes a quirk under warranty, by whether it has manifested."""
 
 
 class UpkeepMissed(Notice):
@@ -40,6 +40,7 @@ def charge(ship: Ship) -> Charge:
 
 
 def pass_boundary(universe: Universe, ship: Ship) -> None:
+    """Charge a month's upkeep, or record that it was missed, and age the ship by a month."""
     ship.upkeep_due += MONTH
     due = charge(ship)
     if journal.funds_for(ship).covers(due):
@@ -57,18 +58,24 @@ def pass_boundary(universe: Universe, ship: Ship) -> None:
 
 
 def is_in_sight(ship: Ship) -> bool:
-    """Whether the captain is aboard, or in the same system."""
+    """Return whether the captain is aboard a ship, or in the same system as it."""
     flagship = Ship.get_by_id(Captain.get_by_id(ship.captain_id).ship_id)
     return bool(ship.system_id == flagship.system_id)
 
 
 def check_neglect(universe: Universe, ship: Ship) -> None:
-    """Roll the checks that are owed. A far ship's wait, since news of them could not travel."""
+    """Roll the neglect checks that a ship owes for missed upkeep.
+
+    A distant ship's checks wait until its captain is in the same system, since news of the damage
+    could not reach them sooner.
+    """
     for missed in ship.neglect_owed:
         dice = universe.dice("neglect", ship.id)
         check = throw(dice, {"missed cycles": missed}, NEGLECT_TARGET)
         outcome = "damage" if check.succeeded else "no damage"
-        record_roll(universe, ship.captain_id, "neglect", ship.name, check, outcome)
+        record_roll(
+            universe, ship.captain_id, "neglect", actor=ship.name, roll=check, outcome=outcome
+        )
         if check.succeeded:
             hits = neglect_hits(dice.roll())
             casualties.suffer(universe, ship, dice, hits, Neglect, missed=missed)
@@ -77,6 +84,7 @@ def check_neglect(universe: Universe, ship: Ship) -> None:
 
 
 def _service(universe: Universe, ship: Ship) -> None:
+    """Roll to fix each quirk under warranty, if the ship is docked at a repair shop."""
     if not ship.quirks or ship.phase is not Phase.DOCKED or not berth.port_of(ship).repair_shop:
         return
     for quirk in ship.quirks:

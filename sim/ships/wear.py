@@ -30,7 +30,7 @@ class QuirkKind(Struct, frozen=True):
     installation: str
     shows_on: tuple[str, ...]
     minor: bool
-    """A refit clears it. The drives' faults are the deeper ones."""
+    """Whether a refit clears the quirk. It does not clear those of the drives."""
     attack_dm: int
     initiative_dm: int
 
@@ -46,18 +46,21 @@ class QuirkShows(Notice):
 
 
 def life_used(age: Seconds, use: Use) -> Fraction:
-    """The further through five years or 200 transits. A skim counts as a transit."""
+    """Return the share used of five years or of 200 transits, whichever is greater.
+
+    A skim counts as a transit.
+    """
     return max(Fraction(age, REFERENCE_AGE), Fraction(use.jumps + use.skims, REFERENCE_TRANSITS))
 
 
 def quirk_odds(life: float) -> int:
-    """Chances in a million, for one accounting month."""
+    """Return the chance in a million of a new quirk in one month, given the life used."""
     shakedown, wear_out = max(0, 1 - life / float(SHAKEDOWN)), max(0, life - float(WEAR_OUT))
     return round(20 + 1980 * shakedown**2 + 1000 * wear_out**2)
 
 
 def service_record(ship: Ship, installation: str, now: Seconds) -> tuple[Seconds, Use]:
-    """An installation's own age and use: the ship's, unless it has been replaced."""
+    """Return an installation's age and use, which are the ship's unless it has been replaced."""
     renewal = ship.renewals.get(installation)
     if renewal is None:
         return now - ship.built_at, ship.use
@@ -70,7 +73,7 @@ def is_worn_out(ship: Ship, installation: str, now: Seconds) -> bool:
 
 
 def warranty_until(ship: Ship, installation: str, now: Seconds) -> Seconds | None:
-    """When its cover ends by the calendar, or None if it has none now."""
+    """Return the date when an installation's warranty ends, or None if it has none now."""
     dates = [renewal.warranty_until] if (renewal := ship.renewals.get(installation)) else []
     if not ship.use.skims and ship.use.jumps < REFERENCE_TRANSITS:
         dates.append(ship.built_at + REFERENCE_AGE)
@@ -84,7 +87,8 @@ def random_quirk(spec: Specification, dice: Dice) -> Quirk:
 
 
 def age_a_month(universe: Universe, ship: Ship) -> None:
-    # A stream, so that no count of attempts differs for what is hidden.
+    """Roll for a new hidden quirk."""
+    # A stream stores no count of attempts, which could give away a hidden quirk.
     dice = universe.stream("quirk", ship.id, universe.now)
     quirk = random_quirk(fitting(ship), dice)
     life = life_used(*service_record(ship, quirk.installation, universe.now))
@@ -94,7 +98,7 @@ def age_a_month(universe: Universe, ship: Ship) -> None:
 
 
 def manifest(universe: Universe, ship: Ship, occasion: str) -> None:
-    """Show the hidden quirks that this kind of use brings out."""
+    """Reveal the hidden quirks that show on this occasion, such as "departure" or "combat"."""
     shown = [q for q in ship.quirks if not q.manifested and occasion in QUIRKS[q.id].shows_on]
     if shown:
         ship.quirks = tuple(replace(q, manifested=True) if q in shown else q for q in ship.quirks)
@@ -103,7 +107,7 @@ def manifest(universe: Universe, ship: Ship, occasion: str) -> None:
 
 
 def symptoms(ship: Ship) -> list[Quirk]:
-    """The only quirks that a captain may know of."""
+    """Return the quirks that have manifested, which are the only ones a captain may see."""
     return [quirk for quirk in ship.quirks if quirk.manifested]
 
 

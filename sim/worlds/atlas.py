@@ -1,6 +1,7 @@
-"""The stored systems: founding them, looking them up, and finding which lie near which.
+"""The stored systems: creating them, looking them up, and finding which lie near which.
 
-This is the truth, not any captain's chart of it. Rulebook: Systems and charts.
+These are the true figures. What a captain knows of them is in `charts`. Rulebook: Systems and
+charts.
 """
 
 import hmac
@@ -31,9 +32,16 @@ _FIRST_JUMP_PC = 2
 _FIRST_DESTINATIONS = 2
 _CELL_PC, _CELL_BITS = 8, 16
 _COLUMNS = (
-    *("id", "name", "x_pc", "y_pc", "z_pc", "cell", "seed"),
+    "id",
+    "name",
+    "x_pc",
+    "y_pc",
+    "z_pc",
+    "cell",
+    "seed",
     *Profile.__struct_fields__,
-    *("published_at", "visited_at"),
+    "published_at",
+    "visited_at",
 )
 
 
@@ -56,10 +64,10 @@ def found_catalogue(secret: bytes) -> None:
     add_systems(
         SOL,
         [star.name for star in CATALOGUE],
-        np.array([star.position_pc for star in CATALOGUE]),
-        seeds,
-        Profiles.of(profiles),
-        np.ones(len(CATALOGUE), dtype=np.bool_),
+        positions_pc=np.array([star.position_pc for star in CATALOGUE]),
+        seeds=seeds,
+        profiles=Profiles.of(profiles),
+        public=np.ones(len(CATALOGUE), dtype=np.bool_),
         visited_at=0,
     )
     forget_derived()
@@ -68,29 +76,35 @@ def found_catalogue(secret: bytes) -> None:
 def add_systems(
     first_id: int,
     names: Sequence[str],
+    *,
     positions_pc: Floats,
     seeds: Ints,
     profiles: Profiles,
     public: Flags,
     visited_at: Seconds | None = None,
 ) -> None:
-    """Store new systems under consecutive ids."""
+    """Store new systems under consecutive ids. Those marked `public` are on every chart."""
     cells = _cell(*(positions_pc // _CELL_PC).astype(np.int64).T)
     columns = (
-        *(range(first_id, first_id + len(names)), names, *positions_pc.T.tolist()),
-        *(cells.tolist(), seeds.tolist(), *profiles.columns()),
-        *([0 if listed else None for listed in public.tolist()], [visited_at] * len(names)),
+        range(first_id, first_id + len(names)),
+        names,
+        *positions_pc.T.tolist(),
+        cells.tolist(),
+        seeds.tolist(),
+        *profiles.columns(),
+        [0 if listed else None for listed in public.tolist()],
+        [visited_at] * len(names),
     )
     System.create_many(_COLUMNS, zip(*columns, strict=True))
 
 
 def _cell(x: Any, y: Any, z: Any) -> Any:
-    """Cells that differ only in z are numbered in a run."""
+    """Return the number of a grid cell. Cells that are adjacent in z get consecutive numbers."""
     return (x << 2 * _CELL_BITS) + (y << _CELL_BITS) + z
 
 
 def within(position: Position, parsecs: float) -> list[int]:
-    """Every system in range of a point, visited or not, by id."""
+    """Return the sorted ids of all systems in range of a point, visited or not."""
     xs, ys, zs = (
         range(int((axis - parsecs) // _CELL_PC), int((axis + parsecs) // _CELL_PC) + 1)
         for axis in position
@@ -112,7 +126,7 @@ def port(system_id: int) -> Port:
 
 
 def visited_ids() -> tuple[int, ...]:
-    """In order of id."""
+    """Return the ids of the visited systems, in ascending order."""
     return _visited().ids
 
 
@@ -121,15 +135,23 @@ def distance_pc(a: Position, b: Position) -> float:
 
 
 def era(time: Seconds) -> Seconds:
-    """The last first visit up to a time. The visited map is the same throughout an era."""
+    """Return when a system was last visited for the first time, up to `time`.
+
+    The set of visited systems is the same for all times with the same result, so the result can
+    serve as a cache key.
+    """
     times = _visited().times
     return times[max(0, bisect_right(times, time) - 1)]
 
 
 @derived()
 def neighbours(system_id: int, parsecs: int, as_of: Seconds | None = None) -> Nearby:
-    """The other visited systems within range. A companion star can be at distance 0."""
-    found, visits = near(system(system_id).position_pc, parsecs), _visited().visits
+    """Return the other visited systems in range. A companion star can be at distance 0.
+
+    With `as_of`, return only those that had been visited by that time.
+    """
+    found = near(system(system_id).position_pc, parsecs)
+    visits = _visited().visits
     return tuple(
         (other, distance)
         for other, distance in found
@@ -138,15 +160,17 @@ def neighbours(system_id: int, parsecs: int, as_of: Seconds | None = None) -> Ne
 
 
 def near(position: Position, parsecs: float) -> Nearby:
-    """The visited systems within range of a point, any at the point itself included."""
+    """Return the visited systems in range of a point, including any at the point itself."""
     visited = _visited()
-    # The tree rounds differently, so it only proposes: `distance_pc` decides a borderline case.
+    # The tree rounds differently, so search a little wider and filter by `distance_pc`.
     rows = visited.tree.query_ball_point(position, parsecs + 1e-6)
     found = sorted((distance_pc(position, visited.positions[i]), visited.ids[i]) for i in rows)
     return tuple((other, distance) for distance, other in found if distance <= parsecs)
 
 
 class _Visited:
+    """The visited systems, indexed by position and by the time of their first visit."""
+
     def __init__(self) -> None:
         rows = visited_positions()
         self.ids: tuple[int, ...] = tuple(row[0] for row in rows)
@@ -167,7 +191,7 @@ def _catalogue_seed(secret: bytes, attempt: int, system_id: int) -> int:
 
 
 def _first_destinations(profiles: Sequence[Profile]) -> int:
-    """How many inhabited systems within Jump-2 of Sol sell the fuel to come back."""
+    """Count the inhabited systems within Jump-2 of Sol that sell fuel for the return."""
     sol, *others = CATALOGUE
     return sum(
         profile.population > 0 and baseline_port(profile).sells_fuel

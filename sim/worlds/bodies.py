@@ -10,7 +10,7 @@ from sim.core.tables import read_table
 from sim.worlds.codes import DIAMETER_KM_BY_SIZE
 from sim.worlds.orbits import KM_PER_AU, STABLE_SHARE_OF_PERIAPSIS, Orbits, roll_orbits
 from sim.worlds.profiles import Profiles
-from sim.worlds.seeds import Flags, Floats, Ints, SeededDice, count_off
+from sim.worlds.seeds import Flags, Floats, Ints, SeededDice, enumerate_counts
 from sim.worlds.stars import Stars, Zones, fit_stars
 
 _EARTH_DIAMETER_KM = 12_742
@@ -22,10 +22,10 @@ _COLONISING_TECH_LEVEL = 10
 
 
 class Bodies(Struct, frozen=True, eq=False):
-    """One entry a body. Whatever is neither a belt nor a giant is rocky."""
+    """Arrays with one entry for each body. A body that is neither a belt nor a giant is rocky."""
 
     parent: Ints
-    """For a planet or belt, its system's row in the batch; for a moon, its planet's row."""
+    """The row in the batch of a planet's or belt's system, or the row of a moon's planet."""
     is_primary: Flags
     is_belt: Flags
     is_giant: Flags
@@ -40,7 +40,7 @@ class Bodies(Struct, frozen=True, eq=False):
 class PlanetarySystems(Struct, frozen=True, eq=False):
     stars: Stars
     planets: Bodies
-    """Belts included."""
+    """The planets and the belts."""
     moons: Bodies
 
 
@@ -54,15 +54,15 @@ class _Role(IntEnum):
 class _Places(NamedTuple):
     system: Ints
     number: Ints
-    """Counts the bodies of one role in one system."""
+    """The body's index among those of the same role in its system."""
     radius_au: Floats
 
 
 class _Climate(NamedTuple):
-    """What a body's distance from its star decides; a moon shares its planet's."""
+    """The conditions at each body's orbit. A moon shares its planet's."""
 
     zone: Ints
-    """0 inner, 1 habitable, 2 outer."""
+    """The orbit's zone: 0 is inner, 1 is habitable and 2 is outer."""
     frozen: Flags
     colonised: Flags
 
@@ -87,7 +87,7 @@ _PRIMARY_DIAMETER_KM = np.array(DIAMETER_KM_BY_SIZE)
 
 
 def roll_planetary_systems(system_ids: Ints, seeds: Ints, profiles: Profiles) -> PlanetarySystems:
-    """Fit stars and bodies to each profile. Ids only pick out the catalogue's real stars."""
+    """Roll stars and bodies to fit each profile. The ids serve only to find catalogue stars."""
     dice = SeededDice.of(seeds)
     giants = np.maximum(dice.roll("giants") - 2, 1) * (dice.roll("any giants", 2) >= 5)
     belts = np.maximum(dice.roll("belts") - 3, 1)
@@ -104,17 +104,19 @@ def roll_planetary_systems(system_ids: Ints, seeds: Ints, profiles: Profiles) ->
         colonised=profiles.tech_level[system] >= _COLONISING_TECH_LEVEL,
     )
     orbits = roll_orbits(planet_dice, radius_au, stars.mass_solar()[system])
-    planets = _roll_planets(planet_dice, system, role, orbits, climate, profiles)
+    planets = _roll_planets(
+        planet_dice, system, role, orbits=orbits, climate=climate, profiles=profiles
+    )
     return PlanetarySystems(stars, planets, _roll_moons(planet_dice, planets, climate))
 
 
 def _place_planets(
     dice: SeededDice, zones: Zones, giants: Ints, belts: Ints
 ) -> tuple[Ints, _Places]:
-    """The role and orbit of everything that circles a main star."""
+    """Return the role and orbit of everything that circles a main star."""
     world_au = zones.mid_habitable_au()
     by_role = (
-        _Places(*count_off(np.ones_like(giants)), world_au),
+        _Places(*enumerate_counts(np.ones_like(giants)), world_au),
         _place_rocky_planets(dice, zones),
         _space_out(giants, zones.snow_line_au, zones.outer_limit_au),
         _space_out(belts, (world_au + zones.snow_line_au) / 2, zones.outer_limit_au),
@@ -128,8 +130,8 @@ def _place_planets(
 
 
 def _place_rocky_planets(dice: SeededDice, zones: Zones) -> _Places:
-    """1D planets, alternately inward and outward, less any that pass the limits."""
-    system, number = count_off(dice.roll("rocky planets"))
+    """Place 1D6 planets alternately inward and outward, and drop any that pass the limits."""
+    system, number = enumerate_counts(dice.roll("rocky planets"))
     # Each system's ratios are laid out as steps from its world, on the inner and outer side.
     step, side = np.divmod(number, 2)
     ratios = np.ones((len(dice), _MOST_OTHER_ROCKY_PLANETS // 2, 2))
@@ -141,8 +143,8 @@ def _place_rocky_planets(dice: SeededDice, zones: Zones) -> _Places:
 
 
 def _space_out(counts: Ints, first_au: Floats, limit_au: Floats) -> _Places:
-    """Orbits in equal ratios from the first, with the limit where one more would be."""
-    system, number = count_off(counts * (first_au <= limit_au))
+    """Space orbits in equal ratios from `first_au`, so that one more would lie at `limit_au`."""
+    system, number = enumerate_counts(counts * (first_au <= limit_au))
     span = (limit_au / first_au)[system]
     return _Places(system, number, first_au[system] * span ** (number / counts[system]))
 
@@ -151,6 +153,7 @@ def _roll_planets(
     dice: SeededDice,
     system: Ints,
     role: Ints,
+    *,
     orbits: Orbits,
     climate: _Climate,
     profiles: Profiles,
@@ -187,13 +190,13 @@ def _roll_planets(
 
 def _roll_moons(planet_dice: SeededDice, planets: Bodies, planet_climate: _Climate) -> Bodies:
     large_giant = _is_large_giant(planet_dice)
-    planet, number = count_off(_roll_moon_counts(planet_dice, planets, large_giant))
+    planet, number = enumerate_counts(_roll_moon_counts(planet_dice, planets, large_giant))
     dice = planet_dice.fork("moon", planet, number)
     radii = np.where(
         planets.is_giant[planet], 5 * dice.roll("radii"), 2 * dice.roll("radii", 2, sides=10)
     )
     radius_au = radii * planets.diameter_km[planet] / (2 * KM_PER_AU)
-    # A faint dwarf's planets huddle so close that a wide moon would swing past the star.
+    # A faint dwarf's planets orbit so close that a wide moon's orbit would cross the star.
     kept = radius_au <= STABLE_SHARE_OF_PERIAPSIS * planets.orbits.periapsis_au()[planet]
     planet, radius_au = planet[kept], radius_au[kept]
     dice = planet_dice.fork("moon", planet, number[kept])
@@ -233,7 +236,7 @@ def _roll_moon_counts(dice: SeededDice, planets: Bodies, large_giant: Flags) -> 
 
 
 def _masses_solar(planets: Bodies) -> Floats:
-    """Giants are taken to be as dense as Jupiter, and the rest as Earth."""
+    """Return the masses, taking giants to be as dense as Jupiter and the rest as Earth."""
     density: Floats = np.where(
         planets.is_giant,
         _JUPITER_MASS_SOLAR / _JUPITER_DIAMETER_KM**3,
@@ -248,7 +251,7 @@ def _roll_rocky_diameters(dice: SeededDice, size: Ints) -> Floats:
 
 
 def _roll_hydrographics(dice: SeededDice, size: Ints, climate: _Climate) -> Ints:
-    """Inner bodies are dry, habitable ones roll as a primary world does, and outer hold ice."""
+    """Roll Hydrographics: none in the inner zone, seas in the habitable and ice in the outer."""
     liquid = np.clip(dice.roll("seas", 2) - 7 + size, 0, 10) * (climate.zone == _HABITABLE)
     ice = 2 * (dice.roll("ice") - 1)
     return np.where(climate.zone == _OUTER, ice, liquid) * (size > 1)

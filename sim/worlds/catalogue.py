@@ -10,7 +10,17 @@ from sim.core.tables import read_table
 from sim.core.units import Position
 from sim.worlds.profiles import Profile
 
-EARTH = Profile("A", 8, 6, 7, 9, 4, 5, tech_level=13, population_multiplier=8)
+EARTH = Profile(
+    starport="A",
+    size=8,
+    atmosphere=6,
+    hydrographics=7,
+    population=9,
+    government=4,
+    law=5,
+    tech_level=13,
+    population_multiplier=8,
+)
 
 
 class CatalogueStar(Struct, frozen=True):
@@ -29,11 +39,11 @@ class CatalogueStar(Struct, frozen=True):
         return (self.x_pc, self.y_pc, self.z_pc)
 
     def radius(self) -> float:
-        """In solar radii; estimated from the mass where none is listed."""
+        """Return the radius in solar radii, estimated from the mass if none is listed."""
         return self.radius_solar or 1.15 * self.mass_solar
 
     def luminosity(self) -> float:
-        """In solar luminosities; estimated where none is listed."""
+        """Return the luminosity in solar units, estimated if none is listed."""
         if self.luminosity_solar:
             return self.luminosity_solar
         if self.spectral_type.startswith(("L", "T", "Y")):  # a brown dwarf
@@ -44,4 +54,4 @@ class CatalogueStar(Struct, frozen=True):
 
 
 CATALOGUE = tuple(read_table(__file__, "catalogue", CatalogueStar))
-"""In order of id, from Sol at 1."""
+"""The real stars in order of id. Sol is first, with id 1."""

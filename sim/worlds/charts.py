@@ -34,10 +34,12 @@ from sim.worlds.ports import Port, port_of_class
 from sim.worlds.seeds import Floats, Ints
 
 UNSURVEYED = Approaches(100_000_000, None)
-"""What a planner allows for a contact: a world deep in its star's zone, and no fuel."""
-NO_PORT = port_of_class("X", False)
+"""The distances assumed for a contact: a long flight to clear space, and no fuel source."""
+NO_PORT = port_of_class("X", inhabited=False)
 _MOST_HELD = 256
-_LARGE, _MOST_PRELOADED = 2000, 10
+"""The number of captains whose charts are cached."""
+_MOST_PRELOADED = 10
+_LARGE = 2000
 """A chart of this many entries takes a large part of a command's time to load."""
 
 
@@ -46,10 +48,10 @@ class ChartedSystem(Struct, frozen=True, gc=False):
     name: str
     position_pc: Position
     port: Port | None = None
-    """None for a contact."""
+    """The starport, or None for a contact."""
     inhabited: bool = False
     measured: Approaches | None = UNSURVEYED
-    """None for the catalogue, whose few systems are measured when first needed."""
+    """The stored approach distances, or None if `approaches` must work them out."""
 
     @property
     def surveyed(self) -> bool:
@@ -65,23 +67,34 @@ class ChartedSystem(Struct, frozen=True, gc=False):
 
 
 def entry_of(row: Sequence[Any], surveyed: bool) -> ChartedSystem:
+    """Build a chart entry from a query's row. A catalogue system always counts as surveyed."""
     id, name, x, y, z, starport, population, locus_km, source_km = row[:9]
     if not surveyed and id > len(CATALOGUE):
         return ChartedSystem(id, name, (x, y, z))
     measured = None if locus_km is None else Approaches(locus_km, source_km)
     inhabited = population > 0
     return ChartedSystem(
-        id, name, (x, y, z), port_of_class(starport, inhabited), inhabited, measured
+        id=id,
+        name=name,
+        position_pc=(x, y, z),
+        port=port_of_class(starport, inhabited),
+        inhabited=inhabited,
+        measured=measured,
     )
 
 
 class Chart:
+    """A set of charted systems that can be searched by name or distance. It is never changed."""
+
     def __init__(self, entries: dict[int, ChartedSystem]) -> None:
         self.entries = entries
-        self._links: dict[int, tuple[Ints, Ints, Floats]] = {}
+        self._neighbours_by_range: dict[int, tuple[Ints, Ints, Floats]] = {}
 
     def with_entries(self, entries: Iterable[ChartedSystem]) -> Chart:
-        """In order of id, so that ties fall alike however a chart was put together."""
+        """Return a copy with these entries added or replaced.
+
+        It is sorted by id, so that ties are broken alike however a chart was put together.
+        """
         merged = self.entries | {entry.id: entry for entry in entries}
         return Chart({system_id: merged[system_id] for system_id in sorted(merged)})
 
@@ -107,7 +120,7 @@ class Chart:
         return KDTree(self._positions, balanced_tree=False)
 
     def by_distance(self, position: Position) -> Iterator[tuple[ChartedSystem, float]]:
-        """Nearest first, with the parsecs to each."""
+        """Yield every entry with its distance in parsecs, nearest first."""
         order = np.linalg.norm(self._positions - position, axis=1).argsort(kind="stable")
         entries = map(self._listed.__getitem__, order.tolist())
         return ((entry, math.dist(position, entry.position_pc)) for entry in entries)
@@ -116,14 +129,18 @@ class Chart:
         return [entry for entry, _ in self.by_distance(position)]
 
     def near(self, position: Position, parsecs: float) -> list[tuple[ChartedSystem, float]]:
-        """With their distances. The tree only proposes: `math.dist` decides a borderline case."""
+        """Return the entries in range of a point, each with its distance in parsecs."""
+        # The tree rounds differently, so search a little wider and filter by `math.dist`.
         rows = self._tree.query_ball_point(position, parsecs + 1e-6, return_sorted=True)
         found = ((e := self._listed[row], math.dist(position, e.position_pc)) for row in rows)
         return [(entry, distance) for entry, distance in found if distance <= parsecs]
 
     def neighbours(self, system_id: int, parsecs: int) -> Iterable[tuple[ChartedSystem, float]]:
-        """The other systems in range. A search asks for many, so all are found at once."""
-        if parsecs not in self._links:
+        """Return the other systems in range, each with its distance in parsecs.
+
+        A route search asks about many systems, so the first call finds and caches every pair.
+        """
+        if parsecs not in self._neighbours_by_range:
             pairs = self._tree.query_pairs(parsecs, output_type="ndarray")
             ends, others = np.concatenate([pairs, pairs[:, ::-1]]).T
             order = ends.argsort(kind="stable")
@@ -131,8 +148,8 @@ class Chart:
             apart = np.linalg.norm(
                 self._tree.data[pairs[:, 0]] - self._tree.data[pairs[:, 1]], axis=1
             )
-            self._links[parsecs] = starts, others[order], np.tile(apart, 2)[order]
-        starts, others, distances = self._links[parsecs]
+            self._neighbours_by_range[parsecs] = starts, others[order], np.tile(apart, 2)[order]
+        starts, others, distances = self._neighbours_by_range[parsecs]
         row = self._rows[system_id]
         own = slice(starts[row], starts[row + 1])
         found = map(self._listed.__getitem__, others[own].tolist())
@@ -141,29 +158,34 @@ class Chart:
 
 @derived(1, lasting=True, rests_on=[System])
 def _public() -> Chart:
-    return Chart({row[0]: entry_of(row, False) for row in published_systems()})
+    return Chart({row[0]: entry_of(row, surveyed=False) for row in published_systems()})
 
 
 @derived(1, lasting=True, rests_on=[System, ChartEntry])
-def _held() -> dict[int, Chart]:
-    """By captain, the latest used last. A survey redraws only its own captain's."""
+def _cached_charts() -> dict[int, Chart]:
+    """Return the cache of charts by captain id, with the most recently used last."""
     return {}
 
 
 def own_chart(captain_id: int) -> Chart:
-    held = _held()
-    if (chart := held.pop(captain_id, None)) is None:
-        own = [entry_of(row, row[-1]) for row in systems_charted_by(captain_id)]
+    """Return the initial public chart plus the systems that the captain has charted."""
+    cached = _cached_charts()
+    if (chart := cached.pop(captain_id, None)) is None:
+        own = [entry_of(row, surveyed=row[-1]) for row in systems_charted_by(captain_id)]
         chart = _public().with_entries(own) if own else _public()
-    held[captain_id] = chart
-    if len(held) > _MOST_HELD:
+    cached[captain_id] = chart
+    if len(cached) > _MOST_HELD:
+        # Evict the least recently used small chart, since large ones are slow to reload.
         large = len(_public().entries) + _LARGE
-        small = (id for id, each in held.items() if len(each.entries) < large and id != captain_id)
-        del held[next(small, next(iter(held)))]
+        small = (
+            id for id, each in cached.items() if len(each.entries) < large and id != captain_id
+        )
+        del cached[next(small, next(iter(cached)))]
     return chart
 
 
-def hold_largest() -> None:
+def preload_largest() -> None:
+    """Load the largest charts into the cache, so that no command has to wait for them."""
     for (captain_id,) in largest_charts(_LARGE, _MOST_PRELOADED):
         own_chart(captain_id)
 
@@ -175,16 +197,16 @@ def load_entry(system_id: int, surveyed: bool) -> ChartedSystem:
 
 
 def own_entry(captain_id: int, system_id: int) -> ChartedSystem:
-    """One system that the captain is known to have charted, without loading the rest."""
-    if (chart := _held().get(captain_id)) and system_id in chart.entries:
+    """Return the entry of a system on the captain's chart, without loading the whole chart."""
+    if (chart := _cached_charts().get(captain_id)) and system_id in chart.entries:
         return chart.entries[system_id]
     own = chart_entry(captain_id, system_id)
-    return load_entry(system_id, bool(own and own.surveyed))
+    return load_entry(system_id, surveyed=bool(own and own.surveyed))
 
 
-def _redraw(captain_id: int, entries: Iterable[ChartedSystem]) -> None:
-    if chart := _held().get(captain_id):
-        _held()[captain_id] = chart.with_entries(entries)
+def _update_cached_chart(captain_id: int, entries: Iterable[ChartedSystem]) -> None:
+    if chart := _cached_charts().get(captain_id):
+        _cached_charts()[captain_id] = chart.with_entries(entries)
 
 
 def is_on_own_chart(captain_id: int, system_id: int) -> bool:
@@ -193,16 +215,18 @@ def is_on_own_chart(captain_id: int, system_id: int) -> bool:
 
 
 def is_surveyed_space(captain_id: int, position: Position) -> bool:
+    """Return whether a point is in survey range of a catalogue star or the captain's surveys."""
     centres = [star.position_pc for star in CATALOGUE] + survey_points_of(captain_id)
     return any(math.dist(position, centre) <= SURVEY_PC for centre in centres)
 
 
 def has_sounded(captain_id: int, position: Position) -> bool:
+    """Return whether the captain has made a survey from exactly this position."""
     return position in survey_points_of(captain_id)
 
 
 def observe(captain_id: int, position: Position, system_id: int | None, now: Seconds) -> int:
-    """Chart what a ship sees where it emerges. Returns how many contacts are new."""
+    """Chart what a ship sees where it emerges, and return how many contacts are new."""
     x, y, z = position
     SurveyPoint.create(captain_id=captain_id, x_pc=x, y_pc=y, z_pc=z)
     if system_id is not None:
@@ -214,14 +238,15 @@ def observe(captain_id: int, position: Position, system_id: int | None, now: Sec
         ("captain_id", "system_id", "surveyed", "time"),
         ((captain_id, each, False, now) for each in new),
     )
-    _redraw(captain_id, (load_entry(each, surveyed=False) for each in new))
+    _update_cached_chart(captain_id, (load_entry(each, surveyed=False) for each in new))
     return len(new)
 
 
 def add_survey(captain_id: int, system_id: int, now: Seconds) -> None:
+    """Mark a system as surveyed on the captain's chart, adding it if necessary."""
     own = chart_entry(captain_id, system_id)
     own = own or ChartEntry.create(
         captain_id=captain_id, system_id=system_id, surveyed=True, time=now
     )
     own.surveyed, own.time = True, now
-    _redraw(captain_id, [load_entry(system_id, surveyed=True)])
+    _update_cached_chart(captain_id, [load_entry(system_id, surveyed=True)])

@@ -23,7 +23,7 @@ class Description(Struct, frozen=True):
     atmosphere: str
     tainted: bool
     protection: tuple[str, ...]
-    """All that is needed, of: filter, respirator, air_supply, sealed_suit, varies."""
+    """Everything needed, from among filter, respirator, air_supply, sealed_suit and varies."""
     hydrographics_percent: tuple[int, int]
     population: str
     government: str
@@ -33,7 +33,7 @@ class Description(Struct, frozen=True):
 
 
 class _TradeRule(Struct):
-    """An empty list of codes admits any."""
+    """The conditions for one trade code. An empty list of values allows any value."""
 
     code: str
     name: str

@@ -1,7 +1,7 @@
 """Where a system's bodies are at any second, and where a ship is clear of them to Jump.
 
 Distances are kilometres from the main star, with the ecliptic's north as +z. These are
-functions of an immutable `StarSystem`, so no rollback can falsify their caches.
+functions of an immutable `StarSystem`, so their caches stay valid after a rollback.
 Rulebook: Jump range and fuel.
 """
 
@@ -21,9 +21,9 @@ EXCLUSION_DIAMETERS = 100
 ORIGIN: Vector = (0.0, 0.0, 0.0)
 SOUTH: Vector = (0.0, 0.0, -1.0)
 _MARGIN_KM = 1
-"""So that rounding cannot leave a point inside a zone."""
-_KEPLER_TURNS = 4
-"""Of Newton's method, which is ample for an eccentricity of 0.25."""
+"""The distance added so that rounding cannot leave a point inside a zone."""
+_KEPLER_ITERATIONS = 4
+"""The iterations of Newton's method. Four are ample for an eccentricity of 0.25."""
 
 
 class Motion(NamedTuple):
@@ -32,34 +32,39 @@ class Motion(NamedTuple):
 
 
 class Zone(NamedTuple):
+    """The sphere around a star or body inside which a ship may not Jump."""
+
     centre: Vector
     radius_km: float
 
 
 class Approaches(NamedTuple):
-    """How far a ship must fly between clear space and what it comes for."""
+    """The distances that a ship must fly between clear space and its destinations in a system."""
 
     locus_km: int
+    """The distance for the primary world."""
     source_km: int | None
-    """For the best source of frontier fuel, if there is one."""
+    """The distance for the best source of frontier fuel, or None if there is no source."""
 
 
 def along(start: Vector, way: Vector, times: float = 1) -> Vector:
+    """Return `start + way * times`."""
     return start[0] + way[0] * times, start[1] + way[1] * times, start[2] + way[2] * times
 
 
 def unit(way: Vector) -> Vector:
+    """Return the unit vector in the same direction, or `SOUTH` for a zero vector."""
     length = math.hypot(*way)
     return along(ORIGIN, way, 1 / length) if length else SOUTH
 
 
 def orbital_motion(orbit: Orbiting, second: float) -> Motion:
-    """About whatever it circles."""
+    """Return the position and velocity at a time, relative to whatever the body orbits."""
     if not orbit.orbit_km:
         return Motion(ORIGIN, ORIGIN)
     size, e, rate = orbit.orbit_km, orbit.eccentricity, math.tau / (orbit.period_days * DAY)
     anomaly = mean = (math.radians(orbit.phase) + rate * second) % math.tau
-    for _ in range(_KEPLER_TURNS if e else 0):
+    for _ in range(_KEPLER_ITERATIONS if e else 0):
         anomaly -= (anomaly - e * math.sin(anomaly) - mean) / (1 - e * math.cos(anomaly))
     cos, sin, minor = math.cos(anomaly), math.sin(anomaly), size * math.sqrt(1 - e * e)
     pace, tilt = rate / (1 - e * cos), math.radians(orbit.inclination)
@@ -68,7 +73,7 @@ def orbital_motion(orbit: Orbiting, second: float) -> Motion:
 
 
 class Ephemeris:
-    """Bodies are named as stations name them: the empty name is the primary world."""
+    """The motions and zones of one system's bodies. The empty name means the primary world."""
 
     def __init__(self, system: StarSystem) -> None:
         self.contents = contents = planetary_system(system)
@@ -94,7 +99,7 @@ class Ephemeris:
         return Motion(along(motion.position, own.position), along(motion.velocity, own.velocity))
 
     def most_acceleration(self, name: str) -> float:
-        """Of a body along its path, in kilometres a second, each second."""
+        """Return an upper bound on a body's acceleration, in kilometres per second squared."""
         orbits = (orbit for orbit in self._chains[name] if orbit.orbit_km)
         return sum(
             o.orbit_km * (math.tau / (o.period_days * DAY) / (1 - o.eccentricity)) ** 2
@@ -108,20 +113,23 @@ class Ephemeris:
         ]
 
     def clearance_km(self, name: str) -> int:
-        """How far due north or south of a body a ship is outside every zone, on any day."""
+        """Return a distance due north or south of a body that is always outside every zone."""
         if name not in self._clearances:
-            heights = (_height(self._chains[name], other) for other in self._all)
+            heights = (_clearing_height(self._chains[name], other) for other in self._all)
             self._clearances[name] = math.ceil(max(heights))
         return self._clearances[name]
 
     def nearest_clear(self, name: str, second: float) -> Vector:
-        """From a body to the nearest point outside every zone. South wins a tie."""
+        """Return the offset from a body to the nearest point outside every zone.
+
+        South wins a tie.
+        """
         start, zones = self.motion(name, second).position, self.zones(second)
         south = leave_zones(zones, start, SOUTH)
         about = (Zone(along(centre, start, -1), radius) for centre, radius in zones)
         near = [zone for zone in about if math.hypot(*zone.centre) < zone.radius_km + south]
         near = [zone for zone in near if not any(_encloses(other, zone) for other in near)]
-        points = _extremes([Zone(centre, radius + _MARGIN_KM) for centre, radius in near])
+        points = _nearest_candidates([Zone(centre, radius + _MARGIN_KM) for centre, radius in near])
         clear = (p for p in points if all(math.dist(p, centre) > r for centre, r in near))
         return min([along(ORIGIN, SOUTH, south), *clear], key=lambda p: round(math.hypot(*p)))
 
@@ -130,13 +138,16 @@ class Ephemeris:
         return min(planets, key=lambda b: math.dist(self.motion(b.name, second).position, position))
 
     def sources(self) -> Iterator[Body]:
-        """Where frontier fuel may lawfully be taken."""
+        """Yield the bodies from which frontier fuel may lawfully be taken."""
         return (
             b for b in self.contents.bodies if b.wilderness_fuel or b.kind is BodyKind.GAS_GIANT
         )
 
     def best_source(self) -> Body | None:
-        """Water or ice before a giant, since skimming wears the ship; then the easiest to leave."""
+        """Return the fuel source with the least clearance, or None if there is no source.
+
+        Any water or ice is preferred to a gas giant, since skimming wears the ship.
+        """
 
         def effort(body: Body) -> tuple[bool, int]:
             return body.kind is BodyKind.GAS_GIANT, self.clearance_km(body.name)
@@ -144,8 +155,8 @@ class Ephemeris:
         return min(self.sources(), key=effort, default=None)
 
 
-def _extremes(zones: list[Zone]) -> Iterator[Vector]:
-    """Wherever the zones' surface could be nearest the origin: on one, two or three of them."""
+def _nearest_candidates(zones: list[Zone]) -> Iterator[Vector]:
+    """Yield the points on one, two or three zones' surfaces that may be nearest the origin."""
     for centre, radius in zones:
         yield along(centre, unit(along(ORIGIN, centre, -1)), radius)
     for (_, one), (index, other) in combinations(enumerate(zones), 2):
@@ -155,21 +166,27 @@ def _extremes(zones: list[Zone]) -> Iterator[Vector]:
         axis = unit(along(other.centre, one.centre, -1))
         depth = (apart**2 + one.radius_km**2 - other.radius_km**2) / (2 * apart)
         hub, rim = along(one.centre, axis, depth), math.sqrt(abs(one.radius_km**2 - depth**2))
-        inward = _across(along(ORIGIN, hub, -1), axis)
-        # From the axis, the whole circle where the two meet is as near.
-        yield along(hub, unit(inward if math.hypot(*inward) > 1 else _across(SOUTH, axis)), rim)
+        inward = _perpendicular(along(ORIGIN, hub, -1), axis)
+        # If the origin is on the axis, the whole circle is equally near, so prefer south.
+        yield along(
+            hub, unit(inward if math.hypot(*inward) > 1 else _perpendicular(SOUTH, axis)), rim
+        )
         for centre, radius in zones[index + 1 :]:
-            toward = _across(along(centre, hub, -1), axis)
+            toward = _perpendicular(along(centre, hub, -1), axis)
             reach = 2 * math.hypot(*toward)
             ahead = (math.dist(centre, hub) ** 2 + rim**2 - radius**2) / reach if reach else rim
             if abs(ahead) < rim:
                 (x, y, z), (i, j, k) = unit(toward), axis
                 foot = along(hub, (x, y, z), ahead)
-                aside, half = (y * k - z * j, z * i - x * k, x * j - y * i), rim**2 - ahead**2
-                yield from (along(foot, aside, way * math.sqrt(half)) for way in (1, -1))
+                sideways = (y * k - z * j, z * i - x * k, x * j - y * i)
+                half_chord_squared = rim**2 - ahead**2
+                yield from (
+                    along(foot, sideways, way * math.sqrt(half_chord_squared)) for way in (1, -1)
+                )
 
 
-def _across(way: Vector, axis: Vector) -> Vector:
+def _perpendicular(way: Vector, axis: Vector) -> Vector:
+    """Return the component of `way` that is perpendicular to the unit vector `axis`."""
     return along(way, axis, -sum(map(mul, way, axis, strict=True)))
 
 
@@ -178,7 +195,7 @@ def _encloses(outer: Zone, inner: Zone) -> bool:
 
 
 def leave_zones(zones: list[Zone], start: Vector, way: Vector, least_km: float = 0) -> float:
-    """How far along a line the first clear point lies, at or beyond `least_km`."""
+    """Return the distance along a line to its first clear point at or beyond `least_km`."""
     spans = []
     for centre, radius in zones:
         x, y, z = along(centre, start, -1)
@@ -192,24 +209,27 @@ def leave_zones(zones: list[Zone], start: Vector, way: Vector, least_km: float =
     return least_km
 
 
-def _height(body: tuple[Orbiting, ...], other: tuple[Orbiting, ...]) -> float:
-    """The height above one body that clears another's zone, however near their orbits come."""
+def _clearing_height(body: tuple[Orbiting, ...], other: tuple[Orbiting, ...]) -> float:
+    """Return the height above one body that clears another's zone, however near they come."""
     radius = EXCLUSION_DIAMETERS * other[-1].diameter_km
     if body == other:
         return radius
     if body[0] is other[0]:
         body, other = body[1:], other[1:]
-    (low, high, rise), (other_low, other_high, other_rise) = _sweep(body), _sweep(other)
+    (low, high, rise), (other_low, other_high, other_rise) = (
+        _orbit_bounds(body),
+        _orbit_bounds(other),
+    )
     gap = max(0, low - other_high, other_low - high)
     return rise + other_rise + math.sqrt(radius**2 - gap**2) if gap < radius else 0
 
 
 @lru_cache(4096)
-def _sweep(chain: tuple[Orbiting, ...]) -> tuple[float, float, float]:
-    """The least and most that it strays from the centre across the ecliptic, and out of it."""
+def _orbit_bounds(chain: tuple[Orbiting, ...]) -> tuple[float, float, float]:
+    """Return a body's least and greatest distance in the ecliptic, and its greatest height."""
     if not chain:
         return 0, 0, 0
-    orbit, (_, moon_high, moon_rise) = chain[0], _sweep(chain[1:])
+    orbit, (_, moon_high, moon_rise) = chain[0], _orbit_bounds(chain[1:])
     tilt, high = math.radians(orbit.inclination), orbit.orbit_km * (1 + orbit.eccentricity)
     low = orbit.orbit_km * (1 - orbit.eccentricity) * math.cos(tilt)
     return low - moon_high, high + moon_high, high * math.sin(tilt) + moon_rise
@@ -222,6 +242,6 @@ def ephemeris(system: StarSystem) -> Ephemeris:
 
 @lru_cache(4096)
 def approaches(system: StarSystem) -> Approaches:
-    sky = ephemeris(system)
-    source = sky.best_source()
-    return Approaches(sky.clearance_km(""), sky.clearance_km(source.name) if source else None)
+    bodies = ephemeris(system)
+    source = bodies.best_source()
+    return Approaches(bodies.clearance_km(""), bodies.clearance_km(source.name) if source else None)

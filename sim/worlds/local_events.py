@@ -1,4 +1,4 @@
-"""What befalls a port for a few days: a function of system and week, with no rows.
+"""Closures, booms and slumps at a port. They are derived from system and week, and not stored.
 
 Rulebook: Starport class and baseline services; Carriage and tasks.
 """
@@ -17,7 +17,7 @@ from sim.worlds import atlas
 ONE_WEEK_IN = 10
 SHORTEST_DAYS, LONGEST_DAYS = 3, 10
 QUIET_START: Seconds = 2 * WEEK
-"""A new universe's first captains find every port open."""
+"""The time before which no event begins, so that the first captains find every port open."""
 
 
 class LocalEventKind(enum.StrEnum):
@@ -47,7 +47,7 @@ def _of_week(universe: Universe, system_id: int, week: int) -> LocalEvent | None
     dice, port = universe.stream("local event", system_id, week), atlas.port(system_id)
     if week * WEEK < QUIET_START or not port.authority or dice.below(ONE_WEEK_IN):
         return None
-    upset = dice.pick(
+    kind = dice.pick(
         [
             each
             for each in LocalEventKind
@@ -56,12 +56,12 @@ def _of_week(universe: Universe, system_id: int, week: int) -> LocalEvent | None
     )
     began = week * WEEK + dice.below(7) * DAY
     return LocalEvent(
-        system_id, upset, began, began + dice.between(SHORTEST_DAYS, LONGEST_DAYS) * DAY
+        system_id, kind, began, began + dice.between(SHORTEST_DAYS, LONGEST_DAYS) * DAY
     )
 
 
 def begun(universe: Universe, system_id: int, since: Seconds, by: Seconds) -> Iterator[LocalEvent]:
-    """Latest first."""
+    """Yield the events that began between two times, inclusive, latest first."""
     for week in range(by // WEEK, since // WEEK - 1, -1):
         if (event := _of_week(universe, system_id, week)) and since <= event.began <= by:
             yield event
@@ -72,11 +72,12 @@ def in_force(universe: Universe, system_id: int, time: Seconds) -> list[LocalEve
 
 
 def pay_percent(universe: Universe, system_id: int, time: Seconds) -> int:
-    """For work posted at that time. The latest event governs."""
+    """Return the percentage of usual pay for work posted at a time. The latest event decides."""
     events = in_force(universe, system_id, time)
     return next((PAY_PERCENT[e.upset] for e in events if e.upset in PAY_PERCENT), 100)
 
 
 def check_open(universe: Universe, system_id: int, closure: LocalEventKind) -> None:
+    """Raise `FacilityClosed` if this kind of closure is in force now."""
     if ends := [e.ends for e in in_force(universe, system_id, universe.now) if e.upset is closure]:
         raise FacilityClosed(closure, max(ends))

@@ -1,6 +1,6 @@
 """Pronounceable names for frontier systems.
 
-A name is a keyed shuffle of the system's id, so no two are alike and none betrays a count.
+A name is a keyed shuffle of the system's id, so no two are alike and none reveals the id.
 """
 
 import numpy as np
@@ -23,13 +23,13 @@ def system_names(key: int, ids: Ints) -> list[str]:
     dice = SeededDice.of(np.array([key]))
     series, number = np.divmod(ids, _NAMES)
     left, right = np.divmod(number, 1 << _HALF_BITS)
-    for turn in range(4):  # a Feistel network, which is a shuffle whatever its hash gives
-        mixed = dice.fork(f"name {turn}", np.zeros_like(right), right).uniform("half")
+    for round_number in range(4):  # a Feistel network: a permutation, whatever the hash
+        mixed = dice.fork(f"name {round_number}", np.zeros_like(right), right).uniform("half")
         left, right = right, left ^ (mixed * (1 << _HALF_BITS)).astype(np.int64)
     rest, first = np.divmod(left << _HALF_BITS | right, len(_FIRST))
     last, second = np.divmod(rest, len(_LATER))
     parts = zip(first.tolist(), second.tolist(), last.tolist(), series.tolist(), strict=True)
     return [
-        _FIRST[a] + _LATER[b] + _LAST[c] + (f" {again + 1}" if again else "")
-        for a, b, c, again in parts
+        _FIRST[a] + _LATER[b] + _LAST[c] + (f" {repeat + 1}" if repeat else "")
+        for a, b, c, repeat in parts
     ]

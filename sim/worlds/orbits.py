@@ -9,7 +9,7 @@ KM_PER_AU = 149_597_871
 _DAYS_PER_YEAR = 365.25
 
 STABLE_SHARE_OF_PERIAPSIS = 0.3
-"""How far out something can orbit, as a share of the closest approach of what disturbs it."""
+"""The widest stable orbit, as a share of the closest approach of the body that disturbs it."""
 
 # Half of orbits are circular. The rest run from 0.002 to 0.25, with a median of 0.02.
 _ECCENTRIC_QUANTILES = (0.5, 0.75, 1.0)

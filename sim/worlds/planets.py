@@ -1,6 +1,6 @@
-"""One system's stars and bodies, named.
+"""The named stars and bodies of one system.
 
-These are functions of an immutable `StarSystem`, so no rollback can falsify their caches.
+These are functions of an immutable `StarSystem`, so their caches stay valid after a rollback.
 """
 
 from collections.abc import Iterator
@@ -31,17 +31,17 @@ class BodyKind(StrEnum):
 
 
 class Orbiting(Struct, frozen=True, kw_only=True):
-    """What stars and bodies share. The main star is the centre, with an orbit of 0."""
+    """The fields that stars and bodies share. The main star is the centre, with an orbit of 0."""
 
     name: str
     diameter_km: float
-    """For a belt, that of its largest rock."""
+    """The diameter. A belt has that of its largest rock."""
     orbit_km: int = 0
     """The semi-major axis."""
     period_days: float = 0.0
     eccentricity: float = 0.0
     inclination: float = 0.0
-    """Degrees from the ecliptic."""
+    """The orbit's tilt from the ecliptic, in degrees."""
     phase: float = 0.0
     """The mean anomaly on day 0, in degrees."""
 
@@ -65,7 +65,7 @@ class Body(Orbiting, frozen=True, kw_only=True):
 
     @property
     def wilderness_fuel(self) -> bool:
-        """Whether water or ice is there for the taking. Skimming a giant is another matter."""
+        """Whether water or ice may be collected here as fuel. Skimming a giant does not count."""
         if self.kind is BodyKind.BELT:
             return self.icy
         return self.hydrographics > 0 and self.population == 0
@@ -75,7 +75,7 @@ class PlanetarySystem(Struct, frozen=True):
     stars: tuple[Star, ...]
     """The main star, then its companions outward."""
     bodies: tuple[Body, ...]
-    """Outward from the main star, each planet followed by its moons."""
+    """The planets and belts outward from the main star, each followed by its moons."""
 
     @property
     def primary_world(self) -> Body:
@@ -112,7 +112,7 @@ def _star(name: str, star_type: StarType) -> Star:
 
 
 def _bodies(star: str, rolled: PlanetarySystems) -> Iterator[Body]:
-    """Planets and belts are numbered outward, each on their own; moons are lettered."""
+    """Yield the named bodies. Planets and belts are numbered separately, and moons lettered."""
     planets, moons = rolled.planets, rolled.moons
     planet_numerals, belt_numerals = iter(_NUMERALS), iter(_NUMERALS)
     moons_outward = moons.orbits.radius_au.argsort(kind="stable")

@@ -1,4 +1,4 @@
-"""Which polity holds a system. This is the truth, not what any captain has heard.
+"""Which polity truly holds a system. What a captain has heard is in `sim.charting`.
 
 Rulebook: Systems and charts; Where traffic exists.
 """
@@ -15,22 +15,23 @@ from sim.worlds import atlas
 from sim.worlds.catalogue import CATALOGUE
 
 NEUTRAL = 50
-"""Either orientation, in the Federation and wherever there is no polity."""
+"""The value of both orientations in the Federation, and wherever there is no polity."""
 HIGHEST_LAW = 15
 UNALIGNED = "unaligned"
 
 
 class Authority(Struct, frozen=True):
-    """A polity, as it stands in one of its systems."""
+    """A polity, with the orientations that are in force in one of its systems."""
 
     id: int
-    """Of its row, or 0 for the Federation."""
+    """The id of the `Polity` row, or 0 for the Federation."""
     name: str
     capital_id: int
     members: Collection[int]
     trade_combat: int = NEUTRAL
     chaos_order: int = NEUTRAL
     board: str | None = None
+    """The name of the BBS whose home this is, or None for the Federation."""
     league: str | None = None
 
     @property
@@ -42,22 +43,28 @@ FEDERATION = Authority(0, "Federation", atlas.SOL, range(1, len(CATALOGUE) + 1))
 
 
 def polity_of(system_id: int) -> Authority | None:
-    """None is unaligned. The orientations are those of the latest order to reach that system."""
-    return FEDERATION if system_id in FEDERATION.members else _held().get(system_id)
+    """Return the polity that holds a system, or None if the system is unaligned.
+
+    The orientations are those of the latest order to reach that system.
+    """
+    return FEDERATION if system_id in FEDERATION.members else _polities_by_system().get(system_id)
 
 
 def home_polity(polity_id: int | None) -> Authority:
-    """As it stands at its capital. A direct player has no id, and belongs to the Federation."""
-    return _held()[Polity.get_by_id(polity_id).capital_id] if polity_id else FEDERATION
+    """Return a polity as it stands at its capital. An id of None means the Federation."""
+    return (
+        _polities_by_system()[Polity.get_by_id(polity_id).capital_id] if polity_id else FEDERATION
+    )
 
 
 def fellows(system_id: int) -> Collection[int]:
-    """Every member of a system's polity, itself included. An unaligned one has none."""
+    """Return all members of a system's polity, itself included, or none if it is unaligned."""
     polity = polity_of(system_id)
     return polity.members if polity else ()
 
 
 def shifted_law(rolled_law: int, chaos_order: int) -> int:
+    """Return a member world's Law Level, adjusted for its polity's chaos-order orientation."""
     return max(0, min(rolled_law + 15 * chaos_order // 100 - 7, HIGHEST_LAW))
 
 
@@ -68,19 +75,28 @@ def farthest_capital_pc() -> float:
 
 
 @derived(1)
-def _held() -> dict[int, Authority]:
-    """Whoever changes a polity or a league calls `forget_map_caches`."""
+def _polities_by_system() -> dict[int, Authority]:
+    """Return the polity of each member system outside the Federation.
+
+    Call `forget_map_caches` after changing a polity or a league.
+    """
     arrived: dict[int, dict[int, int]] = defaultdict(dict)
     for system_id, polity_id, policy in all_memberships():
         arrived[polity_id][system_id] = policy
-    held = {}
+    by_system = {}
     for polity_id, policies in arrived.items():
         row, members = Polity.get_by_id(polity_id), tuple(policies)
         league = League.get_by_id(row.league_id).name if row.league_id else None
         for system_id, policy in policies.items():
             _, trade_combat, chaos_order = row.policies[policy]
-            held[system_id] = Authority(
-                *(row.id, row.name, row.capital_id, members),
-                *(trade_combat, chaos_order, row.board, league),
+            by_system[system_id] = Authority(
+                id=row.id,
+                name=row.name,
+                capital_id=row.capital_id,
+                members=members,
+                trade_combat=trade_combat,
+                chaos_order=chaos_order,
+                board=row.board,
+                league=league,
             )
-    return held
+    return by_system

@@ -20,9 +20,9 @@ class Port(Struct, frozen=True):
     unrefined_fuel: bool
     repair_shop: bool
     yard_max_tons: int
-    """0 where there is no yard."""
+    """The yard's capacity in hull tons, or 0 if there is no yard."""
     medical: int
-    """The facility's Medical rating; 0 where there is none."""
+    """The facility's Medical rating, or 0 if there is no facility."""
     chandlery: bool
     ordnance: bool
     personnel: bool
@@ -44,10 +44,10 @@ _PORTS = {port.starport: port for port in read_table(__file__, "starports", Port
 
 @cache
 def port_of_class(starport: str, inhabited: bool) -> Port:
-    """An uninhabited world has nobody to keep an authority office."""
+    """Return the port of a starport class. An uninhabited world's has no authority office."""
     return _PORTS[starport] if inhabited else replace(_PORTS[starport], authority=False)
 
 
 def baseline_port(profile: Profile) -> Port:
-    """The port as founded."""
+    """Return the facilities that a world's profile gives it, ignoring local events."""
     return port_of_class(profile.starport, profile.population > 0)

@@ -59,7 +59,7 @@ class Profiles(Struct, frozen=True, eq=False):
         return cls(*map(np.array, zip(*map(astuple, profiles), strict=True)))
 
     def columns(self) -> list[list[Any]]:
-        """Each field's values as plain Python ones."""
+        """Return each field's values as a list of plain Python objects."""
         return [column.tolist() for column in astuple(self)]
 
     def __iter__(self) -> Iterator[Profile]:
@@ -92,21 +92,28 @@ def roll_profiles(seeds: Ints, unsettled: Flags | bool = False) -> Profiles:
     law = np.clip(dice.roll("law", 2) - 7 + government, 0, 15) * (government > 0)
     tech_level = np.maximum(
         dice.roll("tech level")
-        + tech_level_dm(starport, size, atmosphere, hydrographics, population, government),
+        + tech_level_dm(
+            starport,
+            size=size,
+            atmosphere=atmosphere,
+            hydrographics=hydrographics,
+            population=population,
+            government=government,
+        ),
         minimum_tech_level(atmosphere, hydrographics, population),
     )
     # The rulebook gives only the range; the roll is the Cepheus Engine SRD's.
     multiplier = np.maximum(dice.roll("population multiplier", 2) - 2, 1)
     return Profiles(
-        starport,
-        size,
-        atmosphere,
-        hydrographics,
-        population,
-        government,
-        law,
-        tech_level * inhabited,
-        multiplier * inhabited,
+        starport=starport,
+        size=size,
+        atmosphere=atmosphere,
+        hydrographics=hydrographics,
+        population=population,
+        government=government,
+        law=law,
+        tech_level=tech_level * inhabited,
+        population_multiplier=multiplier * inhabited,
     )
 
 
@@ -132,6 +139,7 @@ def starport_class(total: Ints) -> Texts:
 
 def tech_level_dm(
     starport: Texts,
+    *,
     size: Ints,
     atmosphere: Ints,
     hydrographics: Ints,
@@ -158,7 +166,7 @@ def tech_level_dm(
 
 
 def minimum_tech_level(atmosphere: Ints, hydrographics: Ints, population: Ints) -> Ints:
-    """The least TL that keeps an inhabited world's people alive."""
+    """Return the least TL that keeps an inhabited world's people alive."""
     unbreathable = (
         (atmosphere <= 3)
         | _within(atmosphere, 10, 12)

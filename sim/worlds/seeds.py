@@ -38,41 +38,44 @@ class SeededDice:
         return len(self._keys)
 
     def fork(self, purpose: str, rows: Ints, counters: Ints | int) -> SeededDice:
-        """Fresh dice for numbered parts of the subjects at `rows`, such as their moons."""
+        """Return new dice for numbered parts of the subjects at `rows`, such as their moons."""
         steps = np.asarray(counters, dtype=np.uint64) * _GOLDEN_RATIO
         return SeededDice(_mix(_mix(self._keys[rows] ^ _salt(purpose)) + steps))
 
     def roll(self, purpose: str, count: int = 1, sides: int = 6) -> Ints:
-        """The sum of `count` dice."""
+        """Return the sum of `count` dice for each subject."""
         sums = _sums(count, sides)
         return sums[(self.uniform(purpose) * len(sums)).astype(np.int64)]
 
     def uniform(self, purpose: str) -> Floats:
-        """Evenly from 0 up to, but never reaching, 1."""
+        """Return a uniform number in [0, 1) for each subject."""
         bits = _mix(self._keys ^ _salt(purpose))
         return (bits >> 11).view(np.int64).astype(np.float64) * 2.0**-53
 
     def seeds(self) -> Ints:
-        """A seed for each subject, to store."""
+        """Return a seed for each subject, in a form that can be stored."""
         return self._keys.view(np.int64)
 
     def between(self, purpose: str, low: Floats | float, high: Floats | float) -> Floats:
         return low + (high - low) * self.uniform(purpose)
 
     def choose(self, purpose: str, percents: Sequence[int]) -> Ints:
-        """An index into `percents`, which sum to 100."""
+        """Return a weighted random index into `percents`, which must sum to 100."""
         assert sum(percents) == 100
         return np.cumsum(percents).searchsorted(self.uniform(purpose) * 100, side="right")
 
 
-def count_off(counts: Ints) -> tuple[Ints, Ints]:
-    """One entry for each thing counted: its owner's row, and its number there from 0."""
+def enumerate_counts(counts: Ints) -> tuple[Ints, Ints]:
+    """Return the row and the index within that row of each thing counted.
+
+    For example, counts of [2, 0, 1] give rows [0, 0, 2] and indexes [0, 1, 0].
+    """
     rows = np.repeat(np.arange(len(counts)), counts)
     return rows, np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows]
 
 
 def _mix(bits: _Bits) -> _Bits:
-    """SplitMix64's finaliser: every bit in affects every bit out."""
+    """Apply SplitMix64's finaliser, in which every input bit affects every output bit."""
     bits = (bits ^ (bits >> 30)) * _FIRST_MULTIPLIER
     bits ^= bits >> 27
     bits *= _SECOND_MULTIPLIER
@@ -87,5 +90,5 @@ def _salt(purpose: str) -> np.uint64:
 
 @cache
 def _sums(count: int, sides: int) -> Ints:
-    """The total of each equally likely fall of the dice, so that one hash rolls them all."""
+    """Return the total of each possible fall of the dice, so that one hash can roll them all."""
     return np.array([sum(faces) for faces in product(range(1, sides + 1), repeat=count)])

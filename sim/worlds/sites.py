@@ -22,11 +22,11 @@ from sim.worlds.seeds import SeededDice
 from sim.worlds.siting import CAPITAL, CORE_PC, FACTORY, FARM, MEMBERS
 
 TECH_LEVEL = 12
-"""The capital's, and the most of any member."""
+"""The TL of a capital, which is also the highest that any member may have."""
 MOST_DRAWS = 65_536
 _DRAWN_AT_ONCE = 512
 _UNNUMBERED = 2**62
-"""Any id beyond the catalogue's gives a seed the same stars."""
+"""A placeholder id. Every id beyond the catalogue's gives the same stars for a given seed."""
 
 
 class World(Struct, frozen=True):
@@ -36,20 +36,22 @@ class World(Struct, frozen=True):
 
 
 class Site(Struct, frozen=True):
-    """Plain data, with all of the slow work done."""
+    """The worlds and contact route of a polity that is not yet stored, as plain data."""
 
     worlds: tuple[World, ...]
     """The members, and then the unaligned systems. An anchor that joins is the first."""
     joining_id: int | None
+    """The id of the anchor (the existing system next to the site) if it joins, or else None."""
     route: tuple[int, ...]
-    """From the first system outside the polity, to Sol."""
+    """The ids of the systems from the first one outside the polity to Sol."""
     approaches: dict[int, Approaches]
-    """By seed, for each system that the founding opens."""
+    """The approach distances of each system that the founding marks as visited, by seed."""
     last_sphere_id: int
+    """The id of the newest resolved sphere when the site was found."""
 
     @property
     def new_worlds(self) -> tuple[World, ...]:
-        return self.worlds[self.joining_id is not None :]
+        return self.worlds if self.joining_id is None else self.worlds[1:]
 
     @property
     def capital(self) -> World:
@@ -57,14 +59,18 @@ class Site(Struct, frozen=True):
 
 
 def find_site(secret: bytes, league_id: int | None, most_locus_km: float) -> Site | None:
-    """It uses no shared cache, so any thread with a snapshot may call it."""
-    ((last_sphere,),), capitals = last_sphere_id(), all_capitals()
+    """Search for a new polity's site, and return None if there is no room.
+
+    This changes nothing, so it may run on a database snapshot in any thread.
+    """
+    ((last_sphere,),) = last_sphere_id()
+    capitals = all_capitals()
     table = np.array(every_system(), dtype=np.float64)
     ids, positions = table[:, 0].astype(np.int64), table[:, 1:4]
     visited, population, tech_level = table[:, 4:].T
     targets = [id for id, league in capitals if league == league_id is not None]
     targets = targets or [*FEDERATION.members, *(row[0] for row in all_memberships())]
-    sky = siting.Sky(
+    star_map = siting.StarMap(
         positions_pc=positions,
         visited=visited > 0,
         may_join=(population > 0) & (tech_level <= TECH_LEVEL),
@@ -72,21 +78,23 @@ def find_site(secret: bytes, league_id: int | None, most_locus_km: float) -> Sit
         targets_pc=positions[ids.searchsorted(targets)],
     )
     key = frontier.key_for(secret, f"polity {len(capitals)}")
-    if (plot := siting.find_plot(sky, key)) is None:
+    if (placement := siting.find_placement(star_map, key)) is None:
         return None
-    route = ids[plot.route].tolist()
-    opened = [atlas.system(id) for id in ids[plot.route][~sky.visited[plot.route]].tolist()]
+    route = ids[placement.route].tolist()
+    opened = [
+        atlas.system(id) for id in ids[placement.route][~star_map.visited[placement.route]].tolist()
+    ]
     worlds = [
         _draw_world(secret, (x, y, z), row, most_locus_km)
-        for row, (x, y, z) in enumerate(plot.positions_pc.tolist())
+        for row, (x, y, z) in enumerate(placement.positions_pc.tolist())
     ]
-    if plot.anchor_joins:
+    if placement.anchor_joins:
         worlds[0] = World(opened[0].position_pc, opened[0].seed, opened[0].profile)
     opened += map(_unnumbered, worlds[:MEMBERS])
     return Site(
         worlds=tuple(worlds),
-        joining_id=route[0] if plot.anchor_joins else None,
-        route=tuple(route[plot.anchor_joins :]),
+        joining_id=route[0] if placement.anchor_joins else None,
+        route=tuple(route[1:] if placement.anchor_joins else route),
         approaches={system.seed: approaches(system) for system in opened},
         last_sphere_id=last_sphere,
     )
@@ -135,34 +143,37 @@ _ROLES = {CAPITAL: _is_capital, FARM: _is_partner("Ag"), FACTORY: _is_partner("I
 
 
 def is_free(site: Site) -> bool:
-    """Whether it still is. Only a newly resolved sphere can bring a star or a visitor near."""
+    """Return whether a site is still free.
+
+    Only a sphere resolved since the search can have brought a star or a visitor near.
+    """
     later = np.array(spheres_after(site.last_sphere_id)).reshape(-1, 4)
     later[:, 3] += CORE_PC + 2 * frontier.CUBE_PC
     return not frontier.resolved(np.array([w.position_pc for w in site.worlds]), later).any()
 
 
 def numbered(secret: bytes, site: Site) -> list[tuple[int, str]]:
-    """The id and name that each of its worlds would have, if it were stored now."""
+    """Return the id and name that each of a site's worlds would have if it were stored now."""
     joining = [(id, atlas.system(id).name) for id in filter(None, [site.joining_id])]
     return [*joining, *zip(*frontier.next_systems(secret, len(site.new_worlds)), strict=True)]
 
 
 def settle(secret: bytes, site: Site) -> list[int]:
-    """Store its worlds, and close the core around them. Returns the members' ids."""
+    """Store a site's worlds, close its core to new stars, and return the members' ids."""
     worlds = site.new_worlds
     members = [id for id, _ in numbered(secret, site)[:MEMBERS]]
     ids, names = frontier.next_systems(secret, len(worlds))
     atlas.add_systems(
         ids[0],
         names,
-        np.array([world.position_pc for world in worlds]),
-        np.array([world.seed for world in worlds]),
-        Profiles.of([world.profile for world in worlds]),
-        np.zeros(len(worlds), dtype=np.bool_),
+        positions_pc=np.array([world.position_pc for world in worlds]),
+        seeds=np.array([world.seed for world in worlds]),
+        profiles=Profiles.of([world.profile for world in worlds]),
+        public=np.zeros(len(worlds), dtype=np.bool_),
     )
     frontier.close([world.position_pc for world in site.worlds[:MEMBERS]], CORE_PC)
-    # The end of the trail lies beyond the survey, and no star may stand in an undecided cube.
-    frontier.close([worlds[-1].position_pc], 0)
+    # The end of the trail lies beyond the survey, and no star may stand in an unresolved cube.
+    frontier.close([worlds[-1].position_pc], radius_pc=0)
     return members
 
 

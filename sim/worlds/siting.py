@@ -1,4 +1,8 @@
-"""Where a new polity fits: a pure search of a snapshot of the sky.
+"""The geometric search for a place where a new polity fits. It does not use the database.
+
+A fixed layout of systems is rotated about an anchor: an unvisited system that can be reached from
+Sol by Jump-2. The core is the space near the members, and a gateway is an outside system within
+one Jump of a member.
 
 Rulebook: Systems and charts. The layout and its limits are Cepheus Trader's.
 """
@@ -21,45 +25,53 @@ from sim.worlds.seeds import Flags, Floats, Ints, SeededDice
 
 JUMP_PC = 2
 CORE_PC = 3
-"""No outsider lies this near a member, but for the gateways."""
+"""The radius around each member in which the only outside systems are gateways."""
 MOST_GATEWAYS = 3
 JITTER_PC = 0.25
 MEMBERS, CAPITAL, FARM, FACTORY = 10, 2, 3, 4
-"""How many of the layout's rows are members, and the rows of the three with a role."""
+"""The number of the layout's rows that are members, and the rows of the three with a role."""
 _LAYOUT = np.array(
     [
-        *((1.75, 0, 0), (3.25, 0, 0), (4.5, 0, 0), (4.5, 0.75, 0), (4.5, -0.75, 0)),
-        *((5, 1.5, 0.5), (5, -1.5, -0.5), (5, 0, 1.5), (5, 0, -1.5), (7, 0, 1.5)),
+        (1.75, 0, 0),
+        (3.25, 0, 0),
+        (4.5, 0, 0),
+        (4.5, 0.75, 0),
+        (4.5, -0.75, 0),
+        (5, 1.5, 0.5),
+        (5, -1.5, -0.5),
+        (5, 0, 1.5),
+        (5, 0, -1.5),
+        (7, 0, 1.5),
         (8.75, 0, 1.5),  # an unaligned gateway, by which the frontier beyond can be reached
     ]
 )
-"""In parsecs from the anchor, with x leading away from it."""
+"""The position of each new system, in parsecs from the anchor, with x leading away from it."""
 _FROM_AXIS_PC, _DENSITY = (6000, 11_000), (0.02, 0.30)
 _ROLLS = 4
 _JITTERS = 4
-"""A sky with no room for one jittered layout may have it for another."""
+"""The number of jittered layouts to try, since one may fit where another does not."""
 _TRAIL_PC = np.array([1.9, 3.8, 5.7])
-"""From the outward gateway to each star of the trail, the last of them beyond the survey."""
-_NEW_LINK = 10_000
-"""What a link without traffic costs a route, against 1 for a link with."""
+"""The distances from the outward gateway to the trail's stars. The last is beyond the survey."""
+_NEW_LEG_COST = 10_000
+"""The cost to a route of a leg with an unvisited end. A leg between visited systems costs 1."""
 
 
-class Sky(Struct, frozen=True, eq=False):
-    """Every system as a row of these arrays, Sol first, and the space that is resolved."""
+class StarMap(Struct, frozen=True, eq=False):
+    """The search's input: every system as a row of these arrays, Sol first, and resolved space."""
 
     positions_pc: Floats
     visited: Flags
     may_join: Flags
-    """Whether its world would do for a member."""
+    """Whether each system's world qualifies as a member."""
     spheres: Floats
-    """The centre and radius of each."""
+    """The centre and radius of each resolved sphere."""
     targets_pc: Floats
-    """The capital goes as near as it can to one of these."""
+    """The target positions. The capital goes as near as it can to one of them."""
 
 
-class Plot(Struct, frozen=True, eq=False):
+class Placement(Struct, frozen=True, eq=False):
     positions_pc: Floats
-    """The members, the outward gateway, and the trail if there is room for one."""
+    """The positions of the members, the outward gateway, and the trail if there is room."""
     route: list[int]
     """The rows from the anchor to Sol."""
     anchor_joins: bool
@@ -73,30 +85,40 @@ class _Fit(NamedTuple):
     positions_pc: Floats
 
 
-def find_plot(sky: Sky, key: int) -> Plot | None:
-    """The valid site whose capital is nearest a target. `key` seeds the jitter."""
-    search = _Search(sky)
+def find_placement(star_map: StarMap, key: int) -> Placement | None:
+    """Return the valid placement whose capital is nearest a target, or None if none is valid.
+
+    `key` seeds the jitter.
+    """
+    search = _Search(star_map)
     for _, layout in zip(range(_JITTERS), _layouts(key), strict=False):
         if fit := search.best(layout):
             positions = np.concatenate([fit.positions_pc, search.trail(fit.positions_pc)])
-            return Plot(positions, search.route_from(fit.anchor), fit.anchor_joins)
+            return Placement(positions, search.route_from(fit.anchor), fit.anchor_joins)
     return None
 
 
 class _Search:
-    def __init__(self, sky: Sky) -> None:
-        self.sky, self.stars, self.targets = sky, KDTree(sky.positions_pc), KDTree(sky.targets_pc)
+    def __init__(self, star_map: StarMap) -> None:
+        self.star_map = star_map
+        self.stars = KDTree(star_map.positions_pc)
+        self.targets = KDTree(star_map.targets_pc)
         one, other = self.stars.query_pairs(JUMP_PC, output_type="ndarray").T
-        apart = np.linalg.norm(sky.positions_pc[one] - sky.positions_pc[other], axis=1)
-        cost = np.where(sky.visited[one] & sky.visited[other], 1, _NEW_LINK) + apart / 1000
+        apart = np.linalg.norm(star_map.positions_pc[one] - star_map.positions_pc[other], axis=1)
+        cost = (
+            np.where(star_map.visited[one] & star_map.visited[other], 1, _NEW_LEG_COST)
+            + apart / 1000
+        )
         links = coo_array((cost, (one, other)), shape=(self.stars.n, self.stars.n))
-        (costs,), (self.toward_sol,) = dijkstra(links, False, [0], return_predecessors=True)
-        self.anchors = self._near_the_edge(np.flatnonzero(np.isfinite(costs) & ~sky.visited))
+        (costs,), (self.toward_sol,) = dijkstra(
+            links, directed=False, indices=[0], return_predecessors=True
+        )
+        self.anchors = self._near_the_edge(np.flatnonzero(np.isfinite(costs) & ~star_map.visited))
 
     def _near_the_edge(self, rows: Ints) -> Ints:
-        """Those from which one Jump might leave resolved space."""
-        tree, deep = KDTree(self.sky.positions_pc[rows]), np.zeros(len(rows), dtype=np.bool_)
-        for *centre, radius in self.sky.spheres:
+        """Return the rows from which one Jump might leave resolved space."""
+        tree, deep = KDTree(self.star_map.positions_pc[rows]), np.zeros(len(rows), dtype=np.bool_)
+        for *centre, radius in self.star_map.spheres:
             deep[tree.query_ball_point(centre, max(0, radius - JUMP_PC))] = True
         return rows[~deep]
 
@@ -110,71 +132,80 @@ class _Search:
         return route
 
     def best(self, layout: Floats) -> _Fit | None:
-        turned = {False: layout @ _frames(), True: (layout - layout[0]) @ _frames()}
+        rotated = {False: layout @ _rotations(), True: (layout - layout[0]) @ _rotations()}
         reach = np.linalg.norm(layout[CAPITAL])
-        away = self._from_targets(self.sky.positions_pc[self.anchors])
+        away = self._from_targets(self.star_map.positions_pc[self.anchors])
         best: _Fit | None = None
         for parsecs, anchor in sorted(zip(away.tolist(), self.anchors.tolist(), strict=True)):
             if best and parsecs - reach > best.parsecs:
                 break
-            for joins in (False, True) if self.sky.may_join[anchor] else (False,):
-                best = self._fit(anchor, joins, turned[joins], best) or best
+            for joins in (False, True) if self.star_map.may_join[anchor] else (False,):
+                best = self._fit(anchor, joins, rotated[joins], best) or best
         return best
 
-    def _fit(self, anchor: int, joins: bool, turned: Floats, best: _Fit | None) -> _Fit | None:
-        """The best way to turn the layout about one anchor, if that beats the best so far."""
-        plots, own = self.sky.positions_pc[anchor] + turned, anchor if joins else -1
-        if joins and not self._secluded(plots[:1, :1], own)[0]:
+    def _fit(self, anchor: int, joins: bool, rotated: Floats, best: _Fit | None) -> _Fit | None:
+        """Return the layout's best rotation about one anchor, or None unless it beats `best`."""
+        candidates = self.star_map.positions_pc[anchor] + rotated
+        own = anchor if joins else -1
+        if joins and not self._secluded(candidates[:1, :1], own)[0]:
             return None
-        # The first new member rules out most turns, and costs least to test.
-        plots = plots[self._open(plots[:, int(joins)])]
-        plots = plots[self._secluded(plots[:, :2], own)]
-        parsecs = self._from_targets(plots[:, CAPITAL])
+        # The first new member rules out most rotations, and costs least to test.
+        candidates = candidates[self._open(candidates[:, int(joins)])]
+        candidates = candidates[self._secluded(candidates[:, :2], own)]
+        parsecs = self._from_targets(candidates[:, CAPITAL])
         fit = parsecs < (best.parsecs if best else math.inf)
-        fit[fit] = self._secluded(plots[fit, :MEMBERS], own)
-        fit[fit] = self._open(plots[fit, int(joins) :]).all(axis=1)
+        fit[fit] = self._secluded(candidates[fit, :MEMBERS], own)
+        fit[fit] = self._open(candidates[fit, int(joins) :]).all(axis=1)
         if not fit.any():
             return None
-        turn = np.where(fit, parsecs, math.inf).argmin()
-        return _Fit(parsecs[turn], anchor, joins, plots[turn])
+        rotation = np.where(fit, parsecs, math.inf).argmin()
+        return _Fit(parsecs[rotation], anchor, joins, candidates[rotation])
 
     def trail(self, positions: Floats) -> Floats:
-        """House rule: a line of stars from the outward gateway toward the most open space.
+        """Return a line of stars from the outward gateway toward the most open space.
 
-        The frontier is barely dense enough for Jump-2, so by chance alone Sol's network often
-        ends inside surveyed space, and then no later polity could be founded.
+        The result is empty if there is no room. This is a house rule: the frontier is barely dense
+        enough for Jump-2, so by chance alone Sol's network often ends inside surveyed space, and
+        then no later polity could be founded.
         """
         members, gateway, ways = positions[:MEMBERS], positions[MEMBERS], _directions()
         trails = gateway + ways[:, None] * _TRAIL_PC[:, None]
         beyond_core = np.asarray(KDTree(members).query(trails)[0]) > CORE_PC
         fit = (self._open(trails) & beyond_core).all(axis=1)
-        surveyed = np.vstack([self.sky.spheres, np.insert(members, 3, frontier.SURVEY_PC, axis=1)])
+        surveyed = np.vstack(
+            [self.star_map.spheres, np.insert(members, 3, frontier.SURVEY_PC, axis=1)]
+        )
         next_capitals = trails[fit, -1] + ways[fit] * _LAYOUT[CAPITAL, 0]
         room = (cdist(next_capitals, surveyed[:, :3]) - surveyed[:, 3]).min(axis=1)
         trail: Floats = trails[fit][room.argmax()] if fit.any() else positions[:0]
         return trail
 
     def _open(self, points: Floats) -> Flags:
-        """Whether each is undecided space, in the settled part of the disc."""
+        """Return whether each point is unresolved and in the part of the disc open to polities."""
         positions = points.reshape(-1, 3)
         from_axis, density = frontier.from_axis_pc(positions), frontier.density(positions)
         fit = (from_axis >= _FROM_AXIS_PC[0]) & (from_axis <= _FROM_AXIS_PC[1])
         fit &= (density >= _DENSITY[0]) & (density <= _DENSITY[1])
-        return (fit & ~frontier.resolved(positions, self.sky.spheres)).reshape(points.shape[:-1])
+        return (fit & ~frontier.resolved(positions, self.star_map.spheres)).reshape(
+            points.shape[:-1]
+        )
 
     def _secluded(self, members: Floats, own: int) -> Flags:
-        """For each set, whether the only older systems in its core are a few unvisited gateways."""
+        """Return whether each set of members has only a few unvisited gateways in its core.
+
+        `own` is the row of an anchor that joins, which is ignored, or else -1.
+        """
         found = self.stars.query(members, MOST_GATEWAYS + 1, distance_upper_bound=CORE_PC + 1e-6)
         apart, rows = map(np.asarray, found)
         inside = np.isfinite(apart) & (rows != own)
-        barred = inside & ((apart > JUMP_PC) | self.sky.visited.take(rows, mode="clip"))
+        barred = inside & ((apart > JUMP_PC) | self.star_map.visited.take(rows, mode="clip"))
         # The outward gateway makes one pair more.
         few: Flags = (inside.sum(axis=(1, 2)) < MOST_GATEWAYS) & ~barred.any(axis=(1, 2))
         return few
 
 
 def _layouts(key: int) -> Iterator[Floats]:
-    """Jittered layouts that keep the plain one's links and gaps."""
+    """Yield jittered layouts that keep the Jump-2 legs and the gaps of the original."""
     rows = np.arange(len(_LAYOUT))
     rows[[FARM, FACTORY]] = CAPITAL  # these three move together
     for attempt in count():
@@ -191,20 +222,20 @@ def _layouts(key: int) -> Iterator[Floats]:
 
 
 def _directions() -> Floats:
-    """The 98 from the middle of a 5 x 5 x 5 lattice to its other points."""
+    """Return the 98 unit vectors from the middle of a 5 x 5 x 5 lattice to its other points."""
     ways = np.array([way for way in product(range(-2, 3), repeat=3) if math.gcd(*way) == 1])
     units: Floats = ways / np.linalg.norm(ways, axis=1, keepdims=True)
     return units
 
 
 @cache
-def _frames() -> Floats:
-    """A rotation for each direction and each roll about it."""
+def _rotations() -> Floats:
+    """Return a rotation matrix for each direction and each roll about it."""
     ahead = _directions()
     side = np.cross(ahead, np.eye(3)[np.abs(ahead).argmin(axis=1)])
     side /= np.linalg.norm(side, axis=1, keepdims=True)
-    frames = []
+    rotations = []
     for _ in range(_ROLLS):
-        frames.append(np.stack([ahead, side, up := np.cross(ahead, side)], axis=1))
+        rotations.append(np.stack([ahead, side, up := np.cross(ahead, side)], axis=1))
         side = up
-    return np.concatenate(frames)
+    return np.concatenate(rotations)

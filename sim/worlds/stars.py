@@ -8,7 +8,7 @@ from msgspec import Struct
 from sim.core.tables import read_table
 from sim.worlds.catalogue import CATALOGUE
 from sim.worlds.orbits import KM_PER_AU, STABLE_SHARE_OF_PERIAPSIS, Orbits, roll_orbits
-from sim.worlds.seeds import Flags, Floats, Ints, SeededDice, count_off
+from sim.worlds.seeds import Flags, Floats, Ints, SeededDice, enumerate_counts
 
 _SUN_DIAMETER_KM = 1_392_700
 _SUN_KELVIN = 5778
@@ -48,7 +48,7 @@ class Zones(Struct, frozen=True, eq=False):
 
 class Stars(Struct, frozen=True, eq=False):
     star_type: Ints
-    """Each system's main star, as an index into `STAR_TYPES`."""
+    """The index into `STAR_TYPES` of each system's main star."""
     companions: Companions
     zones: Zones
 
@@ -71,9 +71,11 @@ class _Kind(Struct):
 
 
 class _Anchor(Struct):
+    """A star with known figures, from which the types near it are interpolated."""
+
     sequence: str
     step: int
-    """Subtypes from the start of the sequence: on the main one, O0 is 0 and M9 is 69."""
+    """The count of subtypes from the sequence's start. On the main one, O0 is 0 and M9 is 69."""
     kelvin: float
     mass_solar: float
     luminosity_solar: float
@@ -92,7 +94,7 @@ _COMPANION_ORBITS = read_table(__file__, "companion_orbits", _CompanionOrbit)
 
 
 def _types_of(kind: _Kind) -> list[StarType]:
-    """One type for each class and subtype, interpolated geometrically between the anchors."""
+    """Return a type for each class and subtype, interpolated geometrically between anchors."""
     anchors = [anchor for anchor in _ANCHORS if anchor.sequence == kind.sequence]
     known = [anchor.step for anchor in anchors]
     # A dwarf's sequence is only ten subtypes long, so it repeats for every class.
@@ -149,26 +151,26 @@ def fit_stars(dice: SeededDice, system_ids: Ints, has_giants: Flags) -> Stars:
     star_type, companion_counts = _roll_main_stars(accepted)
     star_type[listed] = _FIRST_CATALOGUE_TYPE + system_ids[listed] - 1
     stars = _with_companions(accepted, star_type, companion_counts * ~listed)
-    # The faintest real dwarfs are habitable only inside the usual limit, so it gives way.
+    # The faintest real dwarfs are habitable only inside the usual limit, so move the limit in.
     zones = stars.zones
     zones.inner_limit_au[listed] = np.minimum(zones.inner_limit_au, zones.habitable_from_au)[listed]
     return stars
 
 
 def roll_stars(dice: SeededDice) -> Stars:
-    """One attempt at each system's stars, whether or not they leave room for planets."""
+    """Roll each system's stars once, whether or not they leave room for planets."""
     return _with_companions(dice, *_roll_main_stars(dice))
 
 
 def _roll_main_stars(dice: SeededDice) -> tuple[Ints, Ints]:
-    """Each star's type, and how many companions its class gives it."""
+    """Roll each main star's type and its number of companions."""
     star_type, spectral_class = _roll_types(dice)
     percentile = dice.between("companions", 0, 100) - _SINGLE_PERCENT[spectral_class]
     return star_type, 1 * (percentile >= 0) + (percentile >= _DOUBLE_PERCENT[spectral_class])
 
 
 def _roll_types(dice: SeededDice) -> tuple[Ints, Ints]:
-    """Each star's type, and the spectral class rolled on the way to it."""
+    """Roll each star's type, and return it with the index of its spectral class."""
     kind = dice.choose("kind", [row.percent for row in _KINDS])
     spectral_class = dice.choose("class", [row.percent for row in _CLASSES])
     subtype = dice.roll("subtype", sides=_SUBTYPES) - 1
@@ -176,7 +178,7 @@ def _roll_types(dice: SeededDice) -> tuple[Ints, Ints]:
 
 
 def _with_companions(dice: SeededDice, star_type: Ints, counts: Ints) -> Stars:
-    system, number = count_off(counts)
+    system, number = enumerate_counts(counts)
     companions = _roll_companions(dice.fork("companion", system, number), system, star_type[system])
     mass, brightness = _MASS[star_type], np.sqrt(_LUMINOSITY[star_type])
     outer_limit_au = 40 * mass

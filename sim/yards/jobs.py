@@ -1,4 +1,4 @@
-"""The one piece of work in hand on a ship, and the yard room that it takes.
+"""Jobs of work on a ship, one at a time, and the yard space that they take.
 
 Rulebook: Damage, repair, refit, and replacement; Law, legality, and services.
 """
@@ -18,11 +18,11 @@ from sim.worlds import atlas
 
 class YardWork(Payload, frozen=True):
     in_yard: ClassVar[bool] = True
-    """Whether it takes up the yard, and so keeps the ship from leaving."""
+    """Whether the work takes yard space, and so keeps the ship from leaving."""
 
 
 on_finish: Handlers[YardWork] = Handlers()
-"""Decorates `handler(universe, ship, work)`."""
+"""The handlers of finished work. `@on_finish(Kind)` registers `handler(universe, ship, work)`."""
 
 
 class WorkEnds(events.Event, frozen=True, tag="work_ends"):
@@ -81,7 +81,8 @@ def check_yard(system_id: int, tons: int, tech_level: int, most_tons: int | None
     capacity = atlas.port(system_id).yard_max_tons
     if not capacity:
         raise NoYard
-    most, local = min(capacity, most_tons or capacity), atlas.system(system_id).profile.tech_level
+    most = min(capacity, most_tons or capacity)
+    local = atlas.system(system_id).profile.tech_level
     if tons > most:
         raise BeyondYard(tons, most)
     if tech_level > local:
@@ -109,7 +110,7 @@ def begin(universe: Universe, ship: Ship, work: YardWork, seconds: Seconds) -> N
 
 
 def cancel(ship: Ship) -> None:
-    """Unfinished work changes nothing, and what was paid for it is not returned."""
+    """Cancel a ship's job, if it has one. The work has no effect, and nothing is refunded."""
     if job := job_of(ship):
         job.delete_instance()
         events.cancel(WorkEnds, ship.id)

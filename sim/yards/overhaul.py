@@ -24,7 +24,7 @@ from sim.yards import jobs
 REFIT_PAYMENTS = 4
 REFIT_MOST_TONS = {"C": 800, "B": 2000}
 WARRANTY = {False: 5 * YEAR, True: YEAR}
-"""On a replacement, by whether it is reconditioned."""
+"""The length of the warranty on a replacement part, by whether it is reconditioned."""
 
 
 class _Cost(Struct):
@@ -68,15 +68,15 @@ class OverhaulQuote(Struct, frozen=True):
 
 
 class Component(Struct, frozen=True):
-    """What an installation is in the catalogue. `sort` is its row of the costs table."""
+    """The list price and size of an installation. `kind` names its row of the costs table."""
 
-    sort: str
+    kind: str
     price: Credits
     millitons: Millitons
 
 
 def refit_weeks(hull_tons: int) -> int:
-    """The rulebook's four to six, by the class of yard that the hull needs."""
+    """Return the weeks that a refit takes: four to six, by the class of yard the hull needs."""
     return 4 + sum(hull_tons > most for most in REFIT_MOST_TONS.values())
 
 
@@ -86,8 +86,8 @@ def quote_refit(ship: Ship, now: Seconds) -> OverhaulQuote:
 
 
 def replacement_terms(component: Component, reconditioned: bool) -> tuple[Credits, int]:
-    """The price, and the weeks of work."""
-    cost = _COSTS.get(component.sort, _COSTS["other"])
+    """Return the price of replacing a component, and the weeks of work."""
+    cost = _COSTS.get(component.kind, _COSTS["other"])
     price = Fraction(component.price * cost.new_percent_of_component_price, 100)
     if reconditioned:
         price *= Fraction(cost.reconditioned_percent_of_new, 100)
@@ -111,7 +111,7 @@ def quote_replacement(ship: Ship, now: Seconds, work: Replacement) -> OverhaulQu
 
 
 def repair_would_do(ship: Ship, work: Refit | Replacement, now: Seconds) -> bool:
-    """Going only by what the captain knows."""
+    """Return whether ordinary repair would fix all the known faults that this work would."""
     faults = wear.symptoms(ship)
     uncovered = [q for q in faults if wear.warranty_until(ship, q.installation, now) is None]
     if isinstance(work, Refit):
@@ -159,7 +159,8 @@ def _finish_replacement(universe: Universe, ship: Ship, work: Replacement) -> No
 
 
 def component_of(ship: Ship, installation: str) -> Component:
-    design, spec = msgspec.json.decode(ship.design, type=Design), fitting(ship)
+    design = msgspec.json.decode(ship.design, type=Design)
+    spec = fitting(ship)
     if damage.kind_of(installation) == "weapon_mount":
         return _mounts(design)[int(installation.rpartition("_")[2]) - 1]
     if installation in ("fuel", "hold"):
@@ -180,12 +181,13 @@ def component_of(ship: Ship, installation: str) -> Component:
 
 
 def _mounts(design: Design) -> list[Component]:
-    """In the order that numbers the installations."""
+    """Return a component for each armed mount and bay, in the order of their numbers."""
     found = []
     for fitted in design.mounts:
         weapons = sum(parts.WEAPONS[name].price_cr for name in fitted.weapons)
         turret = Component("turret", parts.MOUNTS[fitted.id].price_cr + weapons, 0)
-        found += [turret] * fitted.count if fitted.weapons else []
+        if fitted.weapons:
+            found += [turret] * fitted.count
     for name, count in design.bays.items():
         found += [Component(parts.BAYS[name].kind, parts.BAYS[name].price_cr, 0)] * count
     return found

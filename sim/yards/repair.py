@@ -23,14 +23,21 @@ from sim.ships.fitting import fitting
 from sim.yards import jobs
 
 RECOVERY_ORDER = (
-    *("power_plant", "life_support"),
-    *("bridge", "fuel", "maneuver_drive"),
+    "power_plant",
+    "life_support",
+    "bridge",
+    "fuel",
+    "maneuver_drive",
     "jump_drive",
-    *("sensors", "weapon_mount"),
+    "sensors",
+    "weapon_mount",
     "hold",
     *damage.PLATING,
 )
-"""Life support, maneuver, Jump, then weapons, each after what it depends on."""
+"""The order of field recovery: life support, maneuver, Jump, then weapons.
+
+Each comes after the installations that it depends on.
+"""
 SPECIALISTS = {
     "life_support": "engineer_life_support",
     "power_plant": "engineer_power",
@@ -62,11 +69,11 @@ class ProperRepair(jobs.YardWork, frozen=True, tag="repair"):
     in_yard = False
     hits: dict[str, int]
     defects: tuple[str, ...]
-    """Installations with a quirk that the warranty covers."""
+    """The installations with a quirk that the warranty covers."""
 
 
 class FieldRecovery(jobs.YardWork, frozen=True, tag="field_recovery"):
-    """One day's attempt."""
+    """One day's attempt by the crew to remove a hit."""
 
     in_yard = False
 
@@ -78,6 +85,7 @@ class RepairQuote(Struct, frozen=True):
 
 
 def has_shop(ship: Ship) -> bool:
+    """Return whether a ship is docked at a repair shop of at least its own TL."""
     if ship.phase is not Phase.DOCKED or not berth.port_of(ship).repair_shop:
         return False
     return berth.docked_at(ship).profile.tech_level >= fitting(ship).tech_level
@@ -86,7 +94,8 @@ def has_shop(ship: Ship) -> bool:
 def quote_repair(ship: Ship, now: Seconds) -> RepairQuote:
     assert has_shop(ship)
     jobs.check_idle(ship)
-    hits, shown = damage.repairable(ship.hits), (q.installation for q in wear.symptoms(ship))
+    hits = damage.repairable(ship.hits)
+    shown = (q.installation for q in wear.symptoms(ship))
     defects = tuple(name for name in shown if wear.warranty_until(ship, name, now) is not None)
     if not hits and not defects:
         raise NothingToRepair
@@ -114,7 +123,7 @@ def recovery_order(hits: Mapping[str, int]) -> list[str]:
 
 
 def next_attempt(universe: Universe, ship: Ship) -> tuple[str, Assignment]:
-    """What field recovery would work on next, and who would do it."""
+    """Return the installation that field recovery would work on next, and who would do it."""
     if not (order := recovery_order(ship.hits)):
         raise NothingToRepair
     skills = ["mechanic"]
@@ -133,15 +142,15 @@ def begin_recovery(universe: Universe, ship: Ship) -> None:
 def _attempt(universe: Universe, ship: Ship, work: FieldRecovery) -> None:
     with suppress(NothingToRepair):
         try:
-            installation, hand = next_attempt(universe, ship)
+            installation, worker = next_attempt(universe, ship)
         except NobodyFit:
             return notify(universe, ship.captain_id, RecoveryStopped(ship.name))
-        attempt = throw(universe.dice("field recovery", ship.id), hand.modifiers)
-        record_roll(universe, ship.captain_id, "field_recovery", hand.name, attempt)
+        attempt = throw(universe.dice("field recovery", ship.id), worker.modifiers)
+        record_roll(universe, ship.captain_id, "field_recovery", worker.name, attempt)
         if attempt.succeeded:
             damage.mend(ship, {installation: 1})
             left = ship.hits.get(installation, 0)
-            notify(universe, ship.captain_id, Recovered(hand.name, installation, left))
+            notify(universe, ship.captain_id, Recovered(worker.name, installation, left))
     if damage.repairable(ship.hits):
         return begin_recovery(universe, ship)
     return notify(universe, ship.captain_id, Repaired(ship.name))

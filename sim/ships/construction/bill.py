@@ -18,7 +18,7 @@ type Exact = int | Decimal | Fraction
 
 
 class BillItem(Struct, frozen=True):
-    """A line of the bill: `count` of a part together, before any discount."""
+    """A rounded line of the bill, with the totals for `count` of a part before any discount."""
 
     id: str
     count: int
@@ -27,7 +27,7 @@ class BillItem(Struct, frozen=True):
 
 
 class BillLine(Struct, frozen=True):
-    """An item whose price is still exact, since only the total may be rounded."""
+    """A line of the bill with its exact price, since only the bill's total may be rounded."""
 
     id: str
     count: int

@@ -39,9 +39,9 @@ class Specification(Struct, frozen=True, kw_only=True):
     tech_level: int
     hull_tons: int
     loaded_tons: int
-    """The hull with its clamped craft: what the drives move and Jump fuel is reckoned on."""
+    """The tons of the hull and its clamped craft, which set drive ratings and Jump fuel."""
     cargo_millitons: Millitons
-    """Negative when the hull is overfilled."""
+    """The space left for cargo, which is negative if the hull is overfilled."""
     price_credits: Credits
     build_weeks: int
     fuel_millitons: Millitons
@@ -59,14 +59,14 @@ class Specification(Struct, frozen=True, kw_only=True):
     crew_places: int
     passenger_berths: int
     low_berths: int
-    """Emergency berths are never sold, so they are not counted."""
+    """The number of low berths. Emergency berths are never sold, so they are not counted."""
     monthly_provisions_credits: Credits
     ammunition: dict[str, int]
     crew: dict[str, int]
     minimum_crew: dict[str, int]
     full_crew: dict[str, int]
     installations: tuple[str, ...]
-    """What can take a hit. Weapon mounts are numbered in the design's order, bays last."""
+    """The parts that can take a hit. Weapon mounts are numbered in design order, bays last."""
     items: tuple[BillItem, ...]
     problems: tuple[Report, ...]
 
@@ -75,12 +75,12 @@ class Specification(Struct, frozen=True, kw_only=True):
         return sum(name.startswith("weapon_mount") for name in self.installations)
 
     def count_of(self, *ids: str) -> int:
-        """How many of these parts are fitted, all together."""
+        """Return the total number fitted of the parts with these ids."""
         return sum(item.count for item in self.items if item.id in ids)
 
 
 def work_out(design: Design) -> Specification:
-    """Give a design's figures, legal or not. Only an unknown part refuses."""
+    """Return a design's figures, legal or not. Raise `UnknownPart` if it names no real part."""
     hull = parts.HULLS[str(design.hull_tons)]
     housing = house_craft(design)
     performance = rate_drives(design, housing.clamped_tons)

@@ -38,11 +38,11 @@ PASSENGERS_PER_STEWARD = {"high_class_stateroom": 4, "stateroom": 10, "compact_s
 class Quarters(Struct, frozen=True):
     crew_places: int
     passenger_berths: dict[str, int]
-    """By kind of accommodation, after the crew have moved in."""
+    """The berths left for passengers once the crew are housed, by kind of accommodation."""
 
 
 def complement(design: Design) -> dict[str, int]:
-    """The positions the design states, or else the minimum."""
+    """Return the crew positions that the design states, or else the minimum crew."""
     if design.crew is None:
         return minimum_crew(design)
     for role in design.crew:
@@ -69,7 +69,7 @@ def minimum_crew(design: Design) -> dict[str, int]:
 
 
 def full_crew(design: Design, drive_millitons: Millitons, quarters: Quarters) -> dict[str, int]:
-    """The crew for every watch and service. A part share of work takes a whole person."""
+    """Return the crew needed for every watch and service, rounding each role up."""
     minimum = minimum_crew(design)
     if parts.is_small_craft(design.hull_tons):
         return minimum
@@ -96,7 +96,7 @@ def full_crew(design: Design, drive_millitons: Millitons, quarters: Quarters) ->
 
 
 def quarter(design: Design, positions: int) -> Quarters:
-    """Move the crew in. A room that holds any of them cannot be sold."""
+    """Assign rooms to the crew, and return what is left. A room with any crew cannot be sold."""
     places = parts.CONTROLS[design.controls].crew_seats if design.controls else 0
     berths = {}
     rooms = [parts.ACCOMMODATION[name] for name in design.accommodation]
@@ -116,7 +116,7 @@ def crew_problems(
     positions = sum(crew.values())
     minimum = minimum_crew(design)
     if parts.is_small_craft(design.hull_tons):
-        # A small craft's second hand need not be a pilot.
+        # A small craft's second crew member need not be a pilot.
         others = positions - crew.get("pilot", 0)
         minimum["pilot"] = max(1, minimum["pilot"] - others)
     for role, needed in minimum.items():
@@ -127,5 +127,5 @@ def crew_problems(
 
 
 def _roster(positions: dict[str, int]) -> dict[str, int]:
-    """The filled roles, always in the same order."""
+    """Return the roles that have any positions, in the order of `ROLES`."""
     return {role: positions[role] for role in ROLES if positions.get(role)}

@@ -1,4 +1,4 @@
-"""What a designer writes down. Ids name rows of the construction tables.
+"""A ship's design, as its designer states it. Ids name rows of the construction tables.
 
 The bounds here only keep junk out. A design within them may still be illegal, and
 `calculator.work_out` says why.
@@ -18,7 +18,7 @@ type Tons = Annotated[int, Meta(ge=1, le=5000)]
 
 
 class _Entry(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """A misspelt key is an error, never a part silently left out."""
+    """The base of a design's structs. It makes a misspelt key an error, so no part is lost."""
 
 
 class Armor(_Entry, frozen=True):
@@ -35,7 +35,7 @@ class Fuel(_Entry, frozen=True, kw_only=True):
 
 
 class Mounts(_Entry, frozen=True):
-    """`count` identical mounts, each holding all of `weapons`."""
+    """A group of `count` identical mounts, each holding all of `weapons`."""
 
     id: Id
     count: Few = 1
@@ -43,7 +43,7 @@ class Mounts(_Entry, frozen=True):
 
 
 class ScaledComponents(_Entry, frozen=True):
-    """`count` identical components, each built for a craft of `basis_tons`.
+    """A group of `count` identical components, each built for a craft of `basis_tons`.
 
     Those sized by the hull ignore `basis_tons`, and a launch tube is never built for less
     than the largest craft carried.
@@ -55,7 +55,7 @@ class ScaledComponents(_Entry, frozen=True):
 
 
 class CarriedCraft(_Entry, frozen=True):
-    """`unit_price_cr` is the finished price of one craft, with any discount of its own."""
+    """A group of identical craft. `unit_price_cr` is the price of one, after its own discount."""
 
     id: Id
     hull_tons: Tons
@@ -64,7 +64,7 @@ class CarriedCraft(_Entry, frozen=True):
 
 
 class Design(_Entry, frozen=True, kw_only=True):
-    """A ship or small craft as drawn. An absent part is not fitted."""
+    """The design of a ship or small craft. A part that is left out is not fitted."""
 
     tl: Annotated[int, Meta(ge=0, le=20)]
     hull_tons: Tons
@@ -90,8 +90,8 @@ class Design(_Entry, frozen=True, kw_only=True):
     carried_craft: Annotated[tuple[CarriedCraft, ...], Meta(max_length=50)] = ()
     mounts: Annotated[tuple[Mounts, ...], Meta(max_length=50)] = ()
     bays: Annotated[dict[Id, Few], Meta(max_length=50)] = {}
-    """Barbettes as well as bays."""
+    """The number of each kind of bay or barbette."""
     screens: Counts = {}
     ammunition_rounds: Annotated[dict[Id, Rounds], Meta(max_length=50)] = {}
     crew: Counts | None = None
-    """Positions by role. Absent, the ship sails with the minimum."""
+    """The number of positions in each role, or None for the minimum crew."""

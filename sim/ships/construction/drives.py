@@ -10,9 +10,10 @@ from sim.ships.construction.design import Design
 
 
 class Performance(Struct, frozen=True):
-    """`loaded_tons` is the hull with its clamped craft. An unsuited drive is rated 0."""
+    """The drives' ratings and fuel needs. A drive that does not suit the hull is rated 0."""
 
     loaded_tons: int
+    """The tons of the hull and its clamped craft."""
     jump: int
     thrust: int
     power_millitons_per_week: Millitons

@@ -1,4 +1,4 @@
-"""Where carried craft ride: one to a hangar or clamp."""
+"""Housing carried craft, one to each hangar or clamp."""
 
 from collections import Counter
 
@@ -40,7 +40,7 @@ def house_craft(design: Design) -> Housing:
 
 
 def _occupy(free_by_tons: Counter[int], craft_tons: int, wanted: int) -> int:
-    """Take up to `wanted` places that are large enough, and say how many there were."""
+    """Take up to `wanted` places that are large enough, and return how many were taken."""
     taken = 0
     for tons, free in free_by_tons.items():
         if tons >= craft_tons:

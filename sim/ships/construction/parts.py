@@ -40,7 +40,7 @@ class ArmorType(Struct, frozen=True):
 
 
 class Drive(Struct, frozen=True):
-    """One letter's drives and power plant."""
+    """The drives and power plant that have one drive letter."""
 
     drive_code: str
     maneuver_tons: Decimal
@@ -98,7 +98,7 @@ class Program(Struct, frozen=True):
 
 
 class Part(Struct, frozen=True, kw_only=True):
-    """Something bought by the piece."""
+    """A part with a fixed size and price for each piece."""
 
     id: str
     price_cr: Credits
@@ -163,11 +163,11 @@ class Ammunition(Struct, frozen=True):
     pack_tons: int
     pack_price_cr: Credits
     stands_in_for: str | None = None
-    """Weapons that fire this other ammunition can fire it too."""
+    """The id of another ammunition whose weapons can also fire this one, or None."""
 
 
 class Table[R](dict[str, R]):
-    """Rows by id. Asking for a missing one refuses, naming the design's `field`."""
+    """A table of rows by id. A missing id raises `UnknownPart`, naming the design's `field`."""
 
     def __init__(self, field: str, rows: list[R], key: str = "id") -> None:
         super().__init__((str(getattr(row, key)), row) for row in rows)
@@ -184,7 +184,7 @@ class SizeClass(Struct, frozen=True):
     maneuver_drives: Table[Drive]
     power_plants: Table[Drive]
     ratings: dict[tuple[int, str], int]
-    """Jump number or thrust, by hull tons and drive letter."""
+    """The Jump number or thrust for each pair of hull tons and drive letter."""
     min_power_weeks: int
 
 

@@ -32,7 +32,7 @@ class ArmorTooThick(Problem):
 
 
 class DriveUnsuitedToHull(Problem):
-    """`loaded_tons` is the hull with its clamped craft."""
+    """A drive has no rating at `loaded_tons`, the tons of the hull and its clamped craft."""
 
     drive: str
     letter: str

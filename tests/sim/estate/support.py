@@ -70,7 +70,7 @@ def postings(game, since=0, player="ada"):
 
 
 def market(game, **wanted):
-    """The first ship on sale with these fields, waiting for one if need be."""
+    """Return the first ship on sale whose fields pass these tests, waiting for one if need be."""
     for _ in range(25):
         for row in game.run("ship market")["ships"]:
             if all(test(row[field]) for field, test in wanted.items()):
@@ -80,7 +80,7 @@ def market(game, **wanted):
 
 
 def buy_second(game, options=""):
-    """A new ship named Petrel, with room for the trader's crew. It leaves Cr1,000,000,000."""
+    """Buy a new ship named Petrel with room for the trader's crew, and leave Cr1,000,000,000."""
     row = market(game, age_months=lambda months: not months, hull_tons=lambda tons: tons >= 200)
     game.set_cash(10**11)
     bought = game.run(f"ship buy {row['id']} --name Petrel --yes {options}")
@@ -89,7 +89,7 @@ def buy_second(game, options=""):
 
 
 def sail(game, to=NEAR):
-    """A voyage in which the Jump goes well."""
+    """Fly to a system and dock, with the dice loaded so that the Jump goes well."""
     load_dice(game, "jump initiation", 6)
     load_dice(game, "jump", 6)
     game.run(f"go {to} --yes")

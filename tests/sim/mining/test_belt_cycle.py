@@ -90,7 +90,7 @@ def digger(game):
 
 
 def test_the_commonest_mixes():
-    rocky, icy = rules.composition(False, 7), rules.composition(True, 7)
+    rocky, icy = rules.composition(icy=False, roll=7), rules.composition(icy=True, roll=7)
     assert (rocky["carbonaceous"], rocky["silicate"], rocky["metal"]) == (75, 17, 8)
     assert (icy["silicate"], icy["water_ice"], icy["hydrocarbons"]) == (40, 10, 50)
     for roll in range(2, 13):
@@ -110,7 +110,7 @@ def test_the_commonest_mixes():
     ],
 )
 def test_a_finds_kind_grade_and_extent(effect, draws, find):
-    found = rules.roll_find(Loaded(draws), rules.composition(False, 7), effect)
+    found = rules.roll_find(Loaded(draws), rules.composition(icy=False, roll=7), effect)
     assert (found.kind, found.grade_percent, found.extent // TON) == find
 
 

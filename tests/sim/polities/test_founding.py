@@ -293,7 +293,9 @@ def test_with_no_site_it_is_refused(new_game):
     ],
 )
 def test_bad_terms_are_refused_before_the_search(world, name, orientations, code):
-    refused = world.attempt(lambda u: founding.draw_up(u, None, name, "BBS", **orientations))
+    refused = world.attempt(
+        lambda u: founding.draw_up(u, site=None, name=name, board="BBS", **orientations)
+    )
     assert refused.refusal.code == code
 
 

@@ -98,7 +98,7 @@ def test_paid_upkeep_at_a_shop_may_cure_a_covered_quirk(game, monkeypatch, quirk
 
 @pytest.mark.parametrize("lacking", ["cash", "shop", "berth", "cover"])
 def test_otherwise_upkeep_cures_nothing(game, monkeypatch, lacking):
-    game.set_ship(quirks=(SHOWN,), use=Use(jumps=200 * (lacking == "cover")))
+    game.set_ship(quirks=(SHOWN,), use=Use(jumps=200 if lacking == "cover" else 0))
     load_dice(game, "warranty", 1)
     game.advance(MONTH - DAY)
     if lacking == "cash":

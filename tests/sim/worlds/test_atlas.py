@@ -47,7 +47,15 @@ def network_of(system_id):
 def add_system(position, visited_at):
     seeds, public = np.array([7]), np.array([False])
     profiles = roll_profiles(seeds)
-    atlas.add_systems(44, ["Far"], np.array([position]), seeds, profiles, public, visited_at)
+    atlas.add_systems(
+        44,
+        ["Far"],
+        positions_pc=np.array([position]),
+        seeds=seeds,
+        profiles=profiles,
+        public=public,
+        visited_at=visited_at,
+    )
 
 
 def test_the_catalogue_is_43_systems_visited_from_the_start(catalogue):

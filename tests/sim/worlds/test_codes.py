@@ -24,7 +24,19 @@ def test_trade_codes_of_every_physical_world_and_population():
             "Ri": air in (6, 8) and 6 <= people <= 8,
             "Va": air == 0,
         }
-        found = trade_codes(Profile("C", size, air, water, people, 0, 0, 11, 1))
+        found = trade_codes(
+            Profile(
+                starport="C",
+                size=size,
+                atmosphere=air,
+                hydrographics=water,
+                population=people,
+                government=0,
+                law=0,
+                tech_level=11,
+                population_multiplier=1,
+            )
+        )
         assert [code.code for code in found] == [code for code in expected if expected[code]]
 
 

@@ -6,9 +6,11 @@ from itertools import product
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from scipy.stats import chisquare
 
 from sim.worlds import profiles
+from sim.worlds.catalogue import EARTH
 from sim.worlds.profiles import Profile, Profiles, roll_profiles
 
 WORLDS = 400_000
@@ -187,8 +189,20 @@ def test_tech_level_modifier_for_every_code():
     def plain(starport, size, air, water, people, government):
         return physical_tech_dm(size, air, water) + social_tech_dm(starport, people, government)
 
-    assert_agrees(profiles.tech_level_dm, plain, "D", range(11), range(16), range(11), [6], [1])
-    assert_agrees(profiles.tech_level_dm, plain, "ABCDEX", [8], [6], [7], range(1, 11), range(16))
+    def on_arrays(starport, size, air, water, people, government):
+        return profiles.tech_level_dm(
+            starport,
+            size=size,
+            atmosphere=air,
+            hydrographics=water,
+            population=people,
+            government=government,
+        )
+
+    every_physical_code = "D", range(11), range(16), range(11), [6], [1]
+    every_social_code = "ABCDEX", [8], [6], [7], range(1, 11), range(16)
+    assert_agrees(on_arrays, plain, *every_physical_code)
+    assert_agrees(on_arrays, plain, *every_social_code)
 
 
 def test_minimum_tech_level_for_every_environment():
@@ -214,18 +228,18 @@ def test_a_seed_gives_the_same_profile_in_any_batch():
 
 
 @pytest.mark.parametrize(
-    ("profile", "uwp"),
+    ("codes", "uwp"),
     [
-        (Profile("A", 8, 6, 7, 9, 4, 5, 12, 1), "A867945-C"),
-        (Profile("X", 0, 0, 0, 0, 0, 0, 0, 0), "X000000-0"),
-        (Profile("B", 10, 15, 10, 10, 14, 11, 16, 1), "BAFAAEB-G"),
-        (Profile("A", 1, 0, 0, 10, 7, 7, 20, 1), "A100A77-L"),
+        (("A", 8, 6, 7, 9, 4, 5, 12, 1), "A867945-C"),
+        (("X", 0, 0, 0, 0, 0, 0, 0, 0), "X000000-0"),
+        (("B", 10, 15, 10, 10, 14, 11, 16, 1), "BAFAAEB-G"),
+        (("A", 1, 0, 0, 10, 7, 7, 20, 1), "A100A77-L"),
     ],
 )
-def test_compact_notation(profile, uwp):
-    assert profile.uwp == uwp
+def test_compact_notation(codes, uwp):
+    assert Profile(*codes).uwp == uwp
 
 
 def test_inhabitants():
-    assert Profile("A", 8, 6, 7, 8, 4, 5, 12, 4).inhabitants == 400_000_000
-    assert Profile("X", 8, 6, 7, 0, 0, 0, 0, 0).inhabitants == 0
+    assert replace(EARTH, population=8, population_multiplier=4).inhabitants == 400_000_000
+    assert replace(EARTH, population=0, population_multiplier=0).inhabitants == 0

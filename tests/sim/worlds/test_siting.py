@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from sim.worlds.siting import CAPITAL, MEMBERS, Sky, find_plot
+from sim.worlds.siting import CAPITAL, MEMBERS, StarMap, find_placement
 
 ARM = [(1.9 * step, 0.0, 0.0) for step in range(4)]
 """From Sol to 5.7 pc, just inside the resolved sphere."""
@@ -15,8 +15,8 @@ OTHER_ARM = [(-x, y, z) for x, y, z in ARM[1:]]
 def plot(stars, visited=(0,), may_join=(), target=(0, 0, 0), radius=6, key=1):
     rows = np.arange(len(stars))
     flags = np.isin(rows, visited), np.isin(rows, may_join)
-    sky = Sky(np.array(stars), *flags, np.array([(0, 0, 0, radius)]), np.array([target]))
-    return find_plot(sky, key)
+    star_map = StarMap(np.array(stars), *flags, np.array([(0, 0, 0, radius)]), np.array([target]))
+    return find_placement(star_map, key)
 
 
 @pytest.mark.parametrize("key", range(5))
@@ -54,7 +54,7 @@ def test_the_route_takes_the_fewest_new_links():
 
 
 @pytest.mark.parametrize(
-    "sky",
+    "star_map",
     [
         {"stars": [*ARM[:2], ARM[3]]},
         {"stars": ARM, "radius": 8},
@@ -62,8 +62,8 @@ def test_the_route_takes_the_fewest_new_links():
     ],
     ids=["cut off from Sol", "too deep in resolved space", "the anchor is visited"],
 )
-def test_there_may_be_no_site(sky):
-    assert plot(**sky) is None
+def test_there_may_be_no_site(star_map):
+    assert plot(**star_map) is None
 
 
 def test_a_trail_leads_out_of_the_space_that_the_founding_surveys():
