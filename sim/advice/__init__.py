@@ -1,1 +1,1 @@
-"""Planners that rank a captain's choices."""
+"""Advice to a captain: ranked work, forecasts of money and risk, alerts and rescue."""

@@ -1,4 +1,4 @@
-"""What stays on a captain's status until it is dealt with."""
+"""The alerts that stay on a captain's status until they are dealt with."""
 
 from collections.abc import Iterator
 
@@ -64,7 +64,7 @@ class InEncounter(Alert):
 
 
 class Alongside(Alert):
-    """An encounter that the captain sought, which is peaceful and ends by itself."""
+    """The ship is in a peaceful encounter that its captain sought, which ends by itself."""
 
     work: str
     vessel: str
@@ -103,6 +103,7 @@ def alongside(ship: Ship) -> Alongside | None:
 
 
 def peril_of(ship: Ship) -> Alert | None:
+    """Return the alert for the ship's encounter, fight or loss, or None if it is in no peril."""
     if peaceful := alongside(ship):
         return peaceful
     if ship.peril is Peril.LOST:
@@ -111,7 +112,7 @@ def peril_of(ship: Ship) -> Alert | None:
     return {Peril.ENCOUNTER: InEncounter(), Peril.COMBAT: InCombat()}.get(ship.peril)
 
 
-def _law(captain: Captain) -> Iterator[Alert]:
+def _legal_alerts(captain: Captain) -> Iterator[Alert]:
     ((count,),) = count_open_warrants(captain.id)
     if held := Detention.find(captain.id):
         yield UnderArrest(held.until)
@@ -122,10 +123,11 @@ def _law(captain: Captain) -> Iterator[Alert]:
 
 
 def standing(captain: Captain, funds: Funds, next_bills: Credits) -> Iterator[Alert]:
+    """Yield a captain's current alerts. While the ship is in peril, that is the only one."""
     if peril := peril_of(Ship.get_by_id(captain.ship_id)):
         yield peril
         return
-    yield from _law(captain)
+    yield from _legal_alerts(captain)
     if Person.get_by_id(captain.person_id).place is PersonPlace.DEAD:
         yield NeedsSuccessor()
     lapsed = [ship for ship in fleet_of(captain.id) if ship.lapse is not PaymentStatus.NONE]
@@ -136,13 +138,13 @@ def standing(captain: Captain, funds: Funds, next_bills: Credits) -> Iterator[Al
         yield Idle()
     elif not lapsed and (shortfall := runway.shortfall(captain, funds, next_bills)):
         yield BillsUncovered(shortfall)
-    if unread := casualty_reports(captain.id, False):
+    if unread := casualty_reports(captain.id, False):  # those not yet acknowledged
         yield ReportsUnread(len(unread))
-    yield from _damage(Ship.get_by_id(captain.ship_id))
+    yield from _damage_alerts(Ship.get_by_id(captain.ship_id))
 
 
-def _damage(ship: Ship) -> Iterator[Alert]:
-    """A ship has one piece of work at a time, so there is nothing to suggest while it has one."""
+def _damage_alerts(ship: Ship) -> Iterator[Alert]:
+    """Yield alerts about damage, unless the ship is already busy with a yard or repair job."""
     if not ship.hits or jobs.job_of(ship):
         return
     if mendable := damage.repairable(ship.hits):

@@ -1,4 +1,4 @@
-"""Plans that close with another vessel, and the career work that calls for them."""
+"""Quoting plans that intercept a vessel, and ranking the career jobs that need them."""
 
 from contextlib import suppress
 
@@ -29,6 +29,7 @@ USUAL_WATCH: Seconds = DAY
 LONGEST_WATCH: Seconds = 7 * DAY
 MOST_LISTED, FIGHTS_LISTED = 6, 2
 SLACK: Seconds = 2 * HOUR
+"""The time to spare that a job must have before its target leaves, unless it is an escort."""
 
 
 class WatchTooLong(Refusal):
@@ -63,10 +64,12 @@ class PoorOdds(cautions.MustAcknowledge):
 
 
 class Duty(Struct, frozen=True):
+    """A career job that is on offer, with the plan that would do it."""
+
     opening: Opening
     quote: PlanQuote
     outlook: sensors.Outlook | None
-    """Only where there will be a fight. The briefing gives the target's true class."""
+    """The odds against the target's true class, or None if the job has no fight."""
 
     @property
     def net(self) -> Credits:
@@ -77,23 +80,25 @@ class Duty(Struct, frozen=True):
         return self.opening.mission not in openings.FORCEFUL
 
     def beats(self, credits_per_day: Credits) -> bool:
-        """Service points are the navy's pay, and no freight earns those."""
+        """Return whether the job pays more than this rate. One with service points always does."""
         seconds = self.quote.arrives - self.quote.start.now
         return bool(self.opening.points) or self.net * DAY > credits_per_day * seconds
 
 
-def _with(quote: PlanQuote, *found: cautions.Caution) -> PlanQuote:
+def _with_cautions(quote: PlanQuote, *found: cautions.Caution) -> PlanQuote:
     return replace(quote, found=(*((0, each) for each in found), *quote.found))
 
 
 def _quote(planner: Planner, chase: Chase, returns: bool) -> PlanQuote:
-    # A course for a vessel is no route to be checked at each stop, so it is always Through.
-    items: list[PlanItem] = [chase, *[Stop(PORT)] * returns]
+    # An interception always has Through authority, so it never waits at a checkpoint.
+    items: list[PlanItem] = [chase, Stop(PORT)] if returns else [chase]
     quote = planner.quote(items)
     return (
         quote
         if chase.lawful
-        else _with(quote, UnlawfulForce(chase.name or "whoever comes", status.INTERCEPTION_HEAT))
+        else _with_cautions(
+            quote, UnlawfulForce(chase.name or "whoever comes", status.INTERCEPTION_HEAT)
+        )
     )
 
 
@@ -106,7 +111,11 @@ def _hours(span: Seconds) -> int:
 def _chase(
     planner: Planner, contact: Contact, purpose: Purpose, lawful: bool, watch: Seconds | None
 ) -> Chase:
-    """By default a player is waited for, since they may be at a berth or on their way."""
+    """Return the plan item that intercepts a contact.
+
+    If `watch` is None, only a player's ship is waited for, since it may be at a berth or on its
+    way.
+    """
     usual = USUAL_WATCH if contact.ship_id else 0
     return Chase(
         system_id=planner.outset.here.id,
@@ -121,6 +130,7 @@ def _chase(
 
 
 def _check_in_time(quote: PlanQuote, contact: Contact, slack: Seconds = 0) -> None:
+    """Raise `WouldBeGone` if a background vessel would leave before the ship reaches it."""
     before = quote.start
     for quoted in quote.steps:
         if (
@@ -140,7 +150,10 @@ def quote_intercept(
     watch: Seconds | None,
     returns: bool | None,
 ) -> PlanQuote:
-    """By default it ends at the port, unless that would mean arrest."""
+    """Return the preview of a plan to intercept a contact.
+
+    If `returns` is None, the plan ends at the port unless the interception is unlawful.
+    """
     ship = planner.ship
     interception.check(universe, ship, contact, purpose)
     lawful = purpose not in ARMED or interception.authority(universe, ship, contact) is not None
@@ -156,6 +169,7 @@ def quote_intercept(
 def quote_watch(
     planner: Planner, station: Station, purpose: Purpose, span: Seconds, returns: bool | None
 ) -> PlanQuote:
+    """Return the preview of a plan to wait at a station and intercept any vessel that comes."""
     lawful = purpose not in ARMED
     chase = Chase(
         system_id=planner.outset.here.id,
@@ -170,10 +184,10 @@ def quote_watch(
 def quote_duty(planner: Planner, opening: Opening) -> Duty:
     purpose, target = openings.PURPOSES[opening.mission], opening.target
     lawful = opening.paper in openings.LICENSED
-    quote = _quote(planner, _chase(planner, target, purpose, lawful, None), returns=lawful)
-    _check_in_time(quote, target, SLACK * (opening.mission is not Mission.ESCORT))
+    quote = _quote(planner, _chase(planner, target, purpose, lawful, watch=None), returns=lawful)
+    _check_in_time(quote, target, slack=0 if opening.mission is Mission.ESCORT else SLACK)
     paid = UnderOrders(opening.paper, opening.mission, target.name, opening.reward)
-    quote = _with(
+    quote = _with_cautions(
         quote,
         UnderNavalOrders(opening.mission, target.name, opening.points) if opening.points else paid,
     )
@@ -181,7 +195,7 @@ def quote_duty(planner: Planner, opening: Opening) -> Duty:
     if purpose in ARMED:
         outlook = sensors.outlook(scan.own_build(planner.ship), scan.build_of(target), IDENTIFIED)
         if (outlook.outlook_percent or 0) < 50:
-            quote = _with(quote, PoorOdds(target.name, outlook.assessment))
+            quote = _with_cautions(quote, PoorOdds(target.name, outlook.assessment))
     return Duty(opening, quote, outlook)
 
 
@@ -192,7 +206,7 @@ def is_chasing(ship: Ship, target: Contact) -> bool:
 
 
 def rank_jobs(universe: Universe, planner: Planner) -> list[Duty]:
-    """What the ship can reach in time: the safest first, and of those the most rewarding."""
+    """Return the jobs that the ship can reach in time, safest first and then best rewarded."""
     ship: Ship = planner.ship
     found = []
     for opening in [] if commissions.to_do(universe, ship) else openings.at_berth(universe, ship):

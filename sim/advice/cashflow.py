@@ -1,4 +1,4 @@
-"""Whether the cash left by a voyage meets the bills that fall before its pay."""
+"""The check that a captain's cash will meet the bills that fall due before a voyage's pay."""
 
 from msgspec import Struct
 
@@ -14,19 +14,23 @@ from sim.money import debts
 
 class BillsBeforePay(Struct, frozen=True):
     due_at: Seconds
-    """The first that cash would not meet, or else the first."""
+    """The date of the first bill that cash would not meet, or else of the first bill."""
     amount_credits: Credits
-    """All that falls due up to then, or up to the pay if cash meets it all."""
+    """The total due up to that date or, if cash meets it all, up to the pay."""
     shortfall_credits: Credits
 
 
 def bills_before(quote: PlanQuote, paid_at: Seconds) -> BillsBeforePay | None:
-    """It counts pay already in the mail, and no new work. Later months repeat the next."""
+    """Return the bills that fall due before `paid_at` and any shortfall, or None if none do.
+
+    Pay that is already in the mail counts as income, but new work does not. Later months are
+    assumed to repeat the next month's bills.
+    """
     ship, now = quote.start.ship, quote.start.began
     pending = pending_income(ship, now)
     owed: dict[Seconds, Credits] = {}
     for bill in runway.forecast(Captain.get_by_id(ship.captain_id), now, pending).bills:
-        # Restricted credit, which a voyage's pay is no part of, meets an issued ship's bills.
+        # An issued ship's bills are met from restricted credit, and not from a voyage's pay.
         if not (bill.covered and bill.ship.title in ISSUED_TITLES):
             for due in range(bill.due, paid_at, MONTH):
                 owed[due] = owed.get(due, 0) + bill.charge.amount_credits
@@ -37,7 +41,7 @@ def bills_before(quote: PlanQuote, paid_at: Seconds) -> BillsBeforePay | None:
         cash = _cash_at(quote, due) + income - debts.withheld(income, deferred)
         if total > cash:
             return BillsBeforePay(due, total, total - cash)
-    return BillsBeforePay(min(owed), total, 0) if owed else None
+    return BillsBeforePay(min(owed), total, shortfall_credits=0) if owed else None
 
 
 def _cash_at(quote: PlanQuote, time: Seconds) -> Credits:

@@ -13,9 +13,11 @@ from sim.traffic.carriage import Timetable
 
 
 class Pending(Struct, frozen=True):
+    """A delivered Task whose pay has not yet arrived."""
+
     task: Task
     expected: Seconds | None
-    """By the timetable, where the ship is or is bound. None when no carrier can reach it."""
+    """When the pay should reach the ship's system or destination, or None if no carrier can."""
 
 
 def pending_income(ship: Ship, now: Seconds) -> list[Pending]:
@@ -38,9 +40,9 @@ def _expected(ship: Ship, task: Task, now: Seconds, timetable: Timetable) -> Sec
         system_id == task.origin_id != ship.system_id
         and Mailbox.get_by_id(ship.captain_id).takes_bags
     ):
-        return there_at  # the captain brings the filing
+        return there_at  # the ship itself carries the proof of delivery to the payer
     route = task.origin_id, task.destination_id, task.delivered, system_id
     if (carried := expected_payment(*route, timetable)) is None:
         return None
-    # Pay that is overdue has met some mishap that the captain has not heard of.
+    # Overdue pay was delayed by something that the captain has not heard of, so guess tomorrow.
     return max(carried, there_at) if max(carried, there_at) > now else now + DAY

@@ -1,4 +1,4 @@
-"""Choosing among one destination's offers: values in, value out."""
+"""Choosing the best load among one destination's offers."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from sim.trade.passenger_space import Berths
 
 
 def best_freight(offers: Sequence[Offer], room: Millitons) -> list[Offer]:
-    """The whole lots that pay most, after brokerage, within the room."""
+    """Return the set of whole lots that fits in `room` and pays most after brokerage."""
     tons = min(room // MILLITONS_PER_TON, sum(offer.tons for offer in offers))
     best = np.zeros((len(offers) + 1, tons + 1), dtype=np.int64)
     for index, offer in enumerate(offers):
@@ -28,7 +28,7 @@ def best_freight(offers: Sequence[Offer], room: Millitons) -> list[Offer]:
 
 
 def best_parties(offers: Sequence[Offer], berths: Berths, most: int) -> list[Offer]:
-    """Whole parties, the best fare first, and of those the largest. It takes up the berths."""
+    """Choose whole parties, by best fare and then by size, and take their places in `berths`."""
     parties = []
     for offer in sorted(offers, key=lambda o: (-o.payment // o.passengers, -o.passengers)):
         if offer.passengers <= min(most, berths.room_for(offer.passage)):

@@ -1,4 +1,4 @@
-"""What a speculator can work out from the chart and the news, without going there."""
+"""Estimates of distant markets, made only from a captain's chart and the news."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -33,36 +33,42 @@ class Stake(Struct, frozen=True):
     unit_price: Credits
     basis_percent: int
     landed: Credits
-    """What a ton costs, with the loader's fee and the export tariff."""
+    """The cost of a ton, with the loader's fee and the export tariff."""
     bought_at: int | None
+    """The id of the system where the goods are bought, which is left out of their prospects."""
     needs_permit: bool
 
     def fetches(self, percent: int) -> Credits:
+        """Return what a ton sells for at this percentage."""
         return prices.proceeds(self.unit_price, MILLITONS_PER_TON, self.basis_percent, percent)
 
 
 class Prospect(Struct, frozen=True):
+    """The odds of selling some goods at a profit in one system."""
+
     system: StarSystem
     legality: Legality
     seized: bool
-    """Customs inspects every ship there, and would take the goods as it docks."""
+    """Whether customs, which inspects every ship there, would take the goods on docking."""
     trade_dm: int
     buyer_chance: float
-    """Of the month's first search."""
+    """The chance that the month's first search finds a buyer."""
     profit_chance: float
-    """With each buyer found."""
+    """The chance that any one buyer offers a profit."""
     mean_profit: Credits
-    """For a ton, if the first quote is taken, after any fine that is certain."""
+    """The mean profit on a ton, if the first quote is taken, after any fine that is certain."""
 
 
 class MarketReport(Struct, frozen=True):
+    """What a captain last heard of a system's market."""
+
     system: StarSystem
     as_of: Seconds | None
-    """None if no recent word of it has reached the captain."""
+    """The date of the news, or None if no recent news has reached the captain."""
     events: list[LocalEvent]
-    """Those that had not ended then."""
+    """The local events that were in force on that date."""
     offers: int
-    """Those that were open then, and have not closed since."""
+    """The number of offers that were open on that date, and have not closed since."""
 
 
 def has_market(entry: ChartedSystem) -> bool:
@@ -70,7 +76,7 @@ def has_market(entry: ChartedSystem) -> bool:
 
 
 def known_markets(ship: Ship, now: Seconds) -> Iterator[StarSystem]:
-    """Nearest first, and as last heard."""
+    """Yield the charted systems that have a market, nearest first, as last heard of."""
     heard = Affiliations(ship.captain_id, now)
     for entry in known.chart_of(ship.captain_id, now).nearest_first(ship.position):
         if has_market(entry):
@@ -78,43 +84,56 @@ def known_markets(ship: Ship, now: Seconds) -> Iterator[StarSystem]:
 
 
 def prospects(ship: Ship, now: Seconds, stake: Stake, most: int) -> list[Prospect]:
+    """Return the odds of a profit at each of the `most` nearest markets."""
     others = (system for system in known_markets(ship, now) if system.id != stake.bought_at)
-    searching = {banned: _search_chance(ship, banned) for banned in (False, True)}
-    return [_prospect(ship, stake, system, searching) for system in islice(others, most)]
+    search_chances = {banned: _search_chance(ship, banned) for banned in (False, True)}
+    return [_prospect(ship, stake, system, search_chances) for system in islice(others, most)]
 
 
 def _prospect(
-    ship: Ship, stake: Stake, system: StarSystem, searching: dict[bool, float]
+    ship: Ship, stake: Stake, system: StarSystem, search_chances: dict[bool, float]
 ) -> Prospect:
     status, cost = legality(stake.commodity, system.profile.law), stake.landed
     banned, inspects = status is Legality.PROHIBITED, system.profile.law >= cargo.CLEARANCE_LAW
-    hand, target = dealing.terms_at(ship, stake.commodity, MarketSide.BUYER, system.profile)
-    dm = hand.modifiers.get(dealing.TRADE_CODE, 0)
+    negotiator, target = dealing.terms_at(ship, stake.commodity, MarketSide.BUYER, system.profile)
+    dm = negotiator.modifiers.get(dealing.TRADE_CODE, 0)
     if inspects and (banned or (status is Legality.RESTRICTED and stake.needs_permit)):
         cost += prices.share_up(stake.unit_price, MILLITONS_PER_TON, prices.FINE_PERCENT)
     if inspects and banned:
-        return Prospect(system, status, True, dm, 0, profit_chance=0, mean_profit=-cost)
+        return Prospect(
+            system=system,
+            legality=status,
+            seized=True,
+            trade_dm=dm,
+            buyer_chance=0,
+            profit_chance=0,
+            mean_profit=-cost,
+        )
     gains = [
         (stake.fetches(outcome.sale_percent_of_basis) - cost, chance)
-        for outcome, chance in prices.outcome_odds(hand.dm, target).items()
+        for outcome, chance in prices.outcome_odds(negotiator.dm, target).items()
     ]
-    buyer_chance = searching[banned]
+    buyer_chance = search_chances[banned]
     if stake.commodity == UNIQUE.id:
         buyer_chance = float(system.profile.starport == searches.AUCTION_PORT)
     return Prospect(
-        *(system, status, False, dm, buyer_chance),
+        system=system,
+        legality=status,
+        seized=False,
+        trade_dm=dm,
+        buyer_chance=buyer_chance,
         profit_chance=min(1, sum(chance for gain, chance in gains if gain > 0)),
         mean_profit=round(sum(gain * chance for gain, chance in gains)),
     )
 
 
 def _search_chance(ship: Ship, prohibited: bool) -> float:
-    """Of finding a buyer, by the crew's best way of looking."""
+    """Return the chance of finding a buyer, by the method that the crew is best at."""
     margins = []
     for method in (Method.PRIVATE if prohibited else Method.PHYSICAL, Method.ONLINE):
         characteristic, skill, target, _ = searches.task_of(method, prohibited)
         margins.append(best_of(people_aboard(ship.id), characteristic, skill).dm - target)
-    return min(1, success_chance(max(margins), 0))
+    return min(1, success_chance(max(margins), target=0))
 
 
 def reports(universe: Universe, ship: Ship, systems: list[StarSystem]) -> list[MarketReport]:
@@ -133,7 +152,7 @@ def reports(universe: Universe, ship: Ship, systems: list[StarSystem]) -> list[M
 
 
 def favoured(system: StarSystem, side: MarketSide) -> list[tuple[str, int]]:
-    """The goods that a world's trade codes help with, the strongest DM first."""
+    """Return the goods that a world's trade codes give a DM for, with the DM, highest first."""
     dms = (
         (
             each.name,

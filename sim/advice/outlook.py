@@ -1,4 +1,4 @@
-"""What a port usually has to load, judged by its class on the chart and never by its board."""
+"""Estimates of the carriage that a port usually has, from its class and not its real offers."""
 
 from collections import Counter
 from functools import lru_cache
@@ -16,16 +16,16 @@ from sim.trade.passenger_space import Berths
 from sim.worlds.charts import ChartedSystem
 
 FRESH_POSTINGS = 2
-"""Of those on a board for one destination, how many are recent enough to deliver safely."""
+"""The number of a port's postings for one destination that are new enough to deliver in time."""
 _FREIGHT, _PASSAGE = offers.TERMS[TaskKind.FREIGHT], offers.TERMS[TaskKind.PASSAGE]
 
 
 class UsualLoad(Struct, frozen=True):
-    """For one hop."""
+    """The load that a port usually has for a voyage of one hop."""
 
     millitons: Millitons = 0
     takings: Credits = 0
-    """Freight and fares, less brokerage."""
+    """The pay for freight and passengers, less brokerage."""
 
 
 def posts_carriage(system: ChartedSystem) -> bool:
@@ -34,11 +34,13 @@ def posts_carriage(system: ChartedSystem) -> bool:
 
 @lru_cache(1024)
 def usual_tons(starport: str, room_tons: int) -> float:
-    """The mean of what would fit. A posting too small for one lot is never made."""
+    """Return the mean tons of freight for one destination that would fit in this much room."""
     volume, posted = offers.VOLUMES[starport], Counter[int]()
     for pips, chance in sum_odds(volume.dice).items():
         tons = pips * volume.tons_per_pip
-        posted[tons * (tons >= _FREIGHT.units_min)] += round(chance * 6**volume.dice)
+        if tons < _FREIGHT.units_min:
+            tons = 0  # a posting too small for one lot is never made
+        posted[tons] += round(chance * 6**volume.dice)
     total = 0
     for (first, ways), (second, more_ways) in product(posted.items(), repeat=FRESH_POSTINGS):
         total += min(room_tons, first + second) * ways * more_ways
@@ -46,14 +48,14 @@ def usual_tons(starport: str, room_tons: int) -> float:
 
 
 class Outlook:
-    """For one ship, with the room and the berths that it has free now."""
+    """The usual loads at other ports for one ship, given the room and berths that it has free."""
 
     def __init__(self, universe: Universe, ship: Ship, room: Millitons, passengers: int) -> None:
         self._universe, self._ship, self._room, self._passengers = universe, ship, room, passengers
         self._loads: dict[str, UsualLoad] = {}
 
     def at(self, system: ChartedSystem) -> UsualLoad:
-        """Nothing is counted on at an unsurveyed system."""
+        """Return the usual load at a system's port, which is nothing if it is unsurveyed."""
         if not system.port or not posts_carriage(system):
             return UsualLoad()
         if (starport := system.port.starport) not in self._loads:

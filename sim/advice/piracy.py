@@ -1,4 +1,4 @@
-"""What a plan's standing orders risk, if pirates stop the ship."""
+"""The risk of losing the ship under a plan's standing orders, if pirates stop it."""
 
 from msgspec import Struct
 
@@ -18,16 +18,20 @@ from sim.worlds.planets import BodyKind
 
 class Piracy(Struct, frozen=True):
     system: str | None
-    """The first where pirates are likely to lie in wait. A stray one may be met without."""
+    """The first system where pirates are likely to wait, or None if only a stray may be met."""
     posture: str
     loss_chance: float
-    """Of losing the ship, if one stops it."""
+    """The chance of losing the ship, if a pirate stops it."""
 
 
 def risk_of(quote: PlanQuote, house_rules: bool) -> Piracy | None:
-    """Only for orders that would resist, and then surrender the ship."""
+    """Return a plan's risk from pirates, if its orders would resist and then surrender the ship.
+
+    Return None for any other orders, or if the plan goes nowhere that pirates may be met.
+    """
     ship, orders = quote.start.ship, quote.orders
-    posture, laden = response_to(orders, "hostile"), bool(quote.offers or lots_aboard(ship.id))
+    posture = response_to(orders, "hostile")
+    laden = bool(quote.offers or lots_aboard(ship.id))
     fallbacks = standoff.usable(orders.fallbacks, laden, house_rules)
     resists = posture in standoff.POSTURE_DMS and orders.fight_at.get("hostile") != ALWAYS
     if not resists or "surrender" not in fallbacks or "jettison" in fallbacks:
@@ -41,16 +45,16 @@ def risk_of(quote: PlanQuote, house_rules: bool) -> Piracy | None:
             if policing.deters_pirates or not daily_departures(profile):
                 continue
             loss = standoff.odds(hostile.standoff_of(ship, posture, profile.law, fallbacks)).loss
-            if _is_haunted(policing, quoted):
+            if _are_pirates_likely(policing, quoted):
                 return Piracy(here.name, posture, loss)
-            stray = stray or Piracy(None, posture, loss)
+            stray = stray or Piracy(system=None, posture=posture, loss_chance=loss)
     return stray
 
 
-def _is_haunted(policing: Policing, quoted: StepQuote) -> bool:
+def _are_pirates_likely(policing: Policing, quoted: StepQuote) -> bool:
     projected = quoted.after
     at_giant = (
         projected.station.side is StationSide.AT
         and projected.body(projected.station.body).kind is BodyKind.GAS_GIANT
     )
-    return bool(policing.pirates_at_arrival(0) or (at_giant and policing.pirates_at_giant))
+    return bool(policing.pirates_at_arrival(ships=0) or (at_giant and policing.pirates_at_giant))

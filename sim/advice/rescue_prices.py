@@ -19,16 +19,21 @@ STORES_FACTOR = 2
 TOW_PER_TON_HOP: Credits = 500
 MOST_TOW_HOPS = 2
 RETURN: Seconds = 7 * DAY
-"""For a crew that abandons its ship."""
+"""The time that a crew takes to get home after abandoning its ship."""
 _HELP_THRUST = 2
 
 
 def call_out(wait: Seconds) -> Credits:
+    """Return the fee for calling help, which is charged for each week or part of the wait."""
     return CALL_OUT * ceil_div(wait, WEEK)
 
 
 def time_to_come(projected: ProjectedShip, serves: Callable[[Port], bool]) -> Seconds | None:
-    """From this system's port or, with a Jump each for the call and the help, a neighbour's."""
+    """Return how long help takes to come from a port that `serves` accepts, or None if none can.
+
+    It comes from this system's port, or else from a neighbour's, with one Jump for the call and
+    one for the help.
+    """
     if projected.system_id is None:
         return None
     if projected.here.port and serves(projected.here.port):
@@ -40,12 +45,12 @@ def time_to_come(projected: ProjectedShip, serves: Callable[[Port], bool]) -> Se
 
 
 def in_towing_range(projected: ProjectedShip) -> Iterator[tuple[ChartedSystem, int]]:
-    """With the hops to each, fewest first. A tug goes only by systems the captain has surveyed."""
-    chart, rim, seen = (
-        known.chart_of(projected.ship.captain_id, projected.began),
-        [projected.here],
-        {projected.here.id},
-    )
+    """Yield each system that a tug can reach, with the hops to it, fewest first.
+
+    A tug goes only by way of systems that are surveyed on the captain's chart.
+    """
+    chart = known.chart_of(projected.ship.captain_id, projected.began)
+    rim, seen = [projected.here], {projected.here.id}
     yield projected.here, 0
     for hops in range(1, MOST_TOW_HOPS + 1):
         near = (other for each in rim for other, _ in chart.near(each.position_pc, LANE_PARSECS))
@@ -55,6 +60,7 @@ def in_towing_range(projected: ProjectedShip) -> Iterator[tuple[ChartedSystem, i
 
 
 def tow(projected: ProjectedShip, hops: int) -> tuple[Seconds, Credits]:
+    """Return the time and the price of a tow, without the call-out fee."""
     wait = (1 + hops) * LEG if hops else 2 * _local_seconds(projected)
     return wait, TOW_PER_TON_HOP * projected.spec.hull_tons * hops
 

@@ -32,13 +32,17 @@ from sim.yards import jobs, repair
 
 MOST_VOYAGES = 12
 VOYAGES_A_DAY = 4
-"""Enough to fill a real day at the usual clock."""
+"""The number of voyages that fills a real day at the usual clock rate."""
 PATIENCE: Seconds = 3 * DAY
-"""By then every destination's offers have been posted afresh."""
+"""How long to wait for work. By then, every destination's offers have been posted afresh."""
 LEAST_RECOVERY_CHANCE = 0.25
 _NEEDS_THE_CAPTAIN = (
-    *(cautions.MustAcknowledge, cautions.MayRunDry, cautions.MayGoHungry),
-    *(cautions.LeavesAshore, cautions.TaskLate, cautions.WantedThere),
+    cautions.MustAcknowledge,
+    cautions.MayRunDry,
+    cautions.MayGoHungry,
+    cautions.LeavesAshore,
+    cautions.TaskLate,
+    cautions.WantedThere,
 )
 
 
@@ -87,12 +91,12 @@ _NO_ORDERS = Routine()
 
 
 def orders_of(captain_id: int) -> Routine:
-    """Only for reading: all who never gave any share one unsaved row."""
+    """Return a captain's standing orders. Do not change them: the default row is shared."""
     return Routine.find(captain_id) or _NO_ORDERS
 
 
 def give(universe: Universe, captain_id: int, **orders: int | bool) -> None:
-    """They apply at once to a ship that is idle at a berth."""
+    """Set a captain's standing orders. A ship that is idle at a berth follows them at once."""
     routine = Routine.find(captain_id) or Routine.create(id=captain_id, idle_since=None)
     for name, value in orders.items():
         setattr(routine, name, value)
@@ -116,9 +120,9 @@ def _follow(universe: Universe, event: RoutineDue) -> None:
         notify(universe, captain.id, RoutineStopped(ship.name, refusal.report()))
     if routine.refuel:
         with suppress(Refusal):
-            # Only refined, since any other would spoil what is in the tanks.
+            # Buy only refined fuel, since any other would spoil what is in the tanks.
             berth.buy_fuel(
-                universe, ship, berth.quote_fuel(ship, universe.now, Grade.REFINED, None)
+                universe, ship, berth.quote_fuel(ship, universe.now, Grade.REFINED, wanted=None)
             )
     if routine.seek_buyers:
         _seek_a_buyer(universe, ship)
@@ -129,7 +133,11 @@ def can_repair(ship: Ship) -> bool:
 
 
 def _needs_field_recovery(universe: Universe, ship: Ship) -> bool:
-    """It is slow, so it is only for what one more hit would destroy, and when no task waits."""
+    """Return whether the crew should mend the ship themselves before it leaves.
+
+    That is slow, so they do it only if one more hit would destroy an installation, no Task is
+    waiting, and they have a fair chance.
+    """
     worn = (taken for name, taken in ship.hits.items() if name not in damage.PLATING)
     if damage.DESTROYED_AT - 1 in worn and not (jobs.job_of(ship) or obligations(ship)):
         with suppress(Refusal):
@@ -140,7 +148,10 @@ def _needs_field_recovery(universe: Universe, ship: Ship) -> bool:
 
 
 def _keep_working(universe: Universe, ship: Ship, routine: Routine) -> bool:
-    """A refusal undoes nothing here, so it must leave no change half made."""
+    """Start a repair, a wait for work or the next voyage, and return True.
+
+    The caller catches a refusal without rolling back, so none may follow a half-made change.
+    """
     now = universe.now
     if can_repair(ship):
         repair.begin_repair(universe, ship, repair.quote_repair(ship, now))
@@ -154,12 +165,13 @@ def _keep_working(universe: Universe, ship: Ship, routine: Routine) -> bool:
         events.schedule(universe, RoutineDue(routine.id), (now // DAY + 1) * DAY)
         return True
     voyage = chosen.quote if isinstance(chosen, career_jobs.Duty) else chosen
-    if worry := next((c for _, c in voyage.found if isinstance(c, _NEEDS_THE_CAPTAIN)), None):
-        raise NeedsReview(worry.report())
+    if caution := next((c for _, c in voyage.found if isinstance(c, _NEEDS_THE_CAPTAIN)), None):
+        raise NeedsReview(caution.report())
     routine.idle_since, there = None, voyage.end.here.name
     if isinstance(chosen, career_jobs.Duty):
-        # Most jobs take hours, so it is each new week of them that counts as a voyage.
-        routine.voyages -= voyage.arrives // WEEK > now // WEEK
+        # Most jobs take only hours, so one counts as a voyage only if it runs into a new week.
+        if voyage.arrives // WEEK > now // WEEK:
+            routine.voyages -= 1
         commissions.accept(universe, ship, job_taken := chosen.opening)
         terms = job_taken.mission, job_taken.target.name, routine.voyages
         notify(universe, routine.id, TookJob(ship.name, *terms))
@@ -176,11 +188,12 @@ def _keep_working(universe: Universe, ship: Ship, routine: Routine) -> bool:
 def _next_voyage(
     universe: Universe, ship: Ship, routine: Routine
 ) -> PlanQuote | career_jobs.Duty | None:
+    """Return the plan or the career job to take next, or None to wait a day."""
     planner = Planner(ship, universe.now)
     if held := commissions.to_do(universe, ship):
         if held.mission in openings.FORCEFUL:
             raise commissions.CommissionInHand(held.code)
-        # The ship is back without its evidence. Another try might go the same way for ever.
+        # The ship came back without the job's evidence. Give up, since retrying might never end.
         commissions.give_up(universe, ship.captain_id)
     if owed := obligations(ship):
         return _for_tasks(universe, planner, owed)
@@ -200,7 +213,7 @@ def _next_voyage(
 
 
 def _for_tasks(universe: Universe, planner: Planner, owed: list[Task]) -> PlanQuote | None:
-    """None while a claim to carriage at this port waits for its answer."""
+    """Return a plan for the Tasks owed, or None while a claim at this port awaits its answer."""
     ship, here = planner.ship, planner.uncollected()
     if set(owed) != {*custody.tasks_aboard(ship), *rounds.awaited(ship)} or any(
         task.state is TaskState.AWARDED for task in here
@@ -208,13 +221,13 @@ def _for_tasks(universe: Universe, planner: Planner, owed: list[Task]) -> PlanQu
         raise TasksWaiting
     if here:
         return None
-    if not (items := planner.items_for_tasks(hopeful=False)):
+    if not (items := planner.items_for_tasks(include_unanswered=False)):
         raise TasksWaiting
     return work.quote_along(universe, planner, items)
 
 
 def _seek_a_buyer(universe: Universe, ship: Ship) -> None:
-    """For the dearest lot that has none, by whichever open way is likelier."""
+    """Start a buyer search for the most valuable lot with no buyer, by the likelier method."""
     wanted = {lead.lot for lead in searches.leads_here(ship, universe.now)}
     lots = (lot for lot in cargo.own_lots(ship) if lot.code not in wanted)
     for lot in sorted(lots, key=lambda lot: -lot.unit_price * lot.millitons):

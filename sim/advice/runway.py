@@ -22,7 +22,7 @@ from sim.yards import jobs
 
 HORIZON: Seconds = 60 * MONTH
 _INCOME, _NAVY_PAY, _UPKEEP, _PAYROLL, _INSTALLMENT, _MEAL = range(6)
-"""The order in which the accounts take things that fall in one second."""
+"""The kinds of entry in a forecast, in the order in which those of one second are settled."""
 
 
 class Bill(Struct, frozen=True):
@@ -34,14 +34,15 @@ class Bill(Struct, frozen=True):
 
 class Runway(Struct, frozen=True):
     bills: list[Bill]
-    """Those of the next month."""
+    """The bills of the next month."""
     short_at: Seconds | None
-    """When a bill first goes unpaid."""
+    """When a bill first goes unpaid, or None if none does within `HORIZON`."""
     default_at: Seconds | None
+    """When a ship's loan first goes into default, or None if none does within `HORIZON`."""
 
 
 def _falling_due(captain: Captain, due: Seconds) -> Iterator[tuple[int, Credits]]:
-    """Each bill of that date, with the id of the ship that it is for."""
+    """Yield the ship's id and the amount of each bill that falls due at this time."""
     for ship in bills.in_service(captain.id):
         if ship.upkeep_due == due:
             yield ship.id, finance.monthly_upkeep(ship.price)
@@ -55,17 +56,17 @@ def _falling_due(captain: Captain, due: Seconds) -> Iterator[tuple[int, Credits]
 
 @until_written(Captain, Ship, Person)
 def next_bills(captain: Captain, /) -> tuple[Seconds, Credits]:
-    """The next date on which anything falls due, and the total."""
+    """Return the next date on which any bill falls due, and the total due then."""
     due = bills.next_due(captain)
     if total := sum(amount for _, amount in _falling_due(captain, due)):
         return due, total
-    # A payday with no wages to pay is no bill.
+    # Skip a payday on which there are no wages to pay.
     due = min(min(ship.upkeep_due, ship.installment_due) for ship in bills.in_service(captain.id))
     return due, sum(amount for _, amount in _falling_due(captain, due))
 
 
 def daily_bills(captain: Captain) -> Credits:
-    """A game day's share of upkeep, installments and wages."""
+    """Return one game day's share of upkeep, installments and wages."""
     ships = bills.in_service(captain.id)
     month = sum(finance.monthly_upkeep(ship.price) for ship in ships)
     month += sum(each.amount_credits for ship in ships for each in bills.installment(ship))
@@ -74,7 +75,7 @@ def daily_bills(captain: Captain) -> Credits:
 
 
 def shortfall(captain: Captain, funds: Funds, total: Credits) -> Credits:
-    """How far these funds, with the navy's pay, fall short of `next_bills`."""
+    """Return how far these funds and any navy pay fall short of the `total` from `next_bills`."""
     if total <= funds.liquid:
         return 0
     due, _ = next_bills(captain)
@@ -89,30 +90,32 @@ def _is_issued(ship_id: int) -> bool:
 
 
 def forecast(captain: Captain, now: Seconds, pending: Sequence[Pending]) -> Runway:
-    """Play the accounts forward. A berth is paid only on leaving, so it is left out."""
+    """Project a captain's accounts forward. Berths are paid only on leaving, so are left out."""
     # During a lay-up the dates stand still, so they are given as if it ended now.
     away = 0 if captain.laid_up_at is None else now - captain.laid_up_at
-    books = _Books(captain, away, listed_until=now + MONTH)
+    accounts = _Accounts(captain, away, listed_until=now + MONTH)
     queue = [(captain.payday + away, _NAVY_PAY, 0), (captain.payday + away, _PAYROLL, 0)]
-    for index, ship in enumerate(books.ships):
+    for index, ship in enumerate(accounts.ships):
         upkeep_due, installment_due = ship.upkeep_due + away, ship.installment_due + away
         if ship.standing is ShipState.BUILDING and (job := jobs.job_of(ship)):
             upkeep_due = installment_due = job.ends + MONTH
         queue += [(upkeep_due, _UPKEEP, index), (installment_due, _INSTALLMENT, index)]
     queue += [(each.expected, _INCOME, each.task.earned) for each in pending if each.expected]
     aboard = Person.get_by_id(captain.person_id).place is PersonPlace.ABOARD
-    if aboard and books.flagship.phase is Phase.DOCKED:
-        larder_days = consumption.provisions_at(books.flagship, now)
+    if aboard and accounts.flagship.phase is Phase.DOCKED:
+        larder_days = consumption.provisions_at(accounts.flagship, now)
         queue.append(((now // DAY + larder_days + 1) * DAY, _MEAL, 0))
     heapq.heapify(queue)
-    while queue[0][0] <= (books.listed_until if books.default_at else now + HORIZON):
-        due, what, subject = heapq.heappop(queue)
-        if again := books.take(due, what, subject):
-            heapq.heappush(queue, (due + again, what, subject))
-    return Runway(books.bills, books.short_at, books.default_at)
+    while queue[0][0] <= (accounts.listed_until if accounts.default_at else now + HORIZON):
+        due, kind, subject = heapq.heappop(queue)
+        if again := accounts.settle(due, kind, subject):
+            heapq.heappush(queue, (due + again, kind, subject))
+    return Runway(accounts.bills, accounts.short_at, accounts.default_at)
 
 
-class _Books:
+class _Accounts:
+    """A copy of a captain's accounts, which a forecast settles entry by entry."""
+
     def __init__(self, captain: Captain, away: Seconds, listed_until: Seconds) -> None:
         self.listed_until = listed_until
         self.ships = fleet_of(captain.id)
@@ -124,7 +127,7 @@ class _Books:
         self.deferred = Ledger.get_by_id(captain.id).deferred
         self.owed = [ship.principal for ship in self.ships]
         self.lapses = [ship.lapse for ship in self.ships]
-        # Wages on private ships, then on issued ones, where restricted credit can pay them.
+        # Both are indexed by whether the ship is issued, since restricted credit can pay those.
         self.wages, self.monthly_wages = [0, 0], [0, 0]
         for person in claimants_of(captain.id):
             issued = _is_issued(person.ship_id)
@@ -135,22 +138,25 @@ class _Books:
         self.short_at: Seconds | None = None
         self.default_at: Seconds | None = None
 
-    def take(self, due: Seconds, what: int, subject: int) -> Seconds | None:
-        """Settle one thing, and say how long it is until the next of its kind."""
-        if what == _INCOME:
+    def settle(self, due: Seconds, kind: int, subject: int) -> Seconds | None:
+        """Settle one entry, and return the time until it recurs, or None if it does not.
+
+        `subject` is the amount for income, and the ship's index for upkeep or an installment.
+        """
+        if kind == _INCOME:
             self.funds = Funds(self.funds.liquid + subject, self.funds.restricted)
             self._withhold(subject)
             return None
-        if what == _MEAL:
+        if kind == _MEAL:
             return self._meals(due)
-        if what == _NAVY_PAY and self.issued:
+        if kind == _NAVY_PAY and self.issued:
             self.funds = navy.after_payday(self.issued, self.funds)
             self._withhold(LIEUTENANT_SALARY)
-        elif what == _UPKEEP:
+        elif kind == _UPKEEP:
             self._bill(due, self.ships[subject], upkeep.charge(self.ships[subject]))
-        elif what == _PAYROLL:
+        elif kind == _PAYROLL:
             self._payroll(due)
-        elif what == _INSTALLMENT:
+        elif kind == _INSTALLMENT:
             self._installments(due, subject)
         return MONTH
 
@@ -192,11 +198,12 @@ class _Books:
     def _installment(self, due: Seconds, index: int) -> bool:
         insurance, principal = bills.installment(self.ships[index], self.owed[index])
         paid = self._bill(due, self.ships[index], insurance, principal)
-        self.owed[index] -= principal.amount_credits * paid
+        if paid:
+            self.owed[index] -= principal.amount_credits
         return paid
 
     def _bill(self, due: Seconds, ship: Ship, *charges: Charge) -> bool:
-        """Pay all of these charges, or none."""
+        """Pay all of these charges or none, and return whether they were paid."""
         barred = 0 if ship.title in ISSUED_TITLES else self.funds.restricted
         usable = Funds(self.funds.liquid, self.funds.restricted - barred)
         if covered := usable.covers(*charges):

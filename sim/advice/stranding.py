@@ -1,6 +1,7 @@
-"""Why a ship cannot fly on: whatever stops a trial voyage to the nearest fuel.
+"""Finding why a ship cannot fly on, by quoting a trial voyage to the nearest fuel.
 
-`exits` has the ways out. It tries each on a ship as that way would leave it.
+`rescue_search` finds the ways out, and tests each on a copy of the ship as that way would leave
+it.
 """
 
 from collections.abc import Mapping
@@ -14,7 +15,7 @@ from sim.core.units import Seconds
 from sim.estate import fleet
 from sim.flight.stations import DEPARTURE, PORT
 from sim.flight_plans.items import Leg, PlanItem, Stop
-from sim.flight_plans.layout import ENOUGH
+from sim.flight_plans.layout import UNLIMITED
 from sim.flight_plans.planning import NoRoute, Planner
 from sim.flight_plans.projection import FuelShort, ProjectedShip
 from sim.flight_plans.quote import PlanQuote
@@ -48,8 +49,8 @@ class LienInDefault(Refusal):
     pass
 
 
-def grounding(ship: Ship, hits: Mapping[str, int]) -> list[str]:
-    """The installations that must be mended before it could fly with these hits."""
+def disabled_installations(ship: Ship, hits: Mapping[str, int]) -> list[str]:
+    """Return the installations that must be mended before the ship could fly with these hits."""
     spec, found = fitting(ship), []
     for name in filter(hits.get, ("power_plant", "bridge", "maneuver_drive", "jump_drive", "fuel")):
         try:
@@ -61,36 +62,38 @@ def grounding(ship: Ship, hits: Mapping[str, int]) -> list[str]:
 
 
 def unfilled_duties(ship: Ship) -> list[str]:
+    """Return the duties that flight needs and that no conscious person aboard holds."""
     stood = {d for person in people_aboard(ship.id) if is_conscious(person) for d in person.duties}
     needed = FLIGHT_DUTIES if fitting(ship).jump else FLIGHT_DUTIES[:1]
     return [duty for duty in needed if duty not in stood]
 
 
-def trial(ship: Ship, now: Seconds) -> PlanQuote:
-    """The first leg on the way to fuel. It is refused with the ship's first trouble."""
+def quote_trial(ship: Ship, now: Seconds) -> PlanQuote:
+    """Return a preview of the first leg on the way to fuel, or raise what stops the ship."""
     fleet.check_captain(ship.captain_id)
     jobs.check_free_to_leave(ship)
     unfilled = unfilled_duties(ship)
     try:
-        for installation in grounding(ship, ship.hits):
+        for installation in disabled_installations(ship, ship.hits):
             raise damage.Disabled(installation)
         # A tape can stand in for the navigator, so only the voyage can tell if one is needed.
         if unfilled in ([], ["navigator"]):
-            return _fly(Planner(ship, now))
+            return _quote_first_leg(Planner(ship, now))
     except Refusal:
         if not unfilled:
             raise
-    # The crew comes first, since how long it can be waited for depends on all the rest.
+    # Report missing crew before any other trouble, since the advice for it allows for the rest.
     raise DutyUncovered(unfilled[0])
 
 
-def _fly(planner: Planner) -> PlanQuote:
+def _quote_first_leg(planner: Planner) -> PlanQuote:
     quote = planner.quote(first_leg(planner))
     check_way_home(planner)
     return quote
 
 
 def check_way_home(planner: Planner) -> None:
+    """Raise `CutOff` if a ship with a Jump drive has no route to its captain's home."""
     home = planner.present.charted(Captain.get_by_id(planner.ship.captain_id).home_id)
     if planner.ship.system_id != home.id and planner.present.spec.jump:
         try:
@@ -100,7 +103,7 @@ def check_way_home(planner: Planner) -> None:
 
 
 def first_leg(planner: Planner) -> list[PlanItem]:
-    """As far as the first berth on the way to fuel."""
+    """Return the plan items as far as the first berth on the way to fuel."""
     projected = planner.present
     at_fuel = projected.system_id is not None and projected.here.sells_fuel
     if at_fuel and not projected.docked:
@@ -115,32 +118,38 @@ def first_leg(planner: Planner) -> list[PlanItem]:
         return items[: next(ends)]
     at_home = projected.system_id == Captain.get_by_id(projected.ship.captain_id).home_id
     if at_fuel and projected.docked and (at_home or not projected.spec.jump):
-        # Its design reaches no other port, and no help would change that.
+        # The ship's design can reach no other port, and no help would change that.
         return [Stop(DEPARTURE), Stop(PORT)]
     raise NoWayToFuel
 
 
 class _Crewed(ProjectedShip):
-    def hand(self, duty: str, characteristic: str, skill: str) -> Assignment:
+    """A projected ship that counts every duty as filled."""
+
+    def assignment_for(self, duty: str, characteristic: str, skill: str) -> Assignment:
         with suppress(Refusal):
-            return super().hand(duty, characteristic, skill)
+            return super().assignment_for(duty, characteristic, skill)
         return Assignment(duty, {})
 
 
-def supposing(ship: Ship, now: Seconds, later: Seconds = 0, **changes: Any) -> Planner:
-    """For a copy of the ship with a crew, with money and with these changes, some time on."""
+def what_if_planner(ship: Ship, now: Seconds, later: Seconds = 0, **changes: Any) -> Planner:
+    """Return a planner for a copy of the ship, `later` seconds on, with these fields changed.
+
+    The copy has unlimited money, and someone for every duty.
+    """
     copy = Ship(**ship.__data__)
     consumption.settle(copy, now)
     for change in changes.items():
         setattr(copy, *change)
     planner = Planner(copy, now + later)
     planner.present = planner.outset = _Crewed(copy, now + later)
-    planner.present.funds = Funds(ENOUGH, 0)
+    planner.present.funds = Funds(liquid=UNLIMITED, restricted=0)
     return planner
 
 
 def would_fly(planner: Planner) -> bool:
+    """Return whether the ship could fly its first leg to fuel, and has a way home."""
     with suppress(Refusal):
-        _fly(planner)
+        _quote_first_leg(planner)
         return True
     return False

@@ -1,4 +1,4 @@
-"""The carriage on offer here, bundled by destination and ranked by what it nets a day."""
+"""The carriage on offer at a port, grouped by destination and ranked by what it nets a day."""
 
 import enum
 from collections import defaultdict
@@ -34,13 +34,19 @@ from sim.trade.passenger_space import Berths, NoBerths, NoStaff
 from sim.worlds import atlas
 
 USUAL_RISK_PERCENT = 2
-"""Freight has no grace, and one default can take all a captain's cash."""
+"""The default limit on the chance of being late.
+
+It is low because freight has no grace period, and one default can take all a captain's cash.
+"""
 MOST_PASSENGERS = 10_000
 USUAL_HOP: Seconds = jump.USUAL_DURATION + DAY // 2
-"""From one system's Jump locus to a berth in the next."""
+"""The usual time from one system's Jump locus to a berth in the next."""
 PORTS_COMPARED = 8
 SEARCH_MARGIN: Seconds = 2 * WEEK
-"""Past a deadline. The search's times are rough, and it puts a safe route before a quick one."""
+"""How far past a deadline to search for a route.
+
+The search's times are rough, and it puts a safe route before a quick one.
+"""
 
 
 class SkipReason(enum.StrEnum):
@@ -69,15 +75,17 @@ class SkippedPort(Struct, frozen=True):
 
 
 class Option(Struct, frozen=True):
+    """A voyage that `work` lists, with the best load for one destination."""
+
     quote: PlanQuote
     onward: UsualLoad
-    """What its destination usually has for this ship."""
+    """The load that the destination usually has for this ship."""
     outlook_per_day: Credits
-    """Over this voyage and one hop onward, which is what ranks it."""
+    """The expected credits a day over this voyage and one hop onward, by which it is ranked."""
 
 
 class CarriageLimits(Struct, frozen=True):
-    """What a captain is willing to carry."""
+    """The limits on what a captain is willing to carry. None means no limit."""
 
     most: Millitons | None = None
     risk_percent: int = USUAL_RISK_PERCENT
@@ -98,7 +106,7 @@ class CarriageLimits(Struct, frozen=True):
     def timely(
         self, offers: Sequence[Offer], voyage: PlanQuote, at: ProjectedShip | None = None
     ) -> list[Offer]:
-        """For delivery at a point of the voyage, by default its end."""
+        """Return the offers within the risk limit, if delivered at `at` or the voyage's end."""
         risk, deadlines = self.risk_percent / 100, {offer.deadline for offer in offers}
         met = {deadline for deadline in deadlines if voyage.late_chance(deadline, at) <= risk}
         return [offer for offer in offers if offer.deadline in met]
@@ -111,7 +119,7 @@ class CarriageLimits(Struct, frozen=True):
 
 
 def expected_net(quote: PlanQuote) -> Credits:
-    """Allowing for customs' fines, and for the chance that a late lot defaults."""
+    """Return a voyage's net pay, less customs fines and the expected cost of defaults."""
     at_risk = sum(
         quote.late_chance(offer.deadline + offer.grace) * (offer.payment + offer.default_cost)
         for offer in quote.offers
@@ -125,33 +133,33 @@ def net_per_day(quote: PlanQuote, now: Seconds) -> Credits:
 
 
 def carriage_for(universe: Universe, ship: Ship) -> list[Offer]:
-    """What the ship could load at its berth. An offer once given up cannot be had again."""
+    """Return the carriage on offer at this berth, less any that the captain claimed before."""
     tried = tasks.offers_tried(ship.captain_id, universe.now)
     return [o for o in offers_for(universe, ship) if o.kind in CARRIAGE and o.code not in tried]
 
 
 def rank_work(
-    universe: Universe, planner: Planner, declaration: CarriageLimits
+    universe: Universe, planner: Planner, limits: CarriageLimits
 ) -> tuple[list[Option], list[SkippedPort]]:
-    """The voyages worth making, best first, and why each other destination is not one."""
+    """Return the voyages worth making, best first, and why each other destination is left out."""
     ship = planner.ship
     board: dict[int, list[Offer]] = defaultdict(list)
     for offer in carriage_for(universe, ship):
         board[offer.destination_id].append(offer)
     damage.check_working(ship.hits, "jump_drive", "bridge")
-    options, hidden, outlook = [], [], declaration.outlook(universe, ship)
+    options, skipped, outlook = [], [], limits.outlook(universe, ship)
     for destination_id, offers in sorted(board.items()):
-        found = _weigh(universe, planner, offers, declaration)
+        found = _quote_or_skip(universe, planner, offers, limits)
         if isinstance(found, SkipReason):
-            hidden.append(SkippedPort(destination_id, found, len(offers)))
+            skipped.append(SkippedPort(destination_id, found, len(offers)))
         else:
             options.append(_with_outlook(planner, found, outlook.at(found.end.here)))
     options.sort(key=lambda option: -option.outlook_per_day)
-    return options, hidden
+    return options, skipped
 
 
 def _with_outlook(planner: Planner, quote: PlanQuote, onward: UsualLoad) -> Option:
-    """The hop onward is taken to cost what each of these does."""
+    """Rate a voyage together with one hop onward, which is taken to cost the same as its hops."""
     running = sum(
         cost for kind, cost in quote.costs.items() if kind is not TransactionKind.BROKERAGE
     )
@@ -161,7 +169,10 @@ def _with_outlook(planner: Planner, quote: PlanQuote, onward: UsualLoad) -> Opti
 
 
 def better_port(universe: Universe, planner: Planner) -> Route | None:
-    """Of the nearest that post work and sell fuel, the one most worth flying to empty."""
+    """Return the route to the nearby port that is most worth flying to empty, or None.
+
+    Only the nearest ports that post work and sell fuel are compared.
+    """
     outlook = CarriageLimits().outlook(universe, planner.ship)
 
     def takings_a_second(route: Route) -> float:
@@ -169,17 +180,17 @@ def better_port(universe: Universe, planner: Planner) -> Route | None:
         return outlook.at(route.end).takings / seconds
 
     ports = (
-        projected
-        for projected in planner.outward()
-        if posts_carriage(projected.end) and projected.end.sells_fuel
+        candidate
+        for candidate in planner.outward()
+        if posts_carriage(candidate.end) and candidate.end.sells_fuel
     )
     return max(islice(ports, PORTS_COMPARED), key=takings_a_second, default=None)
 
 
 def quote_carriage(
-    universe: Universe, planner: Planner, destination_id: int, declaration: CarriageLimits
+    universe: Universe, planner: Planner, destination_id: int, limits: CarriageLimits
 ) -> PlanQuote:
-    """A standing declaration: the best freight and passengers for one destination."""
+    """Return the preview of a voyage with the best freight and passengers for one destination."""
     ship = planner.ship
     board = carriage_for(universe, ship)
     if destination_id == ship.system_id:
@@ -187,32 +198,32 @@ def quote_carriage(
     if not (offers := [offer for offer in board if offer.destination_id == destination_id]):
         raise NoFreight(atlas.system(destination_id).name)
     route = _items_to(planner, destination_id)
-    timely = declaration.timely(offers, planner.quote(route))
-    if not (load := declaration.best_load(universe, ship, timely)):
+    timely = limits.timely(offers, planner.quote(route))
+    if not (load := limits.best_load(universe, ship, timely)):
         raise NoFreight(atlas.system(destination_id).name)
     return _within_means(planner, route, load)
 
 
 def quote_along(universe: Universe, planner: Planner, route: list[PlanItem]) -> PlanQuote:
-    """A voyage that must be made anyway, with the best load for the ports where it docks."""
-    empty, declaration, ship = planner.quote(route), CarriageLimits(), planner.ship
+    """Return the preview of a given route, with the best load for the ports where it docks."""
+    empty, limits, ship = planner.quote(route), CarriageLimits(), planner.ship
     docks = {q.step.system_id: q.after for q in empty.steps[::-1] if isinstance(q.step, Dock)}
     board, timely = carriage_for(universe, ship), []
     for system_id, docked in docks.items():
         offers = [offer for offer in board if offer.destination_id == system_id]
-        timely += declaration.timely(offers, empty, docked)
+        timely += limits.timely(offers, empty, docked)
     with suppress(Refusal):
-        return _within_means(planner, route, declaration.best_load(universe, ship, timely))
+        return _within_means(planner, route, limits.best_load(universe, ship, timely))
     return empty
 
 
 def quote_offers(
     universe: Universe, planner: Planner, offers: Sequence[Offer], risk_percent: int
 ) -> PlanQuote:
-    """Exactly these, which share a destination."""
+    """Return the preview of a voyage with exactly these offers, which share a destination."""
     tasks.check_capacity(universe, planner.ship, offers)
     quote = planner.quote(_items_to(planner, offers[0].destination_id), offers)
-    if CarriageLimits(None, risk_percent).timely(offers, quote) != list(offers):
+    if CarriageLimits(risk_percent=risk_percent).timely(offers, quote) != list(offers):
         raise LotsTooLate(risk_percent)
     return quote
 
@@ -220,7 +231,10 @@ def quote_offers(
 def quote_listed(
     universe: Universe, planner: Planner, codes: Sequence[str], risk_percent: int
 ) -> PlanQuote:
-    """A row of `rank_work`, if every offer is still open, and still fits and is in time."""
+    """Return the preview of a row that `rank_work` listed.
+
+    Raise `Stale` unless every offer is still open, still fits and would still be in time.
+    """
     board = {offer.code: offer for offer in carriage_for(universe, planner.ship)}
     if not board.keys() >= set(codes):
         raise Stale("work")
@@ -235,7 +249,10 @@ def _items_to(planner: Planner, destination_id: int) -> list[PlanItem]:
 
 
 def _within_means(planner: Planner, route: list[PlanItem], load: list[Offer]) -> PlanQuote:
-    """A captain short of cash leaves behind what asks most of it for its pay."""
+    """Quote a load, dropping offers until it is affordable.
+
+    The first to go are those that need the most cash for their pay.
+    """
     load = list(load)
     while True:
         try:
@@ -246,9 +263,10 @@ def _within_means(planner: Planner, route: list[PlanItem], load: list[Offer]) ->
             load.remove(max(load, key=lambda o: (o.brokerage + o.collateral + 1) / o.payment))
 
 
-def _weigh(
-    universe: Universe, planner: Planner, offers: Sequence[Offer], declaration: CarriageLimits
+def _quote_or_skip(
+    universe: Universe, planner: Planner, offers: Sequence[Offer], limits: CarriageLimits
 ) -> PlanQuote | SkipReason:
+    """Return the preview of the best load for one destination, or the reason to leave it out."""
     time_left = max(offer.deadline for offer in offers) - planner.now
     try:
         if not planner.is_near(offers[0].destination_id, time_left + SEARCH_MARGIN):
@@ -258,9 +276,9 @@ def _weigh(
             return SkipReason.DEAD_END
         if any(isinstance(caution, Contraband) for _, caution in empty.found):
             return SkipReason.CONTRABAND
-        if not (timely := declaration.timely(offers, empty)):
+        if not (timely := limits.timely(offers, empty)):
             return SkipReason.TOO_LATE
-        if not (load := declaration.best_load(universe, planner.ship, timely)):
+        if not (load := limits.best_load(universe, planner.ship, timely)):
             return SkipReason.TOO_BIG
         quote = _within_means(planner, route, load)
     except NoRoute:

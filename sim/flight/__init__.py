@@ -1,1 +1,1 @@
-"""Transfers, Jump, and the legs and routes made of them."""
+"""The rules of movement: transfers within a system, Jump, and routes between systems."""

@@ -1,4 +1,4 @@
-"""The rules of Jump: values in, value out. Rulebook: Jump range and fuel."""
+"""The rules of Jump, as pure functions. Rulebook: Jump range and fuel."""
 
 import enum
 import math
@@ -47,12 +47,13 @@ def plot_equipment_dm(number: int) -> int:
 
 
 def duration(dice: Dice) -> Seconds:
+    """Roll how long a Jump lasts."""
     return (_BASE_HOURS + dice.roll(_HOURS_DICE)) * HOUR
 
 
 def success_dms(drive_hits: int, burns_unrefined: bool) -> dict[str, int]:
-    """What is added to 2D6 and the initiation's Effect."""
-    dms = {"Jump-drive hits": -2 * drive_hits, "unrefined fuel": -2 * burns_unrefined}
+    """Return the DMs, by name, that a Jump's success roll adds to 2D6 and the initiation Effect."""
+    dms = {"Jump-drive hits": -2 * drive_hits, "unrefined fuel": -2 if burns_unrefined else 0}
     return {name: dm for name, dm in dms.items() if dm}
 
 
@@ -76,7 +77,10 @@ def _odds_at(shift: int) -> dict[Emergence, float]:
 
 @lru_cache(256)
 def _overruns(delay_chances: tuple[float, ...]) -> tuple[float, ...]:
-    """For each whole number of hours, the chance that the Jumps' dice come to more than that."""
+    """Return the chance, for each whole number of hours, that the Jumps' dice add more than that.
+
+    `delay_chances` holds each Jump's chance of an inaccurate emergence, which adds 1D6 days.
+    """
     rolled = np.zeros(6 * _HOURS_DICE + 1)
     for hours, chance in sum_odds(_HOURS_DICE).items():
         rolled[hours] = chance
@@ -89,7 +93,10 @@ def _overruns(delay_chances: tuple[float, ...]) -> tuple[float, ...]:
 
 
 def late_chance(delay_chances: tuple[float, ...], slack: Seconds) -> float:
-    """The chance that slow Jumps and inaccurate emergences use up the time to spare."""
+    """Return the chance that slow Jumps and inaccurate emergences use up `slack`.
+
+    `delay_chances` holds each Jump's chance of an inaccurate emergence.
+    """
     hours = _MEAN_HOURS * len(delay_chances) + slack // HOUR
     overruns = _overruns(delay_chances)
     return 1 if hours < 0 else overruns[hours] if hours < len(overruns) else 0
@@ -102,7 +109,7 @@ def random_direction(dice: Dice) -> Position:
 
 
 def misjump_position(origin: Position, dice: Dice) -> Position:
-    """1D6 x 1D6 parsecs from where the Jump began, in any direction."""
+    """Roll where a misjump ends: 1D6 x 1D6 parsecs from its origin, in any direction."""
     parsecs = dice.roll() * dice.roll()
     return along(origin, random_direction(dice), parsecs)
 

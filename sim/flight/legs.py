@@ -1,4 +1,4 @@
-"""What to allow for the parts of a leg, usually and at worst.
+"""The usual and the longest times to allow for each part of a leg.
 
 Rulebook: Flight plans; Jump range and fuel.
 """
@@ -9,13 +9,14 @@ from sim.ships.construction.calculator import Specification
 
 USUAL_PLOT: Seconds = 3500
 MOST_PLOTS = 3
-"""A failed plot is worked again at once. So many failures in a row hold the plan."""
+"""The number of failed plots in a row that holds the plan. Until then, each is retried at once."""
 LONGEST_PLOTS: Seconds = MOST_PLOTS * 6 * KILOSECOND
 LONGEST_JUMP: Seconds = jump.LONGEST_DURATION + jump.LONGEST_INACCURACY
 TURNAROUND: Seconds = DAY
 SLOW_TRANSFER = 1.5
-"""Allows for a hit that halves the thrust, and for where the planets will have got to."""
+"""The worst-case factor on a transfer's time, to allow for halved thrust and moving planets."""
 
 
 def power_fuel(spec: Specification, seconds: float) -> Millitons:
+    """Return the fuel that the power plant burns in this time, rounded up."""
     return ceil_div(int(seconds) * spec.power_millitons_per_week, WEEK)

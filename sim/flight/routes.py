@@ -1,11 +1,10 @@
-"""Routes over a captain's chart that the tanks allow, with their fuel stops."""
+"""The search of a captain's chart for routes that the tanks allow, with their fuel stops."""
 
 import enum
 import heapq
 import math
 from collections.abc import Iterator
 from itertools import count
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -20,20 +19,26 @@ from sim.worlds.charts import Chart, ChartedSystem
 
 
 class Aim(enum.StrEnum):
+    """What a route search minimises: time, cost or hazard."""
+
     FASTEST = "fastest"
     CHEAPEST = "cheapest"
     SAFEST = "safest"
 
 
 class Hop(Struct, frozen=True):
-    """To a system's port, or to its frontier fuel. A route's first may be where it starts."""
+    """One stop on a route. The first may be in the system where the route starts."""
 
     system: ChartedSystem
     collects: bool = False
+    """Whether the stop is to collect frontier fuel, and not at the port."""
     midpoint: Position | None = None
+    """The point in empty space between the two Jumps, if one Jump cannot reach the system."""
 
 
 class Start(Struct, frozen=True):
+    """The ship, its place and its fuel at the start of a route."""
+
     spec: Specification
     thrust: float
     refines: bool
@@ -42,24 +47,24 @@ class Start(Struct, frozen=True):
     docked: bool
     fuel: Millitons
     seconds_to_clear: Seconds
-    """From where the ship is to where it can Jump."""
+    """The time until the ship can Jump: its flight to a locus, or the rest of its turnaround."""
     detours: tuple[tuple[Hop, Seconds], ...] = ()
-    """Fuel in this system, with the time to reach it."""
+    """The sources of fuel in the starting system, each with the time to reach it."""
 
 
 class Route(Struct, frozen=True):
     hops: tuple[Hop, ...]
     seconds: Seconds
     fuel: Millitons
-    """At worst, having filled the tanks wherever it could."""
+    """The fuel left at the end, at worst, if the tanks are filled wherever they can be."""
 
     @property
     def end(self) -> ChartedSystem:
         return self.hops[-1].system
 
 
-class _Stop(NamedTuple):
-    """One way of calling at a system."""
+class _Stop(Struct, frozen=True):
+    """One way to stop in a system: at its port, or at its source of frontier fuel."""
 
     collects: bool
     seconds_in: float
@@ -68,7 +73,9 @@ class _Stop(NamedTuple):
     hazard: float
 
 
-class _Label(NamedTuple):
+class _Label(Struct, frozen=True):
+    """A partial route in the search: its last stop, its totals so far, and the label before it."""
+
     system: ChartedSystem | None
     stop: _Stop
     midpoint: Position | None
@@ -78,19 +85,23 @@ class _Label(NamedTuple):
     before: _Label | None
 
 
-type _Berth = tuple[int | None, bool]
-"""A system, or None for where the ship starts, and whether the stop is to collect fuel."""
+type _StopKey = tuple[int | None, bool]
+"""A system's id (None for the ship's starting place), and whether the stop is to collect fuel."""
 _UNREFINED_HAZARD = 3.5
 """A Jump on unrefined fuel misjumps about 4.5 times as often."""
 _CONTACT_HAZARD = 3.0
 _FRONTIER_HAZARD = 0.5
-"""Of a midpoint or a scoop, where no help is to be had."""
-_RELUCTANCE: Seconds = 2 * DAY
-"""What each point of hazard weighs when the aim is not safety."""
+"""The hazard of a midpoint or a stop to collect fuel, where no help is near."""
+_SECONDS_PER_HAZARD: Seconds = 2 * DAY
+"""The time that each point of hazard counts as, when the aim is not safety."""
 
 
 class Search:
-    """`margins` keeps fuel for the slowest Jump and the worst inaccurate emergence."""
+    """A best-first search for routes from one start.
+
+    With `margins`, a route keeps fuel for slow transfers, failed plots and the worst inaccurate
+    emergence. Without, it allows only for the slowest Jump.
+    """
 
     def __init__(self, start: Start, chart: Chart, aim: Aim, margins: bool = True) -> None:
         self._start, self._chart = start, chart
@@ -106,23 +117,28 @@ class Search:
         per_second = power + spec.monthly_provisions_credits / (30 * DAY)
         # The cost of a second, a Jump number, a Jump, and a point of hazard.
         self._weights: tuple[float, float, float, float] = {
-            Aim.FASTEST: (1, 1, 0, _RELUCTANCE),
+            Aim.FASTEST: (1, 1, 0, _SECONDS_PER_HAZARD),
             Aim.CHEAPEST: (
-                *(per_second, stores.fuel_price(Grade.REFINED, self._parsec_fuel)),
-                *(0, per_second * _RELUCTANCE),
+                per_second,
+                stores.fuel_price(Grade.REFINED, self._parsec_fuel),
+                0,
+                per_second * _SECONDS_PER_HAZARD,
             ),
             Aim.SAFEST: (1e-8, 0, 1, 1),
         }[aim]
 
     def routes(self, goal: Position | None = None) -> Iterator[Route]:
-        """The best route to each port in reach, best first, or soonest to one at `goal`."""
+        """Yield the best route to each port in reach, best first.
+
+        With a `goal`, the search heads for that position, and so yields its route sooner.
+        """
         by_second, by_number, by_jump, _ = self._weights
-        a_jump = by_second * jump.USUAL_DURATION + by_jump
+        jump_cost = by_second * jump.USUAL_DURATION + by_jump
         rating, order = self._spec.jump, count()
         queue = [(label.cost, 0, next(order), label) for label in self._first_labels()]
         heapq.heapify(queue)
-        # A dearer arrival at the same stop is worth following only if it leaves more fuel.
-        most_fuel: dict[_Berth, Millitons] = {}
+        # A costlier arrival at the same stop is worth following only if it leaves more fuel.
+        most_fuel: dict[_StopKey, Millitons] = {}
         reached = {self._start.system.id} if self._start.system else set()
         while queue:
             label = heapq.heappop(queue)[-1]
@@ -130,18 +146,18 @@ class Search:
             if system_id is not None and system_id not in reached and not label.stop.collects:
                 reached.add(system_id)
                 yield _route(label)
-            berth = system_id if label.before else None, label.stop.collects
-            if label.fuel <= most_fuel.get(berth, -1):
+            key = system_id if label.before else None, label.stop.collects
+            if label.fuel <= most_fuel.get(key, -1):
                 continue
-            most_fuel[berth] = label.fuel
+            most_fuel[key] = label.fuel
             for onward in self._onward(label, most_fuel):
                 assert onward.system
                 parsecs = math.dist(onward.system.position_pc, goal) if goal else 0
-                ahead = a_jump * math.ceil(parsecs / rating) + by_number * math.ceil(parsecs)
+                ahead = jump_cost * math.ceil(parsecs / rating) + by_number * math.ceil(parsecs)
                 heapq.heappush(queue, (onward.cost + ahead, -onward.fuel, next(order), onward))
 
     def seconds_to_leave(self, system: ChartedSystem) -> float:
-        """From its berth to where the ship can Jump, by way of frontier fuel if none is sold."""
+        """Return the time from a system's berth to a Jump, with any fuel refined or fetched."""
         port, *frontier = self._stops_at(system)
         if system.sells_fuel or not frontier:
             return port.seconds_out
@@ -151,20 +167,39 @@ class Search:
         start, full = self._start, self._spec.fuel_millitons
         by_second, _, _, by_hazard = self._weights
         fills = start.docked and start.system is not None and start.system.sells_fuel
-        stay = _Stop(False, 0, start.seconds_to_clear, fills, 0)
-        here = _Label(start.system, stay, None, 0, 0, full if fills else start.fuel, None)
+        stay = _Stop(
+            collects=False, seconds_in=0, seconds_out=start.seconds_to_clear, fills=fills, hazard=0
+        )
+        here = _Label(
+            system=start.system,
+            stop=stay,
+            midpoint=None,
+            cost=0,
+            seconds=0,
+            fuel=full if fills else start.fuel,
+            before=None,
+        )
         yield here
         for hop, seconds in start.detours:
             stop = next(s for s in self._stops_at(hop.system) if s.collects == hop.collects)
             seconds += int(stop.seconds_in)
             if legs.power_fuel(self._spec, seconds * self._slow) <= start.fuel:
                 cost = by_second * seconds + by_hazard * stop.hazard
-                yield _Label(hop.system, stop, None, cost, seconds, full, here)
+                yield _Label(
+                    system=hop.system,
+                    stop=stop,
+                    midpoint=None,
+                    cost=cost,
+                    seconds=seconds,
+                    fuel=full,
+                    before=here,
+                )
 
-    def _onward(self, label: _Label, most_fuel: dict[_Berth, Millitons]) -> Iterator[_Label]:
+    def _onward(self, label: _Label, most_fuel: dict[_StopKey, Millitons]) -> Iterator[_Label]:
         spec, here = self._spec, label.system
         by_second, by_number, by_jump, by_hazard = self._weights
-        origin, full = here.position_pc if here else self._start.position, spec.fuel_millitons
+        origin = here.position_pc if here else self._start.position
+        full = spec.fuel_millitons
         reach = min(self._reach, label.fuel // self._parsec_fuel)
         if not reach:
             return
@@ -174,7 +209,7 @@ class Search:
                 continue
             number = jump_number(parsecs)
             jumps = 1 if number <= spec.jump else 2
-            # Nobody scoops on the way where fuel is sold.
+            # Where the port sells fuel, do not consider collecting it.
             for stop in self._stops_at(system)[: 1 if system.sells_fuel else None]:
                 if stop.collects and (system.id, True) in most_fuel:
                     continue
@@ -190,8 +225,13 @@ class Search:
                 if jumps > 1:
                     midpoint = _between(origin, system.position_pc, spec.jump / number)
                 yield _Label(
-                    *(system, stop, midpoint, label.cost + cost + by_hazard * hazard),
-                    *(label.seconds + seconds, full if stop.fills else left, label),
+                    system=system,
+                    stop=stop,
+                    midpoint=midpoint,
+                    cost=label.cost + cost + by_hazard * hazard,
+                    seconds=label.seconds + seconds,
+                    fuel=full if stop.fills else left,
+                    before=label,
                 )
 
     def _stops_at(self, system: ChartedSystem) -> list[_Stop]:
@@ -199,7 +239,7 @@ class Search:
             return self._stops[system.id]
         spec, thrust, refines = self._spec, self._start.thrust, self._start.refines
         clear_km, source_km = system.approaches
-        crude = 0 if refines else _UNREFINED_HAZARD
+        fuel_hazard = 0 if refines else _UNREFINED_HAZARD
         refining = 0
         if refines:
             refining = frontier_fuel.refining_seconds(spec.fuel_millitons, spec.processor_tons)
@@ -207,13 +247,29 @@ class Search:
         if system.port is None:
             hazard = _CONTACT_HAZARD
         elif system.sells_fuel and not system.port.refined_fuel:
-            hazard, out = crude, out + refining
-        stops = [_Stop(False, travel_seconds(clear_km, thrust), out, system.sells_fuel, hazard)]
+            hazard, out = fuel_hazard, out + refining
+        stops = [
+            _Stop(
+                collects=False,
+                seconds_in=travel_seconds(clear_km, thrust),
+                seconds_out=out,
+                fills=system.sells_fuel,
+                hazard=hazard,
+            )
+        ]
         if spec.has_scoops and source_km is not None:
             flight = travel_seconds(source_km, thrust)
             scooping = frontier_fuel.skim_seconds(spec.fuel_millitons, frontier_fuel.SLOWEST_DIE)
             work = max(scooping, frontier_fuel.FAILURE_FACTOR * refining)
-            stops.append(_Stop(True, flight + work, flight, True, crude + _FRONTIER_HAZARD))
+            stops.append(
+                _Stop(
+                    collects=True,
+                    seconds_in=flight + work,
+                    seconds_out=flight,
+                    fills=True,
+                    hazard=fuel_hazard + _FRONTIER_HAZARD,
+                )
+            )
         self._stops[system.id] = stops
         return stops
 

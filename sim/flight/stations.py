@@ -18,17 +18,18 @@ DEPARTURE = Station(StationSide.NORTH)
 ARRIVAL = Station(StationSide.SOUTH)
 LOCI = StationSide.NORTH, StationSide.SOUTH
 NEAREST_LOCUS: Seconds = DAY // 2
-"""The published loci are at least this far from port, at the ship's rated thrust."""
+"""The least flight time from a port to its published loci, at the ship's rated thrust."""
 _USUAL_STANDOFF = 2.75
-"""The mean of a private emergence's 1 + 1D6/2 times the standard distance."""
+"""The mean distance of a private emergence, which is 1 + 1D6/2 times the standard distance."""
 
 
 def locus_km(clearance_km: float, rated_thrust: int) -> float:
+    """Return the distance from a port to its published loci."""
     return max(clearance_km, travel_km(NEAREST_LOCUS, rated_thrust))
 
 
 def standoff_km(system: ChartedSystem, station: Station, rated_thrust: int) -> float:
-    """From a station's body. For an emergence still to come, an estimate on the long side."""
+    """Return a station's distance from its body, erring long for an emergence still to come."""
     if station.offset_km:
         return math.hypot(*station.offset_km)
     if station.side is StationSide.AT:
@@ -43,12 +44,14 @@ def standoff_km(system: ChartedSystem, station: Station, rated_thrust: int) -> f
 
 
 def offset_of(system: ChartedSystem, station: Station, rated_thrust: int) -> Vector:
-    way = -1 if station.side is StationSide.NORTH else 1
+    """Return a station's position relative to its body, in kilometres."""
+    sign = -1 if station.side is StationSide.NORTH else 1
     distance = standoff_km(system, station, rated_thrust)
-    return station.offset_km or along(ORIGIN, SOUTH, way * distance)
+    return station.offset_km or along(ORIGIN, SOUTH, sign * distance)
 
 
 def motion_at(system: StarSystem, body: str, offset: Vector, second: Seconds) -> Motion:
+    """Return the position and velocity of a point that keeps a fixed offset from a body."""
     position, velocity = ephemeris(system).motion(body, second)
     return Motion(along(position, offset), velocity)
 
@@ -57,16 +60,19 @@ def motion_at(system: StarSystem, body: str, offset: Vector, second: Seconds) ->
 def flight_to(
     system: StarSystem, start: Motion, body: str, offset: Vector, thrust: float, now: Seconds
 ) -> Trajectory:
-    swerve = ephemeris(system).most_acceleration(body)
-    return intercept(start, partial(motion_at, system, body, offset), swerve, thrust, now)
+    """Return the quickest trajectory from `start` to a point at a fixed offset from a body."""
+    target_acceleration = ephemeris(system).most_acceleration(body)
+    return intercept(
+        start, partial(motion_at, system, body, offset), target_acceleration, thrust, now
+    )
 
 
 def emerge(system: ChartedSystem, wanted: Station, dice: Dice, now: Seconds) -> Station:
-    """Where an accurate Jump comes out."""
+    """Return the station where an accurate Jump comes out, rolling for a private emergence."""
     if wanted.side in LOCI:
         return wanted
-    sky = ephemeris(atlas.system(system.id))
-    offset = sky.nearest_clear(wanted.body, now)
+    orbits = ephemeris(atlas.system(system.id))
+    offset = orbits.nearest_clear(wanted.body, now)
     if wanted.side is StationSide.PRIVATE:
         distance = math.hypot(*offset) * (1 + dice.roll() / 2)
         offset = _clear_along(system, wanted.body, random_direction(dice), distance, now)
@@ -74,16 +80,17 @@ def emerge(system: ChartedSystem, wanted: Station, dice: Dice, now: Seconds) -> 
 
 
 def off_course(
-    system: ChartedSystem, aimed: Vector, body: str, thrust: float, delay: Seconds, now: Seconds
+    system: ChartedSystem, aimed: Vector, body: str, *, thrust: float, delay: Seconds, now: Seconds
 ) -> Vector:
-    """So much farther out that the flight in takes `delay` longer."""
+    """Return the offset of an inaccurate emergence, from which the flight in is `delay` longer."""
     distance = travel_km(travel_seconds(math.hypot(*aimed), thrust) + delay, thrust)
     return _clear_along(system, body, unit(aimed), distance, now)
 
 
 def _clear_along(
-    system: ChartedSystem, body: str, way: Vector, least_km: float, now: Seconds
+    system: ChartedSystem, body: str, direction: Vector, least_km: float, now: Seconds
 ) -> Vector:
-    sky = ephemeris(atlas.system(system.id))
-    start = sky.motion(body, now).position
-    return along(ORIGIN, way, leave_zones(sky.zones(now), start, way, least_km))
+    """Return the nearest offset in a direction that is clear to Jump, at `least_km` or more."""
+    orbits = ephemeris(atlas.system(system.id))
+    start = orbits.motion(body, now).position
+    return along(ORIGIN, direction, leave_zones(orbits.zones(now), start, direction, least_km))

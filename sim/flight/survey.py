@@ -21,13 +21,15 @@ class Surveyed(Notice):
 
 
 class Sounded(Notice):
+    """The ship has surveyed the space around it, but not a frontier system."""
+
     contacts: int
 
 
 def look_around(universe: Universe, ship: Ship) -> None:
-    """Resolve and chart the space around a ship, unless its captain already has."""
+    """Generate and chart the space around a ship, unless its captain already has."""
     captain_id, system_id = ship.captain_id, ship.system_id
-    # A polity's members are nobody's discovery, so they leave no observation to claim or sell.
+    # A system in a polity cannot be discovered, so it leaves no observation to claim or sell.
     frontier_id = None if system_id is None or polity_of(system_id) else system_id
     if system_id in FEDERATION.members:
         return None
@@ -49,9 +51,10 @@ def look_around(universe: Universe, ship: Ship) -> None:
 
 
 def _open_to_traffic(universe: Universe, row: System) -> None:
+    """Record a system's first visit, and schedule the carriers that will serve it."""
     if row.visited_at is None:
         row.visited_at = universe.now
         row.locus_km, row.source_km = approaches(atlas.system(row.id))
         forget_map_caches()
-        # No carrier could have heard of it any sooner.
+        # News of the system takes at least one leg to reach any carrier.
         open_services(universe, [row.id], opens=universe.now + LEG)

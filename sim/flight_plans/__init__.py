@@ -1,1 +1,1 @@
-"""Flight plans: quoting them and flying them."""
+"""Flight plans: planning, quoting, filing and flying them."""

@@ -1,6 +1,6 @@
-"""The Belt Cycle: one step of many spells, which always ends by flying on.
+"""The Belt Cycle: one step that prospects and mines in stages, until it has a reason to stop.
 
-Rulebook: Belt prospecting and mining.
+The plan always flies on afterwards. Rulebook: Belt prospecting and mining.
 """
 
 import enum
@@ -30,8 +30,8 @@ from sim.worlds.planets import BodyKind
 from sim.yards import jobs
 
 PROSPECTOR = "trade_prospector"
-_OPENING: Seconds = 2 * rules.WATCH
-"""Prospecting and the survey."""
+_PREPARATION: Seconds = 2 * rules.WATCH
+"""The time that prospecting and the survey take, before mining starts."""
 
 
 class Stage(enum.StrEnum):
@@ -102,28 +102,27 @@ class Belt(Step, frozen=True, tag="belt_cycle"):
     body: str
     days: int | None = None
     lode_id: int | None = None
-    """A known lode, to work without prospecting."""
+    """A known lode to work without prospecting, or None."""
     ice_for_fuel: bool = False
-    # What the filed way out needs, and the cycle must leave.
+    # The fuel and the days of food that the cycle must leave for the rest of the plan.
     reserve: Millitons = 0
     reserve_days: int = 0
 
-    def project(self, reckoning: ProjectedShip) -> None:
-        projected = reckoning
+    def project(self, projected: ProjectedShip) -> None:
         self._check(projected)
-        projected.need_fuel(self.reserve + legs.power_fuel(projected.spec, _OPENING + DAY))
-        projected.pass_time(_OPENING)
+        projected.check_fuel(self.reserve + legs.power_fuel(projected.spec, _PREPARATION + DAY))
+        projected.pass_time(_PREPARATION)
         self._project_work(projected, self.days)
 
-    def project_rest(self, reckoning: ProjectedShip, plan: FlightPlan) -> None:
-        super().project_rest(reckoning, plan)
+    def project_rest(self, projected: ProjectedShip, plan: FlightPlan) -> None:
+        super().project_rest(projected, plan)
         if not plan.progress.recalled:
-            self._project_work(reckoning, self.days and self.days - plan.progress.count)
+            self._project_work(projected, self.days and self.days - plan.progress.count)
 
-    def allow(self, scout: ProjectedShip) -> Seconds:
-        """Only the least: the cycle itself keeps the reserve."""
-        self._check(scout)
-        scout.pass_time(_OPENING + DAY)
+    def project_with_overrun(self, projected: ProjectedShip) -> Seconds:
+        """Project only the shortest cycle, since a longer one stops before it uses the reserve."""
+        self._check(projected)
+        projected.pass_time(_PREPARATION + DAY)
         return 0
 
     def _check(self, projected: ProjectedShip) -> None:
@@ -140,27 +139,26 @@ class Belt(Step, frozen=True, tag="belt_cycle"):
         _prospector(projected.ship)
 
     def _project_work(self, projected: ProjectedShip, most_days: int | None) -> None:
-        """As if an ordinary lode were found, and lasted."""
+        """Project the days of mining, assuming an ordinary lode that does not run out."""
         plant = rules.plant_of(projected.spec)
-        daily, timed = plant.drone_sets * rules.USUAL_YIELD, DAY
+        daily, seconds_per_batch = plant.drone_sets * rules.USUAL_YIELD, DAY
         if plant.daily_output:
             daily = min(rules.refined(daily, rules.USUAL_GRADE_PERCENT), plant.daily_output)
-            timed += daily * DAY // plant.daily_output
-        days = min(ceil_div(projected.room, daily), self._spare_seconds(projected) // timed)
+            seconds_per_batch += daily * DAY // plant.daily_output
+        days = min(
+            ceil_div(projected.room, daily), self._spare_seconds(projected) // seconds_per_batch
+        )
         days = max(0, days if most_days is None else min(days, most_days))
-        projected.pass_time(days * timed)
+        projected.pass_time(days * seconds_per_batch)
         projected.room = max(0, projected.room - days * daily)
 
     def _spare_seconds(self, projected: ProjectedShip) -> Seconds:
         return min(self._fuel_seconds(projected), self._food_seconds(projected))
 
     def _fuel_seconds(self, projected: ProjectedShip) -> Seconds:
-        # Less the milliton that the plant may have all but burnt.
-        return (
-            (projected.tank.fuel - self.reserve - 1)
-            * WEEK
-            // projected.spec.power_millitons_per_week
-        )
+        # Leave out one milliton, most of which the power plant may already have burnt.
+        spare = projected.tank.fuel - self.reserve - 1
+        return spare * WEEK // projected.spec.power_millitons_per_week
 
     def _food_seconds(self, projected: ProjectedShip) -> Seconds:
         return (projected.provisions // max(1, projected.souls) - self.reserve_days) * DAY
@@ -183,33 +181,33 @@ class Belt(Step, frozen=True, tag="belt_cycle"):
 
     def finish(self, universe: Universe, ship: Ship, plan: FlightPlan) -> StepResult:
         consumption.settle(ship, universe.now)
-        timed_steps = {
+        finishers = {
             Stage.PROSPECTING: self._prospect,
             Stage.SURVEY: self._survey,
             Stage.MINING: self._mine,
             Stage.REFINING: self._refine,
             Stage.FIELD_RECOVERY: self._recover,
         }
-        then: Stage | Ending
+        outcome: Stage | Ending
         try:
-            then = timed_steps[Stage(plan.progress.stage)](
+            outcome = finishers[Stage(plan.progress.stage)](
                 universe, ProjectedShip(ship, universe.now), plan
             )
         except NoProspector:
-            then = Ending.NO_PROSPECTOR
+            outcome = Ending.NO_PROSPECTOR
         projected = ProjectedShip(ship, universe.now)
-        if then is Stage.MINING:
-            then = self._reason_to_stop(projected, plan.progress) or then
-        if isinstance(then, Stage):
-            plan.progress = replace(plan.progress, stage=then)
+        if outcome is Stage.MINING:
+            outcome = self._reason_to_stop(projected, plan.progress) or outcome
+        if isinstance(outcome, Stage):
+            plan.progress = replace(plan.progress, stage=outcome)
             return StepResult.AGAIN
-        ended = CycleEnded(ship.name, projected.body(self.body).name, then, plan.progress.count)
+        ended = CycleEnded(ship.name, projected.body(self.body).name, outcome, plan.progress.count)
         notify(universe, ship.captain_id, ended)
         return StepResult.DONE
 
     def _reason_to_stop(self, projected: ProjectedShip, progress: Progress) -> Ending | None:
         lode = _lode(progress)
-        # A day's mining, and then its refining or a recovery.
+        # Allow for a day's mining, and then for refining its yield or recovering the drones.
         longest = DAY + (DAY if rules.plant_of(projected.spec).daily_output else 6 * HOUR)
         reasons = {
             Ending.WORKED_OUT: not lode.remaining,
@@ -223,18 +221,20 @@ class Belt(Step, frozen=True, tag="belt_cycle"):
         return next((ending for ending, holds in reasons.items() if holds), None)
 
     def _tops_up(self, lode: Lode) -> bool:
+        """Return whether this lode's yield goes into the fuel tanks before the hold."""
         return self.ice_for_fuel and lode.kind == rules.ICE
 
     def _prospect(
         self, universe: Universe, projected: ProjectedShip, plan: FlightPlan
     ) -> Stage | Ending:
-        ship, belt, hand = projected.ship, projected.body(self.body), _prospector(projected.ship)
+        ship, belt = projected.ship, projected.body(self.body)
+        prospector = _prospector(ship)
         dice = universe.dice("prospecting", ship.id)
-        watch = throw(dice, hand.modifiers)
-        record_roll(universe, ship.captain_id, "prospecting", hand.name, watch)
+        roll = throw(dice, prospector.modifiers)
+        record_roll(universe, ship.captain_id, "prospecting", prospector.name, roll)
         lode: Lode | None
-        if watch.succeeded:
-            lode = lodes.strike(universe, ship, belt, dice, watch.effect)
+        if roll.succeeded:
+            lode = lodes.strike(universe, ship, belt, dice, roll.effect)
         elif not (lode := lodes.best_known(ship.captain_id, projected.here.id, belt.name)):
             return Ending.NOTHING_FOUND
         plan.progress = replace(plan.progress, lode_id=lode.id)
@@ -249,13 +249,13 @@ class Belt(Step, frozen=True, tag="belt_cycle"):
 
     def _mine(self, universe: Universe, projected: ProjectedShip, plan: FlightPlan) -> Stage:
         ship, lode, plant = projected.ship, _lode(plan.progress), rules.plant_of(projected.spec)
-        hand, dice = _prospector(ship), universe.dice("mining", ship.id)
-        task = throw(dice, hand.modifiers)
-        record_roll(universe, ship.captain_id, "mining", hand.name, task)
+        prospector, dice = _prospector(ship), universe.dice("mining", ship.id)
+        roll = throw(dice, prospector.modifiers)
+        record_roll(universe, ship.captain_id, "mining", prospector.name, roll)
         plan.progress = replace(plan.progress, count=plan.progress.count + 1)
-        if not (handled := rules.days_yield(dice.roll(plant.drone_sets), task.effect)):
+        if not (handled := rules.days_yield(dice.roll(plant.drone_sets), roll.effect)):
             return Stage.FIELD_RECOVERY
-        # What could not be kept is left in the lode.
+        # Ore that there is no room for stays in the lode.
         room = projected.room + (projected.tank.room if self._tops_up(lode) else 0)
         if plant.daily_output:
             room = rules.feedstock_for(min(room, plant.daily_output), lode.grade_percent)
@@ -286,10 +286,12 @@ class Belt(Step, frozen=True, tag="belt_cycle"):
     ) -> Stage | Ending:
         attempt: TaskRoll | None = None
         with suppress(NobodyFit):
-            hand = in_emergency(people_aboard(projected.ship.id), "EDU", "mechanic")
-            dms = hand.modifiers | equipment.recovery_dms(universe, projected.ship)
+            mechanic = in_emergency(people_aboard(projected.ship.id), "EDU", "mechanic")
+            dms = mechanic.modifiers | equipment.recovery_dms(universe, projected.ship)
             attempt = throw(universe.dice("drone recovery", projected.ship.id), dms)
-            record_roll(universe, projected.ship.captain_id, "drone_recovery", hand.name, attempt)
+            record_roll(
+                universe, projected.ship.captain_id, "drone_recovery", mechanic.name, attempt
+            )
         return Stage.MINING if attempt and attempt.succeeded else Ending.BREAKDOWN
 
 
@@ -299,6 +301,7 @@ def _lode(progress: Progress) -> Lode:
 
 
 def recall(plan: FlightPlan) -> None:
+    """Order the Belt Cycle under way to stop before its next day of mining."""
     plan.progress = replace(plan.progress, recalled=True)
 
 

@@ -1,4 +1,4 @@
-"""What a captain should weigh before filing. Rulebook: Flight plans."""
+"""The warnings that a plan's preview shows before it is filed. Rulebook: Flight plans."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -33,11 +33,11 @@ from sim.yards import jobs
 
 
 class Caution(Facts):
-    pass
+    """A warning about a plan. It does not stop the plan from being filed."""
 
 
 class MustAcknowledge(Caution):
-    """One that must be acknowledged by its number."""
+    """A warning that the captain must acknowledge by its number before filing."""
 
 
 class CancelsRepair(MustAcknowledge):
@@ -145,7 +145,7 @@ class _AboutTask(Caution):
     tasks: list[str]
     system: str
     due_at: Seconds
-    """The first of their deadlines."""
+    """The earliest of the Tasks' deadlines."""
     loss_credits: Credits
 
 
@@ -162,6 +162,8 @@ class WatchNeeded(_AboutTask):
 
 
 class StepQuote(Struct, frozen=True):
+    """A step of a preview, with its item's index, its charges and the ship's state after it."""
+
     item: int
     step: Step
     charges: tuple[Charge, ...]
@@ -169,11 +171,13 @@ class StepQuote(Struct, frozen=True):
 
 
 class Numbered(Struct, frozen=True):
+    """A warning as the preview lists it, with the number that `--ack` takes."""
+
     number: int
     code: str
     facts: dict[str, Any]
     items: list[int]
-    """The numbers of the items that it bears on."""
+    """The numbers of the items that the warning applies to."""
     needs_ack: bool
 
     @property
@@ -182,7 +186,11 @@ class Numbered(Struct, frozen=True):
 
 
 def numbered(found: Sequence[tuple[int | None, Caution]], first_item: int) -> list[Numbered]:
-    """Each warning once, with every item that it affects."""
+    """Return the distinct warnings, numbered, starting with those that must be acknowledged.
+
+    `found` pairs each warning with an item's index, or with None if it is about the whole plan.
+    `first_item` is the number that the captain sees for index 0.
+    """
     warnings: dict[str, Numbered] = {}
     for item, caution in sorted(found, key=lambda pair: not isinstance(pair[1], MustAcknowledge)):
         report = caution.report()
@@ -196,19 +204,20 @@ def numbered(found: Sequence[tuple[int | None, Caution]], first_item: int) -> li
 
 
 def about_steps(start: ProjectedShip, steps: Sequence[StepQuote]) -> Iterator[tuple[int, Caution]]:
+    """Yield the warnings about leaving and about each step, with the index of the step's item."""
     before, left = start, False
     for quoted in steps:
         step = quoted.step
         if not left and isinstance(step, (Undock, Transfer, Jump, Collect, Belt)):
             left = True
-            yield from ((quoted.item, caution) for caution in _on_leaving(start))
-        yield from ((quoted.item, caution) for caution in _of_step(before, step, quoted.after))
+            yield from ((quoted.item, caution) for caution in _about_leaving(start))
+        yield from ((quoted.item, caution) for caution in _about_step(before, step, quoted.after))
         before = quoted.after
     if steps and not before.docked:
         yield steps[-1].item, WaitsInSpace()
 
 
-def _on_leaving(projected: ProjectedShip) -> Iterator[Caution]:
+def _about_leaving(projected: ProjectedShip) -> Iterator[Caution]:
     ship = projected.ship
     if jobs.job_of(ship):
         yield CancelsRepair()
@@ -220,7 +229,7 @@ def _on_leaving(projected: ProjectedShip) -> Iterator[Caution]:
         yield LeavesAshore(ashore)
 
 
-def _of_step(before: ProjectedShip, step: Step, after: ProjectedShip) -> Iterator[Caution]:
+def _about_step(before: ProjectedShip, step: Step, after: ProjectedShip) -> Iterator[Caution]:
     ship = before.ship
     match step:
         case Plot(accept_bad=True):
@@ -228,7 +237,7 @@ def _of_step(before: ProjectedShip, step: Step, after: ProjectedShip) -> Iterato
         case Checkpoint() if not after.docked:
             yield WaitsInSpace()
         case Jump() if len(after.misjump_chances) > len(before.misjump_chances):
-            yield from _of_jump(before, step, after)
+            yield from _about_jump(before, step, after)
         case Belt():
             yield CycleUncertain(step.reserve)
     if isinstance(step, Collect) and step.skims(before) and _under_warranty(ship, before.now):
@@ -243,7 +252,7 @@ def _under_warranty(ship: Ship, now: Seconds) -> bool:
     return wear.warranty_until(ship, wear.HULL, now) is not None
 
 
-def _of_jump(before: ProjectedShip, step: Jump, after: ProjectedShip) -> Iterator[Caution]:
+def _about_jump(before: ProjectedShip, step: Jump, after: ProjectedShip) -> Iterator[Caution]:
     if before.bad_plot:
         yield FliesBadPlot()
     if before.hits.get("jump_drive"):
@@ -261,6 +270,7 @@ def _of_jump(before: ProjectedShip, step: Jump, after: ProjectedShip) -> Iterato
 def about_tasks(
     ship: Ship, offers: Sequence[Offer], steps: Sequence[StepQuote]
 ) -> Iterator[tuple[int | None, Caution]]:
+    """Yield warnings of brokerage on credit, and of Tasks that the plan may not deliver in time."""
     if debt := custody.brokerage_debt(ship, [offer.brokerage for offer in offers]):
         yield None, BrokerageOnCredit(debt)
     dockings = {q.step.system_id: q for q in reversed(steps) if isinstance(q.step, Dock)}
@@ -272,10 +282,8 @@ def about_tasks(
         late = docking is not None and docking.after.now > task.deadline
         groups.setdefault((task.destination_id, late), []).append(task)
     for (system_id, late), lots in groups.items():
-        due, loss = (
-            min(t.deadline for t in lots),
-            sum(t.collateral + t.penalty + t.liability for t in lots),
-        )
+        due = min(t.deadline for t in lots)
+        loss = sum(t.collateral + t.penalty + t.liability for t in lots)
         facts = [task.code for task in lots], name_of(system_id), due, loss
         if (docking := dockings.get(system_id)) is None:
             yield None, TaskLeftBehind(*facts)
@@ -288,15 +296,14 @@ def about_tasks(
 def about_customs(
     start: ProjectedShip, steps: Sequence[StepQuote]
 ) -> Iterator[tuple[int, Caution]]:
+    """Yield a warning for each lot that customs would fine or seize where the plan docks."""
     lots = [lot for lot in cargo.own_lots(start.ship) if lot.commodity in THRESHOLDS]
     for quoted in steps if lots else ():
         if isinstance(quoted.step, Dock) and quoted.after.here.surveyed:
             system = Affiliations(start.ship.captain_id, start.began).system(quoted.step.system_id)
             for lot in lots if system.profile.law >= cargo.CLEARANCE_LAW else ():
-                status, goods = (
-                    legality(lot.commodity, system.profile.law),
-                    GOODS[lot.commodity].name,
-                )
+                status = legality(lot.commodity, system.profile.law)
+                goods = GOODS[lot.commodity].name
                 if status is Legality.PROHIBITED:
                     yield quoted.item, Contraband(goods, system.name, cargo.fine_for(lot))
                 elif status is Legality.RESTRICTED and lot.needs_permit:
@@ -306,8 +313,10 @@ def about_customs(
 def about_warrants(
     start: ProjectedShip, steps: Sequence[StepQuote]
 ) -> Iterator[tuple[int, Caution]]:
+    """Yield a warning for each docking at which the captain can expect arrest."""
     captain_id = start.ship.captain_id
-    forecast, bags = Forecast(captain_id, start.began), Mailbox.get_by_id(captain_id).takes_bags
+    forecast = Forecast(captain_id, start.began)
+    bags = Mailbox.get_by_id(captain_id).takes_bags
     for quoted in steps if instruments_against(captain_id) else ():
         docked = quoted.after
         surveyed = isinstance(quoted.step, Dock) and docked.here.surveyed

@@ -1,4 +1,4 @@
-"""Closing with another vessel, and lying in wait. Rulebook: Interception and response."""
+"""The steps that intercept or watch for another vessel. Rulebook: Interception and response."""
 
 import math
 from functools import partial
@@ -23,31 +23,33 @@ USUAL_ACTION: Seconds = 3 * KILOSECOND
 
 
 def open_space(ship: Ship, position: Vector, when: Seconds) -> Station:
-    """A station that passes through a point, and keeps pace with the ship's body."""
+    """Return a station that is at `position` at `when`, and moves with the ship's current body."""
     assert ship.system_id is not None
     body = stations.motion_at(atlas.system(ship.system_id), ship.station.body, ORIGIN, when)
     return Station(StationSide.PRIVATE, ship.station.body, along(position, body.position, -1))
 
 
 class Pursue(Transfer, frozen=True, tag="pursue"):
-    """Catch a ship in flight if that can be done. Otherwise fly to where it is bound."""
+    """A flight that catches a ship in flight if it can, and otherwise goes to its destination."""
 
     ship_id: int = 0
 
-    def project(self, reckoning: ProjectedShip) -> None:
-        # The quarry may be in flight, even if the place that it is bound for is this one.
-        reckoning.check_can_fly()
-        super().project(reckoning)
+    def project(self, projected: ProjectedShip) -> None:
+        # Even a ship that is already at the target's destination may fly out to meet it.
+        projected.check_can_fly()
+        super().project(projected)
 
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
         projected, now = ProjectedShip(ship, universe.now), universe.now
         here = Ship.get_by_id(self.ship_id).system_id == ship.system_id
         for theirs in FlightPlan.get_by_id(self.ship_id).trajectory if here else ():
-            swerve = max(math.hypot(*theirs.first_burn), math.hypot(*theirs.second_burn))
+            target_acceleration = max(
+                math.hypot(*theirs.first_burn), math.hypot(*theirs.second_burn)
+            )
             path = intercept.intercept(
                 projected.motion,
                 partial(intercept.motion_on, theirs),
-                swerve,
+                target_acceleration,
                 projected.thrust,
                 now,
             )
@@ -61,6 +63,8 @@ class Pursue(Transfer, frozen=True, tag="pursue"):
 
 
 class Engage(Step, frozen=True, tag="engage"):
+    """A meeting with the target, after watching for it an hour at a time if it is not there."""
+
     code: str
     name: str
     purpose: Purpose
@@ -69,15 +73,15 @@ class Engage(Step, frozen=True, tag="engage"):
     """How long to watch for a target that is not there."""
     ship_id: int = 0
 
-    def project(self, reckoning: ProjectedShip) -> None:
-        self._watch(reckoning, self.hours)
+    def project(self, projected: ProjectedShip) -> None:
+        self._watch(projected, self.hours)
 
-    def project_rest(self, reckoning: ProjectedShip, plan: FlightPlan) -> None:
-        self._watch(reckoning, self.hours - plan.progress.count)
+    def project_rest(self, projected: ProjectedShip, plan: FlightPlan) -> None:
+        self._watch(projected, self.hours - plan.progress.count)
 
     def _watch(self, projected: ProjectedShip, hours: int) -> None:
         seconds = hours * HOUR + USUAL_ACTION
-        projected.need_fuel(legs.power_fuel(projected.spec, seconds))
+        projected.check_fuel(legs.power_fuel(projected.spec, seconds))
         projected.pass_time(seconds)
 
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:

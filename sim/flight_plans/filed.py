@@ -1,4 +1,4 @@
-"""A flight plan as it is stored: each item with its steps, and how far it has got."""
+"""A flight plan as it is stored: each item with its steps, and how far the ship has got."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -54,17 +54,19 @@ type ItemWithSteps = tuple[items.PlanItem, tuple[Step, ...]]
 
 
 class Filed(Struct, frozen=True):
+    """A filed plan's route, decoded. A cursor is an index into `steps`."""
+
     lines: tuple[ItemWithSteps, ...]
     steps: tuple[Step, ...]
     ends: tuple[int, ...]
-    """For each item, the count of steps up to its last."""
+    """The index in `steps` just past each item's last step."""
 
     def item_at(self, cursor: int) -> int:
-        """The index of the item in hand, or their count when all are done."""
+        """Return the index of the item at a cursor, or the number of items if all are done."""
         return bisect_right(self.ends, cursor)
 
     def done_of(self, cursor: int) -> tuple[Step, ...]:
-        """The finished steps of the item in hand."""
+        """Return the finished steps of the item at a cursor."""
         index = self.item_at(cursor)
         return self.steps[self.ends[index - 1] if index else 0 : cursor]
 
@@ -85,15 +87,20 @@ def pack(lines: Sequence[ItemWithSteps]) -> str:
 
 
 def step_in_hand(plan: FlightPlan) -> Step | None:
+    """Return the step that is under way or held, or None if the plan is done."""
     return next(iter(filed(plan).steps[plan.cursor :]), None)
 
 
 def hold_of(plan: FlightPlan) -> Report | None:
+    """Return the refusal that is holding the plan, or None."""
     return msgspec.json.decode(plan.hold, type=Report) if plan.hold else None
 
 
 def last_stop(plan: FlightPlan) -> int | None:
-    """The last system that the rest of the plan docks at or Jumps to."""
+    """Return the id of the last system that the rest of the plan docks at or Jumps to.
+
+    Return None if it does neither, or ends with a Jump to empty space.
+    """
     for step in reversed(filed(plan).steps[plan.cursor :]):
         if isinstance(step, (Dock, Jump)):
             return step.system_id if isinstance(step, Dock) else step.destination_id
@@ -101,7 +108,7 @@ def last_stop(plan: FlightPlan) -> int | None:
 
 
 def next_beacon(ship: Ship, now: Seconds) -> tuple[int, Seconds] | None:
-    """Where and when mail written now could be posted, as far as the captain can tell."""
+    """Return the system and the expected time at which the ship can next post mail, or None."""
     if ship.system_id is not None:
         return ship.system_id, now
     plan = FlightPlan.get_by_id(ship.id)

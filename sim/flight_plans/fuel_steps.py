@@ -1,4 +1,4 @@
-"""Collecting and refining fuel. Rulebook: Staged Jump and frontier fuel."""
+"""The steps that collect and refine fuel. Rulebook: Staged Jump and frontier fuel."""
 
 from msgspec.structs import replace
 
@@ -57,18 +57,18 @@ def _check_processor(projected: ProjectedShip) -> None:
     if not projected.spec.processor_tons:
         raise NoProcessor
     damage.check_working(projected.hits, "power_plant")
-    projected.hand("engineer", "EDU", "engineer_power")
+    projected.assignment_for("engineer", "EDU", "engineer_power")
 
 
 def _start_processor(
     universe: Universe, projected: ProjectedShip, plan: FlightPlan, amount: Millitons
 ) -> int:
-    """Make the engineer's roll, and give the time that the batch takes."""
+    """Make the engineer's roll, store it in the plan's progress, and return the time to refine."""
     ship, engineer = projected.ship, projected.refiner
-    task = throw(universe.dice("refining", ship.id), engineer.modifiers)
-    record_roll(universe, ship.captain_id, "refining", engineer.name, task)
-    plan.progress = Progress(millitons=amount, mishap=task.effect <= frontier_fuel.MISHAP_EFFECT)
-    return refining_seconds(amount, projected.spec.processor_tons, task.succeeded)
+    roll = throw(universe.dice("refining", ship.id), engineer.modifiers)
+    record_roll(universe, ship.captain_id, "refining", engineer.name, roll)
+    plan.progress = Progress(millitons=amount, mishap=roll.effect <= frontier_fuel.MISHAP_EFFECT)
+    return refining_seconds(amount, projected.spec.processor_tons, roll.succeeded)
 
 
 def _suffer_mishap(universe: Universe, ship: Ship, progress: Progress, place: str) -> None:
@@ -76,12 +76,12 @@ def _suffer_mishap(universe: Universe, ship: Ship, progress: Progress, place: st
     if progress.mishap and (struck := frontier_fuel.mishap_target(spec.installations, ship.hits)):
         delay = refining_seconds(progress.millitons, spec.processor_tons)
         casualties.suffer_at(
-            universe, ship, struck, 1, RefiningMishap, system=place, delay_seconds=delay
+            universe, ship, struck, hits=1, cause=RefiningMishap, system=place, delay_seconds=delay
         )
 
 
 class Collect(Step, frozen=True, tag="collect"):
-    """Skim a gas giant, or take on water or ice. With no amount, fill the tanks."""
+    """A step that skims a gas giant, or takes on water or ice. No amount means full tanks."""
 
     binding = True
 
@@ -96,39 +96,38 @@ class Collect(Step, frozen=True, tag="collect"):
     def skims(self, projected: ProjectedShip) -> bool:
         return projected.body(self.body).kind is BodyKind.GAS_GIANT
 
-    def project(self, reckoning: ProjectedShip) -> None:
-        projected, body = reckoning, reckoning.body(self.body)
+    def project(self, projected: ProjectedShip) -> None:
+        body = projected.body(self.body)
         if not projected.spec.has_scoops:
             raise NoScoops
         damage.check_working(projected.hits, "fuel")
         if not (self.skims(projected) or body.wilderness_fuel):
             raise NotASource(body.name)
-        projected.hand("pilot", "DEX", "pilot_spacecraft")
+        projected.assignment_for("pilot", "DEX", "pilot_spacecraft")
         if self.refine:
             _check_processor(projected)
         batch = self._batch(projected.tank)
-        projected.need_fuel(
-            legs.power_fuel(projected.spec, self._seconds(projected, batch, SLOWEST_DIE, False))
-        )
-        projected.pass_time(self._seconds(projected, batch, USUAL_DIE, True))
+        longest = self._seconds(projected, batch, SLOWEST_DIE, succeeds=False)
+        projected.check_fuel(legs.power_fuel(projected.spec, longest))
+        projected.pass_time(self._seconds(projected, batch, USUAL_DIE, succeeds=True))
         projected.tank = self._filled(projected.tank, batch)
 
-    def project_rest(self, reckoning: ProjectedShip, plan: FlightPlan) -> None:
-        super().project_rest(reckoning, plan)
-        reckoning.tank = self._filled(reckoning.tank, plan.progress.millitons)
+    def project_rest(self, projected: ProjectedShip, plan: FlightPlan) -> None:
+        super().project_rest(projected, plan)
+        projected.tank = self._filled(projected.tank, plan.progress.millitons)
 
-    def allow(self, scout: ProjectedShip) -> Seconds:
-        self.project(scout.copy())
-        most = self.amount or scout.tank.capacity
-        usual = self._seconds(scout, most, USUAL_DIE, True)
-        scout.pass_time(usual)
-        return self._seconds(scout, most, SLOWEST_DIE, False) - usual
+    def project_with_overrun(self, projected: ProjectedShip) -> Seconds:
+        self.project(projected.copy())
+        most = self.amount or projected.tank.capacity
+        usual = self._seconds(projected, most, USUAL_DIE, succeeds=True)
+        projected.pass_time(usual)
+        return self._seconds(projected, most, SLOWEST_DIE, succeeds=False) - usual
 
     def _batch(self, tank: Tank) -> Millitons:
         return min(self.amount or tank.room, tank.room)
 
     def _filled(self, tank: Tank, batch: Millitons) -> Tank:
-        """A fill also makes up what the plant burnt meanwhile."""
+        """Return the tank after collecting. Filling up also replaces what was burnt meanwhile."""
         return tank.plus(self.grade, min(batch, tank.room) if self.amount else tank.room)
 
     def _seconds(
@@ -171,40 +170,41 @@ class Collect(Step, frozen=True, tag="collect"):
 
 
 class Refine(Step, frozen=True, tag="refine"):
-    """Process unrefined fuel that is aboard. With no amount, all that can be spared."""
+    """A step that refines fuel that is aboard. No amount means all that can be spared."""
 
     binding = True
 
     amount: Millitons | None = None
 
-    def project(self, reckoning: ProjectedShip) -> None:
-        projected = reckoning
+    def project(self, projected: ProjectedShip) -> None:
         _check_processor(projected)
         batch = self._batch(projected)
         if batch > projected.tank.unrefined:
             raise TooLittleFeedstock(projected.tank.unrefined)
-        projected.need_fuel(batch + self._cover(projected, batch))
+        projected.check_fuel(batch + self._power_reserve(projected, batch))
         projected.tank = projected.tank.plus(Grade.UNREFINED, -batch)
         projected.pass_time(refining_seconds(batch, projected.spec.processor_tons))
         projected.tank = projected.tank.plus(Grade.REFINED, batch)
 
-    def project_rest(self, reckoning: ProjectedShip, plan: FlightPlan) -> None:
-        super().project_rest(reckoning, plan)
-        reckoning.tank = reckoning.tank.plus(Grade.REFINED, reckoning.ship.feedstock)
+    def project_rest(self, projected: ProjectedShip, plan: FlightPlan) -> None:
+        super().project_rest(projected, plan)
+        projected.tank = projected.tank.plus(Grade.REFINED, projected.ship.feedstock)
 
-    def allow(self, scout: ProjectedShip) -> Seconds:
-        _check_processor(scout)
-        usual = refining_seconds(self.amount or scout.tank.capacity, scout.spec.processor_tons)
-        scout.pass_time(usual)
+    def project_with_overrun(self, projected: ProjectedShip) -> Seconds:
+        _check_processor(projected)
+        usual = refining_seconds(
+            self.amount or projected.tank.capacity, projected.spec.processor_tons
+        )
+        projected.pass_time(usual)
         return usual
 
     def _batch(self, projected: ProjectedShip) -> Millitons:
-        spare = projected.tank.fuel - self._cover(projected, projected.tank.unrefined)
+        spare = projected.tank.fuel - self._power_reserve(projected, projected.tank.unrefined)
         return self.amount or max(0, min(projected.tank.unrefined, spare))
 
     @staticmethod
-    def _cover(projected: ProjectedShip, batch: Millitons) -> Millitons:
-        """The other fuel that the plant would burn if the work took twice as long."""
+    def _power_reserve(projected: ProjectedShip, batch: Millitons) -> Millitons:
+        """Return the fuel that the power plant burns while a batch is refined at its slowest."""
         longest = refining_seconds(batch, projected.spec.processor_tons, succeeded=False)
         return 0 if projected.docked else legs.power_fuel(projected.spec, longest)
 

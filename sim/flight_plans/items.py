@@ -1,7 +1,7 @@
-"""The items of a route, as a captain reads and edits them. Rulebook: Flight plans.
+"""The items of a flight plan, as a captain reads and edits them. Rulebook: Flight plans.
 
-Each says where to go or what to do. The steps that do it are laid out from wherever the
-ship will be, so an edit rebuilds the loci, tapes and purchases that depend on it.
+An item says where to go or what to do. Its steps are worked out from wherever the ship will be,
+so an edit rebuilds the loci, tapes and purchases that depend on it.
 """
 
 import enum
@@ -15,19 +15,19 @@ from sim.ships.stores import Grade
 
 
 class Supply(enum.StrEnum):
-    """What a plan buys by itself as it leaves a berth for an item."""
+    """What a plan buys automatically when it leaves a berth for an item."""
 
     BEST = "best"
     CHEAP = "cheap"
-    """Unrefined fuel, if the ship can refine it."""
+    """Buy unrefined fuel, if the ship can refine it."""
     RAW = "raw"
-    """The best that is sold, without refining it."""
+    """Buy the best fuel that is sold, and do not refine it."""
     NONE = "none"
 
 
 class PlanItem(Payload, frozen=True, kw_only=True, tag_field="item", omit_defaults=True):
     hold: bool = False
-    """Hold authority, in place of Through."""
+    """Whether the item has Hold authority, and so waits at its checkpoint for the captain."""
     supply: Supply = Supply.BEST
 
 
@@ -35,11 +35,13 @@ class Crossing(PlanItem, frozen=True, kw_only=True):
     """An item that begins with a Jump."""
 
     tape: bool = True
+    """Whether to buy a Jump tape where one is sold, instead of plotting aboard."""
     bad_plot: bool = False
+    """Whether to fly a failed plot, which always misjumps."""
 
 
 class Leg(Crossing, frozen=True, tag="leg"):
-    """A charted leg: the Jump, and the first maneuver after it."""
+    """A Jump to a charted system, and the flight to the first stop there."""
 
     system_id: int
     station: Station = PORT
@@ -47,27 +49,33 @@ class Leg(Crossing, frozen=True, tag="leg"):
 
 
 class CoordinatesItem(Crossing, frozen=True, tag="coordinates"):
+    """A Jump to a point in empty space."""
+
     position: Position
 
 
 class Stop(PlanItem, frozen=True, tag="stop"):
+    """A flight to a station in the system where the ship already is."""
+
     station: Station
     system_id: int | None = None
-    """Only a named body ties a stop to its system. Every system has a port and loci."""
+    """The system of the station's body, or None for a port or locus, which every system has."""
 
 
 class Chase(PlanItem, frozen=True, kw_only=True, tag="intercept"):
-    """Fly to where a vessel is, or is bound, and close with it."""
+    """A flight to where a vessel is, or is bound, to intercept it."""
 
     system_id: int
     station: Station
     purpose: Purpose
     lawful: bool
     code: str = ""
-    """Empty to watch for whoever comes."""
+    """The target's contact code, or empty to watch for any vessel that comes."""
     name: str = ""
     ship_id: int = 0
+    """The target's id if it is a player's ship, or else 0."""
     hours: int = 0
+    """How long to watch for a target that is not there."""
 
 
 class OperationItem(PlanItem, frozen=True, kw_only=True):
@@ -89,7 +97,7 @@ class Mine(OperationItem, frozen=True, tag="belt_cycle"):
 
 
 class PortItem(PlanItem, frozen=True, kw_only=True):
-    """Something done where the ship already is."""
+    """Work that is done where the ship already is."""
 
 
 class RefineItem(PortItem, frozen=True, tag="refine"):
@@ -106,6 +114,6 @@ class ProvisionsItem(PortItem, frozen=True, tag="buy_provisions"):
 
 
 class RescueItem(PlanItem, frozen=True, tag="rescue"):
-    """Waiting for help. Only `rescue` files one."""
+    """A wait for help. A captain cannot add one by editing the plan."""
 
     exit: str

@@ -1,7 +1,7 @@
-"""From a route's items to the steps that fly them. Rulebook: Flight plans.
+"""Working out the steps that fly a plan's items. Rulebook: Flight plans.
 
-A scout with full tanks goes first, to find the loci and tapes that each item needs and how
-much each step could use. `provisioning` then adds the purchases.
+The ship is first projected with unlimited stores, to find the loci and tapes that each item needs
+and how much each step could use. `provisioning` then adds the purchases.
 """
 
 import math
@@ -29,7 +29,8 @@ from sim.ships.stores import Tank
 from sim.worlds import charts
 from sim.worlds.frontier import SURVEY_PC
 
-ENOUGH = 10**15
+UNLIMITED = 10**15
+"""An amount of food or money that no plan can use up."""
 
 
 class Detached(Refusal):
@@ -56,26 +57,31 @@ class NoEgress(Refusal):
 
 
 class TimedStep(Struct, frozen=True):
-    """A step, with what it uses."""
+    """A step, with the time and fuel that it usually takes."""
 
     item: int
+    """The index of the item that the step belongs to."""
     step: Step
     system_id: int | None
-    """Where it ends."""
+    """The system where the step ends, or None for empty space."""
     seconds: Seconds
     fuel: Millitons
     overrun: Seconds = 0
-    """How much longer it could take."""
+    """How much longer the step could take at worst."""
 
 
-class ItemInHand:
-    """Which item of a route is being worked out, so that a refusal can be laid to it."""
+class CurrentItem:
+    """The index of the item that is being worked out, so that a refusal can name its item."""
 
     index = 0
 
 
 class Layout:
-    """`under_way` is a binding step already begun, which may be the last of the first item."""
+    """The steps of a route, with their times and fuel, before any purchases are added.
+
+    `under_way` is a binding step that has already begun. `ends_item` says that it completes the
+    route's first item, which then needs no more steps.
+    """
 
     def __init__(
         self,
@@ -83,36 +89,35 @@ class Layout:
         route: Sequence[PlanItem],
         under_way: Step | None,
         ends_item: bool,
-        in_hand: ItemInHand,
+        current: CurrentItem,
     ) -> None:
-        self.scout = start.copy()
+        self.projected = start.copy()
         self.timed_steps: list[TimedStep] = []
-        self._route, self._in_hand = route, in_hand
+        self._route, self._current = route, current
         self._at_rest = under_way is None
-        """Until the ship moves, the captain who files is on watch."""
+        """Whether the ship has yet to move. Until then, its captain is already on watch."""
         if under_way:
             self._add(under_way, FlightPlan.get_by_id(start.ship.id))
-        for self._in_hand.index, item in enumerate(route):
-            if self._in_hand.index or not ends_item:
+        for self._current.index, item in enumerate(route):
+            if self._current.index or not ends_item:
                 for step in self._steps(item):
                     self._add(step)
             self._at_rest = False
 
     def check_egress(self) -> None:
-        """A Belt Cycle must have a later port."""
+        """Raise `NoEgress` if the plan does not dock after its last Belt Cycle."""
         last = next((s for s in self.timed_steps[::-1] if isinstance(s.step, (Belt, Dock))), None)
         if last and isinstance(last.step, Belt):
-            self._in_hand.index = last.item
+            self._current.index = last.item
             raise NoEgress
 
     def _add(self, step: Step, begun: FlightPlan | None = None) -> None:
-        projected = self.scout
+        """Project a step and record what it uses. `begun` is the plan, if the step is under way."""
+        projected = self.projected
         full, began, overrun = projected.spec.fuel_millitons, projected.now, 0
-        projected.tank, projected.provisions, projected.funds = (
-            Tank(full, full, 0),
-            ENOUGH,
-            Funds(ENOUGH, 0),
-        )
+        projected.tank = Tank(capacity=full, refined=full, unrefined=0)
+        projected.provisions = UNLIMITED
+        projected.funds = Funds(liquid=UNLIMITED, restricted=0)
         burnt = projected.refined_burnt
         if isinstance(step, Belt) and begun:
             projected.pass_time(projected.due - projected.now)
@@ -120,14 +125,21 @@ class Layout:
             step.project_rest(projected, begun)
             overrun = jump.LONGEST_INACCURACY if isinstance(step, Jump) else 0
         else:
-            overrun = step.allow(projected)
+            overrun = step.project_with_overrun(projected)
         self._at_rest &= projected.now == began
-        used = projected.now - began, projected.refined_burnt - burnt, overrun
-        self.timed_steps.append(TimedStep(self._in_hand.index, step, projected.system_id, *used))
+        timed = TimedStep(
+            item=self._current.index,
+            step=step,
+            system_id=projected.system_id,
+            seconds=projected.now - began,
+            fuel=projected.refined_burnt - burnt,
+            overrun=overrun,
+        )
+        self.timed_steps.append(timed)
 
     def _steps(self, item: PlanItem) -> Iterator[Step]:
-        """Each is flown by the scout before the next is chosen."""
-        projected = self.scout
+        """Yield an item's steps. The caller must project each one before asking for the next."""
+        projected = self.projected
         match item:
             case Leg(system_id=system_id, station=station):
                 if projected.system_id != system_id:
@@ -167,7 +179,7 @@ class Layout:
                 yield operation_of(item)
 
     def _check_system(self, system_id: int | None, body: str) -> None:
-        if system_id not in (None, self.scout.system_id):
+        if system_id not in (None, self.projected.system_id):
             raise Detached(body or "its primary world", name_of(system_id))
 
     def _checkpoint(self, item: PlanItem) -> Iterator[Step]:
@@ -175,20 +187,24 @@ class Layout:
             yield Checkpoint()
 
     def _fly_to(self, station: Station) -> Iterator[Step]:
-        if self.scout.docked:
+        if self.projected.docked:
             yield Undock()
-        if self._follows(Jump, Engage) or not self.scout.is_at(station):
+        if self._follows(Jump, Engage) or not self.projected.is_at(station):
             yield Transfer(station)
 
     def _follows(self, *kinds: type[Step]) -> bool:
-        """A Jump aimed at the very place may still come out far from it, and so may a chase."""
+        """Return whether the last move was one of these kinds of step.
+
+        A Jump or a chase may end far from where it was aimed, so a transfer must follow it even
+        if the projected ship is already in place.
+        """
         moves = (
             s.step for s in self.timed_steps[::-1] if isinstance(s.step, (Jump, Transfer, Engage))
         )
         return isinstance(next(moves, None), kinds)
 
     def _stop_at(self, item: PlanItem, station: Station) -> Iterator[Step]:
-        projected = self.scout
+        projected = self.projected
         if station == PORT and projected.docked:
             return
         yield from self._fly_to(station)
@@ -197,11 +213,13 @@ class Layout:
             yield from (Dock(projected.here.id), Deliver(projected.here.id))
 
     def _cross(self, item: Crossing, emergence: Station) -> Iterator[Step]:
-        projected, (system_id, position) = self.scout, self._end_of(item)
+        """Yield the steps from where the ship is to the end of an item's Jump."""
+        projected = self.projected
+        system_id, position = self._end_of(item)
         if projected.docked:
             yield self._undock_with_tapes()
         if projected.system_id is None:
-            # Even if other work should fill the day, since that may end sooner than allowed for.
+            # Add the wait even if other work should fill the day, since that work may end early.
             if projected.turnaround_at > projected.began:
                 yield Turnaround()
         elif not projected.is_at(locus := projected.jump_locus) or self._follows(Engage):
@@ -212,15 +230,15 @@ class Layout:
 
     def _end_of(self, item: PlanItem) -> tuple[int | None, Position]:
         if isinstance(item, Leg):
-            return item.system_id, self.scout.charted(item.system_id).position_pc
+            return item.system_id, self.projected.charted(item.system_id).position_pc
         assert isinstance(item, CoordinatesItem)
         return None, item.position
 
     def _undock_with_tapes(self) -> Undock:
-        """A tape for each stage, if they lead straight to a world that tapes are sold for."""
-        projected, tapes = self.scout, []
+        """Return an `Undock` with a tape for each Jump to the next system, if they are sold."""
+        projected, tapes = self.projected, []
         start = projected.position
-        for item in self._route[self._in_hand.index :]:
+        for item in self._route[self._current.index :]:
             if not (isinstance(item, Crossing) and item.tape):
                 break
             system_id, end = self._end_of(item)
@@ -240,15 +258,24 @@ def _emergence(leg: Leg) -> Station:
 
 
 def worst_fuel(projected: ProjectedShip, timed: TimedStep) -> Millitons:
-    # The extra milliton covers the plant's carried fraction.
-    return timed.fuel + legs.power_fuel(projected.spec, timed.overrun) + bool(timed.fuel)
+    """Return the fuel that a step burns if it takes its longest."""
+    # One more milliton covers the fraction that the power plant has already burnt.
+    return timed.fuel + legs.power_fuel(projected.spec, timed.overrun) + (1 if timed.fuel else 0)
 
 
 def engagement_of(item: items.Chase) -> Engage:
-    return Engage(item.code, item.name, item.purpose, item.lawful, item.hours, item.ship_id)
+    return Engage(
+        code=item.code,
+        name=item.name,
+        purpose=item.purpose,
+        lawful=item.lawful,
+        hours=item.hours,
+        ship_id=item.ship_id,
+    )
 
 
 def operation_of(item: PlanItem) -> Step:
+    """Return the step that does the work of an `OperationItem` or a `PortItem`."""
     match item:
         case items.CollectItem():
             return Collect(item.body, item.amount, item.refine)

@@ -19,6 +19,7 @@ RESPONSES = {
 """The ordinary responses to each type of encounter, the default first."""
 FALLBACKS = ("surrender", "abandon", "jettison", "break_off")
 ALWAYS = 0
+"""The value in `Orders.fight_at` that means to fight whatever the odds."""
 
 
 def response_to(orders: Orders, encounter: str) -> str:
@@ -30,5 +31,5 @@ def with_fallbacks(orders: Orders, chosen: Iterable[str]) -> Orders:
 
 
 def provocations(orders: Orders) -> list[str]:
-    """The types of contact that these orders may attack without having been attacked."""
+    """Return the types of encounter in which these orders may attack first."""
     return [kind for kind in RESPONSES if kind in orders.fight_at and kind != "hostile"]

@@ -31,11 +31,11 @@ class StepEnds(events.Event, frozen=True, tag="step_ends"):
 
 
 class PlanResumes(events.Event, frozen=True, tag="plan_resumes"):
-    """Someone whom the plan was waiting for has slept, or has spent a day on repairs."""
+    """The event that retries a held plan, after its crew has slept or spent a day on repairs."""
 
 
 class Engaged(Refusal):
-    """The plan goes on when the encounter is over."""
+    """The plan is held until an encounter or a fight is over."""
 
 
 class PlanHeld(Notice):
@@ -56,7 +56,10 @@ def file_plan(
     orders: Orders | None = None,
     carries_on: bool = False,
 ) -> None:
-    """Replace a ship's plan. It `carries_on` if the step at the cursor is the one under way."""
+    """Replace a ship's plan, discard its draft, and fly it from the step at `cursor`.
+
+    Pass `carries_on` if that step is already under way, so that it is not begun again.
+    """
     plan = FlightPlan.get_by_id(ship.id)
     plan.route, plan.cursor, plan.hold, plan.draft = pack(lines), cursor, None, None
     plan.orders = orders or ship.orders
@@ -84,18 +87,21 @@ def _end_step(universe: Universe, event: StepEnds) -> None:
         return events.schedule(universe, event, plan.due)
     _come_to_rest(ship, plan)
     step, revision = filed(plan).steps[plan.cursor], plan.revision
-    then = step.finish(universe, ship, plan)
-    if isinstance(then, Refusal):
-        return _hold(universe, ship, plan, then)
-    if then is StepResult.DONE:
+    result = step.finish(universe, ship, plan)
+    if isinstance(result, Refusal):
+        return _hold(universe, ship, plan, result)
+    if result is StepResult.DONE:
         _advance(plan)
-        _look_out(universe, ship, plan, step)
-    # What it met may have given the ship another plan, which is already flying.
+        _signal_checkpoint(universe, ship, plan, step)
+    # An encounter may have given the ship another plan, which is already being flown.
     return _fly(universe, ship, plan) if plan.revision == revision else None
 
 
-def _look_out(universe: Universe, ship: Ship, plan: FlightPlan, flown: Step) -> None:
-    """Hold authority covers the emergence and the stop, but not the run out to a Jump."""
+def _signal_checkpoint(universe: Universe, ship: Ship, plan: FlightPlan, flown: Step) -> None:
+    """Tell the encounter rules if the step just flown ended at a checkpoint in a system.
+
+    Hold authority applies at the emergence and at the stop, but not on the way out to a Jump.
+    """
     if isinstance(flown, (Jump, Transfer)) and ship.system_id is not None:
         emerged, route = isinstance(flown, Jump), filed(plan)
         item, _ = route.lines[route.item_at(plan.cursor - 1)]
@@ -105,18 +111,21 @@ def _look_out(universe: Universe, ship: Ship, plan: FlightPlan, flown: Step) -> 
 
 
 def _is_stopped_in_the_wrong_lane(universe: Universe, ship: Ship, plan: FlightPlan) -> bool:
-    """A Jump from the arrival locus has no flight out, so its one check comes as it starts."""
+    """Check for an encounter before a Jump from the arrival locus. Return whether one stops it.
+
+    Such a Jump has no flight out to end in the usual check, so it gets one here, only once.
+    """
     if ship.station != ARRIVAL or plan.progress.count:
         return False
     plan.progress, revision = Progress(count=1), plan.revision
     signals.send(universe, ship, signals.Reached(emerged=False, wrong_lane=True, held=False))
     if plan.revision == revision and ship.peril is not Peril.NONE:
-        _wait_for_peril(plan)
+        _hold_for_peril(plan)
     return plan.revision != revision or ship.peril is not Peril.NONE
 
 
 def suspend(universe: Universe, ship: Ship, peril: Peril) -> None:
-    """Stop the ship where it is. Only work that cannot be broken off goes on."""
+    """Put the ship in peril, stop it where it is, and hold its plan. A binding step goes on."""
     plan, ship.peril = FlightPlan.get_by_id(ship.id), peril
     if ship.phase is not Phase.DOCKED:
         jobs.cancel(ship)
@@ -126,21 +135,21 @@ def suspend(universe: Universe, ship: Ship, peril: Peril) -> None:
             ship.station, plan.trajectory = open_space(ship, position, universe.now), ()
         events.cancel(StepEnds, ship.id)
         _come_to_rest(ship, plan)
-        _wait_for_peril(plan)
+        _hold_for_peril(plan)
 
 
-def _wait_for_peril(plan: FlightPlan) -> None:
+def _hold_for_peril(plan: FlightPlan) -> None:
     plan.hold = msgspec.json.encode(Engaged().report()).decode() if step_in_hand(plan) else None
 
 
 def end_watch(ship: Ship) -> None:
-    """For a ship that has been suspended because its target came."""
+    """Finish the `Engage` step of a ship that has been suspended because its target came."""
     _advance(plan := FlightPlan.get_by_id(ship.id))
-    _wait_for_peril(plan)
+    _hold_for_peril(plan)
 
 
 def carry_on(universe: Universe, ship: Ship) -> None:
-    """Fly on from a suspension, if the peril is over."""
+    """Resume a plan that `suspend` held, if the ship is no longer in peril."""
     plan = FlightPlan.get_by_id(ship.id)
     if ship.peril is Peril.NONE and (hold := hold_of(plan)) and hold.code == Engaged.code:
         plan.hold = None
@@ -148,7 +157,7 @@ def carry_on(universe: Universe, ship: Ship) -> None:
 
 
 def abort(universe: Universe, ship: Ship, lines: Sequence[ItemWithSteps] = ()) -> None:
-    """Break off whatever is in hand, for a plan that is not the captain's own."""
+    """Break off even a binding step, and replace the plan with `lines`, by default an empty one."""
     consumption.settle(ship, universe.now)
     ship.unrefined, ship.feedstock = ship.unrefined + ship.feedstock, 0
     FlightPlan.get_by_id(ship.id).trajectory = ()
@@ -156,7 +165,7 @@ def abort(universe: Universe, ship: Ship, lines: Sequence[ItemWithSteps] = ()) -
 
 
 def resume_once_mended(universe: Universe, ship: Ship) -> None:
-    """Look again after each day of field recovery, if it is damage that holds the plan."""
+    """Schedule a retry of a plan that is held by damage, for when the repair job ends."""
     hold, job = hold_of(FlightPlan.get_by_id(ship.id)), jobs.job_of(ship)
     if hold and hold.code == damage.Disabled.code:
         events.schedule(universe, PlanResumes(ship.id), job.ends if job else universe.now)
@@ -193,9 +202,9 @@ def _fly(universe: Universe, ship: Ship, plan: FlightPlan) -> None:
     """Run steps until one takes time, one is no longer valid, or the plan ends."""
     for step in filed(plan).steps[plan.cursor :]:
         if ship.peril is not Peril.NONE:
-            return _wait_for_peril(plan)
+            return _hold_for_peril(plan)
         try:
-            # An operation that has stages ends in its own way.
+            # A step that is between stages is not checked again: it decides when to stop.
             if not plan.progress.stage:
                 step.project(ProjectedShip(ship, universe.now))
         except Refusal as refusal:
@@ -231,11 +240,11 @@ def _warn_of_burn(universe: Universe, ship: Ship) -> None:
 
 
 def estimate_arrival(ship: Ship, plan: FlightPlan, now: Seconds) -> None:
-    """When the plan will end or, as things stand, hold."""
+    """Set `plan.arrival` to when the plan is expected to end, or to be held by a refusal."""
     active, *ahead = filed(plan).steps[plan.cursor :]
-    reckoning = ProjectedShip(ship, now)
-    active.project_rest(reckoning, plan)
+    projected = ProjectedShip(ship, now)
+    active.project_rest(projected, plan)
     with suppress(Refusal):
         for step in ahead:
-            step.project(reckoning)
-    plan.arrival = reckoning.now
+            step.project(projected)
+    plan.arrival = projected.now

@@ -1,4 +1,4 @@
-"""From a destination to the items that reach it, with fuel stops on the way."""
+"""Choosing the plan items that reach a destination, with fuel stops on the way."""
 
 import copy
 import math
@@ -31,7 +31,7 @@ from sim.flight_plans.items import (
     Stop,
     Supply,
 )
-from sim.flight_plans.layout import ENOUGH
+from sim.flight_plans.layout import UNLIMITED
 from sim.flight_plans.projection import ProjectedShip
 from sim.flight_plans.quote import PlanQuote, PlanQuoter, binding_step, bound_item
 from sim.flight_plans.space_steps import Jump, name_of
@@ -46,7 +46,7 @@ from sim.worlds.ephemeris import ephemeris
 from sim.worlds.planets import Body, BodyKind
 
 MOST_ORDERED_STOPS = 6
-"""Every order of so many destinations is tried. More than that go by their deadlines."""
+"""The most stops for which every order is tried. More than this are taken in order of deadline."""
 
 
 class AlreadyThere(Refusal):
@@ -68,31 +68,35 @@ class RouteOptions(Struct, frozen=True):
     hold: bool = False
     supply: Supply = Supply.BEST
     emergence: StationSide = StationSide.EMERGED
-    """For the last Jump."""
+    """Where to emerge from the route's last Jump."""
 
 
 def key_of(body: Body) -> str:
-    """How a station names it."""
+    """Return the name that a `Station` uses for a body, which is empty for the primary world."""
     return "" if body.is_primary else body.name
 
 
 def nearest_source(projected: ProjectedShip) -> tuple[Body, Seconds] | None:
-    """The frontier fuel that is soonest reached, counting a skim as a little farther."""
+    """Return the system's nearest source of frontier fuel and the time to reach it, or None.
+
+    A gas giant counts as a quarter farther than it is, since it must be skimmed.
+    """
     if projected.system_id is None or not projected.here.surveyed:
         return None
-    sky = ephemeris(atlas.system(projected.system_id))
+    orbits = ephemeris(atlas.system(projected.system_id))
 
-    def remoteness(body: Body) -> float:
-        skim = 1.25 if body.kind is BodyKind.GAS_GIANT else 1
-        return skim * math.dist(
-            sky.motion(body.name, projected.now).position, projected.motion.position
+    def weighted_km(body: Body) -> float:
+        weight = 1.25 if body.kind is BodyKind.GAS_GIANT else 1
+        return weight * math.dist(
+            orbits.motion(body.name, projected.now).position, projected.motion.position
         )
 
-    body = min(sky.sources(), key=remoteness, default=None)
+    body = min(orbits.sources(), key=weighted_km, default=None)
     return (body, projected.seconds_to(Station(body=key_of(body)))) if body else None
 
 
 def start_from(projected: ProjectedShip, fuel: Millitons, route_options: RouteOptions) -> Start:
+    """Return the start of a route search, for a projected ship with this much fuel."""
     here = None if projected.system_id is None else projected.here
     detours = []
     if here and here.sells_fuel and not projected.docked:
@@ -106,14 +110,24 @@ def start_from(projected: ProjectedShip, fuel: Millitons, route_options: RouteOp
         else max(0, projected.turnaround_at - projected.now)
     )
     refines = projected.refines_safely and route_options.supply is not Supply.RAW
-    where = projected.position, here, projected.docked
-    return Start(projected.spec, projected.thrust, refines, *where, fuel, clear, tuple(detours))
+    return Start(
+        spec=projected.spec,
+        thrust=projected.thrust,
+        refines=refines,
+        position=projected.position,
+        system=here,
+        docked=projected.docked,
+        fuel=fuel,
+        seconds_to_clear=clear,
+        detours=tuple(detours),
+    )
 
 
 class Planner:
-    """Routes over a captain's chart, from the end of `before`.
+    """A planner of routes over a captain's chart, which start where the items in `before` end.
 
-    By default that is the operation in hand, if no filing can stop it.
+    By default `before` is the item under way, if no new plan can stop it. `present` is the ship
+    as it is now, and `outset` is the ship as it will be after `before`.
     """
 
     def __init__(
@@ -131,20 +145,23 @@ class Planner:
         self.present = self.outset = ProjectedShip(ship, now)
         self._fuel = self.present.tank.fuel + ship.feedstock
         if before:
-            voyage = PlanQuoter(self.present, before, amends=True)
-            self.outset, self._fuel = voyage.scout, voyage.stores.fuel
-        self._voyages: dict[tuple[tuple[PlanItem, ...], int], PlanQuoter] = {}
+            quoter = PlanQuoter(self.present, before, amends=True)
+            self.outset, self._fuel = quoter.projected, quoter.provisioning.fuel
+        self._quoters: dict[tuple[tuple[PlanItem, ...], int], PlanQuoter] = {}
         self._in_jump_to: PlanItem | None = None
         self._found: dict[int, Route] = {}
         self._searched: Seconds = 0
 
     def regardless_of_cash(self) -> Planner:
-        """For finding what something would cost."""
-        self.present.funds = Funds(ENOUGH, 0)
+        """Give this planner unlimited funds, to find what a plan would cost, and return it."""
+        self.present.funds = Funds(liquid=UNLIMITED, restricted=0)
         return self
 
     def redirected(self, system: ChartedSystem | None) -> Planner:
-        """If the ship is in Jump to this system, one that may choose its first stop there."""
+        """Return a planner that can change the first stop of a Jump under way to `system`.
+
+        If the ship is not in Jump to that system, return this planner.
+        """
         step = binding_step(self.ship)
         if system and isinstance(step, Jump) and step.destination_id == system.id:
             planner = copy.copy(self)
@@ -163,7 +180,7 @@ class Planner:
         )
 
     def outward(self) -> Iterator[Route]:
-        """To every system in reach, best first."""
+        """Yield the best route to every system in reach, best first."""
         return self._search(self._start).routes()
 
     @cached_property
@@ -171,7 +188,11 @@ class Planner:
         return self.outward()
 
     def is_near(self, system_id: int, seconds: float) -> bool:
-        """For asking after many systems. The search stops at routes that take longer than that."""
+        """Return whether a system's route takes at most `seconds`. Raise `NoRoute` if it has none.
+
+        All calls share one search, which goes no further than the first route that takes longer.
+        It may therefore return False for a system that has no route.
+        """
         while system_id not in self._found and self._searched <= seconds:
             if (route := next(self._outward, None)) is None:
                 raise NoRoute(name_of(system_id), self.present.spec.jump)
@@ -179,12 +200,15 @@ class Planner:
         return system_id in self._found and self._found[system_id].seconds <= seconds
 
     def nearby_route(self, system_id: int) -> Route:
-        """From that same search. It keeps every margin."""
+        """Return a route with fuel for every delay, from the search that `is_near` shares."""
         self.is_near(system_id, math.inf)
         return self._found[system_id]
 
     def route_to(self, system: ChartedSystem, start: Start | None = None) -> Route:
-        """With fuel for every delay if that can be had. The preview warns if not."""
+        """Return the best route to a system, with fuel for every delay if that is possible.
+
+        Otherwise return one without that margin, which the preview warns of, or raise `NoRoute`.
+        """
         for margins in (True, False):
             for route in self._search(start or self._start, margins).routes(system.position_pc):
                 if route.end.id == system.id:
@@ -192,18 +216,19 @@ class Planner:
         raise NoRoute(system.name, self.present.spec.jump)
 
     def seconds_to_leave(self, system: ChartedSystem) -> float:
-        """From its berth to its Jump locus, with any fuel that must be refined or fetched."""
+        """Return the time from a system's berth to a Jump, with any fuel refined or fetched."""
         return self._search(self._start).seconds_to_leave(system)
 
     def route_to_fuel(self) -> Route | None:
-        """To the nearest other port that sells it."""
+        """Return the route to the nearest other port that sells fuel, or None."""
         searches = (self._search(self._start, margins).routes() for margins in (True, False))
         return next(
-            (projected for routes in searches for projected in routes if projected.end.sells_fuel),
+            (route for routes in searches for route in routes if route.end.sells_fuel),
             None,
         )
 
     def items_to(self, system: ChartedSystem, station: Station = PORT) -> list[PlanItem]:
+        """Return the items that take the ship to a station in a system."""
         projected = self.outset
         if isinstance(leg := self._in_jump_to, Leg):
             return [replace(leg, station=station, hold=self.route_options.hold)]
@@ -218,23 +243,26 @@ class Planner:
         return Stop(station, bound, hold=self.route_options.hold, supply=self.route_options.supply)
 
     def items_of(self, route: Route, station: Station = PORT) -> list[PlanItem]:
+        """Return the items that fly a route, and end at `station` in its last system."""
         route_options, at = self.route_options, self.outset.system_id
         items: list[PlanItem] = []
         hold, supply, tape = route_options.hold, route_options.supply, route_options.tapes
         for hop in route.hops:
             system, last = hop.system, hop is route.hops[-1]
-            to = Station(body=self._source(hop, not items)) if hop.collects else PORT
+            to = Station(body=self._source(hop, first=not items)) if hop.collects else PORT
             if hop.midpoint:
                 items += [CoordinatesItem(hop.midpoint, hold=hold, supply=supply, tape=tape)]
             if system.id != at:
-                way = (station, route_options.emergence) if last else (to, StationSide.EMERGED)
-                items += [Leg(system.id, *way, hold=hold, supply=supply, tape=tape)]
+                arrival = (station, route_options.emergence) if last else (to, StationSide.EMERGED)
+                items += [Leg(system.id, *arrival, hold=hold, supply=supply, tape=tape)]
             elif not hop.collects:
                 items += [self._stop(system, PORT)]
             if hop.collects:
-                scoop = CollectItem(None, self._start.refines, system_id=system.id, body=to.body)
+                collect = CollectItem(
+                    amount=None, refine=self._start.refines, system_id=system.id, body=to.body
+                )
                 # One checkpoint at the body is enough, and a leg that ends there has it.
-                items += [replace(scoop, hold=hold and system.id == at, supply=supply)]
+                items += [replace(collect, hold=hold and system.id == at, supply=supply)]
             at = system.id
         return items
 
@@ -246,18 +274,22 @@ class Planner:
         assert body
         return key_of(body)
 
-    def items_for_tasks(self, hopeful: bool = True) -> list[PlanItem]:
-        """Collect and deliver all carriage: losing least to deadlines, then soonest done.
+    def items_for_tasks(self, include_unanswered: bool = True) -> list[PlanItem]:
+        """Return the items that collect and deliver all of the ship's carriage.
 
-        Unless `hopeful`, a claim with no answer yet is followed only as far as its origin.
+        The order of stops is the one that loses least to deadlines, and then ends soonest.
+        Without `include_unanswered`, a claim that has no answer yet is followed only as far as
+        its origin.
         """
         awaited = rounds.awaited(self.ship)
         tasks = custody.tasks_aboard(self.ship)
-        tasks += [task for task in awaited if hopeful or task.state is TaskState.AWARDED]
+        tasks += [task for task in awaited if include_unanswered or task.state is TaskState.AWARDED]
         if not (calls := rounds.calls_for(awaited, tasks)):
             raise NoTasksAboard
         stops = {call.system_id: self.present.charted(call.system_id) for call in calls}
-        seconds = {(0, id): self._seconds_from(None, stop) for id, stop in stops.items()}
+        seconds = {
+            (0, id): self._seconds_from(origin=None, stop=stop) for id, stop in stops.items()
+        }
         if len(calls) <= MOST_ORDERED_STOPS:
             pairs = permutations(stops.values(), 2)
             seconds |= {(a.id, b.id): self._seconds_from(a, b) for a, b in pairs}
@@ -282,24 +314,35 @@ class Planner:
         return items
 
     def uncollected(self) -> list[Task]:
-        """Carriage at this very berth that is not aboard, and that leaving would leave behind."""
+        """Return the claimed carriage that still waits at the port where the ship is docked."""
         here = self.ship.system_id if self.present.docked else None
         return [task for task in rounds.awaited(self.ship) if task.origin_id == here]
 
     def _seconds_from(self, origin: ChartedSystem | None, stop: ChartedSystem) -> float:
-        """Infinite if there is no route, as from a port without fuel, which must come last."""
+        """Return the travel time from `origin`, or from the outset if that is None, to `stop`.
+
+        It is infinite if there is no route, so a port with no fuel to leave on is visited last.
+        """
         if origin is None and stop.id == self.outset.system_id:
             return 0
         start = self._start
         if origin:
             spec = start.spec
             clear = travel_seconds(locus_km(origin.approaches.locus_km, spec.thrust), start.thrust)
-            # Where none is sold, count on no more fuel than the way there leaves.
+            # If the ship cannot refuel at the origin, it has only the fuel that it arrives with.
             fuel = spec.fuel_millitons
             if not origin.sells_fuel and not spec.has_scoops:
                 fuel = self._fuel_at(origin)
-            there = origin.position_pc, origin, True, fuel, clear
-            start = Start(spec, start.thrust, start.refines, *there)
+            start = Start(
+                spec=spec,
+                thrust=start.thrust,
+                refines=start.refines,
+                position=origin.position_pc,
+                system=origin,
+                docked=True,
+                fuel=fuel,
+                seconds_to_clear=clear,
+            )
         with suppress(NoRoute):
             return self.route_to(stop, start).seconds
         return math.inf
@@ -308,7 +351,10 @@ class Planner:
         return self._fuel if system.id == self.outset.system_id else self.route_to(system).fuel
 
     def quote(self, items: Sequence[PlanItem], offers: Sequence[Offer] = ()) -> PlanQuote:
-        """Of a plan that replaces whatever is filed. A captain short of cash plots aboard."""
+        """Return the preview of a plan that replaces the filed one, and loads `offers`.
+
+        If the captain cannot afford the tapes, the Jumps are plotted aboard instead.
+        """
         try:
             return self._quote((*self.before, *items), offers)
         except InsufficientFunds as short:
@@ -325,18 +371,22 @@ class Planner:
         boarding = sum(
             party.passengers for party in parties if party.passage is not PassageClass.LOW
         )
-        if (key := (route, boarding)) not in self._voyages:
+        if (key := (route, boarding)) not in self._quoters:
             present = self.present.copy()
             present.souls += boarding
-            self._voyages[key] = PlanQuoter(present, route, amends=self.plan.due is not None)
-        quote = self._voyages[key].quote(offers)
+            self._quoters[key] = PlanQuoter(present, route, amends=self.plan.due is not None)
+        quote = self._quoters[key].quote(offers)
         found = *quote.found, *rounds.warnings(self.ship, quote.steps)
-        return replace(quote, found=(*found, *((None, c) for c in self._losses(route))))
+        return replace(
+            quote, found=(*found, *((None, c) for c in self._replacement_warnings(route)))
+        )
 
-    def _losses(self, route: Sequence[PlanItem]) -> Iterator[cautions.Caution]:
-        """What filing would sweep away, apart from a flight that it plainly redirects."""
+    def _replacement_warnings(self, route: Sequence[PlanItem]) -> Iterator[cautions.Caution]:
+        """Yield warnings that filing would drop later items of the filed plan, or a draft."""
         plan, flown = self.plan, filed(self.plan)
-        ahead = flown.lines[flown.item_at(plan.cursor) + (plan.due is not None) :]
+        # The captain plainly means to redirect the item under way, so it needs no warning.
+        first = flown.item_at(plan.cursor) + (0 if plan.due is None else 1)
+        ahead = flown.lines[first:]
         if dropped := sum(item not in route for item, _ in ahead):
             yield cautions.ReplacesItems(dropped)
         if plan.draft:
@@ -344,7 +394,7 @@ class Planner:
 
 
 def is_dead_end(quote: PlanQuote) -> bool:
-    """Whether the ship could be left at the plan's end with no known way to more fuel."""
+    """Return whether the plan could leave the ship with no known way to more fuel."""
     end = quote.end
     if end.system_id is not None and end.here.sells_fuel:
         return False
@@ -356,6 +406,7 @@ def is_dead_end(quote: PlanQuote) -> bool:
 
 
 def with_dead_end(quote: PlanQuote) -> PlanQuote:
+    """Return the quote with a `DeadEnd` warning added, if it needs one."""
     if not quote.steps or not is_dead_end(quote):
         return quote
     warning = len(quote.route) - 1, cautions.DeadEnd(name_of(quote.end.system_id))

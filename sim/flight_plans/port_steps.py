@@ -1,4 +1,4 @@
-"""Steps taken at a berth, and the checkpoint before one."""
+"""The steps that are taken at a berth, and the checkpoint where a plan waits for its captain."""
 
 from models.flight import Vector
 from models.money import TransactionKind
@@ -44,19 +44,19 @@ class Docked(Notice):
 
 
 class RoutineDue(events.Event, frozen=True, tag="routine_due"):
-    """Time to follow the captain's standing orders for a berth."""
+    """The event that runs the captain's standing orders for a berth."""
 
 
 class BuyFuel(Step, frozen=True, tag="buy_fuel"):
-    """With no amount, fill the tanks."""
+    """A step that buys fuel. No amount means full tanks, and no grade means the best on sale."""
 
     grade: Grade | None
     amount: Millitons | None = None
     drain: bool = False
-    """Empty them first, since a mixture cannot be parted."""
+    """Whether to empty the tanks first if any fuel is unrefined, since grades do not separate."""
 
-    def project(self, reckoning: ProjectedShip) -> None:
-        projected, port = reckoning, reckoning.port
+    def project(self, projected: ProjectedShip) -> None:
+        port = projected.port
         if self.drain:
             projected.burn_to(_drained(projected.tank))
         if projected.tank.room or self.amount:
@@ -64,7 +64,7 @@ class BuyFuel(Step, frozen=True, tag="buy_fuel"):
             projected.pay(TransactionKind.FUEL, quote.price)
             projected.tank = projected.tank.plus(quote.grade, quote.amount)
 
-    def allow(self, scout: ProjectedShip) -> Seconds:
+    def project_with_overrun(self, projected: ProjectedShip) -> Seconds:
         return 0
 
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
@@ -81,18 +81,18 @@ def _drained(tank: Tank) -> Tank:
 
 
 class BuyProvisions(Step, frozen=True, tag="buy_provisions"):
-    """So many packages, or as many of them as there is room for."""
+    """A step that buys this many packages of provisions, or as many as there is room for."""
 
     packages: int
 
-    def project(self, reckoning: ProjectedShip) -> None:
-        projected, port = reckoning, reckoning.port
+    def project(self, projected: ProjectedShip) -> None:
+        port = projected.port
         if packages := self._wanted(projected):
             quote = stores.quote_provisions(port, projected.spec, projected.provisions, packages)
             projected.pay(TransactionKind.PROVISIONS, quote.price)
             projected.provisions += quote.person_days
 
-    def allow(self, scout: ProjectedShip) -> Seconds:
+    def project_with_overrun(self, projected: ProjectedShip) -> Seconds:
         return 0
 
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
@@ -106,13 +106,16 @@ class BuyProvisions(Step, frozen=True, tag="buy_provisions"):
 
 
 class Undock(Step, frozen=True, tag="undock"):
-    """Clear the berth, with the tapes for the Jump ahead or for each stage of it."""
+    """A step that leaves the berth, paying its fee and buying any tapes for the Jumps ahead."""
 
     tapes: tuple[tuple[Vector, int], ...] = ()
-    """The destination and Jump number of each."""
+    """The destination and Jump number of each tape."""
     taped_for_id: int | None = None
+    """The system that the tapes lead to, or None if there are none."""
     jumps: bool = False
-    # A ship that cannot make the leg is better held here than at the locus.
+    """Whether the ship is leaving to Jump, and so needs a working Jump drive and an engineer."""
+    # The fuel and days of food that the leg needs. A ship without them is held at its berth,
+    # which is safer than being held at the locus.
     least_fuel: Millitons = 0
     least_days: int = 0
 
@@ -120,18 +123,17 @@ class Undock(Step, frozen=True, tag="undock"):
     def tape_price(self) -> Credits:
         return sum(jump.tape_price(number) for _, number in self.tapes)
 
-    def project(self, reckoning: ProjectedShip) -> None:
-        projected = reckoning
+    def project(self, projected: ProjectedShip) -> None:
         if self.jumps:
             damage.check_working(projected.hits, "jump_drive", "bridge", "fuel")
-            projected.hand("engineer", "EDU", "engineer_jump")
+            projected.assignment_for("engineer", "EDU", "engineer_jump")
         projected.check_can_fly()
         fleet.check_captain(projected.ship.captain_id)
         jobs.check_free_to_leave(projected.ship)
         if projected.ship.phase is Phase.DOCKED and projected.system_id == projected.ship.system_id:
             enforcement.check_free(projected.ship, projected.began)
-        projected.hand("pilot", "DEX", "pilot_spacecraft")
-        projected.need_fuel(self.least_fuel)
+        projected.assignment_for("pilot", "DEX", "pilot_spacecraft")
+        projected.check_fuel(self.least_fuel)
         if projected.provisions < projected.souls * self.least_days:
             raise ProvisionsShort(projected.souls * self.least_days, projected.provisions)
         if self.taped_for_id and not jump.tape_sold(
@@ -141,11 +143,8 @@ class Undock(Step, frozen=True, tag="undock"):
         fee = stores.berthing_charge(projected.port, projected.now - projected.berthed_at)
         projected.pay(TransactionKind.BERTHING, max(0, fee - projected.berth_paid))
         projected.pay(TransactionKind.TAPE, self.tape_price)
-        projected.docked, projected.courses, projected.bad_plot = (
-            False,
-            tuple(to for to, _ in self.tapes),
-            False,
-        )
+        projected.docked = projected.bad_plot = False
+        projected.courses = tuple(to for to, _ in self.tapes)
 
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
         jobs.cancel(ship)
@@ -161,7 +160,10 @@ class Undock(Step, frozen=True, tag="undock"):
 
 
 class Checkpoint(Step, frozen=True, tag="checkpoint"):
-    """Hold authority: wait for the captain's arrival watch. A preview takes it as kept."""
+    """A step that holds the plan until the captain takes the arrival watch (Hold authority).
+
+    A preview assumes that the captain does so at once.
+    """
 
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Refusal:
         return AwaitsWatch()
@@ -170,9 +172,9 @@ class Checkpoint(Step, frozen=True, tag="checkpoint"):
 class Dock(Step, frozen=True, tag="dock"):
     system_id: int
 
-    def project(self, reckoning: ProjectedShip) -> None:
-        assert reckoning.here.id == self.system_id
-        reckoning.docked, reckoning.berthed_at, reckoning.berth_paid = True, reckoning.now, 0
+    def project(self, projected: ProjectedShip) -> None:
+        assert projected.here.id == self.system_id
+        projected.docked, projected.berthed_at, projected.berth_paid = True, projected.now, 0
 
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
         berth.dock(universe, ship)
@@ -191,6 +193,8 @@ class Dock(Step, frozen=True, tag="dock"):
 
 
 class Deliver(Step, frozen=True, tag="deliver"):
+    """A step that delivers the Tasks due at this port, and prompts any standing orders."""
+
     system_id: int
 
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:

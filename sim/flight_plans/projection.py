@@ -1,7 +1,7 @@
-"""A ship's figures carried forward step by step, touching no row.
+"""A ship's state, projected step by step along a plan without changing the database.
 
-A preview reckons the whole plan, and the pilot reckons each step just before flying it, so
-the two cannot disagree about a price or a refusal.
+A preview projects the whole plan, and the pilot projects each step just before flying it, so the
+two cannot disagree about a price or a refusal.
 """
 
 from contextlib import suppress
@@ -37,24 +37,27 @@ class FuelShort(Refusal):
 
 
 class ProjectedShip:
+    """A ship's place, stores and funds as they will be at some point of a plan."""
+
     def __init__(self, ship: Ship, now: Seconds) -> None:
         plan = FlightPlan.get_by_id(ship.id)
         self.ship = ship
         self.began = now
+        """The real game time at which the projection starts. `now` is the projected time."""
         self.spec = fitting(ship)
         self.hits = ship.hits
         self.souls = ship.souls
-        self._hands: dict[str, Assignment] = {}
+        self._assignments: dict[str, Assignment] = {}
 
         self.now = now
         self.due = plan.due or now
-        """When the step under way ends."""
+        """The time at which the step under way ends."""
         self.system_id = ship.system_id
         self.position = ship.position
         self.station = ship.station
         self.trajectory: Trajectory | None = next(iter(plan.trajectory), None)
         self.exact = ship.phase is not Phase.JUMP
-        """Whether the date is sure, as it is not after a Jump."""
+        """Whether the projected time is certain. It is not after a Jump, whose length is rolled."""
         self.courses = plan.courses
         self.bad_plot = plan.bad_plot
         self.turnaround_at = ship.turnaround_at
@@ -73,19 +76,20 @@ class ProjectedShip:
         self.misjump_chances: tuple[float, ...] = ()
         self.delay_chances: tuple[float, ...] = ()
         self.burns_unrefined = False
-        """Whether the last Jump did."""
+        """Whether the last projected Jump burns any unrefined fuel."""
 
     def copy(self) -> ProjectedShip:
-        """A preview makes one for each step, and `copy.copy` takes four times as long."""
-        twin = object.__new__(type(self))
-        twin.__dict__ = self.__dict__.copy()
-        return twin
+        """Return a shallow copy. Previews make many, and `copy.copy` takes four times as long."""
+        copied = object.__new__(type(self))
+        copied.__dict__ = self.__dict__.copy()
+        return copied
 
     def charted(self, system_id: int) -> ChartedSystem:
         return known.entry_for(self.ship.captain_id, system_id, self.began)
 
     @property
     def here(self) -> ChartedSystem:
+        """Return the chart's entry for the ship's system, or raise `Adrift` in empty space."""
         if self.system_id is None:
             raise Adrift
         return self.charted(self.system_id)
@@ -96,7 +100,7 @@ class ProjectedShip:
 
     @property
     def port(self) -> Port:
-        """A contact's is taken to have nothing."""
+        """Return the port where the ship is docked. An unsurveyed one is taken to offer nothing."""
         if not self.docked:
             raise NotDocked
         return self.here.port or charts.NO_PORT
@@ -110,7 +114,7 @@ class ProjectedShip:
 
     @property
     def refines_safely(self) -> bool:
-        """Whether a planner may use the processor unasked: it must risk no damage."""
+        """Return whether the ship can refine with no risk of a mishap, and so may do it unasked."""
         with suppress(Refusal):
             safe = not frontier_fuel.mishap_chance(self.refiner.dm)
             return safe and self.spec.processor_tons > 0
@@ -118,13 +122,15 @@ class ProjectedShip:
 
     @property
     def refiner(self) -> Assignment:
-        return self.hand("engineer", "EDU", "engineer_power")
+        return self.assignment_for("engineer", "EDU", "engineer_power")
 
-    def hand(self, duty: str, characteristic: str, skill: str) -> Assignment:
-        """Whoever stands a duty as the reckoning begins."""
-        if skill not in self._hands:
-            self._hands[skill] = on_duty(self.ship.id, duty, characteristic, skill, self.began)
-        return self._hands[skill]
+    def assignment_for(self, duty: str, characteristic: str, skill: str) -> Assignment:
+        """Return who does a duty at the start of the projection, or refuse if nobody can."""
+        if skill not in self._assignments:
+            self._assignments[skill] = on_duty(
+                self.ship.id, duty, characteristic, skill, self.began
+            )
+        return self._assignments[skill]
 
     def is_at(self, station: Station) -> bool:
         return self.system_id is not None and self.station == station and not self.trajectory
@@ -137,13 +143,19 @@ class ProjectedShip:
         return stations.motion_at(atlas.system(self.here.id), self.station.body, offset, self.now)
 
     def flight_to(self, station: Station) -> Trajectory:
-        system, offset = self.here, stations.offset_of(self.here, station, self.spec.thrust)
-        way = self.motion, station.body, offset
-        return stations.flight_to(atlas.system(system.id), *way, self.thrust, self.now)
+        offset = stations.offset_of(self.here, station, self.spec.thrust)
+        return stations.flight_to(
+            atlas.system(self.here.id),
+            self.motion,
+            station.body,
+            offset=offset,
+            thrust=self.thrust,
+            now=self.now,
+        )
 
     @property
     def jump_locus(self) -> Station:
-        """Where it would go to Jump. In mid-flight, that may be behind it."""
+        """Return the station from which the ship would Jump. In mid-flight, it may lie behind."""
         side = self.station.side
         if side is StationSide.NORTH or (side is StationSide.SOUTH and not self.trajectory):
             return self.station
@@ -169,17 +181,22 @@ class ProjectedShip:
             self.funds = self.funds.after(Charge(kind, amount))
             self.charges += (Charge(kind, amount),)
 
-    def need_fuel(self, amount: Millitons) -> None:
+    def check_fuel(self, amount: Millitons) -> None:
+        """Raise `FuelShort` unless this much fuel is aboard."""
         if amount > self.tank.fuel:
             raise FuelShort(amount, self.tank.fuel, amount - self.tank.fuel)
 
     def burn_to(self, tank: Tank) -> None:
+        """Replace the tank with an emptier one, and count the difference as burnt."""
         self.refined_burnt += self.tank.refined - tank.refined
         self.unrefined_burnt += self.tank.unrefined - tank.unrefined
         self.tank = tank
 
     def pass_time(self, seconds: Seconds) -> None:
-        """At a berth the plant is shut down, and only the captain eats from the stores."""
+        """Advance the time, using up fuel and food.
+
+        At a berth the power plant is shut down, and only the captain eats from the stores.
+        """
         if not self.docked:
             self.burn_to(self.tank.after_running(self.spec.power_millitons_per_week, seconds))
         days = (self.now + seconds) // DAY - self.now // DAY

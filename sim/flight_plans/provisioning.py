@@ -1,4 +1,4 @@
-"""What a plan must buy, and keep in hand, to come through its worst delays."""
+"""The fuel and food that a plan must buy, and keep in reserve, to survive its worst delays."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -21,7 +21,10 @@ from sim.worlds.ports import Port
 
 
 class Provisioning:
-    """`fuel` and `food` are what is left at worst, which is what decides each purchase."""
+    """The steps of each item, with the purchases and reserves that they need added.
+
+    `fuel` and `food` track what is left in the worst case, which decides each purchase.
+    """
 
     def __init__(
         self, start: ProjectedShip, route: Sequence[PlanItem], timed_steps: Sequence[TimedStep]
@@ -29,12 +32,12 @@ class Provisioning:
         self._projected = projected = start
         self.fuel = projected.tank.fuel + projected.ship.feedstock
         self.food = projected.provisions
-        self._crude = projected.tank.unrefined > 0
+        self._has_unrefined = projected.tank.unrefined > 0
         self._docked = projected.docked
-        self._unfed = 0
+        self._unfed_seconds = 0
         self.steps: list[list[Step]] = [[] for _ in route]
         self.may_run_dry: list[int] = []
-        """The items during which the tanks could empty."""
+        """The indexes of the items during which the tanks could empty."""
         self.may_go_hungry: list[int] = []
         for index, timed in enumerate(timed_steps):
             step, ahead = timed.step, timed_steps[index + 1 :]
@@ -50,58 +53,64 @@ class Provisioning:
             self._use(timed, step)
 
     def _use(self, timed: TimedStep, step: Step) -> None:
+        """Update the worst-case fuel and food for one step, and note any shortage."""
         projected = self._projected
         self.fuel -= worst_fuel(projected, timed)
         self.food -= 0 if self._docked else projected.souls * _days([timed])
         if self.fuel < 0:
             self.fuel = 0
             self.may_run_dry.append(timed.item)
-        # A hop of some hours needs no meal, but several in a row do.
-        self._unfed = 0 if self._docked else self._unfed + timed.seconds * (self.food < 0)
-        if self.food < 0 and self._unfed > DAY:
+        # A flight of a few hours needs no meal, but several in a row do.
+        if self._docked:
+            self._unfed_seconds = 0
+        elif self.food < 0:
+            self._unfed_seconds += timed.seconds
+        if self.food < 0 and self._unfed_seconds > DAY:
             self.may_go_hungry.append(timed.item)
         self.food = max(0, self.food)
         match step:
             case Dock() | Undock():
                 self._docked = isinstance(step, Dock)
             case BuyFuel() | Collect():
-                self._take_fuel(step.amount, step.grade is Grade.UNREFINED)
+                self._take_fuel(step.amount, unrefined=step.grade is Grade.UNREFINED)
             case Refine(amount=None):
-                self._crude = False
+                self._has_unrefined = False
             case BuyProvisions():
                 self.food += step.packages * stores.package_person_days(projected.spec)
             case Belt() if step.reserve:
                 self.fuel = min(self.fuel, step.reserve)
                 self.food = min(self.food, step.reserve_days * projected.souls)
 
-    def _take_fuel(self, amount: Millitons | None, crude: bool) -> None:
+    def _take_fuel(self, amount: Millitons | None, unrefined: bool) -> None:
         full = self._projected.spec.fuel_millitons
-        self.fuel, self._crude = min(full, self.fuel + (amount or full)), self._crude or crude
+        self.fuel = min(full, self.fuel + (amount or full))
+        self._has_unrefined = self._has_unrefined or unrefined
 
     def _buy(self, port: Port, supply: Supply, ahead: Sequence[TimedStep]) -> Iterator[Step]:
+        """Yield the steps that buy and refine what is needed to reach the next supply."""
         projected = self._projected
-        dry, refuels = self._until(ahead, self._refuels)
-        wanted = sum(worst_fuel(projected, timed) for timed in dry)
-        # Where the route ends without fuel, arrive with all there is room for.
-        # The room that a captain means to collect fuel into is left for that.
-        kinds = {type(timed.step) for timed in dry}
+        until_fuel, refuels = self._until(ahead, self._refuels)
+        wanted = sum(worst_fuel(projected, timed) for timed in until_fuel)
+        # Fill up before mining, or if the plan never refuels, unless it collects some fuel on
+        # the way and so needs room in the tanks.
+        kinds = {type(timed.step) for timed in until_fuel}
         if Belt in kinds or not (refuels or Collect in kinds):
             wanted = projected.spec.fuel_millitons
-        jumps = any(isinstance(timed.step, Jump) for timed in dry)
+        jumps = any(isinstance(timed.step, Jump) for timed in until_fuel)
         refines = jumps and supply is not Supply.RAW and projected.refines_safely
         if port.sells_fuel and self.fuel < min(wanted, projected.spec.fuel_millitons):
             cheap = refines and supply is Supply.CHEAP
             grade = stores.grades_sold(port)[-1 if cheap else 0]
-            # Refined fuel is wasted on a mixture, since any unrefined in a burn is -2.
-            drain = self._crude and grade is Grade.REFINED and jumps and not refines
-            self._crude &= not drain
-            self._take_fuel(None, grade is Grade.UNREFINED)
+            # Any unrefined fuel in a Jump gives DM -2, so mixing in refined fuel would waste it.
+            drain = self._has_unrefined and grade is Grade.REFINED and jumps and not refines
+            self._has_unrefined &= not drain
+            self._take_fuel(amount=None, unrefined=grade is Grade.UNREFINED)
             yield BuyFuel(grade, drain=drain)
-        if self._crude and refines:
-            self._crude = False
+        if self._has_unrefined and refines:
+            self._has_unrefined = False
             yield Refine()
-        hungry, restocks = self._until(ahead, self._restocks)
-        days = self._food_days(hungry) * (1 if restocks else 2)
+        until_food, restocks = self._until(ahead, self._restocks)
+        days = self._food_days(until_food) * (1 if restocks else 2)
         package = stores.package_person_days(projected.spec)
         packages = ceil_div(days * projected.souls - self.food, package)
         packages = min(packages, stores.larder_room(projected.spec, self.food))
@@ -114,11 +123,15 @@ class Provisioning:
         endurance = spec.fuel_millitons * WEEK // spec.power_millitons_per_week // DAY
         belts = (timed.step for timed in timed_steps if isinstance(timed.step, Belt))
         mining = sum(min(2 * (belt.days or _USUAL_CYCLE_DAYS), endurance) for belt in belts)
-        # One more for the captain's meals while the processor runs.
+        # Add a day for the captain's meals while the processor runs.
         return sum(_days([timed]) for timed in timed_steps) + mining + 1
 
     def _with_minimums(self, step: Undock, ahead: Sequence[TimedStep]) -> Undock:
-        """The leg's worst case if the plan provides for it; its usual one if that was warned of."""
+        """Set the fuel and food that the ship must have to undock.
+
+        These are the leg's worst case if the plan provides for it. Otherwise the preview has
+        warned of a shortage, and they are the leg's usual needs.
+        """
         projected = self._projected
         leg, _ = self._until(ahead, lambda timed: isinstance(timed.step, (Dock, Collect, Belt)))
         fuel, days = sum(worst_fuel(projected, timed) for timed in leg), _days(leg)
@@ -129,8 +142,12 @@ class Provisioning:
         return replace(step, least_fuel=fuel, least_days=days)
 
     def _with_reserves(self, step: Belt, ahead: Sequence[TimedStep]) -> Belt:
-        """The filed way to more fuel, at 184 hours a Jump, and one more day."""
-        projected, reserve = self._projected, legs.power_fuel(self._projected.spec, DAY)
+        """Set the fuel and food that mining must leave for the rest of the plan.
+
+        They are enough to reach the next supply, plus a day. Fuel allows 184 hours a Jump.
+        """
+        projected = self._projected
+        reserve = legs.power_fuel(projected.spec, DAY)
         for timed in self._until(ahead, self._refuels)[0]:
             slowest = RESERVE_PER_JUMP - jump.USUAL_DURATION
             timed = replace(timed, overrun=slowest) if isinstance(timed.step, Jump) else timed
@@ -154,7 +171,7 @@ class Provisioning:
     def _until(
         timed_steps: Sequence[TimedStep], ends: Callable[[TimedStep], bool]
     ) -> tuple[Sequence[TimedStep], bool]:
-        """The spells up to the first of some kind, and whether there is one."""
+        """Return the steps through the first that `ends` accepts, and whether any was accepted."""
         for index, timed in enumerate(timed_steps):
             if ends(timed):
                 return timed_steps[: index + 1], True

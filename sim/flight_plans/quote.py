@@ -1,6 +1,6 @@
-"""The preview of a plan, and filing it. Rulebook: Flight plans; Carriage and tasks.
+"""Previewing a plan, and filing it. Rulebook: Flight plans; Carriage and tasks.
 
-Filing never restarts the operation in hand. A transfer alone can be redirected.
+Filing never restarts the operation under way. Only a transfer can be redirected.
 """
 
 import math
@@ -20,7 +20,7 @@ from sim.flight_plans import cautions, pilot, rounds
 from sim.flight_plans.cautions import Caution, Numbered, StepQuote
 from sim.flight_plans.filed import ItemWithSteps, filed, step_in_hand
 from sim.flight_plans.items import CoordinatesItem, Leg, PlanItem, RefineItem, Supply
-from sim.flight_plans.layout import ItemInHand, Layout
+from sim.flight_plans.layout import CurrentItem, Layout
 from sim.flight_plans.port_steps import BuyFuel, Checkpoint, Dock
 from sim.flight_plans.projection import ProjectedShip
 from sim.flight_plans.provisioning import Provisioning
@@ -33,7 +33,7 @@ from sim.trade import custody
 from sim.trade.offers import Offer
 
 MOST_ITEMS = 100
-"""Ahead of the ship. No more than that many finished ones are kept either."""
+"""The most items that a plan may have still to fly, and the most finished ones that it keeps."""
 
 
 class UnderWay(Refusal):
@@ -49,6 +49,8 @@ class PlanTooLong(Refusal):
 
 
 class PlanQuote(Struct, frozen=True):
+    """A plan that is ready to file, with its projected steps, costs and warnings."""
+
     amends: bool
     history: tuple[ItemWithSteps, ...]
     """The finished items that stay on the plan."""
@@ -57,9 +59,11 @@ class PlanQuote(Struct, frozen=True):
     start: ProjectedShip
     orders: Orders
     offers: tuple[Offer, ...]
+    """The offers that are loaded when the plan is filed."""
     worst_fuel: Millitons
-    """What is left at the end, after every delay."""
+    """The fuel left at the end, if every delay happens."""
     found: tuple[tuple[int | None, Caution], ...]
+    """Each warning, with its item's index in `route`, or None if it is about the whole plan."""
 
     @property
     def end(self) -> ProjectedShip:
@@ -79,7 +83,7 @@ class PlanQuote(Struct, frozen=True):
 
     @property
     def charges_now(self) -> tuple[Charge, ...]:
-        """Exact: what filing posts to the journal. Later steps' charges are estimates."""
+        """Return the exact charges that filing posts to the journal. Later ones are estimates."""
         charges = self.start.charges
         for quoted in self.steps:
             if quoted.after.now > self.start.now or isinstance(quoted.step, Checkpoint):
@@ -89,7 +93,7 @@ class PlanQuote(Struct, frozen=True):
 
     @property
     def costs(self) -> dict[TransactionKind, Credits]:
-        """What the voyage uses up, whenever it was or will be paid for."""
+        """Return the cost of what the voyage uses up, by kind, whenever it is paid for."""
         projected = self.end
         costs = {
             TransactionKind.FUEL: _fuel_cost(self.start, self.steps),
@@ -111,7 +115,7 @@ class PlanQuote(Struct, frozen=True):
 
     @property
     def delay_chance(self) -> float:
-        """Of an inaccurate emergence."""
+        """Return the chance of at least one inaccurate emergence."""
         return _any_of(self.end.delay_chances)
 
     @property
@@ -119,13 +123,13 @@ class PlanQuote(Struct, frozen=True):
         return min((offer.deadline for offer in self.offers), default=None)
 
     def late_chance(self, deadline: Seconds | None, at: ProjectedShip | None = None) -> float:
-        """Of reaching a point of the plan, by default its end, after a deadline."""
+        """Return the chance of reaching `at`, by default the plan's end, after a deadline."""
         at = at or self.end
         return 0 if deadline is None else late_chance(at.delay_chances, deadline - at.now)
 
     @property
     def worst_late_chance(self) -> float:
-        """Of the freight, aboard, offered or to be collected, that the plan delivers."""
+        """Return the highest chance of being late, among all carriage that the plan delivers."""
         docks = {q.step.system_id: q.after for q in self.steps[::-1] if isinstance(q.step, Dock)}
         freight = [(t.destination_id, t.deadline) for t in custody.tasks_aboard(self.start.ship)]
         freight += [(offer.destination_id, offer.deadline) for offer in self.offers]
@@ -145,7 +149,7 @@ class PlanQuote(Struct, frozen=True):
 
     @property
     def terms(self) -> object:
-        """What must still hold for a reviewed preview to be filed. The time may move on."""
+        """Return what must be unchanged for a reviewed preview to be filed. The time may change."""
         plan = FlightPlan.get_by_id(self.start.ship.id)
         steps = [quoted.step.kind() for quoted in self.steps]
         warned = [caution.code for caution in self.cautions]
@@ -154,7 +158,7 @@ class PlanQuote(Struct, frozen=True):
 
 
 def _fuel_cost(start: ProjectedShip, steps: Sequence[StepQuote]) -> Credits:
-    """What is burnt, at the mean cost of what is in the tanks at the time."""
+    """Return the cost of the fuel burnt, at the mean cost of what is in the tanks at the time."""
     tank, spent = start.tank, 0.0
     worth: float = stores.fuel_price(Grade.REFINED, tank.refined)
     worth += stores.fuel_price(Grade.UNREFINED, tank.unrefined)
@@ -175,7 +179,7 @@ def _any_of(chances: Sequence[float]) -> float:
 
 
 def binding_step(ship: Ship) -> Step | None:
-    """The operation under way that no filing can stop."""
+    """Return the step under way if no new plan can stop it, or None. Refuse during a rescue."""
     plan = FlightPlan.get_by_id(ship.id)
     if ship.phase is Phase.RESCUE:
         raise UnderWay(plan.arrival or 0)
@@ -184,9 +188,9 @@ def binding_step(ship: Ship) -> Step | None:
 
 
 def bound_item(ship: Ship) -> PlanItem | None:
-    """The item that a binding step commits the ship to.
+    """Return the item that a binding step commits the ship to, or None.
 
-    Refining on the way out of a berth commits it to none: it can still go anywhere, or stay.
+    Refining before departure commits it to none: it can still go anywhere, or stay.
     """
     plan, step = FlightPlan.get_by_id(ship.id), binding_step(ship)
     flown = filed(plan)
@@ -196,18 +200,18 @@ def bound_item(ship: Ship) -> PlanItem | None:
 
 
 def check_operation_kept(ship: Ship, route: Sequence[PlanItem]) -> None:
-    """The active physical operation cannot simply disappear."""
+    """Refuse a route that drops a binding step's item, or leaves a ship in flight with no plan."""
     plan, bound = FlightPlan.get_by_id(ship.id), bound_item(ship)
     if bound:
-        kept = bool(route) and _essence(route[0]) == _essence(bound)
+        kept = bool(route) and _fixed_part(route[0]) == _fixed_part(bound)
     else:
         kept = bool(route or not plan.trajectory)
     if not kept:
         raise OperationInHand(filed(plan).item_at(plan.cursor) + 1)
 
 
-def _essence(item: PlanItem) -> object:
-    """What can no longer change once an item's operation has begun."""
+def _fixed_part(item: PlanItem) -> object:
+    """Return the part of an item that cannot change once its operation has begun."""
     if isinstance(item, Leg):
         return item.system_id, item.emergence
     if isinstance(item, CoordinatesItem):
@@ -216,42 +220,46 @@ def _essence(item: PlanItem) -> object:
 
 
 class PlanQuoter:
-    """A route laid out from where a ship is now. `amends` keeps the filed plan's history."""
+    """A route laid out and provisioned from where a ship is now, ready to be priced.
+
+    With `amends`, the new plan keeps the filed plan's finished items and its orders.
+    """
 
     def __init__(
         self,
         present: ProjectedShip,
         route: Sequence[PlanItem],
         amends: bool,
-        in_hand: ItemInHand | None = None,
+        current: CurrentItem | None = None,
     ) -> None:
         if len(route) > MOST_ITEMS:
             raise PlanTooLong(MOST_ITEMS)
         check_operation_kept(present.ship, route)
         under_way = binding_step(present.ship)
         if under_way and not route:
-            route = [RefineItem()]  # the processor runs on, though the voyage is off
+            route = [RefineItem()]  # refining goes on, though the voyage is cancelled
         self._present, self.route = present, tuple(route)
         self._plan = plan = FlightPlan.get_by_id(present.ship.id)
-        self._amends, self._in_hand = amends, in_hand or ItemInHand()
+        self._amends, self._current = amends, current or CurrentItem()
         self._history = filed(plan).lines[: filed(plan).item_at(plan.cursor)] if amends else ()
         ends_item = not isinstance(under_way, Jump) and bound_item(present.ship) is not None
-        self._layout = layout = Layout(present, route, under_way, ends_item, self._in_hand)
-        self.scout = layout.scout
-        self.stores = Provisioning(present, route, layout.timed_steps)
+        self._layout = layout = Layout(present, route, under_way, ends_item, self._current)
+        self.projected = layout.projected
+        self.provisioning = Provisioning(present, route, layout.timed_steps)
 
     def quote(self, offers: Sequence[Offer] = (), orders: Orders | None = None) -> PlanQuote:
+        """Return the plan's preview, or raise the refusal of the first step that cannot run."""
         self._layout.check_egress()
-        ship, plan, stores = self._present.ship, self._plan, self.stores
+        ship, plan, provisioning = self._present.ship, self._plan, self.provisioning
         start = self._present.copy()
         start.pay(TransactionKind.BROKERAGE, sum(offer.brokerage for offer in offers))
         start.pay(TransactionKind.HOLD, sum(offer.collateral for offer in offers))
         start.room -= sum(offer.millitons for offer in offers)
         projected = start
         steps: list[StepQuote] = []
-        for item, own in enumerate(stores.steps):
-            self._in_hand.index = item
-            for step in own:
+        for item, item_steps in enumerate(provisioning.steps):
+            self._current.index = item
+            for step in item_steps:
                 paid, projected = len(projected.charges), projected.copy()
                 if not steps and _carries_on(plan, step):
                     step.project_rest(projected, plan)
@@ -262,27 +270,27 @@ class PlanQuoter:
         found = (
             *cautions.about_orders(orders),
             *cautions.about_tasks(ship, offers, steps),
-            *((item, cautions.MayRunDry()) for item in stores.may_run_dry),
-            *((item, cautions.MayGoHungry()) for item in stores.may_go_hungry),
+            *((item, cautions.MayRunDry()) for item in provisioning.may_run_dry),
+            *((item, cautions.MayGoHungry()) for item in provisioning.may_go_hungry),
             *cautions.about_steps(start, steps),
             *cautions.about_customs(start, steps),
             *cautions.about_warrants(start, steps),
         )
         return PlanQuote(
-            self._amends,
-            self._history,
-            self.route,
-            tuple(steps),
-            start,
-            orders,
-            tuple(offers),
-            stores.fuel,
-            found,
+            amends=self._amends,
+            history=self._history,
+            route=self.route,
+            steps=tuple(steps),
+            start=start,
+            orders=orders,
+            offers=tuple(offers),
+            worst_fuel=provisioning.fuel,
+            found=found,
         )
 
 
 def _carries_on(plan: FlightPlan, first: Step) -> bool:
-    """Whether a new plan's first step is the one already under way."""
+    """Return whether a new plan's first step is the one already under way."""
     active = step_in_hand(plan) if plan.due else None
     if isinstance(active, Transfer) and isinstance(first, Transfer):
         return active.to == first.to and type(active) is type(first) is Transfer
@@ -292,6 +300,7 @@ def _carries_on(plan: FlightPlan, first: Step) -> bool:
 
 
 def file(universe: Universe, ship: Ship, quote: PlanQuote, keeps_draft: bool = False) -> None:
+    """Load the quote's offers and start flying its plan. Any draft is lost unless `keeps_draft`."""
     plan = FlightPlan.get_by_id(ship.id)
     draft = plan.draft if keeps_draft else None
     custody.load(universe, ship, quote.offers)
@@ -300,12 +309,19 @@ def file(universe: Universe, ship: Ship, quote: PlanQuote, keeps_draft: bool = F
         for index, item in enumerate(quote.route)
     ]
     history, done = quote.history[-MOST_ITEMS:], filed(plan).done_of(plan.cursor)
-    # The item in hand keeps the steps that it has flown, even if it now leads elsewhere.
+    # The current item keeps the steps that it has flown, even if it now leads elsewhere.
     if not (quote.amends and lines):
         done = ()
     if done:
         lines[0] = lines[0][0], done + lines[0][1]
     cursor = sum(len(steps) for _, steps in history) + len(done)
     carries_on = bool(quote.steps) and _carries_on(plan, quote.steps[0].step)
-    pilot.file_plan(universe, ship, [*history, *lines], cursor, quote.orders, carries_on)
+    pilot.file_plan(
+        universe,
+        ship,
+        [*history, *lines],
+        cursor=cursor,
+        orders=quote.orders,
+        carries_on=carries_on,
+    )
     plan.draft = draft

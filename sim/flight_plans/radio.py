@@ -1,4 +1,4 @@
-"""System radio, which is open to all and no faster than light. Rulebook: Light and carriage."""
+"""Radio within a system, which anyone there can hear. Rulebook: Light and carriage."""
 
 import math
 from contextlib import suppress
@@ -40,7 +40,7 @@ class TooMuchRadio(Refusal):
 
 
 class RadioHeard(Notice):
-    """Shown to whoever is connected, and kept in the radio log and not among their events."""
+    """A radio message. It is shown live and kept in the radio log, not among a captain's events."""
 
     captain: str
     ship: str
@@ -48,11 +48,14 @@ class RadioHeard(Notice):
 
 
 class RadioWave(events.Event, frozen=True, tag="radio_wave"):
+    """The event in which a transmission reaches its next listeners, or is finally deleted."""
+
     listeners: tuple[tuple[Seconds, int], ...]
-    """When it reaches each captain who has yet to hear it."""
+    """The arrival time and captain's id for each listener who has yet to hear it."""
 
 
 def check(ship: Ship, now: Seconds) -> None:
+    """Raise a refusal if the ship may not transmit now."""
     check_voice(ship.captain_id)
     if ship.system_id is None:
         raise NobodyToHear
@@ -61,7 +64,7 @@ def check(ship: Ship, now: Seconds) -> None:
 
 
 def hearers(ship: Ship, now: Seconds) -> list[tuple[Seconds, int]]:
-    """When a signal from a ship would reach each captain in its system, soonest first."""
+    """Return when a signal would reach each captain in the system, and their id, soonest first."""
     assert ship.system_id is not None
     source, found = ProjectedShip(ship, now).motion.position, []
     port = stations.motion_at(atlas.system(ship.system_id), "", ORIGIN, now)
@@ -78,6 +81,7 @@ def hearers(ship: Ship, now: Seconds) -> list[tuple[Seconds, int]]:
 
 
 def light_seconds(source: Vector, listener: Motion) -> Seconds:
+    """Return how long a signal takes to reach a moving listener."""
     # The listener moves on while the signal crosses.
     crossing = math.dist(source, listener.position) / LIGHT_KM_PER_SECOND
     moved = along(listener.position, listener.velocity, crossing)
@@ -85,8 +89,9 @@ def light_seconds(source: Vector, listener: Motion) -> Seconds:
 
 
 def transmit(universe: Universe, ship: Ship, text: str) -> None:
-    now, deaf = universe.now, {block.captain_id for block in blocks_of(ship.captain_id)}
-    listeners = tuple(each for each in hearers(ship, now) if each[1] not in deaf)
+    now = universe.now
+    blocking = {block.captain_id for block in blocks_of(ship.captain_id)}
+    listeners = tuple(each for each in hearers(ship, now) if each[1] not in blocking)
     sent = Transmission.create(
         system_id=ship.system_id,
         captain_id=ship.captain_id,
@@ -112,7 +117,9 @@ def _spread(universe: Universe, wave: RadioWave) -> None:
     report = RadioHeard(
         Party(Role.CAPTAIN, sent.captain_id).name, sent.ship_name, sent.text
     ).report()
-    universe.outbox += [Posted(id, 0, now, report) for id in reached if id != sent.captain_id]
+    universe.outbox += [
+        Posted(id, cursor=0, time=now, report=report) for id in reached if id != sent.captain_id
+    ]
     farther = tuple(each for each in wave.listeners if each[0] > now)
     due = farther[0][0] if farther else now + KEPT
     events.schedule(universe, RadioWave(sent.id, farther), due)

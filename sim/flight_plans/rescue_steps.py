@@ -1,4 +1,4 @@
-"""House rules: waiting for help, and what it does when it comes."""
+"""The step that waits for rescue, and what each kind of help does. All are house rules."""
 
 import enum
 
@@ -55,7 +55,7 @@ class CameHome(Notice):
 
 
 def tender_food(ship: Ship, now: Seconds) -> int:
-    """Person-days: a tender makes the stores up to two packages."""
+    """Return the person-days of food that a tender brings, to top the stores up to two packages."""
     stocked = 2 * stores.package_person_days(fitting(ship))
     return max(0, stocked - consumption.provisions_at(ship, now))
 
@@ -66,14 +66,16 @@ class AwaitHelp(Step, frozen=True, tag="await_help"):
     help: Help
     price: Credits
     seconds: Seconds
-    """For destination assistance, only the mean of its 1D6 weeks."""
+    """The length of the wait. Destination assistance rolls 1D6 weeks, and this is only the mean."""
     destination_id: int | None = None
     duties: tuple[str, ...] = ()
+    """The duties for which relief crew are signed on."""
     lien: Credits = 0
+    """The amount that is added to the ship's lien for parts."""
 
-    def project_rest(self, reckoning: ProjectedShip, plan: FlightPlan) -> None:
-        reckoning.now = reckoning.due
-        reckoning.system_id = self.destination_id or reckoning.system_id
+    def project_rest(self, projected: ProjectedShip, plan: FlightPlan) -> None:
+        projected.now = projected.due
+        projected.system_id = self.destination_id or projected.system_id
 
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
         jobs.cancel(ship)
@@ -89,7 +91,7 @@ class AwaitHelp(Step, frozen=True, tag="await_help"):
             notify(universe, ship.captain_id, PartsOnLien(ship.name, self.lien))
         if self.destination_id not in (None, ship.system_id):
             cargo.collect_tariffs(universe, ship)
-            # It leaves the beacon now, or it would bring news faster than a Jump.
+            # Stop receiving mail now, or the ship would carry news faster than a Jump does.
             post.leave_beacon(universe, ship.captain_id)
             day.leave_behind(universe, ship)
             ship.system_id = None
@@ -123,7 +125,14 @@ class AwaitHelp(Step, frozen=True, tag="await_help"):
         salary = RELIEF_SALARY_FACTOR * payroll.hired_salary(RELIEF_LEVEL)
         for duty in self.duties:
             skills = {hiring.SPECIALTIES[duty]: RELIEF_LEVEL}
-            recruit = Recruit(next(names), duty, 1, hiring.SCORES, skills, None)
+            recruit = Recruit(
+                name=next(names),
+                role=duty,
+                positions=1,
+                characteristics=hiring.SCORES,
+                skills=skills,
+                course=None,
+            )
             roster.sign_on(
                 universe, ship, recruit, Contract("hired", ServiceTerms.SALARIED, salary)
             )

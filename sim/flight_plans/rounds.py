@@ -1,4 +1,4 @@
-"""The calls that a ship's Tasks need, and the orders in which they can be made."""
+"""The port calls that a ship's Tasks need, and the orders in which they can be made."""
 
 from collections.abc import Iterator, Sequence
 from itertools import permutations
@@ -13,9 +13,11 @@ from sim.ships.fitting import obligations
 
 
 class Call(NamedTuple):
+    """A stop at a port, to collect or deliver carriage."""
+
     system_id: int
     after_id: int | None = None
-    """The system where what it delivers must first be collected."""
+    """The system where this call's carriage must first be collected, or None."""
 
 
 def is_awaited(task: Task) -> bool:
@@ -23,7 +25,7 @@ def is_awaited(task: Task) -> bool:
 
 
 def awaited(ship: Ship) -> list[Task]:
-    """Carriage that was claimed by mail, and is still at its origin."""
+    """Return the ship's carriage that was claimed by mail, and is still at its origin."""
     return [task for task in obligations(ship) if is_awaited(task)]
 
 
@@ -32,22 +34,25 @@ def delivery_of(task: Task) -> Call:
 
 
 def calls_for(collected: Sequence[Task], delivered: Sequence[Task]) -> list[Call]:
-    """By deadline, with each collection before its delivery."""
+    """Return the calls for these Tasks by deadline, with each collection before its delivery."""
     calls: list[Call] = []
     for task in sorted({*collected, *delivered}, key=lambda task: (task.deadline, task.id)):
-        calls += [Call(task.origin_id)] * (task in collected)
-        calls += [delivery_of(task)] * (task in delivered)
+        if task in collected:
+            calls.append(Call(task.origin_id))
+        if task in delivered:
+            calls.append(delivery_of(task))
     return list(dict.fromkeys(calls))
 
 
 def possible_orders(calls: Sequence[Call]) -> Iterator[tuple[Call, ...]]:
+    """Yield every order of these calls in which each collection comes before its delivery."""
     for order in permutations(calls):
         if all(c.after_id is None or Call(c.after_id) in order[:n] for n, c in enumerate(order)):
             yield order
 
 
 def docking_for(task: Task, steps: Sequence[StepQuote]) -> StepQuote | None:
-    """Where a plan delivers awaited carriage, if it has collected it by then."""
+    """Return the docking at which a plan delivers awaited carriage after collecting it, or None."""
     collected = False
     for quoted in steps:
         if isinstance(quoted.step, Dock):
@@ -58,7 +63,7 @@ def docking_for(task: Task, steps: Sequence[StepQuote]) -> StepQuote | None:
 
 
 def warnings(ship: Ship, steps: Sequence[StepQuote]) -> Iterator[tuple[int | None, Caution]]:
-    """Of awaited carriage that a plan would not collect, or would deliver late."""
+    """Yield warnings of awaited carriage that a plan would not collect, or would deliver late."""
     docks = {quoted.step.system_id for quoted in steps if isinstance(quoted.step, Dock)}
     for task in awaited(ship):
         loss = task.collateral + task.penalty

@@ -1,4 +1,4 @@
-"""What the pilot tells the encounter rules, which stand above it."""
+"""Signals from the pilot to the encounter rules, which this package may not import."""
 
 from models.encounters import Purpose
 from models.ships import Ship
@@ -15,30 +15,32 @@ class Undocked(PilotSignal, frozen=True, tag="undocked"):
 
 
 class Reached(PilotSignal, frozen=True, tag="reached"):
-    """A checkpoint."""
+    """The ship has reached a checkpoint, where it may meet another vessel."""
 
     emerged: bool
+    """Whether the ship has just come out of Jump."""
     wrong_lane: bool
-    """Against the flow at a published locus."""
+    """Whether the ship is going against the flow of traffic at a published locus."""
     held: bool
     """Whether an encounter there waits for the captain."""
 
 
 class Closed(PilotSignal, frozen=True, tag="closed"):
-    """With where a target should be. The ship is in peril afterwards if it was there."""
+    """The ship has reached where its target should be. If the target is there, the two meet."""
 
     code: str
-    """Empty for whoever comes."""
+    """The target's contact code, or empty for any vessel that comes."""
     purpose: Purpose
     lawful: bool
-    """As it was when the plan was filed."""
+    """Whether the interception was lawful when the plan was filed."""
     last_look: bool
+    """Whether the ship gives up if the target is not there now."""
     ship_id: int
-    """Of a player's vessel."""
+    """The target's id if it is a player's ship, or else 0."""
 
 
 on_signal: Handlers[PilotSignal] = Handlers()
-"""Decorates `handler(universe, ship, word)`."""
+"""The decorator that registers a `handler(universe, ship, signal)`."""
 
 
 def send(universe: Universe, ship: Ship, signal: PilotSignal) -> None:

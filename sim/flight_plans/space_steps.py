@@ -1,4 +1,7 @@
-"""Transfers, plots and Jumps. Rulebook: Flight plans; Jump range and fuel."""
+"""The steps that move a ship: transfers, plots and Jumps.
+
+Rulebook: Flight plans; Jump range and fuel.
+"""
 
 from contextlib import suppress
 
@@ -71,20 +74,22 @@ def name_of(system_id: int | None) -> str:
 
 
 class Transfer(Step, frozen=True, tag="transfer"):
+    """A flight to a station in the same system."""
+
     to: Station
     outbound: bool = False
-    """On the way to a Jump. Any other transfer ends in a stop, which leaves a tape stale."""
+    """Whether it leads to a Jump. Any other transfer ends in a stop, which makes a tape stale."""
 
-    def project(self, reckoning: ProjectedShip) -> None:
-        if not reckoning.is_at(self.to):
-            reckoning.check_can_fly()
-        seconds = reckoning.seconds_to(self.to)
-        reckoning.hand("pilot", "DEX", "pilot_spacecraft")
-        reckoning.need_fuel(legs.power_fuel(reckoning.spec, seconds))
-        self._arrive(reckoning, seconds)
+    def project(self, projected: ProjectedShip) -> None:
+        if not projected.is_at(self.to):
+            projected.check_can_fly()
+        seconds = projected.seconds_to(self.to)
+        projected.assignment_for("pilot", "DEX", "pilot_spacecraft")
+        projected.check_fuel(legs.power_fuel(projected.spec, seconds))
+        self._arrive(projected, seconds)
 
-    def project_rest(self, reckoning: ProjectedShip, plan: FlightPlan) -> None:
-        self._arrive(reckoning, reckoning.due - reckoning.now)
+    def project_rest(self, projected: ProjectedShip, plan: FlightPlan) -> None:
+        self._arrive(projected, projected.due - projected.now)
 
     def _arrive(self, projected: ProjectedShip, seconds: Seconds) -> None:
         projected.pass_time(seconds)
@@ -94,10 +99,10 @@ class Transfer(Step, frozen=True, tag="transfer"):
     def _courses_kept(self, courses: tuple[Vector, ...], bad_plot: bool) -> tuple[Vector, ...]:
         return courses if self.outbound and not bad_plot else ()
 
-    def allow(self, scout: ProjectedShip) -> Seconds:
-        began = scout.now
-        self.project(scout)
-        return int((scout.now - began) * (legs.SLOW_TRANSFER - 1))
+    def project_with_overrun(self, projected: ProjectedShip) -> Seconds:
+        began = projected.now
+        self.project(projected)
+        return int((projected.now - began) * (legs.SLOW_TRANSFER - 1))
 
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
         projected = ProjectedShip(ship, universe.now)
@@ -115,10 +120,10 @@ class Transfer(Step, frozen=True, tag="transfer"):
 
 
 class Turnaround(Step, frozen=True, tag="turnaround"):
-    """The day that must pass between two Jumps in empty space."""
+    """A wait for the day that must pass between two Jumps in empty space."""
 
-    def project(self, reckoning: ProjectedShip) -> None:
-        reckoning.pass_time(max(0, reckoning.turnaround_at - reckoning.now))
+    def project(self, projected: ProjectedShip) -> None:
+        projected.pass_time(max(0, projected.turnaround_at - projected.now))
 
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
         if seconds := max(0, ship.turnaround_at - universe.now):
@@ -127,24 +132,24 @@ class Turnaround(Step, frozen=True, tag="turnaround"):
 
 
 class Plot(Step, frozen=True, tag="plot"):
-    """Plot the Jump aboard."""
+    """A step in which the navigator plots the next Jump, for a ship with no tape."""
 
     destination_id: int | None
     position: Position
     accept_bad: bool = False
-    """The captain's authority to fly a failed plot, which always misjumps."""
+    """Whether the captain allows a failed plot to be flown, which always misjumps."""
 
-    def project(self, reckoning: ProjectedShip) -> None:
-        _navigator(reckoning)
-        reckoning.pass_time(legs.USUAL_PLOT)
-        reckoning.courses, reckoning.bad_plot = (self.position,), False
+    def project(self, projected: ProjectedShip) -> None:
+        _navigator(projected)
+        projected.pass_time(legs.USUAL_PLOT)
+        projected.courses, projected.bad_plot = (self.position,), False
 
-    def project_rest(self, reckoning: ProjectedShip, plan: FlightPlan) -> None:
-        super().project_rest(reckoning, plan)
-        reckoning.courses, reckoning.bad_plot = (self.position,), False
+    def project_rest(self, projected: ProjectedShip, plan: FlightPlan) -> None:
+        super().project_rest(projected, plan)
+        projected.courses, projected.bad_plot = (self.position,), False
 
-    def allow(self, scout: ProjectedShip) -> Seconds:
-        self.project(scout)
+    def project_with_overrun(self, projected: ProjectedShip) -> Seconds:
+        self.project(projected)
         return legs.LONGEST_PLOTS - legs.USUAL_PLOT
 
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
@@ -156,7 +161,9 @@ class Plot(Step, frozen=True, tag="plot"):
             navigator = _navigator(ProjectedShip(ship, universe.now))
         except Refusal as refusal:
             return refusal
-        computer = {"equipment": jump.plot_equipment_dm(_number(ship.position, self.position))}
+        computer = {
+            "equipment": jump.plot_equipment_dm(_jump_number_between(ship.position, self.position))
+        }
         plot = throw(universe.dice("plot", ship.id), navigator.modifiers | computer)
         record_roll(universe, ship.captain_id, "jump_plot", navigator.name, plot)
         if plot.succeeded or self.accept_bad:
@@ -176,15 +183,14 @@ class Jump(Step, frozen=True, tag="jump"):
     position: Position
     emergence: Station = Station(StationSide.EMERGED)
 
-    def project(self, reckoning: ProjectedShip) -> None:
-        projected = reckoning
+    def project(self, projected: ProjectedShip) -> None:
         damage.check_working(projected.hits, "jump_drive", "bridge", "power_plant", "fuel")
-        number = _number(projected.position, self.position)
+        number = _jump_number_between(projected.position, self.position)
         if number > projected.spec.jump:
             raise OutOfRange(name_of(self.destination_id), number, projected.spec.jump)
         assert projected.system_id is None or projected.station.side in stations.LOCI
         fuel = jump.jump_fuel(projected.spec.loaded_tons, number)
-        projected.need_fuel(fuel + legs.power_fuel(projected.spec, jump.USUAL_DURATION))
+        projected.check_fuel(fuel + legs.power_fuel(projected.spec, jump.USUAL_DURATION))
         left = projected.tank.less(fuel)
         projected.burns_unrefined = left.unrefined < projected.tank.unrefined
         dms = jump.success_dms(projected.hits.get("jump_drive", 0), projected.burns_unrefined)
@@ -194,29 +200,24 @@ class Jump(Step, frozen=True, tag="jump"):
         projected.burn_to(left)
         self._arrive(projected, jump.USUAL_DURATION)
 
-    def project_rest(self, reckoning: ProjectedShip, plan: FlightPlan) -> None:
-        self._arrive(reckoning, reckoning.due - reckoning.now)
+    def project_rest(self, projected: ProjectedShip, plan: FlightPlan) -> None:
+        self._arrive(projected, projected.due - projected.now)
 
     def _arrive(self, projected: ProjectedShip, seconds: Seconds) -> None:
         projected.pass_time(seconds)
-        projected.system_id, projected.position, projected.station = (
-            self.destination_id,
-            self.position,
-            self.emergence,
-        )
-        projected.exact, projected.turnaround_at, projected.bad_plot = (
-            False,
-            projected.now + legs.TURNAROUND,
-            False,
-        )
-        projected.courses = self._later(projected.courses)
+        projected.system_id = self.destination_id
+        projected.position = self.position
+        projected.station = self.emergence
+        projected.exact = projected.bad_plot = False
+        projected.turnaround_at = projected.now + legs.TURNAROUND
+        projected.courses = self._courses_left(projected.courses)
 
-    def _later(self, courses: tuple[Vector, ...]) -> tuple[Vector, ...]:
-        """Only a tape for the next stage outlasts a Jump."""
+    def _courses_left(self, courses: tuple[Vector, ...]) -> tuple[Vector, ...]:
+        """Return the courses left after this Jump. None are, unless it ends in empty space."""
         return courses[1:] if self.destination_id is None else ()
 
-    def allow(self, scout: ProjectedShip) -> Seconds:
-        self.project(scout)
+    def project_with_overrun(self, projected: ProjectedShip) -> Seconds:
+        self.project(projected)
         return legs.LONGEST_JUMP - jump.USUAL_DURATION
 
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
@@ -229,7 +230,9 @@ class Jump(Step, frozen=True, tag="jump"):
 
         consumption.settle(ship, universe.now)
         left = projected.tank.less(
-            jump.jump_fuel(projected.spec.loaded_tons, _number(projected.position, self.position))
+            jump.jump_fuel(
+                projected.spec.loaded_tons, _jump_number_between(projected.position, self.position)
+            )
         )
         consumption.set_tank(ship, left)
         dms = jump.success_dms(
@@ -248,19 +251,23 @@ class Jump(Step, frozen=True, tag="jump"):
         return seconds
 
     def finish(self, universe: Universe, ship: Ship, plan: FlightPlan) -> StepResult | Refusal:
-        # Rolled only now, so that no row holds a result the captain cannot yet know.
+        # Roll only on emerging, so that the database never holds a result ahead of time.
         dice, result = universe.dice("jump", ship.id), Emergence.MISJUMP
         if not plan.bad_plot:
             success = throw(dice, dict(plan.jump_dms), jump.ACCURATE_TOTAL)
             result = jump.emergence(success.total)
-            record_roll(universe, ship.captain_id, "jump_success", ship.name, success, result)
+            record_roll(
+                universe, ship.captain_id, "jump_success", ship.name, success, outcome=result
+            )
         route = {"origin": name_of(plan.jumped_from_id), "system": name_of(self.destination_id)}
-        plan.courses, plan.bad_plot = self._later(plan.courses), False
+        plan.courses, plan.bad_plot = self._courses_left(plan.courses), False
         ship.turnaround_at, ship.station = universe.now + legs.TURNAROUND, stations.PORT
         if result is Emergence.MISJUMP:
             ship.position, plan.courses = jump.misjump_position(ship.position, dice), ()
             astray = round(atlas.distance_pc(ship.position, self.position), 1)
-            casualties.suffer(universe, ship, dice, 1, Misjumped, **route, parsecs=astray)
+            casualties.suffer(
+                universe, ship, dice, hits=1, cause=Misjumped, **route, parsecs=astray
+            )
             survey.look_around(universe, ship)
             return Adrift()
         ship.system_id, ship.position, delay = self.destination_id, self.position, 0
@@ -268,7 +275,7 @@ class Jump(Step, frozen=True, tag="jump"):
             delay = dice.time(DAY)
             ship.turnaround_at += delay
             casualties.suffer(
-                universe, ship, dice, 1, EmergedOffCourse, **route, delay_seconds=delay
+                universe, ship, dice, hits=1, cause=EmergedOffCourse, **route, delay_seconds=delay
             )
         else:
             notify(universe, ship.captain_id, Emerged(ship.name, route["system"]))
@@ -288,18 +295,18 @@ class Jump(Step, frozen=True, tag="jump"):
             thrust = projected.thrust
         aimed = stations.offset_of(projected.here, station, projected.spec.thrust)
         offset = stations.off_course(
-            projected.here, aimed, station.body, thrust, delay, projected.now
+            projected.here, aimed, station.body, thrust=thrust, delay=delay, now=projected.now
         )
         return Station(StationSide.EMERGED, station.body, offset)
 
 
-def _number(start: Position, end: Position) -> int:
+def _jump_number_between(start: Position, end: Position) -> int:
     return jump_number(atlas.distance_pc(start, end))
 
 
-def _navigator(reckoning: ProjectedShip) -> Assignment:
-    return reckoning.hand("navigator", "EDU", "astrogation")
+def _navigator(projected: ProjectedShip) -> Assignment:
+    return projected.assignment_for("navigator", "EDU", "astrogation")
 
 
-def _engineer(reckoning: ProjectedShip) -> Assignment:
-    return reckoning.hand("engineer", "EDU", "engineer_jump")
+def _engineer(projected: ProjectedShip) -> Assignment:
+    return projected.assignment_for("engineer", "EDU", "engineer_jump")

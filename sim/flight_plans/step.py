@@ -1,4 +1,4 @@
-"""What every step of a flight plan does. Rulebook: Flight plans."""
+"""The base class of a flight plan's steps. Rulebook: Flight plans."""
 
 import enum
 from typing import ClassVar
@@ -14,38 +14,42 @@ from sim.flight_plans.projection import ProjectedShip
 class StepResult(enum.Enum):
     DONE = enum.auto()
     AGAIN = enum.auto()
-    """Begin the step again, for its next spell."""
+    """The step has another stage or attempt to run, so `begin` is called again."""
 
 
 class Step(Payload, frozen=True, tag_field="step"):
+    """One action of a plan, such as a Jump, which can be projected for a preview or flown."""
+
     binding: ClassVar[bool] = False
-    """Whether, once begun, it runs to its end whatever is filed."""
+    """Whether the step, once begun, runs to its end even if another plan is filed."""
 
-    def project(self, reckoning: ProjectedShip) -> None:
-        """Carry the figures past this step at its usual pace, or refuse.
+    def project(self, projected: ProjectedShip) -> None:
+        """Advance the projected ship past this step at its usual pace, or raise a refusal.
 
-        Every refusal belongs here: the pilot calls this first, and holds the plan on one.
+        Every refusal belongs here: the pilot calls this before `begin`, and holds the plan if it
+        raises one.
         """
 
-    def project_rest(self, reckoning: ProjectedShip, plan: FlightPlan) -> None:
-        """Carry the figures past what is left of this step, which is under way."""
-        reckoning.pass_time(reckoning.due - reckoning.now)
+    def project_rest(self, projected: ProjectedShip, plan: FlightPlan) -> None:
+        """Advance the projected ship past what is left of this step, which is under way."""
+        projected.pass_time(projected.due - projected.now)
 
-    def allow(self, scout: ProjectedShip) -> Seconds:
-        """Carry a scout past this step, and give how much longer it could take at worst.
+    def project_with_overrun(self, projected: ProjectedShip) -> Seconds:
+        """Advance the projected ship past this step, and return how much longer it could take.
 
-        A scout has all the stores and money it needs: it is finding out how much that is.
+        This is used to find out what a plan must buy, so the ship is given full tanks and
+        unlimited food and money.
         """
-        self.project(scout)
+        self.project(projected)
         return 0
 
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds | Refusal:
-        """Start the step, and return how long it takes. At 0 it is already complete.
+        """Start the step, and return how long it takes, or 0 if it is already complete.
 
-        A refusal, returned from here or from `finish`, holds the plan and undoes nothing.
+        A refusal that is returned from here or from `finish` holds the plan and undoes nothing.
         """
         raise NotImplementedError
 
     def finish(self, universe: Universe, ship: Ship, plan: FlightPlan) -> StepResult | Refusal:
-        """End a spell that took time."""
+        """Apply the step's results, once the time that `begin` returned has passed."""
         return StepResult.DONE

@@ -81,8 +81,14 @@ def lay_up(game):
 @pytest.mark.parametrize(
     "loop",
     [
-        *(claim_and_give_back, claim_and_cancel, load_and_default, buy_goods_and_sell_them_here),
-        *(buy_a_ship_and_sell_it, borrow_for_a_ship_and_sell_it, hire_and_discharge, lay_up),
+        claim_and_give_back,
+        claim_and_cancel,
+        load_and_default,
+        buy_goods_and_sell_them_here,
+        buy_a_ship_and_sell_it,
+        borrow_for_a_ship_and_sell_it,
+        hire_and_discharge,
+        lay_up,
     ],
 )
 def test_a_loop_ends_with_no_more_cash(game, loop):

@@ -38,7 +38,7 @@ def test_the_odds_of_profit_are_those_of_the_dice(game, goods, broker, cargomast
         dm = max((dms.get(each.code, 0) for each in trade_codes(profile)), default=0)
         banned = market["legality"] == "prohibited"
         # Law 8 inspects every ship, and fines a tenth of the goods' value.
-        fine = price // 10 * (profile.law >= 8 and market["legality"] != "legal")
+        fine = price // 10 if profile.law >= 8 and market["legality"] != "legal" else 0
         assert market["seized"] == bool(fine and banned)
         if market["seized"]:
             assert (market["profit_chance"], market["mean_profit_credits"]) == (0, -landed - fine)

@@ -47,7 +47,7 @@ def test_status_counts_down_the_voyages_that_are_left(game):
 
 def test_zero_voyages_stops_it_at_the_next_berth(game):
     order(game, 3)
-    order(game, 0)
+    order(game, voyages=0)
     game.advance(30 * DAY)
     assert len(told(game, "took_work")) == 1
 
@@ -110,7 +110,7 @@ def test_a_ship_that_stays_refuels_and_seeks_a_buyer_if_told_to(game, setting):
     assert (full, len(status["in_hand"])) == ((True, 1) if setting == "on" else (False, 0))
     game.advance(6 * HOUR)
     found = [notice.report.facts["goods"] for notice in told(game, "buyer_found")]
-    assert found == ["Electronics"] * (setting == "on")
+    assert found == (["Electronics"] if setting == "on" else [])
 
 
 def stopped_by(game):

@@ -87,8 +87,17 @@ def laid_up(game):
 @pytest.mark.parametrize(
     "set_up",
     [
-        *(trader, privateer, to_the_credit, eating_ashore, paid_by_mail, in_grace, out_of_default),
-        *(with_a_hull_building, with_a_private_ship, officer_with_a_private_ship, laid_up),
+        trader,
+        privateer,
+        to_the_credit,
+        eating_ashore,
+        paid_by_mail,
+        in_grace,
+        out_of_default,
+        with_a_hull_building,
+        with_a_private_ship,
+        officer_with_a_private_ship,
+        laid_up,
     ],
 )
 def test_an_idle_captain_runs_short_and_defaults_on_the_dates_given(new_game, set_up):
@@ -177,7 +186,7 @@ def test_fuel_and_food_end_when_it_says(game):
     game.advance(HOUR)
     assert game.run("status")["fuel_millitons"] == 0
     game.advance_to(ahead["food_ends_at"])
-    assert first(game, {"out_of_food"}, 0) == ahead["food_ends_at"]
+    assert first(game, {"out_of_food"}, since=0) == ahead["food_ends_at"]
 
 
 def test_net_worth_falls_by_the_running_costs_and_is_charted(game):

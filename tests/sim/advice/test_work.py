@@ -48,7 +48,17 @@ def test_the_freight_chosen_is_the_best_subset():
         dice = Random(seed)
         sizes = [dice.randint(5, 30) for _ in range(9)]
         lots = [
-            Offer(str(n), "freight", 1, 2, 1, 0, t, 3500 * t, brokerage=t * dice.randint(100, 300))
+            Offer(
+                code=str(n),
+                kind="freight",
+                origin_id=1,
+                destination_id=2,
+                hops=1,
+                issued=0,
+                units=t,
+                payment=3500 * t,
+                brokerage=t * dice.randint(100, 300),
+            )
             for n, t in enumerate(sizes)
         ]
         room = dice.randint(0, 120)

@@ -45,7 +45,8 @@ def least_thrust(start, end, seconds):
 
 
 def check(system, start, body, thrust, now, earlier=()):
-    sky, path = ephemeris(system), flight_to(system, start, body, ORIGIN, thrust, now)
+    sky = ephemeris(system)
+    path = flight_to(system, start, body, offset=ORIGIN, thrust=thrust, now=now)
     there, end = sky.motion(body, now + path.seconds), flown(path, path.seconds)
     assert math.dist(end.position, there.position) < 0.1
     assert math.dist(end.velocity, there.velocity) < 1e-6
@@ -59,7 +60,13 @@ def test_between_stationary_points_it_is_the_rulebooks_estimate():
     for km, thrust in (9_806, 1), (1_274_200, 2), (600_000_000, 0.5):
         seconds = math.ceil(2 * math.sqrt(1000 * km / (thrust * 9.80665)))
         there = Motion((0, km, 0), ORIGIN)
-        path = intercept.intercept(Motion(ORIGIN, ORIGIN), lambda _, m=there: m, 0, thrust, 0)
+        path = intercept.intercept(
+            Motion(ORIGIN, ORIGIN),
+            lambda _, m=there: m,
+            target_acceleration=0,
+            thrust=thrust,
+            now=0,
+        )
         assert intercept.travel_seconds(km, thrust) == path.seconds == seconds
         assert path.turnover == pytest.approx(seconds / 2)
 
@@ -69,7 +76,9 @@ def test_a_velocity_that_everything_shares_cancels():
         def target(second):
             return Motion((vx * second, 5e6, 0), (vx, 0, 0))
 
-        return intercept.intercept(Motion(ORIGIN, (vx, 0, 0)), target, 0, 1, 0).seconds
+        return intercept.intercept(
+            Motion(ORIGIN, (vx, 0, 0)), target, target_acceleration=0, thrust=1, now=0
+        ).seconds
 
     assert seconds(0) == seconds(3000)
 
@@ -83,7 +92,7 @@ def test_from_port(body, thrust):
 @pytest.mark.parametrize("share", [0.01, 0.3, 0.5, 0.8, 0.999])
 @pytest.mark.parametrize("body", ["", "Mars", "Io"])
 def test_redirected_in_mid_flight(share, body):
-    path = check(SOLAR, ephemeris(SOLAR).motion("", 0), "Jupiter", 2, 0)
+    path = check(SOLAR, ephemeris(SOLAR).motion("", 0), "Jupiter", thrust=2, now=0)
     now = int(share * path.seconds)
     start = intercept.motion_on(path, now)
     assert np.ravel(start) == pytest.approx(np.ravel(flown(path, now)), abs=0.01)
@@ -111,10 +120,10 @@ def test_a_body_that_is_in_reach_only_briefly_is_not_missed():
         return Motion((1e6 * math.cos(angle), 0, 0), (-1000 * math.sin(angle), 0, 0))
 
     start = Motion(ORIGIN, ORIGIN)
-    path = intercept.intercept(start, target, 1, 1, 0)
+    path = intercept.intercept(start, target, target_acceleration=1, thrust=1, now=0)
     first = None
     for seconds in range(1, path.seconds + 1):
-        burns = intercept.gentlest_burns(start, target(seconds), seconds)[1:]
+        burns = intercept.least_thrust_burns(start, target(seconds), seconds)[1:]
         if not first and max(math.hypot(*burn) for burn in burns) <= G:
             first = seconds
     assert path.seconds == first

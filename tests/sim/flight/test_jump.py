@@ -29,7 +29,7 @@ def test_the_three_outcomes():
 
 @pytest.mark.parametrize(("unrefined", "ways"), [(False, 15), (True, 70)])
 def test_the_odds_of_a_misjump_for_an_engineer_at_plus_two(unrefined, ways):
-    odds = jump.emergence_odds(2, jump.success_dms(0, unrefined))
+    odds = jump.emergence_odds(2, jump.success_dms(drive_hits=0, burns_unrefined=unrefined))
     assert odds[Emergence.MISJUMP] == pytest.approx(ways / 6**4)
     assert sum(odds.values()) == pytest.approx(1)
 
@@ -69,7 +69,7 @@ def test_an_accurate_jump_burns_its_fuel_and_does_no_harm(game):
 
 def test_an_inaccurate_jump_costs_days_and_a_hit(game, monkeypatch):
     monkeypatch.setattr(jump, "ACCURATE_TOTAL", 99)
-    status = jump_with(game, 0)
+    status = jump_with(game, dm=0)
     (facts,) = [n.report.facts for n in game.notices if n.report.code == "emerged_off_course"]
     assert (status["system"], sum(status["hits"].values())) == ("Barnard's Star", 1)
     assert facts["delay_seconds"] in range(DAY, 7 * DAY, DAY)

@@ -24,8 +24,15 @@ def random_chart(chance, size):
         approaches = Approaches(int(10 ** chance.uniform(6, 8.5)), source)
         if number > 1 and chance.random() < 0.1:
             return ChartedSystem(number, "contact", position)
-        port = port_of_class(chance.choice("ABCDEXX") if number > 1 else "A", True)
-        return ChartedSystem(number, "system", position, port, True, approaches)
+        port = port_of_class(chance.choice("ABCDEXX") if number > 1 else "A", inhabited=True)
+        return ChartedSystem(
+            id=number,
+            name="system",
+            position_pc=position,
+            port=port,
+            inhabited=True,
+            measured=approaches,
+        )
 
     return Chart({number: entry(number) for number in range(1, 8)})
 
@@ -98,7 +105,16 @@ def test_each_aim_finds_the_best_of_all_ways(design):
     for trial in range(12):
         chart = random_chart(chance, (4 if design == "nocturnal" else 2.5) * spec.jump)
         home, brute = chart.entries[1], Brute(spec, trial % 2, chart)
-        start = Start(spec, spec.thrust, trial % 2, home.position_pc, home, True, 0, DAY // 2)
+        start = Start(
+            spec=spec,
+            thrust=spec.thrust,
+            refines=trial % 2,
+            position=home.position_pc,
+            system=home,
+            docked=True,
+            fuel=0,
+            seconds_to_clear=DAY // 2,
+        )
         for aim, goal in ((a, g) for a in Aim for g in list(chart.entries.values())[1:]):
             routes = Search(start, chart, aim).routes(goal.position_pc)
             route = next((route for route in routes if route.end is goal), None)

@@ -70,7 +70,7 @@ def test_every_emergence_is_clear_and_a_private_one_is_farther(game):
             centre, lengths = sky.motion(body, now).position, []
             for side in StationSide.EMERGED, StationSide.PRIVATE:
                 offset = stations.emerge(system, Station(side, body), dice, now).offset_km
-                astray = stations.off_course(system, offset, body, 2, DAY, now)
+                astray = stations.off_course(system, offset, body, thrust=2, delay=DAY, now=now)
                 for point in offset, astray:
                     assert (
                         margin_km([c + x for c, x in zip(centre, point, strict=True)], *zones) > 0

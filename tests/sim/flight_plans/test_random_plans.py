@@ -41,8 +41,16 @@ EDITS = """
 """
 HOW = "", "", "--no-tape", "--by cheapest", "--authority hold", "--emerge private"
 SETTINGS = (
-    *("--authority hold", "--authority through", "--tape off", "--tape on", "--bad-plot on"),
-    *("--supply raw", "--supply cheap", "--supply none", "--emerge departure", "--emerge private"),
+    "--authority hold",
+    "--authority through",
+    "--tape off",
+    "--tape on",
+    "--bad-plot on",
+    "--supply raw",
+    "--supply cheap",
+    "--supply none",
+    "--emerge departure",
+    "--emerge private",
 )
 UNFORESEEABLE = {"awaits_watch", "adrift", "disabled", "plots_failed"}
 
@@ -147,13 +155,13 @@ class Flight:
         game, line, plan = self.game, self.line(template), self.plan
         preview = self.say(f"{line} --preview")
         index = filed(plan).item_at(plan.cursor)
-        item, step, was = self.item(index), step_in_hand(plan), self.in_hand()
+        item, step, was = self.item(index), step_in_hand(plan), self.current_item()
         motion = plan.trajectory and ProjectedShip(game.ship(), game.now).motion
         entries = len(game.journal())
         done = self.say(f"{line} --yes{acknowledging(preview)}")
         assert done["ok"] == preview["ok"], line
         if not done["ok"]:
-            assert self.in_hand() == was
+            assert self.current_item() == was
             return False
         self.warned = {caution["code"] for caution in done["data"]["cautions"]}
         self.hits_at_filing = game.ship().hits
@@ -162,7 +170,7 @@ class Flight:
         paid = -sum(entry["amount_credits"] for entry in posted)
         assert paid == sum(charge["amount_credits"] for charge in done["data"]["charges_now"]), line
         if was[0] and (step.binding or self.item(index) == item):
-            assert self.in_hand() == was, line
+            assert self.current_item() == was, line
         if motion:
             now = ProjectedShip(game.ship(), game.now).motion
             assert now.position == pytest.approx(motion.position, abs=0.01)
@@ -172,7 +180,7 @@ class Flight:
     def item(self, index):
         return [item for item, _ in filed(self.plan).lines[index : index + 1]]
 
-    def in_hand(self):
+    def current_item(self):
         plan = self.plan
         return plan.due, plan.trajectory, plan.progress, self.game.ship().phase
 
