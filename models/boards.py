@@ -6,33 +6,40 @@ from models.rows import NamedRow, Row, Select, refers_to, select_row, select_row
 
 
 class Coordinator(NamedRow):
-    """The login that acts for a league. `id` is its tag, in capitals."""
+    """The login that acts for a league. `id` is the league's tag, in capitals."""
 
     league_id = BigIntegerField(unique=True, constraints=refers_to("league"))
     key = TextField(null=True)
+    """The fingerprint of the coordinator's SSH key. None if there is no key to log in with."""
 
 
 class Board(NamedRow):
-    """`id` is its tag, in capitals. Keys are fingerprints. Its name is kept with its polity."""
+    """A BBS whose callers may play. `id` is its tag, in capitals. Its name is `Polity.board`."""
 
     polity_id = BigIntegerField(unique=True, constraints=refers_to("polity"))
     door_key = TextField()
+    """The fingerprint of the SSH key that its door logs in with."""
     sysop_key = TextField()
+    """The fingerprint of the SSH key that its sysop logs in with."""
     nodes = BigIntegerField()
-    """How many callers may play at once."""
+    """The number of callers who may play at once."""
     disabled_by = TextField(null=True)
+    """The name of whoever disabled the board. None while it is enabled."""
     disabled_why = TextField(default="")
+    """The reason given for disabling the board. Empty while it is enabled."""
 
 
 class BbsUser(Row):
-    """Who a player is on their board. `id` is the player's. A retired player has none."""
+    """A player's account on their BBS. `id` is the player's. A retired player has no row."""
 
     board_id = TextField()
+    """The board's tag."""
     user = TextField(null=True)
-    """The board's number or key for them. With none, the alias is the key."""
+    """The board's number or key for the caller. None if the alias alone identifies them."""
     handle = TextField()
-    """Their alias. peewee has a use for that name."""
+    """The caller's alias. The column cannot be named `alias`, which peewee uses."""
     folded_handle = TextField()
+    """The alias in the folded form by which aliases are compared."""
 
     class Meta:
         table_name = "seat"

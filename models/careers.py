@@ -30,6 +30,7 @@ class CommissionKind(enum.StrEnum):
     PIRATE_LEAD = "pirate_lead"
 
 
+# The progress of a commission. Players see the docstring, in `help --json`.
 class Stage(enum.StrEnum):
     """As the captain knows it."""
 
@@ -41,30 +42,42 @@ class Stage(enum.StrEnum):
 
 
 class Commission(Row):
+    """A naval order, commission or pirate's lead that a captain has accepted."""
+
     code = TextField()
+    """The identifier of the offer that was accepted."""
     captain_id = BigIntegerField(index=True, constraints=refers_to("captain"))
     paper = EnumField(CommissionKind)
     mission = EnumField(Mission)
     office_id = BigIntegerField(constraints=refers_to("system"))
+    """The system whose office issued it."""
     target = PackedField(Contact)
+    """The vessel that the mission concerns."""
     reward = BigIntegerField()
+    """The pay for carrying it out, in credits."""
     points = IntegerField()
+    """The naval service points for carrying it out."""
     expires = BigIntegerField()
+    """The game second at which it expires."""
     stage = EnumField(Stage, default=Stage.ACCEPTED)
     judged = BooleanField(default=False)
-    """The issuing office's record, which the captain cannot see."""
+    """Whether the issuing office has ruled on the captain's report. The captain cannot see this."""
 
 
 class Goods(Struct, frozen=True):
+    """An amount of one commodity that is not in a player's hold, such as a prize's cargo."""
+
     commodity: str
     millitons: int
     unit_price: int
+    """The catalogue price, in credits a ton."""
     basis_percent: int = 100
+    """The price that it was bought at, as a percentage of `unit_price`."""
 
 
 class PrizeState(enum.StrEnum):
     CUSTODY = "custody"
-    """With a prize crew, in company with its captor."""
+    """A prize crew is aboard, and the prize travels with its captor."""
     FILED = "filed"
     ADJUDICATED = "adjudicated"
     SOLD = "sold"
@@ -75,10 +88,11 @@ class PrizeState(enum.StrEnum):
 
 
 UNSETTLED = PrizeState.CUSTODY, PrizeState.FILED, PrizeState.ADJUDICATED
+"""The states of a prize that its captor has yet to dispose of."""
 
 
 class Particulars(Struct, frozen=True):
-    """A prize's service and stores when it was taken, each named as in `Ship`."""
+    """A prize's service record and stores when it was taken. Each field is as in `Ship`."""
 
     built_at: int
     ammunition: dict[str, int]
@@ -92,39 +106,59 @@ class Particulars(Struct, frozen=True):
 
 
 class Prize(Row):
+    """A vessel that a captain has captured."""
+
     code = TextField()
-    """The vessel's, as a contact."""
+    """The code that the vessel had as a contact."""
     captain_id = BigIntegerField(index=True, constraints=refers_to("captain"))
     name = TextField()
     class_name = TextField()
     design = TextField()
+    """The vessel's design, in JSON."""
     hits = PackedField(Mapping[str, int])
+    """The number of hits on each damaged part."""
     cargo = PackedField(tuple[Goods, ...])
     particulars = PackedField(Particulars)
     gross = BigIntegerField()
+    """The price of its design when new, in credits."""
     realizable = BigIntegerField()
+    """Its value in the condition in which it was taken, in credits."""
     most = BigIntegerField()
-    """The most that can be had for it. Of a player's ship, lenders claim the rest."""
+    """The most credits that the captor can get for it.
+
+    Lenders claim the rest of a player's ship.
+    """
     career = EnumField(Career)
-    """The captor's, when it was taken."""
+    """The captor's career when the prize was taken."""
     lawful = BooleanField()
+    """Whether the captor had the authority to take it."""
     share_percent = IntegerField()
+    """The captor's share, as a percentage of `realizable`."""
     court_id = BigIntegerField(constraints=refers_to("system"))
+    """The system whose prize court judges it."""
     lodged_id = BigIntegerField(null=True, constraints=refers_to("system"))
+    """The system where the captor filed the claim. None until it is filed."""
     advance = BigIntegerField(default=0)
+    """The credits that the captor has drawn ahead of the settlement."""
     state = EnumField(PrizeState, default=PrizeState.CUSTODY)
 
 
 class Cruise(Row):
-    """A pirate's articles. `id` is the captain's."""
+    """The articles that a pirate's crew sails under. `id` is the captain's."""
 
     system_id = BigIntegerField(constraints=refers_to("system"))
     ends = BigIntegerField()
+    """The game second at which the cruise ends."""
     crew_percent = IntegerField()
+    """The crew's share of the takings, in percent."""
     fund_percent = IntegerField()
+    """The ship's share of the takings, in percent."""
     spared = PackedField(tuple[str, ...])
+    """The kinds of target that the articles forbid attacking, such as `hospital`."""
     month_ends = BigIntegerField()
+    """The game second at which the current month of the cruise ends."""
     prizes = IntegerField(default=0)
+    """The number of prizes taken on the whole cruise."""
     prizes_this_month = IntegerField(default=0)
 
 
@@ -133,13 +167,15 @@ class Milestone(Row):
 
     captain_id = BigIntegerField(index=True, constraints=refers_to("captain"))
     time = BigIntegerField()
+    """The game second at which it happened."""
     code = TextField()
+    """The code of the report that describes it. `facts` holds that report's fields."""
     facts = PackedField(Mapping[str, str | int])
 
 
 @select_rows
 def commissions_of(captain_id: int, most: int, /) -> Select[Commission]:
-    """Latest first."""
+    """Return up to `most` of a captain's commissions, latest first."""
     own = Commission.select().where(Commission.captain_id == captain_id)
     return own.order_by(Commission.id.desc()).limit(most)
 
@@ -151,12 +187,13 @@ def commission_coded(captain_id: int, code: str, /) -> Select[Commission]:
 
 @select_rows
 def prizes_of(captain_id: int, /) -> Select[Prize]:
-    """Those that are not yet settled."""
+    """Return a captain's prizes that are not yet settled, oldest first."""
     own = Prize.select().where(Prize.captain_id == captain_id, Prize.state.in_(UNSETTLED))
     return own.order_by(Prize.id)
 
 
 @select_rows
 def milestones_of(captain_id: int, most: int, /) -> Select[Milestone]:
+    """Return up to `most` of a captain's milestones, latest first."""
     own = Milestone.select().where(Milestone.captain_id == captain_id)
     return own.order_by(Milestone.id.desc()).limit(most)

@@ -9,11 +9,13 @@ class UniverseRow(Row):
     """The one row that says which universe this is and what time it has reached."""
 
     secret = BlobField()
+    """The bytes from which all of the universe's dice are derived."""
     master_key_fingerprint = TextField()
+    """The fingerprint of the master key that the universe was founded with."""
     ceiling = BigIntegerField(default=0)
-    """No later time has been reported to anyone. The clock resumes here."""
+    """The game second at which the clock resumes. No later time has been reported to anyone."""
     floor = BigIntegerField(default=0)
-    """The clock has been told to skip at least this far."""
+    """The latest game second that the clock has been told to skip to."""
 
     class Meta:
         table_name = "epoch"
@@ -24,21 +26,25 @@ class UniverseRow(Row):
 
 
 class ScheduledEvent(Row):
-    """`id` is the sequence number that orders events due in the same second."""
+    """An event that has yet to run. Events due in the same second run in order of `id`."""
 
     due = BigIntegerField()
+    """The game second at which it runs."""
     kind = TextField()
+    """The tag of the event's class."""
     subject = BigIntegerField()
+    """The id of the ship, Task, letter or other row that it happens to."""
     payload = TextField()
+    """The event itself, in JSON."""
     fault = TextField(null=True)
-    """The log reference of the failure that parked it."""
+    """The log reference of the failure that parked the event. None unless it is parked."""
 
     class Meta:
         indexes = ((("fault", "due", "id"), False), (("kind", "subject"), True))
 
 
 class Attempts(NamedRow):
-    """How many rolls have been committed for one purpose and subject."""
+    """The number of attempts rolled for one purpose and subject. `id` is `purpose:subject`."""
 
     count = BigIntegerField(default=0)
 
@@ -52,6 +58,7 @@ class TakenOffer(NamedRow):
 
 @select_row
 def next_event() -> Select[ScheduledEvent]:
+    """Return the earliest event that is not parked, or None."""
     event = ScheduledEvent
     return event.select().where(event.fault.is_null()).order_by(event.due, event.id).limit(1)
 
@@ -64,6 +71,7 @@ def event_for(kind: str, subject: int, /) -> Select[ScheduledEvent]:
 
 @select_rows
 def parked_events() -> Select[ScheduledEvent]:
+    """Return the events that were set aside because they failed, earliest first."""
     event = ScheduledEvent
     return event.select().where(event.fault.is_null(False)).order_by(event.due, event.id)
 

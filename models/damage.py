@@ -1,4 +1,4 @@
-"""Telling a stored value that is damaged from one that is sound."""
+"""Checks that tell a damaged stored value from a sound one."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -17,7 +17,10 @@ class DamagedRecord(Exception):
 
 
 DAMAGE = (DamagedRecord, DoesNotExist, msgspec.DecodeError)
-"""What reading a damaged record raises. A loop over other players' records skips that one."""
+"""The errors that reading a damaged record raises.
+
+A loop over other players' records catches them, and skips the damaged one.
+"""
 
 _sound_shapes: set[tuple[type, ...]] = set()
 

@@ -9,15 +9,18 @@ from models.worlds import System, charted_columns
 
 
 class Disclosure(Row):
-    """A system's chart, known wherever its broadcast has arrived."""
+    """The publication of a system's chart, which is known wherever its broadcast has arrived."""
 
     system_id = BigIntegerField(index=True, constraints=refers_to("system"))
     origin_id = BigIntegerField(constraints=refers_to("system"))
+    """The system from which the chart was broadcast."""
     dispatched = BigIntegerField()
+    """The game second at which the chart was broadcast."""
     captain_id = BigIntegerField(null=True, constraints=refers_to("captain"))
-    """None for the charts that a new polity publishes."""
+    """The captain who published the chart. None for the charts that a new polity publishes."""
 
 
+# The progress of a claim to a discovery. Players see the docstring, in `help --json`.
 class ClaimState(enum.StrEnum):
     """As the captain knows it."""
 
@@ -34,22 +37,28 @@ class Observation(Row):
     system_id = BigIntegerField(constraints=refers_to("system"))
     ship_name = TextField()
     time = BigIntegerField()
+    """The game second at which the survey was made."""
     claim = EnumField(ClaimState, default=ClaimState.NONE)
     claimed_from_id = BigIntegerField(null=True, constraints=refers_to("system"))
-    """The beacon that took the latest filing, unless it was written between systems."""
+    """The system whose beacon took the latest filing of the claim.
+
+    None if no claim has been filed, or if the latest was written between systems.
+    """
     shared = BigIntegerField(default=0)
-    """With how many captains."""
+    """The number of captains with whom the survey has been shared."""
 
 
 class Discovery(Row):
-    """Earth's judgment. `id` is the system's."""
+    """Earth's award of a system's discovery to a captain. `id` is the system's."""
 
     captain_id = BigIntegerField(constraints=refers_to("captain"))
     judged = BigIntegerField()
+    """The game second at which Earth made the award."""
 
 
 @select_tuples
 def all_disclosures() -> Query:
+    """Return the system, origin and dispatch time of every disclosure, oldest first."""
     d = Disclosure
     return d.select(d.system_id, d.origin_id, d.dispatched).order_by(d.id)
 
@@ -72,5 +81,6 @@ def observations_of(captain_id: int, system_id: int, /) -> Select[Observation]:
 
 @select_tuples
 def disclosed_systems() -> Query:
+    """Return the `charted_columns` of every system whose chart has been disclosed."""
     disclosed = Disclosure.select(Disclosure.system_id)
     return System.select(*charted_columns()).where(System.id.in_(disclosed))

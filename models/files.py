@@ -19,7 +19,7 @@ PAGES_AT_ONCE = 1024
 STEPS_AT_ONCE = 100_000
 
 type Pause = Callable[[], None]
-"""Called between the steps of long work. It raises an exception to end the work."""
+"""A function called between the steps of long work. It may raise an exception to end the work."""
 
 
 class Damaged(DatabaseError):
@@ -27,15 +27,18 @@ class Damaged(DatabaseError):
 
 
 class Contents(Struct, frozen=True):
+    """A summary of what a database file holds."""
+
     master_key_fingerprint: str | None = None
-    """None if the database holds no universe."""
+    """The fingerprint of the universe's master key. None if the database holds no universe."""
     blank: bool = True
-    """Whether no table of the game's has a row."""
+    """Whether all of the game's tables are empty."""
     upgrades: list[str] = []
+    """The names of the migrations that the database lacks."""
 
 
 def carry_on() -> None:
-    """Let long work run to its end."""
+    """Do nothing. This is the `Pause` that lets long work run to its end."""
 
 
 @contextmanager
@@ -58,7 +61,7 @@ def inspect(path: Path) -> Contents:
     with _opened(path) as db:
         upgrades = schema.upgrades(db)
         tables = set(db.get_tables()) - {schema.HISTORY_TABLE}
-        # This column alone, so that it can be read in any format.
+        # Select only this column, which every format has.
         query = "SELECT master_key_fingerprint FROM epoch WHERE id = 1"
         if "epoch" in tables and (row := db.execute_sql(query).fetchone()):
             return Contents(row[0], blank=False, upgrades=upgrades)
@@ -91,7 +94,7 @@ def check_intact(path: Path, pause: Pause = carry_on) -> None:
 
 
 def size() -> int:
-    """In bytes, counting pages that are still only in the write-ahead log."""
+    """Return the open database's size in bytes, with pages that are only in the write-ahead log."""
     return int(database.pragma("page_count") * database.pragma("page_size"))
 
 
@@ -104,12 +107,12 @@ def size_on_disk(path: Path) -> int:
 
 
 def wal_of(path: Path) -> Path:
-    """Name a database's write-ahead log."""
+    """Return the path of a database's write-ahead log."""
     return path.with_name(f"{path.name}-wal")
 
 
 def checkpoint(path: Path) -> bool:
-    """Copy the write-ahead log into the database, and return whether readers let all of it go."""
+    """Copy the write-ahead log into the database. Return False if a reader held some of it back."""
     # The stronger modes take the write lock, and the writer's transaction would then fail.
     with _opened(path) as db:
         busy, frames, copied = db.execute_sql("PRAGMA wal_checkpoint(PASSIVE)").fetchone()

@@ -24,7 +24,7 @@ class LegalOrderKind(enum.StrEnum):
 
 
 class Dispatch(Struct, frozen=True, array_like=True):
-    """Enough of a letter to tell where it has got to, without loading it."""
+    """The facts of a letter that tell how far it has travelled, without loading it."""
 
     letter_id: int
     origin_id: int
@@ -32,49 +32,70 @@ class Dispatch(Struct, frozen=True, array_like=True):
 
 
 class Instrument(NamedRow):
-    """`id` is its code. It is in force wherever its letter has arrived."""
+    """A warrant or an impound order.
+
+    `id` is its code. It applies wherever its letter has arrived.
+    """
 
     writ = EnumField(LegalOrderKind)
     cause = TextField()
+    """The offence or default that it was issued for."""
     vessel = TextField()
-    """The ship's name when it was filed."""
+    """The ship's name when the order was filed."""
     captain_id = BigIntegerField(index=True, constraints=refers_to("captain"))
     ship_id = BigIntegerField(constraints=refers_to("ship"))
     office_id = BigIntegerField(constraints=refers_to("system"))
+    """The system whose office issued it."""
     amount = BigIntegerField()
-    """A warrant's bounty, or the installment that an impound order is for."""
+    """A warrant's bounty, or the installment that an impound order is for, in credits."""
     letter_id = BigIntegerField(null=True, constraints=refers_to("letter"))
+    """The signed letter that carries it. None only while it is being filed."""
     issued = BigIntegerField(index=True)
+    """The game second at which it was issued."""
     served = BigIntegerField(null=True)
-    """When it reached the captain."""
+    """The game second at which it reached the captain. None until then."""
     lifted = BigIntegerField(null=True)
-    """When the captain learnt that it was settled."""
+    """The game second at which the captain learnt that it was settled. None until then."""
     severity = IntegerField(default=1)
+    """The gravity of the offence.
+
+    It is added to a port's Law Level to see whether the port acts.
+    """
     evidence = IntegerField(default=100)
-    """In percent."""
+    """The strength of the evidence, in percent."""
     resolutions = PackedField(tuple[Dispatch, ...], default=())
-    """A warrant is enforced wherever its letter has arrived and none of these has."""
+    """The letters that resolve a warrant.
+
+    It is no longer enforced where one of them has arrived.
+    """
     appealed = BooleanField(default=False)
     collected = BigIntegerField(default=0)
-    """What the courts have had towards its assessment."""
+    """The credits that the courts have collected towards a warrant's assessment."""
     evaded_at = BigIntegerField(null=True)
-    """The start of a stay in port in which the captain fought off arrest."""
+    """The `Ship.berthed_at` of the latest stay in port in which the captain fought off arrest.
+
+    None if there has been no such stay.
+    """
 
 
 class Detention(Row):
-    """`id` is the captain's. No ship of theirs may leave."""
+    """A captain's time under arrest, in which none of their ships may leave. `id` is theirs."""
 
     warrant_id = TextField()
     system_id = BigIntegerField(constraints=refers_to("system"))
     until = BigIntegerField()
+    """The game second at which the detention ends."""
 
 
 class Prisoner(Row):
+    """A wanted person who is held aboard a ship, to be delivered for a bounty."""
+
     ship_id = BigIntegerField(index=True, constraints=refers_to("ship"))
     name = TextField()
     bounty = BigIntegerField()
+    """The pay for delivering the prisoner, in credits."""
     warrant_id = TextField(null=True)
-    """If it is a player's captain."""
+    """The code of the warrant against a player's captain. None for any other prisoner."""
 
 
 @select_rows
@@ -84,7 +105,7 @@ def prisoners_aboard(ship_id: int, /) -> Select[Prisoner]:
 
 @select_tuples
 def warrants_since(issued: int, /) -> Query:
-    """The code, captain, office and date of each, the gravest first."""
+    """Return the code, captain, office and issue time of each recent warrant, gravest first."""
     columns = Instrument.id, Instrument.captain_id, Instrument.office_id, Instrument.issued
     recent = Instrument.select(*columns).where(
         Instrument.issued >= issued, Instrument.writ == LegalOrderKind.WARRANT
@@ -95,7 +116,7 @@ def warrants_since(issued: int, /) -> Query:
 @until_written(Instrument)
 @select_tuples
 def count_open_warrants(captain_id: int, /) -> Query:
-    """Those that a captain knows of, and does not know to be resolved."""
+    """Count the warrants that a captain knows of, and does not know to be resolved."""
     known = Instrument.served.is_null(False) & Instrument.lifted.is_null()
     return Instrument.select(fn.COUNT(Instrument.id)).where(
         Instrument.captain_id == captain_id, Instrument.writ == LegalOrderKind.WARRANT, known

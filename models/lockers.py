@@ -6,6 +6,7 @@ from models.rows import PackedField, Row
 
 
 class Locker(Row):
-    """`id` is the ship's. A ship has no row until its first stock is changed."""
+    """A ship's locker. `id` is the ship's. There is no row until the initial stock is changed."""
 
     stock = PackedField(Mapping[str, int])
+    """The number held of each item."""

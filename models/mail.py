@@ -11,34 +11,45 @@ RECEIPT = "receipt"
 
 
 class Letter(Row):
-    """The columns route it; only the signed envelope is believed."""
+    """A letter or a broadcast. The columns only route it: trust nothing but the signed envelope."""
 
     code = TextField(index=True)
+    """The start of the envelope's serial, which players type. It need not be unique."""
     kind = TextField()
+    """The tag of the message's class."""
     sender = TextField()
+    """The sender's `Party.address`."""
     addressee = TextField()
+    """The addressee's `Party.address`."""
     written = BigIntegerField()
+    """The game second at which it was written."""
     origin_id = BigIntegerField(null=True, constraints=refers_to("system"))
+    """The system from which it was dispatched. None until then."""
     dispatched = BigIntegerField(null=True)
-    """None while it waits aboard for a beacon. Its envelope is then unsigned."""
+    """The game second at which it was signed and sent. None while it waits aboard for a beacon."""
     life = BigIntegerField(null=True)
-    """Seconds from dispatch. An obligation has none."""
+    """The seconds from its dispatch until it expires. None for an obligation, which never does."""
     held_at_id = BigIntegerField(null=True, constraints=refers_to("system"))
-    """The only system where it can be collected, if it is sent to one."""
+    """The only system where it can be collected. None if it is not held at one system."""
     envelope = BlobField()
+    """The document, in the canonical form that is signed."""
     signature = BlobField(default=b"")
+    """The signature of the envelope. Empty until the letter is dispatched."""
     copy = BlobField(null=True)
-    """A sealed body, sealed again for its sender."""
+    """The body of a sealed letter, sealed again so that its sender can read it.
+
+    None if unsealed.
+    """
 
     awaited_at_id = BigIntegerField(null=True, index=True, constraints=refers_to("system"))
-    """Where its addressee is, until it arrives there."""
+    """The system where its addressee is, until it arrives there. None if it is awaited nowhere."""
     closed = BigIntegerField(null=True)
-    """When it was received, refused or expired."""
+    """The game second at which it was received, refused or found expired. None until then."""
     received_at_id = BigIntegerField(null=True, constraints=refers_to("system"))
-    """Set only if it was accepted."""
+    """The system where it was accepted. None if it has not been."""
     read = BooleanField(default=False)
     receipted = BigIntegerField(null=True)
-    """When it was received, once its sender has been told."""
+    """The game second at which it was received. None until a receipt has told its sender so."""
 
     class Meta:
         indexes = (
@@ -56,49 +67,65 @@ class Parting(Struct, frozen=True):
     """Where and when a captain last set out, and what they then held from the beacons."""
 
     system_id: int | None
+    """The system that the captain left. None for empty space."""
     position: tuple[float, float, float]
+    """The place that the captain left, in parsecs from Sol."""
     time: int
+    """The game second at which the captain left."""
     beacons: tuple[tuple[int, int], ...] = ()
+    """The captain's `Mailbox.beacons`, once the records have been left behind."""
     set_down: int = 0
-    """When someone else landed them at a port."""
+    """The game second at which someone else landed the captain at a port, or 0."""
 
 
 class Mailbox(Row):
-    """`id` is the captain's."""
+    """The state of a captain's mail. `id` is the captain's."""
 
     beacons = PackedField(tuple[tuple[int, int], ...], default=())
-    """Systems left, and when, that hold something which later ones did not."""
+    """The id of each system that the captain has left, with the game second of leaving.
+
+    A system is dropped once all that its beacon then held has reached a later one.
+    """
     left = PackedField(tuple[Parting, ...], default=())
-    """One, from setting out until the next beacon."""
+    """The captain's latest parting, from setting out until the next beacon. Otherwise empty."""
     following = PackedField(tuple[Parting, ...], default=())
-    """Records that are coming after the captain by mail."""
+    """The partings whose records were left behind, and are following the captain by mail."""
     takes_bags = BooleanField(default=True)
+    """Whether the captain carries the mailbag at each Jump."""
 
 
 class Mailbag(Row):
-    """`id` is the ship's."""
+    """The mailbag that a ship is carrying. `id` is the ship's."""
 
     origin_id = BigIntegerField(constraints=refers_to("system"))
     departed = BigIntegerField()
+    """The game second at which the bag left its origin."""
     envelopes = IntegerField()
+    """The number of envelopes in the bag."""
 
 
 class StandingFiling(Row):
-    """A captain's public return, which spreads as news does."""
+    """A captain's public statement of their worth, which spreads as news does."""
 
     captain_id = BigIntegerField(index=True, constraints=refers_to("captain"))
     origin_id = BigIntegerField(constraints=refers_to("system"))
     dispatched = BigIntegerField(index=True)
+    """The game second at which it was sent from its origin."""
     ship_name = TextField()
     worth = BigIntegerField()
+    """The captain's net worth, in credits."""
     discoveries = IntegerField()
+    """The number of discoveries credited to the captain."""
 
 
 class Transmission(Row):
+    """A radio message that a captain has sent within a system."""
+
     system_id = BigIntegerField(constraints=refers_to("system"))
     captain_id = BigIntegerField(constraints=refers_to("captain"))
     ship_name = TextField()
     time = BigIntegerField()
+    """The game second at which it was sent."""
     text = TextField()
 
     class Meta:
@@ -106,18 +133,24 @@ class Transmission(Row):
 
 
 class Reception(Row):
+    """The record that a captain heard a transmission."""
+
     captain_id = BigIntegerField(index=True, constraints=refers_to("captain"))
     transmission_id = BigIntegerField(index=True, constraints=refers_to("transmission"))
     time = BigIntegerField()
+    """The game second at which it was heard."""
 
 
 class Block(Row):
+    """The record that a captain has blocked a player."""
+
     captain_id = BigIntegerField(index=True, constraints=refers_to("captain"))
     player_id = BigIntegerField(index=True, constraints=refers_to("player"))
 
 
 @select_rows
 def letters_awaiting(addressee: str, /) -> Select[Letter]:
+    """Return the letters to an address that have not been received, refused or expired."""
     mine = Letter.select().where(Letter.addressee == addressee, Letter.closed.is_null())
     return mine.order_by(Letter.id)
 
@@ -129,12 +162,14 @@ def letters_awaited_at(system_id: int, /) -> Select[Letter]:
 
 @select_rows
 def letters_aboard(sender: str, /) -> Select[Letter]:
+    """Return a sender's letters that are still waiting for a beacon."""
     unsent = Letter.select().where(Letter.sender == sender, Letter.dispatched.is_null())
     return unsent.order_by(Letter.id)
 
 
 @select_rows
 def letters_received(addressee: str, most: int, /) -> Select[Letter]:
+    """Return up to `most` of the letters that an addressee has accepted, latest first."""
     mine = Letter.select().where(Letter.addressee == addressee, Letter.closed.is_null(False))
     accepted = mine.where(Letter.received_at_id.is_null(False))
     return accepted.order_by(Letter.closed.desc(), Letter.id.desc()).limit(most)
@@ -142,7 +177,7 @@ def letters_received(addressee: str, most: int, /) -> Select[Letter]:
 
 @select_rows
 def letters_sent(sender: str, since: int, most: int, /) -> Select[Letter]:
-    """Receipts go by themselves, and are left out."""
+    """Return up to `most` of a sender's letters, latest first, without the automatic receipts."""
     own = Letter.select().where(Letter.sender == sender, Letter.kind != RECEIPT)
     mine = own.where(Letter.dispatched >= since)
     return mine.order_by(Letter.dispatched.desc(), Letter.id.desc()).limit(most)
@@ -150,7 +185,7 @@ def letters_sent(sender: str, since: int, most: int, /) -> Select[Letter]:
 
 @select_tuples
 def received_before(addressee: str, time: int, letter_id: int, most: int, /) -> Query:
-    """The time, id and code of each accepted letter before this one, latest first."""
+    """Return the time, id and code of each letter accepted before this one, latest first."""
     mine = Letter.select(Letter.closed, Letter.id, Letter.code).where(
         Letter.addressee == addressee, Letter.received_at_id.is_null(False)
     )
@@ -160,7 +195,7 @@ def received_before(addressee: str, time: int, letter_id: int, most: int, /) -> 
 
 @select_tuples
 def sent_before(sender: str, time: int, letter_id: int, most: int, /) -> Query:
-    """The time, id and code of each letter dispatched before this one, latest first."""
+    """Return the time, id and code of each letter dispatched before this one, latest first."""
     sent = Letter.dispatched
     own = Letter.select(sent, Letter.id, Letter.code).where(
         Letter.sender == sender, Letter.kind != RECEIPT
@@ -176,7 +211,7 @@ def letters_coded(code: str, /) -> Select[Letter]:
 
 @select_tuples
 def dispatches_to(addressee: str, since: int, /) -> Query:
-    """The id, origin and dispatch of each, latest first."""
+    """Return the id, origin and dispatch time of each recent letter to an address, latest first."""
     mine = Letter.select(Letter.id, Letter.origin_id, Letter.dispatched)
     recent = mine.where(Letter.addressee == addressee, Letter.dispatched >= since)
     return recent.order_by(Letter.dispatched.desc(), Letter.id.desc())
@@ -184,7 +219,7 @@ def dispatches_to(addressee: str, since: int, /) -> Query:
 
 @select_tuples
 def standings_since(since: int, /) -> Query:
-    """The id, captain, origin, dispatch and worth of each, oldest first."""
+    """Return the id, captain, origin, dispatch time and worth of recent filings, oldest first."""
     s = StandingFiling
     columns = s.id, s.captain_id, s.origin_id, s.dispatched, s.worth
     return s.select(*columns).where(s.dispatched >= since).order_by(s.dispatched, s.id)
@@ -192,24 +227,27 @@ def standings_since(since: int, /) -> Query:
 
 @select_tuples
 def newest_standing() -> Query:
+    """Return the id of the latest filing, as a list of at most one tuple."""
     return StandingFiling.select(StandingFiling.id).order_by(StandingFiling.id.desc()).limit(1)
 
 
 @select_tuples
 def last_standing(captain_id: int, /) -> Query:
+    """Return the dispatch time of a captain's latest filing, as a list of at most one tuple."""
     s = StandingFiling
     return s.select(s.dispatched).where(s.captain_id == captain_id).order_by(s.id.desc()).limit(1)
 
 
 @select_tuples
 def transmissions_since(captain_id: int, since: int, /) -> Query:
+    """Return the id of each transmission that a captain has sent after a game second."""
     t = Transmission
     return t.select(t.id).where(t.captain_id == captain_id, t.time > since)
 
 
 @select_tuples
 def player_ships_in(system_id: int, /) -> Query:
-    """The captain, ship and phase of each ship there that has its captain aboard."""
+    """Return the captain, id and phase of each ship in a system that has its captain aboard."""
     ships = Ship.select(Ship.captain_id, Ship.id, Ship.phase)
     commanded = ships.join(
         Captain, on=(Captain.id == Ship.captain_id) & (Captain.ship_id == Ship.id)
@@ -219,22 +257,25 @@ def player_ships_in(system_id: int, /) -> Query:
 
 @select_tuples
 def receptions_of(captain_id: int, most: int, /) -> Query:
+    """Return the transmission and time of up to `most` of a captain's receptions, latest first."""
     mine = Reception.select(Reception.transmission_id, Reception.time)
     return mine.where(Reception.captain_id == captain_id).order_by(Reception.id.desc()).limit(most)
 
 
 @select_tuples
 def forget_receptions(transmission_id: int, /) -> Query:
-    """Receptions are only ever read as tuples, so no shared row is left stale."""
+    """Delete a transmission's receptions. They are read only as tuples, so no row goes stale."""
     query: Query = Reception.delete().where(Reception.transmission_id == transmission_id)
     return query
 
 
 @select_rows
 def blocks_by(captain_id: int, /) -> Select[Block]:
+    """Return the blocks that a captain has made."""
     return Block.select().where(Block.captain_id == captain_id).order_by(Block.id)
 
 
 @select_rows
 def blocks_of(player_id: int, /) -> Select[Block]:
+    """Return the blocks that have been made against a player."""
     return Block.select().where(Block.player_id == player_id).order_by(Block.id)

@@ -6,26 +6,33 @@ from models.rows import Row, Select, refers_to, select_rows
 
 
 class Lode(Row):
+    """A deposit in an asteroid belt. Every captain who mines it draws on the same `remaining`."""
+
     code = TextField()
     system_id = BigIntegerField(constraints=refers_to("system"))
     belt = TextField()
+    """The name of the belt that it is in."""
     kind = TextField()
     grade_percent = IntegerField()
+    """The share of the feedstock that refining yields, in percent."""
     extent = BigIntegerField()
-    """Millitons of feedstock when it was found."""
+    """The feedstock that it held when it was found, in millitons."""
     remaining = BigIntegerField()
+    """The feedstock that is left, in millitons."""
 
     class Meta:
         indexes = ((("system_id", "belt"), False),)
 
 
 class LodeObservation(Row):
-    """What a captain last saw of a lode."""
+    """A captain's latest knowledge of a lode."""
 
     captain_id = BigIntegerField(index=True, constraints=refers_to("captain"))
     lode_id = BigIntegerField(constraints=refers_to("lode"))
     remaining = BigIntegerField()
+    """The feedstock that was then left, in millitons."""
     time = BigIntegerField()
+    """The game second at which the captain last saw the lode."""
 
     class Meta:
         table_name = "sighting"
@@ -33,6 +40,7 @@ class LodeObservation(Row):
 
 @select_rows
 def lodes_in(system_id: int, belt: str, /) -> Select[Lode]:
+    """Return the lodes in a belt that are not exhausted."""
     here = Lode.select().where(Lode.system_id == system_id, Lode.belt == belt)
     return here.where(Lode.remaining > 0).order_by(Lode.id)
 

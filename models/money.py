@@ -11,11 +11,15 @@ class Account(enum.StrEnum):
     """The value is also the ledger's column."""
 
     LIQUID = "liquid"
+    """Cash that can be spent on anything."""
     RESTRICTED = "restricted"
+    """Operating credit, which pays only for the expenses of an issued ship."""
     RESERVED = "reserved"
+    """Cash that is set aside, as for collateral, tariffs or medical care."""
     PRINCIPAL = "principal"
+    """The debt that is secured on the captain's ships."""
     DEFERRED = "deferred"
-    """Owed for rescues and stores had on credit."""
+    """The debt for rescues, and for stores bought on credit."""
 
 
 class TransactionKind(enum.StrEnum):
@@ -65,7 +69,7 @@ class TransactionKind(enum.StrEnum):
 
 
 class Ledger(Row):
-    """A captain's balances. `id` is the captain's."""
+    """A captain's balances in credits, one for each `Account`. `id` is the captain's."""
 
     liquid = BigIntegerField(default=0)
     restricted = BigIntegerField(default=0)
@@ -73,20 +77,30 @@ class Ledger(Row):
     principal = BigIntegerField(default=0)
     deferred = BigIntegerField(default=0)
     entries = BigIntegerField(default=0)
-    # What the next audit of restricted credit will look at.
+    """The number of the latest journal entry."""
+    # The next audit of restricted credit looks at these three, which count from the last one.
     authorized = BigIntegerField(default=0)
+    """The restricted credit that was spent properly, in credits."""
     forged = BigIntegerField(default=0)
+    """The restricted credit that was drawn by forgery, in credits."""
     forgeries = BigIntegerField(default=0)
+    """The number of forgeries."""
 
 
 class JournalEntry(Row):
+    """One change to one of a captain's balances."""
+
     ledger_id = BigIntegerField(constraints=refers_to("ledger"))
     number = BigIntegerField()
+    """Its position in the captain's journal, counted from 1."""
     time = BigIntegerField()
+    """The game second at which it was posted."""
     account = EnumField(Account)
     kind = EnumField(TransactionKind)
     amount = BigIntegerField()
+    """The change in the account's balance, in credits."""
     balance = BigIntegerField()
+    """The account's balance after the change, in credits."""
     ship_id = BigIntegerField(constraints=refers_to("ship"))
     memo = TextField()
 
@@ -99,17 +113,20 @@ class Valuation(Row):
 
     ledger_id = BigIntegerField(index=True, constraints=refers_to("ledger"))
     time = BigIntegerField()
+    """The game second at which it was taken."""
     amount = BigIntegerField()
+    """The net worth, in credits."""
 
 
 @select_tuples
 def latest_valuations(ledger_id: int, most: int, /) -> Query:
+    """Return the time and amount of up to `most` of a ledger's valuations, latest first."""
     mine = Valuation.select(Valuation.time, Valuation.amount)
     return mine.where(Valuation.ledger_id == ledger_id).order_by(Valuation.id.desc()).limit(most)
 
 
 @select_tuples
-def entries_between(
+def entries_between(  # noqa: PLR0917 (a compiled query takes no keywords)
     ledger_id: int,
     first: int,
     last: int,
@@ -118,6 +135,10 @@ def entries_between(
     ship_id: int | None,
     /,
 ) -> Query:
+    """Return the journal entries numbered from `first` to `last`. A filter of None matches all.
+
+    Each tuple has the number, time, account, kind, amount, balance, ship and memo.
+    """
     e = JournalEntry
     columns = e.number, e.time, e.account, e.kind, e.amount, e.balance, e.ship_id, e.memo
     wanted = matches(e.account, account), matches(e.kind, kind), matches(e.ship_id, ship_id)
@@ -127,6 +148,7 @@ def entries_between(
 
 @stream_tuples
 def postings_of(ledger_id: int, /) -> Query:
+    """Yield the number, account, kind, amount and balance of each entry of a ledger, in order."""
     e = JournalEntry
     columns = e.number, e.account, e.kind, e.amount, e.balance
     mine = e.select(*columns).where(e.ledger_id == ledger_id)

@@ -24,7 +24,7 @@ from models.damage import DamagedRecord, mistyped
 from models.database import database, flush, tables_in, work
 
 _ROW_BYTES = 48
-"""About what a row's numbers and index entries take."""
+"""An estimate of the bytes that a row's numbers and index entries take."""
 
 if TYPE_CHECKING:
     Select = peewee.ModelSelect
@@ -75,7 +75,10 @@ class PackedField[T](_TypedField[T]):
 
 
 def refers_to(table: str) -> list[peewee.Node]:
-    """The constraint for an id column. Rows hold ids, so that no attribute runs a query."""
+    """Return the foreign key constraint for a column that holds an id from a table.
+
+    Rows hold plain ids, so that reading an attribute never runs a query.
+    """
     return [SQL(f'REFERENCES "{table}" ("id")')]
 
 
@@ -86,7 +89,7 @@ def not_null[T](value: T | None) -> T:
 
 
 def matches(field: Field[Any], wanted: Any) -> Any:
-    """A condition for a compiled query's optional filter: None lets every row through."""
+    """Return the condition for a compiled query's optional filter. None lets every row through."""
     return wanted.is_null() | (field == wanted)
 
 
@@ -160,7 +163,10 @@ def stream_tuples[**P](build: Callable[P, Query]) -> Callable[P, Iterator[Any]]:
 
 
 def until_written[**P, T](*models: type[Row]) -> Callable[[Callable[P, T]], Callable[P, T]]:
-    """Keep what a function of these tables gives, as a query's rows are kept. It is shared."""
+    """Cache a function's result until one of these models' tables is written.
+
+    Every caller gets the same object, so none may change it.
+    """
 
     def decorate(function: Callable[P, T]) -> Callable[P, T]:
         def run(*args: Any) -> T:
@@ -184,9 +190,10 @@ def until_written[**P, T](*models: type[Row]) -> Callable[[Callable[P, T]], Call
 
 
 class _Fallback:
-    """Stands for a field in its class. With no `__set__`, it lets a row's own attribute win.
+    """A descriptor that replaces peewee's accessor for a field.
 
-    Reading through peewee's accessor took a fifteenth of the server's time.
+    It has no `__set__`, so a value in the row's own `__dict__` is read without calling it. Reading
+    through peewee's accessor took a fifteenth of the server's time.
     """
 
     def __init__(self, field: Field[Any]) -> None:
@@ -204,14 +211,14 @@ class _Fallback:
 class Row(Model):
     """A model with a primary key named `id`, whose everyday queries are compiled once.
 
-    Write only through `create`, assignment and `delete_instance`, which keep shared rows true.
+    Write only through `create`, assignment and `delete_instance`, which keep shared rows current.
     """
 
     id = peewee.BigAutoField()
     _is_shared = False
     """Whether this is the one object for a stored row, so that a change must be written."""
     _damaged: Sequence[str] = ()
-    """The columns that could not be read. Only what uses one of them fails."""
+    """The columns that could not be read. Reading one of them raises `DamagedRecord`."""
 
     class Meta:
         database = database
@@ -221,7 +228,7 @@ class Row(Model):
 
         @classmethod
         def validate_model(cls):
-            """peewee calls this once a model has its fields."""
+            """Replace each field's accessor. peewee calls this once a model has its fields."""
             for name, field in cls._meta.fields.items():
                 setattr(cls, name, _Fallback(field))
 
@@ -242,6 +249,7 @@ class Row(Model):
 
     @classmethod
     def find(cls, key: int | str) -> Self | None:
+        """Return the shared row with this id, or None if there is none."""
         row: Self | None = work.rows.get((cls, key))
         if row is None and (absent := (_by_id, key)) not in (known := work.selections[cls]):
             if values := _by_id(cls).run((key,)).fetchone():
@@ -258,6 +266,7 @@ class Row(Model):
 
     @classmethod
     def create(cls, **values: Any) -> Self:
+        """Insert a row, and return the shared object for it."""
         if not values.keys() <= cls._meta.fields.keys():
             raise TypeError(f"{cls.__name__} has no {values.keys() - cls._meta.fields.keys()}")
         row = cls(**values)
@@ -285,7 +294,7 @@ class Row(Model):
             database.cursor().executemany(compiled.sql, rows)
 
     def save(self, force_insert: bool = False, only: object = None) -> int:
-        """Refuse, since peewee's way of storing a row would bypass the shared one."""
+        """Raise TypeError, since peewee's way of storing a row would bypass the shared one."""
         raise TypeError("Make a row with `create`. Assigning to one of its fields stores that.")
 
     def _flush(self) -> None:
@@ -347,7 +356,7 @@ class Row(Model):
 
 
 class NamedRow(Row):
-    """A row found by a name of its own."""
+    """A row whose `id` is a string that its creator chooses."""
 
     id: peewee.TextField[str] = peewee.TextField(primary_key=True)  # type: ignore[assignment]
 

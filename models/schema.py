@@ -1,7 +1,7 @@
-"""Telling which format a database is in, and bringing it up to the current one.
+"""Checks of a database's format, and the upgrade to the current one.
 
-Migrations are the numbered scripts in `migrations/`, each with frozen copies of the
-tables it makes. The list is append-only once a format has been released.
+Migrations are the numbered scripts in `migrations/`, each with frozen copies of the tables it
+makes. The list is append-only once a format has been released.
 """
 
 import functools
@@ -17,7 +17,7 @@ MIGRATIONS = Path(__file__).parent / "migrations"
 HISTORY_TABLE = "schema_migration"
 
 type Layout = dict[str, dict[str, str]]
-"""For each table, a description of each part, under a name such as `column id`."""
+"""A description of each part of each table, by table and then by a name such as `column id`."""
 
 # The text of each CREATE statement would be simpler, but it varies with peewee's version.
 _PARTS = """
@@ -35,13 +35,13 @@ class NewerFormat(Exception):
 
 
 class UnknownFormat(Exception):
-    """No released version wrote the database. The argument says what gave it away."""
+    """No released version wrote the database. The argument says how it differs."""
 
 
 def upgrades(db: SqliteDatabase = database) -> list[str]:
-    """Check a database's format, and return the migrations that it lacks.
+    """Check a database's format, and return the names of the migrations that it lacks.
 
-    A new one has nothing to lose, and gets none.
+    The list is empty for a new database, which has no data to upgrade.
     """
     found = _layout(db)
     history = found.pop(HISTORY_TABLE, None)
@@ -60,6 +60,7 @@ def upgrades(db: SqliteDatabase = database) -> list[str]:
 
 
 def migrate() -> None:
+    """Check the connected database's format, and run the migrations that it lacks."""
     upgrades()
     Runner(database, str(MIGRATIONS), HISTORY_TABLE).up()
 

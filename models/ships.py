@@ -9,6 +9,9 @@ from peewee import BigIntegerField, BooleanField, IntegerField, TextField
 from models.flight import Orders, Progress, Station, Trajectory, Vector
 from models.rows import EnumField, PackedField, Row, Select, refers_to, select_rows
 
+USUAL_THRESHOLD = 70
+"""The combat threshold that a new ship starts with, in percent. See `Ship.threshold`."""
+
 
 class Title(enum.StrEnum):
     OWNED_WITH_LIEN = "owned_with_lien"
@@ -19,14 +22,14 @@ class Title(enum.StrEnum):
 
 
 ISSUED_TITLES = Title.SPONSOR_OWNED, Title.INSTITUTION_OWNED, Title.STOLEN_REGISTRY
-"""The captain has no equity in these, and cannot sell one."""
+"""The titles of ships that the captain has no equity in, and cannot sell."""
 
 
 class ShipState(enum.StrEnum):
     BUILDING = "building"
     IN_SERVICE = "in_service"
     GONE = "gone"
-    """Sold, handed back or lost. The row stays, since the journal names it."""
+    """The ship was sold, handed back or lost. Its row stays, since the journal refers to it."""
 
 
 class PaymentStatus(enum.StrEnum):
@@ -38,6 +41,8 @@ class PaymentStatus(enum.StrEnum):
 
 
 class Use(Struct, frozen=True, omit_defaults=True):
+    """The running totals of a ship's use, from which its wear is worked out."""
+
     operating_seconds: int = 0
     jumps: int = 0
     maneuvers: int = 0
@@ -45,21 +50,28 @@ class Use(Struct, frozen=True, omit_defaults=True):
 
 
 class Renewal(Struct, frozen=True):
-    """A replaced installation, whose own age and use count from here."""
+    """The replacement of an installation, from which its own age and use are counted."""
 
     fitted_at: int
+    """The game second at which the replacement was fitted."""
     ship_use: Use
+    """The ship's use at that time."""
     warranty_until: int
+    """The game second at which its warranty ends."""
 
 
 class Quirk(Struct, frozen=True):
+    """A latent fault in one of a ship's installations."""
+
     id: str
     installation: str
     manifested: bool = False
-    """Until then it is hidden, and nothing may show it."""
+    """Whether the quirk has shown itself. Until it has, nothing may reveal it to the player."""
 
 
 class Hunger(Struct, frozen=True):
+    """One passenger's days without food, and the points of damage that they have done."""
+
     days: int = 0
     damage: int = 0
 
@@ -70,7 +82,7 @@ class Phase(enum.StrEnum):
     PLOTTING = "plotting"
     JUMP = "jump"
     WORKING = "working"
-    """Collecting fuel, refining it or mining."""
+    """The ship is collecting fuel, refining it or mining."""
     RESCUE = "rescue"
     HOLDING = "holding"
 
@@ -82,12 +94,13 @@ class Peril(enum.StrEnum):
     ENCOUNTER = "encounter"
     COMBAT = "combat"
     LOST = "lost"
-    """The row stands in for the command until its captain has a new one."""
+    """The ship is lost. Its row remains the captain's command until they have a new one."""
 
 
 class Ship(Row):
     captain_id = BigIntegerField(index=True, constraints=refers_to("captain"))
     number = IntegerField()
+    """The ship's number among those that its captain has had, counted from 1."""
     name = TextField()
     class_name = TextField()
     design = TextField()
@@ -96,110 +109,145 @@ class Ship(Row):
     title = EnumField(Title)
     standing = EnumField(ShipState, default=ShipState.BUILDING)
     ammunition = PackedField(Mapping[str, int], default=dict)
+    """The amount aboard of each kind of ammunition."""
 
     price = BigIntegerField()
+    """The ship's price in credits, on which its upkeep and installments are based."""
     principal = BigIntegerField(default=0)
+    """The debt that is still secured on the ship, in credits."""
     installment_due = BigIntegerField(default=0)
+    """The game second at which the next installment is due."""
     lapse = EnumField(PaymentStatus, default=PaymentStatus.NONE)
     upkeep_due = BigIntegerField(default=0)
+    """The game second at which the next upkeep is due."""
     missed_upkeep = IntegerField(default=0)
-    """Consecutive cycles."""
+    """The number of upkeep cycles in a row that have been missed."""
     neglect_owed = PackedField(tuple[int, ...], default=())
-    """The DM of each neglect check that waits for the captain to come back."""
+    """The value of `missed_upkeep` for each neglect check that awaits the captain's return."""
 
     built_at = BigIntegerField(default=0)
+    """The game second from which the ship's age is counted. It may be negative for a used ship."""
     advertised_percent = IntegerField(default=100)
+    """The condition in which the ship was acquired, in percent. It caps the ship's appraisal."""
     use = PackedField(Use, default=Use())
     renewals = PackedField(Mapping[str, Renewal], default=dict)
+    """The latest replacement of each installation that has had one."""
     quirks = PackedField(tuple[Quirk, ...], default=())
     hits = PackedField(Mapping[str, int], default=dict)
+    """The number of hits on each damaged part."""
 
     phase = EnumField(Phase, default=Phase.DOCKED)
     system_id = BigIntegerField(null=True, index=True, constraints=refers_to("system"))
-    """None in Jump and in empty space."""
+    """The system that the ship is in. None in Jump and in empty space."""
     position = PackedField(tuple[float, float, float])
+    """The ship's position, in parsecs from Sol."""
     station = PackedField(Station, default=Station())
-    """Where in its system it is, or is bound."""
+    """The place in its system where the ship is, or is flying to."""
     turnaround_at = BigIntegerField(default=0)
-    """In empty space, when it may Jump again."""
+    """The game second from which a ship in empty space may Jump again."""
     orders = PackedField(Orders, default=Orders())
     peril = EnumField(Peril, default=Peril.NONE)
     objective = TextField(default="defeat")
-    threshold = IntegerField(default=70)
+    """The aim of the ship's combat controller: the value of an `Objective`."""
+    threshold = IntegerField(default=USUAL_THRESHOLD)
     """The least chance of its objective, in percent, at which its controller fights on."""
     berthed_at = BigIntegerField(default=0)
+    """The game second at which its latest stay in port began. A lay-up moves it later."""
     berth_paid = BigIntegerField(default=0)
+    """The berthing fees already paid for that stay, in credits."""
 
-    # Stores are as of `settled_at`; what has been used since is arithmetic.
+    # The stores below are as of `settled_at`. What has been used since is computed when needed.
     settled_at = BigIntegerField(default=0)
+    """The game second at which the stores were last brought up to date."""
     refined = BigIntegerField(default=0)
+    """The refined fuel in the tank, in millitons."""
     unrefined = BigIntegerField(default=0)
+    """The unrefined fuel in the tank, in millitons."""
     feedstock = BigIntegerField(default=0)
-    """Unrefined fuel in the processor, where the power plant cannot burn it."""
+    """The unrefined fuel in the processor, in millitons. The power plant cannot burn it."""
     burn_remainder = BigIntegerField(default=0)
+    """The part of a milliton that the power plant has burnt but not yet taken from the tank.
+
+    Its unit is one milliton divided by the number of seconds in a week.
+    """
     provisions = IntegerField(default=0)
-    """Person-days."""
+    """The food in store, in person-days."""
     fed_day = IntegerField(default=0)
     """The last game day whose meals have been taken from `provisions`."""
     passengers = IntegerField(default=0)
-    """Those who are awake."""
+    """The number of passengers who are awake."""
     passenger_hunger = PackedField(tuple[Hunger, ...], default=())
-    """Of each of them, once the stores have run short."""
+    """The hunger of each passenger who is awake. Empty unless the food has run short."""
     souls = IntegerField(default=0)
-    """Living people aboard who are awake, passengers included."""
+    """The number of living people aboard who are awake, passengers included."""
     mouths = IntegerField(default=0)
-    """Those of them who eat from the stores."""
+    """The number of people aboard who eat from the ship's provisions."""
 
 
 class CargoLot(Row):
+    """An amount of one commodity in a ship's hold."""
+
     code = TextField()
     ship_id = BigIntegerField(index=True, constraints=refers_to("ship"))
     commodity = TextField()
     millitons = BigIntegerField()
     origin_id = BigIntegerField(constraints=refers_to("system"))
+    """The system where the lot was bought, loaded, mined or seized."""
     task_id = BigIntegerField(null=True, index=True, constraints=refers_to("task"))
-    """The Task whose principal owns the lot. None for the captain's own."""
+    """The Task whose principal owns the lot. None if the captain owns it."""
     lode_id = BigIntegerField(null=True, constraints=refers_to("lode"))
+    """The lode that the lot was mined from. None if the captain did not mine it."""
     unit_price = BigIntegerField()
-    """The catalogue's, for a ton."""
+    """The catalogue price, in credits a ton."""
     purchased = BooleanField(default=False)
+    """Whether the lot was bought or seized, so that it cannot be sold at its origin."""
     basis_percent = IntegerField(default=100)
-    """Of `unit_price`: what it was bought at, which is what a buyer's offer is reckoned on."""
+    """The price that it was bought at, as a percentage of `unit_price`.
+
+    A buyer's offer is worked out from this.
+    """
     cost = BigIntegerField(default=0)
-    """All that it has cost the captain, fees and tariff included."""
+    """The credits that the lot has cost the captain, fees and tariff included."""
     tariff = BigIntegerField(default=0)
-    """Reserved, until the ship clears its berth."""
+    """The credits reserved for the lot's tariff, which is paid when the ship clears its berth."""
     needs_permit = BooleanField(default=False)
-    """Wherever it is restricted. That is a house rule."""
+    """Whether the lot needs a permit wherever its commodity is restricted. This is a house rule."""
     permit_refused_id = BigIntegerField(null=True, constraints=refers_to("system"))
+    """The system that last refused a permit for the lot. None if none has."""
 
 
 class FlightPlan(Row):
-    """`id` is the ship's."""
+    """A ship's filed plan, and how far it has been flown. `id` is the ship's."""
 
     revision = IntegerField(default=0)
+    """A count that rises each time a plan is filed."""
     route = TextField(default="[]")
-    """Each item with its typed steps, in JSON."""
+    """The plan's items, each with its steps, in JSON."""
     orders = PackedField(Orders, default=Orders())
     draft = TextField(null=True)
-    """Changes that have not been filed, in JSON."""
+    """The changes that have not been filed, in JSON. None if there are none."""
     cursor = IntegerField(default=0)
-    """The step under way or held; past the last when the plan is done."""
+    """The index of the step that is under way or held.
+
+    It is past the last once the plan is done.
+    """
     due = BigIntegerField(null=True)
-    """When the step under way ends."""
+    """The game second at which the step under way ends. None if no step is under way."""
     arrival = BigIntegerField(null=True)
-    """When the last step is expected to end."""
+    """The game second at which the last step is expected to end. None while the ship is at rest."""
     hold = TextField(null=True)
-    """The refusal that stopped the plan, in JSON."""
+    """The refusal that stopped the plan, in JSON. None if the plan is not held."""
     progress = PackedField(Progress, default=Progress())
     trajectory = PackedField(tuple[Trajectory, ...], default=())
-    """The one being flown, if any."""
+    """The trajectory that is being flown. Empty if there is none."""
     courses = PackedField(tuple[Vector, ...], default=())
-    """The destinations of the tapes or the plot in hand."""
+    """The destinations of the Jump tapes or the plot that the ship holds, in parsecs from Sol."""
     bad_plot = BooleanField(default=False)
+    """Whether the plot that the ship holds failed its roll, and was accepted anyway."""
     jumped_from_id = BigIntegerField(null=True, constraints=refers_to("system"))
+    """The system where the latest Jump began. None if it began in empty space, or none has."""
     jump_dms = PackedField(tuple[tuple[str, int], ...], default=())
-    """Fixed as a Jump begins, for its success roll at emergence."""
+    """The name and value of each DM for the success roll at emergence, fixed as the Jump begins."""
 
 
 @select_rows
@@ -209,10 +257,12 @@ def lots_aboard(ship_id: int, /) -> Select[CargoLot]:
 
 @select_rows
 def ships_of(captain_id: int, /) -> Select[Ship]:
+    """Return every ship that a captain has had, including those that are gone."""
     return Ship.select().where(Ship.captain_id == captain_id).order_by(Ship.id)
 
 
 @select_rows
 def fleet_of(captain_id: int, /) -> Select[Ship]:
+    """Return a captain's ships that are in service or being built."""
     held = Ship.select().where(Ship.captain_id == captain_id, Ship.standing != ShipState.GONE)
     return held.order_by(Ship.id)

@@ -28,9 +28,9 @@ class TaskKind(enum.StrEnum):
 
 
 CARRIAGE = TaskKind.FREIGHT, TaskKind.PASSAGE, TaskKind.CHARTER, TaskKind.COURIER
-"""Custody of these passes to the ship at their origin."""
+"""The kinds of Task whose load passes into the ship's custody at their origin."""
 SOURCING = TaskKind.PURCHASE_ORDER, TaskKind.FORWARD_SALE, TaskKind.SUPPLY_COMMITMENT
-"""The captain finds the goods for these."""
+"""The kinds of Task for which the captain must find the goods."""
 
 
 class PassageClass(enum.StrEnum):
@@ -41,6 +41,7 @@ class PassageClass(enum.StrEnum):
     LOW = "low"
 
 
+# The progress of a Task. Players see the docstring, in `help --json`.
 class TaskState(enum.StrEnum):
     """As the captain knows it."""
 
@@ -59,45 +60,63 @@ class TaskState(enum.StrEnum):
 
 
 OBLIGED = TaskState.CLAIMED, TaskState.AWARDED, TaskState.ABOARD
+"""The states of a Task that the captain has yet to perform."""
 
 
 class Task(Row):
+    """An offer that a captain has claimed, or one performance of a supply commitment."""
+
     code = TextField()
-    """The offer's identifier, and for a supply commitment the performance's number."""
+    """The offer's code. A supply commitment adds the number of the performance."""
     offer = TextField()
+    """The code of the offer that was claimed."""
     kind = EnumField(TaskKind)
     captain_id = BigIntegerField(constraints=refers_to("captain"))
     ship_id = BigIntegerField(constraints=refers_to("ship"))
     origin_id = BigIntegerField(constraints=refers_to("system"))
     destination_id = BigIntegerField(constraints=refers_to("system"))
     issued = BigIntegerField()
+    """The game second at which the offer was issued."""
     opens = BigIntegerField()
-    """No delivery is taken before this."""
+    """The game second from which a delivery is accepted."""
     deadline = BigIntegerField()
+    """The game second after which a delivery is late."""
     grace = BigIntegerField()
+    """The seconds after the deadline for which a late delivery is still accepted."""
     commodity = TextField()
     millitons = BigIntegerField()
     passage = EnumField(PassageClass)
     passengers = IntegerField()
     starved = IntegerField(default=0)
-    """Those of them who died of hunger."""
+    """The number of its passengers who died of hunger."""
     payment = BigIntegerField()
+    """The pay for a full delivery on time, in credits."""
     brokerage = BigIntegerField()
+    """The broker's fee for the load, in credits."""
     collateral = BigIntegerField()
+    """The credits that are reserved while the Task is open, and forfeited on default."""
     penalty = BigIntegerField()
+    """The credits that a default costs, besides the collateral."""
     liability = BigIntegerField()
+    """The further credits that a default costs, unless it is carriage that was never loaded."""
 
     state = EnumField(TaskState)
     loaded = BooleanField(default=False)
+    """Whether its load has been taken aboard."""
     disputed = BooleanField(default=False)
     delivered = BigIntegerField(null=True)
+    """The game second of the delivery. None until then."""
     performed = BigIntegerField(default=0)
-    """Millitons or passengers delivered."""
+    """The millitons, or the number of passengers, that were delivered."""
     earned = BigIntegerField(default=0)
+    """The pay that the delivery earned, in credits, less any deduction for lateness."""
     charged = BigIntegerField(default=0)
-    """What its default cost, which a dispute may win back."""
+    """The credits that its default cost, which a dispute may win back."""
     remitted = BigIntegerField(null=True)
-    """The issuing office's record, which the captain cannot see."""
+    """The game second at which the issuing office sent the pay. None until then.
+
+    The captain cannot see this.
+    """
 
     class Meta:
         indexes = tuple((("captain_id", column), False) for column in ("offer", "state", "issued"))
@@ -108,10 +127,14 @@ class Award(Row):
 
     origin_id = BigIntegerField(constraints=refers_to("system"))
     issued = BigIntegerField()
+    """The game second at which the offer was issued."""
     offer = TextField()
+    """The offer's code."""
     captain_id = BigIntegerField(constraints=refers_to("captain"))
     awarded = BigIntegerField()
+    """The game second at which the office made the award."""
     released = BigIntegerField(null=True)
+    """The game second at which the office released the award. None while it stands."""
 
     class Meta:
         indexes = ((("origin_id", "issued"), False),)
@@ -123,7 +146,7 @@ class MarketSide(enum.StrEnum):
 
 
 class Lead(Row):
-    """A counterparty that one captain has found."""
+    """A supplier or a buyer that one captain has found."""
 
     code = TextField()
     captain_id = BigIntegerField(index=True, constraints=refers_to("captain"))
@@ -131,18 +154,20 @@ class Lead(Row):
     side = EnumField(MarketSide)
     commodity = TextField()
     unit_price = BigIntegerField()
-    """The catalogue's, for a ton."""
+    """The catalogue price, in credits a ton."""
     millitons = BigIntegerField()
     lot = TextField(default="")
-    """The code of the cargo that a buyer wants."""
+    """The code of the cargo lot that a buyer wants. Empty for a supplier."""
     expires = BigIntegerField()
+    """The game second at which the lead expires."""
     percent = IntegerField(null=True)
-    """The quote, once it has been negotiated."""
+    """The quoted price, as a percentage. None until it has been negotiated."""
     harder_until = BigIntegerField(default=0)
+    """The game second until which haggling is harder, because a quote was rejected."""
 
 
 class SearchCount(NamedRow):
-    """How often a captain has searched one side of a market in a month."""
+    """The number of searches of one kind that a captain has made in one market and month."""
 
     count = IntegerField(default=0)
 
@@ -151,34 +176,43 @@ class SearchCount(NamedRow):
 
 
 class MarketJob(Row):
-    """A search or a negotiation in hand."""
+    """A search or a negotiation that is under way."""
 
     captain_id = BigIntegerField(index=True, constraints=refers_to("captain"))
     system_id = BigIntegerField(constraints=refers_to("system"))
     kind = TextField()
+    """The tag of the class in `terms`."""
     terms = TextField()
+    """The details of the search or negotiation, in JSON."""
     actor = TextField()
+    """The name of the person who is doing it."""
     modifiers = PackedField(tuple[tuple[str, int], ...])
+    """The name and value of each DM for its roll."""
     target = IntegerField()
+    """The total that its roll must reach."""
     ends = BigIntegerField()
+    """The game second at which it ends."""
 
     class Meta:
         table_name = "errand"
 
 
 class Routine(Row):
-    """Standing orders for a berth. `id` is the captain's."""
+    """A captain's standing orders for what to do on docking. `id` is the captain's."""
 
     voyages = IntegerField(default=0)
-    """How many more the ship may take on by itself."""
+    """The number of further voyages that the ship may take on by itself."""
     refuel = BooleanField(default=False)
+    """Whether to fill the tank with refined fuel, if the ship is staying."""
     seek_buyers = BooleanField(default=False)
+    """Whether to start a search for buyers, if the ship is staying."""
     idle_since = BigIntegerField(null=True)
+    """The game second since which the ship has found no voyage to take. None if it is not idle."""
 
 
 @select_tuples
 def awards_since(origin_id: int, issued: int, /) -> Query:
-    """The offer, award and release of each."""
+    """Return the offer, award time and release time of each award of an office's recent offers."""
     columns = Award.offer, Award.awarded, Award.released
     return Award.select(*columns).where(Award.origin_id == origin_id, Award.issued >= issued)
 
@@ -191,16 +225,19 @@ def awards_of(origin_id: int, issued: int, offer: str, /) -> Select[Award]:
 
 @select_rows
 def tasks_under(captain_id: int, offer: str, /) -> Select[Task]:
+    """Return a captain's Tasks that came from one offer."""
     return Task.select().where(Task.captain_id == captain_id, Task.offer == offer).order_by(Task.id)
 
 
 @select_tuples
 def offers_claimed(captain_id: int, issued: int, /) -> Query:
+    """Return the offer code of each of a captain's Tasks that was issued from a game second on."""
     return Task.select(Task.offer).where(Task.captain_id == captain_id, Task.issued >= issued)
 
 
 @select_rows
 def open_tasks(captain_id: int, /) -> Select[Task]:
+    """Return a captain's Tasks that await delivery, pay or the ruling on a theft."""
     is_open = Task.state.in_([*OBLIGED, TaskState.STOLEN, TaskState.DELIVERED])
     return Task.select().where(Task.captain_id == captain_id, is_open).order_by(Task.id)
 

@@ -11,19 +11,29 @@ class Service(Row):
     home_id = BigIntegerField(constraints=refers_to("system"))
     away_id = BigIntegerField(constraints=refers_to("system"))
     vessels = IntegerField()
+    """The number of vessels on the service."""
     period = BigIntegerField()
+    """The seconds between one departure from an end and the next."""
     phase = BigIntegerField()
+    """The seconds from `opens` to the first departure from home."""
     opens = BigIntegerField()
+    """The game second at which the service opens."""
 
 
 class Loss(Row):
-    """It cancels one vessel's sailings, the one under way included, until it is replaced."""
+    """The loss of a service's vessel.
+
+    It cancels the vessel's sailings, the one under way included, until the vessel is replaced.
+    """
 
     service_id = BigIntegerField(constraints=refers_to("service"))
     vessel = IntegerField()
+    """The vessel's index within its service, counted from 0."""
     system_id = BigIntegerField(constraints=refers_to("system"))
     lost = BigIntegerField()
+    """The game second at which the vessel was lost."""
     replaced = BigIntegerField()
+    """The game second at which the vessel is replaced."""
 
 
 class Passage(Row):
@@ -32,7 +42,9 @@ class Passage(Row):
     origin_id = BigIntegerField(constraints=refers_to("system"))
     destination_id = BigIntegerField(constraints=refers_to("system"))
     departed = BigIntegerField()
+    """The game second at which the bag left its origin."""
     arrived = BigIntegerField()
+    """The game second at which the bag was delivered."""
     captain_id = BigIntegerField(constraints=refers_to("captain"))
     ship_name = TextField()
 

@@ -1,4 +1,4 @@
-"""Work in hand on a ship, reports of damage, and designs on the drawing board."""
+"""Work under way on a ship, reports of damage, and draft designs."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,21 +9,30 @@ from models.rows import PackedField, Row, Select, refers_to, select_rows
 
 
 class YardJob(Row):
-    """`id` is the ship's, since a ship has one at a time."""
+    """The work under way on a ship. `id` is the ship's, since a ship has one job at a time."""
 
     system_id = BigIntegerField(null=True, index=True, constraints=refers_to("system"))
+    """The system where the work began. None if the ship was not in a system."""
     tons = IntegerField()
-    """The yard capacity that it reserves there."""
+    """The tons of yard capacity that it reserves. 0 for work that needs no yard."""
     kind = TextField()
+    """The tag of the class in `work`."""
     work = TextField()
+    """The details of the work, in JSON."""
     ends = BigIntegerField()
+    """The game second at which the work ends."""
 
 
 class CasualtyReport(Row):
+    """A report of damage to a ship, for its captain to acknowledge."""
+
     captain_id = BigIntegerField(constraints=refers_to("captain"))
     number = IntegerField()
+    """Its position among the captain's casualty reports, counted from 1."""
     time = BigIntegerField()
+    """The game second at which it was filed."""
     code = TextField()
+    """The code of the report's class. `facts` holds its fields."""
     facts = PackedField(Mapping[str, Any])
     acknowledged = BooleanField(default=False)
 
@@ -32,10 +41,11 @@ class CasualtyReport(Row):
 
 
 class Draft(Row):
-    """`id` is the captain's."""
+    """The ship design that a captain is working on. `id` is the captain's."""
 
     name = TextField()
     design = TextField()
+    """The design, in JSON."""
 
 
 @select_rows
