@@ -31,16 +31,20 @@ from tests.support.game import Game
 
 CAPTAINS, AT_SOL, WANTED = 1000, 300, 100
 OWN_VOYAGES, OTHERS_VOYAGES = 400, 30
-"""A voyage leaves three Tasks, ten journal entries and eight notices."""
+"""The past voyages of the timed captain, and of each other captain.
+
+A voyage leaves three Tasks, ten journal entries and eight notices.
+"""
 READS = 5
 PLANNERS = {"work", "take", "go", "route", "rescue", "map", "mine"}
 USUAL_MS, PLANNER_MS = 20, 100
 WORST_SHOWN = 15
 far_contact = partial(stranding.settled_contact, player="p0")
-"""Every system near Sol was visited long ago, so a discovery comes from the widest chart."""
+"""The finder of a system to discover. It uses the widest chart, as all near Sol are visited."""
 
 
 def write_past(captain: Captain, voyages: int) -> None:
+    """Insert the rows that this many past voyages would have left for a captain."""
     ledger, player = Ledger.get_by_id(captain.id), Player.get_by_id(captain.id)
     times = range(0, mail.HISTORY - MONTH, mail.HISTORY // voyages)
     entries = [time for time in times for _ in range(10)]
@@ -52,15 +56,15 @@ def write_past(captain: Captain, voyages: int) -> None:
         ),
     )
     ledger.entries += len(entries)
-    told = [time for time in times for _ in range(8)]
+    notice_times = [time for time in times for _ in range(8)]
     NoticeRow.create_many(
         ("player_id", "cursor", "time", "code", "facts"),
         (
             (captain.id, n, t, "docked", '{"ship":"Petrel","system":"Sol"}')
-            for n, t in enumerate(told, player.notices + 1)
+            for n, t in enumerate(notice_times, player.notices + 1)
         ),
     )
-    player.notices = player.notices_seen = player.notices + len(told)
+    player.notices = player.notices_seen = player.notices + len(notice_times)
     blank = {name: 0 for name in Task._meta.sorted_field_names if name != "id"}
     task = blank | {"kind": "freight", "captain_id": captain.id, "ship_id": captain.ship_id}
     task |= {
@@ -87,6 +91,7 @@ def write_past(captain: Captain, voyages: int) -> None:
 
 
 def populate(universe: Universe) -> None:
+    """Spread the captains over the Federation, file warrants against some, and give each a past."""
     dice = random.Random(4)
     for number, captain in enumerate(all_captains()):
         ship = Ship.get_by_id(captain.ship_id)
@@ -94,7 +99,14 @@ def populate(universe: Universe) -> None:
             ship.system_id = dice.choice(FEDERATION.members)
             ship.position = atlas.system(ship.system_id).position_pc
         if number >= CAPTAINS - WANTED:
-            filing.file(universe, ship, LegalOrderKind.WARRANT, "forgery", 5000, ship.system_id)
+            filing.file(
+                universe,
+                ship,
+                LegalOrderKind.WARRANT,
+                cause="forgery",
+                amount=5000,
+                office_id=ship.system_id,
+            )
         write_past(captain, OTHERS_VOYAGES)
 
 
@@ -114,15 +126,15 @@ def build(path: Path) -> None:
 
 
 def time_case(case: stage.Case, path: Path, old: bool) -> list[float]:
-    """Milliseconds of CPU for some previews, a game minute apart, and then for the real thing."""
+    """Return the CPU milliseconds of some previews, a game minute apart, and then of a commit."""
     game = Game(path)
     try:
         exploring = old and stage.SET_UPS.get(case.name) is stage.explorer
         line = case.line(stage.explorer(game, far_contact)) if exploring else case.set_up(game)
         if old and (player := player_named("ada")) and (captain := Captain.find(player.id)):
             game.do(lambda _: write_past(captain, OWN_VOYAGES))
-        game.restart()  # or a set-up would have filled the caches
-        # As the server does at its start.
+        game.restart()  # empties the caches that the set-up filled
+        # Warm the caches and freeze the heap, as the server does at its start.
         warm()
         gc.collect()
         gc.freeze()
@@ -164,5 +176,5 @@ def report(timed: dict[str, tuple[list[float], list[float]]]) -> None:
     )
     for name, (new, old) in sorted(timed.items(), key=lambda each: -max(each[1][1]))[:WORST_SHOWN]:
         most = PLANNER_MS if name in PLANNERS or name.startswith("plan") else USUAL_MS
-        miss = " MISS" * (max(old) > most)
+        miss = " MISS" if max(old) > most else ""
         print(f"{name}: new {median(new):.1f}, old {median(old):.1f}, worst {max(old):.1f}{miss}")

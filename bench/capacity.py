@@ -1,4 +1,4 @@
-"""How many commands of an ordinary mix one server answers.
+"""The rate at which one server answers an ordinary mix of commands.
 
 Run from the root: python -m bench capacity
 """
@@ -12,12 +12,12 @@ from bench.load import Client, measure
 CONNECTIONS = 50
 SECONDS = 10
 MIX = (
-    *("status", "status", "digest", "accounts", "work", "take 1 --preview", "cargo", "tasks"),
-    *("news", "mail list", "contacts", "crew", "systems", "map", "go Barnard's Star --preview"),
-    *("market", "journal", "plan", "ship", "ship rename Petrel"),
-)
+    "status", "status", "digest", "accounts", "work", "take 1 --preview", "cargo", "tasks",
+    "news", "mail list", "contacts", "crew", "systems", "map", "go Barnard's Star --preview",
+    "market", "journal", "plan", "ship", "ship rename Petrel",
+)  # fmt: skip
 SECONDS_BETWEEN = 10
-"""An active player's commands."""
+"""The assumed time between one active player's commands."""
 
 
 async def _turn(client: Client, number: int, latencies: list[float]) -> None:

@@ -11,7 +11,7 @@ from bench.load import Client, measure
 FIGHTS = 100
 TURN_SECONDS = 1000 / 28
 THINKING_SECONDS = 1
-"""The mean between one player's commands, which is far less than a person takes."""
+"""The mean time between one player's commands, which is far less than a person takes."""
 
 
 async def _ask(client: Client, line: str) -> None:
@@ -30,7 +30,7 @@ async def main() -> None:
         for number, client in enumerate(clients):
             await _ask(client, "register")
             await _ask(client, f"captain create --career privateer --ship Ship{number}x --yes")
-        # As in play, the fights did not all begin in the same second.
+        # Spread the starts over one turn, since in play the fights would not begin together.
         await asyncio.gather(
             *(
                 _start(*clients[2 * n : 2 * n + 2], 2 * n + 1, n * TURN_SECONDS / FIGHTS)

@@ -26,6 +26,10 @@ async def beside_peer() -> None:
 
 
 async def alone(peer_reads: float = 0, peer_writes: float = 0) -> None:
+    """Time our server.
+
+    Compare it with the peer's rates, in commands a second, if they are given.
+    """
     with TemporaryDirectory() as data, ours.serving(data) as server:
         await server.enlist(CONNECTIONS)
         shells = [await server.shell(number) for number in range(CONNECTIONS)]

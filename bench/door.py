@@ -28,7 +28,12 @@ class _Call:
     """A caller on pipes, timed from the door's launch to the first prompt."""
 
     async def open(self, folder: Path, answers: bool = True) -> float:
-        began, pipe = time.perf_counter(), subprocess.PIPE
+        """Launch a door, and return the seconds until its first prompt.
+
+        `answers` is whether the terminal answers the door's probe.
+        """
+        pipe = subprocess.PIPE
+        began = time.perf_counter()
         words = "door", "run", folder / "DOOR32.SYS", "--data", folder
         self._door = await asyncio.create_subprocess_exec(CEPHEUS, *words, stdin=pipe, stdout=pipe)
         assert self._door.stdin and self._door.stdout

@@ -1,4 +1,4 @@
-"""How well the combat controller fights and foretells, and the fit of its calibration."""
+"""Measures of how well the combat controller fights and predicts, and its calibration's fit."""
 
 import csv
 import statistics
@@ -11,13 +11,14 @@ from msgspec.structs import astuple
 from scipy.optimize import minimize
 from scipy.special import expit
 
+from models.ships import USUAL_THRESHOLD
 from sim.combat import calibration, controller
-from sim.combat.vessel import USUAL_THRESHOLD, Objective, computer_vessel
+from sim.combat.vessel import Objective, computer_vessel
 from tests.support import duels
 
 DUELS, FITTED_DUELS, FIT_PASSES = 1000, 700, 2
-_FITTING_SEEDS = 1_000_000
-"""From here up. No figure is measured on a duel that was fitted."""
+_FIRST_FITTING_SEED = 1_000_000
+"""The first seed used for fitting, so that no figure is measured on a duel that was fitted."""
 _RIDGE = 0.5
 
 
@@ -44,18 +45,18 @@ def _raids() -> None:
 def _calibration(objective: Objective) -> None:
     fought = [duels.to_the_end(seed, objective) for seed in range(DUELS)]
     rows = duels.reliability(fought).values()
-    error = sum(n * abs(said - came) for n, said, came in rows) / DUELS
+    error = sum(n * abs(predicted - observed) for n, predicted, observed in rows) / DUELS
     brier = statistics.fmean(
         statistics.fmean((each - d.succeeded) ** 2 for each in d.estimates) for d in fought
     )
     base = statistics.fmean(d.succeeded for d in fought)
     print(f"{objective}: error {error:.1%}, Brier {brier:.3f}, constant {base * (1 - base):.3f}")
-    for n, said, came in rows:
-        print(f"  said {said:.0%}, came true {came:.0%}, weight {n:.0f}", flush=True)
+    for n, predicted, observed in rows:
+        print(f"  said {predicted:.0%}, came true {observed:.0%}, weight {n:.0f}", flush=True)
 
 
 def decisions() -> None:
-    """The first decision of each pairing finds no table in the cache."""
+    """Time the controller's decisions. The first of each pairing finds no table in the cache."""
     battles = [duels.matched(seed, Objective.DEFEAT, USUAL_THRESHOLD) for seed in range(300)]
     largest = [computer_vessel("", side, "acropolis", 1) for side in (0, 1)]
     for name, some in (("to 1,000 t", battles), ("5,000 t", [duels.arrayed(0, *largest)] * 100)):
@@ -71,7 +72,7 @@ def decisions() -> None:
 def fit() -> None:
     """Rewrite the weights. The enemy acts on them too, so they are fitted more than once."""
     for each in range(FIT_PASSES):
-        first = _FITTING_SEEDS + each * FITTED_DUELS
+        first = _FIRST_FITTING_SEED + each * FITTED_DUELS
         for objective in Objective:
             fought = [duels.to_the_end(s, objective) for s in range(first, first + FITTED_DUELS)]
             calibration.WEIGHTS[objective] = _regression(fought)
@@ -83,11 +84,13 @@ def fit() -> None:
 
 def _regression(fought: list[duels.Duel]) -> tuple[float, ...]:
     signs = np.array([astuple(each) for d in fought for each in d.signs], dtype=float)
-    came, weight = np.array([(d.succeeded, 1 / len(d.signs)) for d in fought for _ in d.signs]).T
+    succeeded, weight = np.array(
+        [(d.succeeded, 1 / len(d.signs)) for d in fought for _ in d.signs]
+    ).T
 
     def loss(w: np.ndarray) -> tuple[float, np.ndarray]:
         total = signs @ w
-        value = weight @ (np.logaddexp(0, total) - came * total) + _RIDGE * w @ w / 2
-        return value, signs.T @ (weight * (expit(total) - came)) + _RIDGE * w
+        value = weight @ (np.logaddexp(0, total) - succeeded * total) + _RIDGE * w @ w / 2
+        return value, signs.T @ (weight * (expit(total) - succeeded)) + _RIDGE * w
 
     return tuple(minimize(loss, np.zeros(signs.shape[1]), jac=True).x.round(3).tolist())

@@ -27,7 +27,7 @@ SAVINGS = 5_000_000
 Action = Callable[[Universe], object]
 
 
-class _Counting(Scheduler[Action]):
+class _CountingScheduler(Scheduler[Action]):
     events = 0
 
     def _run_event(self, event: ScheduledEvent) -> None:
@@ -46,10 +46,17 @@ class _Counting(Scheduler[Action]):
 
 def _enlist(number: int, stocked: bool, universe: Universe) -> None:
     caller = logins.Caller(f"p{number}", CredentialKind.KEY, f"SHA256:{number}")
-    player = logins.register(caller, None)
+    player = logins.register(caller, invitation=None)
     creation.create(universe, player, creation.draw_up(universe, player, creation.CaptainOptions()))
     ship = Ship.get_by_id(Captain.get_by_id(player.id).ship_id)
-    journal.post(universe, ship, Account.LIQUID, TransactionKind.OPENING, SAVINGS, "savings")
+    journal.post(
+        universe,
+        ship,
+        account=Account.LIQUID,
+        kind=TransactionKind.OPENING,
+        amount=SAVINGS,
+        memo="savings",
+    )
     if not stocked:
         ship.provisions = 0
         consumption.muster(universe, ship)
@@ -61,8 +68,10 @@ def _year(stocked: bool) -> None:
     with TemporaryDirectory() as folder:
         database.use_file(Path(folder) / "idle.db")
         with database.connected():
-            universe, clock = open_universe(bytes(32), 1, None, Rules())
-            scheduler = _Counting(universe, clock, lambda universe, action: action(universe))
+            universe, clock = open_universe(bytes(32), seed=1, rate=None, rules=Rules())
+            scheduler = _CountingScheduler(
+                universe, clock, lambda universe, action: action(universe)
+            )
             for number in range(CAPTAINS):
                 scheduler.finish(partial(_enlist, number, stocked))
             scheduler.events = 0

@@ -16,7 +16,7 @@ WARM_UP = 0.5
 
 
 class Client(asyncssh.SSHClientSession[bytes]):
-    """Sends something, and waits for the output to show some marks, in order."""
+    """An SSH session that sends text, and waits for the output to show some marks in order."""
 
     connection: asyncssh.SSHClientConnection
 
@@ -43,6 +43,7 @@ class Client(asyncssh.SSHClientSession[bytes]):
             self._waiter = None
 
     def exchange(self, text: str, *marks: str) -> asyncio.Future[None]:
+        """Send text, and return a future that is done once the output has shown each mark."""
         waiter = self._waiter = asyncio.get_running_loop().create_future()
         self._marks = [mark.encode() for mark in marks]
         if text:
@@ -54,7 +55,7 @@ class Client(asyncssh.SSHClientSession[bytes]):
 
 
 async def connect(port: int, user: str, command: str | None = None, **login: Any) -> Client:
-    """With no command, ask for a terminal."""
+    """Open a session that runs a command or, with no command, one that has a terminal."""
     connection = await asyncssh.connect(
         "127.0.0.1",
         port,
@@ -78,6 +79,8 @@ def cpu_seconds(processes: Sequence[psutil.Process]) -> float:
 
 @dataclass
 class Timings:
+    """The latencies of one run, its length and the servers' CPU time, all in seconds."""
+
     latencies: list[float]
     seconds: float
     cpu: float
@@ -87,6 +90,7 @@ class Timings:
         return len(self.latencies) / self.seconds
 
     def ms(self, quantile: float) -> float:
+        """Return a quantile of the latencies, in milliseconds."""
         return sorted(self.latencies)[int(quantile * len(self.latencies))] * 1000
 
     def __str__(self) -> str:
@@ -101,6 +105,8 @@ Turn = Callable[[Client, int, list[float]], Awaitable[None]]
 async def measure(
     clients: Sequence[Client], turn: Turn, seconds: float, servers: Sequence[psutil.Process]
 ) -> Timings:
+    """Run `turn` in a loop on every client for `seconds`, after a warm-up that is not counted."""
+
     async def loop(client: Client, until: float, latencies: list[float]) -> None:
         while time.perf_counter() < until:
             await turn(client, random.randrange(10**9), latencies)
@@ -114,7 +120,7 @@ async def measure(
 
 
 def whole(line: str, *marks: str) -> Turn:
-    """A line that arrives in one packet. `{n}` in it is the round's number."""
+    """Return a turn that sends a line in one packet. `{n}` in the line is the round's number."""
 
     async def turn(client: Client, number: int, latencies: list[float]) -> None:
         began = time.perf_counter()
@@ -125,7 +131,7 @@ def whole(line: str, *marks: str) -> Turn:
 
 
 def typed(line: str, *marks: str, gap: float = 0.15) -> Turn:
-    """A line typed a key at a time. The latencies are those of the echoes."""
+    """Return a turn that types a line a key at a time, and records the latency of each echo."""
 
     async def turn(client: Client, number: int, latencies: list[float]) -> None:
         for key in line:

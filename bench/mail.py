@@ -35,7 +35,7 @@ from tests.support.rows import rows_of
 SYSTEMS, DAYS = range(1, 36), range(29)
 ORIGINAL = Counter(departures=4114, messages=3777, envelopes=16_113)
 SEED = 1
-"""Its worlds are at least as busy as the original's, on every count."""
+"""A seed whose worlds are at least as busy as the original's, on every count."""
 
 HISTORY: Seconds = 3650 * DAY
 PASSAGES, LOSSES, BROADCASTS, DISCLOSURES, STANDINGS = 50_000, 500, 20_000, 2000, 6000
@@ -44,7 +44,7 @@ LINES = "news", "trace 2", "news events", "news stories", "standings", "systems"
 
 
 def run_month(universe: Universe) -> Counter[str]:
-    """Every sailing, every message, and the arrival of each copy by the carriers that fly."""
+    """Count a month's sailings, messages and envelopes, and the envelopes that are delivered."""
     done: Counter[str] = Counter()
     end = len(DAYS) * DAY
     for line in (line for system_id in SYSTEMS for line in services.departures(system_id)):
@@ -75,7 +75,7 @@ def month(folder: Path) -> None:
 
 
 def serve_frontier(universe: Universe) -> None:
-    """Every link gets the least service, since working out each one's volume takes minutes."""
+    """Give every link the least service, since working out each one's volume takes minutes."""
     dice, period = random.Random(1), services.LONGEST_WAIT
     links = [
         (home, away, services.FEWEST_VESSELS, period, dice.randrange(period), 0)
@@ -83,7 +83,7 @@ def serve_frontier(universe: Universe) -> None:
         for away, _ in atlas.neighbours(home, 2)
         if home < away and not network().find(home, away)
     ]
-    # A monthly service joins each island, so that every origin counts.
+    # A monthly service joins each isolated group, so that news can come from every system.
     group = {system_id: {system_id} for system_id in atlas.visited_ids()}
 
     def join(one: int, other: int) -> bool:
@@ -105,7 +105,7 @@ def serve_frontier(universe: Universe) -> None:
 
 
 def write_history(universe: Universe) -> None:
-    """Spread evenly over the years and the visited systems."""
+    """Write passages, losses and broadcasts, spread evenly over the years and visited systems."""
     dice, visited = random.Random(2), atlas.visited_ids()
     links = [link for outward in network().outward.values() for link in outward]
 
@@ -157,7 +157,7 @@ def read(game: Game, line: str) -> None:
 
 
 def read_news(game: Game) -> None:
-    """Four times a game day, and every tenth time in a new port."""
+    """Time reading the news four times a game day, and every tenth time in a new port."""
     dice = random.Random(3)
     times: dict[str, list[float]] = {line: [] for line in LINES}
     for number in range(READS):

@@ -24,6 +24,7 @@ class Ours:
     processes: list[psutil.Process]
 
     async def enlist(self, players: int) -> None:
+        """Register this many players, named p0 onward, and create a captain for each."""
         for number in range(players):
             client = await self.batch(number)
             await client.exchange("register\ncaptain create --yes\n", "is yours")

@@ -22,7 +22,7 @@ _HOME = Path(__file__).parent / ".peer"
 _GAME = _HOME / "game"
 _BIN = _HOME / "venv" / "bin"
 
-# Its storage is left as it comes, unsynced. Throttles and Nagle's delay are off, in its favour.
+# Evennia keeps its default, unsynced storage. Throttles and Nagle's delay are off, in its favour.
 _SETTINGS = f"""
 TELNET_ENABLED = WEBSERVER_ENABLED = WEBCLIENT_ENABLED = WEBSOCKET_CLIENT_ENABLED = False
 SSH_ENABLED = LOCKDOWN_MODE = True
@@ -43,7 +43,7 @@ def _without_nagle(construct):
 _Connection.__init__ = _without_nagle(_Connection.__init__)
 """
 
-# A room each, so that nobody hears anybody else.
+# Each player gets their own room, so that nobody hears anybody else.
 _POPULATE = f"""
 import evennia
 evennia._init()

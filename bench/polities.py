@@ -35,7 +35,7 @@ class Timing(NamedTuple):
     commit_cpu: float
     stops: int
     waits: list[float]
-    """For each `status` that was sent meanwhile, and for the one after."""
+    """The seconds taken by each `status` sent during the founding, and by the one after it."""
 
 
 async def play(scheduler_client: SchedulerClient, waits: list[float], done: asyncio.Event) -> None:
@@ -78,7 +78,7 @@ async def found_one(scheduler_client: SchedulerClient, universe: Universe, name:
 
 
 async def found_many(game: Game, count: int) -> list[Timing]:
-    """On a scheduler thread of its own, as a server would."""
+    """Found polities one after another, with the scheduler on its own thread as in a server."""
     scheduler_client = SchedulerClient(game.universe, game.clock, game.options)
     try:
         return [

@@ -13,8 +13,8 @@ from tests.support.soak import CAPTAINS, Soak
 
 
 def main(seeds: str = "3", first: str = "1") -> None:
-    """Each seed is a game year."""
-    # The failed writes are its own doing.
+    """Run the simulation for a game year on each of `seeds` seeds, from `first` up."""
+    # The simulation makes writes fail on purpose, so their log lines are only noise.
     logging.getLogger("sim.core.scheduler").addFilter(lambda r: "storage" not in r.getMessage())
     done: Counter[str] = Counter()
     failed, began = [], time.process_time()

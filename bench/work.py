@@ -16,14 +16,17 @@ PORTS_TRIED = 1000
 
 
 def ports_by_offers(universe: Universe) -> list[tuple[int, int]]:
-    """Every port that the captain has surveyed, the busiest first."""
+    """Return the count of offers and the id of each port on the captain's chart, busiest first."""
     entries = known.chart_of(1, universe.now).entries.values()
     ports = (entry.id for entry in entries if entry.port and entry.port.has_berth)
     return sorted(((len(offers.open_offers(universe, id)), id) for id in ports), reverse=True)
 
 
 def warm_ms(game: Game, system_id: int) -> float:
-    """The better of two, so that a garbage collection does not choose the slowest port."""
+    """Return the CPU milliseconds of `work` at a port.
+
+    It is the better of two runs, so that a garbage collection does not choose the slowest port.
+    """
     move(game, system_id)
     return min(cpu_ms(lambda: game.screen("work")) for _ in range(2))
 

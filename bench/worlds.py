@@ -43,7 +43,7 @@ def timed(work: str) -> Iterator[None]:
 
 
 def generate(game: Game) -> None:
-    """Up to the checkpoint that puts it in the database file."""
+    """Generate the systems, timed up to the checkpoint that puts them in the database file."""
     database.pragma("synchronous", "full")
     with timed("Generate and store"):
         game.do(lambda u: frontier.resolve(u.secret, [(0, 0, 0)], 3 * EXTENT_PC, EXTENT_PC))
@@ -72,6 +72,8 @@ def explore(universe: Universe) -> None:
 
 
 def move(game: Game, system_id: int) -> None:
+    """Put the captain's ship in a system and dock it, without the voyage."""
+
     def emerge(universe: Universe) -> None:
         ship = game.ship()
         ship.system_id, ship.position = system_id, atlas.system(system_id).position_pc
@@ -89,7 +91,7 @@ def cpu_ms(action: Callable[[], object]) -> float:
 
 
 def time_arrivals(game: Game) -> None:
-    """On the rim, where each resolves new space."""
+    """Time arrivals on the rim of the universe, where each one resolves new space."""
     rim = game.do(lambda _: atlas.within((3 * EXTENT_PC, 0, 0), 30))
     rim.sort(key=lambda id: -float(np.linalg.norm(atlas.system(id).position_pc)))
     times = [cpu_ms(lambda: move(game, system_id)) for system_id in rim[:REPEATS]]  # noqa: B023
@@ -97,9 +99,11 @@ def time_arrivals(game: Game) -> None:
 
 
 def long_route(game: Game) -> str:
+    """Return a `go --preview` line for a destination that is `HOPS` Jumps away."""
+
     def search(universe: Universe) -> str:
-        r = ProjectedShip(game.ship(), universe.now)
-        start = start_from(r, r.tank.fuel, RouteOptions())
+        projected = ProjectedShip(game.ship(), universe.now)
+        start = start_from(projected, projected.tank.fuel, RouteOptions())
         routes = Search(start, known.chart_of(1, game.now), Aim.FASTEST).routes()
         return next(route.end.name for route in routes if len(route.hops) == HOPS)
 
@@ -115,7 +119,7 @@ def complete(game: Game) -> None:
 
 
 def time_commands(game: Game, route: str) -> None:
-    """Cold is as the first command after a restart."""
+    """Time some commands, both cold, as the first after a restart, and warm."""
     actions: dict[str, Callable[[], object]] = {"completion": lambda: complete(game)}
     for line in (route, "systems", "map", "work", "rescue"):
         actions[line] = lambda line=line: game.screen(line)  # type: ignore[misc]
@@ -135,7 +139,7 @@ def time_action(name: str, action: Callable[[], object]) -> None:
 
 @contextmanager
 def large_universe() -> Iterator[Game]:
-    """With one rich captain, who has charted much of it."""
+    """Yield a game in a large universe, with one rich captain who has charted much of it."""
     with TemporaryDirectory() as folder:
         game = Game(Path(folder) / "worlds.db")
         generate(game)

@@ -15,7 +15,7 @@ from tests.support.game import Game
 CAREERS = ("trader",) * 3 + ("privateer", "navy")
 CAPTAINS = 50
 BETWEEN_VISITS = 7 * DAY
-"""Four visits a real day."""
+"""The game time between a captain's visits, which makes four visits a real day."""
 VISIT = "digest", "loss accept", "prizes sell --yes", "status", "work", "take 1 --then 3 --yes"
 
 
@@ -37,9 +37,9 @@ def main() -> None:
                     for line in VISIT:
                         game.envelope(line, name)
                     game.advance(BETWEEN_VISITS // CAPTAINS)
-        told = Counter(game.codes())
+        notices = Counter(game.codes())
         print(
-            f"  {told['jumped']:,} Jumps, {told['combat_ended']:,} fights, "
+            f"  {notices['jumped']:,} Jumps, {notices['combat_ended']:,} fights, "
             f"{(size(game) - before) / 1e6:.0f} MB of growth"
         )
         assert game.faults() == []

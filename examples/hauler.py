@@ -27,7 +27,7 @@ class Refused(Exception):
 
 
 def quote(text: str) -> str:
-    """One word of a command, whatever spaces or quotes it holds."""
+    """Quote text as one word of a command, whatever spaces or quotes it holds."""
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
@@ -36,7 +36,10 @@ class Ship:
         self._ssh = ssh
 
     def send(self, line: str) -> dict[str, Any]:
-        """The envelope of a command that succeeded. A broken connection sends it again."""
+        """Send a command and return its JSON envelope, or raise `Refused`.
+
+        If the connection breaks, send the command again.
+        """
         for seconds in RETRY_SECONDS:
             time.sleep(seconds)
             command = [*self._ssh, f"{line} --json"]
@@ -49,6 +52,7 @@ class Ship:
         raise ConnectionError("The server does not answer.")
 
     def ask(self, line: str) -> Any:
+        """Send a command, and return the data of its answer."""
         return self.send(line)["data"]
 
     def commit(self, line: str, *harmless: str) -> Any:
@@ -91,6 +95,7 @@ def make_ready(ship: Ship) -> None:
 
 
 def take_freight(ship: Ship) -> bool:
+    """Take the best freight and return True, or else wait or move on and return False."""
     # A previewed listing leaves alone the row numbers that the player sees in a live shell.
     work = ship.ask("work --preview")
     options, elsewhere = work["options"], work["better_port"]
@@ -120,7 +125,8 @@ def haul(ship: Ship, voyages: int) -> None:
     ship.commit("captain create --career trader", "already_captain")
     make_ready(ship)
     while voyages > 0:
-        voyages -= take_freight(ship)
+        if take_freight(ship):
+            voyages -= 1
         make_ready(ship)
     status = ship.ask("status")
     cash, owed = status["cash_credits"], status["pending_credits"]

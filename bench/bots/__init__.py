@@ -21,12 +21,12 @@ from tests.support.game import Game
 
 BOTS = Visitor, Hauler, Speculator, Navy, Privateer, Pirate, Miner, Explorer
 YEAR = 364 * DAY
-"""Thirteen real days."""
+"""The game time for which each bot plays, which is thirteen real days on a server."""
 USUAL_SEEDS = 10
 MILESTONES = (
-    *("misjumped", "came_home", "defaulted", "routine_stopped", "installment_missed"),
-    *("command_lost", "went_bankrupt", "arrested", "prize_taken", "promoted", "claim_awarded"),
-)
+    "misjumped", "came_home", "defaulted", "routine_stopped", "installment_missed",
+    "command_lost", "went_bankrupt", "arrested", "prize_taken", "promoted", "claim_awarded",
+)  # fmt: skip
 """The notices that the report counts."""
 
 
@@ -73,12 +73,13 @@ def report(name: str, outcomes: dict[int, Outcome]) -> None:
 
 
 def main(*words: str) -> None:
-    """Each word is a number of seeds or a bot's name."""
+    """Play the bots and print their reports. Each word is a number of seeds or a bot's name."""
     named = {kind.__name__.lower(): kind for kind in BOTS}
     counts = [int(word) for word in words if word.isdecimal() and int(word)]
     if len(counts) > 1 or sum(word in named for word in words) + len(counts) < len(words):
         sys.exit(f"Give one number of seeds above 0, and any of: {', '.join(named)}")
-    seeds, results = counts[0] if counts else USUAL_SEEDS, {}
+    seeds = counts[0] if counts else USUAL_SEEDS
+    results = {}
     for kind in [named[word] for word in words if word in named] or BOTS:
         began = time.process_time()
         results[kind] = {seed: play(kind, seed) for seed in range(1, seeds + 1)}

@@ -1,4 +1,4 @@
-"""What every bot shares. Only the scoring reads more than commands and their JSON."""
+"""The base classes of the bots. Only the scoring reads more than commands and their JSON."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -13,14 +13,16 @@ Data = dict[str, Any]
 
 @dataclass(frozen=True)
 class Outcome:
+    """The result of one bot's year."""
+
     gain: int
-    """In net worth, which counts ships and unsold goods at cost."""
+    """The rise in net worth, in credits. Ships and unsold goods count at cost."""
     solvent: bool
-    """It never defaulted on the ship, and ends with nothing overdue and no less than it owes."""
+    """Whether it never defaulted on the ship, and ended with nothing overdue and no net debt."""
     began: int
-    """When it was equipped for its trade, and the year began."""
+    """The game second at which it was equipped for its trade, and its year began."""
     income: Counter[str]
-    """By the journal's kinds."""
+    """The net credits received under each kind of journal entry, where that is positive."""
     commands: int
     notices: Counter[str]
     refusals: Counter[str]
@@ -37,7 +39,7 @@ def has_alert(status: Data, code: str) -> bool:
 
 class Bot:
     captain = ""
-    """Options for `captain create`."""
+    """The options for `captain create`."""
 
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -46,7 +48,7 @@ class Bot:
         self.error: Data = {}
 
     def ask(self, line: str) -> Any:
-        """The command's data, or None if it is refused."""
+        """Run a command and return its data. If it is refused, set `error` and return None."""
         self.commands += 1
         envelope = self.game.envelope(line)
         if envelope["ok"]:
@@ -56,35 +58,42 @@ class Bot:
         return None
 
     def insist(self, line: str) -> Any:
-        """Say yes to the question, and accept every warning."""
+        """Run a command as `ask` does, but confirm it and acknowledge every warning."""
         answer = self.ask(f"{line} --yes")
         if answer is None and self.error["code"] == "unacknowledged":
             return self.ask(f"{line} --yes --ack {self.error['numbers']}")
         return answer
 
     def prepare(self) -> None:
-        """Whatever must come before the year."""
+        """Do whatever must come before the year that is scored."""
 
     def turn(self) -> None:
+        """Look at the situation, and give the next commands."""
         raise NotImplementedError
 
     def step(self) -> None:
+        """Take turns until game time passes, or skip a day if three turns pass none."""
         before = self.game.now
-        for _ in range(3):  # such as an order, and then the wait for it
+        for _ in range(3):  # one turn may give an order, and the next wait for it
             self.turn()
             if self.game.now > before:
                 return
         self.game.advance(DAY)  # whatever was refused, the year goes on
 
     def play(self, seconds: int) -> Outcome:
+        """Create a captain, prepare, play for this many game seconds, and return the outcome."""
         game = self.game
         game.enlist(options=self.captain)
         self.prepare()
-        began, opening = game.now, game.run("accounts")["net_worth_credits"]
-        entries, heard, self.commands = len(game.journal()), len(game.notices), 0
+        began = game.now
+        opening = game.run("accounts")["net_worth_credits"]
+        entries_before = len(game.journal())
+        notices_before = len(game.notices)
+        self.commands = 0
         while game.now < began + seconds:
             self.step()
-        books, notices = game.envelope("accounts").get("data"), Counter(game.codes()[heard:])
+        books = game.envelope("accounts").get("data")
+        notices = Counter(game.codes()[notices_before:])
         worth = books["net_worth_credits"] if books else 0
         behind = not books or books["overdue"] or books["arrears_credits"]
         faults = [str(fault.report()) for fault in game.faults()]
@@ -92,18 +101,30 @@ class Bot:
         solvent = worth >= 0 and not behind and not notices["in_default"]
         gain = (worth - opening) * seconds // (game.now - began)  # the last voyage may overrun
         income: Counter[str] = Counter()
-        for entry in game.journal()[entries:]:
+        for entry in game.journal()[entries_before:]:
             if entry["account"] == "liquid":
                 income[entry["kind"]] += entry["amount_credits"]
-        return Outcome(gain, solvent, began, +income, self.commands, notices, self.refusals, faults)
+        return Outcome(
+            gain=gain,
+            solvent=solvent,
+            began=began,
+            income=+income,
+            commands=self.commands,
+            notices=notices,
+            refusals=self.refusals,
+            faults=faults,
+        )
 
     def carry_on(self, status: Data) -> None:
-        """From a standstill in space."""
+        """Get a ship that has stopped in space moving again."""
         if not (status["hold"] and self.ask("plan resume")) and not self.ask("go --tasks --yes"):
             self.ask("go port --yes")
 
     def mend(self, status: Data) -> bool:
-        """As `status` advises. Only a destroyed hold is worth a voyage to the yard at Sol."""
+        """Start the repair or replacement that `status` advises, and return whether one began.
+
+        Only a destroyed hold is worth a voyage to the yard at Sol, which also returns True.
+        """
         if has_alert(status, "needs_repair") and self.ask("repair --yes"):
             return True
         destroyed = [
@@ -114,16 +135,16 @@ class Bot:
         return bool("hold" in destroyed and status["system"] != "Sol" and self.insist("go Sol"))
 
     def rescue(self) -> bool:
-        """Take the advised way out, if one is needed."""
-        if not (ways := self.ask("rescue")) or not ways["exits"]:
+        """Follow the advice of `rescue`, and return whether it had any."""
+        if not (advice := self.ask("rescue")) or not advice["exits"]:
             return False
-        for line in way_out(ways, self.ask):
+        for line in way_out(advice, self.ask):
             self.insist(line)
         return True
 
 
 class Regular(Bot):
-    """Always at the prompt. It leaves fights to the controller, and repairs before it works."""
+    """A bot that is always at the prompt. It leaves fights to the controller, and repairs first."""
 
     def turn(self) -> None:
         status = self.ask("status")
@@ -155,12 +176,12 @@ def _is_busy(status: Data) -> bool:
 
 
 class Dealer(Bot):
-    """Sells its own goods."""
+    """A bot that sells its own goods."""
 
     least_buyer_chance = 0.5
 
     def lots(self) -> list[Data]:
-        """Its own, the dearest first."""
+        """Return the lots that the captain owns, the most costly first."""
         lots = (lot for lot in (self.ask("cargo") or {"lots": []})["lots"] if lot["owned"])
         return sorted(lots, key=lambda lot: -lot["cost_credits"])
 
@@ -169,6 +190,7 @@ class Dealer(Bot):
         return [lead for lead in market["leads"] if lead["side"] == side]
 
     def quoted(self, lead: Data, verb: str) -> Any:
+        """Haggle if the lead has no quote yet, and return the preview of `verb`: buy or sell."""
         if lead["ton_credits"] is None and self.ask(f"haggle {lead['id']}"):
             self.ask("wait 6m")
         return self.ask(f"{verb} {lead['id']} --preview")

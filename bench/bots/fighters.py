@@ -6,7 +6,7 @@ from bench.bots.bot import DAY, Data, Regular, has_alert
 
 
 class Fighter(Regular):
-    """Takes a fight with a favorable outlook, or else the first job with no fight in it."""
+    """A bot that takes a fight with a favorable outlook, or else the first job with no fight."""
 
     has_fought = False
 
@@ -32,6 +32,7 @@ class Fighter(Regular):
         return bool(job["duty"]["assessment"] == "favorable")
 
     def settle(self, status: Data) -> None:
+        """Dispose of prizes and, after a fight, rearm, tend the crew and deliver prisoners."""
         if has_alert(status, "prizes_waiting"):
             for prize in self.ask("prizes")["prizes"]:
                 if not prize["lawful"]:
@@ -46,11 +47,11 @@ class Fighter(Regular):
                 self.ask("prisoners deliver --yes")
 
     def tend_crew(self) -> None:
-        for hand in self.ask("crew")["crew"]:
-            if hand["condition"] == "seriously wounded":
-                self.ask(f"crew surgery {hand['id']} --yes")
-            if 0 < hand["positions"] < hand["complement"]:
-                self.ask(f"crew reinforce {hand['id']}")
+        for person in self.ask("crew")["crew"]:
+            if person["condition"] == "seriously wounded":
+                self.ask(f"crew surgery {person['id']} --yes")
+            if 0 < person["positions"] < person["complement"]:
+                self.ask(f"crew reinforce {person['id']}")
 
 
 class Navy(Fighter):
@@ -62,7 +63,10 @@ class Privateer(Fighter):
     longest_service = 364 * DAY
 
     def serve_until(self, leaves: Callable[[Data], bool]) -> None:
-        """Earn the stake for another living. `leaves` is tried whenever it is free at a berth."""
+        """Serve as a privateer until `leaves` returns True, or `longest_service` is over.
+
+        `leaves` is given the status whenever the ship is docked with no work under way.
+        """
         while self.game.now < self.longest_service:
             status = self.ask("status")
             if status["phase"] == "docked" and not status["work"]:
@@ -73,14 +77,17 @@ class Privateer(Fighter):
 
 
 class Pirate(Fighter):
-    """Takes small merchants, buys off each warrant on docking, and then goes to the fence."""
+    """A bot that takes small merchants, pays off each warrant on docking, and fences its prizes."""
 
     captain = Privateer.captain
     stake = 6_000_000
-    """A prisoner cannot fence a prize, so each assessment must be in hand before the attack."""
+    """The cash to earn first.
+
+    A prisoner cannot fence a prize, so warrants must be paid from this.
+    """
     largest_prey_tons = 200
     least_flight = DAY
-    """Nearer the port, the police often come before the fight is over."""
+    """The shortest flight to a target. Nearer the port, the police often come during the fight."""
 
     def prepare(self) -> None:
         Privateer(self.game).serve_until(lambda status: status["cash_credits"] >= self.stake)

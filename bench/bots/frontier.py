@@ -13,12 +13,12 @@ REFINED_TON_CREDITS = {
     "crystals": 20_000,
     "hydrocarbons": 10_000,
 }
-"""As `goods` lists them. Any other lode gives Basic Raw Materials."""
+"""The price of each kind of lode's product, as in `goods`. Others give Basic Raw Materials."""
 BASIC_TON_CREDITS = 5000
 
 
 class Miner(Dealer, Regular):
-    """No first command can mine, so it serves as a privateer until it can buy a Kibble."""
+    """A bot that mines. No first command can, so it is a privateer until it can buy a Kibble."""
 
     captain = (
         "--career privateer --scores 6,9,6,12,12,9 --level2 trade_prospector,broker,mechanic"
@@ -27,7 +27,7 @@ class Miner(Dealer, Regular):
     kept_back = 1_000_000
     least_buyer_chance = 0.15
     good_feedstock_credits = 4000
-    """It goes on prospecting until it knows a lode that yields this much from a ton."""
+    """The yield from a ton of feedstock at which a lode is good enough to stop prospecting."""
 
     def prepare(self) -> None:
         Privateer(self.game).serve_until(self.buy_ship)
@@ -38,9 +38,9 @@ class Miner(Dealer, Regular):
         kibbles = [s for s in ships if s["ship_class"] == "Kibble" and s["deposit_credits"] <= cash]
         if not kibbles:
             return False
-        for hand in self.ask("crew")["crew"]:
-            if hand["role"] not in ("command", "pilot", "navigator", "engineer"):
-                self.ask(f"crew discharge {hand['id']} --yes")
+        for person in self.ask("crew")["crew"]:
+            if person["role"] not in ("command", "pilot", "navigator", "engineer"):
+                self.ask(f"crew discharge {person['id']} --yes")
         bought = self.ask(f"ship buy {kibbles[0]['id']} --trade-in --yes")
         return bool(bought and self.ask("career change trader --yes"))
 
@@ -66,16 +66,16 @@ def _feedstock_credits(lode: Data) -> int:
 
 
 class Explorer(Hauler):
-    """Surveys contacts and claims the settled ones. It hauls while its cash is low."""
+    """A bot that surveys contacts and claims the settled ones. It hauls while its cash is low."""
 
     captain = "--endurance --scores 6,9,9,9,12,9 --level2 astrogation,mechanic,pilot_spacecraft"
     least_months_of_bills = 3
     contacts_compared = 12
     days_a_parsec = 3
-    """What it would fly to stay that much nearer Earth, since each award comes by mail."""
+    """The extra days that it would fly to stay a parsec nearer Earth, which mails each award."""
 
     def rescue(self) -> bool:
-        """A port with no fuel is no trouble to a ship with scoops."""
+        """Follow the advice of `rescue`, unless a port merely has no fuel: the ship has scoops."""
         trouble = (self.ask("rescue") or {}).get("trouble")
         return not (trouble and trouble["code"] == "no_fuel_here") and super().rescue()
 
@@ -90,6 +90,7 @@ class Explorer(Hauler):
             super().in_port(status)
 
     def explore(self) -> bool:
+        """Set out for the best unsurveyed contact, and return whether the ship did."""
         contacts = [system for system in self.ask("systems")["systems"] if not system["surveyed"]]
         days = {}
         for contact in contacts[: self.contacts_compared]:

@@ -7,7 +7,7 @@ from bench.bots.bot import DAY, Bot, Data, Dealer, Regular
 
 
 class Visitor(Bot):
-    """Looks in once a real day, does what the screens advise, and never waits."""
+    """A bot that logs in once a real day, does what the screens advise, and never waits."""
 
     absence = 28 * DAY
 
@@ -32,7 +32,7 @@ class Visitor(Bot):
 
 
 class Hauler(Regular):
-    """Takes the first row of `work`."""
+    """A bot that takes the first row of `work`."""
 
     idle_days = 0
 
@@ -48,16 +48,19 @@ class Hauler(Regular):
 
 
 class Speculator(Hauler, Dealer):
-    """The hauler, with a dealer's skills, who also buys dear goods and holds out for a price."""
+    """A hauler with a dealer's skills, who also buys costly goods and holds out for a price."""
 
     captain = (
         "--scores 6,9,9,6,12,12 --level2 broker,trade_cargomaster,pilot_spacecraft --train broker"
     )
     kept_back = 400_000
-    """For the month's bills and the next voyage."""
+    """The credits that it keeps for the month's bills and the next voyage."""
     least_ton_credits = 100_000
     least_lot_credits = 500_000
-    """Buyers are scarce, and each hour of searching costs an hour of hauling."""
+    """The cost of the smallest lot worth buying.
+
+    Each search for a buyer takes time from hauling.
+    """
     most_lots = 3
 
     def in_port(self, status: Data) -> None:
@@ -70,12 +73,15 @@ class Speculator(Hauler, Dealer):
         super().in_port(status)
 
     def is_fair(self, lot: Data, sale: Data) -> bool:
-        """Only the top price, unless what is left of the lot is not worth another search."""
+        """Return whether a sale makes over 5%.
+
+        What is left of a lot may lose up to 5%, if it is not worth another search.
+        """
         margin = -0.05 if lot["cost_credits"] < self.least_lot_credits / 2 else 0.05
         return bool(sale["profit_credits"] > margin * sale["proceeds_credits"])
 
     def buy(self) -> None:
-        """The one dearest lot that is legal at every market nearby."""
+        """Buy the one most costly lot that is legal at every market nearby."""
         cash = (self.ask("status") or {"cash_credits": 0})["cash_credits"] - self.kept_back
         worth = []
         for lead in self.leads("supplier"):

@@ -18,7 +18,7 @@ from server.errors import REFUSED, Failure
 
 
 def self_test(folder: Path, drop_file: Path | None, as_json: bool) -> None:
-    """Stops at the first fault, which it names."""
+    """Check the door from end to end, and raise a `Failure` that names the first fault."""
     passed: list[str] = []
     asyncio.run(_test(folder, drop_file, passed.append if as_json else _print_passed))
     print(json.dumps({"ok": True, "data": {"passed": passed}}) if as_json else "The door is ready.")
@@ -57,6 +57,7 @@ async def _test(folder: Path, drop_file: Path | None, passed: Callable[[str], No
 
 
 def sysop(folder: Path, key_file: Path | None, words: Sequence[str]) -> int:
+    """Run a sysop's command on the server, print its output, and return its exit status."""
     line = " ".join(map(as_word, words))
     return asyncio.run(_sysop(folder, key_file or folder / config.SYSOP_KEY, line or "help"))
 

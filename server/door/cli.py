@@ -14,7 +14,7 @@ Json = Annotated[bool, Parameter(help="Answer in one line of JSON.")]
 DropFile = Annotated[
     Path | None, Parameter(help="The drop file; by default, the one that BBSDEV_DRP names.")
 ]
-_STDIO, _AS_FOUND, _USUAL = Channel(), Profile(), Polity()
+_STDIO, _DEFAULT_PROFILE, _DEFAULT_POLITY = Channel(), Profile(), Polity()
 
 
 @door.command(sort_key=1)
@@ -27,7 +27,7 @@ def setup(
     data: Data = None,
     fingerprint: str | None = None,
     sysop_key: Path | None = None,
-    polity: Polity = _USUAL,
+    polity: Polity = _DEFAULT_POLITY,
 ) -> None:
     """Make the board's keys, pin the server's, and print the line that enrols the board.
 
@@ -46,7 +46,15 @@ def setup(
     """
     from server.door import config, setup
 
-    setup.run(config.door_folder(data), server, tag, name, polity, fingerprint, sysop_key)
+    setup.run(
+        config.door_folder(data),
+        server,
+        tag,
+        name=name,
+        polity=polity,
+        fingerprint=fingerprint,
+        sysop_key=sysop_key,
+    )
 
 
 @door.command(name="test", sort_key=2)
@@ -71,7 +79,7 @@ def run(
     data: Data = None,
     user: str | None = None,
     channel: Channel = _STDIO,
-    profile: Profile = _AS_FOUND,
+    profile: Profile = _DEFAULT_PROFILE,
 ) -> int:
     """Carry one caller into the game. This is what the BBS runs.
 
@@ -92,7 +100,7 @@ def rlogin(
     port: Port = 5513,
     secret_file: Path | None = None,
     data: Data = None,
-    profile: Profile = _AS_FOUND,
+    profile: Profile = _DEFAULT_PROFILE,
 ) -> None:
     """Take callers by RLogin, on 127.0.0.1 only.
 
@@ -107,7 +115,13 @@ def rlogin(
     """
     from server.door import config, rlogin
 
-    rlogin.run(config.door_folder(data), port, alias == "second", secret_file, profile)
+    rlogin.run(
+        config.door_folder(data),
+        port,
+        alias_is_second=alias == "second",
+        secret_file=secret_file,
+        profile=profile,
+    )
 
 
 @door.command(sort_key=5)

@@ -24,7 +24,7 @@ _OPTIONS: dict[str, Any] = {
 
 
 @contextlib.contextmanager
-def _reaching(address: str) -> Iterator[None]:
+def _reporting_unreachable(address: str) -> Iterator[None]:
     try:
         yield
     except (OSError, UnicodeError, asyncssh.Error) as error:
@@ -40,8 +40,8 @@ def _reason(error: Exception) -> str:
 
 
 async def host_key(config: Config) -> asyncssh.SSHKey:
-    """Whichever key the server presents now."""
-    with _reaching(config.address):
+    """Fetch the host key that the server presents now, without checking it."""
+    with _reporting_unreachable(config.address):
         async with asyncio.timeout(CONNECT_SECONDS):
             key = await asyncssh.get_server_host_key(config.host, config.port, **_OPTIONS)
     assert key
@@ -59,6 +59,7 @@ def private_key(path: Path) -> asyncssh.SSHKey:
 
 
 def pinned(config: Config) -> asyncssh.SSHKey:
+    """Return the host key that setup stored, which is the only one that the door trusts."""
     try:
         return asyncssh.import_public_key(config.host_key)
     except ValueError:
@@ -76,8 +77,9 @@ def key_changed(config: Config) -> Failure:
 async def logged_in(
     config: Config, role: str, key_file: Path
 ) -> AsyncIterator[asyncssh.SSHClientConnection]:
+    """Connect to the server as the board's `door` or `sysop`, or raise a `Failure`."""
     key = private_key(key_file)
-    with _reaching(config.address):
+    with _reporting_unreachable(config.address):
         try:
             connection = await asyncssh.connect(
                 config.host,
@@ -106,7 +108,7 @@ async def logged_in(
 
 
 def refusal(envelope: str | bytes) -> Failure:
-    """What the gateway wrote to the error stream."""
+    """Return the `Failure` in the gateway's error stream, or a lost connection if it has none."""
     try:
         error = json.loads(envelope)["error"]
         return Failure(error["code"], error["message"])

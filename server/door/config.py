@@ -61,7 +61,7 @@ def store(folder: Path, config: Config) -> None:
 
 
 def log(folder: Path, **facts: object) -> None:
-    """One line of JSON. Many doors share the file, and none fails for want of it."""
+    """Append one line of JSON to the log that all doors share. Ignore any failure to write it."""
     path = folder / LOG
     entry = json.dumps({"time": time.strftime("%FT%TZ", time.gmtime()), **facts})
     with contextlib.suppress(OSError):

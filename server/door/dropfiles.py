@@ -19,15 +19,17 @@ _CHARSETS: dict[str, CharsetName] = {"cp437": "cp437", "utf-8": "utf-8", "ascii"
 
 
 class Drop(Struct, frozen=True):
-    """None is what the file does not say. For the time, it means no limit."""
+    """The facts that a drop file gives about a caller. A field is None if the file lacks it."""
 
     format: str
     handle: str
+    """The caller's alias."""
     user_number: int | str | None
     seconds_left: int | None
+    """The real seconds left on the call. None means no limit."""
     ansi: bool
     comm: str
-    """What the file declares, which need not be the channel that the door is given."""
+    """The channel that the file declares, which need not be the one that the door is given."""
     socket_handle: int | None = None
     columns: int | None = None
     rows: int | None = None
@@ -44,7 +46,7 @@ def _bad(message: str) -> Failure:
 
 
 class _Lines:
-    """Numbered from 1. Those past the end are blank."""
+    """A drop file's lines, numbered from 1. Those past the end are blank."""
 
     def __init__(self, path: Path, text: str, now: datetime) -> None:
         self.now, self._path = now, path
@@ -68,7 +70,7 @@ class _Lines:
         return int(self.match(number, r"([+-]?\d{1,20})", what))
 
     def time(self, number: int, unit: str) -> int:
-        """Less than none, from a caller who has overstayed, is none."""
+        """Return the time left that a line gives. A negative time, after an overstay, becomes 0."""
         return max(0, int(self.match(number, r"(-?\d{1,20})(?:\.\d*)?", f"the {unit} left")))
 
     def optional(self, number: int, what: str) -> int | None:
@@ -79,7 +81,7 @@ class _Lines:
         return found if found and found > 0 else None
 
     def name(self, *numbers: int, what: str = "the caller's name") -> str:
-        """The first of these lines that is not blank."""
+        """Return the first of these lines that is not blank, or raise if it is no usable name."""
         number = next((number for number in numbers if self[number]), numbers[-1])
         if not 0 < len(self[number]) <= LONGEST_FIELD:
             raise self.wrong(number, f"{what}, in 1 to {LONGEST_FIELD} characters")
@@ -169,7 +171,7 @@ def _seconds_until(lines: _Lines, number: int) -> int:
 
 
 def _charset(lines: _Lines, number: int) -> CharsetName:
-    """Every terminal shows ASCII, so that stands in for a set that the shell lacks."""
+    """Return the character set that a line names, or ASCII if the shell lacks that set."""
     name = lines.name(number, what="an encoding, such as IBM437")
     try:
         return _CHARSETS.get(codecs.lookup(name).name, "ascii")
@@ -187,7 +189,7 @@ _READERS: dict[str, Callable[[_Lines], Drop]] = {
 
 
 def read(path: Path, now: datetime | None = None) -> Drop:
-    """The file's name gives its format."""
+    """Read a drop file, in the format that its name indicates."""
     reader = next((r for name, r in _READERS.items() if re.fullmatch(name, path.name, re.I)), None)
     if reader is None:
         names = "DOOR32.SYS, DOOR.SYS, DORINFOx.DEF, CHAIN.TXT or BBSDEV.DRP"

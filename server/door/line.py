@@ -16,12 +16,12 @@ _CHUNK = 16 * 1024
 
 
 class HungUp(Exception):
-    pass
+    """The caller has gone."""
 
 
 class CallerLine:
     def __init__(self, incoming: int, outgoing: int, framed: bool = False) -> None:
-        """The descriptors must not block. `framed` is for telnet."""
+        """Wrap two descriptors, which must not block. With `framed`, they carry telnet."""
         self.on_resize: Callable[[int, int], None] = lambda columns, rows: None
         self._incoming, self._outgoing = incoming, outgoing
         self._telnet = telnet.Unframer(lambda *size: self.on_resize(*size)) if framed else None
@@ -31,7 +31,7 @@ class CallerLine:
         self._unread = data + self._unread
 
     async def read(self) -> bytes:
-        """Empty once the caller has gone."""
+        """Wait for the caller's next bytes and return them, or b"" once the caller has gone."""
         loop = asyncio.get_running_loop()
         data, self._unread = self._unread, b""
         while not data:
@@ -73,7 +73,7 @@ async def _ready(
 
 @contextlib.contextmanager
 def borrowed(incoming: int, outgoing: int, framed: bool) -> Iterator[CallerLine]:
-    """The BBS shares these descriptors, so it gets them back as they were."""
+    """Make the descriptors raw and non-blocking, and restore them afterwards for the BBS."""
     blocking = {each: os.get_blocking(each) for each in (incoming, outgoing)}
     modes = termios.tcgetattr(incoming) if os.isatty(incoming) else None
     try:
@@ -91,7 +91,10 @@ def borrowed(incoming: int, outgoing: int, framed: bool) -> Iterator[CallerLine]
 
 
 def inherited(handle: int) -> int:
-    """Check that a handle is a socket, before anything of ours can be given its number."""
+    """Return an inherited handle, after checking that it is a socket.
+
+    Call this before the door opens anything, which might be given the same number.
+    """
     try:
         return socket.socket(fileno=handle).detach()
     except OSError, OverflowError, ValueError:
@@ -100,6 +103,7 @@ def inherited(handle: int) -> int:
 
 
 def dialled(port: int) -> socket.socket:
+    """Connect to the BBS on a port of the loopback address."""
     try:
         connection = socket.create_connection((LOOPBACK, port))
     except OSError as error:

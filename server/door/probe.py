@@ -7,9 +7,10 @@ import re
 from server.door.line import CallerLine
 from server.door.protocol import CharsetName
 
-PATIENCE_SECONDS = 0.25
+ANSWER_WAIT_SECONDS = 0.25
 MOST_TYPED_AHEAD = 64 * 1024
-# Which terminal; how far one UTF-8 character moves the cursor; and where the far corner is.
+# These ask which terminal it is, how far a UTF-8 character moves the cursor, and where the bottom
+# right corner is.
 # A BBS that translates for its caller is measured along with the terminal, as it should be.
 QUESTIONS = "\x1b[c\r\u2500\x1b[6n\x1b[255B\x1b[255C\x1b[6n\x1b[2J\x1b[H".encode()
 _ANSWER = re.compile(rb"\x1b\[(?:(\d{1,4});(\d{1,4})R|([?=][\d;]*)c)")
@@ -17,10 +18,12 @@ _SYNCTERM = b"=67;84;101;114;109"
 
 
 class Probe:
+    """A terminal's answers to `QUESTIONS`. The size and character set are None until it answers."""
+
     def __init__(self) -> None:
         self.charset: CharsetName | None = None
         self.size: tuple[int, int] | None = None
-        """Columns and rows."""
+        """The terminal's columns and rows."""
         self.syncterm = False
         self.waiting = False
         self._deadline = 0.0
@@ -28,7 +31,7 @@ class Probe:
     async def ask(self, line: CallerLine) -> None:
         await line.write(QUESTIONS)
         self.waiting = True
-        self._deadline = asyncio.get_running_loop().time() + PATIENCE_SECONDS
+        self._deadline = asyncio.get_running_loop().time() + ANSWER_WAIT_SECONDS
 
     async def listen(self, line: CallerLine) -> None:
         """Wait a moment for the answers. What was typed meanwhile stays on the line."""
@@ -40,14 +43,14 @@ class Probe:
                 while self.waiting and len(typed) < MOST_TYPED_AHEAD:
                     if not (data := await line.read()):
                         break
-                    typed = self.sift(typed + data)
+                    typed = self.take_answers(typed + data)
         line.put_back(typed)
 
-    def sift(self, data: bytes) -> bytes:
-        """Take the answers out of some input."""
-        return _ANSWER.sub(self._take, data) if self.waiting else data
+    def take_answers(self, data: bytes) -> bytes:
+        """Record any answers in some input, and return the input without them."""
+        return _ANSWER.sub(self._record_answer, data) if self.waiting else data
 
-    def _take(self, answer: re.Match[bytes]) -> bytes:
+    def _record_answer(self, answer: re.Match[bytes]) -> bytes:
         if answer[3]:
             self.syncterm = answer[3].startswith(_SYNCTERM)
         elif self.charset is None:

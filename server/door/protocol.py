@@ -1,4 +1,4 @@
-"""What a door sends the gateway, as the command of an SSH channel."""
+"""The request that a door sends the gateway, as the command of an SSH channel."""
 
 import base64
 from typing import Annotated, Literal
@@ -15,12 +15,13 @@ _Field = Annotated[str, Meta(min_length=1, max_length=LONGEST_FIELD)]
 
 
 class Call(Struct, frozen=True, forbid_unknown_fields=True):
-    """One caller. It names no board: that is whichever logged in."""
+    """A description of one caller. It names no board, since the door's login identifies that."""
 
     alias: _Field
     user: _Field | None = None
-    """The board's number or key for the caller, if its drop file has one."""
+    """The board's number or key for the caller. None if its drop file has none."""
     seconds: Annotated[int, Meta(ge=0, le=LONGEST_CALL_SECONDS)] | None = None
+    """The real seconds that the call may last. None means no limit."""
     charset: CharsetName = "cp437"
     ansi: bool = True
     syncterm: bool = False
@@ -31,5 +32,5 @@ def pack(call: Call) -> str:
 
 
 def unpack(text: str) -> Call:
-    """Anything but a packed call is a ValueError."""
+    """Decode a call from `pack`, or raise ValueError."""
     return msgspec.json.decode(base64.urlsafe_b64decode(text + "=="), type=Call)

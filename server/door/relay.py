@@ -1,4 +1,4 @@
-"""Carrying one caller to the game and back."""
+"""The relay of one caller's bytes to the game and back."""
 
 import asyncio
 import contextlib
@@ -20,22 +20,22 @@ if TYPE_CHECKING:
     from asyncssh import SSHClientProcess
 
 OVERSTAY_SECONDS = 15
-"""The server ends a call on time. If it has not by this much later, the door does."""
+"""The time that the door allows past a call's limit, in case the server does not end the call."""
 LAST_OUTPUT_SECONDS = 1
 READING_SECONDS = 10
-"""A BBS clears the screen when a door exits, so the last words stay this long or until a key."""
-NARROWEST = 39
+"""The longest that a closing message waits for a key. A BBS clears the screen after a door."""
+NARROWEST_COLUMNS = 39
 _NOT_YET_A_KEY = re.compile(rb"(?:\x1b(?:\[[0-?]{0,64})?)?")
-_SHUT = "This door is not set up correctly. Please tell the sysop."
-_DOWN = "The game's server cannot be reached just now. Please try again later."
+_MISCONFIGURED = "This door is not set up correctly. Please tell the sysop."
+_SERVER_DOWN = "The game's server cannot be reached just now. Please try again later."
 
 
 class Refused(Failure):
-    """A failure whose own words are meant for the caller."""
+    """A failure whose message is meant for the caller."""
 
 
 class Visitor(Struct, frozen=True):
-    """What is known of a caller before the terminal is asked."""
+    """The facts that are known of a caller before their terminal is probed."""
 
     call: Call
     columns: int | None = None
@@ -45,7 +45,7 @@ class Visitor(Struct, frozen=True):
 
 
 async def carry(folder: Path, line: CallerLine, visitor: Visitor) -> None:
-    """Return when the caller quits or hangs up. They are told of a Failure before it is raised."""
+    """Relay a caller until they quit or hang up. Tell them of a `Failure` before raising it."""
     who = {"alias": visitor.call.alias, "user": visitor.call.user}
     config.log(folder, event="called", **who)
     probe = Probe()
@@ -61,20 +61,25 @@ async def carry(folder: Path, line: CallerLine, visitor: Visitor) -> None:
 async def turn_away(
     folder: Path, line: CallerLine, failure: Failure, probe: Probe | None = None, **who: object
 ) -> None:
+    """Log a failure and tell the caller, in general words unless it is a `Refused`."""
     config.log(folder, event=failure.code, message=failure.message, **who)
-    general = _DOWN if failure.code == "unreachable" else _SHUT
-    await _last_words(line, failure.message if isinstance(failure, Refused) else general, probe)
+    general = _SERVER_DOWN if failure.code == "unreachable" else _MISCONFIGURED
+    await _show_closing_message(
+        line, failure.message if isinstance(failure, Refused) else general, probe
+    )
 
 
-async def _last_words(line: CallerLine, text: str, probe: Probe | None) -> None:
-    rows = [*textwrap.wrap(text, NARROWEST), "Press a key to go back to the board."]
+async def _show_closing_message(line: CallerLine, text: str, probe: Probe | None) -> None:
+    rows = [*textwrap.wrap(text, NARROWEST_COLUMNS), "Press a key to go back to the board."]
     with contextlib.suppress(HungUp, TimeoutError):
         async with asyncio.timeout(READING_SECONDS):
             await line.write("\r\n".join(["", *filter(None, rows), ""]).encode("ascii", "replace"))
             # An answer to the probe is not a key, and nor is the end of an Enter.
             typed = b""
             while _NOT_YET_A_KEY.fullmatch(typed) and (data := await line.read()):
-                typed = (probe.sift(typed + data) if probe else typed + data).lstrip(b"\n\0")
+                typed = (probe.take_answers(typed + data) if probe else typed + data).lstrip(
+                    b"\n\0"
+                )
 
 
 async def _visit(folder: Path, line: CallerLine, visitor: Visitor, probe: Probe) -> None:
@@ -106,11 +111,14 @@ async def _visit(folder: Path, line: CallerLine, visitor: Visitor, probe: Probe)
         failure = client.refusal(errors)
         raise Refused(failure.code, failure.message)
     if status:  # the game ended the call, and has said why
-        await _last_words(line, "", probe)
+        await _show_closing_message(line, "", probe)
 
 
 def _size(visitor: Visitor, probe: Probe) -> tuple[int, int]:
-    """The smaller of what was stated and what was measured, since some boards state constants."""
+    """Return the smaller of the stated and the measured size, since some boards state constants.
+
+    A dimension that is neither stated nor measured is 0.
+    """
     pairs = zip((visitor.columns, visitor.rows), probe.size or (None, None), strict=True)
     columns, rows = (min(min(filter(None, pair), default=0), 0xFFFF) for pair in pairs)
     return columns, rows
@@ -119,7 +127,10 @@ def _size(visitor: Visitor, probe: Probe) -> tuple[int, int]:
 async def _relay(
     line: CallerLine, process: SSHClientProcess[bytes], visitor: Visitor, probe: Probe
 ) -> None:
-    """Until the game's output ends."""
+    """Copy bytes both ways until the game's output ends.
+
+    Raise `HungUp` if the caller goes first.
+    """
 
     def resize(columns: int, rows: int) -> None:
         with contextlib.suppress(OSError):
@@ -129,7 +140,7 @@ async def _relay(
         with contextlib.suppress(Exception):  # the other direction reports a lost connection
             while data := await line.read():
                 measured = probe.size
-                process.stdin.write(probe.sift(data))
+                process.stdin.write(probe.take_answers(data))
                 if probe.size != measured:
                     resize(*_size(visitor, probe))
                 await process.stdin.drain()

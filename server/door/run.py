@@ -28,17 +28,19 @@ def inspect(path: Path | None, as_json: bool) -> None:
         print(json.dumps({"ok": True, "data": facts}))
         return
     for name, value in facts.items():
-        unsaid = "no limit" if name.endswith("_left") else "not given"
-        print(f"{name:14} {unsaid if value is None else json.dumps(value, ensure_ascii=False)}")
+        if_missing = "no limit" if name.endswith("_left") else "not given"
+        print(f"{name:14} {if_missing if value is None else json.dumps(value, ensure_ascii=False)}")
 
 
 def read_drop(path: Path | None) -> Drop:
+    """Read the drop file at a path or, with None, the one that BBSDEV_DRP names."""
     if not (named := path or os.environ.get("BBSDEV_DRP")):
         raise Failure("usage", "Give the drop file's path, or set BBSDEV_DRP.", NOT_UNDERSTOOD)
     return dropfiles.read(Path(named))
 
 
 def visitor_of(drop: Drop, profile: Profile, user: str | None = None) -> Visitor:
+    """Combine a drop file with the door's options. The options win, but cannot extend the time."""
     if user is None and drop.user_number is not None:
         user = str(drop.user_number)
     if user is not None and not 0 < len(user) <= LONGEST_FIELD:
@@ -58,6 +60,7 @@ def visitor_of(drop: Drop, profile: Profile, user: str | None = None) -> Visitor
 def run(
     folder: Path, path: Path | None, channel: Channel, profile: Profile, user: str | None
 ) -> int:
+    """Serve one caller, and return the door's exit status."""
     found: Visitor | Failure
     handle = channel.handle
     try:
@@ -86,6 +89,7 @@ def run(
 def _descriptors(
     stack: contextlib.ExitStack, channel: Channel, handle: int | None
 ) -> tuple[int, int]:
+    """Return the descriptors from which to read the caller, and to which to write."""
     inherits = channel.socket or channel.handle is not None
     if inherits and channel.dial is not None:
         raise Failure("usage", "Give --dial or a socket, but not both.", NOT_UNDERSTOOD)
@@ -107,6 +111,7 @@ async def _serve(folder: Path, caller: line.CallerLine, found: Visitor | Failure
 
 
 async def until_signalled(work: Coroutine[Any, Any, None]) -> None:
+    """Run a coroutine until it ends, or until SIGHUP, SIGINT or SIGTERM cancels it."""
     task = asyncio.create_task(work)
     for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, task.cancel)

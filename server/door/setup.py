@@ -26,6 +26,7 @@ def run(
     folder: Path,
     server: str,
     tag: str,
+    *,
     name: str | None,
     polity: Polity,
     fingerprint: str | None,
@@ -43,19 +44,20 @@ def run(
     except Refusal as refusal:
         raise Failure(refusal.code, sentence(refusal.report()), NOT_UNDERSTOOD) from None
     for option, leaning in ("--trade", polity.trade), ("--order", polity.order):
-        words += [] if leaning is None else [option, str(leaning)]
+        if leaning is not None:
+            words += [option, str(leaning)]
     own_key = sysop_key and _fingerprint_in(sysop_key)
-    settings = Config(host, port, tag, "")
+    settings = Config(host, port, tag, host_key="")
     key = asyncio.run(client.host_key(settings))
     _check_trust(folder, settings, key, fingerprint)
 
     os.umask(0o077)
     folder.mkdir(parents=True, exist_ok=True)
-    keys = _made(folder / config.DOOR_KEY), own_key or _made(folder / config.SYSOP_KEY)
+    keys = _ensure_key(folder / config.DOOR_KEY), own_key or _ensure_key(folder / config.SYSOP_KEY)
     words = ["board", "add", tag, *keys, *words, "--yes"]
     config.store(folder, replace(settings, host_key=key.export_public_key().decode().strip()))
     compare = "" if fingerprint else "\nAsk its operator whether that is the right key."
-    data = "" if folder == config.door_folder(None) else f" --data {shlex.quote(str(folder))}"
+    data = "" if folder == config.door_folder(given=None) else f" --data {shlex.quote(str(folder))}"
     print(
         f"The door's files are in {folder}",
         f"Pinned {settings.address} to {key.get_fingerprint()}{compare}",
@@ -67,7 +69,7 @@ def run(
 
 
 def _quoted(word: str) -> str:
-    """In a form that both a Unix shell and the game's read the same, and that expands nothing."""
+    """Quote a word so that a Unix shell and the game's both read it alike, and expand nothing."""
     if not re.search(r"[^\w:+/.-]", word):
         return word
     if "'" not in word:
@@ -95,7 +97,7 @@ def _check_trust(
         raise client.key_changed(settings)
 
 
-def _made(path: Path) -> str:
-    """The fingerprint of a key, which a second setup keeps."""
+def _ensure_key(path: Path) -> str:
+    """Make a private key at a path unless one is already there, and return its fingerprint."""
     kept(path, lambda: asyncssh.generate_private_key("ssh-ed25519").export_private_key())
     return client.private_key(path).get_fingerprint()

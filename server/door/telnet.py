@@ -19,12 +19,14 @@ def escape(data: bytes) -> bytes:
 
 
 class Unframer:
+    """A filter that removes telnet's commands from input, and reports changes of window size."""
+
     def __init__(self, resized: Callable[[int, int], None]) -> None:
         self._resized = resized
         self._held = b""
 
     def feed(self, data: bytes) -> bytes:
-        """What was typed. A command may be split between packets."""
+        """Return the typed bytes in some input. Hold an unfinished command for the next call."""
         data, self._held = self._held + data, b""
         return _COMMAND.sub(self._take, data)
 

@@ -1,6 +1,6 @@
 """The full editor's keys, shared by every console.
 
-Only these are bound. The toolkit's defaults would let a player start an editor or a shell on
+Only these are bound. prompt_toolkit's defaults would let a player start an editor or a shell on
 the server, suspend it, or repeat a key a million times.
 """
 
@@ -13,10 +13,10 @@ from prompt_toolkit.keys import Keys
 from shell.console.line import LineBuffer
 
 TEXT = Keys.BracketedPaste
-"""The toolkit's one key that carries a run of text. All typing is delivered as it."""
+"""The one key of prompt_toolkit's that carries a run of text. All typing is sent as this key."""
 
 SEARCH_KEYS = frozenset({TEXT, "c-h", "c-r", "c-s", "c-g", "up", "down", "c-p", "c-n"})
-"""Any other key ends a search, and then acts on the line found."""
+"""The keys that act within a search. Any other ends it, and then acts on the line found."""
 
 _READLINE_COMMANDS = {
     "beginning-of-line": ("c-a", "home"),

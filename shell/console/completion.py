@@ -1,4 +1,4 @@
-"""What Tab inserts, and how the remaining candidates are laid out."""
+"""The text that Tab inserts, and the layout of the remaining candidates."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
@@ -7,7 +7,8 @@ from shell.console.text import cut, printable, shared_length, width_of
 
 MAX_CANDIDATES = 200
 
-_MARGIN = 2  # Before a name, where the selection's marker goes, and before a description.
+_MARGIN = 2
+"""The columns left before a name, for the selection's marker, and before a description."""
 _MIN_DESCRIPTION_COLUMNS = 8
 
 
@@ -15,7 +16,7 @@ class Candidate(NamedTuple):
     text: str
     description: str
     replaces: int
-    """How many characters before the cursor `text` replaces."""
+    """The number of characters before the cursor that `text` replaces."""
 
 
 type Completer = Callable[[str], Awaitable[Sequence[Candidate]]]
@@ -24,7 +25,7 @@ type Completer = Callable[[str], Awaitable[Sequence[Candidate]]]
 class Completed(NamedTuple):
     before_cursor: str
     choices: list[Candidate]
-    """What is left to choose from. Each `replaces` counts back from the new cursor."""
+    """The candidates left to choose from. Each `replaces` counts back from the new cursor."""
 
 
 def complete(before_cursor: str, candidates: Sequence[Candidate]) -> Completed:
@@ -54,7 +55,7 @@ class MenuEntry(NamedTuple):
 
 
 class Menu:
-    """Choices in as many columns as fit, read downwards, and in pages if need be."""
+    """A layout of choices in columns that read downwards, and in pages if they do not all fit."""
 
     def __init__(self, choices: Sequence[Candidate], width: int, max_rows: int) -> None:
         self._choices = choices
@@ -73,12 +74,13 @@ class Menu:
         self.rows = min(max_rows, -(-len(choices) // self.columns))
 
     def page(self, selected: int | None) -> list[list[MenuEntry]]:
-        """The rows of the page that holds the selected choice."""
+        """Return the rows of the page that holds the selected choice, or of the first page."""
         shown = self._shown(selected)
         rows = (shown[row :: self.rows] for row in range(self.rows))
         return [[self._entry(number) for number in row] for row in rows if row]
 
     def footer(self, selected: int | None) -> str:
+        """Return the row that says which choices are shown, or "" if all of them are."""
         shown = self._shown(selected)
         if len(shown) == len(self._choices):
             return ""

@@ -26,7 +26,7 @@ class Interrupted(Exception):
 
 
 class Console:
-    """Use from one event loop, with one task at a time awaiting its methods."""
+    """One player's terminal. Use it from one event loop, with one task at a time awaiting it."""
 
     def __init__(self, wire: Wire, display: Display, completer: Completer) -> None:
         self._terminal = Terminal(wire, display)
@@ -49,7 +49,7 @@ class Console:
             return
         live = self._screen.replace_live(None)
         if not display.cursor:
-            terminal.mark_pastes(False)
+            terminal.mark_pastes(wanted=False)
             if isinstance(live, FullEditor):
                 full, live = live, PlainEditor(terminal, live.prompt)
                 live.text = full.text
@@ -86,6 +86,7 @@ class Console:
             self._history.add(line)
 
     def remember(self, line: str) -> None:
+        """Add a line to the history."""
         self._history.add(line)
 
     def notice(self, lines: Sequence[str]) -> None:
@@ -149,7 +150,7 @@ class Console:
         try:
             if len(lines) < terminal.display.rows:
                 terminal.write_lines(lines)
-            elif self._pages:
+            elif self._uses_pager:
                 await Pager(terminal, self._keyboard, self._screen, len(lines)).show(lines)
             else:
                 await pour(lines, terminal)
@@ -163,7 +164,7 @@ class Console:
         With `one_line`, the parts are the pieces of a single line. Ctrl-C raises Interrupted.
         """
         terminal = self._terminal
-        pager = Pager(terminal, self._keyboard, self._screen) if self._pages else None
+        pager = Pager(terminal, self._keyboard, self._screen) if self._uses_pager else None
         outer = self._begin_showing(before_notices=False)
         try:
             while (lines := await self.interruptible(anext(parts, None))) is not None:
@@ -180,7 +181,7 @@ class Console:
             self._end_showing(outer)
 
     @property
-    def _pages(self) -> bool:
+    def _uses_pager(self) -> bool:
         return self.display.pager and not self._keyboard.typed_ahead
 
     def _begin_showing(self, before_notices: bool) -> Live | None:
@@ -221,7 +222,7 @@ class Console:
                 terminal.flush_soon()
 
     async def _until_interrupt[T](self, awaitable: Awaitable[T], seconds: float | None) -> T:
-        # A timeout brought forward cancels the awaitable without needing a task for it.
+        # Ctrl-C makes the timeout expire at once, which cancels the awaitable with no extra task.
         limit = asyncio.timeout(seconds)
 
         def interrupt() -> None:
@@ -256,7 +257,7 @@ class Console:
             terminal.flush_soon()
 
     async def _edit(self, command: bool) -> str | None:
-        """Apply strokes to the live editor until the line ends. Paints only before waiting."""
+        """Apply strokes to the live editor until the line ends. Paint only before waiting."""
         terminal, keyboard, screen = self._terminal, self._keyboard, self._screen
         untouched, overflowed = True, False
         while True:
@@ -303,6 +304,7 @@ class Console:
     def _best_editor(
         self, editor: PlainEditor | FullEditor, command: bool
     ) -> PlainEditor | FullEditor:
+        """Return the editor to use, switching from the plain to the full one where possible."""
         if isinstance(editor, FullEditor) or editor.secret or not self.display.cursor:
             return editor
         if self._full_editor is None:
@@ -312,7 +314,10 @@ class Console:
         return self._full_editor
 
     async def _complete(self, editor: PlainEditor | FullEditor) -> None:
-        """Later keys wait in the backlog, so the line cannot change under the completer."""
+        """Ask the completer for candidates, and offer them.
+
+        Later keys wait in the backlog, so the line cannot change meanwhile.
+        """
         assert self._completer is not None
         try:
             asking = self._completer(editor.before_cursor)

@@ -35,16 +35,16 @@ from shell.console.text import RESET, fold, width_of
 KILL_RING_SIZE = 8
 
 _STYLE = Style([])
-# Copied for each editor, since making an application builds hundreds of bindings we never use.
+# Each editor copies this, since making an application builds hundreds of bindings we never use.
 _APPLICATION: Application[None] = Application(
     input=DummyInput(), output=DummyOutput(), color_depth=ColorDepth.DEPTH_4_BIT
 )
-# Documented as the way to have no timeout, which would cost a task for every key.
+# None is the documented way to have no timeout. A timeout would cost a task for every key.
 _APPLICATION.timeoutlen = None  # type: ignore[assignment]
 
 
 class _Output(Vt100_Output):
-    """Sends the renderer's output to a terminal, less the modes that we have no use for."""
+    """An output that writes to a `Terminal`, and drops the mode switches that we do not need."""
 
     def __init__(self, terminal: Terminal) -> None:
         super().__init__(
@@ -65,7 +65,7 @@ class _Output(Vt100_Output):
 
 
 class _Canvas(Window):
-    """Hands a ready-made frame to the renderer."""
+    """A window that hands a ready-made frame to the renderer."""
 
     frame = Frame([], Point(0, 0))
 
@@ -80,7 +80,10 @@ class _Canvas(Window):
 
 
 class FullEditor:
-    """Made at a console's first key, and used for each later line that is typed."""
+    """The editor for terminals with cursor control.
+
+    A console makes one at its first key, and reuses it for each later line that is typed.
+    """
 
     def __init__(self, terminal: Terminal) -> None:
         self.prompt = ""
@@ -97,7 +100,7 @@ class FullEditor:
         self._app.key_processor = KeyProcessor(BINDINGS)
 
     def take_over(self, plain: PlainEditor, history: History) -> None:
-        """Go on from the plain editor's prompt, without drawing it again if possible."""
+        """Continue the plain editor's line, without drawing its prompt again if possible."""
         self.prompt = plain.prompt
         self._line.history = history
         self._line.clear()
@@ -128,7 +131,7 @@ class FullEditor:
         if stroke.text:
             presses = [KeyPress(TEXT, stroke.text)]
         else:
-            # Bound as itself, Escape would wait to see whether it begins an Alt key.
+            # Escape is sent as Ctrl-G, or the processor would wait to see if it begins an Alt key.
             keys = (Keys.ControlG,) if stroke == ESCAPE else stroke.keys
             presses = [KeyPress(key) for key in keys]
         if presses[0].key not in SEARCH_KEYS:
@@ -152,6 +155,7 @@ class FullEditor:
             self._renderer.erase()
 
     def finish(self, mark: str = "") -> None:
+        """Leave the line in the scrollback with `mark` after it, and move to a new row."""
         terminal = self._terminal
         prompt, text = terminal.clean(self.prompt), self.text + mark
         self._line.clear()

@@ -1,4 +1,4 @@
-"""Text to bytes, with stand-ins for whatever a character set lacks."""
+"""Encoding of text as bytes, with substitutes for whatever a character set lacks."""
 
 import codecs
 import functools
@@ -51,7 +51,7 @@ def _stand_in(char: str) -> str:
 
 def _replace(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
-    # Several emoji that are joined into one have the columns of one.
+    # Emoji that are joined into one cluster take up only the columns of one.
     clusters = iter_graphemes(error.object[error.start : error.end])
     return "".join("".join(map(_stand_in, c))[: wcswidth(c)] for c in clusters), error.end
 

@@ -1,6 +1,6 @@
-"""Laying out the full editor as rows of cells, for the toolkit's renderer to draw.
+"""The layout of the full editor as rows of cells, for prompt_toolkit's renderer to draw.
 
-The toolkit's own containers and menus cost a few milliseconds a key; this costs a tenth of one.
+Its own containers and menus cost a few milliseconds a key; this costs a tenth of one.
 """
 
 import functools
@@ -30,14 +30,14 @@ class Frame(NamedTuple):
 
 
 def editing_frame(terminal: Terminal, prompt: str, line: LineBuffer, status: str) -> Frame:
-    """The line, then the menu or search if one is open, then the status."""
+    """Lay out the line, then the menu or search if one is open, then the status."""
     width, height = terminal.display.width, terminal.display.rows
     grey = _style_of(terminal.grey)
     below = []
     if line.complete_state:
         below = _menu_rows(terminal, line, line.complete_state.complete_index)
     elif line.query is not None:
-        label = "search: " if line.recall.matches else "no match: "
+        label = "search: " if line.walk.matches else "no match: "
         below = [_cells(label, grey) + _cells(cut(line.query, width - len(label) - 1))]
     if status:
         below.append(_coloured_cells(status))
@@ -59,7 +59,7 @@ def editing_frame(terminal: Terminal, prompt: str, line: LineBuffer, status: str
 
 
 def finished_frame(terminal: Terminal, prompt: str, text: str) -> Frame:
-    """An accepted line with its prompt, as it is to stay in the scrollback."""
+    """Lay out an accepted line with its prompt, as it is to stay in the scrollback."""
     rows = _fold(_coloured_cells(prompt) + _cells(text), terminal.display.width)
     return Frame(rows, Point(0, len(rows) - 1))
 
@@ -82,7 +82,7 @@ def _menu_rows(terminal: Terminal, line: LineBuffer, selected: int | None) -> li
 
 
 def _cells(text: str, style: str = "") -> Row:
-    """One cell for each column."""
+    """Return one cell for each column that the text fills."""
     if text.isascii():
         return [_cell(char, style) for char in text]
     row: Row = []
@@ -90,7 +90,7 @@ def _cells(text: str, style: str = "") -> Row:
         if columns := width_of(char):
             row += [_cell(char, style), _RIGHT_HALF][:columns]
         elif row and 0 < len(row[-1].char) < _MAX_CHARACTERS_IN_CELL:
-            # Made in two steps, or the toolkit would cache every combination for ever.
+            # Set the accent afterwards, or prompt_toolkit would cache every combination for ever.
             accented = Char(row[-1].char[0], style)
             accented.char = row[-1].char + char
             row[-1] = accented
@@ -114,7 +114,9 @@ def _style_of(colour_code: str) -> str:
 def _fold(cells: Row, width: int) -> list[Row]:
     rows, start = [], 0
     while len(cells) - start > width:
-        end = start + width - (cells[start + width] is _RIGHT_HALF)
+        end = start + width
+        if cells[end] is _RIGHT_HALF:  # keep a wide character on one row
+            end -= 1
         rows.append(cells[start:end])
         start = end
     return [*rows, cells[start:]]

@@ -12,7 +12,7 @@ MAX_CHARACTERS = 20_000
 
 
 class History(DummyHistory):
-    """The toolkit's own histories are unbounded, and need a task to load for every line."""
+    """A bounded history. prompt_toolkit's are unbounded, and need a task to load for every line."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -37,7 +37,7 @@ class History(DummyHistory):
         return list(self._lines)
 
     def suggestion(self, text: str) -> str:
-        """The rest of the latest line that continues the text."""
+        """Return the rest of the latest line that continues the text, or ""."""
         if text:
             for line in reversed(self._lines):
                 if line.startswith(text) and line != text:
@@ -45,13 +45,13 @@ class History(DummyHistory):
         return ""
 
     def starting_with(self, text: str) -> list[str]:
-        """Other lines that begin with the text, in any letter case, latest first."""
+        """Return the other lines that begin with the text, in any letter case, latest first."""
         prefix = text.casefold()
         lines = reversed(self._lines)
         return [line for line in lines if line.casefold().startswith(prefix) and line != text]
 
     def containing(self, text: str) -> list[str]:
-        """Lines that hold the text, in any letter case, latest first."""
+        """Return the lines that hold the text, in any letter case, latest first."""
         part = text.casefold()
         return [line for line in reversed(self._lines) if part in line.casefold()]
 
@@ -60,8 +60,8 @@ class History(DummyHistory):
         self._characters -= len(line)
 
 
-class Recall:
-    """A walk back through matching lines, which starts from what the player had typed."""
+class HistoryWalk:
+    """A position among the matching lines of history. Depth 0 is what the player had typed."""
 
     def __init__(self, typed: str, matches: Sequence[str]) -> None:
         self.typed = typed

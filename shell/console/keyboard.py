@@ -24,7 +24,7 @@ PAUSE_ABOVE_CHARACTERS = 65_536
 RESUME_BELOW_CHARACTERS = 16_384
 TURN_SECONDS = 0.001
 ESCAPE_SECONDS = 0.15
-# How long a silence must last before the input that came before it is taken to be over.
+# A burst of typing or a paste counts as over after this long with no input.
 KEY_SILENCE_SECONDS = 0.1
 PASTE_SILENCE_SECONDS = 0.5
 
@@ -40,7 +40,7 @@ class Keyboard:
         self._backlog = ""
         self._position = 0
         self._paused = False
-        self._starved = True
+        self._needs_input = True
         self._after_return = False
         self._escape_was_key = False
         self._skipping_paste = False
@@ -64,22 +64,24 @@ class Keyboard:
                 unread = unread.removesuffix("\x1b")
         interrupt = text.rfind("\x03")
         if interrupt >= 0 and (self._waiter is None or self._waiter.done()):
-            # Nobody is waiting for keys, so it overtakes what was typed ahead, as on a tty.
+            # Nobody is waiting for keys, so Ctrl-C discards what was typed ahead, as on a tty.
             unread, text = "", text[interrupt:]
         self._backlog, self._position = unread + text, 0
 
         self.expect_more(PASTE_SILENCE_SECONDS if text.count("\r") > 1 else KEY_SILENCE_SECONDS)
-        self._regulate()
-        self._starved = False
+        self._pause_or_resume()
+        self._needs_input = False
         self._wake()
         if interrupt >= 0 and self.on_interrupt is not None:
             self.on_interrupt()
 
     def end(self) -> None:
+        """Mark the end of input. What is already in the backlog can still be read."""
         self.ended = True
         self._wake()
 
     def close(self) -> None:
+        """Drop the backlog, end the input, and interrupt any wait."""
         self._backlog, self._position = "", 0
         self.end()
         if self.on_interrupt is not None:
@@ -97,7 +99,7 @@ class Keyboard:
         """Take the next stroke, or return None if more input is needed first."""
         token = TOKEN.match(self._backlog, self._position)
         if token is None or token["unfinished"]:
-            self._starved = True
+            self._needs_input = True
             return None
         self._advance(token.end())
         if token[0] in (PASTE_START, PASTE_END):
@@ -127,6 +129,7 @@ class Keyboard:
         self._advance(max(self._backlog.rfind("\x03") + 1, self._position))
 
     def expect_more(self, seconds: float) -> None:
+        """Treat the latest input as unfinished for at least this many more seconds."""
         self.silent_at = max(self.silent_at, monotonic() + seconds)
 
     @property
@@ -138,15 +141,15 @@ class Keyboard:
         return self.pasting or not NOT_TYPED.fullmatch(self._backlog, self._position)
 
     def turn_is_over(self) -> bool:
-        """Whether to let others run before reading on. If so, the next turn starts now."""
+        """Return whether to let other tasks run before reading on. If so, start the next turn."""
         if not self._backlog or (now := monotonic()) < self._turn_ends:
             return False
         self._turn_ends = now + TURN_SECONDS
         return True
 
     async def wait(self, seconds: float | None = None) -> None:
-        """Wait for input, after `take_stroke` found none, or at most that long."""
-        if self.ended or not self._starved:
+        """Wait for input after `take_stroke` found none, for at most `seconds` if that is given."""
+        if self.ended or not self._needs_input:
             return
         loop = asyncio.get_running_loop()
         timer = None
@@ -165,7 +168,7 @@ class Keyboard:
         self._turn_ends = monotonic() + TURN_SECONDS
 
     def _take_escape_as_key(self) -> None:
-        if self._starved:
+        if self._needs_input:
             # One Escape is read as the key. The other stays, in case a sequence was only slow.
             self._backlog += "\x1b"
             self._escape_was_key = True
@@ -188,9 +191,9 @@ class Keyboard:
             self._backlog, position = "", 0
         self._position = position
         if self._paused:
-            self._regulate()
+            self._pause_or_resume()
 
-    def _regulate(self) -> None:
+    def _pause_or_resume(self) -> None:
         unread = len(self._backlog) - self._position
         if not self._paused and unread > PAUSE_ABOVE_CHARACTERS:
             self._paused = True
@@ -203,6 +206,6 @@ class Keyboard:
 
 
 def _decoder(charset: Charset) -> codecs.IncrementalDecoder:
-    # A terminal that is shown only ASCII may still send UTF-8, in a password for one.
+    # A terminal that is shown only ASCII may still send UTF-8, for example in a password.
     codec = Charset.UTF8 if charset is Charset.ASCII else charset
     return codecs.getincrementaldecoder(codec)(errors="replace")

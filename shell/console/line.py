@@ -1,4 +1,4 @@
-"""The line in the full editor: the toolkit's buffer, with history and a menu of choices."""
+"""The line in the full editor: prompt_toolkit's buffer, with history and a menu of choices."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from prompt_toolkit.completion import Completion
 from prompt_toolkit.document import Document
 
 from shell.console.completion import Candidate, Menu, complete
-from shell.console.history import History, Recall
+from shell.console.history import History, HistoryWalk
 from shell.console.strokes import MAX_LINE
 from shell.display import Display
 
@@ -23,17 +23,17 @@ class LineBuffer(Buffer):
         super().__init__(history=History(), multiline=False)
         self.display = Display()
         self.query: str | None = None
-        """What is being searched for, while Ctrl-R is in force."""
-        self.recall = Recall("", ())
+        """The text that Ctrl-R is searching for. None when there is no search."""
+        self.walk = HistoryWalk("", ())
         self.choices: Sequence[Candidate] = ()
 
     def clear(self) -> None:
         self.reset()
-        self.query, self.recall, self.choices = None, Recall("", ()), ()
+        self.query, self.walk, self.choices = None, HistoryWalk("", ()), ()
 
     def save_to_undo_stack(self, clear_redo_stack: bool = True) -> None:
         super().save_to_undo_stack(clear_redo_stack)
-        # Private, but the toolkit offers no other way to bound it.
+        # The stack is private, but prompt_toolkit offers no other way to bound it.
         del self._undo_stack[:-MAX_UNDO_STEPS]
 
     def enforce_limit(self) -> None:
@@ -43,7 +43,7 @@ class LineBuffer(Buffer):
     @property
     def suggested(self) -> str:
         """The text from history that Right would add."""
-        busy = self.complete_state or self.query is not None or self._recalling
+        busy = self.complete_state or self.query is not None or self._browsing_history
         if busy or not self.display.colour or self.cursor_position < len(self.text):
             return ""
         return self.history.suggestion(self.text)
@@ -96,7 +96,7 @@ class LineBuffer(Buffer):
         """Start a search of history for what is typed, or go on to its next match."""
         if self.query is None:
             self.complete_state = None
-            self.recall = Recall(self.text, ())
+            self.walk = HistoryWalk(self.text, ())
             self._search_for(self.text)
         else:
             self._go_back(1)
@@ -110,10 +110,11 @@ class LineBuffer(Buffer):
         self.cancel_completion()
         if self.query is not None:
             self.query = None
-            self.recall.depth = 0
-            self.document = Document(self.recall.line)
+            self.walk.depth = 0
+            self.document = Document(self.walk.line)
 
     def offer(self, candidates: Sequence[Candidate]) -> None:
+        """Insert what the candidates agree on, and open a menu of any that remain."""
         before, self.choices = complete(self.document.text_before_cursor, candidates)
         after = self.document.text_after_cursor
         if not self.choices:
@@ -125,8 +126,8 @@ class LineBuffer(Buffer):
             self.complete_state = CompletionState(self.document, completions)
 
     @property
-    def _recalling(self) -> bool:
-        return self.recall.depth > 0 and self.recall.line == self.text
+    def _browsing_history(self) -> bool:
+        return self.walk.depth > 0 and self.walk.line == self.text
 
     def _accept(self, suggested: str) -> bool:
         if suggested:
@@ -134,6 +135,7 @@ class LineBuffer(Buffer):
         return bool(suggested)
 
     def _change_menu_column(self, direction: int) -> bool:
+        """Move the menu's selection sideways. Return False if the key is not for the menu."""
         selected = self.complete_state.complete_index if self.complete_state else None
         if selected is None or (menu := self.menu()).columns == 1:
             return False
@@ -143,12 +145,12 @@ class LineBuffer(Buffer):
         return True
 
     def _go_back(self, steps: int) -> None:
-        if self.query is None and not self._recalling:
-            self.recall = Recall(self.text, self.history.starting_with(self.text))
-        self.recall.go_back(steps)
-        self.document = Document(self.recall.line)
+        if self.query is None and not self._browsing_history:
+            self.walk = HistoryWalk(self.text, self.history.starting_with(self.text))
+        self.walk.go_back(steps)
+        self.document = Document(self.walk.line)
 
     def _search_for(self, query: str) -> None:
         self.query = query[:MAX_QUERY]
-        self.recall = Recall(self.recall.typed, self.history.containing(self.query))
+        self.walk = HistoryWalk(self.walk.typed, self.history.containing(self.query))
         self._go_back(1 if self.query else 0)

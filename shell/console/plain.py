@@ -47,10 +47,10 @@ class PlainEditor:
             menu = Menu(choices, display.width, display.rows - 3)
             rows = [
                 "".join(f"  {entry.name}{entry.description}" for entry in row).rstrip()
-                for row in menu.page(None)
+                for row in menu.page(selected=None)
             ]
             self.finish()
-            self._terminal.write_lines([row for row in (*rows, menu.footer(None)) if row])
+            self._terminal.write_lines([row for row in (*rows, menu.footer(selected=None)) if row])
 
     def paint(self, status: str) -> None:
         if status != self.shown_status:
@@ -75,6 +75,7 @@ class PlainEditor:
         self.shown_rows, self.shown_status = [], ""
 
     def finish(self, mark: str = "") -> None:
+        """Leave the line in the scrollback with `mark` after it, and move to a new row."""
         if self.shown_status:
             self._terminal.write("\x1b[J")
         self._show(self._rows(mark))

@@ -1,4 +1,4 @@
-"""Getting ready to ask: nothing sent before a question appears may answer it."""
+"""Preparation for asking a question. Nothing sent before a question appears may answer it."""
 
 from time import monotonic
 
@@ -13,9 +13,10 @@ _ANSWER_COLUMNS = 4
 
 
 async def discard_early_input(terminal: Terminal, keyboard: Keyboard) -> bool:
-    """Read until the input falls silent, and say what was dropped. False if nobody will answer.
+    """Read until the input falls silent, and tell the player how many lines were dropped.
 
-    An empty backlog proves nothing, since the rest of a paste may be in the next packet.
+    Return False if the player pressed Ctrl-C or the input has ended. An empty backlog proves
+    nothing, since the rest of a paste may be in the next packet.
     """
     await terminal.give_way()
     lines, line_begun = 0, False
@@ -34,7 +35,7 @@ async def discard_early_input(terminal: Terminal, keyboard: Keyboard) -> bool:
     keyboard.skip_paste()
 
     if lines := lines + line_begun:
-        note = f"Ignored {lines:,} line{'s' * (lines > 1)} typed ahead."
+        note = f"Ignored {lines:,} line{'s' if lines > 1 else ''} typed ahead."
         terminal.write_lines(wrap(note, terminal.display.width))
     return stroke != CTRL_C and not keyboard.ended
 

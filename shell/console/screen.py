@@ -1,4 +1,4 @@
-"""The foot of the screen, where one thing is live and notices arrive above it."""
+"""The bottom of the screen, where one thing is redrawn in place and notices appear above it."""
 
 import asyncio
 from collections import deque
@@ -43,6 +43,7 @@ class Screen:
         return previous
 
     def restore_live(self, live: Live | None) -> None:
+        """Make something live again, and have it and any waiting notices painted soon."""
         self.replace_live(live)
         if live is not None or self._notices:
             self.refresh_soon()
@@ -117,7 +118,7 @@ class Screen:
 
 
 class LiveRow:
-    """One row, worded afresh for each paint."""
+    """One row whose text comes from calling `describe` at each paint."""
 
     def __init__(self, terminal: Terminal, describe: Callable[[], str]) -> None:
         self._terminal = terminal
@@ -138,7 +139,7 @@ class LiveRow:
 
 
 class Progress(LiveRow):
-    """A row that says how a wait is going."""
+    """A row that shows how a wait is going, and is repainted every second."""
 
     def __init__(self, terminal: Terminal, screen: Screen, describe: Callable[[], str]) -> None:
         super().__init__(terminal, describe)

@@ -1,6 +1,6 @@
-"""What the characters from a terminal mean: runs of text, keys, and replies to ignore.
+"""The meaning of the characters from a terminal: runs of text, keys, and replies to ignore.
 
-The toolkit's table of sequences is used, but not its parser, which types out sequences it
+prompt_toolkit's table of sequences is used, but not its parser, which types out sequences it
 does not know, holds a whole paste in memory, and caches every prefix for the whole process.
 """
 
@@ -16,7 +16,7 @@ PASTE_START, PASTE_END = "\x1b[200~", "\x1b[201~"
 
 
 class Stroke(NamedTuple):
-    """One key, which with Alt is Escape and another, or a run of printable text."""
+    """One key or one run of printable text. A key pressed with Alt is Escape and then that key."""
 
     keys: tuple[Keys | str, ...] = ()
     text: str = ""
@@ -63,7 +63,7 @@ _BBS_STROKES = _STROKES | {
 
 
 def key_stroke(token: re.Match[str], *, bbs_keys: bool) -> Stroke:
-    """Name the key that a match of TOKEN, other than text, stands for."""
+    """Return the stroke for a match of TOKEN that is not text, or IGNORED if it is unknown."""
     strokes = _BBS_STROKES if bbs_keys else _STROKES
     if alt := token["alt"]:
         return Stroke((Keys.Escape, *(strokes[alt].keys if alt in strokes else alt)))

@@ -39,10 +39,11 @@ class Terminal:
         return "\x1b[1;30m" if self.display.charset is Charset.CP437 else "\x1b[90m"
 
     def clean(self, text: str) -> str:
-        """Leave no controls but newlines, and colours if the display shows them."""
+        """Remove every control but newlines, and colour codes unless the display shows colour."""
         return text if text.isprintable() else without_controls(text, keep_colour=self.colour)
 
     def one_row(self, text: str) -> str:
+        """Return the text cleaned, and cut to fit one row."""
         return cut(self.clean(text).replace("\n", " "), self.display.width)
 
     def write(self, text: str) -> None:
@@ -61,7 +62,10 @@ class Terminal:
         self.write("\r\x1b[K" if self.display.cursor else f"\r{' ' * columns}\r")
 
     def mark_pastes(self, wanted: bool) -> None:
-        """Switch bracketed paste. It stays on between prompts, since pastes arrive then too."""
+        """Switch bracketed paste on or off.
+
+        It stays on between prompts, when pastes also arrive.
+        """
         if wanted != self._marking_pastes:
             self._marking_pastes = wanted
             self.write(_MARK_PASTES if wanted else _STOP_MARKING_PASTES)
@@ -75,7 +79,7 @@ class Terminal:
             self._wire.write(encode(text, self.display.charset))
 
     def flush_soon(self) -> None:
-        """Send what is held shortly, unless a flush has taken it along by then.
+        """Send what is held shortly, unless a flush has sent it by then.
 
         A flush leaves the timer running, so a stream of quick commands shares one.
         """
@@ -84,24 +88,24 @@ class Terminal:
         elif self._due is None:
             self._due = monotonic() + HOLD_SECONDS
             if self._timer is None:
-                self._look_again_in(HOLD_SECONDS)
+                self._start_timer(HOLD_SECONDS)
 
     async def give_way(self) -> None:
-        """Let the client catch up, and other players have their turn."""
+        """Flush, wait for the client to catch up, and let other players' tasks run."""
         self.flush()
         await self.drain()
         await asyncio.sleep(0)
         await self._wire.take_turn()
 
     def close(self) -> None:
-        self.mark_pastes(False)
+        self.mark_pastes(wanted=False)
         self.flush()
         self.closed = True
         if self._timer is not None:
             self._timer.cancel()
             self._timer = None
 
-    def _look_again_in(self, seconds: float) -> None:
+    def _start_timer(self, seconds: float) -> None:
         self._timer = asyncio.get_running_loop().call_later(seconds, self._flush_if_due)
 
     def _flush_if_due(self) -> None:
@@ -111,6 +115,6 @@ class Terminal:
         early_seconds = self._due - monotonic()
         # uvloop's timers count whole milliseconds.
         if early_seconds > 0.002:
-            self._look_again_in(early_seconds)
+            self._start_timer(early_seconds)
         else:
             self.flush()

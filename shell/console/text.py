@@ -30,13 +30,14 @@ def without_controls(text: str, *, keep_colour: bool) -> str:
 
 
 def width_of(text: str) -> int:
+    """Return the number of columns that the text fills, ignoring colour codes."""
     if "\x1b" in text:
         text = _COLOUR_CODE.sub("", text)
     return len(text) if text.isascii() else sum(map(wcwidth, text))
 
 
 def shared_length(texts: list[str]) -> int:
-    """How many characters all the texts begin with."""
+    """Return the length of the prefix that all the texts share."""
     return len(os.path.commonprefix(texts))  # noqa: RUF071 (these are not paths)
 
 

@@ -1,1 +1,1 @@
-"""Laying out text and JSON."""
+"""The layout of results as text and as JSON."""

@@ -15,7 +15,7 @@ _NUDGES = sorted(product(range(-4, 5), range(-1, 2)), key=lambda n: (n[0] ** 2 +
 
 
 class Canvas:
-    """It shows at least `reach` each way from the origin, with +y upward."""
+    """A picture that shows at least `reach` each right_label from the origin, with +y upward."""
 
     def __init__(self, page: Page, reach: Point, most_rows: int) -> None:
         self._half_columns = (min(page.width - 2, _WIDEST) - 1) // 2
@@ -29,6 +29,7 @@ class Canvas:
         self._page = page
 
     def cell(self, point: Point) -> _Cell:
+        """Return the column and row of a point, counted from the origin."""
         scale = self._rows_per_unit
         return round(point[0] * scale * _CELL_ASPECT), round(point[1] * scale)
 
@@ -36,11 +37,12 @@ class Canvas:
         return abs(column) <= self._half_columns and abs(row) <= self._half_rows
 
     def dot(self, point: Point, mark: str) -> None:
+        """Mark a point, unless a label or a line is already there."""
         if (cell := self.cell(point)) not in self._labelled and cell not in self._lined:
             self._cells[cell] = mark, None
 
     def ring(self, centre: Point, radius: float, mark: str) -> None:
-        """A mark on each row where it is steep, and on every other column where it is flat."""
+        """Draw a circle, marking each row where it is steep and every other column where flat."""
         (column, row), rows = self.cell(centre), radius * self._rows_per_unit
         for near in range(round(rows / math.sqrt(2)) + 1 if rows >= 1 else 0):
             far = math.sqrt(max(0, rows**2 - near**2))
@@ -67,17 +69,25 @@ class Canvas:
         caption: str = "",
         on_line: bool = False,
     ) -> None:
-        """As near its point as earlier labels allow. Captions take what room is left at the end."""
+        """Write a label as near its point as earlier labels allow, or not at all if none fits.
+
+        Its caption is written by `draw`, in whatever room is left. With `on_line`, the label is
+        centred and may cover a line.
+        """
         column, row = self.cell(point)
         if not self._holds(column, row):
             return
+        if on_line:
+            column -= len(text) // 2
         for across, up in _NUDGES:
-            start = column + across - on_line * (len(text) // 2), row + up
+            start = column + across, row + up
             if self._write(start, text, style, on_line):
-                self._captions += [(start, len(text), caption, style)] if caption else []
+                if caption:
+                    self._captions.append((start, len(text), caption, style))
                 return
 
     def _write(self, start: _Cell, text: str, style: Style | None, on_line: bool) -> bool:
+        """Write text from a cell rightward if there is room, and return whether there was."""
         cells = [(start[0] + n, start[1]) for n in range(len(text))]
         if not all(self._holds(*cell) and cell not in self._labelled for cell in cells):
             return False
@@ -92,7 +102,7 @@ class Canvas:
         return True
 
     def _write_captions(self) -> None:
-        """On the outer side first, where they hide least."""
+        """Write each caption beside its label, on the outer side if possible, to hide least."""
         for (column, row), width, text, style in self._captions:
             right, left = column + width + 1, column - len(text) - 1
             for start in (right, left) if column >= -1 else (left, right):
@@ -100,7 +110,7 @@ class Canvas:
                     break
 
     def draw(self, up: str = "", right: str = "", unit: str = "") -> None:
-        """The frame names the directions, and shows the scale."""
+        """Add the picture to the page, in a frame that names the directions and shows the scale."""
         self._write_captions()
         columns = range(-self._half_columns, self._half_columns + 1)
         lines, width = self._page.lines, len(columns)
@@ -109,8 +119,8 @@ class Canvas:
         for row in range(max(used), min(used) - 1, -1):
             cells = (self._cells.get((column, row), (" ", None)) for column in columns)
             lines.append(f"|{''.join(self._page.styled(*cell) for cell in cells)}|")
-        way = f" {right} > -" if right else ""
-        lines.append(f"+{self._scale_bar(unit):-<{width - len(way)}}{way}+")
+        right_label = f" {right} > -" if right else ""
+        lines.append(f"+{self._scale_bar(unit):-<{width - len(right_label)}}{right_label}+")
 
     def _scale_bar(self, unit: str) -> str:
         for length in (0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500) if unit else ():

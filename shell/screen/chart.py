@@ -9,7 +9,7 @@ _HALVES = " .:"
 
 
 def show_chart(page: Page, values: Sequence[int], label: Callable[[int], str]) -> int:
-    """Draw the latest values that fit, from the lowest to the highest. Returns how many."""
+    """Draw the latest values that fit, scaled from lowest to highest. Return how many fitted."""
     margin = max(len(label(value)) for value in values)
     room = min(page.width - margin - 2, 60)
     values = values[-room:]

@@ -16,12 +16,12 @@ def money(amount: Credits) -> str:
 
 
 def megacredits(amount: Credits) -> str:
-    """The figure alone, for a column."""
+    """Format an amount in millions of credits with no unit, for a table's column."""
     return f"{amount / 1_000_000:,.1f}"
 
 
 def tonnage(amount: Millitons) -> str:
-    """The figure alone, to the milliton."""
+    """Format an amount in tons with no unit, exact to the milliton."""
     whole, part = divmod(abs(amount), MILLITONS_PER_TON)
     sign = "-" if amount < 0 else ""
     return f"{sign}{whole:,}.{part:03}".rstrip("0") if part else f"{sign}{whole:,}"
@@ -42,11 +42,12 @@ def plural(count: int, noun: str) -> str:
 
 
 def words(identifier: str) -> str:
+    """Turn an identifier such as `jump_drive` into words for a player."""
     return identifier.replace("_", " ").replace("jump", "Jump")
 
 
 def span(seconds: float) -> str:
-    """A length of time in its two largest units."""
+    """Format a length of time in at most two units, such as `3d 4h`."""
     days, rest = divmod(int(seconds), DAY)
     hours, rest = divmod(rest, HOUR)
     minutes, rest = divmod(rest, MINUTE)
@@ -69,15 +70,21 @@ def _clock_face(minute: int, timezone: str, this_week: bool) -> str:
 
 
 class Calendar(Struct, frozen=True):
-    """Turns game seconds into a player's real time. With no rate there is only game time."""
+    """A converter from game seconds to a player's real time."""
 
     now: Seconds = 0
     rate: float | None = None
+    """The game seconds that pass in a real second. None if there is only game time."""
     real_now: float = 0
+    """The Unix time that corresponds to `now`."""
     timezone: str = "UTC"
 
     def real_time(self, second: Seconds) -> str | None:
-        """None for the past, which downtime may have moved."""
+        """Format the real time of a game second.
+
+        Return None if there is no rate, for the far future, and for the past, which downtime may
+        have moved.
+        """
         if self.rate is None or second < self.now:
             return None
         ahead = (second - self.now) / self.rate
@@ -86,10 +93,11 @@ class Calendar(Struct, frozen=True):
         return _clock_face(int(self.real_now + ahead) // MINUTE, self.timezone, ahead < 6 * DAY)
 
     def moment(self, second: Seconds) -> str:
+        """Format a game second as a real time and game day if possible, or else as game time."""
         real = self.real_time(second)
         return f"{real} (day {second // DAY})" if real else game_time(second)
 
     def countdown(self, second: Seconds) -> str:
-        """A moment with the wait for it: in real time, if the clock runs."""
+        """Format a moment and the wait until it. The wait is in real time if the clock runs."""
         wait = max(0, second - self.now)
         return f"{self.moment(second)}, in {span(wait / (self.rate or 1))}"

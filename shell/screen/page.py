@@ -27,13 +27,15 @@ class Style(enum.StrEnum):
 class Column(Struct, frozen=True):
     title: str
     right: bool = False
+    """Whether its cells are aligned to the right."""
     optional: bool = False
-    """Left out, last first, when the table is too wide."""
+    """Whether it may be left out of a table that is too wide. The last such column goes first."""
     folds: bool = False
-    """Moved under its row, last first, when leaving those out is not enough."""
+    """Whether it may move under its row, if leaving out optional columns is not enough."""
     wraps: bool = False
+    """Whether its cells may be wrapped to make the table fit. Only the first such column is."""
     note: str = ""
-    """Said under the table, unless the column is left out."""
+    """A note that is shown under the table, unless the column is left out."""
 
 
 def width_of(text: str) -> int:
@@ -65,20 +67,23 @@ class Page:
         self._prose_width = min(self.width, WIDEST_PROSE)
 
     def say(self, text: str, style: Style | None = None) -> None:
-        self._hang("", text, None, style)
+        """Add a paragraph, wrapped to the page."""
+        self._add_hanging("", text, style=style)
 
     def heading(self, text: str) -> None:
         self.say(text, Style.HEADING)
 
     def blank(self) -> None:
+        """Add a blank line, unless the page is empty or already ends with one."""
         if self.lines and self.lines[-1]:
             self.lines.append("")
 
     def field(self, label: str, text: str, width: int = 7) -> None:
-        self._hang(label.ljust(width - 1) + " ", text, Style.LABEL, None)
+        """Add a label padded to `width` columns, and then text that wraps under itself."""
+        self._add_hanging(label.ljust(width - 1) + " ", text, lead_style=Style.LABEL)
 
     def items(self, label: str, items: Iterable[str], width: int = 7) -> None:
-        """A field that lists things, and breaks its lines only between them."""
+        """Add a field that lists items, and break its lines only between them."""
         line = ""
         for item in items:
             if line and width_of(f"{line}, {item},") > self._prose_width - width:
@@ -88,16 +93,21 @@ class Page:
         self.field(label, line, width)
 
     def bullet(self, mark: str, text: str, style: Style | None = None) -> None:
-        self._hang(f"{mark} ", text, style, style)
+        self._add_hanging(f"{mark} ", text, style, style)
 
     def warn(self, text: str) -> None:
         self.bullet("!", text, Style.WARNING)
 
     def next(self, commands: str) -> None:
-        self._hang("Next: ", commands, Style.LABEL, Style.HEADING)
+        """Add a line that suggests which commands to wrap_savings next."""
+        self._add_hanging("Next: ", commands, Style.LABEL, Style.HEADING)
 
     def table(self, columns: Sequence[Column], rows: Iterable[Sequence[str]]) -> None:
-        """Too wide a table loses columns, folds others, wraps one, and at last becomes a list."""
+        """Add a table that fits the page.
+
+        If it is too wide, leave out optional columns, then fold others, then wrap one. If that is
+        not enough, show each row as a record.
+        """
         body = list(rows)
         titles = [column.title for column in columns]
         widths = [max(map(width_of, cells)) for cells in zip(titles, *body, strict=True)]
@@ -107,18 +117,18 @@ class Page:
             return sum(widths[i] + len(_GAP) for i in shown) - len(_GAP) - self.width
 
         wrapping = next((i for i in shown if columns[i].wraps), None)
-        give = 0 if wrapping is None else max(0, widths[wrapping] - _NARROWEST_WRAP)
+        wrap_savings = 0 if wrapping is None else max(0, widths[wrapping] - _NARROWEST_WRAP)
         last_first = shown[::-1]
         for index in last_first:
-            if columns[index].optional and excess() > give:
+            if columns[index].optional and excess() > wrap_savings:
                 shown.remove(index)
         folded: list[int] = []
         for index in last_first:
-            # Once a row has a second line, it is better filled than the first one wrapped.
-            if columns[index].folds and excess() > (0 if folded else give):
+            # Once rows have a second line, moving more cells to it is better than wrapping.
+            if columns[index].folds and excess() > (0 if folded else wrap_savings):
                 shown.remove(index)
                 folded.insert(0, index)
-        if excess() > give:
+        if excess() > wrap_savings:
             self._records(titles, body)
             return self._notes(columns)
         if wrapping is not None and excess() > 0:
@@ -126,10 +136,10 @@ class Page:
         layout = [(i, widths[i], columns[i].right) for i in shown]
         if any(titles):
             self._row(layout, titles, Style.LABEL)
-        # What is folded starts under the row's text, and leaves its number standing clear.
-        indent = len(_GAP) + widths[0] * (titles[0] == "#")
+        # Folded cells are indented past the column of row numbers, so that those stand out.
+        indent = len(_GAP) + (widths[0] if titles[0] == "#" else 0)
         for row in body:
-            self._row(layout, row, None)
+            self._row(layout, row, style=None)
             self._details(((titles[index], row[index]) for index in folded), indent)
         return self._notes(columns[index] for index in sorted(shown + folded))
 
@@ -150,6 +160,7 @@ class Page:
             self.lines.append(self.styled(_GAP.join(parts).rstrip(), style))
 
     def _records(self, titles: Sequence[str], body: Sequence[Sequence[str]]) -> None:
+        """Show each row as a heading followed by its other cells, in place of a table."""
         lead = 2 if titles[0] == "#" else 1
         for row in body:
             self.heading(_GAP.join(row[:lead]))
@@ -160,13 +171,16 @@ class Page:
         # A title stays on the same line as its value.
         for detail in (f"{title} {cell}".strip() for title, cell in pairs if cell):
             if line and width_of(f"{line}; {detail}") > self.width - indent:
-                self._hang(margin, line, None, None)
+                self._add_hanging(margin, line)
                 line = ""
             line = f"{line}; {detail}" if line else detail
         if line:
-            self._hang(margin, line, None, None)
+            self._add_hanging(margin, line)
 
-    def _hang(self, lead: str, text: str, lead_style: Style | None, style: Style | None) -> None:
+    def _add_hanging(
+        self, lead: str, text: str, lead_style: Style | None = None, style: Style | None = None
+    ) -> None:
+        """Add `lead` and then the text, with its later lines indented to the width of `lead`."""
         indent = len(lead)
         margin = self.styled(lead, lead_style)
         for line in wrapped(text, self._prose_width - indent):

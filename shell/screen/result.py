@@ -1,4 +1,4 @@
-"""What a command returns. Its fields are the `--json` data."""
+"""The base classes of what a command returns. A result's fields are the `--json` data."""
 
 from typing import ClassVar
 
@@ -9,10 +9,13 @@ from shell.screen.page import Page
 
 class Result(Struct, frozen=True):
     rows_field: ClassVar[str] = ""
-    """The list that `--where` filters and `--csv` exports."""
+    """The name of the list field that `--where` filters and `--csv` exports. Empty if none."""
 
     def show(self, page: Page) -> None:
-        """The screen. For a command that changes something, this is its preview."""
+        """Write the result on the page.
+
+        For a command that changes something, this is the preview.
+        """
         raise NotImplementedError
 
     def show_rows(self, page: Page) -> None:
@@ -20,11 +23,14 @@ class Result(Struct, frozen=True):
         self.show(page)
 
     def cut_short(self) -> str | None:
-        """Say what a list leaves out at its limit, for a reader who sees only its rows."""
+        """Return a sentence on what a list leaves out at its limit, or None if it is complete.
+
+        It is for a reader who sees only the rows, as with `--csv` or `--where`.
+        """
         return None
 
     def done(self, page: Page) -> None:
-        """What to say once the change is committed."""
+        """Write what the player is told once the change is committed."""
         self.show(page)
 
 
@@ -32,6 +38,7 @@ class Change(Result, frozen=True):
     """A result whose preview and outcome differ by one word."""
 
     def tell(self, page: Page, will: str) -> None:
+        """Describe the change. `will` is "would" in a preview, and "will" once it is committed."""
         raise NotImplementedError
 
     def show(self, page: Page) -> None:

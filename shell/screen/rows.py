@@ -41,7 +41,7 @@ def _is_numeric(column: inspect.Type) -> bool:
 
 
 def fault_in(result: type[Result], test: str) -> str | None:
-    """What was expected in place of a test, if it cannot be applied to this list."""
+    """Return what was expected in place of a `--where` test, or None if the test is valid."""
     found, columns = _TEST.fullmatch(test), columns_of(result)
     if found is None or (column := found[1].lower()) not in columns:
         names = ", ".join(columns)
@@ -56,6 +56,7 @@ def fault_in(result: type[Result], test: str) -> str | None:
 
 
 def filtered(result: Result, tests: Sequence[str]) -> Result:
+    """Return a copy of the result with only the rows that pass every test."""
     rows = getattr(result, result.rows_field)
     for test in tests:
         rows = list(filter(_parsed(test), rows))

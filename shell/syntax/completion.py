@@ -1,4 +1,4 @@
-"""What belongs at the cursor, and then which candidates fit it."""
+"""Tab completion: which kind of word belongs at the cursor, and which candidates fit it."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -18,12 +18,15 @@ _WORD = re.compile(r""""[^"]*"?|\S+""")
 
 
 class Slot(Struct, frozen=True):
+    """The word at the cursor, and where its candidates come from."""
+
     partial: str
-    """What is typed of it so far."""
+    """The part of the word that has been typed."""
     fixed: list[Suggestion]
+    """The candidates that are known without asking the game."""
     command: Command | None = None
     parameter: Parameter | None = None
-    """Set when the game must be asked for live names."""
+    """The parameter of `command` whose candidates the game must supply. None if it need not."""
     quote: bool = False
     """Whether a candidate with spaces needs quotes here."""
 
@@ -31,7 +34,7 @@ class Slot(Struct, frozen=True):
 def slot_at(
     table: CommandTable, text: str, situation: Situation, aliases: Mapping[str, str]
 ) -> Slot:
-    """Decide from the text before the cursor alone."""
+    """Return the slot at the cursor, judged only from the text before it."""
     first, space, rest = text.lstrip().partition(" ")
     if space and first.lower() in aliases:
         text = f"{aliases[first.lower()]} {rest}"
@@ -109,13 +112,13 @@ def _value_slot(command: Command, parameter: Parameter, partial: str, quote: boo
 
 
 def beginning(partial: str) -> str:
-    """What the key of a name, or of a later word in it, must begin with."""
+    """Return the prefix that a name's `key`, or a later word in that key, must have to fit."""
     wanted = key(partial.lstrip('"'))
     return wanted + " " if wanted and partial.endswith(" ") else wanted
 
 
 def fitting(partial: str, suggestions: Iterable[Suggestion]) -> list[Suggestion]:
-    """Those that begin as typed or, failing any, that have a later word which does."""
+    """Return the suggestions that begin as typed or, failing any, have a later word that does."""
     wanted = beginning(partial)
     first: list[Suggestion] = []
     later: list[Suggestion] = []

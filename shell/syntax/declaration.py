@@ -16,6 +16,7 @@ REQUIRED = inspect.Parameter.empty
 PART_ROWS = 200
 
 
+# The state of a player and their ship, which decides the commands that they can give.
 class Situation(enum.StrEnum):
     GUEST = "guest"
     NO_CAPTAIN = "no_captain"
@@ -51,28 +52,31 @@ class Proposal[R: Result]:
     result: R
     commit: Callable[[], object]
     terms: object = None
-    """What its revision names, if not the whole result."""
+    """The value from which the preview's revision is computed. None means the whole result."""
     confirm: bool = False
-    """Has it confirmed first, though its command does not always ask."""
+    """Whether to ask for confirmation this time, though the command does not always ask."""
 
 
 @dataclass(frozen=True, slots=True)
 class RunAgain[R: Result]:
-    """Not finished: run the command again on the player's next notice, or at `until`."""
+    """A request to run an unfinished command again, at the player's next notice or at `until`."""
 
     arguments: dict[str, Any]
-    """Changes to the arguments for the next run."""
+    """The changes to the arguments for the next run."""
     until: Seconds | None = None
     expected: Seconds | None = None
-    """When it should all be over, for the progress line."""
+    """The game second at which the command should finish, for the progress line."""
     timeout: float | None = None
-    """Real seconds, counted from the first run."""
+    """The real seconds after which to give up, counted from the first run. None for no limit."""
     results: tuple[R, ...] = ()
-    """What a stream has to send meanwhile."""
+    """The results that a stream sends before the next run."""
     most_results: int | None = None
-    """Ends a stream once it has sent this many."""
+    """The number of results after which a stream ends. None for no limit."""
     snapshot_reads: Mapping[str, Callable[[], Any]] | None = None
-    """Slow reads to run on a snapshot, in place of waiting. Each gives the argument it names."""
+    """Slow reads to run on a snapshot, in place of waiting.
+
+    Each one's result is passed to the next run as the argument that its key names.
+    """
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,8 +88,9 @@ class ListPart[R: Result]:
 
     result: R
     read_next: Callable[[], ListPart[R]] | None = None
+    """The function that reads the next part. None for the last part."""
     uses_caches: bool = False
-    """Has the next part read in a turn of the scheduler's, and not on a snapshot."""
+    """Whether the next part must be read on the scheduler's thread, and not on a snapshot."""
 
 
 def in_parts[K, R: Result](
@@ -152,6 +157,8 @@ FOR_LISTS = (
 
 @dataclass(frozen=True, eq=False)
 class Command:
+    """A declared command. `CommandTable.__call__` explains the options that it is declared with."""
+
     name: str
     function: Callable[..., Any]
     example: str
@@ -163,8 +170,11 @@ class Command:
     parameters: tuple[Parameter, ...]
     result: type[Result]
     changes: bool
+    """Whether it can return a `Proposal`."""
     wants_online: bool
+    """Whether it takes `_online`, the list of connected players."""
     for_changes: tuple[Parameter, ...]
+    """The options that its table gives to every command that changes something."""
 
     @cached_property
     def paragraphs(self) -> list[str]:
@@ -181,7 +191,7 @@ class Command:
 
     @cached_property
     def offered(self) -> tuple[Parameter, ...]:
-        """The options worth showing."""
+        """The options that help and completion show."""
         own = tuple(parameter for parameter in self.parameters if not parameter.positional)
         changes = tuple(
             p for p in self.for_changes if self.changes and (self.confirm or p.name != "yes")
@@ -190,7 +200,10 @@ class Command:
 
     @cached_property
     def options(self) -> dict[str, Parameter]:
-        """A script may put `--yes` and its like on every line, so every command takes them."""
+        """Every option that is accepted, by name.
+
+        A script may put `--yes` and its like on every line, so every command takes them.
+        """
         return {parameter.option: parameter for parameter in self.for_changes + self.offered}
 
     @cached_property
@@ -199,6 +212,7 @@ class Command:
 
     @cached_property
     def hardened(self) -> tuple[Parameter, ...]:
+        """The secret parameters whose values go through `harden` before the game sees them."""
         return tuple(parameter for parameter in self.secrets if parameter.kind.hardens)
 
     @cached_property
@@ -223,7 +237,7 @@ class CommandTable:
         self._for_changes = for_changes
         self.commands: dict[str, Command] = {}
         self.groups: dict[str, dict[str, Command]] = {}
-        """By first word, then by second; a one-word command is under the empty string."""
+        """The commands by first word, then by second. A one-word command's second word is ""."""
 
     def __call__[F: Callable[..., Any]](
         self,
@@ -238,8 +252,9 @@ class CommandTable:
     ) -> Callable[[F], F]:
         """Declare a command. Its first parameter is the `Context`.
 
-        `confirm` has it confirmed first. `runs_alone` keeps a batch from sending later lines
-        with it. `on_snapshot` runs it on a snapshot, off the scheduler thread, for long reading.
+        `when` holds the situations in which it can be given. `confirm` asks the player before
+        committing. `runs_alone` keeps a batch from sending later lines with it. `on_snapshot`
+        runs it on a snapshot, off the scheduler thread, for long reading.
         Players cannot give a parameter whose name begins with an underscore: those are for
         `RunAgain`, and `_online` is the session's list of connected players.
         """

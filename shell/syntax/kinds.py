@@ -21,14 +21,17 @@ LONGEST_SPAN = 100 * 365 * DAY
 
 
 class Unreadable(Exception):
-    """The text is not of this kind. The argument says what would be."""
+    """The text is not a value of this kind. The argument says what was expected."""
 
 
 @dataclass(frozen=True, eq=False)
 class ArgumentKind:
     help: str
     suggest: Callable[[Any], Iterable[Suggestion]] | None = field(default=None, kw_only=True)
-    """Live candidates, given the bridge. They must come from what the captain knows."""
+    """A function that returns candidates from the game, given the command's context.
+
+    They must come from what the captain knows. None if the kind has only `fixed` candidates.
+    """
     label: str = field(default="", kw_only=True)
     """The word for it in a usage line, when the parameter's own name will not do."""
 
@@ -36,23 +39,27 @@ class ArgumentKind:
     greedy: ClassVar[bool] = False
     """Whether it takes all the words that are left, so that names need no quotes."""
     secret: ClassVar[bool] = False
-    """Keeps the line out of history, and the value out of refusals and retry records."""
+    """Whether to keep the line out of history, and the value out of refusals and retry records."""
     hardens: ClassVar[bool] = False
-    """Whether the game gets only `harden` of it, and never the secret itself."""
+    """Whether the game gets only the result of `harden`, and never the secret itself."""
 
     def read(self, text: str) -> Any:
+        """Return the value that the text stands for, or raise `Unreadable`."""
         return text
 
     def runs_on(self, text: str) -> bool:
-        """Whether these words begin one value, so that after an option they need no quotes."""
+        """Return whether these words begin one value, and so need no quotes after an option."""
         return False
 
     def harden(self, secret: str) -> str:
-        """Slow work on a secret, done off the event loop before the request is sent."""
+        """Return what the game gets in place of a secret, such as a password's hash.
+
+        This may be slow, so it is run off the event loop before the request is sent.
+        """
         return secret
 
     def fixed(self) -> Iterable[Suggestion]:
-        """Candidates that never change."""
+        """Return the candidates for completion that never change."""
         return ()
 
 
@@ -61,7 +68,7 @@ class Flag(ArgumentKind):
 
 
 class Unpaged(Flag):
-    """Lifts a list's page limit. A filter or an export implies it, or it would miss rows."""
+    """A flag that lifts a list's page limit. `--where` and `--csv` imply it, to miss no rows."""
 
 
 class Word(ArgumentKind):

@@ -29,18 +29,20 @@ class AmbiguousName(Refusal):
 
 @lru_cache(4096)
 def key(name: str) -> str:
+    """Return the form in which names are compared, without case, apostrophes or odd separators."""
     folded = unicodedata.normalize("NFC", name).casefold().translate(_IGNORED)
     return _SEPARATORS.sub(" ", folded).strip()
 
 
 def matches(typed: str, names: Collection[str]) -> list[str]:
-    """The name itself, or else every name that begins so."""
+    """Return the names that equal what was typed or, failing any, all that begin with it."""
     wanted = key(typed)
     begun = [name for name in names if wanted and key(name).startswith(wanted)]
     return [name for name in begun if key(name) == wanted] or begun
 
 
 def near_misses(typed: str, names: Collection[str]) -> list[str]:
+    """Return a few names that contain or resemble what was typed, to suggest in its place."""
     wanted, by_key = key(typed)[:60], {key(name): name for name in names}
     inside = [name for name in by_key if len(wanted) > 2 and wanted in name]
     close = difflib.get_close_matches(wanted, by_key, MOST_SUGGESTIONS)
@@ -48,7 +50,7 @@ def near_misses(typed: str, names: Collection[str]) -> list[str]:
 
 
 def choose[T](kind: str, typed: str, named: Mapping[str, T]) -> T:
-    """Pick one of the things that the captain knows, or refuse."""
+    """Return the one value of `named` whose name matches what was typed, or refuse."""
     found = matches(typed, named)
     if not found:
         raise UnknownName(kind, quoted(typed), near_misses(typed, named))

@@ -3,12 +3,12 @@
 from sim.core.facts import Refusal
 
 HIDDEN = "***"
-"""Said back in place of what may be a secret."""
+"""The text that an error shows in place of what may be a secret."""
 _MOST_QUOTED = 40
 
 
 def quoted(text: str) -> str:
-    """What was typed, short enough to say back."""
+    """Return what was typed in quotes, cut short enough to repeat in an error."""
     return f'"{text}"' if len(text) <= _MOST_QUOTED else f'"{text[:_MOST_QUOTED]}..."'
 
 

@@ -1,4 +1,4 @@
-"""From a typed line to a command and its arguments."""
+"""The parser, which turns a typed line into a command and its arguments."""
 
 import re
 from collections import deque
@@ -26,7 +26,7 @@ from sim.core.names import is_text
 MAX_LINE = 4096
 SHORT_OPTIONS = {"-y": "--yes", "-h": "--help"}
 ANSWERS = frozenset({"y", "yes", "n", "no"})
-"""Meant for a question, so never a command, a prefix of one or an alias."""
+"""The words that answer a question. None of them is taken as a command, a prefix or an alias."""
 
 # A quote opens only at the start of a word or after `=` or `~`, so Barnard's Star needs none.
 _TOKEN = re.compile(
@@ -43,10 +43,12 @@ _COMMON = frozenset(parameter.name for parameter in FOR_ALL + FOR_CHANGES + FOR_
 class Token(NamedTuple):
     text: str
     literal: bool = False
-    """Quoted, and so never an option."""
+    """Whether it was in quotes, and so is never an option."""
 
 
 class Invocation(Struct, frozen=True):
+    """A parsed line: the command's name, its own arguments, and the common options."""
+
     command: str
     arguments: dict[str, Any]
     json: bool = False
@@ -83,19 +85,19 @@ def tokenize(line: str) -> list[Token]:
 
 
 def wants_json(line: str) -> bool:
-    """For a line that could not be parsed: whether its error is wanted as JSON."""
+    """Return whether a line that could not be parsed asks for its error in JSON."""
     words = line.lower().split()
     return "--json" in words[: words.index("--") if "--" in words else None]
 
 
 def find_command(table: CommandTable, words: Sequence[str]) -> tuple[Command, int]:
-    """The command that some words begin with, and how many of them name it."""
+    """Return the command that some words begin with, and how many of the words name it."""
     spelt_out = table.commands.get(" ".join(words))
     if spelt_out and " " not in words[0]:
         return spelt_out, len(words)
     if key(words[0]) in ANSWERS:
         raise misuse.NoQuestion(quoted(words[0]))
-    first = _one(words[0], table.groups, table.commands, words[0])
+    first = _match_word(words[0], table.groups, table.commands, words[0])
     group = table.groups[first]
     bare, second = group.get(""), words[1] if len(words) > 1 else None
     if second is None or second.startswith("-"):
@@ -107,7 +109,7 @@ def find_command(table: CommandTable, words: Sequence[str]) -> tuple[Command, in
         return bare, 1
     names = [command.name for command in group.values()]
     typed = f"{first} {HIDDEN if _takes_secret(group.values()) else second}"
-    return group[_one(second, subcommands, names, typed, f"{first} ")], 2
+    return group[_match_word(second, subcommands, names, typed, f"{first} ")], 2
 
 
 def _takes_secret(group: Iterable[Command]) -> bool:
@@ -115,16 +117,17 @@ def _takes_secret(group: Iterable[Command]) -> bool:
 
 
 def named(table: CommandTable, tokens: Sequence[Token]) -> Command | None:
-    """The command that a line names, however wrong its arguments are."""
+    """Return the command that a line names, however wrong its arguments are, or None."""
     try:
         return find_command(table, [token.text for token in tokens[:2]])[0]
     except misuse.Misuse:
         return None
 
 
-def _one(
+def _match_word(
     word: str, among: Collection[str], names: Collection[str], typed: str, lead: str = ""
 ) -> str:
+    """Return the one word of `among` that `word` abbreviates, or raise a `Misuse`."""
     if word in among:
         return word
     found = matches(word, among)
@@ -136,10 +139,10 @@ def _one(
 
 
 def parse(table: CommandTable, tokens: Sequence[Token], json: bool = False) -> Invocation:
-    """`json` is the default for a whole batch."""
+    """Parse a line's tokens, or raise a `Misuse`. `json` is the default for a whole batch."""
     lead = next((i for i, token in enumerate(tokens) if token.text != "--json"), len(tokens))
     if not tokens[lead:] or tokens[lead].text in ("--help", "-h", "?"):
-        return Invocation("help", {}, json or lead > 0)
+        return Invocation("help", {}, json=json or lead > 0)
     command, used = find_command(table, [token.text for token in tokens[lead : lead + 2]])
     try:
         return _invocation(command, tokens[lead + used :], json or lead > 0)
@@ -155,7 +158,7 @@ def _invocation(command: Command, tokens: Sequence[Token], json: bool) -> Invoca
     common = {name: options.pop(name) for name in _COMMON.intersection(options)}
     common["json"] = json or "json" in common
     if common.pop("help", False):
-        return Invocation("help", {"subject": command.name}, common["json"])
+        return Invocation("help", {"subject": command.name}, json=common["json"])
     if "csv" in common and common["json"]:
         raise misuse.OptionsConflict("--csv", "--json")
     if "csv" in common and "follow" in options:

@@ -26,7 +26,8 @@ def live(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def bbs(live):
-    board = Bbs(live, "ember", "Odo's Ember Station", "--polity", "Ember Reach", "--order", "80")
+    options = "--polity", "Ember Reach", "--order", "80"
+    board = Bbs(live, "ember", "Odo's Ember Station", *options)
     assert "Send its operator the line" in board.door("test").stderr
     board.enrolment = board.enrol()
     return board
@@ -191,7 +192,7 @@ def test_rlogin(bbs):
         connection = socket.create_connection(("127.0.0.1", port))
         connection.sendall(f"\0{first}\0{second}\0ansi/38400\0".encode())
         assert connection.recv(1) == b"\0"
-        return stand_in.on_socket(None, connection)
+        return stand_in.on_socket(process=None, connection=connection)
 
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as listener:
         try:

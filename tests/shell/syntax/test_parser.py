@@ -65,7 +65,9 @@ def test_lines(line, name, arguments):
 
 def test_common_options_go_anywhere_after_the_name():
     call = parse("--json take -y 1 --once k --revision r --preview")
-    assert call == parser.Invocation("take", {"choice": "1"}, True, True, True, "k", "r")
+    assert call == parser.Invocation(
+        "take", {"choice": "1"}, json=True, yes=True, preview=True, once="k", revision="r"
+    )
     assert parse("status --yes --once k").command == "status"
 
 
