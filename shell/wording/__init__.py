@@ -1,1 +1,1 @@
-"""The sentences for refusals and notices."""
+"""The sentences in which refusals, notices and messages are shown to players."""

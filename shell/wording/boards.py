@@ -1,4 +1,4 @@
-"""Boards, leagues and their callers."""
+"""The sentences for refusals about BBSes and their callers."""
 
 from sim.core.facts import Facts
 from sim.players import bbs, bbs_users, logins

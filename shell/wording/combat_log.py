@@ -1,4 +1,4 @@
-"""The account of a fight, as one vessel saw it."""
+"""The log of a fight in words, as one vessel saw it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -30,7 +30,9 @@ SHORT_NAMES = {
     "surrender": Action.OFFER_SURRENDER,
     "abandon": Action.LAUNCH_ESCAPE_CRAFT,
 }
+"""The action that each word of a combat order stands for."""
 SHORT = {action: name for name, action in SHORT_NAMES.items()}
+"""The word that a player types for each action."""
 HOLD = "hold"
 DOINGS = {
     "fighting": "",
@@ -38,7 +40,7 @@ DOINGS = {
     "grappled": ", in a boarding action",
     "yielding": ", offering to surrender",
 }
-_GRAVE = {
+_MAJOR_EVENTS = {
     Status.DESTROYED: "{was} destroyed",
     Status.CAPTURED: "{was} captured by {target}",
     Status.SURRENDERED: "surrendered to {target}",
@@ -56,7 +58,7 @@ _MOVES = {
     Action.OPEN_RANGE: "opened the range",
     Action.BREAK_PURSUIT: "broke pursuit",
 }
-_SEEN = {
+_VISIBLE_TO_ALL = {
     "fired": "fired {shots}",
     "launched": "launched {missiles}",
     "glanced": "landed {shots} harmlessly",
@@ -67,7 +69,7 @@ _SEEN = {
     Reaction.FIRE_SAND: "threw sand",
     "broke_lock": "broke a sensor lock",
 }
-_OWN = {
+_VISIBLE_TO_ACTOR = {
     Action.COORDINATE: "coordinated",
     Action.INCREASE_INITIATIVE: "rallied",
     Action.LINE_UP_SHOT: "lined up",
@@ -79,17 +81,24 @@ _OWN = {
     Reaction.TRIGGER_MESON_SCREEN: "screened {count}",
     "covered": "patched the {detail}",
 }
-"""What no other vessel can see."""
-_TEMPLATES = _GRAVE | _MOVES | _SEEN | _OWN
+"""The phrases for actions that only the vessel that took them can see."""
+_TEMPLATES = _MAJOR_EVENTS | _MOVES | _VISIBLE_TO_ALL | _VISIBLE_TO_ACTOR
 _RANKS = {what: rank for rank, what in enumerate(_TEMPLATES)}
-_HEADLINES = {*_GRAVE, *_MOVES, "damaged", "covered", Action.PREPARE_JUMP, Action.INSPECT_CONTACT}
+_HEADLINES = {
+    *_MAJOR_EVENTS,
+    *_MOVES,
+    "damaged",
+    "covered",
+    Action.PREPARE_JUMP,
+    Action.INSPECT_CONTACT,
+}
 
 
 class CombatLogRow(Struct, frozen=True):
     turn: int
     vessel: str
     text: str
-    """A predicate, with the vessel as its subject."""
+    """What the vessel did, worded to follow its name, as in "fired 2 shots"."""
 
 
 def order_text(actions: Iterable[str]) -> str:
@@ -97,16 +106,25 @@ def order_text(actions: Iterable[str]) -> str:
 
 
 def place(name: str) -> str:
+    """Return the name, in words, of the part of a vessel that was hit."""
     return words(name.removeprefix("weapon_"))
 
 
 def hits_text(hits: Mapping[str, int]) -> str:
-    where = ", ".join(place(name) + f" x{n}" * (n > 1) for name, n in hits.items() if name)
-    return plural(sum(hits.values()), "hit") + f" ({where})" * bool(where) if hits else "no hits"
+    if not hits:
+        return "no hits"
+    total = plural(sum(hits.values()), "hit")
+    where = ", ".join(
+        f"{place(name)} x{n}" if n > 1 else place(name) for name, n in hits.items() if name
+    )
+    return f"{total} ({where})" if where else total
 
 
 def time_left(due: Seconds, calendar: Calendar) -> str:
-    """A turn is too short for the time of day to be of use."""
+    """Say how much real time is left in a turn, which is too short to give as a time of day.
+
+    Give its end in game time if the clock is manual or the turn is over.
+    """
     if calendar.rate is None or due < calendar.now:
         return f"to {game_time(due)}"
     return f"{span((due - calendar.now) / calendar.rate)} left"
@@ -116,70 +134,69 @@ PHRASES: dict[str, Callable[[Any, Calendar], str]] = {
     "hits_taken": lambda hits, _: hits_text(hits),
     "on_your_side": lambda friendly, _: "on your side" if friendly else "against you",
     "enemy_doing": lambda doing, _: DOINGS[doing],
-    "missiles_incoming": lambda n, _: f" {plural(n, 'missile')} incoming." * bool(n),
+    "missiles_incoming": lambda n, _: f" {plural(n, 'missile')} incoming." if n else "",
     "action": lambda action, _: order_text([action]),
     "other_action": lambda action, _: order_text([action]),
     "auto_actions": lambda actions, _: order_text(actions),
     "turn_ends_at": time_left,
 }
-"""For the facts of a fight's notices and refusals, by name."""
+"""The function that words each fact of a fight's notices and refusals, by the fact's name."""
 
 
-def _phrase(deed: CombatLogEntry, own: bool, target: str) -> str | None:
-    if deed.detail == "failed":
-        return f"failed to {SHORT[Action(deed.what)]}" if own and deed.what in SHORT else None
-    if deed.what not in _TEMPLATES or (deed.what in _OWN and not own):
+def _phrase(entry: CombatLogEntry, own: bool, target: str) -> str | None:
+    """Word one log entry, or return None if it is not shown. `own` means the viewer did it."""
+    if entry.detail == "failed":
+        return f"failed to {SHORT[Action(entry.what)]}" if own and entry.what in SHORT else None
+    if entry.what not in _TEMPLATES or (entry.what in _VISIBLE_TO_ACTOR and not own):
         return None
-    return _TEMPLATES[deed.what].format(
+    return _TEMPLATES[entry.what].format(
         was="were" if own else "was",
-        count=deed.count,
+        count=entry.count,
         target=target,
-        detail=place(deed.detail),
-        shots=plural(deed.count, "shot"),
-        missiles=plural(deed.count, "missile"),
+        detail=place(entry.detail),
+        shots=plural(entry.count, "shot"),
+        missiles=plural(entry.count, "missile"),
     )
 
 
-def _entries(battle: Battle, index: int, deeds: Iterable[CombatLogEntry]) -> list[CombatLogRow]:
-    """A line for each vessel in each turn: hits first, then the rest by weight.
+def _rows(battle: Battle, index: int, entries: Iterable[CombatLogEntry]) -> list[CombatLogRow]:
+    """Return a row for each vessel in each turn, as the vessel at `index` saw it.
 
-    Only an identified enemy shows where it was hit.
+    A row gives the hits taken, and then what the vessel did, most important first. It says where
+    another vessel was hit only if that vessel is identified.
     """
     names = ["you" if i == index else each.name for i, each in enumerate(battle.vessels)]
-    said: dict[tuple[int, int], list[str]] = defaultdict(list)
+    phrases: dict[tuple[int, int], list[str]] = defaultdict(list)
     hit: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
-    for deed in sorted(deeds, key=lambda d: (d.detail == "failed", _RANKS.get(d.what, 0))):
-        if deed.what == "damaged":
-            sensed = battle.vessels[index].sensed.get(deed.target, 0)
-            plain = deed.target == index or sensed >= IDENTIFIED
-            hit[deed.turn, deed.target][deed.detail * plain] += deed.count
-        elif phrase := _phrase(deed, deed.actor == index, names[deed.target]):
-            said[deed.turn, deed.actor].append(phrase)
-    return [
-        CombatLogRow(
-            turn,
-            "You" if who == index else names[who],
-            ", ".join(
-                [f"took {hits_text(hit[turn, who])}"] * bool(hit[turn, who]) + said[turn, who]
-            ),
-        )
-        for turn, who in sorted({*said, *hit}, key=lambda key: (key[0], key[1] != index, key[1]))
-    ]
+    for entry in sorted(entries, key=lambda e: (e.detail == "failed", _RANKS.get(e.what, 0))):
+        if entry.what == "damaged":
+            sensed = battle.vessels[index].sensed.get(entry.target, 0)
+            location_known = entry.target == index or sensed >= IDENTIFIED
+            hit[entry.turn, entry.target][entry.detail if location_known else ""] += entry.count
+        elif phrase := _phrase(entry, entry.actor == index, names[entry.target]):
+            phrases[entry.turn, entry.actor].append(phrase)
+    rows = []
+    for turn, who in sorted({*phrases, *hit}, key=lambda key: (key[0], key[1] != index, key[1])):
+        took = [f"took {hits_text(hit[turn, who])}"] if hit[turn, who] else []
+        text = ", ".join(took + phrases[turn, who])
+        rows.append(CombatLogRow(turn, "You" if who == index else names[who], text))
+    return rows
 
 
 def _witnessed(battle: Battle, index: int) -> Iterator[CombatLogEntry]:
-    """A vessel sees nothing from before it came, or after it left."""
+    """Return the log entries from the turns in which the vessel at `index` was in the fight."""
     me = battle.vessels[index]
-    ends = (deed.turn for deed in battle.deeds if (deed.actor, deed.what) == (index, me.status))
+    ends = (entry.turn for entry in battle.deeds if (entry.actor, entry.what) == (index, me.status))
     last = next(ends, battle.turn)
-    return (deed for deed in battle.deeds if me.joined <= deed.turn <= last)
+    return (entry for entry in battle.deeds if me.joined <= entry.turn <= last)
 
 
 def account(battle: Battle, index: int) -> list[CombatLogRow]:
-    return _entries(battle, index, _witnessed(battle, index))
+    """Return the whole log of a fight, as the vessel at `index` saw it."""
+    return _rows(battle, index, _witnessed(battle, index))
 
 
 def headlines(battle: Battle, index: int) -> list[CombatLogRow]:
-    """What the last turn changed, without the shots and parries that led to it."""
-    latest = (deed for deed in _witnessed(battle, index) if deed.turn == battle.turn - 1)
-    return _entries(battle, index, (d for d in latest if d.what in _HEADLINES))
+    """Return what the last turn changed, without the shots and defences that led to it."""
+    latest = (entry for entry in _witnessed(battle, index) if entry.turn == battle.turn - 1)
+    return _rows(battle, index, (entry for entry in latest if entry.what in _HEADLINES))

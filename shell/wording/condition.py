@@ -1,4 +1,4 @@
-"""What damage and quirks mean, in words."""
+"""The words for the symptoms of a ship's faults, and for the effects of damage."""
 
 SYMPTOMS = {
     "jump_engagement_fault": "the Jump drive hesitates as it engages",
@@ -29,4 +29,5 @@ _EFFECTS = {
 
 
 def effect(code: str) -> str:
+    """Say what a hit does, given its installation and state, as in "bridge:disabled"."""
     return _EFFECTS.get(code) or _EFFECTS[code.partition(":")[2]]

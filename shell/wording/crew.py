@@ -1,4 +1,4 @@
-"""Why something cannot be done with the crew."""
+"""The sentences for refusals about the crew."""
 
 from sim.core.facts import Facts
 from sim.crew import care, hiring, payroll, roster, shore

@@ -1,4 +1,4 @@
-"""What is wrong with a ship design, in words."""
+"""The sentences for what is wrong with a ship design."""
 
 from sim.core.facts import Facts
 from sim.ships.construction import problems

@@ -1,4 +1,7 @@
-"""Many notices in few lines: a day of voyages brings one for every lot and every leg."""
+"""Summaries that put many notices in a few lines.
+
+A day of voyages brings a notice for every lot and every leg, which is too many to read.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
@@ -23,20 +26,22 @@ from sim.yards import repair
 MOST_NAMED = 4
 
 _Reports = Sequence[Report]
-"""The latest first."""
+"""A sequence of notices, with the latest first."""
 
 
 class DigestLine(NamedTuple):
     weight: Weight
     text: str
     events: int
+    """The number of notices that the line stands for."""
 
 
 def _total(reports: _Reports, fact: str) -> int:
     return sum(report.facts.get(fact, 0) for report in reports)
 
 
-def _places(reports: _Reports, fact: str = "system", many: str = "ports") -> str:
+def _names(reports: _Reports, fact: str = "system", many: str = "ports") -> str:
+    """List the distinct values of a fact, earliest first, or count them, as in "5 ports"."""
     *others, last = dict.fromkeys(report.facts[fact] for report in reversed(reports))
     if len(others) >= MOST_NAMED:
         return f"{len(others) + 1} {many}"
@@ -44,20 +49,20 @@ def _places(reports: _Reports, fact: str = "system", many: str = "ports") -> str
 
 
 def _paid(reports: _Reports) -> str:
-    amount, offices = money(_total(reports, "amount_credits")), _places(reports, "office")
+    amount, offices = money(_total(reports, "amount_credits")), _names(reports, "office")
     return f"Paid {amount} for {plural(len(reports), 'task')}, by signed remittance from {offices}."
 
 
 def _delivered(reports: _Reports) -> str:
     load = load_text(_total(reports, "cargo_millitons"), _total(reports, "passengers"))
     pay = money(_total(reports, "payment_credits"))
-    return f"Delivered {load or 'nothing'} at {_places(reports)}, earning {pay} by mail."
+    return f"Delivered {load or 'nothing'} at {_names(reports)}, earning {pay} by mail."
 
 
 def _defaulted(reports: _Reports) -> str:
     charged = money(_total(reports, "charged_credits"))
     return (
-        f"{len(reports)} tasks for {_places(reports)} are in default. "
+        f"{len(reports)} tasks for {_names(reports)} are in default. "
         f"You were charged {charged}. See: tasks --all"
     )
 
@@ -72,7 +77,7 @@ def _claimed(reports: _Reports) -> str:
 
 def _mauled(reports: _Reports) -> str:
     hits = plural(_total(reports, "hits"), "hit")
-    return f"Your ship took {hits} from {_places(reports, 'vessel', 'hostiles')}."
+    return f"Your ship took {hits} from {_names(reports, 'vessel', 'hostiles')}."
 
 
 def _loaded(reports: _Reports) -> str:
@@ -82,9 +87,9 @@ def _loaded(reports: _Reports) -> str:
 def _took_work(reports: _Reports) -> str:
     loads = [report for report in reports if report.code == routine.TookWork.code]
     latest, jobs = reports[0].facts, len(reports) - len(loads)
-    taken = [plural(jobs, "job")] * bool(jobs)
+    taken = [plural(jobs, "job")] if jobs else []
     if loads:
-        taken.append(f"work for {_places(loads)}, paying {money(_total(loads, 'payment_credits'))}")
+        taken.append(f"work for {_names(loads)}, paying {money(_total(loads, 'payment_credits'))}")
     return f"{latest['ship']} took {', and '.join(taken)}. Voyages left: {latest['voyages']}."
 
 
@@ -94,7 +99,9 @@ def _identified(reports: _Reports) -> str:
 
 def _jobs_done(reports: _Reports) -> str:
     pay, points = _total(reports, "amount_credits"), _total(reports, "points")
-    earned = [money(pay)] * bool(pay) + [plural(points, "service point")] * bool(points)
+    earned = [money(pay)] if pay else []
+    if points:
+        earned.append(plural(points, "service point"))
     return f"{len(reports)} jobs were done, for {' and '.join(earned)}."
 
 
@@ -111,7 +118,7 @@ def _bags(reports: _Reports) -> str:
     return f"{len(reports)} mailbags paid {money(_total(reports, 'amount_credits'))}."
 
 
-_FOLDS: dict[tuple[type[Facts], ...], Callable[[_Reports], str] | None] = {
+_SUMMARISERS: dict[tuple[type[Facts], ...], Callable[[_Reports], str] | None] = {
     (settlement.Paid,): _paid,
     (custody.Delivered, custody.Landed): _delivered,
     (tasks.Defaulted,): _defaulted,
@@ -130,12 +137,17 @@ _FOLDS: dict[tuple[type[Facts], ...], Callable[[_Reports], str] | None] = {
     (routine.MovedOn,): None,
     (routine.LastVoyage,): None,
     (
-        *(space_steps.Jumped, space_steps.Emerged, space_steps.PlotFailed, port_steps.Docked),
-        *(fuel_steps.FuelTaken, fuel_steps.FuelRefined, commissions.EvidenceHad),
+        space_steps.Jumped,
+        space_steps.Emerged,
+        space_steps.PlotFailed,
+        port_steps.Docked,
+        fuel_steps.FuelTaken,
+        fuel_steps.FuelRefined,
+        commissions.EvidenceHad,
     ): None,
 }
-"""None where the latest of them makes the others old news."""
-_GROUPS = {kind.code: kinds for kinds in _FOLDS for kind in kinds}
+"""The function that summarises each group of notices, or None to show only the latest."""
+_GROUPS = {kind.code: kinds for kinds in _SUMMARISERS for kind in kinds}
 
 
 def _reason(report: Report) -> str:
@@ -143,7 +155,7 @@ def _reason(report: Report) -> str:
 
 
 def in_order(reports: Sequence[Report], calendar: Calendar) -> Iterator[DigestLine]:
-    """Notices as they happen, earliest first. Only a run of payments becomes one line."""
+    """Yield a line for each notice, earliest first, but only one for a run of payments."""
     for code, same in groupby(reports, lambda report: report.code):
         run = list(same)
         if code == settlement.Paid.code and run[1:]:
@@ -153,7 +165,7 @@ def in_order(reports: Sequence[Report], calendar: Calendar) -> Iterator[DigestLi
 
 
 def folded(reports: _Reports, calendar: Calendar) -> list[DigestLine]:
-    """Each group stands where its first member stood."""
+    """Return one line for each group of like notices, in the place of its first member."""
     groups: dict[object, list[Report]] = {}
     for report in reports:
         groups.setdefault(_GROUPS.get(report.code) or repr(report), []).append(report)
@@ -161,15 +173,15 @@ def folded(reports: _Reports, calendar: Calendar) -> list[DigestLine]:
     for group in groups.values():
         first = group[0]
         if first.code == space_steps.Jumped.code and first.facts["emerges_at"] <= calendar.now:
-            continue  # a bad emergence has a line of its own
+            continue  # the Jump is over, and a bad emergence has its own line
         if first.code == meetings.Challenged.code and first.facts["due_at"] <= calendar.now:
-            continue  # and so has what came of a challenge
+            continue  # the challenge is over, and its outcome has its own line
         if first.code == pilot.PlanHeld.code and _reason(first) == enforcement.Detained.code:
-            continue  # and the arrest, which may be over
+            continue  # the arrest has its own line, and may be over
         kinds, text = _GROUPS.get(first.code), sentence(first, calendar)
         if group[1:] and not kinds:
             text += f" ({len(group)} times)"
-        elif group[1:] and kinds and (fold := _FOLDS[kinds]):
-            text = fold(group)
+        elif group[1:] and kinds and (summarise := _SUMMARISERS[kinds]):
+            text = summarise(group)
         lines.append(DigestLine(WEIGHTS[first.code], text, len(group)))
     return lines

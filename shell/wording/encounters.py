@@ -1,4 +1,4 @@
-"""Encounters and vessel combat, in words."""
+"""The sentences and phrases for encounters and vessel combat."""
 
 from collections.abc import Sequence
 
@@ -88,6 +88,7 @@ HITCHES = {
     "no_jump": "your plan has no Jump ready from here",
     "no_offer": "nobody has offered to surrender",
 }
+"""The reasons why a combat action cannot be taken now."""
 ENCOUNTER_REFUSALS: dict[type[Facts], str] = {
     orders.NoHandFree: (
         "Nobody is free to {action}. Leave out another action that needs the captain."
@@ -172,4 +173,5 @@ ENCOUNTER_NOTICES: dict[Weight, dict[type[Facts], str]] = {
 
 
 def fallbacks_text(fallbacks: Sequence[str]) -> str:
+    """List the responses that a captain falls back on in a hostile encounter."""
     return "; ".join(_FALLBACKS[each] for each in fallbacks) or "none, so it leaves after turn 4"

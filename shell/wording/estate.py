@@ -1,4 +1,4 @@
-"""Why a ship cannot be mended, bought or given up, and what is amiss with the books."""
+"""The sentences for refusals and alerts about repairs, ship sales, liens and bankruptcy."""
 
 from sim.advice import alerts
 from sim.core.facts import Facts

@@ -1,4 +1,4 @@
-"""Why a plan cannot be flown, what to weigh before filing it, and how its work ended."""
+"""The sentences for flight plans: refusals, warnings before filing, and why mining ended."""
 
 from sim.advice import stranding
 from sim.core.facts import Facts

@@ -1,4 +1,4 @@
-"""Why a ship cannot mine, or needs a way out."""
+"""The sentences for why a ship cannot mine, or may need rescue."""
 
 from sim.advice import stranding
 from sim.core.facts import Facts

@@ -1,4 +1,4 @@
-"""The law, the careers and prizes, in words."""
+"""The sentences for refusals and notices about the law, careers and prizes."""
 
 from shell.wording.notices import Weight
 from sim.advice import alerts, career_jobs, routine

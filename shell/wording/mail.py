@@ -1,4 +1,4 @@
-"""What each kind of message says, and why one cannot be sent."""
+"""The text of each kind of message, and the sentences for why one cannot be sent."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -89,7 +89,7 @@ _MESSAGES: dict[type[Message], str] = {
     reader.SailingPosted: "The {vessel} sails for {destination} on {departs_at}.",
 }
 
-# These are colour: none of them may promise anything that the rules do not do.
+# These are only background, so none of them may promise anything that the rules do not do.
 _STORIES = {
     reader.Story.kind(): (
         "A trade fair opens, with {goods} in the main hall.",
@@ -130,6 +130,7 @@ MESSAGES = {kind.kind(): template for kind, template in _MESSAGES.items()}
 
 
 def template_of(kind: str, body: Mapping[str, Any]) -> str:
+    """Return the template for a kind of message. A story's body picks one of several."""
     if kind in _STORIES:
         return _STORIES[kind][int(body["story"]) % len(_STORIES[kind])]
     return MESSAGES[kind]

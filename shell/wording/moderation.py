@@ -1,4 +1,4 @@
-"""Mutes, suspensions and notices."""
+"""The sentences for mutes, suspensions and announcements by the operator or a sysop."""
 
 from shell.wording.notices import Weight
 from sim.core.facts import Facts

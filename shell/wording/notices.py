@@ -1,4 +1,4 @@
-"""What a player is told without asking, and how much it matters."""
+"""The sentences for most notices, grouped by importance, and for the audit's faults."""
 
 import enum
 
@@ -28,7 +28,7 @@ from sim.yards import overhaul, repair
 
 
 class Weight(enum.IntEnum):
-    """The order of a digest."""
+    """How much a notice matters. A digest lists the lowest values first."""
 
     DECISION = 0
     LOSS = 1

@@ -1,4 +1,4 @@
-"""Why a polity or a league cannot be made or changed."""
+"""The sentences for why a polity or a league cannot be made or changed."""
 
 from sim.core.facts import Facts
 from sim.polities import founding

@@ -1,4 +1,4 @@
-"""Why a command was refused, and what to do about it."""
+"""The sentences for general refusals, such as those about syntax, logins, funds and stores."""
 
 from shell import dispatch
 from shell.syntax import matching, misuse

@@ -1,4 +1,4 @@
-"""For `why`: the title of each kind of roll, and the rule behind it."""
+"""The title of each kind of dice roll and the rule behind it, as the `why` command shows them."""
 
 RULES = {
     "jump_plot": ("Plot", "An onboard plot needs 8 on EDU and Astrogation. See: help jump"),

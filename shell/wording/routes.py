@@ -1,4 +1,4 @@
-"""A flight plan's items and steps, in words."""
+"""The words for a flight plan's items and steps."""
 
 from collections.abc import Sequence
 
@@ -59,7 +59,7 @@ def step_text(step: Step) -> str:
         case Transfer(to):
             return f"Fly to {station_text(to)}"
         case Engage(_, name, purpose, _, hours):
-            watch = f", watching for up to {span(hours * HOUR)}" * bool(hours)
+            watch = f", watching for up to {span(hours * HOUR)}" if hours else ""
             verb = _CHASES.get(purpose, purpose).capitalize()
             return f"{verb} {name or 'the first to come'}{watch}"
         case Turnaround():
@@ -70,7 +70,8 @@ def step_text(step: Step) -> str:
             return f"Jump to {name_of(destination_id)}"
         case Collect(body, amount, refine):
             load = f"{tons(amount)} of fuel" if amount else "fuel"
-            return f"Collect {'and refine ' * refine}{load} at {body or 'the primary world'}"
+            verb = "Collect and refine" if refine else "Collect"
+            return f"{verb} {load} at {body or 'the primary world'}"
         case Refine(amount):
             return f"Refine {tons(amount)} of fuel" if amount else "Refine the fuel"
         case Belt(body, days):
@@ -90,41 +91,41 @@ def _arrival(station: Station) -> str:
 
 
 def item_text(item: items.PlanItem, steps: Sequence[Step] = ()) -> str:
-    """With what its steps buy on the way, if they are known."""
+    """Describe a plan item. Given its steps, begin with what they buy or prepare on the way."""
     match item:
         case items.Leg(system_id, station) if steps and not any(isinstance(s, Jump) for s in steps):
-            own = f"Dock at {name_of(system_id)}" if station == Station() else _arrival(station)
+            main = f"Dock at {name_of(system_id)}" if station == Station() else _arrival(station)
         case items.Leg(system_id, station, emergence):
-            own = (
+            main = (
                 f"Jump to {name_of(system_id)}{_EMERGENCE.get(emergence, '')}, {_arrival(station)}"
             )
         case items.CoordinatesItem(position):
-            own = f"Jump to empty space at {coordinates(position)}"
+            main = f"Jump to empty space at {coordinates(position)}"
         case items.Stop(station):
-            own = "Fly to port, dock" if station == Station() else _arrival(station)
+            main = "Fly to port, dock" if station == Station() else _arrival(station)
         case items.Chase():
-            own = step_text(engagement_of(item))
+            main = step_text(engagement_of(item))
             if not steps or any(isinstance(step, Transfer) for step in steps):
                 way = f"{'make for' if item.ship_id else 'fly to'} {station_text(item.station)}"
-                own = f"{way}, {own[0].lower()}{own[1:]}"
+                main = f"{way}, {main[0].lower()}{main[1:]}"
         case items.RescueItem(help):
-            own = f"Wait for help: {help}"
+            main = f"Wait for help: {help}"
         case _:
-            own = step_text(operation_of(item))
-    before = [] if isinstance(item, items.PortItem) else _errands(steps)
-    text = "; ".join([*before, own if own.startswith("Jump") else own[0].lower() + own[1:]])
+            main = step_text(operation_of(item))
+    before = [] if isinstance(item, items.PortItem) else _preparations(steps)
+    text = "; ".join([*before, main if main.startswith("Jump") else main[0].lower() + main[1:]])
     return text[0].upper() + text[1:]
 
 
-def _errands(steps: Sequence[Step]) -> list[str]:
+def _preparations(steps: Sequence[Step]) -> list[str]:
     bought = ", ".join(dict.fromkeys(filter(None, map(_purchase, steps))))
-    errands = {
+    needed = {
         "drain tanks": any(isinstance(step, BuyFuel) and step.drain for step in steps),
         f"buy {bought}": bought,
         "refine": any(isinstance(step, Refine) for step in steps),
         "plot": any(isinstance(step, Plot) for step in steps),
     }
-    return [errand for errand, done in errands.items() if done]
+    return [phrase for phrase, applies in needed.items() if applies]
 
 
 def _purchase(step: Step) -> str:

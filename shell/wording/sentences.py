@@ -1,4 +1,4 @@
-"""Putting a report's facts into its sentence."""
+"""Functions that turn a refusal, notice or message into text, by filling in its template."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -32,9 +32,10 @@ from shell.wording.wounds import WOUND_NOTICES, WOUND_REFUSALS
 from sim.core.facts import Facts, Report
 
 GAME_TIME = Calendar()
-"""For sentences inside JSON data, which must not depend on when or where they are read."""
+"""The calendar for sentences in JSON data, which must not depend on the reader's clock."""
 
 TEMPLATES: dict[str, tuple[type[Facts], str]] = {}
+"""The class and the template of every refusal and notice, by its code."""
 _NOTICE_GROUPS = (
     *NOTICES.items(),
     *ENCOUNTER_NOTICES.items(),
@@ -75,24 +76,27 @@ for _templates in (
 
 
 def worded[F: type[Facts]](kind: F) -> F:
-    """Decorate a refusal that the shell itself raises: its docstring is its sentence."""
+    """Register a class's docstring as its sentence. This decorates the shell's own refusals."""
     _add({kind: " ".join((kind.__doc__ or "").split())})
     return kind
 
 
 def sentence(report: Report, calendar: Calendar = GAME_TIME) -> str:
-    facts = {name: _fact(name, value, calendar) for name, value in report.facts.items()}
+    """Return the text of a refusal or notice, with its times worded by `calendar`."""
+    facts = {name: _fact_text(name, value, calendar) for name, value in report.facts.items()}
     if "meeting" in facts:
         facts["meeting"] = MEETINGS[facts["meeting"]].format(facts["vessel"]) + "."
     return TEMPLATES[report.code][1].format_map(facts)
 
 
 def message_text(kind: str, body: Mapping[str, Any]) -> str:
-    facts = {name: _fact(name, value, GAME_TIME) for name, value in body.items()}
+    """Return the text of a letter or news item, given its kind and its body."""
+    facts = {name: _fact_text(name, value, GAME_TIME) for name, value in body.items()}
     return template_of(kind, body).format_map(facts)
 
 
-def _fact(name: str, value: Any, calendar: Calendar) -> str:
+def _fact_text(name: str, value: Any, calendar: Calendar) -> str:
+    """Format one fact, according to its whole name or else the last word of its name."""
     if value is None:
         return "unknown"
     if phrase := PHRASES.get(name):

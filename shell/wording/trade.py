@@ -1,4 +1,4 @@
-"""Why a deal or a Task was refused, and the words for work and for ports."""
+"""The sentences for refusals about trade, and the words for kinds of work and local events."""
 
 from models.trade import PassageClass, TaskKind
 from shell.screen.figures import plural, tons
@@ -28,12 +28,16 @@ UPSETS = {
 
 
 def load_text(amount: Millitons, passengers: int, passage: PassageClass = PassageClass.NONE) -> str:
+    """Describe a load, as in "83 t and 9 passengers". An empty load gives an empty string."""
     people = (
         plural(passengers, "passenger")
         if passage is PassageClass.NONE
         else f"{passengers} {passage}"
     )
-    return " and ".join(filter(None, (tons(amount) * bool(amount), people * bool(passengers))))
+    parts = [tons(amount)] if amount else []
+    if passengers:
+        parts.append(people)
+    return " and ".join(parts)
 
 
 TRADE_REFUSALS: dict[type[Facts], str] = {

@@ -1,4 +1,4 @@
-"""News of wounds, and why a shot cannot be tried or a weapon bought."""
+"""The sentences for notices of wounds, and for refusals to try a shot or buy a weapon."""
 
 from shell.wording.notices import Weight
 from sim.core.facts import Facts

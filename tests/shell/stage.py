@@ -59,7 +59,7 @@ def under_way(game):
 
 
 def holding(game):
-    """The Jump drive fails on the way out to the locus."""
+    """Leave the ship holding, by disabling its Jump drive on the way out to the locus."""
     game.enlist()
     game.run(f"go {NEAR} --yes")
     game.set_ship(hits={"jump_drive": 2})

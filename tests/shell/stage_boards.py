@@ -21,7 +21,7 @@ def enrolling(tag):
 
 
 def call(game, tag, alias, user):
-    """The caller that a door's request becomes, or the code of its refusal."""
+    """Return the caller that a door's request becomes, or the code of its refusal."""
     for request in (Check, Enter):
         outcome = game.ask(request(office("door", tag), Call(alias, user)))
         if outcome.refusal:
@@ -55,8 +55,13 @@ def _after(line, who):
 
 SYSOP, COORDINATOR = office("sysop", "EMBER"), office("league", "RIM")
 _OF_A_BOARD = (
-    *("admin boards", "admin board disable", "admin board set", "admin leagues"),
-    *("coordinator boards", "coordinator board disable", "admin league set"),
+    "admin boards",
+    "admin board disable",
+    "admin board set",
+    "admin leagues",
+    "coordinator boards",
+    "coordinator board disable",
+    "admin league set",
 )
 SET_UPS = {
     **dict.fromkeys(_OF_A_BOARD, enrolled),

@@ -93,8 +93,10 @@ SET_UPS = {
     "cruise end": career("trader", _PIRATE, "cruise begin --yes"),
     "intercept": looked_about,
     **dict.fromkeys(("prisoners", "prisoners deliver"), with_prisoner),
-    **dict.fromkeys(("prizes", "prizes advance", "prizes keep", "prizes sell"), with_prize(True)),
-    **dict.fromkeys(("prizes fence", "prizes launder"), with_prize(False)),
+    **dict.fromkeys(
+        ("prizes", "prizes advance", "prizes keep", "prizes sell"), with_prize(lawful=True)
+    ),
+    **dict.fromkeys(("prizes fence", "prizes launder"), with_prize(lawful=False)),
     **dict.fromkeys(("warrants appeal", "warrants pay", "warrants reach"), wanted),
     "ship buyout": rich_privateer,
     "warrants resist": arrested,

@@ -1,4 +1,7 @@
-"""Enrolling boards. A coordinator has a few of these, for member boards only."""
+"""Commands to enrol and manage BBSes, which the game calls boards.
+
+The operator has them all. A league's coordinator has some, for that league's boards only.
+"""
 
 import re
 from collections.abc import Iterator
@@ -64,17 +67,18 @@ ORDER = Count("its leaning from chaos, 0, to order, 100", 0, founding.MOST_ORIEN
 
 
 def _league_id(context: Context) -> int | None:
-    """Of a coordinator. The operator has none."""
+    """Return the id of the league that the caller coordinates, or None for the operator."""
     return Coordinator.get_by_id(context.office.tag).league_id if context.office else None
 
 
-def _in_reach(context: Context) -> list[Board]:
+def _managed_boards(context: Context) -> list[Board]:
+    """Return every board for the operator, or their league's boards for a coordinator."""
     league_id = _league_id(context)
     return [each for each in all_boards() if league_id in (None, bbs.league_of(each))]
 
 
 def _tags(context: Context) -> Iterator[Suggestion]:
-    return ((each.id, Polity.get_by_id(each.polity_id).board) for each in _in_reach(context))
+    return ((each.id, Polity.get_by_id(each.polity_id).board) for each in _managed_boards(context))
 
 
 _BOARD = Word("the board's tag", suggest=_tags, label="TAG")
@@ -83,11 +87,11 @@ _DOOR_KEY, _SYSOP_KEY = Fingerprint("the door's key"), Fingerprint("the sysop's 
 _POLITY = Word("its polity's name; by default, the board's", label="NAME")
 
 
-def _board(context: Context, typed: str) -> Board:
-    """Another league's board is refused just as one that does not exist."""
-    reach = {each.id: each for each in _in_reach(context)}
-    if (board := reach.get(typed.strip("[]").upper())) is None:
-        raise UnknownName("board", quoted(typed), near_misses(typed, reach))
+def _find_board(context: Context, typed: str) -> Board:
+    """Find a board by its tag. Another league's board is refused as if it did not exist."""
+    by_tag = {each.id: each for each in _managed_boards(context)}
+    if (board := by_tag.get(typed.strip("[]").upper())) is None:
+        raise UnknownName("board", quoted(typed), near_misses(typed, by_tag))
     return board
 
 
@@ -106,7 +110,7 @@ class BoardRow(Struct, frozen=True):
     players: int
     nodes: int
     disabled: str | None
-    """The reason and who gave it."""
+    """Why the board is disabled and by whom, or None if it is enabled."""
     door_key: str
     sysop_key: str
 
@@ -153,7 +157,7 @@ class Boards(Result, frozen=True):
 @coordinator_command("boards", topic=TOPIC, when=ALWAYS, example="boards")
 def list_boards(context: Context) -> Boards:
     """List the enrolled boards."""
-    return Boards([board_row(each) for each in _in_reach(context)])
+    return Boards([board_row(each) for each in _managed_boards(context)])
 
 
 class Enrolment(Result, frozen=True):
@@ -166,7 +170,7 @@ class Enrolment(Result, frozen=True):
     trade_combat: int
     chaos_order: int
     distance_pc: float
-    """From Sol to the capital."""
+    """The distance from Sol to the capital, in parsecs."""
 
     def show(self, page: Page) -> None:
         page.field("Board", f"[{self.tag}] {self.name}", 9)
@@ -184,32 +188,60 @@ class Enrolment(Result, frozen=True):
 def _enrol(
     context: Context,
     tag: str,
-    keys: tuple[str, str],
     name: str,
+    *,
+    door_key: str,
+    sysop_key: str,
     polity: str | None,
-    leanings: tuple[int, int],
+    trade: int,
+    order: int,
     league_id: int | None,
     site: Site | None,
 ) -> Proposal[Enrolment] | RunAgain[Enrolment]:
+    """Propose enrolling a board and founding its polity.
+
+    If there is no free site for the polity yet, search for one on a snapshot and run again.
+    """
     universe, tag, name = context.universe, bbs.clean_tag(tag), clean_name(name)
     if Board.find(tag):
         raise bbs.TagTaken(tag)
-    bbs.check_keys(*keys)
+    bbs.check_keys(door_key, sysop_key)
     if league_id is not None and len(members_of(league_id)) >= MOST_LEAGUE_BOARDS:
         raise LeagueFull(MOST_LEAGUE_BOARDS)
-    terms = founding.draw_up(universe, site, polity or name, name, league_id, *leanings)
+    terms = founding.draw_up(
+        universe,
+        site,
+        name=polity or name,
+        board=name,
+        league_id=league_id,
+        trade_combat=trade,
+        chaos_order=order,
+    )
     if terms is None:
         return RunAgain({}, snapshot_reads={"_site": founding.search_for(universe, league_id)})
     league = None if league_id is None else League.get_by_id(league_id).name
-    place = terms.capital, terms.members, *leanings, round(terms.parsecs_from_sol, 2)
-    by = bbs.actor(context.office)
-    return Proposal(
-        Enrolment(tag, name, terms.name, league, *place),
-        lambda: bbs.enrol(universe, by, tag, founding.found(universe, terms), *keys),
+    result = Enrolment(
+        tag=tag,
+        name=name,
+        polity=terms.name,
+        league=league,
+        capital=terms.capital,
+        members=terms.members,
+        trade_combat=trade,
+        chaos_order=order,
+        distance_pc=round(terms.parsecs_from_sol, 2),
     )
+    by = bbs.actor(context.office)
+
+    def commit() -> None:
+        founded = founding.found(universe, terms)
+        bbs.enrol(universe, by, tag, polity=founded, door_key=door_key, sysop_key=sysop_key)
+
+    return Proposal(result, commit)
 
 
 def members_of(league_id: int) -> list[str]:
+    """Return the tags of a league's boards."""
     return [each.id for each in all_boards() if bbs.league_of(each) == league_id]
 
 
@@ -232,8 +264,18 @@ def add_board(
     `cepheus door setup` prints this line for its sysop to send you.
     """
     league_id = None if league is None else find_coordinator(league).league_id
-    keys = door_key, sysop_key
-    return _enrol(context, tag, keys, name, polity, (trade, order), league_id, _site)
+    return _enrol(
+        context,
+        tag,
+        name,
+        door_key=door_key,
+        sysop_key=sysop_key,
+        polity=polity,
+        trade=trade,
+        order=order,
+        league_id=league_id,
+        site=_site,
+    )
 
 
 @coordinator_command("board add", topic=TOPIC, when=ALWAYS, confirm=True, example=_ENROL)
@@ -253,8 +295,18 @@ def add_member(
 
     `cepheus door setup` prints this line for its sysop to send you.
     """
-    keys = door_key, sysop_key
-    return _enrol(context, tag, keys, name, polity, (trade, order), _league_id(context), _site)
+    return _enrol(
+        context,
+        tag,
+        name,
+        door_key=door_key,
+        sysop_key=sysop_key,
+        polity=polity,
+        trade=trade,
+        order=order,
+        league_id=_league_id(context),
+        site=_site,
+    )
 
 
 class Switched(Change, frozen=True):
@@ -280,7 +332,7 @@ def disable_board(
 
     Its polity and its captains carry on.
     """
-    board, by = _board(context, tag), bbs.actor(context.office)
+    board, by = _find_board(context, tag), bbs.actor(context.office)
     bbs.check_disabling(by, board, reason)
     result = Switched(board.id, enabled=False)
     return Proposal(result, lambda: bbs.disable(context.universe, by, board, reason))
@@ -290,7 +342,7 @@ def disable_board(
 @coordinator_command("board enable", topic=TOPIC, when=ALWAYS, example="board enable EMBER")
 def enable_board(context: Context, tag: Annotated[str, _BOARD]) -> Proposal[Switched]:
     """Let a disabled board in again."""
-    board, by = _board(context, tag), bbs.actor(context.office)
+    board, by = _find_board(context, tag), bbs.actor(context.office)
     bbs.check_enabling(by, board)
     result = Switched(board.id, enabled=True)
     return Proposal(result, lambda: bbs.enable(context.universe, by, board))
@@ -311,11 +363,17 @@ class BoardSet(Change, frozen=True):
 def set_board(
     context: Context, board: Board, door_key: str | None, sysop_key: str | None, nodes: int | None
 ) -> Proposal[BoardSet]:
-    wanted = door_key or board.door_key, sysop_key or board.sysop_key, nodes or board.nodes
-    bbs.check_keys(*wanted[:2])
+    """Propose new keys or a new limit on callers for a board. None keeps the present value."""
+    door_key = door_key or board.door_key
+    sysop_key = sysop_key or board.sysop_key
+    nodes = nodes or board.nodes
+    bbs.check_keys(door_key, sysop_key)
     by = bbs.actor(context.office)
     return Proposal(
-        BoardSet(board.id, *wanted), lambda: bbs.change(context.universe, by, board, *wanted)
+        BoardSet(board.id, door_key, sysop_key, nodes),
+        lambda: bbs.change(
+            context.universe, by, board, door_key=door_key, sysop_key=sysop_key, nodes=nodes
+        ),
     )
 
 
@@ -334,4 +392,4 @@ def change_board(
     """
     if not (door_key or sysop_key or nodes):
         raise NothingToSet(["--door-key", "--sysop-key", "--nodes"])
-    return set_board(context, _board(context, tag), door_key, sysop_key, nodes)
+    return set_board(context, _find_board(context, tag), door_key, sysop_key, nodes)

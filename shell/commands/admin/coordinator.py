@@ -1,4 +1,4 @@
-"""Leagues, and who coordinates them."""
+"""Commands to create leagues of BBSes, and to set who coordinates each."""
 
 from typing import Annotated
 
@@ -39,6 +39,7 @@ class LeagueRow(Struct, frozen=True):
     name: str
     boards: list[str]
     key: str | None
+    """The fingerprint of the coordinator's key, or None if the league has no coordinator."""
 
 
 class Leagues(Result, frozen=True):
@@ -131,14 +132,14 @@ def rename_league(
     context: Context, name: Annotated[str, Text("its new name")]
 ) -> Proposal[LeagueRenamed]:
     """Rename your league. News that has been sent keeps the old name."""
-    office = context.office
-    assert office
-    league = League.get_by_id(Coordinator.get_by_id(office.tag).league_id)
+    login = context.office
+    assert login
+    league = League.get_by_id(Coordinator.get_by_id(login.tag).league_id)
     name = founding.check_league_name(name, league)
 
     def commit() -> None:
         founding.rename_league(league, name)
-        moderation.record(context.universe, bbs.actor(office), "league rename", office.tag, name)
+        moderation.record(context.universe, bbs.actor(login), "league rename", login.tag, name)
 
     return Proposal(LeagueRenamed(name, league.name), commit)
 

@@ -1,4 +1,4 @@
-"""What `cepheus admin` runs. Players cannot reach this table."""
+"""The operator's `advance`, `audit` and `help` commands, which `cepheus admin` runs."""
 
 from itertools import islice
 from typing import Annotated
@@ -58,7 +58,7 @@ def advance(
         return Advanced(context.now)
     if _left is None:
         record(context.universe, OPERATOR, "advance", note=span(time))
-    # What is left is kept as a span, so that two advances at once add up.
+    # Pass on the time that is left, not the target, so that two advances at once add up.
     target = context.universe.skipping_to + (_left or time)
     reached = context.universe.skip_towards(target)
     return RunAgain({"_left": target - reached}, until=reached)
@@ -87,10 +87,10 @@ def run_audit(context: Context) -> Audited:
         if not faults:
             raise
     if faults:
-        told = [sentence(fault) for fault in faults[:MOST_FAULTS]]
+        sentences = [sentence(fault) for fault in faults[:MOST_FAULTS]]
         if len(faults) > MOST_FAULTS:
-            told.append(f"The audit stopped at {MOST_FAULTS} faults.")
-        raise AuditFailed(told)
+            sentences.append(f"The audit stopped at {MOST_FAULTS} faults.")
+        raise AuditFailed(sentences)
     return Audited(len(captain_ids()), [])
 
 

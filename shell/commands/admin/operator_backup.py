@@ -32,7 +32,8 @@ class FileExists(Refusal):
 @worded
 class NotABackup(Refusal):
     """{file} is no place for a backup: it holds something else, or is the server's. Name a
-    new .zip file."""
+    new .zip file.
+    """
 
     file: str
 
@@ -45,10 +46,10 @@ class OtherUniverse(Refusal):
 
 
 class Host(Protocol):
-    """The server itself. The operator's socket gives it to a command as `_host`."""
+    """The running server, which the operator's socket passes to a command as `_host`."""
 
     def back_up(self, file: Path, replace: bool, preview: bool) -> int | None:
-        """Write a backup, and return its size unless this is a preview."""
+        """Write a backup and return its size in bytes. A preview only checks, and returns None."""
 
 
 class _File(ArgumentKind):
@@ -63,7 +64,7 @@ class _File(ArgumentKind):
 class BackedUp(Result, frozen=True):
     file: str
     size_bytes: int | None
-    """None in a preview."""
+    """The size of the file, or None in a preview."""
 
     def show(self, page: Page) -> None:
         if self.size_bytes is None:
@@ -87,4 +88,4 @@ def backup(
     Only its owner can read the file. `cepheus restore` unpacks it. No backup is written
     that could not be restored and served.
     """
-    return BackedUp(str(file), _host.back_up(file, replace, context.no_writes))
+    return BackedUp(str(file), _host.back_up(file, replace, preview=context.no_writes))

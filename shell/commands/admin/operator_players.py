@@ -1,4 +1,4 @@
-"""What the operator can do about players: invitations, recovery, sanctions and notices."""
+"""The operator's commands for players: invitations, lost logins, sanctions and notices."""
 
 from collections.abc import Callable, Collection
 from typing import Annotated
@@ -53,8 +53,8 @@ class NoSuchInvitation(Refusal):
     """No unused invitation has that code or id. For the list, run: invitations"""
 
 
-def _find(typed: str) -> Player:
-    """Never by a prefix: these commands must not fall on the wrong player."""
+def _find_player(typed: str) -> Player:
+    """Find a player by their whole name, since a prefix could pick the wrong player."""
     if player := player_named(logins.fold(typed)):
         return player
     raise NoSuchPlayer(quoted(typed), near_misses(typed, [each.name for each in all_players()]))
@@ -67,14 +67,14 @@ class PlayerRow(Struct, frozen=True):
     keys: int
     password: bool
     muted: str | None
-    """The reason and who gave it."""
+    """Why the player is muted and by whom, or None if they are not."""
     suspended: str | None
     damaged: bool = False
-    """Whether a damaged record hides the rest."""
+    """Whether a damaged record could not be read, so that only `name` and `online` are known."""
 
 
 def _player_row(player: Player, online: bool) -> PlayerRow:
-    def told(sanction: Sanction | None) -> str | None:
+    def describe(sanction: Sanction | None) -> str | None:
         return f"{sanction.why} ({sanction.by})" if sanction else None
 
     captain = Captain.find(player.id)
@@ -85,8 +85,8 @@ def _player_row(player: Player, online: bool) -> PlayerRow:
         ship_name=Ship.get_by_id(captain.ship_id).name if captain else None,
         keys=kinds.count(CredentialKind.KEY),
         password=CredentialKind.PASSWORD in kinds,
-        muted=told(player.sanctions.mute),
-        suspended=told(player.sanctions.suspension),
+        muted=describe(player.sanctions.mute),
+        suspended=describe(player.sanctions.suspension),
     )
 
 
@@ -123,14 +123,17 @@ class Players(Result, frozen=True):
 
     @staticmethod
     def _cells(row: PlayerRow) -> tuple[str, ...]:
-        ways_in = plural(row.keys, "key") * bool(row.keys), "password" * row.password
+        credentials = (
+            plural(row.keys, "key") if row.keys else "",
+            "password" if row.password else "",
+        )
         states = (
-            "online" * row.online,
+            "online" if row.online else "",
             "damaged: see audit" if row.damaged else "",
             row.muted and f"muted: {row.muted}",
             row.suspended and f"suspended: {row.suspended}",
         )
-        joined = (", ".join(filter(None, parts)) for parts in (ways_in, states))
+        joined = (", ".join(filter(None, parts)) for parts in (credentials, states))
         return row.name, row.ship_name or "", *joined
 
 
@@ -231,12 +234,13 @@ def uninvite(
 class Recovered(Result, frozen=True):
     player: str
     fingerprint: str | None
-    """None for a password."""
+    """The fingerprint of the new key, or None if a password was set."""
     only: bool
+    """Whether every other key and password is removed."""
 
     def _login(self) -> str:
         login = f"the key {self.fingerprint}" if self.fingerprint else "that password"
-        return login + ", and no other way" * self.only
+        return f"{login}, and no other way" if self.only else login
 
     def show(self, page: Page) -> None:
         page.say(f"This would let {self.player} log in with {self._login()}.")
@@ -259,13 +263,16 @@ def recover_key(
 
     Be sure who is asking. The player is told of it in the game.
     """
-    found, fingerprint, label = _find(player), key[0], key[1][:MAX_LABEL]
+    found = _find_player(player)
+    fingerprint, label = key[0], key[1][:MAX_LABEL]
     logins.check_direct(found)
     if not only:
         logins.check_new_credential(found, fingerprint)
     return Proposal(
         Recovered(found.name, fingerprint, only),
-        lambda: moderation.recover_key(context.universe, OPERATOR, found, fingerprint, label, only),
+        lambda: moderation.recover_key(
+            context.universe, OPERATOR, found, fingerprint=fingerprint, label=label, only=only
+        ),
     )
 
 
@@ -286,9 +293,9 @@ def recover_password(
 
     Other users of this machine may see it in the list of processes.
     """
-    logins.check_direct(found := _find(player))
+    logins.check_direct(found := _find_player(player))
     return Proposal(
-        Recovered(found.name, None, only),
+        Recovered(found.name, fingerprint=None, only=only),
         lambda: moderation.recover_password(context.universe, OPERATOR, found, password, only),
     )
 
@@ -299,7 +306,8 @@ class Sanctioned(Result, frozen=True):
     lifted: bool
 
     def _state(self) -> str:
-        return "no longer " * self.lifted + ("muted" if self.sanction == "mute" else "suspended")
+        state = "muted" if self.sanction == "mute" else "suspended"
+        return f"no longer {state}" if self.lifted else state
 
     def show(self, page: Page) -> None:
         page.say(f"After this, {self.player} is {self._state()}.")
@@ -308,18 +316,20 @@ class Sanctioned(Result, frozen=True):
         page.say(f"{self.player} is {self._state()}.")
 
 
-def imposing(
+def propose_sanction(
     context: Context, player: Player, kind: SanctionKind, reason: str, impose: Callable[..., None]
 ) -> Proposal[Sanctioned]:
+    """Propose muting or suspending a player. `impose` is the function that does it."""
     by = actor(context.office)
     moderation.check_imposing(by, player, kind, reason)
     result = Sanctioned(player.name, kind, lifted=False)
     return Proposal(result, lambda: impose(context.universe, by, player, reason))
 
 
-def lifting(
+def propose_lifting(
     context: Context, player: Player, kind: SanctionKind, lift: Callable[..., None]
 ) -> Proposal[Sanctioned]:
+    """Propose lifting a player's mute or suspension. `lift` is the function that does it."""
     by = actor(context.office)
     moderation.check_lifting(by, player, kind)
     result = Sanctioned(player.name, kind, lifted=True)
@@ -331,13 +341,13 @@ def mute(
     context: Context, player: Annotated[str, _PLAYER], reason: Annotated[str, _REASON] = ""
 ) -> Proposal[Sanctioned]:
     """Stop a player from sending letters and radio."""
-    return imposing(context, _find(player), "mute", reason, moderation.mute)
+    return propose_sanction(context, _find_player(player), "mute", reason, moderation.mute)
 
 
 @operator_command("unmute", topic="Operating", when=ALWAYS, example="unmute ada")
 def unmute(context: Context, player: Annotated[str, _PLAYER]) -> Proposal[Sanctioned]:
     """Lift a mute."""
-    return lifting(context, _find(player), "mute", moderation.unmute)
+    return propose_lifting(context, _find_player(player), "mute", moderation.unmute)
 
 
 @operator_command("suspend", topic="Operating", when=ALWAYS, example="suspend ada Harassment")
@@ -348,16 +358,16 @@ def suspend(
 
     Their ships fly on, and their bills still fall due.
     """
-    return imposing(context, _find(player), "suspension", reason, moderation.suspend)
+    return propose_sanction(context, _find_player(player), "suspension", reason, moderation.suspend)
 
 
 @operator_command("unsuspend", topic="Operating", when=ALWAYS, example="unsuspend ada")
 def unsuspend(context: Context, player: Annotated[str, _PLAYER]) -> Proposal[Sanctioned]:
     """Lift a suspension."""
-    return lifting(context, _find(player), "suspension", moderation.unsuspend)
+    return propose_lifting(context, _find_player(player), "suspension", moderation.unsuspend)
 
 
-class Wording(Text):
+class NoticeText(Text):
     def read(self, text: str) -> str:
         if not text.strip():
             raise Unreadable("some text")
@@ -377,13 +387,13 @@ class Announced(Result, frozen=True):
 @operator_command("notice", topic="Operating", when=ALWAYS, example="notice Restarting at 22:00")
 def notice(
     context: Context,
-    text: Annotated[str, Wording("what to say")],
+    text: Annotated[str, NoticeText("what to say")],
     *,
     to: Annotated[str | None, Word("one player; by default, all", label="PLAYER")] = None,
 ) -> Proposal[Announced]:
     """Tell players something, at once or when they next log in."""
     moderation.check_text(text)
-    audience = all_players() if to is None else [_find(to)]
+    audience = all_players() if to is None else [_find_player(to)]
     named = "" if to is None else audience[0].name
     return Proposal(
         Announced(len(audience)),

@@ -1,4 +1,4 @@
-"""The operator's view of the server: parked events and the log of actions."""
+"""The operator's commands for parked events, which have failed, and for the log of actions."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -34,6 +34,7 @@ class ParkedRow(Struct, frozen=True):
     subject: int
     due_at: Seconds
     reference: str
+    """The reference under which server.log records the failure."""
 
 
 def _parked_row(event: ScheduledEvent) -> ParkedRow:
@@ -112,9 +113,10 @@ class Actions(Result, frozen=True):
         if self.more:
             page.say("There are older ones (log --all).")
         for row in self.actions:
-            did = " ".join(filter(None, (row.action, row.subject)))
+            action = " ".join(filter(None, (row.action, row.subject)))
             when = row.utc[:16].replace("T", " ")
-            page.bullet("-", f"{when} UTC, {row.actor}: {did}{f' ({row.note})' * bool(row.note)}")
+            note = f" ({row.note})" if row.note else ""
+            page.bullet("-", f"{when} UTC, {row.actor}: {action}{note}")
 
 
 @operator_command("log", topic="Operating", when=ALWAYS, example="log")

@@ -1,4 +1,4 @@
-"""What a sysop can do: to their own board, its polity and its callers, and to nothing else."""
+"""A sysop's commands, which affect only their own BBS, its polity and its callers."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -24,10 +24,10 @@ from shell.commands.admin.bbs import (
 from shell.commands.admin.operator_players import (
     Announced,
     NoSuchPlayer,
+    NoticeText,
     Sanctioned,
-    Wording,
-    imposing,
-    lifting,
+    propose_lifting,
+    propose_sanction,
 )
 from shell.context import Context
 from shell.screen.page import Column, Page
@@ -44,17 +44,17 @@ from sim.worlds import atlas
 NO_NUMBER = "none"
 
 
-def _board(context: Context) -> Board:
+def _own_board(context: Context) -> Board:
     assert context.office
     return Board.get_by_id(context.office.tag)
 
 
-def _by(context: Context) -> str:
+def _actor(context: Context) -> str:
     return bbs.actor(context.office)
 
 
 def _names(context: Context) -> Iterator[Suggestion]:
-    for bbs_user in users_of(_board(context).id):
+    for bbs_user in users_of(_own_board(context).id):
         yield (
             _player(bbs_user).name.partition("]")[2],
             f"user {bbs_user.user}" if bbs_user.user else "",
@@ -65,9 +65,12 @@ def _player(bbs_user: BbsUser) -> Player:
     return Player.get_by_id(bbs_user.id)
 
 
-def _bbs_user(context: Context, typed: str) -> BbsUser:
-    """By whole name or alias. Anyone else's player is refused just as one who does not exist."""
-    tag = _board(context).id
+def _find_user(context: Context, typed: str) -> BbsUser:
+    """Find one of this board's users by their whole player name or their alias.
+
+    A player who is not this board's is refused as if they did not exist.
+    """
+    tag = _own_board(context).id
     for name in (typed, f"[{tag}]{typed}"):
         player = player_named(logins.fold(name))
         if player and (bbs_user := BbsUser.find(player.id)) and bbs_user.board_id == tag:
@@ -101,7 +104,7 @@ class BoardSheet(Result, frozen=True):
 @sysop_command("board", topic=TOPIC, when=ALWAYS, example="board")
 def show_board(context: Context) -> BoardSheet:
     """Show your board, its polity and its keys."""
-    board = _board(context)
+    board = _own_board(context)
     polity = Polity.get_by_id(board.polity_id)
     policy, capital = polity.policies[-1], atlas.system(polity.capital_id).name
     return BoardSheet(board_row(board), capital, policy.trade_combat, policy.chaos_order)
@@ -119,7 +122,7 @@ def change_board(
     """Replace a key. Sessions that used the old one are ended."""
     if not (door_key or sysop_key):
         raise NothingToSet(["--door-key", "--sysop-key"])
-    return set_board(context, _board(context), door_key, sysop_key, None)
+    return set_board(context, _own_board(context), door_key, sysop_key, nodes=None)
 
 
 class PolitySet(Change, frozen=True):
@@ -146,7 +149,7 @@ def change_polity(
     """
     if name is None and trade is None and order is None:
         raise NothingToSet(["--name", "--trade", "--order"])
-    board = _board(context)
+    board = _own_board(context)
     polity = Polity.get_by_id(board.polity_id)
     result = PolitySet(
         founding.check_name(name or polity.name, polity),
@@ -158,7 +161,7 @@ def change_polity(
         founding.rename(polity, result.name)
         founding.reorient(context.universe, polity, result.trade_combat, result.chaos_order)
         note = f"{result.name}, {result.trade_combat}, {result.chaos_order}"
-        moderation.record(context.universe, _by(context), "polity set", board.id, note)
+        moderation.record(context.universe, _actor(context), "polity set", board.id, note)
 
     return Proposal(result, commit)
 
@@ -167,6 +170,7 @@ class CallerRow(Struct, frozen=True):
     name: str
     alias: str
     user: str | None
+    """The caller's user number on the BBS, or None if it gave none."""
     online: bool
     muted: bool
     suspended: bool
@@ -197,14 +201,22 @@ class Callers(Result, frozen=True):
 def list_players(context: Context, *, _online: tuple[str, ...] = ()) -> Callers:
     """List your callers who have played."""
     rows, online = [], set(_online)
-    for bbs_user in users_of(_board(context).id):
+    for bbs_user in users_of(_own_board(context).id):
         player = _player(bbs_user)
         try:
             muted, suspended = bool(player.sanctions.mute), bool(player.sanctions.suspension)
-        except DAMAGE:  # nobody can log in until their sanctions can be read
+        except DAMAGE:  # a player whose sanctions cannot be read cannot log in
             muted = suspended = True
-        states = player.name in online, muted, suspended
-        rows.append(CallerRow(player.name, bbs_user.handle, bbs_user.user, *states))
+        rows.append(
+            CallerRow(
+                name=player.name,
+                alias=bbs_user.handle,
+                user=bbs_user.user,
+                online=player.name in online,
+                muted=muted,
+                suspended=suspended,
+            )
+        )
     return Callers(rows)
 
 
@@ -223,13 +235,13 @@ def rename(
     context: Context, player: Annotated[str, _PLAYER], alias: Annotated[str, Text("the new alias")]
 ) -> Proposal[CallerChange]:
     """Follow a caller's change of alias on your board. They keep their captain."""
-    bbs_user, alias = _bbs_user(context, player), bbs_users.clean_alias(alias)
+    bbs_user, alias = _find_user(context, player), bbs_users.clean_alias(alias)
     bbs_users.check_rename(bbs_user, alias)
     result = CallerChange(
         bbs_users.player_name(bbs_user.board_id, alias, _player(bbs_user)), alias, bbs_user.user
     )
     return Proposal(
-        result, lambda: bbs_users.rename(context.universe, _by(context), bbs_user, alias)
+        result, lambda: bbs_users.rename(context.universe, _actor(context), bbs_user, alias)
     )
 
 
@@ -240,12 +252,12 @@ def renumber(
     number: Annotated[str, Word(f"the new user number, or {NO_NUMBER} for DORINFO and RLogin")],
 ) -> Proposal[CallerChange]:
     """Follow a caller's change of user number on your board. They keep their captain."""
-    bbs_user = _bbs_user(context, player)
+    bbs_user = _find_user(context, player)
     user = None if number.lower() == NO_NUMBER else bbs_users.clean_user(number)
     bbs_users.check_renumber(bbs_user, user)
     result = CallerChange(_player(bbs_user).name, bbs_user.handle, user)
     return Proposal(
-        result, lambda: bbs_users.renumber(context.universe, _by(context), bbs_user, user)
+        result, lambda: bbs_users.renumber(context.universe, _actor(context), bbs_user, user)
     )
 
 
@@ -260,10 +272,10 @@ class Retirement(Change, frozen=True):
 @sysop_command("retire", topic=TOPIC, when=ALWAYS, confirm=True, example="retire Void_Runner")
 def retire(context: Context, player: Annotated[str, _PLAYER]) -> Proposal[Retirement]:
     """Free the alias and number of a caller who has left your board. It cannot be undone."""
-    bbs_user = _bbs_user(context, player)
-    bbs_users.check_retirement(_by(context), bbs_user)
+    bbs_user = _find_user(context, player)
+    bbs_users.check_retirement(_actor(context), bbs_user)
     result = Retirement(_player(bbs_user).name)
-    return Proposal(result, lambda: bbs_users.retire(context.universe, _by(context), bbs_user))
+    return Proposal(result, lambda: bbs_users.retire(context.universe, _actor(context), bbs_user))
 
 
 @sysop_command("mute", topic=TOPIC, when=ALWAYS, example="mute Void_Runner Flooding the radio")
@@ -271,13 +283,15 @@ def mute(
     context: Context, player: Annotated[str, _PLAYER], reason: Annotated[str, _REASON] = ""
 ) -> Proposal[Sanctioned]:
     """Stop one of your callers from sending letters and radio."""
-    return imposing(context, _player(_bbs_user(context, player)), "mute", reason, moderation.mute)
+    found = _player(_find_user(context, player))
+    return propose_sanction(context, found, "mute", reason, moderation.mute)
 
 
 @sysop_command("unmute", topic=TOPIC, when=ALWAYS, example="unmute Void_Runner")
 def unmute(context: Context, player: Annotated[str, _PLAYER]) -> Proposal[Sanctioned]:
     """Lift a mute, unless it is the operator's."""
-    return lifting(context, _player(_bbs_user(context, player)), "mute", moderation.unmute)
+    found = _player(_find_user(context, player))
+    return propose_lifting(context, found, "mute", moderation.unmute)
 
 
 @sysop_command("suspend", topic=TOPIC, when=ALWAYS, example="suspend Void_Runner Harassment")
@@ -285,31 +299,32 @@ def suspend(
     context: Context, player: Annotated[str, _PLAYER], reason: Annotated[str, _REASON] = ""
 ) -> Proposal[Sanctioned]:
     """End the sessions of one of your callers, and refuse new ones."""
-    found = _player(_bbs_user(context, player))
-    return imposing(context, found, "suspension", reason, moderation.suspend)
+    found = _player(_find_user(context, player))
+    return propose_sanction(context, found, "suspension", reason, moderation.suspend)
 
 
 @sysop_command("unsuspend", topic=TOPIC, when=ALWAYS, example="unsuspend Void_Runner")
 def unsuspend(context: Context, player: Annotated[str, _PLAYER]) -> Proposal[Sanctioned]:
     """Lift a suspension, unless it is the operator's."""
-    return lifting(context, _player(_bbs_user(context, player)), "suspension", moderation.unsuspend)
+    found = _player(_find_user(context, player))
+    return propose_lifting(context, found, "suspension", moderation.unsuspend)
 
 
 @sysop_command("notice", topic=TOPIC, when=ALWAYS, example="notice The board is down on Sunday")
 def notice(
     context: Context,
-    text: Annotated[str, Wording("what to say")],
+    text: Annotated[str, NoticeText("what to say")],
     *,
     to: Annotated[str | None, Word("one player; by default, all", suggest=_names)] = None,
 ) -> Proposal[Announced]:
     """Tell your callers something, at once or when they next play."""
     moderation.check_text(text)
-    tag = _board(context).id
-    audience = list(map(_player, users_of(tag) if to is None else [_bbs_user(context, to)]))
+    tag = _own_board(context).id
+    audience = list(map(_player, users_of(tag) if to is None else [_find_user(context, to)]))
     named = tag if to is None else audience[0].name
     return Proposal(
         Announced(len(audience)),
-        lambda: moderation.announce(context.universe, _by(context), audience, text, named),
+        lambda: moderation.announce(context.universe, _actor(context), audience, text, named),
     )
 
 

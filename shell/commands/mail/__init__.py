@@ -1,1 +1,1 @@
-"""Letters, news and radio."""
+"""Commands for letters, news and radio."""

@@ -1,4 +1,4 @@
-"""Letters: writing them, reading them, and keeping them out."""
+"""Commands to send, list and read letters."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -36,7 +36,7 @@ from sim.players import listings
 from sim.worlds import atlas
 
 MOST_NUMBERED = 2000
-"""Rows of a list that can be named by number. The rest go by their ids."""
+"""How many rows of a list can be named by number. Later rows are named by their ids."""
 
 
 @worded
@@ -65,7 +65,7 @@ _ID = Word("an identifier, or a row of mail list", suggest=_inbox, label="ID")
 
 
 def own_letter(context: Context, code: str) -> Letter | None:
-    """One that the captain has received or sent."""
+    """Return the letter with this code if the captain sent or received it, or else None."""
     address = me(context).address
     for letter in letters_coded(code.upper()):
         if letter.sender == address or (letter.addressee == address and letter.received_at_id):
@@ -74,7 +74,10 @@ def own_letter(context: Context, code: str) -> Letter | None:
 
 
 def code_for(context: Context, typed: str, *listed_by: str) -> str:
-    """An identifier, from a row number if it is one."""
+    """Return the code of the message that the player named, by its code or by a row number.
+
+    A row number refers to the player's last listing, which must be from a command in `listed_by`.
+    """
     if not (typed.isascii() and typed.isdecimal()) or len(typed) == envelopes.CODE_LENGTH:
         return typed.upper()
     kind = next((k for k in listed_by if listings.listed(context.player.id, k)), listed_by[0])
@@ -171,8 +174,12 @@ class Inbox(Result, frozen=True):
         )
         rows = (
             (
-                *(f"{'*' * m.unread}{m.number}", m.sender, m.kind.rpartition("-")[2]),
-                *(game_time(m.received_at), span(m.received_at - m.dispatched_at), m.id),
+                f"*{m.number}" if m.unread else str(m.number),
+                m.sender,
+                m.kind.rpartition("-")[2],
+                game_time(m.received_at),
+                span(m.received_at - m.dispatched_at),
+                m.id,
             )
             for m in self.messages
         )
@@ -180,7 +187,10 @@ class Inbox(Result, frozen=True):
 
 
 def is_unread(letter: Letter) -> bool:
-    """An office's message tells its news as it comes, so only a captain's waits to be read."""
+    """Return whether this is a captain's letter that has not been opened.
+
+    An office's message never counts as unread, since a notice gives its news on arrival.
+    """
     return letter.kind == Personal.kind() and not letter.read
 
 
@@ -200,7 +210,7 @@ def inbox(
     def read(letters: Iterable[tuple[int, Letter]]) -> Inbox:
         return Inbox([_inbox_row(number, letter) for number, letter in letters], more)
 
-    return _listed(found, 1, search if all_ else None, read)
+    return _read_part(found, first_number=1, search=search if all_ else None, read=read)
 
 
 def _inbox_row(number: int, letter: Letter) -> InboxRow:
@@ -215,23 +225,26 @@ def _inbox_row(number: int, letter: Letter) -> InboxRow:
     )
 
 
-type _Found = tuple[Seconds, int, str]
-"""The time, id and code of a letter."""
+type _LetterKey = tuple[Seconds, int, str]
+"""The time, id and code of a letter, which place it in a list."""
 
 
-def _listed[R: Result](
-    found: list[_Found],
+def _read_part[R: Result](
+    found: list[_LetterKey],
     first_number: int,
-    search: Callable[[Seconds, int, int], list[_Found]] | None,
+    search: Callable[[Seconds, int, int], list[_LetterKey]] | None,
     read: Callable[[Iterable[tuple[int, Letter]]], R],
 ) -> ListPart[R]:
-    """Read a part of a list of letters. `search` finds those before the last that was found."""
+    """Read the next part of a list of letters.
+
+    When `found` runs out, `search`, if given, finds the letters that are older than its last.
+    """
     shown, rest = found[:PART_ROWS], found[PART_ROWS:]
     if search and shown and not rest:
         time, letter_id, _ = shown[-1]
         rest = search(time, letter_id, PART_ROWS)
     letters = (Letter.get_by_id(letter_id) for _, letter_id, _ in shown)
-    read_next = partial(_listed, rest, first_number + len(shown), search, read) if rest else None
+    read_next = partial(_read_part, rest, first_number + len(shown), search, read) if rest else None
     return ListPart(read(enumerate(letters, first_number)), read_next, uses_caches=True)
 
 
@@ -269,11 +282,12 @@ class Opened(Result, frozen=True):
         page.say(self.body)
         answerable = self.kind == Personal.kind() and self.incoming
         if self.dispatched_at is not None:
-            page.next(f"mail reply {self.id} TEXT, or " * answerable + f"trace {self.id}")
+            answer = f"mail reply {self.id} TEXT, or " if answerable else ""
+            page.next(f"{answer}trace {self.id}")
 
 
 def origin_name(context: Context, system_id: int | None) -> str | None:
-    """Mail names where it has been, but does not put an unknown place on the chart."""
+    """Return a system's name, or "an uncharted system" if it is not on the captain's chart."""
     if system_id is None:
         return None
     charted = known.is_charted(context.captain.id, system_id, context.now)
@@ -285,8 +299,8 @@ def read(context: Context, id: Annotated[str, _ID]) -> Opened:
     """Open a message that you have received or sent."""
     letter, reader = _find(context, id), me(context)
     body = envelopes.contents(context.universe, letter, reader) or {}
-    came = letter.addressee == reader.address and letter.received_at_id is not None
-    if came and is_unread(letter) and not context.no_writes:
+    incoming = letter.addressee == reader.address and letter.received_at_id is not None
+    if incoming and is_unread(letter) and not context.no_writes:
         letter.read = True
     return Opened(
         id=letter.code,
@@ -296,8 +310,8 @@ def read(context: Context, id: Annotated[str, _ID]) -> Opened:
         origin=origin_name(context, letter.origin_id),
         written_at=letter.written,
         dispatched_at=letter.dispatched,
-        received_at=letter.closed if came else letter.receipted,
-        incoming=came,
+        received_at=letter.closed if incoming else letter.receipted,
+        incoming=incoming,
         replying_to=body.get("replying_to"),
         body=message_text(letter.kind, body),
     )
@@ -310,7 +324,7 @@ class SentRow(Struct, frozen=True):
     kind: str
     written_at: Seconds
     state: str
-    """As you know it: aboard, sent, received, or expired with no receipt."""
+    """What the sender knows of it: aboard, sent, received, or expired with no receipt."""
 
 
 class Outbox(Result, frozen=True):
@@ -328,8 +342,12 @@ class Outbox(Result, frozen=True):
 
     def show_rows(self, page: Page) -> None:
         columns = (
-            *(Column("#", right=True), Column("To", wraps=True), Column("Kind", folds=True)),
-            *(Column("State"), Column("Written", folds=True), Column("Id", optional=True)),
+            Column("#", right=True),
+            Column("To", wraps=True),
+            Column("Kind", folds=True),
+            Column("State"),
+            Column("Written", folds=True),
+            Column("Id", optional=True),
         )
         rows = (
             (
@@ -371,7 +389,7 @@ def outbox(
     def read(letters: Iterable[tuple[int, Letter]]) -> Outbox:
         return Outbox([_sent_row(number, letter, now) for number, letter in letters], more)
 
-    return _listed(found, 1, search if all_ and sent else None, read)
+    return _read_part(found, first_number=1, search=search if all_ and sent else None, read=read)
 
 
 def _sent_row(number: int, letter: Letter, now: Seconds) -> SentRow:

@@ -1,4 +1,4 @@
-"""What a captain will and will not take from the beacons."""
+"""Commands to block other players, and to choose whether to carry mailbags."""
 
 from collections.abc import Iterable, Iterator
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""News, standings, radio and traffic: what can be heard and seen from here."""
+"""Commands to read the news and the standings, use the radio, and see scheduled traffic."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -56,7 +56,7 @@ class NewsRow(Struct, frozen=True):
     event_at: Seconds
     dispatched_at: Seconds
     real: bool
-    """Whether a captain did it."""
+    """Whether this reports a real event in play, and is not generated background news."""
     text: str
 
 
@@ -64,7 +64,7 @@ class News(Result, frozen=True):
     rows_field = "items"
     items: list[NewsRow]
     more: bool
-    """Whether a full list, of --all, left some out."""
+    """Whether there were more items than even --all lists."""
 
     def cut_short(self) -> str | None:
         if not self.more:
@@ -97,7 +97,8 @@ def news(
     The front page has what captains have done, marked *, and then the latest word from each
     system. The age of each shows how far behind you are.
     """
-    reader, most = Reader(context.universe, context.captain.id), MOST_LISTED + 1 if all_ else PAGE
+    reader = Reader(context.universe, context.captain.id)
+    most = MOST_LISTED + 1 if all_ else PAGE
     origin_id = None if from_ is None else find_system(context, from_).id
     items: list[NewsItem]
     if section is None:
@@ -111,8 +112,13 @@ def news(
     return News(
         [
             NewsRow(
-                *(number, item.code, item.kind, origin_name(context, item.origin_id) or ""),
-                *(item.event_at, item.dispatched, item.letter is not None),
+                number=number,
+                id=item.code,
+                kind=item.kind,
+                origin=origin_name(context, item.origin_id) or "",
+                event_at=item.event_at,
+                dispatched_at=item.dispatched,
+                real=item.letter is not None,
                 text=message_text(item.kind, item.body),
             )
             for number, item in enumerate(items, 1)
@@ -141,14 +147,23 @@ class Standings(Result, frozen=True):
 
     def show_rows(self, page: Page) -> None:
         columns = (
-            *(Column("#", right=True), Column("Player", wraps=True), Column("MCr", right=True)),
-            *(Column("Found", right=True), Column("Age", right=True)),
-            *(Column("Filed at", optional=True), Column("Ship", optional=True)),
+            Column("#", right=True),
+            Column("Player", wraps=True),
+            Column("MCr", right=True),
+            Column("Found", right=True),
+            Column("Age", right=True),
+            Column("Filed at", optional=True),
+            Column("Ship", optional=True),
         )
         rows = (
             (
-                *(str(s.rank), s.player, megacredits(s.net_worth_credits), str(s.discoveries)),
-                *(_age(page.calendar.now - s.filed_at), s.system, s.ship_name),
+                str(s.rank),
+                s.player,
+                megacredits(s.net_worth_credits),
+                str(s.discoveries),
+                _age(page.calendar.now - s.filed_at),
+                s.system,
+                s.ship_name,
             )
             for s in self.standings
         )
@@ -164,22 +179,22 @@ def show_standings(
     Each files a return about once a game month, which travels as news does. One not heard from
     in 180 days drops off.
     """
-    places = standings.as_heard_by(context.captain.id, context.now, 10**9 if all_ else 20)
+    rankings = standings.as_heard_by(context.captain.id, context.now, 10**9 if all_ else 20)
 
     def read(some: Sequence[standings.Ranking]) -> Standings:
         rows = []
-        for place in some:
+        for ranking in some:
             with suppress(*DAMAGE):
-                rows.append(_standing_row(context, place))
+                rows.append(_standing_row(context, ranking))
         return Standings(rows)
 
-    return in_parts(places, read, uses_caches=True)
+    return in_parts(rankings, read, uses_caches=True)
 
 
-def _standing_row(context: Context, place: standings.Ranking) -> StandingRow:
-    filed = place.filing
+def _standing_row(context: Context, ranking: standings.Ranking) -> StandingRow:
+    filed = ranking.filing
     return StandingRow(
-        rank=place.rank,
+        rank=ranking.rank,
         player=Party(Role.CAPTAIN, filed.captain_id).name,
         ship_name=filed.ship_name,
         net_worth_credits=filed.worth,
@@ -206,7 +221,8 @@ class RadioLog(Result, frozen=True):
         if not self.transmissions:
             page.say("You have heard nothing this game week. To call: radio send TEXT")
         for each in self.transmissions:
-            lag = f", {span(each.heard_at - each.sent_at)} away" * (each.heard_at > each.sent_at)
+            delay = each.heard_at - each.sent_at
+            lag = f", {span(delay)} away" if delay > 0 else ""
             page.heading(f"{each.player} ({each.ship_name}), {game_time(each.heard_at)}{lag}")
             page.bullet(" ", each.text)
 
@@ -217,12 +233,20 @@ def radio_log(context: Context) -> RadioLog:
     rows = []
     for transmission_id, time in reversed(receptions_of(context.captain.id, 20)):
         sent = Transmission.get_by_id(transmission_id)
-        who = Party(Role.CAPTAIN, sent.captain_id).name, sent.ship_name
-        rows.append(Heard(*who, atlas.system(sent.system_id).name, sent.time, time, sent.text))
+        rows.append(
+            Heard(
+                player=Party(Role.CAPTAIN, sent.captain_id).name,
+                ship_name=sent.ship_name,
+                system=atlas.system(sent.system_id).name,
+                sent_at=sent.time,
+                heard_at=time,
+                text=sent.text,
+            )
+        )
     return RadioLog(rows)
 
 
-class _Speech(Text):
+class _RadioText(Text):
     def read(self, text: str) -> str:
         if not 0 < len(text.strip()) <= radio.LONGEST_TEXT:
             raise Unreadable(f"from 1 to {radio.LONGEST_TEXT} characters")
@@ -239,7 +263,7 @@ class Transmitted(Result, frozen=True):
 
 @command("radio send", topic="Mail", example="radio send Anyone bound for Ross 154?")
 def radio_send(
-    context: Context, text: Annotated[str, _Speech("what to say")]
+    context: Context, text: Annotated[str, _RadioText("what to say")]
 ) -> Proposal[Transmitted]:
     """Call every ship in this system.
 
@@ -254,7 +278,7 @@ class TrafficRow(Struct, frozen=True):
     inbound: bool
     system: str
     edge_at: Seconds
-    """When it emerges, or Jumps."""
+    """The time at which an inbound vessel emerges from Jump, or an outbound one Jumps."""
     place: str
 
 

@@ -1,4 +1,4 @@
-"""Who signed a message and how it came, and proof of that to take away."""
+"""Commands to show who signed a message and how it travelled, and to export it as proof."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -69,6 +69,7 @@ _ID = Word("an identifier, or a row of the last mail or news list", suggest=_mes
 
 
 def _find(context: Context, typed: str) -> Letter:
+    """Find a signed letter, warrant or news item that the captain has, by its code or row."""
     code = code_for(context, typed, "mail list", "mail sent", "news")
     letter = own_letter(context, code) or warrants.letter_of(
         context.universe, context.captain.id, code
@@ -95,7 +96,7 @@ class HopRow(Struct, frozen=True):
     destination: str
     carrier: str
     player: str | None
-    """Its captain, if it was not a scheduled vessel."""
+    """The player who carried it, or None for a scheduled vessel."""
     departs_at: Seconds
     arrives_at: Seconds
 
@@ -115,18 +116,19 @@ class Trace(Result, frozen=True):
     dispatched_at: Seconds
     expires_at: Seconds | None
     arrived_at: Seconds | None
-    """At the beacon where you had it."""
+    """When it reached the beacon where the captain got it. None if the captain sent it."""
     receipted_at: Seconds | None
-    """When its addressee had it, once their receipt has come back."""
+    """When the addressee received it, or None until their receipt has come back."""
     expected: bool
-    """Whether the hops are those of the timetable, for something that you sent."""
+    """Whether the hops are predicted from the timetable, as for a message that the captain sent."""
     spreads: bool
-    """Whether they are the first of many ways that it goes, and not one path."""
+    """Whether the hops are the first of many that spread outward, and not a single path."""
     hops: list[HopRow]
 
     def show(self, page: Page) -> None:
         page.heading(f"{self.kind.replace('-', ' ').capitalize()} {self.id}")
-        page.field("Signed", f"by {self.signer}{', and sealed' * self.sealed}", 9)
+        sealed = ", and sealed" if self.sealed else ""
+        page.field("Signed", f"by {self.signer}{sealed}", 9)
         page.field("Check", "the signature " + ("verifies" if self.verifies else "is FALSE"), 9)
         if self.event_at != self.dispatched_at:
             page.field("Event", game_time(self.event_at), 9)
@@ -157,35 +159,53 @@ class Trace(Result, frozen=True):
         )
         rows = (
             (
-                *(hop.destination, page.calendar.moment(hop.arrives_at)),
-                *(f"{hop.carrier} ({hop.player})" if hop.player else hop.carrier, hop.origin),
+                hop.destination,
+                page.calendar.moment(hop.arrives_at),
+                f"{hop.carrier} ({hop.player})" if hop.player else hop.carrier,
+                hop.origin,
             )
             for hop in self.hops
         )
         page.table(columns, rows)
 
 
-def _bound_for(letter: Letter) -> int | None:
+def _destination_id(letter: Letter) -> int | None:
+    """Return the one system that a letter is going to, or None if it spreads outward."""
     to = Party.at(letter.addressee)
     return to.id if to.role is Role.OFFICE else letter.held_at_id
 
 
-def _expected(context: Context, letter: Letter) -> list[Hop]:
-    """To its one destination, or else the first of the systems that it spreads to."""
+def _expected_hops(context: Context, letter: Letter) -> list[Hop]:
+    """Predict a letter's hops: its path to its destination, or the first hops of its spread."""
     timetable = known.timetable_of(context.captain.id, context.now)
     origin_id, dispatched = not_null(letter.origin_id), not_null(letter.dispatched)
-    if bound := _bound_for(letter):
-        return list(carriage.quickest(origin_id, bound, dispatched, timetable) or ())
+    if destination_id := _destination_id(letter):
+        return list(carriage.quickest(origin_id, destination_id, dispatched, timetable) or ())
     spread = (hop for _, _, hop in carriage.spread(origin_id, dispatched, timetable) if hop)
     ends = dispatched + letter.life if letter.life else None
     return [hop for hop in islice(spread, _SPREAD_SHOWN) if ends is None or hop.arrives <= ends]
 
 
 def _chain(context: Context, letter: Letter) -> provenance.Chain | None:
-    """None for what the captain sent, since they cannot see where it has got to."""
+    """Return the chain of custody that brought a letter to the captain.
+
+    Return None for a letter that they sent, since they cannot see how far it has got.
+    """
     if letter.sender == me(context).address:
         return None
     return provenance.chain_to(context.captain.id, letter, context.now)
+
+
+def _hop_row(context: Context, hop: Hop) -> HopRow:
+    carrier, player = provenance.carrier_of(context.universe, hop)
+    return HopRow(
+        origin=origin_name(context, hop.origin_id) or "",
+        destination=origin_name(context, hop.destination_id) or "",
+        carrier=carrier,
+        player=player,
+        departs_at=hop.departs,
+        arrives_at=hop.arrives,
+    )
 
 
 @command("trace", topic="Mail", example="trace K7M2QXDA")
@@ -213,16 +233,10 @@ def trace(context: Context, id: Annotated[str, _ID]) -> Trace:
         arrived_at=chain.arrived if chain else None,
         receipted_at=None if chain else letter.receipted,
         expected=chain is None,
-        spreads=chain is None and _bound_for(letter) is None,
+        spreads=chain is None and _destination_id(letter) is None,
         hops=[
-            HopRow(
-                origin_name(context, hop.origin_id) or "",
-                origin_name(context, hop.destination_id) or "",
-                *provenance.carrier_of(universe, hop),
-                hop.departs,
-                hop.arrives,
-            )
-            for hop in (chain.hops if chain else _expected(context, letter))
+            _hop_row(context, hop)
+            for hop in (chain.hops if chain else _expected_hops(context, letter))
         ],
     )
 
@@ -237,23 +251,25 @@ class Exported(Result, frozen=True):
     part: str | None
 
     def show(self, page: Page) -> None:
-        if self.part:  # for a file, so it must not be wrapped
+        if self.part:  # this is saved to a file, so it must not be wrapped
             page.lines += getattr(self, self.part).splitlines()
             return
         page.say("Save each of its three parts to a file of that name, as in:")
-        _shell_command(page, f"ssh NAME@HOST export {self.id} --part document > document")
+        _show_shell_command(page, f"ssh NAME@HOST export {self.id} --part document > document")
         page.say("Then anyone can check it with:")
         names = f"-I {self.principal} -n {self.namespace}"
-        _shell_command(page, f"ssh-keygen -Y verify -f signers -s signature {names} < document")
+        _show_shell_command(
+            page, f"ssh-keygen -Y verify -f signers -s signature {names} < document"
+        )
 
 
-def _shell_command(page: Page, text: str) -> None:
-    """With a backslash wherever the screen breaks it, so that it can be copied."""
+def _show_shell_command(page: Page, text: str) -> None:
+    """Show a shell command with a backslash at each line break, so that it can be copied."""
     *broken, last = wrapped(text, page.width - len(" \\"))
     page.lines += [*(f"{line} \\" for line in broken), last]
 
 
-def _allowed(context: Context, party: Party) -> str:
+def _allowed_signers_line(context: Context, party: Party) -> str:
     return f"{party.principal} {_key_line(context, party)}"
 
 
@@ -270,7 +286,7 @@ def export(
     Stock ssh-keygen can verify it. A sealed body stays sealed.
     """
     letter = _find(context, id)
-    # Another captain's warrant is known here only by its own code.
+    # Keep a warrant's own code, since the captain may not know the code of its letter.
     code = id.upper() if Instrument.find(id.upper()) else letter.code
     if hop is not None:
         hops = chain.hops if (chain := _chain(context, letter)) else ()
@@ -285,7 +301,7 @@ def export(
         namespace=envelopes.purpose(letter.kind),
         document=bytes(letter.envelope).decode(),
         signature="\n".join([*signing.armored(letter.signature), ""]),
-        signers=_allowed(context, signer) + "\n",
+        signers=_allowed_signers_line(context, signer) + "\n",
         part=part,
     )
 
@@ -329,5 +345,8 @@ def signers(
     parties = [Party(role, id) for id in systems for role in (Role.OFFICE, Role.BEACON)]
     if player or not system:
         parties.insert(0, Party(Role.CAPTAIN, find_player(player).id) if player else me(context))
-    rows = [Signer(p.principal, _fingerprint(context, p), _allowed(context, p)) for p in parties]
+    rows = [
+        Signer(p.principal, _fingerprint(context, p), _allowed_signers_line(context, p))
+        for p in parties
+    ]
     return Signers(rows, file)

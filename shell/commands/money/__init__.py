@@ -1,1 +1,1 @@
-"""Accounts, the journal, lay-up and bankruptcy."""
+"""Commands for accounts, the journal, lay-up and bankruptcy."""

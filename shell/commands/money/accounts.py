@@ -1,4 +1,4 @@
-"""Am I safe? Balances, bills and liens."""
+"""Commands to show balances and coming bills, pay liens, and forge naval receipts."""
 
 from collections import Counter
 from itertools import groupby
@@ -27,7 +27,7 @@ from sim.ships import berth, consumption
 from sim.worlds import atlas
 
 CHART_MONTHS = 59
-_LABELS = 11
+_LABEL_WIDTH = 11
 
 
 class PendingPay(Struct, frozen=True):
@@ -67,9 +67,9 @@ class Accounts(Result, frozen=True):
     pending_credits: Credits
     pending: list[PendingPay]
     bills: list[BillRow]
-    """Those of the next 30 days."""
+    """The bills of the next 30 days."""
     salary_at: Seconds | None
-    """The navy's next payday."""
+    """The navy's next payday, or None if the captain has no naval command."""
     overdue: list[OverdueRow]
     laid_up: bool
     cash_ends_at: Seconds | None
@@ -82,7 +82,7 @@ class Accounts(Result, frozen=True):
 
     def show(self, page: Page) -> None:
         self._show_verdict(page)
-        page.field("Cash", money(self.cash_credits), _LABELS)
+        page.field("Cash", money(self.cash_credits), _LABEL_WIDTH)
         for label, amount, meaning in (
             ("Restricted", self.restricted_credits, "for ship's expenses"),
             ("Reserved", self.reserved_credits, "for collateral, tariff or treatment"),
@@ -91,10 +91,10 @@ class Accounts(Result, frozen=True):
             ("Arrears", self.arrears_credits, "of wages"),
         ):
             if amount:
-                page.field(label, f"{money(amount)} {meaning}", _LABELS)
+                page.field(label, f"{money(amount)} {meaning}", _LABEL_WIDTH)
         self._show_dates(page)
         self._show_stores(page)
-        page.field("Net worth", money(self.net_worth_credits), _LABELS)
+        page.field("Net worth", money(self.net_worth_credits), _LABEL_WIDTH)
         if len(self.history) > 1:
             page.blank()
             amounts = [each.amount_credits for each in self.history] + [self.net_worth_credits]
@@ -104,27 +104,28 @@ class Accounts(Result, frozen=True):
     def _show_verdict(self, page: Page) -> None:
         moment = page.calendar.moment
         for each in self.overdue:
-            cure = "accounts pay" + (
+            remedy = "accounts pay" + (
                 ", or bankruptcy" if each.lapse is PaymentStatus.DEFAULT else ""
             )
             owed = f"{money(each.amount_credits)} overdue"
-            page.warn(f"{each.ship_name} is in {each.lapse}, with {owed}. See: {cure}")
+            page.warn(f"{each.ship_name} is in {each.lapse}, with {owed}. See: {remedy}")
         if self.laid_up:
             page.say("You are laid up. These dates are as if you ended that now.")
         if self.cash_ends_at is None:
             return page.say(
                 f"Your funds cover the bills for {HORIZON // MONTH} months.", Style.GOOD
             )
-        fate = [f"miss a payment {moment(self.cash_ends_at)}"]
+        outcomes = [f"miss a payment {moment(self.cash_ends_at)}"]
         if self.default_at:
-            fate = fate * (self.default_at > self.cash_ends_at)
-            fate.append(f"default {moment(self.default_at)}")
+            if self.default_at <= self.cash_ends_at:
+                outcomes.clear()
+            outcomes.append(f"default {moment(self.default_at)}")
         if all(bill.covered for bill in self.bills):
-            return page.say(f"Left idle, you {', and '.join(fate)}.")
-        return page.warn(f"As things stand you {', and '.join(fate)}.")
+            return page.say(f"Left idle, you {', and '.join(outcomes)}.")
+        return page.warn(f"As things stand you {', and '.join(outcomes)}.")
 
     def _show_dates(self, page: Page) -> None:
-        """Pay in the mail and bills, in the order in which they come."""
+        """Show pay in the mail, salary and bills, in order of date."""
         moment, lines = page.calendar.moment, []
         for (due, office), total in _totals(self.pending).items():
             when = f"about {moment(due)}" if due else "once a carrier can reach you"
@@ -133,26 +134,31 @@ class Accounts(Result, frozen=True):
             salary = f"{money(LIEUTENANT_SALARY)} {moment(self.salary_at)}"
             lines.append((self.salary_at, "Salary", f"{salary}, with the ship's credit made up"))
         for due, group in groupby(self.bills, lambda bill: bill.due_at):
-            falling = list(group)
-            total = sum(bill.amount_credits for bill in falling)
+            due_together = list(group)
+            total = sum(bill.amount_credits for bill in due_together)
             met, short = (
-                ", ".join(dict.fromkeys(bill.kind for bill in falling if bill.covered is covered))
+                ", ".join(
+                    dict.fromkeys(bill.kind for bill in due_together if bill.covered is covered)
+                )
                 for covered in (True, False)
             )
             kinds = "; ".join(filter(None, (met, short and f"too little for {short}")))
             lines.append((due, "Bills", f"{money(total)} due {moment(due)}: {kinds}"))
         for _, label, text in sorted(lines, key=lambda line: line[0]):
-            page.field(label, text, _LABELS)
+            page.field(label, text, _LABEL_WIDTH)
 
     def _show_stores(self, page: Page) -> None:
         moment, fuel, food = page.calendar.moment, self.fuel_ends_at, self.food_ends_at
-        page.field("Fuel", f"to {moment(fuel)}" if fuel else "none is being burnt", _LABELS)
-        # No fuel is burnt at a berth, which is also where the crew find their own meals.
-        alone = "" if fuel else ", while the crew eat ashore"
-        page.field("Food", f"to {moment(food)}{alone}" if food else "none is being eaten", _LABELS)
+        page.field("Fuel", f"to {moment(fuel)}" if fuel else "none is being burnt", _LABEL_WIDTH)
+        # A ship that burns no fuel is at a berth, where the crew eat ashore.
+        ashore = "" if fuel else ", while the crew eat ashore"
+        page.field(
+            "Food", f"to {moment(food)}{ashore}" if food else "none is being eaten", _LABEL_WIDTH
+        )
 
 
 def _totals(pending: list[PendingPay]) -> Counter[tuple[Seconds | None, str]]:
+    """Total the pay in the mail for each pair of expected time and paying office."""
     totals: Counter[tuple[Seconds | None, str]] = Counter()
     for each in pending:
         totals[each.expected_at, each.office] += each.amount_credits
@@ -167,8 +173,10 @@ def accounts(context: Context) -> Accounts:
     the carriers' timetable, and on no new work. Net worth counts ships at cost.
     """
     captain, ship, now = context.captain, context.ship, context.now
-    ledger, coming = Ledger.get_by_id(captain.id), pending_income(ship, now)
-    ahead, payday = forecast(captain, now, coming), _payday(context)
+    ledger = Ledger.get_by_id(captain.id)
+    pending = pending_income(ship, now)
+    projected = forecast(captain, now, pending)
+    payday = _payday(context)
     return Accounts(
         cash_credits=ledger.liquid,
         restricted_credits=ledger.restricted,
@@ -176,23 +184,23 @@ def accounts(context: Context) -> Accounts:
         principal_credits=ledger.principal,
         deferred_credits=ledger.deferred,
         arrears_credits=sum(person.arrears for person in claimants_of(captain.id)),
-        pending_credits=sum(each.task.earned for each in coming),
+        pending_credits=sum(each.task.earned for each in pending),
         pending=[
             PendingPay(p.task.code, atlas.system(p.task.origin_id).name, p.task.earned, p.expected)
-            for p in coming
+            for p in pending
         ],
         bills=[
             BillRow(b.due, b.charge.kind, b.ship.name, b.charge.amount_credits, b.covered)
-            for b in ahead.bills
+            for b in projected.bills
         ],
         salary_at=payday if navy.issued_command(captain) else None,
         overdue=[
             OverdueRow(each.name, each.lapse, mortgage.installment_total(each))
-            for each in _lapsed(context)
+            for each in _overdue_ships(context)
         ],
         laid_up=captain.laid_up_at is not None,
-        cash_ends_at=ahead.short_at,
-        default_at=ahead.default_at,
+        cash_ends_at=projected.short_at,
+        default_at=projected.default_at,
         fuel_ends_at=consumption.fuel_ends(ship, now),
         food_ends_at=consumption.food_ends(ship),
         net_worth_credits=accounting.net_worth(captain.id),
@@ -201,11 +209,12 @@ def accounts(context: Context) -> Accounts:
 
 
 def _payday(context: Context) -> Seconds:
+    """Return the captain's next payday, put off by the time spent laid up so far."""
     captain, now = context.captain, context.now
     return int(captain.payday + now - berth.books_time(captain.id, now))
 
 
-def _lapsed(context: Context) -> list[Ship]:
+def _overdue_ships(context: Context) -> list[Ship]:
     return [
         ship
         for ship in bills.in_service(context.captain.id)
@@ -235,7 +244,7 @@ def pay(
     A missed one has a month's grace; then the ship is in default, and the lender files to
     impound it. One installment clears that, and the next is due a month later.
     """
-    owing = find_ship(context, ship) if ship else next(iter(_lapsed(context)), context.ship)
+    owing = find_ship(context, ship) if ship else next(iter(_overdue_ships(context)), context.ship)
     due = mortgage.quote_overdue(owing, context.now)
     result = Installment(owing.name, mortgage.installment_total(owing), due)
     terms = owing.id, owing.lapse, result.amount_credits
@@ -247,7 +256,7 @@ class Repayment(Result, frozen=True):
     amount_credits: Credits
     principal_credits: Credits
     shortfall_credits: Credits
-    """Of the next bills, with the cash that is left."""
+    """How far the funds that are left would fall short of the next bills."""
 
     def show(self, page: Page) -> None:
         left = f"a lien of {money(self.principal_credits)}" if self.principal_credits else "no lien"
@@ -273,12 +282,14 @@ def repay(
     owing = find_ship(context, ship)
     mortgage.check_repayment(owing, amount)
     captain, left = context.captain, owing.principal - amount
-    funds, (due, total) = funds_of(captain.id), next_bills(captain)
+    funds = funds_of(captain.id)
+    due, total = next_bills(captain)
     if owing.installment_due == due:
         before, after = (bills.installment(owing, owed)[1] for owed in (owing.principal, left))
         total -= before.amount_credits - after.amount_credits
     short = shortfall(captain, funds.after(Charge(TransactionKind.PRINCIPAL, amount)), total)
-    result, terms = Repayment(owing.name, amount, left, short), (owing.id, amount, left)
+    result = Repayment(owing.name, amount, left, short)
+    terms = owing.id, amount, left
     return Proposal(result, lambda: mortgage.repay(context.universe, owing, amount), terms)
 
 

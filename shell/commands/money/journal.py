@@ -1,4 +1,4 @@
-"""The journal behind the balances."""
+"""The `journal` command, which lists every change to a captain's balances."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -95,33 +95,36 @@ def journal(
     count = Ledger.get_by_id(captain_id).entries
 
     def entries(first: int, last: int) -> list[JournalRow]:
+        found = entries_between(captain_id, first, last, account, kind, ship_id)
         return [
             JournalRow(
                 id=number,
                 time=time,
-                account=Account(book),
-                kind=TransactionKind(sort),
+                account=Account(stored_account),
+                kind=TransactionKind(stored_kind),
                 amount_credits=amount,
                 balance_credits=balance,
-                ship_name=names[vessel],
+                ship_name=names[vessel_id],
                 memo=memo,
             )
-            for number, time, book, sort, amount, balance, vessel, memo in entries_between(
-                captain_id, first, last, account, kind, ship_id
-            )
+            for number, time, stored_account, stored_kind, amount, balance, vessel_id, memo in found
         ]
 
     if all_:
         numbers = range(1, count + 1)
         return in_parts(numbers, lambda some: Journal(entries(some[0], some[-1]), more=False))
     filtered = kind or account or ship_id
-    return _last_page(entries, count, [], PART_ROWS if filtered else JOURNAL_PAGE + 1)
+    return _last_page(entries, count, later=[], step=PART_ROWS if filtered else JOURNAL_PAGE + 1)
 
 
 def _last_page(
     entries: Callable[[int, int], list[JournalRow]], last: int, later: list[JournalRow], step: int
 ) -> ListPart[Journal]:
-    """Search back from an entry, a step at a time, since a filter may match very few."""
+    """Find the last page of matching entries, searching back `step` entries from `last`.
+
+    `later` holds the matches found so far. Each step is a separate part of the list, since a filter
+    may match very few entries of a long journal.
+    """
     found = entries(last - step + 1, last) + later
     if len(found) > JOURNAL_PAGE or last <= step:
         return ListPart(Journal(found[-JOURNAL_PAGE:], more=len(found) > JOURNAL_PAGE))

@@ -1,4 +1,4 @@
-"""Lay-up, buying out a sponsor, bankruptcy and succession."""
+"""Commands to begin and end a lay-up, and to declare bankruptcy."""
 
 from typing import Annotated
 
@@ -53,7 +53,8 @@ def end_layup(context: Context) -> Proposal[Resumed]:
     Every bill is as far off as it was when you laid up.
     """
     captain = context.captain
-    (due, total), away = next_bills(captain), context.now - (captain.laid_up_at or 0)
+    due, total = next_bills(captain)
+    away = context.now - (captain.laid_up_at or 0)
     return Proposal(Resumed(total, due + away), lambda: layup.end(context.universe, captain), total)
 
 

@@ -1,1 +1,1 @@
-"""The ship's status, stores and repair."""
+"""Commands for the ship's status, stores and condition."""

@@ -1,4 +1,4 @@
-"""Filling the magazines."""
+"""The `ammunition buy` command."""
 
 from shell.context import Context
 from shell.screen.figures import money, plural, words

@@ -1,4 +1,4 @@
-"""A ship's wear and warranty, and its casualty reports."""
+"""Commands to show a ship's wear and warranty, and to read its casualty reports."""
 
 from typing import Annotated, Any
 
@@ -34,7 +34,7 @@ class Installation(Struct, frozen=True):
     maneuvers: int
     skims: int
     life_percent: int
-    """Of five years or 200 transits. Past 180 it is worn out."""
+    """How far it is through five years or 200 transits, in percent. Past 180 it is worn out."""
     warranty_until_at: Seconds | None
     fault: str | None
     cure: str | None
@@ -48,9 +48,9 @@ class Condition(Result, frozen=True):
     upkeep_credits: Credits
     missed_upkeep: int
     warranty_jumps: int
-    """How many more the ship's own warranty covers."""
+    """How many more Jumps the ship's own warranty covers."""
     installations: list[Installation]
-    """Structure and armor are listed only if they are hit. The hull comes last."""
+    """The installations, with the hull last. Structure and armor are listed only if hit."""
 
     def show(self, page: Page) -> None:
         page.heading(f"{self.ship_name}, in {self.condition_percent}% condition")
@@ -91,13 +91,14 @@ class Condition(Result, frozen=True):
 
 
 def _installation(ship: Ship, name: str, now: Seconds) -> Installation:
-    (age, use), hits = wear.service_record(ship, name, now), ship.hits.get(name, 0)
+    age, use = wear.service_record(ship, name, now)
+    hits = ship.hits.get(name, 0)
     until = wear.warranty_until(ship, name, now)
     fault = next((quirk.id for quirk in wear.symptoms(ship) if quirk.installation == name), None)
     cure = None
     if fault:
-        paid = "refit" if wear.QUIRKS[fault].minor else f"replace {words(name)}"
-        cure = "repair" if until else paid
+        paid_cure = "refit" if wear.QUIRKS[fault].minor else f"replace {words(name)}"
+        cure = "repair" if until else paid_cure
     return Installation(
         id=name,
         state=damage.state(name, hits),
@@ -124,20 +125,20 @@ def condition(
     Life is how far it is through five years or 200 transits. Faults are likeliest in the
     first 20% and after 180%, and stay hidden until use brings them out.
     """
-    seen = find_ship(context, ship)
-    roster.check_delivered(seen)
-    if not upkeep.is_in_sight(seen):
-        raise roster.Elsewhere(seen.name, system_name(seen.system_id) or "")
-    struck = (name for name in damage.PLATING if name != wear.HULL and name in seen.hits)
-    names = *fitting(seen).installations, *struck, wear.HULL
-    covered = wear.warranty_until(seen, wear.HULL, context.now)
+    found = find_ship(context, ship)
+    roster.check_delivered(found)
+    if not upkeep.is_in_sight(found):
+        raise roster.Elsewhere(found.name, system_name(found.system_id) or "")
+    hit_plating = (name for name in damage.PLATING if name != wear.HULL and name in found.hits)
+    names = *fitting(found).installations, *hit_plating, wear.HULL
+    covered = wear.warranty_until(found, wear.HULL, context.now)
     return Condition(
-        ship_name=seen.name,
-        condition_percent=int(100 * ship_market.condition(seen)),
-        upkeep_credits=upkeep.charge(seen).amount_credits,
-        missed_upkeep=seen.missed_upkeep,
-        warranty_jumps=wear.REFERENCE_TRANSITS - seen.use.jumps if covered else 0,
-        installations=[_installation(seen, name, context.now) for name in names],
+        ship_name=found.name,
+        condition_percent=int(100 * ship_market.condition(found)),
+        upkeep_credits=upkeep.charge(found).amount_credits,
+        missed_upkeep=found.missed_upkeep,
+        warranty_jumps=wear.REFERENCE_TRANSITS - found.use.jumps if covered else 0,
+        installations=[_installation(found, name, context.now) for name in names],
     )
 
 

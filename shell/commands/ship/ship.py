@@ -1,4 +1,4 @@
-"""The ship, and what it takes on at a berth."""
+"""Commands to show and rename the ship, and to buy its fuel and provisions."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -43,6 +43,7 @@ class ShipRecord(Result, frozen=True):
     hits: dict[str, int]
     design: DesignSheet
     parts_wanted: bool
+    """Whether --parts was given."""
 
     def show(self, page: Page) -> None:
         refit = ", endurance refit" if self.endurance_refit else ""
@@ -112,7 +113,7 @@ class FuelBought(Result, frozen=True):
     amount_millitons: Millitons
     price_credits: Credits
     fuel_millitons: Millitons
-    """In the tanks afterwards."""
+    """The fuel in the tanks after the purchase."""
 
     def show(self, page: Page) -> None:
         page.say(f"{self._load} costs {money(self.price_credits)}.")
@@ -156,7 +157,7 @@ class ProvisionsBought(Result, frozen=True):
     person_days: int
     price_credits: Credits
     provisions_person_days: int
-    """In store afterwards."""
+    """The provisions in store after the purchase."""
 
     def show(self, page: Page) -> None:
         page.say(f"{self._load} would cost {money(self.price_credits)}.")

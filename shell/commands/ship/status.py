@@ -1,4 +1,4 @@
-"""How things stand, on one screen."""
+"""The `status` command."""
 
 from shell.context import Context
 from shell.syntax.declaration import command

@@ -1,1 +1,1 @@
-"""Buying, selling, designing and refitting ships."""
+"""Commands to buy, sell, design, repair and refit ships."""

@@ -1,4 +1,4 @@
-"""Browsing and comparing the standard classes."""
+"""Commands to browse and compare the standard ship classes."""
 
 from collections.abc import Callable
 from functools import cache
@@ -39,7 +39,7 @@ class ClassRow(Struct, frozen=True):
     weapon_mounts: int
     price_credits: Credits
     monthly_credits: Credits
-    """Principal, insurance and upkeep, at its list price."""
+    """The monthly principal, insurance and upkeep, if bought at list price on a lien."""
 
 
 def _row(name: str, line: str, summary: str, spec: Specification) -> ClassRow:
@@ -76,7 +76,7 @@ class Catalog(Result, frozen=True):
     rows_field = "classes"
     classes: list[ClassRow]
     design: DesignSheet | None = None
-    """Given when one class was asked for."""
+    """The full design if one class was asked for, or else None."""
 
     def show(self, page: Page) -> None:
         if self.design:
@@ -91,7 +91,10 @@ class Catalog(Result, frozen=True):
             Column("Class"),
             *(Column(title, right=True) for title in ("Tons", "J/G", "Hold", "MCr")),
             Column("Line", optional=True),
-            *(Column(title, True, True) for title in ("TL", "Crew", "Berths", "Mounts")),
+            *(
+                Column(title, right=True, optional=True)
+                for title in ("TL", "Crew", "Berths", "Mounts")
+            ),
             Column("For", optional=True),
         )
         page.table(columns, map(self._cells, self.classes))
@@ -145,7 +148,10 @@ class Comparison(Result, frozen=True):
 
     def show(self, page: Page) -> None:
         columns = Column(""), *(Column(row.name, right=True) for row in self.classes)
-        rows = ((label, *(str(of(row)) for row in self.classes)) for label, of in _FIGURES.items())
+        rows = (
+            (label, *(str(figure(row)) for row in self.classes))
+            for label, figure in _FIGURES.items()
+        )
         page.table(columns, rows)
 
 

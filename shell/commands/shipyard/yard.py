@@ -1,4 +1,4 @@
-"""Repair, refit and replacement."""
+"""Commands to repair and refit a ship, replace its installations, and see a port's yard."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -21,12 +21,12 @@ from sim.yards import jobs, overhaul, repair
 class Repair(Change, frozen=True):
     hits: dict[str, int]
     defects: tuple[str, ...]
-    """Installations whose faults the warranty covers."""
+    """The installations whose faults the warranty covers."""
     ready_at: Seconds
-    """For field recovery, the end of the first attempt."""
+    """When a shop's work ends, or when the first attempt at field recovery does."""
     berthing_credits: Credits = 0
     mechanic: str | None = None
-    """Given for field recovery."""
+    """The name of whoever attempts field recovery, or None at a shop."""
     chance: float = 1
 
     def tell(self, page: Page, will: str) -> None:
@@ -63,10 +63,16 @@ def begin_repair(context: Context) -> Proposal[Repair]:
         result = Repair(quote.work.hits, quote.work.defects, ready, quote.berthing)
         return Proposal(result, lambda: repair.begin_repair(universe, ship, quote), quote)
     jobs.check_idle(ship)
-    _, hand = repair.next_attempt(universe, ship)
+    _, mechanic = repair.next_attempt(universe, ship)
     hits = {name: ship.hits[name] for name in repair.recovery_order(ship.hits)}
-    result = Repair(hits, (), context.now + DAY, 0, hand.name, success_chance(hand.dm))
-    return Proposal(result, lambda: repair.begin_recovery(universe, ship), (hits, hand))
+    result = Repair(
+        hits=hits,
+        defects=(),
+        ready_at=context.now + DAY,
+        mechanic=mechanic.name,
+        chance=success_chance(mechanic.dm),
+    )
+    return Proposal(result, lambda: repair.begin_recovery(universe, ship), (hits, mechanic))
 
 
 class Overhaul(Result, frozen=True):
@@ -78,7 +84,7 @@ class Overhaul(Result, frozen=True):
     weeks: int
     ready_at: Seconds
     repair_would_do: bool
-    """Whether all that it is known to put right is free at a shop."""
+    """Whether `repair` would mend, for free, every known problem that this work mends."""
 
     def show(self, page: Page) -> None:
         if self.installation:
@@ -172,7 +178,8 @@ def yard(context: Context) -> Yard:
 
     Every refit, replacement and new hull here takes up its tonnage until it is done.
     """
-    here, capacity = berth.docked_at(context.ship), berth.port_of(context.ship).yard_max_tons
+    here = berth.docked_at(context.ship)
+    capacity = berth.port_of(context.ship).yard_max_tons
     if not capacity:
         raise jobs.NoYard
     most = overhaul.REFIT_MOST_TONS.get(here.profile.starport, capacity)

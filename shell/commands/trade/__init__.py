@@ -1,1 +1,1 @@
-"""Freight, contracts and speculation."""
+"""Commands for freight, contracts and speculation."""

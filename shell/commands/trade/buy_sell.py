@@ -1,4 +1,4 @@
-"""Weighing a price, and taking or refusing it."""
+"""Commands to see the odds of a profit, and to buy, sell or reject at a quoted price."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -45,28 +45,26 @@ class ProspectRow(Struct, frozen=True):
     distance_pc: float
     legality: Legality
     seized: bool
-    """By customs, on docking."""
+    """Whether customs there would seize the goods when the ship docks."""
     trade_dm: int
     buyer_chance: float
     profit_chance: float
     mean_profit_credits: Credits
-    """For a ton."""
+    """The mean profit on a ton."""
 
 
 def _prospects(context: Context, stake: Stake, most: int) -> list[ProspectRow]:
-    """The nearest markets, best first."""
+    """Return a row for each of the `most` nearest markets, with the best profit first."""
     rows = [
         ProspectRow(
-            each.system.name,
-            round(atlas.distance_pc(context.ship.position, each.system.position_pc), 2),
-            *(
-                each.legality,
-                each.seized,
-                each.trade_dm,
-                each.buyer_chance,
-                each.profit_chance,
-                each.mean_profit,
-            ),
+            system=each.system.name,
+            distance_pc=round(atlas.distance_pc(context.ship.position, each.system.position_pc), 2),
+            legality=each.legality,
+            seized=each.seized,
+            trade_dm=each.trade_dm,
+            buyer_chance=each.buyer_chance,
+            profit_chance=each.profit_chance,
+            mean_profit_credits=each.mean_profit,
         )
         for each in markets.prospects(context.ship, context.now, stake, most)
     ]
@@ -91,8 +89,11 @@ def _show_prospects(page: Page, prospects: list[ProspectRow]) -> None:
     rows = (
         (
             row.system + _law_note(row),
-            *(percent(row.buyer_chance), percent(row.profit_chance)),
-            *(f"{row.mean_profit_credits:+,}", f"{row.distance_pc:.1f}", f"{row.trade_dm:+}"),
+            percent(row.buyer_chance),
+            percent(row.profit_chance),
+            f"{row.mean_profit_credits:+,}",
+            f"{row.distance_pc:.1f}",
+            f"{row.trade_dm:+}",
         )
         for row in prospects
     )
@@ -104,7 +105,7 @@ def _show_prospects(page: Page, prospects: list[ProspectRow]) -> None:
 
 
 def _break_even(stake: Stake) -> float:
-    """As a percentage of the basis."""
+    """Return the quote, as a percentage, at which a sale would just cover the goods' cost."""
     return round(100 * stake.landed / stake.fetches(100), 1)
 
 
@@ -118,23 +119,30 @@ def _show_range(page: Page, ton: Credits, numbers: list[Credits]) -> None:
     page.items("Range", (f"{name} {n:,}" for name, n in zip(_RANGE, numbers, strict=True)))
 
 
-def _stake_in(context: Context, commodity: str, price: Credits, quoted: int | None) -> Stake:
-    """As if bought at this system."""
+def _stake_if_bought(context: Context, commodity: str, price: Credits, quoted: int | None) -> Stake:
+    """Cost goods as if bought in this system, at `quoted` percent of `price` or else at 100."""
     here, basis = context.ship.system_id, quoted or 100
     law = atlas.system(here).profile.law if here else 0
     ton = price, MILLITONS_PER_TON, basis
     total = prices.purchase_total(*ton, dealing.loader_percent(context.universe, context.ship))
-    landed, controlled = total + prices.export_tariff(*ton, law), commodity in THRESHOLDS
     return Stake(
-        commodity, price, basis, landed, here, controlled and context.universe.rules.house_rules
+        commodity=commodity,
+        unit_price=price,
+        basis_percent=basis,
+        landed=total + prices.export_tariff(*ton, law),
+        bought_at=here,
+        needs_permit=commodity in THRESHOLDS and context.universe.rules.house_rules,
     )
 
 
-def _stake_of(lot: CargoLot) -> Stake:
-    landed = ceil_div(lot.cost * MILLITONS_PER_TON, lot.millitons)
-    bought_at = lot.origin_id if lot.purchased else None
+def _stake_of_lot(lot: CargoLot) -> Stake:
     return Stake(
-        lot.commodity, lot.unit_price, lot.basis_percent, landed, bought_at, lot.needs_permit
+        commodity=lot.commodity,
+        unit_price=lot.unit_price,
+        basis_percent=lot.basis_percent,
+        landed=ceil_div(lot.cost * MILLITONS_PER_TON, lot.millitons),
+        bought_at=lot.origin_id if lot.purchased else None,
+        needs_permit=lot.needs_permit,
     )
 
 
@@ -142,10 +150,11 @@ class ProfitOdds(Result, frozen=True):
     rows_field = "markets"
     commodity: str
     landed_credits: Credits
+    """The cost of a ton, with loading and export tariff."""
     break_even_percent: float
     markets: list[ProspectRow]
     more: bool = False
-    """Whether a full list, of --all, left out markets that are farther off."""
+    """Whether there were more distant markets than even --all lists."""
 
     def cut_short(self) -> str | None:
         return f"Only the nearest {MOST_LISTED} markets are listed." if self.more else None
@@ -166,16 +175,16 @@ def _stakes(context: Context) -> Iterator[Suggestion]:
 def _find_stake(context: Context, typed: str) -> Stake:
     ship = context.ship
     if lot := next((lot for lot in cargo.own_lots(ship) if lot.code == typed.upper()), None):
-        return _stake_of(lot)
+        return _stake_of_lot(lot)
     if typed.isdecimal() or any(
         e.code == typed.upper() for e in searches.leads_here(ship, context.now)
     ):
         lead = find_lead(context, typed)
         if lead.side is MarketSide.BUYER:
-            return _stake_of(dealing.lot_wanted(ship, lead))
-        return _stake_in(context, lead.commodity, lead.unit_price, lead.percent)
+            return _stake_of_lot(dealing.lot_wanted(ship, lead))
+        return _stake_if_bought(context, lead.commodity, lead.unit_price, lead.percent)
     goods = choose("commodity", typed, {goods.name: goods for goods in COMMODITIES.values()})
-    return _stake_in(context, goods.id, goods.base_credits_per_ton, None)
+    return _stake_if_bought(context, goods.id, goods.base_credits_per_ton, quoted=None)
 
 
 @command("market odds", topic="Trading", example="market odds Radioactive Ore")
@@ -208,7 +217,7 @@ class Bought(Result, frozen=True):
     break_even_percent: float
     markets: list[ProspectRow]
     ordered_millitons: Millitons
-    """What the captain's orders still lack of these goods."""
+    """How much more of these goods the captain needs to fill their orders."""
     cash_left_credits: Credits
     bills_credits: Credits
 
@@ -237,7 +246,8 @@ class Bought(Result, frozen=True):
         page.next("work, to fill the rest of the hold")
 
 
-def _ton_price(context: Context, lead: Lead, limit: Credits | None) -> Credits:
+def _price_within_limit(context: Context, lead: Lead, limit: Credits | None) -> Credits:
+    """Return the lead's quote for a ton, or refuse if it is worse than `limit`."""
     ton = dealing.ton_price(context.ship, lead) or 0
     if limit and (ton > limit if lead.side is MarketSide.SUPPLIER else ton < limit):
         raise PastLimit(ton, limit)
@@ -257,17 +267,20 @@ def buy(
     Loading adds a tenth. The export tariff is set aside now, and collected as you leave. The range
     shows where any quote could fall, and is not odds. Keep enough cash to fuel the ship.
     """
-    universe, ship, lead = (
-        context.universe,
-        context.ship,
-        find_lead(context, row, MarketSide.SUPPLIER),
-    )
+    universe, ship = context.universe, context.ship
+    lead = find_lead(context, row, MarketSide.SUPPLIER)
     deal = dealing.quote_purchase(universe, ship, lead, amount)
-    stake = _stake_in(context, lead.commodity, lead.unit_price, lead.percent)
+    stake = _stake_if_bought(context, lead.commodity, lead.unit_price, lead.percent)
     result = Bought(
-        *(lead.commodity, deal.amount, _ton_price(context, lead, limit)),
-        *(prices.five_numbers(lead.unit_price, buying=True), deal.total, deal.tariff),
-        *(stake.landed, _break_even(stake), _prospects(context, stake, PAGE)),
+        commodity=lead.commodity,
+        cargo_millitons=deal.amount,
+        ton_credits=_price_within_limit(context, lead, limit),
+        range_credits=prices.five_numbers(lead.unit_price, buying=True),
+        total_credits=deal.total,
+        tariff_credits=deal.tariff,
+        landed_credits=stake.landed,
+        break_even_percent=_break_even(stake),
+        markets=_prospects(context, stake, PAGE),
         ordered_millitons=custody.still_to_buy(ship, lead.commodity),
         cash_left_credits=funds_of(ship.captain_id).liquid - deal.total - deal.tariff,
         bills_credits=next_bills(context.captain)[1],
@@ -313,13 +326,17 @@ def sell(
 
     You are paid at once, and the buyer pays the import tariff.
     """
-    universe, ship, lead = context.universe, context.ship, find_lead(context, row, MarketSide.BUYER)
+    universe, ship = context.universe, context.ship
+    lead = find_lead(context, row, MarketSide.BUYER)
     sold, proceeds = dealing.quote_sale(universe, ship, lead, amount)
     lot = dealing.lot_wanted(ship, lead)
     result = Sold(
-        *(lead.commodity, sold, _ton_price(context, lead, limit)),
-        prices.five_numbers(lead.unit_price, buying=False),
-        *(proceeds, proceeds - lot.cost * sold // lot.millitons),
+        commodity=lead.commodity,
+        cargo_millitons=sold,
+        ton_credits=_price_within_limit(context, lead, limit),
+        range_credits=prices.five_numbers(lead.unit_price, buying=False),
+        proceeds_credits=proceeds,
+        profit_credits=proceeds - lot.cost * sold // lot.millitons,
     )
     return Proposal(result, lambda: dealing.sell(universe, ship, lead, sold, proceeds))
 

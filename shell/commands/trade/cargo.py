@@ -1,4 +1,4 @@
-"""What is in the hold."""
+"""Commands to list the cargo, dump it, and apply for a permit to carry it."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -34,9 +34,16 @@ class LotRow(Struct, frozen=True):
 
 
 def _row(lot: CargoLot) -> LotRow:
-    belt = Lode.get_by_id(lot.lode_id).belt if lot.lode_id else None
-    whose = lot.task_id is None, atlas.system(lot.origin_id).name, belt
-    return LotRow(lot.code, lot.commodity, lot.millitons, *whose, lot.cost, lot.needs_permit)
+    return LotRow(
+        id=lot.code,
+        commodity=lot.commodity,
+        cargo_millitons=lot.millitons,
+        owned=lot.task_id is None,
+        origin=atlas.system(lot.origin_id).name,
+        belt=Lode.get_by_id(lot.lode_id).belt if lot.lode_id else None,
+        cost_credits=lot.cost,
+        needs_permit=lot.needs_permit,
+    )
 
 
 class Cargo(Result, frozen=True):
@@ -55,8 +62,11 @@ class Cargo(Result, frozen=True):
         )
         rows = [
             (
-                *(lot.id, GOODS[lot.commodity].name, tonnage(lot.cargo_millitons)),
-                *("yours" if lot.owned else "freight", lot.belt or lot.origin),
+                lot.id,
+                GOODS[lot.commodity].name,
+                tonnage(lot.cargo_millitons),
+                "yours" if lot.owned else "freight",
+                lot.belt or lot.origin,
                 f"{lot.cost_credits:,}" if lot.cost_credits else "",
             )
             for lot in self.lots
@@ -91,20 +101,20 @@ class Dumped(Result, frozen=True):
         return f"{tons(self.cargo_millitons)} of {GOODS[self.commodity].name}"
 
 
-def _own(context: Context) -> dict[str, CargoLot]:
+def _own_lots_by_code(context: Context) -> dict[str, CargoLot]:
     return {lot.code: lot for lot in cargo.own_lots(context.ship)}
 
 
-def _own_lots(context: Context) -> Iterator[Suggestion]:
-    return ((code, GOODS[lot.commodity].name) for code, lot in _own(context).items())
+def _suggest_own_lots(context: Context) -> Iterator[Suggestion]:
+    return ((code, GOODS[lot.commodity].name) for code, lot in _own_lots_by_code(context).items())
 
 
-OWN_LOT = Word("one of your own, by its code or its goods", suggest=_own_lots)
+OWN_LOT = Word("one of your own, by its code or its goods", suggest=_suggest_own_lots)
 
 
 def find_lot(context: Context, typed: str) -> CargoLot:
-    """By its code, or by its goods."""
-    own = _own(context)
+    """Find one of the captain's own lots aboard, by its code or the name of its goods."""
+    own = _own_lots_by_code(context)
     if not matches(typed, own):
         by_goods = {f"{GOODS[lot.commodity].name} {code}": lot for code, lot in own.items()}
         own = by_goods if matches(typed, by_goods) else own

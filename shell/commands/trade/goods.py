@@ -1,4 +1,4 @@
-"""The commodity catalogue, and what is known of other markets."""
+"""Commands to read the commodity catalogue and the reports from other markets."""
 
 from itertools import islice
 from typing import Annotated
@@ -54,14 +54,22 @@ class GoodsRow(Struct, frozen=True):
 
 
 def _row(goods: Commodity) -> GoodsRow:
-    law, dice = THRESHOLDS.get(goods.id), f"{goods.lot_dice}D x {goods.lot_tons_multiplier}"
+    law = THRESHOLDS.get(goods.id)
+    dice = f"{goods.lot_dice}D x {goods.lot_tons_multiplier}"
     buying, selling = (
         " ".join(f"{code}{int(dm):+}" for code, _, dm in (each.partition(":") for each in dms))
         for dms in (goods.purchase_dms, goods.sale_dms)
     )
-    lot = "by port" if goods.common else dice.removesuffix(" x 1")
-    terms = goods.base_credits_per_ton, lot, buying, selling
-    return GoodsRow(goods.id, goods.name, *terms, law, law and law + PROHIBITED_ABOVE)
+    return GoodsRow(
+        id=goods.id,
+        name=goods.name,
+        base_credits=goods.base_credits_per_ton,
+        lot="by port" if goods.common else dice.removesuffix(" x 1"),
+        purchase_dms=buying,
+        sale_dms=selling,
+        restricted_from_law=law,
+        prohibited_from_law=law and law + PROHIBITED_ABOVE,
+    )
 
 
 class Goods(Result, frozen=True):
@@ -79,9 +87,14 @@ class Goods(Result, frozen=True):
         )
         rows = (
             (
-                *(row.name, f"{row.base_credits:,}", row.lot, row.purchase_dms, row.sale_dms),
+                row.name,
+                f"{row.base_credits:,}",
+                row.lot,
+                row.purchase_dms,
+                row.sale_dms,
                 f"{row.restricted_from_law}/{row.prohibited_from_law}"
-                * bool(row.restricted_from_law),
+                if row.restricted_from_law
+                else "",
             )
             for row in self.goods
         )
@@ -118,7 +131,7 @@ class ReportRow(Struct, frozen=True):
     offers: int
     events: list[Trouble]
     buy: dict[str, int]
-    """The DM for haggling over each commodity that has one."""
+    """The dice modifier for haggling with a supplier, for each commodity that has one."""
     sell: dict[str, int]
     restricted: list[str]
     prohibited: list[str]
@@ -128,7 +141,7 @@ class Reports(Result, frozen=True):
     rows_field = "markets"
     markets: list[ReportRow]
     more: bool = False
-    """Whether a full list, of --all, left out markets that are farther off."""
+    """Whether there were more distant markets than even --all lists."""
 
     def cut_short(self) -> str | None:
         return f"Only the nearest {MOST_LISTED} markets are listed." if self.more else None
@@ -167,7 +180,7 @@ class Reports(Result, frozen=True):
     def _show_one(page: Page, market: ReportRow) -> None:
         page.heading(f"{market.system}, port {market.starport}, {market.distance_pc:.1f} pc")
         page.field("Age", _age(page, market), 11)
-        inspects = "; every ship is inspected" * (market.law >= cargo.CLEARANCE_LAW)
+        inspects = "; every ship is inspected" if market.law >= cargo.CLEARANCE_LAW else ""
         page.field("Law", f"{market.law}, tariff {market.tariff_percent:g}%{inspects}", 11)
         lists = {
             "Buy": [f"{name} {dm:+}" for name, dm in market.buy.items()],
@@ -220,15 +233,13 @@ def _report_row(context: Context, report: markets.MarketReport) -> ReportRow:
     system, law = report.system, report.system.profile.law
     controlled = {COMMODITIES[id].name: legality(id, law) for id in THRESHOLDS}
     return ReportRow(
-        system.name,
-        round(atlas.distance_pc(context.ship.position, system.position_pc), 2),
-        *(
-            system.profile.starport,
-            law,
-            prices.tariff_tenths(law) / 10,
-            report.as_of,
-            report.offers,
-        ),
+        system=system.name,
+        distance_pc=round(atlas.distance_pc(context.ship.position, system.position_pc), 2),
+        starport=system.profile.starport,
+        law=law,
+        tariff_percent=prices.tariff_tenths(law) / 10,
+        reported_at=report.as_of,
+        offers=report.offers,
         events=[Trouble(event.upset, event.ends) for event in report.events],
         buy=dict(markets.favoured(system, MarketSide.SUPPLIER)),
         sell=dict(markets.favoured(system, MarketSide.BUYER)),

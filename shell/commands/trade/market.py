@@ -1,4 +1,4 @@
-"""Finding suppliers and buyers."""
+"""Commands to find suppliers and buyers, list them, and haggle with them."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -41,8 +41,8 @@ def _leads(context: Context) -> Iterator[Suggestion]:
 LEAD = Word("a row, a code or the goods, from market", suggest=_leads, label="ROW")
 
 
-def _ranked(context: Context) -> list[Lead]:
-    """Buyers, then the largest lot of each kind of goods, then the rest."""
+def _ranked_leads(context: Context) -> list[Lead]:
+    """Return the leads here: buyers, then the largest lot of each commodity, then the rest."""
     ship = context.ship
     ordered = {task.commodity for task in custody.orders(ship)}
     leads = searches.leads_here(ship, context.now)
@@ -52,8 +52,12 @@ def _ranked(context: Context) -> list[Lead]:
 
 
 def find_lead(context: Context, typed: str, side: MarketSide | None = None) -> Lead:
-    """The name of goods means their first row, or the first with a quote."""
-    leads = {lead.code: lead for lead in _ranked(context)}
+    """Find a lead by its row of `market`, its code, or the name of its goods.
+
+    A name picks the first lead for those goods, on `side` if that is given. Buyers come before
+    suppliers, and among each, those who have quoted a price come first.
+    """
+    leads = {lead.code: lead for lead in _ranked_leads(context)}
     by_goods: dict[str, Lead] = {}
     for lead in sorted(leads.values(), key=lambda lead: (lead.side, lead.percent is None)):
         if side in (None, lead.side):
@@ -72,9 +76,10 @@ class LeadRow(Struct, frozen=True):
     cargo_millitons: Millitons
     legality: Legality
     dm: int
-    """On a negotiation, with the trade code's."""
+    """The dice modifier for haggling, including that of the world's trade codes."""
     list_credits: Credits
     ton_credits: Credits | None
+    """The quoted price of a ton, or None until the captain has haggled."""
     expires_at: Seconds
 
 
@@ -94,10 +99,11 @@ class Market(Result, frozen=True):
     events: list[Trouble]
     in_hand: list[InHand]
     leads: list[LeadRow]
-    """Buyers, then suppliers: one lot of each kind of goods, and then the rest."""
+    """The buyers, then the largest lot for sale of each commodity, then the other lots."""
     unsold: list[str]
-    """The captain's own lots that could be offered here, and have no buyer."""
+    """The codes of the captain's own lots that could be offered here, and have no buyer."""
     all_wanted: bool
+    """Whether --all was given."""
 
     def show(self, page: Page) -> None:
         page.heading(f"{self.system}: law {self.law}, export tariff {self.tariff_percent:g}%")
@@ -119,7 +125,7 @@ class Market(Result, frozen=True):
         page.next(self._next())
 
     def _best(self) -> list[LeadRow]:
-        """Every buyer and quote, and the largest lot of each of the most valuable goods."""
+        """Return every buyer and quote, and the largest lot of the first PAGE commodities."""
         largest: dict[str, LeadRow] = {}
         for lead in self.leads:
             if lead.side is MarketSide.SUPPLIER and len(largest) < PAGE:
@@ -180,11 +186,16 @@ def market(
     See: help speculation
     """
     ship, here = context.ship, berth.docked_at(context.ship)
-    leads = _ranked(context)
+    leads = _ranked_leads(context)
     remember_rows(context, "market", (lead.code for lead in leads))
     rows = [
         LeadRow(
-            *(number, lead.code, lead.side, lead.commodity, lead.lot or None, lead.millitons),
+            number=number,
+            id=lead.code,
+            side=lead.side,
+            commodity=lead.commodity,
+            lot=lead.lot or None,
+            cargo_millitons=lead.millitons,
             legality=legality(lead.commodity, here.profile.law),
             dm=dealing.terms_at(ship, lead.commodity, lead.side, here.profile)[0].dm,
             list_credits=lead.unit_price,
@@ -195,19 +206,21 @@ def market(
     ]
     wanted = {lead.lot for lead in leads}
     return Market(
-        *(here.name, here.profile.law, prices.tariff_tenths(here.profile.law) / 10),
-        [
-            Trouble(e.upset, e.ends)
-            for e in local_events.in_force(context.universe, here.id, context.now)
+        system=here.name,
+        law=here.profile.law,
+        tariff_percent=prices.tariff_tenths(here.profile.law) / 10,
+        events=[
+            Trouble(event.upset, event.ends)
+            for event in local_events.in_force(context.universe, here.id, context.now)
         ],
-        in_hand(ship.captain_id),
-        rows,
-        [
-            e.code
-            for e in cargo.own_lots(ship)
-            if e.code not in wanted and cargo.may_leave_at(e, here.id)
+        in_hand=in_hand(ship.captain_id),
+        leads=rows,
+        unsold=[
+            lot.code
+            for lot in cargo.own_lots(ship)
+            if lot.code not in wanted and cargo.may_leave_at(lot, here.id)
         ],
-        all_,
+        all_wanted=all_,
     )
 
 
@@ -231,10 +244,15 @@ class Begun(Change, frozen=True):
         page.next("wait market")
 
 
-def begun(attempt: Attempt) -> Begun:
-    hand = attempt.hand
-    terms = hand.name, hand.dm, int(attempt.target), attempt.chance
-    return Begun(attempt.business.kind(), *terms, 6 * attempt.unit)
+def _begun(attempt: Attempt) -> Begun:
+    return Begun(
+        work=attempt.business.kind(),
+        actor=attempt.hand.name,
+        dm=attempt.hand.dm,
+        target=int(attempt.target),
+        chance=attempt.chance,
+        longest_seconds=6 * attempt.unit,
+    )
 
 
 def _method(online: bool, private: bool) -> Method:
@@ -261,7 +279,7 @@ def search(
     universe, ship = context.universe, context.ship
     most = max_ or max(1, hold_room(ship) // MILLITONS_PER_TON)
     attempt = searches.quote_suppliers(universe, ship, _method(online, private), most)
-    return Proposal(begun(attempt), lambda: searches.begin(universe, ship, attempt))
+    return Proposal(_begun(attempt), lambda: searches.begin(universe, ship, attempt))
 
 
 @command("market buyers", topic="Trading", when=DOCKED, example="market buyers K7M2Q")
@@ -280,7 +298,7 @@ def buyers(
     universe, ship, found = context.universe, context.ship, find_lot(context, lot)
     method = _method(online, private)
     attempt = searches.quote_buyers(universe, ship, method, found, max_ or found.millitons)
-    return Proposal(begun(attempt), lambda: searches.begin(universe, ship, attempt))
+    return Proposal(_begun(attempt), lambda: searches.begin(universe, ship, attempt))
 
 
 @command("haggle", topic="Trading", when=DOCKED, example="haggle 1")
@@ -292,7 +310,7 @@ def haggle(context: Context, row: Annotated[str, LEAD]) -> Proposal[Begun]:
     """
     universe, ship = context.universe, context.ship
     attempt = dealing.quote_negotiation(universe, ship, find_lead(context, row))
-    return Proposal(begun(attempt), lambda: errands.begin(universe, ship, attempt))
+    return Proposal(_begun(attempt), lambda: errands.begin(universe, ship, attempt))
 
 
 class Auctioned(Change, frozen=True):

@@ -1,4 +1,4 @@
-"""A port's board of offers, and claiming one."""
+"""Commands to list the work that a port offers, and to claim an offer."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -56,16 +56,18 @@ class Offers(Result, frozen=True):
     reported_at: Seconds
     offers: list[OfferRow]
     too_late: list[str]
-    """Those that this ship could not perform in time. Only --all lists them."""
+    """The codes of the offers that this ship could not perform in time. Only --all lists them."""
     summarised: bool
     remote: bool
+    """Whether the offers are those of another system."""
 
     def show(self, page: Page) -> None:
         if age := page.calendar.now - self.reported_at:
             page.warn(f"This word is {span(age)} old in game time, so any of it may have gone.")
         listed = [offer.id for offer in self.offers]
         if not self.offers:
-            page.say(f"{self.origin} has no such work{' that you can do' * bool(self.too_late)}.")
+            in_time = " that you can do" if self.too_late else ""
+            page.say(f"{self.origin} has no such work{in_time}.")
         elif self.summarised:
             self._summarise(page)
         else:
@@ -76,7 +78,7 @@ class Offers(Result, frozen=True):
             page.say(
                 f"Offers left out: would be late ({len(self.too_late)}). To see them, add --all"
             )
-        there = f' --from "{self.origin}"' * self.remote
+        there = f' --from "{self.origin}"' if self.remote else ""
         if self.offers and self.summarised:
             page.next(f"offers SYSTEM{there}, or offers --kind contracts{there}")
         elif self.offers:
@@ -128,13 +130,15 @@ class Offers(Result, frozen=True):
         goods = COMMODITIES[offer.commodity].name if offer.commodity and offer.partial else ""
         kind = "" if offer.kind is TaskKind.PASSAGE else KINDS[offer.kind]
         load = "" if offer.kind is TaskKind.COURIER else offer.load
+        place = f"to {offer.destination}" if with_place else ""
+        late_mark = "!" if offer.id in self.too_late else ""
         cost = offer.brokerage_credits + offer.goods_credits
         return (
             offer.id,
-            " ".join(filter(None, (kind, load, goods, f"to {offer.destination}" * with_place))),
+            " ".join(filter(None, (kind, load, goods, place))),
             f"{offer.payment_credits:,}",
             f"{cost:,}" if cost else "",
-            "!" * (offer.id in self.too_late) + page.calendar.moment(offer.deadline_at),
+            late_mark + page.calendar.moment(offer.deadline_at),
             f"{offer.default_credits:,}",
         )
 
@@ -161,7 +165,8 @@ def offers(
     if (board := boards_heard_of(context.universe, ship, origin_id).get(origin_id)) is None:
         raise NoWordFrom(origin)
     wanted = None if destination is None else find_system(context, destination).id
-    kinds, tried = _KIND_GROUPS[kind] if kind else TaskKind, offers_tried(ship.captain_id, now)
+    kinds = _KIND_GROUPS[kind] if kind else TaskKind
+    tried = offers_tried(ship.captain_id, now)
     found = [
         offer
         for offer in board[1]
@@ -173,14 +178,23 @@ def offers(
     rows = [offer_row(offer) for offer in found if all_ or offer.code not in late]
     rows.sort(key=lambda row: (row.hops, row.destination, row.kind not in STANDING, row.kind))
     summarised = not (all_ or wanted or kind) and len(rows) > MOST_UNSUMMARISED
-    return Offers(origin, board[0], rows, late, summarised, origin_id != ship.system_id)
+    return Offers(
+        origin=origin,
+        reported_at=board[0],
+        offers=rows,
+        too_late=late,
+        summarised=summarised,
+        remote=origin_id != ship.system_id,
+    )
 
 
 def default_text(cost: Credits) -> str:
+    """Say what it would cost to default on a task."""
     return f"costs up to {money(cost)}" if cost else "costs nothing"
 
 
 def show_terms(page: Page, kind: TaskKind, partial_goods: str | None, grace: Seconds) -> None:
+    """Show the terms that only some work has: goods to buy, days of grace, or a fight."""
     if partial_goods:
         goods = COMMODITIES[partial_goods]
         price = f"{goods.name}, about {money(goods.base_credits_per_ton)} a ton"
@@ -196,8 +210,9 @@ def show_terms(page: Page, kind: TaskKind, partial_goods: str | None, grace: Sec
 class Claimed(Result, frozen=True):
     offer: OfferRow
     arrives_at: Seconds | None
+    """When the claim should reach the offer's office, or None if no known service goes there."""
     answer_at: Seconds | None
-    """By the timetable, if the ship stays in this system."""
+    """When the answer should be back in this system, or None if no known service brings it."""
     too_late: bool
     prohibited: bool
     """Whether the destination bans the goods that it wants."""
@@ -207,13 +222,12 @@ class Claimed(Result, frozen=True):
         page.heading(f"{offer.id}: {words(offer.kind)}, {offer.origin} to {offer.destination}")
         parts = TERMS[offer.kind].performances
         if offer.load:
-            split = f", in {parts} parts {span(PERFORMANCE_INTERVAL)} apart" * (parts > 1)
+            split = f", in {parts} parts {span(PERFORMANCE_INTERVAL)} apart" if parts > 1 else ""
             page.field("Load", offer.load + split, 9)
-        broker = f", less {money(offer.brokerage_credits)} brokerage" * bool(
-            offer.brokerage_credits
-        )
+        fee = offer.brokerage_credits
+        broker = f", less {money(fee)} brokerage" if fee else ""
         page.field("Pays", f"{money(offer.payment_credits)} by mail{broker}", 9)
-        page.field("Due", moment(offer.deadline_at) + ", for the first" * (parts > 1), 9)
+        page.field("Due", moment(offer.deadline_at) + (", for the first" if parts > 1 else ""), 9)
         page.field("Closes", moment(offer.closes_at), 9)
         if offer.collateral_credits:
             page.field(
@@ -252,6 +266,7 @@ class Claimed(Result, frozen=True):
 
 
 def _heard_of(context: Context) -> dict[str, Offer]:
+    """Return every offer that the captain has heard of, by its code."""
     boards = boards_heard_of(context.universe, context.ship).values()
     return {offer.code: offer for _, board in boards for offer in board}
 
@@ -284,13 +299,14 @@ def claim(
     answer = (
         None if arrives is None else carriage.arrival(found.origin_id, here, arrives, timetable)
     )
-    late, banned = bool(reach.too_late(ship, [found], context.now)), _is_banned(context, found)
+    late = bool(reach.too_late(ship, [found], context.now))
+    banned = _is_banned(context, found)
     result = Claimed(offer_row(found), arrives, answer, late, banned)
     return Proposal(result, lambda: claims.claim(universe, ship, found), found)
 
 
 def _is_banned(context: Context, offer: Offer) -> bool:
-    """As far as the captain's chart shows."""
+    """Return whether the captain's chart shows that the destination bans the goods ordered."""
     entry = known.entry_for(context.captain.id, offer.destination_id, context.now)
     if offer.kind not in SOURCING or not entry.surveyed:
         return False

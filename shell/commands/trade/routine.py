@@ -1,4 +1,4 @@
-"""Standing orders for a berth."""
+"""Commands to show and set what the ship does by itself when it docks."""
 
 from typing import Annotated
 

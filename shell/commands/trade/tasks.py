@@ -1,4 +1,4 @@
-"""Work that has been taken on."""
+"""Commands to list and act on tasks, which are the offers that a captain has claimed."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -30,7 +30,7 @@ from sim.money.journal import funds_of
 from sim.trade import claims, custody, tasks
 from sim.worlds import atlas
 
-_STAGES = {
+_ADVICE_BY_STATE = {
     TaskState.CLAIMED: "Your claim or its answer is in the mail. To withdraw: tasks cancel {id}",
     TaskState.AWARDED: "To give it up at no cost: tasks cancel {id}",
     TaskState.ABOARD: "Dock at {destination} to deliver it: go --tasks",
@@ -113,7 +113,10 @@ class Tasks(Result, frozen=True):
         )
         rows = (
             (
-                *(task.id, task.state, task.destination, task.load),
+                task.id,
+                task.state,
+                task.destination,
+                task.load,
                 f"{task.payment_credits if task.delivered_at is None else task.earned_credits:,}",
                 page.calendar.moment(task.deadline_at) if task.state in OBLIGED else "",
                 KINDS[task.kind],
@@ -144,6 +147,8 @@ def _tasks_after(captain_id: int, task_id: int) -> ListPart[Tasks]:
 
 
 def _task_argument(*states: TaskState) -> Word:
+    """Return an argument that suggests tasks in these states, or all open tasks if given none."""
+
     def suggest(context: Context) -> Iterator[Suggestion]:
         listed = all_tasks if TaskState.DEFAULTED in states else open_tasks
         for task in listed(context.captain.id):
@@ -156,24 +161,23 @@ def _task_argument(*states: TaskState) -> Word:
 class Shown(Result, frozen=True):
     task: TaskRow
     goods_aboard_millitons: Millitons | None
-    """Of the captain's own, that could fill an order."""
+    """The captain's own cargo that could fill this order, or None if it is not an open order."""
 
     def show(self, page: Page) -> None:
         task, moment = self.task, page.calendar.moment
         page.heading(f"{task.id}: {words(task.kind)}, {task.origin} to {task.destination}")
-        page.field("State", f"{task.state}{', disputed' * task.disputed}, with {task.ship}", 9)
+        disputed = ", disputed" if task.disputed else ""
+        page.field("State", f"{task.state}{disputed}, with {task.ship}", 9)
         if task.load:
             page.field("Load", task.load, 9)
-        earned = f"; earned {money(task.earned_credits)}" * (task.delivered_at is not None)
+        earned = f"; earned {money(task.earned_credits)}" if task.delivered_at is not None else ""
         page.field("Pays", money(task.payment_credits) + earned, 9)
         if task.state in OBLIGED:
-            opens = f", and not before {moment(task.opens_at)}" * (
-                task.opens_at > page.calendar.now
-            )
+            too_early = task.opens_at > page.calendar.now
+            opens = f", and not before {moment(task.opens_at)}" if too_early else ""
             page.field("Due", moment(task.deadline_at) + opens, 9)
-            held = f", with {money(task.collateral_credits)} of collateral" * bool(
-                task.collateral_credits
-            )
+            collateral = task.collateral_credits
+            held = f", with {money(collateral)} of collateral" if collateral else ""
             page.field("Default", default_text(task.default_credits) + held, 9)
             show_terms(
                 page,
@@ -183,8 +187,8 @@ class Shown(Result, frozen=True):
             )
         if task.state is TaskState.AWARDED:
             page.say(self._to_do())
-        if stage := _STAGES.get(task.state):
-            page.say(stage.format(id=task.id, origin=task.origin, destination=task.destination))
+        if advice := _ADVICE_BY_STATE.get(task.state):
+            page.say(advice.format(id=task.id, origin=task.origin, destination=task.destination))
 
     def _to_do(self) -> str:
         task, aboard = self.task, self.goods_aboard_millitons
@@ -203,14 +207,16 @@ class Shown(Result, frozen=True):
 def show(context: Context, task: Annotated[str, _task_argument()]) -> Shown:
     """Show a task's terms, and what comes next."""
     found = tasks.find(context.captain.id, task)
-    wanting = found.kind in SOURCING and found.state in OBLIGED
-    return Shown(_row(found), custody.in_stock(tasks.ship_of(found), found) if wanting else None)
+    needs_goods = found.kind in SOURCING and found.state in OBLIGED
+    return Shown(
+        _row(found), custody.in_stock(tasks.ship_of(found), found) if needs_goods else None
+    )
 
 
 class Acted(Result, frozen=True):
     task: str
     outcome: str
-    """In words, after "would be" or "has been"."""
+    """What happens to the task, worded to follow "would be" or "has been"."""
     amount_credits: Credits = 0
 
     def show(self, page: Page) -> None:
@@ -220,7 +226,7 @@ class Acted(Result, frozen=True):
         page.say(f"{self.task} has been {self.outcome}.")
 
 
-def _acted(
+def _propose(
     task: Task, outcome: str, commit: Callable[[], object], amount: Credits = 0
 ) -> Proposal[Acted]:
     return Proposal(Acted(task.code, outcome, amount), commit)
@@ -236,9 +242,9 @@ def cancel(context: Context, task: Annotated[str, _task_argument(*_UNLOADED)]) -
     It costs nothing, but you cannot claim that offer again.
     """
     found = tasks.find(context.captain.id, task, *_UNLOADED)
-    parts = ", along with every part not yet delivered" * (found.code != found.offer)
+    parts = ", along with every part not yet delivered" if found.code != found.offer else ""
     outcome = f"given up at no cost{parts}"
-    return _acted(found, outcome, lambda: claims.cancel(context.universe, context.ship, found))
+    return _propose(found, outcome, lambda: claims.cancel(context.universe, context.ship, found))
 
 
 @command("tasks return", topic="Trading", when=DOCKED, confirm=True, example="tasks return K7M2QXD")
@@ -251,8 +257,12 @@ def return_(
     """
     found = tasks.find(context.captain.id, task, TaskState.ABOARD)
     custody.check_at_origin(context.ship, found)
-    outcome = "put back ashore" + ", and its brokerage is not refunded" * bool(found.brokerage)
-    return _acted(found, outcome, lambda: tasks.close(context.universe, found, TaskState.RETURNED))
+    outcome = "put back ashore"
+    if found.brokerage:
+        outcome += ", and its brokerage is not refunded"
+    return _propose(
+        found, outcome, lambda: tasks.close(context.universe, found, TaskState.RETURNED)
+    )
 
 
 @command("tasks load", topic="Trading", when=DOCKED, example="tasks load K7M2QXD")
@@ -265,10 +275,10 @@ def load(
     """
     ship, found = context.ship, tasks.find(context.captain.id, task, TaskState.AWARDED)
     custody.check_loading(context.universe, ship, found)
-    outcome = "taken aboard" + f", for {money(found.brokerage)} in brokerage" * bool(
-        found.brokerage
-    )
-    return _acted(
+    outcome = "taken aboard"
+    if found.brokerage:
+        outcome += f", for {money(found.brokerage)} in brokerage"
+    return _propose(
         found, outcome, lambda: custody.take_aboard(context.universe, ship, found), found.brokerage
     )
 
@@ -286,7 +296,7 @@ def deliver(
     ship, found = context.ship, tasks.find(context.captain.id, task, TaskState.AWARDED)
     amount, pay = custody.quote_delivery(ship, found, context.now)
     outcome = f"closed with {tons(amount)} of {tons(found.millitons)}, for {money(pay)} by mail"
-    return _acted(found, outcome, lambda: custody.complete(context.universe, ship, found), pay)
+    return _propose(found, outcome, lambda: custody.complete(context.universe, ship, found), pay)
 
 
 @command(
@@ -302,7 +312,7 @@ def default(
     found = tasks.find(context.captain.id, task, TaskState.ABOARD)
     cost = min(tasks.default_cost(found), found.collateral + funds_of(found.captain_id).liquid)
     outcome = f"put in default, at a cost of {money(cost)}"
-    return _acted(found, outcome, lambda: tasks.default(context.universe, found), cost)
+    return _propose(found, outcome, lambda: tasks.default(context.universe, found), cost)
 
 
 _DISPUTABLE = TaskState.AWARDED, TaskState.ABOARD, TaskState.DEFAULTED
@@ -330,4 +340,4 @@ def dispute(
         raise OutOfTouch
     filing = claims.draw_up_dispute(ship, found, grounds)
     outcome = f"put to the office at {atlas.system(found.origin_id).name}, by mail"
-    return _acted(found, outcome, lambda: claims.dispute(context.universe, ship, found, filing))
+    return _propose(found, outcome, lambda: claims.dispute(context.universe, ship, found, filing))

@@ -1,4 +1,4 @@
-"""Finding freight and passengers, and taking them."""
+"""The `work` and `take` commands, which rank the loads and jobs here and depart with one."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -51,7 +51,7 @@ _MOST = Tons("carry no more than this", label="TONS")
 _RISK = Count("the highest chance of lateness to accept; by default 2", 0, 99, label="PERCENT")
 _PASSENGERS = Count("carry no more than this many", 0, work.MOST_PASSENGERS, label="N")
 _THEN = Count("voyages to take on afterwards, unattended", 0, routine.MOST_VOYAGES, label="N")
-_HINDRANCES = {
+_SKIP_REASONS = {
     SkipReason.NO_ROUTE: "out of fuel range",
     SkipReason.DEAD_END: "no fuel to leave again",
     SkipReason.TOO_LATE: "might be late",
@@ -66,7 +66,7 @@ _HINDRANCES = {
 class WorkOption(Struct, frozen=True):
     number: int
     id: str
-    """The destination, which `take` accepts in place of the number."""
+    """The destination's name or the job's code, which `take` accepts in place of the number."""
     destination: str
     hops: int
     cargo_millitons: Millitons
@@ -77,14 +77,14 @@ class WorkOption(Struct, frozen=True):
     onward_millitons: Millitons | None
     """The freight that the destination usually has for this hold. None if it is unsurveyed."""
     outlook_per_day_credits: Credits
-    """Over this voyage and one hop onward. The rows are in this order."""
+    """The net pay a day over this voyage and one hop onward, by which loads are ranked."""
     arrives_at: Seconds
     slack_seconds: Seconds
     late_chance: float
     misjump_chance: float
     offers: list[str]
     duty: DutyTerms | None = None
-    """For an order, a commission or a lead, in place of carriage."""
+    """The terms of a career job (an order, a commission or a lead), or None for a load."""
 
 
 class HiddenWork(Struct, frozen=True):
@@ -98,14 +98,16 @@ class WorkList(Result, frozen=True):
     options: list[WorkOption]
     hidden: list[HiddenWork]
     hidden_wanted: bool
+    """Whether --all was given, to say why each hidden port is left out."""
     bills_per_day_credits: Credits
     contracts: int
-    """Other work on offer here, which needs goods or a fight."""
+    """The number of other offers here, which need goods or a fight."""
     posts_work: bool
+    """Whether this port ever posts freight or passengers."""
     better_port: str | None
-    """Where to fly empty, if there is no option."""
+    """A port worth flying to empty, given only if there is no work here."""
     further_voyages: int
-    """Those that standing orders will take on."""
+    """The number of voyages that standing orders will still take on."""
     can_repair: bool
     """Whether the ship has damage that the shop here could mend."""
     job_in_hand: CommissionRow | None
@@ -134,7 +136,7 @@ class WorkList(Result, frozen=True):
                 str(option.number),
                 option.destination,
                 f"{option.net_credits:,}",
-                f"{'!' * self._falls_short(option)}{option.outlook_per_day_credits:,}",
+                f"{'!' if self._falls_short(option) else ''}{option.outlook_per_day_credits:,}",
                 _onward_text(option.onward_millitons),
                 tonnage(option.cargo_millitons),
                 str(option.passengers or ""),
@@ -166,10 +168,10 @@ class WorkList(Result, frozen=True):
             page.say(f"Also {plural(self.contracts, 'contract')}. See: offers --kind contracts")
         if self.hidden and self.hidden_wanted:
             page.blank()
-            left_out = ((h.destination, _HINDRANCES[h.reason]) for h in self.hidden)
+            left_out = ((h.destination, _SKIP_REASONS[h.reason]) for h in self.hidden)
             page.table((Column("Hidden"), Column("Why", wraps=True)), left_out)
         elif self.hidden:
-            counts = Counter(_HINDRANCES[hidden.reason] for hidden in self.hidden)
+            counts = Counter(_SKIP_REASONS[hidden.reason] for hidden in self.hidden)
             reasons = ", ".join(f"{reason} ({count})" for reason, count in counts.most_common())
             page.say(f"Ports left out: {reasons}. See: work --all")
         page.next(self._next())
@@ -182,7 +184,7 @@ class WorkList(Result, frozen=True):
         if self.options and (job := self.options[0].duty) and job.kind not in LICENSED:
             return f"take {self.options[0].number}"
         if self.options:
-            then = f" --then {routine.VOYAGES_A_DAY - 1}" * (not self.further_voyages)
+            then = "" if self.further_voyages else f" --then {routine.VOYAGES_A_DAY - 1}"
             return f"take {self.options[0].number}{then}"
         go = f"go {self.better_port}" if self.better_port else "systems, then go SYSTEM"
         return f"wait 1d, or {go}" if self.posts_work else go
@@ -218,8 +220,23 @@ def _duty_row(number: int, duty: career_jobs.Duty) -> WorkOption:
     opening, quote = duty.opening, duty.quote
     daily = duty.net * DAY // max(DAY, quote.arrives - quote.start.now)
     return WorkOption(
-        *(number, opening.code, quote.start.here.name, 0, 0, 0, opening.reward, duty.net, daily),
-        *(None, daily, quote.arrives, opening.expires - quote.arrives, 0, 0, [], terms_of(duty)),
+        number=number,
+        id=opening.code,
+        destination=quote.start.here.name,
+        hops=0,
+        cargo_millitons=0,
+        passengers=0,
+        payment_credits=opening.reward,
+        net_credits=duty.net,
+        net_per_day_credits=daily,
+        onward_millitons=None,
+        outlook_per_day_credits=daily,
+        arrives_at=quote.arrives,
+        slack_seconds=opening.expires - quote.arrives,
+        late_chance=0,
+        misjump_chance=0,
+        offers=[],
+        duty=terms_of(duty),
     )
 
 
@@ -259,7 +276,11 @@ def list_work(
     )
     better = None if options else work.better_port(context.universe, planner)
     return WorkList(
-        *(options, left_out, all_, runway.daily_bills(context.captain), contracts),
+        options=options,
+        hidden=left_out,
+        hidden_wanted=all_,
+        bills_per_day_credits=runway.daily_bills(context.captain),
+        contracts=contracts,
         posts_work=posts_carriage(planner.present.here),
         better_port=better.end.name if better else None,
         job_in_hand=(held := job_in_hand(context)),
@@ -285,7 +306,7 @@ class LotsDiverge(Refusal):
 
 
 def _offers_named(context: Context, typed: str) -> list[Offer]:
-    """None if what was typed is a row or a system."""
+    """Return the offers whose codes were typed, or an empty list for a row or a system."""
     board = {o.code: o for o in offers_for(context.universe, context.ship)}
     words = typed.replace(",", " ").split()
     codes = list(dict.fromkeys(word.upper() for word in words))
@@ -312,21 +333,25 @@ class NotCarriage(Refusal):
 
 
 def _quote_choice(
-    context: Context, planner: Planner, choice: str, declared: CarriageLimits | None
+    context: Context, planner: Planner, choice: str, given_limits: CarriageLimits | None
 ) -> PlanQuote:
-    universe, declaration = context.universe, declared or CarriageLimits()
+    """Quote the voyage for a row of `work`, a system, or offer codes.
+
+    With no limits given, a row means exactly the load that `work` showed.
+    """
+    universe, limits = context.universe, given_limits or CarriageLimits()
     if offers := _offers_named(context, choice):
-        if (cargo := sum(offer.millitons for offer in offers)) > (
-            room := declaration.room(context.ship)
-        ):
+        cargo = sum(offer.millitons for offer in offers)
+        room = limits.room(context.ship)
+        if cargo > room:
             raise LotsTooBig(cargo, room)
-        return work.quote_offers(universe, planner, offers, declaration.risk_percent)
+        return work.quote_offers(universe, planner, offers, limits.risk_percent)
     if choice.isascii() and choice.isdecimal():
         choice, risk, *codes = listings.row(context.player.id, "work", int(choice))
         quote = work.quote_listed(universe, planner, codes, int(risk))
-        if declared is None:
+        if given_limits is None:
             return quote
-    return work.quote_carriage(universe, planner, find_system(context, choice).id, declaration)
+    return work.quote_carriage(universe, planner, find_system(context, choice).id, limits)
 
 
 @command("take", topic="Trading", when=DOCKED, confirm=True, example="take 1")
@@ -356,16 +381,19 @@ def take(
     With --then, the ship goes on taking the best work by itself. See: help routine set
     """
     route_options = route_options_of(context, no_tape=no_tape, authority=authority, for_tasks=True)
-    declared = None
+    given_limits = None
     if (max_, risk, passengers) != (None, None, None):
-        declared = CarriageLimits(max_, USUAL_RISK_PERCENT if risk is None else risk, passengers)
+        given_limits = CarriageLimits(
+            max_, USUAL_RISK_PERCENT if risk is None else risk, passengers
+        )
     if duty := chosen_duty(context, choice):
         quote = duty.quote
     else:
         quote = _quote_choice(
-            context, Planner(context.ship, context.now, route_options), choice, declared
+            context, Planner(context.ship, context.now, route_options), choice, given_limits
         )
-    voyage, captain_id = propose_voyage(context, with_dead_end(quote), ack), context.captain.id
+    voyage = propose_voyage(context, with_dead_end(quote), ack)
+    captain_id = context.captain.id
 
     def depart() -> None:
         if mail:

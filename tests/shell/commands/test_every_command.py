@@ -21,8 +21,17 @@ from tests.support.game import caller
 from tests.support.rows import count_of
 
 KEEP_A_MARK = {
-    *("work", "digest", "market", "crew market", "ship market"),
-    *("mail", "mail list", "mail read", "mail sent", "news", "contacts"),
+    "work",
+    "digest",
+    "market",
+    "crew market",
+    "ship market",
+    "mail",
+    "mail list",
+    "mail read",
+    "mail sent",
+    "news",
+    "contacts",
 }
 """Reads that store a listing or a read mark, unless previewed or sent with a read-only key."""
 MOVE_THE_CLOCK = {"wait", "admin advance"}

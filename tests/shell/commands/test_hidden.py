@@ -62,7 +62,14 @@ def happenings(game, next_door, beyond):
     game.run("mail block ada", RIVAL)
 
     def at_the_office(universe):
-        filing.file(universe, game.ship(), LegalOrderKind.WARRANT, "forgery", 5000, next_door)
+        filing.file(
+            universe,
+            game.ship(),
+            LegalOrderKind.WARRANT,
+            cause="forgery",
+            amount=5000,
+            office_id=next_door,
+        )
         standings.file(universe, game.ship(RIVAL), 10**9)
         standings.announce(universe, next_door, standings.Bankrupted(RIVAL, "Shadow"))
         for line in services.departures(next_door):

@@ -14,11 +14,31 @@ from shell.syntax.kinds import Flag
 from tests.shell.stage import check_fits, every
 
 JUNK = [
-    *("-1", "0", "0.0004", "1e30", "nan", "inf", "1,00", "999999999999999", "9" * 3000),
+    "-1",
+    "0",
+    "0.0004",
+    "1e30",
+    "nan",
+    "inf",
+    "1,00",
+    "999999999999999",
+    "9" * 3000,
     "\N{ARABIC-INDIC DIGIT THREE}\N{SUPERSCRIPT TWO}",
-    *("x" * 10_000, "x" * 3000, "星" * 99),
-    *("a\x1b[2Jb", "\x00", "a\x0bb", "a\tb", "a\N{RIGHT-TO-LEFT OVERRIDE}b", "\udcff"),
-    *("", " ", ",", "=", "--", "{0}%s'"),
+    "x" * 10_000,
+    "x" * 3000,
+    "星" * 99,
+    "a\x1b[2Jb",
+    "\x00",
+    "a\x0bb",
+    "a\tb",
+    "a\N{RIGHT-TO-LEFT OVERRIDE}b",
+    "\udcff",
+    "",
+    " ",
+    ",",
+    "=",
+    "--",
+    "{0}%s'",
 ]
 
 

@@ -1,4 +1,4 @@
-"""A captain's own ship design."""
+"""Commands to draft a ship design of the captain's own, and to have it built."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from models.yards import Draft
 from shell.arguments.ships import class_argument, find_class
-from shell.commands.shipyard.fleet import NAME, OUTRIGHT, ShipPurchase, propose_commission
+from shell.commands.shipyard.ship_deals import NAME, OUTRIGHT, ShipPurchase, propose_commission
 from shell.context import Context
 from shell.screen.figures import money, tonnage, tons, words
 from shell.screen.page import Column, Page, Style
@@ -28,9 +28,21 @@ from sim.ships.construction.calculator import work_out
 from sim.ships.construction.design import Design
 
 _GROUPS = (
-    *("armor", "hull_options", "computer_options", "software", "accommodation", "components"),
-    *("scaled_components", "hangars", "carried_craft", "mounts", "weapons", "bays", "screens"),
-    *("ammunition_rounds", "crew"),
+    "armor",
+    "hull_options",
+    "computer_options",
+    "software",
+    "accommodation",
+    "components",
+    "scaled_components",
+    "hangars",
+    "carried_craft",
+    "mounts",
+    "weapons",
+    "bays",
+    "screens",
+    "ammunition_rounds",
+    "crew",
 )
 
 
@@ -39,7 +51,8 @@ class NoDraft(Refusal):
     """You have no design on the board. Start one with: draft new CLASS"""
 
 
-def _stored(context: Context) -> tuple[str, Design]:
+def _load_draft(context: Context) -> tuple[str, Design]:
+    """Return the name and design of the captain's draft, or refuse if they have none."""
     if not (draft := Draft.find(context.captain.id)):
         raise NoDraft
     return draft.name, msgspec.json.decode(draft.design, type=Design)
@@ -48,7 +61,7 @@ def _stored(context: Context) -> tuple[str, Design]:
 class DraftSheet(Result, frozen=True):
     name: str
     design: Design
-    """As `cepheus design` reads it."""
+    """The design, in the form that `cepheus design` reads."""
     figures: DesignSheet
 
     def show_verdict(self, page: Page) -> None:
@@ -75,6 +88,7 @@ class DraftSheet(Result, frozen=True):
 
 class Redrawn(DraftSheet, frozen=True):
     replaces: str | None = None
+    """The name of the draft that this one discards, or None."""
 
     def show(self, page: Page) -> None:
         sheet = self.figures
@@ -94,7 +108,7 @@ class Begun(Redrawn, frozen=True):
         page.next("draft")
 
 
-def _store(context: Context, name: str, design: Design) -> None:
+def _save_draft(context: Context, name: str, design: Design) -> None:
     packed = msgspec.json.encode(design).decode()
     if draft := Draft.find(context.captain.id):
         draft.name, draft.design = name, packed
@@ -102,15 +116,15 @@ def _store(context: Context, name: str, design: Design) -> None:
         Draft.create(id=context.captain.id, name=name, design=packed)
 
 
-def _redraw(context: Context, name: str, design: Design) -> Proposal[Redrawn]:
+def _propose_change(context: Context, name: str, design: Design) -> Proposal[Redrawn]:
     result = Redrawn(name, design, design_sheet(work_out(design)))
-    return Proposal(result, lambda: _store(context, name, design))
+    return Proposal(result, lambda: _save_draft(context, name, design))
 
 
 @command("draft", topic="Shipyard", example="draft")
 def show_draft(context: Context) -> DraftSheet:
     """Show your own design, and every rule that it breaks."""
-    name, design = _stored(context)
+    name, design = _load_draft(context)
     return DraftSheet(name, design, design_sheet(work_out(design)))
 
 
@@ -129,7 +143,7 @@ def new(
     named = f"{found.name} II" if name is None else clean_name(name)
     design = drafting.copy_of(found.design)
     result = Begun(named, design, design_sheet(work_out(design)), old.name if old else None)
-    return Proposal(result, lambda: _store(context, named, design))
+    return Proposal(result, lambda: _save_draft(context, named, design))
 
 
 @command("draft set", topic="Shipyard", example="draft set jumps 2")
@@ -143,13 +157,14 @@ def set_one(
     The tanks hold so many jumps of jump_number, and run the plant for power_weeks. A drive
     can be none.
     """
-    (name, design), values = _stored(context), drafting.SETTINGS[setting]
+    name, design = _load_draft(context)
+    values = drafting.SETTINGS[setting]
     value = value.replace(",", "")
     found = matches(value, values)
     if len(found) != 1 or (value.isdecimal() and found != [value]):
         listed = f"{values[0]} to {values[-1]}" if len(values) > 60 else ", ".join(values)
         raise BadValue(setting, quoted(value), listed)
-    return _redraw(context, name, drafting.with_setting(design, setting, found[0]))
+    return _propose_change(context, name, drafting.with_setting(design, setting, found[0]))
 
 
 def _fittings(context: Context) -> Iterator[Suggestion]:
@@ -167,9 +182,9 @@ def fit(
     For armor the count is its points, for software its level, and for a crew role its
     positions.
     """
-    name, design = _stored(context)
+    name, design = _load_draft(context)
     chosen = choose("part", part, drafting.fittings())
-    return _redraw(context, name, drafting.with_fitting(design, chosen.id, count))
+    return _propose_change(context, name, drafting.with_fitting(design, chosen.id, count))
 
 
 @command("draft mount", topic="Shipyard", example="draft mount double_turret beam_laser,sandcaster")
@@ -187,8 +202,8 @@ def mount(
     Each takes a hardpoint, and each armed one a turret_gunner. Barbettes, bays and screens
     are added with draft fit.
     """
-    name, design = _stored(context)
-    return _redraw(context, name, drafting.with_mounts(design, mount, weapons or [], count))
+    name, design = _load_draft(context)
+    return _propose_change(context, name, drafting.with_mounts(design, mount, weapons or [], count))
 
 
 @command("draft unmount", topic="Shipyard", example="draft unmount 1")
@@ -196,8 +211,8 @@ def unmount(
     context: Context, number: Annotated[int, Count("as draft numbers its mounts", 1, 50)]
 ) -> Proposal[Redrawn]:
     """Take a row of mounts off the draft."""
-    name, design = _stored(context)
-    return _redraw(context, name, drafting.without_mounts(design, number))
+    name, design = _load_draft(context)
+    return _propose_change(context, name, drafting.without_mounts(design, number))
 
 
 class PartRow(Struct, frozen=True):
@@ -255,7 +270,17 @@ def list_parts(
     every = [*drafting.fittings().values(), *drafting.armament()]
     found = (each for each in every if group in (None, each.group))
     return Parts(
-        [PartRow(p.id, p.group, p.millitons, p.price, p.min_tl, p.has_effect) for p in found]
+        [
+            PartRow(
+                id=part.id,
+                group=part.group,
+                millitons=part.millitons,
+                price_credits=part.price,
+                tech_level=part.min_tl,
+                has_effect=part.has_effect,
+            )
+            for part in found
+        ]
     )
 
 
@@ -269,5 +294,5 @@ def commission(
     name: Annotated[str | None, NAME] = None,
 ) -> Proposal[ShipPurchase]:
     """Have this yard build your draft, for 20% down."""
-    class_name, design = _stored(context)
+    class_name, design = _load_draft(context)
     return propose_commission(context, class_name, design, name, outright)
