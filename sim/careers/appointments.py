@@ -52,16 +52,16 @@ class Appointed(Notice):
 
 
 def open_to(captain: Captain) -> list[CatalogueShip]:
+    """Return the Jump-capable warships that the captain's grade may command."""
     most = navy.GRADES[captain.grade].command_max_tons
     warships = (each for each in all_ships() if each.line is ShipLine.WARSHIP and each.spec.jump)
     return [each for each in warships if most is None or each.spec.hull_tons <= most]
 
 
 def quote(universe: Universe, ship: Ship, wanted: CatalogueShip) -> fleet.Hull:
-    captain, grade = (
-        Captain.get_by_id(ship.captain_id),
-        navy.GRADES[Captain.get_by_id(ship.captain_id).grade],
-    )
+    """Check that the captain may be issued this warship, and return its hull."""
+    captain = Captain.get_by_id(ship.captain_id)
+    grade = navy.GRADES[captain.grade]
     fleet.check_captain(captain.id)
     if not berth.port_of(ship).authority:
         raise NoAuthority
@@ -94,7 +94,11 @@ def quote(universe: Universe, ship: Ship, wanted: CatalogueShip) -> fleet.Hull:
 
 
 def appoint(universe: Universe, old: Ship, hull: fleet.Hull) -> None:
-    """A serving captain brings the crew. Anyone else leaves theirs with their own ship."""
+    """Issue a warship, fill out its crew and put the captain in command.
+
+    A serving captain brings the crew and gives up the old ship. Anyone else leaves their crew with
+    their own ship.
+    """
     captain = Captain.get_by_id(old.captain_id)
     serving, credit = navy.issued_command(captain) is old, journal.funds_for(old).restricted
     ship = fleet.lay_down(universe, captain, hull, berth.docked_at(old).id)
@@ -104,9 +108,10 @@ def appoint(universe: Universe, old: Ship, hull: fleet.Hull) -> None:
     )
     lacking = Counter(starters.posts(fitting(ship))[1])
     for person in people_aboard(ship.id):
-        lacking[person.role] -= person.strength * (person.id != captain.person_id)
+        if person.id != captain.person_id:
+            lacking[person.role] -= person.strength
     dice = universe.stream("crew names", captain.id, ship.number)
-    for recruit in creation.recruits(dice, +lacking, {}, {}):
+    for recruit in creation.recruits(dice, +lacking, names={}, courses={}):
         if recruit.positions <= roster.free_places(ship):
             roster.sign_on(universe, ship, recruit, starters.CONTRACTS[Career.NAVY])
     consumption.muster(universe, ship)
@@ -116,6 +121,6 @@ def appoint(universe: Universe, old: Ship, hull: fleet.Hull) -> None:
             universe, ship, Account.RESTRICTED, TransactionKind.ALLOWANCE, credit, ship.name
         )
     elif captain.career is not Career.NAVY:
-        # Its credit comes on payday, or joining and leaving would refill it at will.
+        # Naval credit comes only on payday, or joining and leaving would refill it at will.
         status.enter(universe, captain, Career.NAVY)
     record(universe, captain.id, Appointed(ship.name, hull.class_name))

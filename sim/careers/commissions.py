@@ -41,6 +41,7 @@ class Evidence(enum.StrEnum):
 
 
 NEEDED = dict(zip(Mission, Evidence, strict=True))
+"""The evidence that completes each mission."""
 
 
 class CommissionInHand(Refusal):
@@ -102,13 +103,13 @@ class CommissionExpires(events.Event, frozen=True, tag="commission_expires"):
 
 
 def in_hand(captain_id: int) -> Commission | None:
-    """A captain holds one at a time, until it has been reported."""
+    """Return the captain's one commission that is not yet reported or failed, or None."""
     latest = commissions_of(captain_id, 1)
     return next((c for c in latest if c.stage in (Stage.ACCEPTED, Stage.EVIDENCED)), None)
 
 
 def is_hopeless(universe: Universe, ship: Ship, held: Commission) -> bool:
-    """As far as its captain can tell: the target has gone, or a prize has."""
+    """Return whether the captain can tell that the target, or a needed prize, has gone."""
     if held.stage is Stage.EVIDENCED:
         return held.mission in TAKING and not _has_spoils(universe, ship, held)
     seen_to_go = ship.system_id == held.office_id and background.has_gone(held.target)
@@ -116,7 +117,10 @@ def is_hopeless(universe: Universe, ship: Ship, held: Commission) -> bool:
 
 
 def _has_spoils(universe: Universe, ship: Ship, held: Commission) -> bool:
-    """The vessel and, if that is what was ordered, some of its cargo in either hold."""
+    """Return whether the captain has the prize and, if the order was for cargo, some of that.
+
+    The cargo may be in the prize's hold or in the ship's own.
+    """
     prize = next((p for p in prizes_of(held.captain_id) if p.code == held.target.code), None)
     if prize is None or held.mission is Mission.CAPTURE:
         return prize is not None
@@ -125,7 +129,7 @@ def _has_spoils(universe: Universe, ship: Ship, held: Commission) -> bool:
 
 
 def to_do(universe: Universe, ship: Ship) -> Commission | None:
-    """The job in hand, unless it can no longer be done."""
+    """Return the captain's current commission, or None if there is none that can still be done."""
     held = in_hand(ship.captain_id)
     return None if held is None or is_hopeless(universe, ship, held) else held
 
@@ -138,10 +142,8 @@ def check_free(universe: Universe, ship: Ship) -> None:
 def accept(universe: Universe, ship: Ship, opening: Opening) -> None:
     give_up(universe, ship.captain_id)
     TakenOffer.create(id=opening.code)
-    office, named = (
-        Party(Role.OFFICE, berth.docked_at(ship).id),
-        Party(Role.CAPTAIN, ship.captain_id),
-    )
+    office = Party(Role.OFFICE, berth.docked_at(ship).id)
+    named = Party(Role.CAPTAIN, ship.captain_id)
     held = Commission.create(
         code=opening.code,
         captain_id=ship.captain_id,
@@ -154,27 +156,38 @@ def accept(universe: Universe, ship: Ship, opening: Opening) -> None:
         expires=opening.expires,
     )
     events.schedule(universe, CommissionExpires(held.id), held.expires)
-    terms = Issued(held.code, held.paper, held.mission, held.target.name, held.reward, held.expires)
+    terms = Issued(
+        order=held.code,
+        paper=held.paper,
+        work=held.mission,
+        vessel=held.target.name,
+        reward_credits=held.reward,
+        expires_at=held.expires,
+    )
     post.send(universe, office, named, office.id, terms)
 
 
 @on_mail(Issued)
 def _keep(universe: Universe, envelope: Envelope, terms: Issued) -> None:
-    """The signed instrument is kept with the captain's mail, and needs no action."""
+    """Do nothing, since the signed commission only needs to be kept with the captain's mail."""
 
 
 def naming(captain_id: int, vessel: Contact) -> Commission | None:
+    """Return the captain's current commission if this vessel is its target, or else None."""
     held = in_hand(captain_id)
     return held if held and held.target.code == vessel.code else None
 
 
 def authorizes_force(captain_id: int, vessel: Contact) -> bool:
-    """An order to escort, patrol or inspect has no such scope."""
+    """Return whether the captain holds a lawful order to intercept or take this vessel."""
     held = naming(captain_id, vessel)
     return held is not None and held.paper in LICENSED and held.mission in FORCEFUL
 
 
-def gain(universe: Universe, captain_id: int, vessel: Contact, evidence: Evidence) -> None:
+def record_evidence(
+    universe: Universe, captain_id: int, vessel: Contact, evidence: Evidence
+) -> None:
+    """Record evidence about a vessel, if it is what the captain's current commission needs."""
     held = naming(captain_id, vessel)
     if held and held.stage is Stage.ACCEPTED and evidence is NEEDED[held.mission]:
         held.stage = Stage.EVIDENCED
@@ -195,14 +208,14 @@ def _expire(universe: Universe, event: CommissionExpires) -> None:
 
 
 def awaited_prize(ship: Ship) -> str | None:
-    """The code of a prize that must be brought to another port than this."""
+    """Return the code of a prize whose cargo must be taken to another port, or None."""
     held = in_hand(ship.captain_id)
     away = held and held.mission is Mission.SEIZE_CARGO and held.office_id != ship.system_id
     return held.target.code if held and away else None
 
 
 def report(universe: Universe, ship: Ship) -> None:
-    """On docking."""
+    """Mail the report of a finished commission, or give up a hopeless one. Call this on docking."""
     if (held := to_do(universe, ship)) is None:
         return give_up(universe, ship.captain_id)
     if held.stage is not Stage.EVIDENCED:
@@ -218,6 +231,7 @@ def report(universe: Universe, ship: Ship) -> None:
 
 
 def _between(captain: Party, office: Party, code: str) -> Commission | None:
+    """Return the commission with this code, if that office issued it to that captain."""
     held = commission_coded(captain.id, code) if captain.role is Role.CAPTAIN else None
     return held if held and office == Party(Role.OFFICE, held.office_id) else None
 
@@ -232,8 +246,8 @@ def _judge(universe: Universe, envelope: Envelope, filing: OperationsReport) -> 
 
 
 @on_mail(Commendation)
-def _reward(universe: Universe, envelope: Envelope, word: Commendation) -> None:
-    held = _between(envelope.addressee, envelope.sender, word.order)
+def _reward(universe: Universe, envelope: Envelope, commendation: Commendation) -> None:
+    held = _between(envelope.addressee, envelope.sender, commendation.order)
     if held is None or held.stage is not Stage.REPORTED:
         return
     held.stage, captain = Stage.SETTLED, Captain.get_by_id(held.captain_id)

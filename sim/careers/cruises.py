@@ -17,6 +17,7 @@ SPARED = "hospital", "rescue", "surrendering"
 MOST_PRESSURE = 100
 LONGEST: Seconds = YEAR
 GOOD_MONTH, LEAN_MONTH, EMPTY_CRUISE, FENCED = -20, 10, 15, -25
+"""The changes in crew pressure that these events cause."""
 
 
 class NotAPirate(Refusal):
@@ -60,7 +61,7 @@ class CruiseDue(events.Event, frozen=True, tag="cruise_due"):
     pass
 
 
-def press(captain: Captain, change: int) -> None:
+def change_pressure(captain: Captain, change: int) -> None:
     captain.pressure = max(0, captain.pressure + change)
 
 
@@ -83,12 +84,13 @@ def begin(universe: Universe, captain: Captain, **articles: object) -> None:
 
 
 def check_target(captain_id: int, kind: str) -> None:
+    """Refuse an attack on a kind of vessel that the cruise's articles spare."""
     if (cruise := Cruise.find(captain_id)) and kind in cruise.spared:
         raise AgainstArticles(kind)
 
 
 def crew_percent(captain_id: int) -> int:
-    """With no articles, the crew expect the usual share."""
+    """Return the crew's share of a prize: that in the articles, or else the usual one."""
     return int(cruise.crew_percent) if (cruise := Cruise.find(captain_id)) else CREW_PERCENT
 
 
@@ -102,7 +104,7 @@ def count_prize(captain_id: int) -> None:
 def _pass_month(universe: Universe, event: CruiseDue) -> None:
     cruise, captain = Cruise.get_by_id(event.subject), Captain.get_by_id(event.subject)
     if universe.now >= cruise.month_ends:
-        press(captain, GOOD_MONTH if cruise.prizes_this_month else LEAN_MONTH)
+        change_pressure(captain, GOOD_MONTH if cruise.prizes_this_month else LEAN_MONTH)
         if not cruise.prizes_this_month:
             notify(universe, captain.id, LeanMonth(captain.pressure))
         cruise.month_ends, cruise.prizes_this_month = cruise.month_ends + MONTH, 0
@@ -114,7 +116,7 @@ def _pass_month(universe: Universe, event: CruiseDue) -> None:
 def end(universe: Universe, cruise: Cruise) -> None:
     captain = Captain.get_by_id(cruise.id)
     if not cruise.prizes:
-        press(captain, EMPTY_CRUISE)
+        change_pressure(captain, EMPTY_CRUISE)
         captain.underworld -= 1
     events.cancel(CruiseDue, cruise.id)
     cruise.delete_instance()

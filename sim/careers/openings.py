@@ -1,6 +1,6 @@
-"""Career work on offer. Rulebook: Orders, commissions, and evidence.
+"""The career jobs on offer at a port. Rulebook: Orders, commissions, and evidence.
 
-Each names a vessel that is really in the system, so accepting one creates nothing.
+Each job names a vessel that is already in the system, so accepting one creates no vessel.
 """
 
 from msgspec import Struct
@@ -20,7 +20,8 @@ from sim.ships.catalogue import catalogue_ship
 from sim.worlds.polities import polity_of
 
 CODE_LENGTH = 7
-OPEN_AFTER_EDGE: Seconds = 2 * DAY
+OPEN_AFTER_LEAVING: Seconds = 2 * DAY
+"""How long a job stays open after its target leaves."""
 CREDITS_PER_TON: Credits = 50
 BASE_PAY = {
     CommissionKind.PRIVATEER_COMMISSION: 10_000,
@@ -60,7 +61,7 @@ class Opening(Struct, frozen=True):
 
     @property
     def expires(self) -> Seconds:
-        return self.target.leaves + OPEN_AFTER_EDGE
+        return self.target.leaves + OPEN_AFTER_LEAVING
 
     @property
     def reward(self) -> Credits:
@@ -78,7 +79,8 @@ def points_for(difficulty: int) -> int:
     return (1, 3, 6, 10)[min(3, difficulty // 3)]
 
 
-def _lawful(dice: Dice, vessel: Contact, career: Career) -> Mission | None:
+def _lawful_mission(dice: Dice, vessel: Contact, career: Career) -> Mission | None:
+    """Pick a naval or privateering mission for a vessel, or return None if it gives none."""
     if vessel.berthed:
         wants = vessel.calling is VesselRole.MERCHANT and not dice.below(ONE_ESCORT_IN)
         return Mission.ESCORT if wants else None
@@ -92,7 +94,7 @@ def _lawful(dice: Dice, vessel: Contact, career: Career) -> Mission | None:
 
 
 def _would_be_arrested(vessel: Contact, system_id: int) -> bool:
-    """Seized cargo must come back to this port, which would have the warrant by then."""
+    """Return whether this port would arrest a pirate who brought back the vessel's cargo."""
     value = catalogue_ship(vessel.class_id).spec.price_credits
     return enforcement.acts_on_own(warrants.interception(value), system_id)
 
@@ -118,7 +120,7 @@ def _opening(universe: Universe, vessel: Contact, career: Career, system_id: int
             if career is Career.NAVY
             else CommissionKind.PRIVATEER_COMMISSION
         )
-        mission = _lawful(dice, vessel, career)
+        mission = _lawful_mission(dice, vessel, career)
     if mission is None:
         return None
     if mission is Mission.SEIZE_CARGO and not background.manifest(universe, vessel):
@@ -131,7 +133,10 @@ def has_office(ship: Ship) -> bool:
 
 
 def at_berth(universe: Universe, ship: Ship) -> list[Opening]:
-    """A polity's offices give lawful work. A pirate hears of prey wherever people live."""
+    """Return the jobs that are open to the captain at this port.
+
+    Lawful work needs a polity's office, but a pirate hears of prey at any port.
+    """
     here, career = berth.docked_at(ship), Captain.get_by_id(ship.captain_id).career
     if career is Career.TRADER or not (career is Career.PIRATE or has_office(ship)):
         return []

@@ -33,10 +33,10 @@ from sim.worlds import atlas
 
 SHARE_PERCENTS = {Career.PRIVATEER: (10, 20, 30), Career.NAVY: (5, 10, 15)}
 SALVAGE_PERCENTS = 1, 2, 3
-"""For anyone else who takes a ship lawfully."""
+"""The possible awards for a lawful prize of a captain in any other career."""
 SHARED_MORALE = 5
 LAUNDERED_PERCENT = 20
-"""Brokers allow no more of its condition, since its papers will not bear a close look."""
+"""The best condition that brokers allow a laundered ship, since its papers are forged."""
 
 
 class UnknownPrize(Refusal):
@@ -112,8 +112,8 @@ class Adjudication(Message, frozen=True, tag="adjudication"):
     settlement_credits: Credits
 
 
-class Hulk(Struct, frozen=True):
-    """A vessel as it changes hands."""
+class TakenVessel(Struct, frozen=True):
+    """A vessel as it passes to its captor."""
 
     class_name: str
     design: str
@@ -121,41 +121,47 @@ class Hulk(Struct, frozen=True):
     cargo: list[Goods]
     particulars: Particulars
     most: Credits | None = None
+    """The most that the captor can get for it. None means its list price."""
 
 
 def _design(packed: str) -> Design:
     return msgspec.json.decode(packed, type=Design)
 
 
-def secure(universe: Universe, ship: Ship, vessel: Contact, hulk: Hulk, lawful: bool) -> None:
-    """A lawful prize keeps its cargo for the court. From any other, the captor takes what fits."""
+def secure(
+    universe: Universe, ship: Ship, vessel: Contact, taken: TakenVessel, lawful: bool
+) -> None:
+    """Record a captured vessel as the captain's prize, and announce the capture.
+
+    A lawful prize keeps its cargo for the court. From any other, the captor takes what fits.
+    """
     assert ship.system_id is not None
-    captain, spec = Captain.get_by_id(ship.captain_id), work_out(_design(hulk.design))
-    condition = damage.plating_percent(spec.hull_points + spec.structure_points, hulk.hits)
+    captain, spec = Captain.get_by_id(ship.captain_id), work_out(_design(taken.design))
+    condition = damage.plating_percent(spec.hull_points + spec.structure_points, taken.hits)
     shares = SHARE_PERCENTS.get(captain.career, SALVAGE_PERCENTS)
     prize = Prize.create(
         code=vessel.code,
         captain_id=captain.id,
         name=vessel.name,
-        class_name=hulk.class_name,
-        design=hulk.design,
-        hits=hulk.hits,
-        cargo=tuple(hulk.cargo)
+        class_name=taken.class_name,
+        design=taken.design,
+        hits=taken.hits,
+        cargo=tuple(taken.cargo)
         if lawful
-        else losses.stow(universe, ship, hulk.cargo, ship.system_id),
-        particulars=hulk.particulars,
+        else losses.stow(universe, ship, taken.cargo, ship.system_id),
+        particulars=taken.particulars,
         gross=spec.price_credits,
         realizable=spec.price_credits * condition // 100,
-        most=spec.price_credits if hulk.most is None else hulk.most,
+        most=spec.price_credits if taken.most is None else taken.most,
         career=captain.career,
         lawful=lawful,
         share_percent=universe.stream("prize share", vessel.code).pick(shares),
         court_id=ship.system_id if atlas.port(ship.system_id).authority else captain.home_id,
     )
     record(universe, captain.id, PrizeTaken(prize.code, prize.name, prize.realizable))
-    commissions.gain(universe, captain.id, vessel, Evidence.CAPTURE_PAPERS)
-    if hulk.cargo:
-        commissions.gain(universe, captain.id, vessel, Evidence.SEIZED_INVENTORY)
+    commissions.record_evidence(universe, captain.id, vessel, Evidence.CAPTURE_PAPERS)
+    if taken.cargo:
+        commissions.record_evidence(universe, captain.id, vessel, Evidence.SEIZED_INVENTORY)
     cruises.count_prize(captain.id)
     standings.announce(universe, ship.system_id, Captured(vessel.name, ship.name))
 
@@ -169,11 +175,12 @@ def find(captain_id: int, typed: str) -> Prize:
 
 
 def settlement(prize: Prize) -> Credits:
+    """Return the court's award for a lawful prize, before any advance or crew's share."""
     return int(min(prize.most, prize.realizable * prize.share_percent // 100))
 
 
 def lodge(universe: Universe, ship: Ship) -> None:
-    """On docking, leave each lawful prize with the port's authority, and claim it."""
+    """Leave each lawful prize with the port's authority, and mail its claim, on docking."""
     for prize in prizes_of(ship.captain_id) if berth.port_of(ship).authority else ():
         if (
             prize.lawful
@@ -199,7 +206,7 @@ def _adjudicate(universe: Universe, envelope: Envelope, claim: PrizeClaim) -> No
 
 
 @on_mail(Adjudication)
-def _learn(universe: Universe, envelope: Envelope, award: Adjudication) -> None:
+def _receive_adjudication(universe: Universe, envelope: Envelope, award: Adjudication) -> None:
     if prize := _filed(envelope.addressee, envelope.sender, award.prize):
         prize.state = PrizeState.ADJUDICATED
         notify(
@@ -236,7 +243,7 @@ def advance(universe: Universe, ship: Ship, prize: Prize, amount: Credits) -> No
 
 
 class Payout(Struct, frozen=True):
-    """What is still to come, of which the crew have their share."""
+    """The money still to be paid for a prize, and the part of it that goes to the crew."""
 
     total: Credits
     crew: Credits
@@ -245,7 +252,7 @@ class Payout(Struct, frozen=True):
 def quote_sale(universe: Universe, prize: Prize) -> Payout:
     _check_adjudicated(prize)
     shared = universe.rules.house_rules and prize.career is Career.PRIVATEER
-    crew = settlement(prize) * PRIVATEER_SHARE_PERCENT // 100 * shared
+    crew = settlement(prize) * PRIVATEER_SHARE_PERCENT // 100 if shared else 0
     return Payout(settlement(prize) - prize.advance, crew)
 
 
@@ -270,12 +277,20 @@ def sell(universe: Universe, ship: Ship, prize: Prize) -> None:
 def _hull(prize: Prize, lien: Credits) -> fleet.Hull:
     title = Title.OWNED_WITH_LIEN if lien else Title.OWNED_CLEAR
     return fleet.Hull(
-        prize.name, prize.class_name, _design(prize.design), prize.realizable, title, lien
+        name=prize.name,
+        class_name=prize.class_name,
+        design=_design(prize.design),
+        price=prize.realizable,
+        title=title,
+        debt=lien,
     )
 
 
 def quote_keeping(universe: Universe, ship: Ship, prize: Prize) -> fleet.Hull:
-    """The award, less the advance and the crew's share, is the equity."""
+    """Check that a privateer may keep a prize, and return its hull.
+
+    The award, less the advance and the crew's share, is the equity. The rest is a lien.
+    """
     payout = quote_sale(universe, prize)
     if prize.career is not Career.PRIVATEER:
         raise OnlyPrivateersKeep
@@ -285,8 +300,8 @@ def quote_keeping(universe: Universe, ship: Ship, prize: Prize) -> fleet.Hull:
     return _hull(prize, prize.realizable - (payout.total - payout.crew))
 
 
-def _commission(universe: Universe, flagship: Ship, prize: Prize, hull: fleet.Hull) -> Ship:
-    """It comes as it was taken."""
+def _add_to_fleet(universe: Universe, flagship: Ship, prize: Prize, hull: fleet.Hull) -> Ship:
+    """Add a prize to the fleet, with the damage, stores and cargo that it was taken with."""
     here = berth.docked_at(flagship).id
     ship = fleet.lay_down(universe, Captain.get_by_id(flagship.captain_id), hull, here)
     fleet.deliver(universe, ship)
@@ -301,7 +316,7 @@ def _commission(universe: Universe, flagship: Ship, prize: Prize, hull: fleet.Hu
 def keep(universe: Universe, flagship: Ship, prize: Prize, hull: fleet.Hull) -> None:
     crew = quote_sale(universe, prize).crew
     _pay_out(universe, flagship, prize, Payout(crew, crew))
-    _commission(universe, flagship, prize, hull)
+    _add_to_fleet(universe, flagship, prize, hull)
     _close(universe, prize, PrizeState.KEPT)
 
 
@@ -328,13 +343,13 @@ def quote_fence(universe: Universe, ship: Ship, prize: Prize) -> Payout:
 def fence(universe: Universe, ship: Ship, prize: Prize) -> None:
     captain = Captain.get_by_id(ship.captain_id)
     _pay_out(universe, ship, prize, quote_fence(universe, ship, prize))
-    cruises.press(captain, cruises.FENCED)
+    cruises.change_pressure(captain, cruises.FENCED)
     captain.underworld += 1
     _close(universe, prize, PrizeState.FENCED)
 
 
 def quote_laundering(ship: Ship, prize: Prize) -> tuple[Credits, fleet.Hull]:
-    """The price, and the hull with whatever lien follows it."""
+    """Return the price of laundering a prize, and the hull with any lien that stays on it."""
     _check_underworld(ship, prize)
     fleet.check_room(ship.captain_id)
     journal.funds_for(ship).after(
@@ -346,6 +361,6 @@ def quote_laundering(ship: Ship, prize: Prize) -> tuple[Credits, fleet.Hull]:
 def launder(universe: Universe, flagship: Ship, prize: Prize) -> None:
     price, hull = quote_laundering(flagship, prize)
     journal.pay(universe, flagship, Charge(TransactionKind.SHIP_PURCHASE, price), prize.name)
-    ship = _commission(universe, flagship, prize, hull)
+    ship = _add_to_fleet(universe, flagship, prize, hull)
     ship.advertised_percent = min(ship.advertised_percent, LAUNDERED_PERCENT)
     _close(universe, prize, PrizeState.LAUNDERED)

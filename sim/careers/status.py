@@ -52,7 +52,7 @@ class TurnedPirate(Notice):
 
 
 def turn_outlaw(universe: Universe, ship: Ship, vessel: str, value: Credits) -> None:
-    """For an armed interception that nothing authorizes."""
+    """Add heat and a warrant for an unlawful armed interception, and make a trader a pirate."""
     captain = Captain.get_by_id(ship.captain_id)
     captain.heat += INTERCEPTION_HEAT
     warrants.accuse(universe, ship, warrants.interception(value))
@@ -75,7 +75,7 @@ def mutiny(ship: Ship) -> Accusation:
 
 
 def quote_change(universe: Universe, ship: Ship, to: Career) -> list[Ship]:
-    """The ships that would go back to their owners."""
+    """Check a change of career, and return the lent ships that would go back to their owners."""
     captain, here = Captain.get_by_id(ship.captain_id), berth.docked_at(ship)
     fleet.check_captain(captain.id)
     if to is captain.career:
@@ -118,6 +118,7 @@ def change(universe: Universe, ship: Ship, to: Career) -> None:
 
 
 def enter(universe: Universe, captain: Captain, career: Career) -> None:
+    """Start a career, with no checks, and end any commission or cruise."""
     commissions.give_up(universe, captain.id)
     if cruise := Cruise.find(captain.id):
         cruises.end(universe, cruise)
@@ -126,7 +127,7 @@ def enter(universe: Universe, captain: Captain, career: Career) -> None:
 
 
 def _steal(universe: Universe, ship: Ship) -> None:
-    """The navy stops its credit, and its people must now be paid."""
+    """Make a naval ship a stolen one: stop its credit, put its crew on pay and file a warrant."""
     credit = journal.funds_for(ship).restricted
     journal.post(universe, ship, Account.RESTRICTED, TransactionKind.ALLOWANCE, -credit, "mutiny")
     ship.title = Title.STOLEN_REGISTRY

@@ -1,1 +1,1 @@
-"""Vessel combat: values in, values out, with no rows."""
+"""The rules of vessel combat, which work on plain values and never touch the database."""

@@ -8,6 +8,7 @@ from sim.combat.vessel import IDENTIFIED, Battle, Vessel, VesselStats, build_of_
 from sim.ships.catalogue import all_ships
 
 APPROXIMATE = 6
+"""The lowest sensor total that reveals a vessel's size class."""
 SIZE_CLASSES = "under 100 t", "100-499 t", "500-1,999 t", "2,000 t or more"
 _SIZE_STEPS = 100, 500, 2000
 _COMMONEST_SIZE = 1
@@ -19,9 +20,11 @@ def size_class(tons: int) -> int:
 
 @lru_cache(256)
 def typical(size: int | None, shots: int = 0, least_power: int = 0) -> VesselStats:
-    """The median in power of the vessels of a size class that best fit such a volley.
+    """Return the catalogue vessel of median power among those that fit what has been seen.
 
-    The weaker of them are ruled out, unless that leaves none.
+    A vessel fits if it is of the size class (None allows any) and its number of weapons is the
+    closest to `shots` (0 allows any). Those below `least_power` are ruled out, unless that leaves
+    none.
     """
     builds = [
         build_of_class(each.id)
@@ -36,38 +39,51 @@ def typical(size: int | None, shots: int = 0, least_power: int = 0) -> VesselSta
 
 
 def apparent(build: VesselStats, sensed: int) -> VesselStats | None:
+    """Return the figures that a sensor total suggests for a vessel, or None if it is too low."""
     if sensed >= IDENTIFIED:
         return build
     return typical(size_class(build.tons)) if sensed >= APPROXIMATE else None
 
 
 def as_seen(battle: Battle, observer: int, index: int) -> Vessel:
-    """Never its crew, ammunition, repairs or order. Until it is identified, it is a guess."""
+    """Return a copy of a vessel with only what the observer can know of it.
+
+    The copy never has its crew, ammunition, repairs or order. Until the vessel is identified, its
+    figures and damage are guesses.
+    """
     me, other = battle.vessels[observer], battle.vessels[index]
     sensed = me.sensed.get(index, 0)
-    seen = Vessel(other.name, other.side, other.build, [], {}, dict(other.hits))
+    seen = Vessel(
+        name=other.name,
+        side=other.side,
+        build=other.build,
+        hands=[],
+        ammunition={},
+        hits=dict(other.hits),
+    )
     if sensed < IDENTIFIED:
         size = size_class(other.build.tons) if sensed >= APPROXIMATE else None
-        if other.claims and _bears_out(build_of_class(other.claims), size, other.shots):
+        if other.claims and _is_plausible(build_of_class(other.claims), size, other.shots):
             seen.build, seen.claims = build_of_class(other.claims), other.claims
         else:
             size = _COMMONEST_SIZE if size is None and not other.shots else size
             # Few attack a vessel that is stronger than their own.
-            seen.build = typical(size, other.shots, me.build.power * other.is_aggressor)
+            least_power = me.build.power if other.is_aggressor else 0
+            seen.build = typical(size, other.shots, least_power)
         seen.hits = _likely_hits(seen.build, other.struck)
     seen.status, seen.fleeing, seen.struck = other.status, other.fleeing, other.struck
     seen.offered_surrender = other.offered_surrender
     return seen
 
 
-def _bears_out(claimed: VesselStats, size: int | None, shots: int) -> bool:
+def _is_plausible(claimed: VesselStats, size: int | None, shots: int) -> bool:
     return size in (None, size_class(claimed.tons)) and shots <= claimed.weapons
 
 
 def _likely_hits(build: VesselStats, struck: int) -> dict[str, int]:
-    """The plating that so many hits would take on average, short of the last point."""
+    """Estimate the hull and structure lost to `struck` hits, leaving at least 1 structure."""
     outside, inside = rules.location_odds("external"), rules.location_odds("internal")
-    to_hull = (outside["hull"] + outside["armor"] * (not build.armor)) / 36
+    to_hull = (outside["hull"] + (0 if build.armor else outside["armor"])) / 36
     within = max(0, struck - build.hull / to_hull) * inside["structure"] / 36
     return {
         "hull": min(build.hull, round(struck * to_hull)),
@@ -76,7 +92,7 @@ def _likely_hits(build: VesselStats, struck: int) -> dict[str, int]:
 
 
 def doing(battle: Battle, index: int) -> str:
-    """What anyone in the fight can see a vessel to be about."""
+    """Return a word for what everyone in the fight can see a vessel doing."""
     vessel = battle.vessels[index]
     if vessel.offered_surrender:
         return "yielding"

@@ -1,6 +1,6 @@
-"""From what three rounds of projection say to the chance over a whole fight.
+"""Turn a projection of three rounds into the chance of an objective over a whole fight.
 
-A logistic regression for each objective, which `python -m bench fit` fits to duels.
+Each objective has a logistic regression, which `python -m bench fit` fits to duels.
 """
 
 import math
@@ -11,38 +11,39 @@ from msgspec.structs import astuple
 from sim.combat.vessel import Objective
 from sim.core.tables import read_table
 
-_SUREST = 0.99
+_MAX_CHANCE = 0.99
 
 
 class Signs(Struct, frozen=True):
-    """What an estimate rests on. A projected chance is given as its log odds."""
+    """The inputs of the regression. A projected chance is given as its log odds."""
 
     base: float
+    """The constant term, which is always 1."""
     projected: float
-    """Of the objective itself."""
+    """The projected chance of the objective itself."""
     beaten: float
     lost: float
     unidentified: float
     projected_claimed: float
-    """`projected` again, where the enemy is taken at its word."""
+    """`projected` if the enemy is taken to be the class that it claims, and otherwise 0."""
     projected_blind: float
-    """And where it is only a guess."""
+    """`projected` if the enemy's class is only a guess, and otherwise 0."""
     ambushed: float
-    """It is only a guess, and it chose this fight."""
+    """Whether the enemy is unidentified and began the fight."""
     mauled: float
     """The logarithm of the hits taken so far over those that such an enemy should have landed."""
     enemy_runs: float
     prey: float
-    """It is unarmored, and is running or expected to."""
+    """Whether the enemy is unarmored, and is running or expected to run."""
     enemy_yields: float
     power: float
     """The logarithm of one side's combat power over the other's."""
     skill: float
-    """The astrogator's chance."""
+    """The astrogator's chance of changing the range."""
     gunnery: float
     band: float
     chase: float
-    """The band again, if the enemy is running."""
+    """`band` if the enemy is running, and otherwise 0."""
 
 
 class _Weights(Signs, frozen=True):
@@ -55,10 +56,10 @@ WEIGHTS = {
 
 
 def log_odds(chance: float) -> float:
-    chance = min(_SUREST, max(1 - _SUREST, chance))
+    chance = min(_MAX_CHANCE, max(1 - _MAX_CHANCE, chance))
     return math.log(chance / (1 - chance))
 
 
 def chance_of(objective: Objective, signs: Signs) -> float:
     total = sum(w * x for w, x in zip(WEIGHTS[objective], astuple(signs), strict=True))
-    return min(_SUREST, max(1 - _SUREST, 1 / (1 + math.exp(-total))))
+    return min(_MAX_CHANCE, max(1 - _MAX_CHANCE, 1 / (1 + math.exp(-total))))

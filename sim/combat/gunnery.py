@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from sim.combat import harm, rules
-from sim.combat.harm import Record
+from sim.combat.harm import TurnRecord
 from sim.combat.orders import can_fire
 from sim.combat.rules import BANDS, TARGET, WEAPONS, Reaction
 from sim.combat.vessel import Missile, Vessel
@@ -35,16 +35,16 @@ def is_equipped(vessel: Vessel, reaction: Reaction) -> bool:
 
 
 class Gunnery:
-    """One turn's shooting."""
+    """The attacks, missile strikes and reactions of one turn."""
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: TurnRecord) -> None:
         self.record, self.battle, self.dice = record, record.battle, record.dice
         self._reactions = [rules.reactions_for(vessel.initiative) for vessel in self.battle.vessels]
-        # One canister answers every beam of the mount that is firing.
+        # One canister of sand works against every beam of the mount that is firing.
         self._sand_tried = self._sand_holds = False
 
     def react(self, index: int, *triggers: Reaction) -> list[Reaction]:
-        """Spend reactions in the vessel's order of priority. Gives those that succeed."""
+        """Spend reactions in the vessel's order of priority, and return those that succeed."""
         vessel, succeeded = self.battle.vessels[index], []
         for reaction in vessel.order.reactions if vessel.order else ():
             effective = self.battle.house_rules or reaction is Reaction.POINT_DEFENSE
@@ -64,16 +64,19 @@ class Gunnery:
         return succeeded
 
     def attack(
-        self, source: int, target: int, gunners: dict[str, int], bonus: int, was: Vessel
+        self, source: int, target: int, gunners: dict[str, int], bonus: int, before: Vessel
     ) -> None:
-        """`was` is the attacker as its place in the initiative came up."""
+        """Fire each manned weapon that can reach the target.
+
+        `before` is the attacker as it was when its place in the initiative order came up.
+        """
         me, foe = self.battle.vessels[source], self.battle.vessels[target]
         band, shots = me.ranges[target], 0
-        for mount, weapons in was.usable_mounts():
+        for mount, weapons in before.usable_mounts():
             self._sand_tried = self._sand_holds = False
             for weapon in weapons if mount in gunners else ():
-                if foe.is_fighting and can_fire(was, weapon, band):
-                    dm = gunners[mount] + bonus + was.mount_dm(mount) - foe.evasion
+                if foe.is_fighting and can_fire(before, weapon, band):
+                    dm = gunners[mount] + bonus + before.mount_dm(mount) - foe.evasion
                     self._fire(source, target, weapon, dm + (WEAPONS[weapon].range_dm(band) or 0))
                     shots += 1
         me.shots = max(me.shots, shots)
@@ -84,7 +87,14 @@ class Gunnery:
         if "missile" in traits:
             strikes = self.battle.turn + (BANDS[me.ranges[target]].missile_turns or 1)
             self.battle.missiles.append(
-                Missile(source, target, weapon, fired, rules.missile_target(effect), strikes)
+                Missile(
+                    source=source,
+                    target=target,
+                    weapon=weapon,
+                    round=fired,
+                    needs=rules.missile_target(effect),
+                    strikes=strikes,
+                )
             )
             return self.record.note(source, "launched", target)
         self.record.note(source, "fired", target)
@@ -102,13 +112,16 @@ class Gunnery:
             damage = self.dice.roll(WEAPONS[weapon].damage_dice) + WEAPONS[weapon].damage_modifier
             damage -= self.dice.roll() if self._sand_holds and "beam" in traits else 0
             damage -= self._screened(target, answers)
-            harm.strike(self.record, source, target, weapon, damage, "radiation" in traits)
+            harm.strike(
+                self.record, source, target, weapon, damage, radiation="radiation" in traits
+            )
         return None
 
     def _screened(self, index: int, answers: list[Reaction]) -> int:
+        """Roll the damage that a screen stops, or return 0 if no screen was triggered."""
         if not any(_STATIONS[each] == "screens" for each in answers):
             return 0
-        return self.dice.roll(2) + max(hand.screens for hand in self.battle.vessels[index].crew)
+        return self.dice.roll(2) + max(unit.screens for unit in self.battle.vessels[index].crew)
 
     def land_missiles(self) -> None:
         battle, jammed = self.battle, [0] * len(self.battle.vessels)
@@ -125,7 +138,7 @@ class Gunnery:
                 self._land(missile)
 
     def _jams(self, vessel: Vessel, earlier: int) -> bool:
-        """Each is harder than the last, and the first failure ends it."""
+        """Try to jam a smart missile, at -1 for each jammed earlier. A failure ends the jamming."""
         dm = vessel.best_dm(rules.Action.ELECTRONIC_WARFARE, "sensors")
         if vessel.jamming is None or dm is None:
             return False
@@ -143,10 +156,13 @@ class Gunnery:
         damage = self.dice.roll(NUCLEAR_DICE if nuclear else WEAPONS[missile.weapon].damage_dice)
         damped = self.react(target, Reaction.TRIGGER_NUCLEAR_DAMPER) if nuclear else []
         damage -= self._screened(target, damped)
-        harm.strike(self.record, source, target, missile.weapon, damage, nuclear and not damped)
+        harm.strike(
+            self.record, source, target, missile.weapon, damage, radiation=nuclear and not damped
+        )
 
 
 def _spend(vessel: Vessel, weapon: str) -> str:
+    """Use up a round for a weapon, and return its kind, or "" if none was used."""
     if fired := vessel.round_for(weapon):
         vessel.ammunition[fired] -= 1
     return fired or ""

@@ -1,4 +1,4 @@
-"""From a weapon's damage to hits on a vessel. Rulebook: Damage, capture, and loss."""
+"""Turn a weapon's damage into hits on a vessel. Rulebook: Damage, capture, and loss."""
 
 from collections import Counter
 
@@ -12,38 +12,48 @@ from sim.core.units import HOUR, KILOSECOND, MILLITONS_PER_TON, Millitons
 from sim.ships.damage import DESTROYED_AT, kind_of
 
 LETHAL_CREW_ROLL = 9
-"""From here a crew hit does 4D6, or strikes everyone, which costs a computer crew a hand."""
+"""The lowest roll at which a crew hit kills one of a computer crew: it does 4D6, or hits all."""
 
 
-class Toll(Struct):
-    """What a turn cost a vessel that the battle does not hold: its people and its stores."""
+class TurnLosses(Struct):
+    """A turn's harm to a vessel's people, fuel and cargo, which a `Battle` does not track."""
 
     crew_hits: list[bool] = []
-    """Whether each was radiation."""
+    """An entry for each hit on the crew, which is True if the hit was radiation."""
     fuel_leaked: Millitons = 0
     fuel_lost_percents: list[int] = []
     cargo_lost_percents: list[int] = []
 
 
-class Record:
-    """What one turn does, as it happens."""
+class TurnRecord:
+    """The log entries, losses and boarding rounds of one turn, collected as it is resolved."""
 
     def __init__(self, battle: Battle, dice: Dice) -> None:
         self.battle, self.dice = battle, dice
-        self.tolls = [Toll() for _ in battle.vessels]
+        self.losses = [TurnLosses() for _ in battle.vessels]
         self.boarding_rounds: list[tuple[int, int, bool]] = []
         """The attacker, the defender, and whether the attacker won."""
-        self._deeds: Counter[tuple[int, str, int, str]] = Counter()
+        self._counts: Counter[tuple[int, str, int, str]] = Counter()
 
     def note(self, actor: int, what: str, target: int, detail: str = "", count: int = 1) -> None:
-        self._deeds[actor, str(what), target, str(detail)] += count
+        """Add an event to the turn's log, where identical events are counted together."""
+        self._counts[actor, str(what), target, str(detail)] += count
 
-    def deeds(self) -> list[CombatLogEntry]:
+    def log_entries(self) -> list[CombatLogEntry]:
         return [
-            CombatLogEntry(self.battle.turn, *deed, count) for deed, count in self._deeds.items()
+            CombatLogEntry(
+                turn=self.battle.turn,
+                actor=actor,
+                what=what,
+                target=target,
+                detail=detail,
+                count=count,
+            )
+            for (actor, what, target, detail), count in self._counts.items()
         ]
 
     def end(self, index: int, status: Status, victor: int | None = None) -> None:
+        """Take a vessel out of the fight, unless it is already out."""
         vessel = self.battle.vessels[index]
         if vessel.is_fighting:
             vessel.status, vessel.victor = status, victor
@@ -51,8 +61,9 @@ class Record:
 
 
 def strike(
-    record: Record, source: int, target: int, weapon: str, damage: int, radiation: bool
+    record: TurnRecord, source: int, target: int, weapon: str, damage: int, *, radiation: bool
 ) -> None:
+    """Apply a weapon's damage: subtract armor, then roll a location for each group of hits."""
     vessel, meson = record.battle.vessels[target], "meson" in WEAPONS[weapon].traits
     groups = rules.hit_groups(WEAPONS[weapon].penetrating(damage, vessel.left("armor")))
     vessel.struck += sum(groups)
@@ -74,7 +85,8 @@ def _installation(vessel: Vessel, place: str, dice: Dice) -> str:
     return place
 
 
-def hit(record: Record, source: int, target: int, place: str) -> None:
+def hit(record: TurnRecord, source: int, target: int, place: str) -> None:
+    """Apply one hit to a place on the target, with its effects on crew, fuel and cargo."""
     vessel = record.battle.vessels[target]
     if place == "crew":
         return _crew_hit(record, source, target, radiation=False)
@@ -83,21 +95,21 @@ def hit(record: Record, source: int, target: int, place: str) -> None:
         return None
     vessel.hits[place] = taken = vessel.hits.get(place, 0) + 1
     record.note(source, "damaged", target, place)
-    toll, tenths = record.tolls[target], record.dice.roll
+    losses, roll = record.losses[target], record.dice.roll
     match place, taken:
         case "structure", _ if not vessel.left("structure"):
             record.end(target, Status.DESTROYED, source)
         case ("power_plant", 2) | ("bridge", 1):
             _crew_hit(record, source, target, radiation=place == "power_plant")
         case "fuel", 2 | 3:
-            toll.fuel_lost_percents.append(100 if taken == DESTROYED_AT else 10 * tenths())
+            losses.fuel_lost_percents.append(100 if taken == DESTROYED_AT else 10 * roll())
         case "hold", _:
-            toll.cargo_lost_percents.append(100 if taken == DESTROYED_AT else 10 * tenths())
+            losses.cargo_lost_percents.append(100 if taken == DESTROYED_AT else 10 * roll())
     return None
 
 
 def _overflow(vessel: Vessel, place: str) -> str:
-    """Where a hit goes when its own place is missing or has nothing left to lose."""
+    """Return the place that takes a hit: hull or structure if `place` is missing or used up."""
     if place == "armor":
         place = place if vessel.left(place) else "hull"
     elif place not in ("hull", "structure") and (
@@ -113,18 +125,18 @@ def _is_bay(vessel: Vessel, place: str) -> bool:
     return number.isdecimal() and "bay" in WEAPONS[vessel.build.mounts[int(number) - 1][0]].traits
 
 
-def _crew_hit(record: Record, source: int, target: int, radiation: bool) -> None:
+def _crew_hit(record: TurnRecord, source: int, target: int, radiation: bool) -> None:
     vessel = record.battle.vessels[target]
     record.note(source, "damaged", target, "crew")
     if not vessel.complement:
-        record.tolls[target].crew_hits.append(radiation)
+        record.losses[target].crew_hits.append(radiation)
     elif record.dice.roll(2) >= LETHAL_CREW_ROLL:
         vessel.casualties = min(vessel.complement, vessel.casualties + 1)
 
 
-def leak(record: Record, index: int) -> None:
-    """1D6 tons an hour, until the fight ends and the crew can patch it."""
+def leak(record: TurnRecord, index: int) -> None:
+    """Leak a turn's fuel from a holed tank, at 1D6 tons an hour."""
     if record.battle.vessels[index].uncovered("fuel"):
-        record.tolls[index].fuel_leaked += (
+        record.losses[index].fuel_leaked += (
             record.dice.roll() * MILLITONS_PER_TON * KILOSECOND // HOUR
         )

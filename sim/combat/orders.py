@@ -1,4 +1,4 @@
-"""What a joint order may hold, and who carries out each part.
+"""Which actions a vessel's order for a turn may hold, and who carries out each one.
 
 Rulebook: Turns, initiative, and orders.
 """
@@ -29,14 +29,16 @@ class CannotNow(Refusal):
     hitch: str
 
 
-class Watch(Struct, frozen=True):
+class CrewDms(Struct, frozen=True):
+    """The DMs of the crew who are assigned to an order's actions."""
+
     dms: dict[Action, int]
     gunners: dict[str, int]
-    """The DM at each mount that is manned."""
+    """The gunner's DM at each mount that is manned."""
 
 
 def hitch_in(battle: Battle, index: int, target: int, action: Action) -> str | None:
-    """Why an action is not legal to the situation."""
+    """Return a code for why a vessel cannot take an action now, or None if it can."""
     me, station = battle.vessels[index], station_of(action)
     if station in ("pilot", "sensors") and not me.works("bridge"):
         return "bridge"
@@ -83,47 +85,50 @@ def can_fire(vessel: Vessel, weapon: str, band: int) -> bool:
 
 
 def next_to_cover(vessel: Vessel) -> str | None:
+    """Return the installation that damage control would repair next, or None."""
     mounts = (f"weapon_mount_{n}" for n in range(1, len(vessel.build.mounts) + 1))
     return next((name for name in (*rules.COVER_ORDER, *mounts) if vessel.uncovered(name)), None)
 
 
-def _hands(vessel: Vessel, actions: Iterable[Action]) -> dict[Action, list[CrewUnit]]:
-    """Give each action its best free hand, and leave out those with no hand or station free.
+def _assign_units(vessel: Vessel, actions: Iterable[Action]) -> dict[Action, list[CrewUnit]]:
+    """Give each action its best free crew unit, or all the gunners for an attack.
 
-    The captain is spared wherever another will do.
+    An action is left out if its station is taken or nobody is free. The captain is used only where
+    nobody else can act.
     """
     free, posted, stations = vessel.crew, {}, set()
     for action in actions:
         station = station_of(action)
-        able = [hand for hand in free if station in hand.stations and not hand.is_captain]
-        able = able or [hand for hand in free if hand.is_captain]
+        able = [unit for unit in free if station in unit.stations and not unit.is_captain]
+        able = able or [unit for unit in free if unit.is_captain]
         if not able or station in stations:
             continue
         if action is not Action.ATTACK:
-            able = [max(able, key=lambda hand: hand.dms[action])]
+            able = [max(able, key=lambda unit: unit.dms[action])]
         posted[action], taken = able, set(map(id, able))
-        free = [hand for hand in free if id(hand) not in taken]
+        free = [unit for unit in free if id(unit) not in taken]
         stations.add(station)
     return posted
 
 
 def dms_of(vessel: Vessel, actions: Iterable[Action]) -> dict[Action, int]:
-    """Of each but an attack, which has one for each mount."""
-    posted = _hands(vessel, actions).items()
-    return {a: vessel.dm(hands[0], a) for a, hands in posted if a is not Action.ATTACK}
+    """Return the DM for each action that can be manned, except an attack, whose DM is by mount."""
+    posted = _assign_units(vessel, actions).items()
+    return {a: vessel.dm(units[0], a) for a, units in posted if a is not Action.ATTACK}
 
 
-def man(vessel: Vessel, actions: tuple[Action, ...]) -> Watch:
-    posted = _hands(vessel, actions)
+def assign_crew(vessel: Vessel, actions: tuple[Action, ...]) -> CrewDms:
+    """Assign the crew to the actions, or raise `NoHandFree` if one cannot be manned."""
+    posted = _assign_units(vessel, actions)
     for action in actions:
         if action not in posted:
             raise NoHandFree(action)
-    return Watch(dms_of(vessel, actions), _man_mounts(vessel, posted.get(Action.ATTACK, [])))
+    return CrewDms(dms_of(vessel, actions), _man_mounts(vessel, posted.get(Action.ATTACK, [])))
 
 
 def _man_mounts(vessel: Vessel, gunners: list[CrewUnit]) -> dict[str, int]:
-    """The heaviest mounts first."""
-    left, manned = [hand.positions for hand in gunners], {}
+    """Give the best gunners to the heaviest mounts, and return the DM at each manned mount."""
+    left, manned = [unit.positions for unit in gunners], {}
     mounts = sorted(
         vessel.usable_mounts(), key=lambda m: -sum(WEAPONS[w].damage_dice for w in m[1])
     )
@@ -137,46 +142,51 @@ def _man_mounts(vessel: Vessel, gunners: list[CrewUnit]) -> dict[str, int]:
     return manned
 
 
-def check(battle: Battle, index: int, order: Order) -> Watch:
+def check(battle: Battle, index: int, order: Order) -> CrewDms:
+    """Refuse an order that cannot be carried out, or return the DMs of its crew."""
     for action in order.actions:
         if hitch := hitch_in(battle, index, order.target, action):
             raise CannotNow(action, hitch)
-    return man(battle.vessels[index], order.actions)
+    return assign_crew(battle.vessels[index], order.actions)
 
 
 def manned(vessel: Vessel, wanted: Iterable[Action]) -> tuple[Action, ...]:
-    """Each in turn that has its station, and a hand, free."""
-    return tuple(_hands(vessel, wanted))
+    """Return the wanted actions that can be manned. Earlier actions get the crew first."""
+    return tuple(_assign_units(vessel, wanted))
 
 
 def as_far_as_legal(battle: Battle, index: int, target: int, wanted: Iterable[Action]) -> Order:
+    """Return an order of those wanted actions that are possible now and can be manned."""
     legal = (action for action in wanted if not hitch_in(battle, index, target, action))
     return Order(target, manned(battle.vessels[index], legal))
 
 
 def amended(battle: Battle, index: int, order: Order, actions: Iterable[Action]) -> Order:
-    """Each takes the place of whatever its station was to do. The rest stay if they still can."""
-    posts: dict[str, Action] = {}
+    """Return the order with each new action in place of whatever its station was to do.
+
+    The order's other actions stay if they are still possible.
+    """
+    by_station: dict[str, Action] = {}
     for action in actions:
-        if (other := posts.setdefault(station_of(action), action)) is not action:
+        if (other := by_station.setdefault(station_of(action), action)) is not action:
             raise OneAStation(other, action)
-    wanted = tuple(posts.values())
+    wanted = tuple(by_station.values())
     check(battle, index, Order(order.target, wanted))
     kept = as_far_as_legal(battle, index, order.target, (*wanted, *order.actions))
     return Order(order.target, kept.actions, order.reactions)
 
 
 def conservative(battle: Battle, index: int) -> Order:
-    """It draws away, and fires only on an enemy that it cannot leave."""
+    """Return the safe order: draw away, and fire only if stranded or grappled."""
     me, target = battle.vessels[index], battle.enemies(index)[0]
     cornered = not me.thrust or battle.is_grappled(index)
-    wanted = (
-        *(
-            Action.ACCEPT_SURRENDER,
-            Action.OPEN_RANGE,
-            Action.EVASIVE_MANEUVERS,
-            Action.DAMAGE_CONTROL,
-        ),
-        *(Action.ELECTRONIC_WARFARE, *[Action.ATTACK] * cornered),
-    )
+    wanted = [
+        Action.ACCEPT_SURRENDER,
+        Action.OPEN_RANGE,
+        Action.EVASIVE_MANEUVERS,
+        Action.DAMAGE_CONTROL,
+        Action.ELECTRONIC_WARFARE,
+    ]
+    if cornered:
+        wanted.append(Action.ATTACK)
     return as_far_as_legal(battle, index, target, wanted)

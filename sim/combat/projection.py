@@ -1,4 +1,4 @@
-"""Many quick plays of the next three rounds, for each of a few orders at once.
+"""Simulate the next three rounds many times, for each of a few orders at once.
 
 Attack odds, penetration, hit locations and impairment all come from the rules that the real turn
 uses. Reactions, repairs and the flight of missiles are left out; `calibration` makes up for them.
@@ -20,7 +20,7 @@ PLAYS, ROUNDS = 256, 3
 LEAST_DM, MOST_DM = -6, 8
 _QUANTILES = 64
 _SHARPNESS = 2.5
-"""How surely a longer life than the enemy's becomes a win."""
+"""The exponent that turns a ratio of two survival times into a chance of winning."""
 
 type Array = NDArray[np.float64]
 
@@ -51,6 +51,7 @@ def _hit_chances(weapon: str) -> Array:
 
 @lru_cache(1024)
 def _hits_if_struck(weapon: str, armor: int) -> Array:
+    """Return the chance of each number of hits from a shot that strikes this armor."""
     each, odds = WEAPONS[weapon], np.zeros(16)
     for total, chance in sum_odds(each.damage_dice).items():
         odds[sum(rules.hit_groups(each.penetrating(total + each.damage_modifier, armor)))] += chance
@@ -59,6 +60,7 @@ def _hits_if_struck(weapon: str, armor: int) -> Array:
 
 @lru_cache(1024)
 def volley(weapons: tuple[str, ...], armor: int) -> Volley:
+    """Return the distribution of hits from firing all the weapons once, convolved by FFT."""
     counts = Counter(weapons).items()
     most = sum(n * int(np.flatnonzero(_hits_if_struck(w, armor))[-1]) for w, n in counts)
     size = 1 << max(4, most.bit_length())
@@ -75,7 +77,7 @@ def volley(weapons: tuple[str, ...], armor: int) -> Volley:
 
 
 def mean_hits(fire: Volley, band: Array | int, dm: Array | float) -> Array:
-    """A DM may be a fraction, since it is the mean of several rolls."""
+    """Return a volley's mean hits at a range band, interpolating for a fractional DM."""
     place = np.clip(dm, LEAST_DM, MOST_DM - 1) - LEAST_DM
     low, bands = place.astype(np.int64), np.asarray(band, dtype=np.int64)
     return np.asarray(
@@ -83,7 +85,7 @@ def mean_hits(fire: Volley, band: Array | int, dm: Array | float) -> Array:
     )
 
 
-class Fighter(Struct, frozen=True):
+class ProjectedSide(Struct, frozen=True):
     """One side, as the projecting captain believes it to be."""
 
     volley: Volley
@@ -95,11 +97,13 @@ class Fighter(Struct, frozen=True):
     drive_hits_left: int
     power_hits_left: int
     outside: Counter[str]
+    """The chance of each hit location while there is hull, in 36ths."""
     inside: Counter[str]
+    """The chance of each hit location once the hull is gone, in 36ths."""
 
     @property
     def hits_to_destroy(self) -> float:
-        """On average."""
+        """Return the mean number of hits that would destroy the vessel."""
         return 36 * (self.hull / self.outside["hull"] + self.structure / self.inside["structure"])
 
 
@@ -107,32 +111,36 @@ class Conduct(Struct, frozen=True):
     """What a side does. Each field is a column, with a row for each order."""
 
     close: Array
+    """The chance of closing by one range band in a round."""
     opens: Array
-    """The mean number of bands."""
+    """The mean number of range bands opened in a round."""
     attack_dm: Array
-    """The mean, with the gunners' own."""
+    """The mean attack DM, including the gunners' own."""
     evasion: Array
     fires: Array
+    """The share of the working mounts that fire."""
     jumps: Array
-    """The chance of a plot."""
+    """The chance of plotting a Jump in a round."""
     steers: Array
-    """The astrogator's chance, with which a side that stays makes for its goal after one round."""
+    """The astrogator's chance of moving towards `goal`, in each round after the first."""
     goal: Array
-    """A range band. One beyond Distant means that it runs."""
+    """The range band that the side wants. A band beyond Distant means that it runs."""
 
 
 class Estimate(Struct, frozen=True):
-    """A chance for each order."""
+    """The chance of each outcome, with an entry for each order."""
 
     beaten: Array
-    """The enemy is helpless or destroyed."""
+    """The chance that the enemy is left helpless or destroyed."""
     driven_off: Array
     escaped: Array
     lost: Array
 
 
 class _State:
-    def __init__(self, fighter: Fighter, conduct: Conduct, shape: tuple[int, int]) -> None:
+    """One side's condition, in arrays with a row for each order and a column for each play."""
+
+    def __init__(self, fighter: ProjectedSide, conduct: Conduct, shape: tuple[int, int]) -> None:
         self.fighter, self.conduct = fighter, conduct
         self.hull, self.structure = np.full(shape, fighter.hull), np.full(shape, fighter.structure)
         self.drive, self.power = (
@@ -143,7 +151,7 @@ class _State:
         self.gone = self.plotted = np.zeros(shape, dtype=np.bool_)
 
     def course(self, bands: NDArray[np.int64], first: bool) -> Array:
-        """The mean number of bands by which it opens the range in a round."""
+        """Return the mean number of bands by which the side opens the range in a round."""
         conduct = self.conduct
         steered = np.sign(conduct.goal - bands) * conduct.steers
         literal = first | (conduct.goal > DISTANT)
@@ -169,8 +177,8 @@ class _State:
         self.drive, self.power = self.drive - vital * hulled, self.power - vital * ~hulled
         self.mount_hits = self.mount_hits + hits * (out["weapon_mount"] / 36)
 
-    def life(self, hits_a_turn: Array) -> Array:
-        """In turns, under such fire."""
+    def turns_left_under(self, hits_a_turn: Array) -> Array:
+        """Return the number of turns that the side would last under this many hits a turn."""
         out, inside = self.fighter.outside, self.fighter.inside
         within = np.minimum(
             self.structure / inside["structure"], self.power / inside["power_plant"]
@@ -179,8 +187,8 @@ class _State:
         return np.asarray(hits / np.maximum(hits_a_turn, 1e-3))
 
 
-def _whole(mean: Array, noise: Array) -> NDArray[np.int64]:
-    """Rounded up or down at random, so that it keeps its mean."""
+def _round_at_random(mean: Array, noise: Array) -> NDArray[np.int64]:
+    """Round up or down at random, in a way that preserves the mean."""
     return np.floor(mean + noise).astype(np.int64)
 
 
@@ -189,53 +197,55 @@ def _dm_index(dm: NDArray[np.int64]) -> NDArray[np.int64]:
 
 
 def _odds(longer: Array, shorter: Array) -> Array:
+    """Return the chance that the first of two expected durations turns out to be the longer."""
     return np.asarray(1 / (1 + (shorter / longer) ** _SHARPNESS))
 
 
 def project(
-    fighters: tuple[Fighter, Fighter],
+    fighters: tuple[ProjectedSide, ProjectedSide],
     conducts: tuple[Conduct, Conduct],
     band: int,
     turns_left: int,
     seed: int,
 ) -> Estimate:
-    """The first of each pair is the projecting side's."""
+    """Estimate the outcomes of each order. The projecting side comes first in each pair."""
     rng, shape = np.random.default_rng(seed), (len(conducts[0].close), PLAYS)
     me, foe = (_State(*each, shape) for each in zip(fighters, conducts, strict=True))
     bands = np.full(shape, band)
     for played in range(ROUNDS):
-        # Every order meets the same luck, so that the differences between them are real.
+        # All orders share the same random numbers, so that luck does not decide between them.
         noise = rng.random((2, 5, 1, PLAYS))
         live = ~(me.down | foe.down | me.gone | foe.gone)
         for n, side in enumerate((me, foe)):
             bands = np.maximum(
-                0, bands + _whole(side.course(bands, not played), noise[n, 0]) * live
+                0,
+                bands + _round_at_random(side.course(bands, first=not played), noise[n, 0]) * live,
             )
             side.gone = side.gone | (bands > DISTANT) | (side.plotted & live)
             side.plotted = noise[n, 1] < side.conduct.jumps
             bands, live = np.minimum(bands, DISTANT), live & ~side.gone
         hits = []
         for n, (side, other) in enumerate(((me, foe), (foe, me))):
-            dm = _whole(side.conduct.attack_dm - other.conduct.evasion, noise[n, 2])
+            dm = _round_at_random(side.conduct.attack_dm - other.conduct.evasion, noise[n, 2])
             landed = side.fighter.volley.quantiles[
                 bands, _dm_index(dm), (noise[n, 3] * _QUANTILES).astype(int)
             ]
-            hits.append(_whole(landed * side.firepower * live, noise[n, 4]))
+            hits.append(_round_at_random(landed * side.firepower * live, noise[n, 4]))
         foe.take(hits[0], rng)
         me.take(hits[1], rng)
     return _play_out(me, foe, bands, turns_left - ROUNDS)
 
 
 def _play_out(me: _State, foe: _State, bands: NDArray[np.int64], turns: int) -> Estimate:
-    """What is still undecided is a race between two lives and the opening range."""
+    """Estimate the outcomes, from how long each side would last and how soon they would part."""
 
     def fire(side: _State, other: _State) -> Array:
         dm = side.conduct.attack_dm - other.conduct.evasion
         return mean_hits(side.fighter.volley, bands.astype(np.float64), dm) * side.firepower
 
-    mine, theirs = me.life(fire(foe, me)), foe.life(fire(me, foe))
+    mine, theirs = me.turns_left_under(fire(foe, me)), foe.turns_left_under(fire(me, foe))
     runs = [side.conduct.goal > DISTANT for side in (me, foe)]
-    pace = (me.course(bands, False) + foe.course(bands, False)) * (runs[0] | runs[1])
+    pace = (me.course(bands, first=False) + foe.course(bands, first=False)) * (runs[0] | runs[1])
     apart = np.minimum((DISTANT + 1 - bands) / np.maximum(pace, 1e-3), max(turns, 0.1))
     apart = np.minimum(apart, 1 / np.maximum(me.conduct.jumps, 1e-3))
     parted, stronger = _odds(np.minimum(mine, theirs), apart), _odds(mine, theirs)

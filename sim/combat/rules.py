@@ -12,14 +12,14 @@ TARGET = 8
 SPECTACULAR = 6
 SMALL_CRAFT_BELOW = 100
 DAMAGED_DM = -2
-"""On the work of a mount, sensors or a bridge that has been hit."""
+"""The DM for a task that uses a damaged mount, sensors or bridge."""
 DODGE_DM = -2
 BOARDING_EDGE = 2
 LATE_INITIATIVE = 7
 MOST_TURNS = 40
-"""Ships that have settled nothing by then draw apart."""
+"""The last turn of a fight. Ships that are still fighting then draw apart."""
 COVER_ORDER = "power_plant", "maneuver_drive", "jump_drive", "bridge", "sensors", "fuel", "hold"
-"""And then a weapon mount."""
+"""The order in which damage control repairs installations. Weapon mounts come last."""
 OVERFLOWS_TO_HULL = "maneuver_drive", "sensors", "weapon_mount"
 
 
@@ -79,11 +79,12 @@ class Weapon(Struct, frozen=True):
     dm_distant: int | None = None
 
     def range_dm(self, band: int) -> int | None:
-        """None where it cannot attack."""
+        """Return the attack DM at a range band, or None if the weapon cannot attack there."""
         dm: int | None = getattr(self, f"dm_{BANDS[band].id}")
         return dm
 
     def penetrating(self, damage: int, armor: int) -> int:
+        """Return the damage that gets through armor, which a meson gun ignores."""
         return damage if "meson" in self.traits else damage - armor
 
 
@@ -129,16 +130,18 @@ def reactions_for(initiative: int) -> int:
     return next(fits).reactions
 
 
-def edge_for(effect: int) -> int:
-    """What evasion, lining up and targeting are each worth."""
+def bonus_for(effect: int) -> int:
+    """Return the bonus that evasion, lining up a shot or sensor targeting earns for an Effect."""
     return 2 if effect >= SPECTACULAR else int(effect >= 0)
 
 
 def repairs_for(effect: int) -> int:
+    """Return how many hits damage control covers for an Effect."""
     return 3 if effect >= SPECTACULAR else 2 if effect >= 3 else int(effect >= 0)
 
 
 def missile_target(launch_effect: int) -> int:
+    """Return the 2D6 roll that a missile needs to hit, given the Effect of its launch."""
     if launch_effect < 0:
         return 11 if launch_effect <= -SPECTACULAR else 10
     return 6 if launch_effect >= SPECTACULAR else 7 if launch_effect else 8
@@ -149,16 +152,18 @@ def jump_plot_dm(jump_number: int) -> int:
 
 
 def hit_groups(penetrating: int) -> list[int]:
-    """The hits in each group. All of a group land in one place."""
+    """Return the number of hits in each group that damage causes. A group has one location."""
     row = next((row for row in _PENETRATION if penetrating <= row.damage_max), _PENETRATION[-1])
     doubles, rest = divmod(max(0, penetrating - row.damage_max), 6)
     return [1] * (row.singles + rest // 3) + [2] * (row.doubles + doubles) + [3] * row.triples
 
 
 def column_for(tons: int, hull_left: int, meson: bool, house_rules: bool) -> str:
+    """Return the column of the hit location table to roll on."""
     if hull_left > 0 and not meson and tons >= SMALL_CRAFT_BELOW:
         return "external"
-    return "srd_" * house_rules + ("small_craft" if hull_left > 0 and not meson else "internal")
+    column = "small_craft" if hull_left > 0 and not meson else "internal"
+    return f"srd_{column}" if house_rules else column
 
 
 def location(column: str, roll: int) -> str:
@@ -167,5 +172,5 @@ def location(column: str, roll: int) -> str:
 
 @cache
 def location_odds(column: str) -> Counter[str]:
-    """In 36ths."""
+    """Return the chance of each hit location in a column, in 36ths."""
     return Counter(location(column, one + other) for one in range(1, 7) for other in range(1, 7))

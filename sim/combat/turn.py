@@ -6,28 +6,28 @@ from msgspec.structs import replace
 
 from sim.combat import harm, orders, rules
 from sim.combat.gunnery import Gunnery
-from sim.combat.harm import Record
+from sim.combat.harm import TurnRecord
 from sim.combat.rules import DISTANT, TARGET, Action, Reaction
 from sim.combat.vessel import IDENTIFIED, Battle, Boarding, Status, Vessel
 from sim.core.dice import Dice
 
 
-def resolve(battle: Battle, dice: Dice) -> Record:
-    """Every vessel that is fighting must have its order."""
-    record, vessels = Record(battle, dice), battle.vessels
+def resolve(battle: Battle, dice: Dice) -> TurnRecord:
+    """Play one turn, changing the battle in place. Each fighting vessel must have an order."""
+    record, vessels = TurnRecord(battle, dice), battle.vessels
     gunnery = Gunnery(record)
     _take_surrenders(record)
     gunnery.land_missiles()
     places = {index: (-v.initiative, -v.thrust) for index, v in enumerate(vessels)}
     for _, tied in groupby(sorted(places, key=places.__getitem__), places.__getitem__):
-        # Those in one place act together, so none is stopped by what another does to it.
+        # Tied vessels act at once, so each acts from a copy made before any of them fires.
         acting = [
             (i, replace(vessels[i], hits=dict(vessels[i].hits)))
             for i in tied
             if vessels[i].is_fighting
         ]
-        for index, was in acting:
-            _Activation(record, gunnery, index, was).run()
+        for index, before in acting:
+            _Activation(record, gunnery, index, before).run()
     for boarding in list(battle.boardings):
         _fight_aboard(record, boarding)
     for index, vessel in enumerate(vessels):
@@ -35,13 +35,13 @@ def resolve(battle: Battle, dice: Dice) -> Record:
         if vessel.is_fighting:
             harm.leak(record, index)
     battle.missiles = [each for each in battle.missiles if vessels[each.target].is_fighting]
-    battle.deeds += record.deeds()
+    battle.deeds += record.log_entries()
     battle.turn += 1
     return record
 
 
-def _take_surrenders(record: Record) -> None:
-    """Last turn's offer binds, so that it can be taken before it is withdrawn or shot at."""
+def _take_surrenders(record: TurnRecord) -> None:
+    """Accept last turn's offers of surrender, before anyone can withdraw one or fire."""
     battle = record.battle
     for index in sorted(range(len(battle.vessels)), key=lambda i: -battle.vessels[i].initiative):
         vessel = battle.vessels[index]
@@ -52,8 +52,10 @@ def _take_surrenders(record: Record) -> None:
 
 
 class _Activation:
-    def __init__(self, record: Record, gunnery: Gunnery, index: int, was: Vessel) -> None:
-        self.record, self.gunnery, self.index, self.was = record, gunnery, index, was
+    """One vessel's actions in a turn. `before` is its state when its initiative came up."""
+
+    def __init__(self, record: TurnRecord, gunnery: Gunnery, index: int, before: Vessel) -> None:
+        self.record, self.gunnery, self.index, self.before = record, gunnery, index, before
         self.battle, self.me = record.battle, record.battle.vessels[index]
         self.line_up = self.coordination = 0
 
@@ -72,18 +74,19 @@ class _Activation:
         me.fleeing = bool(
             {Action.OPEN_RANGE, Action.BREAK_PURSUIT, Action.PREPARE_JUMP} & {*order.actions}
         )
-        me.offered_surrender = (me.offered_surrender + 1) * (
-            Action.OFFER_SURRENDER in order.actions
-        )
-        actions = orders.manned(self.was, wanted)  # some may have fallen since
-        watch = orders.man(self.was, actions)
+        if Action.OFFER_SURRENDER in order.actions:
+            me.offered_surrender += 1
+        else:
+            me.offered_surrender = 0
+        actions = orders.manned(self.before, wanted)  # crew may have been lost since the order
+        crew_dms = orders.assign_crew(self.before, actions)
         for action in (each for each in Action if each in actions):
             if me.status is Status.WITHDRAWN or not battle.vessels[self.target].is_fighting:
                 break
             if action is Action.ATTACK:
-                self._attack(watch.gunners)
+                self._attack(crew_dms.gunners)
             elif orders.hitch_in(battle, self.index, self.target, action) is None:
-                self._act(action, watch.dms[action])
+                self._act(action, crew_dms.dms[action])
         return None
 
     def _act(self, action: Action, dm: int) -> None:
@@ -114,11 +117,11 @@ class _Activation:
             case Action.INCREASE_INITIATIVE:
                 me.initiative += effect
             case Action.EVASIVE_MANEUVERS:
-                me.evasion = rules.edge_for(effect)
+                me.evasion = rules.bonus_for(effect)
             case Action.LINE_UP_SHOT:
-                self.line_up = rules.edge_for(effect)
+                self.line_up = rules.bonus_for(effect)
             case Action.SENSOR_TARGETING:
-                me.targeting = rules.edge_for(effect) * self._holds_lock(effect + TARGET)
+                me.targeting = rules.bonus_for(effect) if self._holds_lock(effect + TARGET) else 0
             case Action.CLOSE_RANGE:
                 self._move(self.target, -1)
             case Action.OPEN_RANGE | Action.BREAK_PURSUIT:
@@ -153,7 +156,7 @@ class _Activation:
 
     def _attack(self, gunners: dict[str, int]) -> None:
         bonus = self.line_up + self.coordination + self.me.targeting
-        self.gunnery.attack(self.index, self.target, gunners, bonus, self.was)
+        self.gunnery.attack(self.index, self.target, gunners, bonus, self.before)
 
     def _board(self) -> None:
         # Sand does 8D6 to each boarder in transit, which no suit withstands.
@@ -164,7 +167,8 @@ class _Activation:
             self.battle.boardings.append(Boarding(self.index, self.target))
 
 
-def _fight_aboard(record: Record, boarding: Boarding) -> None:
+def _fight_aboard(record: TurnRecord, boarding: Boarding) -> None:
+    """Play one round of a boarding, and remove the boarding if it is over."""
     battle, sides = record.battle, (boarding.attacker, boarding.defender)
     attacker, defender = (battle.vessels[index] for index in sides)
     if attacker.is_fighting and defender.is_fighting:

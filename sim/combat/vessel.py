@@ -1,4 +1,4 @@
-"""A fight as it stands between turns."""
+"""The state of a battle between turns: its vessels, missiles, boardings and log."""
 
 import enum
 from collections.abc import Iterator
@@ -20,9 +20,9 @@ from sim.ships.construction.design import Design
 USUAL_THRESHOLD = 70
 COMPUTER_THRESHOLD = 55
 USUAL_HOPE, COMPUTER_HOPE = 20, 50
-"""A hired crew gives up its owner's ship sooner than a captain's controller gives up their own."""
+"""The `Vessel.least_hope` of a player's ship, and of a computer crew, which yields sooner."""
 IDENTIFIED = 10
-"""The least sensor total that tells a vessel's class."""
+"""The lowest sensor total that reveals a vessel's class."""
 STATIONS = {
     "pilot": "pilot",
     "navigator": "astrogator",
@@ -33,7 +33,7 @@ STATIONS = {
     "screen_operator": "screens",
     "marine": "marine",
 }
-"""By duty. The captain may fill any."""
+"""The combat station for each duty. The captain may fill any station."""
 _WORKING = damage.State.SOUND, damage.State.DAMAGED
 
 
@@ -48,13 +48,15 @@ class Status(enum.StrEnum):
 
 class Objective(enum.StrEnum):
     DEFEAT = "defeat"
-    """Driving the enemy off is enough."""
+    """Destroy the enemy or drive it off."""
     CAPTURE = "capture"
-    """The same, but it closes in, and spares a prize that its guns would destroy."""
+    """Fight at close range, and board a prize that the guns would destroy."""
     ESCAPE = "escape"
 
 
 class VesselStats(Struct, frozen=True):
+    """The combat figures of a design, before any damage."""
+
     tons: int
     thrust: int
     hull: int
@@ -62,6 +64,7 @@ class VesselStats(Struct, frozen=True):
     armor: int
     sensor_dm: int
     mounts: tuple[tuple[str, ...], ...]
+    """The weapons in each turret and bay."""
     screens: tuple[str, ...]
     installations: tuple[str, ...]
 
@@ -71,15 +74,24 @@ class VesselStats(Struct, frozen=True):
 
     @property
     def power(self) -> int:
+        """Return the combat power, by which the strength of vessels is compared."""
         return self.tons // 10 + 75 * self.thrust + 20 * self.armor + 250 * self.weapons
 
 
 def build_of(design: Design, spec: Specification) -> VesselStats:
     turrets = [each.weapons for each in design.mounts if each.weapons for _ in range(each.count)]
     bays = [(name,) for name, bays in design.bays.items() for _ in range(bays)]
-    plating = spec.hull_points, spec.structure_points, spec.armor_points
-    fitted = (*turrets, *bays), tuple(design.screens), spec.installations
-    return VesselStats(spec.hull_tons, spec.thrust, *plating, spec.sensor_dm, *fitted)
+    return VesselStats(
+        tons=spec.hull_tons,
+        thrust=spec.thrust,
+        hull=spec.hull_points,
+        structure=spec.structure_points,
+        armor=spec.armor_points,
+        sensor_dm=spec.sensor_dm,
+        mounts=(*turrets, *bays),
+        screens=tuple(design.screens),
+        installations=spec.installations,
+    )
 
 
 @lru_cache(128)
@@ -89,15 +101,16 @@ def build_of_class(class_id: str) -> VesselStats:
 
 
 class CrewUnit(Struct, frozen=True):
-    """A person, or a team. Each has one action a turn, but a team of gunners mans a mount each."""
+    """A person or a team, with one action a turn. In a team of gunners, each mans a mount."""
 
     name: str
     stations: tuple[str, ...]
     dms: dict[str, int]
-    """By task."""
+    """The unit's DM for each task in `rules.TASKS`."""
     positions: int = 1
+    """The number of people in the unit."""
     screens: int = 0
-    """Its level of Gunner (Screens), which adds to what a screen stops."""
+    """The unit's level of Gunner (Screens), which adds to the damage that a screen stops."""
 
     @property
     def is_captain(self) -> bool:
@@ -111,16 +124,17 @@ class Order(Struct, frozen=True):
 
 
 class Decision(Struct, frozen=True):
-    """The controller's."""
+    """The order that the controller chose, with its estimates of the odds."""
 
     order: Order
     win: float
-    """The chance that it is left with no enemy, if it fights on to the end."""
+    """The chance that the vessel is left with no enemy, if it fights on to the end."""
     capture: float
-    """Of taking the enemy whole, if it tries to."""
+    """The chance of capturing the enemy, if the vessel tries to."""
     escape: float
     """The chance of keeping the ship, if it runs."""
     pursues: bool
+    """Whether the vessel means to fight, and `win` meets its threshold."""
 
 
 class Vessel(Struct):
@@ -131,45 +145,48 @@ class Vessel(Struct):
     ammunition: dict[str, int]
     hits: dict[str, int] = {}
     cover: dict[str, int] = {}
-    """Battlefield repairs."""
+    """The number of hits on each installation that battlefield repairs have covered."""
     initiative: int = rules.LATE_INITIATIVE
     attack_dm: int = 0
-    """Of a quirk."""
+    """The attack DM from the ship's worst quirk."""
     status: Status = Status.FIGHTING
     victor: int | None = None
+    """The index of the vessel that destroyed or took this one."""
     objective: Objective = Objective.DEFEAT
     threshold: int = COMPUTER_THRESHOLD
+    """The lowest percent chance of winning at which the controller fights."""
     least_hope: int = COMPUTER_HOPE
-    """Below this percent chance of keeping the ship, by flight or fight, the crew come first."""
+    """The percent chance that flight or fight must offer, or the controller surrenders."""
     order: Order | None = None
     advice: Decision | None = None
-    """A player's, for the turn in hand, so that the controller does what the screen said."""
+    """The controller's decision for a player's turn, kept so that it does what was shown."""
     joined: int = 1
-    """The turn."""
+    """The turn in which the vessel joined the battle."""
     shots: int = 0
-    """The most that it has been seen to fire in one turn."""
+    """The most shots that the vessel has been seen to fire in one turn."""
     struck: int = 0
-    """The hits that it has been seen to take."""
+    """The number of hits that the vessel has been seen to take."""
     claims: str = ""
-    """The class that its transponder gives, unless it began the fight and so is not believed."""
+    """The id of the class that its transponder gives. An aggressor's is empty: it may lie."""
     jump_number: int = 0
-    """Of the Jump that it could escape by, if it is clear of every zone."""
+    """The number of the Jump that the vessel could escape by, or 0 if it has none ready."""
     complement: int = 0
-    """Of a computer crew. A player's people are rows, and their hands are renewed each turn."""
+    """The size of a computer crew. It is 0 for a player, whose people are database rows."""
     casualties: int = 0
     ranges: dict[int, int] = {}
+    """The range band to each enemy, by the enemy's index."""
     sensed: dict[int, int] = {}
-    """The sensor total for each enemy."""
+    """The sensor total for each enemy, by the enemy's index."""
     inspected: list[int] = []
+    # The next five fields last until the vessel's next activation.
     evasion: int = 0
-    """This lasts until its next activation, as do the next four."""
     targeting: int = 0
     jamming: int | None = None
-    """Its operator's total."""
+    """The sensor operator's total for electronic warfare, or None if it is not jamming."""
     plotted: bool = False
     fleeing: bool = False
     offered_surrender: int = 0
-    """For how many turns running."""
+    """The number of turns in a row in which the vessel has offered to surrender."""
 
     @property
     def is_fighting(self) -> bool:
@@ -177,14 +194,15 @@ class Vessel(Struct):
 
     @property
     def is_aggressor(self) -> bool:
-        """Side 0 began the fight."""
+        """Return whether the vessel is on side 0, which began the fight."""
         return not self.side
 
     def uncovered(self, name: str) -> int:
+        """Return the hits on an installation that battlefield repairs have not covered."""
         return max(0, self.hits.get(name, 0) - self.cover.get(name, 0))
 
     def left(self, plating: str) -> int:
-        """Of its hull, structure or armor."""
+        """Return the points left of the vessel's "hull", "structure" or "armor"."""
         return max(0, int(getattr(self.build, plating)) - self.hits.get(plating, 0))
 
     def works(self, name: str) -> bool:
@@ -200,34 +218,39 @@ class Vessel(Struct):
 
     @property
     def crew(self) -> list[CrewUnit]:
+        """Return the crew units that can act. A computer crew has none once all are casualties."""
         return [] if self.complement and self.casualties >= self.complement else self.hands
 
-    def dm(self, hand: CrewUnit, task: str) -> int:
-        sensing = TASKS[task].station == ("sensors",) and self.uncovered("sensors") > 0
-        short = team_dm(self.complement - self.casualties, self.complement)
-        return hand.dms[task] + rules.DAMAGED_DM * sensing + short
+    def dm(self, unit: CrewUnit, task: str) -> int:
+        """Return a crew unit's DM for a task, allowing for damaged sensors and casualties."""
+        dm = unit.dms[task] + team_dm(self.complement - self.casualties, self.complement)
+        if TASKS[task].station == ("sensors",) and self.uncovered("sensors") > 0:
+            dm += rules.DAMAGED_DM
+        return dm
 
     def mount_dm(self, mount: str) -> int:
-        """What the vessel's own condition adds to an attack."""
+        """Return the DM that damage and quirks add to an attack from a mount."""
         impairments = self.uncovered(mount) + (not self.works("bridge"))
         return self.attack_dm + rules.DAMAGED_DM * impairments
 
     def hits_to_stop(self, name: str) -> int:
-        """How many more would leave an installation useless."""
-        return next(n for n in count() if not self._after(name, n).works(name))
+        """Return how many more hits would stop an installation from working."""
+        return next(n for n in count() if not self._with_more_hits(name, n).works(name))
 
     def hits_to_strand(self) -> int:
-        return next(n for n in count() if not self._after("maneuver_drive", n).thrust)
+        """Return how many more hits on the maneuver drive would leave no thrust."""
+        return next(n for n in count() if not self._with_more_hits("maneuver_drive", n).thrust)
 
-    def _after(self, name: str, more: int) -> Vessel:
+    def _with_more_hits(self, name: str, more: int) -> Vessel:
         return replace(self, hits=self.hits | {name: self.hits.get(name, 0) + more})
 
     def best_dm(self, task: str, station: str) -> int | None:
-        manned = (hand for hand in self.crew if station in hand.stations or hand.is_captain)
-        return max((self.dm(hand, task) for hand in manned), default=None)
+        """Return the best DM for a task at a station, or None if nobody can man the station."""
+        manned = (unit for unit in self.crew if station in unit.stations or unit.is_captain)
+        return max((self.dm(unit, task) for unit in manned), default=None)
 
     def round_for(self, weapon: str) -> str | None:
-        """The ammunition that it would fire next: empty if it needs none, None if there is none."""
+        """Return the ammunition that a weapon fires next: "" if it needs none, None if out."""
         if (kind := WEAPONS[weapon].ammunition) is None:
             return ""
         stocked = (name for name, rounds in self.ammunition.items() if rounds)
@@ -241,16 +264,22 @@ class Vessel(Struct):
 
 
 def computer_vessel(name: str, side: int, class_id: str, skill: int) -> Vessel:
-    """`skill` is its crew's whole DM on every task."""
+    """Return a catalogue ship with a computer crew, whose whole DM on every task is `skill`."""
     spec, dms = catalogue_ship(class_id).spec, dict.fromkeys(TASKS, skill)
-    hands = [
-        CrewUnit(role, (STATIONS[role],), dms, n, skill)
+    units = [
+        CrewUnit(role, (STATIONS[role],), dms, positions=n, screens=skill)
         for role, n in spec.crew.items()
         if role in STATIONS
     ]
-    hands.append(CrewUnit("captain", ("captain",), dms))
-    build, complement = build_of_class(class_id), sum(spec.crew.values())
-    return Vessel(name, side, build, hands, dict(spec.ammunition), complement=complement)
+    units.append(CrewUnit("captain", ("captain",), dms))
+    return Vessel(
+        name=name,
+        side=side,
+        build=build_of_class(class_id),
+        hands=units,
+        ammunition=dict(spec.ammunition),
+        complement=sum(spec.crew.values()),
+    )
 
 
 class Missile(Struct, frozen=True):
@@ -259,15 +288,16 @@ class Missile(Struct, frozen=True):
     weapon: str
     round: str
     needs: int
+    """The 2D6 roll that the missile needs to hit."""
     strikes: int
-    """The turn."""
+    """The turn in which the missile arrives."""
 
 
 class Boarding(Struct):
     attacker: int
     defender: int
     edge: int = 0
-    """The attacker's, from the last round."""
+    """The attacker's DM from the last round, which is negative if the attacker lost it."""
 
 
 class CombatLogEntry(Struct, frozen=True, array_like=True):
@@ -282,24 +312,30 @@ class CombatLogEntry(Struct, frozen=True, array_like=True):
 class Battle(Struct):
     house_rules: bool
     turn: int = 1
-    """The one that orders are being taken for."""
+    """The turn for which orders are being taken."""
     vessels: list[Vessel] = []
     missiles: list[Missile] = []
     boardings: list[Boarding] = []
     deeds: list[CombatLogEntry] = []
+    """The combat log."""
 
     def join(self, vessel: Vessel, band: int = rules.SHORT) -> int:
+        """Add a vessel at `band` from each of its enemies, and return its index."""
         index, vessel.joined = len(self.vessels), self.turn
         for other, each in enumerate(self.vessels):
             if each.side != vessel.side:
                 vessel.ranges[other] = each.ranges[index] = band
         if index > 1:
-            self.deeds.append(CombatLogEntry(self.turn, index, "joined", index, "", 1))
+            self.deeds.append(
+                CombatLogEntry(
+                    turn=self.turn, actor=index, what="joined", target=index, detail="", count=1
+                )
+            )
         self.vessels.append(vessel)
         return index
 
     def enemies(self, index: int) -> list[int]:
-        """Nearest first."""
+        """Return the indexes of a vessel's enemies that are still fighting, nearest first."""
         ranges = self.vessels[index].ranges
         return sorted(
             (i for i in ranges if self.vessels[i].is_fighting), key=lambda i: (ranges[i], i)

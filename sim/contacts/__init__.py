@@ -1,1 +1,1 @@
-"""The vessels in a system, and what sensors make of them."""
+"""The vessels in a system, and what sensors reveal about them."""

@@ -1,6 +1,7 @@
 """The background vessels in a system. Rulebook: Where traffic exists.
 
-They are a function of system and day. A row appears only when one is drawn into a fight.
+These are the vessels that no player commands. They are computed from the system and the day. One
+gets a row only when it enters a fight or is removed from traffic.
 """
 
 import math
@@ -33,7 +34,7 @@ from sim.worlds.planets import BodyKind
 CODE_LENGTH = 6
 STAY_DAYS = 4, 7
 AT_PORT, AT_LOCI = 55, 30
-"""In percent. The rest are at other bodies."""
+"""The percentages of local traffic at the port and at the Jump loci. The rest is at bodies."""
 POLICE_PERCENT, NAVY_PERCENT = 12, 8
 ONE_RUNNER_IN, ONE_FUGITIVE_IN, ONE_HOSPITAL_IN = 6, 8, 4
 _CLASSES = {
@@ -42,31 +43,31 @@ _CLASSES = {
     VesselRole.POLICE: ((ShipLine.WARSHIP,), 400),
     VesselRole.NAVY: ((ShipLine.WARSHIP,), 3000),
 }
-"""The lines that each calling flies, and its largest hull."""
+"""The lines of ship that each role flies, and its largest hull in tons."""
 _COMMON_GOODS = tuple(each for each in COMMODITIES.values() if each.common)
 
 
 @cache
-def _classes(calling: VesselRole) -> tuple[CatalogueShip, ...]:
-    lines, most_tons = _CLASSES[calling]
+def _classes(role: VesselRole) -> tuple[CatalogueShip, ...]:
+    lines, most_tons = _CLASSES[role]
     fit = (ship for ship in all_ships() if ship.line in lines and ship.spec.hull_tons <= most_tons)
     return tuple(sorted(fit, key=lambda ship: (ship.spec.hull_tons, ship.id)))
 
 
-def _vessel(dice: Dice, calling: VesselRole, station: Station, leaves: int) -> Contact:
+def _vessel(dice: Dice, role: VesselRole, station: Station, leaves: int) -> Contact:
     # The lower of two draws, since small hulls are commoner.
-    classes = _classes(calling)
+    classes = _classes(role)
     ship = classes[min(dice.below(len(classes)), dice.below(len(classes)))]
-    declared = dice.pick(_classes(VesselRole.MERCHANT)) if calling is VesselRole.PIRATE else ship
+    declared = dice.pick(_classes(VesselRole.MERCHANT)) if role is VesselRole.PIRATE else ship
     return Contact(
         code=dice.code(CODE_LENGTH),
         name=vessel_name(dice),
-        calling=calling,
+        calling=role,
         class_id=ship.id,
         declared=declared.name,
         station=station,
         leaves=leaves,
-        skill=dice.below(2) + (calling is VesselRole.NAVY),
+        skill=dice.below(2) + (role is VesselRole.NAVY),
         hospital=ship.line is ShipLine.LINER and not dice.below(ONE_HOSPITAL_IN),
     )
 
@@ -82,7 +83,7 @@ def _station(dice: Dice, system_id: int) -> Station:
     return dice.pick((ARRIVAL, DEPARTURE))
 
 
-def _calling(dice: Dice, policing: Policing, berthed: bool) -> VesselRole:
+def _role(dice: Dice, policing: Policing, berthed: bool) -> VesselRole:
     roll, pirates = dice.below(100), 0 if berthed else max(0, 80 - policing.security) // 3
     if roll < POLICE_PERCENT + NAVY_PERCENT and policing.law:
         return VesselRole.POLICE if roll < POLICE_PERCENT else VesselRole.NAVY
@@ -91,18 +92,21 @@ def _calling(dice: Dice, policing: Policing, berthed: bool) -> VesselRole:
 
 @derived()
 def _arrivals(universe: Universe, system_id: int, day: int) -> tuple[tuple[int, Contact], ...]:
-    """Local traffic grows more slowly than departures do, or a great port would hold hundreds."""
+    """Return the local vessels that arrive on a day, each with its time of arrival.
+
+    Their number grows as the square root of departures, or a busy port would hold hundreds.
+    """
     dice, policing = universe.stream("local traffic", system_id, day), policing_of(system_id)
     rate = math.sqrt(daily_departures(atlas.system(system_id).profile)) / 2
     found = []
     for _ in range((int(rate * 1000) + dice.below(1000)) // 1000):
         arrives, station = day * DAY + dice.below(DAY), _station(dice, system_id)
-        calling = _calling(dice, policing, station == PORT)
-        vessel = _vessel(dice, calling, station, arrives + dice.between(*STAY_DAYS) * DAY)
-        civil = station != PORT and calling in (VesselRole.MERCHANT, VesselRole.PIRATE)
+        role = _role(dice, policing, station == PORT)
+        vessel = _vessel(dice, role, station, arrives + dice.between(*STAY_DAYS) * DAY)
+        civil = station != PORT and role in (VesselRole.MERCHANT, VesselRole.PIRATE)
         vessel = replace(
             vessel,
-            berthed=station == PORT and calling is not VesselRole.POLICE,
+            berthed=station == PORT and role is not VesselRole.POLICE,
             runner=civil and not vessel.hospital and not dice.below(ONE_RUNNER_IN),
             fugitive=next(person_names(dice)) if civil and not dice.below(ONE_FUGITIVE_IN) else "",
         )
@@ -111,7 +115,10 @@ def _arrivals(universe: Universe, system_id: int, day: int) -> tuple[tuple[int, 
 
 
 def local(universe: Universe, system_id: int) -> list[Contact]:
-    """None came before the first visit. The catalogue's systems have always been open."""
+    """Return the local traffic now in a system, including vessels that have been removed.
+
+    None arrives before the system's first visit. The catalogue's systems count as always visited.
+    """
     now, opened = universe.now, System.get_by_id(system_id).visited_at
     if opened is None:
         return []
@@ -122,6 +129,7 @@ def local(universe: Universe, system_id: int) -> list[Contact]:
 
 
 def scheduled(universe: Universe, system_id: int) -> Iterator[Contact]:
+    """Yield the vessels of scheduled services that are in sight at the Jump loci."""
     for seen in services.in_sight(universe, system_id):
         station, leaves = ARRIVAL if seen.inbound else DEPARTURE, seen.edge + services.IN_SIGHT
         dice = universe.stream("scheduled class", *sorted(seen.sailing[:2]), seen.vessel)
@@ -131,18 +139,24 @@ def scheduled(universe: Universe, system_id: int) -> Iterator[Contact]:
 
 
 def post_of(station: Station) -> Station:
-    """A standard emergence is in the published arrival lane, wherever it falls."""
+    """Return the station at which a ship meets others.
+
+    A ship that made a standard emergence counts as at the arrival locus, wherever it came out.
+    """
     return ARRIVAL if station.side is StationSide.EMERGED else station
 
 
 def picket(universe: Universe, system_id: int, post: Station) -> Contact | None:
-    """Whoever lies in wait there today. Nobody does where no trade passes."""
+    """Return the customs or pirate vessel that waits at a station today, or None.
+
+    A system with no departures has no pickets.
+    """
     system, policing, day = atlas.system(system_id), policing_of(system_id), universe.now // DAY
     if not daily_departures(system.profile):
         return None
-    calling, percent = VesselRole.PIRATE, 0
+    role, percent = VesselRole.PIRATE, 0
     if post == ARRIVAL and policing.inspection_percent:
-        calling, percent = VesselRole.POLICE, policing.inspection_percent
+        role, percent = VesselRole.POLICE, policing.inspection_percent
     elif post == ARRIVAL:
         percent = policing.pirates_at_arrival(len(local(universe, system_id)))
     elif post == PORT:
@@ -154,17 +168,18 @@ def picket(universe: Universe, system_id: int, post: Station) -> Contact | None:
     dice = universe.stream("picket", system_id, day, post.side, post.body)
     if dice.below(100) >= percent:
         return None
-    vessel = _vessel(dice, calling, post, (day + 1) * DAY)
-    return replace(vessel, declared="") if calling is VesselRole.PIRATE else vessel
+    vessel = _vessel(dice, role, post, (day + 1) * DAY)
+    return replace(vessel, declared="") if role is VesselRole.PIRATE else vessel
 
 
 def quarry_of(universe: Universe, task: Task) -> Contact:
-    """The raider that a combat bounty names. It haunts the destination until the deadline."""
+    """Return the raider that a combat bounty names, which stays until the Task's deadline."""
     dice = universe.stream("quarry", task.offer)
     return replace(_vessel(dice, VesselRole.PIRATE, DEPARTURE, task.deadline), task_id=task.id)
 
 
 def quarries(universe: Universe, system_id: int | None, captain_id: int) -> list[Contact]:
+    """Return the raiders in a system that the captain's open combat bounties name."""
     return [
         quarry_of(universe, task)
         for task in open_tasks(captain_id)
@@ -176,7 +191,10 @@ def quarries(universe: Universe, system_id: int | None, captain_id: int) -> list
 def in_system(
     universe: Universe, system_id: int, captain_id: int, post: Station | None
 ) -> list[Contact]:
-    """What a captain at a post can find. A picket is found only from its own."""
+    """Return the background vessels that a captain can find.
+
+    A picket is included only if it waits at `post`, which is None for a ship in flight.
+    """
     hunted = quarries(universe, system_id, captain_id)
     waiting = filter(None, [picket(universe, system_id, post) if post else None])
     found = *waiting, *hunted, *local(universe, system_id), *scheduled(universe, system_id)
@@ -184,20 +202,22 @@ def in_system(
 
 
 def has_gone(vessel: Contact) -> bool:
-    fate = RemovedVessel.find(vessel.code)
-    return fate is not None and fate.fight_id is None
+    """Return whether a vessel has been removed from traffic, and is not in a fight."""
+    removed = RemovedVessel.find(vessel.code)
+    return removed is not None and removed.fight_id is None
 
 
-def send_away(vessel: Contact) -> None:
-    """A bounty's raider is back at once, for as long as its Task is open."""
-    fate = RemovedVessel.find(vessel.code) or RemovedVessel.create(id=vessel.code)
+def remove_from_traffic(vessel: Contact) -> None:
+    """Remove a vessel from traffic. A bounty's raider is put back, to be tried again."""
+    removed = RemovedVessel.find(vessel.code) or RemovedVessel.create(id=vessel.code)
     if vessel.task_id:
-        fate.delete_instance()
+        removed.delete_instance()
     else:
-        fate.fight_id = None
+        removed.fight_id = None
 
 
 def manifest(universe: Universe, vessel: Contact) -> list[Goods]:
+    """Return the cargo that a background vessel carries."""
     dice, hold = universe.stream("manifest", vessel.code), catalogue_ship(vessel.class_id).spec
     tons = hold.cargo_millitons // MILLITONS_PER_TON * dice.between(20, 90) // 100
     goods = dice.pick(_COMMON_GOODS)

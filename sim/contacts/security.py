@@ -26,6 +26,8 @@ _WEIGHTS = read_table(__file__, "encounter_weights", _Weight)
 
 
 class Policing(Struct, frozen=True):
+    """A system's Law Level and its polity's orientations, which decide what a ship meets."""
+
     law: int
     combat: int = NEUTRAL
     order: int = NEUTRAL
@@ -37,7 +39,7 @@ class Policing(Struct, frozen=True):
 
     @property
     def inspection_percent(self) -> int:
-        """That a picket meets a Jump arrival."""
+        """Return the percent chance that a customs picket meets a ship out of Jump."""
         return min(self.security - 40, 55) if self.security >= 60 else 0
 
     @property
@@ -46,7 +48,7 @@ class Policing(Struct, frozen=True):
 
     @property
     def deters_pirates(self) -> bool:
-        """Any that pass through keep the peace."""
+        """Return whether security is so high that pirates here do not attack."""
         return self.security >= 70
 
     def pirates_at_arrival(self, ships: int) -> int:
@@ -61,6 +63,7 @@ class Policing(Struct, frozen=True):
         return self._piracy_percent if self.security < 25 else 0
 
     def weights(self, heat: int = 0) -> dict[Meeting, int]:
+        """Return the relative chance of each type of encounter. Heat adds to inspections."""
         weights = {Meeting(row.kind): self._weight(row) for row in _WEIGHTS}
         weights[Meeting.INSPECTION] += heat // HEAT_PER_WEIGHT
         return weights

@@ -1,4 +1,4 @@
-"""Sensor returns, and the combat outlook that rests on them. Rulebook: Where traffic exists."""
+"""What sensors reveal, and the combat outlook based on it. Rulebook: Where traffic exists."""
 
 from bisect import bisect_right
 
@@ -35,13 +35,14 @@ def size_dm(tons: int) -> int:
 
 
 def confidence(total: int) -> int:
-    """In percent."""
+    """Return the confidence of a sensor total, in percent."""
     if total >= IDENTIFIED:
         return min(100, 80 + 5 * (total - IDENTIFIED))
     return min(75, 45 + 10 * (total - APPROXIMATE)) if total >= APPROXIMATE else 25
 
 
 def share(power: int, against: int) -> int:
+    """Return one vessel's percentage of the combat power of the two."""
     return 100 * power // (power + against)
 
 
@@ -53,7 +54,7 @@ def outlook(own: VesselStats, other: VesselStats, sensed: int) -> Outlook:
 
 
 def demand_of(pirate: VesselStats, prey: VesselStats, sensed: int) -> int | None:
-    """The percentage of owned cargo that a pirate asks for, or None if it gives up."""
+    """Return the percentage of owned cargo that a pirate demands, or None if it holds off."""
     apparent = beliefs.apparent(prey, sensed)
     if apparent is None or (own := share(pirate.power, apparent.power)) < LEAST_PIRATE_SHARE:
         return None

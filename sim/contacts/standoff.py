@@ -22,14 +22,14 @@ LOSSES = DESTROYED, "surrender", "abandon"
 
 
 class Standoff(Struct, frozen=True):
-    """As it stands before a turn."""
+    """The state of a hostile encounter before a turn."""
 
     posture: str
     skill: int
     law: int
     hull: int
     structure: int
-    """Both are the points left."""
+    """The points of structure that are left, as `hull` is of the hull."""
     fallbacks: tuple[str, ...]
     turn: int = 1
 
@@ -42,7 +42,7 @@ class Standoff(Struct, frozen=True):
         return self.turn > 1 and self.law >= INTERVENTION_LAW
 
     def lost_by(self, lead: int) -> tuple[Standoff, str | None]:
-        """The next turn, and the ending if there is to be none. `lead` is the opponent's."""
+        """Return the state after losing a turn by `lead`, and the ending, or None to go on."""
         hits = 1 + max(0, lead) // 3
         after = replace(
             self,
@@ -59,7 +59,10 @@ class Standoff(Struct, frozen=True):
 
 
 class Odds(Struct, frozen=True):
-    """Of the rest of the encounter. What is left over costs hits, or cargo, but not the ship."""
+    """The chances of escaping or boarding, and of losing the ship, over all remaining turns.
+
+    Any other outcome costs hits or cargo, but not the ship.
+    """
 
     success: float
     loss: float
@@ -70,14 +73,20 @@ def best_skill(skills: Mapping[str, int]) -> int:
 
 
 def usable(fallbacks: Sequence[str], laden: bool, house_rules: bool) -> tuple[str, ...]:
-    barred = ("jettison",) * (not laden) + ("abandon", "break_off") * (not house_rules)
+    """Return the fallbacks that can apply, given the ship's cargo and the rules in force."""
+    barred: set[str] = set()
+    if not laden:
+        barred.add("jettison")
+    if not house_rules:
+        barred.update(("abandon", "break_off"))
     return tuple(each for each in fallbacks if each not in barred)
 
 
 def _leads(standoff: Standoff) -> Iterator[tuple[int, float]]:
-    """The opponent's, with the chance of each. 2D6 less 2D6 is 4D6 less 14."""
-    helped = standoff.law_may_come / ONE_INTERVENTION_IN
+    """Yield each lead that the opponent may have in a turn, with its chance."""
+    helped = 1 / ONE_INTERVENTION_IN if standoff.law_may_come else 0.0
     dm = OPPONENT_DM - sum(standoff.modifiers.values())
+    # The difference between two rolls of 2D6 has the same odds as 4D6 - 14.
     for total, chance in sum_odds(4).items():
         yield total - 14 + dm, chance * (1 - helped)
         yield total - 14 + dm - INTERVENTION_DM, chance * helped
@@ -94,7 +103,9 @@ def odds(standoff: Standoff) -> Odds:
         after, ending = standoff.lost_by(lead)
         if ending is None:
             onward[after] += chance
-        loss += chance * (ending in LOSSES)
+        elif ending in LOSSES:
+            loss += chance
     for after, chance in onward.items():
-        success, loss = success + chance * odds(after).success, loss + chance * odds(after).loss
+        success += chance * odds(after).success
+        loss += chance * odds(after).loss
     return Odds(success, loss)

@@ -1,4 +1,4 @@
-"""What is left for a responder that comes after the fight. Rulebook: Interception and response."""
+"""What a responder does if it arrives after the fight. Rulebook: Interception and response."""
 
 from models.encounters import Contact, Fight, Meeting, RemovedVessel
 from models.flight import Station
@@ -28,7 +28,7 @@ class ResponderMended(Notice):
 
 
 def await_responder(universe: Universe, fight: Fight, ship: Ship) -> None:
-    """For a ship that is leaving a fight, before it flies on."""
+    """Schedule the first responder's arrival. Call this before the ship flies on from a fight."""
     for time, contact in fight.coming[:1]:
         arrival = ResponderArrives(ship.id, contact, fight.system_id, ship.station)
         events.schedule(universe, arrival, max(time, universe.now))
@@ -36,6 +36,7 @@ def await_responder(universe: Universe, fight: Fight, ship: Ship) -> None:
 
 @events.on_event(ResponderArrives)
 def _arrive(universe: Universe, event: ResponderArrives) -> None:
+    """Challenge a wanted ship that is still at the scene, or mend a hit on one that is holding."""
     ship, responder = Ship.get_by_id(event.subject), event.responder
     stayed = (ship.system_id, ship.station) == (event.system_id, event.scene)
     free = ship.peril is Peril.NONE and RemovedVessel.find(responder.code) is None

@@ -24,6 +24,7 @@ ONE_CANDIDATE_IN = 6
 
 @on_signal(signals.Closed)
 def _close(universe: Universe, ship: Ship, signal: signals.Closed) -> None:
+    """Engage the vessel that the ship was intercepting or watching for, if it is within reach."""
     fault: Refusal = interception.NotThere()
     for contact in _sought(universe, ship, signal):
         try:
@@ -47,24 +48,27 @@ def _sought(universe: Universe, ship: Ship, signal: signals.Closed) -> Iterator[
         )
     else:
         yield from (scan.contact_of(universe, other) for other in _beside(ship))
-        yield from filter(_is_fair_game, scan.background_vessels(universe, ship))
+        yield from filter(_is_ambush_target, scan.background_vessels(universe, ship))
 
 
 def _beside(ship: Ship) -> list[scan.PlayerShip]:
-    """The players at rest at its post, and free."""
+    """Return the other players' ships that are at rest at this station and in no peril."""
     post = background.post_of(ship.station)
     posted = (each for each in scan.in_space(ship) if each.is_posted(post))
     return [each for each in posted if each.peril == Peril.NONE and scan.is_sound(each.ship_id)]
 
 
-def _is_fair_game(contact: Contact) -> bool:
+def _is_ambush_target(contact: Contact) -> bool:
     return not contact.berthed and contact.calling not in (VesselRole.POLICE, VesselRole.NAVY)
 
 
 def _check_ambush(
     universe: Universe, ship: Ship, contact: Contact, purpose: Purpose, was_lawful: bool
 ) -> None:
-    """A captain who set out under authority commits no crime because it has lapsed meanwhile."""
+    """Refuse an interception that is out of reach, or whose authority has lapsed.
+
+    A captain who set out with authority must not commit a crime because it ended on the way.
+    """
     interception.check_within_reach(universe, ship, contact, purpose)
     if purpose in ARMED and was_lawful and not interception.authority(universe, ship, contact):
         raise interception.AuthorityLapsed(contact.name)
@@ -76,6 +80,7 @@ def _undock(universe: Universe, ship: Ship, signal: signals.Undocked) -> None:
 
 
 def _alert_watchers(universe: Universe, ship: Ship, beside: list[scan.PlayerShip]) -> None:
+    """Let any player who is watching here for this ship, or for any ship, engage it."""
     own = scan.contact_of(universe, ship)
     for watcher in (each for each in beside if each.phase == Phase.WORKING):
         step = step_in_hand(FlightPlan.get_by_id(watcher.ship_id))
@@ -100,13 +105,16 @@ def _arrive(universe: Universe, ship: Ship, signal: signals.Reached) -> None:
         return
     met = _picket(universe, ship, signal.emerged)
     if met := met or _candidate(universe, ship, beside, signal.wrong_lane):
-        # A passing hail is no reason to keep a ship from the stop where its captain is expected.
+        # A routine hail on emergence does not hold the ship, which flies on to its stop.
         held = signal.held and not (signal.emerged and met[0] is Meeting.ROUTINE)
-        responses.meet(universe, ship, *met, FlightPlan.get_by_id(ship.id).orders, held)
+        responses.meet(universe, ship, *met, orders=FlightPlan.get_by_id(ship.id).orders, held=held)
 
 
 def _picket(universe: Universe, ship: Ship, emerged: bool) -> tuple[Meeting, Contact] | None:
-    """The one in the arrival lane stops only ships that come out of Jump."""
+    """Return the encounter with this station's picket, or None.
+
+    The picket at the arrival locus stops only ships that have just come out of Jump.
+    """
     post = background.post_of(ship.station)
     if post == ARRIVAL and not emerged:
         return None
@@ -121,14 +129,17 @@ def _picket(universe: Universe, ship: Ship, emerged: bool) -> tuple[Meeting, Con
 def _candidate(
     universe: Universe, ship: Ship, beside: list[scan.PlayerShip], wrong_lane: bool
 ) -> tuple[Meeting, Contact] | None:
-    """One in six for each vessel near, and twice as many checks in the wrong lane."""
+    """Roll for an encounter with a nearby vessel, and return its type and vessel, or None.
+
+    Each vessel gives one chance in six, or two such chances if the ship is in the wrong lane.
+    """
     post, dice = background.post_of(ship.station), universe.dice("contact", ship.id)
     about = scan.background_vessels(universe, ship)
     near = [each for each in about if each.station == post and not RemovedVessel.find(each.code)]
-    checks = (len(near) + len(beside)) * (1 + wrong_lane)
+    checks = (len(near) + len(beside)) * (2 if wrong_lane else 1)
     if all(dice.below(ONE_CANDIDATE_IN) for _ in range(checks)):
         return None
-    heat = Captain.get_by_id(ship.captain_id).heat * universe.rules.house_rules
+    heat = Captain.get_by_id(ship.captain_id).heat if universe.rules.house_rules else 0
     weights = policing_of(not_null(ship.system_id)).weights(heat)
     able: dict[Meeting, list[Contact | scan.PlayerShip]] = {
         meeting: [each for each in near if _suits(universe, ship, meeting, each)]
@@ -141,7 +152,7 @@ def _candidate(
 
 
 def _suits(universe: Universe, ship: Ship, meeting: Meeting, vessel: Contact) -> bool:
-    """A type of encounter needs a vessel that could really give rise to it."""
+    """Return whether a vessel could give rise to this type of encounter."""
     if meeting is Meeting.ROUTINE or vessel.berthed:
         return meeting is Meeting.ROUTINE
     match meeting:

@@ -1,4 +1,4 @@
-"""What comes of the encounters that are not hostile. The rulebook gives only customs a figure."""
+"""The results of encounters that are not hostile. The rulebook gives figures only for customs."""
 
 from contextlib import suppress
 
@@ -50,17 +50,21 @@ class StruckByDebris(Notice):
 def conclude(
     universe: Universe, ship: Ship, meeting: Meeting, contact: Contact, response: str
 ) -> None:
+    """Carry out a peaceful response: customs, a search for the captain, or a task roll."""
     if meeting is not Meeting.ROUTINE and response not in ("assist", "investigate"):
-        meetings.mention(universe, ship.captain_id, Passed(contact.name, meeting, response))
+        meetings.notify_if_connected(
+            universe, ship.captain_id, Passed(contact.name, meeting, response)
+        )
     if meeting is Meeting.INSPECTION:
         cargo.inspect(universe, ship)
     if meeting in (Meeting.INSPECTION, Meeting.MILITARY, Meeting.ARREST):
         _search(universe, ship, contact)
     elif response in _TASKS:
-        _try(universe, ship, contact, response)
+        _attempt_task(universe, ship, contact, response)
 
 
 def _search(universe: Universe, ship: Ship, searcher: Contact) -> None:
+    """Search for the captain if a warrant is in force here, and arrest them if found."""
     assert ship.system_id is not None
     for warrant in warrants.in_force(universe, ship.captain_id, ship.system_id)[:1]:
         if searcher.ship_id:
@@ -73,19 +77,20 @@ def _search(universe: Universe, ship: Ship, searcher: Contact) -> None:
             spoils.arrest(universe, ship, warrant, searcher)
 
 
-def _try(universe: Universe, ship: Ship, contact: Contact, response: str) -> None:
+def _attempt_task(universe: Universe, ship: Ship, contact: Contact, response: str) -> None:
+    """Roll to assist, investigate or track, and apply the reward or the damage."""
     dice, succeeded = universe.dice("encounter task", ship.id), False
     with suppress(NobodyFit):
-        hand = in_emergency(people_aboard(ship.id), *_TASKS[response])
-        task = throw(dice, hand.modifiers)
-        record_roll(universe, ship.captain_id, response, hand.name, task)
+        worker = in_emergency(people_aboard(ship.id), *_TASKS[response])
+        task = throw(dice, worker.modifiers)
+        record_roll(universe, ship.captain_id, response, worker.name, task)
         succeeded = task.succeeded
     if response == "track":
         if not succeeded and (taken := ship.hits.get("hull", 0)) < scan.own_build(ship).hull:
             ship.hits = dict(ship.hits) | {"hull": taken + 1}
             notify(universe, ship.captain_id, StruckByDebris(ship.name))
         return
-    background.send_away(contact)
+    background.remove_from_traffic(contact)
     if succeeded:
         amount = dice.roll(2) * CREDITS_PER_PIP
         debts.earn(universe, ship, TransactionKind.SALVAGE, amount, contact.name)

@@ -1,11 +1,11 @@
-"""A player's ship as a vessel in a battle, and what each turn does to the real one."""
+"""Make a battle's vessels from ships and contacts, and apply each turn to players' ships."""
 
 from collections.abc import Mapping
 
 from models.encounters import Combatant, Contact, VesselRole
 from models.people import Person, ServiceTerms, people_aboard
 from models.ships import FlightPlan, Ship
-from sim.combat.harm import Toll
+from sim.combat.harm import TurnLosses
 from sim.combat.rules import MOST_TURNS, TASKS
 from sim.combat.vessel import STATIONS, USUAL_HOPE, CrewUnit, Objective, Vessel, computer_vessel
 from sim.core.dice import Dice
@@ -32,16 +32,18 @@ _OBJECTIVES = {
     VesselRole.PIRATE: Objective.CAPTURE,
     VesselRole.POLICE: Objective.ESCAPE,
 }
-"""Of a vessel that did not seek the fight."""
+"""The objective of a background vessel that was given none. The navy's is to defeat."""
 _SKILLS = {(task.characteristic, task.skill) for task in TASKS.values() if task.skill}
 
 
 def _stations(person: Person) -> tuple[str, ...]:
     stations = [STATIONS[duty] for duty in person.duties if duty in STATIONS]
-    return (*stations, *["captain"] * (person.terms is ServiceTerms.CAPTAIN))
+    if person.terms is ServiceTerms.CAPTAIN:
+        stations.append("captain")
+    return tuple(stations)
 
 
-def _hand(person: Person, swaps: Mapping[str, str]) -> CrewUnit:
+def _crew_unit(person: Person, swaps: Mapping[str, str]) -> CrewUnit:
     by_skill = {
         (trait, skill): assignment(person, trait, swaps.get(skill, skill), discretionary=False).dm
         for trait, skill in _SKILLS
@@ -52,11 +54,14 @@ def _hand(person: Person, swaps: Mapping[str, str]) -> CrewUnit:
 
 
 def hands_of(universe: Universe, ship: Ship) -> list[CrewUnit]:
-    """House rule: a small craft is flown with its own Pilot skill."""
+    """Return a crew unit for each fit person or team that has a combat station.
+
+    House rule: a small craft is flown with Pilot (Small Craft).
+    """
     small = universe.rules.house_rules and is_small_craft(scan.own_build(ship).tons)
     swaps = {"pilot_spacecraft": "pilot_small_craft"} if small else {}
     posted = (person for person in people_aboard(ship.id) if _stations(person) and is_fit(person))
-    return [_hand(person, swaps) for person in posted]
+    return [_crew_unit(person, swaps) for person in posted]
 
 
 def vessel_for(universe: Universe, combatant: Combatant, side: int) -> Vessel:
@@ -66,22 +71,20 @@ def vessel_for(universe: Universe, combatant: Combatant, side: int) -> Vessel:
         vessel.objective = Objective(
             combatant.objective or _OBJECTIVES.get(contact.calling, Objective.DEFEAT)
         )
-        # Like a player's, it has a Jump ready only if it was about to leave.
+        # Like a player's ship, it has a Jump ready only if it was about to leave.
         leaving = 0 < contact.leaves <= universe.now + MOST_TURNS * KILOSECOND
         ready = leaving and contact.station == DEPARTURE
-        vessel.jump_number = catalogue_ship(contact.class_id).spec.jump * ready
+        vessel.jump_number = catalogue_ship(contact.class_id).spec.jump if ready else 0
         vessel.claims = _claim(contact, side)
         return vessel
     ship = Ship.get_by_id(contact.ship_id)
     return Vessel(
-        *(
-            ship.name,
-            side,
-            scan.own_build(ship),
-            hands_of(universe, ship),
-            dict(ship.ammunition),
-            dict(ship.hits),
-        ),
+        name=ship.name,
+        side=side,
+        build=scan.own_build(ship),
+        hands=hands_of(universe, ship),
+        ammunition=dict(ship.ammunition),
+        hits=dict(ship.hits),
         attack_dm=min((wear.QUIRKS[quirk.id].attack_dm for quirk in ship.quirks), default=0),
         objective=Objective(combatant.objective or ship.objective),
         threshold=ship.threshold,
@@ -92,23 +95,25 @@ def vessel_for(universe: Universe, combatant: Combatant, side: int) -> Vessel:
 
 
 def _claim(contact: Contact, side: int) -> str:
+    """Return the id of the class that a vessel declares, or "" if it is unknown or on side 0."""
     named = (each.id for each in all_ships() if side and each.name == contact.declared)
     return next(named, "")
 
 
-def renew(universe: Universe, ship: Ship, vessel: Vessel) -> None:
-    """After a turn that may have cost it people, or the fuel for its Jump."""
-    vessel.hands, vessel.jump_number = hands_of(universe, ship), _next_jump(ship, universe.now)
+def refresh_vessel(universe: Universe, ship: Ship, vessel: Vessel) -> None:
+    """Update the vessel's crew and Jump, after a turn that may have cost it people or fuel."""
+    vessel.hands = hands_of(universe, ship)
+    vessel.jump_number = _next_jump(ship, universe.now)
 
 
 def initiative_dm(combatant: Combatant) -> int:
-    """Quirks do not stack."""
+    """Return the initiative DM of the ship's worst quirk, since quirks do not stack."""
     quirks = Ship.get_by_id(combatant.contact.ship_id).quirks if combatant.contact.ship_id else ()
     return min((wear.QUIRKS[quirk.id].initiative_dm for quirk in quirks), default=0)
 
 
 def _next_jump(ship: Ship, now: int) -> int:
-    """A ship can escape only by the Jump that its plan was about to make."""
+    """Return the number of the Jump that the ship's plan is about to make, or 0 if it cannot."""
     plan = FlightPlan.get_by_id(ship.id)
     ahead = (step for step in filed(plan).steps[plan.cursor :] if not isinstance(step, Plot))
     if not isinstance(step := next(ahead, None), Jump):
@@ -121,27 +126,31 @@ def _next_jump(ship: Ship, now: int) -> int:
 
 
 def party_of(combatant: Combatant, vessel: Vessel) -> melee.Party:
+    """Return the people who fight for a vessel in a boarding."""
     contact = combatant.contact
     if contact.ship_id:
         return Ship.get_by_id(contact.ship_id)
     return melee.Strangers(vessel.complement - vessel.casualties, contact.skill, contact.calling)
 
 
-def suffer(universe: Universe, dice: Dice, ship: Ship, vessel: Vessel, toll: Toll) -> None:
+def apply_losses(
+    universe: Universe, dice: Dice, ship: Ship, vessel: Vessel, lost: TurnLosses
+) -> None:
+    """Apply a turn's hits, spent ammunition and losses of crew, cargo and fuel to a ship."""
     ship.hits, ship.ammunition = dict(vessel.hits), dict(vessel.ammunition)
-    for radiation in toll.crew_hits:
+    for radiation in lost.crew_hits:
         melee.crew_hit(universe, dice, ship, radiation)
-    for percent in toll.cargo_lost_percents:
+    for percent in lost.cargo_lost_percents:
         losses.lose_share(universe, ship, percent, {"resistance": 1})
     consumption.settle(ship, universe.now)
     tank = consumption.tank_at(ship, universe.now)
-    for percent in toll.fuel_lost_percents:
+    for percent in lost.fuel_lost_percents:
         tank = tank.less(tank.fuel * percent // 100)
-    consumption.set_tank(ship, tank.less(min(tank.fuel, toll.fuel_leaked)))
+    consumption.set_tank(ship, tank.less(min(tank.fuel, lost.fuel_leaked)))
 
 
 def stand_down(universe: Universe, ship: Ship) -> None:
-    """House rule: a fight tires whoever fails an END check."""
+    """Roll for fatigue after a fight (a house rule), and schedule the crew's daily check."""
     dice = universe.dice("battle fatigue", ship.id)
     for person in people_aboard(ship.id) if universe.rules.house_rules else ():
         person.fatigue += not throw(dice, health.endurance_modifiers(person)).succeeded

@@ -30,10 +30,11 @@ class DistressWave(events.Event, frozen=True, tag="distress_wave"):
     vessel: str
     attacker: str
     listeners: tuple[tuple[Seconds, int], ...]
+    """The time at which the call reaches each captain, and their id, soonest first."""
 
 
 def call(universe: Universe, fight_id: int, ship: Ship, caller: Contact, attacker: Contact) -> None:
-    """`ship` is either of the two, and gives the place."""
+    """Send a mayday to the system's other captains, from `ship`, which may be either vessel."""
     assert ship.system_id is not None
     present = {
         Ship.get_by_id(each.ship_id).captain_id for each in (caller, attacker) if each.ship_id
@@ -46,14 +47,19 @@ def call(universe: Universe, fight_id: int, ship: Ship, caller: Contact, attacke
 def _spread(universe: Universe, wave: DistressWave) -> None:
     for time, captain_id in wave.listeners:
         if time <= universe.now and knowledge.whereabouts(captain_id) == wave.system_id:
-            meetings.mention(universe, captain_id, DistressHeard(wave.vessel, wave.attacker))
+            meetings.notify_if_connected(
+                universe, captain_id, DistressHeard(wave.vessel, wave.attacker)
+            )
     if farther := tuple(each for each in wave.listeners if each[0] > universe.now):
         onward = DistressWave(wave.subject, wave.system_id, wave.vessel, wave.attacker, farther)
         events.schedule(universe, onward, farther[0][0])
 
 
 def responders(universe: Universe, ship: Ship, engaged: str) -> tuple[tuple[Seconds, Contact], ...]:
-    """The soonest of the armed public vessels, with when each would arrive."""
+    """Return the first police or naval vessels that could come, each with its time of arrival.
+
+    `engaged` is the code of a vessel that is already in the fight.
+    """
     projected, found = ProjectedShip(ship, universe.now), []
     for vessel in scan.background_vessels(universe, ship):
         on_patrol = vessel.calling in (VesselRole.POLICE, VesselRole.NAVY) and not vessel.berthed
@@ -65,7 +71,7 @@ def responders(universe: Universe, ship: Ship, engaged: str) -> tuple[tuple[Seco
 
 
 def _seconds_to_come(projected: ProjectedShip, vessel: Contact) -> Seconds:
-    """For the call to reach it, and then for its flight."""
+    """Return the time that the call takes to reach a vessel, plus that vessel's flight."""
     if vessel.station == background.post_of(projected.station):
         return 0
     thrust, here = scan.build_of(vessel).thrust, projected.motion.position
@@ -78,10 +84,10 @@ def _seconds_to_come(projected: ProjectedShip, vessel: Contact) -> Seconds:
 
 
 def has_reached(ship: Ship, now: Seconds, contact: Contact, began: Seconds) -> bool:
-    """Whether the light of a vessel's fight has come this far."""
+    """Return whether light from the start of a contact's fight has reached the ship."""
     if contact.ship_id:
         km = scan.km_apart(ship, Ship.get_by_id(contact.ship_id), now)
     else:
-        fixes = scan.Fixes(ship, now)
-        km = math.dist(fixes.own, fixes.of_station(contact.station))
+        positions = scan.Positions(ship, now)
+        km = math.dist(positions.own, positions.of_station(contact.station))
     return km <= (now - began) * radio.LIGHT_KM_PER_SECOND

@@ -1,4 +1,4 @@
-"""A practice fight, which leaves no mark on the ship, its people or its record."""
+"""A practice fight, which has no lasting effect on the ship, its people or its record."""
 
 from models.encounters import Combatant, Contact, VesselRole
 from models.ships import Ship
@@ -20,4 +20,6 @@ def start(universe: Universe, ship: Ship, opponent: CatalogueShip, skill: int) -
         skill=skill,
     )
     own = Combatant(scan.contact_of(universe, ship), lawful=True)
-    fights.start(universe, ship, own, Combatant(target, True, Objective.DEFEAT), drill=True)
+    fights.start(
+        universe, ship, own, Combatant(target, lawful=True, objective=Objective.DEFEAT), drill=True
+    )

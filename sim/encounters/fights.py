@@ -11,7 +11,7 @@ from models.ships import Peril, Ship
 from sim.careers import commissions
 from sim.careers.commissions import Evidence
 from sim.combat import beliefs, controller, turn
-from sim.combat.harm import Record
+from sim.combat.harm import TurnRecord
 from sim.combat.rules import BANDS
 from sim.combat.vessel import Battle, Decision, Objective, Order, Status
 from sim.contacts import background
@@ -51,10 +51,10 @@ class JoinedFight(Notice):
 
 
 class TurnFought(Notice):
-    """Enough to give the next order by."""
+    """A summary of the last turn, with enough detail to choose the next order."""
 
     turn: int
-    """The one that now begins."""
+    """The turn that now begins."""
     hits_taken: dict[str, int]
     dealt: int
     hull: int
@@ -83,7 +83,7 @@ def store(fight: Fight, battle: Battle) -> None:
 
 
 def latest_of(captain: Captain) -> tuple[Fight, int] | None:
-    """With the captain's place in it."""
+    """Return the captain's latest fight and their index in its combatants, or None."""
     if captain.fight_id is None:
         return None
     fight = Fight.get_by_id(captain.fight_id)
@@ -91,20 +91,20 @@ def latest_of(captain: Captain) -> tuple[Fight, int] | None:
 
 
 def involving(contact: Contact) -> tuple[Fight, int] | None:
-    """The fight that a vessel is in now."""
+    """Return the fight that a vessel is in now and its index in the combatants, or None."""
     if contact.ship_id:
         ship = Ship.get_by_id(contact.ship_id)
         return latest_of(Captain.get_by_id(ship.captain_id)) if ship.peril is Peril.COMBAT else None
-    if (fate := RemovedVessel.find(contact.code)) is None or fate.fight_id is None:
+    if (removed := RemovedVessel.find(contact.code)) is None or removed.fight_id is None:
         return None
-    fight = Fight.get_by_id(fate.fight_id)
+    fight = Fight.get_by_id(removed.fight_id)
     return fight, [each.contact.code for each in fight.combatants].index(contact.code)
 
 
 def start(
     universe: Universe, ship: Ship, attacker: Combatant, defender: Combatant, drill: bool = False
 ) -> None:
-    """`ship` is one of the two."""
+    """Start a fight, in which `ship` is either combatant. A lawful defender calls for help."""
     now, battle = universe.now, Battle(universe.rules.house_rules)
     fight = Fight.create(
         system_id=ship.system_id, began=now, due=now + KILOSECOND, battle="", drill=drill
@@ -124,6 +124,7 @@ def start(
 
 
 def join(universe: Universe, fight: Fight, combatant: Combatant, against: int) -> None:
+    """Add a combatant to a fight, on the side opposed to the vessel at index `against`."""
     battle = battle_of(fight)
     index = _enter(universe, fight, battle, combatant, 1 - battle.vessels[against].side)
     advise(universe, fight, battle)
@@ -141,7 +142,7 @@ def _enter(
         captain = Captain.get_by_id(ship.captain_id)
         earlier, captain.fight_id = captain.fight_id, fight.id
         if earlier is not None:
-            _forget(Fight.get_by_id(earlier))
+            _delete_if_unused(Fight.get_by_id(earlier))
         combatant = replace(combatant, captain_id=captain.id)
         if not fight.drill:
             wear.manifest(universe, ship, "combat")
@@ -155,20 +156,20 @@ def _enter(
     for other, each in enumerate(battle.vessels[:index] if index > 1 else ()):
         if each.is_fighting and (present := _ship_at(fight, other)):
             joined = JoinedFight(vessel.name, each.side == side)
-            meetings.mention(universe, present.captain_id, joined)
+            meetings.notify_if_connected(universe, present.captain_id, joined)
     fight.combatants = (*fight.combatants, combatant)
     return index
 
 
-def _forget(fight: Fight) -> None:
-    """A fight that is over is kept only while it is some captain's latest."""
+def _delete_if_unused(fight: Fight) -> None:
+    """Delete a fight if it is over and is no captain's latest."""
     captains = (Captain.find(each.captain_id) for each in fight.combatants if each.captain_id)
     if fight.due is None and not any(each and each.fight_id == fight.id for each in captains):
         fight.delete_instance()
 
 
 def _ship_at(fight: Fight, index: int) -> Ship | None:
-    """A player's, while it is still in the fight."""
+    """Return the player's ship at an index, or None if it has left or is a background vessel."""
     combatant = fight.combatants[index]
     return (
         Ship.get_by_id(combatant.contact.ship_id)
@@ -185,6 +186,7 @@ def _announce(universe: Universe, fight: Fight, battle: Battle, index: int) -> N
 
 
 def submit(fight: Fight, index: int, order: Order | None) -> None:
+    """Store a vessel's order for this turn. None leaves the turn to the controller."""
     battle = battle_of(fight)
     battle.vessels[index].order = order
     store(fight, battle)
@@ -196,7 +198,7 @@ def _decide(universe: Universe, fight: Fight, battle: Battle, index: int) -> Dec
 
 
 def advise(universe: Universe, fight: Fight, battle: Battle) -> None:
-    """Settle what each player's controller will do in the turn in hand."""
+    """Decide what each player's controller will do this turn, and put it in `Vessel.advice`."""
     for index, vessel in enumerate(battle.vessels):
         if vessel.is_fighting and _ship_at(fight, index):
             vessel.advice = _decide(universe, fight, battle, index)
@@ -209,6 +211,7 @@ def advice_for(battle: Battle, index: int) -> Decision:
 
 
 def set_aims(universe: Universe, fight: Fight, index: int, aim: Objective, threshold: int) -> None:
+    """Change the objective and threshold of a vessel's controller, and decide the turn again."""
     battle = battle_of(fight)
     battle.vessels[index].objective, battle.vessels[index].threshold = aim, threshold
     advise(universe, fight, battle)
@@ -216,7 +219,7 @@ def set_aims(universe: Universe, fight: Fight, index: int, aim: Objective, thres
 
 
 @events.on_event(FightTurn)
-def _fight(universe: Universe, event: FightTurn) -> None:
+def _play_turn(universe: Universe, event: FightTurn) -> None:
     fight = Fight.get_by_id(event.subject)
     battle = battle_of(fight)
     for index, vessel in enumerate(battle.vessels):
@@ -224,15 +227,15 @@ def _fight(universe: Universe, event: FightTurn) -> None:
             vessel.order = (vessel.advice or _decide(universe, fight, battle, index)).order
         if not fight.drill and (ship := _ship_at(fight, index)):
             vessel.hits = dict(ship.hits)  # wear and yard work do not wait for the fight
-    # A forgotten fight's number can come again, so its time is part of every key.
+    # A deleted fight's id can be reused, so its start time is part of every dice key.
     dice = universe.stream("combat", fight.id, fight.began, battle.turn)
     record = turn.resolve(battle, dice)
     if not fight.drill:
-        _take_toll(universe, fight, record, dice)
+        _apply_turn(universe, fight, record, dice)
     if not battle.is_over:
         _reinforce(universe, fight, battle)
     fight.due = None if battle.is_over else universe.now + KILOSECOND
-    # The beaten go first, while their captors are still here to take them.
+    # Settle the beaten first, while their captors are still in the fight to take them.
     for index, vessel in sorted(
         enumerate(battle.vessels), key=lambda each: each[1].status in _KEPT
     ):
@@ -241,24 +244,27 @@ def _fight(universe: Universe, event: FightTurn) -> None:
         if battle.is_over or not vessel.is_fighting:
             _settle(universe, fight, battle, index)
         elif ship := _ship_at(fight, index):
-            combatants.renew(universe, ship, vessel)
+            combatants.refresh_vessel(universe, ship, vessel)
     if fight.due:
         advise(universe, fight, battle)
         for index in range(len(battle.vessels)):
             if ship := _ship_at(fight, index):
-                meetings.mention(universe, ship.captain_id, _summary(battle, index, fight.due))
+                meetings.notify_if_connected(
+                    universe, ship.captain_id, _summary(battle, index, fight.due)
+                )
         events.schedule(universe, event, fight.due)
     store(fight, battle)
-    _forget(fight)
+    _delete_if_unused(fight)
 
 
-def _take_toll(universe: Universe, fight: Fight, record: Record, dice: Dice) -> None:
+def _apply_turn(universe: Universe, fight: Fight, record: TurnRecord, dice: Dice) -> None:
+    """Apply a turn to the players' ships, credit inspections and roll boarding casualties."""
     vessels = record.battle.vessels
     for index, vessel in enumerate(vessels):
         if ship := _ship_at(fight, index):
-            combatants.suffer(universe, dice, ship, vessel, record.tolls[index])
+            combatants.apply_losses(universe, dice, ship, vessel, record.losses[index])
             for other in vessel.inspected:
-                commissions.gain(
+                commissions.record_evidence(
                     universe,
                     ship.captain_id,
                     fight.combatants[other].contact,
@@ -278,10 +284,16 @@ def _take_toll(universe: Universe, fight: Fight, record: Record, dice: Dice) -> 
 
 
 def _reinforce(universe: Universe, fight: Fight, battle: Battle) -> None:
-    """Responders take the side of the one that called."""
+    """Add the responders that have arrived, on the side of the defender who called them."""
     for time, contact in fight.coming:
         if time <= universe.now and RemovedVessel.find(contact.code) is None:
-            _enter(universe, fight, battle, Combatant(contact, True, Objective.DEFEAT), side=1)
+            _enter(
+                universe,
+                fight,
+                battle,
+                Combatant(contact, lawful=True, objective=Objective.DEFEAT),
+                side=1,
+            )
     fight.coming = tuple(each for each in fight.coming if each[0] > universe.now)
 
 
@@ -289,13 +301,13 @@ def _summary(battle: Battle, index: int, due: Seconds) -> TurnFought:
     me, advice, foe = battle.vessels[index], advice_for(battle, index), battle.enemies(index)[0]
     hits = [d for d in battle.deeds if d.turn == battle.turn - 1 and d.what == "damaged"]
     taken: Counter[str] = Counter()
-    for deed in hits:
-        if deed.target == index:
-            taken[deed.detail] += deed.count
+    for entry in hits:
+        if entry.target == index:
+            taken[entry.detail] += entry.count
     return TurnFought(
         turn=battle.turn,
         hits_taken=dict(taken),
-        dealt=sum(deed.count for deed in hits if deed.actor == index),
+        dealt=sum(entry.count for entry in hits if entry.actor == index),
         hull=me.left("hull"),
         structure=me.left("structure"),
         vessel=battle.vessels[foe].name,
@@ -315,12 +327,15 @@ def outcome_for(battle: Battle, index: int) -> str:
 
 
 def _settle(universe: Universe, fight: Fight, battle: Battle, index: int) -> None:
+    """Release a vessel from the fight, or hand it to its victor if it was lost."""
     combatant, vessel, ship = fight.combatants[index], battle.vessels[index], _ship_at(fight, index)
     if ship:
         notify(universe, ship.captain_id, CombatEnded(battle.turn - 1, outcome_for(battle, index)))
     if not fight.drill and not vessel.is_fighting:
         for foe in filter(None, (_ship_at(fight, other) for other in vessel.ranges)):
-            commissions.gain(universe, foe.captain_id, combatant.contact, Evidence.ENGAGEMENT_LOG)
+            commissions.record_evidence(
+                universe, foe.captain_id, combatant.contact, Evidence.ENGAGEMENT_LOG
+            )
     if not fight.drill and vessel.status not in _KEPT:
         _lose(universe, fight, battle, index)
     elif ship:
@@ -329,7 +344,7 @@ def _settle(universe: Universe, fight: Fight, battle: Battle, index: int) -> Non
             aftermath.await_responder(universe, fight, ship)
         meetings.end(universe, ship)
     elif not fight.drill:
-        background.send_away(combatant.contact)
+        background.remove_from_traffic(combatant.contact)
     vessel.hands = []
     fight.combatants = tuple(
         replace(c, settled=True) if i == index else c for i, c in enumerate(fight.combatants)
@@ -337,6 +352,7 @@ def _settle(universe: Universe, fight: Fight, battle: Battle, index: int) -> Non
 
 
 def _lose(universe: Universe, fight: Fight, battle: Battle, index: int) -> None:
+    """Deal with a vessel that was destroyed or taken, or arrest its captain if that was the aim."""
     vessel, contact = battle.vessels[index], fight.combatants[index].contact
     assert vessel.victor is not None
     cause, victor = Cause(vessel.status), fight.combatants[vessel.victor]
@@ -346,15 +362,21 @@ def _lose(universe: Universe, fight: Fight, battle: Battle, index: int) -> None:
             universe,
             fight.system_id,
             contact,
-            cause,
-            vessel.hits,
-            captor,
-            victor.lawful,
-            vessel.ammunition,
+            cause=cause,
+            hits=vessel.hits,
+            captor=captor,
+            lawful=victor.lawful,
+            ammunition=vessel.ammunition,
         )
     wanted = warrants.in_force(universe, ship.captain_id, fight.system_id)
     if captor and victor.arresting and wanted and cause in (Cause.SURRENDERED, Cause.CAPTURED):
         return spoils.arrest(universe, ship, wanted[0], victor.contact)
     return spoils.take_command(
-        universe, ship, cause, victor.contact, captor, victor.lawful, resisted=True
+        universe,
+        ship,
+        cause,
+        victor=victor.contact,
+        captor=captor,
+        lawful=victor.lawful,
+        resisted=True,
     )

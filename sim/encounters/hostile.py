@@ -63,17 +63,22 @@ def _skills(ship: Ship) -> Mapping[str, int]:
 
 
 def asking(universe: Universe, pirate: Contact, ship: Ship) -> int | None:
-    """The percentage that a vessel would demand, or None if it would not dare."""
+    """Return the percentage of owned cargo that a pirate would demand, or None if it holds off."""
     sensed = scan.sense(universe, pirate, scan.contact_of(universe, ship))
     percent = sensors.demand_of(scan.build_of(pirate), scan.own_build(ship), sensed)
     if percent is None:
         return None
-    talked_down = PERSUADE_PERCENT * _skills(ship).get("persuade", 0) * universe.rules.house_rules
+    persuade = _skills(ship).get("persuade", 0) if universe.rules.house_rules else 0
+    talked_down = PERSUADE_PERCENT * persuade
     return max(1, percent + universe.stream("demand", pirate.code).between(-1, 1) - talked_down)
 
 
 def demanded(ship: Ship, encounter: Encounter) -> list[tuple[int, Millitons]]:
-    """By lot: all that is entrusted or unique, and a share of the rest, up to the pirate's hold."""
+    """Return the id of each lot that the pirate demands, and how much of it.
+
+    The pirate takes all freight and unique objects and a share of the rest, dearest first, until
+    its hold is full.
+    """
     pirate, taken = encounter.contact, []
     if pirate.ship_id:
         room = hold_room(Ship.get_by_id(pirate.ship_id))
@@ -102,22 +107,32 @@ def meet_demand(universe: Universe, ship: Ship, encounter: Encounter) -> None:
     if pirate.ship_id:
         plunder(universe, Ship.get_by_id(pirate.ship_id), ship.name, goods)
     else:
-        background.send_away(pirate)
+        background.remove_from_traffic(pirate)
     meetings.end(universe, ship)
 
 
 def plunder(universe: Universe, ship: Ship, victim: str, goods: list[Goods]) -> None:
+    """Stow as much of the stolen goods as fits in the robber's ship, and tell its captain."""
     before = cargo_aboard(ship)
     losses.stow(universe, ship, goods, not_null(ship.system_id))
     notify(universe, ship.captain_id, Plundered(victim, cargo_aboard(ship) - before))
 
 
 def give_up(universe: Universe, ship: Ship, encounter: Encounter, cause: Cause) -> None:
+    """Lose the ship to the pirate. A player takes it as a prize, unless it was destroyed."""
     pirate = encounter.contact
     captor = Ship.get_by_id(pirate.ship_id) if pirate.ship_id else None
     if captor is None:
-        background.send_away(pirate)
-    spoils.take_command(universe, ship, cause, pirate, captor, encounter.lawful, encounter.turn > 0)
+        background.remove_from_traffic(pirate)
+    spoils.take_command(
+        universe,
+        ship,
+        cause,
+        victor=pirate,
+        captor=captor,
+        lawful=encounter.lawful,
+        resisted=encounter.turn > 0,
+    )
 
 
 def standoff_of(
@@ -126,18 +141,28 @@ def standoff_of(
     build, skill = scan.own_build(ship), standoff.best_skill(_skills(ship))
     hull = build.hull - ship.hits.get("hull", 0)
     structure = build.structure - ship.hits.get("structure", 0)
-    return Standoff(posture, skill, law, max(0, hull), structure, fallbacks, turn)
+    return Standoff(
+        posture=posture,
+        skill=skill,
+        law=law,
+        hull=max(0, hull),
+        structure=structure,
+        fallbacks=fallbacks,
+        turn=turn,
+    )
 
 
 def next_turn(universe: Universe, ship: Ship, encounter: Encounter, posture: str) -> Standoff:
-    laden, law = bool(lots_aboard(ship.id)), atlas.system(not_null(ship.system_id)).profile.law
+    """Return the state of the standoff before its next turn, without changing anything."""
+    laden = bool(lots_aboard(ship.id))
+    law = atlas.system(not_null(ship.system_id)).profile.law
     fallbacks = standoff.usable(encounter.orders.fallbacks, laden, universe.rules.house_rules)
     return standoff_of(ship, posture, law, fallbacks, encounter.turn + 1)
 
 
 def _contest(universe: Universe, ship: Ship, faced: Standoff) -> TaskRoll:
-    dice, dms, one_in = universe.dice("hostile", ship.id), faced.modifiers, ONE_INTERVENTION_IN
-    if faced.law_may_come and not universe.dice("intervention", ship.id).below(one_in):
+    dice, dms = universe.dice("hostile", ship.id), faced.modifiers
+    if faced.law_may_come and not universe.dice("intervention", ship.id).below(ONE_INTERVENTION_IN):
         dms["the law intervenes"] = standoff.INTERVENTION_DM
     contest = throw(dice, dms, dice.roll(2) + standoff.OPPONENT_DM + standoff.MARGIN)
     record_roll(universe, ship.captain_id, "hostile", ship.name, contest)
@@ -145,13 +170,20 @@ def _contest(universe: Universe, ship: Ship, faced: Standoff) -> TaskRoll:
 
 
 def take_turn(universe: Universe, ship: Ship, encounter: Encounter) -> None:
+    """Play one turn of fleeing from a background pirate, or of boarding it."""
     pirate, faced = encounter.contact, next_turn(universe, ship, encounter, encounter.response)
     encounter.turn = faced.turn
     if not (contest := _contest(universe, ship, faced)).succeeded:
         return _lose_turn(universe, ship, encounter, faced, -contest.effect - standoff.MARGIN)
     if faced.posture == "board":
         spoils.defeat(
-            universe, not_null(ship.system_id), pirate, Cause.CAPTURED, {}, ship, lawful=True
+            universe,
+            not_null(ship.system_id),
+            pirate,
+            cause=Cause.CAPTURED,
+            hits={},
+            captor=ship,
+            lawful=True,
         )
     else:
         notify(universe, ship.captain_id, Outran(pirate.name))

@@ -25,7 +25,7 @@ from sim.ships.catalogue import catalogue_ship
 
 DUTY_TURNS = 3
 YIELDS_TO = 1.5
-"""Times its own power."""
+"""A background vessel gives up its cargo to a ship with this many times its combat power."""
 _RECEIPTS = {Purpose.ESCORT: Evidence.ESCORT_RELEASE, Purpose.PATROL: Evidence.PATROL_LOG}
 
 
@@ -88,7 +88,7 @@ def _is_wanted(universe: Universe, ship: Ship, contact: Contact) -> bool:
 
 
 def authority(universe: Universe, ship: Ship, contact: Contact) -> Authority | None:
-    """For force against a vessel that has not attacked this one."""
+    """Return the authority for using force on a vessel that has not attacked, or None."""
     if commissions.authorizes_force(ship.captain_id, contact):
         return Authority.COMMISSION
     if contact.task_id:
@@ -99,7 +99,10 @@ def authority(universe: Universe, ship: Ship, contact: Contact) -> Authority | N
 
 
 def check(universe: Universe, ship: Ship, contact: Contact, purpose: Purpose) -> None:
-    """A player at a berth passes, since it can be watched for."""
+    """Refuse a purpose that is not allowed against this contact, wherever the ship is.
+
+    A berthed player is allowed, since the ship can watch for them to leave.
+    """
     if purpose in _RECEIPTS:
         held = commissions.naming(ship.captain_id, contact)
         if held is None or openings.PURPOSES[held.mission] is not purpose:
@@ -115,6 +118,7 @@ def check(universe: Universe, ship: Ship, contact: Contact, purpose: Purpose) ->
 
 
 def check_within_reach(universe: Universe, ship: Ship, contact: Contact, purpose: Purpose) -> None:
+    """Refuse as `check` does, and also if the contact is not alongside or is busy."""
     check(universe, ship, contact, purpose)
     if not scan.is_alongside(ship, contact, universe.now):
         raise NotThere
@@ -131,7 +135,7 @@ def check_within_reach(universe: Universe, ship: Ship, contact: Contact, purpose
 
 
 def engage(universe: Universe, ship: Ship, contact: Contact, purpose: Purpose) -> None:
-    """The ship is in peril afterwards."""
+    """Start the encounter or fight for a purpose, and file a warrant if it is unlawful."""
     lawful = purpose not in ARMED or authority(universe, ship, contact) is not None
     if not lawful:
         status.turn_outlaw(universe, ship, contact.name, scan.value_of(contact))
@@ -151,14 +155,15 @@ def engage(universe: Universe, ship: Ship, contact: Contact, purpose: Purpose) -
 def attack(
     universe: Universe, ship: Ship, contact: Contact, lawful: bool, objective: Objective
 ) -> None:
+    """Start a fight with a contact, or join the one that it is already in."""
     attacker = Combatant(scan.contact_of(universe, ship), lawful, objective)
     if engaged := fights.involving(contact):
         return fights.join(universe, engaged[0], attacker, engaged[1])
-    return fights.start(universe, ship, attacker, Combatant(contact, not lawful))
+    return fights.start(universe, ship, attacker, Combatant(contact, lawful=not lawful))
 
 
-def work(universe: Universe, ship: Ship, encounter: Encounter) -> None:
-    """A kilosecond of an encounter that the captain sought."""
+def take_turn(universe: Universe, ship: Ship, encounter: Encounter) -> None:
+    """Play one turn of an encounter that the captain sought."""
     contact, purpose = encounter.contact, encounter.purpose
     encounter.turn += 1
     if contact.ship_id and purpose in (Purpose.DEMAND, Purpose.ARREST):
@@ -166,18 +171,18 @@ def work(universe: Universe, ship: Ship, encounter: Encounter) -> None:
     if purpose in _RECEIPTS and encounter.turn < DUTY_TURNS:
         return meetings.queue(universe, encounter)
     if purpose in _RECEIPTS:
-        commissions.gain(universe, ship.captain_id, contact, _RECEIPTS[purpose])
+        commissions.record_evidence(universe, ship.captain_id, contact, _RECEIPTS[purpose])
     elif purpose is Purpose.INSPECT and not _inspect(universe, ship, contact):
         if encounter.turn < DUTY_TURNS:
             return meetings.queue(universe, encounter)
         notify(universe, ship.captain_id, InspectionFailed(contact.name))
     elif purpose is Purpose.ARREST and hunting.hunt_aboard(universe, ship, contact):
-        background.send_away(contact)
+        background.remove_from_traffic(contact)
     elif purpose is Purpose.DEMAND:
         outgunned = scan.own_build(ship).power >= YIELDS_TO * scan.build_of(contact).power
         if contact.task_id or not outgunned:
             return attack(universe, ship, contact, encounter.lawful, Objective.CAPTURE)
-        background.send_away(contact)
+        background.remove_from_traffic(contact)
         hostile.plunder(universe, ship, contact.name, background.manifest(universe, contact))
     elif purpose is Purpose.HAIL:
         _hail(universe, ship, contact)
@@ -195,18 +200,20 @@ def _hail(universe: Universe, ship: Ship, contact: Contact) -> None:
     else:
         notify(universe, ship.captain_id, Hailed(contact.name))
     if contact.ship_id:
-        meetings.mention(universe, Ship.get_by_id(contact.ship_id).captain_id, Hailed(ship.name))
+        meetings.notify_if_connected(
+            universe, Ship.get_by_id(contact.ship_id).captain_id, Hailed(ship.name)
+        )
 
 
 def _inspect(universe: Universe, ship: Ship, contact: Contact) -> bool:
     try:
         damage.check_working(ship.hits, "sensors")
-        hand = in_emergency(people_aboard(ship.id), "EDU", "communications")
+        operator = in_emergency(people_aboard(ship.id), "EDU", "communications")
     except NobodyFit, damage.Disabled:
         return False
-    task = throw(universe.dice("inspection", ship.id), hand.modifiers)
-    record_roll(universe, ship.captain_id, "inspection", hand.name, task)
+    task = throw(universe.dice("inspection", ship.id), operator.modifiers)
+    record_roll(universe, ship.captain_id, "inspection", operator.name, task)
     if task.succeeded:
         _identify(universe, ship, contact)
-        commissions.gain(universe, ship.captain_id, contact, Evidence.SENSOR_INSPECTION)
+        commissions.record_evidence(universe, ship.captain_id, contact, Evidence.SENSOR_INSPECTION)
     return task.succeeded

@@ -1,4 +1,4 @@
-"""Losing a command, its report, and the return. Rulebook: Damage, capture, and loss."""
+"""Losing a ship, the loss report, and the return home. Rulebook: Damage, capture, and loss."""
 
 import msgspec
 
@@ -10,7 +10,7 @@ from models.people import Captain, Person, PersonPlace, people_aboard
 from models.ships import Peril, Phase, Ship
 from models.trade import Routine
 from sim.careers import commissions
-from sim.careers.prizes import Hulk
+from sim.careers.prizes import TakenVessel
 from sim.core import events
 from sim.core.facts import Notice, Refusal
 from sim.core.resolution import Difficulty, throw
@@ -63,6 +63,7 @@ class Recovery(events.Event, frozen=True, tag="recovery"):
 
 
 def claim_dms(universe: Universe, ship: Ship, contact: Contact, resisted: bool) -> dict[str, int]:
+    """Return the DMs for a claim to be excused from a Task whose load was lost to a contact."""
     dms = {
         "resistance": int(resisted),
         "the odds": scan.outlook(universe, ship, contact).loss_claim_dm,
@@ -72,19 +73,26 @@ def claim_dms(universe: Universe, ship: Ship, contact: Contact, resisted: bool) 
 
 def lose_command(
     universe: Universe, ship: Ship, cause: Cause, opponent: Contact, resisted: bool
-) -> Hulk:
-    """What is returned is the vessel itself, for whoever may have taken it."""
+) -> TakenVessel:
+    """Take the ship from its captain, file the loss report, and return the vessel for a captor."""
     assert ship.system_id is not None
     captain, system = Captain.get_by_id(ship.captain_id), atlas.system(ship.system_id)
-    heads, carried, tasks = _heads(ship), cargo_aboard(ship), len(obligations(ship))
+    head_count, carried, tasks = _head_count(ship), cargo_aboard(ship), len(obligations(ship))
     goods = losses.lose_all(universe, ship, claim_dms(universe, ship, opponent, resisted))
     consumption.settle(ship, universe.now)
     particulars = msgspec.convert(ship, Particulars, from_attributes=True)
-    # Or two friends could turn a lender's money into prize money.
+    # Cap the prize at the equity lost, or two friends could turn a loan into prize money.
     most = abandonment.equity_lost(universe, ship)
-    hulk = Hulk(ship.class_name, ship.design, dict(ship.hits), goods, particulars, most)
+    vessel = TakenVessel(
+        class_name=ship.class_name,
+        design=ship.design,
+        hits=dict(ship.hits),
+        cargo=goods,
+        particulars=particulars,
+        most=most,
+    )
     if cause is Cause.DESTROYED:
-        _take_to_the_pods(universe, ship)
+        _injure_in_wreck(universe, ship)
     commissions.give_up(universe, captain.id)
     succession.lose_custody(universe, ship)
     if routine := Routine.find(captain.id):
@@ -101,22 +109,23 @@ def lose_command(
         system_id=system.id,
         time=universe.now,
         captain_lives=lives,
-        dead=heads - _heads(ship),
-        survivors=_heads(ship),
+        dead=head_count - _head_count(ship),
+        survivors=_head_count(ship),
         cargo=carried,
         tasks=tasks,
-        recovers=universe.now + RETURN_DAYS[cause] * DAY * lives,
+        recovers=universe.now + RETURN_DAYS[cause] * DAY if lives else universe.now,
         successor=None,
     )
     record(universe, captain.id, CommandLost(ship.name, cause, opponent.name, system.name))
-    return hulk
+    return vessel
 
 
-def _heads(ship: Ship) -> int:
+def _head_count(ship: Ship) -> int:
     return sum(person.strength for person in people_aboard(ship.id))
 
 
-def _take_to_the_pods(universe: Universe, ship: Ship) -> None:
+def _injure_in_wreck(universe: Universe, ship: Ship) -> None:
+    """Injure everyone aboard a destroyed ship who fails an END check."""
     dice = universe.dice("wreck", ship.id)
     for person in people_aboard(ship.id):
         if not throw(dice, health.endurance_modifiers(person), Difficulty.ROUTINE).succeeded:
@@ -124,7 +133,7 @@ def _take_to_the_pods(universe: Universe, ship: Ship) -> None:
 
 
 def _set_adrift(universe: Universe, ship: Ship) -> None:
-    """The survivors are out of touch, and the books stand still, until they are home."""
+    """Cut the survivors off from the mail, and pause their bills, until they are home."""
     meetings.leave(ship)
     ship.peril, ship.hits = Peril.LOST, {}
     pilot.abort(universe, ship)
@@ -145,6 +154,7 @@ def check_acknowledgment(report: LossReport, successor: str | None) -> None:
 
 
 def acknowledge(universe: Universe, report: LossReport, successor: str | None) -> None:
+    """Accept the loss report, and bring the captain home now or schedule their return."""
     report.acknowledged, report.successor = True, successor
     if report.recovers <= universe.now:
         return _recover(universe, Recovery(report.id))

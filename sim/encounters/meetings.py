@@ -31,12 +31,13 @@ class AwaitsResponse(Notice):
     meeting: str
 
 
-def mention(universe: Universe, captain_id: int, notice: Notice) -> None:
-    """Show it to whoever is connected, and keep no record."""
-    universe.outbox.append(Posted(captain_id, 0, universe.now, notice.report()))
+def notify_if_connected(universe: Universe, captain_id: int, notice: Notice) -> None:
+    """Show a notice to the captain if they are connected, without storing it."""
+    universe.outbox.append(Posted(captain_id, cursor=0, time=universe.now, report=notice.report()))
 
 
 def orders_of(ship: Ship) -> Orders:
+    """Return the standing orders in force: the plan's while it has a step, or else the ship's."""
     plan = FlightPlan.get_by_id(ship.id)
     return plan.orders if step_in_hand(plan) else ship.orders
 
@@ -50,6 +51,10 @@ def begin(
     timed: bool = True,
     orders: Orders | None = None,
 ) -> Encounter:
+    """Stop the ship for an encounter, in place of any that it is already in.
+
+    A `timed` encounter moves on after one turn. Any other waits for the captain.
+    """
     leave(ship)
     pilot.suspend(universe, ship, Peril.ENCOUNTER)
     orders = orders or orders_of(ship)
@@ -67,12 +72,16 @@ def begin(
 
 
 def queue(universe: Universe, encounter: Encounter) -> None:
+    """Schedule the encounter's next turn."""
     encounter.due = universe.now + KILOSECOND
     events.schedule(universe, EncounterDue(encounter.id), encounter.due)
 
 
 def leave(ship: Ship) -> None:
-    """The caller then starts another peril, or has the pilot carry on."""
+    """Delete the ship's encounter, if any, and clear its peril.
+
+    The caller must then start another peril, or have the pilot carry on.
+    """
     if encounter := Encounter.find(ship.id):
         events.cancel(EncounterDue, ship.id)
         encounter.delete_instance()
@@ -80,7 +89,7 @@ def leave(ship: Ship) -> None:
 
 
 def end(universe: Universe, ship: Ship) -> None:
-    """Fly on or, if the ship has nowhere to go or cannot, start to mend it."""
+    """End the encounter and fly on. If the ship is left holding, start any field repairs."""
     leave(ship)
     pilot.carry_on(universe, ship)
     if ship.phase is Phase.HOLDING and ship.peril is Peril.NONE and not jobs.job_of(ship):
@@ -91,11 +100,13 @@ def end(universe: Universe, ship: Ship) -> None:
 
 
 def is_facing(ship_id: int, other: Ship) -> bool:
+    """Return whether a ship is in an encounter with `other`."""
     encounter = Encounter.find(ship_id)
     return encounter is not None and encounter.contact.ship_id == other.id
 
 
 def is_still_there(ship: Ship, encounter: Encounter, now: Seconds) -> bool:
+    """Return whether the other vessel is still available for the encounter."""
     contact = encounter.contact
     if not contact.ship_id:
         return RemovedVessel.find(contact.code) is None

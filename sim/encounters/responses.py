@@ -38,23 +38,28 @@ class ContactGone(Notice):
 
 
 def _ordered_as(meeting: Meeting) -> str:
+    """Return the type of encounter whose responses and standing orders apply to this one."""
     return Meeting.MILITARY if meeting is Meeting.ARREST else meeting
 
 
 def open_to(meeting: Meeting) -> tuple[str, ...]:
+    """Return the responses that a type of encounter allows."""
     return (*((LEAVE,) if meeting is Meeting.INTERCEPT else RESPONSES[_ordered_as(meeting)]), FIGHT)
 
 
-def _has_demanded(ship: Ship) -> Encounter | None:
-    """The captain's own demand, for which the law has already judged them."""
+def _own_demand(ship: Ship) -> Encounter | None:
+    """Return the encounter if it is the captain's own demand, or else None.
+
+    Whether the demand was lawful was decided when it was made.
+    """
     encounter = Encounter.find(ship.id)
     sought = encounter and encounter.meeting is Meeting.INTERCEPT
     return encounter if encounter and sought and encounter.purpose is Purpose.DEMAND else None
 
 
 def is_crime(universe: Universe, ship: Ship, meeting: Meeting, contact: Contact) -> bool:
-    """Whether to fight would be a fresh unauthorized armed interception."""
-    if meeting is Meeting.HOSTILE or _has_demanded(ship):
+    """Return whether fighting would be a new unauthorized armed interception."""
+    if meeting is Meeting.HOSTILE or _own_demand(ship):
         return False
     return interception.authority(universe, ship, contact) is None
 
@@ -73,7 +78,10 @@ def check(
 def standing(
     universe: Universe, ship: Ship, meeting: Meeting, contact: Contact, orders: Orders
 ) -> str:
-    """Unknown has no percentage, and so meets no threshold."""
+    """Return the response that standing orders give.
+
+    An Unknown outlook has no percentage, so only an order to always fight applies to it.
+    """
     least = orders.fight_at.get(kind := _ordered_as(meeting))
     if least is not None and (scan.outlook(universe, ship, contact).outlook_percent or 0) >= least:
         with suppress(Refusal):
@@ -83,26 +91,36 @@ def standing(
 
 
 def meet(
-    universe: Universe, ship: Ship, meeting: Meeting, contact: Contact, orders: Orders, held: bool
+    universe: Universe,
+    ship: Ship,
+    meeting: Meeting,
+    contact: Contact,
+    *,
+    orders: Orders,
+    held: bool,
 ) -> None:
-    """At a Through checkpoint, only a hostile gives the captain a kilosecond to step in."""
+    """Begin an encounter at a checkpoint, or settle it at once by standing orders.
+
+    A `held` encounter waits for the captain. Otherwise only a hostile one gives them a turn in
+    which to respond.
+    """
     if held or meeting is Meeting.HOSTILE:
         encounter = meetings.begin(universe, ship, meeting, contact, timed=not held, orders=orders)
         if meeting is Meeting.HOSTILE:
             encounter.demand_percent = hostile.asking(universe, contact, ship) or 0
     elif (response := standing(universe, ship, meeting, contact, orders)) in (FIGHT, REFUSE):
-        _come_to_blows(universe, ship, meeting, contact, response)
+        _start_combat(universe, ship, meeting, contact, response)
     else:
         civil.conclude(universe, ship, meeting, contact, response)
 
 
 def takes_time(response: str) -> bool:
-    """Of one that does not open fire."""
+    """Return whether a response that does not open fire takes a turn to carry out."""
     return response not in _AT_ONCE
 
 
 def opens_fire(encounter: Encounter, response: str) -> bool:
-    """A player is fled from, or boarded, in vessel combat."""
+    """Return whether a response starts vessel combat, as fleeing or boarding a player does."""
     duel = bool(encounter.contact.ship_id) and response in POSTURE_DMS
     return duel or response in (FIGHT, REFUSE)
 
@@ -110,10 +128,10 @@ def opens_fire(encounter: Encounter, response: str) -> bool:
 def respond(
     universe: Universe, ship: Ship, encounter: Encounter, response: str, waited: bool = False
 ) -> None:
-    """What takes a kilosecond is done at once if the ship has `waited` one for its captain."""
+    """Carry out a response. One that takes a turn is done at once if the ship has `waited` one."""
     other_id = encounter.contact.ship_id
     _carry_out(universe, ship, encounter, response, waited)
-    # A player who was waiting for this answer, or to give their own, is let go with it.
+    # Release the other player too, if this response has ended their side of the encounter.
     if other_id and meetings.is_facing(other_id, ship):
         other = Ship.get_by_id(other_id)
         if _has_gone(universe, other, Encounter.get_by_id(other_id)):
@@ -127,7 +145,7 @@ def _carry_out(
     if response == LEAVE or _has_gone(universe, ship, encounter):
         return meetings.end(universe, ship)
     if opens_fire(encounter, response):
-        return _come_to_blows(universe, ship, meeting, contact, response)
+        return _start_combat(universe, ship, meeting, contact, response)
     if response == "meet_demand":
         return hostile.meet_demand(universe, ship, encounter)
     if response == "surrender":
@@ -143,6 +161,7 @@ def _carry_out(
 
 
 def _has_gone(universe: Universe, ship: Ship, encounter: Encounter) -> bool:
+    """Return whether the other vessel has gone, and tell the captain if that is unexpected."""
     gone = not meetings.is_still_there(ship, encounter, universe.now)
     challenge = encounter.contact.ship_id and encounter.purpose in (Purpose.DEMAND, Purpose.ARREST)
     answered = challenge and encounter.meeting is Meeting.INTERCEPT
@@ -151,27 +170,30 @@ def _has_gone(universe: Universe, ship: Ship, encounter: Encounter) -> bool:
     return gone
 
 
-def _come_to_blows(
+def _start_combat(
     universe: Universe, ship: Ship, meeting: Meeting, contact: Contact, response: str
 ) -> None:
     if response == FIGHT:
         _unsettle_crew(universe, ship, contact)
     if meeting in CHALLENGES:
         warrants.accuse(universe, ship, warrants.REFUSAL)
-    if demand := _has_demanded(ship):
+    if demand := _own_demand(ship):
         return interception.attack(universe, ship, contact, demand.lawful, Objective.DEFEAT)
     if meeting is not Meeting.HOSTILE and response != REFUSE:
         return interception.engage(universe, ship, contact, Purpose.ATTACK)
     resists = meeting in CHALLENGES or Encounter.get_by_id(ship.id).lawful
     objective = _OBJECTIVES.get(response, Objective.DEFEAT)
-    own = Combatant(scan.contact_of(universe, ship), not resists, objective)
-    other = Combatant(contact, resists, Objective.CAPTURE, arresting=meeting is Meeting.ARREST)
+    own = Combatant(scan.contact_of(universe, ship), lawful=not resists, objective=objective)
+    other = Combatant(
+        contact, lawful=resists, objective=Objective.CAPTURE, arresting=meeting is Meeting.ARREST
+    )
     # The lawful side defends, so that it is the one which may call for help.
-    return fights.start(universe, ship, *((own, other) if resists else (other, own)))
+    attacker, defender = (own, other) if resists else (other, own)
+    return fights.start(universe, ship, attacker, defender)
 
 
 def _unsettle_crew(universe: Universe, ship: Ship, contact: Contact) -> None:
-    """House rule: each resents a fight at worse odds than they can bear."""
+    """Lower the morale of each person for whom the odds are too poor (a house rule)."""
     percent = scan.outlook(universe, ship, contact).outlook_percent or 0
     for person in people_aboard(ship.id) if universe.rules.house_rules else ():
         if percent < 100 - person.risk_tolerance:
@@ -184,7 +206,8 @@ def _proceed(universe: Universe, event: meetings.EncounterDue) -> None:
     if _has_gone(universe, ship, encounter):
         return meetings.end(universe, ship)
     if encounter.meeting is Meeting.INTERCEPT:
-        return interception.work(universe, ship, encounter)
-    faced = encounter.meeting, encounter.contact, encounter.orders
-    response = encounter.response or standing(universe, ship, *faced)
+        return interception.take_turn(universe, ship, encounter)
+    response = encounter.response or standing(
+        universe, ship, encounter.meeting, encounter.contact, encounter.orders
+    )
     return respond(universe, ship, encounter, response, waited=True)

@@ -1,4 +1,4 @@
-"""The vessels that a ship can find, players included, and what it makes of them.
+"""The vessels that a ship can find, players included, and what its sensors reveal of them.
 
 Rulebook: Where traffic exists.
 """
@@ -33,11 +33,11 @@ from sim.ships.construction.design import Design
 from sim.ships.fitting import fitting
 
 SOLUTION_KM = 36_000_000
-"""Two light minutes. A ship away from the port and its loci can be tracked this far."""
+"""The range, two light minutes, at which a ship away from the port and loci is tracked."""
 
 
 class PlayerShip(NamedTuple):
-    """Another player's ship, read without its rows since a system may hold very many."""
+    """Another player's ship, read as a plain tuple because a system may hold very many."""
 
     ship_id: int
     name: str
@@ -52,6 +52,7 @@ class PlayerShip(NamedTuple):
         return next(iter(FlightPlan.trajectory.python_value(self.packed_trajectory)), None)
 
     def is_posted(self, post: Station) -> bool:
+        """Return whether the ship is at rest at a station."""
         return self.phase != Phase.TRANSFER and background.post_of(self.station) == post
 
 
@@ -85,10 +86,12 @@ def _build(packed: str) -> VesselStats:
 
 
 def own_build(ship: Ship) -> VesselStats:
+    """Return the combat figures of a player's ship."""
     return _build(ship.design)
 
 
 def build_of(contact: Contact) -> VesselStats:
+    """Return a contact's true combat figures, whatever sensors show."""
     if contact.ship_id:
         return own_build(Ship.get_by_id(contact.ship_id))
     return vessel.build_of_class(contact.class_id)
@@ -101,7 +104,7 @@ def value_of(contact: Contact) -> Credits:
 
 
 def apparent_value(universe: Universe, ship: Ship, contact: Contact) -> Credits:
-    """By the class that it claims, until it is identified. Nothing, if it claims none known."""
+    """Return a contact's price if it is identified, or else that of the class it claims, or 0."""
     if sensed_by(universe, ship, contact) >= vessel.IDENTIFIED:
         return value_of(contact)
     claimed = (each.spec.price_credits for each in all_ships() if each.name == contact.declared)
@@ -112,11 +115,12 @@ def is_in_flight(ship: Ship) -> bool:
     return bool(FlightPlan.get_by_id(ship.id).trajectory)
 
 
-class Fixes:
-    """Where things are in a ship's system at one moment, as its captain would plot them."""
+class Positions:
+    """The positions of a ship and of the stations in its system, at one moment."""
 
     def __init__(self, ship: Ship, now: Seconds) -> None:
-        self._projected, self._stations = ProjectedShip(ship, now), dict[Station, Vector]()
+        self._projected = ProjectedShip(ship, now)
+        self._stations: dict[Station, Vector] = {}
         self.own = self._projected.motion.position
 
     def of_station(self, station: Station) -> Vector:
@@ -127,6 +131,7 @@ class Fixes:
         return self._stations[station]
 
     def tracks(self, other: PlayerShip) -> bool:
+        """Return whether another ship is near enough to track, or is at the port or a locus."""
         if path := other.trajectory:
             there = intercept.motion_on(path, self._projected.now).position
         elif other.station.body or other.station.side is StationSide.PRIVATE:
@@ -143,7 +148,11 @@ def km_apart(ship: Ship, other: Ship, now: Seconds) -> float:
 
 
 def is_alongside(ship: Ship, contact: Contact, now: Seconds) -> bool:
-    """Each ship's locus lies at its own distance, but those at one locus are together."""
+    """Return whether a ship is close enough to a contact to engage it.
+
+    Ships at rest at the same locus count as together, although each ship's locus lies at its own
+    distance.
+    """
     post = background.post_of(ship.station)
     if not contact.ship_id:
         return post == contact.station and not is_in_flight(ship)
@@ -157,23 +166,32 @@ def is_alongside(ship: Ship, contact: Contact, now: Seconds) -> bool:
 
 
 def in_space(ship: Ship) -> list[PlayerShip]:
+    """Return the other players' ships in this system that are neither docked nor being rescued."""
     rows = player_ships_in_space(ship.system_id) if ship.system_id else ()
     return list(_others(ship, rows))
 
 
 def _others(ship: Ship, rows: Iterable[tuple[Any, ...]]) -> Iterator[PlayerShip]:
-    """Yield the ships in these rows, but for this one and any whose place is damaged."""
+    """Yield the ships in these rows, except this one and any whose stored station is corrupt."""
     for ship_id, name, class_name, phase, peril, packed_station, trajectory in rows:
         try:
             station = _station(packed_station)
         except DAMAGE:
             continue
         if ship_id != ship.id:
-            yield PlayerShip(ship_id, name, class_name, phase, peril, station, trajectory)
+            yield PlayerShip(
+                ship_id=ship_id,
+                name=name,
+                class_name=class_name,
+                phase=phase,
+                peril=peril,
+                station=station,
+                packed_trajectory=trajectory,
+            )
 
 
 def is_sound(ship_id: int) -> bool:
-    """Return whether all that a meeting with another player's ship would read is undamaged."""
+    """Return whether every record that an encounter with a player's ship reads is intact."""
     try:
         ship, plan = Ship.get_by_id(ship_id), FlightPlan.get_by_id(ship_id)
         own_build(ship)
@@ -185,13 +203,13 @@ def is_sound(ship_id: int) -> bool:
 
 
 def tracked(universe: Universe, ship: Ship) -> Iterator[Contact]:
-    """The other players in space. Those at the ship's own post come first."""
+    """Yield the other players in space whom the ship can track, those at its station first."""
     if others := in_space(ship):
-        post, fixes = background.post_of(ship.station), Fixes(ship, universe.now)
+        post, positions = background.post_of(ship.station), Positions(ship, universe.now)
         others.sort(key=lambda other: not other.is_posted(post))
         for other in others:
             with suppress(*DAMAGE):
-                if fixes.tracks(other):
+                if positions.tracks(other):
                     yield contact_of(universe, other)
 
 
@@ -208,21 +226,21 @@ def background_vessels(universe: Universe, ship: Ship) -> list[Contact]:
 
 
 def contacts(universe: Universe, ship: Ship) -> Iterator[Contact]:
-    """Players come last, since there may be very many."""
+    """Yield every vessel that the ship can find. Players come last, since they may be many."""
     yield from background_vessels(universe, ship)
     yield from tracked(universe, ship)
     yield from berthed(universe, ship)
 
 
 def sense(universe: Universe, observer: Contact, contact: Contact) -> int:
-    """The sensor total, which is the same however often it is looked at in a day."""
+    """Return the observer's sensor total for a contact. The roll is the same all day."""
     dm = build_of(observer).sensor_dm + sensors.size_dm(build_of(contact).tons)
     if observer.ship_id:
         dm += sensors.HIT_DM * Ship.get_by_id(observer.ship_id).hits.get("sensors", 0)
-        hands = filter(
+        people = filter(
             is_fit, people_aboard(observer.ship_id) if universe.rules.house_rules else ()
         )
-        dm += max((hand.skills.get("electronics", 0) for hand in hands), default=0)
+        dm += max((person.skills.get("electronics", 0) for person in people), default=0)
     return universe.stream("sensors", observer.code, contact.code, universe.now // DAY).roll(2) + dm
 
 

@@ -1,4 +1,4 @@
-"""What passes to the winner. Rulebook: Damage, capture, and loss."""
+"""The prizes, bounties and prisoners that a winner takes. Rulebook: Damage, capture, and loss."""
 
 from contextlib import suppress
 
@@ -10,7 +10,7 @@ from models.legal_orders import Detention, Instrument, prisoners_aboard
 from models.ships import Ship
 from models.trade import Task, TaskState
 from sim.careers import prizes
-from sim.careers.prizes import Hulk
+from sim.careers.prizes import TakenVessel
 from sim.contacts import background
 from sim.core.facts import Notice
 from sim.core.universe import Universe
@@ -45,8 +45,11 @@ def defeat(
     lawful: bool,
     ammunition: dict[str, int] | None = None,
 ) -> None:
-    """Of a background vessel. `ammunition` is what is left, if it has been in combat."""
-    background.send_away(contact)
+    """Remove a beaten background vessel from traffic, pay any bounty, and give it to its captor.
+
+    `ammunition` is what it has left after vessel combat. None means full magazines.
+    """
+    background.remove_from_traffic(contact)
     if contact.sailing and (link := network().find(*contact.sailing[:2])) and link.line:
         services.lose_vessel(universe, link.line, contact.sailing[2], system_id)
     if contact.task_id and (task := Task.get_by_id(contact.task_id)).state is TaskState.AWARDED:
@@ -61,39 +64,45 @@ def defeat(
             hunting.take(universe, captor, contact.fugitive, hunting.bounty_on(universe, contact))
     built = catalogue_ship(contact.class_id)
     rounds = built.spec.ammunition if ammunition is None else ammunition
-    hulk = Hulk(
-        built.name,
-        msgspec.json.encode(built.design).decode(),
-        hits,
-        background.manifest(universe, contact),
+    taken = TakenVessel(
+        class_name=built.name,
+        design=msgspec.json.encode(built.design).decode(),
+        hits=hits,
+        cargo=background.manifest(universe, contact),
         # Its age is not on record, and a capture must not earn a new ship's warranty.
-        Particulars(universe.now - REFERENCE_AGE, dict(rounds)),
+        particulars=Particulars(universe.now - REFERENCE_AGE, dict(rounds)),
     )
-    prizes.secure(universe, captor, contact, hulk, lawful)
+    prizes.secure(universe, captor, contact, taken, lawful)
 
 
 def take_command(
     universe: Universe,
     ship: Ship,
     cause: Cause,
+    *,
     victor: Contact,
     captor: Ship | None,
     lawful: bool,
     resisted: bool,
 ) -> None:
-    """Of a player's."""
-    contact, captor = scan.contact_of(universe, ship), None if cause is Cause.DESTROYED else captor
+    """Take a player's ship from its captain, and give it and its prisoners to any captor."""
+    contact = scan.contact_of(universe, ship)
+    if cause is Cause.DESTROYED:
+        captor = None
     if captor:
         for prisoner in prisoners_aboard(ship.id):
             prisoner.ship_id = captor.id
-    hulk = loss.lose_command(universe, ship, cause, victor, resisted)
+    taken = loss.lose_command(universe, ship, cause, victor, resisted)
     if captor:
         ship.ammunition = {}  # it goes with the prize, and not on to the captain's next ship
-        prizes.secure(universe, captor, contact, hulk, lawful)
+        prizes.secure(universe, captor, contact, taken, lawful)
 
 
 def arrest(universe: Universe, ship: Ship, warrant: Instrument, by: Contact) -> None:
-    """The ship is brought to port under guard. A hunter has only what the captain can pay."""
+    """Detain the captain and have the ship towed to port.
+
+    A player who makes the arrest earns only as much of the bounty as the captain can pay.
+    """
     assert ship.system_id is not None
     meetings.leave(ship)
     if by.ship_id:
@@ -103,7 +112,7 @@ def arrest(universe: Universe, ship: Ship, warrant: Instrument, by: Contact) -> 
         )
     if not Detention.find(ship.captain_id):
         enforcement.detain(universe, ship, warrant, by.name)
-    tow = AwaitHelp(Help.TOW, 0, NEAREST_LOCUS, ship.system_id)
+    tow = AwaitHelp(Help.TOW, price=0, seconds=NEAREST_LOCUS, destination_id=ship.system_id)
     pilot.abort(
         universe,
         ship,

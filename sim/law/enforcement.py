@@ -11,7 +11,7 @@ from sim.core.universe import Universe
 from sim.crew import melee
 from sim.estate.history import record
 from sim.law import warrants
-from sim.legal_orders.filing import PortLooks
+from sim.legal_orders.filing import WarrantCheckDue
 from sim.mail import knowledge
 from sim.mail.envelopes import Message, Party, Role
 from sim.news import standings
@@ -24,7 +24,7 @@ from sim.worlds import atlas
 from sim.worlds.polities import fellows
 
 AT_HOME, ABROAD, ABROAD_ON_WEAK_EVIDENCE = 8, 14, 17
-"""What Law Level and severity must reach for a port to act."""
+"""The sums of Law Level and severity at which a port acts on a warrant."""
 STRONG_EVIDENCE = 75
 DAYS_PER_SEVERITY, LONGEST_DAYS = 3, 27
 MELEE_ROUNDS = 3
@@ -66,7 +66,11 @@ class ArrestMade(Message, frozen=True, tag="arrest"):
     by: str
 
 
-def is_keen(warrant: Instrument | warrants.Accusation, law: int, at_home: bool) -> bool:
+def meets_threshold(warrant: Instrument | warrants.Accusation, law: int, at_home: bool) -> bool:
+    """Return whether Law Level plus severity is enough for a port to act.
+
+    `at_home` is whether the port is in the system or polity that issued the warrant.
+    """
     abroad = ABROAD if warrant.evidence >= STRONG_EVIDENCE else ABROAD_ON_WEAK_EVIDENCE
     return bool(law + warrant.severity >= (AT_HOME if at_home else abroad))
 
@@ -74,28 +78,32 @@ def is_keen(warrant: Instrument | warrants.Accusation, law: int, at_home: bool) 
 def would_act(warrant: Instrument, system_id: int) -> bool:
     at_home = system_id == warrant.office_id or system_id in fellows(warrant.office_id)
     law = atlas.system(system_id).profile.law
-    return is_keen(warrant, law, at_home) and atlas.port(system_id).authority
+    return meets_threshold(warrant, law, at_home) and atlas.port(system_id).authority
 
 
 def acts_on_own(charge: warrants.Accusation, system_id: int) -> bool:
-    """Whether a port would act on a warrant that was filed in its own system."""
-    return is_keen(charge, atlas.system(system_id).profile.law, True) and (
+    """Return whether a port would act on a warrant that was filed in its own system."""
+    return meets_threshold(charge, atlas.system(system_id).profile.law, at_home=True) and (
         atlas.port(system_id).authority
     )
 
 
 def name_of(ship: Ship) -> str:
-    """Its captain's, as the mail has it."""
+    """Return the name of the ship's captain, as it appears in the mail."""
     return Party(Role.CAPTAIN, ship.captain_id).name
 
 
 def concealment(captain_id: int) -> int:
+    """Return the captain's Stealth DM, which makes a search for them harder."""
     skills = Person.get_by_id(Captain.get_by_id(captain_id).person_id).skills
     return skill_dm(skills.get("stealth"), skills.get(JACK, 0))
 
 
 def finds(universe: Universe, ship: Ship, warrant: Instrument, occasion: int) -> bool:
-    """The same occasion always goes the same way."""
+    """Return whether the local police act on a warrant and find the captain.
+
+    The same `occasion`, which is a time, always gives the same roll.
+    """
     assert ship.system_id is not None
     if not would_act(warrant, ship.system_id):
         return False
@@ -107,13 +115,16 @@ def finds(universe: Universe, ship: Ship, warrant: Instrument, occasion: int) ->
     return throw(dice, dms, Difficulty.AVERAGE + concealment(ship.captain_id)).succeeded
 
 
-@events.on_event(PortLooks)
-def _look(universe: Universe, event: PortLooks) -> None:
+@events.on_event(WarrantCheckDue)
+def _recheck_warrants(universe: Universe, event: WarrantCheckDue) -> None:
     check_warrants(universe, Ship.get_by_id(Captain.get_by_id(event.subject).ship_id))
 
 
 def check_warrants(universe: Universe, ship: Ship) -> None:
-    """Call it on docking. It looks again whenever a letter that matters might have come."""
+    """Detain a docked captain who is found, or release one who may no longer be held.
+
+    Call this on docking. It schedules itself again while a warrant or resolution may be on its way.
+    """
     if (held := Detention.find(ship.captain_id)) and _is_still_held(universe, ship, held):
         return None
     here, filed = ship.system_id, warrants.against(ship.captain_id)
@@ -132,12 +143,12 @@ def check_warrants(universe: Universe, ship: Ship) -> None:
         ):
             return detain(universe, ship, warrant, atlas.system(here).name)
     if coming:
-        events.schedule(universe, PortLooks(ship.captain_id), _next_mail(here, universe.now))
+        events.schedule(universe, WarrantCheckDue(ship.captain_id), _next_mail(here, universe.now))
     return None
 
 
 def _next_mail(system_id: int, now: Seconds) -> Seconds:
-    """When the next carrier lands. A player's bag comes unannounced, so within a day."""
+    """Return when the next carrier lands, or a day from now, as a player may bring mail sooner."""
     soon = now + DAY
     while (landed := carriage.last_landing(system_id, soon - 1)) > now:
         soon = landed
@@ -154,15 +165,16 @@ def detain(universe: Universe, ship: Ship, warrant: Instrument, by: str) -> None
         universe, ship.captain_id, Arrested(warrant.id, atlas.system(ship.system_id).name, until)
     )
     standings.announce(universe, ship.system_id, ArrestMade(name_of(ship), by))
-    events.schedule(universe, PortLooks(ship.captain_id), universe.now)
+    events.schedule(universe, WarrantCheckDue(ship.captain_id), universe.now)
 
 
 def _is_still_held(universe: Universe, ship: Ship, held: Detention) -> bool:
+    """Return True and schedule the next check if the detention goes on. Otherwise end it."""
     warrant, now = Instrument.get_by_id(held.warrant_id), universe.now
     if warrants.Office(universe, held.system_id).enforces(warrant):
         if now < held.until:
             due = min(held.until, _next_mail(held.system_id, now))
-            events.schedule(universe, PortLooks(held.id), due)
+            events.schedule(universe, WarrantCheckDue(held.id), due)
             return True
         # Time served is for those who cannot pay: the court still takes what it can.
         warrants.collect(universe, ship, warrant, warrants.still_owed(warrant))
@@ -180,7 +192,7 @@ def check_at_large(captain_id: int) -> None:
 
 
 def check_free(ship: Ship, now: Seconds) -> None:
-    """To leave the berth where it lies."""
+    """Refuse to let a ship leave its berth if its captain is detained or it is impounded."""
     check_at_large(ship.captain_id)
     if (
         ship.lapse is PaymentStatus.DEFAULT
@@ -194,13 +206,13 @@ def check_free(ship: Ship, now: Seconds) -> None:
                 ship.id,
                 None,
             )
-            # One that has been served was verified then.
+            # An order that has been served was verified on delivery.
             if due and order.served is not None and view.has(order.office_id, order.issued):
                 raise Impounded(ship.name)
 
 
 def police_for(ship: Ship) -> melee.Strangers:
-    """They come in force, or no warship's captain could ever be held."""
+    """Return the police who hold the captain. They outnumber the crew by the Law Level."""
     law = berth.docked_at(ship).profile.law
     return melee.Strangers(melee.fighters(ship) + law, law // 4, "police")
 
@@ -208,7 +220,10 @@ def police_for(ship: Ship) -> melee.Strangers:
 def wins_melee(
     universe: Universe, attackers: melee.Party, defenders: melee.Party, subject: int, dm: int
 ) -> bool:
-    """Whether the attackers prevail, in the best of three rounds. `dm` is their edge."""
+    """Fight the best of three rounds, with wounds, and return whether the attackers win.
+
+    `dm` is added to the attackers' rolls, and `subject` is the id that keys the dice.
+    """
     dice, won = universe.dice("resisted arrest", subject), 0
     for fought in range(1, MELEE_ROUNDS + 1):
         ours, theirs = melee.fighters(attackers), melee.fighters(defenders)
@@ -227,10 +242,12 @@ def wins_melee(
 
 
 def tactics_of(ship: Ship) -> int:
+    """Return the crew's best Military Tactics DM, or refuse if nobody is fit."""
     return in_emergency(people_aboard(ship.id), "INT", "tactics_military").dm
 
 
 def quote_resistance(ship: Ship) -> warrants.Accusation:
+    """Return the charge that resisting arrest would bring, or refuse if the crew cannot resist."""
     if (held := Detention.find(ship.captain_id)) is None:
         raise NotDetained
     tactics_of(ship)

@@ -1,4 +1,4 @@
-"""Where a captain's warrants have probably got to, from only what that captain knows."""
+"""Estimate where a captain's warrants have reached, using only what that captain knows."""
 
 from functools import cached_property
 
@@ -15,11 +15,12 @@ from sim.traffic.network import network
 from sim.worlds import atlas
 
 MOST_WEIGHED = 8
-"""Of open warrants the gravest, and of resolved ones the latest, so that a preview stays quick."""
+"""The most open warrants, and the most resolved ones, that a preview checks, for speed."""
 
 
 @derived(256)
 def _spread(origin_id: int, sent: Seconds, timetable: Timetable, _: int) -> dict[int, Seconds]:
+    """Return when a letter reaches each system. The last argument is only part of the cache key."""
     return {id: time for time, id, _hop in carriage.spread(origin_id, sent, timetable)}
 
 
@@ -36,7 +37,10 @@ class Forecast:
         return Affiliations(self._captain_id, self._now)
 
     def _arrivals(self, origin_id: int, sent: Seconds) -> dict[int, Seconds]:
-        """By the timetable, apart from what is known to be at the beacon at hand."""
+        """Return when a letter reaches each system, by the timetable that the captain knows.
+
+        If the letter is already in the captain's system ahead of time, it also spreads from there.
+        """
         found = _spread(origin_id, sent, self._timetable, network().version)
         here = knowledge.whereabouts(self._captain_id)
         early = here is not None and found.get(here, self._now + 1) > self._now
@@ -58,11 +62,12 @@ class Forecast:
     def would_act(self, warrant: Instrument, system_id: int) -> bool:
         issuer = self._polities.of(warrant.office_id)
         at_home = system_id in (warrant.office_id, *(issuer.members if issuer else ()))
-        keen = enforcement.is_keen(warrant, self.law_at(system_id), at_home)
-        return keen and atlas.port(system_id).authority
+        acts = enforcement.meets_threshold(warrant, self.law_at(system_id), at_home)
+        return acts and atlas.port(system_id).authority
 
     @cached_property
     def _weighed(self) -> list[Instrument]:
+        """Return the most severe open warrants and the latest resolved ones, of those served."""
         served = [each for each in warrants.against(self._captain_id) if each.served is not None]
         open_ = [each for each in served if each.lifted is None]
         resolved = sorted(
@@ -71,11 +76,15 @@ class Forecast:
         return [*open_[:MOST_WEIGHED], *resolved[:MOST_WEIGHED]]
 
     def arrest_at(self, system_id: int, docks: Seconds, with_bag: bool) -> Instrument | None:
-        """The warrant that a surveyed port would probably act on."""
+        """Return the warrant that a surveyed port would probably act on, or None.
+
+        `docks` is when the ship would dock. `with_bag` is whether it carries a mailbag, which may
+        bring the warrant or its resolution along.
+        """
 
         def is_there(arrivals: dict[int, Seconds]) -> bool:
             here = knowledge.whereabouts(self._captain_id)
-            # In Jump, the bag is from the beacon that told the captain.
+            # In Jump, the bag has the letter: it came from the beacon that told the captain of it.
             carried = bool(arrivals) if here is None else arrivals.get(here, docks + 1) <= self._now
             return (with_bag and carried) or arrivals.get(system_id, docks + 1) <= docks
 

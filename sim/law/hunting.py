@@ -61,13 +61,13 @@ def bounty_on(universe: Universe, vessel: Contact) -> Credits:
 
 
 def check_cell(ship: Ship) -> None:
-    """A prisoner takes a cell, or else a spare low berth or crew place."""
+    """Refuse unless the ship has a free cell, low berth or crew place for a prisoner."""
     if max(free_cells(ship), free_berths(ship)["low"], roster.free_places(ship)) < 1:
         raise NoCell
 
 
 def search(universe: Universe, ship: Ship, vessel: Contact, person: str, concealment: int) -> bool:
-    """Searching the same vessel again that day finds no more."""
+    """Roll to find a person aboard a vessel. The roll is the same for that vessel all day."""
     party = [each for each in people_aboard(ship.id) if is_fit(each)]
     levels = (each.skills[s] for each in party for s in SEARCH_SKILLS if s in each.skills)
     searchers = max(1, sum(each.strength for each in party))
@@ -81,15 +81,19 @@ def search(universe: Universe, ship: Ship, vessel: Contact, person: str, conceal
 
 
 def hunt_aboard(universe: Universe, ship: Ship, vessel: Contact) -> bool:
-    """Search a background vessel for its fugitive, who may put up a fight."""
+    """Search a background vessel for its fugitive, and return whether they were found.
+
+    A fugitive who is found is taken prisoner, unless they resist and win.
+    """
     dice = universe.stream("fugitive", vessel.code)
     if not search(universe, ship, vessel, vessel.fugitive, dice.below(3)):
         return False
     if not dice.below(ONE_RESISTS_IN):
-        gang, edge = melee.Strangers(dice.between(1, 3), vessel.skill, "pirate"), UNTRAINED_DM
+        gang = melee.Strangers(dice.between(1, 3), vessel.skill, "pirate")
+        tactics = UNTRAINED_DM
         with suppress(Refusal):
-            edge = enforcement.tactics_of(ship)
-        if not enforcement.wins_melee(universe, ship, gang, ship.id, edge - gang.skill):
+            tactics = enforcement.tactics_of(ship)
+        if not enforcement.wins_melee(universe, ship, gang, ship.id, tactics - gang.skill):
             notify(universe, ship.captain_id, ArrestRepelled(vessel.name, vessel.fugitive))
             return True
     take(universe, ship, vessel.fugitive, bounty_on(universe, vessel))
@@ -118,12 +122,15 @@ def deliver(universe: Universe, ship: Ship) -> None:
         debts.earn(universe, ship, TransactionKind.BOUNTY, prisoner.bounty, prisoner.name)
         record(universe, ship.captain_id, PrisonerDelivered(prisoner.name, prisoner.bounty))
         if prisoner.warrant_id:
-            _answer_for(universe, Instrument.get_by_id(prisoner.warrant_id), here)
+            _resolve_if_paid(universe, Instrument.get_by_id(prisoner.warrant_id), here)
         else:
             standings.announce(universe, here, enforcement.ArrestMade(prisoner.name, ship.name))
 
 
-def _answer_for(universe: Universe, warrant: Instrument, office_id: int) -> None:
-    """A captain who could not meet the assessment must still pay it, or serve the time."""
+def _resolve_if_paid(universe: Universe, warrant: Instrument, office_id: int) -> None:
+    """Resolve a delivered prisoner's warrant, if its assessment has been paid in full.
+
+    A captain who could not meet the assessment must still pay it, or serve the time.
+    """
     if warrant.lifted is None and not warrants.still_owed(warrant):
         warrants.resolve(universe, warrant, office_id, "arrest made")

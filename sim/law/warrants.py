@@ -86,6 +86,8 @@ class Judgment(Message, frozen=True, tag="appeal-judgment"):
 
 
 class Accusation(Struct, frozen=True):
+    """The grounds for a warrant, from which its severity and bounty follow."""
+
     cause: str
     value: Credits
     evidence: int = 100
@@ -103,22 +105,31 @@ REFUSAL = Accusation("refusing a lawful challenge", 10 * REFUSAL_BOUNTY)
 
 
 def interception(value: Credits) -> Accusation:
+    """Return the accusation for an unlawful attack on a vessel of this value."""
     return Accusation("an unlawful armed interception", value, INTERCEPTION_EVIDENCE)
 
 
 def accuse(universe: Universe, ship: Ship, charge: Accusation) -> None:
-    """In the system where the ship is."""
-    terms = charge.bounty, ship.system_id, charge.severity, charge.evidence
-    filing.file(universe, ship, LegalOrderKind.WARRANT, charge.cause, *terms)
+    """File a warrant against the ship's captain, in the system where the ship is."""
+    filing.file(
+        universe,
+        ship,
+        LegalOrderKind.WARRANT,
+        cause=charge.cause,
+        amount=charge.bounty,
+        office_id=ship.system_id,
+        severity=charge.severity,
+        evidence=charge.evidence,
+    )
 
 
 def assessment(warrant: Instrument) -> Credits:
-    """With the bond."""
+    """Return the sum that settles a warrant, bond included, which is half its bounty."""
     return max(1, int(warrant.amount) // 2)
 
 
 def still_owed(warrant: Instrument) -> Credits:
-    """A captain who holds the resolution may be stopped again, but does not pay again."""
+    """Return what is unpaid of the assessment, or 0 once the captain has the resolution."""
     return max(0, assessment(warrant) - int(warrant.collected)) if warrant.lifted is None else 0
 
 
@@ -133,11 +144,12 @@ class Office:
         return self._marks.get(origin_id, dispatched - 1) >= dispatched
 
     def holds(self, filed: Instrument) -> bool:
+        """Return whether an order has arrived here and its signature and terms verify."""
         arrived = self.has_mail(filed.office_id, filed.issued)
         return arrived and filing.verifies(self._universe, filed)
 
     def knows_resolved(self, warrant: Instrument) -> bool:
-        # One that the captain has had was verified then.
+        # A resolution that has reached the captain was verified on delivery.
         return any(
             warrant.lifted is not None or self._resolves(each, warrant)
             for each in warrant.resolutions
@@ -154,20 +166,20 @@ class Office:
 
 
 def against(captain_id: int) -> list[Instrument]:
-    """The gravest first."""
+    """Return every warrant ever filed against a captain, the most severe first."""
     own = (each for each in instruments_against(captain_id) if each.writ is LegalOrderKind.WARRANT)
     return sorted(own, key=lambda each: (-each.severity, -each.amount))
 
 
 def in_force(universe: Universe, captain_id: int, system_id: int) -> list[Instrument]:
-    """The gravest that an office would enforce, if any. An arrest is made on that one."""
+    """Return a list of the most severe warrant in force in a system, or an empty list."""
     if not (own := against(captain_id)):
         return []
     return list(islice(filter(Office(universe, system_id).enforces, own), 1))
 
 
 def posted(universe: Universe, system_id: int, since: Seconds) -> Iterator[Instrument]:
-    """The gravest against each captain who is wanted there."""
+    """Yield the most severe warrant in force here against each captain, of those filed `since`."""
     office, named = Office(universe, system_id), set()
     for code, captain_id, origin_id, issued in warrants_since(since):
         if (
@@ -181,7 +193,11 @@ def posted(universe: Universe, system_id: int, since: Seconds) -> Iterator[Instr
 
 
 def letter_of(universe: Universe, captain_id: int, code: str) -> Letter | None:
-    """Of an instrument served on a captain, or of a warrant that is posted where they are."""
+    """Return the letter of a legal order, or None if the captain may not see it.
+
+    A captain may see an order that was served on them, and another captain's warrant that has
+    reached the system where they are.
+    """
     if (filed := Instrument.find(code)) is None:
         return None
     if filed.captain_id == captain_id:
@@ -193,7 +209,7 @@ def letter_of(universe: Universe, captain_id: int, code: str) -> Letter | None:
 
 
 def find(captain_id: int, code: str) -> Instrument:
-    """One that the captain has been served with, and does not know to be resolved."""
+    """Return a warrant that the captain has been served with and does not know to be resolved."""
     served = (each for each in against(captain_id) if each.served is not None)
     if (warrant := next((each for each in served if each.id == code.upper()), None)) is None:
         raise UnknownWarrant(code.upper())
@@ -203,16 +219,16 @@ def find(captain_id: int, code: str) -> Instrument:
 
 
 def resolve(universe: Universe, warrant: Instrument, office_id: int, how: str) -> None:
-    """The resolution is a second letter, which must chase the first."""
+    """Mail a warrant's resolution. Each office enforces the warrant until that letter arrives."""
     office, named = Party(Role.OFFICE, office_id), Party(Role.CAPTAIN, warrant.captain_id)
     letter = post.send(universe, office, named, office_id, Resolution(warrant.id, how))
     warrant.resolutions = (*warrant.resolutions, Dispatch(letter.id, office_id, universe.now))
     if Detention.find(warrant.captain_id):
-        events.schedule(universe, filing.PortLooks(warrant.captain_id), universe.now)
+        events.schedule(universe, filing.WarrantCheckDue(warrant.captain_id), universe.now)
 
 
 @on_mail(Resolution)
-def _hear(universe: Universe, envelope: Envelope, resolution: Resolution) -> None:
+def _receive_resolution(universe: Universe, envelope: Envelope, resolution: Resolution) -> None:
     warrant, office = Instrument.find(resolution.warrant), envelope.sender
     if warrant and warrant.lifted is None and office.role is Role.OFFICE:
         warrant.lifted = universe.now
@@ -232,7 +248,7 @@ def quote_payment(universe: Universe, ship: Ship, warrant: Instrument) -> Credit
 
 
 def collect(universe: Universe, ship: Ship, warrant: Instrument, most: Credits) -> Credits:
-    """As much of it as the captain has."""
+    """Take up to `most` of the captain's cash towards a warrant, and return the sum taken."""
     taken = max(0, min(most, journal.funds_for(ship).liquid))
     journal.pay(universe, ship, Charge(TransactionKind.FINE, taken), f"warrant {warrant.id}")
     warrant.collected += taken
@@ -240,7 +256,7 @@ def collect(universe: Universe, ship: Ship, warrant: Instrument, most: Credits) 
 
 
 def seize(universe: Universe, ship: Ship, warrant: Instrument) -> Credits:
-    """Take the assessment and the bounty, or as much of each as there is. Returns the bounty.
+    """Take the assessment and the bounty, as far as the cash goes, and return the bounty taken.
 
     The hunter is paid by the captain alone, and the court has its third first, so that being
     arrested by a friend is never cheaper than paying.
@@ -291,7 +307,7 @@ def _judge(universe: Universe, envelope: Envelope, plea: Appeal) -> None:
 
 
 @on_mail(Judgment)
-def _learn(universe: Universe, envelope: Envelope, judgment: Judgment) -> None:
+def _receive_judgment(universe: Universe, envelope: Envelope, judgment: Judgment) -> None:
     captain = Captain.get_by_id(envelope.addressee.id)
     record_roll(universe, captain.id, "appeal", judgment.advocate, judgment.throw)
     if not judgment.throw.succeeded:

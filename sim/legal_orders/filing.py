@@ -1,7 +1,7 @@
-"""Filing an instrument against a captain. Rulebook: Finance and title.
+"""Filing a warrant or an impound order against a captain. Rulebook: Finance and title.
 
-It is a letter to the captain, and such a letter spreads everywhere. So the instrument has
-reached a port, or the captain, exactly when their horizon has passed its dispatch.
+Each is a letter to the captain, and such a letter spreads to every system. So the order has reached
+a port, or the captain, exactly when they have all the mail that its office had sent by then.
 """
 
 from typing import Any
@@ -36,8 +36,8 @@ class Warrant(Message, frozen=True, tag="warrant"):
     evidence_percent: int
 
 
-class PortLooks(events.Event, frozen=True, tag="port_looks"):
-    """A warrant may have reached the port where a captain lies."""
+class WarrantCheckDue(events.Event, frozen=True, tag="port_looks"):
+    """A port checks its warrants against a captain, since new mail may have arrived."""
 
 
 class ImpoundServed(Notice):
@@ -63,10 +63,10 @@ def file(
     severity: int = 1,
     evidence: int = 100,
 ) -> None:
-    """By default, at the captain's origin."""
+    """File a warrant or an impound order, and mail it. The default office is the captain's home."""
     captain = Captain.get_by_id(ship.captain_id)
     office_id = office_id or captain.home_id
-    # Counted by office, or a code would betray what other offices have filed.
+    # Each office has its own dice, or a code would reveal what other offices have filed.
     code = universe.dice(f"instrument at {office_id}", captain.id).code(CODE_LENGTH)
     instrument = Instrument.create(
         id=code,
@@ -83,10 +83,11 @@ def file(
     )
     office, named = Party(Role.OFFICE, instrument.office_id), Party(Role.CAPTAIN, captain.id)
     instrument.letter_id = post.send(universe, office, named, office.id, terms_of(instrument)).id
-    events.schedule(universe, PortLooks(captain.id), universe.now)
+    events.schedule(universe, WarrantCheckDue(captain.id), universe.now)
 
 
 def terms_of(filed: Instrument) -> Message:
+    """Return the message that the order's letter should hold."""
     if filed.writ is LegalOrderKind.IMPOUND_ORDER:
         return ImpoundOrder(filed.id, filed.vessel, filed.amount)
     return Warrant(filed.id, filed.cause, filed.amount, filed.severity, filed.evidence)
@@ -95,7 +96,7 @@ def terms_of(filed: Instrument) -> Message:
 def signed_by_office(
     universe: Universe, letter_id: int | None, office_id: int, sent: Seconds, captain_id: int
 ) -> dict[str, Any]:
-    """What a letter says, if that office really sent it then, about that captain."""
+    """Return a letter's body if that office signed and sent it then to that captain, or {}."""
     letter = Letter.find(letter_id) if letter_id else None
     parties = Party(Role.OFFICE, office_id).address, Party(Role.CAPTAIN, captain_id).address
     if letter is None or (letter.sender, letter.addressee, letter.dispatched) != (*parties, sent):
@@ -105,7 +106,7 @@ def signed_by_office(
 
 
 def verifies(universe: Universe, filed: Instrument) -> bool:
-    """An office believes the signed letter, and nothing that differs from it."""
+    """Return whether the order's terms match the letter that its office signed."""
     body = signed_by_office(
         universe, filed.letter_id, filed.office_id, filed.issued, filed.captain_id
     )
@@ -123,12 +124,12 @@ def lift_impound(universe: Universe, ship: Ship) -> None:
 
 
 def served_on(captain_id: int) -> list[Instrument]:
-    """The only ones that a captain may know of."""
+    """Return the orders that have reached a captain, which are the only ones they may know of."""
     return [each for each in instruments_against(captain_id) if each.served is not None]
 
 
 def _serve(universe: Universe, envelope: Envelope, code: str) -> Instrument | None:
-    """The instrument, if the office that filed it signed this and it is still in force."""
+    """Mark an order as served if its own office sent the letter. Return it if still in force."""
     instrument = Instrument.find(code)
     if instrument is None or envelope.sender != Party(Role.OFFICE, instrument.office_id):
         return None

@@ -8,7 +8,7 @@ from sim.core.dice import Dice
 from sim.core.resolution import Difficulty, TaskRoll, success_chance, throw
 
 WOUND_DM = -2
-"""On every task, for each serious wound."""
+"""The DM on every task for each serious wound."""
 STUN_DM = -2
 CARRY_ON = 6
 STAY_CONSCIOUS = 10
@@ -17,13 +17,13 @@ STABILIZE = Difficulty.DIFFICULT
 
 class Dying(Struct, frozen=True):
     rounds: int
-    """Of about six seconds, until death. None at all is instant."""
+    """The rounds, of about six seconds each, until death. 0 is instant death."""
     conscious: bool
-    """Until the rounds are over. Saved or not, they go down then."""
+    """Whether the victim stays conscious for those rounds. Saved or not, they then collapse."""
 
 
 def carry_on(dice: Dice, endurance: Mapping[str, int]) -> TaskRoll:
-    """For the seriously wounded, as each round begins."""
+    """Roll for a seriously wounded person to act, as each round begins."""
     return throw(dice, endurance, CARRY_ON)
 
 
@@ -33,12 +33,12 @@ def stun_rounds(dice: Dice) -> int:
 
 def start_dying(dice: Dice, endurance: Mapping[str, int]) -> Dying:
     if (rounds := dice.roll()) == 1:
-        return Dying(0, False)
+        return Dying(rounds=0, conscious=False)
     return Dying(rounds, throw(dice, endurance, STAY_CONSCIOUS).succeeded)
 
 
 def stabilize(dice: Dice, dying: Dying, medic: Mapping[str, int]) -> list[TaskRoll]:
-    """The first round goes in reaching the patient, and each of the rest allows a try."""
+    """Roll a medic's tries until one succeeds: one a round, after a round to reach the patient."""
     tries: list[TaskRoll] = []
     while len(tries) < dying.rounds - 1 and not is_saved(tries):
         tries.append(throw(dice, medic, STABILIZE))
@@ -50,6 +50,6 @@ def is_saved(tries: list[TaskRoll]) -> bool:
 
 
 def survival_chance(medic_dm: int) -> float:
-    """Of living through a fatal wound."""
+    """Return the chance of surviving a fatal wound, with a medic of this DM."""
     failure = 1 - success_chance(medic_dm, STABILIZE)
     return sum(1 - failure ** (timer - 1) for timer in range(1, 7)) / 6

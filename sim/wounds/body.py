@@ -11,13 +11,14 @@ LOCATION_DM = -3
 class Location(Struct, frozen=True):
     id: str
     lethal_on: int
+    """The lowest die that makes a wound here fatal."""
     part: str = ""
-    """The id without its side."""
+    """The id without "left" or "right"."""
     area: str = ""
 
     @property
     def names(self) -> tuple[str, ...]:
-        """Everything that a shot at it could be called, the most exact first."""
+        """Return each name by which a shot can be aimed here, the most exact first."""
         return self.id, self.part, self.area, self.area.rpartition("_")[2]
 
 
@@ -39,7 +40,7 @@ TABLE = {
     for row in read_table(__file__, "lethality", _Row)
     for die in range(row.location_roll_min, row.location_roll_max + 1)
 }
-"""By the area die and the location die."""
+"""The hit location for each pair of area die and location die."""
 LOCATIONS = {location.id: location for location in TABLE.values()}
 AIMS = {
     name: dm
@@ -47,10 +48,10 @@ AIMS = {
     for location in LOCATIONS.values()
     for name in location.names[place]
 }
-"""The DM for calling a shot at each. A name with no side means whichever side is hit."""
+"""The DM for a called shot at each name. A name with no side means whichever side is hit."""
 
 ZONES = (Location("extremity", 6),) * 4 + (Location("vitals", 4),) * 2
-"""The quick variant's table, by its one die."""
+"""The hit location for each face of the quick variant's one die."""
 ZONE_NAMED = {zone.id: zone for zone in ZONES}
 
 
@@ -59,12 +60,12 @@ class Cover(Struct, frozen=True):
     cover: str
     attack_dm: int
     also_hides: tuple[str, ...] = ()
-    """Beyond what the step below hides."""
+    """The parts of the body that this step hides, besides those that lower steps hide."""
 
 
 COVERS = read_table(__file__, "cover", Cover)
 TOTAL_COVER = COVERS[-1].step
-"""Reached only by crouching in full cover."""
+"""The step of cover that hides everything, which is reached by crouching in full cover."""
 _HIDDEN_FROM = {part: cover.step for cover in COVERS for part in cover.also_hides}
 
 

@@ -1,4 +1,4 @@
-"""Personal weapons and armor, and how much of one gets through the other."""
+"""Personal weapons and armor, and how much of a weapon's damage gets through armor."""
 
 import enum
 from collections.abc import Iterable
@@ -14,28 +14,32 @@ WHOLE_BODY = "torso", "arm", "leg", "head"
 
 
 class Blow(enum.StrEnum):
+    """A trait of a weapon."""
+
     THRUSTING = "thrusting"
-    """Pierces soft armor by 1."""
+    """The weapon has 1 more piercing against soft armor."""
     MASSIVE = "massive"
-    """Can be felt through flexible armor."""
+    """The weapon can cause blunt trauma through flexible armor."""
     MODERN = "modern"
-    """Ignores archaic armor."""
+    """The weapon ignores archaic armor."""
     BLAST = "blast"
 
 
 class Make(enum.StrEnum):
+    """A trait of armor."""
+
     FLEXIBLE = "flexible"
     SOFT = "soft"
-    """Cloth, leather or mail."""
+    """The armor is cloth, leather or mail."""
     ARCHAIC = "archaic"
 
 
 class Weapon(Struct, frozen=True, cache_hash=True):
     id: str
     dice: int
-    """None at all is a punch or a fall."""
+    """The number of damage dice, which is 0 for a punch or a fall."""
     pips: int = 0
-    """They count only where damage is added up."""
+    """The points added to the dice, which count only in methods that add up damage."""
     piercing: int = 0
     traits: tuple[Blow, ...] = ()
 
@@ -44,7 +48,7 @@ class Armor(Struct, frozen=True, cache_hash=True):
     id: str
     points: int
     covers: tuple[str, ...] = WHOLE_BODY
-    """Areas and locations. One written `thorax:4` has an AR of its own."""
+    """The areas and locations covered. An entry like `thorax:4` has its own armor rating."""
     traits: tuple[Make, ...] = ()
 
     @property
@@ -58,7 +62,7 @@ class Armor(Struct, frozen=True, cache_hash=True):
 
 
 class Barrier(Struct, frozen=True):
-    """What a hit meets, after piercing."""
+    """The armor that a hit meets, after piercing."""
 
     rating: int = 0
     rigid: bool = False
@@ -69,7 +73,7 @@ ARMOR = {armor.id: armor for armor in read_table(__file__, "armor", Armor)}
 
 
 def dice_for(points: int) -> int:
-    """Points of armor as an AR, or points of damage as lethality dice."""
+    """Convert points of armor to an armor rating (AR), or points of damage to lethality dice."""
     return ceil_div(points, POINTS_PER_DIE)
 
 
@@ -82,12 +86,12 @@ def _of_use(weapon: Weapon, worn: Iterable[Armor]) -> list[Armor]:
 
 
 def _body_armor(weapon: Weapon, worn: Iterable[Armor]) -> list[Armor]:
-    """A helmet alone gives no general rating."""
+    """Return the useful armor that covers the thorax. A helmet gives no general rating."""
     return [armor for armor in _of_use(weapon, worn) if armor.rating_at(LOCATIONS["thorax"])]
 
 
 def barrier(weapon: Weapon, worn: Iterable[Armor], location: Location | None) -> Barrier:
-    """The best layer, since layers do not add up. With no location, by the general rating."""
+    """Return the best layer at a location, or by general rating if None. Layers do not add up."""
     if location is None:
         layers = [(armor.rating, armor) for armor in _body_armor(weapon, worn)]
     else:
@@ -97,6 +101,9 @@ def barrier(weapon: Weapon, worn: Iterable[Armor], location: Location | None) ->
 
 
 def points_stopped(weapon: Weapon, worn: Iterable[Armor]) -> int:
-    """Where damage is added up. Each point of piercing takes a die's worth away."""
+    """Return the points that the best armor stops, in methods that add up damage.
+
+    Each point of piercing takes away one die's worth of the armor's points.
+    """
     left = (a.points - POINTS_PER_DIE * piercing(weapon, a) for a in _body_armor(weapon, worn))
     return max([0, *left])

@@ -1,4 +1,4 @@
-"""Rolling a shot."""
+"""Roll a shot: the attack, the location and the wound."""
 
 from collections.abc import Iterable
 
@@ -16,19 +16,20 @@ class Hit(Struct, frozen=True):
     harm: Harm
     location: str | None = None
     dice: int = 0
-    """Before armor."""
+    """The number of damage dice, before armor."""
     armor: int = 0
-    """After piercing: an AR, or points where damage is added up."""
+    """The armor left after piercing: a rating, or points in methods that add up damage."""
     faces: tuple[int, ...] = ()
     """The lethality dice, or the blunt trauma die."""
     damage: int = 0
-    """Points off the characteristics."""
+    """The points taken off the target's characteristics."""
     blunt: bool = False
     third_wound: bool = False
 
 
 class Attack(Struct, frozen=True):
     throw: TaskRoll | None
+    """The attack roll, or None if none was needed or the target was in total cover."""
     hits: tuple[Hit, ...]
 
 
@@ -37,14 +38,14 @@ def worst(hits: Iterable[Hit]) -> Harm:
 
 
 def fire(dice: Dice, shot: Shot) -> list[Attack]:
-    """Each round fired is an attack of its own."""
+    """Roll a separate attack for each round that is fired."""
     wounded = list(shot.wounded)
     return [_attack(dice, shot, wounded) for _ in range(shot.shots)]
 
 
 def _attack(dice: Dice, shot: Shot, wounded: list[str]) -> Attack:
     if shot.cover >= body.TOTAL_COVER:
-        return Attack(None, ())
+        return Attack(throw=None, hits=())
     check = None if shot.dm is None else throw(dice, shots.attack_modifiers(shot))
     effect = check.effect if check else shot.effect
     if effect < 0:
@@ -69,7 +70,14 @@ def _strike(dice: Dice, shot: Shot, count: int, effect: int, wounded: list[str])
         armor, damage, through = met.rating, 0, count - met.rating
         if shots.is_blunt(shot, count, met):
             die = dice.roll()
-            return Hit(shots.blunt_harm(die), spot.id, count, armor, (die,), blunt=True)
+            return Hit(
+                harm=shots.blunt_harm(die),
+                location=spot.id,
+                dice=count,
+                armor=armor,
+                faces=(die,),
+                blunt=True,
+            )
     if through <= 0:
         return Hit(Harm.STOPPED, spot.id, count, armor)
     faces = dice.faces(through)
@@ -77,4 +85,12 @@ def _strike(dice: Dice, shot: Shot, count: int, effect: int, wounded: list[str])
     if harm is Harm.SERIOUS and shot.method.has_locations:
         wounded.append(spot.id)
         third = wounded.count(spot.id) >= shots.FATAL_COUNT
-    return Hit(Harm.LETHAL if third else harm, spot.id, count, armor, faces, damage, False, third)
+    return Hit(
+        harm=Harm.LETHAL if third else harm,
+        location=spot.id,
+        dice=count,
+        armor=armor,
+        faces=faces,
+        damage=damage,
+        third_wound=third,
+    )

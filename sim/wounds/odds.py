@@ -1,4 +1,4 @@
-"""The exact odds of the worst that a shot does."""
+"""The exact odds of the worst harm that a shot does."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -17,16 +17,16 @@ from sim.wounds.shots import Harm, Method, Shot
 
 _FACES = range(1, 7)
 _PLACES = 14
-"""Rounding to so many drops the noise of floating point, so that a certainty is 1."""
+"""The decimal places to round to, which drops floating-point error so that a certainty is 1."""
 _sum_odds = cache(sum_odds)
 
 type _Outcome = tuple[str | None, Harm]
-"""A harm, and the location that it counts against for the third wound, if any."""
+"""The location that a harm counts against for the third wound, or None, and the harm."""
 type _Strike = dict[_Outcome, float]
 
 
 class Odds(Struct, frozen=True):
-    """They add up to 1."""
+    """The chance that each harm is the worst one done. The chances add up to 1."""
 
     lethal: float
     serious: float
@@ -46,7 +46,7 @@ def odds(shot: Shot) -> Odds:
 
 @lru_cache(4096)
 def best_aim(shot: Shot) -> str | None:
-    """The called shot that is likeliest to wound, or None if none beats firing at will."""
+    """Return the called shot that is likeliest to wound, or None if an unaimed shot is as good."""
     if shot.method is not Method.LOCATED or Blow.BLAST in shot.weapon.traits:
         return None
     exposed = shots.spots(replace(shot, aim=None))
@@ -62,7 +62,7 @@ def best_aim(shot: Shot) -> str | None:
 
 
 def _effects(shot: Shot) -> dict[int, float]:
-    """The chance of each Effect that makes a difference. A miss is -1."""
+    """Return the chance of each Effect that makes a difference. A miss is -1."""
     if shot.cover >= body.TOTAL_COVER:
         return {-1: 1.0}
     if shot.dm is None:
@@ -78,7 +78,7 @@ def _effects(shot: Shot) -> dict[int, float]:
 
 
 def _cases(shot: Shot) -> Iterable[tuple[float, list[_Strike]]]:
-    """Each set of independent strikes that the shot could come to, with its chance."""
+    """Yield each set of independent strikes that the shot could make, with its chance."""
     missed: _Strike = {(None, Harm.MISSED): 1.0}
     mixed: _Strike = defaultdict(float)
     for effect, chance in _effects(shot).items():
@@ -107,7 +107,7 @@ def _strike(shot: Shot, count: int, effect: int) -> _Strike:
 
 
 def _summed(shot: Shot, effect: int) -> dict[int, float]:
-    """The chance of each damage that gets through or, as an add-on, each number of dice."""
+    """Return the chance of each damage that gets through or, for `ADD_ON`, each number of dice."""
     bonus = shots.damage_bonus(shot, effect)
     chances: dict[int, float] = defaultdict(float)
     for total, chance in _sum_odds(shots.summed_dice(shot)).items():
@@ -139,7 +139,7 @@ def _strike_at(
 
 @lru_cache(256)
 def _highest(through: tuple[tuple[int, float], ...]) -> list[tuple[int, float]]:
-    """The chance of each highest face, given that of each number of dice."""
+    """Return the chance of each highest face, given the chance of each number of dice."""
     return [
         (face, sum(p * (face**n - (face - 1) ** n) / 6**n for n, p in through if n))
         for face in _FACES
@@ -157,21 +157,23 @@ def _worst_of(strikes: Sequence[_Strike], wounded: Sequence[str]) -> dict[Harm, 
 
 
 def _not_fatal(strikes: Sequence[_Strike], wounded: Sequence[str]) -> float:
-    """The chance that no strike is lethal, and that none is a location's third wound.
+    """Return the chance that no strike is lethal, and that none is a location's third wound.
 
-    It deals the strikes out a location at a time. A bit mask holds those dealt so far.
+    It assigns the strikes to one location at a time. A bit mask holds those assigned so far.
     """
     masks = range(1 << len(strikes))
 
     def together(chances: Sequence[float]) -> list[float]:
         return [prod(p for bit, p in enumerate(chances) if mask >> bit & 1) for mask in masks]
 
-    dealt = together(
+    assigned = together(
         [sum(p for (at, h), p in s.items() if not at and h is not Harm.LETHAL) for s in strikes]
     )
     for location in sorted({at for strike in strikes for at, _ in strike if at}):
         room = max(0, shots.FATAL_COUNT - 1 - wounded.count(location))
         here = together([strike.get((location, Harm.SERIOUS), 0.0) for strike in strikes])
         fitting = [mask for mask in masks if mask.bit_count() <= room]
-        dealt = [sum(here[m] * dealt[mask ^ m] for m in fitting if m & mask == m) for mask in masks]
-    return dealt[-1]
+        assigned = [
+            sum(here[m] * assigned[mask ^ m] for m in fitting if m & mask == m) for mask in masks
+        ]
+    return assigned[-1]

@@ -1,4 +1,4 @@
-"""A shot's terms, and the rulings on it that rolling it and working out its odds share."""
+"""The terms of a shot, and the rules that both rolling it and working out its odds use."""
 
 import enum
 from functools import cache, lru_cache
@@ -14,7 +14,7 @@ from sim.wounds.gear import Armor, Barrier, Blow, Weapon
 
 BONUS_EFFECT = 6
 FATAL_COUNT = 3
-"""The wound to one location that is fatal whatever its die."""
+"""The number of serious wounds to one location that is fatal, whatever the dice show."""
 MOST_SHOTS = 4
 AVERAGE_SCORE = 7
 
@@ -36,7 +36,7 @@ class Method(enum.StrEnum):
 
 
 class Harm(enum.StrEnum):
-    """From least to worst."""
+    """The results of a hit, from least to worst."""
 
     MISSED = "missed"
     STOPPED = "stopped"
@@ -72,15 +72,16 @@ class Shot(Struct, frozen=True):
     method: Method = Method.LOCATED
     aim: str | None = None
     cover: int = 0
-    """Its step."""
+    """The step of cover, as an index into `body.COVERS`."""
     risks_cover: bool = False
-    """Take no penalty for cover, and waste a hit that lands on it."""
+    """Whether to take no penalty for cover, and waste any hit that lands on it."""
     dm: int | None = None
-    """The attacker's, before aim and cover. With None the attack succeeds, by `effect`."""
+    """The attacker's DM, before aim and cover. With None the attack succeeds, by `effect`."""
     effect: int = 0
     effect_die: bool = False
+    """Whether an Effect of 6 or more adds a damage die."""
     size: int = 0
-    """Taken from the highest die against a large beast."""
+    """The amount taken from the highest die against a large beast."""
     wounded: tuple[str, ...] = ()
     """The location of each serious wound that the target already has."""
     shots: int = 1
@@ -117,7 +118,7 @@ def check(shot: Shot) -> None:
 
 
 def attack_modifiers(shot: Shot) -> dict[str, int]:
-    """A called shot pays for its aim, and not for the cover that it avoids."""
+    """Return the attack's DMs. A called shot takes the DM for its aim, and none for cover."""
     modifiers = {"attacker": shot.dm or 0}
     if shot.aim:
         modifiers["called shot"] = body.AIMS[shot.aim]
@@ -132,7 +133,7 @@ def _aimed_at(aim: str | None) -> tuple[Location, ...]:
 
 
 def spots(shot: Shot) -> tuple[Location, ...]:
-    """Where a hit may land, each entry as likely as the next."""
+    """Return the locations where a hit may land. Each entry is equally likely."""
     if not shot.method.has_locations:
         return body.ZONES if shot.method is Method.QUICK else (_ANYWHERE,)
     avoided = 0 if shot.risks_cover and not shot.aim else shot.cover
@@ -145,17 +146,18 @@ def _exposed(aim: str | None, cover: int) -> tuple[Location, ...]:
 
 
 def damage_dice(shot: Shot, effect: int) -> int:
-    """Where damage is added up, the Effect is added to it instead."""
+    """Return the weapon's dice, plus the Effect die if the method does not add up damage."""
     bonus = shot.effect_die and effect >= BONUS_EFFECT and not shot.method.adds_damage
     return shot.weapon.dice + bonus
 
 
 def is_split(shot: Shot) -> bool:
+    """Return whether the shot is a blast whose dice are shared among locations."""
     return Blow.BLAST in shot.weapon.traits and not shot.method.adds_damage
 
 
 def blast_shares(dice: int, die: int) -> list[int]:
-    """The dice for each of 1D6 / 2 locations, as even as they can be."""
+    """Share a blast's dice as evenly as possible among `die` / 2 locations, rounded up."""
     count = max(1, min(dice, ceil_div(die, 2)))
     return [(dice + place) // count for place in range(count)]
 
@@ -168,18 +170,18 @@ _barrier = lru_cache(4096)(gear.barrier)
 
 
 def is_blunt(shot: Shot, dice: int, met: Barrier) -> bool:
-    """Whether a hit that gets no dice through is felt all the same."""
+    """Return whether a hit that gets no dice through causes blunt trauma."""
     felt = dice == 0 or (dice == met.rating and Blow.MASSIVE in shot.weapon.traits)
     return felt and not met.rigid
 
 
 def summed_dice(shot: Shot) -> int:
-    """A punch does 1D6 where damage is added up."""
+    """Return the dice to roll in methods that add up damage, where a punch does 1D6."""
     return max(1, shot.weapon.dice)
 
 
 def damage_bonus(shot: Shot, effect: int) -> int:
-    """What is added to the sum of the dice, armor included."""
+    """Return what is added to the sum of the dice: pips and Effect, less armor."""
     return shot.weapon.pips + effect - gear.points_stopped(shot.weapon, shot.worn)
 
 
@@ -197,7 +199,7 @@ def blunt_harm(die: int) -> Harm:
 
 
 def attrition_harm(damage: int) -> Harm:
-    """What so much damage does to an unhurt person with 7 in STR, DEX and END."""
+    """Return what this much damage does to an unhurt person with 7 in STR, DEX and END."""
     if damage >= 3 * AVERAGE_SCORE:
         return Harm.LETHAL
     if damage >= AVERAGE_SCORE + 2:

@@ -1,4 +1,4 @@
-"""Following a shot through, for a target of END 7 who is nobody real."""
+"""The aftermath of a trial shot, on an imaginary target with END 7."""
 
 from collections.abc import Sequence
 
@@ -26,10 +26,10 @@ class Aftermath(Struct, frozen=True):
 
 
 def follow(dice: Dice, shot: Shot, taken: Sequence[Hit], medic_dm: int) -> Aftermath:
-    """Each fatal wound has its own timer, and each must be stabilized."""
+    """Roll what follows the hits. Each fatal wound has its own timer, and must be stabilized."""
     worn_out = shots.attrition_harm(sum(hit.damage for hit in taken)) is Harm.LETHAL
     if worn_out or shot.method is Method.ATTRITION:
-        return Aftermath(worn_out)
+        return Aftermath(dead=worn_out)
     harms = [hit.harm for hit in taken]
     dm = WOUND_DM * (len(shot.wounded) + harms.count(Harm.SERIOUS))
     timers = []
@@ -37,10 +37,13 @@ def follow(dice: Dice, shot: Shot, taken: Sequence[Hit], medic_dm: int) -> After
         dying = aftermath.start_dying(dice, {"wounds": dm})
         timers.append(Timer(dying, aftermath.stabilize(dice, dying, {"medic": medic_dm})))
         if not aftermath.is_saved(timers[-1].tries):
-            return Aftermath(True, timers=timers)
+            return Aftermath(dead=True, timers=timers)
     if timers:
-        return Aftermath(False, dm + WOUND_DM * len(timers), timers)
+        return Aftermath(dead=False, task_dm=dm + WOUND_DM * len(timers), timers=timers)
     stunned = aftermath.stun_rounds(dice) if Harm.STUNNED in harms else 0
     return Aftermath(
-        False, dm, [], aftermath.carry_on(dice, {"wounds": dm}) if dm else None, stunned
+        dead=False,
+        task_dm=dm,
+        carry_on=aftermath.carry_on(dice, {"wounds": dm}) if dm else None,
+        stunned_rounds=stunned,
     )

@@ -5,7 +5,7 @@ from tests.sim.estate.support import load_dice
 
 @pytest.fixture
 def start(new_game):
-    """Opens a universe with ada in a career. No port ever finds her."""
+    """Return a function that opens a universe with ada in a career. No port ever finds her."""
     games = []
 
     def begin(career):

@@ -56,7 +56,11 @@ def pair(start, career="trader"):
 
 def make_wanted(game):
     """For so little that no port acts, though it makes force against her lawful."""
-    game.do(lambda u: filing.file(u, game.ship(), LegalOrderKind.WARRANT, "a test", 2, atlas.SOL))
+    game.do(
+        lambda u: filing.file(
+            u, game.ship(), LegalOrderKind.WARRANT, "a test", amount=2, office_id=atlas.SOL
+        )
+    )
 
 
 def waylay(game, purpose):

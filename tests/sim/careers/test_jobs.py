@@ -76,7 +76,7 @@ def test_evidence_for_one_objective_never_satisfies_another(start, monkeypatch):
         job = offer_job(game, monkeypatch, mission)
         accept(game, job)
         report = commissions.OperationsReport(job.code, evidence)
-        game.do(lambda u, j=job, e=evidence: commissions.gain(u, 1, j.target, e))
+        game.do(lambda u, j=job, e=evidence: commissions.record_evidence(u, 1, j.target, e))
         game.do(lambda u, r=report: post.send(u, me, office, atlas.SOL, r))
         held, suits = commissions_of(1, 1)[0], evidence is EVIDENCE[mission]
         assert (held.stage is Stage.EVIDENCED, held.judged) == (suits, suits)
@@ -226,7 +226,7 @@ def test_work_names_the_job_in_hand_until_its_target_has_gone(start, monkeypatch
     assert game.run("work")["job_in_hand"]["id"] == first.code
     assert game.refused(f"take {second.code} --yes")["code"] == "commission_in_hand"
 
-    game.do(lambda _: background.send_away(first.target))
+    game.do(lambda _: background.remove_from_traffic(first.target))
     assert game.run("work")["job_in_hand"] is None
     game.run("take 1 --yes")
     assert [job.stage for job in commissions_of(1, 2)] == [Stage.ACCEPTED, Stage.FAILED]

@@ -44,7 +44,7 @@ def test_a_sale_pays_the_share_less_a_privateer_crews_twentieth(start, career, d
     assert (row["realizable_credits"], row["settlement_credits"]) == (WORTH, award)
 
     game.run("prizes sell --yes")
-    assert cash(game) - before == award - award // 20 * (career == "privateer")
+    assert cash(game) - before == award - (award // 20 if career == "privateer" else 0)
     assert refusal(game, "sell") == "no_prize"
     assert history(game) == ["prize_taken", "prize_settled"]
 

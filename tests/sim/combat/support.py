@@ -43,7 +43,17 @@ def vessel(*mounts, dm=0, side=0, **fields):
     """Each mount is a weapon, or a tuple of them. A field may be its build's."""
     mounts = tuple((each,) if isinstance(each, str) else each for each in mounts)
     fitted = *SYSTEMS, *(f"weapon_mount_{n + 1}" for n in range(len(mounts)))
-    build = VesselStats(1000, 3, 20, 20, 0, 0, mounts, (), fitted)
+    build = VesselStats(
+        tons=1000,
+        thrust=3,
+        hull=20,
+        structure=20,
+        armor=0,
+        sensor_dm=0,
+        mounts=mounts,
+        screens=(),
+        installations=fitted,
+    )
     build = replace(
         build, **{k: fields.pop(k) for k in VesselStats.__struct_fields__ if k in fields}
     )

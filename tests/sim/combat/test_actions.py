@@ -114,7 +114,8 @@ def test_evasive_maneuvers(effect, penalty):
 def test_a_move_is_one_band_on_success(action, bands, roll):
     battle = battle_of(vessel(), vessel())
     play(battle, [action], rolls=[roll])
-    assert battle.vessels[0].ranges[1] == battle.vessels[1].ranges[0] == SHORT + bands * (roll > 7)
+    expected = SHORT + bands if roll > 7 else SHORT
+    assert battle.vessels[0].ranges[1] == battle.vessels[1].ranges[0] == expected
 
 
 @pytest.mark.parametrize("action", [Action.OPEN_RANGE, Action.BREAK_PURSUIT])
@@ -185,7 +186,7 @@ def test_coverage_goes_in_the_rulebooks_order_and_removes_no_hit():
     hits = dict.fromkeys(("hull", *reversed(names)), 1)
     battle = battle_of(me := vessel(LASER, hits=dict(hits)), vessel())
     for number in range(len(names)):
-        leak = [1] * (number < names.index("fuel"))
+        leak = [1] if number < names.index("fuel") else []
         play(battle, [Action.DAMAGE_CONTROL], rolls=(8, *leak))
     assert (tuple(me.cover), me.hits) == (names, hits)
     assert orders.hitch_in(battle, 0, 1, Action.DAMAGE_CONTROL) == "no_damage"
@@ -256,12 +257,10 @@ def test_a_mount_needs_its_own_gunner():
 def test_the_conservative_order_withdraws_and_holds_its_fire():
     battle = battle_of(vessel(LASER, hits={"hold": 1}), vessel(), band=ADJACENT)
     assert {*orders.conservative(battle, 0).actions} == {
-        *(
-            Action.OPEN_RANGE,
-            Action.EVASIVE_MANEUVERS,
-            Action.ELECTRONIC_WARFARE,
-            Action.DAMAGE_CONTROL,
-        )
+        Action.OPEN_RANGE,
+        Action.EVASIVE_MANEUVERS,
+        Action.ELECTRONIC_WARFARE,
+        Action.DAMAGE_CONTROL,
     }
     battle.vessels[0].hits = {"maneuver_drive": 3}
     assert Action.ATTACK in orders.conservative(battle, 0).actions

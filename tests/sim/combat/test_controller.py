@@ -137,7 +137,8 @@ def test_it_beats_the_conservative_order():
         fought = [duels.fought(each, seed, conservative) for seed, each in enumerate(battles)]
         return sum(each.won for each in fought), sum(each.kept for each in fought)
 
-    (won, kept), (won_by_default, kept_by_default) = score(False), score(True)
+    won, kept = score(conservative=False)
+    won_by_default, kept_by_default = score(conservative=True)
     assert won > won_by_default
     assert kept >= kept_by_default
 

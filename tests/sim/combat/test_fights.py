@@ -22,7 +22,9 @@ from tests.support.rows import count_of
 def attack(game, player, victim):
     def begin(universe):
         contact = scan.contact_of(universe, game.ship(victim))
-        interception.attack(universe, game.ship(player), contact, False, Objective.CAPTURE)
+        interception.attack(
+            universe, game.ship(player), contact, lawful=False, objective=Objective.CAPTURE
+        )
 
     game.do(begin)
 
@@ -133,7 +135,8 @@ def test_the_screen_warns_while_an_offer_to_surrender_binds(duel):
 
 
 def test_a_shot_that_sand_stops_is_not_put_down_to_armor(duel):
-    alter(duel, lambda battle: battle.deeds.append(CombatLogEntry(1, 0, "glanced", 1, "", 2)))
+    entry = CombatLogEntry(turn=1, actor=0, what="glanced", target=1, detail="", count=2)
+    alter(duel, lambda battle: battle.deeds.append(entry))
     assert duel.run("combat log")["entries"][-1]["text"] == "landed 2 shots harmlessly"
 
 
@@ -273,8 +276,8 @@ def test_only_a_captains_latest_fight_is_kept(game):
         other = replace(fighting.stranger(game, VesselRole.MERCHANT, "dulse"), code=f"V{number}")
 
         def begin(universe, other=other):
-            own = Combatant(scan.contact_of(universe, game.ship()), True)
-            fights.start(universe, game.ship(), own, Combatant(other, False))
+            own = Combatant(scan.contact_of(universe, game.ship()), lawful=True)
+            fights.start(universe, game.ship(), own, Combatant(other, lawful=False))
 
         game.do(begin)
         at_range(game, DISTANT)
@@ -315,7 +318,7 @@ class TestDrill:
         assert [game.run(line) for line in ("ship", "warrants", "prizes", "career")] == before
 
     def test_it_is_only_for_practice(self, new_game):
-        game = new_game(options=ServerOptions(None, practice=False))
+        game = new_game(options=ServerOptions(rate=None, practice=False))
         game.enlist()
         assert game.refused("drill bodkin")["code"] == "only_in_practice"
 

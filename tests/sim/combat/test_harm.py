@@ -21,17 +21,17 @@ PLACES = {
 
 
 def struck(target, damage, *rolls, weapon="pulse_laser", house_rules=True):
-    record = harm.Record(battle_of(vessel(), target, house_rules=house_rules), Totals(*rolls))
+    record = harm.TurnRecord(battle_of(vessel(), target, house_rules=house_rules), Totals(*rolls))
     harm.strike(record, 0, 1, weapon, damage, radiation=False)
     assert record.dice.left == []
     return record
 
 
 def hit(target, place, times=1, *rolls):
-    record = harm.Record(battle_of(vessel(), target), Totals(*rolls))
+    record = harm.TurnRecord(battle_of(vessel(), target), Totals(*rolls))
     for _ in range(times):
         harm.hit(record, 0, 1, place)
-    return record.tolls[1]
+    return record.losses[1]
 
 
 @pytest.mark.parametrize(
@@ -74,9 +74,10 @@ def test_hit_groups(least, most, groups):
 )
 def test_hit_locations(column, fields, weapon, house_rules):
     for roll, place in enumerate(column.split(), 2):
-        target, rolls = vessel("beam_laser", armor=1, **fields), [roll] + [1] * (place == "hold")
+        target = vessel("beam_laser", armor=1, **fields)
+        rolls = [roll, 1] if place == "hold" else [roll]
         record = struck(target, 2, *rolls, weapon=weapon, house_rules=house_rules)
-        assert record.deeds()[1].detail == PLACES.get(place, place)
+        assert record.log_entries()[1].detail == PLACES.get(place, place)
 
 
 def test_a_group_lands_in_one_place_and_armor_is_taken_off_first():
@@ -132,8 +133,10 @@ def test_maneuver_hits_take_one_g_then_half_then_all():
 
 
 def test_damaged_sensors_give_minus_two():
-    watch = orders.man(vessel(hits={"sensors": 1}), (Action.SENSOR_TARGETING, Action.OPEN_RANGE))
-    assert watch.dms == {Action.SENSOR_TARGETING: -2, Action.OPEN_RANGE: 0}
+    crew_dms = orders.assign_crew(
+        vessel(hits={"sensors": 1}), (Action.SENSOR_TARGETING, Action.OPEN_RANGE)
+    )
+    assert crew_dms.dms == {Action.SENSOR_TARGETING: -2, Action.OPEN_RANGE: 0}
 
 
 def test_bridge_and_power_plant_hits_reach_the_crew():
@@ -148,7 +151,7 @@ def test_fuel_and_cargo_are_lost_by_stages():
 
 def test_a_holed_tank_leaks_a_die_of_tons_an_hour():
     record = play(battle_of(vessel(hits={"fuel": 1}), vessel()), rolls=[(1, 6)])
-    assert record.tolls[0].fuel_leaked == 1666
+    assert record.losses[0].fuel_leaked == 1666
 
 
 class TestBoarding:

@@ -81,8 +81,9 @@ def test_range_dms(weapon):
             play(hit, FIRE, rolls=[8 - dm])
             assert (hit.missiles[0].needs, missed.missiles[0].needs) == (8, 10)
         else:
-            places = [HULL, HULL] * ("meson" in traits)
-            play(hit, FIRE, rolls=[8 - dm, *[(dice, dice)] * (dice > 0), *places])
+            damage = [(dice, dice)] if dice > 0 else []
+            places = [HULL, HULL] if "meson" in traits else []
+            play(hit, FIRE, rolls=[8 - dm, *damage, *places])
             assert happened(hit, "glanced") + happened(hit, "penetrated") == 1
 
 
@@ -92,14 +93,17 @@ def test_damage_traits_and_ammunition(weapon):
     dice, plus, dms, traits, kind = APPENDIX[weapon]
     for through in (0, 1):
         battle = armed(weapon, dms.index(0), armor=dice + plus - through)
-        damage = [(dice, dice)] * (dice > 0)
+        damage = [(dice, dice)] if dice > 0 else []
         groups = 2 if "meson" in traits else through
         if "missile" in traits:
             play(battle, FIRE, rolls=[HIT])
-        record = play(battle, FIRE * ("missile" not in traits), rolls=[HIT, *damage, *[2] * groups])
+        actions = [] if "missile" in traits else FIRE
+        record = play(battle, actions, rolls=[HIT, *damage, *[2] * groups])
         place = "structure" if "meson" in traits else "hull"
         assert battle.vessels[1].hits == ({place: groups} if groups else {})
-        assert record.tolls[1].crew_hits == [True] * (groups > 0 and "radiation" in traits)
+        assert record.losses[1].crew_hits == (
+            [True] if groups > 0 and "radiation" in traits else []
+        )
         assert battle.vessels[0].ammunition == ({kind: 1} if kind else {})
 
 
@@ -161,7 +165,8 @@ def test_missile_flight(band, turns):
 
 def incoming(count=1, kind="standard_missile", house_rules=True, **fields):
     battle = battle_of(vessel(), vessel("beam_laser", **fields), house_rules=house_rules)
-    battle.missiles = [Missile(0, 1, "missile_rack", kind, 8, 1)] * count
+    missile = Missile(source=0, target=1, weapon="missile_rack", round=kind, needs=8, strikes=1)
+    battle.missiles = [missile] * count
     return battle
 
 
@@ -198,7 +203,7 @@ def test_standard_missiles_are_fired_before_dearer_ones():
 def test_a_damper_cancels_a_nuclear_missiles_radiation(rolls, dosed):
     battle = incoming(kind="nuclear_missile", screens=("nuclear_damper",))
     record = play(battle, rolls=(HIT, (2, 4), *rolls), reactions=[Reaction.TRIGGER_NUCLEAR_DAMPER])
-    assert record.tolls[1].crew_hits == dosed
+    assert record.losses[1].crew_hits == dosed
 
 
 @pytest.mark.parametrize(

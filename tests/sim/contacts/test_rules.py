@@ -31,8 +31,12 @@ def test_confidence():
 @pytest.mark.parametrize(
     ("theirs", "assessment", "percent"),
     [
-        *((39, "favorable", 70), (40, "comparable", 50), (59, "comparable", 50)),
-        *((60, "dangerous", 33), (74, "dangerous", 33), (75, "overwhelming", 12)),
+        (39, "favorable", 70),
+        (40, "comparable", 50),
+        (59, "comparable", 50),
+        (60, "dangerous", 33),
+        (74, "dangerous", 33),
+        (75, "overwhelming", 12),
     ],
 )
 def test_outlook_by_share_of_power(theirs, assessment, percent):

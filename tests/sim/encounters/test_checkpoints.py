@@ -28,7 +28,9 @@ from tests.support import fighting
 def arrivals(game, monkeypatch, times, station=DEPARTURE, emerged=False, wrong_lane=False):
     """The type of each encounter in so many."""
     met = []
-    monkeypatch.setattr(responses, "meet", lambda universe, ship, meeting, *_: met.append(meeting))
+    monkeypatch.setattr(
+        responses, "meet", lambda universe, ship, meeting, *_, **__: met.append(meeting)
+    )
     fighting.put_at(game, station)
     fix_streams(game, sensors=[6])
     game.set_rules(encounters=True)
@@ -93,8 +95,12 @@ def test_a_picket_stops_a_standard_emergence(
 @pytest.mark.parametrize(
     ("meeting", "response"),
     [
-        *(("traffic_control", "follow"), ("inspection", "comply"), ("military", "comply")),
-        *(("distress", "report"), ("derelict", "report"), ("debris", "avoid")),
+        ("traffic_control", "follow"),
+        ("inspection", "comply"),
+        ("military", "comply"),
+        ("distress", "report"),
+        ("derelict", "report"),
+        ("debris", "avoid"),
     ],
 )
 def test_default_orders_settle_a_peaceful_meeting_with_no_delay(
@@ -135,8 +141,11 @@ def test_a_hold_checkpoint_waits_for_the_captain(game, monkeypatch):
 @pytest.mark.parametrize(
     ("condition", "faces", "fights"),
     [
-        *(("33", [6], True), ("34", [6], False), ("never", [6], False)),
-        *(("1", [1], False), ("always", [1], True)),
+        ("33", [6], True),
+        ("34", [6], False),
+        ("never", [6], False),
+        ("1", [1], False),
+        ("always", [1], True),
     ],
 )
 def test_a_fight_condition(game, monkeypatch, condition, faces, fights):

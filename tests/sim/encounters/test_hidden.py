@@ -17,12 +17,23 @@ from tests.support import fighting
 from tests.support.game import caller
 
 AT_LARGE = (
-    *("contacts", "contacts --csv", "traffic", "wanted", "status", "watch --preview"),
+    "contacts",
+    "contacts --csv",
+    "traffic",
+    "wanted",
+    "status",
+    "watch --preview",
     *(f"intercept GANNET --to {to} --preview" for to in ("hail", "arrest", "demand", "attack")),
 )
 FACING = (
-    *("encounter", "contacts", "status", "rescue", "respond fight --preview"),
-    *("digest", "events", "why"),
+    "encounter",
+    "contacts",
+    "status",
+    "rescue",
+    "respond fight --preview",
+    "digest",
+    "events",
+    "why",
 )
 FAINT, APPROXIMATE = [1], [4]
 """Sensor dice. The second makes 7, and neither depends on a size DM here."""
@@ -65,7 +76,10 @@ def test_a_pirate_looks_like_a_merchant_until_identified(
     saved, claims = game.saved(), {"station": station, "declared": declared}
     merchant = vessel(VesselRole.MERCHANT, "dulse", **claims)
     pirate = vessel(VesselRole.PIRATE, "ricasso", skill=2, runner=True, **claims)
-    views = [view_of(game, monkeypatch, saved, each, faces, meeting) for each in (merchant, pirate)]
+    views = [
+        view_of(game, monkeypatch, saved, contact=each, faces=faces, meeting=meeting)
+        for each in (merchant, pirate)
+    ]
     assert (views[0] == views[1]) == alike
     assert ("Ricasso" in str(views[1])) != alike
 

@@ -182,7 +182,7 @@ def test_a_fight_that_cannot_be_started_is_not_left_half_made(rivals, monkeypatc
             file(game, "intercept Hare --to attack", "bob")
             game.advance(DAY)
     assert bounties(game, "bob") == []
-    game.run("retry", None)
+    game.run("retry", player=None)
     game.advance(1)
     assert game.ship().peril is Peril.COMBAT and len(bounties(game, "bob")) == 1
 
@@ -218,8 +218,8 @@ def test_responders_must_fly_there(game, monkeypatch):
     patrols = [vessel(VesselRole.POLICE, "wicket", post, code) for code, post in posts.items()]
     populate(monkeypatch, *patrols, vessel(VesselRole.NAVY, "wicket", PORT, "MOORED", berthed=True))
     stop(game)
-    fixes = scan.Fixes(game.ship(), game.now)
-    km = math.dist(fixes.own, fixes.of_station(near))
+    positions = scan.Positions(game.ship(), game.now)
+    km = math.dist(positions.own, positions.of_station(near))
     flight = 2 * math.sqrt(1000 * km / (4 * 9.81)) + km / LIGHT_KM_PER_SECOND
     game.run("respond fight")
     fight = Fight.get_by_id(fighting.captain(game).fight_id)

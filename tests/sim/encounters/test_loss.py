@@ -28,7 +28,9 @@ SAMPHIRE_CREDITS = 52_939_000
 def lose(game, cause, wreck=(6,)):
     fighting.put_at(game)
     load(game, wreck=wreck)
-    game.do(lambda universe: loss.lose_command(universe, game.ship(), cause, vessel(), True))
+    game.do(
+        lambda universe: loss.lose_command(universe, game.ship(), cause, vessel(), resisted=True)
+    )
 
 
 @pytest.mark.parametrize(
@@ -103,7 +105,15 @@ def test_a_combat_bounty_is_earned_by_beating_its_raider(game, monkeypatch):
     def win(universe):
         ship = game.ship()
         (raider,) = background.quarries(universe, ship.system_id, ship.captain_id)
-        spoils.defeat(universe, ship.system_id, raider, Cause.DESTROYED, {}, ship, True)
+        spoils.defeat(
+            universe,
+            ship.system_id,
+            raider,
+            cause=Cause.DESTROYED,
+            hits={},
+            captor=ship,
+            lawful=True,
+        )
 
     game.do(win)
     assert states(game) == ["delivered"] and "bounty_earned" in told(game)

@@ -51,7 +51,8 @@ class Outcome(NamedTuple):
 _CIVIL = [
     Outcome(Meeting(kind), response, loses_ship=None if response == "refuse" else False)
     for kind, own in RESPONSES.items()
-    for response in own * (kind != "hostile")
+    if kind != "hostile"
+    for response in own
 ]
 _HOSTILE = [
     Outcome(Meeting.HOSTILE, "flee"),
@@ -61,8 +62,8 @@ _HOSTILE = [
     Outcome(Meeting.HOSTILE, "flee", LOST_NARROWLY, loses_ship=True),
     Outcome(Meeting.HOSTILE, "flee", LOST_NARROWLY, "none"),
     Outcome(Meeting.HOSTILE, "flee", LOST_NARROWLY, "jettison"),
-    Outcome(Meeting.HOSTILE, "flee", LOST_NARROWLY, "abandon", True),
-    Outcome(Meeting.HOSTILE, "board", LOST_BADLY, "break_off", True),
+    Outcome(Meeting.HOSTILE, "flee", LOST_NARROWLY, "abandon", loses_ship=True),
+    Outcome(Meeting.HOSTILE, "board", LOST_BADLY, "break_off", loses_ship=True),
     Outcome(Meeting.HOSTILE, "fight", loses_ship=None),
 ]
 AT_CHECKPOINTS = [*_CIVIL, *_HOSTILE, Outcome(Meeting.ROUTINE, "fight", loses_ship=None)]
@@ -108,7 +109,7 @@ def see_it_through(game, outcome, jumps):
     taken = [p for p in prizes_of(game.ship("bob").captain_id) if p.name == game.ship().name]
     assert len(taken) <= lost
     if lost:
-        game.run("loss accept" + " Bo" * (not game.run("loss")["captain_lives"]))
+        game.run("loss accept" if game.run("loss")["captain_lives"] else "loss accept Bo")
         game.run("wait docked")
         assert game.ship().id != first and cargo_aboard(game.ship()) == 0
     for _ in range(200):
@@ -228,10 +229,15 @@ def watching(game):
 
 
 PLACES = (
-    *(setting_out, in_mid_transfer, in_the_last_second, plotting, at_a_hold),
+    setting_out,
+    in_mid_transfer,
+    in_the_last_second,
+    plotting,
+    at_a_hold,
     working("collect", "plan collect Jupiter --tons 20", refined=20_000),
     working("refine", "plan refine", refined=20_000, unrefined=20_000),
-    *(mining, watching),
+    mining,
+    watching,
 )
 
 

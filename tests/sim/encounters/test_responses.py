@@ -53,9 +53,13 @@ def test_each_type_offers_its_own_responses_and_fight(game):
 @pytest.mark.parametrize(
     ("meeting", "response", "seconds"),
     [
-        *(("routine", "identify", 0), ("distress", "report", 0), ("hostile", "meet_demand", 0)),
-        *(("inspection", "comply", 1000), ("distress", "assist", 1000)),
-        *(("derelict", "investigate", 1000), ("traffic_control", "decline", 1000)),
+        ("routine", "identify", 0),
+        ("distress", "report", 0),
+        ("hostile", "meet_demand", 0),
+        ("inspection", "comply", 1000),
+        ("distress", "assist", 1000),
+        ("derelict", "investigate", 1000),
+        ("traffic_control", "decline", 1000),
     ],
 )
 def test_physical_work_takes_a_kilosecond(game, meeting, response, seconds):
@@ -88,7 +92,7 @@ def test_customs_takes_what_is_prohibited_and_fines_a_tenth(game, monkeypatch, s
     fix_streams(game, manhunt=[1])
     game.run("wait")
     assert (tons_aboard(game), total(game, "fine")) == ([5], short - fine)
-    assert bounties(game) == [short] * bool(short)
+    assert bounties(game) == ([short] if short else [])
 
 
 def test_restricted_cargo_stays_aboard(game):
@@ -140,7 +144,7 @@ def test_a_turn_is_won_by_two(game, posture, faces, ending):
     game.run(f"respond {posture}")
     game.run("wait")
     taken = [prize.name for prize in prizes_of(game.ship().captain_id)]
-    assert taken == ["Red Gannet"] * (ending == "prize")
+    assert taken == (["Red Gannet"] if ending == "prize" else [])
     assert game.ship().hits == ({"hull": 1} if ending == "mauled" else {})
     assert (game.ship().peril is Peril.ENCOUNTER) == (ending == "mauled")
 

@@ -32,9 +32,8 @@ def test_the_estimate_is_the_timetable_and_says_who_would_act(game):
     accuse(game, 20_000_000)
     rows = reach(game)
     assert all(rows[name]["warrant_at"] == mail_reaches(name) for name in (NEAR, LAX, "Sol"))
-    assert [rows[name]["acts"] for name in ("Sol", "Wolf 359", "Proxima Centauri")] == [
-        *(True, False, False)  # Law 5, Law 4, and no authority
-    ]
+    ports = "Sol", "Wolf 359", "Proxima Centauri"  # Law 5, Law 4, and no authority
+    assert [rows[name]["acts"] for name in ports] == [True, False, False]
 
 
 def test_a_preview_warns_of_a_port_that_the_warrant_reaches_first(game):
@@ -62,7 +61,15 @@ def test_a_resolution_in_the_bag_ends_the_warning(watchful):
 def test_a_warrant_that_has_not_reached_the_captain_gives_no_warning(game):
     put(game, NEAR)
     game.do(
-        lambda u: filing.file(u, game.ship(), LegalOrderKind.WARRANT, "a test", 1, atlas.SOL, 10)
+        lambda u: filing.file(
+            u,
+            game.ship(),
+            LegalOrderKind.WARRANT,
+            "a test",
+            amount=1,
+            office_id=atlas.SOL,
+            severity=10,
+        )
     )
     assert not is_warned(game, "Sol")
 
@@ -105,8 +112,13 @@ def test_no_screen_betrays_a_change_of_law_that_is_still_in_the_mail(game, order
     game.do(lambda _: setattr(lots_aboard(game.ship().id)[0], "ship_id", game.ship("bo").id))
     (lot,) = game.run("cargo", "bo")["lots"]
     lines = (
-        *("market report --all", f"market report {capital.name}", f"market odds {lot['id']}"),
-        *("systems --all", f"system {capital.name}", f"go {capital.name} --preview", "work --all"),
+        "market report --all",
+        f"market report {capital.name}",
+        f"market odds {lot['id']}",
+        "systems --all",
+        f"system {capital.name}",
+        f"go {capital.name} --preview",
+        "work --all",
     )
     before = [game.run(line, "bo") for line in lines]
 

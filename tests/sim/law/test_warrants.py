@@ -59,8 +59,8 @@ def test_the_assessment_is_half_and_at_least_1(bounty, owed):
 )
 def test_a_port_acts_when_law_and_severity_are_enough(at_home, evidence, least):
     filed = Instrument(severity=4, evidence=evidence)
-    assert enforcement.is_keen(filed, least - 4, at_home)
-    assert not enforcement.is_keen(filed, least - 5, at_home)
+    assert enforcement.meets_threshold(filed, least - 4, at_home)
+    assert not enforcement.meets_threshold(filed, least - 5, at_home)
 
 
 @pytest.mark.parametrize(("dice", "found"), [((2, 2), True), ((2, 1), False)])
@@ -159,8 +159,15 @@ def leave_alone(universe, filed, letter):
 @pytest.mark.parametrize(
     "tamper",
     [
-        *(raise_the_bounty, raise_the_severity, alter_both, sign_as_a_captain, send_as_a_captain),
-        *(sign_for_another_purpose, name_another_captain, claim_another_office, backdate),
+        raise_the_bounty,
+        raise_the_severity,
+        alter_both,
+        sign_as_a_captain,
+        send_as_a_captain,
+        sign_for_another_purpose,
+        name_another_captain,
+        claim_another_office,
+        backdate,
         leave_alone,
     ],
 )
@@ -250,8 +257,8 @@ def test_an_appeal_is_heard_once_at_the_issuing_office(watchful, dice, quashed):
 @pytest.mark.parametrize("wins", [True, False])
 def test_resisting_arrest_wounds_people_and_adds_a_warrant(new_game, wins):
     game = new_game()
-    game.enlist(options="--career navy" * wins)
-    game.teach("captain", tactics_military=20 * wins)
+    game.enlist(options="--career navy" if wins else "")
+    game.teach("captain", tactics_military=20 if wins else 0)
     accuse(game)
     game.run("warrants resist --yes")
 

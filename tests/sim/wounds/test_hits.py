@@ -174,7 +174,9 @@ def test_called_shots_and_cover(terms, dm):
 
 def test_a_hit_on_cover_is_wasted_and_crouching_in_full_cover_is_safe(showing):
     assert harms(showing(*RIGHT_FOOT), shot("pistol", cover=1, risks_cover=True)) == ["missed"]
-    assert harms(showing(), shot("pistol", dm=20, cover=body.cover_step("full", True))) == []
+    assert (
+        harms(showing(), shot("pistol", dm=20, cover=body.cover_step("full", crouching=True))) == []
+    )
 
 
 def test_an_attack_needs_eight(showing):
@@ -184,17 +186,21 @@ def test_an_attack_needs_eight(showing):
 
 
 def test_the_death_timer_and_the_endurance_throws(showing):
-    assert aftermath.start_dying(showing(1), {}) == Dying(0, False)
-    assert aftermath.start_dying(showing(2, 4, 4), {"END": 1}) == Dying(2, False)
-    assert aftermath.start_dying(showing(6, 4, 5), {"END": 1}) == Dying(6, True)
+    assert aftermath.start_dying(showing(1), {}) == Dying(0, conscious=False)
+    assert aftermath.start_dying(showing(2, 4, 4), {"END": 1}) == Dying(2, conscious=False)
+    assert aftermath.start_dying(showing(6, 4, 5), {"END": 1}) == Dying(6, conscious=True)
     assert not aftermath.carry_on(showing(2, 3), {}).succeeded
     assert aftermath.carry_on(showing(3, 3), {}).succeeded
 
 
 def test_stabilizing_is_difficult_and_ends_with_the_timer(showing):
-    assert aftermath.stabilize(showing(), Dying(0, False), {"medic": 20}) == []
-    assert not aftermath.is_saved(aftermath.stabilize(showing(4, 5, 4, 5), Dying(3, False), {}))
-    assert aftermath.is_saved(aftermath.stabilize(showing(4, 5, 5, 5), Dying(6, False), {}))
+    assert aftermath.stabilize(showing(), Dying(0, conscious=False), {"medic": 20}) == []
+    assert not aftermath.is_saved(
+        aftermath.stabilize(showing(4, 5, 4, 5), Dying(3, conscious=False), {})
+    )
+    assert aftermath.is_saved(
+        aftermath.stabilize(showing(4, 5, 5, 5), Dying(6, conscious=False), {})
+    )
     assert aftermath.survival_chance(8) == pytest.approx(5 / 6)
     assert aftermath.survival_chance(-3) == 0
 
