@@ -24,7 +24,7 @@ class PublicKey(ArgumentKind):
     greedy = True
 
     def read(self, text: str) -> tuple[str, str]:
-        # Both are well formed, and neither could log in.
+        # A DSA key or a certificate would parse, but the server accepts neither at login.
         algorithm = text.strip().partition(" ")[0]
         if algorithm == "ssh-dss" or "-cert-" in algorithm:
             raise Unreadable("an Ed25519, ECDSA or RSA key, and not a certificate")
@@ -51,7 +51,7 @@ class Password(ArgumentKind):
 
 
 def _ssh_can_carry(password: str) -> bool:
-    """Whether SASLprep (RFC 4013), which a login applies, keeps every character."""
+    """Return whether SASLprep (RFC 4013), which a login applies, keeps every character."""
     if any(barred(char) for char in password for barred in _BARRED):
         return False
     password = unicodedata.normalize("NFKC", password)

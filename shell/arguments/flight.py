@@ -31,18 +31,25 @@ SUPPLY = Choice(
 def route_options_of(
     context: Context,
     by: Aim = Aim.FASTEST,
+    *,
     no_tape: bool = False,
     authority: str | None = None,
     supply: Supply | None = None,
     emerge: str | None = None,
     for_tasks: bool = False,
 ) -> RouteOptions:
-    chosen, cheap = context.player.preferences, by is Aim.CHEAPEST
-    usual = chosen.hold_task_routes if for_tasks else chosen.hold_routes
+    """Return the route options that were typed, with the rest at their defaults.
+
+    The default authority comes from the player's settings, which have a separate one for routes
+    that deliver Tasks.
+    """
+    preferences = context.player.preferences
+    cheap = by is Aim.CHEAPEST
+    usually_holds = preferences.hold_task_routes if for_tasks else preferences.hold_routes
     return RouteOptions(
         aim=by,
         tapes=not (no_tape or cheap),
-        hold=usual if authority is None else authority == "hold",
+        hold=usually_holds if authority is None else authority == "hold",
         supply=supply or (Supply.CHEAP if cheap else Supply.BEST),
         emergence=EMERGENCES[emerge or "standard"],
     )

@@ -20,11 +20,12 @@ PAGE = 20
 
 
 def me(context: Context) -> Party:
+    """Return the caller's captain as a sender or addressee of mail."""
     return Party(Role.CAPTAIN, context.captain.id)
 
 
 def _correspondents(context: Context) -> Iterator[Suggestion]:
-    """Those who have written, and those in the standings as heard here."""
+    """Suggest the captains who have written to this one, or are in the standings heard here."""
     heard = (place.filing for place in standings.as_heard_by(context.captain.id, context.now, 200))
     found = {Party(Role.CAPTAIN, each.captain_id): each.ship_name for each in heard}
     for letter in letters_received(me(context).address, 10 * PAGE):
@@ -39,7 +40,10 @@ WEEKS = Count("how long it lives; 8 by default", 1, letters.MOST_WEEKS, label="W
 
 
 def find_player(typed: str) -> Player:
-    """Players' names are outside the game, so this tells nothing of their captains."""
+    """Return the player with this whole name.
+
+    Players' names are outside the game, so finding one reveals nothing about their captain.
+    """
     if (player := player_named(logins.fold(typed))) is None:
         raise UnknownName("player", quoted(typed), [])
     return player

@@ -18,6 +18,7 @@ WHO_FIRST = Word(WHO.help, suggest=_people, label="WHO")
 
 
 def find_person(context: Context, typed: str) -> Person:
+    """Return the crew member meant by a number, a name, a surname, a role or a first duty."""
     people = {person.number: person for person in people_of(context.captain.id)}
     namings: list[Callable[[Person], str]] = [
         lambda person: person.name,

@@ -49,7 +49,7 @@ class Destination(Struct, frozen=True):
     position: Position | None = None
 
     def items(self, planner: Planner) -> list[PlanItem]:
-        """What reaches it from where the planner starts."""
+        """Return the plan items that lead here from where the planner starts."""
         if self.system:
             return planner.items_to(self.system, self.station)
         assert self.position
@@ -65,12 +65,14 @@ class Destination(Struct, frozen=True):
 
 
 def bodies_of(system: ChartedSystem) -> tuple[Body, ...]:
+    """Return a system's bodies, or raise NotSurveyed if the captain has no survey of it."""
     if not system.surveyed:
         raise NotSurveyed(system.name)
     return planetary_system(atlas.system(system.id)).bodies
 
 
 def _stations(system: ChartedSystem, typed: str) -> dict[str, Station]:
+    """Return a system's loci and bodies by name, in the form that suits what was typed."""
     bodies = bodies_of(system) if system.surveyed else ()
     named = {body.name: Station(body=key_of(body)) for body in bodies}
     # The system's own name may be left off: II, or Belt I.
@@ -80,12 +82,16 @@ def _stations(system: ChartedSystem, typed: str) -> dict[str, Station]:
 
 def find_station(system: ChartedSystem, typed: str) -> Station:
     if not matches(typed, LOCI):
-        bodies_of(system)
+        bodies_of(system)  # Refuses an unsurveyed system.
     return choose(f"place in {system.name}", typed, _stations(system, typed))
 
 
 def find_place(context: Context, typed: str, at: str | None, from_id: int | None) -> Destination:
-    """A name within the system that the ship will be in wins only if it is exact."""
+    """Return the destination meant by coordinates, a system's name or a local place's name.
+
+    `at` names the first stop in the system. `from_id` is the system that the ship starts from. A
+    place there is chosen only if it is named exactly, or if no system's name matches.
+    """
     if found := _COORDINATES.fullmatch(typed):
         x, y, z = map(float, found.groups())
         return Destination(None, position=(x, y, z))
@@ -102,11 +108,15 @@ def find_place(context: Context, typed: str, at: str | None, from_id: int | None
 def find_body(
     planner: Planner, typed: str | None, wanted: str, default: Callable[[], Body | None]
 ) -> tuple[ChartedSystem, str]:
-    """In the system where the planner starts."""
+    """Return the system where the planner starts, and the key of the body named there.
+
+    If nothing was typed, `default` picks the body. `wanted` describes it for the refusal when there
+    is none.
+    """
     if planner.outset.system_id is None:
         raise Adrift
     system = planner.outset.here
-    bodies_of(system)
+    bodies_of(system)  # Refuses an unsurveyed system.
     if typed is not None:
         stations = {k: v for k, v in _stations(system, typed).items() if k not in LOCI}
         return system, choose(f"body in {system.name}", typed, stations).body
@@ -115,7 +125,9 @@ def find_body(
     return system, key_of(body)
 
 
-def _local(wanted: Callable[[Body], bool]) -> Callable[[Context], Iterator[Suggestion]]:
+def _local_bodies(wanted: Callable[[Body], bool]) -> Callable[[Context], Iterator[Suggestion]]:
+    """Return a function that suggests the wanted bodies of the ship's system."""
+
     def suggest(context: Context) -> Iterator[Suggestion]:
         if context.ship.system_id is not None:
             bodies = planetary_system(atlas.system(context.ship.system_id)).bodies
@@ -128,16 +140,18 @@ def _places(context: Context) -> Iterator[Suggestion]:
     yield from suggest_systems(context)
     if context.ship.system_id is not None:
         yield from ((name, "in this system") for name in LOCI)
-        yield from _local(lambda body: True)(context)
+        yield from _local_bodies(lambda body: True)(context)
 
 
 PLACE = Text("a system, a body or locus here, or x,y,z", suggest=_places, label="PLACE")
 AT = Word("the first stop there, in place of the port", label="BODY")
 SOURCE = Text(
     "by default, the nearest",
-    suggest=_local(lambda body: body.wilderness_fuel or body.kind is BodyKind.GAS_GIANT),
+    suggest=_local_bodies(lambda body: body.wilderness_fuel or body.kind is BodyKind.GAS_GIANT),
     label="BODY",
 )
 BELT = Text(
-    "by default, the innermost", suggest=_local(lambda b: b.kind is BodyKind.BELT), label="BELT"
+    "by default, the innermost",
+    suggest=_local_bodies(lambda b: b.kind is BodyKind.BELT),
+    label="BELT",
 )

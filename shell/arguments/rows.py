@@ -29,7 +29,10 @@ class NotOnOffer(Refusal):
 def find_numbered[T](
     kind: str, typed: str, numbered: Mapping[int, T], *namings: Callable[[T], str]
 ) -> T:
-    """By number, or by the first way of naming that matches. Namesakes need their numbers."""
+    """Return the value meant by a number, or else by the first of `namings` that matches.
+
+    Each naming gives one kind of name for a value. A name that fits several values is refused.
+    """
     if typed.removeprefix("#") in map(str, numbered):
         return numbered[int(typed.removeprefix("#"))]
     for naming in namings:
@@ -44,12 +47,13 @@ def find_numbered[T](
 
 
 def remember_rows(context: Context, listing: str, codes: Iterable[str]) -> None:
+    """Store a list's codes in order, so that a later command can take a row number."""
     if not context.no_writes:
         listings.remember(context.player.id, listing, ((code,) for code in codes))
 
 
 def find_row[T](context: Context, listing: str, typed: str, open_now: Mapping[str, T]) -> T:
-    """One of a market's offers, by its row in the last listing or by its code."""
+    """Return the open offer meant by a code, or by a row number of the last listing."""
     if typed.upper() in open_now:
         return open_now[typed.upper()]
     if not (typed.isascii() and typed.isdecimal()):

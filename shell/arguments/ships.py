@@ -19,7 +19,10 @@ def ship_argument(help: str) -> Text:
 
 
 def find_ship(context: Context, typed: str | None, among: Iterable[Ship] = ()) -> Ship:
-    """By default, the one the captain commands."""
+    """Return the ship meant by a name or number, or the one commanded if nothing was typed.
+
+    The search covers `among`, or the captain's whole fleet if that is empty.
+    """
     if typed is None:
         return context.ship
     fleet = {ship.number: ship for ship in among or fleet_of(context.captain.id)}

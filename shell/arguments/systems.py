@@ -14,7 +14,7 @@ from sim.worlds.catalogue import CATALOGUE
 from sim.worlds.charts import Chart, ChartedSystem
 
 _MOST_GUESSED_AMONG = 400
-"""Guessing is slow, so a name with the wrong initial is sought only among the nearest."""
+"""How many of the nearest systems are tried whatever their initial, since guessing is slow."""
 
 
 def parsecs_to(context: Context, system: ChartedSystem) -> float:
@@ -26,15 +26,16 @@ def nearest_first(context: Context) -> list[ChartedSystem]:
 
 
 class Completing(Context):
-    """What a source of suggestions is given, so that a long one can skip what cannot fit."""
+    """The context for Tab completion, which lets a long list skip names that cannot match."""
 
     beginning = ""
+    """The start of the name that has been typed so far."""
 
 
 def suggest_systems(context: Context) -> Iterator[Suggestion]:
     chart = known.chart_of(context.captain.id, context.now)
     if isinstance(context, Completing) and (begun := context.beginning):
-        # A name of letters alone is its own key, and nearly all are.
+        # Nearly all names are letters alone, which casefold matches quickly. Keep the others.
         names = (n for n in chart.by_name if not n.isalpha() or n.casefold().startswith(begun))
         chart = Chart({entry.id: entry for entry in map(chart.by_name.__getitem__, names)})
     for system, parsecs in chart.by_distance(context.ship.position):
@@ -43,25 +44,35 @@ def suggest_systems(context: Context) -> Iterator[Suggestion]:
 
 
 def system_argument(help: str) -> Text:
+    """Return the kind for a system's name that takes the rest of the line."""
     return Text(help, suggest=suggest_systems, label="SYSTEM")
 
 
 class _SystemName(Word):
     def runs_on(self, text: str) -> bool:
-        """Only the catalogue has names of several words, and everyone has charted that."""
+        """Return whether these words begin the name of a catalogue star.
+
+        No other system has a name of several words. Every captain has the catalogue charted, so the
+        answer reveals nothing.
+        """
         return any(f"{key(star.name)} ".startswith(f"{key(text)} ") for star in CATALOGUE)
 
 
 def system_option(help: str) -> Word:
+    """Return the kind for a system's name that is the value of an option."""
     return _SystemName(help, suggest=suggest_systems, label="SYSTEM")
 
 
 def find_system(context: Context, typed: str) -> ChartedSystem:
-    """A beginning that fits one surveyed system means that one, whatever contacts it fits."""
+    """Return the charted system that the text names.
+
+    If it matches exactly one surveyed system, that one wins over any unsurveyed matches.
+    """
     chart = known.chart_of(context.captain.id, context.now)
     if exact := chart.by_name.get(typed) or chart.by_name.get(typed.title()):
         return exact
-    initial, nearest = key(typed)[:1].upper(), chart.by_distance(context.ship.position)
+    initial = key(typed)[:1].upper()
+    nearest = chart.by_distance(context.ship.position)
     named = {name: system for name, system in chart.by_name.items() if name[0] == initial}
     named |= {system.name: system for system, _ in islice(nearest, _MOST_GUESSED_AMONG)}
     found = matches(typed, named)

@@ -33,7 +33,7 @@ class CommissionRow(Struct, frozen=True):
     blocks: bool
     """Whether it must be finished or dropped before another is taken."""
     under_way: bool
-    """Whether the flight plan is taking the ship to its target, or has done."""
+    """Whether the flight plan leads to the job's target, or the ship has already met it."""
 
     def text(self, page: Page) -> str:
         if self.stage is Stage.REPORTED:
@@ -52,11 +52,18 @@ class CommissionRow(Struct, frozen=True):
 
 
 def job_row(context: Context, job: Commission) -> CommissionRow:
-    met = Encounter.find(context.ship.id)
-    alongside = met is not None and met.contact.code == job.target.code
+    encounter = Encounter.find(context.ship.id)
+    alongside = encounter is not None and encounter.contact.code == job.target.code
     return CommissionRow(
-        *(job.code, job.paper, job.mission, job.target.name, atlas.system(job.office_id).name),
-        *(job.reward, job.points, job.expires, job.stage),
+        id=job.code,
+        kind=job.paper,
+        objective=job.mission,
+        target=job.target.name,
+        office=atlas.system(job.office_id).name,
+        reward_credits=job.reward,
+        points=job.points,
+        expires_at=job.expires,
+        stage=job.stage,
         blocks=job is commissions.to_do(context.universe, context.ship),
         under_way=career_jobs.is_chasing(context.ship, job.target) or alongside,
     )
@@ -68,7 +75,7 @@ def job_in_hand(context: Context) -> CommissionRow | None:
 
 
 def why_no_jobs(context: Context) -> str | None:
-    """For a captain whose career has jobs."""
+    """Return the reason why no career job is on offer, or None for a trader."""
     career, ship = context.captain.career, context.ship
     if career is Career.TRADER:
         return None
@@ -92,19 +99,20 @@ class DutyTerms(Struct, frozen=True):
 
 def terms_of(duty: career_jobs.Duty) -> DutyTerms:
     job = duty.opening
-    target = job.target.name, scan.build_of(job.target).tons
+    tons = scan.build_of(job.target).tons
     return DutyTerms(
-        job.paper,
-        job.mission,
-        *target,
-        job.points,
-        duty.outlook.assessment if duty.outlook else None,
-        job.expires,
+        kind=job.paper,
+        objective=job.mission,
+        target=job.target.name,
+        target_tons=tons,
+        points=job.points,
+        assessment=duty.outlook.assessment if duty.outlook else None,
+        expires_at=job.expires,
     )
 
 
 def show_duties(page: Page, jobs: Sequence[tuple[int, Credits, Seconds, DutyTerms]]) -> None:
-    """Each has its row, its net, and when it should be over."""
+    """Show a table of career jobs, each given as (row number, net pay, end time, terms)."""
     if not jobs:
         return
     naval = jobs[0][3].kind is CommissionKind.NAVAL_ORDER
@@ -115,19 +123,21 @@ def show_duties(page: Page, jobs: Sequence[tuple[int, Credits, Seconds, DutyTerm
         Column("Points" if naval else "Net Cr", right=True),
         Column("Hull t", right=True, optional=True),
         Column("Done about", folds=True),
-        *[Column("Fight", folds=True)] * fights,
     ]
-    rows = (
-        [
+    if fights:
+        columns.append(Column("Fight", folds=True))
+    rows = []
+    for number, net, ends, job in jobs:
+        row = [
             str(number),
             f"{words(job.objective)}: {job.target}",
             f"{job.points if naval else net:,}",
             f"{job.target_tons:,}",
             page.calendar.moment(ends),
-            *[job.assessment or "none"] * fights,
         ]
-        for number, net, ends, job in jobs
-    )
+        if fights:
+            row.append(job.assessment or "none")
+        rows.append(row)
     page.table(columns, rows)
     if any(job.objective in (Mission.CAPTURE, Mission.SEIZE_CARGO) for *_, job in jobs):
         page.say("A vessel that you take is a prize as well.")
@@ -137,7 +147,7 @@ def show_duties(page: Page, jobs: Sequence[tuple[int, Credits, Seconds, DutyTerm
 
 
 def chosen_duty(context: Context, choice: str) -> career_jobs.Duty | None:
-    """None if what was typed is not such a job."""
+    """Quote the career job meant by a row of `work` or a code, or return None if it is not one."""
     universe, ship, code = context.universe, context.ship, choice.upper()
     if listed := choice.isascii() and choice.isdecimal() and len(choice) < openings.CODE_LENGTH:
         code, _, *offers = listings.row(context.player.id, "work", int(choice))

@@ -12,7 +12,7 @@ from sim.core.units import WEEK
 
 class Farewell(Result, frozen=True):
     status: Status | None = None
-    """Of the ship that is left behind. Null if there is none, or in a practice universe."""
+    """The status of the player's ship, or None with no captain or in a practice universe."""
 
     def show(self, page: Page) -> None:
         page.say("Safe voyages.")
@@ -20,21 +20,23 @@ class Farewell(Result, frozen=True):
             _show_outlook(page, self.status)
 
 
-def _show_outlook(page: Page, left: Status) -> None:
-    calendar, name = page.calendar, left.ship_name
-    if left.peril is not Peril.NONE and not left.alongside:
-        for alert in left.alerts:
+def _show_outlook(page: Page, status: Status) -> None:
+    """Say what the ship will do while the player is away."""
+    calendar, name = page.calendar, status.ship_name
+    voyages = status.further_voyages
+    if status.peril is not Peril.NONE and not status.alongside:
+        for alert in status.alerts:
             page.warn(sentence(alert, calendar))
-        if left.peril is not Peril.LOST:
+        if status.peril is not Peril.LOST:
             page.say(f"{name} answers for itself while you are away.")
-    elif left.hold or left.dry_at is not None:
-        left.show_stoppage(page)
-    elif (ends := max(left.arrives_at or 0, left.work_ends_at or 0)) or left.further_voyages:
+    elif status.hold or status.dry_at is not None:
+        status.show_stoppage(page)
+    elif (ends := max(status.arrives_at or 0, status.work_ends_at or 0)) or voyages:
         # A Jump takes a week, and a week of jobs counts as a voyage.
-        ends = max(ends, calendar.now) + left.further_voyages * WEEK
-        more = f", with {plural(left.further_voyages, 'more voyage')}" * bool(left.further_voyages)
+        ends = max(ends, calendar.now) + voyages * WEEK
+        more = f", with {plural(voyages, 'more voyage')}" if voyages else ""
         page.say(f"{name} carries on{more}. Come back about {calendar.countdown(ends)}.")
-    elif left.is_idle:
+    elif status.is_idle:
         page.warn(
             f"{name} is idle, and the bills run on. "
             f"Next time: routine set --voyages {VOYAGES_A_DAY}, or layup"

@@ -1,4 +1,4 @@
-"""Help on the commands of any table."""
+"""The results of `help`, for the game's commands or those of any other command table."""
 
 from collections import defaultdict
 from functools import cache
@@ -112,12 +112,13 @@ class CommandHelp(Struct, frozen=True):
     asks: bool
     arguments: list[ArgumentHelp]
     result: dict[str, Any]
-    """The JSON Schema of its data."""
+    """The JSON Schema of the command's result."""
     columns: list[str]
-    """Of its list, for `--where` and `--csv`."""
+    """The columns of the command's list, for `--where` and `--csv`."""
 
     @property
     def works(self) -> str | None:
+        """Return the phrase that says when the command can be used, if there is one."""
         return _WHEN.get(frozenset(self.when))
 
 
@@ -246,7 +247,10 @@ def help_on(
     subject: str | None,
     situation: Situation | None = None,
 ) -> Help:
-    """Given a situation, the index sets apart the commands that must wait for another."""
+    """Return the help on a command, group or topic, or the index if there is no subject.
+
+    Given a situation, the index lists separately the commands that cannot be used in it.
+    """
     everything = sorted(table.commands.values(), key=_place_in_help)
     if subject is None:
         summaries = {name: topic.summary for name, topic in topics.items()}

@@ -36,12 +36,13 @@ class OfferRow(Struct, frozen=True):
 
     @property
     def goods_credits(self) -> Credits:
-        """At catalogue, of what the captain must find."""
+        """The catalogue price of the goods that the captain must supply, or 0 if there are none."""
         price = COMMODITIES[self.commodity].base_credits_per_ton if self.commodity else 0
         return price * self.cargo_millitons // MILLITONS_PER_TON if self.partial else 0
 
     @property
     def default_credits(self) -> Credits:
+        """The most that defaulting on the offer can cost."""
         return self.collateral_credits + self.penalty_credits + self.liability_credits
 
 

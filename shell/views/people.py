@@ -12,7 +12,7 @@ class Sheet(Struct, frozen=True):
     role: str
     positions: int
     characteristics: dict[str, int]
-    """As they are now, with any wounds."""
+    """The current scores, reduced by any wounds."""
     skills: dict[str, int]
     training: str | None
 
@@ -22,6 +22,7 @@ def _skills(person: Sheet, level: int) -> str:
 
 
 def show_person(page: Page, person: Sheet, ends: Seconds | None = None) -> None:
+    """Show a person's scores, skills and training course. `ends` is when the course finishes."""
     page.items("Scores", (f"{name} {person.characteristics[name]}" for name in CHARACTERISTICS))
     for place, level in enumerate(sorted(set(person.skills.values()), reverse=True)):
         page.field("" if place else "Skills", f"{level}: {_skills(person, level)}")

@@ -82,18 +82,19 @@ class PlanPreview(Result, frozen=True):
     misjump_chance: float
     delay_chance: float
     late_chance: float
-    """The worst, of any freight that the plan delivers."""
+    """The highest chance of being late, among the freight that the plan delivers."""
     cautions: list[Numbered]
     carries_mail: bool
     bills: BillsBeforePay | None
-    """Those that fall before its pay comes, or before its end if no pay has a date."""
+    """The bills due before the pay arrives, or before the plan ends if no pay has a date."""
     piracy: Piracy | None
-    """If the plan's orders could surrender the ship to pirates."""
+    """The risk from pirates, or None unless the plan's orders could surrender the ship to them."""
     further_voyages: int = 0
-    """Those that standing orders will take on afterwards."""
+    """How many voyages the standing orders will take on after this one."""
 
     @property
     def holds(self) -> bool:
+        """Whether the plan stops at a Hold checkpoint."""
         return any(step.step == "checkpoint" for step in self.steps)
 
     def show(self, page: Page) -> None:
@@ -150,7 +151,8 @@ class PlanPreview(Result, frozen=True):
         rows = []
         for each in self.items:
             marks = "".join(f"[{c.number}]" for c in self.cautions if each.number in c.items)
-            text = f"{each.text}{' (Hold)' * (each.authority == 'hold')} {marks}".strip()
+            hold = " (Hold)" if each.authority == "hold" else ""
+            text = f"{each.text}{hold} {marks}".strip()
             fuel = tonnage(round(each.fuel_millitons, -2))
             rows.append((str(each.number), text, page.calendar.moment(each.done_at), fuel))
         page.table(columns, rows)
@@ -207,8 +209,17 @@ def _items(quote: PlanQuote) -> list[PlannedItem]:
         own = [quoted for quoted in quote.steps if quoted.item == index]
         after = own[-1].after if own else after
         text = item_text(item, [quoted.step for quoted in own])
-        number, figures = len(quote.history) + index + 1, (after.now, after.tank.fuel)
-        planned.append(PlannedItem(number, item.kind(), text, authority(item.hold), *figures))
+        number = len(quote.history) + index + 1
+        planned.append(
+            PlannedItem(
+                number=number,
+                item=item.kind(),
+                text=text,
+                authority=authority(item.hold),
+                done_at=after.now,
+                fuel_millitons=after.tank.fuel,
+            )
+        )
     return planned
 
 
@@ -229,8 +240,12 @@ def preview_of(context: Context, quote: PlanQuote) -> PlanPreview:
         items=_items(quote),
         steps=[
             PlannedStep(
-                *(first + q.item, q.step.kind(), step_text(q.step)),
-                *(q.after.now, q.after.tank.fuel, q.charges),
+                item=first + q.item,
+                step=q.step.kind(),
+                text=step_text(q.step),
+                done_at=q.after.now,
+                fuel_millitons=q.after.tank.fuel,
+                charges=q.charges,
             )
             for q in quote.steps
         ],
@@ -253,14 +268,19 @@ def preview_of(context: Context, quote: PlanQuote) -> PlanPreview:
 
 
 def propose_voyage(
-    context: Context, quote: PlanQuote, ack: Sequence[int] | None, keeps_draft: bool = False
+    context: Context, quote: PlanQuote, ack: Sequence[int] | None, *, keeps_draft: bool = False
 ) -> Proposal[PlanPreview]:
+    """Return the proposal to file a quoted plan.
+
+    Unless this is a preview, it is refused until `ack` has the number of every warning that must be
+    acknowledged.
+    """
     result = preview_of(context, quote)
-    confirm = [caution for caution in result.cautions if caution.needs_ack]
-    unread = next((caution for caution in confirm if caution.number not in (ack or ())), None)
+    needing_ack = [caution for caution in result.cautions if caution.needs_ack]
+    unread = next((caution for caution in needing_ack if caution.number not in (ack or ())), None)
     if unread and not context.no_writes:
         # Name only the warnings that have been shown, or the next would be accepted unread.
-        shown = (c.number for c in confirm if c is unread or c.number in (ack or ()))
+        shown = (c.number for c in needing_ack if c is unread or c.number in (ack or ()))
         raise Unacknowledged(unread.report, ",".join(map(str, shown)))
     file = partial(quoting.file, context.universe, context.ship, quote, keeps_draft)
     return Proposal(result, file, quote.terms)

@@ -32,7 +32,7 @@ class Posting(Result, frozen=True):
     weeks: int
     waits_aboard: bool
     reaches: list[Reach]
-    """By the timetable that you know. A player may bring it sooner."""
+    """When the letter reaches each system, by the known timetable. A player may bring it sooner."""
 
     def show(self, page: Page) -> None:
         where = f"to be collected at {self.held_at}" if self.held_at else "wherever they are"
@@ -59,11 +59,17 @@ class Posting(Result, frozen=True):
 def quote_posting(
     context: Context, to: Player, size: int, at: str | None, weeks: int
 ) -> tuple[Posting, Postage]:
+    """Return the preview and the postage for a letter of `size` bytes that lives for `weeks`.
+
+    `at` names a system where the letter is to be held for collection.
+    """
     ship, now = context.ship, context.now
     held_at_id = None if at is None else find_system(context, at).id
     timetable = known.timetable_of(context.captain.id, now)
     posted = next_beacon(ship, now) or (context.captain.home_id, now)
-    postage = letters.quote(ship, now, posted, timetable, size, weeks, held_at_id)
+    postage = letters.quote(
+        ship, now, posted, timetable, size=size, weeks=weeks, held_at_id=held_at_id
+    )
     reaches = [Reach(atlas.system(id).name, time) for id, time in postage.reaches[:200]]
     result = Posting(
         addressee=to.name,

@@ -37,6 +37,7 @@ class InHand(Struct, frozen=True):
 
 
 def in_hand(captain_id: int) -> list[InHand]:
+    """Return the captain's market searches and haggling that are under way."""
     return [InHand(errand.kind, errand.ends) for errand in errands_of(captain_id)]
 
 
@@ -60,7 +61,7 @@ def whereabouts(phase: Phase, system: str | None) -> str:
 
 
 def bound_for(ship: Ship, plan: FlightPlan) -> str:
-    """The system where the plan ends, or the place in this one."""
+    """Return the name of the system where the plan ends, or of the place for a local plan."""
     system_id, ahead = last_stop(plan), filed(plan).steps[plan.cursor :]
     if system_id is None and not any(isinstance(step, Jump) for step in ahead):
         ends = (step.to for step in reversed(ahead) if isinstance(step, Transfer))
@@ -74,6 +75,7 @@ class ArrestOver(Refusal):
 
 
 def why_held(context: Context) -> Report | None:
+    """Return the reason why the flight plan has stopped, or None if it is not held."""
     hold = hold_of(context.plan)
     if hold and hold.code == Detained.code and not Detention.find(context.captain.id):
         return ArrestOver().report()
@@ -90,11 +92,12 @@ def spare_berths(ship: Ship) -> dict[str, int]:
 
 def berths_text(passengers: int, free: dict[str, int]) -> str:
     spare = ", ".join(f"{count} {pool}" for pool, count in free.items()) or "none"
-    return f"{plural(passengers, 'passenger')} aboard; " * bool(passengers) + f"{spare} free"
+    aboard = f"{plural(passengers, 'passenger')} aboard; " if passengers else ""
+    return f"{aboard}{spare} free"
 
 
 def belt_work(ship: Ship, plan: FlightPlan) -> tuple[str | None, Seconds | None]:
-    """The stage of a Belt Cycle in hand, and when it ends."""
+    """Return the current stage of a Belt Cycle and when it ends, or (None, None) if not mining."""
     working = plan.due is not None and ship.phase is Phase.WORKING
     mining = working and isinstance(step_in_hand(plan), Belt)
     return (plan.progress.stage, plan.due) if mining else (None, None)
@@ -103,6 +106,7 @@ def belt_work(ship: Ship, plan: FlightPlan) -> tuple[str | None, Seconds | None]
 def show_doings(
     page: Page, errands: list[InHand], belt_stage: str | None, ends: Seconds | None
 ) -> None:
+    """Show the market jobs under way, and the stage of any Belt Cycle, which finishes at `ends`."""
     for errand in errands:
         page.field("Doing", errand.text(page))
     if belt_stage and ends:
@@ -110,8 +114,8 @@ def show_doings(
         page.field("Doing", f"Belt Cycle: {words(belt_stage)}, until {until}")
 
 
-def _gauge(fuel: Millitons) -> Millitons:
-    """Down to a tenth of a ton, unless that would show some fuel as none."""
+def _rounded_fuel(fuel: Millitons) -> Millitons:
+    """Round fuel down to a tenth of a ton, unless that would show some fuel as none."""
     return fuel - fuel % 100 or fuel
 
 
@@ -138,26 +142,26 @@ class Status(Result, frozen=True):
     cargo_capacity_millitons: Millitons
     provisions_days: int
     passengers: int
-    """Aboard, awake or in low berths."""
+    """How many passengers are aboard, awake or in low berths."""
     free_berths: dict[str, int]
     tasks: int
-    """Claimed, awarded or aboard."""
+    """How many of the ship's Tasks are claimed, awarded or aboard."""
     tasks_due_at: Seconds | None
     in_hand: list[InHand]
-    """Searches and haggling."""
+    """The market searches and haggling that are under way."""
     belt_stage: str | None
     belt_stage_ends_at: Seconds | None
     hits: dict[str, int]
     work: str | None
-    """What is in hand on the ship."""
+    """The kind of repair or yard work under way on the ship, or None."""
     work_ends_at: Seconds | None
     bills_credits: Credits
     bills_at: Seconds | None
-    """None during a lay-up."""
+    """When the next bills fall due, or None during a lay-up."""
     alerts: list[Report]
     voyages_filed: int
     further_voyages: int
-    """How many the standing orders will still take on."""
+    """How many more voyages the standing orders will take on."""
 
     @property
     def alongside(self) -> bool:
@@ -165,7 +169,7 @@ class Status(Result, frozen=True):
 
     @property
     def is_idle(self) -> bool:
-        """At a berth with nothing in hand, and with the bills running."""
+        """Whether the ship is docked with nothing under way, while its bills still accrue."""
         busy = self.arrives_at or self.work or self.in_hand or self.further_voyages or self.hold
         return self.phase is Phase.DOCKED and self.bills_at is not None and not busy
 
@@ -175,8 +179,8 @@ class Status(Result, frozen=True):
         place = whereabouts(self.phase, self.system)
         lost = self.peril is Peril.LOST
         page.heading(f"{self.ship_name}, {'lost' if lost else place}{port}")
-        imperilled = self.peril is not Peril.NONE
-        for alert in self.alerts if imperilled else ():
+        in_peril = self.peril is not Peril.NONE
+        for alert in self.alerts if in_peril else ():
             (page.say if self.alongside else page.warn)(sentence(alert, calendar))
         page.field("Time", calendar.moment(calendar.now))
         cash = money(self.cash_credits)
@@ -190,7 +194,10 @@ class Status(Result, frozen=True):
             return
         if self.bills_at is not None:
             page.field("Bills", f"{money(self.bills_credits)} due {calendar.moment(self.bills_at)}")
-        fuel, unrefined = _gauge(self.fuel_millitons), _gauge(self.unrefined_millitons)
+        fuel, unrefined = (
+            _rounded_fuel(self.fuel_millitons),
+            _rounded_fuel(self.unrefined_millitons),
+        )
         crude = f" ({tons(unrefined)} unrefined)" if unrefined else ""
         page.field(
             "Ship",
@@ -201,7 +208,7 @@ class Status(Result, frozen=True):
         if self.passengers or self.free_berths:
             page.field("Berths", berths_text(self.passengers, self.free_berths))
         if self.tasks_due_at is not None:
-            first = "the first " * (self.tasks > 1)
+            first = "the first " if self.tasks > 1 else ""
             page.field("Tasks", f"{self.tasks}, {first}due {calendar.moment(self.tasks_due_at)}")
         show_doings(page, self.in_hand, self.belt_stage, self.belt_stage_ends_at)
         if self.hits:
@@ -214,13 +221,14 @@ class Status(Result, frozen=True):
             page.field("Bound", f"{self.destination}, about {calendar.countdown(self.arrives_at)}")
         if self.further_voyages:
             page.field("Then", f"{plural(self.further_voyages, 'more voyage')} on standing orders")
-        for alert in () if imperilled else self.alerts:
+        for alert in () if in_peril else self.alerts:
             page.warn(sentence(alert, calendar))
         self.show_stoppage(page)
         if self.is_idle and not self.alerts:
             page.next("work")
 
     def show_stoppage(self, page: Page) -> None:
+        """Warn if the ship is burning fuel while it waits in space, or if its plan is held."""
         calendar = page.calendar
         if self.dry_at is not None:
             dry = calendar.moment(self.dry_at)
@@ -234,13 +242,15 @@ class Status(Result, frozen=True):
 def status_of(context: Context) -> Status:
     """Gather everything that the status screen shows."""
     ship, plan, now = context.ship, context.plan, context.now
-    funds, tank = funds_of(ship.captain_id), consumption.tank_at(ship, now)
+    funds = funds_of(ship.captain_id)
+    tank = consumption.tank_at(ship, now)
     pending = pending_income(ship, now)
-    job, (due, total) = jobs.job_of(ship), next_bills(context.captain)
-    stays = ship.feedstock and plan.cursor + 1 == len(filed(plan).steps)
+    job = jobs.job_of(ship)
+    due, total = next_bills(context.captain)
+    only_refining = ship.feedstock and plan.cursor + 1 == len(filed(plan).steps)
     busy = plan.due or ship.peril is not Peril.NONE
     belt_stage, stage_ends = belt_work(ship, plan)
-    no_hold = damage.is_destroyed(ship.hits, "hold")
+    hold_destroyed = damage.is_destroyed(ship.hits, "hold")
     deadlines = [task.deadline for task in obligations(ship)]
     system = None if ship.system_id is None else atlas.system(ship.system_id)
     return Status(
@@ -249,7 +259,9 @@ def status_of(context: Context) -> Status:
         peril=ship.peril,
         system=system.name if system else None,
         starport=system.profile.starport if system else None,
-        destination=bound_for(ship, plan) if (plan.due or plan.hold) and not stays else None,
+        destination=bound_for(ship, plan)
+        if (plan.due or plan.hold) and not only_refining
+        else None,
         arrives_at=plan.arrival,
         dry_at=None if busy else consumption.fuel_ends(ship, now),
         hold=why_held(context) if ship.peril is Peril.NONE else None,
@@ -261,7 +273,9 @@ def status_of(context: Context) -> Status:
         unrefined_millitons=tank.unrefined + ship.feedstock,
         fuel_capacity_millitons=tank.capacity,
         cargo_millitons=cargo_aboard(ship),
-        cargo_capacity_millitons=cargo_aboard(ship) if no_hold else fitting(ship).cargo_millitons,
+        cargo_capacity_millitons=cargo_aboard(ship)
+        if hold_destroyed
+        else fitting(ship).cargo_millitons,
         provisions_days=consumption.provisions_at(ship, now) // max(1, ship.souls),
         passengers=passengers_aboard(ship),
         free_berths=spare_berths(ship),

@@ -20,7 +20,7 @@ class Successor(Result, frozen=True):
     ships_lost: list[str]
     cash_lost_credits: Credits
     ship_class: str | None = None
-    """Of the replacement command, if there is one."""
+    """The class of the replacement ship, or None if the successor keeps the present ship."""
     debt_credits: Credits = 0
     advance_credits: Credits = 0
 
@@ -44,10 +44,24 @@ class Successor(Result, frozen=True):
 
 
 def successor(context: Context, terms: Succession, lost: list[Ship], cash: Credits) -> Successor:
+    """Return the preview of a succession. `lost` and `cash` count only if the ship is replaced."""
     system, hull = system_name(terms.system_id), terms.hull
     if hull is None:
-        return Successor(terms.name, system, context.ship.name, [], 0)
+        return Successor(
+            name=terms.name,
+            system=system,
+            ship_name=context.ship.name,
+            ships_lost=[],
+            cash_lost_credits=0,
+        )
     names = [ship.name for ship in lost]
     return Successor(
-        terms.name, system, hull.name, names, cash, hull.class_name, hull.debt, terms.advance
+        name=terms.name,
+        system=system,
+        ship_name=hull.name,
+        ships_lost=names,
+        cash_lost_credits=cash,
+        ship_class=hull.class_name,
+        debt_credits=hull.debt,
+        advance_credits=terms.advance,
     )

@@ -21,9 +21,9 @@ class SystemRow(Struct, frozen=True):
     position_pc: Position
     distance_pc: float
     jump_number: int
-    """From the ship; 0 where it is."""
+    """The Jump rating needed to reach the system from the ship, or 0 if the ship is there."""
     surveyed: bool
-    """Of a contact, only the name and position are known."""
+    """False for a contact, whose name and position are all that is known."""
     fuel: str
     uwp: str | None = None
     starport: str | None = None
@@ -32,7 +32,7 @@ class SystemRow(Struct, frozen=True):
     tech_level: int | None = None
     trade_codes: str = ""
     polity: str | None = None
-    """Known only once the system's chart is public."""
+    """The system's polity, which is known only once its chart is public."""
 
 
 def system_table(page: Page, listed: list[SystemRow]) -> None:
@@ -64,7 +64,10 @@ def system_table(page: Page, listed: list[SystemRow]) -> None:
 
 
 def fuel_of(system: ChartedSystem) -> str:
-    """The best grade that its port sells, or wild if there is only frontier fuel."""
+    """Return the best grade of fuel that the port sells, or else "wild" or "none".
+
+    "wild" means that there is only frontier fuel. An unsurveyed system gives "?".
+    """
     if system.port is None:
         return "?"
     grades = stores.grades_sold(system.port)
@@ -72,7 +75,7 @@ def fuel_of(system: ChartedSystem) -> str:
 
 
 class Origin(NamedTuple):
-    """Where a list's distances are measured from."""
+    """The place from which a list's distances are measured."""
 
     position: Position
     system_id: int | None

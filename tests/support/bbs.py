@@ -26,8 +26,11 @@ CHANNELS = ("pty", "pipes", "socket", "telnet", "dial")
 FORMATS = ("DOOR32.SYS", "DOOR.SYS", "DORINFO1.DEF", "CHAIN.TXT", "BBSDEV.DRP")
 
 
-def drop_lines(name, alias="Tern", user=7, minutes=30, ansi=True, handle=-1):
-    """Only the lines that the formats fix. DORINFO has no number, and BBSDEV.DRP no minutes."""
+def drop_lines(name, *, alias="Tern", user=7, minutes=30, ansi=True, handle=-1):
+    """Return a drop file's lines, blank except for those that its format fixes.
+
+    DORINFO1.DEF has no user number, and BBSDEV.DRP has no time limit.
+    """
     first, _, last = alias.partition(" ")
     seconds, flag = minutes * 60, int(ansi)
     count, lines = {
@@ -60,6 +63,7 @@ class Bbs:
         self.printed = done.stdout
 
     def enrol(self):
+        """Add this BBS to the server, with the command that the door's setup printed."""
         words = shlex.split(re.search(r"^ +(board add .*)", self.printed, re.MULTILINE)[1])
         status, answer = self.server.admin(*words)
         assert status == 0, answer
@@ -69,7 +73,7 @@ class Bbs:
         return cepheus("door", *words, "--data", self.data)
 
     def sysop(self, line):
-        """The envelope of a command, sent by plain ssh."""
+        """Send a command as the sysop, by plain ssh, and return its JSON envelope."""
         key = self.server.folder / f"key-sysop-{self.tag}"
         if not key.exists():
             key.symlink_to(self.data / "sysop_key")
@@ -77,6 +81,7 @@ class Bbs:
         return json.loads(answer.stdout)
 
     def call(self, drop=None, channel="pipes", options=(), screen=None, **caller):
+        """Launch the door for a caller, and return the caller's terminal."""
         drop = drop or write_drop(self.folder, **caller)
         command = [CEPHEUS, "door", "run", drop, "--data", self.data, *options]
         return launch(list(map(str, command)), channel, **screen or {})
@@ -112,7 +117,9 @@ def launch(command, channel, **screen):
             ours = listening.accept()[0]
     else:
         ours, its = socket.socketpair()
-        options = ["--handle", str(its.fileno()), *["--telnet"] * (channel == "telnet")]
+        options = ["--handle", str(its.fileno())]
+        if channel == "telnet":
+            options.append("--telnet")
         with its:
             process = subprocess.Popen(command + options, pass_fds=[its.fileno()], **quiet)
     return on_socket(process, ours, telnet=channel == "telnet", **screen)
@@ -126,7 +133,16 @@ class Caller(Terminal):
     """The caller's terminal, which answers a door's questions unless it is `mute`."""
 
     def __init__(
-        self, process, shown, typed, columns=80, rows=24, charset="cp437", mute=False, telnet=False
+        self,
+        process,
+        shown,
+        typed,
+        *,
+        columns=80,
+        rows=24,
+        charset="cp437",
+        mute=False,
+        telnet=False,
     ):
         self.process, self.raw, self._ends, self._telnet = process, b"", [shown, typed], telnet
         self.screen = pyte.Screen(columns, rows)
@@ -147,7 +163,7 @@ class Caller(Terminal):
 
     def paste(self, text):
         data = text.encode(self._charset)
-        if self._telnet:  # with a command in the middle, and Enter as telnet has it
+        if self._telnet:  # Escape 0xFF, and send Enter as a telnet command and then CR NUL.
             data = data.replace(b"\xff", b"\xff\xff").replace(b"\r", b"\xff\xfd\x01\r\0")
         self.send(data)
 
@@ -159,7 +175,7 @@ class Caller(Terminal):
         return self.process.returncode
 
     def dismiss(self):
-        """Read the door's last words, and return its exit status."""
+        """Press a key at the door's closing message, and return its exit status."""
         self.sees("Press a key")
         self.paste(" ")
         return self.status()

@@ -1,4 +1,4 @@
-"""Jumps of any length and time, with all that they do to the mail and nothing else."""
+"""Simulated Jumps of any length and duration, which move the ship and its mail and nothing else."""
 
 from models.ships import Phase
 from sim.core.units import DAY
@@ -23,14 +23,14 @@ def depart(game, player="ada", bound_for=None):
 
 
 def emerge(game, where, player="ada"):
-    """`where` is the id of a system, or a position in empty space."""
+    """End a Jump at `where`, which is a system's id or a position in empty space."""
 
     def land(universe):
-        ship, void = game.ship(player), isinstance(where, tuple)
-        ship.system_id = None if void else where
-        ship.position = where if void else atlas.system(where).position_pc
+        ship, in_space = game.ship(player), isinstance(where, tuple)
+        ship.system_id = None if in_space else where
+        ship.position = where if in_space else atlas.system(where).position_pc
         survey.look_around(universe, ship)
-        if void:
+        if in_space:
             return berth.set_phase(universe, ship, Phase.HOLDING)
         mailbags.hand_over(universe, ship)
         post.collect(universe, ship.captain_id)
@@ -41,13 +41,13 @@ def emerge(game, where, player="ada"):
 
 
 def jump(game, where, player="ada", seconds=6 * DAY):
-    """By default it is quicker than any scheduled carrier."""
+    """Jump to `where` in this many seconds. The default is quicker than any scheduled carrier."""
     depart(game, player, None if isinstance(where, tuple) else where)
     game.advance(seconds)
     emerge(game, where, player)
 
 
 def times_of(game, code, player="ada"):
-    """When each notice of a kind came to a player."""
+    """Return the time of each notice with this code that a player has had."""
     id = game.ship(player).captain_id
     return [n.time for n in game.notices if (n.report.code, n.player_id) == (code, id)]

@@ -5,6 +5,7 @@ import itertools
 import json
 import re
 import select
+import shlex
 import socket
 import subprocess
 import time
@@ -14,19 +15,18 @@ import pytest
 
 from tests.support.live import PATIENCE, Terminal, need
 
-NETRUNNER_ALGORITHMS = (
-    *("-c", "aes128-cbc", "-m", "hmac-sha1", "-o", "HostKeyAlgorithms=ssh-rsa"),
-    *("-o", "KexAlgorithms=diffie-hellman-group14-sha1"),
+NETRUNNER_ALGORITHMS = shlex.split(
+    "-c aes128-cbc -m hmac-sha1 -o HostKeyAlgorithms=ssh-rsa"
+    " -o KexAlgorithms=diffie-hellman-group14-sha1"
 )
-SYNCTERM_ALGORITHMS = (
-    *("-c", "aes256-ctr", "-m", "hmac-sha2-256"),
-    *("-o", "KexAlgorithms=diffie-hellman-group-exchange-sha256"),
+SYNCTERM_ALGORITHMS = shlex.split(
+    "-c aes256-ctr -m hmac-sha2-256 -o KexAlgorithms=diffie-hellman-group-exchange-sha256"
 )
 _numbers = itertools.count()
 
 
 def new_name():
-    """For tests that share a server."""
+    """Return a player name that is not yet used, for tests that share a server."""
     return f"player{next(_numbers)}"
 
 
@@ -43,7 +43,7 @@ def public_key(server, name):
 
 
 def openssh(server, name, *options):
-    """The first value given for an option wins, so these go before the usual ones."""
+    """Return an ssh command with these options first, where they override the usual ones."""
     program, *usual = server.ssh_command(name)
     return [program, *options, *usual]
 
@@ -73,9 +73,9 @@ class Connection:
     def __init__(self, server, name=None, *, key=None, password=None, banner=None):
         self.paramiko = pytest.importorskip("paramiko")
         self.server = server
-        link = socket.create_connection(("127.0.0.1", server.port))
-        link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self.transport = self.paramiko.Transport(link)
+        connection = socket.create_connection(("127.0.0.1", server.port))
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.transport = self.paramiko.Transport(connection)
         self.transport.local_version = banner or self.transport.local_version
         self.transport.start_client(timeout=PATIENCE)
         if name and not self.log_in(name, key=key, password=password):
@@ -110,17 +110,18 @@ class Connection:
         return channel
 
     def ask(self, line):
-        """A command's envelope."""
+        """Run a command, and return its JSON envelope."""
         with self.start(f"{line} --json") as channel:
             return json.loads(channel.makefile().readline())
 
     def run(self, line):
-        """The data of a command that must succeed."""
+        """Run a command that must succeed, and return its data."""
         envelope = self.ask(line)
         assert envelope["ok"], envelope
         return envelope["data"]
 
     def refusal(self, line):
+        """Run a command that must fail, and return its error code."""
         envelope = self.ask(line)
         assert not envelope["ok"], envelope
         return envelope["error"]["code"]

@@ -34,7 +34,7 @@ def dice_for(*key):
 
 
 def arrayed(seed, *vessels, house_rules=True):
-    """With initiative and sensors rolled."""
+    """Return a battle between these vessels, with initiative and sensors rolled."""
     battle, dice = Battle(house_rules), dice_for("array", seed)
     for vessel in vessels:
         vessel.initiative = dice.roll(2)
@@ -47,10 +47,11 @@ def arrayed(seed, *vessels, house_rules=True):
 
 
 def matched(seed, objective, threshold):
-    """A captain's ship, against one that acts as its line would.
+    """Return a battle between a captain's ship and a foe that acts as its line of ships would.
 
-    In two duels of three it is armed, and attacks one within eight times its power. In the third
-    it may be anything, and is attacked by a fighting ship that is at least as strong.
+    In two duels of three, the captain's ship is armed and attacks a foe within a factor of eight of
+    its power. In the third it may be any ship, and is attacked by a privateer or warship that is at
+    least as strong.
     """
     dice, attacked = dice_for("match", seed), seed % 3 == 2
     own = dice.pick([ship for ship in _SHIPS if attacked or build_of_class(ship.id).mounts])
@@ -75,7 +76,7 @@ def matched(seed, objective, threshold):
 
 
 def raid(seed):
-    """A privateer that means to take a merchant of half its power or less."""
+    """Return a battle in which a privateer hunts a merchant of half its power or less."""
     dice = dice_for("raid", seed)
     own = build_of_class(
         hunter := dice.pick([s.id for s in _SHIPS if s.line is ShipLine.PRIVATEER])
@@ -90,7 +91,7 @@ def raid(seed):
 class Duel(Struct):
     battle: Battle
     signs: list
-    """The first vessel's, for its objective, in each turn."""
+    """The signs from which the first vessel estimated its chance of its objective, turn by turn."""
 
     @property
     def kept(self):
@@ -115,7 +116,11 @@ class Duel(Struct):
 
 
 def fought(battle, seed, conservative=False, dogged=False):
-    """The first vessel may keep to the conservative order, or to its objective at any odds."""
+    """Fight a battle to its end under the controller, and return the duel.
+
+    If `conservative`, the first vessel always gives the conservative order. If `dogged` and its
+    objective is to escape, it always gives the order to escape.
+    """
     duel = Duel(battle, [])
     while not battle.is_over:
         for index, vessel in enumerate(battle.vessels):
@@ -136,12 +141,12 @@ def fought(battle, seed, conservative=False, dogged=False):
 
 
 def to_the_end(seed, objective):
-    """What an estimate is about: the objective pursued until it is won or lost."""
+    """Fight a duel in which the objective is pursued at any odds, as the estimates assume."""
     return fought(matched(seed, objective, threshold=0), seed, dogged=True)
 
 
 def reliability(duels, bins=5):
-    """By bin of the estimate: its weight in duels, the mean estimate, and the share that came true.
+    """Return the weight in duels, the mean estimate and the success rate, by bin of the estimate.
 
     Each duel weighs 1, shared among its turns, so that long stalemates do not swamp the rest.
     """

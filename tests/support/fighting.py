@@ -21,7 +21,7 @@ def set_captain(game, player="ada", **fields):
 
 
 def put_at(game, station=DEPARTURE, player="ada"):
-    """At rest in space, with no time passed."""
+    """Put the ship at rest at a station in space, with no time passing."""
 
     def move(universe):
         berth.set_phase(universe, game.ship(player), Phase.HOLDING)
@@ -31,7 +31,7 @@ def put_at(game, station=DEPARTURE, player="ada"):
 
 
 def stranger(game, calling=VesselRole.PIRATE, class_id="bodkin", player="ada", **fields):
-    """A vessel beside the ship, which is not among the system's traffic."""
+    """Return a vessel beside the ship, without adding it to the system's traffic."""
     contact = Contact(
         code=game.do(lambda universe: universe.dice("stranger", 0).code(6)),
         name="Red Gannet",
@@ -44,6 +44,7 @@ def stranger(game, calling=VesselRole.PIRATE, class_id="bodkin", player="ada", *
 
 
 def challenge(game, meeting=Meeting.HOSTILE, contact=None, player="ada", timed=True):
+    """Begin an encounter, by default with a pirate, and return the other vessel."""
     contact = contact or stranger(game, player=player)
 
     def begin(universe):
@@ -56,15 +57,25 @@ def challenge(game, meeting=Meeting.HOSTILE, contact=None, player="ada", timed=T
 
 def take_prize(game, lawful=True, hits=None, contact=None, player="ada"):
     contact = contact or stranger(game, VesselRole.MERCHANT, "samphire", player)
-    terms = contact, Cause.CAPTURED, hits or {}
-    game.do(
-        lambda u: spoils.defeat(u, game.ship(player).system_id, *terms, game.ship(player), lawful)
-    )
+
+    def capture(universe):
+        ship = game.ship(player)
+        spoils.defeat(
+            universe,
+            ship.system_id,
+            contact,
+            cause=Cause.CAPTURED,
+            hits=hits or {},
+            captor=ship,
+            lawful=lawful,
+        )
+
+    game.do(capture)
     return contact
 
 
 def accuse(game, value=50_000_000, evidence=75, player="ada"):
-    """The code of a warrant filed where the ship is."""
+    """File a warrant against the captain where the ship is, and return its code."""
     charge = warrants.Accusation("a test", value, evidence)
     game.do(lambda universe: warrants.accuse(universe, game.ship(player), charge))
     return game.run("warrants", player)["instruments"][-1]["id"]

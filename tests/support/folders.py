@@ -9,11 +9,11 @@ from server.storage.folder import open_folder
 from sim.core.universe import Rules
 
 _first = {}
-"""The files of one new folder, since a copy is far cheaper than a founding and an RSA key."""
+"""The files of the first new folder. Copying is far quicker than making a universe and RSA key."""
 
 
 def new_folder(folder):
-    """Make a folder as a first start leaves it, but with no log. All are of one universe."""
+    """Make a data folder as a first start leaves it, but with no log. All hold one universe."""
     folder.mkdir()
     if not _first:
         open_folder(folder, 1, None, Rules())
@@ -77,4 +77,4 @@ FAULTS = {
     ),
     "bad settings": (paths.SETTINGS, writing(paths.SETTINGS, b"clock = -1")),
 }
-"""The file to blame, and how to spoil it."""
+"""The file that each fault's error should name, and a function that causes the fault."""

@@ -1,4 +1,4 @@
-"""Shared by the tests of the law and the careers.
+"""Helpers for the tests of the law and the careers.
 
 In the universe of seed 1, Sol has Law 5, NEAR has Law 7 and LAX has Law 1.
 """
@@ -31,13 +31,13 @@ def cash(game, player="ada"):
 
 
 def commit(game, line, player="ada"):
-    """With every warning accepted."""
+    """Run a command with every warning acknowledged, and return its data."""
     ack = acknowledging(game.envelope(f"{line} --preview", player))
     return game.run(f"{line} --yes{ack}", player)
 
 
 def dock_at(game, name, player="ada"):
-    """With no time passed, and no mail carried. The port looks for the captain."""
+    """Dock the ship at once, carrying no mail, and have the port check for warrants."""
     put(game, name, player)
     game.do(lambda universe: enforcement.check_warrants(universe, game.ship(player)))
 
@@ -59,7 +59,7 @@ def history(game, player="ada"):
 
 
 def only_vessel(game, monkeypatch, calling=VesselRole.MERCHANT, class_id="samphire", **fields):
-    """Make it the whole of Sol's local traffic, for a week."""
+    """Return a new vessel, and make it the whole of Sol's local traffic for a week."""
     fields = {"station": DEPARTURE, "leaves": game.now + WEEK} | fields
     vessel = fighting.stranger(game, calling, class_id, **fields)
 
@@ -71,7 +71,7 @@ def only_vessel(game, monkeypatch, calling=VesselRole.MERCHANT, class_id="samphi
 
 
 def offer_job(game, monkeypatch, mission, paper=CommissionKind.NAVAL_ORDER, difficulty=4, **fields):
-    """The one job on offer, which is row 1 of `work`."""
+    """Put a single job on offer, as row 1 of `work`, and return its opening."""
     if mission is Mission.ESCORT:
         fields |= {"station": PORT, "berthed": True}
     vessel = only_vessel(game, monkeypatch, **fields)
@@ -82,7 +82,7 @@ def offer_job(game, monkeypatch, mission, paper=CommissionKind.NAVAL_ORDER, diff
 
 
 def fights_end_with(monkeypatch, action):
-    """Each background vessel does only this, and a player's ship only accepts a surrender."""
+    """Make background vessels take only this action, and players' ships only accept surrender."""
     advise = fights._decide
 
     def advice(universe, fight, battle, index):

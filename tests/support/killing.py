@@ -8,7 +8,7 @@ import threading
 PLAYERS = ("ada", "bo", "cy")
 CAREERS = "trader", "privateer", "navy"
 OPTIONS = "--seed", "1", "--clock", "500000"
-"""At this rate whole voyages, their fights and their mail pass between the kills."""
+"""The server's options. The clock is fast enough for whole voyages to pass between kills."""
 ROUND = "loss accept\nrepair --yes\nprizes sell --yes\nwork\ntake 1 --yes\n"
 
 
@@ -27,7 +27,10 @@ def stream(server, name, first, answers, started):
 
 
 def kill_repeatedly(server, kills):
-    """No acknowledged command may be lost or repeated. Returns how many there were."""
+    """Kill the server this many times, and check that no answered command is lost or repeated.
+
+    Return how many commands were answered.
+    """
     chance = random.Random(1)
     for name, career in zip(PLAYERS, CAREERS, strict=True):
         server.ssh(name, "batch", f"register\ncaptain create --career {career} --yes\n")

@@ -27,11 +27,13 @@ def cepheus(*arguments, **options):
 
 
 def need(*programs):
+    """Skip the test unless all these programs are installed."""
     if missing := [program for program in programs if not shutil.which(program)]:
         pytest.skip(f"needs {', '.join(missing)}")
 
 
 def eventually(condition):
+    """Poll `condition` until it gives a true value, and return that. Fail on a timeout."""
     deadline = time.monotonic() + PATIENCE / 3
     while not (found := condition()):
         assert time.monotonic() < deadline
@@ -40,7 +42,7 @@ def eventually(condition):
 
 
 def serving(tmp_path_factory, settings=None):
-    """The body of a fixture that shares one server, which must log nothing and stop cleanly."""
+    """Yield a server for a fixture to share, then check that it stops cleanly with no errors."""
     need("ssh")
     folder = tmp_path_factory.mktemp("server")
     server = Server(folder, "--seed", "1", "--clock", "manual", settings=settings)
@@ -97,11 +99,23 @@ class Server:
         return path
 
     def ssh_command(self, name, *options, key=None):
+        settings = (
+            "BatchMode=yes",
+            "IdentitiesOnly=yes",
+            "LogLevel=ERROR",
+            f"UserKnownHostsFile={self.folder / 'known_hosts'}",
+            "StrictHostKeyChecking=accept-new",
+            "KexAlgorithms=curve25519-sha256",
+        )
         return [
-            *("ssh", "-F", "/dev/null", "-i", str(self.key(key or name)), "-p", str(self.port)),
-            *("-o", "BatchMode=yes", "-o", "IdentitiesOnly=yes", "-o", "LogLevel=ERROR"),
-            *("-o", f"UserKnownHostsFile={self.folder / 'known_hosts'}"),
-            *("-o", "StrictHostKeyChecking=accept-new", "-o", "KexAlgorithms=curve25519-sha256"),
+            "ssh",
+            "-F",
+            "/dev/null",
+            "-i",
+            str(self.key(key or name)),
+            "-p",
+            str(self.port),
+            *(word for setting in settings for word in ("-o", setting)),
             *options,
             f"{name}@127.0.0.1",
         ]
@@ -114,7 +128,7 @@ class Server:
         return result
 
     def run(self, name, line):
-        """The data of a command that must succeed."""
+        """Run a command that must succeed, and return its data."""
         result = self.ssh(name, f"{line} --json")
         assert result.returncode == 0, result
         return json.loads(result.stdout)["data"]
@@ -174,9 +188,11 @@ class Terminal:
             self._read(0.05)
 
     def sees(self, words):
+        """Wait until these words are on the screen."""
         self.until(lambda: words in " ".join(self.text.split()))
 
     def asks(self, ending):
+        """Wait until the text before the cursor has this ending."""
         self.until(lambda: self.line.endswith(ending))
 
     def enter(self, keys, then="> "):

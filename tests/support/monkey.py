@@ -25,11 +25,15 @@ class Monkey:
         self.commands = [c for c in command.commands.values() if c.topic not in _OUTSIDE_THE_GAME]
 
     def line(self):
-        """What changes something is likelier, and most of all what only this situation allows."""
+        """Return a random command line that can be used in the player's situation.
+
+        Commands that change something are likelier. So are those that only this situation allows,
+        unless the ship is docked.
+        """
         situation = self.game.ask(GetPromptState(self.caller)).answer.situation
         usable = [each for each in self.commands if situation in each.when]
         weights = [
-            (1 + 3 * each.changes) * (8 if len(each.when) == 1 and situation != "docked" else 1)
+            (4 if each.changes else 1) * (8 if len(each.when) == 1 and situation != "docked" else 1)
             for each in usable
         ]
         (declared,) = self.random.choices(usable, weights)
@@ -41,10 +45,10 @@ class Monkey:
                 words.append(_quoted(self._value(declared, parameter)))
         for parameter in declared.parameters:
             if not parameter.positional and not self.random.randrange(ONE_OPTION_IN):
-                valued = not isinstance(parameter.kind, kinds.Flag)
-                options.append(
-                    parameter.option + f"={_quoted(self._value(declared, parameter))}" * valued
-                )
+                # A flag draws a value too, so that each seed keeps its sequence of choices.
+                value = _quoted(self._value(declared, parameter))
+                is_flag = isinstance(parameter.kind, kinds.Flag)
+                options.append(parameter.option if is_flag else f"{parameter.option}={value}")
         return " ".join([declared.name, *options, *words])
 
     def _value(self, declared, parameter):

@@ -1,4 +1,4 @@
-"""Founding polities without a board."""
+"""Founding polities with no BBS behind them."""
 
 from models.players import player_named
 from sim.polities import founding
@@ -11,7 +11,7 @@ def find_site(game, league_id=None):
 
 
 def found_on(game, site, name, league_id=None, **orientations):
-    """Returns the polity's id."""
+    """Found a polity on this site, and return its id."""
 
     def found(universe):
         terms = founding.draw_up(universe, site, name, f"{name} BBS", league_id, **orientations)
@@ -25,7 +25,7 @@ def found(game, name, league_id=None, **orientations):
 
 
 def enlist(game, polity_id, player, options=""):
-    """As a caller of that polity's board would."""
+    """Register a player with this home polity, as its BBS would, and create their captain."""
     game.run("register", player)
     game.do(lambda _: setattr(player_named(player), "home_polity_id", polity_id))
     return game.run(f"captain create --yes {options}", player)

@@ -20,19 +20,27 @@ from sim.worlds.ephemeris import ORIGIN, SOUTH, along, ephemeris
 from tests.support.rows import rows_of, tuples_of
 
 _FIXED = (
-    *(System.id, System.x_pc, System.y_pc, System.z_pc, System.name, System.seed, System.starport),
-    *(System.population, System.tech_level),
+    System.id,
+    System.x_pc,
+    System.y_pc,
+    System.z_pc,
+    System.name,
+    System.seed,
+    System.starport,
+    System.population,
+    System.tech_level,
 )
 
 
 def sky():
-    """What no founding may change: the systems, and the resolved spheres."""
+    """Return what founding a polity must not change: the systems, and the resolved spheres."""
     s = ResolvedSphere
     spheres = s.select(s.x_pc, s.y_pc, s.z_pc, s.radius_pc)
     return tuples_of(System.select(*_FIXED).order_by(System.id)), np.array(tuples_of(spheres))
 
 
 def reached(start, links):
+    """Return every node connected to `start` by `links`, which are undirected pairs."""
     onward = defaultdict(set)
     for one, other in links:
         onward[one].add(other)
@@ -50,7 +58,7 @@ def members_of(polity):
 
 
 def check_founding(polity_id, before):
-    """`before` is the `sky` just before it."""
+    """Check every condition of a polity's founding. `before` is what `sky` returned beforehand."""
     (older, spheres), (systems, _) = before, sky()
     polity = Polity.get_by_id(polity_id)
     members = members_of(polity)
@@ -83,7 +91,7 @@ def _check_locus(system):
     for quarter in range(4):
         second = int(quarter * sky.body("").period_days * DAY / 4)
         start = sky.motion("", second)
-        flight = stations.flight_to(system, start, "", locus, 1, second)
+        flight = stations.flight_to(system, start, body="", offset=locus, thrust=1, now=second)
         assert flight.seconds <= 3.5 * DAY
         end = along(start.position, locus)
         assert all(math.dist(end, centre) >= radius - 1 for centre, radius in sky.zones(second))

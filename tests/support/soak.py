@@ -36,7 +36,7 @@ CAPTAINS = {
     "moe": "navy",
     "mia": "pirate",
 }
-"""Those whose names begin with m give random commands. The rest follow the screens' advice."""
+"""Each player's career. Those named with an m give random commands; the rest follow advice."""
 QUICKEST_JUMP = 148 * HOUR
 SPANS = (KILOSECOND,) * 3 + (6 * HOUR,) * 2 + (DAY,) * 2 + (4 * DAY, 9 * DAY)
 
@@ -82,7 +82,7 @@ def _rows(model, *fields):
 
 
 def state():
-    """Every row that a command could change."""
+    """Return every row that a command could change, by table."""
     db = database.database
     return {
         t: db.execute_sql(f'SELECT * FROM "{t}"').fetchall()
@@ -93,7 +93,7 @@ def state():
 
 @contextmanager
 def failing_write(number):
-    """The disk fails at this write, counting from 1, or else at the commit that follows."""
+    """Make the disk fail at this write, counting from 1, or at the commit if there are fewer."""
     real, writes = database._Database.execute_sql, 0
 
     def execute(db, sql, params=None):
@@ -151,7 +151,7 @@ class Soak:
         return envelope.get("data", {})
 
     def follow_advice(self, name):
-        """Nobody is stuck: whatever the trouble, some way out is offered."""
+        """Do as the screens advise, and check that any trouble comes with a way out."""
         read, choose = partial(self.read, name=name), self.random.choice
         status, rescue = read("status"), read("rescue")
         assert rescue["exits"] or not rescue["trouble"], (name, rescue)
@@ -165,19 +165,21 @@ class Soak:
         elif rescue["exits"]:
             lines = way_out(rescue, read)
         else:
-            lines = [f"prizes {choose(('sell', 'keep', 'fence', 'launder'))}"] * (
-                "prizes_waiting" in alerts
-            )
-            lines += ["repair"] * bool(status["hits"]) + ["ammunition buy", "career drop"]
-            lines += [self.pick_on_someone(name)] * (
-                CAPTAINS[name] != "trader" and not self.random.randrange(4)
-            )
+            # Both are drawn even if unused, so that each seed keeps its sequence of choices.
+            settle = f"prizes {choose(('sell', 'keep', 'fence', 'launder'))}"
+            intercept = self.random_intercept(name)
+            lines = [settle] if "prizes_waiting" in alerts else []
+            if status["hits"]:
+                lines.append("repair")
+            lines += ["ammunition buy", "career drop"]
+            if CAPTAINS[name] != "trader" and not self.random.randrange(4):
+                lines.append(intercept)
             lines += ["work", f"take {choose('112')}"]
         for line in lines:
             if not line.startswith("wait"):
                 self.order(line, name)
 
-    def pick_on_someone(self, name):
+    def random_intercept(self, name):
         players = [
             row["id"]
             for row in self.read("contacts --all", name)["contacts"]
@@ -198,7 +200,9 @@ class Soak:
         if not preview["ok"]:
             assert preview["error"]["code"] != "internal"
             return
-        line += f" --yes --once k{len(self.log)}" + acknowledging(preview) * ("--ack" not in line)
+        line += f" --yes --once k{len(self.log)}" + (
+            "" if "--ack" in line else acknowledging(preview)
+        )
         if pick < 0.04:
             self.lose_a_write(line, name)
         answer = self.checked(line, lambda: game.envelope(line, name))
@@ -248,12 +252,15 @@ class Soak:
         self.done.update(causes)
         self.check_conservation(before, after, causes)
         self.check_nobody_knows_early()
-        self.check_no_ship_is_in_two_hands()
+        self.check_no_ship_has_two_owners()
         assert game.faults() == []
         return answer
 
     def check_conservation(self, before, after, causes):
-        """The audit has the credits. Nothing else comes or goes without a cause."""
+        """Check that cargo, ships, people and fuel appear, and people die, only with a cause.
+
+        Credits are checked by the audit.
+        """
         entries = JournalEntry.select().where(JournalEntry.id > before.entries)
         bought = {entry.ship_id for entry in rows_of(entries) if entry.kind == TransactionKind.FUEL}
         assert after.cargo <= before.cargo or causes & CARGO_FROM or self.is_anyone_mining(), causes
@@ -268,7 +275,7 @@ class Soak:
         return any(self.read("status", name)["belt_stage"] for name in self.monkeys)
 
     def check_nobody_knows_early(self):
-        """By a bound that owes nothing to the mail's own code: no Jump is quicker."""
+        """Check that no letter outran the quickest Jump, without using the mail's own code."""
         unchecked = Letter.id.in_(self._letters_open) | (Letter.id > self._last_letter)
         for letter in rows_of(Letter.select().where(unchecked, Letter.addressee != "public:0")):
             self._last_letter = max(self._last_letter, letter.id)
@@ -278,7 +285,7 @@ class Soak:
             if letter.received_at_id not in (None, letter.origin_id):
                 assert letter.closed - letter.dispatched >= QUICKEST_JUMP, letter.kind
 
-    def check_no_ship_is_in_two_hands(self):
+    def check_no_ship_has_two_owners(self):
         taken = [code for code, state in _rows(Prize, Prize.code, Prize.state)]
         assert len(taken) == len(set(taken))
         for ship in rows_of(

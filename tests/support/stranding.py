@@ -16,7 +16,7 @@ def chart(game, player="ada"):
 
 
 def settled_contact(game, near=(0, 0, 0), player="ada"):
-    """The nearest that is inhabited, unvisited, and within a Jump-2 of a visited system."""
+    """Return the nearest inhabited, unvisited system that is within Jump-2 of a visited one."""
 
     def suits(entry):
         fresh = entry.id not in atlas.visited_ids() and atlas.near(entry.position_pc, 2)
@@ -26,16 +26,16 @@ def settled_contact(game, near=(0, 0, 0), player="ada"):
 
 
 def put(game, where, player="ada", docked=True, station=None):
-    """`where` is the name or id of a system, or a position in empty space."""
+    """Move the ship at once to `where`: a system's name or id, or a position in empty space."""
     if isinstance(where, str):
         where = chart(game, player).by_name[where].id
 
     def move(universe):
-        ship, void = game.ship(player), isinstance(where, tuple)
-        ship.system_id, ship.station = None if void else where, station or Station()
-        ship.position = where if void else atlas.system(where).position_pc
+        ship, in_space = game.ship(player), isinstance(where, tuple)
+        ship.system_id, ship.station = None if in_space else where, station or Station()
+        ship.position = where if in_space else atlas.system(where).position_pc
         survey.look_around(universe, ship)
-        if docked and not void and station is None:
+        if docked and not in_space and station is None:
             berth.dock(universe, ship)
         else:
             berth.set_phase(universe, ship, Phase.HOLDING)
@@ -44,6 +44,8 @@ def put(game, where, player="ada", docked=True, station=None):
 
 
 def stock(game, player="ada", **stores):
+    """Set the ship's stores, such as fuel and provisions, by field name."""
+
     def change(universe):
         ship = game.ship(player)
         consumption.settle(ship, universe.now)
@@ -55,7 +57,7 @@ def stock(game, player="ada", **stores):
 
 
 def lose_people(game, doomed, fate):
-    """Those aboard for whom `doomed` holds are `dead`, `gone` or `unconscious`."""
+    """Make everyone aboard for whom `doomed` is true "dead", "gone" or "unconscious"."""
 
     def change(universe):
         for person in filter(doomed, people_aboard(game.ship().id)):

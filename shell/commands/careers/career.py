@@ -69,14 +69,16 @@ class CareerRecord(Result, frozen=True):
     """Whether earlier history was left out."""
 
     def show(self, page: Page) -> None:
-        page.heading(self.career.capitalize() + f", {self.grade}" * bool(self.grade))
+        page.heading(self.career.capitalize() + (f", {self.grade}" if self.grade else ""))
         if self.board_at is not None:
-            due = f"; eligible for {self.eligible_grade}" * (self.eligible_grade != self.grade)
+            due = (
+                f"; eligible for {self.eligible_grade}" if self.eligible_grade != self.grade else ""
+            )
             board = page.calendar.moment(self.board_at)
             page.field(
                 "Service", f"{plural(self.service_points, 'point')}{due}; next board {board}", 8
             )
-        pressure = f", crew pressure {self.crew_pressure}" * (self.career is Career.PIRATE)
+        pressure = f", crew pressure {self.crew_pressure}" if self.career is Career.PIRATE else ""
         page.field(
             "Record",
             f"heat {self.heat}, underworld standing {self.underworld_standing}{pressure}",
@@ -92,6 +94,11 @@ class CareerRecord(Result, frozen=True):
             page.bullet("-", f"{game_time(entry.at)}: {entry.text}")
         if self.career is not Career.TRADER and not any(row.blocks for row in self.commissions):
             page.next("work")
+
+
+def _articles(cruise: Cruise) -> Articles:
+    system = atlas.system(cruise.system_id).name
+    return Articles(system, cruise.ends, cruise.crew_percent, cruise.fund_percent, cruise.spared)
 
 
 @command("career", topic="Career", example="career")
@@ -112,28 +119,18 @@ def show_career(
     past = milestones_of(captain.id, most + 1)
     more, past = len(past) > most, past[:most]
     return CareerRecord(
-        *(
-            captain.career,
-            captain.career_revision,
-            captain.heat,
-            captain.underworld,
-            captain.pressure,
-        ),
+        career=captain.career,
+        revision=captain.career_revision,
+        heat=captain.heat,
+        underworld_standing=captain.underworld,
+        crew_pressure=captain.pressure,
         grade=navy.GRADES[captain.grade].name if naval else None,
         service_points=captain.points,
         eligible_grade=navy.eligible_grade(captain.points).name if naval else None,
         board_at=navy.next_board(captain) if naval else None,
         commissions=jobs,
         more=more,
-        cruise=None
-        if cruise is None
-        else Articles(
-            atlas.system(cruise.system_id).name,
-            cruise.ends,
-            cruise.crew_percent,
-            cruise.fund_percent,
-            cruise.spared,
-        ),
+        cruise=None if cruise is None else _articles(cruise),
         history=[
             HistoryRow(each.time, each.code, sentence(Report(each.code, dict(each.facts))))
             for each in past[::-1]
@@ -145,7 +142,7 @@ class Changed(Change, frozen=True):
     career: Career
     handed_back: list[str]
     bounty_credits: Credits
-    """Of the warrant for mutiny."""
+    """The bounty on the warrant for mutiny, or 0 if the change is not mutiny."""
 
     def tell(self, page: Page, will: str) -> None:
         page.say(f"Your career {will} be: {self.career}.")
@@ -181,7 +178,8 @@ def change(
     """
     universe, ship, career = context.universe, context.ship, _CAREERS_BY_NAME[to]
     lent = [each.name for each in status.quote_change(universe, ship, career)]
-    result = Changed(career, lent, status.mutiny(ship).bounty * status.is_mutiny(ship, career))
+    bounty = status.mutiny(ship).bounty if status.is_mutiny(ship, career) else 0
+    result = Changed(career, lent, bounty)
     return Proposal(
         result,
         lambda: status.change(universe, ship, career),
@@ -196,10 +194,8 @@ class Appointment(Change, frozen=True):
     joins: bool
 
     def tell(self, page: Page, will: str) -> None:
-        page.say(
-            f"You {will} {'join the navy, and ' * self.joins}command {self.ship_name}, a "
-            f"{self.ship_class}."
-        )
+        joining = "join the navy, and " if self.joins else ""
+        page.say(f"You {will} {joining}command {self.ship_name}, a {self.ship_class}.")
         fate = "stay here with its crew and its bills" if self.joins else "go back to the navy"
         page.say(f"{self.old_ship} {will} {fate}.")
 
@@ -275,10 +271,8 @@ def begin_cruise(
     prize that you fence.
     """
     cruises.check(context.captain, for_, crew, fund)
-    system, ends = (
-        find_system(context, in_) if in_ else berth.docked_at(context.ship),
-        context.now + for_,
-    )
+    system = find_system(context, in_) if in_ else berth.docked_at(context.ship)
+    ends = context.now + for_
     spared = tuple(each for each in cruises.SPARED if spare is None or each in spare)
     articles = {
         "system_id": system.id,
@@ -299,9 +293,9 @@ class CruiseOver(Change, frozen=True):
     prizes: int
 
     def tell(self, page: Page, will: str) -> None:
-        cost = f" That {will} add {cruises.EMPTY_CRUISE} pressure, and cost 1 standing." * (
-            not self.prizes
-        )
+        cost = ""
+        if not self.prizes:
+            cost = f" That {will} add {cruises.EMPTY_CRUISE} pressure, and cost 1 standing."
         page.say(f"The cruise {will} end, with {plural(self.prizes, 'prize')}.{cost}")
 
 

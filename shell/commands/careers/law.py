@@ -1,14 +1,11 @@
-"""Warrants against the captain, and the hunt for others."""
+"""Warrants against the captain, and the ways to answer one."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from itertools import islice
 from typing import Annotated
 
 from msgspec import Struct
 
-from models.damage import DAMAGE
-from models.legal_orders import Detention, Instrument, LegalOrderKind, prisoners_aboard
+from models.legal_orders import Detention, Instrument, LegalOrderKind
 from models.mail import Mailbox
 from models.ships import Ship
 from shell.context import Context
@@ -17,19 +14,17 @@ from shell.screen.page import Column, Page, Style
 from shell.screen.result import Change, Result
 from shell.syntax.declaration import ACTIVE, DOCKED, IN_PORT, ListPart, Proposal, command, in_parts
 from shell.syntax.kinds import Suggestion, Unpaged, Word
-from shell.wording.routes import station_text
 from shell.wording.sentences import worded
 from sim.core.facts import Refusal
 from sim.core.resolution import success_chance
-from sim.core.units import YEAR, Credits, Seconds
-from sim.encounters import scan
-from sim.law import enforcement, hunting, warrants
+from sim.core.units import Credits, Seconds
+from sim.law import enforcement, warrants
 from sim.law.forecast import Forecast
 from sim.legal_orders import filing
 from sim.worlds import atlas
 from sim.worlds.atlas import StarSystem
 
-MOST_SYSTEMS, MOST_POSTED, MOST_LISTED = 15, 30, 10
+MOST_SYSTEMS, MOST_LISTED = 15, 10
 
 
 @worded
@@ -44,24 +39,25 @@ class WhichWarrant(Refusal):
     count: int
 
 
-def _open(context: Context) -> list[Instrument]:
+def _open_warrants(context: Context) -> list[Instrument]:
     served = filing.served_on(context.captain.id)
     return [each for each in served if each.writ is LegalOrderKind.WARRANT and each.lifted is None]
 
 
 def _codes(context: Context) -> Iterator[Suggestion]:
-    return ((each.id, each.cause) for each in _open(context))
+    return ((each.id, each.cause) for each in _open_warrants(context))
 
 
 _WARRANT = Word("its code; omit it if you have only one", suggest=_codes)
 
 
 def _find(context: Context, code: str | None) -> Instrument:
+    """Return the warrant with this code, or else the one arrested under, or the only open one."""
     if code is not None:
         return warrants.find(context.captain.id, code)
     if (held := Detention.find(context.captain.id)) is not None:
         return warrants.find(context.captain.id, held.warrant_id)
-    if len(found := _open(context)) != 1:
+    if len(found := _open_warrants(context)) != 1:
         raise WhichWarrant(len(found)) if found else NotWanted
     return found[0]
 
@@ -87,7 +83,7 @@ class Warrants(Result, frozen=True):
     detained_until_at: Seconds | None
     carries_mail: bool
     more: int
-    """Older ones that are left out."""
+    """How many older warrants and impound orders are left out."""
 
     def show(self, page: Page) -> None:
         if not self.instruments:
@@ -130,15 +126,17 @@ def list_warrants(
     shown = served if all_ else served[-MOST_LISTED:]
     rows = [
         InstrumentRow(
-            *(
-                each.id,
-                each.writ,
-                each.cause,
-                Ship.get_by_id(each.ship_id).name,
-                atlas.system(each.office_id).name,
-            ),
-            *(each.amount, each.issued, each.lifted, each.severity, each.evidence),
-            warrants.still_owed(each)
+            id=each.id,
+            kind=each.writ,
+            cause=each.cause,
+            ship_name=Ship.get_by_id(each.ship_id).name,
+            office=atlas.system(each.office_id).name,
+            amount_credits=each.amount,
+            issued_at=each.issued,
+            lifted_at=each.lifted,
+            severity=each.severity,
+            evidence_percent=each.evidence,
+            assessment_credits=warrants.still_owed(each)
             if each.writ is LegalOrderKind.WARRANT and each.lifted is None
             else None,
         )
@@ -156,9 +154,9 @@ def list_warrants(
 class ReachRow(Struct, frozen=True):
     system: str
     law: int
-    """As you last heard it."""
+    """The system's Law Level, as the captain last heard it."""
     acts: bool
-    """Whether its port would act on this warrant."""
+    """Whether the system's port would act on this warrant."""
     warrant_at: Seconds
     resolution_at: Seconds | None
 
@@ -187,14 +185,14 @@ class Reach(Result, frozen=True):
                 return ""
             return "there" if time <= page.calendar.now else page.calendar.moment(time)
 
-        resolved = self._is_resolved()
         columns = [
             Column("System", wraps=True),
             Column("Law", right=True, optional=True),
             Column("Acts"),
             Column("Warrant"),
-            *[Column("Resolution", folds=True)] * resolved,
         ]
+        if self._is_resolved():
+            columns.append(Column("Resolution", folds=True))
         cells = (
             (
                 r.system,
@@ -230,9 +228,10 @@ def reach(
         raise NotWanted if warrant is None else warrants.UnknownWarrant(warrant.upper())
     found = max(served, key=lambda each: (each.lifted is None, each.issued))
     forecast = Forecast(context.captain.id, context.now)
-    spread, chased = forecast.warrant_arrives(found), forecast.resolution_arrives(found)
+    warrant_times = forecast.warrant_arrives(found)
+    resolution_times = forecast.resolution_arrives(found)
     nearest = sorted(
-        map(atlas.system, spread),
+        map(atlas.system, warrant_times),
         key=lambda system: atlas.distance_pc(system.position_pc, context.ship.position),
     )
     listed = nearest if all_ else nearest[:MOST_SYSTEMS]
@@ -244,8 +243,8 @@ def reach(
                 system=each.name,
                 law=forecast.law_at(each.id),
                 acts=forecast.would_act(found, each.id),
-                warrant_at=spread[each.id],
-                resolution_at=chased.get(each.id),
+                warrant_at=warrant_times[each.id],
+                resolution_at=resolution_times.get(each.id),
             )
             for each in systems
         ]
@@ -323,117 +322,9 @@ class Resisted(Result, frozen=True):
 @command("warrants resist", topic="Law", when=DOCKED, confirm=True, example="warrants resist")
 def resist(context: Context) -> Proposal[Resisted]:
     """Fight your way out of an arrest. If you win, you are left alone until you next dock."""
-    charge, police = (
-        enforcement.quote_resistance(context.ship),
-        enforcement.police_for(context.ship),
-    )
+    charge = enforcement.quote_resistance(context.ship)
+    police = enforcement.police_for(context.ship)
     return Proposal(
         Resisted(police.hands, charge.bounty),
         lambda: enforcement.resist(context.universe, context.ship),
-    )
-
-
-class WantedRow(Struct, frozen=True):
-    person: str
-    vessel: str
-    bounty_credits: Credits
-    cause: str
-    warrant: str | None
-    """Of a player."""
-    place: str | None
-    """Where a fugitive's vessel is."""
-
-
-class Wanted(Result, frozen=True):
-    rows_field = "wanted"
-    wanted: list[WantedRow]
-    more: bool
-
-    def cut_short(self) -> str | None:
-        return f"More than these {MOST_POSTED} captains are wanted." if self.more else None
-
-    def show(self, page: Page) -> None:
-        if not self.wanted:
-            return page.say("Nobody is posted as wanted here.")
-        columns = (
-            Column("Person", wraps=True),
-            Column("Bounty", right=True),
-            Column("Aboard", folds=True),
-            Column("At", folds=True),
-            Column("For", folds=True),
-        )
-        rows = (
-            (r.person, f"{r.bounty_credits:,}", r.vessel, r.place or "", r.cause)
-            for r in self.wanted
-        )
-        page.table(columns, rows)
-        if warning := self.cut_short():
-            page.say(warning)
-        return page.next("intercept VESSEL --to arrest")
-
-
-@command("wanted", topic="Law", example="wanted")
-def wanted(context: Context) -> Wanted:
-    """List those who are wanted in this system, each by their gravest warrant of the past year.
-
-    A bounty is paid for a prisoner delivered to an authority office. For another player's
-    captain, it is no more than two thirds of the cash that they had when you arrested them.
-    """
-    universe, here = context.universe, context.ship.system_id
-    everyone = warrants.posted(universe, here, context.now - YEAR) if here else ()
-    posted = (each for each in everyone if each.captain_id != context.captain.id)
-    rows = []
-    for each in islice(posted, MOST_POSTED):
-        with suppress(*DAMAGE):
-            person = enforcement.name_of(Ship.get_by_id(each.ship_id))
-            rows.append(WantedRow(person, each.vessel, each.amount, each.cause, each.id, None))
-    for vessel in scan.background_vessels(universe, context.ship):
-        if vessel.fugitive:
-            bounty, place = hunting.bounty_on(universe, vessel), station_text(vessel.station)
-            rows.append(
-                WantedRow(vessel.fugitive, vessel.name, bounty, "flight from justice", None, place)
-            )
-    return Wanted(rows, more=next(posted, None) is not None)
-
-
-class PrisonerRow(Struct, frozen=True):
-    name: str
-    bounty_credits: Credits
-
-
-class Prisoners(Result, frozen=True):
-    rows_field = "prisoners"
-    prisoners: list[PrisonerRow]
-
-    def show(self, page: Page) -> None:
-        if not self.prisoners:
-            return page.say("You hold no prisoner. See: wanted")
-        rows = ((each.name, money(each.bounty_credits)) for each in self.prisoners)
-        page.table((Column("Prisoner", wraps=True), Column("Bounty", right=True)), rows)
-        return page.next("prisoners deliver")
-
-
-class HandedOver(Change, frozen=True):
-    prisoners: list[PrisonerRow]
-
-    def tell(self, page: Page, will: str) -> None:
-        total = money(sum(each.bounty_credits for each in self.prisoners))
-        page.say(f"You {will} have {total} for {', '.join(each.name for each in self.prisoners)}.")
-
-
-@command("prisoners", topic="Law", example="prisoners")
-def list_prisoners(context: Context) -> Prisoners:
-    """List the prisoners aboard."""
-    return Prisoners(
-        [PrisonerRow(each.name, each.bounty) for each in prisoners_aboard(context.ship.id)]
-    )
-
-
-@command("prisoners deliver", topic="Law", when=DOCKED, example="prisoners deliver")
-def deliver(context: Context) -> Proposal[HandedOver]:
-    """Hand your prisoners to this port's authority, and collect their bounties."""
-    hunting.check_delivery(context.ship)
-    return Proposal(
-        HandedOver(list_prisoners(context).prisoners),
-        lambda: hunting.deliver(context.universe, context.ship),
     )

@@ -62,13 +62,14 @@ class PrizeRow(Struct, frozen=True):
 
     @property
     def step(self) -> str:
+        """The advice on what to do next with the prize."""
         if not self.lawful:
             return "At a port that will not arrest you (warrants reach): prizes fence, or launder"
         if self.state is PrizeState.CUSTODY:
             return "Dock at a port with an authority, which lodges your claim."
         if self.state is PrizeState.FILED:
             return f"{self.court} will rule by mail. Meanwhile: prizes advance"
-        return "Adjudicated: prizes sell" + ", or prizes keep" * self.may_keep
+        return "Adjudicated: prizes sell" + (", or prizes keep" if self.may_keep else "")
 
 
 class Prizes(Result, frozen=True):
@@ -81,15 +82,13 @@ class Prizes(Result, frozen=True):
         for row in self.prizes:
             page.heading(f"{row.id} {row.name} ({row.ship_class})")
             facts = [f"worth {money(row.realizable_credits)}"]
-            facts += (
-                [f"your award {money(row.settlement_credits)}"]
-                if row.settlement_credits is not None
-                else []
-            )
-            facts += [f"{money(row.advance_credits)} advanced"] * bool(row.advance_credits)
-            page.items(
-                "", facts + [f"{tons(row.cargo_millitons)} of cargo"] * bool(row.cargo_millitons), 2
-            )
+            if row.settlement_credits is not None:
+                facts.append(f"your award {money(row.settlement_credits)}")
+            if row.advance_credits:
+                facts.append(f"{money(row.advance_credits)} advanced")
+            if row.cargo_millitons:
+                facts.append(f"{tons(row.cargo_millitons)} of cargo")
+            page.items("", facts, 2)
             page.bullet(" ", row.step)
 
 
@@ -103,19 +102,17 @@ def list_prizes(context: Context) -> Prizes:
     return Prizes(
         [
             PrizeRow(
-                *(
-                    p.code,
-                    p.name,
-                    p.class_name,
-                    p.state,
-                    p.lawful,
-                    p.lawful and p.career is Career.PRIVATEER,
-                ),
-                *(p.realizable, prizes.settlement(p) if p.lawful else None, p.advance),
-                *(
-                    sum(each.millitons for each in p.cargo),
-                    atlas.system(p.court_id).name if p.lawful else None,
-                ),
+                id=p.code,
+                name=p.name,
+                ship_class=p.class_name,
+                state=p.state,
+                lawful=p.lawful,
+                may_keep=p.lawful and p.career is Career.PRIVATEER,
+                realizable_credits=p.realizable,
+                settlement_credits=prizes.settlement(p) if p.lawful else None,
+                advance_credits=p.advance,
+                cargo_millitons=sum(each.millitons for each in p.cargo),
+                court=atlas.system(p.court_id).name if p.lawful else None,
             )
             for p in prizes_of(context.captain.id)
         ]
@@ -128,7 +125,7 @@ class PaidOut(Change, frozen=True):
     crew_credits: Credits = 0
 
     def tell(self, page: Page, will: str) -> None:
-        crew = f", after {money(self.crew_credits)} to the crew" * bool(self.crew_credits)
+        crew = f", after {money(self.crew_credits)} to the crew" if self.crew_credits else ""
         page.say(f"You {will} have {money(self.amount_credits)} for {self.prize}{crew}.")
 
 
@@ -187,8 +184,11 @@ class Acquired(Change, frozen=True):
     lien_credits: Credits
 
     def tell(self, page: Page, will: str) -> None:
-        terms = [f"for {money(self.price_credits)}"] * bool(self.price_credits)
-        terms += [f"under a lien of {money(self.lien_credits)}"] * bool(self.lien_credits)
+        terms = []
+        if self.price_credits:
+            terms.append(f"for {money(self.price_credits)}")
+        if self.lien_credits:
+            terms.append(f"under a lien of {money(self.lien_credits)}")
         page.say(f"{self.prize} {will} join your fleet {', '.join(terms) or 'at no cost'}.")
         page.warn("It comes as it was taken, with no crew, and its bills start at once.")
 
@@ -199,7 +199,8 @@ def keep(context: Context, prize: Annotated[str | None, _PRIZE] = None) -> Propo
     universe, ship, found = context.universe, context.ship, _find(context, prize)
     hull = prizes.quote_keeping(universe, ship, found)
     return Proposal(
-        Acquired(found.name, 0, hull.debt), lambda: prizes.keep(universe, ship, found, hull)
+        Acquired(found.name, price_credits=0, lien_credits=hull.debt),
+        lambda: prizes.keep(universe, ship, found, hull),
     )
 
 

@@ -28,9 +28,11 @@ class NoFightYet(Refusal):
 
 
 def current_fight(context: Context) -> tuple[Fight, Battle, int]:
+    """Return the captain's latest fight, its battle, and their vessel's index. It may be over."""
     if (latest := fights.latest_of(context.captain)) is None:
         raise NoFightYet
-    return latest[0], fights.battle_of(latest[0]), latest[1]
+    fight, index = latest
+    return fight, fights.battle_of(fight), index
 
 
 def _plating(vessel: Vessel) -> dict[str, tuple[int, int]]:
@@ -50,7 +52,7 @@ def _hits_text(hits: dict[str, int]) -> str:
     )
 
 
-def _systems(vessel: Vessel) -> dict[str, int]:
+def _system_hits(vessel: Vessel) -> dict[str, int]:
     return {
         n: left for n in vessel.hits if n not in damage.PLATING and (left := vessel.uncovered(n))
     }
@@ -63,10 +65,10 @@ class Other(Struct, frozen=True):
     range: str | None
     sensed: str
     plating: dict[str, tuple[int, int]]
-    """What is left, and the whole. Empty unless it is identified."""
+    """The points left and in full, of hull, structure and armor. Empty until it is identified."""
     hits: dict[str, int]
     doing: str
-    """fighting, running, grappled or yielding."""
+    """What the vessel is doing: fighting, running, grappled or yielding."""
 
     @property
     def text(self) -> str:
@@ -78,6 +80,7 @@ class Other(Struct, frozen=True):
 
 
 def _other(battle: Battle, index: int, number: int) -> Other:
+    """Describe the vessel at index `number` as the vessel at `index` senses it."""
     me, seen = battle.vessels[index], beliefs.as_seen(battle, index, number)
     total, enemy = me.sensed.get(number, 0), number in me.ranges
     size = (
@@ -87,12 +90,15 @@ def _other(battle: Battle, index: int, number: int) -> Other:
     )
     known = total >= IDENTIFIED
     return Other(
-        *(number + 1, seen.name, enemy, BANDS[me.ranges[number]].id if enemy else None),
+        number=number + 1,
+        name=seen.name,
+        enemy=enemy,
+        range=BANDS[me.ranges[number]].id if enemy else None,
         sensed=f"{seen.build.tons:,} t, {plural(len(seen.build.mounts), 'mount')}"
         if known
         else size,
         plating=_plating(seen) if known else {},
-        hits=_systems(seen),
+        hits=_system_hits(seen),
         doing=beliefs.doing(battle, number),
     )
 
@@ -107,7 +113,7 @@ class OrderView(Struct, frozen=True):
         return combat_log.order_text(self.actions)
 
     def show_reactions(self, page: Page) -> None:
-        """Only if `--react` has changed them."""
+        """Show the reactions, unless they are the default ones."""
         if self.reactions != tuple(Reaction):
             page.items("React", self.reactions)
 
@@ -126,12 +132,12 @@ class Combat(Result, frozen=True):
     ammunition: dict[str, int]
     vessels: list[Other]
     missiles: list[int]
-    """The turn in which each that is bound for you will strike."""
+    """The turn in which each incoming missile will strike."""
     surrender_offered: bool
-    """Your offer of last turn, which binds through this one."""
+    """Whether the ship offered to surrender last turn. The offer binds through this one."""
     last_turn: list[CombatLogRow]
     order: OrderView | None
-    """What you have submitted."""
+    """The order that the captain has given for this turn, or None."""
     default_order: OrderView
     controller_order: OrderView
     objective: Objective
@@ -158,10 +164,12 @@ class Combat(Result, frozen=True):
             page.warn(f"{plural(len(self.missiles), 'missile')} incoming, {now} this turn.")
         if self.surrender_offered:
             page.warn("Your offer to surrender can still be taken this turn, whatever you order.")
-        taking = f"capture {percent(self.capture_chance)}, " * (self.objective is Objective.CAPTURE)
-        odds = f"win {percent(self.win_chance)}, {taking}escape {percent(self.escape_chance)}"
+        capture_odds = ""
+        if self.objective is Objective.CAPTURE:
+            capture_odds = f"capture {percent(self.capture_chance)}, "
+        odds = f"win {percent(self.win_chance)}, {capture_odds}escape {percent(self.escape_chance)}"
         unknown = any(other.enemy and not other.plating for other in self.vessels)
-        page.field("Odds", odds + " (a guess)" * unknown)
+        page.field("Odds", f"{odds} (a guess)" if unknown else odds)
         page.items("Can", (SHORT[action] for action in self.legal))
         if self.order:
             page.field("Order", f"{self.order.text}, against [{self.order.target}]")
@@ -187,15 +195,13 @@ def show_combat(context: Context) -> Combat:
         a for a in SHORT if not orders.hitch_in(battle, index, target, a) and orders.manned(me, [a])
     )
     return Combat(
-        *(
-            battle.turn,
-            fight.due or 0,
-            _plating(me),
-            _systems(me),
-            me.thrust,
-            me.initiative,
-            me.ammunition,
-        ),
+        turn=battle.turn,
+        due_at=fight.due or 0,
+        plating=_plating(me),
+        hits=_system_hits(me),
+        thrust=me.thrust,
+        initiative=me.initiative,
+        ammunition=me.ammunition,
         vessels=[_other(battle, index, number) for number in present],
         missiles=[each.strikes for each in battle.missiles if each.target == index],
         surrender_offered=bool(me.offered_surrender),

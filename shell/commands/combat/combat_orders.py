@@ -20,7 +20,7 @@ from sim.core.facts import Refusal
 from sim.encounters import fights
 
 AUTO = "auto"
-_GRAVE = {Action.OFFER_SURRENDER, Action.LAUNCH_ESCAPE_CRAFT}
+_RISK_THE_SHIP = {Action.OFFER_SURRENDER, Action.LAUNCH_ESCAPE_CRAFT}
 
 
 @worded
@@ -56,7 +56,7 @@ class Ordered(Change, frozen=True):
     turn: int
     order: OrderView | None
     dropped: list[Action]
-    """From the earlier order, for want of a hand."""
+    """The actions of the earlier order that are dropped, because nobody is free to take them."""
 
     def tell(self, page: Page, will: str) -> None:
         if self.order is None:
@@ -65,7 +65,7 @@ class Ordered(Change, frozen=True):
         self.order.show_reactions(page)
         if self.dropped:
             page.say(f"No hand is left to {', '.join(SHORT[action] for action in self.dropped)}.")
-        if _GRAVE & {*self.order.actions}:
+        if _RISK_THE_SHIP & {*self.order.actions}:
             page.warn("That can lose you the ship.")
         return None
 
@@ -100,7 +100,9 @@ def act(
     if turn not in (None, battle.turn):
         raise fights.TurnIsOver(battle.turn)
     if named == [AUTO] and target is None and react is None:
-        return Proposal(Ordered(battle.turn, None, []), lambda: fights.submit(fight, index, None))
+        return Proposal(
+            Ordered(battle.turn, order=None, dropped=[]), lambda: fights.submit(fight, index, None)
+        )
     base = me.order or orders.conservative(battle, index)
     if AUTO in named:
         base = fights.advice_for(battle, index).order
@@ -120,7 +122,7 @@ def act(
     dropped = [a for a in base.actions if HOLD not in named and station_of(a) not in stations]
     result = Ordered(battle.turn, order_view(order), dropped)
     return Proposal(
-        result, lambda: fights.submit(fight, index, order), confirm=bool(_GRAVE & {*wanted})
+        result, lambda: fights.submit(fight, index, order), confirm=bool(_RISK_THE_SHIP & {*wanted})
     )
 
 

@@ -1,4 +1,4 @@
-"""The vessels about, and closing with one."""
+"""Listing the vessels in the system, and intercepting one."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -61,21 +61,21 @@ class TargetGone(Refusal):
 
 class ContactRow(Struct, frozen=True):
     id: str
-    """Its transponder."""
+    """The vessel's transponder code."""
     name: str
     declared_class: str | None
-    """Only a claim."""
+    """The class that the vessel claims to be, which may be false."""
     flag: str | None
-    """police, navy, hospital, or captain for a player."""
+    """What the vessel declares itself to be: police, navy, hospital, captain (a player) or None."""
     is_target: bool
-    """Whether your order, commission or bounty names it."""
+    """Whether the captain's order, commission or bounty names the vessel."""
     place: str
     state: str | None
-    """berthed, inbound or in combat."""
+    """The vessel's state: berthed, inbound, in combat or None."""
     in_range: bool
-    """Of your sensors."""
+    """Whether the vessel is within range of the ship's sensors."""
     sensed_class: str | None
-    """Its true class if it is identified, or else its size class."""
+    """The vessel's true class if it is identified, its size class if not, or None if unsensed."""
     sensed_tons: int | None
     confidence_percent: int
     assessment: str
@@ -87,19 +87,22 @@ class ContactRow(Struct, frozen=True):
 
     @property
     def flagged(self) -> str:
-        return f" ({'player' if self.flag == VesselRole.CAPTAIN else self.flag})" * bool(self.flag)
+        if not self.flag:
+            return ""
+        return f" ({'player' if self.flag == VesselRole.CAPTAIN else self.flag})"
 
     @property
     def sensed(self) -> str:
         if self.sensed_tons is None:
             return "transponder only"
-        guess = "perhaps " * (self.confidence_percent < sensors.confidence(IDENTIFIED))
+        guess = "perhaps " if self.confidence_percent < sensors.confidence(IDENTIFIED) else ""
         return f"{self.sensed_class}, {guess}{self.sensed_tons:,} t"
 
     @property
     def odds(self) -> str:
-        known = self.outlook_percent is not None
-        return self.assessment + f": {self.outlook_percent}% in a fight" * known
+        if self.outlook_percent is None:
+            return self.assessment
+        return f"{self.assessment}: {self.outlook_percent}% in a fight"
 
 
 def _state(context: Context, contact: Contact, near: bool) -> str | None:
@@ -118,6 +121,7 @@ def _is_target(context: Context, contact: Contact) -> bool:
 
 
 def row_for(context: Context, contact: Contact, near: bool) -> ContactRow:
+    """Describe a vessel as the ship senses it. `near` says whether it is in sensor range."""
     build = scan.build_of(contact)
     total = scan.sensed_by(context.universe, context.ship, contact) if near else 0
     apparent = beliefs.apparent(build, total)
@@ -146,7 +150,7 @@ def row_for(context: Context, contact: Contact, near: bool) -> ContactRow:
 class Contacts(Result, frozen=True):
     rows_field = "contacts"
     contacts: list[ContactRow]
-    """Those in range, then those elsewhere, then those at a berth."""
+    """The vessels in sensor range, then those elsewhere, then those at a berth."""
     more: bool
 
     def cut_short(self) -> str | None:
@@ -167,28 +171,35 @@ class Contacts(Result, frozen=True):
 
 
 def _label(row: ContactRow) -> str:
-    fighting = " (in combat)" * (row.state == "in combat")
-    return row.name + row.flagged + " (your target)" * row.is_target + fighting
+    target = " (your target)" if row.is_target else ""
+    fighting = " (in combat)" if row.state == "in combat" else ""
+    return row.name + row.flagged + target + fighting
 
 
 def _group(row: ContactRow) -> int:
+    """Return the index in `_GROUPS` of the table that lists this row."""
     return 2 if row.state == "berthed" else 0 if row.in_range else 1
 
 
-def _reading(row: ContactRow) -> tuple[str, ...]:
+def _sensor_cells(row: ContactRow) -> tuple[str, ...]:
     if row.sensed_class is None:
         return "too faint", ""
     return f"{row.sensed_class}, {row.confidence_percent}%", row.assessment
 
 
-def _bearing(row: ContactRow) -> tuple[str, ...]:
-    return ("bound for " * (row.state == "inbound") + row.place.removeprefix("the "),)
+def _place_cells(row: ContactRow) -> tuple[str, ...]:
+    place = row.place.removeprefix("the ")
+    return (f"bound for {place}" if row.state == "inbound" else place,)
 
 
 _COLUMNS = Column("#", right=True), Column("Vessel", wraps=True), Column("Claims", optional=True)
 _GROUPS: tuple[tuple[str, tuple[Column, ...], Callable[[ContactRow], tuple[str, ...]]], ...] = (
-    ("In sensor range", (Column("Sensed", folds=True), Column("Outlook", folds=True)), _reading),
-    ("Elsewhere", (Column("Place", folds=True),), _bearing),
+    (
+        "In sensor range",
+        (Column("Sensed", folds=True), Column("Outlook", folds=True)),
+        _sensor_cells,
+    ),
+    ("Elsewhere", (Column("Place", folds=True),), _place_cells),
     ("At a berth", (), lambda row: ()),
 )
 
@@ -206,7 +217,7 @@ def list_contacts(
     universe, ship, most = context.universe, context.ship, MOST_LISTED if all_ else PAGE
     players = scan.tracked(universe, ship), scan.berthed(universe, ship)
     kinds = scan.background_vessels(universe, ship), *(islice(some, most + 1) for some in players)
-    # By turns, so that a crowd of players hides no pirate, and a busy port no player.
+    # Interleave the kinds, so that a crowd of one kind cannot push another off the list.
     found = [each for some in zip_longest(*kinds) for each in some if each]
     near = set()
     for each in found:
@@ -214,11 +225,11 @@ def list_contacts(
             if scan.is_alongside(ship, each, context.now):
                 near.add(each.code)
 
-    def interest(contact: Contact) -> tuple[bool, ...]:
+    def priority(contact: Contact) -> tuple[bool, ...]:
         return not _is_target(context, contact), contact.berthed, contact.code not in near
 
     rows = []
-    for each in sorted(found, key=interest)[:most]:
+    for each in sorted(found, key=priority)[:most]:
         with _unless_damaged(each):
             rows.append(row_for(context, each, each.code in near))
     rows.sort(key=lambda row: (_group(row), row.place))
@@ -247,11 +258,14 @@ def _find(context: Context, typed: str) -> Contact:
         return by_code[code]
     # Two vessels may share a name, and then only the transponder tells them apart.
     names = Counter(key(each.name) for each in by_code.values())
-    named = {c.name + f" {c.code}" * (names[key(c.name)] > 1): c for c in by_code.values()}
+    named = {
+        (f"{c.name} {c.code}" if names[key(c.name)] > 1 else c.name): c for c in by_code.values()
+    }
     return choose("vessel", typed, named)
 
 
 def _target(context: Context) -> Contact:
+    """Return the vessel here that the captain's order, commission or bounty names."""
     universe, held = context.universe, commissions.in_hand(context.captain.id)
     if held and held.target in scan.background_vessels(universe, context.ship):
         return held.target
@@ -269,6 +283,7 @@ def _usual_purpose(context: Context, contact: Contact) -> Purpose:
 
 
 def _returns(then: str | None) -> bool | None:
+    """Return whether `--then` asks to dock afterwards, or None if it was not given."""
     return None if then is None else then == "dock"
 
 
@@ -298,11 +313,12 @@ def intercept(
     bounty, or to defend a ship under attack. Any other is piracy. See: help law
     """
     contact = _target(context) if vessel is None else _find(context, vessel)
-    purpose, planner = to or _usual_purpose(context, contact), Planner(context.ship, context.now)
-    terms = contact, purpose, watch, _returns(then)
-    return propose_voyage(
-        context, career_jobs.quote_intercept(context.universe, planner, *terms), ack
+    purpose = to or _usual_purpose(context, contact)
+    planner = Planner(context.ship, context.now)
+    quote = career_jobs.quote_intercept(
+        context.universe, planner, contact, purpose=purpose, watch=watch, returns=_returns(then)
     )
+    return propose_voyage(context, quote, ack)
 
 
 _WATCHING = {

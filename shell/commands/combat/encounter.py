@@ -1,4 +1,4 @@
-"""The encounter in hand, and the loss of a command."""
+"""The current encounter, and the loss of a ship."""
 
 from functools import partial
 from typing import Annotated
@@ -33,11 +33,11 @@ class Option(Struct, frozen=True):
     about: str
     is_crime: bool = False
     bounty_credits: Credits | None = None
-    """Of the warrants that it would bring, if what the vessel is worth can be told."""
+    """The total bounty that the response would bring, or None if there is none or it is unknown."""
     success_chance: float | None = None
-    """For flee and board, over the turns that are left."""
+    """The chance that fleeing or boarding succeeds in the turns that are left."""
     loss_chance: float | None = None
-    """Of losing the ship meanwhile, with the present fallbacks."""
+    """The chance of losing the ship in those turns, with the present fallbacks."""
 
     @property
     def text(self) -> str:
@@ -56,14 +56,14 @@ class EncounterView(Result, frozen=True):
     demand_millitons: Millitons | None
     options: list[Option]
     response: str | None
-    """The one being carried out."""
+    """The response that is being carried out, or None."""
     standing_response: str | None
     fallbacks: tuple[str, ...]
     turn: int
-    """How many are over."""
+    """How many turns of the encounter are over."""
     due_at: Seconds | None
     peaceful: bool
-    """Whether the captain sought it, and need only let it end."""
+    """Whether the captain sought the encounter, and need only wait for it to end."""
 
     def show(self, page: Page) -> None:
         contact, field = self.contact, partial(page.field, width=9)
@@ -105,7 +105,9 @@ def _option(context: Context, encounter: Encounter, response: str) -> Option:
     if response == FIGHT and responses.is_crime(universe, ship, encounter.meeting, contact):
         bounties.append(warrants.interception(scan.apparent_value(universe, ship, contact)).bounty)
     known = bounties and all(bounties)
-    return Option(response, about, bool(bounties), sum(bounties) if known else None)
+    return Option(
+        response, about, is_crime=bool(bounties), bounty_credits=sum(bounties) if known else None
+    )
 
 
 @command("encounter", topic="Combat", when=ENGAGED, example="encounter")
@@ -209,18 +211,21 @@ class Loss(Result, frozen=True):
     recovers_at: Seconds
     home: str
     lien_credits: Credits
-    """On the replacement."""
+    """The lien on the replacement ship."""
     outfit_credits: Credits
     acknowledged: bool
 
     def show(self, page: Page) -> None:
-        field, back = partial(page.field, width=8), page.calendar.countdown(self.recovers_at)
+        field = partial(page.field, width=8)
+        back = page.calendar.countdown(self.recovers_at)
         page.heading(f"Command Loss Report: {self.ship_name}")
         cause = CAUSES[self.cause].format(self.opponent)
         field("Cause", f"{cause} in {self.system}, {game_time(self.lost_at)}")
         fate = "your captain lives" if self.captain_lives else "your captain is dead"
         field("People", f"{fate}; {plural(self.survivors, 'survivor')}, {self.dead} dead")
-        claims = f"; {plural(self.tasks, 'task')} claimed as lost or cancelled" * bool(self.tasks)
+        claims = (
+            f"; {plural(self.tasks, 'task')} claimed as lost or cancelled" if self.tasks else ""
+        )
         field("Cargo", f"{tons(self.cargo_millitons) if self.cargo_millitons else 'none'}{claims}")
         lien = self.lien_credits
         title = f"under a lien of {money(lien)}" if lien else "issued to you"
@@ -230,12 +235,13 @@ class Loss(Result, frozen=True):
             field("Return", f"{back}; your bills stand still until then")
         else:
             field("Return", "as soon as you accept this report")
-        accept = "loss accept" + " SUCCESSOR" * (not self.captain_lives)
+        accept = "loss accept" if self.captain_lives else "loss accept SUCCESSOR"
         page.next("wait" if self.acknowledged else accept)
 
     def done(self, page: Page) -> None:
-        away, back = self.recovers_at > page.calendar.now, page.calendar.countdown(self.recovers_at)
-        page.say("Acknowledged." + f" You will be home {back}." * away)
+        away = self.recovers_at > page.calendar.now
+        back = page.calendar.countdown(self.recovers_at)
+        page.say(f"Acknowledged. You will be home {back}." if away else "Acknowledged.")
         page.next("wait" if away else "status")
 
 
@@ -279,7 +285,8 @@ def accept_loss(
     A captain returns 7 game days after abandoning ship, 14 after its destruction, and 30 after
     capture or surrender. A successor begins at once.
     """
-    report, name = LossReport.get_by_id(context.captain.id), successor and clean_name(successor)
+    report = LossReport.get_by_id(context.captain.id)
+    name = successor and clean_name(successor)
     loss.check_acknowledgment(report, name)
     return Proposal(
         _loss(context, context.captain, report),

@@ -20,7 +20,7 @@ class WeaponRow(Struct, frozen=True):
     damage_dice: int
     damage_modifier: int
     range_dms: dict[str, int | None]
-    """By range band. Null where it cannot attack."""
+    """The DM to hit in each range band, or None where the weapon cannot attack."""
     traits: tuple[str, ...]
     ammunition: str | None
 
@@ -28,7 +28,8 @@ class WeaponRow(Struct, frozen=True):
     def damage(self) -> str:
         if not self.damage_dice:
             return str(self.damage_modifier)
-        return f"{self.damage_dice}D" + f"{self.damage_modifier:+}" * bool(self.damage_modifier)
+        modifier = f"{self.damage_modifier:+}" if self.damage_modifier else ""
+        return f"{self.damage_dice}D{modifier}"
 
     @property
     def dms(self) -> list[str]:
@@ -61,8 +62,14 @@ class Weapons(Result, frozen=True):
 
 def _row(weapon: Weapon) -> WeaponRow:
     dms = {band.id: weapon.range_dm(index) for index, band in enumerate(BANDS)}
-    damage = weapon.damage_dice, weapon.damage_modifier
-    return WeaponRow(weapon.id, *damage, dms, weapon.traits, weapon.ammunition)
+    return WeaponRow(
+        id=weapon.id,
+        damage_dice=weapon.damage_dice,
+        damage_modifier=weapon.damage_modifier,
+        range_dms=dms,
+        traits=weapon.traits,
+        ammunition=weapon.ammunition,
+    )
 
 
 @command("weapons", topic="Combat", when=ALWAYS, example="weapons")

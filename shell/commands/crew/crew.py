@@ -51,7 +51,7 @@ class PersonRow(Sheet, frozen=True):
     wounds: dict[str, int]
     injuries: tuple[Injury, ...]
     wound_dm: int
-    """On every task."""
+    """The DM that the person's wounds apply to every task."""
     fatigue: int
     terms: ServiceTerms
     salary_credits: Credits
@@ -66,7 +66,7 @@ class PersonRow(Sheet, frozen=True):
     system: str | None
     booked_until_at: Seconds | None
     in_contact: bool
-    """False for someone who was left behind, whose condition is as last seen."""
+    """Whether the person is in contact. For someone left behind, the row is as last seen."""
 
     @property
     def post(self) -> str:
@@ -117,7 +117,7 @@ def _show_record(page: Page, person: PersonRow) -> None:
 
 
 def _warn_of(page: Page, person: PersonRow, health_shown: bool = True) -> None:
-    """What needs the captain's attention, and the command for it."""
+    """Warn of a person's poor health or morale, and name the command that would help."""
     if not person.in_contact or person.place is PersonPlace.DEAD:
         return
     untreated = person.place not in (PersonPlace.HOSPITAL, PersonPlace.SURGERY)
@@ -203,13 +203,14 @@ def captain(context: Context) -> CaptainSheet:
 def uncovered_duties(
     ship: Ship, changed: Person | None = None, to: tuple[str, ...] = ()
 ) -> list[str]:
+    """Return the flight duties that nobody aboard would stand if `changed` had the duties `to`."""
     standing = (to if p is changed else p.duties for p in people_aboard(ship.id))
     covered = {duty for duties in standing for duty in duties}
     return [duty for duty in FLIGHT_DUTIES if duty not in covered]
 
 
 def gap_left_by(ship: Ship, person: Person) -> list[str]:
-    """The flight duties that only this person stands."""
+    """Return the flight duties that only this person stands."""
     return [duty for duty in uncovered_duties(ship, person) if duty not in uncovered_duties(ship)]
 
 
@@ -223,8 +224,9 @@ class Crew(Result, frozen=True):
     crew: list[PersonRow]
     free_places: int
     uncovered: list[str]
-    """Flight duties that nobody aboard stands."""
+    """The flight duties that nobody aboard stands."""
     one_wanted: bool
+    """Whether one person was asked for, so that their sheet is shown in place of the list."""
 
     def show(self, page: Page) -> None:
         if self.one_wanted:
@@ -252,8 +254,8 @@ class Crew(Result, frozen=True):
     def _cells(person: PersonRow) -> tuple[str, ...]:
         team = person.post.removeprefix(words(person.role))
         course = SKILL_NAMES[person.training].split(" (")[0] if person.training else "none"
-        spirit = "" if person.terms is ServiceTerms.CAPTAIN else str(person.morale)
-        return str(person.id), person.name, person.doing + team, person.condition, spirit, course
+        morale = "" if person.terms is ServiceTerms.CAPTAIN else str(person.morale)
+        return str(person.id), person.name, person.doing + team, person.condition, morale, course
 
 
 @command("crew", topic="Crew", example="crew navigator")
@@ -334,7 +336,8 @@ class Course(Result, frozen=True):
     weeks_lost: int
 
     def show(self, page: Page) -> None:
-        goal, ready = f"{SKILL_NAMES[self.skill]} {self.level}", page.calendar.moment(self.ready_at)
+        goal = f"{SKILL_NAMES[self.skill]} {self.level}"
+        ready = page.calendar.moment(self.ready_at)
         page.say(f"{self.name} needs {plural(self.weeks, 'week')} for {goal}, until {ready}.")
         if self.dropped and self.weeks_lost:
             page.warn(
@@ -362,7 +365,15 @@ def train(
     weeks = training.training_weeks(person.skills, skill)
     level = training.next_level(person.skills, skill)
     lost = (now - person.course_began) // WEEK if person.course else 0
-    result = Course(person.name, skill, level, weeks, now + weeks * WEEK, person.course, lost)
+    result = Course(
+        name=person.name,
+        skill=skill,
+        level=level,
+        weeks=weeks,
+        ready_at=now + weeks * WEEK,
+        dropped=person.course,
+        weeks_lost=lost,
+    )
     terms = person.id, skill, weeks, person.course, lost
     return Proposal(result, lambda: training.begin_course(context.universe, person, skill), terms)
 
@@ -378,5 +389,5 @@ def succeed(context: Context, name: Annotated[str, SUCCESSOR]) -> Proposal[Succe
     """
     universe, captain = context.universe, context.captain
     terms = succession.quote_succession(universe, captain, clean_name(name))
-    result = successor(context, terms, [context.ship], 0)
+    result = successor(context, terms, lost=[context.ship], cash=0)
     return Proposal(result, lambda: succession.succeed(universe, captain, terms))

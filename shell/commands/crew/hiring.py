@@ -1,4 +1,4 @@
-"""The personnel exchange."""
+"""Hiring crew at a port's personnel exchange."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -49,8 +49,12 @@ class Candidates(Result, frozen=True):
         )
         rows = (
             (
-                *(str(each.number), words(each.role), str(each.level)),
-                *(f"{each.salary_credits:,}", each.name, SKILL_NAMES[each.skill]),
+                str(each.number),
+                words(each.role),
+                str(each.level),
+                f"{each.salary_credits:,}",
+                each.name,
+                SKILL_NAMES[each.skill],
             )
             for each in self.candidates
         )
@@ -69,7 +73,15 @@ def market(context: Context) -> Candidates:
     found = hiring.candidates(context.universe, context.ship)
     remember_rows(context, _LISTING, (each.code for each in found))
     rows = [
-        CandidateRow(number, each.code, each.name, each.role, each.skill, each.level, each.salary)
+        CandidateRow(
+            number=number,
+            id=each.code,
+            name=each.name,
+            role=each.role,
+            skill=each.skill,
+            level=each.level,
+            salary_credits=each.salary,
+        )
         for number, each in enumerate(found, 1)
     ]
     return Candidates(rows, roster.free_places(context.ship))

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from shell.context import Context
 from shell.screen.figures import money, words
@@ -28,25 +29,27 @@ class Gear(Struct, frozen=True):
 
     @property
     def worth(self) -> str:
-        dice, piercing = (
-            f"{self.dice}D6" if self.dice else "",
-            f"AP {self.piercing}" if self.piercing else "",
-        )
+        """The item's armor rating, or its damage dice and armor piercing, as text."""
+        dice = f"{self.dice}D6" if self.dice else ""
+        piercing = f"AP {self.piercing}" if self.piercing else ""
         return f"AR {self.armor}" if self.armor else f"{dice} {piercing}".strip()
 
 
-def _gear(item: LockerItem, held: int) -> tuple[str, Slot, int, int | None, int | None, int | None]:
+def _gear(item: LockerItem, held: int) -> Gear:
+    dice = piercing = rating = None
     if armor := ARMOR.get(item.id):
-        return item.id, item.slot, held, None, None, armor.rating
-    if weapon := WEAPONS.get(item.id):
-        return item.id, item.slot, held, weapon.dice, weapon.piercing, None
-    return item.id, item.slot, held, None, locker.ROUNDS_PIERCE, None
+        rating = armor.rating
+    elif weapon := WEAPONS.get(item.id):
+        dice, piercing = weapon.dice, weapon.piercing
+    else:
+        piercing = locker.ROUNDS_PIERCE
+    return Gear(item=item.id, slot=item.slot, held=held, dice=dice, piercing=piercing, armor=rating)
 
 
 class Posting(Struct, frozen=True):
     name: str
     member: int | None
-    """Which of that leader's team."""
+    """The fighter's number in the named person's team, from 1, or None if there is no team."""
     gun_dm: int
     melee_dm: int
     kit: tuple[str, ...]
@@ -68,7 +71,12 @@ class ShipsLocker(Result, frozen=True):
         page.blank()
         page.say(f"Able to fight: {self.fighters:,}. In a boarding these go first:")
         page.table(
-            (Column("Name"), Column("Gun", True), Column("Melee", True), Column("Kit", folds=True)),
+            (
+                Column("Name"),
+                Column("Gun", right=True),
+                Column("Melee", right=True),
+                Column("Kit", folds=True),
+            ),
             (
                 (
                     p.title,
@@ -102,7 +110,7 @@ def show_locker(context: Context) -> ShipsLocker:
         if f.person
         for dm in [WOUND_DM * len(f.wounds)]
     ]
-    held = [Gear(*_gear(item, stock[item.id])) for item in GOODS.values() if item.id in stock]
+    held = [_gear(item, stock[item.id]) for item in GOODS.values() if item.id in stock]
     return ShipsLocker(held, melee.fighters(context.ship), line)
 
 
@@ -121,7 +129,12 @@ class Outfitter(Result, frozen=True):
 
     def show(self, page: Page) -> None:
         page.say(f"This world has Tech Level {self.tech_level} and Law {self.law}.")
-        columns = Column("Item"), Column("Worth"), Column("Each", True), Column("Held", True, True)
+        columns = (
+            Column("Item"),
+            Column("Worth"),
+            Column("Each", right=True),
+            Column("Held", right=True, optional=True),
+        )
         page.table(
             columns,
             (
@@ -145,14 +158,15 @@ def shop(context: Context) -> Outfitter:
     A port of class A to D sells what its world's Tech Level can make and its Law allows.
     """
     locker.check_outfitter(context.ship)
-    stock, world = locker.stock_of(context.ship), berth.docked_at(context.ship).profile
+    stock = locker.stock_of(context.ship)
+    world = berth.docked_at(context.ship).profile
     wares = [
         Ware(
-            *_gear(item, stock.get(item.id, 0)),
-            item.price_credits,
-            item.tech_level,
-            item.banned_from_law,
-            locker.bar_to_sale(item, world) is None,
+            **asdict(_gear(item, stock.get(item.id, 0))),
+            price_credits=item.price_credits,
+            tech_level=item.tech_level,
+            banned_from_law=item.banned_from_law,
+            sold=locker.bar_to_sale(item, world) is None,
         )
         for item in GOODS.values()
     ]
@@ -164,9 +178,9 @@ class GearBought(Result, frozen=True):
     count: int
     price_credits: Credits
     held: int
-    """Afterwards."""
+    """How many the locker holds after the purchase."""
     vacc_suit: int
-    """The skill that it takes to fight in."""
+    """The level of Vacc Suit needed to fight in the item with no penalty."""
 
     def show(self, page: Page) -> None:
         page.say(f"{self.count:,} x {words(self.item)} would cost {money(self.price_credits)}.")

@@ -124,7 +124,7 @@ def discharge(context: Context, who: Annotated[str, WHO]) -> Proposal[Discharge]
     result = Discharge(
         person.name, person.strength, paid, owed - paid, gap_left_by(context.ship, person)
     )
-    # Wages accrue by the second, so a revision that named them would never hold.
+    # Wages accrue by the second. If the terms included them, every preview would be stale.
     terms = person.id, person.strength, person.arrears
     return Proposal(result, lambda: shore.discharge(context.universe, person, paid), terms)
 
@@ -149,6 +149,7 @@ def pay(context: Context) -> Proposal[BackPay]:
     Wages are paid each month by themselves. When funds fall short, they are shared in
     proportion, and each unpaid month is -10 morale. Clearing someone's arrears is +5.
     """
-    people, paid = claimants_of(context.captain.id), payroll.quote_arrears(context.captain.id)
+    people = claimants_of(context.captain.id)
+    paid = payroll.quote_arrears(context.captain.id)
     result = BackPay(sum(paid), sum(person.arrears for person in people) - sum(paid))
     return Proposal(result, lambda: payroll.pay_arrears(context.universe, people, paid))

@@ -92,7 +92,7 @@ def _weapon(given: dict[str, Any]) -> Weapon:
         weapon,
         dice=weapon.dice if given["dice"] is None else given["dice"],
         piercing=weapon.piercing + given["piercing"],
-        traits=weapon.traits + (Blow.BLAST,) * given["blast"],
+        traits=(*weapon.traits, Blow.BLAST) if given["blast"] else weapon.traits,
     )
 
 
@@ -102,11 +102,12 @@ def _worn(given: dict[str, Any]) -> tuple[Armor, ...]:
     if given["wearing"]:
         return tuple(ARMOR[name] for name in dict.fromkeys(given["wearing"]))
     points = given["points"] or gear.POINTS_PER_DIE * (given["armor"] or 0)
-    return (Armor("", points, traits=(Make.FLEXIBLE,) * given["flexible"]),) if points else ()
+    traits = (Make.FLEXIBLE,) if given["flexible"] else ()
+    return (Armor("", points, traits=traits),) if points else ()
 
 
 def shot_from(given: dict[str, Any]) -> Shot:
-    """From a command's arguments, by name."""
+    """Build a shot from a command's arguments, given by name, and refuse one that is not valid."""
     if given["dm"] is not None and given["effect"]:
         raise EffectIsRolled
     shot = Shot(
@@ -136,7 +137,7 @@ class ShotTerms(Struct, frozen=True):
     shots: int
     wearing: list[str]
     armor: int | None
-    """The AR, when it is the same all over."""
+    """The armor rating (AR) if it is the same all over, or None if named armor is worn."""
     location: str | None
     cover: str
     attack_modifiers: dict[str, int] | None

@@ -20,14 +20,14 @@ class FirstAid(Result, frozen=True):
     name: str
     medic: str
     chance: float
-    """Of restoring any points."""
+    """The chance that first aid restores any points."""
 
     def show(self, page: Page) -> None:
         odds = f"The chance that it helps is {percent(self.chance)}."
         page.say(f"{self.medic} would tend {self.name}. {odds}")
 
     def done(self, page: Page) -> None:
-        # The notice that comes with this has the result.
+        # The outcome is reported by a separate notice.
         page.say(f"That was the one try for these wounds, with odds of {percent(self.chance)}.")
 
 
@@ -96,7 +96,14 @@ def hospital(
     rate = health.facility_recovery(
         health.endurance_dm(person), berth.port_of(context.ship).medical
     )
-    result = Stay(person.name, health.points_lost(person), quote.most, quote.hold, days, rate)
+    result = Stay(
+        name=person.name,
+        points_lost=health.points_lost(person),
+        most_credits=quote.most,
+        reserved_credits=quote.hold,
+        days=days,
+        first_day_points=rate,
+    )
     return Proposal(result, lambda: care.admit(context.universe, person, quote, days))
 
 
@@ -121,5 +128,12 @@ def surgery(context: Context, who: Annotated[str, WHO]) -> Proposal[Surgery]:
     person = find_person(context, who)
     quote, surgeon = care.quote_surgery(context.ship, person)
     lost, chance = health.points_lost(person), success_chance(surgeon.dm)
-    result = Surgery(person.name, lost, quote.most, quote.hold, surgeon.name, chance)
+    result = Surgery(
+        name=person.name,
+        points_lost=lost,
+        most_credits=quote.most,
+        reserved_credits=quote.hold,
+        surgeon=surgeon.name,
+        chance=chance,
+    )
     return Proposal(result, lambda: care.begin_surgery(context.universe, person, quote, surgeon))

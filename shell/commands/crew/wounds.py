@@ -1,4 +1,4 @@
-"""Trying a shot, at no risk to anyone."""
+"""Trying out the wound rules on an imaginary target."""
 
 import secrets
 from typing import Annotated
@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from shell.commands.crew import shot_options as asked
+from shell.commands.crew import shot_options
 from shell.context import Context
 from shell.screen.figures import percent, plural, words
 from shell.screen.page import Column, Page
@@ -41,13 +41,13 @@ class WoundOdds(Result, frozen=True):
     missed: float
     saved: float | None
     """The chance that a fatal wound is stabilized in time. Attrition has no such wounds."""
-    shot: asked.ShotTerms
+    shot: shot_options.ShotTerms
 
     def show(self, page: Page) -> None:
         self.shot.show(page)
         for harm in reversed(Harm):
             if (chance := getattr(self, harm)) or harm not in (Harm.STUNNED, Harm.MISSED):
-                # Rounding must not promise what is only likely.
+                # Do not round a chance that is short of certain up to 100%.
                 figure = ">99%" if 0.995 <= chance < 1 else percent(chance)
                 page.field(harm.title(), f"{figure:>5}", 8)
         if self.saved is None:
@@ -65,26 +65,26 @@ class WoundOdds(Result, frozen=True):
 def wound_odds(
     context: Context,
     *,
-    dice: asked.DiceOption = None,
-    armor: asked.ArmorOption = None,
-    location: asked.LocationOption = asked.RANDOM,
-    weapon: asked.WeaponOption = None,
-    wearing: asked.WearingOption = None,
-    points: asked.PointsOption = None,
-    piercing: asked.PiercingOption = 0,
-    flexible: asked.FlexibleOption = False,
-    blast: asked.BlastOption = False,
-    shots_: asked.ShotsOption = 1,
-    dm: asked.DmOption = None,
-    effect: asked.EffectOption = 0,
-    effect_die: asked.EffectDieOption = False,
-    cover: asked.CoverOption = "none",
-    crouching: asked.CrouchingOption = False,
-    risk_cover: asked.RiskCoverOption = False,
-    wounded: asked.WoundedOption = None,
-    variant: asked.VariantOption = "located",
-    size: asked.SizeOption = 0,
-    medic: asked.MedicOption = 0,
+    dice: shot_options.DiceOption = None,
+    armor: shot_options.ArmorOption = None,
+    location: shot_options.LocationOption = shot_options.RANDOM,
+    weapon: shot_options.WeaponOption = None,
+    wearing: shot_options.WearingOption = None,
+    points: shot_options.PointsOption = None,
+    piercing: shot_options.PiercingOption = 0,
+    flexible: shot_options.FlexibleOption = False,
+    blast: shot_options.BlastOption = False,
+    shots_: shot_options.ShotsOption = 1,
+    dm: shot_options.DmOption = None,
+    effect: shot_options.EffectOption = 0,
+    effect_die: shot_options.EffectDieOption = False,
+    cover: shot_options.CoverOption = "none",
+    crouching: shot_options.CrouchingOption = False,
+    risk_cover: shot_options.RiskCoverOption = False,
+    wounded: shot_options.WoundedOption = None,
+    variant: shot_options.VariantOption = "located",
+    size: shot_options.SizeOption = 0,
+    medic: shot_options.MedicOption = 0,
 ) -> WoundOdds:
     """Work out the exact odds of a shot at a person.
 
@@ -94,9 +94,9 @@ def wound_odds(
     With no options it is a hit of 2D6 on someone with no armor. With --dm it must hit first,
     and a --location is then a called shot. The rules are from Lethal Hits, by A. R. Kavli.
     """
-    shot = asked.shot_from(locals())
+    shot = shot_options.shot_from(locals())
     saved = None if shot.method is Method.ATTRITION else aftermath.survival_chance(medic)
-    return WoundOdds(**asdict(odds.odds(shot)), saved=saved, shot=asked.terms_of(shot))
+    return WoundOdds(**asdict(odds.odds(shot)), saved=saved, shot=shot_options.terms_of(shot))
 
 
 class WoundRoll(Result, frozen=True):
@@ -105,29 +105,29 @@ class WoundRoll(Result, frozen=True):
     attacks: list[hits.Attack]
     aftermath: Aftermath
     seed: int
-    shot: asked.ShotTerms
+    shot: shot_options.ShotTerms
 
     def show(self, page: Page) -> None:
         self.shot.show(page)
         for attack in self.attacks:
             if attack.throw:
                 outcome = f"a hit, Effect {attack.throw.effect}" if attack.hits else "a miss"
-                page.field("Attack", f"{_total(attack.throw)}: {outcome}", 8)
+                page.field("Attack", f"{_roll_text(attack.throw)}: {outcome}", 8)
             elif not attack.hits:
                 page.field("Attack", "nothing shows to shoot at", 8)
             for hit in attack.hits:
-                page.field("Hit", _account(hit, self.shot.variant), 8)
+                page.field("Hit", _hit_text(hit, self.shot.variant), 8)
         _show_aftermath(page, self.aftermath)
         page.say(f"Nobody real was hurt. For the same dice: --seed {self.seed}")
 
 
-def _total(throw: TaskRoll) -> str:
-    dm = sum(throw.modifiers.values())
-    rolled = "+".join(map(str, throw.faces)) + (f", DM {dm:+}," if dm else "")
-    return f"{rolled} is {throw.total} against {throw.target}"
+def _roll_text(roll: TaskRoll) -> str:
+    dm = sum(roll.modifiers.values())
+    rolled = "+".join(map(str, roll.faces)) + (f", DM {dm:+}," if dm else "")
+    return f"{rolled} is {roll.total} against {roll.target}"
 
 
-def _account(hit: Hit, method: Method) -> str:
+def _hit_text(hit: Hit, method: Method) -> str:
     spot = body.LOCATIONS.get(hit.location or "") or body.ZONE_NAMED.get(hit.location or "")
     parts = [f"{words(spot.id)} ({spot.lethal_on}+)"] if spot else []
     if hit.harm is not Harm.MISSED and method.adds_damage:
@@ -151,12 +151,14 @@ def _show_aftermath(page: Page, after: Aftermath) -> None:
         awake = "conscious" if timer.dying.conscious else "unconscious"
         page.field("Timer", f"{timer.dying.rounds} rounds to live, {awake}", 8)
         for each in timer.tries:
-            page.field("Medic", f"{_total(each)}: {'stabilized' if each.succeeded else 'fails'}", 8)
+            page.field(
+                "Medic", f"{_roll_text(each)}: {'stabilized' if each.succeeded else 'fails'}", 8
+            )
     if after.timers:
         page.field("Then", "dead" if after.dead else "down, but alive", 8)
     elif after.carry_on:
         acts = "carries on" if after.carry_on.succeeded else "loses this round"
-        page.field("END", f"{_total(after.carry_on)}: {acts}", 8)
+        page.field("END", f"{_roll_text(after.carry_on)}: {acts}", 8)
         page.field("Then", f"{after.task_dm} on every task", 8)
 
 
@@ -169,26 +171,26 @@ def _show_aftermath(page: Page, after: Aftermath) -> None:
 def wound_roll(
     context: Context,
     *,
-    dice: asked.DiceOption = None,
-    armor: asked.ArmorOption = None,
-    location: asked.LocationOption = asked.RANDOM,
-    weapon: asked.WeaponOption = None,
-    wearing: asked.WearingOption = None,
-    points: asked.PointsOption = None,
-    piercing: asked.PiercingOption = 0,
-    flexible: asked.FlexibleOption = False,
-    blast: asked.BlastOption = False,
-    shots_: asked.ShotsOption = 1,
-    dm: asked.DmOption = None,
-    effect: asked.EffectOption = 0,
-    effect_die: asked.EffectDieOption = False,
-    cover: asked.CoverOption = "none",
-    crouching: asked.CrouchingOption = False,
-    risk_cover: asked.RiskCoverOption = False,
-    wounded: asked.WoundedOption = None,
-    variant: asked.VariantOption = "located",
-    size: asked.SizeOption = 0,
-    medic: asked.MedicOption = 0,
+    dice: shot_options.DiceOption = None,
+    armor: shot_options.ArmorOption = None,
+    location: shot_options.LocationOption = shot_options.RANDOM,
+    weapon: shot_options.WeaponOption = None,
+    wearing: shot_options.WearingOption = None,
+    points: shot_options.PointsOption = None,
+    piercing: shot_options.PiercingOption = 0,
+    flexible: shot_options.FlexibleOption = False,
+    blast: shot_options.BlastOption = False,
+    shots_: shot_options.ShotsOption = 1,
+    dm: shot_options.DmOption = None,
+    effect: shot_options.EffectOption = 0,
+    effect_die: shot_options.EffectDieOption = False,
+    cover: shot_options.CoverOption = "none",
+    crouching: shot_options.CrouchingOption = False,
+    risk_cover: shot_options.RiskCoverOption = False,
+    wounded: shot_options.WoundedOption = None,
+    variant: shot_options.VariantOption = "located",
+    size: shot_options.SizeOption = 0,
+    medic: shot_options.MedicOption = 0,
     seed: Annotated[int | None, Count("repeat an earlier roll", 0, _SEEDS, label="N")] = None,
 ) -> WoundRoll:
     """Roll a shot at an imaginary person, and see every die.
@@ -196,13 +198,13 @@ def wound_roll(
     It takes the options of wounds odds, and follows a wound through the death timer and the
     medic's tries. The target has END 7. Its dice are not the game's, so it changes nothing.
     """
-    shot = asked.shot_from(locals())
+    shot = shot_options.shot_from(locals())
     seed = secrets.randbelow(_SEEDS) if seed is None else seed
     rolls = Dice(b"", "trial", seed)
     attacks = hits.fire(rolls, shot)
     taken = [hit for attack in attacks for hit in attack.hits]
     after = follow(rolls, shot, taken, medic)
-    return WoundRoll(hits.worst(taken), attacks, after, seed, asked.terms_of(shot))
+    return WoundRoll(hits.worst(taken), attacks, after, seed, shot_options.terms_of(shot))
 
 
 class LocationRow(Struct, frozen=True):
@@ -222,8 +224,8 @@ class WoundTables(Result, frozen=True):
             columns = (
                 Column("Location"),
                 Column("Area"),
-                Column("Chance", True),
-                Column("Fatal", True),
+                Column("Chance", right=True),
+                Column("Fatal", right=True),
             )
             page.table(
                 columns,
@@ -232,16 +234,19 @@ class WoundTables(Result, frozen=True):
             page.say("A limb's locations also take left_ or right_.")
         if self.weapons:
             page.blank()
-            columns3 = Column("Weapon"), Column("Dice", True), Column("", wraps=True)
-            page.table(columns3, ((w.id, str(w.dice), _weapon_notes(w)) for w in self.weapons))
+            weapon_columns = Column("Weapon"), Column("Dice", right=True), Column("", wraps=True)
+            page.table(
+                weapon_columns, ((w.id, str(w.dice), _weapon_notes(w)) for w in self.weapons)
+            )
         if self.armor:
             page.blank()
-            columns3 = Column("Armor"), Column("AR", True), Column("Covers", wraps=True)
-            page.table(columns3, ((a.id, str(a.rating), _armor_notes(a)) for a in self.armor))
+            armor_columns = Column("Armor"), Column("AR", right=True), Column("Covers", wraps=True)
+            page.table(armor_columns, ((a.id, str(a.rating), _armor_notes(a)) for a in self.armor))
 
 
 def _weapon_notes(weapon: Weapon) -> str:
-    return ", ".join([f"AP {weapon.piercing}"] * bool(weapon.piercing) + list(weapon.traits))
+    piercing = [f"AP {weapon.piercing}"] if weapon.piercing else []
+    return ", ".join([*piercing, *weapon.traits])
 
 
 def _armor_notes(armor: Armor) -> str:

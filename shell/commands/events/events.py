@@ -59,7 +59,7 @@ class Events(Result, frozen=True):
     rows_field = "events"
     events: list[Event]
     cursor: int
-    """Give this to `--since` to carry on from here."""
+    """The value to give to `--since`, to carry on from here."""
     more: bool
 
     def show(self, page: Page) -> None:
@@ -112,10 +112,10 @@ def events(
 
 class Digest(Result, frozen=True):
     events: list[Event]
-    """Decisions, losses, income, then news."""
+    """The unseen events, in the order decisions, losses, income, news."""
     since: int
     left_out: int = 0
-    """How many earlier ones are only in `events`."""
+    """How many earlier events are left out. The `events` command still lists them."""
 
     def show(self, page: Page) -> None:
         if not self.events:
@@ -123,16 +123,16 @@ class Digest(Result, frozen=True):
             return
         page.heading("While you were away")
         # Leave room for the count of the rest, the prompt and the status line.
-        room, untold = page.rows - 3, len(self.events) + self.left_out
+        room, remaining = page.rows - 3, len(self.events) + self.left_out
         lines = folded([Report(event.code, event.facts) for event in self.events], page.calendar)
         for shown, line in enumerate(lines):
             before = len(page.lines)
             show_line(page, line)
             if len(page.lines) > room and shown:
                 del page.lines[before:]
-                page.say(f"{plural(untold, 'more event')}: events --since {self.since}")
+                page.say(f"{plural(remaining, 'more event')}: events --since {self.since}")
                 return
-            untold -= line.events
+            remaining -= line.events
         if len(lines) < len(self.events) + self.left_out:
             page.say(f"In full: events --since {self.since}")
 

@@ -98,7 +98,8 @@ class Waited(Result, frozen=True):
     peril: Peril
 
     def show(self, page: Page) -> None:
-        now, place = page.calendar.moment(page.calendar.now), whereabouts(self.phase, self.system)
+        now = page.calendar.moment(page.calendar.now)
+        place = whereabouts(self.phase, self.system)
         if self.peril is Peril.COMBAT:
             page.say("The fight goes on.")
             return page.next("act ACTIONS, combat, or wait")
@@ -155,8 +156,16 @@ def wait(
         pending = sum(each.task.earned for each in pending_income(ship, now))
         damaged = bool(damage.repairable(ship.hits)) and not jobs.job_of(ship)
         cash = funds_of(ship.captain_id).liquid
-        figures = ship.phase, system_name(ship.system_id), cash, pending, damaged
-        return Waited(*figures, at_checkpoint, (until or _goal) is Goal.MARKET, ship.peril)
+        return Waited(
+            phase=ship.phase,
+            system=system_name(ship.system_id),
+            cash_credits=cash,
+            pending_credits=pending,
+            damaged=damaged,
+            at_checkpoint=at_checkpoint,
+            trading=(until or _goal) is Goal.MARKET,
+            peril=ship.peril,
+        )
     if step <= now:
         raise Overdue
     if context.options.practice and not context.no_writes:
@@ -165,7 +174,10 @@ def wait(
 
 
 def _peril_ends(context: Context) -> Seconds:
-    """When its next turn does, or the way home. It is refused if only the captain can end it."""
+    """Return when the encounter's or fight's turn ends, or when the captain is home after a loss.
+
+    Raise AwaitsYou if nothing will happen until the captain acts.
+    """
     ship, due = context.ship, None
     if ship.peril is Peril.ENCOUNTER:
         due = Encounter.get_by_id(ship.id).due
@@ -179,6 +191,7 @@ def _peril_ends(context: Context) -> Seconds:
 
 
 def _first_goal(context: Context) -> Goal:
+    """Choose what to wait for when the player has named nothing."""
     if errands_of(context.captain.id):
         return Goal.MARKET
     if jobs.job_of(context.ship):
@@ -191,12 +204,16 @@ def _first_goal(context: Context) -> Goal:
 
 
 def _bookings(context: Context) -> list[Seconds]:
+    """Return when each leave or treatment ends, for the crew who have not been left behind."""
     here = (person for person in people_of(context.captain.id) if person.left_day is None)
     return [person.booked_until for person in here if person.booked_until]
 
 
 def _next_step(context: Context, goal: Goal) -> tuple[Seconds | None, Seconds | None]:
-    """When to look again and when it should be over, or None if the goal is met."""
+    """Return when to check the goal again, and when it should be met.
+
+    Both are None if it is met already. The second is also None if it is not known.
+    """
     ship, plan = context.ship, context.plan
     if goal is Goal.MARKET:
         ends = [errand.ends for errand in errands_of(ship.captain_id)]

@@ -1,4 +1,4 @@
-"""Frontier fuel and mining, each in one line."""
+"""Commands that file a whole plan to collect fuel, refine it or mine a belt."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -53,9 +53,11 @@ class NotMining(Refusal):
     """No Belt Cycle is under way. See: plan"""
 
 
-def scoop(
+def collect_item(
     planner: Planner, typed: str | None, amount: Millitons | None, raw: bool
 ) -> items.CollectItem:
+    """Return the plan item that collects fuel at the named body, or at the nearest source."""
+
     def nearest() -> Body | None:
         return found[0] if (found := nearest_source(planner.outset)) else None
 
@@ -65,9 +67,10 @@ def scoop(
     return items.CollectItem(amount, refine, system_id=system.id, body=body, hold=hold)
 
 
-def cycle(
+def mine_item(
     planner: Planner, typed: str | None, days: int | None, code: str | None, ice: bool
 ) -> items.Mine:
+    """Return the plan item that mines the lode `code`, or else the named or the innermost belt."""
     lode = None
     if code is not None:
         known = {each.code: each for _, each in lodes.sightings(planner.ship.captain_id)}
@@ -101,7 +104,7 @@ def collect(
     """
     planner = Planner(context.ship, context.now, route_options_of(context))
     home = [] if stay else [items.Stop(PORT, hold=planner.route_options.hold)]
-    quote = planner.quote([scoop(planner, body, tons, raw), *home])
+    quote = planner.quote([collect_item(planner, body, tons, raw), *home])
     return propose_voyage(context, with_dead_end(quote), ack)
 
 
@@ -141,7 +144,7 @@ def mine(
     """
     planner = Planner(context.ship, context.now, route_options_of(context))
     home = items.Stop(PORT, hold=planner.route_options.hold)
-    quote = planner.quote([cycle(planner, belt, days, lode, ice_for_fuel), home])
+    quote = planner.quote([mine_item(planner, belt, days, lode, ice_for_fuel), home])
     return propose_voyage(context, with_dead_end(quote), ack)
 
 
@@ -190,7 +193,9 @@ class Lodes(Result, frozen=True):
         )
         rows = (
             (
-                *(row.id, words(row.kind), f"{row.grade_percent}%"),
+                row.id,
+                words(row.kind),
+                f"{row.grade_percent}%",
                 tonnage(row.remaining_millitons),
                 row.belt if row.system in row.belt else f"{row.belt}, {row.system}",
                 game_time(row.seen_at),
@@ -216,11 +221,11 @@ def list_lodes(context: Context) -> ListPart[Lodes]:
 def _lode_row(seen: LodeObservation) -> LodeRow:
     lode = Lode.get_by_id(seen.lode_id)
     return LodeRow(
-        lode.code,
-        name_of(lode.system_id),
-        lode.belt,
-        lode.kind,
-        lode.grade_percent,
-        seen.remaining,
-        seen.time,
+        id=lode.code,
+        system=name_of(lode.system_id),
+        belt=lode.belt,
+        kind=lode.kind,
+        grade_percent=lode.grade_percent,
+        remaining_millitons=seen.remaining,
+        seen_at=seen.time,
     )

@@ -1,4 +1,4 @@
-"""Going somewhere in one line, and comparing the ways there."""
+"""Flying somewhere with one command, and comparing the routes there."""
 
 from typing import Annotated
 
@@ -65,7 +65,15 @@ def go(
         raise OptionsConflict("PLACE", "--tasks")
     if destination is None and not tasks:
         raise MissingArgument("PLACE", command.commands["go"].usage)
-    route_options = route_options_of(context, by, no_tape, authority, supply, emerge, tasks)
+    route_options = route_options_of(
+        context,
+        by,
+        no_tape=no_tape,
+        authority=authority,
+        supply=supply,
+        emerge=emerge,
+        for_tasks=tasks,
+    )
     planner = Planner(context.ship, context.now, route_options)
     if destination is None:
         if waiting := planner.uncollected():
@@ -86,7 +94,7 @@ class RouteRow(Struct, frozen=True):
     costs_credits: Credits
     misjump_chance: float
     course: str
-    """As plan import takes it."""
+    """The route's stops, in the form that `plan import` reads."""
 
 
 class Routes(Result, frozen=True):
@@ -106,8 +114,12 @@ class Routes(Result, frozen=True):
         now, moment = page.calendar.now, page.calendar.moment
         rows = (
             (
-                *(r.aim, str(r.hops), span(r.arrives_at - now), f"{r.costs_credits:,}"),
-                *(percent(r.misjump_chance), moment(r.arrives_at)),
+                r.aim,
+                str(r.hops),
+                span(r.arrives_at - now),
+                f"{r.costs_credits:,}",
+                percent(r.misjump_chance),
+                moment(r.arrives_at),
             )
             for r in self.routes
         )
@@ -121,6 +133,7 @@ class Routes(Result, frozen=True):
 
 
 def course_text(items: list[PlanItem]) -> str:
+    """Return the stops of these plan items, in the form that `plan import` reads."""
     stops: list[str] = []
     for item in items:
         if isinstance(item, Leg):
@@ -148,6 +161,14 @@ def route(
         ).regardless_of_cash()
         items = planner.items_to(system)
         quote = planner.quote(items)
-        figures = quote.hops, quote.arrives, sum(quote.costs.values()), quote.misjump_chance
-        rows.append(RouteRow(aim, *figures, course_text(items)))
+        rows.append(
+            RouteRow(
+                aim=aim,
+                hops=quote.hops,
+                arrives_at=quote.arrives,
+                costs_credits=sum(quote.costs.values()),
+                misjump_chance=quote.misjump_chance,
+                course=course_text(items),
+            )
+        )
     return Routes(system.name, rows)

@@ -1,4 +1,4 @@
-"""Pictures: the stars around the ship, and the bodies of one system."""
+"""Maps of the stars around the ship, and of the bodies in one system."""
 
 import math
 import re
@@ -46,10 +46,10 @@ _ROOM_FOR_NAMES = 60
 
 class MapStar(Struct, frozen=True):
     key: str
-    """A letter, or its number along the route."""
+    """The star's mark on the map: a letter, or its number along the route."""
     name: str
     offset_pc: Position
-    """From the ship."""
+    """The star's position relative to the ship, in parsecs."""
     jump_number: int
     starport: str | None
     fuel: str
@@ -81,7 +81,8 @@ class StarMap(Result, frozen=True):
 
     def _draw(self, page: Page) -> None:
         stars = (star.offset_pc for star in (*self.route, *self.systems))
-        points, r = map(self._flat, (*stars, *self.others_pc)), max(self.rating, 1)
+        points = map(self._flat, (*stars, *self.others_pc))
+        r = max(self.rating, 1)
         (left, right), (low, high) = (
             (min(axis), max(axis)) for axis in zip((-r, -r), (r, r), *points, strict=True)
         )
@@ -99,7 +100,7 @@ class StarMap(Result, frozen=True):
         for start, end in pairwise([ship, *(at(stop.offset_pc) for stop in self.route)]):
             canvas.line(start, end, Style.WARNING)
         canvas.label(ship, "@", Style.HEADING, caption(self.system), on_line=True)
-        # A long route has room for only some of its numbers.
+        # A long route has room for only some of its numbers. Count back, to include the last.
         for stop in self.route[:: -math.ceil(len(self.route) / _LONG_ROUTE) or 1]:
             mark = f"({stop.key})"
             canvas.label(at(stop.offset_pc), mark, Style.WARNING, caption(stop.name), on_line=True)
@@ -137,19 +138,23 @@ def _port(star: MapStar) -> str:
 
 
 def _shared_name(stars: list[MapStar]) -> str:
-    """Companions share a place on the map, and most of a name."""
+    """Return one caption for stars that share a place: their commonest name, less any A, B or C."""
     if len(stars) == 1:
         return stars[0].name
     return mode(re.sub(" [A-C]$", "", star.name) for star in stars)
 
 
 def _stops(context: Context, destination: str | None) -> list[ChartedSystem]:
-    """Of the way to a system, or of what is filed. Empty space is an entry with no id."""
+    """Return where each Jump ends, on the way to `destination` or else in the filed plan.
+
+    A stop in empty space is an entry whose id is 0.
+    """
     if destination is None:
         ahead = filed(context.plan).steps[context.plan.cursor :]
         ends = [(step.destination_id, step.position) for step in ahead if isinstance(step, Jump)]
     else:
-        planner, system = Planner(context.ship, context.now), find_system(context, destination)
+        planner = Planner(context.ship, context.now)
+        system = find_system(context, destination)
         items = list(planner.before)
         with suppress(AlreadyThere):
             items += planner.items_to(system)
@@ -191,13 +196,20 @@ def star_map(
         number = jump_number(math.dist(start, entry.position_pc))
         starport = entry.port.starport if entry.port else None
         fuel = fuel_of(entry) if entry.id else ""
-        return MapStar(key, entry.name, offset(entry.position_pc), number, starport, fuel)
+        return MapStar(
+            key=key,
+            name=entry.name,
+            offset_pc=offset(entry.position_pc),
+            jump_number=number,
+            starport=starport,
+            fuel=fuel,
+        )
 
     shown = {context.ship.system_id, *(stop.id for stop in stops)}
     ranked = known.chart_of(context.captain.id, context.now).by_distance(here)
     within = takewhile(lambda found: found[1] <= radius, ranked)
     near = list(islice((f for f in within if f[0].id not in shown), MOST_LETTERED + MOST_DOTTED))
-    # On a long route they would crowd out its first stops.
+    # Lettered stars would crowd out the first stops of a long route.
     lettered = near[: 0 if len(stops) > _LONG_ROUTE else MOST_LETTERED]
     systems = [
         star(key if parsecs <= rating else key.lower(), entry, here)
@@ -206,7 +218,14 @@ def star_map(
     starts = [here, *(stop.position_pc for stop in stops)]
     route = [star(str(n), stop, starts[n - 1]) for n, stop in enumerate(stops, 1)]
     others = [offset(entry.position_pc) for entry, _ in near[len(lettered) :] if range_ or lettered]
-    return StarMap(system_name(context.ship.system_id), rating, side, route, systems, others)
+    return StarMap(
+        system=system_name(context.ship.system_id),
+        rating=rating,
+        from_the_side=side,
+        route=route,
+        systems=systems,
+        others_pc=others,
+    )
 
 
 class Orbiter(Struct, frozen=True):
@@ -216,7 +235,7 @@ class Orbiter(Struct, frozen=True):
     position_au: Position
     notes: list[str]
     flight_seconds: Seconds | None
-    """From the ship, if it is in this system and can move."""
+    """The flight time from the ship, or None unless it is in this system and can move."""
 
 
 class Orbits(Result, frozen=True):
@@ -226,7 +245,7 @@ class Orbits(Result, frozen=True):
     bodies: list[Orbiter]
 
     def _flat(self, position: Position) -> Point:
-        """The true bearing, on a scale that gives every orbit room."""
+        """Return a position's point on the map: its true bearing, at a logarithmic distance."""
         radii = [math.hypot(*body.position_au) for body in self.bodies] or [1]
         inner, x, y = min(radii) / 2, position[0], position[1]
         distance = math.hypot(x, y)
@@ -262,7 +281,9 @@ class Orbits(Result, frozen=True):
         )
         rows = (
             (
-                *(body.key, body.name, f"{math.hypot(*body.position_au):.3g}"),
+                body.key,
+                body.name,
+                f"{math.hypot(*body.position_au):.3g}",
                 span(body.flight_seconds) if body.flight_seconds else "",
                 ", ".join(body.notes),
             )
@@ -284,9 +305,12 @@ def orbits(
 
     Flight is the game time to reach each from where your ship is, at the speed it has.
     """
-    system, r = system_or_here(context, name), ProjectedShip(context.ship, context.now)
-    bodies, sky = bodies_of(system), ephemeris(atlas.system(system.id))
-    present, rows = system.id == r.system_id, []
+    system = system_or_here(context, name)
+    ship = ProjectedShip(context.ship, context.now)
+    bodies = bodies_of(system)
+    motions = ephemeris(atlas.system(system.id))
+    present = system.id == ship.system_id
+    rows = []
     planets = (body for body in bodies if body.kind is not BodyKind.MOON)
     for key, body in zip(ascii_uppercase, planets, strict=False):
         icy = [moon.name for moon in bodies if moon.parent == body.name and moon.wilderness_fuel]
@@ -298,9 +322,18 @@ def orbits(
         }
         seconds, station = None, Station(body=key_of(body))
         with suppress(Refusal):
-            there = r.is_at(station) or (r.docked and station == PORT)
-            seconds = (0 if there else r.seconds_to(station)) if present else None
-        position = _in_au(sky.motion(body.name, context.now).position)
+            there = ship.is_at(station) or (ship.docked and station == PORT)
+            seconds = (0 if there else ship.seconds_to(station)) if present else None
+        position = _in_au(motions.motion(body.name, context.now).position)
         noted = [note for note, holds in notes.items() if holds]
-        rows.append(Orbiter(key, body.name, body.kind, position, noted, seconds))
-    return Orbits(system.name, _in_au(r.motion.position) if present else None, rows)
+        rows.append(
+            Orbiter(
+                key=key,
+                name=body.name,
+                kind=body.kind,
+                position_au=position,
+                notes=noted,
+                flight_seconds=seconds,
+            )
+        )
+    return Orbits(system.name, _in_au(ship.motion.position) if present else None, rows)

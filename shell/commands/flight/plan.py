@@ -32,7 +32,7 @@ class FiledItem(Struct, frozen=True):
     text: str
     authority: str
     state: str
-    """done, active, held or ahead."""
+    """The item's progress: done, active, held or ahead."""
 
 
 class FiledStep(Struct, frozen=True):
@@ -56,7 +56,7 @@ class Plan(Result, frozen=True):
     items: list[FiledItem]
     steps: list[FiledStep]
     stage: str | None
-    """Of a Belt Cycle."""
+    """The current stage of a Belt Cycle, or None if the ship is not mining."""
     step_ends_at: Seconds | None
     arrives_at: Seconds | None
     hold: Report | None
@@ -94,7 +94,8 @@ def show_plan(
     the plan: put that right, and use plan resume. To change the plan, see: help plans
     """
     plan = context.plan
-    flown, current = filed(plan), "held" if plan.hold else "active"
+    flown = filed(plan)
+    current = "held" if plan.hold else "active"
 
     def state(index: int, in_hand: int) -> str:
         return "done" if index < in_hand else "ahead" if index > in_hand else current
@@ -103,7 +104,13 @@ def show_plan(
     return Plan(
         revision=plan.revision,
         items=[
-            FiledItem(n + 1, i.kind(), item_text(i, own), authority(i.hold), state(n, in_hand))
+            FiledItem(
+                number=n + 1,
+                item=i.kind(),
+                text=item_text(i, own),
+                authority=authority(i.hold),
+                state=state(n, in_hand),
+            )
             for n, (i, own) in enumerate(flown.lines)
         ],
         steps=[
@@ -123,7 +130,7 @@ class Drafted(Result, frozen=True):
     items: list[FiledItem]
     preview: PlanPreview | None
     problem: Report | None
-    """Why it cannot be filed as it stands."""
+    """Why the draft cannot be filed as it stands, or None if it can."""
     problem_item: int | None
 
     def show(self, page: Page) -> None:
@@ -144,17 +151,25 @@ class Drafted(Result, frozen=True):
 
 
 def drafted(context: Context, editor: Editor, draft: Draft) -> Drafted:
+    """Return the result that shows a draft, with its preview or the reason it cannot be filed."""
     review = editor.review(draft)
     items = [
         FiledItem(
-            *(index + 1, item.kind(), item_text(item), authority(item.hold)),
+            number=index + 1,
+            item=item.kind(),
+            text=item_text(item),
+            authority=authority(item.hold),
             state="done" if index < editor.locked else "ahead",
         )
         for index, item in enumerate(draft.items)
     ]
     if isinstance(review, DraftProblem):
-        return Drafted(items, None, review.refusal, review.item_number)
-    return Drafted(items, preview_of(context, review), None, None)
+        return Drafted(
+            items=items, preview=None, problem=review.refusal, problem_item=review.item_number
+        )
+    return Drafted(
+        items=items, preview=preview_of(context, review), problem=None, problem_item=None
+    )
 
 
 @command("plan draft", topic="Planning", when=ACTIVE, example="plan draft")

@@ -68,6 +68,7 @@ def _insert(
     make: Callable[[Planner], Sequence[PlanItem]],
     route_options: RouteOptions | None = None,
 ) -> Proposal[Drafted]:
+    """Propose adding the items from `make` to the draft, before item number `before` or last."""
     editor = Editor(context.ship, context.now)
     index = editor.index(before or len(editor.draft.items) + 1, past_end=True)
     if index == editor.locked and bound_item(context.ship):
@@ -99,7 +100,10 @@ def add(
         return find_place(context, place, at, planner.outset.system_id).items(planner)
 
     return _insert(
-        context, before, legs, route_options_of(context, by, no_tape, authority, None, emerge)
+        context,
+        before,
+        legs,
+        route_options_of(context, by, no_tape=no_tape, authority=authority, emerge=emerge),
     )
 
 
@@ -205,13 +209,16 @@ def import_course(
 
 
 def _course_stop(context: Context, planner: Planner, stop: str) -> list[PlanItem]:
-    scoops, hold = stop.lower().endswith(FUEL_MARK), planner.route_options.hold
-    place = find_place(context, stop[: -len(FUEL_MARK)].strip() if scoops else stop, None, None)
+    """Return the plan items for one stop of an imported course."""
+    scoops = stop.lower().endswith(FUEL_MARK)
+    hold = planner.route_options.hold
+    name = stop[: -len(FUEL_MARK)].strip() if scoops else stop
+    place = find_place(context, name, at=None, from_id=None)
     if (system := place.system) is None:
         return place.items(planner)
     if not scoops:
         return [Leg(system.id, PORT, hold=hold)]
-    bodies_of(system)
+    bodies_of(system)  # Refuses an unsurveyed system.
     if (source := ephemeris(atlas.system(system.id)).best_source()) is None:
         raise NoSuchBodyHere(system.name, fuel_and_mining.FRONTIER_FUEL)
     body, refine = key_of(source), planner.present.refines_safely
@@ -253,7 +260,7 @@ def add_collection(
 ) -> Proposal[Drafted]:
     """Add skimming, or taking on water or ice, to the draft."""
     return _insert(
-        context, before, lambda planner: [fuel_and_mining.scoop(planner, body, tons, raw)]
+        context, before, lambda planner: [fuel_and_mining.collect_item(planner, body, tons, raw)]
     )
 
 
@@ -282,5 +289,5 @@ def add_mining(
     return _insert(
         context,
         before,
-        lambda planner: [fuel_and_mining.cycle(planner, belt, days, lode, ice_for_fuel)],
+        lambda planner: [fuel_and_mining.mine_item(planner, belt, days, lode, ice_for_fuel)],
     )

@@ -37,18 +37,22 @@ class OrderRow(Struct, frozen=True):
     encounter: str
     response: str
     fight_at_percent: int | None
-    """The least combat outlook at which to fight: 0 for always, and none for never."""
+    """The least combat outlook at which to fight: 0 for always, and None for never."""
 
 
 class StandingOrders(Result, frozen=True):
     of: str
-    """ship, plan or draft."""
+    """Whose orders these are: ship, plan or draft."""
     orders: list[OrderRow]
     fallbacks: tuple[str, ...]
 
     def show(self, page: Page) -> None:
-        whose = {"ship": "The ship's defaults", "plan": "The filed plan's", "draft": "The draft's"}
-        page.heading(f"{whose[self.of]}{' orders' * (self.of != 'ship')}")
+        headings = {
+            "ship": "The ship's defaults",
+            "plan": "The filed plan's orders",
+            "draft": "The draft's orders",
+        }
+        page.heading(headings[self.of])
         rows = (
             (words(row.encounter), words(row.response), _fight_text(row.fight_at_percent))
             for row in self.orders
@@ -69,10 +73,12 @@ def _shown(of: str, orders: Orders) -> StandingOrders:
 
 
 def _current(context: Context, plan: bool) -> Orders:
+    """Return the draft plan's orders if `plan` is true, or else the ship's defaults."""
     return Editor(context.ship, context.now).draft.orders if plan else context.ship.orders
 
 
 def _change(context: Context, plan: bool, orders: Orders) -> Proposal[StandingOrders]:
+    """Propose storing orders in the draft plan if `plan` is true, or else as the defaults."""
     if not plan:
         return Proposal(_shown("ship", orders), lambda: setattr(context.ship, "orders", orders))
     editor = Editor(context.ship, context.now)
@@ -140,10 +146,10 @@ def set_fallbacks(
 @command("orders load", topic="Planning", when=ACTIVE, example="orders load")
 def load(context: Context) -> Proposal[StandingOrders]:
     """Give the draft plan the ship's default orders."""
-    return _change(context, True, context.ship.orders)
+    return _change(context, plan=True, orders=context.ship.orders)
 
 
 @command("orders save", topic="Planning", when=ACTIVE, example="orders save")
 def save(context: Context) -> Proposal[StandingOrders]:
     """Make the flight plan's orders the ship's defaults."""
-    return _change(context, False, _current(context, True))
+    return _change(context, plan=False, orders=_current(context, plan=True))

@@ -1,4 +1,4 @@
-"""The map, and the carriers that cross it."""
+"""The charted systems, and the scheduled carriers between them."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -32,8 +32,11 @@ from sim.worlds.ports import Port
 from sim.worlds.profiles import Profile
 
 SYSTEMS_PAGE = 20
-MOST_UNASKED, MOST_SURVEYED = 1000, 200
-"""In the JSON, without --all. A surveyed system's row costs many times a contact's."""
+MOST_LISTED, MOST_SURVEYED = 1000, 200
+"""The most systems, and surveyed systems, in the JSON without `--all`.
+
+A surveyed system's row takes many times as long to build as a contact's.
+"""
 
 
 @worded
@@ -75,7 +78,7 @@ def systems(
         listed = [system for system, _ in nearest]
     else:
         listed, surveyed = [], 0
-        for system, _ in islice(nearest, MOST_UNASKED):
+        for system, _ in islice(nearest, MOST_LISTED):
             listed.append(system)
             if (surveyed := surveyed + system.surveyed) == MOST_SURVEYED:
                 break
@@ -91,7 +94,7 @@ def systems(
 class Dossier(Result, frozen=True):
     summary: SystemRow
     polity: str | None
-    """Known only once the system's chart is public."""
+    """The system's polity, which is known only once its chart is public."""
     board: str | None
     world: str
     profile: Profile
@@ -196,7 +199,8 @@ def system(
             entry.name, round(parsecs_to(context, entry), 2), coordinates(entry.position_pc)
         )
     found = atlas.system(entry.id)
-    contents, heard = planetary_system(found), Affiliations(context.captain.id, context.now)
+    contents = planetary_system(found)
+    heard = Affiliations(context.captain.id, context.now)
     profile, polity = heard.profile_of(found.id), heard.of(found.id)
     return Dossier(
         summary=system_row(Origin.of(context.ship), heard, entry),
@@ -247,9 +251,10 @@ def services(context: Context) -> Sailings:
 
     No news outruns the ships that carry it. Your filings and your pay ride on these.
     """
-    sailings, (surveyed, gaps) = [], known.timetable_of(context.captain.id, context.now)
+    sailings = []
+    surveyed, gaps = known.timetable_of(context.captain.id, context.now)
     for line in departures(berth.docked_at(context.ship).id):
-        # Until a service opens, only the visit that caused it could tell of it.
+        # Listing a service before it opens would reveal another captain's visit to its far end.
         posted = line.opens <= context.now or line.destination_id in surveyed
         if not (posted and known.is_charted(context.captain.id, line.destination_id, context.now)):
             continue

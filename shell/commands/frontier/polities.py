@@ -26,20 +26,20 @@ class PolityRow(Struct, frozen=True):
     name: str
     league: str | None
     title: str
-    """Both of those, as charts show them."""
+    """The polity's name and league together, as charts show them."""
     board: str | None
     home: bool
     capital: str | None
-    """None until its chart reaches you."""
+    """The name of the capital, or None until its chart reaches the captain."""
     systems: int
-    """Those known to be members."""
+    """How many systems are known to be members."""
     trade_combat: int
     chaos_order: int
     outlook: str
 
 
 def _heard_of(context: Context) -> list[Authority]:
-    """Home first. With no captain there is no chart, and home is all that is known."""
+    """Return the polities that the player knows of, home first. With no captain, only home."""
     if context.situation in IN_COMMAND:
         return Affiliations(context.captain.id, context.now).all()
     return [home_polity(context.player.home_polity_id)]
@@ -76,9 +76,11 @@ class Polities(Result, frozen=True):
         )
         rows = (
             (
-                p.title + ", home" * p.home,
+                f"{p.title}, home" if p.home else p.title,
                 p.capital or "?",
-                *map(str, (p.trade_combat, p.chaos_order, p.systems)),
+                str(p.trade_combat),
+                str(p.chaos_order),
+                str(p.systems),
                 p.board or "",
             )
             for p in self.polities
@@ -101,13 +103,13 @@ class PolityDossier(Result, frozen=True):
     rows_field = "members"
     polity: PolityRow
     members: list[SystemRow]
-    """Nearest first. Empty until you have a captain."""
+    """The known member systems, nearest first. It is empty until the player has a captain."""
     route: list[str]
-    """Your own polity's contact route, from the first system outside it to Sol."""
+    """The contact route, from the first system outside the polity to Sol. Empty unless home."""
 
     def show(self, page: Page) -> None:
         p = self.polity
-        page.heading(p.title + ": your home" * p.home)
+        page.heading(f"{p.title}: your home" if p.home else p.title)
         if p.board:
             page.field("BBS", p.board, 8)
         page.field("Capital", p.capital or "not on any chart that has reached you", 8)

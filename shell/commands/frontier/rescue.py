@@ -1,4 +1,4 @@
-"""Ways out of a dead end, and the policy that pays for one."""
+"""Rescue for a stranded ship, and the insurance that pays for it."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -83,20 +83,27 @@ class ExitRow(Struct, frozen=True):
         return f"{price}; about {span(wait)} of game time{real}." if wait else f"{price}."
 
 
-def _row(context: Context, way: RescueOption) -> ExitRow:
-    line, about = _ABOUT[way.way]
-    subject = words(way.subject) if way.way is RescueAction.REPLACE else way.subject
-    line = line.format(way.subject, wait=way.wait, duties=",".join(way.duties))
-    about = about.format(subject, duties=", ".join(way.duties), further=span(way.further))
-    debt = debts.debt_for(context.ship, way.price) if way.way in _CALLS else 0
-    return ExitRow(way.way, line or f"rescue call {way.way}", about, way.price, debt, way.wait)
+def _row(context: Context, option: RescueOption) -> ExitRow:
+    line, about = _ABOUT[option.way]
+    subject = words(option.subject) if option.way is RescueAction.REPLACE else option.subject
+    line = line.format(option.subject, wait=option.wait, duties=",".join(option.duties))
+    about = about.format(subject, duties=", ".join(option.duties), further=span(option.further))
+    debt = debts.debt_for(context.ship, option.price) if option.way in _CALLS else 0
+    return ExitRow(
+        id=option.way,
+        command=line or f"rescue call {option.way}",
+        about=about,
+        price_credits=option.price,
+        debt_credits=debt,
+        wait_seconds=option.wait,
+    )
 
 
 class Rescue(Result, frozen=True):
     rows_field = "exits"
     trouble: Report | None
     exits: list[ExitRow]
-    """The advised one first."""
+    """The ways out, with the advised one first."""
     assisted_until_at: Seconds | None
 
     def show(self, page: Page) -> None:
@@ -123,10 +130,10 @@ def ways_out(context: Context) -> Rescue:
     works with no cash. What you cannot pay is owed, with a quarter added, and half of each
     later income goes to it. Waiting for help takes no fuel or food.
     """
-    plight = assess(context.universe, context.ship)
+    advice = assess(context.universe, context.ship)
     return Rescue(
-        plight.trouble.report() if plight.trouble else None,
-        [_row(context, way) for way in plight.exits],
+        advice.trouble.report() if advice.trouble else None,
+        [_row(context, option) for option in advice.exits],
         assistance.covered_until(context.captain, context.now),
     )
 
@@ -149,7 +156,7 @@ class Called(Result, frozen=True):
 
 def _open_calls(context: Context) -> Iterator[Suggestion]:
     exits = assess(context.universe, context.ship).exits
-    return ((way.way, money(way.price)) for way in exits if way.way in _CALLS)
+    return ((option.way, money(option.price)) for option in exits if option.way in _CALLS)
 
 
 @command("rescue call", topic="Frontier", when=STOPPED, confirm=True, example="rescue call tender")
@@ -164,7 +171,7 @@ def call(
     return Proposal(
         Called(_row(context, chosen)),
         lambda: take(context.universe, context.ship, chosen),
-        # The price of a tender creeps up as the tanks run down.
+        # A tender's price rises as fuel burns, so round it to keep a preview valid.
         (way, chosen.subject, chosen.price // 1000),
     )
 

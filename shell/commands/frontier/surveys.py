@@ -30,7 +30,7 @@ class SurveyRow(Struct, frozen=True):
     settled: bool
     surveyed_at: Seconds
     mapping: str
-    """As you know it: secret, shared or public."""
+    """Who has the chart, as far as the captain knows: secret, shared or public."""
     claim: ClaimState
 
 
@@ -48,8 +48,11 @@ class Surveys(Result, frozen=True):
 
     def show_rows(self, page: Page) -> None:
         columns = (
-            *(Column("System"), Column("Chart"), Column("Claim")),
-            *(Column("Profile", optional=True), Column("Surveyed", optional=True)),
+            Column("System"),
+            Column("Chart"),
+            Column("Claim"),
+            Column("Profile", optional=True),
+            Column("Surveyed", optional=True),
         )
         rows = (
             (
@@ -107,7 +110,7 @@ _SYSTEM = Text(
 )
 
 
-def _own(context: Context, typed: str | None) -> Observation:
+def _own_survey(context: Context, typed: str | None) -> Observation:
     return discoveries.own_survey(
         context.captain.id, system_or_here(context, typed).id, context.now
     )
@@ -117,7 +120,7 @@ class Claimed(Result, frozen=True):
     system: str
     award_credits: Credits
     reaches_earth_at: Seconds | None
-    """By the timetable that you know."""
+    """When the claim reaches Earth by the known timetable, or None if no service is known."""
 
     def show(self, page: Page) -> None:
         page.say(
@@ -142,7 +145,7 @@ def claim(context: Context, system: Annotated[str | None, _SYSTEM] = None) -> Pr
     rival's public chart that gets there sooner defeats it. The award comes back by mail. Until
     you hear, you can file again from another system.
     """
-    seen, now = _own(context, system), context.now
+    seen, now = _own_survey(context, system), context.now
     discoveries.check_claim(seen, now)
     arrival = None
     if posted := next_beacon(context.ship, now):
@@ -170,7 +173,7 @@ def publish(context: Context, system: Annotated[str | None, _SYSTEM] = None) -> 
 
     It does not spoil your own claim, but once it reaches Earth it defeats any other.
     """
-    seen = _own(context, system)
+    seen = _own_survey(context, system)
     origin_id = discoveries.check_publishing(context.ship, seen, context.now)
     result = Published(atlas.system(seen.system_id).name)
     return Proposal(result, lambda: discoveries.publish(context.universe, seen, origin_id))
@@ -189,7 +192,7 @@ def share(
 
     They can then fly there as if they had surveyed it, but can claim it only after a visit.
     """
-    to, seen = find_player(player), _own(context, system)
+    to, seen = find_player(player), _own_survey(context, system)
     result, postage = quote_posting(context, to, letters.KIB, at, weeks)
     return Proposal(
         result,
