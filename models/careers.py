@@ -32,7 +32,7 @@ class CommissionKind(enum.StrEnum):
 
 # The progress of a commission. Players see the docstring, in `help --json`.
 class Stage(enum.StrEnum):
-    """As the captain knows it."""
+    """How far a career job has got, as far as the captain knows."""
 
     ACCEPTED = "accepted"
     EVIDENCED = "evidenced"

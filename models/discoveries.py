@@ -22,7 +22,7 @@ class Disclosure(Row):
 
 # The progress of a claim to a discovery. Players see the docstring, in `help --json`.
 class ClaimState(enum.StrEnum):
-    """As the captain knows it."""
+    """The state of a discovery claim, as far as the captain knows."""
 
     NONE = "none"
     FILED = "filed"

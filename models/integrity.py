@@ -34,6 +34,7 @@ def damaged_values(
     model: type[Row], readers: Mapping[str, Reader]
 ) -> Iterator[tuple[int | str, str]]:
     """Yield the id and column of each value in a table that cannot be read."""
+    assert readers.keys() <= model._meta.fields.keys()
     for key, values, damaged in model.scan():
         for column, read in readers.items():
             try:

@@ -43,7 +43,7 @@ class PassageClass(enum.StrEnum):
 
 # The progress of a Task. Players see the docstring, in `help --json`.
 class TaskState(enum.StrEnum):
-    """As the captain knows it."""
+    """The state of a Task, as far as the captain knows."""
 
     CLAIMED = "claimed"
     AWARDED = "awarded"

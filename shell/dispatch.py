@@ -7,7 +7,9 @@ import msgspec
 from msgspec import Struct
 
 from shell.context import Context
-from shell.screen.result import Result
+from shell.screen.figures import game_time
+from shell.screen.page import Page
+from shell.screen.result import Change, Result
 from shell.syntax.declaration import Command, ListPart, Proposal, RunAgain, Situation
 from shell.syntax.parser import Invocation
 from sim.core.facts import Refusal
@@ -90,9 +92,15 @@ class KeyReused(Refusal):
     key: str
 
 
-class AlreadyDone(Refusal):
+class AlreadyDone(Change, frozen=True):
+    """The answer to a resent command whose first answer is no longer kept."""
+
     key: str
     done_at: Seconds
+    already_done: bool = True
+
+    def tell(self, page: Page, will: str) -> None:
+        page.say(f"That was done on {game_time(self.done_at)}, and is not done again.")
 
 
 class State(enum.Enum):
@@ -209,5 +217,5 @@ def _first_success(context: Context, command: Command, call: Invocation) -> Answ
     try:
         result = msgspec.json.decode(retry.result, type=command.result)
     except msgspec.DecodeError:  # it was dropped, or an earlier version stored it in another form
-        raise AlreadyDone(call.once, retry.time) from None
+        result = AlreadyDone(call.once, retry.time)
     return Answer(result, retry.time, State.COMMITTED)

@@ -88,6 +88,7 @@ class Monitor:
             growth_bytes_a_day=int(grown * DAY / uptime) if uptime >= GROWTH_AFTER else None,
             free_bytes=shutil.disk_usage(self.folder).free,
             wal_bytes=wal,
+            damage_reference=scheduler.damage_reference,
             file_fault=self._file_fault(),
             backup=self._schedule.state(),
         )

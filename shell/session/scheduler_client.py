@@ -36,15 +36,20 @@ class Watcher(Protocol):
         """End the channel, if its last command was over before this monotonic time."""
 
 
-def run_on_snapshot(now: Seconds, read: Callable[[], object]) -> Outcome:
+def run_on_snapshot(
+    scheduler: Scheduler[Request], now: Seconds, read: Callable[[], object]
+) -> Outcome:
     """Run a read on a snapshot. The calling thread must have no connection of its own."""
     try:
         with database.snapshot():
             return Outcome(now, read())
     except Refusal as refusal:
         return Outcome(now, refusal=refusal.report())
-    except Exception:
-        return Outcome(now, refusal=fault("a read"))
+    except Exception as error:
+        report = fault("a read")
+        if database.is_damaged_page(error):
+            scheduler.damage_reference = report.facts["reference"]
+        return Outcome(now, refusal=report)
 
 
 class SchedulerClient:
@@ -109,7 +114,7 @@ class SchedulerClient:
         )
 
     async def read_on_snapshot(self, read: Callable[[], object]) -> Outcome:
-        return await asyncio.to_thread(run_on_snapshot, self.now, read)
+        return await asyncio.to_thread(run_on_snapshot, self.scheduler, self.now, read)
 
     def calendar(self, timezone: str) -> Calendar:
         return Calendar(self.now, self.options.rate, self._real_now, timezone)

@@ -54,10 +54,6 @@ REFUSALS: dict[type[Facts], str] = {
     dispatch.ReadOnly: "This key is read-only. Use another key to change anything.",
     dispatch.Confirm: "Nothing is done yet. Add --yes to commit this.",
     dispatch.KeyReused: "The --once key {key} was used for something else. Choose a new key.",
-    dispatch.AlreadyDone: (
-        "That was done on {done_at}, and is not done again. The first answer under the --once key "
-        "{key} is no longer kept."
-    ),
     allowance.StorageLimit: (
         "You have made more changes lately than the server will store for one player, so nothing "
         "changed. Try again from {ready_at}."

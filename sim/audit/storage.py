@@ -54,7 +54,7 @@ def _payload(column: str, handlers: Handlers[Any]) -> dict[str, integrity.Reader
 
 _READERS: dict[type[Row], dict[str, integrity.Reader]] = {
     Draft: _json("design", Design),
-    MarketJob: _payload("work", errands.on_finish),
+    MarketJob: _payload("terms", errands.on_finish),
     Fight: _json("battle", Battle),
     FlightPlan: {
         "route": lambda row: filed.unpack(row["route"]),

@@ -116,6 +116,8 @@ class Scheduler[Q]:
         self._reading_only = False
         self.storage_failing = False
         """Whether a write has failed, and none has been stored since."""
+        self.damage_reference: str | None = None
+        """The reference of the latest fault on a damaged page, since the server started."""
         self.latencies: deque[float] = deque(maxlen=MEASURED_JOBS)
         """The real seconds from queuing to commit, for each of the latest jobs."""
 
@@ -309,6 +311,7 @@ class Scheduler[Q]:
         except Exception as error:
             if database.is_damaged_page(error) and not self._reading_only:
                 self._damaged_actions[key] = fault(f"{what}, on a damaged page. Restore a backup")
+                self.damage_reference = self._doomed[key].facts["reference"]
                 raise _PageDamaged from error
             if not database.is_storage_failure(error):
                 report = fault(what)

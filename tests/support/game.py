@@ -126,7 +126,7 @@ class Game:
 
     def on_snapshot(self, read):
         with ThreadPoolExecutor(1) as thread:
-            return thread.submit(run_on_snapshot, self.now, read).result()
+            return thread.submit(run_on_snapshot, self.scheduler, self.now, read).result()
 
     def advance(self, seconds):
         self.advance_to(self.now + seconds)

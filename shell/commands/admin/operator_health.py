@@ -58,13 +58,15 @@ class Vitals(Struct, frozen=True):
     free_bytes: int
     wal_bytes: int
     """The write-ahead log, which `database_bytes` leaves out."""
+    damage_reference: str | None
+    """The log's reference for the latest action that met a damaged page."""
     file_fault: str | None
     """What is wrong with a key or the settings on disk."""
     backup: BackupState
 
 
 class Host(Protocol):
-    """The server itself. The operator's socket gives it to a command as `_host`."""
+    """The running server. The operator's socket gives it to a command as `_host`."""
 
     def vitals(self) -> Vitals: ...
 
@@ -115,6 +117,11 @@ def _backup_items(backup: BackupState) -> list[str]:
 
 
 def _warnings(it: Vitals, parked: int) -> Iterator[str]:
+    if it.damage_reference:
+        yield (
+            f"The database has a damaged page (fault {it.damage_reference} in the log). Run audit "
+            "to find it, and restore a backup."
+        )
     if it.file_fault:
         yield it.file_fault
     if it.backup.failure:

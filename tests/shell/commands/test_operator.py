@@ -24,6 +24,7 @@ WELL = Vitals(
     growth_bytes_a_day=0,
     free_bytes=10 * GIB,
     wal_bytes=0,
+    damage_reference=None,
     file_fault=None,
     backup=BackupState(automatic=True, newest=None, age_seconds=None, stale=False, failure=None),
 )
@@ -76,3 +77,8 @@ def test_health_warns(game, changes, words):
     assert warnings(game) == []
     (warning,) = warnings(game, **changes)
     assert words in warning
+
+
+def test_health_warns_of_a_damaged_page(game):
+    (warning,) = warnings(game, damage_reference="0a1b2c3d")
+    assert "damaged page" in warning and "0a1b2c3d" in warning

@@ -76,8 +76,15 @@ def test_a_damaged_page_stops_only_the_commands_that_need_it(two, caplog, table,
 
     error = two.refused(line)
     assert error["code"] == "internal" and error["reference"] in caplog.text
+    assert two.scheduler.damage_reference == error["reference"]
     assert two.run("ship rename Kestrel", "bo")["ship_name"] == "Kestrel"
     assert f"Table {table} has a damaged page. Restore a backup." in audit_faults(two)
+
+
+def test_a_read_on_a_snapshot_that_meets_a_damaged_page_is_remembered_for_health(two):
+    zero_root_page(two, "transmission")
+    outcome = two.on_snapshot(lambda: Transmission.find(1))
+    assert two.scheduler.damage_reference == outcome.refusal.facts["reference"]
 
 
 def test_the_rest_of_a_turn_that_meets_a_damaged_page_happens_once(two):
@@ -124,6 +131,12 @@ def test_an_event_that_meets_a_damaged_page_is_parked_and_time_goes_on(two):
 def test_the_audit_names_a_damaged_record(two, table, column, value):
     tamper(two, f"UPDATE {table} SET {column} = {value} WHERE id = (SELECT MAX(id) FROM {table})")
     assert any(f"of table {table} has a damaged {column}." in f for f in audit_faults(two))
+
+
+def test_the_audit_names_a_damaged_search(two):
+    two.run("market search --yes")
+    tamper(two, "UPDATE errand SET terms = '{'")
+    assert any("of table errand has a damaged terms." in fault for fault in audit_faults(two))
 
 
 def test_the_audit_names_a_missing_record(two):

@@ -64,7 +64,7 @@ def test_old_long_answers_are_dropped_and_their_keys_still_stop_a_resend(game, m
     assert game.envelope(lines[-1]) == answers[-1]
     assert game.envelope(f"{REPAY} --once short") == short
     draft = game.run("plan")
-    assert game.refused(lines[0])["code"] == "already_done"
+    assert game.run(lines[0])["already_done"]
     assert game.run("plan") == draft
 
 
