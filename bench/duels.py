@@ -59,7 +59,7 @@ def decisions() -> None:
     """Time the controller's decisions. The first of each pairing finds no table in the cache."""
     battles = [duels.matched(seed, Objective.DEFEAT, USUAL_THRESHOLD) for seed in range(300)]
     largest = [computer_vessel("", side, "acropolis", 1) for side in (0, 1)]
-    for name, some in (("to 1,000 t", battles), ("5,000 t", [duels.arrayed(0, *largest)] * 100)):
+    for name, some in (("to 1,000 t", battles), ("5,000 t", [duels.new_battle(0, *largest)] * 100)):
         times = []
         for seed, battle in enumerate(some):
             began = time.thread_time()
@@ -78,7 +78,7 @@ def fit() -> None:
             calibration.WEIGHTS[objective] = _regression(fought)
     with (Path(calibration.__file__).parent / "data/calibration.csv").open("w") as file:
         rows = [(objective, *weights) for objective, weights in calibration.WEIGHTS.items()]
-        header = "objective", *calibration.Signs.__struct_fields__
+        header = "objective", *calibration.Features.__struct_fields__
         csv.writer(file, lineterminator="\n").writerows([header, *rows])
 
 

@@ -59,7 +59,7 @@ def _enlist(number: int, stocked: bool, universe: Universe) -> None:
     )
     if not stocked:
         ship.provisions = 0
-        consumption.muster(universe, ship)
+        consumption.recount_aboard(universe, ship)
     # Captains join at different times, so their bills do not share a second.
     universe.skip_to(universe.now + MONTH // CAPTAINS)
 

@@ -50,7 +50,7 @@ async def play(scheduler_client: SchedulerClient, waits: list[float], done: asyn
 
 
 def commit(site: Site, name: str, universe: Universe) -> tuple[int, float]:
-    began, terms = time.thread_time(), founding.draw_up(universe, site, name, name)
+    began, terms = time.thread_time(), founding.draw_up(universe, site, name, board=name)
     assert terms
     return founding.found(universe, terms).id, time.thread_time() - began
 

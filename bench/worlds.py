@@ -78,7 +78,7 @@ def move(game: Game, system_id: int) -> None:
         ship = game.ship()
         ship.system_id, ship.position = system_id, atlas.system(system_id).position_pc
         berth.set_phase(universe, ship, Phase.HOLDING)
-        survey.look_around(universe, ship)
+        survey.survey_surroundings(universe, ship)
         berth.dock(universe, ship)
 
     game.do(emerge)

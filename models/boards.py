@@ -67,5 +67,5 @@ def user_numbered(tag: str, user: str, /) -> Select[BbsUser]:
 
 
 @select_row
-def seat_named(tag: str, folded_handle: str, /) -> Select[BbsUser]:
+def user_with_handle(tag: str, folded_handle: str, /) -> Select[BbsUser]:
     return BbsUser.select().where(BbsUser.board_id == tag, BbsUser.folded_handle == folded_handle)

@@ -37,7 +37,7 @@ class Contents(Struct, frozen=True):
     """The names of the migrations that the database lacks."""
 
 
-def carry_on() -> None:
+def no_pause() -> None:
     """Do nothing. This is the `Pause` that lets long work run to its end."""
 
 
@@ -69,7 +69,7 @@ def inspect(path: Path) -> Contents:
         return Contents(blank=not any(rows))
 
 
-def copy(source: Path, target: Path, pause: Pause = carry_on) -> None:
+def copy(source: Path, target: Path, pause: Pause = no_pause) -> None:
     """Copy one consistent state of a database that may be in use."""
     with _opened(source) as live, closing(sqlite3.connect(target)) as copied:
         # The copy is scratch, and syncing it would hold up the writer's own syncs.
@@ -80,7 +80,7 @@ def copy(source: Path, target: Path, pause: Pause = carry_on) -> None:
         live.connection().backup(copied, pages=PAGES_AT_ONCE, progress=lambda *_: pause())
 
 
-def check_intact(path: Path, pause: Pause = carry_on) -> None:
+def check_intact(path: Path, pause: Pause = no_pause) -> None:
     """Read every page, and raise `Damaged` at the first bad one."""
     try:
         with _opened(path) as db:

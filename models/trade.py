@@ -259,5 +259,5 @@ def leads_of(captain_id: int, /) -> Select[Lead]:
 
 
 @select_rows
-def errands_of(captain_id: int, /) -> Select[MarketJob]:
+def market_jobs_of(captain_id: int, /) -> Select[MarketJob]:
     return MarketJob.select().where(MarketJob.captain_id == captain_id).order_by(MarketJob.id)

@@ -49,9 +49,9 @@ class Context:
         self.credential = logins.credential_for(caller) if caller else None
         self.no_writes = self.credential is not None and self.credential.read_only
         """Whether even a listing or a read mark must go unstored."""
-        self.office = caller.office if caller else None
-        if caller and self.office:
-            bbs.check_access(self.office)
+        self.bbs_login = caller.bbs_login if caller else None
+        if caller and self.bbs_login:
+            bbs.check_access(self.bbs_login)
             if caller.kind is CredentialKind.BOARD and self.credential is None:
                 raise bbs.EntryChanged
         if self.credential is None:

@@ -99,7 +99,7 @@ class AlreadyDone(Change, frozen=True):
     done_at: Seconds
     already_done: bool = True
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         page.say(f"That was done on {game_time(self.done_at)}, and is not done again.")
 
 

@@ -54,7 +54,7 @@ def test_a_damaged_instrument_never_verifies(game, writ, part, edits):
     def verdicts(universe):
         ship = game.ship()
         if not instruments_against(ship.captain_id):
-            filing.file(universe, ship, writ, "forgery", 5000)
+            filing.file(universe, ship, writ, "forgery", amount=5000)
         (filed,) = instruments_against(ship.captain_id)
         letter = Letter.get_by_id(filed.letter_id)
         setattr(letter, part, damaged(sound := getattr(letter, part), edits))

@@ -18,7 +18,7 @@ LARGEST_FILE = 16 * 1024
 _CHARSETS: dict[str, CharsetName] = {"cp437": "cp437", "utf-8": "utf-8", "ascii": "ascii"}
 
 
-class Drop(Struct, frozen=True):
+class DropFileFacts(Struct, frozen=True):
     """The facts that a drop file gives about a caller. A field is None if the file lacks it."""
 
     format: str
@@ -92,10 +92,10 @@ class _Lines:
         return "serial" if int(port) else "local"
 
 
-def _door32(lines: _Lines) -> Drop:
+def _door32(lines: _Lines) -> DropFileFacts:
     comm = ("local", "serial", "socket")[int(lines.match(1, "([012])", "0, 1 or 2"))]
     socket_handle = lines.positive(2, "a socket's number")
-    return Drop(
+    return DropFileFacts(
         "DOOR32.SYS",
         user_number=lines.optional(5, "the user number"),
         handle=lines.name(7, 6),
@@ -107,8 +107,8 @@ def _door32(lines: _Lines) -> Drop:
     )
 
 
-def _door_sys(lines: _Lines) -> Drop:
-    return Drop(
+def _door_sys(lines: _Lines) -> DropFileFacts:
+    return DropFileFacts(
         "DOOR.SYS",
         comm=lines.port(1),
         seconds_left=min(lines.time(18, "seconds"), lines.time(19, "minutes") * 60),
@@ -119,9 +119,9 @@ def _door_sys(lines: _Lines) -> Drop:
     )
 
 
-def _dorinfo(lines: _Lines) -> Drop:
+def _dorinfo(lines: _Lines) -> DropFileFacts:
     comm, first, last = lines.port(4), lines.name(7), lines[8]
-    return Drop(
+    return DropFileFacts(
         "DORINFO",
         comm=comm,
         handle=first if last in ("", first) else f"{first} {last}"[:LONGEST_FIELD],
@@ -131,8 +131,8 @@ def _dorinfo(lines: _Lines) -> Drop:
     )
 
 
-def _chain(lines: _Lines) -> Drop:
-    return Drop(
+def _chain(lines: _Lines) -> DropFileFacts:
+    return DropFileFacts(
         "CHAIN.TXT",
         user_number=lines.number(1, "the user number"),
         handle=lines.name(2, 3),
@@ -144,10 +144,10 @@ def _chain(lines: _Lines) -> Drop:
     )
 
 
-def _bbsdev(lines: _Lines) -> Drop:
+def _bbsdev(lines: _Lines) -> DropFileFacts:
     lines.match(1, r"(1)\.\d+", "a version from 1.0 up to, but not including, 2.0")
     comm = lines.match(2, r"([a-z][\w-]{0,30})", "the channel, such as stdio").lower()
-    return Drop(
+    return DropFileFacts(
         "BBSDEV.DRP",
         comm=comm if comm in ("stdio", "socket", "local") else "serial",
         socket_handle=lines.positive(3, "a socket's number") if comm == "socket" else None,
@@ -179,7 +179,7 @@ def _charset(lines: _Lines, number: int) -> CharsetName:
         return "ascii"
 
 
-_READERS: dict[str, Callable[[_Lines], Drop]] = {
+_READERS: dict[str, Callable[[_Lines], DropFileFacts]] = {
     r"door32\.sys": _door32,
     r"door\.sys": _door_sys,
     r"dorinfo\w{0,3}\.def": _dorinfo,
@@ -188,7 +188,7 @@ _READERS: dict[str, Callable[[_Lines], Drop]] = {
 }
 
 
-def read(path: Path, now: datetime | None = None) -> Drop:
+def read(path: Path, now: datetime | None = None) -> DropFileFacts:
     """Read a drop file, in the format that its name indicates."""
     reader = next((r for name, r in _READERS.items() if re.fullmatch(name, path.name, re.I)), None)
     if reader is None:

@@ -8,7 +8,7 @@ import socket
 from pathlib import Path
 
 from server.door import client, config, relay
-from server.door.dropfiles import Drop
+from server.door.dropfiles import DropFileFacts
 from server.door.line import LOOPBACK, CallerLine, HungUp, without_delay
 from server.door.options import Profile
 from server.door.protocol import LONGEST_FIELD
@@ -64,7 +64,7 @@ class Listener:
             await relay.carry(self._folder, line, visitor_of(drop, self._profile))
         return None
 
-    def _drop_from_greeting(self, first: bytes, second: bytes, terminal: bytes) -> Drop:
+    def _drop_from_greeting(self, first: bytes, second: bytes, terminal: bytes) -> DropFileFacts:
         # The name that is not the alias may be the caller's password, and goes no further.
         name, other = (second, first) if self._alias_is_second else (first, second)
         if self._secret is not None and not hmac.compare_digest(other, self._secret):
@@ -77,7 +77,7 @@ class Listener:
             raise Failure("unusable_alias", "An RLogin call had no usable alias. Check --alias.")
         kind = terminal.decode("ascii", "replace").partition("/")[0].lower()
         ansi = kind not in _PLAIN_TERMINALS
-        return Drop(
+        return DropFileFacts(
             format="RLogin",
             handle=alias,
             user_number=None,

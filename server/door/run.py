@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 
 from server.door import config, dropfiles, line, relay
-from server.door.dropfiles import Drop
+from server.door.dropfiles import DropFileFacts
 from server.door.options import Channel, Profile
 from server.door.protocol import LONGEST_CALL_SECONDS, LONGEST_FIELD, Call
 from server.door.relay import Refused, Visitor
@@ -32,14 +32,14 @@ def inspect(path: Path | None, as_json: bool) -> None:
         print(f"{name:14} {if_missing if value is None else json.dumps(value, ensure_ascii=False)}")
 
 
-def read_drop(path: Path | None) -> Drop:
+def read_drop(path: Path | None) -> DropFileFacts:
     """Read the drop file at a path or, with None, the one that BBSDEV_DRP names."""
     if not (named := path or os.environ.get("BBSDEV_DRP")):
         raise Failure("usage", "Give the drop file's path, or set BBSDEV_DRP.", NOT_UNDERSTOOD)
     return dropfiles.read(Path(named))
 
 
-def visitor_of(drop: Drop, profile: Profile, user: str | None = None) -> Visitor:
+def visitor_of(drop: DropFileFacts, profile: Profile, user: str | None = None) -> Visitor:
     """Combine a drop file with the door's options. The options win, but cannot extend the time."""
     if user is None and drop.user_number is not None:
         user = str(drop.user_number)

@@ -179,8 +179,8 @@ class SshConnection(asyncssh.SSHServer):
         self._state.connections.discard(self)
         if self._unlogged and not self._caller and not self._closing:
             self._log_failure(*self._unlogged)
-        if self._caller and self._caller.office:
-            self._state.bbs_connections[self._caller.office.tag].discard(self)
+        if self._caller and self._caller.bbs_login:
+            self._state.bbs_connections[self._caller.bbs_login.tag].discard(self)
         self._uncount()
 
     def _log_failure(self, name: str, reason: Reason) -> None:
@@ -241,9 +241,9 @@ class SshConnection(asyncssh.SSHServer):
 
     async def begin_auth(self, username: str) -> bool:
         self._unlogged = self._unlogged or (username, Reason.NO_CREDENTIAL)
-        if office := read_login_name(username):
+        if bbs_login := read_login_name(username):
             # One key opens it: never a password, and never as a guest.
-            key = (await self._state.scheduler_client.ask(FindKey(None, *office))).answer
+            key = (await self._state.scheduler_client.ask(FindKey(None, *bbs_login))).answer
             self._known = {username: Logins(frozenset([key] if isinstance(key, str) else []), None)}
             return True
         outcome = await self._state.scheduler_client.ask(FindLogins(None, username))
@@ -317,19 +317,19 @@ class SshConnection(asyncssh.SSHServer):
         if candidate and candidate.name == self._connection.get_extra_info("username"):
             who = {"player": candidate.name[:100], "by": candidate.kind, "address": self._address}
             log.info("login", extra=who)
-            self._caller = self._with_office(candidate)
+            self._caller = self._with_bbs_login(candidate)
 
-    def _with_office(self, caller: Caller) -> Caller:
+    def _with_bbs_login(self, caller: Caller) -> Caller:
         if (named := read_login_name(caller.name)) is None:
             return caller
-        office = BbsLogin(*named, caller.fingerprint)
-        self._state.bbs_connections[office.tag].add(self)
-        if office.role is BbsRole.DOOR:
+        bbs_login = BbsLogin(*named, caller.fingerprint)
+        self._state.bbs_connections[bbs_login.tag].add(self)
+        if bbs_login.role is BbsRole.DOOR:
             # A board's callers all share its address, so the board is counted in its place.
             self._uncount()
-            self._source = login_name(office)
+            self._source = login_name(bbs_login)
             self._count(BOARD_CHANNELS)
-        return replace(caller, office=office)
+        return replace(caller, bbs_login=bbs_login)
 
     def session_requested(self) -> Channel | bool:
         state, caller = self._state, self._caller
@@ -338,9 +338,10 @@ class SshConnection(asyncssh.SSHServer):
         if self._known.get(caller.name):
             state.scheduler_client.owners.registered.add(fold(caller.name))
         channel: Channel
-        if caller.office and caller.office.role is BbsRole.DOOR:
+        if caller.bbs_login and caller.bbs_login.role is BbsRole.DOOR:
             in_use = sum(
-                len(connection._channels) for connection in state.bbs_connections[caller.office.tag]
+                len(connection._channels)
+                for connection in state.bbs_connections[caller.bbs_login.tag]
             )
             if in_use >= BOARD_CHANNELS:
                 return False

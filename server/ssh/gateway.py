@@ -86,8 +86,8 @@ class Check(_Vouching, frozen=True):
     """Find out whether a caller would be let in, and change nothing."""
 
     def serve(self, context: Context) -> Checked:
-        assert context.office
-        board, name, bbs_user = Board.get_by_id(context.office.tag), None, None
+        assert context.bbs_login
+        board, name, bbs_user = Board.get_by_id(context.bbs_login.tag), None, None
         if self.call:
             user, alias = self.identity()
             if bbs_user := bbs_users.find(board.id, user, alias):
@@ -102,12 +102,12 @@ class Check(_Vouching, frozen=True):
 
 class Enter(_Vouching, frozen=True):
     def serve(self, context: Context) -> Caller:
-        assert context.office
-        board = Board.get_by_id(context.office.tag)
+        assert context.bbs_login
+        board = Board.get_by_id(context.bbs_login.tag)
         bbs_user = bbs_users.find(board.id, *self.identity()) or bbs_users.create(
             board, *self.identity()
         )
-        return bbs_users.caller_for(bbs_user, context.office)
+        return bbs_users.caller_for(bbs_user, context.bbs_login)
 
 
 class Gateway:
@@ -129,8 +129,8 @@ class DoorChannel(Channel):
         closed: Callable[[Channel], None],
     ) -> None:
         super().__init__(Session(gateway.scheduler_client, door), flowing, closed)
-        assert door.office
-        self._gateway, self._door, self._tag = gateway, door, door.office.tag
+        assert door.bbs_login
+        self._gateway, self._door, self._tag = gateway, door, door.bbs_login.tag
         self._connection = connection
         self._early: bytearray | None = bytearray()
         """What was typed before the caller was let in."""

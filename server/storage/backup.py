@@ -26,7 +26,7 @@ _KEPT = re.compile(
 
 
 def write(
-    folder: Path, file: Path, *, label: str = "", pause: files.Pause = files.carry_on
+    folder: Path, file: Path, *, label: str = "", pause: files.Pause = files.no_pause
 ) -> None:
     """Write a backup that restores: whole, on disk and for its owner alone, or not at all.
 
@@ -85,7 +85,7 @@ def unpack(file: Path, scratch: Path) -> list[str]:
     return names
 
 
-def is_intact(file: Path, pause: files.Pause = files.carry_on) -> bool:
+def is_intact(file: Path, pause: files.Pause = files.no_pause) -> bool:
     """Say whether every file in an archive still matches its checksum."""
     try:
         with zipfile.ZipFile(file) as archive:

@@ -15,7 +15,7 @@ from server.storage import disk, host_keys, paths, settings
 RESTORE = "restore a backup"
 
 
-def check_copy(folder: Path, pause: files.Pause = files.carry_on) -> None:
+def check_copy(folder: Path, pause: files.Pause = files.no_pause) -> None:
     """Check the files of a backup, down to every page. Raise `BadFile` at the first fault."""
     check_other_files(folder, check_database(folder))
     with _blaming(folder / paths.DATABASE):

@@ -19,7 +19,7 @@ from sim.players import logins
 PAGE = 20
 
 
-def me(context: Context) -> Party:
+def own_party(context: Context) -> Party:
     """Return the caller's captain as a sender or addressee of mail."""
     return Party(Role.CAPTAIN, context.captain.id)
 
@@ -28,10 +28,10 @@ def _correspondents(context: Context) -> Iterator[Suggestion]:
     """Suggest the captains who have written to this one, or are in the standings heard here."""
     heard = (place.filing for place in standings.as_heard_by(context.captain.id, context.now, 200))
     found = {Party(Role.CAPTAIN, each.captain_id): each.ship_name for each in heard}
-    for letter in letters_received(me(context).address, 10 * PAGE):
+    for letter in letters_received(own_party(context).address, 10 * PAGE):
         if (sender := Party.at(letter.sender)).role is Role.CAPTAIN:
             found.setdefault(sender, "has written")
-    return ((party.name, about) for party, about in found.items() if party != me(context))
+    return ((party.name, about) for party, about in found.items() if party != own_party(context))
 
 
 PLAYER = Word("a player's whole name", suggest=_correspondents, label="PLAYER")

@@ -17,7 +17,7 @@ from sim.core.facts import Refusal
 from sim.core.units import Position
 from sim.flight.stations import ARRIVAL, DEPARTURE, PORT
 from sim.flight_plans.items import CoordinatesItem, PlanItem
-from sim.flight_plans.planning import Planner, key_of
+from sim.flight_plans.planning import Planner, station_body_name
 from sim.flight_plans.projection import Adrift
 from sim.worlds import atlas
 from sim.worlds.charts import ChartedSystem
@@ -74,7 +74,7 @@ def bodies_of(system: ChartedSystem) -> tuple[Body, ...]:
 def _stations(system: ChartedSystem, typed: str) -> dict[str, Station]:
     """Return a system's loci and bodies by name, in the form that suits what was typed."""
     bodies = bodies_of(system) if system.surveyed else ()
-    named = {body.name: Station(body=key_of(body)) for body in bodies}
+    named = {body.name: Station(body=station_body_name(body)) for body in bodies}
     # The system's own name may be left off: II, or Belt I.
     short = {name.removeprefix(f"{system.name} "): station for name, station in named.items()}
     return LOCI | (short if matches(typed, short) else named)
@@ -122,7 +122,7 @@ def find_body(
         return system, choose(f"body in {system.name}", typed, stations).body
     if (body := default()) is None:
         raise NoSuchBodyHere(system.name, wanted)
-    return system, key_of(body)
+    return system, station_body_name(body)
 
 
 def _local_bodies(wanted: Callable[[Body], bool]) -> Callable[[Context], Iterator[Suggestion]]:

@@ -37,12 +37,12 @@ class Result(Struct, frozen=True):
 class Change(Result, frozen=True):
     """A result whose preview and outcome differ by one word."""
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         """Describe the change. `will` is "would" in a preview, and "will" once it is committed."""
         raise NotImplementedError
 
     def show(self, page: Page) -> None:
-        self.tell(page, "would")
+        self.describe(page, "would")
 
     def done(self, page: Page) -> None:
-        self.tell(page, "will")
+        self.describe(page, "will")

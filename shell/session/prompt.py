@@ -25,7 +25,7 @@ from shell.syntax.declaration import IN_COMMAND, Command, Situation, command
 from shell.syntax.parser import Invocation, Token
 from shell.views.farewell import Farewell
 from shell.views.status import whereabouts
-from shell.wording.digest import in_order
+from shell.wording.digest import lines_in_order
 from sim.core.facts import Refusal
 from sim.core.units import Seconds
 from sim.core.universe import Posted
@@ -275,7 +275,7 @@ class Prompt:
     def _show_notices(self) -> None:
         """Show the notices of one commit together, since each lot of a load is paid separately."""
         page, arrived, self._arrived = self._page(), self._arrived, []
-        for line in in_order([notice.report for notice in arrived], page.calendar):
+        for line in lines_in_order([notice.report for notice in arrived], page.calendar):
             show_line(page, line)
         if not self.console.notices_waiting:
             self._earliest_waiting = arrived[0]

@@ -14,7 +14,7 @@ from models.ships import Peril, Phase
 from shell.arguments.systems import Completing, system_name
 from shell.context import Context, ServerOptions
 from shell.dispatch import Answer, ReadOnly, check_situation, dispatch
-from shell.syntax.completion import beginning, fitting
+from shell.syntax.completion import matching_suggestions, wanted_prefix
 from shell.syntax.declaration import (
     IN_COMMAND,
     CommandTable,
@@ -38,13 +38,13 @@ from sim.players import history, logins
 from sim.players.bbs import login_name
 from sim.players.logins import BbsRole, Caller
 
-_OFFICE_TABLES = {BbsRole.SYSOP: sysop_command, BbsRole.COORDINATOR: coordinator_command}
+_BBS_TABLES = {BbsRole.SYSOP: sysop_command, BbsRole.COORDINATOR: coordinator_command}
 
 
 def table_for(caller: Caller | None) -> CommandTable:
     if caller is None:
         return operator_command
-    return _OFFICE_TABLES.get(caller.office.role, command) if caller.office else command
+    return _BBS_TABLES.get(caller.bbs_login.role, command) if caller.bbs_login else command
 
 
 class Request(Struct, frozen=True):
@@ -101,8 +101,8 @@ class Suggest(Request, frozen=True):
         with suppress(Refusal):
             check_situation(context, declared)
             completing = Completing(context.universe, context.options, context.caller)
-            completing.beginning = beginning(self.partial)
-            return fitting(self.partial, suggest(completing))
+            completing.beginning = wanted_prefix(self.partial)
+            return matching_suggestions(self.partial, suggest(completing))
         return []
 
 
@@ -135,7 +135,11 @@ class PromptState(Struct, frozen=True):
 class GetPromptState(Request, frozen=True):
     def serve(self, context: Context) -> PromptState:
         if context.situation is Situation.GUEST:
-            return PromptState(name=login_name(context.office)) if context.office else PromptState()
+            return (
+                PromptState(name=login_name(context.bbs_login))
+                if context.bbs_login
+                else PromptState()
+            )
         player, summary = context.player, None
         if context.situation in IN_COMMAND:
             ship, plan = context.ship, context.plan

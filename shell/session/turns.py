@@ -50,7 +50,7 @@ class Owners:
     def turns_of(self, caller: Caller | None, address: str | None) -> Turns:
         if caller is None:
             owner = OPERATOR
-        elif caller.office or fold(caller.name) in self.registered:
+        elif caller.bbs_login or fold(caller.name) in self.registered:
             owner = fold(caller.name)
         else:
             # A guest may take any number of names. No name holds a slash.

@@ -111,15 +111,15 @@ def _value_slot(command: Command, parameter: Parameter, partial: str, quote: boo
     return Slot(partial, list(kind.fixed()), quote=quote)
 
 
-def beginning(partial: str) -> str:
+def wanted_prefix(partial: str) -> str:
     """Return the prefix that a name's `key`, or a later word in that key, must have to fit."""
     wanted = key(partial.lstrip('"'))
     return wanted + " " if wanted and partial.endswith(" ") else wanted
 
 
-def fitting(partial: str, suggestions: Iterable[Suggestion]) -> list[Suggestion]:
+def matching_suggestions(partial: str, suggestions: Iterable[Suggestion]) -> list[Suggestion]:
     """Return the suggestions that begin as typed or, failing any, have a later word that does."""
-    wanted = beginning(partial)
+    wanted = wanted_prefix(partial)
     first: list[Suggestion] = []
     later: list[Suggestion] = []
     for text, about in suggestions:
@@ -136,5 +136,5 @@ def candidates(slot: Slot, suggestions: Iterable[Suggestion]) -> list[Candidate]
     quote = slot.quote or slot.partial.startswith('"')
     return [
         Candidate(f'"{text}"' if quote and " " in text else text, about, len(slot.partial))
-        for text, about in fitting(slot.partial, suggestions)
+        for text, about in matching_suggestions(slot.partial, suggestions)
     ]

@@ -97,7 +97,7 @@ class DutyTerms(Struct, frozen=True):
     expires_at: Seconds
 
 
-def terms_of(duty: career_jobs.Duty) -> DutyTerms:
+def terms_of(duty: career_jobs.JobQuote) -> DutyTerms:
     job = duty.opening
     tons = scan.build_of(job.target).tons
     return DutyTerms(
@@ -111,7 +111,7 @@ def terms_of(duty: career_jobs.Duty) -> DutyTerms:
     )
 
 
-def show_duties(page: Page, jobs: Sequence[tuple[int, Credits, Seconds, DutyTerms]]) -> None:
+def show_jobs(page: Page, jobs: Sequence[tuple[int, Credits, Seconds, DutyTerms]]) -> None:
     """Show a table of career jobs, each given as (row number, net pay, end time, terms)."""
     if not jobs:
         return
@@ -146,7 +146,7 @@ def show_duties(page: Page, jobs: Sequence[tuple[int, Credits, Seconds, DutyTerm
     page.blank()
 
 
-def chosen_duty(context: Context, choice: str) -> career_jobs.Duty | None:
+def chosen_job(context: Context, choice: str) -> career_jobs.JobQuote | None:
     """Quote the career job meant by a row of `work` or a code, or return None if it is not one."""
     universe, ship, code = context.universe, context.ship, choice.upper()
     if listed := choice.isascii() and choice.isdecimal() and len(choice) < openings.CODE_LENGTH:
@@ -159,4 +159,4 @@ def chosen_duty(context: Context, choice: str) -> career_jobs.Duty | None:
             raise listings.Stale("work")
         return None
     commissions.check_free(universe, ship)
-    return career_jobs.quote_duty(Planner(ship, context.now), opening)
+    return career_jobs.quote_job(Planner(ship, context.now), opening)

@@ -24,9 +24,9 @@ from sim.core.facts import Refusal, Report
 from sim.core.units import Credits, Millitons, Seconds
 from sim.flight.stations import PORT
 from sim.flight_plans import quote as quoting
-from sim.flight_plans.cautions import Numbered, TaskLate
+from sim.flight_plans.cautions import NumberedCaution, TaskLate
 from sim.flight_plans.quote import PlanQuote
-from sim.flight_plans.space_steps import name_of
+from sim.flight_plans.space_steps import system_name
 from sim.money.journal import Charge
 from sim.trade.settlement import expected_payment
 
@@ -83,7 +83,7 @@ class PlanPreview(Result, frozen=True):
     delay_chance: float
     late_chance: float
     """The highest chance of being late, among the freight that the plan delivers."""
-    cautions: list[Numbered]
+    cautions: list[NumberedCaution]
     carries_mail: bool
     bills: BillsBeforePay | None
     """The bills due before the pay arrives, or before the plan ends if no pay has a date."""
@@ -233,7 +233,7 @@ def preview_of(context: Context, quote: PlanQuote) -> PlanPreview:
         paid_at = expected_payment(origin, there, quote.arrives, there, timetable)
     in_system = end.system_id is not None and end.station != PORT
     return PlanPreview(
-        destination=station_text(end.station) if in_system else name_of(end.system_id),
+        destination=station_text(end.station) if in_system else system_name(end.system_id),
         ends_docked=end.docked,
         hops=quote.hops,
         arrives_at=quote.arrives,

@@ -68,7 +68,7 @@ def quote_posting(
     timetable = known.timetable_of(context.captain.id, now)
     posted = next_beacon(ship, now) or (context.captain.home_id, now)
     postage = letters.quote(
-        ship, now, posted, timetable, size=size, weeks=weeks, held_at_id=held_at_id
+        ship, now, posted=posted, known=timetable, size=size, weeks=weeks, held_at_id=held_at_id
     )
     reaches = [Reach(atlas.system(id).name, time) for id, time in postage.reaches[:200]]
     result = Posting(

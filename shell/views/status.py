@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from models.legal_orders import Detention
 from models.ships import FlightPlan, Peril, Phase, Ship
-from models.trade import errands_of
+from models.trade import market_jobs_of
 from shell.context import Context
 from shell.screen.figures import money, plural, tonnage, tons, words
 from shell.screen.page import Page
@@ -17,9 +17,9 @@ from sim.advice.runway import next_bills
 from sim.core.facts import Refusal, Report
 from sim.core.units import Credits, Millitons, Seconds
 from sim.flight_plans.belt_cycle import Belt
-from sim.flight_plans.filed import filed, hold_of, last_stop, step_in_hand
+from sim.flight_plans.filed import current_step, filed, hold_of, last_stop
 from sim.flight_plans.port_steps import AwaitsWatch
-from sim.flight_plans.space_steps import Jump, Transfer, name_of
+from sim.flight_plans.space_steps import Jump, Transfer, system_name
 from sim.law.enforcement import Detained
 from sim.money.journal import funds_of
 from sim.ships import consumption, damage
@@ -36,9 +36,9 @@ class InHand(Struct, frozen=True):
         return f"{words(self.work)}, until {page.calendar.countdown(self.ready_at)}"
 
 
-def in_hand(captain_id: int) -> list[InHand]:
+def market_job_rows(captain_id: int) -> list[InHand]:
     """Return the captain's market searches and haggling that are under way."""
-    return [InHand(errand.kind, errand.ends) for errand in errands_of(captain_id)]
+    return [InHand(errand.kind, errand.ends) for errand in market_jobs_of(captain_id)]
 
 
 def whereabouts(phase: Phase, system: str | None) -> str:
@@ -65,8 +65,8 @@ def bound_for(ship: Ship, plan: FlightPlan) -> str:
     system_id, ahead = last_stop(plan), filed(plan).steps[plan.cursor :]
     if system_id is None and not any(isinstance(step, Jump) for step in ahead):
         ends = (step.to for step in reversed(ahead) if isinstance(step, Transfer))
-        return station_text(end) if (end := next(ends, None)) else name_of(ship.system_id)
-    return name_of(system_id)
+        return station_text(end) if (end := next(ends, None)) else system_name(ship.system_id)
+    return system_name(system_id)
 
 
 @worded
@@ -99,11 +99,11 @@ def berths_text(passengers: int, free: dict[str, int]) -> str:
 def belt_work(ship: Ship, plan: FlightPlan) -> tuple[str | None, Seconds | None]:
     """Return the current stage of a Belt Cycle and when it ends, or (None, None) if not mining."""
     working = plan.due is not None and ship.phase is Phase.WORKING
-    mining = working and isinstance(step_in_hand(plan), Belt)
+    mining = working and isinstance(current_step(plan), Belt)
     return (plan.progress.stage, plan.due) if mining else (None, None)
 
 
-def show_doings(
+def show_work_under_way(
     page: Page, errands: list[InHand], belt_stage: str | None, ends: Seconds | None
 ) -> None:
     """Show the market jobs under way, and the stage of any Belt Cycle, which finishes at `ends`."""
@@ -210,7 +210,7 @@ class Status(Result, frozen=True):
         if self.tasks_due_at is not None:
             first = "the first " if self.tasks > 1 else ""
             page.field("Tasks", f"{self.tasks}, {first}due {calendar.moment(self.tasks_due_at)}")
-        show_doings(page, self.in_hand, self.belt_stage, self.belt_stage_ends_at)
+        show_work_under_way(page, self.in_hand, self.belt_stage, self.belt_stage_ends_at)
         if self.hits:
             page.field("Damage", damage_list(self.hits))
         if self.work and self.work_ends_at:
@@ -281,7 +281,7 @@ def status_of(context: Context) -> Status:
         free_berths=spare_berths(ship),
         tasks=len(deadlines),
         tasks_due_at=min(deadlines, default=None),
-        in_hand=in_hand(ship.captain_id),
+        in_hand=market_job_rows(ship.captain_id),
         belt_stage=belt_stage,
         belt_stage_ends_at=stage_ends,
         hits=dict(ship.hits),
@@ -289,7 +289,7 @@ def status_of(context: Context) -> Status:
         work_ends_at=job.ends if job else None,
         bills_credits=total,
         bills_at=due if context.captain.laid_up_at is None else None,
-        alerts=[alert.report() for alert in alerts.standing(context.captain, funds, total)],
+        alerts=[alert.report() for alert in alerts.current_alerts(context.captain, funds, total)],
         voyages_filed=plan.revision,
         further_voyages=routine.orders_of(ship.captain_id).voyages,
     )

@@ -11,7 +11,7 @@ from sim.combat.rules import Action, Reaction
 from sim.combat.vessel import IDENTIFIED, Battle, CombatLogEntry, Status
 from sim.core.units import Seconds
 
-SHORT_NAMES = {
+ACTIONS_BY_WORD = {
     "fire": Action.ATTACK,
     "close": Action.CLOSE_RANGE,
     "open": Action.OPEN_RANGE,
@@ -31,7 +31,7 @@ SHORT_NAMES = {
     "abandon": Action.LAUNCH_ESCAPE_CRAFT,
 }
 """The action that each word of a combat order stands for."""
-SHORT = {action: name for name, action in SHORT_NAMES.items()}
+ACTION_WORDS = {action: name for name, action in ACTIONS_BY_WORD.items()}
 """The word that a player types for each action."""
 HOLD = "hold"
 DOINGS = {
@@ -102,10 +102,10 @@ class CombatLogRow(Struct, frozen=True):
 
 
 def order_text(actions: Iterable[str]) -> str:
-    return " ".join(SHORT[Action(action)] for action in actions) or HOLD
+    return " ".join(ACTION_WORDS[Action(action)] for action in actions) or HOLD
 
 
-def place(name: str) -> str:
+def hit_location_text(name: str) -> str:
     """Return the name, in words, of the part of a vessel that was hit."""
     return words(name.removeprefix("weapon_"))
 
@@ -115,7 +115,9 @@ def hits_text(hits: Mapping[str, int]) -> str:
         return "no hits"
     total = plural(sum(hits.values()), "hit")
     where = ", ".join(
-        f"{place(name)} x{n}" if n > 1 else place(name) for name, n in hits.items() if name
+        f"{hit_location_text(name)} x{n}" if n > 1 else hit_location_text(name)
+        for name, n in hits.items()
+        if name
     )
     return f"{total} ({where})" if where else total
 
@@ -146,14 +148,18 @@ PHRASES: dict[str, Callable[[Any, Calendar], str]] = {
 def _phrase(entry: CombatLogEntry, own: bool, target: str) -> str | None:
     """Word one log entry, or return None if it is not shown. `own` means the viewer did it."""
     if entry.detail == "failed":
-        return f"failed to {SHORT[Action(entry.what)]}" if own and entry.what in SHORT else None
+        return (
+            f"failed to {ACTION_WORDS[Action(entry.what)]}"
+            if own and entry.what in ACTION_WORDS
+            else None
+        )
     if entry.what not in _TEMPLATES or (entry.what in _VISIBLE_TO_ACTOR and not own):
         return None
     return _TEMPLATES[entry.what].format(
         was="were" if own else "was",
         count=entry.count,
         target=target,
-        detail=place(entry.detail),
+        detail=hit_location_text(entry.detail),
         shots=plural(entry.count, "shot"),
         missiles=plural(entry.count, "missile"),
     )
@@ -191,7 +197,7 @@ def _witnessed(battle: Battle, index: int) -> Iterator[CombatLogEntry]:
     return (entry for entry in battle.deeds if me.joined <= entry.turn <= last)
 
 
-def account(battle: Battle, index: int) -> list[CombatLogRow]:
+def whole_log(battle: Battle, index: int) -> list[CombatLogRow]:
     """Return the whole log of a fight, as the vessel at `index` saw it."""
     return _rows(battle, index, _witnessed(battle, index))
 

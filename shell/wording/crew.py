@@ -34,6 +34,6 @@ CREW_REFUSALS: dict[type[Facts], str] = {
     care.Unfed: "{name} cannot heal until fed. Buy food with: provisions buy",
     care.NotSeriouslyWounded: "Only the seriously wounded have surgery. For {name}: crew hospital",
     care.NoHospital: "That needs a Medical-{rating} facility: A and B ports have 3, C 2, and D 1.",
-    hiring.NoExchange: "This port has no personnel exchange. Ports of class A to C do.",
+    hiring.NoExchange: "This port has no hiring hall. Ports of class A to C do.",
     hiring.AtFullStrength: "{name}'s position is at full strength.",
 }

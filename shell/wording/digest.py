@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 
 from shell.screen.figures import Calendar, money, plural, span, words
-from shell.wording.notices import Weight
+from shell.wording.notices import Importance
 from shell.wording.sentences import WEIGHTS, sentence
 from shell.wording.trade import load_text
 from sim.advice import routine
@@ -30,7 +30,7 @@ _Reports = Sequence[Report]
 
 
 class DigestLine(NamedTuple):
-    weight: Weight
+    weight: Importance
     text: str
     events: int
     """The number of notices that the line stands for."""
@@ -154,7 +154,7 @@ def _reason(report: Report) -> str:
     return msgspec.convert(report.facts["reason"], Report, from_attributes=True).code
 
 
-def in_order(reports: Sequence[Report], calendar: Calendar) -> Iterator[DigestLine]:
+def lines_in_order(reports: Sequence[Report], calendar: Calendar) -> Iterator[DigestLine]:
     """Yield a line for each notice, earliest first, but only one for a run of payments."""
     for code, same in groupby(reports, lambda report: report.code):
         run = list(same)
@@ -164,7 +164,7 @@ def in_order(reports: Sequence[Report], calendar: Calendar) -> Iterator[DigestLi
             yield from (DigestLine(WEIGHTS[code], sentence(each, calendar), 1) for each in run)
 
 
-def folded(reports: _Reports, calendar: Calendar) -> list[DigestLine]:
+def summary_lines(reports: _Reports, calendar: Calendar) -> list[DigestLine]:
     """Return one line for each group of like notices, in the place of its first member."""
     groups: dict[object, list[Report]] = {}
     for report in reports:

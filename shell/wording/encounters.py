@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from models.encounters import Cause, Meeting
-from shell.wording.notices import Weight
+from shell.wording.notices import Importance
 from sim.advice import alerts, career_jobs
 from sim.combat import orders
 from sim.core.facts import Facts
@@ -121,12 +121,12 @@ ENCOUNTER_REFUSALS: dict[type[Facts], str] = {
     alerts.LossUnread: "Your command is lost. Read and acknowledge the report: loss",
     alerts.GoingHome: "Your command is lost. You will be home {ready_at}.",
 }
-ENCOUNTER_NOTICES: dict[Weight, dict[type[Facts], str]] = {
-    Weight.DECISION: {
+ENCOUNTER_NOTICES: dict[Importance, dict[type[Facts], str]] = {
+    Importance.DECISION: {
         meetings.AwaitsResponse: "{meeting} Your ship waits for you. See: encounter",
         loss.CommandLost: "{ship} is lost in {system}: {cause}, in an encounter with {vessel}.",
     },
-    Weight.LOSS: {
+    Importance.LOSS: {
         fights.CombatEnded: "Combat ended in turn {turns}. {outcome} See: combat log",
         hostile.Mauled: "{vessel} got the better of turn {turn}. Hits on your ship: {hits}.",
         hostile.Jettisoned: "You jettisoned {cargo_millitons}, and {vessel} let you go.",
@@ -136,12 +136,12 @@ ENCOUNTER_NOTICES: dict[Weight, dict[type[Facts], str]] = {
             "Task {task} has lost its load. A claim to be excused is in the mail."
         ),
     },
-    Weight.INCOME: {
+    Importance.INCOME: {
         hostile.Plundered: "You took {cargo_millitons} of cargo from {vessel}.",
         civil.Rewarded: "You stopped to {work} {vessel}, and gained {amount_credits}.",
         spoils.BountyEarned: "With {vessel} beaten, bounty {task} is done. Its pay comes by mail.",
     },
-    Weight.NEWS: {
+    Importance.NEWS: {
         meetings.Challenged: "{meeting} Your standing orders answer {due_at}. See: encounter",
         fights.CombatBegan: (
             "Combat with {vessel}! Turn {turn}, {turn_ends_at}; auto is {auto_actions}. See: combat"

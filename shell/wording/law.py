@@ -1,6 +1,6 @@
 """The sentences for refusals and notices about the law, careers and prizes."""
 
-from shell.wording.notices import Weight
+from shell.wording.notices import Importance
 from sim.advice import alerts, career_jobs, routine
 from sim.careers import appointments, commissions, cruises, prizes, status
 from sim.core.facts import Facts
@@ -74,8 +74,8 @@ LAW_REFUSALS: dict[type[Facts], str] = {
     alerts.Wanted: "Warrants open against you: {count}. See: warrants",
     alerts.PrizesWaiting: "Prizes to settle: {count}. See: prizes",
 }
-LAW_NOTICES: dict[Weight, dict[type[Facts], str]] = {
-    Weight.DECISION: {
+LAW_NOTICES: dict[Importance, dict[type[Facts], str]] = {
+    Importance.DECISION: {
         enforcement.Arrested: (
             "Arrested in {system} on warrant {warrant}, at most until {until_at}."
         ),
@@ -87,7 +87,7 @@ LAW_NOTICES: dict[Weight, dict[type[Facts], str]] = {
         ),
         commissions.CargoMustGoTo: "For job {order}, bring the prize and its cargo to {office}.",
     },
-    Weight.LOSS: {
+    Importance.LOSS: {
         warrants.AppealDenied: "{office} has denied your appeal against warrant {warrant}.",
         enforcement.Overpowered: "The police of {system} overpowered your crew.",
         hunting.ArrestRepelled: "{person} fought off your people, and {vessel} got away.",
@@ -97,7 +97,7 @@ LAW_NOTICES: dict[Weight, dict[type[Facts], str]] = {
         succession.WentBankrupt: "Bankrupt: {ship} and the rest of the fleet were sold up.",
         cruises.LeanMonth: "A month with no prize: crew pressure is now {pressure}.",
     },
-    Weight.INCOME: {
+    Importance.INCOME: {
         prizes.PrizeTaken: "Took {vessel} as a prize, worth {realizable_credits}.",
         hunting.PrisonerDelivered: "Delivered {person}, for a bounty of {bounty_credits}.",
         commissions.OrderCarriedOut: (
@@ -106,7 +106,7 @@ LAW_NOTICES: dict[Weight, dict[type[Facts], str]] = {
         commissions.CommissionPaid: "Job {order} ({work}) is done, and paid {amount_credits}.",
         navy.Promoted: "Promoted to {grade}, at {salary_credits} a month.",
     },
-    Weight.NEWS: {
+    Importance.NEWS: {
         warrants.WarrantResolved: "Warrant {warrant} is resolved at {office}: {how}.",
         enforcement.Released: "You are free to leave {system}.",
         enforcement.BrokeArrest: "Your crew fought off the police of {system}.",

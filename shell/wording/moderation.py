@@ -1,6 +1,6 @@
 """The sentences for mutes, suspensions and announcements by the operator or a sysop."""
 
-from shell.wording.notices import Weight
+from shell.wording.notices import Importance
 from sim.core.facts import Facts
 from sim.players import moderation
 
@@ -15,13 +15,13 @@ MODERATION_REFUSALS: dict[type[Facts], str] = {
     moderation.TextTooLong: "That text is over {most} characters. Shorten it.",
 }
 
-MODERATION_NOTICES: dict[Weight, dict[type[Facts], str]] = {
-    Weight.DECISION: {
+MODERATION_NOTICES: dict[Importance, dict[type[Facts], str]] = {
+    Importance.DECISION: {
         moderation.Announcement: "Notice from {by}: {text}",
         moderation.MuteImposed: _MUTED,
         moderation.LoginRestored: "You were given {login}, by {by}. See: keys",
     },
-    Weight.NEWS: {
+    Importance.NEWS: {
         moderation.SuspensionImposed: "You were suspended by {by}. Reason: {why}",
         moderation.SanctionLifted: "Your {sanction} was lifted by {by}.",
     },

@@ -27,7 +27,7 @@ from sim.trade.dealing import BuyerQuoted, SupplierQuoted
 from sim.yards import overhaul, repair
 
 
-class Weight(enum.IntEnum):
+class Importance(enum.IntEnum):
     """How much a notice matters. A digest lists the lowest values first."""
 
     DECISION = 0
@@ -42,8 +42,8 @@ _RANGE = (
     "Q3 {q3_credits})."
 )
 
-NOTICES: dict[Weight, dict[type[Facts], str]] = {
-    Weight.DECISION: {
+NOTICES: dict[Importance, dict[type[Facts], str]] = {
+    Importance.DECISION: {
         routine.LastVoyage: (
             "{ship}'s last voyage on standing orders is to {system}. "
             f"To keep it working: routine set --voyages {routine.VOYAGES_A_DAY}"
@@ -103,7 +103,7 @@ NOTICES: dict[Weight, dict[type[Facts], str]] = {
         ),
         repair.RecoveryStopped: "Field recovery on {ship} has stopped: no mechanic is fit.",
     },
-    Weight.LOSS: {
+    Importance.LOSS: {
         pilot.HoldingBurnsFuel: "{ship} is waiting in space, where its fuel lasts to {dry_at}.",
         tasks.Defaulted: (
             "Task {task} for {system} is in default. You were charged {charged_credits}."
@@ -133,7 +133,7 @@ NOTICES: dict[Weight, dict[type[Facts], str]] = {
         upkeep.UpkeepMissed: "Upkeep of {amount_credits} on {ship} could not be paid.",
         wear.QuirkShows: "{ship} has a fault: {symptom}. See: ship condition",
     },
-    Weight.INCOME: {
+    Importance.INCOME: {
         discoveries.ClaimAwarded: (
             "Earth awards you {amount_credits} for discovering {system}. "
             "For the certificate, see: export {id}"
@@ -147,7 +147,7 @@ NOTICES: dict[Weight, dict[type[Facts], str]] = {
             "Delivered {cargo_millitons} at {system}. {payment_credits} will come by mail."
         ),
     },
-    Weight.NEWS: {
+    Importance.NEWS: {
         mailbags.BagWasFirst: (
             "You brought {system} the latest from {origin}. The mailbag paid {amount_credits}."
         ),

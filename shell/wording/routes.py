@@ -11,7 +11,7 @@ from sim.flight_plans.chase_steps import Engage, Pursue
 from sim.flight_plans.fuel_steps import Collect, Refine
 from sim.flight_plans.layout import engagement_of, operation_of
 from sim.flight_plans.port_steps import BuyFuel, BuyProvisions, Checkpoint, Deliver, Dock, Undock
-from sim.flight_plans.space_steps import Jump, Plot, Transfer, Turnaround, name_of
+from sim.flight_plans.space_steps import Jump, Plot, Transfer, Turnaround, system_name
 from sim.flight_plans.step import Step
 
 _PRIMARY = {
@@ -67,7 +67,7 @@ def step_text(step: Step) -> str:
         case Plot():
             return "Plot the Jump"
         case Jump(destination_id):
-            return f"Jump to {name_of(destination_id)}"
+            return f"Jump to {system_name(destination_id)}"
         case Collect(body, amount, refine):
             load = f"{tons(amount)} of fuel" if amount else "fuel"
             verb = "Collect and refine" if refine else "Collect"
@@ -94,11 +94,12 @@ def item_text(item: items.PlanItem, steps: Sequence[Step] = ()) -> str:
     """Describe a plan item. Given its steps, begin with what they buy or prepare on the way."""
     match item:
         case items.Leg(system_id, station) if steps and not any(isinstance(s, Jump) for s in steps):
-            main = f"Dock at {name_of(system_id)}" if station == Station() else _arrival(station)
-        case items.Leg(system_id, station, emergence):
             main = (
-                f"Jump to {name_of(system_id)}{_EMERGENCE.get(emergence, '')}, {_arrival(station)}"
+                f"Dock at {system_name(system_id)}" if station == Station() else _arrival(station)
             )
+        case items.Leg(system_id, station, emergence):
+            emerging = _EMERGENCE.get(emergence, "")
+            main = f"Jump to {system_name(system_id)}{emerging}, {_arrival(station)}"
         case items.CoordinatesItem(position):
             main = f"Jump to empty space at {coordinates(position)}"
         case items.Stop(station):

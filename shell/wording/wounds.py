@@ -1,12 +1,12 @@
 """The sentences for notices of wounds, and for refusals to try a shot or buy a weapon."""
 
-from shell.wording.notices import Weight
+from shell.wording.notices import Importance
 from sim.core.facts import Facts
 from sim.crew import locker, wounding
 from sim.wounds import shots
 
-WOUND_NOTICES: dict[Weight, dict[type[Facts], str]] = {
-    Weight.LOSS: {
+WOUND_NOTICES: dict[Importance, dict[type[Facts], str]] = {
+    Importance.LOSS: {
         wounding.SeriousWound: (
             "{name} has a serious wound ({location}), which is -2 on tasks. See: crew aid"
         ),

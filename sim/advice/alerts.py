@@ -122,7 +122,7 @@ def _legal_alerts(captain: Captain) -> Iterator[Alert]:
         yield PrizesWaiting(len(prizes))
 
 
-def standing(captain: Captain, funds: Funds, next_bills: Credits) -> Iterator[Alert]:
+def current_alerts(captain: Captain, funds: Funds, next_bills: Credits) -> Iterator[Alert]:
     """Yield a captain's current alerts. While the ship is in peril, that is the only one."""
     if peril := peril_of(Ship.get_by_id(captain.ship_id)):
         yield peril

@@ -63,7 +63,7 @@ class PoorOdds(cautions.MustAcknowledge):
     assessment: str
 
 
-class Duty(Struct, frozen=True):
+class JobQuote(Struct, frozen=True):
     """A career job that is on offer, with the plan that would do it."""
 
     opening: Opening
@@ -146,6 +146,7 @@ def quote_intercept(
     universe: Universe,
     planner: Planner,
     contact: Contact,
+    *,
     purpose: Purpose,
     watch: Seconds | None,
     returns: bool | None,
@@ -181,7 +182,7 @@ def quote_watch(
     return _quote(planner, chase, lawful if returns is None else returns)
 
 
-def quote_duty(planner: Planner, opening: Opening) -> Duty:
+def quote_job(planner: Planner, opening: Opening) -> JobQuote:
     purpose, target = openings.PURPOSES[opening.mission], opening.target
     lawful = opening.paper in openings.LICENSED
     quote = _quote(planner, _chase(planner, target, purpose, lawful, watch=None), returns=lawful)
@@ -196,7 +197,7 @@ def quote_duty(planner: Planner, opening: Opening) -> Duty:
         outlook = sensors.outlook(scan.own_build(planner.ship), scan.build_of(target), IDENTIFIED)
         if (outlook.outlook_percent or 0) < 50:
             quote = _with_cautions(quote, PoorOdds(target.name, outlook.assessment))
-    return Duty(opening, quote, outlook)
+    return JobQuote(opening, quote, outlook)
 
 
 def is_chasing(ship: Ship, target: Contact) -> bool:
@@ -205,15 +206,15 @@ def is_chasing(ship: Ship, target: Contact) -> bool:
     return any(isinstance(step, Engage) and step.code == target.code for step in ahead)
 
 
-def rank_jobs(universe: Universe, planner: Planner) -> list[Duty]:
+def rank_jobs(universe: Universe, planner: Planner) -> list[JobQuote]:
     """Return the jobs that the ship can reach in time, safest first and then best rewarded."""
     ship: Ship = planner.ship
     found = []
     for opening in [] if commissions.to_do(universe, ship) else openings.at_berth(universe, ship):
         with suppress(Refusal):
-            found.append(quote_duty(planner, opening))
+            found.append(quote_job(planner, opening))
 
-    def rank(duty: Duty) -> tuple[int, float]:
+    def rank(duty: JobQuote) -> tuple[int, float]:
         odds = duty.outlook.outlook_percent or 0 if duty.outlook else 70
         days = max(duty.quote.arrives - universe.now, DAY) / DAY
         return -odds, -(duty.opening.points or duty.net) / days

@@ -26,7 +26,7 @@ from sim.worlds.local_events import LocalEvent
 REPORT_LIFE: Seconds = 120 * DAY
 
 
-class Stake(Struct, frozen=True):
+class TradeGoods(Struct, frozen=True):
     """Goods that a captain holds, or might buy."""
 
     commodity: str
@@ -83,7 +83,7 @@ def known_markets(ship: Ship, now: Seconds) -> Iterator[StarSystem]:
             yield heard.system(entry.id)
 
 
-def prospects(ship: Ship, now: Seconds, stake: Stake, most: int) -> list[Prospect]:
+def prospects(ship: Ship, now: Seconds, stake: TradeGoods, most: int) -> list[Prospect]:
     """Return the odds of a profit at each of the `most` nearest markets."""
     others = (system for system in known_markets(ship, now) if system.id != stake.bought_at)
     search_chances = {banned: _search_chance(ship, banned) for banned in (False, True)}
@@ -91,14 +91,14 @@ def prospects(ship: Ship, now: Seconds, stake: Stake, most: int) -> list[Prospec
 
 
 def _prospect(
-    ship: Ship, stake: Stake, system: StarSystem, search_chances: dict[bool, float]
+    ship: Ship, stake: TradeGoods, system: StarSystem, search_chances: dict[bool, float]
 ) -> Prospect:
     status, cost = legality(stake.commodity, system.profile.law), stake.landed
     banned, inspects = status is Legality.PROHIBITED, system.profile.law >= cargo.CLEARANCE_LAW
     negotiator, target = dealing.terms_at(ship, stake.commodity, MarketSide.BUYER, system.profile)
     dm = negotiator.modifiers.get(dealing.TRADE_CODE, 0)
     if inspects and (banned or (status is Legality.RESTRICTED and stake.needs_permit)):
-        cost += prices.share_up(stake.unit_price, MILLITONS_PER_TON, prices.FINE_PERCENT)
+        cost += prices.value_rounded_up(stake.unit_price, MILLITONS_PER_TON, prices.FINE_PERCENT)
     if inspects and banned:
         return Prospect(
             system=system,
@@ -138,7 +138,7 @@ def _search_chance(ship: Ship, prohibited: bool) -> float:
 
 def reports(universe: Universe, ship: Ship, systems: list[StarSystem]) -> list[MarketReport]:
     now = universe.now
-    marks = knowledge.view_of(ship.captain_id, now).marks((now - REPORT_LIFE) // DAY * DAY, now)
+    marks = knowledge.view_of(ship.captain_id, now).horizon((now - REPORT_LIFE) // DAY * DAY, now)
     heard = offers.boards_heard_of(universe, ship)
     return [
         MarketReport(

@@ -38,7 +38,7 @@ class RescueAction(enum.StrEnum):
 class RescueOption(Struct, frozen=True):
     """One way out for a stranded ship, with its price and its wait."""
 
-    way: RescueAction | Help
+    action: RescueAction | Help
     price: Credits = 0
     wait: Seconds = 0
     subject: str = ""

@@ -101,8 +101,8 @@ def _out_of_default(universe: Universe, ship: Ship, captain: Captain) -> Iterato
 
 def take(universe: Universe, ship: Ship, option: RescueOption) -> None:
     """Carry out an option that calls for help, or that has this port's charges deferred."""
-    if isinstance(option.way, Help):
-        return pilot.file_plan(universe, ship, [(RescueItem(option.way), option.steps)])
+    if isinstance(option.action, Help):
+        return pilot.file_plan(universe, ship, [(RescueItem(option.action), option.steps)])
     port, plan = berth.docked_at(ship).name, FlightPlan.get_by_id(ship.id)
     debts.cover(universe, ship, option.price, port)
     before = journal.funds_for(ship).available(TransactionKind.BERTHING)

@@ -77,7 +77,7 @@ class RescueSearch:
         if all(each.longest > rescue_prices.RETURN for each in exits):
             yield from self._assistance()
             yield self._abandon()
-        elif self.disabled or any(each.way is Help.TENDER for each in exits):
+        elif self.disabled or any(each.action is Help.TENDER for each in exits):
             yield from self._assistance()
 
     def _recall(self) -> RescueOption:
@@ -111,7 +111,10 @@ class RescueSearch:
         best = max(awake, key=lambda p: (p.skills.get(skill, -3), -len(p.duties)), default=None)
         if best and skill in best.skills and not best.duties:
             yield RescueOption(
-                way=RescueAction.ASSIGN, subject=_who(best), further=further, duties=(lacking[0],)
+                action=RescueAction.ASSIGN,
+                subject=_who(best),
+                further=further,
+                duties=(lacking[0],),
             )
             return
         relief = tuple(lacking[: roster.free_places(ship)])
@@ -128,7 +131,7 @@ class RescueSearch:
             yield RescueOption(RescueAction.REST, wait=DAY, further=further)
         if best:
             yield RescueOption(
-                way=RescueAction.ASSIGN,
+                action=RescueAction.ASSIGN,
                 subject=_who(best),
                 further=further,
                 duties=(*best.duties, lacking[0]),
@@ -260,7 +263,7 @@ class RescueSearch:
         A repair shop wants the berth paid first, and the captain must eat while it works.
         """
         projected = self.projected
-        if not projected.docked or work.way is RescueAction.REPLACE:
+        if not projected.docked or work.action is RescueAction.REPLACE:
             return work
         food = 0
         if projected.port.chandlery and projected.provisions < work.longest // DAY:
@@ -330,7 +333,7 @@ class RescueSearch:
                 Help.ASSISTANCE, price=0, seconds=7 * WEEK // 2, destination_id=port.id
             )
             yield RescueOption(
-                way=call.help,
+                action=call.help,
                 price=self._berth_fee(),
                 wait=call.seconds,
                 subject=port.name,
@@ -362,7 +365,7 @@ class RescueSearch:
         berth_id = to.id if to else self.projected.system_id if self.projected.docked else None
         steps = _with_docking(AwaitHelp(help, price, wait, berth_id, duties))
         return RescueOption(
-            way=help,
+            action=help,
             price=price + self._berth_fee(),
             wait=wait,
             subject=to.name if to else "",

@@ -18,7 +18,7 @@ from sim.core.resolution import success_chance
 from sim.core.units import DAY, WEEK, Credits, Seconds
 from sim.core.universe import Universe
 from sim.flight_plans import cautions, quote, rounds
-from sim.flight_plans.filed import step_in_hand
+from sim.flight_plans.filed import current_step
 from sim.flight_plans.planning import Planner
 from sim.flight_plans.port_steps import RoutineDue
 from sim.flight_plans.quote import PlanQuote
@@ -95,7 +95,7 @@ def orders_of(captain_id: int) -> Routine:
     return Routine.find(captain_id) or _NO_ORDERS
 
 
-def give(universe: Universe, captain_id: int, **orders: int | bool) -> None:
+def set_orders(universe: Universe, captain_id: int, **orders: int | bool) -> None:
     """Set a captain's standing orders. A ship that is idle at a berth follows them at once."""
     routine = Routine.find(captain_id) or Routine.create(id=captain_id, idle_since=None)
     for name, value in orders.items():
@@ -109,7 +109,7 @@ def _follow(universe: Universe, event: RoutineDue) -> None:
     captain, routine = Captain.get_by_id(event.subject), Routine.get_by_id(event.subject)
     ship = Ship.get_by_id(captain.ship_id)
     plan = FlightPlan.get_by_id(ship.id)
-    if ship.phase is not Phase.DOCKED or captain.laid_up_at is not None or step_in_hand(plan):
+    if ship.phase is not Phase.DOCKED or captain.laid_up_at is not None or current_step(plan):
         routine.idle_since = None
         return
     try:
@@ -164,11 +164,11 @@ def _keep_working(universe: Universe, ship: Ship, routine: Routine) -> bool:
         routine.idle_since = now if routine.idle_since is None else routine.idle_since
         events.schedule(universe, RoutineDue(routine.id), (now // DAY + 1) * DAY)
         return True
-    voyage = chosen.quote if isinstance(chosen, career_jobs.Duty) else chosen
+    voyage = chosen.quote if isinstance(chosen, career_jobs.JobQuote) else chosen
     if caution := next((c for _, c in voyage.found if isinstance(c, _NEEDS_THE_CAPTAIN)), None):
         raise NeedsReview(caution.report())
     routine.idle_since, there = None, voyage.end.here.name
-    if isinstance(chosen, career_jobs.Duty):
+    if isinstance(chosen, career_jobs.JobQuote):
         # Most jobs take only hours, so one counts as a voyage only if it runs into a new week.
         if voyage.arrives // WEEK > now // WEEK:
             routine.voyages -= 1
@@ -187,7 +187,7 @@ def _keep_working(universe: Universe, ship: Ship, routine: Routine) -> bool:
 
 def _next_voyage(
     universe: Universe, ship: Ship, routine: Routine
-) -> PlanQuote | career_jobs.Duty | None:
+) -> PlanQuote | career_jobs.JobQuote | None:
     """Return the plan or the career job to take next, or None to wait a day."""
     planner = Planner(ship, universe.now)
     if held := commissions.to_do(universe, ship):

@@ -70,7 +70,7 @@ class LotsTooLate(Refusal):
 
 class SkippedPort(Struct, frozen=True):
     destination_id: int
-    hindrance: SkipReason
+    reason: SkipReason
     lots: int
 
 

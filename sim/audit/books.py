@@ -17,7 +17,7 @@ from sim.encounters.fights import FightTurn
 from sim.encounters.loss import Recovery
 from sim.encounters.meetings import EncounterDue
 from sim.estate import bills
-from sim.flight_plans.filed import hold_of, step_in_hand
+from sim.flight_plans.filed import current_step, hold_of
 from sim.flight_plans.pilot import Engaged, StepEnds
 from sim.ships import stores
 from sim.ships.fitting import cargo_aboard, fitting
@@ -188,7 +188,7 @@ def _ship_faults(ship: Ship) -> Iterator[Fault]:
     plan, due = FlightPlan.get_by_id(ship.id), events.due_time(StepEnds, ship.id)
     moving = ship.phase not in (Phase.DOCKED, Phase.HOLDING) or ship.feedstock > 0
     moving &= ship.peril is not Peril.LOST
-    unexplained = not moving and plan.hold is None and step_in_hand(plan) is not None
+    unexplained = not moving and plan.hold is None and current_step(plan) is not None
     job = jobs.job_of(ship)
     stalled = events.due_time(jobs.WorkEnds, ship.id) != (job and job.ends)
     if due != plan.due or moving != (due is not None) or unexplained or stalled or _is_stuck(ship):

@@ -101,12 +101,12 @@ def appoint(universe: Universe, old: Ship, hull: fleet.Hull) -> None:
     """
     captain = Captain.get_by_id(old.captain_id)
     serving, credit = navy.issued_command(captain) is old, journal.funds_for(old).restricted
-    ship = fleet.lay_down(universe, captain, hull, berth.docked_at(old).id)
+    ship = fleet.add_ship(universe, captain, hull, berth.docked_at(old).id)
     fleet.deliver(universe, ship)
     fleet.take_command(
         universe, ship, people_aboard(old.id) if serving else [fleet.check_captain(captain.id)]
     )
-    lacking = Counter(starters.posts(fitting(ship))[1])
+    lacking = Counter(starters.split_positions(fitting(ship))[1])
     for person in people_aboard(ship.id):
         if person.id != captain.person_id:
             lacking[person.role] -= person.strength
@@ -114,11 +114,16 @@ def appoint(universe: Universe, old: Ship, hull: fleet.Hull) -> None:
     for recruit in creation.recruits(dice, +lacking, names={}, courses={}):
         if recruit.positions <= roster.free_places(ship):
             roster.sign_on(universe, ship, recruit, starters.CONTRACTS[Career.NAVY])
-    consumption.muster(universe, ship)
+    consumption.recount_aboard(universe, ship)
     if serving:
-        ship_sales.give_up(universe, old)
+        ship_sales.remove_from_fleet(universe, old)
         journal.post(
-            universe, ship, Account.RESTRICTED, TransactionKind.ALLOWANCE, credit, ship.name
+            universe,
+            ship,
+            Account.RESTRICTED,
+            kind=TransactionKind.ALLOWANCE,
+            amount=credit,
+            memo=ship.name,
         )
     elif captain.career is not Career.NAVY:
         # Naval credit comes only on payday, or joining and leaving would refill it at will.

@@ -102,7 +102,7 @@ class CommissionExpires(events.Event, frozen=True, tag="commission_expires"):
     pass
 
 
-def in_hand(captain_id: int) -> Commission | None:
+def current_commission(captain_id: int) -> Commission | None:
     """Return the captain's one commission that is not yet reported or failed, or None."""
     latest = commissions_of(captain_id, 1)
     return next((c for c in latest if c.stage in (Stage.ACCEPTED, Stage.EVIDENCED)), None)
@@ -130,7 +130,7 @@ def _has_spoils(universe: Universe, ship: Ship, held: Commission) -> bool:
 
 def to_do(universe: Universe, ship: Ship) -> Commission | None:
     """Return the captain's current commission, or None if there is none that can still be done."""
-    held = in_hand(ship.captain_id)
+    held = current_commission(ship.captain_id)
     return None if held is None or is_hopeless(universe, ship, held) else held
 
 
@@ -174,7 +174,7 @@ def _keep(universe: Universe, envelope: Envelope, terms: Issued) -> None:
 
 def naming(captain_id: int, vessel: Contact) -> Commission | None:
     """Return the captain's current commission if this vessel is its target, or else None."""
-    held = in_hand(captain_id)
+    held = current_commission(captain_id)
     return held if held and held.target.code == vessel.code else None
 
 
@@ -196,7 +196,7 @@ def record_evidence(
 
 
 def give_up(universe: Universe, captain_id: int) -> None:
-    if held := in_hand(captain_id):
+    if held := current_commission(captain_id):
         held.stage = Stage.FAILED
         events.cancel(CommissionExpires, held.id)
         record(universe, captain_id, CommissionFailed(held.code, held.target.name))
@@ -209,7 +209,7 @@ def _expire(universe: Universe, event: CommissionExpires) -> None:
 
 def awaited_prize(ship: Ship) -> str | None:
     """Return the code of a prize whose cargo must be taken to another port, or None."""
-    held = in_hand(ship.captain_id)
+    held = current_commission(ship.captain_id)
     away = held and held.mission is Mission.SEIZE_CARGO and held.office_id != ship.system_id
     return held.target.code if held and away else None
 

@@ -262,7 +262,14 @@ def _close(universe: Universe, prize: Prize, state: PrizeState) -> None:
 
 
 def _pay_out(universe: Universe, ship: Ship, prize: Prize, payout: Payout) -> None:
-    journal.post(universe, ship, Account.LIQUID, TransactionKind.PRIZE, payout.crew, prize.name)
+    journal.post(
+        universe,
+        ship,
+        Account.LIQUID,
+        kind=TransactionKind.PRIZE,
+        amount=payout.crew,
+        memo=prize.name,
+    )
     journal.pay(universe, ship, Charge(TransactionKind.CREW_SHARE, payout.crew), prize.name)
     debts.earn(universe, ship, TransactionKind.PRIZE, payout.total - payout.crew, prize.name)
     for person in people_of(ship.captain_id) if payout.crew and universe.rules.house_rules else ():
@@ -303,7 +310,7 @@ def quote_keeping(universe: Universe, ship: Ship, prize: Prize) -> fleet.Hull:
 def _add_to_fleet(universe: Universe, flagship: Ship, prize: Prize, hull: fleet.Hull) -> Ship:
     """Add a prize to the fleet, with the damage, stores and cargo that it was taken with."""
     here = berth.docked_at(flagship).id
-    ship = fleet.lay_down(universe, Captain.get_by_id(flagship.captain_id), hull, here)
+    ship = fleet.add_ship(universe, Captain.get_by_id(flagship.captain_id), hull, here)
     fleet.deliver(universe, ship)
     ship.hits = prize.hits
     for name, value in msgspec.structs.asdict(prize.particulars).items():

@@ -111,7 +111,7 @@ def check_empty(ship: Ship) -> None:
 
 def change(universe: Universe, ship: Ship, to: Career) -> None:
     for lent in quote_change(universe, ship, to):
-        ship_sales.give_up(universe, lent)
+        ship_sales.remove_from_fleet(universe, lent)
     if is_mutiny(ship, to):
         _steal(universe, ship)
     enter(universe, Captain.get_by_id(ship.captain_id), to)
@@ -129,7 +129,14 @@ def enter(universe: Universe, captain: Captain, career: Career) -> None:
 def _steal(universe: Universe, ship: Ship) -> None:
     """Make a naval ship a stolen one: stop its credit, put its crew on pay and file a warrant."""
     credit = journal.funds_for(ship).restricted
-    journal.post(universe, ship, Account.RESTRICTED, TransactionKind.ALLOWANCE, -credit, "mutiny")
+    journal.post(
+        universe,
+        ship,
+        Account.RESTRICTED,
+        kind=TransactionKind.ALLOWANCE,
+        amount=-credit,
+        memo="mutiny",
+    )
     ship.title = Title.STOLEN_REGISTRY
     for person in people_of(ship.captain_id):
         if person.terms is ServiceTerms.SUPPLIED:

@@ -147,7 +147,7 @@ def own_survey(captain_id: int, system_id: int, now: Seconds) -> Observation:
     return seen
 
 
-def count_for(captain_id: int) -> int:
+def count_awards(captain_id: int) -> int:
     """Count the discovery awards that have reached a captain."""
     return sum(seen.claim is ClaimState.AWARDED for seen in observations_by(captain_id))
 

@@ -54,7 +54,7 @@ def disclose(system_id: int, origin_id: int, now: Seconds, captain_id: int | Non
 def _heard(view: View, count: int) -> frozenset[int]:
     """Return the published systems that a view has received. `count` is only a cache key."""
     disclosures = _public().disclosures
-    marks = view.all_marks(now=disclosures[-1][2])
+    marks = view.full_horizon(now=disclosures[-1][2])
     return frozenset(id for id, origin, time in disclosures if marks.get(origin, time - 1) >= time)
 
 

@@ -14,7 +14,7 @@ from sim.core.tables import read_table
 _MAX_CHANCE = 0.99
 
 
-class Signs(Struct, frozen=True):
+class Features(Struct, frozen=True):
     """The inputs of the regression. A projected chance is given as its log odds."""
 
     base: float
@@ -46,7 +46,7 @@ class Signs(Struct, frozen=True):
     """`band` if the enemy is running, and otherwise 0."""
 
 
-class _Weights(Signs, frozen=True):
+class _Weights(Features, frozen=True):
     objective: Objective
 
 
@@ -60,6 +60,6 @@ def log_odds(chance: float) -> float:
     return math.log(chance / (1 - chance))
 
 
-def chance_of(objective: Objective, signs: Signs) -> float:
+def chance_of(objective: Objective, signs: Features) -> float:
     total = sum(w * x for w, x in zip(WEIGHTS[objective], astuple(signs), strict=True))
     return min(_MAX_CHANCE, max(1 - _MAX_CHANCE, 1 / (1 + math.exp(-total))))

@@ -13,7 +13,7 @@ import numpy as np
 from msgspec import Struct
 
 from sim.combat import beliefs, calibration, orders, projection, rules
-from sim.combat.calibration import Signs, log_odds
+from sim.combat.calibration import Features, log_odds
 from sim.combat.projection import Conduct, ProjectedSide, mean_hits
 from sim.combat.rules import ADJACENT, DISTANT, TARGET, Action
 from sim.combat.vessel import IDENTIFIED, Battle, Decision, Objective, Order, Vessel
@@ -45,7 +45,7 @@ class Appraisal(Struct, frozen=True):
     """The best order for each objective, and the inputs from which its chance is estimated."""
 
     orders: dict[Objective, Order]
-    signs: dict[Objective, Signs]
+    signs: dict[Objective, Features]
     foe: Vessel
     spares: bool
     """Whether boarding would do more for the vessel's objective than gunfire."""
@@ -75,7 +75,7 @@ def _mean_bonus(dm: int) -> float:
 
 def candidates(battle: Battle, index: int, target: int) -> Iterator[Order]:
     """Yield the orders worth considering against a target. Some may be repeated."""
-    legal = {a for a in Action if not orders.hitch_in(battle, index, target, a)}
+    legal = {a for a in Action if not orders.obstacle_to(battle, index, target, a)}
     if not battle.house_rules:
         legal -= {Action.PREPARE_JUMP, Action.ELECTRONIC_WARFARE}
     for wanted in dict.fromkeys(
@@ -258,7 +258,7 @@ def appraise(battle: Battle, index: int, seed: int) -> Appraisal:
     for objective, chance in chances.items():
         best = int((escapes if objective is Objective.ESCAPE else fights).argmax())
         appraisal.orders[objective] = tested[best]
-        appraisal.signs[objective] = Signs(
+        appraisal.signs[objective] = Features(
             base=1,
             projected=log_odds(chance[best]),
             beaten=log_odds(found.beaten[best]),

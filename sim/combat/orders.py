@@ -37,7 +37,7 @@ class CrewDms(Struct, frozen=True):
     """The gunner's DM at each mount that is manned."""
 
 
-def hitch_in(battle: Battle, index: int, target: int, action: Action) -> str | None:
+def obstacle_to(battle: Battle, index: int, target: int, action: Action) -> str | None:
     """Return a code for why a vessel cannot take an action now, or None if it can."""
     me, station = battle.vessels[index], station_of(action)
     if station in ("pilot", "sensors") and not me.works("bridge"):
@@ -145,7 +145,7 @@ def _man_mounts(vessel: Vessel, gunners: list[CrewUnit]) -> dict[str, int]:
 def check(battle: Battle, index: int, order: Order) -> CrewDms:
     """Refuse an order that cannot be carried out, or return the DMs of its crew."""
     for action in order.actions:
-        if hitch := hitch_in(battle, index, order.target, action):
+        if hitch := obstacle_to(battle, index, order.target, action):
             raise CannotNow(action, hitch)
     return assign_crew(battle.vessels[index], order.actions)
 
@@ -157,7 +157,7 @@ def manned(vessel: Vessel, wanted: Iterable[Action]) -> tuple[Action, ...]:
 
 def as_far_as_legal(battle: Battle, index: int, target: int, wanted: Iterable[Action]) -> Order:
     """Return an order of those wanted actions that are possible now and can be manned."""
-    legal = (action for action in wanted if not hitch_in(battle, index, target, action))
+    legal = (action for action in wanted if not obstacle_to(battle, index, target, action))
     return Order(target, manned(battle.vessels[index], legal))
 
 

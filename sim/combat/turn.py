@@ -85,7 +85,7 @@ class _Activation:
                 break
             if action is Action.ATTACK:
                 self._attack(crew_dms.gunners)
-            elif orders.hitch_in(battle, self.index, self.target, action) is None:
+            elif orders.obstacle_to(battle, self.index, self.target, action) is None:
                 self._act(action, crew_dms.dms[action])
         return None
 

@@ -17,7 +17,6 @@ from sim.ships.construction import parts
 from sim.ships.construction.calculator import Specification
 from sim.ships.construction.design import Design
 
-USUAL_THRESHOLD = 70
 COMPUTER_THRESHOLD = 55
 USUAL_HOPE, COMPUTER_HOPE = 20, 50
 """The `Vessel.least_hope` of a player's ship, and of a computer crew, which yields sooner."""

@@ -172,16 +172,16 @@ def picket(universe: Universe, system_id: int, post: Station) -> Contact | None:
     return replace(vessel, declared="") if role is VesselRole.PIRATE else vessel
 
 
-def quarry_of(universe: Universe, task: Task) -> Contact:
+def bounty_target_of(universe: Universe, task: Task) -> Contact:
     """Return the raider that a combat bounty names, which stays until the Task's deadline."""
     dice = universe.stream("quarry", task.offer)
     return replace(_vessel(dice, VesselRole.PIRATE, DEPARTURE, task.deadline), task_id=task.id)
 
 
-def quarries(universe: Universe, system_id: int | None, captain_id: int) -> list[Contact]:
+def bounty_targets(universe: Universe, system_id: int | None, captain_id: int) -> list[Contact]:
     """Return the raiders in a system that the captain's open combat bounties name."""
     return [
-        quarry_of(universe, task)
+        bounty_target_of(universe, task)
         for task in open_tasks(captain_id)
         if (task.kind, task.state) == (TaskKind.COMBAT_BOUNTY, TaskState.AWARDED)
         and task.destination_id == system_id
@@ -195,7 +195,7 @@ def in_system(
 
     A picket is included only if it waits at `post`, which is None for a ship in flight.
     """
-    hunted = quarries(universe, system_id, captain_id)
+    hunted = bounty_targets(universe, system_id, captain_id)
     waiting = filter(None, [picket(universe, system_id, post) if post else None])
     found = *waiting, *hunted, *local(universe, system_id), *scheduled(universe, system_id)
     return [vessel for vessel in found if not has_gone(vessel)]

@@ -67,7 +67,9 @@ def concurrent_dm(actions: int) -> int:
     return EXTRA_ACTION_DM * (actions - 1)
 
 
-def throw(dice: Dice, modifiers: Mapping[str, int], target: int = Difficulty.AVERAGE) -> TaskRoll:
+def roll_task(
+    dice: Dice, modifiers: Mapping[str, int], target: int = Difficulty.AVERAGE
+) -> TaskRoll:
     """Roll 2D6 for a task."""
     return TaskRoll(dice.faces(2), dict(modifiers), int(target))
 

@@ -311,7 +311,7 @@ class Scheduler[Q]:
         except Exception as error:
             if database.is_damaged_page(error) and not self._reading_only:
                 self._damaged_actions[key] = fault(f"{what}, on a damaged page. Restore a backup")
-                self.damage_reference = self._doomed[key].facts["reference"]
+                self.damage_reference = self._damaged_actions[key].facts["reference"]
                 raise _PageDamaged from error
             if not database.is_storage_failure(error):
                 report = fault(what)

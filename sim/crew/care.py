@@ -9,7 +9,7 @@ from models.people import Captain, Person, PersonPlace, people_aboard
 from models.ships import Phase, Ship
 from sim.core import events
 from sim.core.facts import Notice, Refusal
-from sim.core.resolution import throw
+from sim.core.resolution import roll_task
 from sim.core.units import DAY, HOUR, Credits
 from sim.core.universe import Universe
 from sim.crew import roster, shore
@@ -92,7 +92,7 @@ def medic_for(universe: Universe, flagship: Ship, person: Person) -> Assignment:
 
 
 def give_first_aid(universe: Universe, person: Person, medic: Assignment) -> None:
-    aid = throw(universe.dice("first aid", person.id), medic.modifiers)
+    aid = roll_task(universe.dice("first aid", person.id), medic.modifiers)
     record_roll(universe, person.captain_id, "first_aid", medic.name, aid)
     delay = universe.now - (person.untended_since or 0)
     points = health.heal(person, health.first_aid_points(aid.effect, delay), closing=False)
@@ -161,7 +161,7 @@ def _end_surgery(universe: Universe, event: SurgeryEnds) -> None:
 
 
 def operate(universe: Universe, person: Person, surgeon: Assignment) -> None:
-    operation = throw(universe.dice("surgery", person.id), surgeon.modifiers)
+    operation = roll_task(universe.dice("surgery", person.id), surgeon.modifiers)
     record_roll(universe, person.captain_id, "surgery", surgeon.name, operation)
     points = health.surgery_points(operation.effect)
     if operation.succeeded:

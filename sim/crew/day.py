@@ -8,7 +8,7 @@ from models.people import OUT_OF_SERVICE, Captain, Person, PersonPlace, people_o
 from models.ships import Ship
 from sim.core import events
 from sim.core.facts import Notice
-from sim.core.resolution import throw
+from sim.core.resolution import roll_task
 from sim.core.units import DAY, Credits, Seconds
 from sim.core.universe import Universe
 from sim.crew import care, roster, shore
@@ -61,7 +61,7 @@ def meet_again(universe: Universe, flagship: Ship) -> None:
             _catch_up(universe, person, person.left_day)
         if person.place is PersonPlace.ASHORE and roster.rejoin(person):
             ship = Ship.get_by_id(person.ship_id)
-            consumption.muster(universe, ship)
+            consumption.recount_aboard(universe, ship)
             notify(universe, person.captain_id, shore.Rejoined(person.name, ship.name))
     daily_check.schedule_daily_check(universe, flagship.captain_id)
 
@@ -114,7 +114,7 @@ def _pass_day(universe: Universe, person: Person) -> None:
 
 
 def _tire(universe: Universe, person: Person) -> None:
-    check = throw(universe.dice("fatigue", person.id), health.endurance_modifiers(person))
+    check = roll_task(universe.dice("fatigue", person.id), health.endurance_modifiers(person))
     record_roll(universe, person.captain_id, "fatigue", person.name, check)
     person.fatigue += 0 if check.succeeded else 1
 
@@ -138,7 +138,7 @@ def _recover(universe: Universe, person: Person, resting: bool) -> None:
             person.untended_since = untended_since if health.is_hurt(person) else None
             if person.place is PersonPlace.DEAD:
                 shore.end_booking(universe, person)
-            consumption.muster(universe, Ship.get_by_id(person.ship_id))
+            consumption.recount_aboard(universe, Ship.get_by_id(person.ship_id))
             return  # a team whose patient died has no wounds left, but must not be called healed
     if not health.is_hurt(person):
         notify(universe, person.captain_id, Healed(person.name))

@@ -87,7 +87,7 @@ def hire(universe: Universe, ship: Ship, candidate: Candidate) -> None:
     contract = Contract("hired", ServiceTerms.SALARIED, candidate.salary)
     person = roster.sign_on(universe, ship, recruit, contract)
     person.loyalty = min(100, person.loyalty + extra_loyalty)
-    consumption.muster(universe, ship)
+    consumption.recount_aboard(universe, ship)
 
 
 def quote_reinforcement(universe: Universe, flagship: Ship, person: Person) -> int:
@@ -102,7 +102,7 @@ def quote_reinforcement(universe: Universe, flagship: Ship, person: Person) -> i
 
 def reinforce(universe: Universe, person: Person) -> None:
     payroll.add_positions(person, person.complement - person.strength, universe.now)
-    consumption.muster(universe, Ship.get_by_id(person.ship_id))
+    consumption.recount_aboard(universe, Ship.get_by_id(person.ship_id))
 
 
 def _check_exchange(universe: Universe, ship: Ship) -> None:

@@ -153,7 +153,7 @@ def check_outfitter(ship: Ship) -> None:
         raise NoOutfitter
 
 
-def bar_to_sale(item: LockerItem, world: Profile) -> Refusal | None:
+def sale_refusal(item: LockerItem, world: Profile) -> Refusal | None:
     """Return the refusal that stops a world from selling an item, or None."""
     if world.law >= item.banned_from_law:
         return GearBanned(item.id, item.banned_from_law, world.law)
@@ -165,7 +165,7 @@ def bar_to_sale(item: LockerItem, world: Profile) -> Refusal | None:
 def quote_purchase(ship: Ship, item: LockerItem, count: int | None) -> LockerPurchase:
     """Price a purchase, or refuse it. With no count, buy enough for everyone to have one."""
     check_outfitter(ship)
-    if refusal := bar_to_sale(item, berth.docked_at(ship).profile):
+    if refusal := sale_refusal(item, berth.docked_at(ship).profile):
         raise refusal
     held, most = stock_of(ship).get(item.id, 0), most_of_each(ship)
     if count is None:

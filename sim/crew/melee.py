@@ -21,11 +21,19 @@ from sim.crew.wounding import Losses, Toll
 from sim.people import health, injuries
 from sim.people.traits import JACK
 from sim.wounds import aftermath, body, hits, odds, shipboard, shots
-from sim.wounds.gear import WEAPONS, Blow, Weapon
+from sim.wounds.gear import WEAPONS, Weapon, WeaponTrait
 from sim.wounds.hits import Hit
 from sim.wounds.shots import Harm, Method, Shot
 
-__all__ = ["Losses", "Party", "Strangers", "boarding_round", "crew_hit", "fighters", "front_line"]
+__all__ = [
+    "ComputerCrew",
+    "Losses",
+    "Party",
+    "boarding_round",
+    "crew_hit",
+    "fighters",
+    "front_line",
+]
 
 FRONT = 6
 """The most on each side who can fight, or be hit, in one round."""
@@ -38,7 +46,7 @@ ATTACKERS_COVER = body.cover_step("quarter")
 DEFENDERS_COVER = body.cover_step("half")
 
 
-class Strangers(Struct, frozen=True):
+class ComputerCrew(Struct, frozen=True):
     """A computer-run crew. They have 7 in every characteristic, and `skill` in every fight."""
 
     hands: int
@@ -47,12 +55,12 @@ class Strangers(Struct, frozen=True):
     role: str
     """The kind of crew, which decides their kit: merchant, pirate, navy or police."""
 
-    def after(self, losses: Losses) -> Strangers:
+    def after(self, losses: Losses) -> ComputerCrew:
         """Return this crew without its killed and wounded, who leave the fight."""
         return replace(self, hands=max(0, self.hands - losses.wounded - losses.killed))
 
 
-type Party = Ship | Strangers
+type Party = Ship | ComputerCrew
 
 
 class Fighter(Struct):
@@ -73,7 +81,7 @@ class Fighter(Struct):
 
 def fighters(party: Party) -> int:
     """Return how many of a party can still fight. The seriously wounded can, at a penalty."""
-    if isinstance(party, Strangers):
+    if isinstance(party, ComputerCrew):
         return max(0, party.hands)
     return sum(health.members_up(person) for person in _able(party))
 
@@ -121,7 +129,9 @@ def crew_hit(universe: Universe, dice: Dice, ship: Ship, radiation: bool) -> Los
     else:
         # A team has one set of characteristics, which takes the damage only once.
         victims = [(p, member) for p, member in everyone if not (member and method.adds_damage)]
-    splinters = Shot(Weapon("splinters", row.damage_dice, traits=(Blow.BLAST,)), method=method)
+    splinters = Shot(
+        Weapon("splinters", row.damage_dice, traits=(WeaponTrait.BLAST,)), method=method
+    )
     toll = Toll(universe, dice, ship)
     carried = {p.id: _wounds_by_member(p) for p in aboard}
     for person, member in victims:
@@ -140,7 +150,7 @@ def front_line(universe: Universe, party: Party) -> list[Fighter]:
 
     The best go first, with the best kit, and the captain goes last.
     """
-    if isinstance(party, Strangers):
+    if isinstance(party, ComputerCrew):
         kit = locker.usual_kit(party.role)
         dm = party.skill if universe.rules.house_rules else 0
         return [Fighter(kit, dm, dm) for _ in range(min(FRONT, party.hands))]
@@ -241,7 +251,7 @@ def _carries_on(dice: Dice, fighter: Fighter) -> bool:
 def _settle_losses(
     universe: Universe, dice: Dice, party: Party, line: list[Fighter], method: Method
 ) -> Losses:
-    if isinstance(party, Strangers):
+    if isinstance(party, ComputerCrew):
         harms = [_harm_to_stranger(dice, fighter.hits, method) for fighter in line]
         return Losses(harms.count(Harm.SERIOUS), harms.count(Harm.LETHAL))
     toll = Toll(universe, dice, party)

@@ -82,7 +82,7 @@ class Contract(Struct, frozen=True):
 
 
 def sign_on(universe: Universe, ship: Ship, recruit: Recruit, contract: Contract) -> Person:
-    """Add a recruit to a ship's crew. The caller must call `consumption.muster` afterwards."""
+    """Add a recruit to a ship's crew. Call `consumption.recount_aboard` afterwards."""
     record, captain = STARTING_RECORDS[contract.origin], Captain.get_by_id(ship.captain_id)
     captain.people += 1
     person = Person.create(
@@ -194,13 +194,13 @@ def transfer(universe: Universe, people: Sequence[Person], to: Ship) -> None:
         if person.place is PersonPlace.ASHORE and person.left_day is None:
             rejoin(person)
     for ship_id in (*sorted(left), to.id):
-        consumption.muster(universe, Ship.get_by_id(ship_id))
+        consumption.recount_aboard(universe, Ship.get_by_id(ship_id))
 
 
 def rejoin(person: Person) -> bool:
     """Put a person aboard if their ship is here and has room, and return whether it was.
 
-    Otherwise they wait ashore. The caller must call `consumption.muster` afterwards.
+    Otherwise they wait ashore. The caller must call `consumption.recount_aboard` afterwards.
     """
     ship = Ship.get_by_id(person.ship_id)
     aboard = sum(each.strength for each in people_aboard(ship.id))
@@ -214,9 +214,9 @@ def rejoin(person: Person) -> bool:
     return person.place is PersonPlace.ABOARD
 
 
-def strike_off(universe: Universe, person: Person) -> None:
+def end_service(universe: Universe, person: Person) -> None:
     """End a person's service. The wages that they have earned are still owed."""
     person.arrears += payroll.earned(person, universe.now)
     person.place, person.course = PersonPlace.DEPARTED, None
     events.cancel(training.CourseEnds, person.id)
-    consumption.muster(universe, Ship.get_by_id(person.ship_id))
+    consumption.recount_aboard(universe, Ship.get_by_id(person.ship_id))

@@ -57,7 +57,7 @@ def go_ashore(universe: Universe, person: Person, place: PersonPlace, until: Sec
     health.feed(person)
     if place is not PersonPlace.SURGERY:
         events.schedule(universe, BookingEnds(person.id), until)
-    consumption.muster(universe, Ship.get_by_id(person.ship_id))
+    consumption.recount_aboard(universe, Ship.get_by_id(person.ship_id))
 
 
 def check_recall(flagship: Ship, person: Person) -> None:
@@ -106,7 +106,7 @@ def end_booking(universe: Universe, person: Person) -> None:
     events.cancel(BookingEnds, person.id)
     if person.place not in OUT_OF_SERVICE and person.place is not PersonPlace.ABOARD:
         roster.rejoin(person)
-    consumption.muster(universe, ship)
+    consumption.recount_aboard(universe, ship)
 
 
 @events.on_event(BookingEnds)
@@ -126,7 +126,7 @@ def quote_discharge(flagship: Ship, person: Person, now: Seconds) -> tuple[Credi
 
 
 def discharge(universe: Universe, person: Person, paid: Credits = 0) -> None:
-    roster.strike_off(universe, person)
+    roster.end_service(universe, person)
     payroll.pay_arrears(universe, [person], [paid])
     end_booking(universe, person)
 

@@ -134,7 +134,7 @@ class Toll:
             self._run_death_timers(harmed)
         for harmed in everyone:
             self._report(harmed)
-        consumption.muster(self._universe, self._ship)
+        consumption.recount_aboard(self._universe, self._ship)
         names = tuple(each.person.name for each in everyone if each.wounded or each.dead)
         wounded = sum(len(each.wounded - each.dead) for each in everyone)
         return Losses(wounded, sum(len(each.dead) for each in everyone), names)

@@ -46,7 +46,7 @@ def _arrive(universe: Universe, event: ResponderArrives) -> None:
         meetings.begin(universe, ship, Meeting.MILITARY, responder)
     elif ship.phase is Phase.HOLDING and (order := repair.recovery_order(ship.hits)):
         jobs.cancel(ship)
-        damage.mend(ship, {order[0]: 1})
+        damage.remove_hits(ship, {order[0]: 1})
         notify(universe, ship.captain_id, ResponderMended(responder.name, order[0]))
         meetings.end(universe, ship)
         pilot.resume_once_mended(universe, ship)

@@ -15,7 +15,7 @@ from sim.encounters import hostile, interception, responses, scan
 from sim.flight.stations import ARRIVAL
 from sim.flight_plans import pilot, signals
 from sim.flight_plans.chase_steps import Engage
-from sim.flight_plans.filed import step_in_hand
+from sim.flight_plans.filed import current_step
 from sim.flight_plans.signals import on_signal
 from sim.players.notices import notify
 
@@ -83,7 +83,7 @@ def _alert_watchers(universe: Universe, ship: Ship, beside: list[scan.PlayerShip
     """Let any player who is watching here for this ship, or for any ship, engage it."""
     own = scan.contact_of(universe, ship)
     for watcher in (each for each in beside if each.phase == Phase.WORKING):
-        step = step_in_hand(FlightPlan.get_by_id(watcher.ship_id))
+        step = current_step(FlightPlan.get_by_id(watcher.ship_id))
         if isinstance(step, Engage) and step.code in ("", own.code) and ship.peril is Peril.NONE:
             other = Ship.get_by_id(watcher.ship_id)
             try:
@@ -123,7 +123,7 @@ def _picket(universe: Universe, ship: Ship, emerged: bool) -> tuple[Meeting, Con
         return None
     if picket.calling is VesselRole.POLICE:
         return Meeting.INSPECTION, picket
-    return (Meeting.HOSTILE, picket) if hostile.asking(universe, picket, ship) else None
+    return (Meeting.HOSTILE, picket) if hostile.demand_percent(universe, picket, ship) else None
 
 
 def _candidate(
@@ -159,7 +159,7 @@ def _suits(universe: Universe, ship: Ship, meeting: Meeting, vessel: Contact) ->
         case Meeting.HOSTILE:
             deterred = policing_of(not_null(ship.system_id)).deters_pirates
             bold = vessel.calling is VesselRole.PIRATE and not deterred
-            return bold and hostile.asking(universe, vessel, ship) is not None
+            return bold and hostile.demand_percent(universe, vessel, ship) is not None
         case Meeting.INSPECTION | Meeting.TRAFFIC_CONTROL:
             return vessel.calling is VesselRole.POLICE
         case Meeting.MILITARY:

@@ -8,7 +8,7 @@ from models.people import people_aboard
 from models.ships import Ship
 from sim.contacts import background
 from sim.core.facts import Notice
-from sim.core.resolution import throw
+from sim.core.resolution import roll_task
 from sim.core.units import Credits
 from sim.core.universe import Universe
 from sim.encounters import meetings, scan, spoils
@@ -82,7 +82,7 @@ def _attempt_task(universe: Universe, ship: Ship, contact: Contact, response: st
     dice, succeeded = universe.dice("encounter task", ship.id), False
     with suppress(NobodyFit):
         worker = in_emergency(people_aboard(ship.id), *_TASKS[response])
-        task = throw(dice, worker.modifiers)
+        task = roll_task(dice, worker.modifiers)
         record_roll(universe, ship.captain_id, response, worker.name, task)
         succeeded = task.succeeded
     if response == "track":

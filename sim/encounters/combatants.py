@@ -10,7 +10,7 @@ from sim.combat.rules import MOST_TURNS, TASKS
 from sim.combat.vessel import STATIONS, USUAL_HOPE, CrewUnit, Objective, Vessel, computer_vessel
 from sim.core.dice import Dice
 from sim.core.facts import Refusal
-from sim.core.resolution import throw
+from sim.core.resolution import roll_task
 from sim.core.units import KILOSECOND, jump_number
 from sim.core.universe import Universe
 from sim.crew import melee
@@ -53,7 +53,7 @@ def _crew_unit(person: Person, swaps: Mapping[str, str]) -> CrewUnit:
     return CrewUnit(person.name, _stations(person), dms, person.strength, screens)
 
 
-def hands_of(universe: Universe, ship: Ship) -> list[CrewUnit]:
+def crew_units_of(universe: Universe, ship: Ship) -> list[CrewUnit]:
     """Return a crew unit for each fit person or team that has a combat station.
 
     House rule: a small craft is flown with Pilot (Small Craft).
@@ -82,7 +82,7 @@ def vessel_for(universe: Universe, combatant: Combatant, side: int) -> Vessel:
         name=ship.name,
         side=side,
         build=scan.own_build(ship),
-        hands=hands_of(universe, ship),
+        hands=crew_units_of(universe, ship),
         ammunition=dict(ship.ammunition),
         hits=dict(ship.hits),
         attack_dm=min((wear.QUIRKS[quirk.id].attack_dm for quirk in ship.quirks), default=0),
@@ -102,7 +102,7 @@ def _claim(contact: Contact, side: int) -> str:
 
 def refresh_vessel(universe: Universe, ship: Ship, vessel: Vessel) -> None:
     """Update the vessel's crew and Jump, after a turn that may have cost it people or fuel."""
-    vessel.hands = hands_of(universe, ship)
+    vessel.hands = crew_units_of(universe, ship)
     vessel.jump_number = _next_jump(ship, universe.now)
 
 
@@ -130,7 +130,7 @@ def party_of(combatant: Combatant, vessel: Vessel) -> melee.Party:
     contact = combatant.contact
     if contact.ship_id:
         return Ship.get_by_id(contact.ship_id)
-    return melee.Strangers(vessel.complement - vessel.casualties, contact.skill, contact.calling)
+    return melee.ComputerCrew(vessel.complement - vessel.casualties, contact.skill, contact.calling)
 
 
 def apply_losses(
@@ -153,5 +153,5 @@ def stand_down(universe: Universe, ship: Ship) -> None:
     """Roll for fatigue after a fight (a house rule), and schedule the crew's daily check."""
     dice = universe.dice("battle fatigue", ship.id)
     for person in people_aboard(ship.id) if universe.rules.house_rules else ():
-        person.fatigue += not throw(dice, health.endurance_modifiers(person)).succeeded
+        person.fatigue += not roll_task(dice, health.endurance_modifiers(person)).succeeded
     daily_check.schedule_daily_check(universe, ship.captain_id)

@@ -10,7 +10,7 @@ from models.ships import Ship, lots_aboard
 from sim.contacts import background, sensors, standoff
 from sim.contacts.standoff import ONE_INTERVENTION_IN, Standoff
 from sim.core.facts import Notice
-from sim.core.resolution import TaskRoll, throw
+from sim.core.resolution import TaskRoll, roll_task
 from sim.core.units import Millitons
 from sim.core.universe import Universe
 from sim.encounters import loss, meetings, scan, spoils
@@ -62,7 +62,7 @@ def _skills(ship: Ship) -> Mapping[str, int]:
     return Person.get_by_id(Captain.get_by_id(ship.captain_id).person_id).skills
 
 
-def asking(universe: Universe, pirate: Contact, ship: Ship) -> int | None:
+def demand_percent(universe: Universe, pirate: Contact, ship: Ship) -> int | None:
     """Return the percentage of owned cargo that a pirate would demand, or None if it holds off."""
     sensed = scan.sense(universe, pirate, scan.contact_of(universe, ship))
     percent = sensors.demand_of(scan.build_of(pirate), scan.own_build(ship), sensed)
@@ -164,7 +164,7 @@ def _contest(universe: Universe, ship: Ship, faced: Standoff) -> TaskRoll:
     dice, dms = universe.dice("hostile", ship.id), faced.modifiers
     if faced.law_may_come and not universe.dice("intervention", ship.id).below(ONE_INTERVENTION_IN):
         dms["the law intervenes"] = standoff.INTERVENTION_DM
-    contest = throw(dice, dms, dice.roll(2) + standoff.OPPONENT_DM + standoff.MARGIN)
+    contest = roll_task(dice, dms, dice.roll(2) + standoff.OPPONENT_DM + standoff.MARGIN)
     record_roll(universe, ship.captain_id, "hostile", ship.name, contest)
     return contest
 

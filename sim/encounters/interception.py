@@ -14,7 +14,7 @@ from sim.careers.commissions import Evidence
 from sim.combat.vessel import IDENTIFIED, Objective
 from sim.contacts import background
 from sim.core.facts import Notice, Refusal, Report
-from sim.core.resolution import throw
+from sim.core.resolution import roll_task
 from sim.core.universe import Universe
 from sim.encounters import fights, hostile, meetings, scan
 from sim.law import hunting, warrants
@@ -145,10 +145,10 @@ def engage(universe: Universe, ship: Ship, contact: Contact, purpose: Purpose) -
     if contact.ship_id and purpose in (Purpose.DEMAND, Purpose.ARREST):
         other, own = Ship.get_by_id(contact.ship_id), scan.contact_of(universe, ship)
         meeting = Meeting.ARREST if purpose is Purpose.ARREST else Meeting.HOSTILE
-        challenge = meetings.begin(universe, other, meeting, own, purpose)
-        percent = hostile.asking(universe, own, other) or hostile.LEAST_DEMAND_PERCENT
+        challenge = meetings.begin(universe, other, meeting, own, purpose=purpose)
+        percent = hostile.demand_percent(universe, own, other) or hostile.LEAST_DEMAND_PERCENT
         challenge.demand_percent, challenge.lawful = percent, lawful
-    meetings.begin(universe, ship, Meeting.INTERCEPT, contact, purpose).lawful = lawful
+    meetings.begin(universe, ship, Meeting.INTERCEPT, contact, purpose=purpose).lawful = lawful
     return None
 
 
@@ -211,7 +211,7 @@ def _inspect(universe: Universe, ship: Ship, contact: Contact) -> bool:
         operator = in_emergency(people_aboard(ship.id), "EDU", "communications")
     except NobodyFit, damage.Disabled:
         return False
-    task = throw(universe.dice("inspection", ship.id), operator.modifiers)
+    task = roll_task(universe.dice("inspection", ship.id), operator.modifiers)
     record_roll(universe, ship.captain_id, "inspection", operator.name, task)
     if task.succeeded:
         _identify(universe, ship, contact)

@@ -13,7 +13,7 @@ from sim.careers import commissions
 from sim.careers.prizes import TakenVessel
 from sim.core import events
 from sim.core.facts import Notice, Refusal
-from sim.core.resolution import Difficulty, throw
+from sim.core.resolution import Difficulty, roll_task
 from sim.core.units import DAY, Seconds
 from sim.core.universe import Universe
 from sim.crew import day
@@ -128,7 +128,7 @@ def _injure_in_wreck(universe: Universe, ship: Ship) -> None:
     """Injure everyone aboard a destroyed ship who fails an END check."""
     dice = universe.dice("wreck", ship.id)
     for person in people_aboard(ship.id):
-        if not throw(dice, health.endurance_modifiers(person), Difficulty.ROUTINE).succeeded:
+        if not roll_task(dice, health.endurance_modifiers(person), Difficulty.ROUTINE).succeeded:
             health.injure(universe, person, dice.roll(WRECK_DICE))
 
 
@@ -166,7 +166,7 @@ def _recover(universe: Universe, event: Recovery) -> None:
     captain, report = Captain.get_by_id(event.subject), LossReport.get_by_id(event.subject)
     old = Ship.get_by_id(captain.ship_id)
     layup.end(universe, captain)
-    ship = abandonment.come_home(universe, old)
+    ship = abandonment.replace_ship(universe, old)
     debts.pay(
         universe, ship, Charge(TransactionKind.RESCUE, abandonment.outfit_price(ship)), "outfit"
     )

@@ -11,7 +11,7 @@ from sim.core.units import KILOSECOND, Seconds
 from sim.core.universe import Posted, Universe
 from sim.encounters import scan
 from sim.flight_plans import pilot
-from sim.flight_plans.filed import step_in_hand
+from sim.flight_plans.filed import current_step
 from sim.players.notices import notify
 from sim.yards import jobs, repair
 
@@ -39,7 +39,7 @@ def notify_if_connected(universe: Universe, captain_id: int, notice: Notice) -> 
 def orders_of(ship: Ship) -> Orders:
     """Return the standing orders in force: the plan's while it has a step, or else the ship's."""
     plan = FlightPlan.get_by_id(ship.id)
-    return plan.orders if step_in_hand(plan) else ship.orders
+    return plan.orders if current_step(plan) else ship.orders
 
 
 def begin(
@@ -47,6 +47,7 @@ def begin(
     ship: Ship,
     meeting: Meeting,
     contact: Contact,
+    *,
     purpose: Purpose = Purpose.HAIL,
     timed: bool = True,
     orders: Orders | None = None,
@@ -91,7 +92,7 @@ def leave(ship: Ship) -> None:
 def end(universe: Universe, ship: Ship) -> None:
     """End the encounter and fly on. If the ship is left holding, start any field repairs."""
     leave(ship)
-    pilot.carry_on(universe, ship)
+    pilot.resume_after_peril(universe, ship)
     if ship.phase is Phase.HOLDING and ship.peril is Peril.NONE and not jobs.job_of(ship):
         with suppress(Refusal):
             repair.next_attempt(universe, ship)

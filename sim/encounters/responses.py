@@ -75,7 +75,7 @@ def check(
             cruises.check_target(ship.captain_id, "rescue")
 
 
-def standing(
+def standing_response(
     universe: Universe, ship: Ship, meeting: Meeting, contact: Contact, orders: Orders
 ) -> str:
     """Return the response that standing orders give.
@@ -107,8 +107,11 @@ def meet(
     if held or meeting is Meeting.HOSTILE:
         encounter = meetings.begin(universe, ship, meeting, contact, timed=not held, orders=orders)
         if meeting is Meeting.HOSTILE:
-            encounter.demand_percent = hostile.asking(universe, contact, ship) or 0
-    elif (response := standing(universe, ship, meeting, contact, orders)) in (FIGHT, REFUSE):
+            encounter.demand_percent = hostile.demand_percent(universe, contact, ship) or 0
+    elif (response := standing_response(universe, ship, meeting, contact, orders)) in (
+        FIGHT,
+        REFUSE,
+    ):
         _start_combat(universe, ship, meeting, contact, response)
     else:
         civil.conclude(universe, ship, meeting, contact, response)
@@ -207,7 +210,7 @@ def _proceed(universe: Universe, event: meetings.EncounterDue) -> None:
         return meetings.end(universe, ship)
     if encounter.meeting is Meeting.INTERCEPT:
         return interception.take_turn(universe, ship, encounter)
-    response = encounter.response or standing(
+    response = encounter.response or standing_response(
         universe, ship, encounter.meeting, encounter.contact, encounter.orders
     )
     return respond(universe, ship, encounter, response, waited=True)

@@ -39,6 +39,7 @@ def defeat(
     universe: Universe,
     system_id: int,
     contact: Contact,
+    *,
     cause: Cause,
     hits: dict[str, int],
     captor: Ship | None,

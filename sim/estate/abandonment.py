@@ -84,13 +84,13 @@ def equity_lost(universe: Universe, ship: Ship) -> Credits:
     return int(max(0, ship.price - ship.principal - (hull.price - hull.debt)))
 
 
-def come_home(universe: Universe, old: Ship) -> Ship:
+def replace_ship(universe: Universe, old: Ship) -> Ship:
     """Write off an abandoned ship, move its people to a replacement at home, and return that."""
     captain = Captain.get_by_id(old.captain_id)
     hull = replacement_for(universe, old)
     credit = journal.funds_for(old).restricted
     succession.write_off(universe, old)
-    ship = fleet.lay_down(universe, captain, hull, captain.home_id)
+    ship = fleet.add_ship(universe, captain, hull, captain.home_id)
     captain.ship_id = ship.id
     fleet.deliver(universe, ship)
     journal.post(
@@ -110,12 +110,12 @@ def come_home(universe: Universe, old: Ship) -> Ship:
             ship,
             LegalOrderKind.IMPOUND_ORDER,
             "default",
-            mortgage.installment_total(ship),
+            amount=mortgage.installment_total(ship),
         )
     for person in people_of(captain.id):
         if person.ship_id == old.id:
             person.ship_id = ship.id
-    consumption.muster(universe, ship)
+    consumption.recount_aboard(universe, ship)
     bills.reschedule(universe, captain.id)
     succession.catch_up_at_port(universe, ship)
     return ship

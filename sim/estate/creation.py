@@ -134,13 +134,13 @@ def create(universe: Universe, player: Player, charter: Charter) -> None:
         debt=offer.debt,
         endurance_refit=offer.endurance_refit,
     )
-    ship = fleet.lay_down(universe, captain, hull, charter.home_id)
+    ship = fleet.add_ship(universe, captain, hull, charter.home_id)
     captain.ship_id = ship.id
     fleet.deliver(universe, ship)
     appoint(universe, captain, ship, charter.captain)
     for recruit in charter.crew:
         roster.sign_on(universe, ship, recruit, CONTRACTS[offer.career])
-    consumption.muster(universe, ship)
+    consumption.recount_aboard(universe, ship)
     journal.post(
         universe,
         ship,
@@ -166,7 +166,7 @@ def create(universe: Universe, player: Player, charter: Charter) -> None:
 
 def _issue_records(universe: Universe, captain: Captain, home: Polity) -> None:
     """Give a captain their polity's surveys, and the news that its founders brought from Sol."""
-    for system_id in polities.fellows(home.capital_id):
+    for system_id in polities.polity_members(home.capital_id):
         charts.add_survey(captain.id, system_id, universe.now)
     capital = atlas.system(home.capital_id)
     charts.observe(captain.id, capital.position_pc, system_id=None, now=universe.now)

@@ -64,7 +64,7 @@ def check_room(captain_id: int) -> None:
         raise FleetFull(MOST_SHIPS)
 
 
-def lay_down(universe: Universe, captain: Captain, hull: Hull, system_id: int) -> Ship:
+def add_ship(universe: Universe, captain: Captain, hull: Hull, system_id: int) -> Ship:
     """Add a ship and its lien to the fleet. It is not in service until `deliver` is called."""
     captain.ships += 1
     ship = Ship.create(
@@ -92,7 +92,7 @@ def deliver(universe: Universe, ship: Ship) -> None:
     ship.provisions = stores.package_person_days(spec)
     ship.fed_day = now // DAY
     ship.settled_at = now
-    ship.berthed_at = berth.books_time(ship.captain_id, now)
+    ship.berthed_at = berth.billing_time(ship.captain_id, now)
     ship.upkeep_due = ship.installment_due = ship.berthed_at + MONTH
     bills.reschedule(universe, ship.captain_id)
 

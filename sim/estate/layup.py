@@ -61,4 +61,4 @@ def end(universe: Universe, captain: Captain) -> None:
 
 def _reschedule(universe: Universe, captain: Captain) -> None:
     bills.reschedule(universe, captain.id)
-    consumption.muster(universe, Ship.get_by_id(captain.ship_id))
+    consumption.recount_aboard(universe, Ship.get_by_id(captain.ship_id))

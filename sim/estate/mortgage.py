@@ -73,7 +73,7 @@ def _default(universe: Universe, ship: Ship) -> None:
     ship.lapse = PaymentStatus.DEFAULT
     overdue = installment_total(ship)
     notify(universe, ship.captain_id, InDefault(ship.name, overdue))
-    filing.file(universe, ship, LegalOrderKind.IMPOUND_ORDER, "default", overdue)
+    filing.file(universe, ship, LegalOrderKind.IMPOUND_ORDER, "default", amount=overdue)
 
 
 def quote_overdue(ship: Ship, now: Seconds) -> Seconds:

@@ -115,7 +115,9 @@ def audit_receipts(universe: Universe, captain: Captain) -> None:
         percent = finance.detection_percent(ledger.forged, ledger.forgeries, ledger.authorized)
         if universe.dice("audit", captain.id).below(100) < percent:
             ship = Ship.get_by_id(captain.ship_id)
-            filing.file(universe, ship, LegalOrderKind.WARRANT, "forgery", bounty(ledger.forged))
+            filing.file(
+                universe, ship, LegalOrderKind.WARRANT, "forgery", amount=bounty(ledger.forged)
+            )
     ledger.forged = ledger.forgeries = ledger.authorized = 0
 
 

@@ -138,7 +138,7 @@ def _check_funds(flagship: Ship, sale: Sale | None, deposit: Credits) -> None:
 
 
 def quote_purchase(
-    flagship: Ship, now: Seconds, offer: ShipOffer, name: str, trade_in: bool, outright: bool
+    flagship: Ship, now: Seconds, offer: ShipOffer, *, name: str, trade_in: bool, outright: bool
 ) -> Deal:
     fleet.check_captain(flagship.captain_id)
     hull = _hull(name, offer.ship.name, offer.ship.design, offer.price, outright)
@@ -167,12 +167,12 @@ def buy(universe: Universe, flagship: Ship, offer: ShipOffer, deal: Deal) -> Non
         fleet.take_command(universe, ship, fleet.crew_for(flagship, ship.title))
         for lot in own_lots(flagship):
             lot.ship_id = ship.id
-        give_up(universe, flagship)
+        remove_from_fleet(universe, flagship)
 
 
 def _acquire(universe: Universe, flagship: Ship, deal: Deal) -> Ship:
     captain = Captain.get_by_id(flagship.captain_id)
-    ship = fleet.lay_down(universe, captain, deal.hull, berth.docked_at(flagship).id)
+    ship = fleet.add_ship(universe, captain, deal.hull, berth.docked_at(flagship).id)
     journal.pay(universe, ship, Charge(TransactionKind.SHIP_PURCHASE, deal.deposit), ship.name)
     return ship
 
@@ -193,7 +193,7 @@ def quote_sale(flagship: Ship, ship: Ship, now: Seconds) -> Sale:
 
 def sell(universe: Universe, sale: Sale) -> None:
     _settle(universe, sale)
-    give_up(universe, sale.ship)
+    remove_from_fleet(universe, sale.ship)
 
 
 def _settle(universe: Universe, sale: Sale) -> None:
@@ -212,7 +212,7 @@ def _settle(universe: Universe, sale: Sale) -> None:
     mortgage.change_lien(universe, ship, TransactionKind.PRINCIPAL, -sale.lien)
 
 
-def give_up(universe: Universe, ship: Ship) -> None:
+def remove_from_fleet(universe: Universe, ship: Ship) -> None:
     """Remove a ship from the fleet, and deal with the people still assigned to it.
 
     Those supplied by the navy are discharged, and the rest are assigned to the flagship.

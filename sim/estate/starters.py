@@ -66,7 +66,7 @@ def offers_refit(ship: CatalogueShip) -> bool:
     return ship.spec.cargo_millitons >= ENDURANCE_REFIT
 
 
-def posts(spec: Specification) -> tuple[str, dict[str, int]]:
+def split_positions(spec: Specification) -> tuple[str, dict[str, int]]:
     """Return the role that the captain takes, and the positions that are left for the crew."""
     captain_role = "command" if "command" in spec.crew else "pilot"
     left = {role: count - 1 if role == captain_role else count for role, count in spec.crew.items()}
@@ -92,7 +92,7 @@ def starter(career: Career, endurance_refit: bool = False, polity: str = SOL_OUT
     if endurance_refit and not offers_refit(ship):
         raise NoRoomForRefit(ENDURANCE_REFIT)
     spec = with_endurance_refit(ship.spec) if endurance_refit else ship.spec
-    captain_role, crew = posts(spec)
+    captain_role, crew = split_positions(spec)
     trader, navy, price = career is Career.TRADER, career is Career.NAVY, spec.price_credits
     wages = CONTRACTS[career].salary * sum(crew.values())
     month = operating_month(spec, insured=not navy, payroll=wages)

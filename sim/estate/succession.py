@@ -95,7 +95,7 @@ def _replacement(
     name = vessel_name(universe.stream("ship name", captain.id, captain.ships))
     if issued:
         return Hull(name, class_name, design, price, Title.INSTITUTION_OWNED), 0
-    wages = starters.SALARY_PER_POSITION * sum(starters.posts(spec)[1].values())
+    wages = starters.SALARY_PER_POSITION * sum(starters.split_positions(spec)[1].values())
     advance = starters.operating_month(spec, insured=True, payroll=wages)
     advance += finance.monthly_principal(price)
     debt = finance.secured_debt(price) + advance
@@ -184,7 +184,7 @@ def succeed(universe: Universe, captain: Captain, succession: Succession) -> Non
     if succession.hull is None:
         role = Person.get_by_id(captain.person_id).role
         _appoint(universe, captain, ship, successor(succession.name, role))
-        consumption.muster(universe, ship)
+        consumption.recount_aboard(universe, ship)
         return
     stranded = [person for person in people_of(captain.id) if person.ship_id == ship.id]
     post.leave_beacon(universe, captain.id)
@@ -200,7 +200,7 @@ def catch_up_at_port(universe: Universe, flagship: Ship) -> None:
     day.leave_behind(universe, flagship)
     day.meet_again(universe, flagship)
     for other in bills.in_service(flagship.captain_id):
-        if upkeep.is_in_sight(other):
+        if upkeep.is_in_captains_system(other):
             upkeep.check_neglect(universe, other)
     post.collect(universe, flagship.captain_id)
 
@@ -250,10 +250,10 @@ def write_off(universe: Universe, ship: Ship) -> None:
 
 def _begin_again(universe: Universe, captain: Captain, succession: Succession) -> None:
     assert succession.hull and succession.system_id
-    ship = fleet.lay_down(universe, captain, succession.hull, succession.system_id)
+    ship = fleet.add_ship(universe, captain, succession.hull, succession.system_id)
     captain.ship_id = ship.id
     fleet.deliver(universe, ship)
-    role, positions = starters.posts(work_out(succession.hull.design))
+    role, positions = starters.split_positions(work_out(succession.hull.design))
     _appoint(universe, captain, ship, successor(succession.name, role))
     dice = universe.stream("crew names", captain.id, ship.number)
     issued = ship.title is Title.INSTITUTION_OWNED
@@ -261,7 +261,7 @@ def _begin_again(universe: Universe, captain: Captain, succession: Succession) -
     career = Career.TRADER if captain.career is Career.NAVY and not issued else captain.career
     for recruit in creation.recruits(dice, positions, names={}, courses={}):
         roster.sign_on(universe, ship, recruit, starters.CONTRACTS[career])
-    consumption.muster(universe, ship)
+    consumption.recount_aboard(universe, ship)
     if issued:
         navy.top_up(universe, ship)
     journal.post(

@@ -58,7 +58,7 @@ def motion_at(system: StarSystem, body: str, offset: Vector, second: Seconds) ->
 
 @lru_cache(256)
 def flight_to(
-    system: StarSystem, start: Motion, body: str, offset: Vector, thrust: float, now: Seconds
+    system: StarSystem, start: Motion, body: str, *, offset: Vector, thrust: float, now: Seconds
 ) -> Trajectory:
     """Return the quickest trajectory from `start` to a point at a fixed offset from a body."""
     target_acceleration = ephemeris(system).most_acceleration(body)

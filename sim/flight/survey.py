@@ -26,14 +26,14 @@ class Sounded(Notice):
     contacts: int
 
 
-def look_around(universe: Universe, ship: Ship) -> None:
+def survey_surroundings(universe: Universe, ship: Ship) -> None:
     """Generate and chart the space around a ship, unless its captain already has."""
     captain_id, system_id = ship.captain_id, ship.system_id
     # A system in a polity cannot be discovered, so it leaves no observation to claim or sell.
     frontier_id = None if system_id is None or polity_of(system_id) else system_id
     if system_id in FEDERATION.members:
         return None
-    if frontier_id is None and charts.has_sounded(captain_id, ship.position):
+    if frontier_id is None and charts.has_surveyed_from(captain_id, ship.position):
         return None
     if frontier_id is not None and observations_of(captain_id, frontier_id):
         return None

@@ -13,7 +13,7 @@ from models.mining import Lode
 from models.people import people_aboard
 from models.ships import FlightPlan, Phase, Ship
 from sim.core.facts import Notice, Refusal
-from sim.core.resolution import TaskRoll, throw
+from sim.core.resolution import TaskRoll, roll_task
 from sim.core.units import DAY, HOUR, WEEK, Millitons, Seconds, ceil_div
 from sim.core.universe import Universe
 from sim.flight import legs
@@ -230,7 +230,7 @@ class Belt(Step, frozen=True, tag="belt_cycle"):
         ship, belt = projected.ship, projected.body(self.body)
         prospector = _prospector(ship)
         dice = universe.dice("prospecting", ship.id)
-        roll = throw(dice, prospector.modifiers)
+        roll = roll_task(dice, prospector.modifiers)
         record_roll(universe, ship.captain_id, "prospecting", prospector.name, roll)
         lode: Lode | None
         if roll.succeeded:
@@ -250,7 +250,7 @@ class Belt(Step, frozen=True, tag="belt_cycle"):
     def _mine(self, universe: Universe, projected: ProjectedShip, plan: FlightPlan) -> Stage:
         ship, lode, plant = projected.ship, _lode(plan.progress), rules.plant_of(projected.spec)
         prospector, dice = _prospector(ship), universe.dice("mining", ship.id)
-        roll = throw(dice, prospector.modifiers)
+        roll = roll_task(dice, prospector.modifiers)
         record_roll(universe, ship.captain_id, "mining", prospector.name, roll)
         plan.progress = replace(plan.progress, count=plan.progress.count + 1)
         if not (handled := rules.days_yield(dice.roll(plant.drone_sets), roll.effect)):
@@ -288,7 +288,7 @@ class Belt(Step, frozen=True, tag="belt_cycle"):
         with suppress(NobodyFit):
             mechanic = in_emergency(people_aboard(projected.ship.id), "EDU", "mechanic")
             dms = mechanic.modifiers | equipment.recovery_dms(universe, projected.ship)
-            attempt = throw(universe.dice("drone recovery", projected.ship.id), dms)
+            attempt = roll_task(universe.dice("drone recovery", projected.ship.id), dms)
             record_roll(
                 universe, projected.ship.captain_id, "drone_recovery", mechanic.name, attempt
             )

@@ -10,7 +10,7 @@ from models.legal_orders import instruments_against
 from models.mail import Mailbox
 from models.people import PersonPlace, people_of
 from models.ships import Ship
-from models.trade import Task, errands_of
+from models.trade import Task, market_jobs_of
 from sim.charting.affiliations import Affiliations
 from sim.core.facts import Facts, Report
 from sim.core.units import Credits, Millitons, Seconds
@@ -21,7 +21,7 @@ from sim.flight_plans.belt_cycle import Belt
 from sim.flight_plans.fuel_steps import Collect, Refine
 from sim.flight_plans.port_steps import Checkpoint, Dock, Undock
 from sim.flight_plans.projection import ProjectedShip
-from sim.flight_plans.space_steps import Jump, Plot, Transfer, name_of
+from sim.flight_plans.space_steps import Jump, Plot, Transfer, system_name
 from sim.flight_plans.step import Step
 from sim.law.forecast import Forecast
 from sim.money.journal import Charge
@@ -170,7 +170,7 @@ class StepQuote(Struct, frozen=True):
     after: ProjectedShip
 
 
-class Numbered(Struct, frozen=True):
+class NumberedCaution(Struct, frozen=True):
     """A warning as the preview lists it, with the number that `--ack` takes."""
 
     number: int
@@ -185,16 +185,16 @@ class Numbered(Struct, frozen=True):
         return Report(self.code, self.facts)
 
 
-def numbered(found: Sequence[tuple[int | None, Caution]], first_item: int) -> list[Numbered]:
+def numbered(found: Sequence[tuple[int | None, Caution]], first_item: int) -> list[NumberedCaution]:
     """Return the distinct warnings, numbered, starting with those that must be acknowledged.
 
     `found` pairs each warning with an item's index, or with None if it is about the whole plan.
     `first_item` is the number that the captain sees for index 0.
     """
-    warnings: dict[str, Numbered] = {}
+    warnings: dict[str, NumberedCaution] = {}
     for item, caution in sorted(found, key=lambda pair: not isinstance(pair[1], MustAcknowledge)):
         report = caution.report()
-        new = Numbered(
+        new = NumberedCaution(
             len(warnings) + 1, report.code, report.facts, [], isinstance(caution, MustAcknowledge)
         )
         marked = warnings.setdefault(repr(report), new).items
@@ -223,7 +223,7 @@ def _about_leaving(projected: ProjectedShip) -> Iterator[Caution]:
         yield CancelsRepair()
     elif projected.docked and damage.repairable(ship.hits).keys() - {"jump_drive"}:
         yield LeavesDamaged()
-    yield from (AbandonsErrand(errand.kind) for errand in errands_of(ship.captain_id))
+    yield from (AbandonsErrand(errand.kind) for errand in market_jobs_of(ship.captain_id))
     here = (p for p in people_of(ship.captain_id) if p.ashore_id == ship.system_id)
     if projected.docked and (ashore := [p.name for p in here if p.place is not PersonPlace.ABOARD]):
         yield LeavesAshore(ashore)
@@ -284,7 +284,7 @@ def about_tasks(
     for (system_id, late), lots in groups.items():
         due = min(t.deadline for t in lots)
         loss = sum(t.collateral + t.penalty + t.liability for t in lots)
-        facts = [task.code for task in lots], name_of(system_id), due, loss
+        facts = [task.code for task in lots], system_name(system_id), due, loss
         if (docking := dockings.get(system_id)) is None:
             yield None, TaskLeftBehind(*facts)
         elif late:

@@ -86,7 +86,7 @@ def pack(lines: Sequence[ItemWithSteps]) -> str:
     return msgspec.json.encode(lines).decode()
 
 
-def step_in_hand(plan: FlightPlan) -> Step | None:
+def current_step(plan: FlightPlan) -> Step | None:
     """Return the step that is under way or held, or None if the plan is done."""
     return next(iter(filed(plan).steps[plan.cursor :]), None)
 

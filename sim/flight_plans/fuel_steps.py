@@ -5,13 +5,13 @@ from msgspec.structs import replace
 from models.flight import Progress
 from models.ships import FlightPlan, Phase, Ship
 from sim.core.facts import Notice, Refusal
-from sim.core.resolution import throw
+from sim.core.resolution import roll_task
 from sim.core.units import Millitons, Seconds
 from sim.core.universe import Universe
 from sim.flight import frontier_fuel, legs
 from sim.flight.frontier_fuel import SLOWEST_DIE, USUAL_DIE, refining_seconds, skim_seconds
 from sim.flight_plans.projection import ProjectedShip
-from sim.flight_plans.space_steps import name_of
+from sim.flight_plans.space_steps import system_name
 from sim.flight_plans.step import Step, StepResult
 from sim.players.notices import notify, record_roll
 from sim.ships import casualties, consumption, damage
@@ -65,7 +65,7 @@ def _start_processor(
 ) -> int:
     """Make the engineer's roll, store it in the plan's progress, and return the time to refine."""
     ship, engineer = projected.ship, projected.refiner
-    roll = throw(universe.dice("refining", ship.id), engineer.modifiers)
+    roll = roll_task(universe.dice("refining", ship.id), engineer.modifiers)
     record_roll(universe, ship.captain_id, "refining", engineer.name, roll)
     plan.progress = Progress(millitons=amount, mishap=roll.effect <= frontier_fuel.MISHAP_EFFECT)
     return refining_seconds(amount, projected.spec.processor_tons, roll.succeeded)
@@ -75,7 +75,7 @@ def _suffer_mishap(universe: Universe, ship: Ship, progress: Progress, place: st
     spec = fitting(ship)
     if progress.mishap and (struck := frontier_fuel.mishap_target(spec.installations, ship.hits)):
         delay = refining_seconds(progress.millitons, spec.processor_tons)
-        casualties.suffer_at(
+        casualties.damage_installation(
             universe, ship, struck, hits=1, cause=RefiningMishap, system=place, delay_seconds=delay
         )
 
@@ -222,5 +222,5 @@ class Refine(Step, frozen=True, tag="refine"):
         consumption.settle(ship, universe.now)
         notify(universe, ship.captain_id, FuelRefined(ship.name, ship.feedstock))
         ship.refined, ship.feedstock = ship.refined + ship.feedstock, 0
-        _suffer_mishap(universe, ship, plan.progress, name_of(ship.system_id))
+        _suffer_mishap(universe, ship, plan.progress, system_name(ship.system_id))
         return StepResult.DONE

@@ -22,7 +22,7 @@ from sim.flight_plans.fuel_steps import Collect, Refine
 from sim.flight_plans.items import CoordinatesItem, Crossing, Leg, PlanItem
 from sim.flight_plans.port_steps import BuyFuel, BuyProvisions, Checkpoint, Deliver, Dock, Undock
 from sim.flight_plans.projection import ProjectedShip
-from sim.flight_plans.space_steps import Jump, Plot, Transfer, Turnaround, name_of
+from sim.flight_plans.space_steps import Jump, Plot, Transfer, Turnaround, system_name
 from sim.flight_plans.step import Step
 from sim.money.journal import Funds
 from sim.ships.stores import Tank
@@ -180,7 +180,7 @@ class Layout:
 
     def _check_system(self, system_id: int | None, body: str) -> None:
         if system_id not in (None, self.projected.system_id):
-            raise Detached(body or "its primary world", name_of(system_id))
+            raise Detached(body or "its primary world", system_name(system_id))
 
     def _checkpoint(self, item: PlanItem) -> Iterator[Step]:
         if item.hold and not self._at_rest:

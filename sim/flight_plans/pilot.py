@@ -15,7 +15,7 @@ from sim.core.universe import Universe
 from sim.flight.stations import ARRIVAL, DEPARTURE
 from sim.flight_plans import signals
 from sim.flight_plans.chase_steps import open_space
-from sim.flight_plans.filed import ItemWithSteps, filed, hold_of, pack, step_in_hand
+from sim.flight_plans.filed import ItemWithSteps, current_step, filed, hold_of, pack
 from sim.flight_plans.port_steps import Checkpoint, Undock
 from sim.flight_plans.projection import ProjectedShip
 from sim.flight_plans.space_steps import Jump, Transfer
@@ -52,6 +52,7 @@ def file_plan(
     universe: Universe,
     ship: Ship,
     lines: Sequence[ItemWithSteps],
+    *,
     cursor: int = 0,
     orders: Orders | None = None,
     carries_on: bool = False,
@@ -105,7 +106,7 @@ def _signal_checkpoint(universe: Universe, ship: Ship, plan: FlightPlan, flown: 
     if isinstance(flown, (Jump, Transfer)) and ship.system_id is not None:
         emerged, route = isinstance(flown, Jump), filed(plan)
         item, _ = route.lines[route.item_at(plan.cursor - 1)]
-        held = item.hold if emerged else isinstance(step_in_hand(plan), Checkpoint)
+        held = item.hold if emerged else isinstance(current_step(plan), Checkpoint)
         wrong_lane = emerged and ship.station == DEPARTURE
         signals.send(universe, ship, signals.Reached(emerged, wrong_lane, held))
 
@@ -129,7 +130,7 @@ def suspend(universe: Universe, ship: Ship, peril: Peril) -> None:
     plan, ship.peril = FlightPlan.get_by_id(ship.id), peril
     if ship.phase is not Phase.DOCKED:
         jobs.cancel(ship)
-    if plan.due and (step := step_in_hand(plan)) and not step.binding:
+    if plan.due and (step := current_step(plan)) and not step.binding:
         if plan.trajectory:
             position = ProjectedShip(ship, universe.now).motion.position
             ship.station, plan.trajectory = open_space(ship, position, universe.now), ()
@@ -139,7 +140,7 @@ def suspend(universe: Universe, ship: Ship, peril: Peril) -> None:
 
 
 def _hold_for_peril(plan: FlightPlan) -> None:
-    plan.hold = msgspec.json.encode(Engaged().report()).decode() if step_in_hand(plan) else None
+    plan.hold = msgspec.json.encode(Engaged().report()).decode() if current_step(plan) else None
 
 
 def end_watch(ship: Ship) -> None:
@@ -148,7 +149,7 @@ def end_watch(ship: Ship) -> None:
     _hold_for_peril(plan)
 
 
-def carry_on(universe: Universe, ship: Ship) -> None:
+def resume_after_peril(universe: Universe, ship: Ship) -> None:
     """Resume a plan that `suspend` held, if the ship is no longer in peril."""
     plan = FlightPlan.get_by_id(ship.id)
     if ship.peril is Peril.NONE and (hold := hold_of(plan)) and hold.code == Engaged.code:
@@ -172,7 +173,7 @@ def resume_once_mended(universe: Universe, ship: Ship) -> None:
 
 
 def _is_mended(ship: Ship, plan: FlightPlan, now: Seconds) -> bool:
-    hold, step = hold_of(plan), step_in_hand(plan)
+    hold, step = hold_of(plan), current_step(plan)
     if not (hold and step and hold.code == damage.Disabled.code):
         return False
     with suppress(Refusal):

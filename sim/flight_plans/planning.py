@@ -34,7 +34,7 @@ from sim.flight_plans.items import (
 from sim.flight_plans.layout import UNLIMITED
 from sim.flight_plans.projection import ProjectedShip
 from sim.flight_plans.quote import PlanQuote, PlanQuoter, binding_step, bound_item
-from sim.flight_plans.space_steps import Jump, name_of
+from sim.flight_plans.space_steps import Jump, system_name
 from sim.money.journal import Funds, InsufficientFunds
 from sim.ships import damage
 from sim.trade import custody
@@ -71,7 +71,7 @@ class RouteOptions(Struct, frozen=True):
     """Where to emerge from the route's last Jump."""
 
 
-def key_of(body: Body) -> str:
+def station_body_name(body: Body) -> str:
     """Return the name that a `Station` uses for a body, which is empty for the primary world."""
     return "" if body.is_primary else body.name
 
@@ -92,7 +92,7 @@ def nearest_source(projected: ProjectedShip) -> tuple[Body, Seconds] | None:
         )
 
     body = min(orbits.sources(), key=weighted_km, default=None)
-    return (body, projected.seconds_to(Station(body=key_of(body)))) if body else None
+    return (body, projected.seconds_to(Station(body=station_body_name(body)))) if body else None
 
 
 def start_from(projected: ProjectedShip, fuel: Millitons, route_options: RouteOptions) -> Start:
@@ -195,7 +195,7 @@ class Planner:
         """
         while system_id not in self._found and self._searched <= seconds:
             if (route := next(self._outward, None)) is None:
-                raise NoRoute(name_of(system_id), self.present.spec.jump)
+                raise NoRoute(system_name(system_id), self.present.spec.jump)
             self._found[route.end.id], self._searched = route, route.seconds
         return system_id in self._found and self._found[system_id].seconds <= seconds
 
@@ -272,7 +272,7 @@ class Planner:
         else:
             body = ephemeris(atlas.system(hop.system.id)).best_source()
         assert body
-        return key_of(body)
+        return station_body_name(body)
 
     def items_for_tasks(self, include_unanswered: bool = True) -> list[PlanItem]:
         """Return the items that collect and deliver all of the ship's carriage.
@@ -409,5 +409,5 @@ def with_dead_end(quote: PlanQuote) -> PlanQuote:
     """Return the quote with a `DeadEnd` warning added, if it needs one."""
     if not quote.steps or not is_dead_end(quote):
         return quote
-    warning = len(quote.route) - 1, cautions.DeadEnd(name_of(quote.end.system_id))
+    warning = len(quote.route) - 1, cautions.DeadEnd(system_name(quote.end.system_id))
     return replace(quote, found=(warning, *quote.found))

@@ -17,8 +17,8 @@ from sim.core.units import Credits, Millitons, Seconds
 from sim.core.universe import Universe
 from sim.flight.jump import late_chance
 from sim.flight_plans import cautions, pilot, rounds
-from sim.flight_plans.cautions import Caution, Numbered, StepQuote
-from sim.flight_plans.filed import ItemWithSteps, filed, step_in_hand
+from sim.flight_plans.cautions import Caution, NumberedCaution, StepQuote
+from sim.flight_plans.filed import ItemWithSteps, current_step, filed
 from sim.flight_plans.items import CoordinatesItem, Leg, PlanItem, RefineItem, Supply
 from sim.flight_plans.layout import CurrentItem, Layout
 from sim.flight_plans.port_steps import BuyFuel, Checkpoint, Dock
@@ -78,7 +78,7 @@ class PlanQuote(Struct, frozen=True):
         return sum(isinstance(quoted.step, Jump) for quoted in self.steps)
 
     @property
-    def cautions(self) -> list[Numbered]:
+    def cautions(self) -> list[NumberedCaution]:
         return cautions.numbered(self.found, len(self.history) + 1)
 
     @property
@@ -183,7 +183,7 @@ def binding_step(ship: Ship) -> Step | None:
     plan = FlightPlan.get_by_id(ship.id)
     if ship.phase is Phase.RESCUE:
         raise UnderWay(plan.arrival or 0)
-    step = step_in_hand(plan)
+    step = current_step(plan)
     return step if step and plan.due and step.binding else None
 
 
@@ -291,7 +291,7 @@ class PlanQuoter:
 
 def _carries_on(plan: FlightPlan, first: Step) -> bool:
     """Return whether a new plan's first step is the one already under way."""
-    active = step_in_hand(plan) if plan.due else None
+    active = current_step(plan) if plan.due else None
     if isinstance(active, Transfer) and isinstance(first, Transfer):
         return active.to == first.to and type(active) is type(first) is Transfer
     if isinstance(active, Plot) and isinstance(first, Plot):

@@ -13,7 +13,7 @@ from sim.crew.roster import Contract, Recruit
 from sim.estate import abandonment, assistance
 from sim.flight.stations import PORT
 from sim.flight_plans.projection import ProjectedShip
-from sim.flight_plans.space_steps import name_of
+from sim.flight_plans.space_steps import system_name
 from sim.flight_plans.step import Step, StepResult
 from sim.mail import post
 from sim.money import debts
@@ -82,7 +82,7 @@ class AwaitHelp(Step, frozen=True, tag="await_help"):
         if ship.phase is Phase.DOCKED:
             fee = berth.berthing_due(ship, universe.now)
             debts.pay(
-                universe, ship, Charge(TransactionKind.BERTHING, fee), name_of(ship.system_id)
+                universe, ship, Charge(TransactionKind.BERTHING, fee), system_name(ship.system_id)
             )
             errands.abandon(ship.captain_id)
         debts.pay(universe, ship, Charge(TransactionKind.RESCUE, self.price), self.help)
@@ -104,8 +104,10 @@ class AwaitHelp(Step, frozen=True, tag="await_help"):
 
     def finish(self, universe: Universe, ship: Ship, plan: FlightPlan) -> StepResult:
         if self.help is Help.ABANDON:
-            new = abandonment.come_home(universe, ship)
-            notify(universe, ship.captain_id, CameHome(ship.name, new.name, name_of(new.system_id)))
+            new = abandonment.replace_ship(universe, ship)
+            notify(
+                universe, ship.captain_id, CameHome(ship.name, new.name, system_name(new.system_id))
+            )
             return StepResult.DONE
         consumption.settle(ship, universe.now)
         if self.help is Help.TENDER:

@@ -8,7 +8,7 @@ from models.ships import Ship
 from models.trade import CARRIAGE, Task
 from sim.flight_plans.cautions import Caution, StepQuote, TaskLate, TaskLeftBehind
 from sim.flight_plans.port_steps import Dock
-from sim.flight_plans.space_steps import name_of
+from sim.flight_plans.space_steps import system_name
 from sim.ships.fitting import obligations
 
 
@@ -68,7 +68,10 @@ def warnings(ship: Ship, steps: Sequence[StepQuote]) -> Iterator[tuple[int | Non
     for task in awaited(ship):
         loss = task.collateral + task.penalty
         if task.origin_id not in docks:
-            yield None, TaskLeftBehind([task.code], name_of(task.origin_id), task.deadline, loss)
+            yield (
+                None,
+                TaskLeftBehind([task.code], system_name(task.origin_id), task.deadline, loss),
+            )
         elif (docking := docking_for(task, steps)) and docking.after.now > task.deadline:
-            there = name_of(task.destination_id)
+            there = system_name(task.destination_id)
             yield docking.item, TaskLate([task.code], there, task.deadline, loss + task.liability)

@@ -11,7 +11,7 @@ from models.flight import Progress, Station, StationSide, Vector
 from models.ships import FlightPlan, Phase, Ship
 from sim.core.dice import Dice
 from sim.core.facts import Notice, Refusal
-from sim.core.resolution import throw
+from sim.core.resolution import roll_task
 from sim.core.units import DAY, KILOSECOND, Position, Seconds, jump_number
 from sim.core.universe import Universe
 from sim.crew import day
@@ -69,7 +69,7 @@ class Misjumped(casualties.Casualty):
     parsecs: float
 
 
-def name_of(system_id: int | None) -> str:
+def system_name(system_id: int | None) -> str:
     return EMPTY_SPACE if system_id is None else atlas.system(system_id).name
 
 
@@ -164,15 +164,17 @@ class Plot(Step, frozen=True, tag="plot"):
         computer = {
             "equipment": jump.plot_equipment_dm(_jump_number_between(ship.position, self.position))
         }
-        plot = throw(universe.dice("plot", ship.id), navigator.modifiers | computer)
+        plot = roll_task(universe.dice("plot", ship.id), navigator.modifiers | computer)
         record_roll(universe, ship.captain_id, "jump_plot", navigator.name, plot)
         if plot.succeeded or self.accept_bad:
             plan.courses, plan.bad_plot = (self.position,), not plot.succeeded
             return StepResult.DONE
         plan.progress = Progress(count=plan.progress.count + 1)
         if plan.progress.count >= legs.MOST_PLOTS:
-            return PlotsFailed(navigator.name, name_of(self.destination_id))
-        notify(universe, ship.captain_id, PlotFailed(navigator.name, name_of(self.destination_id)))
+            return PlotsFailed(navigator.name, system_name(self.destination_id))
+        notify(
+            universe, ship.captain_id, PlotFailed(navigator.name, system_name(self.destination_id))
+        )
         return StepResult.AGAIN
 
 
@@ -187,7 +189,7 @@ class Jump(Step, frozen=True, tag="jump"):
         damage.check_working(projected.hits, "jump_drive", "bridge", "power_plant", "fuel")
         number = _jump_number_between(projected.position, self.position)
         if number > projected.spec.jump:
-            raise OutOfRange(name_of(self.destination_id), number, projected.spec.jump)
+            raise OutOfRange(system_name(self.destination_id), number, projected.spec.jump)
         assert projected.system_id is None or projected.station.side in stations.LOCI
         fuel = jump.jump_fuel(projected.spec.loaded_tons, number)
         projected.check_fuel(fuel + legs.power_fuel(projected.spec, jump.USUAL_DURATION))
@@ -224,7 +226,7 @@ class Jump(Step, frozen=True, tag="jump"):
         jobs.cancel(ship)
         projected = ProjectedShip(ship, universe.now)
         engineer, dice = _engineer(projected), universe.dice("jump initiation", ship.id)
-        initiation = throw(dice, engineer.modifiers)
+        initiation = roll_task(dice, engineer.modifiers)
         record_roll(universe, ship.captain_id, "jump_initiation", engineer.name, initiation)
         seconds = dice.time(jump.INITIATION_UNIT) + jump.duration(dice)
 
@@ -246,7 +248,7 @@ class Jump(Step, frozen=True, tag="jump"):
         post.leave_beacon(universe, ship.captain_id)
         day.leave_behind(universe, ship)
         ship.phase, ship.system_id = Phase.JUMP, None
-        jumped = Jumped(ship.name, name_of(self.destination_id), universe.now + seconds)
+        jumped = Jumped(ship.name, system_name(self.destination_id), universe.now + seconds)
         notify(universe, ship.captain_id, jumped)
         return seconds
 
@@ -254,32 +256,35 @@ class Jump(Step, frozen=True, tag="jump"):
         # Roll only on emerging, so that the database never holds a result ahead of time.
         dice, result = universe.dice("jump", ship.id), Emergence.MISJUMP
         if not plan.bad_plot:
-            success = throw(dice, dict(plan.jump_dms), jump.ACCURATE_TOTAL)
+            success = roll_task(dice, dict(plan.jump_dms), jump.ACCURATE_TOTAL)
             result = jump.emergence(success.total)
             record_roll(
                 universe, ship.captain_id, "jump_success", ship.name, success, outcome=result
             )
-        route = {"origin": name_of(plan.jumped_from_id), "system": name_of(self.destination_id)}
+        route = {
+            "origin": system_name(plan.jumped_from_id),
+            "system": system_name(self.destination_id),
+        }
         plan.courses, plan.bad_plot = self._courses_left(plan.courses), False
         ship.turnaround_at, ship.station = universe.now + legs.TURNAROUND, stations.PORT
         if result is Emergence.MISJUMP:
             ship.position, plan.courses = jump.misjump_position(ship.position, dice), ()
             astray = round(atlas.distance_pc(ship.position, self.position), 1)
-            casualties.suffer(
+            casualties.damage_at_random(
                 universe, ship, dice, hits=1, cause=Misjumped, **route, parsecs=astray
             )
-            survey.look_around(universe, ship)
+            survey.survey_surroundings(universe, ship)
             return Adrift()
         ship.system_id, ship.position, delay = self.destination_id, self.position, 0
         if result is Emergence.INACCURATE:
             delay = dice.time(DAY)
             ship.turnaround_at += delay
-            casualties.suffer(
+            casualties.damage_at_random(
                 universe, ship, dice, hits=1, cause=EmergedOffCourse, **route, delay_seconds=delay
             )
         else:
             notify(universe, ship.captain_id, Emerged(ship.name, route["system"]))
-        survey.look_around(universe, ship)
+        survey.survey_surroundings(universe, ship)
         if self.destination_id is not None:
             ship.station = self._emergence_point(ProjectedShip(ship, universe.now), dice, delay)
             mailbags.hand_over(universe, ship)

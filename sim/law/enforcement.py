@@ -5,7 +5,7 @@ from models.people import Captain, Person, people_aboard
 from models.ships import PaymentStatus, Phase, Ship
 from sim.core import events
 from sim.core.facts import Notice, Refusal
-from sim.core.resolution import Difficulty, skill_dm, throw
+from sim.core.resolution import Difficulty, roll_task, skill_dm
 from sim.core.units import DAY, Seconds, ceil_div
 from sim.core.universe import Universe
 from sim.crew import melee
@@ -21,7 +21,7 @@ from sim.players.notices import notify
 from sim.ships import berth
 from sim.traffic import carriage
 from sim.worlds import atlas
-from sim.worlds.polities import fellows
+from sim.worlds.polities import polity_members
 
 AT_HOME, ABROAD, ABROAD_ON_WEAK_EVIDENCE = 8, 14, 17
 """The sums of Law Level and severity at which a port acts on a warrant."""
@@ -76,7 +76,7 @@ def meets_threshold(warrant: Instrument | warrants.Accusation, law: int, at_home
 
 
 def would_act(warrant: Instrument, system_id: int) -> bool:
-    at_home = system_id == warrant.office_id or system_id in fellows(warrant.office_id)
+    at_home = system_id == warrant.office_id or system_id in polity_members(warrant.office_id)
     law = atlas.system(system_id).profile.law
     return meets_threshold(warrant, law, at_home) and atlas.port(system_id).authority
 
@@ -112,7 +112,7 @@ def finds(universe: Universe, ship: Ship, warrant: Instrument, occasion: int) ->
         "severity": warrant.severity,
     }
     dice = universe.stream("manhunt", warrant.id, ship.system_id, occasion)
-    return throw(dice, dms, Difficulty.AVERAGE + concealment(ship.captain_id)).succeeded
+    return roll_task(dice, dms, Difficulty.AVERAGE + concealment(ship.captain_id)).succeeded
 
 
 @events.on_event(WarrantCheckDue)
@@ -211,10 +211,10 @@ def check_free(ship: Ship, now: Seconds) -> None:
                 raise Impounded(ship.name)
 
 
-def police_for(ship: Ship) -> melee.Strangers:
+def police_for(ship: Ship) -> melee.ComputerCrew:
     """Return the police who hold the captain. They outnumber the crew by the Law Level."""
     law = berth.docked_at(ship).profile.law
-    return melee.Strangers(melee.fighters(ship) + law, law // 4, "police")
+    return melee.ComputerCrew(melee.fighters(ship) + law, law // 4, "police")
 
 
 def wins_melee(
@@ -233,7 +233,7 @@ def wins_melee(
         won += (round_won := dice.roll(2) + dm + numbers >= dice.roll(2))
         losses = melee.boarding_round(universe, dice, attackers, defenders, round_won)
         attackers, defenders = (
-            side.after(lost) if isinstance(side, melee.Strangers) else side
+            side.after(lost) if isinstance(side, melee.ComputerCrew) else side
             for side, lost in zip((attackers, defenders), losses, strict=True)
         )
         if 2 * max(won, fought - won) > MELEE_ROUNDS:

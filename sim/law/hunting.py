@@ -8,7 +8,7 @@ from models.money import TransactionKind
 from models.people import people_aboard
 from models.ships import Ship
 from sim.core.facts import Notice, Refusal
-from sim.core.resolution import UNTRAINED_DM, throw
+from sim.core.resolution import UNTRAINED_DM, roll_task
 from sim.core.units import DAY, Credits
 from sim.core.universe import Universe
 from sim.crew import melee, roster
@@ -73,7 +73,7 @@ def search(universe: Universe, ship: Ship, vessel: Contact, person: str, conceal
     searchers = max(1, sum(each.strength for each in party))
     dms = {"best skill": max(levels, default=UNTRAINED_DM), "searchers": searchers.bit_length() - 1}
     dice = universe.stream("arrest search", ship.id, vessel.code, universe.now // DAY)
-    found = throw(dice, dms, SEARCH_TARGET + concealment)
+    found = roll_task(dice, dms, SEARCH_TARGET + concealment)
     record_roll(universe, ship.captain_id, "arrest_search", ship.name, found)
     if not found.succeeded:
         notify(universe, ship.captain_id, SearchFailed(vessel.name, person))
@@ -89,7 +89,7 @@ def hunt_aboard(universe: Universe, ship: Ship, vessel: Contact) -> bool:
     if not search(universe, ship, vessel, vessel.fugitive, dice.below(3)):
         return False
     if not dice.below(ONE_RESISTS_IN):
-        gang = melee.Strangers(dice.between(1, 3), vessel.skill, "pirate")
+        gang = melee.ComputerCrew(dice.between(1, 3), vessel.skill, "pirate")
         tactics = UNTRAINED_DM
         with suppress(Refusal):
             tactics = enforcement.tactics_of(ship)

@@ -19,7 +19,7 @@ from models.people import Captain, people_aboard
 from models.ships import Ship
 from sim.core import events
 from sim.core.facts import Notice, Refusal
-from sim.core.resolution import Difficulty, TaskRoll, throw
+from sim.core.resolution import Difficulty, TaskRoll, roll_task
 from sim.core.units import Credits, Seconds, ceil_div
 from sim.core.universe import Universe
 from sim.estate.history import record
@@ -138,7 +138,7 @@ class Office:
 
     def __init__(self, universe: Universe, system_id: int) -> None:
         self._universe = universe
-        self._marks = knowledge.view_at(system_id, universe.now).all_marks(universe.now)
+        self._marks = knowledge.view_at(system_id, universe.now).full_horizon(universe.now)
 
     def has_mail(self, origin_id: int, dispatched: Seconds) -> bool:
         return self._marks.get(origin_id, dispatched - 1) >= dispatched
@@ -300,7 +300,9 @@ def _judge(universe: Universe, envelope: Envelope, plea: Appeal) -> None:
         Party(Role.CAPTAIN, warrant.captain_id),
     )
     if warrant and parties == (office, captain):
-        heard = throw(universe.dice("appeal", captain.id), plea.modifiers, appeal_target(warrant))
+        heard = roll_task(
+            universe.dice("appeal", captain.id), plea.modifiers, appeal_target(warrant)
+        )
         post.send(universe, office, captain, office.id, Judgment(warrant.id, plea.advocate, heard))
         if heard.succeeded:
             resolve(universe, warrant, office.id, "quashed on appeal")

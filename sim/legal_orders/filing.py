@@ -58,6 +58,7 @@ def file(
     ship: Ship,
     writ: LegalOrderKind,
     cause: str,
+    *,
     amount: Credits,
     office_id: int | None = None,
     severity: int = 1,

@@ -11,7 +11,7 @@ from sim.core.universe import Universe
 from sim.traffic.lanes import daily_departures
 from sim.traffic.network import network
 from sim.worlds import atlas
-from sim.worlds.polities import fellows
+from sim.worlds.polities import polity_members
 from sim.worlds.profiles import Profile
 
 _FRACTION = 10_000
@@ -103,7 +103,7 @@ def hops_from(
 
 @derived()
 def _polity_hops(system_id: int) -> dict[int, int]:
-    return hops_from(system_id, among=fellows(system_id))
+    return hops_from(system_id, among=polity_members(system_id))
 
 
 def envelopes_of(universe: Universe, issue: Edition) -> Iterator[tuple[MailKind, int]]:

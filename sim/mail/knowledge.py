@@ -27,7 +27,7 @@ class View(Struct, frozen=True):
     It tells apart two views in the same second.
     """
 
-    def marks(self, since: Seconds, now: Seconds) -> Horizon:
+    def horizon(self, since: Seconds, now: Seconds) -> Horizon:
         """Return the latest dispatch that has arrived from each origin, from `since` on."""
         marks = carriage.horizon(self.contacts, since)
         return marks if self.here is None else marks | {self.here: now}
@@ -39,12 +39,12 @@ class View(Struct, frozen=True):
         marks = carriage.horizon(self.contacts, dispatched)
         return marks.get(origin_id, dispatched - 1) >= dispatched
 
-    def all_marks(self, now: Seconds) -> Horizon:
-        """Return `marks` since time began, for news that never expires.
+    def full_horizon(self, now: Seconds) -> Horizon:
+        """Return the `horizon` since time began, for news that never expires.
 
         One cached search of the whole map serves every such question.
         """
-        return self.marks(0, now)
+        return self.horizon(0, now)
 
     @property
     def gaps(self) -> frozenset[Gap]:
@@ -56,7 +56,7 @@ class View(Struct, frozen=True):
 @derived(256, lasting=True, rests_on=CARRIERS)
 def _gaps_heard(view: View, count: int) -> frozenset[Gap]:
     gaps = network().gaps
-    marks = view.all_marks(gaps[-1].lost)
+    marks = view.full_horizon(gaps[-1].lost)
     return frozenset(gap for gap in gaps if marks.get(gap.system_id, gap.lost - 1) >= gap.lost)
 
 
@@ -81,5 +81,5 @@ def view_of(captain_id: int, now: Seconds) -> View:
 def forget_superseded(mailbox: Mailbox, system_id: int, now: Seconds) -> None:
     """Drop from a mailbox each earlier beacon whose mail has all reached this system too."""
     if mailbox.beacons:
-        marks = view_at(system_id, now).marks(min(time for _, time in mailbox.beacons), now)
+        marks = view_at(system_id, now).horizon(min(time for _, time in mailbox.beacons), now)
         mailbox.beacons = tuple((id, t) for id, t in mailbox.beacons if marks.get(id, t - 1) < t)

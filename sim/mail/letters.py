@@ -88,6 +88,7 @@ class Postage(Struct, frozen=True):
 def quote(
     ship: Ship,
     now: Seconds,
+    *,
     posted: tuple[int, Seconds],
     known: Timetable,
     size: int,
@@ -133,6 +134,7 @@ def send(
     to_id: int,
     message: Message,
     postage: Postage,
+    *,
     event_at: Seconds | None = None,
 ) -> Letter:
     sender, addressee = Party(Role.CAPTAIN, ship.captain_id), Party(Role.CAPTAIN, to_id)

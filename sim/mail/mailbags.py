@@ -55,7 +55,7 @@ def waiting(universe: Universe, origin_id: int, destination_id: int | None) -> i
 def _first_hops(origin_id: int, dispatched: Seconds) -> dict[int, int]:
     """Return the first stop of this origin's mail to each other system of its polity."""
     first: dict[int, int] = {}
-    timetable = carriage.Timetable(polities.fellows(origin_id))
+    timetable = carriage.Timetable(polities.polity_members(origin_id))
     for _, system_id, hop in carriage.spread(origin_id, dispatched, timetable):
         if hop:
             first[system_id] = first.get(hop.origin_id, system_id)

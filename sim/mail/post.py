@@ -40,6 +40,7 @@ def send(
     addressee: Party,
     origin_id: int | None,
     message: Message,
+    *,
     event_at: Seconds | None = None,
     **terms: int | None,
 ) -> Letter:
@@ -110,7 +111,7 @@ def bag_lands(universe: Universe, system_id: int) -> None:
     letters = [(each, each.origin_id, each.dispatched) for each in awaited]
     if letters:
         since = min(not_null(dispatched) for *_, dispatched in letters)
-        marks = knowledge.view_at(system_id, universe.now).marks(since, universe.now)
+        marks = knowledge.view_at(system_id, universe.now).horizon(since, universe.now)
         for letter, origin_id, dispatched in letters:
             if marks.get(not_null(origin_id), -1) < not_null(dispatched):
                 continue

@@ -20,7 +20,7 @@ def composition_of(universe: Universe, system_id: int, belt: Body) -> dict[str, 
     return rules.composition(belt.icy, universe.stream("belt", system_id, belt.name).roll(2))
 
 
-def sightings(captain_id: int) -> list[tuple[LodeObservation, Lode]]:
+def known_lodes(captain_id: int) -> list[tuple[LodeObservation, Lode]]:
     """Return each lode that the captain has found, after their latest observation of it."""
     return [(seen, Lode.get_by_id(seen.lode_id)) for seen in lode_observations_of(captain_id)]
 
@@ -29,7 +29,7 @@ def best_known(captain_id: int, system_id: int, belt: str) -> Lode | None:
     """Return the belt's richest lode that had feedstock when the captain last saw it, or None."""
     known = (
         lode
-        for seen, lode in sightings(captain_id)
+        for seen, lode in known_lodes(captain_id)
         if seen.remaining and (lode.system_id, lode.belt) == (system_id, belt)
     )
     return max(known, key=lambda lode: lode.grade_percent, default=None)

@@ -161,7 +161,7 @@ def _posting(universe: Universe, edition: Edition, kind: MailKind, number: int) 
 
     Only those bound for systems that the edition's readers have charted are posted.
     """
-    charted = polities.fellows(edition.system_id) or polities.FEDERATION.members
+    charted = polities.polity_members(edition.system_id) or polities.FEDERATION.members
     if kind is MailKind.OFFER:
         posted = offers.contracts_on(universe, edition.system_id, edition.day)
         if number >= len(posted) or (offer := posted[number]).destination_id not in charted:
@@ -186,11 +186,11 @@ class Reader:
         self._universe, self._since = universe, universe.now - LONGEST_LIFE
         self._view = view = knowledge.view_of(captain_id, universe.now)
         # Search from the start of a day, so that one cached search serves every read that day.
-        self._horizon = view.marks(self._since // DAY * DAY, universe.now)
+        self._horizon = view.horizon(self._since // DAY * DAY, universe.now)
         self._place = view.contacts[-1][0] if view.contacts else None
         # Background items stay in their polity. Outside any, a captain has what came from home.
         home = polities.home_polity(Player.get_by_id(captain_id).home_polity_id)
-        self._polity = polities.fellows(self._place or home.capital_id) or home.members
+        self._polity = polities.polity_members(self._place or home.capital_id) or home.members
 
     def events(self, origin_id: int | None = None) -> Iterator[NewsItem]:
         """Yield the news of real events, latest first, and then of older foundings."""
@@ -211,8 +211,8 @@ class Reader:
         if not old:
             return
         first, now = old[0].policies[0].ordered, self._universe.now
-        heard = self._view.marks(first, now)
-        stale = knowledge.view_at(self._place, self._since).marks(first, self._since)
+        heard = self._view.horizon(first, now)
+        stale = knowledge.view_at(self._place, self._since).horizon(first, self._since)
         for polity in reversed(old):
             origin, sent = polity.capital_id, polity.policies[0].ordered
             if polity.headline_id and heard.get(origin, -1) >= sent > stale.get(origin, -1):

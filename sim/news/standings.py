@@ -55,7 +55,7 @@ def file(universe: Universe, ship: Ship, worth: Credits) -> None:
         dispatched=universe.now,
         ship_name=ship.name,
         worth=worth,
-        discoveries=discoveries.count_for(ship.captain_id),
+        discoveries=discoveries.count_awards(ship.captain_id),
     )
 
 
@@ -78,7 +78,7 @@ def as_heard_by(captain_id: int, now: Seconds, most: int) -> list[Ranking]:
     The reader's own ranking is included even if it is lower.
     """
     since = (now - LIFE) // DAY * DAY
-    marks, latest = knowledge.view_of(captain_id, now).marks(since, now), []
+    marks, latest = knowledge.view_of(captain_id, now).horizon(since, now), []
     for returns in _returns(since, tuple(newest_standing())).values():
         for origin, time, ranked in returns:
             if marks.get(origin, time - 1) >= time >= now - LIFE:

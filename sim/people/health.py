@@ -6,7 +6,7 @@ Rulebook: Watches, condition, and morale; Capacity and stores.
 from models.people import Person, PersonPlace, ServiceTerms, Severity
 from sim.core.dice import Dice
 from sim.core.facts import Notice
-from sim.core.resolution import Difficulty, TaskRoll, characteristic_dm, throw
+from sim.core.resolution import Difficulty, TaskRoll, characteristic_dm, roll_task
 from sim.core.units import HOUR, MINUTE, Seconds
 from sim.core.universe import Universe
 from sim.people import injuries
@@ -217,7 +217,7 @@ def surgery_points(effect: int) -> int:
 def injure(universe: Universe, person: Person, damage: int) -> None:
     """Wound someone, and tell the captain of any death.
 
-    The caller must call `consumption.muster` afterwards.
+    The caller must call `consumption.recount_aboard` afterwards.
     """
     person.untended_since = universe.now
     if hurt(person, damage):
@@ -241,7 +241,7 @@ def feed(person: Person) -> None:
 def hunger_check(dice: Dice, days: int, modifiers: dict[str, int]) -> TaskRoll:
     """Roll the check for a day of hunger. `days` must be more than `DAYS_WITHOUT_FOOD`."""
     prior_checks = days - DAYS_WITHOUT_FOOD - 1
-    return throw(dice, modifiers | {"prior checks": -prior_checks}, Difficulty.ROUTINE)
+    return roll_task(dice, modifiers | {"prior checks": -prior_checks}, Difficulty.ROUTINE)
 
 
 def go_hungry(universe: Universe, person: Person) -> None:

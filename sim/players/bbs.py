@@ -64,8 +64,8 @@ def clean_tag(typed: str) -> str:
     return tag.upper()
 
 
-def login_name(office: BbsLogin) -> str:
-    return f"{office.role}+{office.tag}"
+def login_name(bbs_login: BbsLogin) -> str:
+    return f"{bbs_login.role}+{bbs_login.tag}"
 
 
 def read_login_name(name: str) -> tuple[BbsRole, str] | None:
@@ -74,11 +74,12 @@ def read_login_name(name: str) -> tuple[BbsRole, str] | None:
     return (BbsRole(role), tag.upper()) if plus and role in list(BbsRole) else None
 
 
-def actor(office: BbsLogin | None) -> str:
+def actor(bbs_login: BbsLogin | None) -> str:
     """Return the name that a BBS login acts under in the log. None stands for the operator."""
-    if office is None:
+    if bbs_login is None:
         return OPERATOR
-    return f"the {'coordinator' if office.role is BbsRole.COORDINATOR else 'sysop'} of {office.tag}"
+    title = "coordinator" if bbs_login.role is BbsRole.COORDINATOR else "sysop"
+    return f"the {title} of {bbs_login.tag}"
 
 
 def key_of(role: BbsRole, tag: str) -> str | None:
@@ -90,12 +91,12 @@ def key_of(role: BbsRole, tag: str) -> str | None:
     return None
 
 
-def check_access(office: BbsLogin) -> None:
-    if key_of(office.role, office.tag) != office.key:
+def check_access(bbs_login: BbsLogin) -> None:
+    if key_of(bbs_login.role, bbs_login.tag) != bbs_login.key:
         raise KeyWithdrawn
     if (
-        office.role is not BbsRole.COORDINATOR
-        and (board := Board.get_by_id(office.tag)).disabled_by
+        bbs_login.role is not BbsRole.COORDINATOR
+        and (board := Board.get_by_id(bbs_login.tag)).disabled_by
     ):
         raise BoardDisabled(board.id, board.disabled_by, board.disabled_why)
 
@@ -116,7 +117,7 @@ def check_keys(door_key: str, sysop_key: str) -> None:
 
 
 def enrol(
-    universe: Universe, by: str, tag: str, polity: Polity, door_key: str, sysop_key: str
+    universe: Universe, by: str, tag: str, *, polity: Polity, door_key: str, sysop_key: str
 ) -> None:
     Board.create(
         id=tag, polity_id=polity.id, door_key=door_key, sysop_key=sysop_key, nodes=USUAL_NODES
@@ -136,7 +137,7 @@ def reappoint(universe: Universe, coordinator: Coordinator, key: str | None) -> 
 
 
 def change(
-    universe: Universe, by: str, board: Board, door_key: str, sysop_key: str, nodes: int
+    universe: Universe, by: str, board: Board, *, door_key: str, sysop_key: str, nodes: int
 ) -> None:
     check_keys(door_key, sysop_key)
     wanted = {"door_key": door_key, "sysop_key": sysop_key, "nodes": nodes}

@@ -4,7 +4,7 @@ import itertools
 import unicodedata
 from collections.abc import Iterator
 
-from models.boards import BbsUser, Board, seat_named, user_numbered
+from models.boards import BbsUser, Board, user_numbered, user_with_handle
 from models.players import (
     CredentialKind,
     Player,
@@ -68,7 +68,7 @@ def fold(alias: str) -> str:
 
 def find(tag: str, user: str | None, alias: str) -> BbsUser | None:
     """Return a caller's account, or None for a newcomer. Refuse one who may be someone else."""
-    named = seat_named(tag, fold(alias))
+    named = user_with_handle(tag, fold(alias))
     numbered = None if user is None else user_numbered(tag, user)
     if named and named.user != user:
         raise NumberChanged(alias, user or "none")
@@ -123,7 +123,7 @@ def create(board: Board, user: str | None, alias: str) -> BbsUser:
 
 def caller_for(bbs_user: BbsUser, door: BbsLogin) -> Caller:
     player = Player.get_by_id(bbs_user.id)
-    return Caller(player.name, CredentialKind.BOARD, _token(player), office=door)
+    return Caller(player.name, CredentialKind.BOARD, _token(player), bbs_login=door)
 
 
 def _token(player: Player) -> str:
@@ -143,7 +143,7 @@ def _change_name(player: Player, name: str) -> None:
 
 
 def check_rename(bbs_user: BbsUser, alias: str) -> None:
-    if seat_named(bbs_user.board_id, fold(alias)) not in (None, bbs_user):
+    if user_with_handle(bbs_user.board_id, fold(alias)) not in (None, bbs_user):
         raise AliasHeld(alias)
 
 

@@ -55,7 +55,7 @@ class Caller(Struct, frozen=True):
     fingerprint: str
     password_hash: str = ""
     """The hash of a guest's password, kept for `register`. It is empty if that was too short."""
-    office: BbsLogin | None = None
+    bbs_login: BbsLogin | None = None
     """The BBS login that was used. For a board's caller, it is the door that vouched for them."""
 
 

@@ -156,7 +156,13 @@ def _lift(universe: Universe, actor: str, player: Player, kind: SanctionKind) ->
 
 
 def recover_key(
-    universe: Universe, actor: str, player: Player, fingerprint: str, label: str, only: bool = False
+    universe: Universe,
+    actor: str,
+    player: Player,
+    fingerprint: str,
+    label: str,
+    *,
+    only: bool = False,
 ) -> None:
     """Let a key log in as the player. `only` removes every other login, for a stolen one."""
     _remove_logins(player, CredentialKind if only else ())

@@ -28,7 +28,7 @@ def since(player_id: int, cursor: int, most: int) -> list[Posted]:
 
 
 def record_roll(
-    universe: Universe, player_id: int, rule: str, actor: str, roll: TaskRoll, outcome: str = ""
+    universe: Universe, player_id: int, rule: str, actor: str, roll: TaskRoll, *, outcome: str = ""
 ) -> None:
     """Keep a roll for `why`. Call it only when the captain learns the result."""
     RollRow.create(

@@ -99,6 +99,7 @@ def draw_up(
     universe: Universe,
     site: Site | None,
     name: str,
+    *,
     board: str,
     league_id: int | None = None,
     trade_combat: int = NEUTRAL,

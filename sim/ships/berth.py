@@ -60,17 +60,17 @@ def buy_provisions(universe: Universe, ship: Ship, quote: ProvisionsQuote) -> No
     )
     consumption.settle(ship, universe.now)
     ship.provisions += quote.person_days
-    consumption.muster(universe, ship)
+    consumption.recount_aboard(universe, ship)
 
 
-def books_time(captain_id: int, now: Seconds) -> Seconds:
+def billing_time(captain_id: int, now: Seconds) -> Seconds:
     """Return the time that a captain's bills go by: now, or the start of their lay-up."""
     laid_up_at: Seconds | None = Captain.get_by_id(captain_id).laid_up_at
     return now if laid_up_at is None else laid_up_at
 
 
 def berthing_due(ship: Ship, now: Seconds) -> Credits:
-    stay = books_time(ship.captain_id, now) - ship.berthed_at
+    stay = billing_time(ship.captain_id, now) - ship.berthed_at
     return max(0, stores.berthing_charge(port_of(ship), stay) - ship.berth_paid)
 
 
@@ -94,4 +94,4 @@ def set_phase(universe: Universe, ship: Ship, phase: Phase) -> None:
     """Change a ship's phase, settling its stores first and recounting who eats afterwards."""
     consumption.settle(ship, universe.now)
     ship.phase = phase
-    consumption.muster(universe, ship)
+    consumption.recount_aboard(universe, ship)

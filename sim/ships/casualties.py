@@ -28,15 +28,15 @@ class Casualty(Notice):
     """The installation's kind and its state, as in jump_drive:disabled."""
 
 
-def suffer(
+def damage_at_random(
     universe: Universe, ship: Ship, dice: Dice, hits: int, cause: type[Casualty], **facts: Any
 ) -> None:
     """Damage one random installation that is not yet destroyed, and file a report."""
     if whole := [n for n in fitting(ship).installations if not damage.is_destroyed(ship.hits, n)]:
-        suffer_at(universe, ship, dice.pick(whole), hits, cause, **facts)
+        damage_installation(universe, ship, dice.pick(whole), hits, cause, **facts)
 
 
-def suffer_at(
+def damage_installation(
     universe: Universe, ship: Ship, struck: str, hits: int, cause: type[Casualty], **facts: Any
 ) -> None:
     """Damage the named installation, and file one report for all of the hits."""

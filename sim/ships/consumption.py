@@ -75,7 +75,7 @@ def set_tank(ship: Ship, tank: Tank) -> None:
     ship.refined, ship.unrefined, ship.burn_remainder = tank.refined, tank.unrefined, tank.remainder
 
 
-def muster(universe: Universe, ship: Ship) -> None:
+def recount_aboard(universe: Universe, ship: Ship) -> None:
     """Recount who is aboard and who eats, and reschedule the day when the food runs out.
 
     Call this after changing the people aboard, the provisions or the phase.
@@ -139,7 +139,7 @@ def _ration_food(universe: Universe, event: LarderEmpty) -> None:
         notify(universe, ship.captain_id, OutOfFood(ship.name))
     # Only hunger changes who is aboard, or who needs the daily check.
     if hungry or was_hungry or dead:
-        muster(universe, ship)
+        recount_aboard(universe, ship)
     else:
         _schedule_larder_empty(universe, ship)
 

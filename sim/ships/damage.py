@@ -72,7 +72,7 @@ def repairable(hits: Mapping[str, int]) -> dict[str, int]:
     return {name: taken for name, taken in hits.items() if taken < DESTROYED_AT or name in PLATING}
 
 
-def mend(ship: Ship, mended: Mapping[str, int]) -> None:
+def remove_hits(ship: Ship, mended: Mapping[str, int]) -> None:
     """Remove the given number of hits from each installation that is not destroyed."""
     fixable = repairable(ship.hits)
     left = {

@@ -4,7 +4,7 @@ from models.money import TransactionKind
 from models.people import Captain
 from models.ships import Phase, Ship
 from sim.core.facts import Notice
-from sim.core.resolution import throw
+from sim.core.resolution import roll_task
 from sim.core.units import MONTH, Credits
 from sim.core.universe import Universe
 from sim.money import finance, journal
@@ -52,12 +52,12 @@ def pass_boundary(universe: Universe, ship: Ship) -> None:
         ship.missed_upkeep += 1
         ship.neglect_owed = (*ship.neglect_owed, ship.missed_upkeep)
         notify(universe, ship.captain_id, UpkeepMissed(ship.name, due.amount_credits))
-        if is_in_sight(ship):
+        if is_in_captains_system(ship):
             check_neglect(universe, ship)
     wear.age_a_month(universe, ship)
 
 
-def is_in_sight(ship: Ship) -> bool:
+def is_in_captains_system(ship: Ship) -> bool:
     """Return whether the captain is aboard a ship, or in the same system as it."""
     flagship = Ship.get_by_id(Captain.get_by_id(ship.captain_id).ship_id)
     return bool(ship.system_id == flagship.system_id)
@@ -71,14 +71,14 @@ def check_neglect(universe: Universe, ship: Ship) -> None:
     """
     for missed in ship.neglect_owed:
         dice = universe.dice("neglect", ship.id)
-        check = throw(dice, {"missed cycles": missed}, NEGLECT_TARGET)
+        check = roll_task(dice, {"missed cycles": missed}, NEGLECT_TARGET)
         outcome = "damage" if check.succeeded else "no damage"
         record_roll(
             universe, ship.captain_id, "neglect", actor=ship.name, roll=check, outcome=outcome
         )
         if check.succeeded:
             hits = neglect_hits(dice.roll())
-            casualties.suffer(universe, ship, dice, hits, Neglect, missed=missed)
+            casualties.damage_at_random(universe, ship, dice, hits, Neglect, missed=missed)
     if ship.neglect_owed:
         ship.neglect_owed = ()
 
@@ -92,5 +92,5 @@ def _service(universe: Universe, ship: Ship) -> None:
         covered = wear.warranty_until(ship, quirk.installation, universe.now) is not None
         if covered and die <= FOUND_IN_SIX[quirk.manifested]:
             wear.remove_quirks(ship, [quirk.installation])
-            if quirk.manifested and is_in_sight(ship):
+            if quirk.manifested and is_in_captains_system(ship):
                 notify(universe, ship.captain_id, WarrantyFix(ship.name, quirk.id))

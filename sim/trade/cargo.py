@@ -8,7 +8,7 @@ from models.money import Account, TransactionKind
 from models.people import people_aboard
 from models.ships import CargoLot, Ship, lots_aboard
 from sim.core.facts import Notice, Refusal
-from sim.core.resolution import throw
+from sim.core.resolution import roll_task
 from sim.core.units import Credits, Millitons, ceil_div
 from sim.core.universe import Universe
 from sim.legal_orders import filing
@@ -99,7 +99,7 @@ def collect_tariffs(universe: Universe, ship: Ship) -> None:
 
 
 def fine_for(lot: CargoLot) -> Credits:
-    return prices.share_up(lot.unit_price, lot.millitons, prices.FINE_PERCENT)
+    return prices.value_rounded_up(lot.unit_price, lot.millitons, prices.FINE_PERCENT)
 
 
 def inspect(universe: Universe, ship: Ship) -> None:
@@ -145,14 +145,14 @@ def quote_permit(ship: Ship, lot: CargoLot) -> tuple[Credits, Assignment]:
         raise NoAuthority
     if lot.permit_refused_id == ship.system_id:
         raise PermitRefusedHere
-    fee = prices.share_up(lot.unit_price, lot.millitons, prices.PERMIT_PERCENT)
+    fee = prices.value_rounded_up(lot.unit_price, lot.millitons, prices.PERMIT_PERCENT)
     journal.funds_for(ship).after(Charge(TransactionKind.PERMIT, fee))
     return fee, best_of(people_aboard(ship.id), "EDU", "admin")
 
 
 def apply_for_permit(universe: Universe, ship: Ship, lot: CargoLot) -> None:
     fee, clerk = quote_permit(ship, lot)
-    roll = throw(universe.dice("permit", ship.captain_id), clerk.modifiers)
+    roll = roll_task(universe.dice("permit", ship.captain_id), clerk.modifiers)
     record_roll(universe, ship.captain_id, "permit", clerk.name, roll)
     if roll.succeeded:
         journal.pay(universe, ship, Charge(TransactionKind.PERMIT, fee), lot.code)

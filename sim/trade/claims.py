@@ -5,7 +5,7 @@ from models.people import people_aboard
 from models.ships import Ship
 from models.trade import OBLIGED, Task, TaskState, awards_of, tasks_under
 from sim.core.facts import Notice, Refusal
-from sim.core.resolution import TaskRoll, throw
+from sim.core.resolution import TaskRoll, roll_task
 from sim.core.units import Credits, Seconds
 from sim.core.universe import Universe
 from sim.mail import post
@@ -187,7 +187,7 @@ def _rule_on_dispute(universe: Universe, envelope: Envelope, filing: Dispute) ->
     office, captain = envelope.addressee, envelope.sender
     if task := task_between(captain, office, filing.task):
         dice = universe.dice("dispute", task.id)
-        heard = ((actor, throw(dice, modifiers)) for actor, modifiers in filing.pleas)
+        heard = ((actor, roll_task(dice, modifiers)) for actor, modifiers in filing.pleas)
         actor, best = max(heard, key=lambda plea: plea[1].total)
         verdict = "excused" if best.succeeded else "upheld"
         post.send(universe, office, captain, office.id, Ruling(task.code, verdict, actor, best))

@@ -9,7 +9,7 @@ from models.ships import CargoLot, Phase, Ship, lots_aboard
 from models.trade import CARRIAGE, SOURCING, PassageClass, Task, TaskKind, TaskState
 from sim.core import events
 from sim.core.facts import Notice, Refusal
-from sim.core.resolution import Difficulty, throw
+from sim.core.resolution import Difficulty, roll_task
 from sim.core.units import Credits, Millitons, Seconds
 from sim.core.universe import Universe
 from sim.money import debts, journal
@@ -283,10 +283,10 @@ def _revive(universe: Universe, ship: Ship, task: Task) -> int:
     dice, dms = universe.dice("revival", ship.id), {"berth": REVIVAL_DM}
     with suppress(NobodyFit):
         medic = best_of(people_aboard(ship.id), "EDU", "medicine")
-        care = throw(dice, medic.modifiers, Difficulty.ROUTINE)
+        care = roll_task(dice, medic.modifiers, Difficulty.ROUTINE)
         record_roll(universe, ship.captain_id, "revival", medic.name, care)
         dms["medic"] = medic_dm(care.effect)
-    woken = sum(throw(dice, dms).succeeded for _ in range(task.passengers))
+    woken = sum(roll_task(dice, dms).succeeded for _ in range(task.passengers))
     if woken < task.passengers:
         notify(universe, ship.captain_id, DidNotWake(task.code, task.passengers - woken))
     return woken

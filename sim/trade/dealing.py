@@ -18,7 +18,7 @@ from sim.ships import berth
 from sim.ships.fitting import hold_room
 from sim.trade import cargo, errands, prices
 from sim.trade.commodities import GOODS, THRESHOLDS, UNIQUE, Legality, legality, trade_dm
-from sim.trade.errands import Attempt, Business
+from sim.trade.errands import Business, MarketAttempt
 from sim.trade.searches import leads_here
 from sim.worlds.profiles import Profile
 
@@ -101,14 +101,14 @@ def terms_at(
     return broker, Difficulty.DIFFICULT if prohibited else Difficulty.AVERAGE
 
 
-def quote_negotiation(universe: Universe, ship: Ship, lead: Lead) -> Attempt:
+def quote_negotiation(universe: Universe, ship: Ship, lead: Lead) -> MarketAttempt:
     errands.check_market(universe, ship)
     if lead.percent is not None:
         raise AlreadyQuoted(lead.code)
     errands.check_free(ship, Negotiation)
     broker, target = terms_at(ship, lead.commodity, lead.side, berth.docked_at(ship).profile)
     harder = ONE_DIFFICULTY if universe.now < lead.harder_until else 0
-    return Attempt(Negotiation(lead.code), broker, target + harder, MINUTE)
+    return MarketAttempt(Negotiation(lead.code), broker, target + harder, MINUTE)
 
 
 def lot_wanted(ship: Ship, lead: Lead) -> CargoLot:
@@ -121,7 +121,7 @@ def ton_price(ship: Ship, lead: Lead) -> Credits | None:
     if lead.percent is None:
         return None
     if lead.side is MarketSide.SUPPLIER:
-        return prices.share_up(lead.unit_price, MILLITONS_PER_TON, lead.percent)
+        return prices.value_rounded_up(lead.unit_price, MILLITONS_PER_TON, lead.percent)
     basis = lot_wanted(ship, lead).basis_percent
     return prices.proceeds(lead.unit_price, MILLITONS_PER_TON, basis, lead.percent)
 
@@ -147,7 +147,7 @@ def _finish_negotiation(
     lead.percent = outcome.purchase_percent_of_catalog if buying else outcome.sale_percent_of_basis
     quote = lead.code, GOODS[lead.commodity].name, ton_price(ship, lead) or 0, lead.percent
     notice = SupplierQuoted if buying else BuyerQuoted
-    notify(universe, ship.captain_id, notice(*quote, *prices.five_numbers(lead.unit_price, buying)))
+    notify(universe, ship.captain_id, notice(*quote, *prices.price_range(lead.unit_price, buying)))
 
 
 def check_quoted(lead: Lead, side: MarketSide | None = None) -> int:

@@ -7,11 +7,11 @@ from msgspec import Struct
 
 from models.people import Captain
 from models.ships import Phase, Ship
-from models.trade import MarketJob, errands_of
+from models.trade import MarketJob, market_jobs_of
 from sim.core import events
 from sim.core.facts import Refusal
 from sim.core.payloads import Handlers, Payload
-from sim.core.resolution import success_chance, throw
+from sim.core.resolution import roll_task, success_chance
 from sim.core.units import Seconds
 from sim.core.universe import Universe
 from sim.people.duty import Assignment
@@ -24,7 +24,7 @@ class Business(Payload, frozen=True):
     """What a search or negotiation is for. A captain has at most one of each kind under way."""
 
 
-class Attempt(Struct, frozen=True):
+class MarketAttempt(Struct, frozen=True):
     """A search or negotiation that is ready to begin."""
 
     business: Business
@@ -65,12 +65,12 @@ def check_market(universe: Universe, ship: Ship) -> None:
 
 def check_free(ship: Ship, business: type[Business]) -> None:
     """Refuse if the captain already has business of this kind under way."""
-    for errand in errands_of(ship.captain_id):
+    for errand in market_jobs_of(ship.captain_id):
         if errand.kind == business.kind():
             raise ErrandInHand(errand.kind, errand.ends)
 
 
-def begin(universe: Universe, ship: Ship, attempt: Attempt) -> None:
+def begin(universe: Universe, ship: Ship, attempt: MarketAttempt) -> None:
     errand = MarketJob.create(
         captain_id=ship.captain_id,
         system_id=ship.system_id,
@@ -85,7 +85,7 @@ def begin(universe: Universe, ship: Ship, attempt: Attempt) -> None:
 
 
 def abandon(captain_id: int) -> None:
-    for errand in errands_of(captain_id):
+    for errand in market_jobs_of(captain_id):
         events.cancel(ErrandEnds, errand.id)
         errand.delete_instance()
 
@@ -97,5 +97,5 @@ def _finish(universe: Universe, event: ErrandEnds) -> None:
     ship = Ship.get_by_id(Captain.get_by_id(errand.captain_id).ship_id)
     if ship.phase is Phase.DOCKED and ship.system_id == errand.system_id:
         dice = universe.dice(errand.kind, errand.captain_id)
-        roll = throw(dice, dict(errand.modifiers), errand.target)
+        roll = roll_task(dice, dict(errand.modifiers), errand.target)
         on_finish.run(errand.kind, errand.terms, universe, ship, errand.actor, roll)

@@ -49,7 +49,7 @@ PERFORMANCE_INTERVAL: Seconds = 14 * DAY
 CODE_LENGTH = 7
 NEWS_OF_A_SYSTEM: Seconds = LEG + MOST_HOPS * (LONGEST_WAIT + LEG)
 """The time by which news of a first visit has reached every port that could ship there."""
-STANDING = TaskKind.FREIGHT, TaskKind.PASSAGE
+REGULAR_KINDS = TaskKind.FREIGHT, TaskKind.PASSAGE
 """The kinds of work that are posted regularly. The other kinds are contracts."""
 
 
@@ -86,7 +86,7 @@ TERMS = {row.kind: row for row in read_table(__file__, "task_terms", OfferTerms)
 VOLUMES = {row.starport: row for row in read_table(__file__, "freight", _Volume)}
 TRAVELLERS = read_table(__file__, "passengers", _Travellers)
 _GOODS = tuple(COMMODITIES.values())
-_CONTRACTS = [kind for kind in TaskKind if kind not in STANDING]
+_CONTRACTS = [kind for kind in TaskKind if kind not in REGULAR_KINDS]
 _PASSAGES = {TaskKind.CHARTER: PassageClass.HIGH, TaskKind.COURIER: PassageClass.MIDDLE}
 
 
@@ -123,7 +123,7 @@ class Offer(Struct, frozen=True):
 
     @property
     def closes(self) -> Seconds:
-        return self.issued + (OPEN_DAYS if self.kind in STANDING else CONTRACT_DAYS) * DAY
+        return self.issued + (OPEN_DAYS if self.kind in REGULAR_KINDS else CONTRACT_DAYS) * DAY
 
     @property
     def deadline(self) -> Seconds:
@@ -198,7 +198,7 @@ def boards_heard_of(
     The captain's own system is included. `only` limits the result to one system.
     """
     now, view = universe.now, knowledge.view_of(ship.captain_id, universe.now)
-    marks = view.marks((now // DAY - CONTRACT_DAYS) * DAY, now)
+    marks = view.horizon((now // DAY - CONTRACT_DAYS) * DAY, now)
     surveyed = known.timetable_of(ship.captain_id, now).systems
     near = background.hops_from(
         view.contacts[-1][0], background.HOPS[background.MailKind.OFFER], surveyed

@@ -37,7 +37,7 @@ def outcome_odds(dm: int, target: int) -> dict[Outcome, float]:
     return odds
 
 
-def five_numbers(unit_price: Credits, buying: bool) -> list[Credits]:
+def price_range(unit_price: Credits, buying: bool) -> list[Credits]:
     """Return the least and most that a ton could be quoted at, and three even steps between.
 
     They divide the range of prices, and say nothing of the odds.
@@ -51,7 +51,7 @@ def tariff_tenths(law: int) -> int:
     return 50 + 5 * law
 
 
-def share_up(unit_price: Credits, amount: Millitons, *percents: int) -> Credits:
+def value_rounded_up(unit_price: Credits, amount: Millitons, *percents: int) -> Credits:
     """Return the value of some goods multiplied by each percentage, rounded up."""
     numerator, denominator = unit_price * amount, MILLITONS_PER_TON
     for percent in percents:
@@ -60,12 +60,12 @@ def share_up(unit_price: Credits, amount: Millitons, *percents: int) -> Credits:
 
 
 def purchase_total(unit_price: Credits, amount: Millitons, percent: int, loader: int) -> Credits:
-    return share_up(unit_price, amount, percent, 100 + loader)
+    return value_rounded_up(unit_price, amount, percent, 100 + loader)
 
 
 def export_tariff(unit_price: Credits, amount: Millitons, percent: int, law: int) -> Credits:
     return ceil_div(
-        share_up(unit_price, amount, percent, EXPORT_SHARE_PERCENT, tariff_tenths(law)), 10
+        value_rounded_up(unit_price, amount, percent, EXPORT_SHARE_PERCENT, tariff_tenths(law)), 10
     )
 
 

@@ -21,7 +21,7 @@ from sim.players.notices import notify, record_roll
 from sim.ships import berth
 from sim.trade import cargo, errands
 from sim.trade.commodities import COMMODITIES, GOODS, UNIQUE, Commodity, Legality, legality
-from sim.trade.errands import Attempt, Business
+from sim.trade.errands import Business, MarketAttempt
 from sim.worlds.ports import Port
 
 SPECTACULAR = 6
@@ -128,7 +128,7 @@ def task_of(method: Method, prohibited: bool) -> tuple[str, str, Difficulty, Sec
 
 def _attempt(
     universe: Universe, ship: Ship, search: SupplierSearch | BuyerSearch, prohibited: bool
-) -> Attempt:
+) -> MarketAttempt:
     errands.check_market(universe, ship)
     errands.check_free(ship, type(search))
     characteristic, skill, target, unit = task_of(search.method, prohibited)
@@ -139,7 +139,7 @@ def _attempt(
     if universe.rules.house_rules and search.method is Method.PRIVATE and standing:
         dm = max(-MOST_STANDING_DM, min(standing, MOST_STANDING_DM))
         searcher = Assignment(searcher.name, searcher.modifiers | {"underworld standing": dm})
-    return Attempt(search, searcher, target, unit)
+    return MarketAttempt(search, searcher, target, unit)
 
 
 def _banned(ship: Ship) -> list[Commodity]:
@@ -147,7 +147,9 @@ def _banned(ship: Ship) -> list[Commodity]:
     return [each for each in COMMODITIES.values() if legality(each.id, law) is Legality.PROHIBITED]
 
 
-def quote_suppliers(universe: Universe, ship: Ship, method: Method, most_tons: int) -> Attempt:
+def quote_suppliers(
+    universe: Universe, ship: Ship, method: Method, most_tons: int
+) -> MarketAttempt:
     if method is Method.PRIVATE and not _banned(ship):
         raise NothingProhibited
     return _attempt(universe, ship, SupplierSearch(method, most_tons), prohibited=False)
@@ -155,7 +157,7 @@ def quote_suppliers(universe: Universe, ship: Ship, method: Method, most_tons: i
 
 def quote_buyers(
     universe: Universe, ship: Ship, method: Method, lot: CargoLot, most: Millitons
-) -> Attempt:
+) -> MarketAttempt:
     goods = GOODS[lot.commodity]
     if goods is UNIQUE:
         raise OnlyByAuction
@@ -169,7 +171,7 @@ def quote_buyers(
     return _attempt(universe, ship, BuyerSearch(method, lot.code, most), prohibited)
 
 
-def begin(universe: Universe, ship: Ship, attempt: Attempt) -> None:
+def begin(universe: Universe, ship: Ship, attempt: MarketAttempt) -> None:
     _count_search(ship, attempt.business.kind(), universe.now)
     errands.begin(universe, ship, attempt)
 

@@ -214,7 +214,7 @@ def unload_closed(universe: Universe, ship: Ship) -> None:
     awake = sum(t.passengers - t.starved for t in aboard if t.passage is not PassageClass.LOW)
     if awake != ship.passengers:
         ship.passengers = awake
-        consumption.muster(universe, ship)
+        consumption.recount_aboard(universe, ship)
 
 
 def default_cost(task: Task) -> Credits:

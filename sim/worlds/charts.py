@@ -220,7 +220,7 @@ def is_surveyed_space(captain_id: int, position: Position) -> bool:
     return any(math.dist(position, centre) <= SURVEY_PC for centre in centres)
 
 
-def has_sounded(captain_id: int, position: Position) -> bool:
+def has_surveyed_from(captain_id: int, position: Position) -> bool:
     """Return whether the captain has made a survey from exactly this position."""
     return position in survey_points_of(captain_id)
 

@@ -57,7 +57,7 @@ def home_polity(polity_id: int | None) -> Authority:
     )
 
 
-def fellows(system_id: int) -> Collection[int]:
+def polity_members(system_id: int) -> Collection[int]:
     """Return all members of a system's polity, itself included, or none if it is unaligned."""
     polity = polity_of(system_id)
     return polity.members if polity else ()

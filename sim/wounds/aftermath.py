@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from sim.core.dice import Dice
-from sim.core.resolution import Difficulty, TaskRoll, success_chance, throw
+from sim.core.resolution import Difficulty, TaskRoll, roll_task, success_chance
 
 WOUND_DM = -2
 """The DM on every task for each serious wound."""
@@ -24,7 +24,7 @@ class Dying(Struct, frozen=True):
 
 def carry_on(dice: Dice, endurance: Mapping[str, int]) -> TaskRoll:
     """Roll for a seriously wounded person to act, as each round begins."""
-    return throw(dice, endurance, CARRY_ON)
+    return roll_task(dice, endurance, CARRY_ON)
 
 
 def stun_rounds(dice: Dice) -> int:
@@ -34,14 +34,14 @@ def stun_rounds(dice: Dice) -> int:
 def start_dying(dice: Dice, endurance: Mapping[str, int]) -> Dying:
     if (rounds := dice.roll()) == 1:
         return Dying(rounds=0, conscious=False)
-    return Dying(rounds, throw(dice, endurance, STAY_CONSCIOUS).succeeded)
+    return Dying(rounds, roll_task(dice, endurance, STAY_CONSCIOUS).succeeded)
 
 
 def stabilize(dice: Dice, dying: Dying, medic: Mapping[str, int]) -> list[TaskRoll]:
     """Roll a medic's tries until one succeeds: one a round, after a round to reach the patient."""
     tries: list[TaskRoll] = []
     while len(tries) < dying.rounds - 1 and not is_saved(tries):
-        tries.append(throw(dice, medic, STABILIZE))
+        tries.append(roll_task(dice, medic, STABILIZE))
     return tries
 
 

@@ -13,7 +13,7 @@ POINTS_PER_DIE = 6
 WHOLE_BODY = "torso", "arm", "leg", "head"
 
 
-class Blow(enum.StrEnum):
+class WeaponTrait(enum.StrEnum):
     """A trait of a weapon."""
 
     THRUSTING = "thrusting"
@@ -25,7 +25,7 @@ class Blow(enum.StrEnum):
     BLAST = "blast"
 
 
-class Make(enum.StrEnum):
+class ArmorTrait(enum.StrEnum):
     """A trait of armor."""
 
     FLEXIBLE = "flexible"
@@ -41,7 +41,7 @@ class Weapon(Struct, frozen=True, cache_hash=True):
     pips: int = 0
     """The points added to the dice, which count only in methods that add up damage."""
     piercing: int = 0
-    traits: tuple[Blow, ...] = ()
+    traits: tuple[WeaponTrait, ...] = ()
 
 
 class Armor(Struct, frozen=True, cache_hash=True):
@@ -49,7 +49,7 @@ class Armor(Struct, frozen=True, cache_hash=True):
     points: int
     covers: tuple[str, ...] = WHOLE_BODY
     """The areas and locations covered. An entry like `thorax:4` has its own armor rating."""
-    traits: tuple[Make, ...] = ()
+    traits: tuple[ArmorTrait, ...] = ()
 
     @property
     def rating(self) -> int:
@@ -78,11 +78,17 @@ def dice_for(points: int) -> int:
 
 
 def piercing(weapon: Weapon, armor: Armor) -> int:
-    return weapon.piercing + (Blow.THRUSTING in weapon.traits and Make.SOFT in armor.traits)
+    return weapon.piercing + (
+        WeaponTrait.THRUSTING in weapon.traits and ArmorTrait.SOFT in armor.traits
+    )
 
 
 def _of_use(weapon: Weapon, worn: Iterable[Armor]) -> list[Armor]:
-    return [a for a in worn if not (Blow.MODERN in weapon.traits and Make.ARCHAIC in a.traits)]
+    return [
+        a
+        for a in worn
+        if not (WeaponTrait.MODERN in weapon.traits and ArmorTrait.ARCHAIC in a.traits)
+    ]
 
 
 def _body_armor(weapon: Weapon, worn: Iterable[Armor]) -> list[Armor]:
@@ -96,7 +102,7 @@ def barrier(weapon: Weapon, worn: Iterable[Armor], location: Location | None) ->
         layers = [(armor.rating, armor) for armor in _body_armor(weapon, worn)]
     else:
         layers = [(armor.rating_at(location), armor) for armor in _of_use(weapon, worn)]
-    left = [(ar - piercing(weapon, a), Make.FLEXIBLE not in a.traits) for ar, a in layers]
+    left = [(ar - piercing(weapon, a), ArmorTrait.FLEXIBLE not in a.traits) for ar, a in layers]
     return Barrier(*max((layer for layer in left if layer[0] > 0), default=(0, False)))
 
 

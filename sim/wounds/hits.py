@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from sim.core.dice import Dice
-from sim.core.resolution import TaskRoll, throw
+from sim.core.resolution import TaskRoll, roll_task
 from sim.wounds import body, gear, shots
 from sim.wounds.shots import Harm, Method, Shot
 
@@ -46,7 +46,7 @@ def fire(dice: Dice, shot: Shot) -> list[Attack]:
 def _attack(dice: Dice, shot: Shot, wounded: list[str]) -> Attack:
     if shot.cover >= body.TOTAL_COVER:
         return Attack(throw=None, hits=())
-    check = None if shot.dm is None else throw(dice, shots.attack_modifiers(shot))
+    check = None if shot.dm is None else roll_task(dice, shots.attack_modifiers(shot))
     effect = check.effect if check else shot.effect
     if effect < 0:
         return Attack(check, ())

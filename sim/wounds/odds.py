@@ -12,7 +12,7 @@ from sim.core.dice import sum_odds
 from sim.core.resolution import Difficulty
 from sim.wounds import body, gear, shots
 from sim.wounds.body import Location
-from sim.wounds.gear import Blow
+from sim.wounds.gear import WeaponTrait
 from sim.wounds.shots import Harm, Method, Shot
 
 _FACES = range(1, 7)
@@ -47,7 +47,7 @@ def odds(shot: Shot) -> Odds:
 @lru_cache(4096)
 def best_aim(shot: Shot) -> str | None:
     """Return the called shot that is likeliest to wound, or None if an unaimed shot is as good."""
-    if shot.method is not Method.LOCATED or Blow.BLAST in shot.weapon.traits:
+    if shot.method is not Method.LOCATED or WeaponTrait.BLAST in shot.weapon.traits:
         return None
     exposed = shots.spots(replace(shot, aim=None))
     # Locations with the same armor and lethality are as good as each other.

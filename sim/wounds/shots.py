@@ -10,7 +10,7 @@ from sim.core.tables import read_table
 from sim.core.units import ceil_div
 from sim.wounds import body, gear
 from sim.wounds.body import Location
-from sim.wounds.gear import Armor, Barrier, Blow, Weapon
+from sim.wounds.gear import Armor, Barrier, Weapon, WeaponTrait
 
 BONUS_EFFECT = 6
 FATAL_COUNT = 3
@@ -108,7 +108,7 @@ def check(shot: Shot) -> None:
         raise NeedsLocations(shot.method)
     if shot.size and shot.method is not Method.BEAST:
         raise OnlyForBeasts
-    blast = Blow.BLAST in shot.weapon.traits
+    blast = WeaponTrait.BLAST in shot.weapon.traits
     if blast and shot.aim:
         raise BlastUnaimed
     if shot.shots > 1 and (blast or shot.method is Method.ATTRITION):
@@ -153,7 +153,7 @@ def damage_dice(shot: Shot, effect: int) -> int:
 
 def is_split(shot: Shot) -> bool:
     """Return whether the shot is a blast whose dice are shared among locations."""
-    return Blow.BLAST in shot.weapon.traits and not shot.method.adds_damage
+    return WeaponTrait.BLAST in shot.weapon.traits and not shot.method.adds_damage
 
 
 def blast_shares(dice: int, die: int) -> list[int]:
@@ -171,7 +171,7 @@ _barrier = lru_cache(4096)(gear.barrier)
 
 def is_blunt(shot: Shot, dice: int, met: Barrier) -> bool:
     """Return whether a hit that gets no dice through causes blunt trauma."""
-    felt = dice == 0 or (dice == met.rating and Blow.MASSIVE in shot.weapon.traits)
+    felt = dice == 0 or (dice == met.rating and WeaponTrait.MASSIVE in shot.weapon.traits)
     return felt and not met.rigid
 
 

@@ -142,7 +142,7 @@ def begin(universe: Universe, ship: Ship, quote: OverhaulQuote) -> None:
 
 @jobs.on_finish(Refit)
 def _finish_refit(universe: Universe, ship: Ship, work: Refit) -> None:
-    damage.mend(ship, ship.hits)
+    damage.remove_hits(ship, ship.hits)
     ship.neglect_owed = ()
     wear.remove_quirks(ship, [q.installation for q in ship.quirks if wear.QUIRKS[q.id].minor])
     notify(universe, ship.captain_id, Refitted(ship.name))

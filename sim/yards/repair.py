@@ -12,7 +12,7 @@ from models.money import TransactionKind
 from models.people import people_aboard
 from models.ships import Phase, Ship
 from sim.core.facts import Notice, Refusal
-from sim.core.resolution import throw
+from sim.core.resolution import roll_task
 from sim.core.units import DAY, Credits, Seconds
 from sim.core.universe import Universe
 from sim.money.journal import Charge, funds_for
@@ -112,7 +112,7 @@ def begin_repair(universe: Universe, ship: Ship, quote: RepairQuote) -> None:
 
 @jobs.on_finish(ProperRepair)
 def _finish_repair(universe: Universe, ship: Ship, work: ProperRepair) -> None:
-    damage.mend(ship, work.hits)
+    damage.remove_hits(ship, work.hits)
     wear.remove_quirks(ship, work.defects)
     notify(universe, ship.captain_id, Repaired(ship.name))
 
@@ -145,10 +145,10 @@ def _attempt(universe: Universe, ship: Ship, work: FieldRecovery) -> None:
             installation, worker = next_attempt(universe, ship)
         except NobodyFit:
             return notify(universe, ship.captain_id, RecoveryStopped(ship.name))
-        attempt = throw(universe.dice("field recovery", ship.id), worker.modifiers)
+        attempt = roll_task(universe.dice("field recovery", ship.id), worker.modifiers)
         record_roll(universe, ship.captain_id, "field_recovery", worker.name, attempt)
         if attempt.succeeded:
-            damage.mend(ship, {installation: 1})
+            damage.remove_hits(ship, {installation: 1})
             left = ship.hits.get(installation, 0)
             notify(universe, ship.captain_id, Recovered(worker.name, installation, left))
     if damage.repairable(ship.hits):

@@ -156,7 +156,11 @@ def penniless(months, then=0):
 
 def casualty(game):
     docked(game)
-    game.do(lambda u: casualties.suffer(u, game.ship(), u.stream("test"), 1, Neglect, missed=1))
+    game.do(
+        lambda u: casualties.damage_at_random(
+            u, game.ship(), u.stream("test"), 1, Neglect, missed=1
+        )
+    )
 
 
 _BUY_PETREL = "ship market", "ship buy 1 --name Petrel --yes"

@@ -13,7 +13,7 @@ def key(role, tag):
 
 def office(role, tag):
     held = BbsLogin(BbsRole(role), tag, key(role, tag))
-    return Caller(login_name(held), CredentialKind.KEY, held.key, office=held)
+    return Caller(login_name(held), CredentialKind.KEY, held.key, bbs_login=held)
 
 
 def enrolling(tag):

@@ -29,7 +29,7 @@ def emerge(game, where, player="ada"):
         ship, in_space = game.ship(player), isinstance(where, tuple)
         ship.system_id = None if in_space else where
         ship.position = where if in_space else atlas.system(where).position_pc
-        survey.look_around(universe, ship)
+        survey.survey_surroundings(universe, ship)
         if in_space:
             return berth.set_phase(universe, ship, Phase.HOLDING)
         mailbags.hand_over(universe, ship)

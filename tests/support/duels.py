@@ -4,10 +4,10 @@ from collections import defaultdict
 
 from msgspec import Struct
 
+from models.ships import USUAL_THRESHOLD
 from sim.combat import calibration, controller, orders, turn
 from sim.combat.vessel import (
     USUAL_HOPE,
-    USUAL_THRESHOLD,
     Battle,
     Objective,
     Status,
@@ -33,7 +33,7 @@ def dice_for(*key):
     return Dice(b"duels", *key)
 
 
-def arrayed(seed, *vessels, house_rules=True):
+def new_battle(seed, *vessels, house_rules=True):
     """Return a battle between these vessels, with initiative and sensors rolled."""
     battle, dice = Battle(house_rules), dice_for("array", seed)
     for vessel in vessels:
@@ -72,7 +72,7 @@ def matched(seed, objective, threshold):
         foe.claims = dice.pick((other.id, other.id, ""))
     me.objective, me.threshold, me.least_hope = objective, threshold, USUAL_HOPE
     foe.objective = _AIMS.get(other.line, Objective.ESCAPE)
-    return arrayed(seed, me, foe)
+    return new_battle(seed, me, foe)
 
 
 def raid(seed):
@@ -85,7 +85,7 @@ def raid(seed):
     me, foe = computer_vessel("Us", 0, hunter, dice.between(1, 2)), computer_vessel("", 1, prey, 1)
     me.objective, me.threshold, me.least_hope = Objective.CAPTURE, USUAL_THRESHOLD, USUAL_HOPE
     foe.objective, foe.claims = Objective.ESCAPE, prey
-    return arrayed(seed, me, foe)
+    return new_battle(seed, me, foe)
 
 
 class Duel(Struct):

@@ -49,7 +49,7 @@ def challenge(game, meeting=Meeting.HOSTILE, contact=None, player="ada", timed=T
 
     def begin(universe):
         encounter = meetings.begin(universe, game.ship(player), meeting, contact, timed=timed)
-        encounter.demand_percent = hostile.asking(universe, contact, game.ship(player)) or 0
+        encounter.demand_percent = hostile.demand_percent(universe, contact, game.ship(player)) or 0
 
     game.do(begin)
     return contact

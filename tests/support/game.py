@@ -216,7 +216,9 @@ class Game:
         def post(universe):
             ship = self.ship(player)
             change = amount - getattr(Ledger.get_by_id(ship.captain_id), account)
-            journal.post(universe, ship, account, TransactionKind.OPENING, change, "test")
+            journal.post(
+                universe, ship, account, kind=TransactionKind.OPENING, amount=change, memo="test"
+            )
 
         self.do(post)
 
@@ -230,7 +232,7 @@ class Game:
         def change(universe):
             for field in fields.items():
                 setattr(person, *field)
-            consumption.muster(universe, Ship.get_by_id(person.ship_id))
+            consumption.recount_aboard(universe, Ship.get_by_id(person.ship_id))
 
         self.do(change)
 
@@ -244,14 +246,14 @@ class Game:
         spec = fitting(self.ship(player))
         food = min(self.ship(player).provisions, 30 * spec.awake_places)
         self.set_ship(player, refined=spec.fuel_millitons, unrefined=0, provisions=food)
-        self.do(lambda universe: consumption.muster(universe, self.ship(player)))
+        self.do(lambda universe: consumption.recount_aboard(universe, self.ship(player)))
 
     def injure(self, who, damage):
         person = self.person(who)
 
         def wound(universe):
             health.injure(universe, person, damage)
-            consumption.muster(universe, Ship.get_by_id(person.ship_id))
+            consumption.recount_aboard(universe, Ship.get_by_id(person.ship_id))
 
         self.do(wound)
 

@@ -14,7 +14,9 @@ def found_on(game, site, name, league_id=None, **orientations):
     """Found a polity on this site, and return its id."""
 
     def found(universe):
-        terms = founding.draw_up(universe, site, name, f"{name} BBS", league_id, **orientations)
+        terms = founding.draw_up(
+            universe, site, name, board=f"{name} BBS", league_id=league_id, **orientations
+        )
         return founding.found(universe, terms).id
 
     return game.do(found)

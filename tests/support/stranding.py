@@ -34,7 +34,7 @@ def put(game, where, player="ada", docked=True, station=None):
         ship, in_space = game.ship(player), isinstance(where, tuple)
         ship.system_id, ship.station = None if in_space else where, station or Station()
         ship.position = where if in_space else atlas.system(where).position_pc
-        survey.look_around(universe, ship)
+        survey.survey_surroundings(universe, ship)
         if docked and not in_space and station is None:
             berth.dock(universe, ship)
         else:
@@ -51,7 +51,7 @@ def stock(game, player="ada", **stores):
         consumption.settle(ship, universe.now)
         for field in stores.items():
             setattr(ship, *field)
-        consumption.muster(universe, ship)
+        consumption.recount_aboard(universe, ship)
 
     game.do(change)
 
@@ -67,6 +67,6 @@ def lose_people(game, doomed, fate):
                 health.injure(universe, person, 99)
             while fate == "unconscious" and health.is_conscious(person):
                 health.injure(universe, person, 1)
-        consumption.muster(universe, game.ship())
+        consumption.recount_aboard(universe, game.ship())
 
     game.do(change)

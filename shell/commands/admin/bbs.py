@@ -68,7 +68,7 @@ ORDER = Count("its leaning from chaos, 0, to order, 100", 0, founding.MOST_ORIEN
 
 def _league_id(context: Context) -> int | None:
     """Return the id of the league that the caller coordinates, or None for the operator."""
-    return Coordinator.get_by_id(context.office.tag).league_id if context.office else None
+    return Coordinator.get_by_id(context.bbs_login.tag).league_id if context.bbs_login else None
 
 
 def _managed_boards(context: Context) -> list[Board]:
@@ -231,7 +231,7 @@ def _enrol(
         chaos_order=order,
         distance_pc=round(terms.parsecs_from_sol, 2),
     )
-    by = bbs.actor(context.office)
+    by = bbs.actor(context.bbs_login)
 
     def commit() -> None:
         founded = founding.found(universe, terms)
@@ -313,7 +313,7 @@ class Switched(Change, frozen=True):
     tag: str
     enabled: bool
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         state = "be let in again" if self.enabled else "be shut out"
         page.say(f"The callers and sysop of {self.tag} {will} {state}.")
 
@@ -332,7 +332,7 @@ def disable_board(
 
     Its polity and its captains carry on.
     """
-    board, by = _find_board(context, tag), bbs.actor(context.office)
+    board, by = _find_board(context, tag), bbs.actor(context.bbs_login)
     bbs.check_disabling(by, board, reason)
     result = Switched(board.id, enabled=False)
     return Proposal(result, lambda: bbs.disable(context.universe, by, board, reason))
@@ -342,7 +342,7 @@ def disable_board(
 @coordinator_command("board enable", topic=TOPIC, when=ALWAYS, example="board enable EMBER")
 def enable_board(context: Context, tag: Annotated[str, _BOARD]) -> Proposal[Switched]:
     """Let a disabled board in again."""
-    board, by = _find_board(context, tag), bbs.actor(context.office)
+    board, by = _find_board(context, tag), bbs.actor(context.bbs_login)
     bbs.check_enabling(by, board)
     result = Switched(board.id, enabled=True)
     return Proposal(result, lambda: bbs.enable(context.universe, by, board))
@@ -354,7 +354,7 @@ class BoardSet(Change, frozen=True):
     sysop_key: str
     nodes: int
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         page.say(f"{self.tag} {will} take {plural(self.nodes, 'caller')} at once, with these keys:")
         page.field("Door", self.door_key)
         page.field("Sysop", self.sysop_key)
@@ -368,7 +368,7 @@ def set_board(
     sysop_key = sysop_key or board.sysop_key
     nodes = nodes or board.nodes
     bbs.check_keys(door_key, sysop_key)
-    by = bbs.actor(context.office)
+    by = bbs.actor(context.bbs_login)
     return Proposal(
         BoardSet(board.id, door_key, sysop_key, nodes),
         lambda: bbs.change(

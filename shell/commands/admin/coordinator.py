@@ -73,7 +73,7 @@ class LeagueSet(Change, frozen=True):
     name: str
     key: str | None
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         login = f"{BbsRole.COORDINATOR}+{self.tag}"
         who = f"log in as {login} with {self.key}" if self.key else "have no way to log in"
         page.say(f"The coordinator of {self.name} {will} {who}.")
@@ -123,7 +123,7 @@ class LeagueRenamed(Change, frozen=True):
     name: str
     old_name: str
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         page.say(f"{self.old_name} {will} be known as {self.name}.")
 
 
@@ -132,7 +132,7 @@ def rename_league(
     context: Context, name: Annotated[str, Text("its new name")]
 ) -> Proposal[LeagueRenamed]:
     """Rename your league. News that has been sent keeps the old name."""
-    login = context.office
+    login = context.bbs_login
     assert login
     league = League.get_by_id(Coordinator.get_by_id(login.tag).league_id)
     name = founding.check_league_name(name, league)

@@ -320,7 +320,7 @@ def propose_sanction(
     context: Context, player: Player, kind: SanctionKind, reason: str, impose: Callable[..., None]
 ) -> Proposal[Sanctioned]:
     """Propose muting or suspending a player. `impose` is the function that does it."""
-    by = actor(context.office)
+    by = actor(context.bbs_login)
     moderation.check_imposing(by, player, kind, reason)
     result = Sanctioned(player.name, kind, lifted=False)
     return Proposal(result, lambda: impose(context.universe, by, player, reason))
@@ -330,7 +330,7 @@ def propose_lifting(
     context: Context, player: Player, kind: SanctionKind, lift: Callable[..., None]
 ) -> Proposal[Sanctioned]:
     """Propose lifting a player's mute or suspension. `lift` is the function that does it."""
-    by = actor(context.office)
+    by = actor(context.bbs_login)
     moderation.check_lifting(by, player, kind)
     result = Sanctioned(player.name, kind, lifted=True)
     return Proposal(result, lambda: lift(context.universe, by, player))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from models.boards import BbsUser, Board, seat_named, users_of
+from models.boards import BbsUser, Board, user_with_handle, users_of
 from models.damage import DAMAGE
 from models.players import Player, player_named
 from models.polities import Polity
@@ -45,12 +45,12 @@ NO_NUMBER = "none"
 
 
 def _own_board(context: Context) -> Board:
-    assert context.office
-    return Board.get_by_id(context.office.tag)
+    assert context.bbs_login
+    return Board.get_by_id(context.bbs_login.tag)
 
 
 def _actor(context: Context) -> str:
-    return bbs.actor(context.office)
+    return bbs.actor(context.bbs_login)
 
 
 def _names(context: Context) -> Iterator[Suggestion]:
@@ -75,7 +75,7 @@ def _find_user(context: Context, typed: str) -> BbsUser:
         player = player_named(logins.fold(name))
         if player and (bbs_user := BbsUser.find(player.id)) and bbs_user.board_id == tag:
             return bbs_user
-    if bbs_user := seat_named(tag, bbs_users.fold(typed)):
+    if bbs_user := user_with_handle(tag, bbs_users.fold(typed)):
         return bbs_user
     raise NoSuchPlayer(quoted(typed), near_misses(typed, [name for name, _ in _names(context)]))
 
@@ -130,7 +130,7 @@ class PolitySet(Change, frozen=True):
     trade_combat: int
     chaos_order: int
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         leanings = f"combat {self.trade_combat} and order {self.chaos_order}"
         page.say(f"Your polity {will} be {self.name}, with {leanings}.")
 
@@ -225,7 +225,7 @@ class CallerChange(Change, frozen=True):
     alias: str
     user: str | None
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         user = f"user number {self.user}" if self.user else "no user number"
         page.say(f"The caller with the alias {self.alias} and {user} {will} play as {self.name}.")
 
@@ -264,7 +264,7 @@ def renumber(
 class Retirement(Change, frozen=True):
     player: str
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         page.say(f"Nobody {will} be able to play as {self.player} again.")
         page.say(f"The next caller with that alias or number {will} start afresh.")
 

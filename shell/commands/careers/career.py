@@ -42,7 +42,7 @@ class Articles(Change, frozen=True):
             f"{', '.join(self.spared) or 'nobody'}"
         )
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         page.say(f"You {will} cruise {self.text(page)}.")
 
 
@@ -144,7 +144,7 @@ class Changed(Change, frozen=True):
     bounty_credits: Credits
     """The bounty on the warrant for mutiny, or 0 if the change is not mutiny."""
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         page.say(f"Your career {will} be: {self.career}.")
         if self.handed_back:
             page.warn(f"You {will} hand back {', '.join(self.handed_back)}.")
@@ -193,7 +193,7 @@ class Appointment(Change, frozen=True):
     old_ship: str
     joins: bool
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         joining = "join the navy, and " if self.joins else ""
         page.say(f"You {will} {joining}command {self.ship_name}, a {self.ship_class}.")
         fate = "stay here with its crew and its bills" if self.joins else "go back to the navy"
@@ -227,7 +227,7 @@ class Dropped(Change, frozen=True):
     id: str
     target: str
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         page.say(
             f"Job {self.id} {will} be recorded as failed, and any authority over "
             f"{self.target} {will} end."
@@ -237,7 +237,7 @@ class Dropped(Change, frozen=True):
 @command("career drop", topic="Career", when=ACTIVE, confirm=True, example="career drop")
 def drop(context: Context) -> Proposal[Dropped]:
     """Give up the order, commission or lead in hand."""
-    if (held := commissions.in_hand(context.captain.id)) is None:
+    if (held := commissions.current_commission(context.captain.id)) is None:
         raise commissions.NoCommission
     return Proposal(
         Dropped(held.code, held.target.name),
@@ -292,7 +292,7 @@ def begin_cruise(
 class CruiseOver(Change, frozen=True):
     prizes: int
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         cost = ""
         if not self.prizes:
             cost = f" That {will} add {cruises.EMPTY_CRUISE} pressure, and cost 1 standing."

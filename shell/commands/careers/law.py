@@ -257,7 +257,7 @@ class Assessed(Change, frozen=True):
     warrant: str
     amount_credits: Credits
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         page.say(
             f"Assessment and bond of {money(self.amount_credits)} {will} satisfy warrant "
             f"{self.warrant} here."
@@ -281,7 +281,7 @@ class Appealed(Change, frozen=True):
     advocate: str
     chance: float
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         odds = f"with a {percent(self.chance)} chance"
         page.say(
             f"{self.advocate}'s appeal against {self.warrant} {will} go by mail to "

@@ -124,7 +124,7 @@ class PaidOut(Change, frozen=True):
     amount_credits: Credits
     crew_credits: Credits = 0
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         crew = f", after {money(self.crew_credits)} to the crew" if self.crew_credits else ""
         page.say(f"You {will} have {money(self.amount_credits)} for {self.prize}{crew}.")
 
@@ -183,7 +183,7 @@ class Acquired(Change, frozen=True):
     price_credits: Credits
     lien_credits: Credits
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         terms = []
         if self.price_credits:
             terms.append(f"for {money(self.price_credits)}")

@@ -121,7 +121,7 @@ class Prisoners(Result, frozen=True):
 class HandedOver(Change, frozen=True):
     prisoners: list[PrisonerRow]
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         total = money(sum(each.bounty_credits for each in self.prisoners))
         page.say(f"You {will} have {total} for {', '.join(each.name for each in self.prisoners)}.")
 

@@ -9,7 +9,7 @@ from shell.screen.page import Page, Style
 from shell.screen.result import Result
 from shell.syntax.declaration import FIGHTING, command
 from shell.wording import combat_log
-from shell.wording.combat_log import SHORT, CombatLogRow
+from shell.wording.combat_log import ACTION_WORDS, CombatLogRow
 from shell.wording.encounters import OUTCOMES
 from shell.wording.sentences import worded
 from sim.combat import beliefs, orders
@@ -48,7 +48,7 @@ def _plating_text(plating: dict[str, tuple[int, int]]) -> str:
 
 def _hits_text(hits: dict[str, int]) -> str:
     return ", ".join(
-        f"{combat_log.place(name)} {damage.state(name, n)}" for name, n in hits.items()
+        f"{combat_log.hit_location_text(name)} {damage.state(name, n)}" for name, n in hits.items()
     )
 
 
@@ -170,7 +170,7 @@ class Combat(Result, frozen=True):
         odds = f"win {percent(self.win_chance)}, {capture_odds}escape {percent(self.escape_chance)}"
         unknown = any(other.enemy and not other.plating for other in self.vessels)
         page.field("Odds", f"{odds} (a guess)" if unknown else odds)
-        page.items("Can", (SHORT[action] for action in self.legal))
+        page.items("Can", (ACTION_WORDS[action] for action in self.legal))
         if self.order:
             page.field("Order", f"{self.order.text}, against [{self.order.target}]")
             self.order.show_reactions(page)
@@ -192,7 +192,9 @@ def show_combat(context: Context) -> Combat:
     target = me.order.target if me.order else battle.enemies(index)[0]
     present = (i for i, each in enumerate(battle.vessels) if i != index and each.is_fighting)
     legal = (
-        a for a in SHORT if not orders.hitch_in(battle, index, target, a) and orders.manned(me, [a])
+        a
+        for a in ACTION_WORDS
+        if not orders.obstacle_to(battle, index, target, a) and orders.manned(me, [a])
     )
     return Combat(
         turn=battle.turn,
@@ -239,5 +241,8 @@ def show_combat_log(context: Context) -> CombatLog:
     over = fight.combatants[index].settled
     outcome = fights.outcome_for(battle, index) if over else None
     return CombatLog(
-        atlas.system(fight.system_id).name, fight.began, outcome, combat_log.account(battle, index)
+        atlas.system(fight.system_id).name,
+        fight.began,
+        outcome,
+        combat_log.whole_log(battle, index),
     )

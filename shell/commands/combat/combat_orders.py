@@ -10,7 +10,7 @@ from shell.screen.result import Change, Result
 from shell.syntax.declaration import FIGHTING, IN_COMMAND, LOST, Proposal, command
 from shell.syntax.kinds import ArgumentKind, Choice, Count, Several, Suggestion, Unreadable
 from shell.syntax.matching import matches
-from shell.wording.combat_log import HOLD, SHORT, SHORT_NAMES
+from shell.wording.combat_log import ACTION_WORDS, ACTIONS_BY_WORD, HOLD
 from shell.wording.sentences import worded
 from sim.careers import cruises
 from sim.combat import orders
@@ -37,18 +37,18 @@ class _Actions(ArgumentKind):
     def read(self, text: str) -> list[str]:
         chosen = []
         for word in text.replace(",", " ").split():
-            found = matches(word, [*SHORT_NAMES, AUTO, HOLD]) or [
-                SHORT[Action(a)] for a in matches(word, list(Action))
+            found = matches(word, [*ACTIONS_BY_WORD, AUTO, HOLD]) or [
+                ACTION_WORDS[Action(a)] for a in matches(word, list(Action))
             ]
             if len(found) != 1:
-                raise Unreadable("some of: " + ", ".join(found or [*SHORT_NAMES, AUTO, HOLD]))
+                raise Unreadable("some of: " + ", ".join(found or [*ACTIONS_BY_WORD, AUTO, HOLD]))
             chosen += found
         if AUTO in chosen and HOLD in chosen:
             raise Unreadable(f"{AUTO} or {HOLD}, but not both")
         return chosen
 
     def fixed(self) -> list[Suggestion]:
-        named = [(name, words(action)) for name, action in SHORT_NAMES.items()]
+        named = [(name, words(action)) for name, action in ACTIONS_BY_WORD.items()]
         return [*named, (HOLD, "do nothing else"), (AUTO, "the controller's order")]
 
 
@@ -58,13 +58,15 @@ class Ordered(Change, frozen=True):
     dropped: list[Action]
     """The actions of the earlier order that are dropped, because nobody is free to take them."""
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         if self.order is None:
             return page.say(f"The controller {will} give the order for turn {self.turn}.")
         page.say(f"Turn {self.turn} {will} be: {self.order.text}, against [{self.order.target}].")
         self.order.show_reactions(page)
         if self.dropped:
-            page.say(f"No hand is left to {', '.join(SHORT[action] for action in self.dropped)}.")
+            page.say(
+                f"No hand is left to {', '.join(ACTION_WORDS[action] for action in self.dropped)}."
+            )
         if _RISK_THE_SHIP & {*self.order.actions}:
             page.warn("That can lose you the ship.")
         return None
@@ -108,7 +110,7 @@ def act(
         base = fights.advice_for(battle, index).order
     if target is not None and target - 1 not in battle.enemies(index):
         raise NoSuchEnemy(target)
-    wanted = [SHORT_NAMES[name] for name in named if name in SHORT_NAMES]
+    wanted = [ACTIONS_BY_WORD[name] for name in named if name in ACTIONS_BY_WORD]
     aimed_at = base.target if target is None else target - 1
     order = orders.amended(
         battle,

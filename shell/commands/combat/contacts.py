@@ -266,10 +266,10 @@ def _find(context: Context, typed: str) -> Contact:
 
 def _target(context: Context) -> Contact:
     """Return the vessel here that the captain's order, commission or bounty names."""
-    universe, held = context.universe, commissions.in_hand(context.captain.id)
+    universe, held = context.universe, commissions.current_commission(context.captain.id)
     if held and held.target in scan.background_vessels(universe, context.ship):
         return held.target
-    for quarry in background.quarries(universe, context.ship.system_id, context.captain.id):
+    for quarry in background.bounty_targets(universe, context.ship.system_id, context.captain.id):
         return quarry
     if held:
         raise TargetGone(held.target.name)

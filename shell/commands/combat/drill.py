@@ -22,7 +22,7 @@ class OnlyInPractice(Refusal):
 class Drill(Change, frozen=True):
     opponent: str
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         page.say(f"You {will} fight a {self.opponent}. Nothing that happens is real.")
         page.next("combat")
 

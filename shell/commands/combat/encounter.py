@@ -123,7 +123,7 @@ def show_encounter(context: Context) -> EncounterView:
     if meeting is Meeting.INTERCEPT:
         response = encounter.purpose
     else:
-        standing = responses.standing(context.universe, ship, meeting, contact, orders)
+        standing = responses.standing_response(context.universe, ship, meeting, contact, orders)
     if meeting is Meeting.HOSTILE:
         demand = sum(amount for _, amount in hostile.demanded(ship, encounter))
     return EncounterView(

@@ -278,7 +278,7 @@ class Assigned(Change, frozen=True):
     worsening: bool
     """Whether rest will deepen a serious wound."""
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         doing = f"stand duty as {duty_list(self.duties)}" if self.duties else "rest, off watch"
         page.say(f"{self.name} {will} {doing}.")
         if self.tiring:

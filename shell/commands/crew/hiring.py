@@ -1,4 +1,4 @@
-"""Hiring crew at a port's personnel exchange."""
+"""Hiring crew at a port's hiring hall."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -130,7 +130,7 @@ class Reinforced(Change, frozen=True):
     positions: int
     salary_credits: Credits
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         cost = f", for {money(self.salary_credits)} a month" if self.salary_credits else ""
         page.say(f"{self.name}'s team {will} fill {plural(self.positions, 'position')}{cost}.")
 

@@ -166,7 +166,7 @@ def shop(context: Context) -> Outfitter:
             price_credits=item.price_credits,
             tech_level=item.tech_level,
             banned_from_law=item.banned_from_law,
-            sold=locker.bar_to_sale(item, world) is None,
+            sold=locker.sale_refusal(item, world) is None,
         )
         for item in GOODS.values()
     ]

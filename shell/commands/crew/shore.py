@@ -24,7 +24,7 @@ class Leave(Change, frozen=True):
     back_at: Seconds
     uncovered: list[str]
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         page.say(f"{self.name} {will} be on leave until {page.calendar.countdown(self.back_at)}.")
         warn_uncovered(page, self.uncovered)
 
@@ -51,7 +51,7 @@ class Recall(Change, frozen=True):
     name: str
     morale_change: int
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         cost = f", and lose {-self.morale_change} morale" if self.morale_change else ""
         page.say(f"{self.name} {will} come aboard at once{cost}.")
 
@@ -73,7 +73,7 @@ class Transfer(Change, frozen=True):
     ship_name: str
     uncovered: list[str]
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         page.say(f"{self.name} {will} serve on {self.ship_name}.")
         warn_uncovered(page, self.uncovered)
 
@@ -133,7 +133,7 @@ class BackPay(Change, frozen=True):
     paid_credits: Credits
     arrears_credits: Credits
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         left = (
             f"leaves {money(self.arrears_credits)} owed"
             if self.arrears_credits

@@ -11,7 +11,7 @@ from shell.syntax.kinds import ArgumentKind, Choice, Count, Flag, Several, Unrea
 from shell.wording.sentences import worded
 from sim.core.facts import Refusal
 from sim.wounds import body, gear, shots
-from sim.wounds.gear import ARMOR, WEAPONS, Armor, Blow, Make, Weapon
+from sim.wounds.gear import ARMOR, WEAPONS, Armor, ArmorTrait, Weapon, WeaponTrait
 from sim.wounds.shots import Method, Shot
 
 MOST_DICE = 20
@@ -86,13 +86,13 @@ def _weapon(given: dict[str, Any]) -> Weapon:
     weapon = (
         WEAPONS[given["weapon"]]
         if given["weapon"]
-        else Weapon("", 2, traits=(Blow.MASSIVE, Blow.MODERN))
+        else Weapon("", 2, traits=(WeaponTrait.MASSIVE, WeaponTrait.MODERN))
     )
     return replace(
         weapon,
         dice=weapon.dice if given["dice"] is None else given["dice"],
         piercing=weapon.piercing + given["piercing"],
-        traits=(*weapon.traits, Blow.BLAST) if given["blast"] else weapon.traits,
+        traits=(*weapon.traits, WeaponTrait.BLAST) if given["blast"] else weapon.traits,
     )
 
 
@@ -102,7 +102,7 @@ def _worn(given: dict[str, Any]) -> tuple[Armor, ...]:
     if given["wearing"]:
         return tuple(ARMOR[name] for name in dict.fromkeys(given["wearing"]))
     points = given["points"] or gear.POINTS_PER_DIE * (given["armor"] or 0)
-    traits = (Make.FLEXIBLE,) if given["flexible"] else ()
+    traits = (ArmorTrait.FLEXIBLE,) if given["flexible"] else ()
     return (Armor("", points, traits=traits),) if points else ()
 
 
@@ -171,7 +171,7 @@ def terms_of(shot: Shot) -> ShotTerms:
         weapon=weapon.id or None,
         dice=weapon.dice,
         piercing=weapon.piercing,
-        blast=Blow.BLAST in weapon.traits,
+        blast=WeaponTrait.BLAST in weapon.traits,
         shots=shot.shots,
         wearing=wearing,
         armor=None if wearing else sum(armor.rating for armor in shot.worn),

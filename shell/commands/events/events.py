@@ -13,8 +13,8 @@ from shell.screen.result import Result
 from shell.syntax.declaration import REGISTERED, ListPart, RunAgain, command, in_parts
 from shell.syntax.kinds import Count, Flag, Span, Unpaged
 from shell.syntax.misuse import OptionNeeded
-from shell.wording.digest import DigestLine, folded
-from shell.wording.notices import Weight
+from shell.wording.digest import DigestLine, summary_lines
+from shell.wording.notices import Importance
 from shell.wording.rolls import RULES
 from shell.wording.sentences import WEIGHTS, sentence
 from sim.core.facts import Report
@@ -26,10 +26,10 @@ RECENT_EVENTS = 20
 EVENTS_PAGE = 500
 TIMEOUT = Span("give up after this much real time", label="TIME")
 _MARKS = {
-    Weight.DECISION: ("!", Style.WARNING),
-    Weight.LOSS: ("!", Style.BAD),
-    Weight.INCOME: ("+", Style.GOOD),
-    Weight.NEWS: ("*", None),
+    Importance.DECISION: ("!", Style.WARNING),
+    Importance.LOSS: ("!", Style.BAD),
+    Importance.INCOME: ("+", Style.GOOD),
+    Importance.NEWS: ("*", None),
 }
 
 
@@ -124,7 +124,9 @@ class Digest(Result, frozen=True):
         page.heading("While you were away")
         # Leave room for the count of the rest, the prompt and the status line.
         room, remaining = page.rows - 3, len(self.events) + self.left_out
-        lines = folded([Report(event.code, event.facts) for event in self.events], page.calendar)
+        lines = summary_lines(
+            [Report(event.code, event.facts) for event in self.events], page.calendar
+        )
         for shown, line in enumerate(lines):
             before = len(page.lines)
             show_line(page, line)

@@ -8,7 +8,7 @@ from models.legal_orders import Detention
 from models.people import people_of
 from models.rows import not_null
 from models.ships import Peril, Phase
-from models.trade import errands_of
+from models.trade import market_jobs_of
 from shell.arguments.systems import system_name
 from shell.commands.events.events import TIMEOUT
 from shell.context import Context
@@ -192,7 +192,7 @@ def _peril_ends(context: Context) -> Seconds:
 
 def _first_goal(context: Context) -> Goal:
     """Choose what to wait for when the player has named nothing."""
-    if errands_of(context.captain.id):
+    if market_jobs_of(context.captain.id):
         return Goal.MARKET
     if jobs.job_of(context.ship):
         return Goal.REPAIRED
@@ -216,7 +216,7 @@ def _next_step(context: Context, goal: Goal) -> tuple[Seconds | None, Seconds | 
     """
     ship, plan = context.ship, context.plan
     if goal is Goal.MARKET:
-        ends = [errand.ends for errand in errands_of(ship.captain_id)]
+        ends = [errand.ends for errand in market_jobs_of(ship.captain_id)]
         return min(ends, default=None), max(ends, default=None)
     if goal is Goal.REPAIRED:
         job = jobs.job_of(ship)

@@ -23,7 +23,7 @@ from sim.flight.stations import PORT
 from sim.flight_plans import belt_cycle, items, pilot
 from sim.flight_plans.layout import Detached
 from sim.flight_plans.planning import Planner, nearest_source, with_dead_end
-from sim.flight_plans.space_steps import name_of
+from sim.flight_plans.space_steps import system_name
 from sim.mining import lodes
 from sim.worlds.planets import Body, BodyKind
 
@@ -31,7 +31,7 @@ FRONTIER_FUEL = "gas giant, or water or ice that is free to take"
 
 
 def _lodes(context: Context) -> Iterator[Suggestion]:
-    for seen, lode in lodes.sightings(context.captain.id):
+    for seen, lode in lodes.known_lodes(context.captain.id):
         if seen.remaining:
             yield lode.code, f"{words(lode.kind)}, {lode.belt}"
 
@@ -73,10 +73,10 @@ def mine_item(
     """Return the plan item that mines the lode `code`, or else the named or the innermost belt."""
     lode = None
     if code is not None:
-        known = {each.code: each for _, each in lodes.sightings(planner.ship.captain_id)}
+        known = {each.code: each for _, each in lodes.known_lodes(planner.ship.captain_id)}
         lode = choose("lode", code, known)
         if lode.system_id != planner.outset.system_id:
-            raise Detached(lode.belt, name_of(lode.system_id))
+            raise Detached(lode.belt, system_name(lode.system_id))
 
     def innermost() -> Body | None:
         return next((b for b in bodies_of(planner.outset.here) if b.kind is BodyKind.BELT), None)
@@ -149,7 +149,7 @@ def mine(
 
 
 class Recalled(Change, frozen=True):
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         page.say(f"The drones {will} come in once this day's work is stowed, and the ship fly on.")
 
 
@@ -222,7 +222,7 @@ def _lode_row(seen: LodeObservation) -> LodeRow:
     lode = Lode.get_by_id(seen.lode_id)
     return LodeRow(
         id=lode.code,
-        system=name_of(lode.system_id),
+        system=system_name(lode.system_id),
         belt=lode.belt,
         kind=lode.kind,
         grade_percent=lode.grade_percent,

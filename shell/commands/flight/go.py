@@ -22,7 +22,7 @@ from sim.core.units import Credits, Seconds
 from sim.flight.routes import Aim
 from sim.flight_plans.items import CollectItem, CoordinatesItem, Leg, PlanItem, Supply
 from sim.flight_plans.planning import Planner, with_dead_end
-from sim.flight_plans.space_steps import name_of
+from sim.flight_plans.space_steps import system_name
 
 STOP_MARK, FUEL_MARK = "/", "+fuel"
 
@@ -137,11 +137,11 @@ def course_text(items: list[PlanItem]) -> str:
     stops: list[str] = []
     for item in items:
         if isinstance(item, Leg):
-            stops.append(name_of(item.system_id))
+            stops.append(system_name(item.system_id))
         elif isinstance(item, CoordinatesItem):
             stops.append(",".join(f"{axis:.6f}" for axis in item.position))
         elif isinstance(item, CollectItem):
-            stops[-1:] = [f"{name_of(item.system_id)} {FUEL_MARK}"]
+            stops[-1:] = [f"{system_name(item.system_id)} {FUEL_MARK}"]
     return f" {STOP_MARK} ".join(stops)
 
 

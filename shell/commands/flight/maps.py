@@ -27,7 +27,7 @@ from sim.core.units import Position, Seconds, jump_number
 from sim.flight.stations import PORT
 from sim.flight_plans.filed import filed
 from sim.flight_plans.items import CoordinatesItem, Leg
-from sim.flight_plans.planning import AlreadyThere, Planner, key_of
+from sim.flight_plans.planning import AlreadyThere, Planner, station_body_name
 from sim.flight_plans.projection import ProjectedShip
 from sim.flight_plans.space_steps import EMPTY_SPACE, Jump
 from sim.ships.fitting import fitting
@@ -320,7 +320,7 @@ def orbits(
             "water or ice": body.wilderness_fuel,
             f"ice on {icy[0] if icy else ''}": icy,
         }
-        seconds, station = None, Station(body=key_of(body))
+        seconds, station = None, Station(body=station_body_name(body))
         with suppress(Refusal):
             there = ship.is_at(station) or (ship.docked and station == PORT)
             seconds = (0 if there else ship.seconds_to(station)) if present else None

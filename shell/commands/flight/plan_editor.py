@@ -32,7 +32,7 @@ from sim.flight.stations import PORT
 from sim.flight_plans import items
 from sim.flight_plans.editing import Draft, Editor
 from sim.flight_plans.items import Leg, PlanItem, Supply
-from sim.flight_plans.planning import Planner, RouteOptions, key_of
+from sim.flight_plans.planning import Planner, RouteOptions, station_body_name
 from sim.flight_plans.quote import MOST_ITEMS, OperationInHand, PlanTooLong, bound_item
 from sim.ships.stores import Grade
 from sim.worlds import atlas
@@ -221,7 +221,7 @@ def _course_stop(context: Context, planner: Planner, stop: str) -> list[PlanItem
     bodies_of(system)  # Refuses an unsurveyed system.
     if (source := ephemeris(atlas.system(system.id)).best_source()) is None:
         raise NoSuchBodyHere(system.name, fuel_and_mining.FRONTIER_FUEL)
-    body, refine = key_of(source), planner.present.refines_safely
+    body, refine = station_body_name(source), planner.present.refines_safely
     scoop = items.CollectItem(None, refine, system_id=system.id, body=body)
     return [Leg(system.id, Station(body=body), hold=hold), scoop]
 

@@ -15,7 +15,7 @@ from shell.syntax.kinds import Choice, Count, Flag, Several, Unreadable, Word
 from shell.syntax.misuse import BadValue, quoted
 from shell.wording.encounters import fallbacks_text
 from sim.flight_plans.editing import Editor
-from sim.flight_plans.filed import step_in_hand
+from sim.flight_plans.filed import current_step
 from sim.flight_plans.orders import ALWAYS, FALLBACKS, RESPONSES, response_to, with_fallbacks
 
 _PLAN = Flag("the flight plan's, in place of the ship's defaults")
@@ -93,7 +93,7 @@ def show_orders(context: Context, *, plan: Annotated[bool, _PLAN] = False) -> St
     A new flight plan begins with the ship's defaults. Changing those does not rewrite a plan
     that is filed.
     """
-    filed = "plan" if step_in_hand(context.plan) else "ship"
+    filed = "plan" if current_step(context.plan) else "ship"
     of = "ship" if not plan else "draft" if context.plan.draft else filed
     return _shown(of, _current(context, plan))
 

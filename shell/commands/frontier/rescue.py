@@ -84,14 +84,14 @@ class ExitRow(Struct, frozen=True):
 
 
 def _row(context: Context, option: RescueOption) -> ExitRow:
-    line, about = _ABOUT[option.way]
-    subject = words(option.subject) if option.way is RescueAction.REPLACE else option.subject
+    line, about = _ABOUT[option.action]
+    subject = words(option.subject) if option.action is RescueAction.REPLACE else option.subject
     line = line.format(option.subject, wait=option.wait, duties=",".join(option.duties))
     about = about.format(subject, duties=", ".join(option.duties), further=span(option.further))
-    debt = debts.debt_for(context.ship, option.price) if option.way in _CALLS else 0
+    debt = debts.debt_for(context.ship, option.price) if option.action in _CALLS else 0
     return ExitRow(
-        id=option.way,
-        command=line or f"rescue call {option.way}",
+        id=option.action,
+        command=line or f"rescue call {option.action}",
         about=about,
         price_credits=option.price,
         debt_credits=debt,
@@ -156,7 +156,7 @@ class Called(Result, frozen=True):
 
 def _open_calls(context: Context) -> Iterator[Suggestion]:
     exits = assess(context.universe, context.ship).exits
-    return ((option.way, money(option.price)) for option in exits if option.way in _CALLS)
+    return ((option.action, money(option.price)) for option in exits if option.action in _CALLS)
 
 
 @command("rescue call", topic="Frontier", when=STOPPED, confirm=True, example="rescue call tender")
@@ -166,7 +166,7 @@ def call(
 ) -> Proposal[Called]:
     """Take one of the ways out."""
     exits = assess(context.universe, context.ship).exits
-    if (chosen := next((each for each in exits if each.way == way), None)) is None:
+    if (chosen := next((each for each in exits if each.action == way), None)) is None:
         raise NotAWayOut
     return Proposal(
         Called(_row(context, chosen)),
@@ -180,7 +180,7 @@ class Assisted(Change, frozen=True):
     price_credits: Credits
     ends_at: Seconds
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         until = page.calendar.moment(self.ends_at)
         page.say(f"For {money(self.price_credits)}, one stranding {will} be covered until {until}.")
 
@@ -198,7 +198,7 @@ def buy_assistance(context: Context) -> Proposal[Assisted]:
 
 
 class Unassisted(Change, frozen=True):
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         page.say(f"The policy {will} end now, with no refund.")
 
 

@@ -15,7 +15,7 @@ from models.mail import (
     sent_before,
 )
 from models.players import Player
-from shell.arguments.mail import AT, PAGE, PLAYER, WEEKS, find_player, me
+from shell.arguments.mail import AT, PAGE, PLAYER, WEEKS, find_player, own_party
 from shell.arguments.rows import remember_rows
 from shell.context import Context
 from shell.screen.figures import game_time, span, words
@@ -56,7 +56,7 @@ def party_text(party: Party) -> str:
 
 
 def _inbox(context: Context) -> Iterator[Suggestion]:
-    for letter in letters_received(me(context).address, PAGE):
+    for letter in letters_received(own_party(context).address, PAGE):
         yield letter.code, f"{words(letter.kind)} from {party_text(Party.at(letter.sender))}"
 
 
@@ -66,7 +66,7 @@ _ID = Word("an identifier, or a row of mail list", suggest=_inbox, label="ID")
 
 def own_letter(context: Context, code: str) -> Letter | None:
     """Return the letter with this code if the captain sent or received it, or else None."""
-    address = me(context).address
+    address = own_party(context).address
     for letter in letters_coded(code.upper()):
         if letter.sender == address or (letter.addressee == address and letter.received_at_id):
             return letter
@@ -130,7 +130,9 @@ def reply(
 ) -> Proposal[Posting]:
     """Answer a letter."""
     letter = _find(context, id)
-    other = Party.at(letter.sender if letter.addressee == me(context).address else letter.addressee)
+    other = Party.at(
+        letter.sender if letter.addressee == own_party(context).address else letter.addressee
+    )
     if other.role is not Role.CAPTAIN:
         raise NotFromACaptain
     return _propose(context, Player.get_by_id(other.id), Personal(text, letter.code), at, weeks)
@@ -201,7 +203,7 @@ def inbox(
     all_: Annotated[bool, Unpaged(f"every one, not the last {PAGE}")] = False,
 ) -> ListPart[Inbox]:
     """List the mail that has reached you, latest first."""
-    search = partial(received_before, me(context).address)
+    search = partial(received_before, own_party(context).address)
     found = search(context.now + 1, 0, MOST_NUMBERED if all_ else PAGE + 1)
     more = not all_ and len(found) > PAGE
     found = found if all_ else found[:PAGE]
@@ -297,7 +299,7 @@ def origin_name(context: Context, system_id: int | None) -> str | None:
 @command("mail read", topic="Mail", example="mail read K7M2QXDA")
 def read(context: Context, id: Annotated[str, _ID]) -> Opened:
     """Open a message that you have received or sent."""
-    letter, reader = _find(context, id), me(context)
+    letter, reader = _find(context, id), own_party(context)
     body = envelopes.contents(context.universe, letter, reader) or {}
     incoming = letter.addressee == reader.address and letter.received_at_id is not None
     if incoming and is_unread(letter) and not context.no_writes:
@@ -378,7 +380,7 @@ def outbox(
     all_: Annotated[bool, Unpaged(f"every one, not the last {PAGE}")] = False,
 ) -> ListPart[Outbox]:
     """List the letters and filings that you have sent, latest first."""
-    address, now = me(context).address, context.now
+    address, now = own_party(context).address, context.now
     search = partial(sent_before, address)
     aboard = [(now, each.id, each.code) for each in reversed(letters_aboard(address))]
     sent = search(now + 1, 0, MOST_NUMBERED if all_ else PAGE + 1)

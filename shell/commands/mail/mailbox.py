@@ -60,7 +60,7 @@ def unblock(
 class Carriage(Change, frozen=True):
     takes_bags: bool
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         page.say(f"You {will} {'take' if self.takes_bags else 'decline'} the mailbag at each Jump.")
 
 

@@ -10,7 +10,7 @@ from keys import signing, ssh_keys
 from models.legal_orders import Instrument
 from models.mail import Letter, letters_received, letters_sent
 from models.rows import not_null
-from shell.arguments.mail import PAGE, find_player, me
+from shell.arguments.mail import PAGE, find_player, own_party
 from shell.arguments.systems import find_system, system_option
 from shell.commands.mail.mail import code_for, origin_name, own_letter, party_text
 from shell.context import Context
@@ -60,7 +60,7 @@ class NoSuchHop(Refusal):
 
 
 def _messages(context: Context) -> Iterator[Suggestion]:
-    address = me(context).address
+    address = own_party(context).address
     for letter in (*letters_received(address, PAGE), *letters_sent(address, 0, PAGE)):
         yield letter.code, letter.kind
 
@@ -191,7 +191,7 @@ def _chain(context: Context, letter: Letter) -> provenance.Chain | None:
 
     Return None for a letter that they sent, since they cannot see how far it has got.
     """
-    if letter.sender == me(context).address:
+    if letter.sender == own_party(context).address:
         return None
     return provenance.chain_to(context.captain.id, letter, context.now)
 
@@ -344,7 +344,9 @@ def signers(
     systems = [find_system(context, system).id] if system else [] if player else home
     parties = [Party(role, id) for id in systems for role in (Role.OFFICE, Role.BEACON)]
     if player or not system:
-        parties.insert(0, Party(Role.CAPTAIN, find_player(player).id) if player else me(context))
+        parties.insert(
+            0, Party(Role.CAPTAIN, find_player(player).id) if player else own_party(context)
+        )
     rows = [
         Signer(p.principal, _fingerprint(context, p), _allowed_signers_line(context, p))
         for p in parties

@@ -211,7 +211,7 @@ def accounts(context: Context) -> Accounts:
 def _payday(context: Context) -> Seconds:
     """Return the captain's next payday, put off by the time spent laid up so far."""
     captain, now = context.captain, context.now
-    return int(captain.payday + now - berth.books_time(captain.id, now))
+    return int(captain.payday + now - berth.billing_time(captain.id, now))
 
 
 def _overdue_ships(context: Context) -> list[Ship]:
@@ -227,7 +227,7 @@ class Installment(Change, frozen=True):
     amount_credits: Credits
     next_due_at: Seconds
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         page.say(
             f"{money(self.amount_credits)} {will} bring {self.ship_name} up to date. "
             f"The next installment is due {page.calendar.moment(self.next_due_at)}."

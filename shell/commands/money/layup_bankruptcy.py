@@ -19,7 +19,7 @@ from sim.estate import layup, succession
 class LayUp(Change, frozen=True):
     ship_name: str
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         page.say(f"{self.ship_name} {will} lie idle, with no bills and no work, until: layup end")
 
 
@@ -41,7 +41,7 @@ class Resumed(Change, frozen=True):
     bills_credits: Credits
     bills_at: Seconds
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         due = f"{money(self.bills_credits)} is due {page.calendar.moment(self.bills_at)}"
         page.say(f"The books {will} run again from now: {due}.")
 

@@ -24,10 +24,10 @@ TOPICS = read_toml(__file__, "topics", dict[str, Topic])
 
 
 @cache
-def _topics_under(policy: ServerOptions) -> dict[str, Topic]:
-    """With this server's own figures."""
+def _topics_under(options: ServerOptions) -> dict[str, Topic]:
+    """Return the help topics, with this server's own figures filled in."""
     facts = {"{real_week}": "", "{real_month}": ""}
-    if rate := policy.rate:
+    if rate := options.rate:
         facts["{real_week}"] = f", which here is {span(WEEK / rate)} of real time"
         facts["{real_month}"] = f" ({span(MONTH / rate)} of real time)"
         facts["{clock}"] = (
@@ -36,7 +36,7 @@ def _topics_under(policy: ServerOptions) -> dict[str, Topic]:
             "server is down."
         )
     else:
-        mover = "you use wait" if policy.practice else "the operator advances it"
+        mover = "you use wait" if options.practice else "the operator advances it"
         facts["{clock}"] = f"Here the clock moves only when {mover}."
     return {
         name: Topic(topic.summary, re.sub(r"{\w+}", lambda found: facts[found[0]], topic.text))

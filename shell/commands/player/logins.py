@@ -1,4 +1,4 @@
-"""The keys and password that answer for a player's name."""
+"""The keys and password that log in as a player."""
 
 import secrets
 from collections.abc import Iterator

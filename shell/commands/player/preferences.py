@@ -31,7 +31,8 @@ _SWITCH = {"on": True, "off": False, "auto": None}
 @worded
 class BadAlias(Refusal):
     """An alias is 1 to 20 letters or digits, not a command's name or a yes or no, and stands for up
-    to 200 characters that begin with a command. It cannot hold a password."""
+    to 200 characters that begin with a command. It cannot hold a password.
+    """
 
 
 @worded

@@ -1,4 +1,4 @@
-"""From guest to captain."""
+"""Commands to register a name, compare the careers and create a captain."""
 
 from typing import Annotated
 

@@ -13,7 +13,7 @@ class Rearmed(Change, frozen=True):
     rounds: dict[str, int]
     price_credits: Credits
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         load = ", ".join(plural(count, words(name)) for name, count in self.rounds.items())
         page.say(f"You {will} take on {load}, for {money(self.price_credits)}.")
 

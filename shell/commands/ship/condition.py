@@ -127,7 +127,7 @@ def condition(
     """
     found = find_ship(context, ship)
     roster.check_delivered(found)
-    if not upkeep.is_in_sight(found):
+    if not upkeep.is_in_captains_system(found):
         raise roster.Elsewhere(found.name, system_name(found.system_id) or "")
     hit_plating = (name for name in damage.PLATING if name != wear.HULL and name in found.hits)
     names = *fitting(found).installations, *hit_plating, wear.HULL
@@ -197,7 +197,7 @@ def reports(
 class Acknowledged(Change, frozen=True):
     ids: list[int]
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         page.say(f"{plural(len(self.ids), 'report')} {will} be kept under: reports --all")
 
 

@@ -16,8 +16,8 @@ from shell.views.status import (
     belt_work,
     berths_text,
     damage_list,
-    in_hand,
-    show_doings,
+    market_job_rows,
+    show_work_under_way,
     spare_berths,
 )
 from sim.core.names import clean_name
@@ -54,7 +54,7 @@ class ShipRecord(Result, frozen=True):
         page.field("Stores", ", ".join([f"{self.provisions_person_days} person-days", *rounds]))
         page.field("Berths", berths_text(self.passengers, self.free_berths))
         page.field("Damage", damage_list(self.hits) or "none")
-        show_doings(page, self.in_hand, self.belt_stage, self.belt_stage_ends_at)
+        show_work_under_way(page, self.in_hand, self.belt_stage, self.belt_stage_ends_at)
         if self.berthing_due_credits:
             page.field("Port", f"{money(self.berthing_due_credits)} for the berth, on leaving")
         if self.parts_wanted:
@@ -78,7 +78,7 @@ def show_ship(
         ammunition=dict(ship.ammunition),
         passengers=passengers_aboard(ship),
         free_berths=spare_berths(ship),
-        in_hand=in_hand(ship.captain_id),
+        in_hand=market_job_rows(ship.captain_id),
         belt_stage=belt_stage,
         belt_stage_ends_at=stage_ends,
         berthing_due_credits=berth.berthing_due(ship, now) if ship.phase is Phase.DOCKED else 0,

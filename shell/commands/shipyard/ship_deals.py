@@ -339,7 +339,7 @@ class Buyout(Change, frozen=True):
     monthly_principal_credits: Credits
     credit_returned_credits: Credits
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         page.say(f"{self.ship_name} {will} be yours, for {money(self.price_credits)}.")
         page.field("Now", f"pay {money(self.deposit_credits)}")
         if self.debt_credits:

@@ -29,7 +29,7 @@ class Repair(Change, frozen=True):
     """The name of whoever attempts field recovery, or None at a shop."""
     chance: float = 1
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         if self.hits:
             page.field("Damage", damage_list(self.hits))
         if self.defects:

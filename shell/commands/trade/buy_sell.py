@@ -18,7 +18,7 @@ from shell.syntax.kinds import Money, Suggestion, Text, Tons, Unpaged
 from shell.syntax.matching import choose
 from shell.wording.sentences import worded
 from sim.advice import markets
-from sim.advice.markets import Stake
+from sim.advice.markets import TradeGoods
 from sim.advice.runway import next_bills
 from sim.core.facts import Refusal
 from sim.core.units import MILLITONS_PER_TON, Credits, Millitons, ceil_div
@@ -53,7 +53,7 @@ class ProspectRow(Struct, frozen=True):
     """The mean profit on a ton."""
 
 
-def _prospects(context: Context, stake: Stake, most: int) -> list[ProspectRow]:
+def _prospects(context: Context, stake: TradeGoods, most: int) -> list[ProspectRow]:
     """Return a row for each of the `most` nearest markets, with the best profit first."""
     rows = [
         ProspectRow(
@@ -104,7 +104,7 @@ def _show_prospects(page: Page, prospects: list[ProspectRow]) -> None:
     )
 
 
-def _break_even(stake: Stake) -> float:
+def _break_even(stake: TradeGoods) -> float:
     """Return the quote, as a percentage, at which a sale would just cover the goods' cost."""
     return round(100 * stake.landed / stake.fetches(100), 1)
 
@@ -119,13 +119,15 @@ def _show_range(page: Page, ton: Credits, numbers: list[Credits]) -> None:
     page.items("Range", (f"{name} {n:,}" for name, n in zip(_RANGE, numbers, strict=True)))
 
 
-def _stake_if_bought(context: Context, commodity: str, price: Credits, quoted: int | None) -> Stake:
+def _stake_if_bought(
+    context: Context, commodity: str, price: Credits, quoted: int | None
+) -> TradeGoods:
     """Cost goods as if bought in this system, at `quoted` percent of `price` or else at 100."""
     here, basis = context.ship.system_id, quoted or 100
     law = atlas.system(here).profile.law if here else 0
     ton = price, MILLITONS_PER_TON, basis
     total = prices.purchase_total(*ton, dealing.loader_percent(context.universe, context.ship))
-    return Stake(
+    return TradeGoods(
         commodity=commodity,
         unit_price=price,
         basis_percent=basis,
@@ -135,8 +137,8 @@ def _stake_if_bought(context: Context, commodity: str, price: Credits, quoted: i
     )
 
 
-def _stake_of_lot(lot: CargoLot) -> Stake:
-    return Stake(
+def _stake_of_lot(lot: CargoLot) -> TradeGoods:
+    return TradeGoods(
         commodity=lot.commodity,
         unit_price=lot.unit_price,
         basis_percent=lot.basis_percent,
@@ -172,7 +174,7 @@ def _stakes(context: Context) -> Iterator[Suggestion]:
     yield from ((goods.name, "") for goods in COMMODITIES.values())
 
 
-def _find_stake(context: Context, typed: str) -> Stake:
+def _find_stake(context: Context, typed: str) -> TradeGoods:
     ship = context.ship
     if lot := next((lot for lot in cargo.own_lots(ship) if lot.code == typed.upper()), None):
         return _stake_of_lot(lot)
@@ -275,7 +277,7 @@ def buy(
         commodity=lead.commodity,
         cargo_millitons=deal.amount,
         ton_credits=_price_within_limit(context, lead, limit),
-        range_credits=prices.five_numbers(lead.unit_price, buying=True),
+        range_credits=prices.price_range(lead.unit_price, buying=True),
         total_credits=deal.total,
         tariff_credits=deal.tariff,
         landed_credits=stake.landed,
@@ -334,7 +336,7 @@ def sell(
         commodity=lead.commodity,
         cargo_millitons=sold,
         ton_credits=_price_within_limit(context, lead, limit),
-        range_credits=prices.five_numbers(lead.unit_price, buying=False),
+        range_credits=prices.price_range(lead.unit_price, buying=False),
         proceeds_credits=proceeds,
         profit_credits=proceeds - lot.cost * sold // lot.millitons,
     )
@@ -345,7 +347,7 @@ class Rejected(Change, frozen=True):
     id: str
     side: MarketSide
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         if self.side is MarketSide.BUYER:
             page.say(f"This buyer {will} be gone for good. Another takes a new search.")
         else:

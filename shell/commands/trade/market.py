@@ -16,20 +16,20 @@ from shell.syntax.declaration import DOCKED, Proposal, command
 from shell.syntax.kinds import Count, Flag, Suggestion, Tons, Unpaged, Word
 from shell.syntax.matching import choose, matches
 from shell.syntax.misuse import OptionsConflict
-from shell.views.status import InHand, in_hand
+from shell.views.status import InHand, market_job_rows
 from shell.wording.trade import UPSETS
 from sim.core.units import MILLITONS_PER_TON, Credits, Millitons, Seconds
 from sim.ships import berth
 from sim.ships.fitting import hold_room
 from sim.trade import cargo, custody, dealing, errands, prices, searches
 from sim.trade.commodities import GOODS, Legality, legality
-from sim.trade.errands import Attempt
+from sim.trade.errands import MarketAttempt
 from sim.trade.searches import Method
 from sim.worlds import local_events
 from sim.worlds.local_events import LocalEventKind
 
 PAGE = 14
-_ONLINE = Flag("use Computers in place of Broker")
+_ONLINE = Flag("use Computer in place of Broker")
 _PRIVATE = Flag("for prohibited goods: Streetwise, and days in place of hours")
 
 
@@ -213,7 +213,7 @@ def market(
             Trouble(event.upset, event.ends)
             for event in local_events.in_force(context.universe, here.id, context.now)
         ],
-        in_hand=in_hand(ship.captain_id),
+        in_hand=market_job_rows(ship.captain_id),
         leads=rows,
         unsold=[
             lot.code
@@ -232,7 +232,7 @@ class Begun(Change, frozen=True):
     chance: float
     longest_seconds: Seconds
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         longest = span(self.longest_seconds / (page.calendar.rate or 1))
         page.say(
             f"{self.actor} {will} take up to {longest} over the {words(self.work)}, needing "
@@ -240,11 +240,11 @@ class Begun(Change, frozen=True):
         )
 
     def done(self, page: Page) -> None:
-        self.tell(page, "will")
+        self.describe(page, "will")
         page.next("wait market")
 
 
-def _begun(attempt: Attempt) -> Begun:
+def _begun(attempt: MarketAttempt) -> Begun:
     return Begun(
         work=attempt.business.kind(),
         actor=attempt.hand.name,
@@ -316,7 +316,7 @@ def haggle(context: Context, row: Annotated[str, LEAD]) -> Proposal[Begun]:
 class Auctioned(Change, frozen=True):
     lot: str
 
-    def tell(self, page: Page, will: str) -> None:
+    def describe(self, page: Page, will: str) -> None:
         page.say(f"The auction {will} find one bidder for {self.lot}, to haggle with. See: market")
 
 

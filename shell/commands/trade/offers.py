@@ -21,14 +21,14 @@ from sim.core.facts import Refusal
 from sim.core.units import MILLITONS_PER_TON, Credits, Seconds
 from sim.trade import claims, reach
 from sim.trade.commodities import COMMODITIES, Legality, legality
-from sim.trade.offers import PERFORMANCE_INTERVAL, STANDING, TERMS, Offer, boards_heard_of
+from sim.trade.offers import PERFORMANCE_INTERVAL, REGULAR_KINDS, TERMS, Offer, boards_heard_of
 from sim.trade.tasks import offers_tried
 from sim.traffic import carriage
 from sim.worlds import atlas
 
 MOST_UNSUMMARISED = 20
 _KIND_GROUPS: dict[str, tuple[TaskKind, ...]] = {word: (kind,) for kind, word in KINDS.items()}
-_KIND_GROUPS["contracts"] = tuple(kind for kind in TaskKind if kind not in STANDING)
+_KIND_GROUPS["contracts"] = tuple(kind for kind in TaskKind if kind not in REGULAR_KINDS)
 
 
 @worded
@@ -100,7 +100,7 @@ class Offers(Result, frozen=True):
         )
         rows = []
         for destination, group in self._by_destination().items():
-            standing = [offer for offer in group if offer.kind in STANDING]
+            standing = [offer for offer in group if offer.kind in REGULAR_KINDS]
             counts = (
                 sum(offer.cargo_millitons for offer in standing) // MILLITONS_PER_TON,
                 sum(offer.passengers for offer in standing),
@@ -176,7 +176,7 @@ def offers(
     ]
     late = reach.too_late(ship, found, now)
     rows = [offer_row(offer) for offer in found if all_ or offer.code not in late]
-    rows.sort(key=lambda row: (row.hops, row.destination, row.kind not in STANDING, row.kind))
+    rows.sort(key=lambda row: (row.hops, row.destination, row.kind not in REGULAR_KINDS, row.kind))
     summarised = not (all_ or wanted or kind) and len(rows) > MOST_UNSUMMARISED
     return Offers(
         origin=origin,

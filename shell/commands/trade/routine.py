@@ -68,4 +68,4 @@ def set_(
         old.seek_buyers if buyers is None else buyers == "on",
     )
     orders = {"voyages": new.voyages, "refuel": new.refuel, "seek_buyers": new.seek_buyers}
-    return Proposal(new, lambda: routine.give(context.universe, context.captain.id, **orders))
+    return Proposal(new, lambda: routine.set_orders(context.universe, context.captain.id, **orders))

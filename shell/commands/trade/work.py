@@ -25,9 +25,9 @@ from shell.syntax.misuse import quoted
 from shell.views.career_jobs import (
     CommissionRow,
     DutyTerms,
-    chosen_duty,
+    chosen_job,
     job_in_hand,
-    show_duties,
+    show_jobs,
     terms_of,
     why_no_jobs,
 )
@@ -153,7 +153,7 @@ class WorkList(Result, frozen=True):
             page.warn(f"Job in hand: {self.job_in_hand.text(page)}")
         elif self.no_jobs:
             page.say(self.no_jobs)
-        show_duties(page, jobs)
+        show_jobs(page, jobs)
         if rows:
             page.table(columns, rows)
         elif jobs:
@@ -216,7 +216,7 @@ def _row(number: int, option: work.Option) -> WorkOption:
     )
 
 
-def _duty_row(number: int, duty: career_jobs.Duty) -> WorkOption:
+def _duty_row(number: int, duty: career_jobs.JobQuote) -> WorkOption:
     opening, quote = duty.opening, duty.quote
     daily = duty.net * DAY // max(DAY, quote.arrives - quote.start.now)
     return WorkOption(
@@ -268,9 +268,7 @@ def list_work(
     if not context.no_writes:
         rows = ((option.id, str(risk), *option.offers) for option in options)
         listings.remember(context.player.id, "work", rows)
-    left_out = [
-        HiddenWork(atlas.system(h.destination_id).name, h.hindrance, h.lots) for h in hidden
-    ]
+    left_out = [HiddenWork(atlas.system(h.destination_id).name, h.reason, h.lots) for h in hidden]
     contracts = sum(
         offer.kind not in CARRIAGE for offer in offers_for(context.universe, context.ship)
     )
@@ -386,7 +384,7 @@ def take(
         given_limits = CarriageLimits(
             max_, USUAL_RISK_PERCENT if risk is None else risk, passengers
         )
-    if duty := chosen_duty(context, choice):
+    if duty := chosen_job(context, choice):
         quote = duty.quote
     else:
         quote = _quote_choice(
@@ -402,7 +400,7 @@ def take(
             commissions.accept(context.universe, context.ship, duty.opening)
         voyage.commit()
         if then is not None:
-            routine.give(context.universe, captain_id, voyages=then)
+            routine.set_orders(context.universe, captain_id, voyages=then)
 
     ahead = routine.orders_of(captain_id).voyages if then is None else then
     bags = voyage.result.carries_mail if mail is None else mail == "on"

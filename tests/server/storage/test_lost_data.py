@@ -108,7 +108,7 @@ def test_another_universes_backup_in_a_shared_folder_is_never_offered(folder, tm
 
 
 @pytest.mark.parametrize(
-    "step", ["sim.game.migrate", "sim.game._found", "server.storage.folder._settle_key"]
+    "step", ["sim.game.migrate", "sim.game._found_universe", "server.storage.folder._settle_key"]
 )
 def test_a_first_start_that_is_cut_short_starts_next_time(tmp_path, monkeypatch, step):
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):

@@ -7,7 +7,7 @@ from shell.display import Display
 from shell.screen.figures import Calendar, game_time
 from shell.session.prompt import status_line
 from shell.session.requests import GetPromptState
-from shell.wording.digest import in_order
+from shell.wording.digest import lines_in_order
 from sim.core.units import DAY, WEEK
 from tests.shell import stage, stage_combat
 from tests.support import fighting
@@ -112,7 +112,7 @@ def test_the_pay_for_one_load_is_one_notice(game):
     game.run(f"take {row['number']} --yes")
     game.run("wait paid")
     reports = [notice.report for notice in game.notices]
-    lines = list(in_order(reports, Calendar(game.now)))
+    lines = list(lines_in_order(reports, Calendar(game.now)))
     (paid,) = (line.text for line in lines if line.text.startswith("Paid"))
     assert paid.startswith(f"Paid Cr{row['payment_credits']:,} for {len(row['offers'])} tasks,")
     assert sum(line.events for line in lines) == len(reports)

@@ -372,10 +372,11 @@ def test_no_news_reaches_a_ship_under_tow(game):
     game.set_ship(hits={"maneuver_drive": 3})
     game.set_cash(10**8)
     game.run("rescue call tow --yes")
-    heard = game.do(lambda universe: knowledge.view_of(1, universe.now).marks(0, universe.now))
+    heard = game.do(lambda universe: knowledge.view_of(1, universe.now).horizon(0, universe.now))
     game.advance(13 * DAY)
     assert (
-        game.do(lambda universe: knowledge.view_of(1, universe.now).marks(0, universe.now)) == heard
+        game.do(lambda universe: knowledge.view_of(1, universe.now).horizon(0, universe.now))
+        == heard
     )
 
 

@@ -147,7 +147,7 @@ def test_a_prize_in_company_is_lost_with_the_ship_and_a_lodged_one_is_not(start)
     game = adjudicated(start, "privateer")
     put(game, LAX)
     take_prize(game)
-    game.do(lambda universe: abandonment.come_home(universe, game.ship()))
+    game.do(lambda universe: abandonment.replace_ship(universe, game.ship()))
     assert [row["state"] for row in game.run("prizes")["prizes"]] == ["adjudicated"]
 
 

@@ -189,7 +189,7 @@ def test_coverage_goes_in_the_rulebooks_order_and_removes_no_hit():
         leak = [1] if number < names.index("fuel") else []
         play(battle, [Action.DAMAGE_CONTROL], rolls=(8, *leak))
     assert (tuple(me.cover), me.hits) == (names, hits)
-    assert orders.hitch_in(battle, 0, 1, Action.DAMAGE_CONTROL) == "no_damage"
+    assert orders.obstacle_to(battle, 0, 1, Action.DAMAGE_CONTROL) == "no_damage"
 
 
 def test_escape_craft_abandon_the_command():
@@ -214,7 +214,7 @@ def test_an_offer_binds_for_one_turn():
     play(taken, [Action.ATTACK, Action.OPEN_RANGE], [Action.ACCEPT_SURRENDER])
     assert taken.vessels[0].status is Status.SURRENDERED
     play(lapsed)
-    assert orders.hitch_in(lapsed, 1, 0, Action.ACCEPT_SURRENDER) == "no_offer"
+    assert orders.obstacle_to(lapsed, 1, 0, Action.ACCEPT_SURRENDER) == "no_offer"
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,12 @@
 
 import pytest
 
+from models.ships import USUAL_THRESHOLD
 from sim.combat import beliefs, controller, orders, projection
 from sim.combat.rules import Action
 from sim.combat.vessel import (
     IDENTIFIED,
     USUAL_HOPE,
-    USUAL_THRESHOLD,
     Objective,
     Order,
     Status,
@@ -22,7 +22,7 @@ def facing(own, *others, sensed=IDENTIFIED, house_rules=True, **fields):
     """A player's ship, which was attacked."""
     me = computer_vessel("Us", 1, own, 1)
     foes = [computer_vessel("Them", 0, each, 1) for each in others]
-    battle = duels.arrayed(0, me, *foes, house_rules=house_rules)
+    battle = duels.new_battle(0, me, *foes, house_rules=house_rules)
     me.sensed = dict.fromkeys(me.sensed, sensed)
     for field in ({"threshold": USUAL_THRESHOLD, "least_hope": USUAL_HOPE} | fields).items():
         setattr(me, *field)
@@ -127,7 +127,7 @@ def test_every_order_is_legal_in_a_fight_of_five(house_rules, monkeypatch):
     monkeypatch.setattr(duels.turn, "resolve", checking)
     names = "enceinte", "acropolis", "gannet", "tenaille", "samphire"
     vessels = (computer_vessel(name, n % 2, name, 1) for n, name in enumerate(names))
-    duels.fought(duels.arrayed(1, *vessels, house_rules=house_rules), 1)
+    duels.fought(duels.new_battle(1, *vessels, house_rules=house_rules), 1)
     assert len(checked) > len(names)
 
 

@@ -191,4 +191,4 @@ class TestBoarding:
 
     def test_grappled_ships_cannot_part(self):
         battle, _ = self.boarded(7, 7)
-        assert orders.hitch_in(battle, 1, 0, Action.OPEN_RANGE) == "grappled"
+        assert orders.obstacle_to(battle, 1, 0, Action.OPEN_RANGE) == "grappled"

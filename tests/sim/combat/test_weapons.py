@@ -73,7 +73,7 @@ def test_range_dms(weapon):
     dice, _, dms, traits, _ = APPENDIX[weapon]
     for band, dm in enumerate(dms):
         hit, missed = armed(weapon, band, armor=50), armed(weapon, band)
-        assert orders.hitch_in(hit, 0, 1, Action.ATTACK) == ("no_weapon" if dm is None else None)
+        assert orders.obstacle_to(hit, 0, 1, Action.ATTACK) == ("no_weapon" if dm is None else None)
         if dm is None:
             continue
         play(missed, FIRE, rolls=[7 - dm])

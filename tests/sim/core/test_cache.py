@@ -43,7 +43,7 @@ def test_an_undone_survey_leaves_no_chart_or_service(game):
     def visit(universe):
         ship = game.ship()
         ship.system_id, ship.position, ship.phase = found.id, found.position_pc, Phase.HOLDING
-        survey.look_around(universe, ship)
+        survey.survey_surroundings(universe, ship)
         assert known.chart_of(1, universe.now).entries[found.id].surveyed
         assert services.departures(found.id)
 

@@ -26,7 +26,7 @@ def checked_tonight(game):
 
 def empty_the_larder(game):
     game.set_ship(provisions=0)
-    game.do(lambda universe: consumption.muster(universe, game.ship()))
+    game.do(lambda universe: consumption.recount_aboard(universe, game.ship()))
 
 
 def test_recovery_is_daily_and_faster_at_rest(game, load):

@@ -47,7 +47,7 @@ def test_piercing_rounds_arm_one_gun_each_and_an_empty_locker_leaves_fists():
 )
 def test_a_sale_is_within_tech_level_and_law(game, tech_level, law, code):
     world = replace(berth.docked_at(game.ship()).profile, tech_level=tech_level, law=law)
-    assert getattr(locker.bar_to_sale(GOODS["gauss_rifle"], world), "code", None) == code
+    assert getattr(locker.sale_refusal(GOODS["gauss_rifle"], world), "code", None) == code
 
 
 def test_what_cannot_be_bought(game, monkeypatch):

@@ -6,7 +6,7 @@ from server.storage import settings
 from sim.core.dice import Dice
 from sim.core.universe import WoundRules
 from sim.crew import melee
-from sim.crew.melee import Losses, Strangers
+from sim.crew.melee import ComputerCrew, Losses
 
 
 def heads(game, player="ada"):
@@ -23,20 +23,20 @@ def rounds(game, attackers, defenders, count=300):
 
 
 def test_a_round_hurts_a_few_however_many_fight(game):
-    for mean in rounds(game, Strangers(500, 1, "pirate"), Strangers(500, 1, "merchant")):
+    for mean in rounds(game, ComputerCrew(500, 1, "pirate"), ComputerCrew(500, 1, "merchant")):
         assert 1 < mean < 3
 
 
 def test_skill_and_kit_tell(game):
-    green, veteran = rounds(game, Strangers(9, 0, "pirate"), Strangers(9, 3, "pirate"))
+    green, veteran = rounds(game, ComputerCrew(9, 0, "pirate"), ComputerCrew(9, 3, "pirate"))
     assert green > 1.5 * veteran
-    merchant, navy = rounds(game, Strangers(9, 1, "merchant"), Strangers(9, 1, "navy"))
+    merchant, navy = rounds(game, ComputerCrew(9, 1, "merchant"), ComputerCrew(9, 1, "navy"))
     assert merchant > 1.2 * navy
 
 
 def test_nobody_is_hurt_where_one_side_has_nobody(game):
-    assert rounds(game, Strangers(9, 3, "police"), Strangers(0, 3, "navy"), 4) == [0, 0]
-    assert melee.fighters(Strangers(3, 0, "navy").after(Losses(1, 1))) == 1
+    assert rounds(game, ComputerCrew(9, 3, "police"), ComputerCrew(0, 3, "navy"), 4) == [0, 0]
+    assert melee.fighters(ComputerCrew(3, 0, "navy").after(Losses(1, 1))) == 1
 
 
 def test_the_three_skills_count_by_a_house_rule(game):

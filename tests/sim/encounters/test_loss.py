@@ -104,7 +104,7 @@ def test_a_combat_bounty_is_earned_by_beating_its_raider(game, monkeypatch):
 
     def win(universe):
         ship = game.ship()
-        (raider,) = background.quarries(universe, ship.system_id, ship.captain_id)
+        (raider,) = background.bounty_targets(universe, ship.system_id, ship.captain_id)
         spoils.defeat(
             universe,
             ship.system_id,

@@ -14,7 +14,7 @@ from models.encounters import Encounter, Meeting, Purpose
 from models.flight import Station
 from models.ships import Peril, Phase, fleet_of, lots_aboard
 from sim.core.units import DAY, HOUR, KILOSECOND
-from sim.flight_plans.filed import step_in_hand
+from sim.flight_plans.filed import current_step
 from sim.flight_plans.orders import RESPONSES
 from sim.ships.fitting import cargo_aboard
 from tests.sim.encounters.support import (
@@ -120,7 +120,7 @@ def see_it_through(game, outcome, jumps):
         else:
             break
     plan, flown = plan_of(game), [each["system"] for each in facts(game, "jumped")]
-    assert plan.due is None and bool(plan.hold) == bool(step_in_hand(plan))
+    assert plan.due is None and bool(plan.hold) == bool(current_step(plan))
     assert flown == jumps[: len(flown)]
     if outcome.loses_ship is False and "detained" not in told(game) and outcome.purpose != "arrest":
         assert (flown, plan.hold, game.ship().phase) == (jumps, None, Phase.DOCKED)

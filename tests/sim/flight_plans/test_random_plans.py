@@ -14,7 +14,7 @@ from models.ships import FlightPlan, Phase
 from sim.charting import known
 from sim.core.units import DAY, HOUR, WEEK
 from sim.flight_plans import port_steps
-from sim.flight_plans.filed import filed, hold_of, step_in_hand
+from sim.flight_plans.filed import current_step, filed, hold_of
 from sim.flight_plans.projection import ProjectedShip
 from sim.flight_plans.space_steps import Jump
 from sim.ships import berth, consumption
@@ -155,7 +155,7 @@ class Flight:
         game, line, plan = self.game, self.line(template), self.plan
         preview = self.say(f"{line} --preview")
         index = filed(plan).item_at(plan.cursor)
-        item, step, was = self.item(index), step_in_hand(plan), self.current_item()
+        item, step, was = self.item(index), current_step(plan), self.current_item()
         motion = plan.trajectory and ProjectedShip(game.ship(), game.now).motion
         entries = len(game.journal())
         done = self.say(f"{line} --yes{acknowledging(preview)}")

@@ -132,7 +132,7 @@ class Trial:
     def look(self):
         player, game = self.random.choice(PLAYERS), self.game
         view = knowledge.view_of(game.ship(player).captain_id, game.now)
-        marks = view.marks(0, game.now)
+        marks = view.horizon(0, game.now)
         has = {n for n, (origin, sent, *_) in self.letters.items() if marks.get(origin, -1) >= sent}
         self.known.append((player, game.now, has))
 

@@ -14,6 +14,6 @@ def test_the_skill_counts_in_a_hull_under_100_tons(game, hull, house_rules, gain
     dms = []
     for level in (0, 3):
         game.teach("captain", pilot_small_craft=level)
-        captain, *_ = combatants.hands_of(game.universe, game.ship())
+        captain, *_ = combatants.crew_units_of(game.universe, game.ship())
         dms.append(captain.dms["evasive_maneuvers"])
     assert dms[1] - dms[0] == gain

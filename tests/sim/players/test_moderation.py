@@ -1,5 +1,7 @@
 """Mutes, suspensions, recovery and notices, as plain functions of whoever acts."""
 
+from functools import partial
+
 import msgspec
 import pytest
 
@@ -54,7 +56,7 @@ def test_only_the_operator_can_undo_the_operators_sanction(game, impose, lift):
 
 @pytest.mark.parametrize("only", [False, True])
 def test_recovery_adds_a_key_and_can_remove_the_rest(game, only):
-    act(game, moderation.recover_key, OPERATOR, "SHA256:new", "laptop", only)
+    act(game, partial(moderation.recover_key, only=only), OPERATOR, "SHA256:new", "laptop")
     new = msgspec.structs.replace(caller("ada"), fingerprint="SHA256:new")
     assert "SHA256:new" in game.run("digest", new)["events"][0]["message"]
     assert game.envelope("status")["ok"] is not only

@@ -16,7 +16,7 @@ from sim.polities import founding
 from sim.ships.catalogue import starter_for
 from sim.traffic import carriage
 from sim.worlds import atlas, frontier
-from sim.worlds.polities import fellows, polity_of, shifted_law
+from sim.worlds.polities import polity_members, polity_of, shifted_law
 from tests.shell import stage
 from tests.support import polities, polity_conditions
 from tests.support.carrying import jump
@@ -177,7 +177,7 @@ def test_a_polity_more_than_a_year_from_sol(new_game):
 
 
 def test_a_private_visit_shows_no_affiliation_and_earns_no_claim(world):
-    member = fellows(capital_id())[-1]
+    member = polity_members(capital_id())[-1]
     put(world, member)
 
     dossier = world.run("system")
@@ -199,13 +199,13 @@ def test_a_later_polity_has_the_news_that_sol_had(world):
 
 def test_background_news_stays_in_its_polity(world):
     world.advance(20 * DAY)
-    members = set(map(name_of, fellows(capital_id())))
+    members = set(map(name_of, polity_members(capital_id())))
     origins = {item["origin"] for item in world.run("news", "bo")["items"]}
     assert len(origins) > 1 and origins <= members
 
 
 def test_an_order_takes_effect_as_it_arrives(world):
-    capital, far = capital_id(), fellows(capital_id())[-1]
+    capital, far = capital_id(), polity_members(capital_id())[-1]
     rolled = Membership.get_by_id(far).rolled_law
     world.advance(1)
     reorient(world, 100, 0)
@@ -235,7 +235,7 @@ def test_a_captain_sees_the_last_order_that_has_reached_them(world):
 
 def test_only_the_capital_gives_orders(world):
     reorient(world, 100, 0)
-    far = Party(Role.OFFICE, fellows(capital_id())[-1])
+    far = Party(Role.OFFICE, polity_members(capital_id())[-1])
     world.do(lambda u: post.send(u, far, far, far.id, founding.PolicyOrder("Marches", 1, 100, 0)))
     assert polity_of(far.id).chaos_order == 90
 
@@ -267,7 +267,7 @@ def test_a_site_is_lost_to_a_ship_that_surveys_it_first(world):
     site = polities.find_site(world)
 
     def drawn_up():
-        return world.do(lambda universe: founding.draw_up(universe, site, "Late", "Late BBS"))
+        return world.do(lambda universe: founding.draw_up(universe, site, "Late", board="Late BBS"))
 
     put(world, (0.0, 0.0, 90.0))
     assert drawn_up()

@@ -89,7 +89,7 @@ def test_only_the_captain_eats_at_a_berth_and_everyone_away_from_it(game):
 def test_with_empty_stores_the_captain_eats_ashore_at_twice_the_price(game):
     month = game.ship().provisions
     game.set_ship(provisions=0)
-    game.do(lambda universe: consumption.muster(universe, game.ship()))
+    game.do(lambda universe: consumption.recount_aboard(universe, game.ship()))
     game.advance(2 * DAY)
     meals = [entry["amount_credits"] for entry in game.journal(kind="meal")]
     assert meals == [-2 * PACKAGE // month] * 2
@@ -98,7 +98,7 @@ def test_with_empty_stores_the_captain_eats_ashore_at_twice_the_price(game):
 def test_hunger_is_checked_from_the_fourth_day_at_a_growing_penalty(game):
     game.run("go barnard --yes")
     game.set_ship(provisions=0)
-    game.do(lambda universe: consumption.muster(universe, game.ship()))
+    game.do(lambda universe: consumption.recount_aboard(universe, game.ship()))
 
     def checks():
         rolls = game.run("why 100")["rolls"]

@@ -73,7 +73,9 @@ def test_offers_keep_to_the_rulebooks_terms(game, house_rules):
         assert offer.payment == pytest.approx(base * (1 + 0.5 * c + 0.05 * c * c), abs=1)
         assert 5 <= units <= 30 if offer.tons else 1 <= units <= 6
         extra = offer.deadline - offer.issued - (14 + 7 * offer.hops) * DAY
-        assert extra in ((0, 14 * DAY) if house_rules and kind not in offers.STANDING else (0,))
+        assert extra in (
+            (0, 14 * DAY) if house_rules and kind not in offers.REGULAR_KINDS else (0,)
+        )
         assert offer.grace == {"passage": 3, "charter": 1, "courier": 1}.get(kind, 0) * DAY
         brokered = units if kind is TaskKind.FREIGHT else 0
         assert 100 * brokered <= offer.brokerage <= 300 * brokered

@@ -14,7 +14,7 @@ def stock(game, provisions):
         ship = game.ship()
         consumption.settle(ship, universe.now)
         ship.provisions = provisions
-        consumption.muster(universe, ship)
+        consumption.recount_aboard(universe, ship)
 
     game.do(restock)
 

@@ -10,7 +10,7 @@ from math import ceil
 
 import pytest
 
-from models.trade import MarketSide, errands_of
+from models.trade import MarketSide, market_jobs_of
 from sim.core.dice import Dice
 from sim.core.units import DAY, HOUR, MINUTE, MONTH, WEEK
 from sim.trade import dealing, prices, searches
@@ -48,7 +48,7 @@ def tariff(price):
 def attempt(game, line, purpose, effect):
     """No one DM lets two dice reach every Effect, so the errand's is replaced."""
     dm = game.run(line)["target"] + effect - 7
-    game.do(lambda _: setattr(errands_of(1)[-1], "modifiers", (("loaded", dm),)))
+    game.do(lambda _: setattr(market_jobs_of(1)[-1], "modifiers", (("loaded", dm),)))
     load_dice(game, purpose, 3, 4)
     game.run("wait market")
     return game.run("market")["leads"]

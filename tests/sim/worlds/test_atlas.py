@@ -118,7 +118,7 @@ def test_a_new_visited_system_is_seen_at_once(game):
     contact = atlas.system(atlas.within((0.0, 0.0, 0.0), 6)[-1])
     assert contact.id not in dict(atlas.neighbours(SOL, 6))
     game.set_ship(system_id=contact.id, position=contact.position_pc)
-    game.do(lambda universe: survey.look_around(universe, game.ship()))
+    game.do(lambda universe: survey.survey_surroundings(universe, game.ship()))
     assert contact.id in dict(atlas.neighbours(SOL, 6))
 
 

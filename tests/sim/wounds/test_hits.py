@@ -4,7 +4,7 @@ import pytest
 
 from sim.wounds import aftermath, body, gear, hits, shipboard, shots
 from sim.wounds.aftermath import Dying
-from sim.wounds.gear import ARMOR, WEAPONS, Armor, Make, Weapon
+from sim.wounds.gear import ARMOR, WEAPONS, Armor, ArmorTrait, Weapon
 from sim.wounds.shots import Harm, Method, Shot
 
 THORAX, SKULL, RIGHT_FOOT = (4, 4), (6, 6), (1, 1)
@@ -180,7 +180,7 @@ def test_a_hit_on_cover_is_wasted_and_crouching_in_full_cover_is_safe(showing):
 
 
 def test_an_attack_needs_eight(showing):
-    flexible = Armor("", 30, traits=(Make.FLEXIBLE,))
+    flexible = Armor("", 30, traits=(ArmorTrait.FLEXIBLE,))
     assert harms(showing(3, 3), shot("pistol", flexible, dm=1)) == []
     assert harms(showing(3, 4, *SKULL), shot("pistol", flexible, dm=1)) == ["stopped"]
 

@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from sim.core.dice import Dice
 from sim.wounds import hits, odds
-from sim.wounds.gear import ARMOR, WEAPONS, Armor, Blow, Weapon
+from sim.wounds.gear import ARMOR, WEAPONS, Armor, Weapon, WeaponTrait
 from sim.wounds.shots import Harm, Method, Shot
 
 
@@ -50,8 +50,8 @@ SHOTS = [
     Shot(ONE, cover=2, risks_cover=True, wounded=("neck", "neck", "left_hand")),
     Shot(ONE, aim="torso", shots=3, wounded=("thorax",)),
     Shot(ONE, aim="thorax", shots=4),
-    Shot(Weapon("", 2, traits=(Blow.BLAST,)), cover=4, wounded=("face", "left_hand")),
-    Shot(Weapon("", 3, traits=(Blow.BLAST, Blow.MASSIVE)), VEST, Method.QUICK),
+    Shot(Weapon("", 2, traits=(WeaponTrait.BLAST,)), cover=4, wounded=("face", "left_hand")),
+    Shot(Weapon("", 3, traits=(WeaponTrait.BLAST, WeaponTrait.MASSIVE)), VEST, Method.QUICK),
     Shot(TWO, method=Method.BEAST, size=1, dm=1),
     Shot(Weapon("", 1, pips=3), VEST, Method.ADD_ON, aim="thorax", dm=4),
     Shot(Weapon("", 3, pips=2), VEST, Method.ATTRITION, effect=7),
