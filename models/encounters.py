@@ -47,6 +47,8 @@ class Contact(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The name of a wanted person aboard. Empty if there is none."""
     task_id: int = 0
     """The id of the combat bounty Task that names it, or 0."""
+    wrecked: bool = False
+    """Whether it is only a wreck, which has no `class_id` or `ship_id`."""
 
 
 # The kinds of encounter.
@@ -75,6 +77,7 @@ class Purpose(enum.StrEnum):
     DEMAND = "demand"
     ATTACK = "attack"
     CAPTURE = "capture"
+    ASSIST = "assist"
 
 
 ARMED = Purpose.DEMAND, Purpose.ATTACK, Purpose.CAPTURE

@@ -1,8 +1,10 @@
-"""Carriers: the scheduled services, the vessels that they lose, and players with mailbags."""
+"""Traffic: the scheduled services, lost vessels and their wrecks, and players with mailbags."""
 
-from peewee import BigIntegerField, IntegerField, Query, TextField
+from peewee import BigIntegerField, BooleanField, IntegerField, Query, TextField
 
-from models.rows import Row, refers_to, select_tuples
+from models.careers import Goods
+from models.encounters import Contact
+from models.rows import PackedField, Row, Select, refers_to, select_rows, select_tuples
 
 
 class Service(Row):
@@ -67,3 +69,25 @@ def all_losses() -> Query:
 def all_passages() -> Query:
     p = Passage
     return p.select(p.id, p.origin_id, p.destination_id, p.departed, p.arrived).order_by(p.id)
+
+
+class Wreck(Row):
+    """A lost vessel's survivors and loose cargo. It is deleted once they are picked up."""
+
+    system_id = BigIntegerField(constraints=refers_to("system"), index=True)
+    contact = PackedField(Contact)
+    """The wreck as `contacts` lists it, with the lost vessel's code and name."""
+    time = BigIntegerField()
+    """The game second at which the vessel was lost."""
+    victor = TextField()
+    """The code of the vessel that it was lost to."""
+    captain_id = BigIntegerField(null=True)
+    """The captain of a player's ship. None for a background vessel."""
+    has_survivors = BooleanField()
+    cargo = PackedField(tuple[Goods, ...], default=())
+
+
+@select_rows
+def wrecks_in(system_id: int, /) -> Select[Wreck]:
+    """Return a system's wrecks, oldest first."""
+    return Wreck.select().where(Wreck.system_id == system_id).order_by(Wreck.id)

@@ -9,6 +9,7 @@ from sim.combat import orders
 from sim.core.facts import Facts
 from sim.encounters import (
     aftermath,
+    assisting,
     civil,
     distress,
     fights,
@@ -18,6 +19,7 @@ from sim.encounters import (
     meetings,
     responses,
     spoils,
+    wrecks,
 )
 from sim.flight_plans import pilot
 from sim.ships import magazine
@@ -50,7 +52,7 @@ RESPONSES = {
     "flee_player": "run for it, in vessel combat.",
     "meet_demand": "hand over the cargo and go free.",
     "surrender": "lose the ship, and 30 days.",
-    "board": "take it as a prize.",
+    "board": "take it as a prize. Your boarders may be wounded or killed.",
     "board_player": "try to take it, in vessel combat.",
     "leave": "break off.",
     "fight": "open vessel combat.",
@@ -103,6 +105,8 @@ ENCOUNTER_REFUSALS: dict[type[Facts], str] = {
     interception.OtherwiseEngaged: "{vessel} is engaged with someone else.",
     interception.AuthorityLapsed: "Your authority over {vessel} has lapsed, so you held your fire.",
     interception.NotThere: "There is no such vessel within reach. See: contacts",
+    interception.OnlyAWreck: "{vessel} is a wreck. To rescue and salvage, leave out --to.",
+    interception.NeedsNoHelp: "No call for help from {vessel} has reached you. See: contacts",
     loss.NeedsASuccessor: "Your captain is dead. Name a successor with: loss accept NAME",
     loss.AlreadyAcknowledged: "You have acknowledged the report, and will be home {ready_at}.",
     magazine.NoOrdnance: "This port sells no ordnance. Find a better one with: systems",
@@ -138,6 +142,7 @@ ENCOUNTER_NOTICES: dict[Importance, dict[type[Facts], str]] = {
     },
     Importance.INCOME: {
         hostile.Plundered: "You took {cargo_millitons} of cargo from {vessel}.",
+        wrecks.Salvaged: "You salvaged {cargo_millitons} of cargo from the wreck of {vessel}.",
         civil.Rewarded: "You stopped to {work} {vessel}, and gained {amount_credits}.",
         spoils.BountyEarned: "With {vessel} beaten, bounty {task} is done. Its pay comes by mail.",
     },
@@ -157,6 +162,17 @@ ENCOUNTER_NOTICES: dict[Importance, dict[type[Facts], str]] = {
         aftermath.ResponderMended: (
             "{vessel} came too late to fight, and mended a hit on your {installation}."
         ),
+        distress.AnswersDistress: (
+            "{ship} is answering a mayday from {vessel}, and will be there {arrives_at}. See: plan"
+        ),
+        assisting.StoodOff: (
+            "{attacker} looks too strong, so you are standing by for {vessel}. "
+            "To fight anyway: intercept {attacker} --to attack"
+        ),
+        assisting.NobodyToAssist: "You came to assist {vessel}, but nothing was left to do.",
+        aftermath.Pursued: "{vessel} is pursuing you, and aims to be alongside {arrives_at}.",
+        wrecks.RescuedSurvivors: "You picked up the survivors of {vessel}.",
+        loss.PickedUp: "{vessel} picked up your survivors. You can be home {ready_at}.",
         hostile.Outran: "You got away from {vessel}.",
         hostile.BrokeAway: "{vessel} broke away.",
         civil.Passed: "{meeting} Your response: {work}.",

@@ -16,7 +16,7 @@ from sim.contacts import sensors
 from sim.core.facts import Refusal
 from sim.core.units import DAY, HOUR, Credits, Seconds, ceil_div
 from sim.core.universe import Universe
-from sim.encounters import interception, scan
+from sim.encounters import distress, interception, scan
 from sim.flight.stations import PORT
 from sim.flight_plans import cautions
 from sim.flight_plans.chase_steps import Engage
@@ -114,17 +114,21 @@ def _chase(
     """Return the plan item that intercepts a contact.
 
     If `watch` is None, only a player's ship is waited for, since it may be at a berth or on its
-    way.
+    way. A ship that assists waits for the fight to end.
     """
+    other = scan.ship_with(contact)
+    assists = purpose is Purpose.ASSIST  # it makes for the scene, wherever the vessel goes next
     usual = USUAL_WATCH if contact.ship_id else 0
+    if assists and not contact.wrecked:
+        usual = distress.STAND_BY_HOURS * HOUR
     return Chase(
         system_id=planner.outset.here.id,
-        station=contact.station,
+        station=scan.place_for(planner.ship, other, planner.now) if other else contact.station,
         purpose=purpose,
         lawful=lawful,
         code=contact.code,
         name=contact.name,
-        ship_id=contact.ship_id,
+        ship_id=0 if assists else contact.ship_id,
         hours=_hours(usual if watch is None else watch),
     )
 

@@ -20,7 +20,7 @@ from sim.core.cache import derived
 from sim.core.dice import Dice
 from sim.core.units import DAY, MILLITONS_PER_TON
 from sim.core.universe import Universe
-from sim.flight.stations import ARRIVAL, DEPARTURE, PORT
+from sim.flight.stations import ARRIVAL, DEPARTURE, LOCI, PORT
 from sim.people.traits import person_names
 from sim.ships.catalogue import CatalogueShip, ShipLine, all_ships, catalogue_ship
 from sim.ships.names import vessel_name
@@ -139,11 +139,15 @@ def scheduled(universe: Universe, system_id: int) -> Iterator[Contact]:
 
 
 def post_of(station: Station) -> Station:
-    """Return the station at which a ship meets others.
+    """Return the station whose background traffic a ship meets.
 
-    A ship that made a standard emergence counts as at the arrival locus, wherever it came out.
+    A standard emergence off the primary world counts as at the arrival locus. A locus lies at a
+    distance that depends on thrust, and counts as one post at any distance.
     """
-    return ARRIVAL if station.side is StationSide.EMERGED else station
+    if station.side is StationSide.EMERGED and not station.body:
+        return ARRIVAL
+    pinned = station.offset_km and station.side in LOCI
+    return Station(station.side, station.body) if pinned else station
 
 
 def picket(universe: Universe, system_id: int, post: Station) -> Contact | None:

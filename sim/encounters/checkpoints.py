@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from models.encounters import ARMED, Contact, Meeting, Purpose, RemovedVessel, VesselRole
-from models.flight import StationSide
+from models.flight import Progress, StationSide
 from models.people import Captain
 from models.rows import not_null
 from models.ships import FlightPlan, Peril, Phase, Ship
@@ -11,7 +11,7 @@ from sim.contacts import background
 from sim.contacts.security import policing_of
 from sim.core.facts import Refusal
 from sim.core.universe import Universe
-from sim.encounters import hostile, interception, responses, scan
+from sim.encounters import assisting, hostile, interception, pursuit, responses, scan
 from sim.flight.stations import ARRIVAL
 from sim.flight_plans import pilot, signals
 from sim.flight_plans.chase_steps import Engage
@@ -24,18 +24,31 @@ ONE_CANDIDATE_IN = 6
 
 @on_signal(signals.Closed)
 def _close(universe: Universe, ship: Ship, signal: signals.Closed) -> None:
-    """Engage the vessel that the ship was intercepting or watching for, if it is within reach."""
+    """Engage the vessel that the ship seeks if it is within reach, or else fly to it."""
+    if signal.purpose is Purpose.ASSIST:
+        return _assist(universe, ship)
     fault: Refusal = interception.NotThere()
+    out_of_reach: list[Ship] = []
     for contact in _sought(universe, ship, signal):
         try:
             _check_ambush(universe, ship, contact, signal.purpose, signal.lawful)
+        except interception.NotThere:
+            out_of_reach += filter(None, [scan.ship_with(contact)])
         except Refusal as refusal:
             fault = refusal if signal.code else fault
         else:
             return interception.engage(universe, ship, contact, signal.purpose)
     if signal.last_look:
-        notify(universe, ship.captain_id, interception.InterceptFailed(fault.report()))
-    return None
+        return notify(universe, ship.captain_id, interception.InterceptFailed(fault.report()))
+    return pursuit.give_chase(ship, out_of_reach, universe.now)
+
+
+def _assist(universe: Universe, ship: Ship) -> None:
+    plan = FlightPlan.get_by_id(ship.id)
+    step = current_step(plan)
+    assert isinstance(step, Engage)
+    if assisting.attend(universe, ship, step.code, step.name):
+        plan.progress = Progress(count=step.hours)
 
 
 def _sought(universe: Universe, ship: Ship, signal: signals.Closed) -> Iterator[Contact]:
@@ -47,15 +60,22 @@ def _sought(universe: Universe, ship: Ship, signal: signals.Closed) -> Iterator[
             each for each in scan.background_vessels(universe, ship) if each.code == signal.code
         )
     else:
-        yield from (scan.contact_of(universe, other) for other in _beside(ship))
-        yield from filter(_is_ambush_target, scan.background_vessels(universe, ship))
+        yield from (scan.contact_of(universe, other) for other in pursuit.watched_for(ship))
+        vessels = filter(_is_ambush_target, scan.background_vessels(universe, ship))
+        yield from (each for each in vessels if each.station == background.post_of(ship.station))
 
 
-def _beside(ship: Ship) -> list[scan.PlayerShip]:
-    """Return the other players' ships that are at rest at this station and in no peril."""
+def _beside(universe: Universe, ship: Ship) -> list[scan.PlayerShip]:
+    """Return the other players' ships that are at rest alongside this one, and in no peril."""
     post = background.post_of(ship.station)
     posted = (each for each in scan.in_space(ship) if each.is_posted(post))
-    return [each for each in posted if each.peril == Peril.NONE and scan.is_sound(each.ship_id)]
+    return [
+        each
+        for each in posted
+        if each.peril == Peril.NONE
+        and scan.is_sound(each.ship_id)
+        and scan.is_alongside(ship, scan.contact_of(universe, each), universe.now)
+    ]
 
 
 def _is_ambush_target(contact: Contact) -> bool:
@@ -76,7 +96,7 @@ def _check_ambush(
 
 @on_signal(signals.Undocked)
 def _undock(universe: Universe, ship: Ship, signal: signals.Undocked) -> None:
-    _alert_watchers(universe, ship, _beside(ship))
+    _alert_watchers(universe, ship, _beside(universe, ship))
 
 
 def _alert_watchers(universe: Universe, ship: Ship, beside: list[scan.PlayerShip]) -> None:
@@ -84,7 +104,9 @@ def _alert_watchers(universe: Universe, ship: Ship, beside: list[scan.PlayerShip
     own = scan.contact_of(universe, ship)
     for watcher in (each for each in beside if each.phase == Phase.WORKING):
         step = current_step(FlightPlan.get_by_id(watcher.ship_id))
-        if isinstance(step, Engage) and step.code in ("", own.code) and ship.peril is Peril.NONE:
+        if not isinstance(step, Engage) or step.purpose is Purpose.ASSIST:
+            continue
+        if step.code in ("", own.code) and ship.peril is Peril.NONE:
             other = Ship.get_by_id(watcher.ship_id)
             try:
                 _check_ambush(universe, other, own, step.purpose, step.lawful)
@@ -96,7 +118,7 @@ def _alert_watchers(universe: Universe, ship: Ship, beside: list[scan.PlayerShip
 
 @on_signal(signals.Reached)
 def _arrive(universe: Universe, ship: Ship, signal: signals.Reached) -> None:
-    _alert_watchers(universe, ship, beside := _beside(ship))
+    _alert_watchers(universe, ship, beside := _beside(universe, ship))
     if (
         ship.peril is not Peril.NONE
         or not universe.rules.encounters

@@ -253,6 +253,8 @@ def _play_turn(universe: Universe, event: FightTurn) -> None:
                     universe, ship.captain_id, _summary(battle, index, fight.due)
                 )
         events.schedule(universe, event, fight.due)
+    elif not fight.drill:
+        aftermath.send_rescuer(universe, fight, battle)
     store(fight, battle)
     _delete_if_unused(fight)
 
@@ -358,6 +360,7 @@ def _lose(universe: Universe, fight: Fight, battle: Battle, index: int) -> None:
     cause, victor = Cause(vessel.status), fight.combatants[vessel.victor]
     captor = _ship_at(fight, vessel.victor) if battle.vessels[vessel.victor].is_fighting else None
     if (ship := _ship_at(fight, index)) is None:
+        spoils.leave_wreck(universe, fight.system_id, contact, cause, victor.contact)
         return spoils.defeat(
             universe,
             fight.system_id,

@@ -13,6 +13,7 @@ from sim.core.facts import Notice
 from sim.core.resolution import TaskRoll, roll_task
 from sim.core.units import Millitons
 from sim.core.universe import Universe
+from sim.crew import melee
 from sim.encounters import loss, meetings, scan, spoils
 from sim.players.notices import notify, record_roll
 from sim.ships.catalogue import catalogue_ship
@@ -173,7 +174,14 @@ def take_turn(universe: Universe, ship: Ship, encounter: Encounter) -> None:
     """Play one turn of fleeing from a background pirate, or of boarding it."""
     pirate, faced = encounter.contact, next_turn(universe, ship, encounter, encounter.response)
     encounter.turn = faced.turn
-    if not (contest := _contest(universe, ship, faced)).succeeded:
+    contest = _contest(universe, ship, faced)
+    if faced.posture == "board":
+        # The opposed roll has decided the turn. The fighting decides only who is hurt.
+        hands = sum(scan.spec_of(pirate).crew.values())
+        defenders = melee.ComputerCrew(hands, pirate.skill, pirate.calling)
+        dice = universe.dice("hostile boarding", ship.id)
+        melee.boarding_round(universe, dice, ship, defenders, contest.succeeded)
+    if not contest.succeeded:
         return _lose_turn(universe, ship, encounter, faced, -contest.effect - standoff.MARGIN)
     if faced.posture == "board":
         spoils.defeat(

@@ -15,8 +15,9 @@ from sim.combat.vessel import IDENTIFIED, Objective
 from sim.contacts import background
 from sim.core.facts import Notice, Refusal, Report
 from sim.core.resolution import roll_task
+from sim.core.units import Seconds
 from sim.core.universe import Universe
-from sim.encounters import fights, hostile, meetings, scan
+from sim.encounters import distress, fights, hostile, meetings, scan
 from sim.law import hunting, warrants
 from sim.people.duty import NobodyFit, in_emergency
 from sim.players.notices import notify, record_roll
@@ -61,6 +62,14 @@ class NotThere(Refusal):
     pass
 
 
+class OnlyAWreck(Refusal):
+    vessel: str
+
+
+class NeedsNoHelp(Refusal):
+    vessel: str
+
+
 class InterceptFailed(Notice):
     reason: Report
 
@@ -98,11 +107,26 @@ def authority(universe: Universe, ship: Ship, contact: Contact) -> Authority | N
     return Authority.WARRANT if _is_wanted(universe, ship, contact) else None
 
 
+def is_calling(ship: Ship, contact: Contact, now: Seconds) -> bool:
+    """Return whether a contact is lawfully in a fight whose light has reached the ship."""
+    if (engaged := fights.involving(contact)) is None:
+        return False
+    fight, index = engaged
+    lawful = fight.combatants[index].lawful and not fight.drill
+    return lawful and distress.has_reached(ship, now, contact, fight.began)
+
+
 def check(universe: Universe, ship: Ship, contact: Contact, purpose: Purpose) -> None:
     """Refuse a purpose that is not allowed against this contact, wherever the ship is.
 
     A berthed player is allowed, since the ship can watch for them to leave.
     """
+    if contact.wrecked:
+        if purpose is not Purpose.ASSIST:
+            raise OnlyAWreck(contact.name)
+        return
+    if purpose is Purpose.ASSIST and not is_calling(ship, contact, universe.now):
+        raise NeedsNoHelp(contact.name)
     if purpose in _RECEIPTS:
         held = commissions.naming(ship.captain_id, contact)
         if held is None or openings.PURPOSES[held.mission] is not purpose:

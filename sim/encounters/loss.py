@@ -30,12 +30,14 @@ from sim.news import standings
 from sim.people import health
 from sim.players.notices import notify
 from sim.ships import berth, consumption
-from sim.ships.fitting import cargo_aboard, obligations
-from sim.trade import losses
+from sim.ships.fitting import cargo_aboard, fitting, obligations
+from sim.trade import errands, losses
 from sim.worlds import atlas
 
 RETURN_DAYS = {Cause.ABANDONED: 7, Cause.DESTROYED: 14, Cause.CAPTURED: 30, Cause.SURRENDERED: 30}
-WRECK_DICE = 4
+INJURY_DICE = {Cause.DESTROYED: 4, Cause.ABANDONED: 1}
+"""The dice of damage for one who leaves a ship with no escape pod, and fails an END check."""
+FIRST_AID_DICE = 2
 
 
 class NeedsASuccessor(Refusal):
@@ -51,6 +53,11 @@ class CommandLost(Notice):
     cause: str
     vessel: str
     system: str
+
+
+class PickedUp(Notice):
+    vessel: str
+    ready_at: Seconds
 
 
 class VesselLost(Message, frozen=True, tag="vessel-lost"):
@@ -91,8 +98,8 @@ def lose_command(
         particulars=particulars,
         most=most,
     )
-    if cause is Cause.DESTROYED:
-        _injure_in_wreck(universe, ship)
+    if cause in INJURY_DICE:
+        _evacuate(universe, ship, INJURY_DICE[cause])
     commissions.give_up(universe, captain.id)
     succession.lose_custody(universe, ship)
     if routine := Routine.find(captain.id):
@@ -124,16 +131,21 @@ def _head_count(ship: Ship) -> int:
     return sum(person.strength for person in people_aboard(ship.id))
 
 
-def _injure_in_wreck(universe: Universe, ship: Ship) -> None:
-    """Injure everyone aboard a destroyed ship who fails an END check."""
-    dice = universe.dice("wreck", ship.id)
-    for person in people_aboard(ship.id):
-        if not roll_task(dice, health.endurance_modifiers(person), Difficulty.ROUTINE).succeeded:
-            health.injure(universe, person, dice.roll(WRECK_DICE))
+def _evacuate(universe: Universe, ship: Ship, damage_dice: int) -> None:
+    """Injure everyone aboard who has no escape pod and fails an END check.
+
+    The pods go to the hurt first. A team stays together, so it needs one for each member.
+    """
+    dice, pods = universe.dice("wreck", ship.id), fitting(ship).count_of("escape_pod")
+    for person in sorted(people_aboard(ship.id), key=lambda each: not health.is_hurt(each)):
+        if person.strength <= pods:
+            pods -= person.strength
+        elif not roll_task(dice, health.endurance_modifiers(person), Difficulty.ROUTINE).succeeded:
+            health.injure(universe, person, dice.roll(damage_dice))
 
 
 def _set_adrift(universe: Universe, ship: Ship) -> None:
-    """Cut the survivors off from the mail, and pause their bills, until they are home."""
+    """Cut the survivors off from the mail until they are home."""
     meetings.leave(ship)
     ship.peril, ship.hits = Peril.LOST, {}
     pilot.abort(universe, ship)
@@ -141,7 +153,24 @@ def _set_adrift(universe: Universe, ship: Ship) -> None:
     day.leave_behind(universe, ship)
     ship.system_id = None
     berth.set_phase(universe, ship, Phase.RESCUE)
-    layup.begin(universe, Captain.get_by_id(ship.captain_id))
+    errands.abandon(ship.captain_id)
+
+
+def pick_up(universe: Universe, captain_id: int, rescuer: str) -> None:
+    """Give first aid to the survivors of a loss, unless they are home already.
+
+    House rule: being picked up also halves what is left of the wait for a new command.
+    """
+    if (report := LossReport.find(captain_id)) is None:
+        return
+    dice = universe.dice("rescue first aid", captain_id)
+    for person in filter(health.is_hurt, people_aboard(Captain.get_by_id(captain_id).ship_id)):
+        health.restore_scores(person, dice.roll(FIRST_AID_DICE))
+    if universe.rules.house_rules and report.recovers > universe.now:
+        report.recovers = (universe.now + report.recovers) // 2
+        if report.acknowledged:
+            events.schedule(universe, Recovery(captain_id), report.recovers)
+    notify(universe, captain_id, PickedUp(rescuer, max(report.recovers, universe.now)))
 
 
 def check_acknowledgment(report: LossReport, successor: str | None) -> None:
@@ -165,7 +194,8 @@ def acknowledge(universe: Universe, report: LossReport, successor: str | None) -
 def _recover(universe: Universe, event: Recovery) -> None:
     captain, report = Captain.get_by_id(event.subject), LossReport.get_by_id(event.subject)
     old = Ship.get_by_id(captain.ship_id)
-    layup.end(universe, captain)
+    if captain.laid_up_at is not None:  # version 0.1.0 laid a captain up with each loss
+        layup.end(universe, captain)
     ship = abandonment.replace_ship(universe, old)
     debts.pay(
         universe, ship, Charge(TransactionKind.RESCUE, abandonment.outfit_price(ship)), "outfit"

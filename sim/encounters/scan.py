@@ -12,7 +12,14 @@ from typing import Any, NamedTuple
 import msgspec
 
 from models.damage import DAMAGE
-from models.encounters import Contact, VesselRole, player_ships_berthed, player_ships_in_space
+from models.encounters import (
+    Contact,
+    Fight,
+    RemovedVessel,
+    VesselRole,
+    player_ships_berthed,
+    player_ships_in_space,
+)
 from models.flight import Station, StationSide, Trajectory, Vector
 from models.people import Captain, people_aboard
 from models.ships import FlightPlan, Phase, Ship
@@ -23,17 +30,19 @@ from sim.contacts import background, sensors
 from sim.core.dice import Dice
 from sim.core.units import DAY, Credits, Seconds
 from sim.core.universe import Universe
-from sim.flight import intercept
+from sim.flight import intercept, stations
 from sim.flight_plans.filed import filed
 from sim.flight_plans.projection import ProjectedShip
 from sim.people.duty import is_fit
 from sim.ships.catalogue import all_ships, catalogue_ship
-from sim.ships.construction.calculator import work_out
+from sim.ships.construction.calculator import Specification, work_out
 from sim.ships.construction.design import Design
 from sim.ships.fitting import fitting
 
 SOLUTION_KM = 36_000_000
 """The range, two light minutes, at which a ship away from the port and loci is tracked."""
+REACH_KM = BANDS[DISTANT].km_min
+"""The range within which one ship can engage another."""
 
 
 class PlayerShip(NamedTuple):
@@ -97,10 +106,15 @@ def build_of(contact: Contact) -> VesselStats:
     return vessel.build_of_class(contact.class_id)
 
 
-def value_of(contact: Contact) -> Credits:
+def spec_of(contact: Contact) -> Specification:
+    """Return the true figures of a contact's design, whatever sensors show."""
     if contact.ship_id:
-        return fitting(Ship.get_by_id(contact.ship_id)).price_credits
-    return catalogue_ship(contact.class_id).spec.price_credits
+        return fitting(Ship.get_by_id(contact.ship_id))
+    return catalogue_ship(contact.class_id).spec
+
+
+def value_of(contact: Contact) -> Credits:
+    return spec_of(contact).price_credits
 
 
 def apparent_value(universe: Universe, ship: Ship, contact: Contact) -> Credits:
@@ -147,22 +161,73 @@ def km_apart(ship: Ship, other: Ship, now: Seconds) -> float:
     )
 
 
-def is_alongside(ship: Ship, contact: Contact, now: Seconds) -> bool:
-    """Return whether a ship is close enough to a contact to engage it.
+def ship_with(contact: Contact) -> Ship | None:
+    """Return the player's ship that gives a contact its exact position, or None.
 
-    Ships at rest at the same locus count as together, although each ship's locus lies at its own
-    distance.
+    That is the contact itself, or else a ship in the fight that a background vessel is in.
     """
-    post = background.post_of(ship.station)
-    if not contact.ship_id:
-        return post == contact.station and not is_in_flight(ship)
-    other = Ship.get_by_id(contact.ship_id)
-    if other.system_id != ship.system_id or other.phase is Phase.RESCUE:
+    if contact.ship_id:
+        return Ship.get_by_id(contact.ship_id)
+    if (removed := RemovedVessel.find(contact.code)) is None or removed.fight_id is None:
+        return None
+    present = (c.contact for c in Fight.get_by_id(removed.fight_id).combatants if not c.settled)
+    return next((Ship.get_by_id(each.ship_id) for each in present if each.ship_id), None)
+
+
+def place_of(ship: Ship, now: Seconds) -> Station:
+    """Return where a ship is, or is bound, as a station that is the same point for any ship.
+
+    A published locus is not, since its distance depends on thrust.
+    """
+    station = ship.station
+    if station.body or station.side not in stations.LOCI:
+        return station
+    projected = ProjectedShip(ship, now)
+    offset = stations.offset_of(projected.here, station, projected.spec.thrust)
+    return Station(station.side, offset_km=offset)
+
+
+def place_for(ship: Ship, other: Ship, now: Seconds) -> Station:
+    """Return the station to which one ship must fly to be where another is, or is bound."""
+    alike = fitting(ship).thrust == fitting(other).thrust
+    return other.station if alike else place_of(other, now)
+
+
+def _is_in_same_system(ship: Ship, other: Ship) -> bool:
+    return other.system_id == ship.system_id and other.phase is not Phase.RESCUE
+
+
+def is_in_sensor_range(ship: Ship, contact: Contact, now: Seconds) -> bool:
+    """Return whether a contact is at the same post as the ship, or else very near it."""
+    if (other := ship_with(contact)) is None:
+        return is_alongside(ship, contact, now)
+    if not _is_in_same_system(ship, other):
         return False
     at_rest = not (is_in_flight(ship) or is_in_flight(other))
-    if at_rest and post == background.post_of(other.station):
+    if at_rest and background.post_of(ship.station) == background.post_of(other.station):
         return True
-    return km_apart(ship, other, now) <= BANDS[DISTANT].km_min
+    return km_apart(ship, other, now) <= REACH_KM
+
+
+def is_alongside(ship: Ship, contact: Contact, now: Seconds) -> bool:
+    """Return whether a ship can engage a contact without flying to it.
+
+    A player's ship or a wreck must really be within reach. A background vessel has no exact
+    position, and is within reach of any ship at rest at its post.
+    """
+    if (other := ship_with(contact)) is None:
+        if is_in_flight(ship):
+            return False
+        if not contact.wrecked:
+            return background.post_of(ship.station) == contact.station
+        positions = Positions(ship, now)
+        return math.dist(positions.own, positions.of_station(contact.station)) <= REACH_KM
+    if not _is_in_same_system(ship, other):
+        return False
+    at_rest = not (is_in_flight(ship) or is_in_flight(other))
+    if at_rest and ship.station == place_for(ship, other, now):
+        return True
+    return km_apart(ship, other, now) <= REACH_KM
 
 
 def in_space(ship: Ship) -> list[PlayerShip]:
@@ -235,6 +300,8 @@ def contacts(universe: Universe, ship: Ship) -> Iterator[Contact]:
 def sense(universe: Universe, observer: Contact, contact: Contact) -> int:
     """Return the observer's sensor total for a contact. The roll is the same all day."""
     dm = build_of(observer).sensor_dm + sensors.size_dm(build_of(contact).tons)
+    if spec_of(contact).count_of("stealth"):
+        dm += sensors.STEALTH_DM
     if observer.ship_id:
         dm += sensors.HIT_DM * Ship.get_by_id(observer.ship_id).hits.get("sensors", 0)
         people = filter(

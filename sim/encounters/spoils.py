@@ -7,6 +7,7 @@ import msgspec
 from models.careers import Particulars
 from models.encounters import Cause, Contact
 from models.legal_orders import Detention, Instrument, prisoners_aboard
+from models.people import people_aboard
 from models.ships import Ship
 from models.trade import Task, TaskState
 from sim.careers import prizes
@@ -14,7 +15,7 @@ from sim.careers.prizes import TakenVessel
 from sim.contacts import background
 from sim.core.facts import Notice
 from sim.core.universe import Universe
-from sim.encounters import loss, meetings, scan
+from sim.encounters import loss, meetings, scan, wrecks
 from sim.flight.stations import NEAREST_LOCUS
 from sim.flight_plans import pilot
 from sim.flight_plans.items import RescueItem
@@ -28,6 +29,8 @@ from sim.ships.wear import REFERENCE_AGE
 from sim.trade import custody
 from sim.traffic import services
 from sim.traffic.network import network
+
+_LEAVE_WRECKS = Cause.DESTROYED, Cause.ABANDONED
 
 
 class BountyEarned(Notice):
@@ -76,6 +79,22 @@ def defeat(
     prizes.secure(universe, captor, contact, taken, lawful)
 
 
+def leave_wreck(
+    universe: Universe, system_id: int, lost: Contact, cause: Cause, victor: Contact
+) -> None:
+    """Leave a wreck if a background vessel was destroyed or abandoned. Call it before `defeat`."""
+    if cause in _LEAVE_WRECKS:
+        witness = scan.ship_with(lost)
+        wrecks.leave(
+            universe,
+            system_id,
+            lost,
+            scene=scan.place_of(witness, universe.now) if witness else lost.station,
+            victor=victor,
+            cargo=background.manifest(universe, lost) if cause is Cause.DESTROYED else (),
+        )
+
+
 def take_command(
     universe: Universe,
     ship: Ship,
@@ -87,13 +106,26 @@ def take_command(
     resisted: bool,
 ) -> None:
     """Take a player's ship from its captain, and give it and its prisoners to any captor."""
-    contact = scan.contact_of(universe, ship)
+    assert ship.system_id is not None
+    contact, system_id = scan.contact_of(universe, ship), ship.system_id
+    scene = scan.place_of(ship, universe.now)
     if cause is Cause.DESTROYED:
         captor = None
     if captor:
         for prisoner in prisoners_aboard(ship.id):
             prisoner.ship_id = captor.id
     taken = loss.lose_command(universe, ship, cause, victor, resisted)
+    if cause in _LEAVE_WRECKS:
+        wrecks.leave(
+            universe,
+            system_id,
+            contact,
+            scene=scene,
+            victor=victor,
+            cargo=taken.cargo if cause is Cause.DESTROYED else (),
+            captain_id=ship.captain_id,
+            has_survivors=bool(people_aboard(ship.id)),
+        )
     if captor:
         ship.ammunition = {}  # it goes with the prize, and not on to the captain's next ship
         prizes.secure(universe, captor, contact, taken, lawful)

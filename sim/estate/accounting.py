@@ -6,7 +6,7 @@ month's grace, and neglect and unpaid wages have none.
 
 from models.money import Ledger, Valuation
 from models.people import Captain, claimants_of
-from models.ships import ISSUED_TITLES, Ship, fleet_of, lots_aboard
+from models.ships import ISSUED_TITLES, Peril, Ship, fleet_of, lots_aboard
 from models.trade import TaskState, open_tasks
 from sim.core import events
 from sim.core.units import MONTH, Credits
@@ -49,7 +49,9 @@ def _settle(universe: Universe, event: bills.AccountsDue) -> None:
         navy.audit_receipts(universe, captain)
         navy.pay_month(universe, captain)
     for ship in ships:
-        if ship.upkeep_due <= now:
+        if ship.upkeep_due <= now and ship.peril is Peril.LOST:
+            ship.upkeep_due += MONTH  # there is no hull to maintain, or to neglect
+        elif ship.upkeep_due <= now:
             upkeep.pass_boundary(universe, ship)
     if payday:
         payroll.pass_payday(universe, captain)

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from models.flight import Progress, Station, StationSide, Vector
+from models.flight import Progress, Station, StationSide, Trajectory, Vector
 from models.ships import FlightPlan, Phase, Ship
 from sim.core.dice import Dice
 from sim.core.facts import Notice, Refusal
@@ -73,6 +73,14 @@ def system_name(system_id: int | None) -> str:
     return EMPTY_SPACE if system_id is None else atlas.system(system_id).name
 
 
+def start_flight(ship: Ship, plan: FlightPlan, to: Station, path: Trajectory) -> Seconds:
+    """Put the ship on a trajectory that ends at a station, and return how long it takes."""
+    jobs.cancel(ship)
+    ship.phase, ship.station, plan.trajectory = Phase.TRANSFER, to, (path,)
+    ship.use = replace(ship.use, maneuvers=ship.use.maneuvers + 1)
+    return path.seconds
+
+
 class Transfer(Step, frozen=True, tag="transfer"):
     """A flight to a station in the same system."""
 
@@ -108,11 +116,7 @@ class Transfer(Step, frozen=True, tag="transfer"):
         projected = ProjectedShip(ship, universe.now)
         if projected.is_at(self.to):
             return 0
-        jobs.cancel(ship)
-        path = projected.flight_to(self.to)
-        ship.phase, ship.station, plan.trajectory = Phase.TRANSFER, self.to, (path,)
-        ship.use = replace(ship.use, maneuvers=ship.use.maneuvers + 1)
-        return path.seconds
+        return start_flight(ship, plan, self.to, projected.flight_to(self.to))
 
     def finish(self, universe: Universe, ship: Ship, plan: FlightPlan) -> StepResult:
         plan.trajectory, plan.courses = (), self._courses_kept(plan.courses, plan.bad_plot)
@@ -302,7 +306,8 @@ class Jump(Step, frozen=True, tag="jump"):
         offset = stations.off_course(
             projected.here, aimed, station.body, thrust=thrust, delay=delay, now=projected.now
         )
-        return Station(StationSide.EMERGED, station.body, offset)
+        # It is days from the published arrival, whichever emergence was filed.
+        return Station(StationSide.PRIVATE, station.body, offset)
 
 
 def _jump_number_between(start: Position, end: Position) -> int:

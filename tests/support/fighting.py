@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from models.encounters import Cause, Contact, Meeting, VesselRole
 from models.people import Captain
-from models.ships import Phase
-from sim.encounters import hostile, meetings, spoils
+from models.ships import Phase, Ship
+from sim.encounters import hostile, meetings, scan, spoils
 from sim.flight.stations import DEPARTURE
 from sim.law import warrants
 from sim.ships import berth
@@ -21,11 +21,14 @@ def set_captain(game, player="ada", **fields):
 
 
 def put_at(game, station=DEPARTURE, player="ada"):
-    """Put the ship at rest at a station in space, with no time passing."""
+    """Put the ship at rest at a station in space, beside any ship there, with no time passing."""
 
     def move(universe):
-        berth.set_phase(universe, game.ship(player), Phase.HOLDING)
-        game.ship(player).station = station
+        ship = game.ship(player)
+        berth.set_phase(universe, ship, Phase.HOLDING)
+        ship.station = station
+        for other in [each for each in scan.in_space(ship) if each.is_posted(station)][:1]:
+            ship.station = scan.place_for(ship, Ship.get_by_id(other.ship_id), universe.now)
 
     game.do(move)
 

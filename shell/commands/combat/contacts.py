@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext, suppress
-from itertools import groupby, islice, zip_longest
+from itertools import chain, groupby, islice, zip_longest
 from typing import Annotated
 
 from msgspec import Struct
@@ -32,7 +32,7 @@ from sim.combat.vessel import IDENTIFIED
 from sim.contacts import background, sensors
 from sim.core.facts import Refusal
 from sim.core.units import Seconds
-from sim.encounters import distress, fights, scan
+from sim.encounters import distress, fights, interception, scan, wrecks
 from sim.flight_plans.planning import Planner
 from sim.players import listings
 from sim.ships.catalogue import catalogue_ship
@@ -47,6 +47,7 @@ _PURPOSES = {
     Purpose.DEMAND: "demand its cargo",
     Purpose.ATTACK: "drive it off or destroy it",
     Purpose.CAPTURE: "take it as a prize",
+    Purpose.ASSIST: "defend it, or rescue and salvage what is left",
 }
 _THEN = Choice("by default dock, unless it is a crime", ("dock", "stay"), label="dock|stay")
 _SELF_DECLARED = VesselRole.POLICE, VesselRole.NAVY, VesselRole.CAPTAIN
@@ -71,7 +72,7 @@ class ContactRow(Struct, frozen=True):
     """Whether the captain's order, commission or bounty names the vessel."""
     place: str
     state: str | None
-    """The vessel's state: berthed, inbound, in combat or None."""
+    """The vessel's state: berthed, inbound, in combat, wreck or None."""
     in_range: bool
     """Whether the vessel is within range of the ship's sensors."""
     sensed_class: str | None
@@ -108,6 +109,8 @@ class ContactRow(Struct, frozen=True):
 def _state(context: Context, contact: Contact, near: bool) -> str | None:
     if contact.berthed:
         return "berthed"
+    if contact.wrecked:
+        return "wreck"
     if contact.ship_id and scan.is_in_flight(Ship.get_by_id(contact.ship_id)):
         return "inbound"
     if (engaged := fights.involving(contact)) is None:
@@ -117,16 +120,19 @@ def _state(context: Context, contact: Contact, near: bool) -> str | None:
 
 
 def _is_target(context: Context, contact: Contact) -> bool:
-    return bool(contact.task_id or commissions.naming(context.captain.id, contact))
+    named = contact.task_id or commissions.naming(context.captain.id, contact)
+    return bool(named) and not contact.wrecked
 
 
 def row_for(context: Context, contact: Contact, near: bool) -> ContactRow:
     """Describe a vessel as the ship senses it. `near` says whether it is in sensor range."""
-    build = scan.build_of(contact)
-    total = scan.sensed_by(context.universe, context.ship, contact) if near else 0
-    apparent = beliefs.apparent(build, total)
-    outlook = sensors.outlook(scan.own_build(context.ship), build, total)
-    kind = beliefs.SIZE_CLASSES[beliefs.size_class(build.tons)] if apparent else None
+    total, apparent, kind, outlook = 0, None, None, sensors.UNKNOWN
+    if near and not contact.wrecked:
+        build = scan.build_of(contact)
+        total = scan.sensed_by(context.universe, context.ship, contact)
+        apparent = beliefs.apparent(build, total)
+        outlook = sensors.outlook(scan.own_build(context.ship), build, total)
+        kind = beliefs.SIZE_CLASSES[beliefs.size_class(build.tons)] if apparent else None
     if total >= IDENTIFIED:
         kind = catalogue_ship(contact.class_id).name if contact.class_id else contact.declared
     flag = contact.calling if contact.calling in _SELF_DECLARED else None
@@ -172,8 +178,8 @@ class Contacts(Result, frozen=True):
 
 def _label(row: ContactRow) -> str:
     target = " (your target)" if row.is_target else ""
-    fighting = " (in combat)" if row.state == "in combat" else ""
-    return row.name + row.flagged + target + fighting
+    state = f" ({row.state})" if row.state in ("in combat", "wreck") else ""
+    return row.name + row.flagged + target + state
 
 
 def _group(row: ContactRow) -> int:
@@ -183,7 +189,7 @@ def _group(row: ContactRow) -> int:
 
 def _sensor_cells(row: ContactRow) -> tuple[str, ...]:
     if row.sensed_class is None:
-        return "too faint", ""
+        return "adrift" if row.state == "wreck" else "too faint", ""
     return f"{row.sensed_class}, {row.confidence_percent}%", row.assessment
 
 
@@ -215,14 +221,18 @@ def list_contacts(
     are. The outlook is for a fight with it. See: help encounters
     """
     universe, ship, most = context.universe, context.ship, MOST_LISTED if all_ else PAGE
-    players = scan.tracked(universe, ship), scan.berthed(universe, ship)
-    kinds = scan.background_vessels(universe, ship), *(islice(some, most + 1) for some in players)
+    many = (
+        wrecks.seen_from(ship, context.now),
+        scan.tracked(universe, ship),
+        scan.berthed(universe, ship),
+    )
+    kinds = scan.background_vessels(universe, ship), *(islice(some, most + 1) for some in many)
     # Interleave the kinds, so that a crowd of one kind cannot push another off the list.
     found = [each for some in zip_longest(*kinds) for each in some if each]
     near = set()
     for each in found:
         with _unless_damaged(each):
-            if scan.is_alongside(ship, each, context.now):
+            if scan.is_in_sensor_range(ship, each, context.now):
                 near.add(each.code)
 
     def priority(contact: Contact) -> tuple[bool, ...]:
@@ -242,13 +252,18 @@ def _unless_damaged(contact: Contact) -> AbstractContextManager[None]:
     return suppress(*DAMAGE) if contact.ship_id else nullcontext()
 
 
+def _findable(context: Context) -> Iterator[Contact]:
+    adrift = wrecks.seen_from(context.ship, context.now)
+    return chain(adrift, scan.contacts(context.universe, context.ship))
+
+
 def _suggest(context: Context) -> Iterator[Suggestion]:
-    for contact in islice(scan.contacts(context.universe, context.ship), MOST_LISTED):
+    for contact in islice(_findable(context), MOST_LISTED):
         yield contact.name, f"{contact.code}, {station_text(contact.station)}"
 
 
 def _find(context: Context, typed: str) -> Contact:
-    by_code = {each.code: each for each in scan.contacts(context.universe, context.ship)}
+    by_code = {each.code: each for each in _findable(context)}
     if typed.upper() in by_code:
         return by_code[typed.upper()]
     if typed.isascii() and typed.isdecimal():
@@ -277,9 +292,17 @@ def _target(context: Context) -> Contact:
 
 
 def _usual_purpose(context: Context, contact: Contact) -> Purpose:
+    if contact.wrecked:
+        return Purpose.ASSIST
     if ordered := commissions.naming(context.captain.id, contact):
         return openings.PURPOSES[ordered.mission]
-    return Purpose.ATTACK if contact.task_id else Purpose.HAIL
+    if contact.task_id:
+        return Purpose.ATTACK
+    return (
+        Purpose.ASSIST
+        if interception.is_calling(context.ship, contact, context.now)
+        else Purpose.HAIL
+    )
 
 
 def _returns(then: str | None) -> bool | None:
@@ -295,7 +318,8 @@ def intercept(
     ] = None,
     *,
     to: Annotated[
-        Purpose | None, Choice("by default, as ordered or to hail it", _PURPOSES, label="WHAT")
+        Purpose | None,
+        Choice("by default, as ordered, or to assist or hail it", _PURPOSES, label="WHAT"),
     ] = None,
     watch: Annotated[
         Seconds | None, Span("how long to wait if it is not there", label="TIME")
@@ -307,7 +331,8 @@ def intercept(
 
     With no vessel, it is the one that your order, commission or bounty names. A player's ship in
     flight is caught on its way if your thrust allows, and one at a berth is watched for as it
-    leaves.
+    leaves. To assist is to join a vessel's defense if the odds allow, or to rescue the survivors
+    and salvage the cargo of a wreck.
 
     Force is lawful only under a warrant, an order or a commission that names the vessel, a combat
     bounty, or to defend a ship under attack. Any other is piracy. See: help law
@@ -322,7 +347,9 @@ def intercept(
 
 
 _WATCHING = {
-    each: _PURPOSES[each] for each in Purpose if each not in (Purpose.ESCORT, Purpose.PATROL)
+    each: about
+    for each, about in _PURPOSES.items()
+    if each not in (Purpose.ESCORT, Purpose.PATROL, Purpose.ASSIST)
 }
 
 
@@ -342,7 +369,9 @@ def watch_for(
 ) -> Proposal[PlanPreview]:
     """Lie in wait at a locus or a body, for the first civilian vessel there.
 
-    With --to arrest, it lets pass every vessel that has no warrant against it.
+    A player's ship that stops short of you, or passes by, is chased if your thrust can catch it
+    in the time that is left. With --to arrest, it lets pass every vessel that has no warrant
+    against it.
     """
     planner = Planner(context.ship, context.now)
     station: Station = find_station(planner.outset.here, place) if place else planner.outset.station

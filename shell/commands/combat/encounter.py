@@ -214,6 +214,8 @@ class Loss(Result, frozen=True):
     """The lien on the replacement ship."""
     outfit_credits: Credits
     acknowledged: bool
+    bills_paused: bool = False
+    """Whether the captain's bills stand still, as they do for a loss under version 0.1.0."""
 
     def show(self, page: Page) -> None:
         field = partial(page.field, width=8)
@@ -232,9 +234,11 @@ class Loss(Result, frozen=True):
         stores = f"its stores cost {money(self.outfit_credits)}"
         field("Ship", f"another of the same design at {self.home}, {title}; {stores}")
         if self.recovers_at > page.calendar.now:
-            field("Return", f"{back}; your bills stand still until then")
+            field("Return", back)
         else:
             field("Return", "as soon as you accept this report")
+        running = "wages and installments still fall due, before and after you accept"
+        field("Bills", "paused until you return" if self.bills_paused else running)
         accept = "loss accept" if self.captain_lives else "loss accept SUCCESSOR"
         page.next("wait" if self.acknowledged else accept)
 
@@ -263,6 +267,7 @@ def _loss(context: Context, captain: Captain, report: LossReport) -> Loss:
         lien_credits=abandonment.replacement_for(context.universe, ship).debt,
         outfit_credits=abandonment.outfit_price(ship),
         acknowledged=report.acknowledged,
+        bills_paused=captain.laid_up_at is not None,
     )
 
 

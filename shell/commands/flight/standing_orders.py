@@ -109,7 +109,12 @@ def set_order(
     ] = None,
     plan: Annotated[bool, _PLAN] = False,
 ) -> Proposal[StandingOrders]:
-    """Set the response to one type of encounter, and when to fight it."""
+    """Set the response to one type of encounter, and when to fight it.
+
+    With distress set to assist, a ship in space also flies up to a day to answer a mayday, and
+    then goes on with its plan. It joins the fight if the outlook meets your Fight condition for
+    hostiles, or is 50% or better if you have none.
+    """
     orders = _current(context, plan)
     if response is not None:
         chosen = Choice("", RESPONSES[encounter])

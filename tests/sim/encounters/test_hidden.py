@@ -10,7 +10,9 @@ import pytest
 from models.encounters import Meeting, VesselRole
 from shell.screen.figures import Calendar
 from shell.session.requests import GetPromptState, Suggest
+from sim.encounters import scan
 from sim.flight.stations import ARRIVAL, DEPARTURE
+from sim.ships.catalogue import all_ships
 from tests.shell import stage
 from tests.sim.encounters.support import fix_streams, fly_to_peril, populate, vessel
 from tests.support import fighting
@@ -89,6 +91,8 @@ def test_nothing_shows_of_what_another_player_has_aboard(game, monkeypatch):
     game.enlist("bob")
     for player in ("ada", "bob"):
         fighting.put_at(game, player=player)
+    # Its position is no secret, so it must not follow from its thrust.
+    game.set_ship("bob", station=scan.place_of(game.ship("bob"), game.now))
     name, saved, views = game.run("ship rename GANNET", "bob")["ship_name"], game.saved(), []
     for armed in (False, True):
         game.restore(saved)
@@ -103,3 +107,14 @@ def test_nothing_shows_of_what_another_player_has_aboard(game, monkeypatch):
         fly_to_peril(game)
         views[-1] += seen(game, FACING)
     assert views[0] == views[1]
+
+
+def test_a_stealth_coating_takes_four_from_the_sensor_total(game):
+    """The two hulls have the same size DM."""
+    fix_streams(game, sensors=[6])
+    coated = next(each.id for each in all_ships() if "stealth" in each.design.hull_options)
+    plain, stealthy = (
+        scan.sensed_by(game.universe, game.ship(), vessel(class_id=each))
+        for each in ("bodkin", coated)
+    )
+    assert stealthy == plain - 4

@@ -35,16 +35,6 @@ from tests.support import fighting
 LIGHT_KM_PER_SECOND = 299_792.458
 
 
-@pytest.fixture
-def rivals(game, monkeypatch):
-    """With bob, a privateer of 4 G, and no background traffic."""
-    populate(monkeypatch)
-    game.enlist("bob", "--career privateer")
-    game.run("ship rename Hare")
-    game.run("ship rename Hound", "bob")
-    return game
-
-
 def test_an_intercept_is_a_real_flight(game, monkeypatch):
     populate(monkeypatch, vessel())
     fix_streams(game, sensors=[6])
@@ -126,7 +116,8 @@ def test_a_slower_ship_can_only_follow(rivals):
     game.advance(HOUR)
     file(game, "intercept Hound")
     fly_to_peril(game)
-    assert (game.ship().station, plan_of(game, "bob").due) == (DEPARTURE, None)
+    assert game.ship().station.side is StationSide.NORTH and plan_of(game, "bob").due is None
+    assert scan.km_apart(game.ship(), game.ship("bob"), game.now) < 1
 
 
 def test_a_berthed_player_is_watched_for_as_they_leave(rivals):
@@ -160,27 +151,23 @@ def test_a_watch_catches_only_what_comes_to_its_locus(rivals, place, caught):
     file(game, f"watch {place} --for 2d --to demand --then dock", "bob")
     game.advance(DAY)
     file(game, f"go {NEAR}")
-    fly_to_peril(game)
+    fly_to_peril(game, "bob")
     assert (game.ship().peril is Peril.ENCOUNTER) == caught
     assert ("intercept_failed" in told(game, "bob")) != caught
 
 
-@pytest.mark.parametrize("watching", [False, True])
-def test_a_fight_that_cannot_be_started_is_not_left_half_made(rivals, monkeypatch, watching):
+@pytest.mark.parametrize("line", ["intercept Hare", "watch departure --for 2d"])
+def test_a_fight_that_cannot_be_started_is_not_left_half_made(rivals, monkeypatch, line):
     def refuse(*_):
         raise NobodyFit("gunnery")
 
     game = rivals
     with monkeypatch.context() as broken:
         broken.setattr(fights, "start", refuse)
-        if watching:
-            file(game, "watch departure --for 2d --to attack", "bob")
-            game.advance(DAY)
         file(game, "go departure")
         game.advance(DAY)
-        if not watching:
-            file(game, "intercept Hare --to attack", "bob")
-            game.advance(DAY)
+        file(game, f"{line} --to attack", "bob")
+        game.advance(DAY)
     assert bounties(game, "bob") == []
     game.run("retry", player=None)
     game.advance(1)
@@ -195,7 +182,7 @@ def test_a_watch_for_the_wanted_lets_the_innocent_pass(rivals):
     fly_to_peril(game)
     assert game.ship().peril is Peril.NONE
     fighting.accuse(game)
-    game.advance(HOUR - (game.now - plan_of(game, "bob").due) % HOUR)
+    fly_to_peril(game, "bob")
     assert game.run("encounter")["meeting"] == "arrest"
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from models.encounters import Cause, LossReport, Meeting
+from models.people import people_aboard
 from models.ships import Peril, Phase
 from models.trade import TaskKind
 from sim.contacts import background
@@ -54,15 +55,42 @@ def test_a_survivor_returns_after(game, cause, days):
     assert (ship.principal, LossReport.find(ship.captain_id)) == (report["lien_credits"], None)
 
 
-def test_nothing_happens_until_the_report_is_acknowledged(game):
+def test_no_command_is_given_until_the_report_is_acknowledged(game):
     lose(game, Cause.ABANDONED)
     report = game.run("loss")
-    game.advance(40 * DAY)
+    game.advance(20 * DAY)
     game.restart()
     assert game.run("loss") == report
     assert not any(game.envelope(line)["ok"] for line in ("wait", "work", f"go {NEAR} --yes"))
     game.run("loss accept")
     assert game.ship().phase is Phase.DOCKED
+
+
+def test_wages_and_installments_fall_due_while_the_report_waits(game):
+    """A month is 30 days, and logging off pauses neither."""
+    game.set_cash(10**7)
+    lose(game, Cause.SURRENDERED)
+    game.advance(95 * DAY)
+    paid = [len(game.journal(kind=kind)) for kind in ("payroll", "insurance", "upkeep")]
+    assert paid == [3, 3, 0] and game.faults() == []
+    game.run("loss accept")
+    assert game.ship().installment_due == 120 * DAY
+
+
+def test_a_captain_who_stays_lost_for_a_year_can_still_begin_again(game):
+    lose(game, Cause.SURRENDERED)
+    game.advance(365 * DAY)
+    game.run("loss accept")
+    assert game.faults() == [] and game.envelope("bankruptcy Bo --preview")["ok"]
+
+
+@pytest.mark.parametrize("cause", [Cause.DESTROYED, Cause.ABANDONED])
+@pytest.mark.parametrize(("class_id", "has_pods"), [("wicket", True), ("samphire", False)])
+def test_escape_pods_spare_those_aboard(game, cause, class_id, has_pods):
+    game.become(class_id)
+    lose(game, cause, wreck=(1,))
+    hurt = [bool(person.wounds) for person in people_aboard(game.ship().id)]
+    assert set(hurt) == {not has_pods}
 
 
 def test_a_dead_captain_needs_a_successor_who_inherits_the_record(game):

@@ -97,7 +97,7 @@ def see_it_through(game, outcome, jumps):
     kinds = {lot.commodity for lot in lots_aboard(first)}
     before = cargo_held(game, kinds)
     game.restart()
-    load(game, hostile=outcome.dice, intervention=[2])
+    load(game, hostile=outcome.dice, intervention=[2], hostile_boarding=[1])  # nobody is hit
     assert game.faults() == []
     if (encounter := Encounter.find(first)) and not encounter.response:
         game.run(f"respond {outcome.response} --fallbacks {outcome.fallbacks} --yes")

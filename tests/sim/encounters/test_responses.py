@@ -4,8 +4,10 @@ import pytest
 
 from models.careers import prizes_of
 from models.encounters import Meeting
+from models.people import people_aboard
 from models.ships import Peril, lots_aboard
 from sim.core.units import KILOSECOND
+from sim.crew import melee
 from sim.trade import losses
 from sim.trade.commodities import COMMODITIES
 from tests.sim.encounters.support import (
@@ -186,6 +188,19 @@ def test_fallbacks(game, fallbacks, house_rules, faces, turns, ending):
     else:
         assert ending in told(game)
         assert tons_aboard(game) == ([5, 1.5] if ending == "jettisoned" else [10, 3])
+
+
+@pytest.mark.parametrize("faces", [WON, LOST_NARROWLY])
+@pytest.mark.parametrize("posture", ["board", "flee"])
+def test_boarders_are_hurt_by_lethal_hits_whoever_wins(game, posture, faces):
+    stop(game)
+    load(game, hostile=faces, hostile_boarding=[6])
+    fit = melee.fighters(game.ship())
+    game.run(f"respond {posture}")
+    game.advance(KILOSECOND)
+    hurt = any(person.injuries for person in people_aboard(game.ship().id))
+    assert (hurt or melee.fighters(game.ship()) < fit) == (posture == "board")
+    assert bool(prizes_of(game.ship().captain_id)) == (posture == "board" and faces == WON)
 
 
 def test_break_off_turns_boarding_into_flight(game):
