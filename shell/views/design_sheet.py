@@ -1,5 +1,7 @@
 """A worked-out ship design, for `ship` and for `cepheus design`."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from shell.screen.figures import money, plural, tonnage, tons, words
@@ -8,11 +10,29 @@ from shell.screen.result import Result
 from shell.wording.sentences import sentence
 from sim.core.units import MILLITONS_PER_TON, Credits
 from sim.ships.construction.calculator import BillItem, Specification
+from sim.ships.effects import Use, effect_of
 
 
 class ProblemRow(Struct, frozen=True):
     code: str
     message: str
+
+
+class EffectRow(Struct, frozen=True):
+    id: str
+    """The id of one of the design's items."""
+    use: Use
+    effect: str
+
+
+def effect_rows(items: Iterable[BillItem]) -> tuple[EffectRow, ...]:
+    found = ((item.id, effect_of(item)) for item in items)
+    return tuple(EffectRow(id, effect.use, effect.text) for id, effect in found if effect)
+
+
+def warn_of_idle(page: Page, rows: Iterable[EffectRow]) -> None:
+    for row in rows:
+        page.warn(f"{words(row.id)}: {row.effect}.")
 
 
 class DesignSheet(Result, frozen=True):
@@ -33,6 +53,7 @@ class DesignSheet(Result, frozen=True):
     low_berths: int
     items: tuple[BillItem, ...]
     problems: list[ProblemRow]
+    effects: tuple[EffectRow, ...] = ()
 
     def show(self, page: Page) -> None:
         self.show_figures(page)
@@ -70,6 +91,12 @@ class DesignSheet(Result, frozen=True):
             for item in self.items
         )
         page.table(columns, rows)
+        page.blank()
+        page.heading("What they do")
+        for row in self.effects:
+            if row.use is Use.WORKING:
+                page.bullet("-", f"{words(row.id)}: {row.effect}.")
+        warn_of_idle(page, (row for row in self.effects if row.use is not Use.WORKING))
 
 
 def design_sheet(spec: Specification) -> DesignSheet:
@@ -91,4 +118,5 @@ def design_sheet(spec: Specification) -> DesignSheet:
         low_berths=spec.low_berths,
         items=spec.items,
         problems=[ProblemRow(problem.code, sentence(problem)) for problem in spec.problems],
+        effects=effect_rows(spec.items),
     )

@@ -3,8 +3,9 @@
 from msgspec import Struct
 
 from shell.screen.page import Page
+from shell.wording.crew import head_count
 from sim.core.units import Seconds
-from sim.people.traits import CHARACTERISTICS, SKILL_NAMES
+from sim.people.traits import CHARACTERISTICS, ROLES, SKILL_NAMES
 
 
 class Sheet(Struct, frozen=True):
@@ -28,3 +29,14 @@ def show_person(page: Page, person: Sheet, ends: Seconds | None = None) -> None:
         page.field("" if place else "Skills", f"{level}: {_skills(person, level)}")
     until = f", until {page.calendar.moment(ends)}" if ends else ""
     page.field("Course", SKILL_NAMES[person.training] + until if person.training else "none")
+
+
+def uncovered(vacancies: dict[str, int]) -> list[str]:
+    """Return the duties that have empty positions, in the order of a crew list."""
+    return [role for role in ROLES if role in vacancies]
+
+
+def warn_of_vacancies(page: Page, vacancies: dict[str, int]) -> None:
+    if vacancies:
+        cures = "crew assign, crew reinforce, or crew market"
+        page.warn(f"For flight, the ship is short of {head_count(vacancies)}. See: {cures}")

@@ -1,13 +1,20 @@
 """The sentences for refusals about the crew."""
 
+from collections.abc import Mapping
+
+from shell.screen.figures import plural
 from sim.core.facts import Facts
-from sim.crew import care, hiring, payroll, roster, shore
+from sim.crew import care, complement, hiring, payroll, roster, shore
 from sim.people import duty, training
 
 CREW_REFUSALS: dict[type[Facts], str] = {
     duty.NobodyFit: "Nobody aboard is both fit and able for a task of {skill}. See: crew",
     duty.DutyUncovered: (
         "Nobody fit is on {duty} duty. Put someone on it with crew assign, or see: crew market"
+    ),
+    complement.ShortHanded: (
+        "{ship} is short of {vacancies}, and cannot leave a berth. Anyone aboard can stand in, "
+        "with: crew assign. For more people, see: crew reinforce, crew market, or rescue"
     ),
     duty.Exhausted: "{name} is too tired for {duty} duty until {ready_at}.",
     training.JackUntrainable: "Jack of All Trades cannot be trained. Choose another skill.",
@@ -33,7 +40,14 @@ CREW_REFUSALS: dict[type[Facts], str] = {
     ),
     care.Unfed: "{name} cannot heal until fed. Buy food with: provisions buy",
     care.NotSeriouslyWounded: "Only the seriously wounded have surgery. For {name}: crew hospital",
+    care.TheaterBusy: "The operating theater is in use until {ready_at}.",
     care.NoHospital: "That needs a Medical-{rating} facility: A and B ports have 3, C 2, and D 1.",
     hiring.NoExchange: "This port has no hiring hall. Ports of class A to C do.",
     hiring.AtFullStrength: "{name}'s position is at full strength.",
 }
+
+
+def head_count(positions: Mapping[str, int]) -> str:
+    """Word a number of people in each duty, as in `1 pilot and 2 engineers`."""
+    *others, last = (plural(count, role) for role, count in positions.items())
+    return f"{', '.join(others)} and {last}" if others else last

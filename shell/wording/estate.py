@@ -62,6 +62,7 @@ ALERTS: dict[type[Facts], str] = {
     alerts.Impounding: "{ship} is in default. See: accounts",
     alerts.BillsUncovered: "You are {shortfall_credits} short of those bills. See: accounts",
     alerts.ReportsUnread: "Casualty reports to acknowledge: {count}. See: reports",
+    alerts.NeedsCrew: "The ship is short of {vacancies}, and a port will hold it. See: crew",
     alerts.NeedsRepair: "The ship is damaged. Mend it with: repair",
     alerts.RepairOnceStopped: "The ship is damaged. Once it has stopped, mend it with: repair",
     alerts.NeedsReplacing: "Destroyed: {installation}. At a yard, use: replace {installation}",

@@ -115,6 +115,7 @@ NOTICES: dict[Importance, dict[type[Facts], str]] = {
         cargo.Confiscated: (
             "Customs at {system} seized {cargo_millitons} of {goods}, and fined you {fine_credits}."
         ),
+        cargo.CompartmentFound: "Customs at {system} found your concealed compartment.",
         cargo.FinedForPermit: (
             "Customs at {system} fined you {fine_credits} for {goods} with no permit."
         ),
@@ -187,6 +188,7 @@ NOTICES: dict[Importance, dict[type[Facts], str]] = {
         shore.Rejoined: "{name} is back aboard {ship}.",
         shore.WaitsAshore: "{name} is waiting ashore at {system}.",
         day.Healed: "{name} is well again.",
+        cargo.CompartmentMissed: "Customs at {system} missed {cargo_millitons} of hidden goods.",
         care.AidGiven: "{medic} gave {name} first aid. Points restored: {points}.",
         care.SurgeryWorked: "Surgery restored {points} of {name}'s points, for {fee_credits}.",
     },

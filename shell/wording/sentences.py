@@ -9,7 +9,7 @@ from shell.screen.figures import Calendar, money, span, tons, words
 from shell.wording.boards import BOARD_REFUSALS
 from shell.wording.combat_log import PHRASES
 from shell.wording.condition import SYMPTOMS, effect
-from shell.wording.crew import CREW_REFUSALS
+from shell.wording.crew import CREW_REFUSALS, head_count
 from shell.wording.designs import PROBLEMS
 from shell.wording.encounters import (
     ENCOUNTER_NOTICES,
@@ -130,6 +130,8 @@ def _fact_text(name: str, value: Any, calendar: Calendar) -> str:
             return SYMPTOMS[value]
         case "reason":
             return sentence(msgspec.convert(value, Report, from_attributes=True), calendar)
+        case "vacancies":
+            return head_count(value)
         case "faults":
             return " ".join(value)
         case "suggestions":

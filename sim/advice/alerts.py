@@ -11,6 +11,7 @@ from models.yards import casualty_reports
 from sim.advice import runway
 from sim.core.facts import Facts
 from sim.core.units import Credits, Seconds
+from sim.crew import complement
 from sim.money.journal import Funds
 from sim.ships import damage
 from sim.yards import jobs
@@ -45,6 +46,10 @@ class BillsUncovered(Alert):
 
 class ReportsUnread(Alert):
     count: int
+
+
+class NeedsCrew(Alert):
+    vacancies: dict[str, int]
 
 
 class NeedsRepair(Alert):
@@ -130,6 +135,8 @@ def current_alerts(captain: Captain, funds: Funds, next_bills: Credits) -> Itera
     yield from _legal_alerts(captain)
     if Person.get_by_id(captain.person_id).place is PersonPlace.DEAD:
         yield NeedsSuccessor()
+    elif empty := complement.departure_vacancies(Ship.get_by_id(captain.ship_id)):
+        yield NeedsCrew(empty)
     lapsed = [ship for ship in fleet_of(captain.id) if ship.lapse is not PaymentStatus.NONE]
     for ship in lapsed:
         grace = ship.lapse is PaymentStatus.GRACE

@@ -33,6 +33,7 @@ class RescueAction(enum.StrEnum):
     BANKRUPTCY = "bankruptcy"
     DEFER = "defer"
     """Have the port's charges put on credit."""
+    REINFORCE = "reinforce"
 
 
 class RescueOption(Struct, frozen=True):

@@ -1,6 +1,7 @@
 """Finding and pricing the ways out of a stranded ship's trouble. All are house rules."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -19,7 +20,7 @@ from sim.core.facts import Refusal
 from sim.core.resolution import success_chance
 from sim.core.units import DAY, WEEK, Credits, Seconds
 from sim.core.universe import Universe
-from sim.crew import hiring, roster
+from sim.crew import complement, hiring, roster
 from sim.estate import abandonment, assistance, fleet
 from sim.flight.stations import PORT
 from sim.flight_plans.items import Stop
@@ -31,7 +32,7 @@ from sim.flight_plans.rescue_steps import AwaitHelp, Help, tender_food
 from sim.flight_plans.step import Step
 from sim.money.journal import Charge, InsufficientFunds
 from sim.people.duty import DutyUncovered, Exhausted
-from sim.people.health import is_conscious
+from sim.people.health import is_conscious, members_up
 from sim.ships import berth, damage, stores
 from sim.worlds import atlas
 from sim.worlds.charts import ChartedSystem
@@ -65,7 +66,7 @@ class RescueSearch:
                 return [RescueOption(RescueAction.WAIT, wait=trouble.ready_at - self.now)]
             case Exhausted():
                 return [RescueOption(RescueAction.REST, wait=trouble.ready_at - self.now)]
-            case DutyUncovered():
+            case DutyUncovered() | complement.ShortHanded():
                 return self._or_last_resorts(list(self._crew()))
             case InsufficientFunds():
                 return self._defer_leg()
@@ -104,39 +105,46 @@ class RescueSearch:
         return [RescueOption(RescueAction.DEFER, price, steps=steps)]
 
     def _crew(self) -> Iterator[RescueOption]:
-        """Yield ways to fill a duty: someone skilled and idle, relief crew, or anyone awake."""
-        ship, lacking = self.ship, stranding.unfilled_duties(self.ship)
-        skill, further = hiring.SPECIALTIES[lacking[0]], self._seconds_until_flyable
-        awake = (person for person in people_aboard(ship.id) if is_conscious(person))
-        best = max(awake, key=lambda p: (p.skills.get(skill, -3), -len(p.duties)), default=None)
-        if best and skill in best.skills and not best.duties:
-            yield RescueOption(
-                action=RescueAction.ASSIGN,
-                subject=_who(best),
-                further=further,
-                duties=(lacking[0],),
-            )
+        """Yield ways to fill a position: someone skilled and idle, more people, or anyone awake."""
+        ship, empty = self.ship, complement.vacancies_aboard(self.ship)
+        hall = self.projected.docked and self.projected.port.personnel
+        unfilled = [duty for duty in stranding.unfilled_duties(ship) if duty != "navigator"]
+        held_for = complement.departure_vacancies(ship, hall) if self.projected.docked else {}
+        duty = next(iter([*unfilled, *held_for]), "navigator")
+        skill, further = hiring.SPECIALTIES[duty], self._seconds_until_flyable
+        awake = [person for person in people_aboard(ship.id) if is_conscious(person)]
+
+        def fitness(person: Person) -> tuple[int, ...]:
+            # Whoever is already on the duty does its tasks, so a stand-in needs no skill.
+            level = person.skills.get(skill, -3) if duty in unfilled or not held_for else 0
+            spare = set(person.duties).isdisjoint(complement.FLIGHT_DUTIES)
+            return level, -len(person.duties), spare, person.skills.get(skill, -3)
+
+        best = max((p for p in awake if duty not in p.duties), key=fitness, default=None)
+        stand_in = best and RescueOption(
+            action=RescueAction.ASSIGN,
+            subject=_who(best),
+            further=further,
+            duties=(*best.duties, duty),
+        )
+        if best and stand_in and skill in best.skills and not best.duties:
+            yield stand_in
             return
-        relief = tuple(lacking[: roster.free_places(ship)])
+        for team in (person for person in awake if duty in person.duties):
+            with suppress(Refusal):
+                hiring.quote_reinforcement(self.universe, ship, team)
+                yield RescueOption(RescueAction.REINFORCE, subject=_who(team), further=further)
+        # Relief crew share the places of the unconscious, of passengers and of anyone ashore.
+        room = max(0, self.projected.spec.crew_places - sum(map(members_up, awake)))
+        relief = tuple(Counter(empty).elements())[:room]
         if relief and (
             wait := rescue_prices.time_to_come(self.projected, lambda port: port.personnel)
         ):
-            # Any that there is no room for yet will need a second call.
-            again = wait if len(relief) < len(lacking) else 0
-            yield replace(
-                self._help(Help.RELIEF, price=0, wait=wait, duties=relief), further=further + again
-            )
-        elif not best and self.projected.docked and self.projected.port.personnel:
-            # The unconscious fill every place. They will wake, or die, within days.
-            yield RescueOption(RescueAction.REST, wait=DAY, further=further)
-        if best:
-            yield RescueOption(
-                action=RescueAction.ASSIGN,
-                subject=_who(best),
-                further=further,
-                duties=(*best.duties, lacking[0]),
-            )
-        if relief and self.projected.docked and self.projected.port.personnel:
+            call = self._help(Help.RELIEF, price=0, wait=wait, duties=relief)
+            yield replace(call, further=further)
+        if stand_in:
+            yield stand_in
+        if hall and roster.free_places(ship):
             yield RescueOption(RescueAction.HIRE, further=further)
 
     @cached_property

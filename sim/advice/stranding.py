@@ -8,10 +8,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from models.people import Captain, people_aboard
-from models.ships import Ship
+from models.people import Captain
+from models.ships import Phase, Ship
 from sim.core.facts import Refusal
 from sim.core.units import Seconds
+from sim.crew import complement
 from sim.estate import fleet
 from sim.flight.stations import DEPARTURE, PORT
 from sim.flight_plans.items import Leg, PlanItem, Stop
@@ -21,12 +22,9 @@ from sim.flight_plans.projection import FuelShort, ProjectedShip
 from sim.flight_plans.quote import PlanQuote
 from sim.money.journal import Funds
 from sim.people.duty import Assignment, DutyUncovered
-from sim.people.health import is_conscious
-from sim.ships import consumption, damage
+from sim.ships import berth, consumption, damage
 from sim.ships.fitting import fitting
 from sim.yards import jobs
-
-FLIGHT_DUTIES = ("pilot", "engineer", "navigator")
 
 
 class NoWayToFuel(Refusal):
@@ -63,9 +61,9 @@ def disabled_installations(ship: Ship, hits: Mapping[str, int]) -> list[str]:
 
 def unfilled_duties(ship: Ship) -> list[str]:
     """Return the duties that flight needs and that no conscious person aboard holds."""
-    stood = {d for person in people_aboard(ship.id) if is_conscious(person) for d in person.duties}
-    needed = FLIGHT_DUTIES if fitting(ship).jump else FLIGHT_DUTIES[:1]
-    return [duty for duty in needed if duty not in stood]
+    spec, empty = fitting(ship), complement.vacancies_aboard(ship)
+    needed = complement.FLIGHT_DUTIES if spec.jump else complement.FLIGHT_DUTIES[:1]
+    return [duty for duty in needed if empty.get(duty) == complement.positions(spec, duty)]
 
 
 def quote_trial(ship: Ship, now: Seconds) -> PlanQuote:
@@ -73,6 +71,8 @@ def quote_trial(ship: Ship, now: Seconds) -> PlanQuote:
     fleet.check_captain(ship.captain_id)
     jobs.check_free_to_leave(ship)
     unfilled = unfilled_duties(ship)
+    if ship.phase is Phase.DOCKED and unfilled in ([], ["navigator"]):
+        complement.check_departure(ship, berth.port_of(ship).personnel)
     try:
         for installation in disabled_installations(ship, ship.hits):
             raise damage.Disabled(installation)
@@ -130,6 +130,9 @@ class _Crewed(ProjectedShip):
         with suppress(Refusal):
             return super().assignment_for(duty, characteristic, skill)
         return Assignment(duty, {})
+
+    def check_complement(self) -> None:
+        """Accept any crew."""
 
 
 def what_if_planner(ship: Ship, now: Seconds, later: Seconds = 0, **changes: Any) -> Planner:

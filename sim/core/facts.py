@@ -10,6 +10,7 @@ The last word of a fact's name decides how `shell.wording.sentences` formats it:
     faults, suggestions             A list of sentences, or of names that were perhaps meant
     outcome, ending, hitch, ground, A key of the table of that name in `shell.wording`
     upset, symptom
+    vacancies                       A number of people for each duty
     effect                          The name of a hit's effect
     installation, duty, work, kind, An identifier, shown with spaces for its underscores
     location, gear, band, paper,

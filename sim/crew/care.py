@@ -10,7 +10,7 @@ from models.ships import Phase, Ship
 from sim.core import events
 from sim.core.facts import Notice, Refusal
 from sim.core.resolution import roll_task
-from sim.core.units import DAY, HOUR, Credits
+from sim.core.units import DAY, HOUR, Credits, Seconds
 from sim.core.universe import Universe
 from sim.crew import roster, shore
 from sim.money import journal
@@ -18,7 +18,8 @@ from sim.money.journal import Charge
 from sim.people import daily_check, health
 from sim.people.duty import Assignment, NobodyFit, in_emergency
 from sim.players.notices import notify, record_roll
-from sim.ships import berth, equipment
+from sim.ships import berth, consumption, equipment
+from sim.ships.fitting import fitting
 from sim.worlds import atlas
 
 CREDITS_PER_POINT = 5000
@@ -48,6 +49,10 @@ class NoHospital(Refusal):
     rating: int
 
 
+class TheaterBusy(Refusal):
+    ready_at: Seconds
+
+
 class AidGiven(Notice):
     medic: str
     name: str
@@ -66,6 +71,11 @@ class SurgeryFailed(Notice):
 
 
 class SurgeryEnds(events.Event, frozen=True, tag="surgery_ends"):
+    surgeon: str
+    modifiers: dict[str, int]
+
+
+class SurgeryAboardEnds(events.Event, frozen=True, tag="surgery_aboard_ends"):
     surgeon: str
     modifiers: dict[str, int]
 
@@ -132,11 +142,64 @@ def quote_surgery(flagship: Ship, person: Person) -> tuple[CareQuote, Assignment
     if not health.is_operable(person):
         raise NotSeriouslyWounded(person.name)
     with suppress(NobodyFit):
-        others = (each for each in people_aboard(flagship.id) if each is not person)
-        medic = in_emergency(others, "EDU", "medicine")
-        if (ours := Assignment(medic.name, medic.modifiers | _EQUIPMENT)).dm > PORT_SURGEON.dm:
+        if (ours := _own_surgeon(flagship, person)).dm > PORT_SURGEON.dm:
             return quote, ours
     return quote, PORT_SURGEON
+
+
+def _own_surgeon(flagship: Ship, patient: Person) -> Assignment:
+    others = (each for each in people_aboard(flagship.id) if each is not patient)
+    medic = in_emergency(others, "EDU", "medicine")
+    return Assignment(medic.name, medic.modifiers | _EQUIPMENT)
+
+
+def surgery_aboard_ends(person: Person) -> Seconds | None:
+    return events.due_time(SurgeryAboardEnds, person.id)
+
+
+def surgeon_aboard(flagship: Ship, person: Person) -> Assignment | None:
+    """Return who would operate in the ship's own theater, or None if it is left to a port.
+
+    A port operates only if the ship has no theater, or the port's surgeon is the better.
+    """
+    theaters = fitting(flagship).count_of(equipment.OPERATING_THEATER)
+    if not theaters or person not in people_aboard(flagship.id):
+        return None
+    if ends := surgery_aboard_ends(person):
+        raise shore.InSurgery(person.name, ends)
+    _check_hurt(person)
+    if not health.is_operable(person):
+        raise NotSeriouslyWounded(person.name)
+    docked = flagship.phase is Phase.DOCKED
+    at_hospital = docked and berth.port_of(flagship).medical >= SURGERY_RATING
+    busy = [ends for each in people_aboard(flagship.id) if (ends := surgery_aboard_ends(each))]
+    try:
+        surgeon = _own_surgeon(flagship, person)
+        if len(busy) >= theaters:
+            raise TheaterBusy(min(busy))
+    except NobodyFit, TheaterBusy:
+        if at_hospital:
+            return None
+        raise
+    return None if at_hospital and surgeon.dm < PORT_SURGEON.dm else surgeon
+
+
+def begin_surgery_aboard(universe: Universe, person: Person, surgeon: Assignment) -> None:
+    ends = universe.now + universe.dice("surgery time", person.id).time(HOUR)
+    events.schedule(universe, SurgeryAboardEnds(person.id, surgeon.name, surgeon.modifiers), ends)
+
+
+@events.on_event(SurgeryAboardEnds)
+def _end_surgery_aboard(universe: Universe, event: SurgeryAboardEnds) -> None:
+    person = Person.get_by_id(event.subject)
+    ship = Ship.get_by_id(person.ship_id)
+    # Meanwhile the patient may have died, gone ashore or been left behind.
+    if person.place is not PersonPlace.ABOARD or person.left_day is not None:
+        return
+    if (points := _roll_surgery(universe, person, Assignment(event.surgeon, event.modifiers))) > 0:
+        worked = SurgeryWorked(person.name, health.heal(person, points), fee_credits=0)
+        notify(universe, person.captain_id, worked)
+    consumption.recount_aboard(universe, ship)
 
 
 def begin_surgery(
@@ -161,17 +224,22 @@ def _end_surgery(universe: Universe, event: SurgeryEnds) -> None:
 
 
 def operate(universe: Universe, person: Person, surgeon: Assignment) -> None:
-    operation = roll_task(universe.dice("surgery", person.id), surgeon.modifiers)
-    record_roll(universe, person.captain_id, "surgery", surgeon.name, operation)
-    points = health.surgery_points(operation.effect)
-    if operation.succeeded:
+    if (points := _roll_surgery(universe, person, surgeon)) > 0:
         points = _treat(universe, person, points)
         fee = points * CREDITS_PER_POINT
         notify(universe, person.captain_id, SurgeryWorked(person.name, points, fee))
-    else:
+    shore.end_booking(universe, person)
+
+
+def _roll_surgery(universe: Universe, person: Person, surgeon: Assignment) -> int:
+    """Roll an operation, and return the points that it may restore. A failure does its damage."""
+    operation = roll_task(universe.dice("surgery", person.id), surgeon.modifiers)
+    record_roll(universe, person.captain_id, "surgery", surgeon.name, operation)
+    points = health.surgery_points(operation.effect)
+    if not operation.succeeded:
         notify(universe, person.captain_id, SurgeryFailed(person.name, -points))
         health.injure(universe, person, -points)
-    shore.end_booking(universe, person)
+    return points
 
 
 def _check_hurt(person: Person) -> None:

@@ -11,7 +11,7 @@ import msgspec
 from models.legal_orders import LegalOrderKind
 from models.money import Account, TransactionKind
 from models.people import Captain, people_of
-from models.ships import ISSUED_TITLES, PaymentStatus, Ship, Title
+from models.ships import ISSUED_TITLES, PaymentStatus, Peril, Ship, Title, lots_aboard
 from sim.core.units import Credits
 from sim.core.universe import Universe
 from sim.estate import bills, fleet, mortgage, succession
@@ -89,7 +89,9 @@ def replace_ship(universe: Universe, old: Ship) -> Ship:
     captain = Captain.get_by_id(old.captain_id)
     hull = replacement_for(universe, old)
     credit = journal.funds_for(old).restricted
-    succession.write_off(universe, old)
+    # All that is still aboard a ship lost to force is what its vault has saved.
+    saved = lots_aboard(old.id) if old.peril is Peril.LOST else []
+    succession.write_off(universe, old, saved)
     ship = fleet.add_ship(universe, captain, hull, captain.home_id)
     captain.ship_id = ship.id
     fleet.deliver(universe, ship)
@@ -112,6 +114,8 @@ def replace_ship(universe: Universe, old: Ship) -> Ship:
             "default",
             amount=mortgage.installment_total(ship),
         )
+    for lot in saved:
+        lot.ship_id = ship.id
     for person in people_of(captain.id):
         if person.ship_id == old.id:
             person.ship_id = ship.id

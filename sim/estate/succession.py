@@ -3,6 +3,8 @@
 The player's career, journal and warrants stay; only the person changes.
 """
 
+from collections.abc import Container
+
 import msgspec
 from msgspec import Struct
 
@@ -18,7 +20,7 @@ from models.people import (
     people_aboard,
     people_of,
 )
-from models.ships import FlightPlan, PaymentStatus, Phase, Ship, Title, fleet_of
+from models.ships import CargoLot, FlightPlan, PaymentStatus, Phase, Ship, Title, fleet_of
 from sim.core.facts import Notice, Refusal
 from sim.core.units import Credits, Seconds
 from sim.core.universe import Universe
@@ -237,13 +239,17 @@ def lose_custody(universe: Universe, ship: Ship) -> None:
         _forfeit_prizes(universe, ship.captain_id, PrizeState.CUSTODY)
 
 
-def write_off(universe: Universe, ship: Ship) -> None:
-    """Remove a ship from the fleet with its prisoners, Tasks and cargo, and cancel its lien."""
+def write_off(universe: Universe, ship: Ship, saved: Container[CargoLot] = ()) -> None:
+    """Remove a ship from the fleet with its prisoners, Tasks and cargo, and cancel its lien.
+
+    The caller must move the `saved` lots to another ship.
+    """
     lose_custody(universe, ship)
     tasks.forfeit(universe, ship)
     errands.abandon(ship.captain_id)
     for lot in cargo.own_lots(ship):
-        cargo.take_from(universe, lot, lot.millitons)
+        if lot not in saved:
+            cargo.take_from(universe, lot, lot.millitons)
     mortgage.change_lien(universe, ship, TransactionKind.LIQUIDATION, -ship.principal)
     fleet.dispose(universe, ship)
 

@@ -230,7 +230,7 @@ class Belt(Step, frozen=True, tag="belt_cycle"):
         ship, belt = projected.ship, projected.body(self.body)
         prospector = _prospector(ship)
         dice = universe.dice("prospecting", ship.id)
-        roll = roll_task(dice, prospector.modifiers)
+        roll = roll_task(dice, prospector.modifiers | equipment.task_dms(ship, "prospecting"))
         record_roll(universe, ship.captain_id, "prospecting", prospector.name, roll)
         lode: Lode | None
         if roll.succeeded:
@@ -250,7 +250,7 @@ class Belt(Step, frozen=True, tag="belt_cycle"):
     def _mine(self, universe: Universe, projected: ProjectedShip, plan: FlightPlan) -> Stage:
         ship, lode, plant = projected.ship, _lode(plan.progress), rules.plant_of(projected.spec)
         prospector, dice = _prospector(ship), universe.dice("mining", ship.id)
-        roll = roll_task(dice, prospector.modifiers)
+        roll = roll_task(dice, prospector.modifiers | equipment.task_dms(ship, "mining"))
         record_roll(universe, ship.captain_id, "mining", prospector.name, roll)
         plan.progress = replace(plan.progress, count=plan.progress.count + 1)
         if not (handled := rules.days_yield(dice.roll(plant.drone_sets), roll.effect)):

@@ -56,6 +56,7 @@ def needs_check(universe: Universe, person: Person) -> bool:
     """Return whether the midnight check could change anything for a person."""
     return (
         health.may_change_overnight(person)
+        or health.bed_patients(person) > 0
         or (person.fatigue > 0 and recovers_from_fatigue(universe, person))
         or is_overworked(universe, person)
         or may_quit(universe, person)

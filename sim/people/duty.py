@@ -16,6 +16,8 @@ from sim.people.health import FATIGUE_DM, current, is_conscious, is_exhausted, m
 from sim.people.morale import morale_dm
 from sim.people.traits import JACK, SKILL_NAMES
 
+SHORT_TEAM = "short team"
+
 
 class NobodyFit(Refusal):
     skill: str
@@ -50,7 +52,7 @@ def team_dm(strength: int, complement: int) -> int:
     return 0 if strength >= complement else -1 if 2 * strength >= complement else -2
 
 
-def _members_at_work(person: Person) -> int:
+def members_at_work(person: Person) -> int:
     """Return how many of a team are working, which is at least one.
 
     Members who are down or seriously wounded do not count.
@@ -75,8 +77,8 @@ def assignment(
         modifiers["wounds"] = dm
     if discretionary and (dm := morale_dm(person.morale)):
         modifiers["morale"] = dm
-    if dm := team_dm(_members_at_work(person), person.complement):
-        modifiers["short team"] = dm
+    if dm := team_dm(members_at_work(person), person.complement):
+        modifiers[SHORT_TEAM] = dm
     return Assignment(person.name, modifiers)
 
 

@@ -200,6 +200,15 @@ def may_change_overnight(person: Person) -> bool:
     return best < 0 or min(best, _restorable(person)) > 0 or injuries.may_mend(person, resting)
 
 
+def bed_patients(person: Person) -> int:
+    """Return how many of a team a sickbay could nurse. Someone alone must be at full rest."""
+    if person.place is not PersonPlace.ABOARD or person.hungry_days or not is_hurt(person):
+        return 0
+    if person.strength == 1 and not is_at_full_rest(person):
+        return 0
+    return len({injury.member for injury in person.injuries} | ({0} if person.wounds else set()))
+
+
 def facility_recovery(end_dm: int, medical_rating: int) -> int:
     """Return the points that a day in hospital heals."""
     return max(0, 2 + end_dm + medical_rating - 1)

@@ -60,6 +60,14 @@ def begin_course(universe: Universe, person: Person, skill: str) -> None:
     events.schedule(universe, CourseEnds(person.id), ends)
 
 
+def study_twice_as_fast(universe: Universe, person: Person, seconds: Seconds) -> None:
+    """Bring the end of a person's course forward, for the next `seconds` at double speed."""
+    if ends := course_ends(person):
+        gained = min(seconds, (ends - universe.now) // 2)
+        person.course_began -= gained
+        events.schedule(universe, CourseEnds(person.id), max(universe.now, ends - gained))
+
+
 @events.on_event(CourseEnds)
 def _end_course(universe: Universe, event: CourseEnds) -> None:
     person = Person.get_by_id(event.subject)

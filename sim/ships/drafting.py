@@ -9,12 +9,10 @@ from msgspec import Struct
 
 from sim.core.facts import Refusal
 from sim.core.units import MILLITONS_PER_TON, Credits, Millitons
-from sim.ships import equipment
 from sim.ships.catalogue import ShipLine, all_ships, catalogue_ship
 from sim.ships.construction import crew, parts
 from sim.ships.construction.calculator import work_out
 from sim.ships.construction.design import Design
-from sim.ships.fitting import CELLS
 
 _NONE = "none"
 _LETTERS = [_NONE, *parts.JUMP_DRIVES]
@@ -33,26 +31,6 @@ SETTINGS: dict[str, Sequence[str]] = {
     **{name: [str(number) for number in numbers] for name, numbers in _FUEL.items()},
 }
 """The settings that have one value in a design, and the values that each may take."""
-_OPTIONAL_GROUPS = (
-    "hull_options",
-    "computer_options",
-    "software",
-    "components",
-    "scaled_components",
-    "hangars",
-    "carried_craft",
-)
-_PARTS_WITH_EFFECT = {
-    "bis",
-    "jump_control",
-    "fuel_scoops",
-    "fuel_processor",
-    "mining_drones",
-    *(name for name in parts.COMPONENTS if name.startswith("mineral_refinery")),
-    *CELLS,
-    *equipment.SICKBAYS,
-    equipment.WORKSHOP,
-}
 
 
 class BeyondDrafting(Refusal):
@@ -76,11 +54,6 @@ class Fitting(Struct, frozen=True):
     """The size of one, or None if it depends on the design. The same goes for `price`."""
     price: Credits | None = None
     min_tl: int = 0
-
-    @property
-    def has_effect(self) -> bool:
-        """Whether any rule of play uses this part. Other parts only take room and money."""
-        return self.group not in _OPTIONAL_GROUPS or self.id in _PARTS_WITH_EFFECT
 
 
 def _priced(group: str, table: parts.Table[Any]) -> list[Fitting]:

@@ -1,6 +1,6 @@
 """What a ship's rooms and gear add to its people's tasks. Rulebook: Tasks.
 
-The rulebook has an equipment DM but gives none for these, so each is a house rule.
+The rulebook has an equipment DM but gives none for these, so each figure is ours.
 """
 
 from models.ships import Ship
@@ -11,6 +11,28 @@ SICKBAYS = "sickbay", "autodoc"
 WORKSHOP = "workshop"
 SICKBAY_DM = 1
 FIELD_TOOLS_DM = -1
+OPERATING_THEATER = "operating_theater"
+GYMNASIUM_HEALING = 1
+_AIDS = {
+    "astrogation": ("cartography_room", 1),
+    "engineer_jump": ("cartography_room", 1),
+    "engineer_power": ("laboratory", 1),
+    "mining": ("laboratory", 1),
+    "prospecting": ("probe_drones", 1),
+    "investigate": ("probe_drones", 1),
+    "market search": ("office", 1),
+    "permit": ("office", 1),
+    "fatigue": ("gymnasium", 2),
+}
+"""The fitting that helps each task, and its DM. A flight duty's task is named by its skill."""
+
+
+def task_dms(ship: Ship, task: str) -> dict[str, int]:
+    """Return the DM that a ship's fittings give a task, if any. A second of a kind adds nothing."""
+    if task not in _AIDS:
+        return {}
+    part, dm = _AIDS[task]
+    return {part.replace("_", " "): dm} if fitting(ship).count_of(part) else {}
 
 
 def first_aid_dms(universe: Universe, ship: Ship) -> dict[str, int]:

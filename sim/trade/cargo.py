@@ -16,14 +16,17 @@ from sim.money import journal
 from sim.money.journal import Charge
 from sim.people.duty import Assignment, best_of
 from sim.players.notices import notify, record_roll
-from sim.ships import berth
-from sim.trade import prices
+from sim.ships import berth, equipment
+from sim.trade import prices, stowage
 from sim.trade.commodities import GOODS, Legality, legality
 from sim.worlds import atlas
+from sim.worlds.atlas import StarSystem
 
 CLEARANCE_LAW = 8
 """The lowest Law Level at which every ship that docks is inspected."""
 LOT_CODE_LENGTH = 5
+COMPARTMENT_FOUND = 10
+"""The least roll of 2D6 on which customs find a concealed compartment."""
 
 
 class NoPermitNeeded(Refusal):
@@ -51,6 +54,15 @@ class Confiscated(Notice):
     goods: str
     cargo_millitons: Millitons
     fine_credits: Credits
+
+
+class CompartmentFound(Notice):
+    system: str
+
+
+class CompartmentMissed(Notice):
+    system: str
+    cargo_millitons: Millitons
 
 
 class FinedForPermit(Notice):
@@ -98,8 +110,22 @@ def collect_tariffs(universe: Universe, ship: Ship) -> None:
             lot.tariff = 0
 
 
-def fine_for(lot: CargoLot) -> Credits:
-    return prices.value_rounded_up(lot.unit_price, lot.millitons, prices.FINE_PERCENT)
+def fine_for(lot: CargoLot, hidden: Millitons = 0) -> Credits:
+    return prices.value_rounded_up(lot.unit_price, lot.millitons - hidden, prices.FINE_PERCENT)
+
+
+def _search_compartment(universe: Universe, ship: Ship, system: StarSystem) -> dict[int, Millitons]:
+    """Roll the inspectors' search for any hidden goods, and return those that they miss."""
+    if not (hidden := stowage.hidden_from_customs(ship, system.profile.law)):
+        return {}
+    search = roll_task(universe.dice("customs search", ship.id), {}, COMPARTMENT_FOUND)
+    outcome = "found" if search.succeeded else "missed"
+    record_roll(universe, ship.captain_id, "customs_search", "Customs", search, outcome=outcome)
+    if search.succeeded:
+        notify(universe, ship.captain_id, CompartmentFound(system.name))
+        return {}
+    notify(universe, ship.captain_id, CompartmentMissed(system.name, sum(hidden.values())))
+    return hidden
 
 
 def inspect(universe: Universe, ship: Ship) -> None:
@@ -110,9 +136,13 @@ def inspect(universe: Universe, ship: Ship) -> None:
     """
     assert ship.system_id is not None
     system, unpaid = atlas.system(ship.system_id), 0
+    missed = _search_compartment(universe, ship, system)
     for lot in own_lots(ship):
-        status, fine = legality(lot.commodity, system.profile.law), fine_for(lot)
-        goods, amount = GOODS[lot.commodity].name, lot.millitons
+        hidden = missed.get(lot.id, 0)
+        status, fine = legality(lot.commodity, system.profile.law), fine_for(lot, hidden)
+        goods, amount = GOODS[lot.commodity].name, lot.millitons - hidden
+        if not amount:
+            continue
         if status is Legality.PROHIBITED:
             take_from(universe, lot, amount)
             notify(universe, ship.captain_id, Confiscated(system.name, goods, amount, fine))
@@ -147,7 +177,8 @@ def quote_permit(ship: Ship, lot: CargoLot) -> tuple[Credits, Assignment]:
         raise PermitRefusedHere
     fee = prices.value_rounded_up(lot.unit_price, lot.millitons, prices.PERMIT_PERCENT)
     journal.funds_for(ship).after(Charge(TransactionKind.PERMIT, fee))
-    return fee, best_of(people_aboard(ship.id), "EDU", "admin")
+    clerk = best_of(people_aboard(ship.id), "EDU", "admin")
+    return fee, Assignment(clerk.name, clerk.modifiers | equipment.task_dms(ship, "permit"))
 
 
 def apply_for_permit(universe: Universe, ship: Ship, lot: CargoLot) -> None:

@@ -13,7 +13,7 @@ from sim.core.universe import Universe
 from sim.people.duty import NobodyFit, best_of
 from sim.players.notices import notify
 from sim.ships.fitting import hold_room, obligations
-from sim.trade import cargo, claims, tasks
+from sim.trade import cargo, claims, stowage, tasks
 from sim.trade.commodities import THRESHOLDS, UNIQUE
 
 PIRACY_DM = 2
@@ -46,24 +46,30 @@ def take(universe: Universe, lot: CargoLot, amount: Millitons, dms: dict[str, in
 
 
 def lose_share(universe: Universe, ship: Ship, percent: int, dms: dict[str, int]) -> Millitons:
-    """Take a percentage of every lot aboard, and return the amount lost.
+    """Take a percentage of every lot outside a vault, and return the amount lost.
 
     A unique object goes whole or not at all.
     """
-    lost = 0
+    lost, safe = 0, stowage.in_vault(ship)
     for lot in lots_aboard(ship.id):
         whole = lot.commodity == UNIQUE.id
-        if amount := lot.millitons * (percent // 100 * 100 if whole else percent) // 100:
+        exposed = lot.millitons - safe.get(lot.id, 0)
+        if amount := exposed * (percent // 100 * 100 if whole else percent) // 100:
             lost += take(universe, lot, amount, dms).millitons
     return lost
 
 
-def lose_all(universe: Universe, ship: Ship, dms: dict[str, int]) -> list[Goods]:
+def lose_all(
+    universe: Universe, ship: Ship, dms: dict[str, int], wrecked: bool = False
+) -> list[Goods]:
     """Take all of a ship's cargo, and return it as goods.
 
-    Its passengers' Tasks become claims too, and what was never loaded is cancelled.
+    Its passengers' Tasks become claims too, and what was never loaded is cancelled. If the ship
+    is `wrecked`, and so has no captor, what is in its vault stays aboard.
     """
-    goods = [take(universe, lot, lot.millitons, dms) for lot in lots_aboard(ship.id)]
+    safe = stowage.in_vault(ship) if wrecked else {}
+    exposed = [(lot, lot.millitons - safe.get(lot.id, 0)) for lot in lots_aboard(ship.id)]
+    goods = [take(universe, lot, amount, dms) for lot, amount in exposed if amount]
     for task in obligations(ship):
         claim(universe, task, dms)
     tasks.forfeit(universe, ship)

@@ -8,7 +8,7 @@ from models.trade import PassageClass
 from sim.core.facts import Refusal
 from sim.core.universe import Universe
 from sim.people.duty import is_fit
-from sim.ships.fitting import POOLS, free_berths, obligations, occupy
+from sim.ships.fitting import POOLS, fitting, free_berths, obligations, occupy
 
 STAFF = {
     PassageClass.HIGH: "etiquette",
@@ -42,9 +42,12 @@ class Berths:
         levels = (
             p.strength * (p.skills["etiquette"] + 1) for p in staff if "etiquette" in p.skills
         )
-        self._attention = (
-            _ATTENTION_PER_LEVEL * sum(levels) if universe.rules.house_rules else 10**9
-        )
+        # Each ton of luxuries counts as a level of Etiquette, so it can stand in for a steward.
+        luxuries = fitting(ship).count_of("luxuries")
+        limited = universe.rules.house_rules or "etiquette" not in self._skills
+        self._attention = _ATTENTION_PER_LEVEL * (sum(levels) + luxuries) if limited else 10**9
+        if luxuries:
+            self._skills.add("etiquette")
         self._attention -= sum(
             _ATTENTION.get(t.passage, 0) * t.passengers for t in obligations(ship)
         )

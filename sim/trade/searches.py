@@ -18,7 +18,7 @@ from sim.core.units import DAY, HOUR, MILLITONS_PER_TON, MONTH, WEEK, Credits, M
 from sim.core.universe import Universe
 from sim.people.duty import Assignment, best_of
 from sim.players.notices import notify, record_roll
-from sim.ships import berth
+from sim.ships import berth, equipment
 from sim.trade import cargo, errands
 from sim.trade.commodities import COMMODITIES, GOODS, UNIQUE, Commodity, Legality, legality
 from sim.trade.errands import Business, MarketAttempt
@@ -126,13 +126,21 @@ def task_of(method: Method, prohibited: bool) -> tuple[str, str, Difficulty, Sec
     return "EDU", skill, Difficulty.DIFFICULT if prohibited else Difficulty.AVERAGE, HOUR
 
 
+def searcher_for(ship: Ship, method: Method, prohibited: bool) -> Assignment:
+    """Return who would make a search. An office helps with any but a private one."""
+    characteristic, skill, _, _ = task_of(method, prohibited)
+    best = best_of(people_aboard(ship.id), characteristic, skill)
+    office = {} if method is Method.PRIVATE else equipment.task_dms(ship, "market search")
+    return Assignment(best.name, best.modifiers | office)
+
+
 def _attempt(
     universe: Universe, ship: Ship, search: SupplierSearch | BuyerSearch, prohibited: bool
 ) -> MarketAttempt:
     errands.check_market(universe, ship)
     errands.check_free(ship, type(search))
-    characteristic, skill, target, unit = task_of(search.method, prohibited)
-    searcher = best_of(people_aboard(ship.id), characteristic, skill)
+    _, _, target, unit = task_of(search.method, prohibited)
+    searcher = searcher_for(ship, search.method, prohibited)
     if earlier := _searches_so_far(ship, search.kind(), universe.now):
         searcher = Assignment(searcher.name, searcher.modifiers | {"earlier searches": -earlier})
     standing = Captain.get_by_id(ship.captain_id).underworld

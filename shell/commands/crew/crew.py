@@ -3,6 +3,8 @@
 from collections import Counter
 from typing import Annotated
 
+from msgspec import field
+
 from models.people import (
     Career,
     Injury,
@@ -22,18 +24,18 @@ from shell.screen.page import Column, Page
 from shell.screen.result import Change, Result
 from shell.syntax.declaration import ACTIVE, Proposal, command
 from shell.syntax.kinds import Choice, Several
-from shell.views.people import Sheet, show_person
+from shell.views.people import Sheet, show_person, uncovered, warn_of_vacancies
 from shell.views.successor import SUCCESSOR, Successor, successor
 from sim.core.names import clean_name
 from sim.core.units import WEEK, Credits, Seconds
-from sim.crew import roster
+from sim.crew import complement, roster
 from sim.estate import succession
 from sim.people import health, injuries, training
 from sim.people.morale import QUITS_BELOW, Mood, mood, morale_dm
 from sim.people.traits import CHARACTERISTICS, PHYSICAL, ROLES, SKILL_NAMES
+from sim.ships.fitting import fitting
 from sim.worlds import atlas
 
-FLIGHT_DUTIES = "pilot", "navigator", "engineer"
 _PLACES = {
     PersonPlace.LEAVE: "on leave",
     PersonPlace.HOSPITAL: "in hospital",
@@ -200,23 +202,11 @@ def captain(context: Context) -> CaptainSheet:
     return CaptainSheet(record.career, atlas.system(record.home_id).name, context.ship.name, person)
 
 
-def uncovered_duties(
-    ship: Ship, changed: Person | None = None, to: tuple[str, ...] = ()
-) -> list[str]:
-    """Return the flight duties that nobody aboard would stand if `changed` had the duties `to`."""
-    standing = (to if p is changed else p.duties for p in people_aboard(ship.id))
-    covered = {duty for duties in standing for duty in duties}
-    return [duty for duty in FLIGHT_DUTIES if duty not in covered]
-
-
-def gap_left_by(ship: Ship, person: Person) -> list[str]:
-    """Return the flight duties that only this person stands."""
-    return [duty for duty in uncovered_duties(ship, person) if duty not in uncovered_duties(ship)]
-
-
-def warn_uncovered(page: Page, duties: list[str]) -> None:
-    if duties:
-        page.warn(f"Flight needs someone on duty as: {', '.join(duties)}. See: crew assign")
+def vacancies_left_by(ship: Ship, person: Person) -> dict[str, int]:
+    """Return the positions that would be empty without a person, in the duties that they stand."""
+    after = complement.vacancies(fitting(ship), people_aboard(ship.id), person)
+    before = complement.vacancies_aboard(ship)
+    return {role: count for role, count in after.items() if count != before.get(role)}
 
 
 class Crew(Result, frozen=True):
@@ -224,7 +214,9 @@ class Crew(Result, frozen=True):
     crew: list[PersonRow]
     free_places: int
     uncovered: list[str]
-    """The flight duties that nobody aboard stands."""
+    """The flight duties that have an empty position."""
+    vacancies: dict[str, int]
+    """The number of empty positions in each of those."""
     one_wanted: bool
     """Whether one person was asked for, so that their sheet is shown in place of the list."""
 
@@ -248,7 +240,7 @@ class Crew(Result, frozen=True):
         page.say(f"There is room for {self.free_places or 'no'} more. For one sheet: crew NAME")
         for person in self.crew:
             _warn_of(page, person, health_shown=page.width >= 60)
-        return warn_uncovered(page, self.uncovered)
+        return warn_of_vacancies(page, self.vacancies)
 
     @staticmethod
     def _cells(person: PersonRow) -> tuple[str, ...]:
@@ -266,8 +258,8 @@ def crew(context: Context, who: Annotated[str | None, WHO] = None) -> Crew:
     their tasks; below 20 it is -2, and they may quit at any port.
     """
     people = people_of(context.captain.id) if who is None else [find_person(context, who)]
-    free = roster.free_places(context.ship)
-    return Crew([_row(p) for p in people], free, uncovered_duties(context.ship), who is not None)
+    free, empty = roster.free_places(context.ship), complement.vacancies_aboard(context.ship)
+    return Crew([_row(p) for p in people], free, uncovered(empty), empty, who is not None)
 
 
 class Assigned(Change, frozen=True):
@@ -277,6 +269,7 @@ class Assigned(Change, frozen=True):
     tiring: bool
     worsening: bool
     """Whether rest will deepen a serious wound."""
+    vacancies: dict[str, int] = field(default_factory=dict)
 
     def describe(self, page: Page, will: str) -> None:
         doing = f"stand duty as {duty_list(self.duties)}" if self.duties else "rest, off watch"
@@ -285,7 +278,7 @@ class Assigned(Change, frozen=True):
             page.warn("Under way, each day on two duties risks fatigue.")
         if self.worsening:
             page.warn("At rest this wound deepens each day, and can kill. See: crew hospital")
-        warn_uncovered(page, self.uncovered)
+        warn_of_vacancies(page, self.vacancies)
 
 
 def _assign(context: Context, who: str, duties: tuple[str, ...]) -> Proposal[Assigned]:
@@ -295,8 +288,11 @@ def _assign(context: Context, who: str, duties: tuple[str, ...]) -> Proposal[Ass
     worsening = (
         not duties and health.is_seriously_wounded(person) and health.endurance_dm(person) < 0
     )
-    uncovered = uncovered_duties(context.ship, person, duties)
-    result = Assigned(person.name, duties, uncovered, tiring, worsening)
+    ship = context.ship
+    empty = complement.vacancies(fitting(ship), people_aboard(ship.id), person, duties)
+    result = Assigned(
+        person.name, duties, uncovered(empty), tiring=tiring, worsening=worsening, vacancies=empty
+    )
     return Proposal(result, lambda: roster.assign(context.universe, person, duties))
 
 
@@ -308,7 +304,8 @@ def assign(
 ) -> Proposal[Assigned]:
     """Set the duties that someone stands.
 
-    Flying needs a pilot, a Jump needs an engineer, and a Jump with no tape needs a navigator.
+    To leave a berth, the ship needs as many on pilot and engineer duty as its design has, and
+    anyone can stand in. A Jump with no tape needs a navigator.
     Of those on a duty, the best takes its tasks. Fatigue is -2, and at 2 it stops work for a day.
     """
     return _assign(context, who, tuple(dict.fromkeys(duties)))

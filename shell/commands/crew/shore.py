@@ -2,16 +2,19 @@
 
 from typing import Annotated
 
+from msgspec import field
+
 from models.people import PersonPlace, claimants_of
 from shell.arguments.people import WHO, WHO_FIRST, find_person
 from shell.arguments.ships import find_ship, ship_argument
-from shell.commands.crew.crew import gap_left_by, warn_uncovered
+from shell.commands.crew.crew import vacancies_left_by
 from shell.context import Context
 from shell.screen.figures import money
 from shell.screen.page import Page
 from shell.screen.result import Change, Result
 from shell.syntax.declaration import DOCKED, Proposal, command
 from shell.syntax.kinds import Count
+from shell.views.people import uncovered, warn_of_vacancies
 from sim.core.units import DAY, Credits, Seconds
 from sim.crew import payroll, roster, shore
 from sim.people import morale
@@ -23,10 +26,11 @@ class Leave(Change, frozen=True):
     name: str
     back_at: Seconds
     uncovered: list[str]
+    vacancies: dict[str, int] = field(default_factory=dict)
 
     def describe(self, page: Page, will: str) -> None:
         page.say(f"{self.name} {will} be on leave until {page.calendar.countdown(self.back_at)}.")
-        warn_uncovered(page, self.uncovered)
+        warn_of_vacancies(page, self.vacancies)
 
 
 @command("crew leave", topic="Crew", when=DOCKED, example="crew leave steward 3")
@@ -40,8 +44,9 @@ def leave(
     """
     person, until = find_person(context, who), context.now + days * DAY
     shore.check_leave(context.ship, person)
+    empty = vacancies_left_by(context.ship, person)
     return Proposal(
-        Leave(person.name, until, gap_left_by(context.ship, person)),
+        Leave(person.name, until, uncovered(empty), empty),
         lambda: shore.go_ashore(context.universe, person, PersonPlace.LEAVE, until),
         (person.id, days),
     )
@@ -72,10 +77,11 @@ class Transfer(Change, frozen=True):
     name: str
     ship_name: str
     uncovered: list[str]
+    vacancies: dict[str, int] = field(default_factory=dict)
 
     def describe(self, page: Page, will: str) -> None:
         page.say(f"{self.name} {will} serve on {self.ship_name}.")
-        warn_uncovered(page, self.uncovered)
+        warn_of_vacancies(page, self.vacancies)
 
 
 @command("crew transfer", topic="Crew", when=DOCKED, example="crew transfer steward Petrel")
@@ -87,7 +93,8 @@ def transfer(
     """Move someone to another of your ships at this port."""
     person, to = find_person(context, who), find_ship(context, ship)
     roster.check_transfer(context.ship, person, to)
-    result = Transfer(person.name, to.name, gap_left_by(context.ship, person))
+    empty = vacancies_left_by(context.ship, person)
+    result = Transfer(person.name, to.name, uncovered(empty), empty)
     return Proposal(result, lambda: roster.transfer(context.universe, [person], to))
 
 
@@ -97,6 +104,7 @@ class Discharge(Result, frozen=True):
     paid_credits: Credits
     arrears_credits: Credits
     uncovered: list[str]
+    vacancies: dict[str, int] = field(default_factory=dict)
 
     def show(self, page: Page) -> None:
         team = f"'s whole team of {self.positions}" if self.positions > 1 else ""
@@ -105,7 +113,7 @@ class Discharge(Result, frozen=True):
         )
         if self.arrears_credits:
             page.warn(f"You would still owe them {money(self.arrears_credits)}.")
-        warn_uncovered(page, self.uncovered)
+        warn_of_vacancies(page, self.vacancies)
 
     def done(self, page: Page) -> None:
         page.say(f"{self.name} has signed off.")
@@ -121,8 +129,9 @@ def discharge(context: Context, who: Annotated[str, WHO]) -> Proposal[Discharge]
     """
     person = find_person(context, who)
     owed, paid = shore.quote_discharge(context.ship, person, context.now)
+    empty = vacancies_left_by(context.ship, person)
     result = Discharge(
-        person.name, person.strength, paid, owed - paid, gap_left_by(context.ship, person)
+        person.name, person.strength, paid, owed - paid, uncovered=uncovered(empty), vacancies=empty
     )
     # Wages accrue by the second. If the terms included them, every preview would be stale.
     terms = person.id, person.strength, person.arrears

@@ -110,23 +110,36 @@ def hospital(
 class Surgery(Treatment, frozen=True):
     surgeon: str
     chance: float
+    aboard: bool = False
+    """Whether it is done in the ship's own operating theater."""
 
     def show(self, page: Page) -> None:
         page.say(f"{self.name} would be 1 to 6 game hours in the hands of {self.surgeon}.")
         page.field("Odds", f"{percent(self.chance)}; a failure deepens the wound, and can kill")
-        self.show_cost(page)
+        if self.aboard:
+            return page.field("Cost", "none, in your own operating theater")
+        return self.show_cost(page)
+
+    def done(self, page: Page) -> None:
+        if not self.aboard:
+            return super().done(page)
+        page.say(f"{self.surgeon} has begun to operate on {self.name}.")
+        return page.next("wait crew")
 
 
-@command("crew surgery", topic="Crew", when=DOCKED, confirm=True, example="crew surgery steward")
+@command("crew surgery", topic="Crew", when=ACTIVE, confirm=True, example="crew surgery steward")
 def surgery(context: Context, who: Annotated[str, WHO]) -> Proposal[Surgery]:
     """Operate on someone who is seriously wounded.
 
     That is someone down in STR, DEX and END, who will not heal on duty and may worsen at
-    rest, or with a serious wound from a fight. It needs a port of class A or B.
-    Success restores twice the Effect, at least 2.
+    rest, or with a serious wound from a fight. It needs a port of class A or B, or a ship with an
+    operating theater. Success restores twice the Effect, at least 2.
     """
     person = find_person(context, who)
-    quote, surgeon = care.quote_surgery(context.ship, person)
+    if own := care.surgeon_aboard(context.ship, person):
+        quote, surgeon = care.CareQuote(most=0, hold=0), own
+    else:
+        quote, surgeon = care.quote_surgery(context.ship, person)
     lost, chance = health.points_lost(person), success_chance(surgeon.dm)
     result = Surgery(
         name=person.name,
@@ -135,5 +148,8 @@ def surgery(context: Context, who: Annotated[str, WHO]) -> Proposal[Surgery]:
         reserved_credits=quote.hold,
         surgeon=surgeon.name,
         chance=chance,
+        aboard=own is not None,
     )
+    if own:
+        return Proposal(result, lambda: care.begin_surgery_aboard(context.universe, person, own))
     return Proposal(result, lambda: care.begin_surgery(context.universe, person, quote, surgeon))

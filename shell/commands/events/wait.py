@@ -24,6 +24,7 @@ from sim.advice.income import pending_income
 from sim.core import events
 from sim.core.facts import Refusal, Report
 from sim.core.units import DAY, Credits, Seconds
+from sim.crew import care
 from sim.flight_plans import pilot
 from sim.flight_plans.port_steps import AwaitsWatch
 from sim.money.journal import funds_of
@@ -206,7 +207,7 @@ def _first_goal(context: Context) -> Goal:
 def _bookings(context: Context) -> list[Seconds]:
     """Return when each leave or treatment ends, for the crew who have not been left behind."""
     here = (person for person in people_of(context.captain.id) if person.left_day is None)
-    return [person.booked_until for person in here if person.booked_until]
+    return [ends for p in here if (ends := p.booked_until or care.surgery_aboard_ends(p))]
 
 
 def _next_step(context: Context, goal: Goal) -> tuple[Seconds | None, Seconds | None]:

@@ -1,5 +1,6 @@
 """Rescue for a stranded ship, and the insurance that pays for it."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -11,6 +12,7 @@ from shell.screen.page import Page, Style
 from shell.screen.result import Change, Result
 from shell.syntax.declaration import DOCKED, STOPPED, Proposal, command
 from shell.syntax.kinds import Choice, Suggestion
+from shell.wording.crew import head_count
 from shell.wording.sentences import sentence, worded
 from sim.advice.rescue_options import RescueAction, RescueOption, assess, take
 from sim.core.facts import Refusal, Report
@@ -32,6 +34,7 @@ _ABOUT: dict[RescueAction | Help, tuple[str, str]] = {
         "Fill the post from those aboard. Two duties tire.",
     ),
     RescueAction.HIRE: ("crew market", "Hire someone here."),
+    RescueAction.REINFORCE: ("crew reinforce {}", "Bring the team back to its complement here."),
     RescueAction.RECALL: ("crew recall {}", "Come back aboard."),
     RescueAction.SUCCEED: ("captain succeed NAME", "Name a successor."),
     RescueAction.END_LAYUP: ("layup end", "End the lay-up."),
@@ -87,7 +90,8 @@ def _row(context: Context, option: RescueOption) -> ExitRow:
     line, about = _ABOUT[option.action]
     subject = words(option.subject) if option.action is RescueAction.REPLACE else option.subject
     line = line.format(option.subject, wait=option.wait, duties=",".join(option.duties))
-    about = about.format(subject, duties=", ".join(option.duties), further=span(option.further))
+    people = head_count(Counter(option.duties)) if option.duties else ""
+    about = about.format(subject, duties=people, further=span(option.further))
     debt = debts.debt_for(context.ship, option.price) if option.action in _CALLS else 0
     return ExitRow(
         id=option.action,

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from models.people import people_of
+from models.people import people_aboard, people_of
 from models.ships import PaymentStatus, Phase, ShipState, Title, fleet_of
 from shell.arguments.ships import find_ship, ship_argument
 from shell.arguments.systems import system_name
@@ -14,7 +14,9 @@ from shell.screen.page import Page, Style
 from shell.screen.result import Result
 from shell.syntax.declaration import DOCKED, Proposal, command
 from shell.syntax.kinds import Flag
+from shell.views.people import warn_of_vacancies
 from sim.core.units import Credits, Seconds
+from sim.crew import complement
 from sim.estate import fleet
 from sim.ships.fitting import fitting
 from sim.yards import jobs
@@ -95,10 +97,13 @@ class NewFlag(Result, frozen=True):
     ship_name: str
     old_name: str
     moving: list[str]
+    vacancies: dict[str, int] = field(default_factory=dict)
+    """The new ship's flight positions that would be empty."""
 
     def show(self, page: Page) -> None:
         page.say(f"Moving to {self.ship_name}: {', '.join(self.moving)}.")
         page.say(f"Cargo, stores and tasks stay aboard {self.old_name}.")
+        warn_of_vacancies(page, self.vacancies)
 
     def done(self, page: Page) -> None:
         page.say(f"You now command {self.ship_name}.", Style.GOOD)
@@ -116,5 +121,6 @@ def change_command(
     """Take command of another of your ships."""
     to = find_ship(context, ship)
     moving = fleet.quote_command(context.ship, to, alone)
-    result = NewFlag(to.name, context.ship.name, [person.name for person in moving])
+    empty = complement.vacancies(fitting(to), [*people_aboard(to.id), *moving])
+    result = NewFlag(to.name, context.ship.name, [person.name for person in moving], empty)
     return Proposal(result, lambda: fleet.take_command(context.universe, to, moving))

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from models.people import ServiceTerms, people_of
+from models.people import PersonPlace, ServiceTerms, people_of
 from models.ships import ISSUED_TITLES, Ship
 from shell.arguments.rows import find_row, remember_rows
 from shell.arguments.ships import class_argument, find_class, find_ship, ship_argument
@@ -15,13 +15,16 @@ from shell.screen.page import Column, Page, Style
 from shell.screen.result import Change, Result
 from shell.syntax.declaration import DOCKED, IN_PORT, Proposal, command
 from shell.syntax.kinds import Flag, Suggestion, Word
+from shell.views.design_sheet import EffectRow, effect_rows, warn_of_idle
+from shell.views.people import warn_of_vacancies
 from sim.core.names import clean_name
 from sim.core.units import WEEK, Credits, Millitons, Seconds
-from sim.estate import ship_market, ship_sales
+from sim.crew import complement
+from sim.estate import fleet, ship_market, ship_sales
 from sim.estate.ship_market import ShipOffer
 from sim.estate.ship_sales import Deal, Sale
 from sim.money import finance, journal
-from sim.ships import berth
+from sim.ships import berth, effects
 from sim.ships.construction.calculator import work_out
 from sim.ships.construction.design import Design
 from sim.ships.names import vessel_name
@@ -198,6 +201,12 @@ class ShipPurchase(Result, frozen=True):
     used: bool
     build_weeks: int
     ready_at: Seconds | None
+    idle_parts: tuple[EffectRow, ...] = ()
+    """The parts that take room and money, and do nothing for it."""
+    idle_credits: Credits = 0
+    """The list price of those parts."""
+    vacancies: dict[str, int] = field(default_factory=dict)
+    """The flight positions that the captain's present crew would leave empty."""
 
     def show(self, page: Page) -> None:
         page.heading(f"{self.ship_name}, {self.ship_class} class")
@@ -215,6 +224,12 @@ class ShipPurchase(Result, frozen=True):
         _show_settlement(page, self.cash_change_credits)
         if self.used:
             page.warn("A used ship may carry damage, and hides a fault.")
+        if self.idle_parts:
+            page.say(f"Parts listed at {money(self.idle_credits)} add nothing in play:")
+            warn_of_idle(page, self.idle_parts)
+        if self.vacancies:
+            page.say("Your present crew do not fill this ship's positions.")
+            warn_of_vacancies(page, self.vacancies)
 
     def done(self, page: Page) -> None:
         if self.ready_at:
@@ -230,9 +245,11 @@ class ShipPurchase(Result, frozen=True):
 
 
 def _purchase(
-    deal: Deal, *, used: bool, weeks: int = 0, ready_at: Seconds | None = None
+    flagship: Ship, deal: Deal, *, used: bool, weeks: int = 0, ready_at: Seconds | None = None
 ) -> ShipPurchase:
-    hull = deal.hull
+    hull, spec = deal.hull, work_out(deal.hull.design)
+    idle = effects.idle_items(spec.items)
+    moving = [p for p in fleet.crew_for(flagship, hull.title) if p.place is PersonPlace.ABOARD]
     old = _disposal(deal.trade_in) if deal.trade_in else None
     monthly = {
         "principal": finance.installment_principal(hull.price, hull.debt),
@@ -251,6 +268,9 @@ def _purchase(
         used=used,
         build_weeks=weeks,
         ready_at=ready_at,
+        idle_parts=effect_rows(idle),
+        idle_credits=sum(item.price_credits for item in idle),
+        vacancies=complement.vacancies(spec, moving),
     )
 
 
@@ -281,7 +301,7 @@ def buy(
     deal = ship_sales.quote_purchase(
         ship, context.now, offer, name=named, trade_in=trade_in, outright=outright
     )
-    result = _purchase(deal, used=offer.past is not None)
+    result = _purchase(ship, deal, used=offer.past is not None)
     return Proposal(
         result, lambda: ship_sales.buy(context.universe, ship, offer, deal), (offer.code, result)
     )
@@ -308,7 +328,7 @@ def propose_commission(
     named = vessel_name(dice) if name is None else clean_name(name)
     deal = ship_sales.quote_commission(flagship, named, class_name, design, outright)
     weeks = work_out(design).build_weeks
-    result = _purchase(deal, used=False, weeks=weeks, ready_at=context.now + weeks * WEEK)
+    result = _purchase(flagship, deal, used=False, weeks=weeks, ready_at=context.now + weeks * WEEK)
     return Proposal(result, lambda: ship_sales.commission(context.universe, flagship, deal), deal)
 
 

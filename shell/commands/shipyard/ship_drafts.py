@@ -17,7 +17,7 @@ from shell.syntax.declaration import DOCKED, Proposal, command
 from shell.syntax.kinds import Choice, Count, Several, Suggestion, Word
 from shell.syntax.matching import choose, matches
 from shell.syntax.misuse import BadValue, quoted
-from shell.views.design_sheet import DesignSheet, design_sheet
+from shell.views.design_sheet import DesignSheet, EffectRow, design_sheet, warn_of_idle
 from shell.wording.sentences import worded
 from sim.core.facts import Refusal
 from sim.core.names import clean_name
@@ -26,6 +26,7 @@ from sim.ships import drafting
 from sim.ships.construction import parts
 from sim.ships.construction.calculator import work_out
 from sim.ships.construction.design import Design
+from sim.ships.effects import EFFECTS, Use
 
 _GROUPS = (
     "armor",
@@ -89,12 +90,18 @@ class DraftSheet(Result, frozen=True):
 class Redrawn(DraftSheet, frozen=True):
     replaces: str | None = None
     """The name of the draft that this one discards, or None."""
+    added: EffectRow | None = None
+    """The part that was just fitted, or None if the change was of another kind."""
 
     def show(self, page: Page) -> None:
         sheet = self.figures
         hold = tons(round(sheet.cargo_tons * MILLITONS_PER_TON))
         facts = f"{sheet.hull_tons:,} t", f"Jump-{sheet.jump}", f"{sheet.thrust} G", f"hold {hold}"
         page.say(f"{self.name}: {', '.join(facts)}, {money(sheet.price_credits)}.")
+        if self.added and self.added.use is Use.WORKING:
+            page.say(f"{words(self.added.id)}: {self.added.effect}.")
+        elif self.added:
+            warn_of_idle(page, [self.added])
         self.show_verdict(page)
 
 
@@ -116,9 +123,15 @@ def _save_draft(context: Context, name: str, design: Design) -> None:
         Draft.create(id=context.captain.id, name=name, design=packed)
 
 
-def _propose_change(context: Context, name: str, design: Design) -> Proposal[Redrawn]:
-    result = Redrawn(name, design, design_sheet(work_out(design)))
-    return Proposal(result, lambda: _save_draft(context, name, design))
+def _propose_change(
+    context: Context, name: str, design: Design, part: str = ""
+) -> Proposal[Redrawn]:
+    """Propose a change to the draft. Adding a `part` that does nothing must be confirmed."""
+    effect = EFFECTS.get(part)
+    added = EffectRow(part, effect.use, effect.text) if effect else None
+    result = Redrawn(name, design, design_sheet(work_out(design)), added=added)
+    confirm = effect is not None and effect.needs_warning
+    return Proposal(result, lambda: _save_draft(context, name, design), confirm=confirm)
 
 
 @command("draft", topic="Shipyard", example="draft")
@@ -168,7 +181,7 @@ def set_one(
 
 
 def _fittings(context: Context) -> Iterator[Suggestion]:
-    return ((each.id, words(each.group)) for each in drafting.fittings().values())
+    return ((each.id, EFFECTS[each.id].text) for each in drafting.fittings().values())
 
 
 @command("draft fit", topic="Shipyard", example="draft fit stateroom 8")
@@ -180,11 +193,13 @@ def fit(
     """Set how many of a part the draft has.
 
     For armor the count is its points, for software its level, and for a crew role its
-    positions.
+    positions. Adding a part that does nothing in play has to be confirmed.
     """
     name, design = _load_draft(context)
     chosen = choose("part", part, drafting.fittings())
-    return _propose_change(context, name, drafting.with_fitting(design, chosen.id, count))
+    changed = drafting.with_fitting(design, chosen.id, count)
+    fewer = not count or count < work_out(design).count_of(chosen.id)
+    return _propose_change(context, name, changed, "" if fewer else chosen.id)
 
 
 @command("draft mount", topic="Shipyard", example="draft mount double_turret beam_laser,sandcaster")
@@ -203,7 +218,8 @@ def mount(
     are added with draft fit.
     """
     name, design = _load_draft(context)
-    return _propose_change(context, name, drafting.with_mounts(design, mount, weapons or [], count))
+    changed = drafting.with_mounts(design, mount, weapons or [], count)
+    return _propose_change(context, name, changed, mount)
 
 
 @command("draft unmount", topic="Shipyard", example="draft unmount 1")
@@ -222,6 +238,8 @@ class PartRow(Struct, frozen=True):
     price_credits: Credits | None
     tech_level: int
     has_effect: bool
+    use: Use
+    effect: str
 
     @property
     def marked(self) -> str:
@@ -236,15 +254,17 @@ class Parts(Result, frozen=True):
         columns = (
             Column("Part"),
             Column("Tons", right=True),
-            Column("Cr", right=True, optional=True),
-            Column("TL", right=True, optional=True),
+            Column("Cr", right=True, folds=True),
+            Column("TL", right=True, folds=True),
+            Column("", folds=True),
         )
         for group in dict.fromkeys(part.group for part in self.parts):
             found = [part for part in self.parts if part.group == group]
             page.blank()
             page.heading(words(group))
             if found[0].price_credits is None:
-                page.items("", (part.marked for part in found), 2)
+                for part in found:
+                    page.bullet("-", f"{part.marked}: {part.effect}")
             else:
                 page.table(columns, map(self._cells, found))
         if not all(part.has_effect for part in self.parts):
@@ -254,18 +274,24 @@ class Parts(Result, frozen=True):
     @staticmethod
     def _cells(part: PartRow) -> tuple[str, ...]:
         level = str(part.tech_level or "")
-        return part.marked, tonnage(part.millitons or 0), f"{part.price_credits:,}", level
+        return (
+            part.marked,
+            tonnage(part.millitons or 0),
+            f"{part.price_credits:,}",
+            level,
+            part.effect,
+        )
 
 
 @command("draft parts", topic="Shipyard", example="draft parts accommodation")
 def list_parts(
     context: Context, group: Annotated[str | None, Choice("only these", _GROUPS)] = None
 ) -> Parts:
-    """List what a design can be fitted with.
+    """List what a design can be fitted with, and what each part does.
 
-    Parts with no figures are sized or priced by the design: fit one to see. A cell holds a
-    prisoner. Under house rules, a sickbay or autodoc is +1 on first aid, and a workshop spares
-    field repairs their -1.
+    Parts with no figures are sized or priced by the design: fit one to see. A second of a part
+    adds nothing, unless it holds something or its line says each. Carried craft cannot be
+    launched, so they and their hangars and clamps only take room and money.
     """
     every = [*drafting.fittings().values(), *drafting.armament()]
     found = (each for each in every if group in (None, each.group))
@@ -277,7 +303,9 @@ def list_parts(
                 millitons=part.millitons,
                 price_credits=part.price,
                 tech_level=part.min_tl,
-                has_effect=part.has_effect,
+                has_effect=EFFECTS[part.id].has_effect,
+                use=EFFECTS[part.id].use,
+                effect=EFFECTS[part.id].text,
             )
             for part in found
         ]

@@ -17,7 +17,7 @@ from shell.syntax.matching import choose, matches
 from sim.core.resolution import success_chance
 from sim.core.units import Credits, Millitons
 from sim.ships.fitting import hold_room
-from sim.trade import cargo
+from sim.trade import cargo, stowage
 from sim.trade.commodities import GOODS
 from sim.worlds import atlas
 
@@ -50,6 +50,10 @@ class Cargo(Result, frozen=True):
     rows_field = "lots"
     lots: list[LotRow]
     room_millitons: Millitons
+    vault_millitons: Millitons
+    """How much of the captain's own cargo the ship's vaults can keep."""
+    concealed_millitons: Millitons
+    """How much of it the ship's concealed compartments can hide."""
 
     def show(self, page: Page) -> None:
         columns = (
@@ -76,6 +80,10 @@ class Cargo(Result, frozen=True):
         if unlicensed := [lot.id for lot in self.lots if lot.needs_permit]:
             page.say(f"Controlled, with no permit: {', '.join(unlicensed)}. See: help cargo permit")
         page.say(f"The hold has room for {tons(self.room_millitons)}.")
+        if room := self.vault_millitons:
+            page.say(f"The vault keeps {tons(room)} of your own cargo safe, dearest first.")
+        if room := self.concealed_millitons:
+            page.say(f"You can hide {tons(room)} of your own cargo from pirates and customs.")
         if own := next((lot.id for lot in self.lots if lot.owned), None):
             page.say(f"To sell at a berth, begin with: market buyers {own}")
 
@@ -83,7 +91,9 @@ class Cargo(Result, frozen=True):
 @command("cargo", topic="Trading", example="cargo")
 def list_cargo(context: Context) -> Cargo:
     """List what is in the hold."""
-    return Cargo([_row(lot) for lot in lots_aboard(context.ship.id)], hold_room(context.ship))
+    ship = context.ship
+    lots = [_row(lot) for lot in lots_aboard(ship.id)]
+    return Cargo(lots, hold_room(ship), stowage.vault_room(ship), stowage.concealed_room(ship))
 
 
 class Dumped(Result, frozen=True):

@@ -30,6 +30,8 @@ from sim.ships.construction.problems import (
 __all__ = ["BillItem", "Specification", "UnknownPart", "work_out"]
 
 TONS_PER_HULL_POINT = 50
+GALLEY_SAVING_PERCENT = 50
+"""The share of the price of provisions that a galley saves for each place that it serves."""
 DRIVES = ("jump_drive", "maneuver_drive", "power_plant")
 
 
@@ -91,6 +93,10 @@ def work_out(design: Design) -> Specification:
     crew = complement(design)
     quarters = quarter(design, sum(crew.values()))
     rooms = [(parts.ACCOMMODATION[name], count) for name, count in design.accommodation.items()]
+    awake_places = sum(room.awake_places * count for room, count in rooms)
+    provisions = sum(room.monthly_provisions_cr * count for room, count in rooms)
+    if served := min(awake_places, design.components.get("galley", 0)):
+        provisions -= provisions * served * GALLEY_SAVING_PERCENT // (100 * awake_places)
     hull_points = max(1, design.hull_tons // TONS_PER_HULL_POINT)
     problems = [
         *_bill_problems(design, lines, cargo),
@@ -118,11 +124,11 @@ def work_out(design: Design) -> Specification:
         sensor_dm=parts.ELECTRONICS[design.electronics].sensor_dm,
         has_scoops=any(item.id == "fuel_scoops" for item in items),
         processor_tons=design.components.get("fuel_processor", 0),
-        awake_places=sum(room.awake_places * count for room, count in rooms),
+        awake_places=awake_places,
         crew_places=quarters.crew_places,
         passenger_berths=sum(quarters.passenger_berths.values()),
         low_berths=sum(room.low_berths * count for room, count in rooms),
-        monthly_provisions_credits=sum(room.monthly_provisions_cr * count for room, count in rooms),
+        monthly_provisions_credits=provisions,
         ammunition=dict(design.ammunition_rounds),
         crew=crew,
         minimum_crew=minimum_crew(design),

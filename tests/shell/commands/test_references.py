@@ -27,5 +27,5 @@ def test_help_says_what_every_skill_is_for():
 def test_a_part_that_no_rule_reads_is_marked(game):
     effects = {part["id"]: part["has_effect"] for part in game.run("draft parts")["parts"]}
     assert all(effects[id] for id in ("fuel_scoops", "brig_cell", "stateroom", "pulse_laser"))
-    assert not any(effects[id] for id in ("library", "evade", "reflec", "pipit"))
-    assert "evade*" in " ".join(game.screen("draft parts software"))
+    assert not any(effects[id] for id in ("washroom", "launch_hangar", "pipit"))
+    assert "washroom*" in " ".join(game.screen("draft parts components"))

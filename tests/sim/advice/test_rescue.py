@@ -240,6 +240,7 @@ def test_a_hand_who_is_only_off_watch_is_put_back(game):
 @pytest.mark.parametrize("design", ["bollard", "orache"])
 def test_a_short_legged_design_is_not_a_dead_end_at_home(game, design):
     game.become(design)
+    game.set_person("steward", duties=("pilot", "engineer"), strength=2, complement=2)
     assert game.run("rescue")["exits"] == []
 
 

@@ -18,8 +18,8 @@ def test_rest_warns_only_of_a_wound_that_it_would_deepen(game):
 @pytest.mark.parametrize("line", ["leave {}", "discharge {}", "transfer {} Petrel"])
 def test_losing_the_only_engineer_is_pointed_out(game, tender, line):
     game.run("crew rest navigator")
-    assert "as: engineer." in said(game, f"crew {line.format('engineer')} --preview")
-    assert "Flight needs" not in said(game, f"crew {line.format('steward')} --preview")
+    assert "short of 1 engineer." in said(game, f"crew {line.format('engineer')} --preview")
+    assert "short of" not in said(game, f"crew {line.format('steward')} --preview")
 
 
 def test_the_roster_names_those_who_may_quit(game):

@@ -113,6 +113,7 @@ def test_a_tape_is_bought_only_on_clearing_a_berth_for_a_populated_system(game):
     chart = known.chart_of(1, game.now).nearest_first((0, 0, 0))
     contact = next(entry for entry in chart if not entry.surveyed)
     game.become("orrery")
+    game.set_person("steward", duties=("pilot", "engineer"), strength=2, complement=2)
     assert "plot" in steps(game.run(f"go {contact.name} --preview"))
     game.run("plan add departure locus")
     game.run(f"plan add {NEAR}")

@@ -125,7 +125,7 @@ def test_prospecting_and_the_survey_are_a_watch_each(digger):
 
 
 def test_one_failed_watch_ends_the_cycle_unless_a_lode_is_known(digger):
-    load_dice(digger, "prospecting", 3, 4)
+    load_dice(digger, "prospecting", 3, 3)  # 7, with the probe drones
     assert mine(digger, "") == ("nothing_found", 6 * HOUR)
     known_lode(digger, tons=10)
     load_dice(digger, "mining", 6)
