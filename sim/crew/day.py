@@ -5,7 +5,7 @@ played out when the ship next docks where they are.
 """
 
 from models.people import OUT_OF_SERVICE, Captain, Person, PersonPlace, people_aboard, people_of
-from models.ships import Ship
+from models.ships import Peril, Ship
 from sim.core import events
 from sim.core.facts import Notice
 from sim.core.resolution import roll_task
@@ -38,7 +38,8 @@ class Healed(Notice):
 @events.on_event(daily_check.CrewDay)
 def _midnight(universe: Universe, event: daily_check.CrewDay) -> None:
     captain = Captain.get_by_id(event.subject)
-    if captain.laid_up_at is not None:
+    # The survivors of a loss cannot be given care, so their wounds wait until they are home.
+    if captain.laid_up_at is not None or Ship.get_by_id(captain.ship_id).peril is Peril.LOST:
         return
     beds = sickbay.beds_given(Ship.get_by_id(captain.ship_id))
     for person in people_of(event.subject):

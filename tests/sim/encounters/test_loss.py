@@ -77,6 +77,15 @@ def test_wages_and_installments_fall_due_while_the_report_waits(game):
     assert game.ship().installment_due == 120 * DAY
 
 
+def test_a_wounded_survivor_does_not_worsen_out_of_reach_of_care(game):
+    game.injure("captain", 18)
+    wounds = game.person("captain").wounds
+    lose(game, Cause.SURRENDERED)
+    game.run("loss accept")
+    game.advance(30 * DAY)
+    assert game.person("captain").wounds == wounds and game.faults() == []
+
+
 def test_a_captain_who_stays_lost_for_a_year_can_still_begin_again(game):
     lose(game, Cause.SURRENDERED)
     game.advance(365 * DAY)
