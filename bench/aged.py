@@ -13,7 +13,6 @@ from tempfile import TemporaryDirectory
 
 from bench import mail, worlds
 from models.careers import Milestone
-from models.legal_orders import LegalOrderKind
 from models.money import JournalEntry, Ledger, Valuation
 from models.people import Captain, all_captains
 from models.players import NoticeRow, Player, player_named
@@ -99,12 +98,12 @@ def populate(universe: Universe) -> None:
             ship.system_id = dice.choice(FEDERATION.members)
             ship.position = atlas.system(ship.system_id).position_pc
         if number >= CAPTAINS - WANTED:
-            filing.file(
+            filing.file_warrant(
                 universe,
                 ship,
-                LegalOrderKind.WARRANT,
-                cause="forgery",
-                amount=5000,
+                "forgery",
+                5000,
+                complainant="the navy",
                 office_id=ship.system_id,
             )
         write_past(captain, OTHERS_VOYAGES)

@@ -15,7 +15,7 @@ from bench.load import Timings, connect
 CONNECTIONS, CHANNELS_EACH = 10, 10
 SECONDS = 6
 REPAYMENTS = 100_000
-PASSWORD = "a long password"
+PASSWORD = "a-long-password"
 _LONG_PLAN = " / ".join(["Barnard's Star", "Sol"] * 50)
 
 

@@ -19,11 +19,12 @@ from models.traffic import Loss, Passage, Service
 from shell.display import Display
 from shell.screen.figures import Calendar
 from shell.screen.page import Page
+from sim.charting.disclosures import PublicChart
 from sim.core.cache import forget_everything
 from sim.core.units import DAY, HOUR, MONTH, WEEK, Seconds
 from sim.core.universe import Universe
 from sim.mail import background, envelopes
-from sim.mail.envelopes import PUBLIC, Party, Role
+from sim.mail.envelopes import PUBLIC, Message, Party, Role
 from sim.news import standings
 from sim.traffic import carriage, services
 from sim.traffic.network import network
@@ -104,6 +105,12 @@ def serve_frontier(universe: Universe) -> None:
     forget_everything()
 
 
+def _broadcast(universe: Universe, system_id: int, message: Message, time: Seconds) -> None:
+    letter = envelopes.write(universe, Party(Role.OFFICE, system_id), PUBLIC, message, time)
+    letter.written = time
+    envelopes.sign(universe, letter, system_id, time)
+
+
 def write_history(universe: Universe) -> None:
     """Write passages, losses and broadcasts, spread evenly over the years and visited systems."""
     dice, visited = random.Random(2), atlas.visited_ids()
@@ -126,15 +133,22 @@ def write_history(universe: Universe) -> None:
     for time in times(DISCLOSURES):
         system_id = dice.choice(visited)
         Disclosure.create(system_id=system_id, origin_id=system_id, dispatched=time, captain_id=1)
+        system = atlas.system(system_id)
+        chart = PublicChart(
+            system=system.name,
+            position_pc=system.position_pc,
+            stars=(),
+            uwp=system.profile.uwp,
+            inhabitants=0,
+            captain="kim",
+            ship="Petrel",
+        )
+        _broadcast(universe, system_id, chart, time)
     for time, worth in zip(times(STANDINGS, standings.LIFE), count()):
         filed = {"origin_id": dice.choice(visited), "dispatched": time, "worth": worth}
         StandingFiling.create(captain_id=1, ship_name="Petrel", discoveries=0, **filed)
     for time in times(BROADCASTS):
-        office = Party(Role.OFFICE, dice.choice(visited))
-        letter = envelopes.write(
-            universe, office, PUBLIC, standings.Bankrupted("kim", "Petrel"), time
-        )
-        envelopes.sign(universe, letter, office.id, time)
+        _broadcast(universe, dice.choice(visited), standings.Bankrupted("kim", "Petrel"), time)
     forget_everything()
 
 

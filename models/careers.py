@@ -62,6 +62,8 @@ class Commission(Row):
     stage = EnumField(Stage, default=Stage.ACCEPTED)
     judged = BooleanField(default=False)
     """Whether the issuing office has ruled on the captain's report. The captain cannot see this."""
+    letter_id = BigIntegerField(null=True, constraints=refers_to("letter"))
+    """The signed letter that issued it. None only while it is being issued."""
 
 
 class Goods(Struct, frozen=True):
@@ -89,6 +91,8 @@ class PrizeState(enum.StrEnum):
 
 UNSETTLED = PrizeState.CUSTODY, PrizeState.FILED, PrizeState.ADJUDICATED
 """The states of a prize that its captor has yet to dispose of."""
+AWARDED = PrizeState.ADJUDICATED, PrizeState.SOLD, PrizeState.KEPT
+"""The states of a prize whose court's award has reached its captor."""
 
 
 class Particulars(Struct, frozen=True):
@@ -138,6 +142,8 @@ class Prize(Row):
     """The system whose prize court judges it."""
     lodged_id = BigIntegerField(null=True, constraints=refers_to("system"))
     """The system where the captor filed the claim. None until it is filed."""
+    letter_id = BigIntegerField(null=True, constraints=refers_to("letter"))
+    """The court's signed award. None until that has reached the captor."""
     advance = BigIntegerField(default=0)
     """The credits that the captor has drawn ahead of the settlement."""
     state = EnumField(PrizeState, default=PrizeState.CUSTODY)

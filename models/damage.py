@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from peewee import DoesNotExist, Field, Model
 
-_TEXT_COLUMNS = {"TEXT", "BLOB"}
+_STRING_TYPES = {"TEXT": str, "BLOB": bytes}
 
 
 class DamagedRecord(Exception):
@@ -40,4 +40,4 @@ def mistyped(model: type[Model], values: Sequence[Any]) -> list[str]:
 def _fits(field: Field[Any], value: object) -> bool:
     if value is None:
         return bool(field.null)
-    return isinstance(value, str | bytes) == (field.field_type in _TEXT_COLUMNS)
+    return isinstance(value, _STRING_TYPES.get(field.field_type) or int | float)

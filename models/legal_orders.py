@@ -3,7 +3,7 @@
 import enum
 
 from msgspec import Struct
-from peewee import BigIntegerField, BooleanField, IntegerField, Query, TextField, fn
+from peewee import BigIntegerField, BooleanField, IntegerField, Query, TextField
 
 from models.rows import (
     EnumField,
@@ -14,7 +14,6 @@ from models.rows import (
     refers_to,
     select_rows,
     select_tuples,
-    until_written,
 )
 
 
@@ -32,22 +31,20 @@ class Dispatch(Struct, frozen=True, array_like=True):
 
 
 class Instrument(NamedRow):
-    """A warrant or an impound order.
+    """The court's notes on a warrant or an impound order. `id` is its code.
 
-    `id` is its code. It applies wherever its letter has arrived.
+    The order itself is its signed letter, so read it by `sim.legal_orders.orders.read`.
     """
 
     writ = EnumField(LegalOrderKind)
-    cause = TextField()
-    """The offence or default that it was issued for."""
     vessel = TextField()
-    """The ship's name when the order was filed."""
+    """The ship's name, for a warrant whose letter does not give it. Otherwise it is empty."""
     captain_id = BigIntegerField(index=True, constraints=refers_to("captain"))
     ship_id = BigIntegerField(constraints=refers_to("ship"))
     office_id = BigIntegerField(constraints=refers_to("system"))
     """The system whose office issued it."""
     amount = BigIntegerField()
-    """A warrant's bounty, or the installment that an impound order is for, in credits."""
+    """A warrant's bounty, which only sorts the list of those who are wanted."""
     letter_id = BigIntegerField(null=True, constraints=refers_to("letter"))
     """The signed letter that carries it. None only while it is being filed."""
     issued = BigIntegerField(index=True)
@@ -57,12 +54,7 @@ class Instrument(NamedRow):
     lifted = BigIntegerField(null=True)
     """The game second at which the captain learnt that it was settled. None until then."""
     severity = IntegerField(default=1)
-    """The gravity of the offence.
-
-    It is added to a port's Law Level to see whether the port acts.
-    """
-    evidence = IntegerField(default=100)
-    """The strength of the evidence, in percent."""
+    """A warrant's severity, which only sorts the list of those who are wanted."""
     resolutions = PackedField(tuple[Dispatch, ...], default=())
     """The letters that resolve a warrant.
 
@@ -111,16 +103,6 @@ def warrants_since(issued: int, /) -> Query:
         Instrument.issued >= issued, Instrument.writ == LegalOrderKind.WARRANT
     )
     return recent.order_by(Instrument.severity.desc(), Instrument.amount.desc(), Instrument.id)
-
-
-@until_written(Instrument)
-@select_tuples
-def count_open_warrants(captain_id: int, /) -> Query:
-    """Count the warrants that a captain knows of, and does not know to be resolved."""
-    known = Instrument.served.is_null(False) & Instrument.lifted.is_null()
-    return Instrument.select(fn.COUNT(Instrument.id)).where(
-        Instrument.captain_id == captain_id, Instrument.writ == LegalOrderKind.WARRANT, known
-    )
 
 
 @select_rows

@@ -11,7 +11,7 @@ RECEIPT = "receipt"
 
 
 class Letter(Row):
-    """A letter or a broadcast. The columns only route it: trust nothing but the signed envelope."""
+    """A letter or a broadcast. The columns only route it: read it by `verification.verify`."""
 
     code = TextField(index=True)
     """The start of the envelope's serial, which players type. It need not be unique."""
@@ -34,11 +34,12 @@ class Letter(Row):
     envelope = BlobField()
     """The document, in the canonical form that is signed."""
     signature = BlobField(default=b"")
-    """The signature of the envelope. Empty until the letter is dispatched."""
+    """The signature of the envelope or, while the letter waits aboard, its `envelopes.stamp`."""
     copy = BlobField(null=True)
-    """The body of a sealed letter, sealed again so that its sender can read it.
+    """A second sealed copy, or None.
 
-    None if unsealed.
+    A sealed letter has one of its body, for its sender. A notice has one of its enclosure, for its
+    addressee, once it has been served.
     """
 
     awaited_at_id = BigIntegerField(null=True, index=True, constraints=refers_to("system"))
@@ -207,6 +208,13 @@ def sent_before(sender: str, time: int, letter_id: int, most: int, /) -> Query:
 @select_rows
 def letters_coded(code: str, /) -> Select[Letter]:
     return Letter.select().where(Letter.code == code).order_by(Letter.id)
+
+
+@select_rows
+def letters_dispatched(addressee: str, origin_id: int, time: int, /) -> Select[Letter]:
+    """Return the letters to an address that left one system in one game second."""
+    then = Letter.select().where(Letter.addressee == addressee, Letter.dispatched == time)
+    return then.where(Letter.origin_id == origin_id).order_by(Letter.id)
 
 
 @select_tuples

@@ -6,6 +6,7 @@ makes. The list is append-only once a format has been released.
 
 import functools
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 
 from peewee import SqliteDatabase
@@ -59,9 +60,14 @@ def upgrades(db: SqliteDatabase = database) -> list[str]:
     return [migration.name for migration in status if not migration.applied]
 
 
-def migrate() -> None:
-    """Check the connected database's format, and run the migrations that it lacks."""
+def migrate(keyed_digest: Callable[[str], bytes] | None = None) -> None:
+    """Check the connected database's format, and run the migrations that it lacks.
+
+    A migration that must vouch for old rows calls `keyed_digest` as a function of SQL.
+    """
     upgrades()
+    if keyed_digest:
+        database.connection().create_function("keyed_digest", 1, keyed_digest)
     Runner(database, str(MIGRATIONS), HISTORY_TABLE).up()
 
 

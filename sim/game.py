@@ -16,6 +16,7 @@ from sim.core.clock import Clock
 from sim.core.facts import Refusal
 from sim.core.units import YEAR
 from sim.core.universe import Rules, Universe
+from sim.mail import verification
 from sim.ships.catalogue import all_ships
 from sim.traffic.services import open_long_range, open_services
 from sim.worlds import atlas, frontier
@@ -39,9 +40,10 @@ def open_universe(
     master_key: bytes, seed: int | None, rate: float | None, rules: Rules
 ) -> tuple[Universe, Clock]:
     """Open the connected database, founding a universe in it if it is new."""
-    migrate()
-    forget_everything()
     vault = Vault(master_key)
+    migrate(vault.digest)
+    forget_everything()
+    verification.use_vault(vault)
     database.begin()
     try:
         stored = UniverseRow.find(1) or _found_universe(master_key, vault, seed, rules)

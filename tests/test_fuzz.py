@@ -14,7 +14,7 @@ from server.door.options import Profile
 from server.door.protocol import Call
 from server.door.run import visitor_of
 from server.errors import Failure
-from sim.legal_orders import filing
+from sim.legal_orders import filing, orders
 from tests.support.bbs import FORMATS, write_drop
 
 AWKWARD = b"\r\n", b"\x00", b"\x1a", b"-", b"9" * 19, b"\xef\xbb\xbf", b'"', b"0001-01-01T00:00+23"
@@ -54,13 +54,16 @@ def test_a_damaged_instrument_never_verifies(game, writ, part, edits):
     def verdicts(universe):
         ship = game.ship()
         if not instruments_against(ship.captain_id):
-            filing.file(universe, ship, writ, "forgery", amount=5000)
+            if writ is LegalOrderKind.WARRANT:
+                filing.file_warrant(universe, ship, "forgery", 5000, complainant="a test")
+            else:
+                filing.file_impound(universe, ship, 5000)
         (filed,) = instruments_against(ship.captain_id)
         letter = Letter.get_by_id(filed.letter_id)
         setattr(letter, part, damaged(sound := getattr(letter, part), edits))
-        changed, believed = getattr(letter, part) != sound, filing.verifies(universe, filed)
+        changed, believed = getattr(letter, part) != sound, bool(orders.read(filed))
         setattr(letter, part, sound)
-        return changed, believed, filing.verifies(universe, filed)
+        return changed, believed, bool(orders.read(filed))
 
     changed, believed, believed_when_sound = game.do(verdicts)
     assume(changed)

@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator
 
-from models.mail import (
-    letters_received,
-)
+from models.mail import letters_received
 from models.players import Player, player_named
 from shell.arguments.systems import system_option
 from shell.context import Context
 from shell.syntax.kinds import Count, Suggestion, Word
 from shell.syntax.matching import UnknownName
 from shell.syntax.misuse import quoted
-from sim.mail import letters
+from sim.mail import letters, verification
 from sim.mail.envelopes import Party, Role
 from sim.news import standings
 from sim.players import logins
@@ -29,8 +27,9 @@ def _correspondents(context: Context) -> Iterator[Suggestion]:
     heard = (place.filing for place in standings.as_heard_by(context.captain.id, context.now, 200))
     found = {Party(Role.CAPTAIN, each.captain_id): each.ship_name for each in heard}
     for letter in letters_received(own_party(context).address, 10 * PAGE):
-        if (sender := Party.at(letter.sender)).role is Role.CAPTAIN:
-            found.setdefault(sender, "has written")
+        from_captain = letter.is_sound and letter.sender.startswith(Role.CAPTAIN)
+        if from_captain and (envelope := verification.verify(letter)):
+            found.setdefault(envelope.sender, "has written")
     return ((party.name, about) for party, about in found.items() if party != own_party(context))
 
 

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from sim.careers import commissions, prizes
-from sim.charting import discoveries
+from sim.charting import disclosures, discoveries
 from sim.core.facts import Facts
 from sim.encounters import loss
 from sim.flight_plans import radio
 from sim.law import enforcement, warrants
-from sim.legal_orders import filing
+from sim.legal_orders import messages
 from sim.mail import letters, provenance
 from sim.mail.envelopes import Message
 from sim.news import reader, standings
@@ -49,7 +49,7 @@ _MESSAGES: dict[type[Message], str] = {
     letters.Acknowledgment: "Your letter has been received.",
     settlement.SettlementFiling: "Task {task} has been delivered.",
     settlement.Remittance: "{amount_credits} for task {task}.",
-    warrants.Resolution: "Warrant {warrant} is resolved: {how}.",
+    messages.Resolution: "Warrant {warrant} is resolved: {how}.",
     warrants.Appeal: "An appeal against warrant {warrant}.",
     warrants.Judgment: "The judgment on your appeal against warrant {warrant}.",
     enforcement.ArrestMade: "{person} has been arrested by {by}.",
@@ -60,12 +60,12 @@ _MESSAGES: dict[type[Message], str] = {
     prizes.PrizeClaim: "A claim to {vessel} as a prize.",
     prizes.Adjudication: "An award of {settlement_credits} for prize {prize}.",
     loss.VesselLost: "{vessel} has been lost: {cause}.",
-    filing.ImpoundOrder: "Impound {ship}, for an overdue {overdue_credits}.",
-    filing.Warrant: "Warrant for {cause}, with a bounty of {bounty_credits}.",
+    messages.ImpoundOrder: "Impound {ship}, for an overdue {overdue_credits}.",
+    messages.Warrant: "Warrant for {cause}, with a bounty of {bounty_credits}.",
     discoveries.SharedChart: f"The chart of {_FOUND}.",
-    discoveries.PublicChart: f"New chart: {_FOUND}.",
+    disclosures.PublicChart: f"New chart: {_FOUND}.",
     discoveries.ClaimFiling: f"A claim to {_FOUND}.",
-    discoveries.DiscoveryNotice: f"Earth recognises the discovery of {_FOUND}.",
+    disclosures.DiscoveryNotice: f"Earth recognises the discovery of {_FOUND}.",
     discoveries.Certificate: f"Earth awards {{award_credits}} for the discovery of {_FOUND}.",
     discoveries.Rejection: "The claim to {system} fails: {ground}.",
     standings.Commissioned: "{captain} takes command of the {ship} ({career}).",
@@ -127,10 +127,17 @@ _STORIES = {
     ),
 }
 MESSAGES = {kind.kind(): template for kind, template in _MESSAGES.items()}
+_SEALED_TERMS = {
+    messages.Warrant.kind(): (
+        "Under seal: it is brought by {complainant}, on evidence of {evidence_percent}%, and "
+        "{assessment_credits} settles it."
+    ),
+    messages.ImpoundOrder.kind(): "It is brought by {complainant}, against hull {hull}.",
+}
 
 
 def template_of(kind: str, body: Mapping[str, Any]) -> str:
     """Return the template for a kind of message. A story's body picks one of several."""
     if kind in _STORIES:
         return _STORIES[kind][int(body["story"]) % len(_STORIES[kind])]
-    return MESSAGES[kind]
+    return f"{MESSAGES[kind]} {_SEALED_TERMS[kind]}" if "complainant" in body else MESSAGES[kind]

@@ -3,7 +3,7 @@
 import enum
 
 from sim.advice import routine
-from sim.audit import books, storage
+from sim.audit import books, signatures, storage
 from sim.charting import discoveries
 from sim.core.facts import Facts
 from sim.crew import care, day, payroll, shore
@@ -213,6 +213,10 @@ FAULTS: dict[type[Facts], str] = {
     books.PersonAstray: "Captain {captain}: person {person} is nowhere.",
     books.EventParked: "Event {event} ({kind}) is parked; see fault {reference} in the log.",
     books.CaptainUnchecked: "Captain {captain} is unchecked; see fault {reference} in the log.",
+    signatures.LetterForged: "Letter {letter} (record {record}) fails its signature check.",
+    signatures.SealBroken: "Letter {letter} (record {record}) has a seal that does not open.",
+    signatures.LetterIgnored: "Letter {letter} (record {record}) is missing from its court's file.",
+    signatures.RecordUnsigned: "Record {record} of table {table} has no signed letter behind it.",
     storage.FileDamaged: "The database file has a damaged page. Restore a backup.",
     storage.TableDamaged: "Table {table} has a damaged page. Restore a backup.",
     storage.RecordDamaged: "Record {record} of table {table} has a damaged {column}.",

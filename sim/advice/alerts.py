@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from models.careers import prizes_of
 from models.encounters import Encounter, LossReport, Meeting, Purpose
-from models.legal_orders import Detention, count_open_warrants
+from models.legal_orders import Detention
 from models.people import Captain, Person, PersonPlace
 from models.ships import PaymentStatus, Peril, Phase, Ship, fleet_of
 from models.yards import casualty_reports
@@ -12,6 +12,7 @@ from sim.advice import runway
 from sim.core.facts import Facts
 from sim.core.units import Credits, Seconds
 from sim.crew import complement
+from sim.law import warrants
 from sim.money.journal import Funds
 from sim.ships import damage
 from sim.yards import jobs
@@ -118,7 +119,7 @@ def peril_of(ship: Ship) -> Alert | None:
 
 
 def _legal_alerts(captain: Captain) -> Iterator[Alert]:
-    ((count,),) = count_open_warrants(captain.id)
+    count = warrants.count_open(captain.id)
     if held := Detention.find(captain.id):
         yield UnderArrest(held.until)
     elif count:

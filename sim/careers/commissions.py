@@ -2,6 +2,8 @@
 
 import enum
 
+from msgspec.structs import replace
+
 from models.careers import (
     Commission,
     Mission,
@@ -22,7 +24,7 @@ from sim.core.facts import Notice, Refusal
 from sim.core.units import Credits
 from sim.core.universe import Universe
 from sim.estate.history import record
-from sim.mail import post
+from sim.mail import post, verification
 from sim.mail.envelopes import Envelope, Message, Party, Role, on_mail
 from sim.money import debts
 from sim.players.notices import notify
@@ -79,13 +81,16 @@ class CommissionPaid(Notice):
     amount_credits: Credits
 
 
-class Issued(Message, frozen=True, tag="commission"):
+class Issued(Message, frozen=True, tag="commission", omit_defaults=True):
     order: str
     paper: str
     work: str
     vessel: str
     reward_credits: Credits
     expires_at: int
+    transponder: str = ""
+    """The code of the vessel. Version 0.1.0 signed neither this nor the points."""
+    points: int = 0
 
 
 class OperationsReport(Message, frozen=True, tag="operations-report"):
@@ -105,7 +110,34 @@ class CommissionExpires(events.Event, frozen=True, tag="commission_expires"):
 def current_commission(captain_id: int) -> Commission | None:
     """Return the captain's one commission that is not yet reported or failed, or None."""
     latest = commissions_of(captain_id, 1)
-    return next((c for c in latest if c.stage in (Stage.ACCEPTED, Stage.EVIDENCED)), None)
+    open_ = (each for each in latest if each.stage in (Stage.ACCEPTED, Stage.EVIDENCED))
+    return next(filter(is_signed, open_), None)
+
+
+def _terms_of(held: Commission) -> Issued:
+    return Issued(
+        order=held.code,
+        paper=held.paper,
+        work=held.mission,
+        vessel=held.target.name,
+        reward_credits=held.reward,
+        expires_at=held.expires,
+        transponder=held.target.code,
+        points=held.points,
+    )
+
+
+def is_signed(held: Commission) -> bool:
+    """Return whether a commission's office signed it with just the terms that are stored."""
+    if not held.is_sound:
+        return False
+    signed = verification.read(held.letter_id, Issued, Party(Role.CAPTAIN, held.captain_id))
+    if signed is None or signed.envelope.sender != Party(Role.OFFICE, held.office_id):
+        return False
+    stored = _terms_of(held)
+    if not signed.message.transponder:
+        stored = replace(stored, transponder="", points=0)
+    return signed.message == stored
 
 
 def is_hopeless(universe: Universe, ship: Ship, held: Commission) -> bool:
@@ -156,15 +188,7 @@ def accept(universe: Universe, ship: Ship, opening: Opening) -> None:
         expires=opening.expires,
     )
     events.schedule(universe, CommissionExpires(held.id), held.expires)
-    terms = Issued(
-        order=held.code,
-        paper=held.paper,
-        work=held.mission,
-        vessel=held.target.name,
-        reward_credits=held.reward,
-        expires_at=held.expires,
-    )
-    post.send(universe, office, named, office.id, terms)
+    held.letter_id = post.send(universe, office, named, office.id, _terms_of(held)).id
 
 
 @on_mail(Issued)
@@ -233,7 +257,8 @@ def report(universe: Universe, ship: Ship) -> None:
 def _between(captain: Party, office: Party, code: str) -> Commission | None:
     """Return the commission with this code, if that office issued it to that captain."""
     held = commission_coded(captain.id, code) if captain.role is Role.CAPTAIN else None
-    return held if held and office == Party(Role.OFFICE, held.office_id) else None
+    is_theirs = held and is_signed(held) and office == Party(Role.OFFICE, held.office_id)
+    return held if is_theirs else None
 
 
 @on_mail(OperationsReport)

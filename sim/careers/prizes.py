@@ -3,7 +3,7 @@
 import msgspec
 from msgspec import Struct
 
-from models.careers import Goods, Particulars, Prize, PrizeState, prizes_of
+from models.careers import AWARDED, Goods, Particulars, Prize, PrizeState, prizes_of
 from models.encounters import Contact
 from models.money import Account, TransactionKind
 from models.people import Captain, Career, people_of
@@ -18,7 +18,7 @@ from sim.estate import fleet
 from sim.estate.history import record
 from sim.estate.starters import PRIVATEER_SHARE_PERCENT
 from sim.law import enforcement
-from sim.mail import post
+from sim.mail import post, verification
 from sim.mail.envelopes import Envelope, Message, Party, Role, on_mail
 from sim.money import debts, journal
 from sim.money.journal import Charge
@@ -174,8 +174,23 @@ def find(captain_id: int, typed: str) -> Prize:
     return prize
 
 
+def signed_award(prize: Prize) -> Credits | None:
+    """Return the sum that the prize's court has signed for, or None if no such award has come."""
+    if not prize.is_sound:
+        return None
+    signed = verification.read(prize.letter_id, Adjudication, Party(Role.CAPTAIN, prize.captain_id))
+    if signed is None or signed.envelope.sender != Party(Role.OFFICE, prize.court_id):
+        return None
+    return signed.message.settlement_credits if signed.message.prize == prize.code else None
+
+
 def settlement(prize: Prize) -> Credits:
-    """Return the court's award for a lawful prize, before any advance or crew's share."""
+    """Return the court's award for a lawful prize, before any advance or crew's share.
+
+    Until the court's signed award has come, this is what the rules say that it will be.
+    """
+    if prize.state in AWARDED:
+        return signed_award(prize) or 0
     return int(min(prize.most, prize.realizable * prize.share_percent // 100))
 
 
@@ -208,7 +223,7 @@ def _adjudicate(universe: Universe, envelope: Envelope, claim: PrizeClaim) -> No
 @on_mail(Adjudication)
 def _receive_adjudication(universe: Universe, envelope: Envelope, award: Adjudication) -> None:
     if prize := _filed(envelope.addressee, envelope.sender, award.prize):
-        prize.state = PrizeState.ADJUDICATED
+        prize.state, prize.letter_id = PrizeState.ADJUDICATED, envelope.letter.id
         notify(
             universe, prize.captain_id, PrizeAdjudicated(prize.code, prize.name, settlement(prize))
         )
@@ -223,7 +238,7 @@ def _check_adjudicated(prize: Prize) -> None:
     _check_lawful(prize)
     if prize.state is PrizeState.CUSTODY:
         raise NotYetLodged(prize.code)
-    if prize.state is not PrizeState.ADJUDICATED:
+    if prize.state is not PrizeState.ADJUDICATED or signed_award(prize) is None:
         raise NotYetAdjudicated(prize.code, atlas.system(prize.court_id).name)
 
 

@@ -55,7 +55,7 @@ def turn_outlaw(universe: Universe, ship: Ship, vessel: str, value: Credits) -> 
     """Add heat and a warrant for an unlawful armed interception, and make a trader a pirate."""
     captain = Captain.get_by_id(ship.captain_id)
     captain.heat += INTERCEPTION_HEAT
-    warrants.accuse(universe, ship, warrants.interception(value))
+    warrants.accuse(universe, ship, warrants.interception(value, vessel))
     if captain.career is Career.TRADER:
         captain.career, captain.career_revision = Career.PIRATE, captain.career_revision + 1
         record(universe, captain.id, TurnedPirate(vessel))
@@ -71,7 +71,7 @@ def is_mutiny(ship: Ship, to: Career) -> bool:
 
 
 def mutiny(ship: Ship) -> Accusation:
-    return Accusation("mutiny and theft", ship.price)
+    return Accusation("mutiny and theft", ship.price, complainant="the navy")
 
 
 def quote_change(universe: Universe, ship: Ship, to: Career) -> list[Ship]:

@@ -1,9 +1,11 @@
 """Sharing, publishing and claiming a chart, and Earth's judgment. Rulebook: Survey and mapping."""
 
 import enum
+from collections.abc import Iterator
 
 from models.discoveries import (
     ClaimState,
+    Disclosure,
     Discovery,
     Observation,
     disclosures_of,
@@ -13,7 +15,8 @@ from models.discoveries import (
 from models.money import TransactionKind
 from models.people import Captain
 from models.ships import Ship
-from sim.charting import known
+from sim.charting import disclosures, known
+from sim.charting.disclosures import EARTH, ChartReport, DiscoveryNotice, PublicChart
 from sim.core.facts import Notice, Refusal
 from sim.core.units import Credits, Position, Seconds
 from sim.core.universe import Universe
@@ -25,7 +28,6 @@ from sim.worlds import atlas, charts
 from sim.worlds.planets import planetary_system
 
 AWARD: Credits = 218_000
-EARTH = Party(Role.OFFICE, atlas.SOL)
 
 
 class NotYourSurvey(Refusal):
@@ -77,35 +79,15 @@ class Ground(enum.StrEnum):
     NOT_PROVEN = "not_proven"
 
 
-class _Report(Message, frozen=True):
-    """A message that describes what one ship observed of a system."""
-
-    system: str
-    position_pc: Position
-    stars: tuple[str, ...]
-    uwp: str
-    inhabitants: int
-    captain: str
-    ship: str
-
-
-class SharedChart(_Report, frozen=True, tag="chart"):
+class SharedChart(ChartReport, frozen=True, tag="chart"):
     sealed = True
 
 
-class PublicChart(_Report, frozen=True, tag="public-chart"):
-    pass
-
-
-class ClaimFiling(_Report, frozen=True, tag="discovery-claim"):
+class ClaimFiling(ChartReport, frozen=True, tag="discovery-claim"):
     sealed = True
 
 
-class DiscoveryNotice(_Report, frozen=True, tag="discovery-notice"):
-    pass
-
-
-class Certificate(_Report, frozen=True, tag="discovery-certificate"):
+class Certificate(ChartReport, frozen=True, tag="discovery-certificate"):
     award_credits: Credits = AWARD
 
 
@@ -117,7 +99,7 @@ class Rejection(Message, frozen=True, tag="claim-rejection"):
     ground: Ground
 
 
-def report[R: _Report](kind: type[R], seen: Observation) -> R:
+def report[R: ChartReport](kind: type[R], seen: Observation) -> R:
     """Build a message of the given kind from an observation."""
     system = atlas.system(seen.system_id)
     stars = tuple(star.spectral_type for star in planetary_system(system).stars)
@@ -201,9 +183,33 @@ def check_claim(seen: Observation, now: Seconds) -> None:
         raise AlreadyPublic(system.name)
 
 
+def _broadcasts_of(system_id: int) -> Iterator[tuple[Disclosure, Envelope]]:
+    """Yield each disclosure of a system that was really signed, with its broadcast."""
+    for row in disclosures_of(system_id):
+        if row.is_sound and (
+            sent := disclosures.publisher(system_id, row.origin_id, row.dispatched)
+        ):
+            yield row, sent
+
+
+def is_awarded(system_id: int) -> bool:
+    """Return whether Earth has signed a notice of this system's discovery."""
+    return any(disclosures.is_award(sent) for _, sent in _broadcasts_of(system_id))
+
+
 def _reported_by_another(view: knowledge.View, seen: Observation) -> bool:
-    others = (each for each in disclosures_of(seen.system_id) if each.captain_id != seen.captain_id)
-    return any(view.has(each.origin_id, each.dispatched) for each in others)
+    """Return whether anyone but the surveyor has published a system, as far as a view has heard."""
+    surveyor = Party(Role.CAPTAIN, seen.captain_id)
+    for row, sent in _broadcasts_of(seen.system_id):
+        # Earth signs the notice of a captain's own award.
+        own = (
+            row.captain_id == seen.captain_id
+            if disclosures.is_award(sent)
+            else sent.sender == surveyor
+        )
+        if not own and view.has(sent.origin_id, sent.dispatched):
+            return True
+    return False
 
 
 def claim(universe: Universe, ship: Ship, seen: Observation) -> None:
@@ -221,7 +227,7 @@ def claim(universe: Universe, ship: Ship, seen: Observation) -> None:
     )
 
 
-def _system_in(message: _Report | Rejection) -> int | None:
+def _system_in(message: ChartReport | Rejection) -> int | None:
     """Return the id of the system that a message describes, or None if there is none.
 
     Companion stars can share a position, so the name must match too.
@@ -247,8 +253,8 @@ def _judge(universe: Universe, envelope: Envelope, filing: ClaimFiling) -> None:
     ground = None
     if seen is None or filing != report(ClaimFiling, seen) or not filing.inhabitants:
         ground = Ground.NOT_PROVEN
-    elif won := Discovery.find(seen.system_id):
-        if won.captain_id == claimant.id:
+    elif is_awarded(seen.system_id):
+        if (won := Discovery.find(seen.system_id)) and won.captain_id == claimant.id:
             return  # a rejection could overtake their certificate
         ground = Ground.ALREADY_AWARDED
     elif _reported_by_another(knowledge.view_at(atlas.SOL, universe.now), seen):
@@ -257,6 +263,8 @@ def _judge(universe: Universe, envelope: Envelope, filing: ClaimFiling) -> None:
         rejection = Rejection(filing.system, filing.position_pc, ground or Ground.NOT_PROVEN)
         post.send(universe, EARTH, claimant, EARTH.id, rejection)
         return
+    if unsigned := Discovery.find(seen.system_id):
+        unsigned.delete_instance()
     Discovery.create(id=seen.system_id, captain_id=claimant.id, judged=universe.now)
     _disclose(universe, EARTH, EARTH.id, seen, report(DiscoveryNotice, seen))
     post.send(
@@ -269,7 +277,7 @@ def _judge(universe: Universe, envelope: Envelope, filing: ClaimFiling) -> None:
     )
 
 
-def _awaiting_judgment(envelope: Envelope, message: _Report | Rejection) -> Observation | None:
+def _awaiting_judgment(envelope: Envelope, message: ChartReport | Rejection) -> Observation | None:
     seen = observation(envelope.addressee.id, _system_in(message) or 0)
     return seen if envelope.sender == EARTH and seen and seen.claim is ClaimState.FILED else None
 

@@ -5,6 +5,7 @@ Use this for anything that a player sees. Rulebook: Systems and charts; Survey a
 
 from models.discoveries import Disclosure, all_disclosures, disclosed_systems
 from models.worlds import System
+from sim.charting import disclosures
 from sim.core.cache import derived
 from sim.core.units import Seconds
 from sim.mail.knowledge import View, view_of
@@ -20,7 +21,8 @@ class _Public:
     """Every chart that has been published, whether or not a given captain has heard of it."""
 
     def __init__(self) -> None:
-        self.disclosures: list[tuple[int, int, Seconds]] = all_disclosures()
+        stored: list[tuple[int, int, Seconds]] = all_disclosures()
+        self.disclosures = [each for each in stored if disclosures.is_signed(*each)]
         self.entries = {row[0]: charts.entry_of(row, surveyed=True) for row in disclosed_systems()}
 
 
@@ -53,9 +55,9 @@ def disclose(system_id: int, origin_id: int, now: Seconds, captain_id: int | Non
 @derived(256, lasting=True, rests_on=(Disclosure, *CARRIERS))
 def _heard(view: View, count: int) -> frozenset[int]:
     """Return the published systems that a view has received. `count` is only a cache key."""
-    disclosures = _public().disclosures
-    marks = view.full_horizon(now=disclosures[-1][2])
-    return frozenset(id for id, origin, time in disclosures if marks.get(origin, time - 1) >= time)
+    published = _public().disclosures
+    marks = view.full_horizon(now=published[-1][2])
+    return frozenset(id for id, origin, time in published if marks.get(origin, time - 1) >= time)
 
 
 def known_public(captain_id: int, now: Seconds) -> frozenset[int]:

@@ -18,7 +18,7 @@ from sim.core.resolution import roll_task
 from sim.core.units import Seconds
 from sim.core.universe import Universe
 from sim.encounters import distress, fights, hostile, meetings, scan
-from sim.law import hunting, warrants
+from sim.law import fugitives, hunting, warrants
 from sim.people.duty import NobodyFit, in_emergency
 from sim.players.notices import notify, record_roll
 from sim.ships import damage
@@ -89,7 +89,8 @@ class InspectionFailed(Notice):
 
 def _is_wanted(universe: Universe, ship: Ship, contact: Contact) -> bool:
     if not contact.ship_id:
-        return bool(contact.fugitive)
+        here = ship.system_id
+        return here is not None and fugitives.warrant_for(universe, here, contact) is not None
     captain_id = Ship.get_by_id(contact.ship_id).captain_id
     return ship.system_id is not None and bool(
         warrants.in_force(universe, captain_id, ship.system_id)

@@ -6,7 +6,7 @@ import msgspec
 
 from models.careers import Particulars
 from models.encounters import Cause, Contact
-from models.legal_orders import Detention, Instrument, prisoners_aboard
+from models.legal_orders import Detention, prisoners_aboard
 from models.people import people_aboard
 from models.ships import Ship
 from models.trade import Task, TaskState
@@ -22,6 +22,7 @@ from sim.flight_plans.items import RescueItem
 from sim.flight_plans.port_steps import Deliver, Dock
 from sim.flight_plans.rescue_steps import AwaitHelp, Help
 from sim.law import enforcement, hunting, warrants
+from sim.legal_orders.orders import Order
 from sim.news import standings
 from sim.players.notices import notify
 from sim.ships.catalogue import catalogue_ship
@@ -131,7 +132,7 @@ def take_command(
         prizes.secure(universe, captor, contact, taken, lawful)
 
 
-def arrest(universe: Universe, ship: Ship, warrant: Instrument, by: Contact) -> None:
+def arrest(universe: Universe, ship: Ship, warrant: Order, by: Contact) -> None:
     """Detain the captain and have the ship towed to port.
 
     A player who makes the arrest earns only as much of the bounty as the captain can pay.

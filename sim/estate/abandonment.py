@@ -8,7 +8,6 @@ clears. For an issued ship, the sponsor or navy bears that remainder.
 
 import msgspec
 
-from models.legal_orders import LegalOrderKind
 from models.money import Account, TransactionKind
 from models.people import Captain, people_of
 from models.ships import ISSUED_TITLES, PaymentStatus, Peril, Ship, Title, lots_aboard
@@ -107,13 +106,7 @@ def replace_ship(universe: Universe, old: Ship) -> Ship:
     ship.objective, ship.threshold = old.objective, old.threshold
     ship.upkeep_due, ship.installment_due = old.upkeep_due, old.installment_due
     if ship.lapse is PaymentStatus.DEFAULT:
-        filing.file(
-            universe,
-            ship,
-            LegalOrderKind.IMPOUND_ORDER,
-            "default",
-            amount=mortgage.installment_total(ship),
-        )
+        filing.file_impound(universe, ship, mortgage.installment_total(ship))
     for lot in saved:
         lot.ship_id = ship.id
     for person in people_of(captain.id):

@@ -18,7 +18,7 @@ from sim.ships import upkeep
 
 
 def net_worth(captain_id: int) -> Credits:
-    """Return cash, pay in the mail, and ships and cargo at cost, less all that is owed."""
+    """Return cash, pay in the mail, and owned ships and cargo at cost, less all that is owed."""
     ledger = Ledger.get_by_id(captain_id)
     ships = sum(ship.price for ship in fleet_of(captain_id) if ship.title not in ISSUED_TITLES)
     pending = sum(t.earned for t in open_tasks(captain_id) if t.state is TaskState.DELIVERED)

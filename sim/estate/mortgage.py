@@ -1,6 +1,5 @@
 """Installments, grace, default and impound. Rulebook: Finance and title."""
 
-from models.legal_orders import LegalOrderKind
 from models.money import Account, TransactionKind
 from models.ships import PaymentStatus, Ship, Title
 from sim.core.facts import Notice, Refusal
@@ -73,7 +72,7 @@ def _default(universe: Universe, ship: Ship) -> None:
     ship.lapse = PaymentStatus.DEFAULT
     overdue = installment_total(ship)
     notify(universe, ship.captain_id, InDefault(ship.name, overdue))
-    filing.file(universe, ship, LegalOrderKind.IMPOUND_ORDER, "default", amount=overdue)
+    filing.file_impound(universe, ship, overdue)
 
 
 def quote_overdue(ship: Ship, now: Seconds) -> Seconds:

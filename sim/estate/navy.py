@@ -5,7 +5,6 @@ Rulebook: Finance and title; Career status and naval service.
 
 from msgspec import Struct
 
-from models.legal_orders import LegalOrderKind
 from models.money import Account, Ledger, TransactionKind
 from models.people import Captain, Career
 from models.ships import Ship, Title, fleet_of
@@ -115,8 +114,8 @@ def audit_receipts(universe: Universe, captain: Captain) -> None:
         percent = finance.detection_percent(ledger.forged, ledger.forgeries, ledger.authorized)
         if universe.dice("audit", captain.id).below(100) < percent:
             ship = Ship.get_by_id(captain.ship_id)
-            filing.file(
-                universe, ship, LegalOrderKind.WARRANT, "forgery", amount=bounty(ledger.forged)
+            filing.file_warrant(
+                universe, ship, "forgery", bounty(ledger.forged), complainant="the navy's auditor"
             )
     ledger.forged = ledger.forgeries = ledger.authorized = 0
 

@@ -1,8 +1,8 @@
 """What a port does about a warrant or an impound order. Rulebook: Prizes and warrants."""
 
-from models.legal_orders import Detention, Instrument, LegalOrderKind, instruments_against
+from models.legal_orders import Detention
 from models.people import Captain, Person, people_aboard
-from models.ships import PaymentStatus, Phase, Ship
+from models.ships import Phase, Ship
 from sim.core import events
 from sim.core.facts import Notice, Refusal
 from sim.core.resolution import Difficulty, roll_task, skill_dm
@@ -11,7 +11,9 @@ from sim.core.universe import Universe
 from sim.crew import melee
 from sim.estate.history import record
 from sim.law import warrants
+from sim.legal_orders import orders
 from sim.legal_orders.filing import WarrantCheckDue
+from sim.legal_orders.orders import Order
 from sim.mail import knowledge
 from sim.mail.envelopes import Message, Party, Role
 from sim.news import standings
@@ -66,26 +68,36 @@ class ArrestMade(Message, frozen=True, tag="arrest"):
     by: str
 
 
-def meets_threshold(warrant: Instrument | warrants.Accusation, law: int, at_home: bool) -> bool:
-    """Return whether Law Level plus severity is enough for a port to act.
+def acts(
+    warrant: Order | warrants.Accusation, law: int, *, issued_here: bool, at_home: bool
+) -> bool:
+    """Return whether a port with an authority office acts on a warrant.
 
-    `at_home` is whether the port is in the system or polity that issued the warrant.
+    An office always acts on its own warrant for an offence against the authorities. For any other,
+    Law Level plus severity must be high enough. `at_home` is whether the port is in the system or
+    polity that issued the warrant.
     """
+    if issued_here and warrant.cause != warrants.INTERCEPTION:
+        return True
     abroad = ABROAD if warrant.evidence >= STRONG_EVIDENCE else ABROAD_ON_WEAK_EVIDENCE
-    return bool(law + warrant.severity >= (AT_HOME if at_home else abroad))
+    return law + warrant.severity >= (AT_HOME if at_home else abroad)
 
 
-def would_act(warrant: Instrument, system_id: int) -> bool:
-    at_home = system_id == warrant.office_id or system_id in polity_members(warrant.office_id)
+def _port_acts(warrant: Order | warrants.Accusation, office_id: int, system_id: int) -> bool:
+    issued_here = system_id == office_id
+    at_home = issued_here or system_id in polity_members(office_id)
     law = atlas.system(system_id).profile.law
-    return meets_threshold(warrant, law, at_home) and atlas.port(system_id).authority
+    willing = acts(warrant, law, issued_here=issued_here, at_home=at_home)
+    return willing and atlas.port(system_id).authority
+
+
+def would_act(warrant: Order, system_id: int) -> bool:
+    return _port_acts(warrant, warrant.office_id, system_id)
 
 
 def acts_on_own(charge: warrants.Accusation, system_id: int) -> bool:
     """Return whether a port would act on a warrant that was filed in its own system."""
-    return meets_threshold(charge, atlas.system(system_id).profile.law, at_home=True) and (
-        atlas.port(system_id).authority
-    )
+    return _port_acts(charge, system_id, system_id)
 
 
 def name_of(ship: Ship) -> str:
@@ -99,7 +111,7 @@ def concealment(captain_id: int) -> int:
     return skill_dm(skills.get("stealth"), skills.get(JACK, 0))
 
 
-def finds(universe: Universe, ship: Ship, warrant: Instrument, occasion: int) -> bool:
+def finds(universe: Universe, ship: Ship, warrant: Order, occasion: int) -> bool:
     """Return whether the local police act on a warrant and find the captain.
 
     The same `occasion`, which is a time, always gives the same roll.
@@ -130,16 +142,14 @@ def check_warrants(universe: Universe, ship: Ship) -> None:
     here, filed = ship.system_id, warrants.against(ship.captain_id)
     if ship.phase is not Phase.DOCKED or here is None or not filed:
         return None
-    office, coming = warrants.Office(universe, here), False
+    office, coming = warrants.Office(universe.now, here), False
     for warrant in filed:
         if office.knows_resolved(warrant):
             continue
-        if not office.has_mail(warrant.office_id, warrant.issued):
+        if not office.holds(warrant):
             coming = True
-        elif (
-            warrant.evaded_at != ship.berthed_at
-            and finds(universe, ship, warrant, ship.berthed_at)
-            and office.holds(warrant)
+        elif warrant.row.evaded_at != ship.berthed_at and finds(
+            universe, ship, warrant, ship.berthed_at
         ):
             return detain(universe, ship, warrant, atlas.system(here).name)
     if coming:
@@ -155,7 +165,7 @@ def _next_mail(system_id: int, now: Seconds) -> Seconds:
     return soon
 
 
-def detain(universe: Universe, ship: Ship, warrant: Instrument, by: str) -> None:
+def detain(universe: Universe, ship: Ship, warrant: Order, by: str) -> None:
     assert ship.system_id is not None
     until = universe.now + min(LONGEST_DAYS, DAYS_PER_SEVERITY * warrant.severity) * DAY
     Detention.create(
@@ -170,8 +180,8 @@ def detain(universe: Universe, ship: Ship, warrant: Instrument, by: str) -> None
 
 def _is_still_held(universe: Universe, ship: Ship, held: Detention) -> bool:
     """Return True and schedule the next check if the detention goes on. Otherwise end it."""
-    warrant, now = Instrument.get_by_id(held.warrant_id), universe.now
-    if warrants.Office(universe, held.system_id).enforces(warrant):
+    warrant, now = orders.warrant_against(held.id, held.warrant_id), universe.now
+    if warrant and warrants.Office(now, held.system_id).enforces(warrant):
         if now < held.until:
             due = min(held.until, _next_mail(held.system_id, now))
             events.schedule(universe, WarrantCheckDue(held.id), due)
@@ -180,35 +190,26 @@ def _is_still_held(universe: Universe, ship: Ship, held: Detention) -> bool:
         warrants.collect(universe, ship, warrant, warrants.still_owed(warrant))
         if warrant.lifted is None:
             warrants.resolve(universe, warrant, held.system_id, "time served")
-        warrant.evaded_at = ship.berthed_at
+        warrant.row.evaded_at = ship.berthed_at
     held.delete_instance()
     notify(universe, held.id, Released(atlas.system(held.system_id).name))
     return False
 
 
 def check_at_large(captain_id: int) -> None:
-    if held := Detention.find(captain_id):
+    held = Detention.find(captain_id)
+    if held and orders.warrant_against(captain_id, held.warrant_id):
         raise Detained(held.warrant_id, held.until)
 
 
 def check_free(ship: Ship, now: Seconds) -> None:
     """Refuse to let a ship leave its berth if its captain is detained or it is impounded."""
     check_at_large(ship.captain_id)
-    if (
-        ship.lapse is PaymentStatus.DEFAULT
-        and ship.system_id
-        and atlas.port(ship.system_id).authority
-    ):
-        view = knowledge.view_at(ship.system_id, now)
-        for order in instruments_against(ship.captain_id):
-            due = (order.writ, order.ship_id, order.lifted) == (
-                LegalOrderKind.IMPOUND_ORDER,
-                ship.id,
-                None,
-            )
-            # An order that has been served was verified on delivery.
-            if due and order.served is not None and view.has(order.office_id, order.issued):
-                raise Impounded(ship.name)
+    order, here = orders.impound_of(ship), ship.system_id
+    if order is None or here is None or not atlas.port(here).authority:
+        return
+    if knowledge.view_at(here, now).has(order.office_id, order.issued):
+        raise Impounded(ship.name)
 
 
 def police_for(ship: Ship) -> melee.ComputerCrew:
@@ -251,8 +252,9 @@ def quote_resistance(ship: Ship) -> warrants.Accusation:
     if (held := Detention.find(ship.captain_id)) is None:
         raise NotDetained
     tactics_of(ship)
-    severity = Instrument.get_by_id(held.warrant_id).severity
-    return warrants.Accusation("resisting arrest", severity * warrants.VALUE_PER_SEVERITY // 10)
+    severity = warrant.severity if (warrant := orders.find(held.warrant_id)) else 1
+    value = severity * warrants.VALUE_PER_SEVERITY // 10
+    return warrants.Accusation("resisting arrest", value, complainant="the police")
 
 
 def resist(universe: Universe, ship: Ship) -> None:
@@ -264,5 +266,5 @@ def resist(universe: Universe, ship: Ship) -> None:
         return notify(universe, ship.captain_id, Overpowered(place))
     held.delete_instance()
     for warrant in warrants.against(ship.captain_id):
-        warrant.evaded_at = ship.berthed_at
+        warrant.row.evaded_at = ship.berthed_at
     return record(universe, ship.captain_id, BrokeArrest(place))

@@ -2,12 +2,12 @@
 
 from functools import cached_property
 
-from models.legal_orders import Instrument
 from sim.charting import known
 from sim.charting.affiliations import Affiliations
 from sim.core.cache import derived
 from sim.core.units import Seconds
 from sim.law import enforcement, warrants
+from sim.legal_orders.orders import Order
 from sim.mail import knowledge
 from sim.traffic import carriage
 from sim.traffic.carriage import Timetable
@@ -48,10 +48,10 @@ class Forecast:
             return _earliest(found, _spread(here, self._now, self._timetable, network().version))
         return found
 
-    def warrant_arrives(self, warrant: Instrument) -> dict[int, Seconds]:
+    def warrant_arrives(self, warrant: Order) -> dict[int, Seconds]:
         return self._arrivals(warrant.office_id, warrant.issued)
 
-    def resolution_arrives(self, warrant: Instrument) -> dict[int, Seconds]:
+    def resolution_arrives(self, warrant: Order) -> dict[int, Seconds]:
         view = knowledge.view_of(self._captain_id, self._now)
         heard = (each for each in warrant.resolutions if view.has(each.origin_id, each.time))
         return _earliest(*(self._arrivals(each.origin_id, each.time) for each in heard))
@@ -59,23 +59,30 @@ class Forecast:
     def law_at(self, system_id: int) -> int:
         return self._polities.profile_of(system_id).law
 
-    def would_act(self, warrant: Instrument, system_id: int) -> bool:
+    def would_act(self, warrant: Order, system_id: int) -> bool:
         issuer = self._polities.of(warrant.office_id)
         at_home = system_id in (warrant.office_id, *(issuer.members if issuer else ()))
-        acts = enforcement.meets_threshold(warrant, self.law_at(system_id), at_home)
+        acts = enforcement.acts(
+            warrant,
+            self.law_at(system_id),
+            issued_here=system_id == warrant.office_id,
+            at_home=at_home,
+        )
         return acts and atlas.port(system_id).authority
 
     @cached_property
-    def _weighed(self) -> list[Instrument]:
+    def _weighed(self) -> list[Order]:
         """Return the most severe open warrants and the latest resolved ones, of those served."""
-        served = [each for each in warrants.against(self._captain_id) if each.served is not None]
+        served = [
+            each for each in warrants.against(self._captain_id) if each.row.served is not None
+        ]
         open_ = [each for each in served if each.lifted is None]
         resolved = sorted(
             (w for w in served if w.lifted is not None), key=lambda w: -(w.lifted or 0)
         )
         return [*open_[:MOST_WEIGHED], *resolved[:MOST_WEIGHED]]
 
-    def arrest_at(self, system_id: int, docks: Seconds, with_bag: bool) -> Instrument | None:
+    def arrest_at(self, system_id: int, docks: Seconds, with_bag: bool) -> Order | None:
         """Return the warrant that a surveyed port would probably act on, or None.
 
         `docks` is when the ship would dock. `with_bag` is whether it carries a mailbag, which may

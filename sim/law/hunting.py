@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from models.encounters import Contact
-from models.legal_orders import Instrument, Prisoner, prisoners_aboard
+from models.legal_orders import Prisoner, prisoners_aboard
 from models.money import TransactionKind
 from models.people import people_aboard
 from models.ships import Ship
@@ -14,6 +14,8 @@ from sim.core.universe import Universe
 from sim.crew import melee, roster
 from sim.estate.history import record
 from sim.law import enforcement, warrants
+from sim.legal_orders import orders
+from sim.legal_orders.orders import Order
 from sim.money import debts
 from sim.news import standings
 from sim.people.duty import is_fit
@@ -107,6 +109,14 @@ def take(
     notify(universe, ship.captain_id, PrisonerTaken(name, bounty))
 
 
+def bounty_for(prisoner: Prisoner) -> Credits:
+    """Return the pay for a prisoner, which for a player's captain needs their signed warrant."""
+    if prisoner.warrant_id is None:
+        return int(prisoner.bounty)
+    warrant = orders.find(prisoner.warrant_id)
+    return min(int(prisoner.bounty), warrant.amount) if warrant else 0
+
+
 def check_delivery(ship: Ship) -> list[Prisoner]:
     if not (held := prisoners_aboard(ship.id)):
         raise NoPrisoners
@@ -119,18 +129,19 @@ def deliver(universe: Universe, ship: Ship) -> None:
     here = berth.docked_at(ship).id
     for prisoner in check_delivery(ship):
         prisoner.delete_instance()
-        debts.earn(universe, ship, TransactionKind.BOUNTY, prisoner.bounty, prisoner.name)
-        record(universe, ship.captain_id, PrisonerDelivered(prisoner.name, prisoner.bounty))
+        bounty = bounty_for(prisoner)
+        debts.earn(universe, ship, TransactionKind.BOUNTY, bounty, prisoner.name)
+        record(universe, ship.captain_id, PrisonerDelivered(prisoner.name, bounty))
         if prisoner.warrant_id:
-            _resolve_if_paid(universe, Instrument.get_by_id(prisoner.warrant_id), here)
+            _resolve_if_paid(universe, orders.find(prisoner.warrant_id), here)
         else:
             standings.announce(universe, here, enforcement.ArrestMade(prisoner.name, ship.name))
 
 
-def _resolve_if_paid(universe: Universe, warrant: Instrument, office_id: int) -> None:
+def _resolve_if_paid(universe: Universe, warrant: Order | None, office_id: int) -> None:
     """Resolve a delivered prisoner's warrant, if its assessment has been paid in full.
 
     A captain who could not meet the assessment must still pay it, or serve the time.
     """
-    if warrant.lifted is None and not warrants.still_owed(warrant):
+    if warrant and warrant.lifted is None and not warrants.still_owed(warrant):
         warrants.resolve(universe, warrant, office_id, "arrest made")

@@ -1,12 +1,13 @@
-"""Signing and sealing a message, and checking one before it is acted on.
+"""Writing, sealing and signing a letter. `verification` reads one.
 
 What is signed is one line of ASCII JSON. It names people and places, since an id would betray
 how many there are.
 """
 
 import enum
+import hashlib
 import json
-import logging
+import secrets
 from functools import lru_cache
 from typing import Any, ClassVar
 
@@ -15,7 +16,7 @@ from msgspec import Struct
 
 from keys import sealing, signing
 from keys.vault import Vault
-from models.mail import Letter, Receipt
+from models.mail import Letter
 from models.players import Player
 from sim.core.payloads import Handlers, Payload
 from sim.core.units import Seconds
@@ -26,7 +27,8 @@ SERIAL_LENGTH = 20
 CODE_LENGTH = 8
 """The length of a letter's code, which is the start of its serial and is what a captain sees."""
 
-log = logging.getLogger(__name__)
+OFFICES = "offices"
+"""The owner of the sealing key that every office holds."""
 
 
 class Role(enum.StrEnum):
@@ -91,6 +93,10 @@ class Document(Struct, frozen=True, omit_defaults=True):
     held_at: str | None = None
     body: dict[str, Any] | None = None
     sealed: bytes | None = None
+    enclosure: bytes | None = None
+    """The part of an open notice that is sealed to the offices."""
+    enclosure_sha256: str | None = None
+    """The digest of that part unsealed, by which whoever is shown it can check it."""
 
     @property
     def context(self) -> str:
@@ -102,13 +108,20 @@ class Document(Struct, frozen=True, omit_defaults=True):
 
 
 class Envelope(Struct, frozen=True):
-    """A verified letter, as its handler sees it."""
+    """A letter that has been verified. Only `verification.verify` makes one."""
 
     code: str
     sender: Party
     addressee: Party
     origin_id: int
     dispatched: Seconds
+    document: Document
+    letter: Letter
+
+    @property
+    def signed_text(self) -> str:
+        """Exactly what was signed."""
+        return bytes(self.letter.envelope).decode()
 
 
 on_mail: Handlers[Message] = Handlers()
@@ -131,7 +144,7 @@ def signature_of(vault: Vault, signer: Party, kind: str, document: bytes) -> byt
     return signing.sign(vault.signing_key(signer.address), purpose(kind), document)
 
 
-def body_of(message: Message) -> dict[str, Any]:
+def as_body(message: Message) -> dict[str, Any]:
     return {k: v for k, v in msgspec.to_builtins(message).items() if k != "type"}
 
 
@@ -141,9 +154,12 @@ def write(
     addressee: Party,
     message: Message,
     event_at: Seconds | None = None,
-    **terms: int | None,
+    *,
+    life: Seconds | None = None,
+    held_at_id: int | None = None,
+    enclosure: Struct | None = None,
 ) -> Letter:
-    """Store an unsigned letter, sealed if its kind is. `terms` are `life` and `held_at_id`."""
+    """Store an unsigned letter, sealed if its kind is. An `enclosure` is sealed to the offices."""
     serial = universe.dice(f"{sender.role} serial", sender.id).code(SERIAL_LENGTH)
     seen = universe.now if event_at is None else event_at
     copy = None
@@ -156,14 +172,21 @@ def write(
         observed_at=seen,
     )
     if message.sealed:
-        body = msgspec.json.encode(body_of(message))
-        keys = (
-            sealing.public_key(universe.vault.sealing_key(p.address)) for p in (addressee, sender)
-        )
-        sealed, copy = (sealing.seal(key, document.context, body) for key in keys)
+        body = msgspec.json.encode(as_body(message))
+        sealed = seal(universe.vault, addressee.address, document, body)
+        copy = seal(universe.vault, sender.address, document, body)
         document = msgspec.structs.replace(document, sealed=sealed)
     else:
-        document = msgspec.structs.replace(document, body=body_of(message))
+        document = msgspec.structs.replace(document, body=as_body(message))
+    if enclosure is not None:
+        # Without the salt, anyone could find the terms by trying likely ones against the digest.
+        terms = msgspec.to_builtins(enclosure) | {"salt": secrets.token_hex(16)}
+        plain = json.dumps(terms, separators=(",", ":")).encode() + b"\n"
+        document = msgspec.structs.replace(
+            document,
+            enclosure=seal(universe.vault, OFFICES, document, plain),
+            enclosure_sha256=hashlib.sha256(plain).hexdigest(),
+        )
     return Letter.create(
         code=serial[:CODE_LENGTH],
         kind=message.kind(),
@@ -172,8 +195,25 @@ def write(
         written=universe.now,
         envelope=document.canonical(),
         copy=copy,
-        **terms,
+        life=life,
+        held_at_id=held_at_id,
     )
+
+
+def stamp(vault: Vault, letter: Letter) -> bytes:
+    """Return the keyed digest that vouches for a letter until it is signed.
+
+    Without it, the beacon would sign whatever someone had put in the row meanwhile.
+    """
+    parties = letter.sender, letter.addressee
+    terms = letter.written, letter.life, letter.held_at_id
+    digest = hashlib.sha256(letter.envelope).hexdigest()
+    return vault.digest(json.dumps(["unsent", letter.code, letter.kind, *parties, *terms, digest]))
+
+
+def seal(vault: Vault, owner: str, document: Document, plain: bytes) -> bytes:
+    """Seal a part of a document to the owner of a key."""
+    return sealing.seal(sealing.public_key(vault.sealing_key(owner)), document.context, plain)
 
 
 def derived_letter(
@@ -196,7 +236,7 @@ def derived_letter(
         addressee=PUBLIC.principal,
         event_at=event_at,
         observed_at=event_at,
-        body=body_of(message),
+        body=as_body(message),
     )
     letter = Letter(
         code=serial[:CODE_LENGTH],
@@ -210,69 +250,25 @@ def derived_letter(
     return letter
 
 
-def document_of(letter: Letter) -> Document:
-    return msgspec.json.decode(letter.envelope, type=Document)
-
-
 def sign(universe: Universe, letter: Letter, origin_id: int, dispatched: Seconds) -> None:
     """Record where and when a letter is dispatched, and sign it.
 
     Call this as it is handed to a beacon.
     """
     letter.origin_id, letter.dispatched = origin_id, dispatched
-    letter.envelope = _routed(document_of(letter), letter).canonical()
+    document = msgspec.json.decode(letter.envelope, type=Document)
+    letter.envelope = routed(document, letter).canonical()
     sender = Party.at(letter.sender)
     letter.signature = signature_of(universe.vault, sender, letter.kind, letter.envelope)
 
 
-def _routed(document: Document, letter: Letter) -> Document:
-    """Return a document with its routing fields set from the letter's columns."""
+def routed(document: Document, letter: Letter) -> Document:
+    """Return a document with its place and time of dispatch set from the letter's columns."""
     assert letter.origin_id is not None and letter.dispatched is not None
     return msgspec.structs.replace(
         document,
-        serial=letter.code + document.serial[CODE_LENGTH:],
-        kind=letter.kind,
-        sender=Party.at(letter.sender).principal,
-        addressee=Party.at(letter.addressee).principal,
         origin=atlas.system(letter.origin_id).name,
         dispatched_at=letter.dispatched,
         expires_at=None if letter.life is None else letter.dispatched + letter.life,
         held_at=None if letter.held_at_id is None else atlas.system(letter.held_at_id).name,
     )
-
-
-def verified(universe: Universe, letter: Letter) -> Document | None:
-    """Return a letter's document, or None if its signature or its columns do not match it."""
-    key = public_key(universe.vault, Party.at(letter.sender))
-    if not signing.verifies(key, purpose(letter.kind), letter.envelope, letter.signature):
-        return None
-    document = document_of(letter)
-    return document if document == _routed(document, letter) else None
-
-
-def contents(universe: Universe, letter: Letter, reader: Party) -> dict[str, Any] | None:
-    """Return a letter's body, or None if it is sealed and the reader cannot open it.
-
-    A sealed letter opens only for its addressee and its sender.
-    """
-    document = document_of(letter)
-    if document.sealed is None:
-        return document.body
-    sealed = document.sealed if reader.address == letter.addressee else letter.copy or b""
-    body = sealing.unseal(universe.vault.sealing_key(reader.address), document.context, sealed)
-    return None if body is None else msgspec.json.decode(body, type=dict[str, Any])
-
-
-def receive(universe: Universe, letter: Letter, receiver: Party, system_id: int) -> None:
-    """Act on a letter, unless it is forged, misdirected or a copy."""
-    document = verified(universe, letter) if letter.addressee == receiver.address else None
-    body = contents(universe, letter, receiver) if document else None
-    if document is None or body is None or Receipt.find(document.serial):
-        log.warning("%s rejected letter %s", receiver.address, letter.id)
-        return
-    Receipt.create(id=document.serial)
-    letter.received_at_id = system_id
-    assert letter.origin_id is not None and letter.dispatched is not None
-    route = letter.origin_id, letter.dispatched
-    envelope = Envelope(letter.code, Party.at(letter.sender), receiver, *route)
-    on_mail.run(letter.kind, msgspec.json.encode(body), universe, envelope)

@@ -139,7 +139,6 @@ def send(
 ) -> Letter:
     sender, addressee = Party(Role.CAPTAIN, ship.captain_id), Party(Role.CAPTAIN, to_id)
     journal.pay(universe, ship, Charge(TransactionKind.POSTAGE, postage.price), addressee.name)
-    terms = {"life": postage.weeks * WEEK, "held_at_id": postage.held_at_id}
     return post.send(
         universe,
         sender,
@@ -147,7 +146,8 @@ def send(
         origin_id=ship.system_id,
         message=message,
         event_at=event_at,
-        **terms,
+        life=postage.weeks * WEEK,
+        held_at_id=postage.held_at_id,
     )
 
 
@@ -167,11 +167,10 @@ def _announce(universe: Universe, envelope: Envelope, letter: Personal) -> None:
 @on_mail(Acknowledgment)
 def _note_receipt(universe: Universe, envelope: Envelope, receipt: Acknowledgment) -> None:
     """Mark the original letter as received, and keep the receipt itself out of the inbox."""
-    for own in letters_coded(envelope.code):
-        own.received_at_id = None
+    envelope.letter.received_at_id = None
     parties = envelope.addressee.address, envelope.sender.address
     for letter in letters_coded(receipt.letter):
-        if (letter.sender, letter.addressee) == parties:
+        if letter.is_sound and (letter.sender, letter.addressee) == parties:
             letter.receipted = envelope.dispatched
 
 

@@ -5,10 +5,15 @@ who lands there can bring it without warning. One who lands elsewhere is still a
 away, so each letter's arrival is checked again within that time.
 """
 
+import logging
+
+import msgspec
+
 from models.mail import (
     Letter,
     Mailbox,
     Parting,
+    Receipt,
     blocks_by,
     letters_aboard,
     letters_awaited_at,
@@ -20,10 +25,12 @@ from models.ships import Phase, Ship
 from sim.core import events
 from sim.core.units import Seconds
 from sim.core.universe import Universe
-from sim.mail import envelopes, knowledge, records
-from sim.mail.envelopes import PUBLIC, Message, Party, Role
+from sim.mail import envelopes, knowledge, records, verification
+from sim.mail.envelopes import PUBLIC, Envelope, Message, Party, Role, on_mail
 from sim.traffic import carriage
 from sim.traffic.network import LEG
+
+log = logging.getLogger(__name__)
 
 
 class LetterDue(events.Event, frozen=True, tag="letter_due"):
@@ -42,12 +49,25 @@ def send(
     message: Message,
     *,
     event_at: Seconds | None = None,
-    **terms: int | None,
+    life: Seconds | None = None,
+    held_at_id: int | None = None,
+    enclosure: msgspec.Struct | None = None,
 ) -> Letter:
     """Write and dispatch a letter. With no origin, it waits aboard for the next beacon."""
-    letter = envelopes.write(universe, sender, addressee, message, event_at, **terms)
-    if origin_id is not None:
-        _dispatch(universe, letter, origin_id)
+    letter = envelopes.write(
+        universe,
+        sender,
+        addressee,
+        message,
+        event_at,
+        life=life,
+        held_at_id=held_at_id,
+        enclosure=enclosure,
+    )
+    if origin_id is None:
+        letter.signature = envelopes.stamp(universe.vault, letter)
+    else:
+        dispatch(universe, letter, origin_id)
     return letter
 
 
@@ -62,7 +82,8 @@ def broadcast(
     return send(universe, sender, PUBLIC, origin_id=origin_id, message=message, event_at=event_at)
 
 
-def _dispatch(universe: Universe, letter: Letter, origin_id: int) -> None:
+def dispatch(universe: Universe, letter: Letter, origin_id: int) -> None:
+    """Hand a written letter to a system's beacon, where it is signed and starts to spread."""
     envelopes.sign(universe, letter, origin_id, universe.now)
     addressee = Party.at(letter.addressee)
     if addressee.role is Role.OFFICE:
@@ -74,48 +95,68 @@ def _dispatch(universe: Universe, letter: Letter, origin_id: int) -> None:
 def _deliver_or_wait(universe: Universe, letter: Letter, system_id: int | None) -> None:
     """Deliver a letter if it has reached this system, or else schedule the next check.
 
-    An expired letter is closed. With no system, the letter stops being awaited.
+    An expired or forged letter is closed. With no system, the letter stops being awaited.
     """
-    if letter.closed is not None or letter.origin_id is None or letter.dispatched is None:
+    if letter.is_sound and (letter.closed is not None or letter.dispatched is None):
         return
     now, letter.awaited_at_id = universe.now, None
     events.cancel(LetterDue, letter.id)
-    if letter.life is not None and now > letter.dispatched + letter.life:
+    if (envelope := verification.verify(letter)) is None:
+        letter.closed = now
+        log.warning("rejected letter %s, which fails its check", letter.id)
+    elif letter.life is not None and now > envelope.dispatched + letter.life:
         letter.closed = now
     elif system_id is not None and letter.held_at_id in (None, system_id):
-        due = carriage.arrival_by(letter.origin_id, system_id, letter.dispatched, now + LEG)
-        if due <= now:
-            letter.closed = now
-            _hand_over(universe, letter, system_id)
-        else:
+        due = carriage.arrival_by(envelope.origin_id, system_id, envelope.dispatched, now + LEG)
+        if due > now:
             letter.awaited_at_id = system_id
             events.schedule(universe, LetterDue(letter.id), due)
+            return
+        letter.closed = now
+        if not _is_blocked(envelope):
+            receive(universe, envelope, system_id)
 
 
-def _hand_over(universe: Universe, letter: Letter, system_id: int) -> None:
-    sender, addressee = Party.at(letter.sender), Party.at(letter.addressee)
-    blocks = blocks_by(addressee.id) if sender.role is addressee.role is Role.CAPTAIN else ()
-    if all(block.player_id != sender.id for block in blocks):
-        envelopes.receive(universe, letter, addressee, system_id)
+def _is_blocked(envelope: Envelope) -> bool:
+    sender, addressee = envelope.sender, envelope.addressee
+    if not (sender.role is addressee.role is Role.CAPTAIN):
+        return False
+    return any(block.player_id == sender.id for block in blocks_by(addressee.id))
+
+
+def receive(universe: Universe, envelope: Envelope, system_id: int) -> None:
+    """Have a letter's addressee act on it, unless its seal is broken or they already have."""
+    letter, document, addressee = envelope.letter, envelope.document, envelope.addressee
+    body = verification.body_of(envelope, addressee)
+    if body is None or Receipt.find(document.serial):
+        log.warning("%s rejected letter %s", addressee.address, letter.id)
+        return
+    Receipt.create(id=document.serial)
+    letter.received_at_id = system_id
+    # The office that serves an order opens its terms, and seals them again to its subject.
+    if terms := verification.enclosure_of(envelope, Party(Role.OFFICE, system_id)):
+        letter.copy = envelopes.seal(universe.vault, addressee.address, document, terms)
+    on_mail.run(document.kind, msgspec.json.encode(body), universe, envelope)
 
 
 @events.on_event(LetterDue)
 def _check_letter(universe: Universe, event: LetterDue) -> None:
     letter = Letter.get_by_id(event.subject)
-    _deliver_or_wait(universe, letter, letter.awaited_at_id)
+    _deliver_or_wait(universe, letter, letter.awaited_at_id if letter.is_sound else None)
 
 
 def bag_lands(universe: Universe, system_id: int) -> None:
     """Deliver the letters that a player's mailbag has just brought to a system."""
     awaited = (each for each in letters_awaited_at(system_id) if each.is_sound)
     letters = [(each, each.origin_id, each.dispatched) for each in awaited]
+    letters = [each for each in letters if None not in each]
     if letters:
         since = min(not_null(dispatched) for *_, dispatched in letters)
         marks = knowledge.view_at(system_id, universe.now).horizon(since, universe.now)
         for letter, origin_id, dispatched in letters:
             if marks.get(not_null(origin_id), -1) < not_null(dispatched):
                 continue
-            if Party.at(letter.addressee).role is Role.CAPTAIN:
+            if letter.addressee.startswith(Role.CAPTAIN):
                 # Use a separate event, so that a fault in one captain's records blocks no other.
                 events.schedule(universe, LetterDue(letter.id), universe.now)
             else:
@@ -143,8 +184,9 @@ def collect(universe: Universe, captain_id: int) -> None:
     for letter in letters_awaiting(captain.address):
         _deliver_or_wait(universe, letter, system_id)
     for letter in letters_aboard(captain.address):
-        if not records.holding(captain_id, letter.written):
-            _dispatch(universe, letter, system_id)
+        is_readable = verification.body_aboard(letter, captain) is not None
+        if is_readable and not records.holding(captain_id, letter.written):
+            dispatch(universe, letter, system_id)
 
 
 @events.on_event(RecordsDue)

@@ -8,7 +8,7 @@ from models.traffic import Passage
 from sim.core.units import Seconds
 from sim.core.universe import Universe
 from sim.mail import envelopes, knowledge
-from sim.mail.envelopes import Message, Party, Role
+from sim.mail.envelopes import Envelope, Message, Party, Role
 from sim.traffic import carriage, services
 from sim.traffic.network import Hop
 from sim.worlds import atlas
@@ -57,11 +57,9 @@ def carrier_of(universe: Universe, hop: Hop) -> tuple[str, str | None]:
     return passage.ship_name, Party(Role.CAPTAIN, passage.captain_id).name
 
 
-def custody_receipt(universe: Universe, letter: Letter, hop: Hop) -> Letter:
+def custody_receipt(universe: Universe, carried: Envelope, hop: Hop) -> Letter:
     beacon, name = Party(Role.BEACON, hop.destination_id), atlas.system(hop.destination_id).name
-    custody = Custody(
-        envelopes.document_of(letter).serial, carrier_of(universe, hop)[0], hop.departs
-    )
+    custody = Custody(carried.document.serial, carrier_of(universe, hop)[0], hop.departs)
     serial = universe.stream("custody", custody.letter, name).code(envelopes.SERIAL_LENGTH)
     return envelopes.derived_letter(
         universe,

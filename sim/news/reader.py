@@ -15,11 +15,10 @@ from msgspec import Struct
 from models.mail import Letter, dispatches_to, letters_coded
 from models.players import Player
 from models.polities import all_polities
-from models.rows import not_null
 from sim.core.dice import CODE_ALPHABET
 from sim.core.units import DAY, Credits, Seconds
 from sim.core.universe import Universe
-from sim.mail import background, envelopes, knowledge
+from sim.mail import background, envelopes, knowledge, verification
 from sim.mail.background import HOPS, LIFE, Edition, MailKind
 from sim.mail.envelopes import PUBLIC, Message, Party, Role
 from sim.ships.names import vessel_name
@@ -92,15 +91,17 @@ class NewsItem(Struct, frozen=True):
         )
 
 
-def _item_of_letter(letter: Letter) -> NewsItem:
-    document = envelopes.document_of(letter)
+def _item_of_letter(letter: Letter) -> NewsItem | None:
+    """Return the news in a broadcast, or None if it fails its check."""
+    if (envelope := verification.verify(letter)) is None or envelope.addressee != PUBLIC:
+        return None
     return NewsItem(
-        code=letter.code,
-        origin_id=not_null(letter.origin_id),
-        dispatched=not_null(letter.dispatched),
-        event_at=document.event_at,
-        kind=letter.kind,
-        body=document.body or {},
+        code=envelope.code,
+        origin_id=envelope.origin_id,
+        dispatched=envelope.dispatched,
+        event_at=envelope.document.event_at,
+        kind=envelope.document.kind,
+        body=envelope.document.body or {},
         letter=letter,
     )
 
@@ -131,7 +132,7 @@ def _items_of_edition(
                     dispatched=edition.dispatched,
                     event_at=event_at,
                     kind=kind,
-                    body=envelopes.body_of(posted),
+                    body=envelopes.as_body(posted),
                     message=posted,
                     serial=serial,
                 )
@@ -150,7 +151,7 @@ def _local_event_items(universe: Universe, edition: Edition) -> Iterator[NewsIte
             dispatched=edition.dispatched,
             event_at=event.began,
             kind=message.kind(),
-            body=envelopes.body_of(message),
+            body=envelopes.as_body(message),
             message=message,
             serial=serial,
         )
@@ -197,9 +198,11 @@ class Reader:
         for id, origin, dispatched in dispatches_to(PUBLIC.address, self._since):
             if (
                 origin_id in (None, origin)
+                and isinstance(dispatched, int)
                 and self._horizon.get(origin, dispatched - 1) >= dispatched
+                and (item := _item_of_letter(Letter.get_by_id(id)))
             ):
-                yield _item_of_letter(Letter.get_by_id(id))
+                yield item
         yield from (each for each in self._foundings() if origin_id in (None, each.origin_id))
 
     def _foundings(self) -> Iterator[NewsItem]:
@@ -215,8 +218,11 @@ class Reader:
         stale = knowledge.view_at(self._place, self._since).horizon(first, self._since)
         for polity in reversed(old):
             origin, sent = polity.capital_id, polity.policies[0].ordered
-            if polity.headline_id and heard.get(origin, -1) >= sent > stale.get(origin, -1):
-                yield _item_of_letter(Letter.get_by_id(polity.headline_id))
+            if not (polity.headline_id and heard.get(origin, -1) >= sent > stale.get(origin, -1)):
+                continue
+            item = _item_of_letter(Letter.get_by_id(polity.headline_id))
+            if item and (item.origin_id, item.dispatched) == (origin, sent):
+                yield item
 
     def _origins(self, kinds: Collection[MailKind]) -> Iterator[tuple[int, list[MailKind]]]:
         """Yield each system whose background items are in scope, with the kinds that are."""
@@ -264,11 +270,9 @@ class Reader:
 
     def find(self, code: str) -> NewsItem | None:
         """Return the item with this code, or None if the captain has no such item."""
-        for letter in letters_coded(code):
-            if letter.addressee != PUBLIC.address:
-                continue
-            if self._view.has(not_null(letter.origin_id), not_null(letter.dispatched)):
-                return _item_of_letter(letter)
+        for real in filter(None, map(_item_of_letter, letters_coded(code))):
+            if self._view.has(real.origin_id, real.dispatched):
+                return real
         today = self._universe.now // DAY
         days = range(today - LONGEST_LIFE // DAY, today + 1)
         if (day := next((day for day in days if code.startswith(_day_code(day))), None)) is None:

@@ -3,7 +3,6 @@
 Rulebook: Markets and negotiation; Law, legality, and services.
 """
 
-from models.legal_orders import LegalOrderKind
 from models.money import Account, TransactionKind
 from models.people import people_aboard
 from models.ships import CargoLot, Ship, lots_aboard
@@ -154,12 +153,12 @@ def inspect(universe: Universe, ship: Ship) -> None:
         journal.pay(universe, ship, Charge(TransactionKind.FINE, paid), lot.code)
         unpaid += fine - paid
     if unpaid:
-        filing.file(
+        filing.file_warrant(
             universe,
             ship,
-            LegalOrderKind.WARRANT,
-            cause="an unpaid customs fine",
-            amount=unpaid,
+            "an unpaid customs fine",
+            unpaid,
+            complainant=f"{system.name} customs",
             office_id=system.id,
         )
 

@@ -1,9 +1,10 @@
 """Set-ups for the examples of the combat, career and law commands. See `stage`."""
 
-from models.legal_orders import Instrument, Prisoner
+from models.legal_orders import Prisoner
 from sim.careers import prizes
 from sim.core.units import HOUR
 from sim.law import enforcement
+from sim.legal_orders import orders
 from tests.support import fighting
 
 
@@ -55,7 +56,7 @@ def wanted(game):
 def arrested(game):
     wanted(game)
     warrant = game.run("warrants")["instruments"][0]["id"]
-    game.do(lambda u: enforcement.detain(u, game.ship(), Instrument.get_by_id(warrant), "Sol"))
+    game.do(lambda u: enforcement.detain(u, game.ship(), orders.find(warrant), "Sol"))
     game.advance(1)
 
 

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from models.careers import CommissionKind, Mission
 from models.encounters import VesselRole
-from models.legal_orders import Instrument
 from sim.careers import openings
 from sim.combat.rules import Action
 from sim.combat.vessel import Order
@@ -16,6 +15,7 @@ from sim.core.units import WEEK
 from sim.encounters import fights
 from sim.flight.stations import DEPARTURE, PORT
 from sim.law import enforcement
+from sim.legal_orders import orders
 from sim.traffic import carriage
 from sim.worlds import atlas
 from tests.support import fighting
@@ -51,7 +51,7 @@ def mail_reaches(name, origin="Sol", sent=0):
 
 
 def warrant(code):
-    return Instrument.get_by_id(code)
+    return orders.find(code)
 
 
 def history(game, player="ada"):

@@ -1,6 +1,6 @@
 """The operator's `advance`, `audit` and `help` commands, which `cepheus admin` runs."""
 
-from itertools import islice
+from itertools import chain, islice
 from typing import Annotated
 
 from models.integrity import READ_ERRORS
@@ -14,6 +14,7 @@ from shell.syntax.kinds import Span, Text
 from shell.views.help import Help, help_on
 from shell.wording.sentences import sentence, worded
 from sim.audit.books import book_faults
+from sim.audit.signatures import signature_faults
 from sim.audit.storage import storage_faults
 from sim.core.facts import Refusal
 from sim.core.units import Seconds
@@ -77,12 +78,13 @@ def run_audit(context: Context) -> Audited:
     """Check that the universe adds up.
 
     It checks that every page and record can be read, the journal against every balance, cargo
-    and stores against capacity, and that every ship under way has its next event. It reads a
-    snapshot, so play goes on.
+    and stores against capacity, and that every ship under way has its next event. It verifies
+    every signature and opens every seal, and shows no letter's text. It reads a snapshot, so play
+    goes on.
     """
     faults = list(islice(storage_faults(), MOST_FAULTS + 1))
     try:
-        faults += islice(book_faults(), MOST_FAULTS + 1 - len(faults))
+        faults += islice(chain(book_faults(), signature_faults()), MOST_FAULTS + 1 - len(faults))
     except READ_ERRORS:
         if not faults:
             raise

@@ -113,7 +113,7 @@ def show_career(
     """
     captain, cruise = context.captain, Cruise.find(context.captain.id)
     naval = captain.career is Career.NAVY
-    recent = commissions_of(captain.id, RECENT)
+    recent = filter(commissions.is_signed, commissions_of(captain.id, RECENT))
     jobs = [job_row(context, c) for c in recent if c.stage not in (Stage.SETTLED, Stage.FAILED)]
     most = MOST_LISTED if all_ else RECENT
     past = milestones_of(captain.id, most + 1)

@@ -5,9 +5,8 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from models.legal_orders import Detention, Instrument, LegalOrderKind
+from models.legal_orders import Detention, LegalOrderKind
 from models.mail import Mailbox
-from models.ships import Ship
 from shell.context import Context
 from shell.screen.figures import game_time, money, percent, words
 from shell.screen.page import Column, Page, Style
@@ -20,7 +19,8 @@ from sim.core.resolution import success_chance
 from sim.core.units import Credits, Seconds
 from sim.law import enforcement, warrants
 from sim.law.forecast import Forecast
-from sim.legal_orders import filing
+from sim.legal_orders import orders
+from sim.legal_orders.orders import Order
 from sim.worlds import atlas
 from sim.worlds.atlas import StarSystem
 
@@ -39,9 +39,9 @@ class WhichWarrant(Refusal):
     count: int
 
 
-def _open_warrants(context: Context) -> list[Instrument]:
-    served = filing.served_on(context.captain.id)
-    return [each for each in served if each.writ is LegalOrderKind.WARRANT and each.lifted is None]
+def _open_warrants(context: Context) -> list[Order]:
+    served = orders.served_on(context.captain.id)
+    return [each for each in served if each.kind is LegalOrderKind.WARRANT and each.lifted is None]
 
 
 def _codes(context: Context) -> Iterator[Suggestion]:
@@ -51,7 +51,7 @@ def _codes(context: Context) -> Iterator[Suggestion]:
 _WARRANT = Word("its code; omit it if you have only one", suggest=_codes)
 
 
-def _find(context: Context, code: str | None) -> Instrument:
+def _find(context: Context, code: str | None) -> Order:
     """Return the warrant with this code, or else the one arrested under, or the only open one."""
     if code is not None:
         return warrants.find(context.captain.id, code)
@@ -75,6 +75,7 @@ class InstrumentRow(Struct, frozen=True):
     evidence_percent: int
     assessment_credits: Credits | None
     """What is left to pay, to satisfy a warrant."""
+    complainant: str | None
 
 
 class Warrants(Result, frozen=True):
@@ -92,6 +93,8 @@ class Warrants(Result, frozen=True):
             page.heading(f"{words(row.kind).capitalize()} {row.id}")
             amount = "bounty" if row.kind is LegalOrderKind.WARRANT else f"{row.ship_name} owed"
             facts = [f"for {row.cause}", f"{amount} {money(row.amount_credits)}"]
+            if row.complainant:
+                facts += [f"brought by {row.complainant}"]
             facts += [f"signed at {row.office}", game_time(row.issued_at)]
             if row.assessment_credits is not None:
                 facts += [f"severity {row.severity}", f"evidence {row.evidence_percent}%"]
@@ -122,14 +125,14 @@ def list_warrants(
     Each is signed at one office and spreads by mail, so one may exist that you have not
     yet heard of. Its code works with trace and export. See: help law
     """
-    served = sorted(filing.served_on(context.captain.id), key=lambda each: each.lifted is None)
+    served = sorted(orders.served_on(context.captain.id), key=lambda each: each.lifted is None)
     shown = served if all_ else served[-MOST_LISTED:]
     rows = [
         InstrumentRow(
             id=each.id,
-            kind=each.writ,
+            kind=each.kind,
             cause=each.cause,
-            ship_name=Ship.get_by_id(each.ship_id).name,
+            ship_name=each.vessel,
             office=atlas.system(each.office_id).name,
             amount_credits=each.amount,
             issued_at=each.issued,
@@ -137,8 +140,9 @@ def list_warrants(
             severity=each.severity,
             evidence_percent=each.evidence,
             assessment_credits=warrants.still_owed(each)
-            if each.writ is LegalOrderKind.WARRANT and each.lifted is None
+            if each.kind is LegalOrderKind.WARRANT and each.lifted is None
             else None,
+            complainant=each.complainant,
         )
         for each in shown
     ]
@@ -217,10 +221,11 @@ def reach(
     """Estimate where a warrant has got to, and its resolution if it has one.
 
     A port with an authority acts when its Law Level and the severity add up to 8 in the polity
-    that issued it, or 14 elsewhere (17, on evidence under 75%).
+    that issued it, or 14 elsewhere (17, on evidence under 75%). The port that issued it always
+    acts, unless it is for an attack on a ship.
     """
     served = [
-        each for each in filing.served_on(context.captain.id) if each.writ is LegalOrderKind.WARRANT
+        each for each in orders.served_on(context.captain.id) if each.kind is LegalOrderKind.WARRANT
     ]
     if warrant is not None:
         served = [each for each in served if each.id == warrant.upper()]

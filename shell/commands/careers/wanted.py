@@ -7,7 +7,6 @@ from msgspec import Struct
 
 from models.damage import DAMAGE
 from models.legal_orders import prisoners_aboard
-from models.ships import Ship
 from shell.context import Context
 from shell.screen.figures import money
 from shell.screen.page import Column, Page
@@ -16,7 +15,8 @@ from shell.syntax.declaration import DOCKED, Proposal, command
 from shell.wording.routes import station_text
 from sim.core.units import YEAR, Credits
 from sim.encounters import scan
-from sim.law import enforcement, hunting, warrants
+from sim.law import fugitives, hunting, warrants
+from sim.mail.envelopes import Party, Role
 
 MOST_POSTED = 30
 
@@ -27,7 +27,7 @@ class WantedRow(Struct, frozen=True):
     bounty_credits: Credits
     cause: str
     warrant: str | None
-    """The code of the warrant if the person is a player's captain, or else None."""
+    """The code of the warrant, which `trace` and `export` take."""
     place: str | None
     """Where a fugitive's vessel is, or None for a player's captain."""
 
@@ -48,10 +48,11 @@ class Wanted(Result, frozen=True):
             Column("Bounty", right=True),
             Column("Aboard", folds=True),
             Column("At", folds=True),
+            Column("Warrant", folds=True),
             Column("For", folds=True),
         )
         rows = (
-            (r.person, f"{r.bounty_credits:,}", r.vessel, r.place or "", r.cause)
+            (r.person, f"{r.bounty_credits:,}", r.vessel, r.place or "", r.warrant or "", r.cause)
             for r in self.wanted
         )
         page.table(columns, rows)
@@ -73,7 +74,7 @@ def wanted(context: Context) -> Wanted:
     rows = []
     for each in islice(posted, MOST_POSTED):
         with suppress(*DAMAGE):
-            person = enforcement.name_of(Ship.get_by_id(each.ship_id))
+            person = Party(Role.CAPTAIN, each.captain_id).name
             rows.append(
                 WantedRow(
                     person=person,
@@ -85,17 +86,15 @@ def wanted(context: Context) -> Wanted:
                 )
             )
     for vessel in scan.background_vessels(universe, context.ship):
-        if vessel.fugitive:
-            bounty = hunting.bounty_on(universe, vessel)
-            place = station_text(vessel.station)
+        if here and (notice := fugitives.warrant_for(universe, here, vessel)):
             rows.append(
                 WantedRow(
-                    person=vessel.fugitive,
-                    vessel=vessel.name,
-                    bounty_credits=bounty,
-                    cause="flight from justice",
-                    warrant=None,
-                    place=place,
+                    person=notice.person,
+                    vessel=notice.vessel,
+                    bounty_credits=notice.bounty_credits,
+                    cause=notice.cause,
+                    warrant=notice.code,
+                    place=station_text(vessel.station),
                 )
             )
     return Wanted(rows, more=next(posted, None) is not None)
@@ -130,7 +129,10 @@ class HandedOver(Change, frozen=True):
 def list_prisoners(context: Context) -> Prisoners:
     """List the prisoners aboard."""
     return Prisoners(
-        [PrisonerRow(each.name, each.bounty) for each in prisoners_aboard(context.ship.id)]
+        [
+            PrisonerRow(each.name, hunting.bounty_for(each))
+            for each in prisoners_aboard(context.ship.id)
+        ]
     )
 
 

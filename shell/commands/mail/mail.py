@@ -1,11 +1,14 @@
 """Commands to send, list and read letters."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
+import msgspec
 from msgspec import Struct
 
+from models.damage import DamagedRecord
 from models.mail import (
     Letter,
     letters_aboard,
@@ -15,6 +18,7 @@ from models.mail import (
     sent_before,
 )
 from models.players import Player
+from models.rows import not_null
 from shell.arguments.mail import AT, PAGE, PLAYER, WEEKS, find_player, own_party
 from shell.arguments.rows import remember_rows
 from shell.context import Context
@@ -29,14 +33,17 @@ from shell.wording.sentences import message_text, worded
 from sim.charting import known
 from sim.core.facts import Refusal
 from sim.core.units import Seconds
-from sim.mail import envelopes, letters
-from sim.mail.envelopes import Party, Role
+from sim.legal_orders import orders
+from sim.mail import envelopes, letters, verification
+from sim.mail.envelopes import Envelope, Party, Role
 from sim.mail.letters import Personal
 from sim.players import listings
 from sim.worlds import atlas
 
 MOST_NUMBERED = 2000
 """How many rows of a list can be named by number. Later rows are named by their ids."""
+UNVERIFIED = "unverified"
+"""What a list gives as the kind and the other party of a message that fails its check."""
 
 
 @worded
@@ -44,6 +51,13 @@ class NoSuchLetter(Refusal):
     """You have no message {typed}. See: mail list"""
 
     typed: str
+
+
+@worded
+class NotGenuine(Refusal):
+    """Message {id} fails its check, so nothing in it can be trusted. Tell the operator."""
+
+    id: str
 
 
 @worded
@@ -56,8 +70,9 @@ def party_text(party: Party) -> str:
 
 
 def _inbox(context: Context) -> Iterator[Suggestion]:
-    for letter in letters_received(own_party(context).address, PAGE):
-        yield letter.code, f"{words(letter.kind)} from {party_text(Party.at(letter.sender))}"
+    letters = letters_received(own_party(context).address, PAGE)
+    for envelope in filter(None, map(verification.verify, letters)):
+        yield envelope.code, f"{words(envelope.document.kind)} from {party_text(envelope.sender)}"
 
 
 _TEXT = Private("what to say", label="TEXT")
@@ -68,9 +83,17 @@ def own_letter(context: Context, code: str) -> Letter | None:
     """Return the letter with this code if the captain sent or received it, or else None."""
     address = own_party(context).address
     for letter in letters_coded(code.upper()):
-        if letter.sender == address or (letter.addressee == address and letter.received_at_id):
-            return letter
+        with suppress(DamagedRecord):
+            if (letter.addressee == address and letter.received_at_id) or letter.sender == address:
+                return letter
     return None
+
+
+def genuine(letter: Letter) -> Envelope:
+    """Return a letter's verified envelope, or refuse to go on with it."""
+    if (envelope := verification.verify(letter)) is None:
+        raise NotGenuine(letter.code)
+    return envelope
 
 
 def code_for(context: Context, typed: str, *listed_by: str) -> str:
@@ -85,7 +108,10 @@ def code_for(context: Context, typed: str, *listed_by: str) -> str:
 
 
 def _find(context: Context, typed: str) -> Letter:
-    if (letter := own_letter(context, code_for(context, typed, "mail list", "mail sent"))) is None:
+    code = code_for(context, typed, "mail list", "mail sent")
+    if order := next((o for o in orders.served_on(context.captain.id) if o.id == code), None):
+        return Letter.get_by_id(not_null(order.row.letter_id))
+    if (letter := own_letter(context, code)) is None:
         raise NoSuchLetter(quoted(typed))
     return letter
 
@@ -130,6 +156,7 @@ def reply(
 ) -> Proposal[Posting]:
     """Answer a letter."""
     letter = _find(context, id)
+    _contents(letter, own_party(context))  # which refuses a letter whose sender is in doubt
     other = Party.at(
         letter.sender if letter.addressee == own_party(context).address else letter.addressee
     )
@@ -209,21 +236,23 @@ def inbox(
     found = found if all_ else found[:PAGE]
     remember_rows(context, "mail list", (code for *_, code in found))
 
-    def read(letters: Iterable[tuple[int, Letter]]) -> Inbox:
-        return Inbox([_inbox_row(number, letter) for number, letter in letters], more)
+    def read(keys: Iterable[tuple[int, _LetterKey]]) -> Inbox:
+        return Inbox([_inbox_row(number, key) for number, key in keys], more)
 
     return _read_part(found, first_number=1, search=search if all_ else None, read=read)
 
 
-def _inbox_row(number: int, letter: Letter) -> InboxRow:
+def _inbox_row(number: int, key: _LetterKey) -> InboxRow:
+    received, letter_id, code = key
+    envelope = verification.verify(Letter.get_by_id(letter_id))
     return InboxRow(
         number=number,
-        id=letter.code,
-        sender=party_text(Party.at(letter.sender)),
-        kind=letter.kind,
-        dispatched_at=letter.dispatched or 0,
-        received_at=letter.closed or 0,
-        unread=is_unread(letter),
+        id=code,
+        sender=party_text(envelope.sender) if envelope else UNVERIFIED,
+        kind=envelope.document.kind if envelope else UNVERIFIED,
+        dispatched_at=envelope.dispatched if envelope else received,
+        received_at=received,
+        unread=envelope is not None and is_unread(envelope.letter),
     )
 
 
@@ -235,7 +264,7 @@ def _read_part[R: Result](
     found: list[_LetterKey],
     first_number: int,
     search: Callable[[Seconds, int, int], list[_LetterKey]] | None,
-    read: Callable[[Iterable[tuple[int, Letter]]], R],
+    read: Callable[[Iterable[tuple[int, _LetterKey]]], R],
 ) -> ListPart[R]:
     """Read the next part of a list of letters.
 
@@ -245,9 +274,8 @@ def _read_part[R: Result](
     if search and shown and not rest:
         time, letter_id, _ = shown[-1]
         rest = search(time, letter_id, PART_ROWS)
-    letters = (Letter.get_by_id(letter_id) for _, letter_id, _ in shown)
     read_next = partial(_read_part, rest, first_number + len(shown), search, read) if rest else None
-    return ListPart(read(enumerate(letters, first_number)), read_next, uses_caches=True)
+    return ListPart(read(enumerate(shown, first_number)), read_next, uses_caches=True)
 
 
 @command("mail", topic="Mail", example="mail")
@@ -296,11 +324,25 @@ def origin_name(context: Context, system_id: int | None) -> str | None:
     return atlas.system(system_id).name if charted else "an uncharted system"
 
 
+def _contents(letter: Letter, reader: Party) -> dict[str, Any]:
+    """Return all that a captain can read in their own message, or refuse if any fails its check."""
+    if (unsent := verification.body_aboard(letter, reader)) is not None:
+        return unsent
+    envelope = genuine(letter)
+    if (body := verification.body_of(envelope, reader)) is None:
+        raise NotGenuine(envelope.code)
+    if envelope.document.enclosure is None:
+        return body
+    if (terms := verification.enclosure_of(envelope, reader)) is None:
+        raise NotGenuine(envelope.code)
+    return body | msgspec.json.decode(terms, type=dict[str, Any])
+
+
 @command("mail read", topic="Mail", example="mail read K7M2QXDA")
 def read(context: Context, id: Annotated[str, _ID]) -> Opened:
     """Open a message that you have received or sent."""
     letter, reader = _find(context, id), own_party(context)
-    body = envelopes.contents(context.universe, letter, reader) or {}
+    body = _contents(letter, reader)
     incoming = letter.addressee == reader.address and letter.received_at_id is not None
     if incoming and is_unread(letter) and not context.no_writes:
         letter.read = True
@@ -326,7 +368,7 @@ class SentRow(Struct, frozen=True):
     kind: str
     written_at: Seconds
     state: str
-    """What the sender knows of it: aboard, sent, received, or expired with no receipt."""
+    """What the sender knows: aboard, sent, received, expired with no receipt, or unverified."""
 
 
 class Outbox(Result, frozen=True):
@@ -380,7 +422,8 @@ def outbox(
     all_: Annotated[bool, Unpaged(f"every one, not the last {PAGE}")] = False,
 ) -> ListPart[Outbox]:
     """List the letters and filings that you have sent, latest first."""
-    address, now = own_party(context).address, context.now
+    sender, now = own_party(context), context.now
+    address = sender.address
     search = partial(sent_before, address)
     aboard = [(now, each.id, each.code) for each in reversed(letters_aboard(address))]
     sent = search(now + 1, 0, MOST_NUMBERED if all_ else PAGE + 1)
@@ -388,13 +431,24 @@ def outbox(
     found = aboard + (sent if all_ else sent[:PAGE])
     remember_rows(context, "mail sent", (code for *_, code in found))
 
-    def read(letters: Iterable[tuple[int, Letter]]) -> Outbox:
-        return Outbox([_sent_row(number, letter, now) for number, letter in letters], more)
+    def read(keys: Iterable[tuple[int, _LetterKey]]) -> Outbox:
+        return Outbox([_sent_row(number, key, sender, now) for number, key in keys], more)
 
     return _read_part(found, first_number=1, search=search if all_ and sent else None, read=read)
 
 
-def _sent_row(number: int, letter: Letter, now: Seconds) -> SentRow:
+def _sent_row(number: int, key: _LetterKey, sender: Party, now: Seconds) -> SentRow:
+    time, letter_id, code = key
+    letter = Letter.get_by_id(letter_id)
+    if not verification.verify(letter) and verification.body_aboard(letter, sender) is None:
+        return SentRow(
+            number=number,
+            id=code,
+            addressee=UNVERIFIED,
+            kind=UNVERIFIED,
+            written_at=time,
+            state=UNVERIFIED,
+        )
     return SentRow(
         number=number,
         id=letter.code,

@@ -1,4 +1,4 @@
-"""Commands to show who signed a message and how it travelled, and to export it as proof."""
+"""The command to show who signed a message and how it travelled."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -7,37 +7,35 @@ from typing import Annotated
 from msgspec import Struct
 
 from keys import signing, ssh_keys
-from models.legal_orders import Instrument
 from models.mail import Letter, letters_received, letters_sent
 from models.rows import not_null
-from shell.arguments.mail import PAGE, find_player, own_party
-from shell.arguments.systems import find_system, system_option
-from shell.commands.mail.mail import code_for, origin_name, own_letter, party_text
+from shell.arguments.mail import PAGE, own_party
+from shell.commands.mail.mail import (
+    UNVERIFIED,
+    code_for,
+    origin_name,
+    own_letter,
+    party_text,
+)
 from shell.context import Context
 from shell.screen.figures import game_time, span
-from shell.screen.page import Column, Page, wrapped
+from shell.screen.page import Column, Page
 from shell.screen.result import Result
 from shell.syntax.declaration import command
-from shell.syntax.kinds import Choice, Count, Flag, Suggestion, Word
+from shell.syntax.kinds import Suggestion, Word
 from shell.syntax.misuse import quoted
 from shell.wording.sentences import worded
 from sim.charting import known
 from sim.core.facts import Refusal
 from sim.core.units import Seconds
-from sim.law import warrants
-from sim.mail import envelopes, provenance
+from sim.law import fugitives, warrants
+from sim.mail import envelopes, provenance, verification
 from sim.mail.envelopes import Party, Role
 from sim.news.reader import Reader
 from sim.traffic import carriage
 from sim.traffic.network import Hop
-from sim.worlds.polities import home_polity
 
-_SPREAD_SHOWN, _SIGNERS_SHOWN = 12, 3
-_PARTS = {
-    "document": "exactly what was signed",
-    "signature": "in OpenSSH's form",
-    "signers": "the signer's line of an allowed signers file",
-}
+_SPREAD_SHOWN = 12
 
 
 @worded
@@ -52,42 +50,40 @@ class NotYetSigned(Refusal):
     """It waits aboard, and is signed when it is handed to a beacon."""
 
 
-@worded
-class NoSuchHop(Refusal):
-    """Its chain of custody has {hops} hops. See: trace"""
-
-    hops: int
-
-
 def _messages(context: Context) -> Iterator[Suggestion]:
     address = own_party(context).address
-    for letter in (*letters_received(address, PAGE), *letters_sent(address, 0, PAGE)):
-        yield letter.code, letter.kind
+    letters = *letters_received(address, PAGE), *letters_sent(address, 0, PAGE)
+    for envelope in filter(None, map(verification.verify, letters)):
+        yield envelope.code, envelope.document.kind
 
 
-_ID = Word("an identifier, or a row of the last mail or news list", suggest=_messages, label="ID")
+MESSAGE_ID = Word(
+    "an identifier, or a row of the last mail or news list", suggest=_messages, label="ID"
+)
 
 
-def _find(context: Context, typed: str) -> Letter:
+def find_signed(context: Context, typed: str) -> Letter:
     """Find a signed letter, warrant or news item that the captain has, by its code or row."""
     code = code_for(context, typed, "mail list", "mail sent", "news")
     letter = own_letter(context, code) or warrants.letter_of(
         context.universe, context.captain.id, code
     )
+    if letter is None and (here := context.ship.system_id):
+        letter = fugitives.letter_coded(context.universe, here, code)
     if letter is None:
         if (item := Reader(context.universe, context.captain.id).find(code)) is None:
             raise NothingToTrace(quoted(typed))
         letter = item.signed(context.universe)
-    if letter.dispatched is None:
+    if verification.body_aboard(letter, own_party(context)) is not None:
         raise NotYetSigned
     return letter
 
 
-def _fingerprint(context: Context, party: Party) -> str:
-    return ssh_keys.read_public_key(_key_line(context, party))[0]
+def fingerprint_of(context: Context, party: Party) -> str:
+    return ssh_keys.read_public_key(key_line(context, party))[0]
 
 
-def _key_line(context: Context, party: Party) -> str:
+def key_line(context: Context, party: Party) -> str:
     return signing.public_line(envelopes.public_key(context.universe.vault, party))
 
 
@@ -126,10 +122,15 @@ class Trace(Result, frozen=True):
     hops: list[HopRow]
 
     def show(self, page: Page) -> None:
+        if not self.verifies:
+            page.heading(f"Message {self.id}")
+            page.field("Check", "the signature is FALSE", 9)
+            page.warn("It is not as it was signed, so nothing in it can be trusted.")
+            return
         page.heading(f"{self.kind.replace('-', ' ').capitalize()} {self.id}")
         sealed = ", and sealed" if self.sealed else ""
         page.field("Signed", f"by {self.signer}{sealed}", 9)
-        page.field("Check", "the signature " + ("verifies" if self.verifies else "is FALSE"), 9)
+        page.field("Check", "the signature verifies", 9)
         if self.event_at != self.dispatched_at:
             page.field("Event", game_time(self.event_at), 9)
         page.field("Sent", f"{game_time(self.dispatched_at)}, from {self.origin}", 9)
@@ -186,7 +187,7 @@ def _expected_hops(context: Context, letter: Letter) -> list[Hop]:
     return [hop for hop in islice(spread, _SPREAD_SHOWN) if ends is None or hop.arrives <= ends]
 
 
-def _chain(context: Context, letter: Letter) -> provenance.Chain | None:
+def chain_of(context: Context, letter: Letter) -> provenance.Chain | None:
     """Return the chain of custody that brought a letter to the captain.
 
     Return None for a letter that they sent, since they cannot see how far it has got.
@@ -208,23 +209,47 @@ def _hop_row(context: Context, hop: Hop) -> HopRow:
     )
 
 
+def _false_trace(code: str) -> Trace:
+    """Return the trace of a message that fails its check, which repeats none of its claims."""
+    return Trace(
+        id=code,
+        kind=UNVERIFIED,
+        signer=UNVERIFIED,
+        principal="",
+        fingerprint="",
+        verifies=False,
+        sealed=False,
+        origin="",
+        event_at=0,
+        observed_at=0,
+        dispatched_at=0,
+        expires_at=None,
+        arrived_at=None,
+        receipted_at=None,
+        expected=False,
+        spreads=False,
+        hops=[],
+    )
+
+
 @command("trace", topic="Mail", example="trace K7M2QXDA")
-def trace(context: Context, id: Annotated[str, _ID]) -> Trace:
+def trace(context: Context, id: Annotated[str, MESSAGE_ID]) -> Trace:
     """Show who signed a message or a news item, and each carrier that brought it.
 
     For something that you sent, this is the path that the timetable promises.
     """
-    letter, universe = _find(context, id), context.universe
-    signer, chain = Party.at(letter.sender), _chain(context, letter)
-    document = envelopes.document_of(letter)
+    letter = find_signed(context, id)
+    if (envelope := verification.verify(letter)) is None:
+        return _false_trace(letter.code)
+    signer, document, chain = envelope.sender, envelope.document, chain_of(context, letter)
     return Trace(
         id=letter.code,
         kind=letter.kind,
         signer=party_text(signer),
         principal=signer.principal,
-        fingerprint=_fingerprint(context, signer),
-        verifies=envelopes.verified(universe, letter) is not None,
-        sealed=document.sealed is not None,
+        fingerprint=fingerprint_of(context, signer),
+        verifies=True,
+        sealed=document.sealed is not None or document.enclosure is not None,
         origin=origin_name(context, letter.origin_id) or "",
         event_at=document.event_at,
         observed_at=document.observed_at,
@@ -239,116 +264,3 @@ def trace(context: Context, id: Annotated[str, _ID]) -> Trace:
             for hop in (chain.hops if chain else _expected_hops(context, letter))
         ],
     )
-
-
-class Exported(Result, frozen=True):
-    id: str
-    principal: str
-    namespace: str
-    document: str
-    signature: str
-    signers: str
-    part: str | None
-
-    def show(self, page: Page) -> None:
-        if self.part:  # this is saved to a file, so it must not be wrapped
-            page.lines += getattr(self, self.part).splitlines()
-            return
-        page.say("Save each of its three parts to a file of that name, as in:")
-        _show_shell_command(page, f"ssh NAME@HOST export {self.id} --part document > document")
-        page.say("Then anyone can check it with:")
-        names = f"-I {self.principal} -n {self.namespace}"
-        _show_shell_command(
-            page, f"ssh-keygen -Y verify -f signers -s signature {names} < document"
-        )
-
-
-def _show_shell_command(page: Page, text: str) -> None:
-    """Show a shell command with a backslash at each line break, so that it can be copied."""
-    *broken, last = wrapped(text, page.width - len(" \\"))
-    page.lines += [*(f"{line} \\" for line in broken), last]
-
-
-def _allowed_signers_line(context: Context, party: Party) -> str:
-    return f"{party.principal} {_key_line(context, party)}"
-
-
-@command("export", topic="Mail", example="export K7M2QXDA")
-def export(
-    context: Context,
-    id: Annotated[str, _ID],
-    *,
-    part: Annotated[str | None, Choice("print one part, for a file", _PARTS)] = None,
-    hop: Annotated[int | None, Count("the beacon's receipt for this hop instead", 1, 9999)] = None,
-) -> Exported:
-    """Take away a signed message, such as a warrant or a discovery certificate.
-
-    Stock ssh-keygen can verify it. A sealed body stays sealed.
-    """
-    letter = _find(context, id)
-    # Keep a warrant's own code, since the captain may not know the code of its letter.
-    code = id.upper() if Instrument.find(id.upper()) else letter.code
-    if hop is not None:
-        hops = chain.hops if (chain := _chain(context, letter)) else ()
-        if hop > len(hops):
-            raise NoSuchHop(len(hops))
-        letter = provenance.custody_receipt(context.universe, letter, hops[hop - 1])
-        code += f" --hop {hop}"
-    signer = Party.at(letter.sender)
-    return Exported(
-        id=code,
-        principal=signer.principal,
-        namespace=envelopes.purpose(letter.kind),
-        document=bytes(letter.envelope).decode(),
-        signature="\n".join([*signing.armored(letter.signature), ""]),
-        signers=_allowed_signers_line(context, signer) + "\n",
-        part=part,
-    )
-
-
-class Signer(Struct, frozen=True):
-    principal: str
-    fingerprint: str
-    line: str
-
-
-class Signers(Result, frozen=True):
-    rows_field = "signers"
-    signers: list[Signer]
-    as_file: bool
-
-    def show(self, page: Page) -> None:
-        if self.as_file:
-            page.lines += [signer.line for signer in self.signers]
-        else:
-            columns = Column("Signer"), Column("Key", wraps=True)
-            shown, rest = self.signers[:_SIGNERS_SHOWN], self.signers[_SIGNERS_SHOWN:]
-            page.table(columns, ((signer.principal, signer.fingerprint) for signer in shown))
-            if rest:
-                page.say(f"{len(rest)} more are in: signers --file. For one: signers --system NAME")
-
-
-@command("signers", topic="Mail", example="signers --system Sol")
-def signers(
-    context: Context,
-    *,
-    system: Annotated[str | None, system_option("its office and beacon")] = None,
-    player: Annotated[str | None, Word("their captain")] = None,
-    file: Annotated[bool, Flag("print an allowed signers file, for ssh-keygen")] = False,
-) -> Signers:
-    """List this universe's published keys.
-
-    By default these are yours, and those of your home polity's offices and beacons.
-    """
-    home = home_polity(context.player.home_polity_id).members
-    systems = [find_system(context, system).id] if system else [] if player else home
-    parties = [Party(role, id) for id in systems for role in (Role.OFFICE, Role.BEACON)]
-    if player or not system:
-        parties.insert(
-            0, Party(Role.CAPTAIN, find_player(player).id) if player else own_party(context)
-        )
-    rows = [
-        Signer(p.principal, _fingerprint(context, p), _allowed_signers_line(context, p))
-        for p in parties
-    ]
-    return Signers(rows, file)

@@ -10,7 +10,6 @@ from collections import defaultdict
 
 import pytest
 
-from models.legal_orders import LegalOrderKind
 from models.mail import Letter
 from shell.screen.figures import Calendar
 from shell.session.requests import GetPromptState, Suggest
@@ -62,12 +61,12 @@ def happenings(game, next_door, beyond):
     game.run("mail block ada", RIVAL)
 
     def at_the_office(universe):
-        filing.file(
+        filing.file_warrant(
             universe,
             game.ship(),
-            LegalOrderKind.WARRANT,
-            cause="forgery",
-            amount=5000,
+            "forgery",
+            5000,
+            complainant="a test",
             office_id=next_door,
         )
         standings.file(universe, game.ship(RIVAL), 10**9)

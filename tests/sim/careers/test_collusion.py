@@ -6,7 +6,6 @@ bankruptcy would clear the rest.
 
 import pytest
 
-from models.legal_orders import LegalOrderKind
 from models.money import Ledger, TransactionKind
 from models.ships import ISSUED_TITLES, Use, fleet_of
 from models.trade import TaskKind
@@ -57,8 +56,8 @@ def pair(start, career="trader"):
 def make_wanted(game):
     """For so little that no port acts, though it makes force against her lawful."""
     game.do(
-        lambda u: filing.file(
-            u, game.ship(), LegalOrderKind.WARRANT, "a test", amount=2, office_id=atlas.SOL
+        lambda u: filing.file_warrant(
+            u, game.ship(), "a test", 2, complainant="a test", office_id=atlas.SOL
         )
     )
 
@@ -131,7 +130,8 @@ def test_surrendering_to_a_friend_earns_nothing(start, career, ship, way):
     game.advance(MONTH)
 
     assert game.run("status")["phase"] == "docked"
-    assert wealth(game) <= before
+    # A naval salary is paid with or without the scheme.
+    assert wealth(game) - total(game, "salary") <= before
 
 
 @pytest.mark.parametrize("goods", ["textiles", "radioactive_ore"])

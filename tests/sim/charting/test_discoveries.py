@@ -2,6 +2,8 @@
 
 import pytest
 
+from models.discoveries import Disclosure, Discovery
+from models.mail import Letter
 from sim.charting import discoveries, known
 from sim.core.units import DAY, WEEK
 from sim.mail import post
@@ -9,6 +11,7 @@ from sim.mail.envelopes import Party, Role
 from sim.traffic import carriage
 from sim.worlds import atlas, charts
 from tests.support.carrying import depart, emerge, jump, system_id, times_of
+from tests.support.rows import rows_of
 from tests.support.stranding import chart, put, settled_contact
 
 NEAR, FARTHER = "Barnard's Star", "Ross 154"
@@ -156,3 +159,32 @@ def test_a_claim_can_be_filed_again_elsewhere_and_is_still_paid_once(game):
     assert awards(game, "ada") == [AWARD]
     assert [each["kind"] for each in game.run("mail")["messages"]] == ["discovery-certificate"]
     assert game.refused(f"surveys claim {found.name} --yes")["code"] == "already_claimed"
+
+
+@pytest.mark.parametrize("forged", [Disclosure, Discovery])
+def test_a_row_with_no_broadcast_defeats_no_claim(game, found, forged):
+    def forge(universe):
+        if forged is Discovery:
+            Discovery.create(id=found.id, captain_id=2, judged=universe.now)
+        Disclosure.create(
+            system_id=found.id, origin_id=atlas.SOL, dispatched=universe.now, captain_id=2
+        )
+
+    game.run(f"surveys claim {found.name} --yes")
+    game.do(forge)
+    game.restart()
+    assert any("table disclosure" in fault for fault in game.refused("audit", None)["faults"])
+    game.enlist("cy")
+    assert found.id not in game.do(lambda u: known.known_public(3, u.now))
+    game.advance(10 * WEEK)
+    assert awards(game, "ada") == [AWARD]
+
+
+def test_a_public_chart_with_a_false_signature_defeats_no_claim(game, found):
+    game.run(f"surveys publish {found.name} --yes", "bo")
+    (chart_letter,) = rows_of(Letter.select().where(Letter.kind == "public-chart"))
+    game.do(lambda _: setattr(Letter.get_by_id(chart_letter.id), "signature", b""))
+    game.advance(10 * WEEK)
+    game.run(f"surveys claim {found.name} --yes")
+    game.advance(10 * WEEK)
+    assert awards(game, "ada") == [AWARD]

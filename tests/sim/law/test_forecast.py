@@ -2,7 +2,6 @@
 
 import pytest
 
-from models.legal_orders import LegalOrderKind
 from models.polities import Polity
 from models.ships import lots_aboard
 from sim.core.units import DAY, MONTH
@@ -61,12 +60,12 @@ def test_a_resolution_in_the_bag_ends_the_warning(watchful):
 def test_a_warrant_that_has_not_reached_the_captain_gives_no_warning(game):
     put(game, NEAR)
     game.do(
-        lambda u: filing.file(
+        lambda u: filing.file_warrant(
             u,
             game.ship(),
-            LegalOrderKind.WARRANT,
             "a test",
-            amount=1,
+            1,
+            complainant="a test",
             office_id=atlas.SOL,
             severity=10,
         )

@@ -2,13 +2,14 @@
 
 import json
 
+import msgspec
 import pytest
 from msgspec.structs import replace
 
 from keys import signing
 from models.mail import Letter
 from sim.core.units import DAY, WEEK
-from sim.mail import envelopes, post
+from sim.mail import envelopes, post, verification
 from sim.mail.envelopes import Document, Party, Role
 from sim.worlds import atlas
 from tests.sim.mail.notes import Note, SealedNote, heard
@@ -36,7 +37,7 @@ def sent(game):
 
 
 def rejections(caplog):
-    return caplog.text.count("office:1 rejected letter")
+    return caplog.text.count("rejected letter")
 
 
 def test_an_untouched_letter_is_acted_on(sent, caplog):
@@ -67,6 +68,7 @@ def test_no_field_of_the_document_can_change(sent, caplog):
         ("code", "AAAAAAAA"),
         ("kind", SealedNote.kind()),
         ("sender", BO.address),
+        ("addressee", "office:2"),
         ("origin_id", atlas.SOL),
         ("dispatched", -1),
         ("life", None),
@@ -95,11 +97,12 @@ def test_another_key_or_purpose_is_rejected(sent, caplog, signer, kind):
 
 def test_a_seal_cannot_be_moved_to_another_senders_letter(game, sent, caplog):
     def steal(universe, letter):
-        theirs = envelopes.document_of(envelopes.write(universe, BO, EARTH, SealedNote(5)))
-        own = envelopes.document_of(letter)
+        theirs = envelopes.write(universe, BO, EARTH, SealedNote(5))
+        theirs = msgspec.json.decode(theirs.envelope, type=Document)
+        own = verification.verify(letter).document
         letter.envelope = replace(own, sealed=theirs.sealed).canonical()
         envelopes.sign(universe, letter, letter.origin_id, letter.dispatched)
-        assert envelopes.verified(universe, letter)
+        assert verification.verify(letter)
 
     sent(steal, SealedNote(1))
     assert heard == [] and rejections(caplog) == 1
@@ -109,28 +112,15 @@ def test_a_replay_is_rejected_even_after_a_restart(game, sent, caplog):
     letters = []
     sent(lambda _, letter: letters.append(dict(letter.__data__, id=None)))
     game.restart()
-    game.do(lambda u: envelopes.receive(u, Letter.create(**letters[0]), EARTH, atlas.SOL))
+    game.do(lambda u: post.receive(u, verification.verify(Letter.create(**letters[0])), atlas.SOL))
     assert len(heard) == 1 and rejections(caplog) == 1
-
-
-def test_a_letter_for_another_office_is_rejected(game, caplog):
-    heard.clear()
-
-    def misdeliver(universe):
-        letter = post.send(universe, ADA, Party(Role.OFFICE, 5), atlas.SOL, Note(1))
-        envelopes.receive(universe, letter, EARTH, atlas.SOL)
-        letter.addressee = EARTH.address
-        envelopes.receive(universe, letter, EARTH, atlas.SOL)
-
-    game.do(misdeliver)
-    assert heard == [] and rejections(caplog) == 2
 
 
 def test_a_seal_opens_only_for_its_sender_and_addressee(game):
     def readers(universe):
         letter = post.send(universe, ADA, EARTH, atlas.SOL, SealedNote(4))
         parties = ADA, EARTH, BO, Party(Role.BEACON, atlas.SOL)
-        return [envelopes.contents(universe, letter, party) for party in parties]
+        return [verification.body_of(verification.verify(letter), party) for party in parties]
 
     assert game.do(readers) == [{"number": 4}, {"number": 4}, None, None]
 

@@ -2,7 +2,6 @@
 
 import pytest
 
-from models.legal_orders import LegalOrderKind
 from models.mail import Mailbag
 from sim.core.units import DAY, WEEK
 from sim.legal_orders import filing
@@ -121,12 +120,12 @@ def test_a_passing_player_brings_anothers_pay_and_warrant_first(game):
     game.run("wait docked")
     there, delivered = game.ship().system_id, game.now
     game.do(
-        lambda u: filing.file(
+        lambda u: filing.file_warrant(
             u,
             game.ship(),
-            LegalOrderKind.WARRANT,
-            cause="forgery",
-            amount=5000,
+            "forgery",
+            5000,
+            complainant="a test",
             office_id=atlas.SOL,
         )
     )
