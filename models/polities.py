@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from peewee import BigIntegerField, Query, SmallIntegerField, TextField
+from peewee import BigIntegerField, Query, TextField
 
 from models.rows import PackedField, Row, Select, refers_to, select_rows, select_tuples
 
@@ -45,8 +45,6 @@ class Membership(Row):
     """A system's membership of a polity. `id` is the system's."""
 
     polity_id = BigIntegerField(index=True, constraints=refers_to("polity"))
-    rolled_law = SmallIntegerField()
-    """The system's Law Level before any policy shifted it."""
     policy = BigIntegerField(default=0)
     """The index in `Polity.policies` of the latest policy that has reached the system."""
 

@@ -210,6 +210,20 @@ class Routine(Row):
     """The game second since which the ship has found no voyage to take. None if it is not idle."""
 
 
+class Declaration(Row):
+    """A captain's standing declaration of what to carry to one port. `id` is the captain's."""
+
+    destination_id = BigIntegerField(constraints=refers_to("system"))
+    most_millitons = BigIntegerField(null=True)
+    """The most freight to carry there. None for all that fits."""
+    most_passengers = IntegerField(null=True)
+    """The most passengers to carry there. None for all that have berths."""
+    takes_bags = BooleanField(null=True)
+    """Whether to carry mailbags on the way there. None to do as on any other voyage."""
+    under_way = BooleanField(default=False)
+    """Whether the filed plan has yet to dock at the destination."""
+
+
 @select_tuples
 def awards_since(origin_id: int, issued: int, /) -> Query:
     """Return the offer, award time and release time of each award of an office's recent offers."""

@@ -5,13 +5,13 @@ from functools import partial
 
 from msgspec import Struct
 
-from models.mail import Mailbox
 from models.money import TransactionKind
 from shell.context import Context
 from shell.screen.figures import money, percent, plural, span, tonnage
 from shell.screen.page import Column, Page, Style
 from shell.screen.result import Result
 from shell.syntax.declaration import Proposal
+from shell.views.declaration import DeclaredCarriage, declared_carriage
 from shell.views.offers import OfferRow, offer_row
 from shell.wording.routes import item_text, station_text, step_text
 from shell.wording.sentences import sentence, worded
@@ -24,9 +24,10 @@ from sim.core.facts import Refusal, Report
 from sim.core.units import Credits, Millitons, Seconds
 from sim.flight.stations import PORT
 from sim.flight_plans import quote as quoting
-from sim.flight_plans.cautions import NumberedCaution, TaskLate
+from sim.flight_plans.cautions import NumberedCaution, TaskLate, docking_at
 from sim.flight_plans.quote import PlanQuote
 from sim.flight_plans.space_steps import system_name
+from sim.mail.acceptance import takes_bags_under
 from sim.money.journal import Charge
 from sim.trade.settlement import expected_payment
 
@@ -91,6 +92,10 @@ class PlanPreview(Result, frozen=True):
     """The risk from pirates, or None unless the plan's orders could surrender the ship to them."""
     further_voyages: int = 0
     """How many voyages the standing orders will take on after this one."""
+    declaration: DeclaredCarriage | None = None
+    """The captain's standing declaration of carriage, if the plan goes to its destination."""
+    delivers_at: Seconds | None = None
+    """When the ship should dock with the offers, or None if it loads none."""
 
     @property
     def holds(self) -> bool:
@@ -100,12 +105,15 @@ class PlanPreview(Result, frozen=True):
     def show(self, page: Page) -> None:
         self._show_items(page)
         calendar = page.calendar
+        if self.declaration:
+            nothing = "" if self.offers else ". Nothing is loaded now"
+            page.field("Carry", self.declaration.text() + nothing)
         if self.offers:
             due = min(lot.deadline_at for lot in self.offers)
             page.field("Load", load_text(self.cargo_millitons, self.passengers))
             page.items("", (f"{lot.id} ({lot.load})" for lot in self.offers))
             risk = money(sum(lot.default_credits for lot in self.offers))
-            spare = f"{span(due - self.arrives_at)} of game time to spare"
+            spare = f"{span(due - (self.delivers_at or self.arrives_at))} of game time to spare"
             page.field("Due", f"{calendar.moment(due)}, with {spare}. Default costs up to {risk}")
             paid = f" about {calendar.moment(self.paid_at)}" if self.paid_at else ""
             page.field("Pays", f"{money(self.payment_credits)}, by mail{paid}")
@@ -226,11 +234,12 @@ def _items(quote: PlanQuote) -> list[PlannedItem]:
 def preview_of(context: Context, quote: PlanQuote) -> PlanPreview:
     end, first = quote.end, len(quote.history) + 1
     lots = [offer_row(offer) for offer in quote.offers]
-    paid_at = None
+    paid_at = delivered_at = None
     if lots:
         origin, there = quote.offers[0].origin_id, quote.offers[0].destination_id
+        delivered_at = (docking_at(there, quote.steps) or quote.steps[-1]).after.now
         timetable = known.timetable_of(end.ship.captain_id, end.began)
-        paid_at = expected_payment(origin, there, quote.arrives, there, timetable)
+        paid_at = expected_payment(origin, there, delivered_at, there, timetable)
     in_system = end.system_id is not None and end.station != PORT
     return PlanPreview(
         destination=station_text(end.station) if in_system else system_name(end.system_id),
@@ -261,9 +270,11 @@ def preview_of(context: Context, quote: PlanQuote) -> PlanPreview:
         delay_chance=quote.delay_chance,
         late_chance=quote.worst_late_chance,
         cautions=quote.cautions,
-        carries_mail=bool(quote.hops and Mailbox.get_by_id(end.ship.captain_id).takes_bags),
+        carries_mail=bool(quote.hops and takes_bags_under(end.ship.captain_id, quote.declaration)),
         bills=bills_before(quote, paid_at or quote.arrives),
         piracy=risk_of(quote, context.universe.rules.house_rules),
+        declaration=declared_carriage(quote.declaration),
+        delivers_at=delivered_at,
     )
 
 

@@ -91,7 +91,7 @@ def system_row(origin: Origin, heard: Affiliations, system: ChartedSystem) -> Sy
     contact = system.name, system.position_pc, parsecs, number, system.surveyed, fuel_of(system)
     if not system.surveyed:
         return SystemRow(*contact)
-    cells = _profile_cells(heard.profile_of(system.id))
+    cells = _profile_cells(atlas.system(system.id).profile)
     return SystemRow(*contact, *cells, heard.title_of(system.id))
 
 

@@ -2,12 +2,12 @@
 
 from msgspec import Struct
 
-from models.mail import Mailbox
 from models.ships import FlightPlan, Ship
 from models.trade import Task, TaskState, open_tasks
 from sim.charting import known
 from sim.core.units import DAY, Seconds
 from sim.flight_plans.filed import last_stop
+from sim.mail.acceptance import takes_bags
 from sim.trade.settlement import expected_payment
 from sim.traffic.carriage import Timetable
 
@@ -36,10 +36,7 @@ def _expected(ship: Ship, task: Task, now: Seconds, timetable: Timetable) -> Sec
     if system_id is None:
         return None
     there_at = now if system_id == ship.system_id else plan.arrival or now
-    if (
-        system_id == task.origin_id != ship.system_id
-        and Mailbox.get_by_id(ship.captain_id).takes_bags
-    ):
+    if system_id == task.origin_id != ship.system_id and takes_bags(ship.captain_id):
         return there_at  # the ship itself carries the proof of delivery to the payer
     route = task.origin_id, task.destination_id, task.delivered, system_id
     if (carried := expected_payment(*route, timetable)) is None:

@@ -9,7 +9,6 @@ from models.people import people_aboard
 from models.ships import Ship
 from models.trade import MarketSide
 from sim.charting import known
-from sim.charting.affiliations import Affiliations
 from sim.core.resolution import success_chance
 from sim.core.units import DAY, MILLITONS_PER_TON, Credits, Seconds
 from sim.core.universe import Universe
@@ -18,7 +17,7 @@ from sim.people.duty import best_of
 from sim.trade import cargo, dealing, offers, prices, searches
 from sim.trade.commodities import COMMODITIES, UNIQUE, Legality, legality, trade_dm
 from sim.trade.searches import Method
-from sim.worlds import local_events
+from sim.worlds import atlas, local_events
 from sim.worlds.atlas import StarSystem
 from sim.worlds.charts import ChartedSystem
 from sim.worlds.local_events import LocalEvent
@@ -76,11 +75,10 @@ def has_market(entry: ChartedSystem) -> bool:
 
 
 def known_markets(ship: Ship, now: Seconds) -> Iterator[StarSystem]:
-    """Yield the charted systems that have a market, nearest first, as last heard of."""
-    heard = Affiliations(ship.captain_id, now)
+    """Yield the charted systems that have a market, nearest first."""
     for entry in known.chart_of(ship.captain_id, now).nearest_first(ship.position):
         if has_market(entry):
-            yield heard.system(entry.id)
+            yield atlas.system(entry.id)
 
 
 def prospects(ship: Ship, now: Seconds, stake: TradeGoods, most: int) -> list[Prospect]:

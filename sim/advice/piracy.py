@@ -13,6 +13,7 @@ from sim.flight_plans.orders import ALWAYS, response_to
 from sim.flight_plans.quote import PlanQuote
 from sim.flight_plans.space_steps import Transfer
 from sim.traffic.lanes import daily_departures
+from sim.worlds import atlas
 from sim.worlds.planets import BodyKind
 
 
@@ -40,7 +41,7 @@ def risk_of(quote: PlanQuote, house_rules: bool) -> Piracy | None:
     stray = None
     for quoted in quote.steps:
         if isinstance(quoted.step, Transfer) and (here := quoted.after.here).surveyed:
-            profile = heard.profile_of(here.id)
+            profile = atlas.system(here.id).profile
             policing = policing_under(heard.of(here.id), profile.law)
             if policing.deters_pirates or not daily_departures(profile):
                 continue

@@ -4,13 +4,14 @@ import enum
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 from msgspec import Struct
 
 from models.money import TransactionKind
 from models.ships import Ship
-from models.trade import CARRIAGE
+from models.trade import CARRIAGE, Declaration
 from sim.advice.loads import best_freight, best_parties
 from sim.advice.outlook import Outlook, UsualLoad, posts_carriage
 from sim.core.facts import Refusal
@@ -23,12 +24,12 @@ from sim.flight_plans.items import PlanItem
 from sim.flight_plans.planning import AlreadyThere, NoRoute, Planner, is_dead_end
 from sim.flight_plans.port_steps import Dock
 from sim.flight_plans.projection import ProjectedShip
-from sim.flight_plans.quote import PlanQuote
+from sim.flight_plans.quote import PlanQuote, QuoteWith
 from sim.money.journal import InsufficientFunds
 from sim.players.listings import Stale
 from sim.ships import damage
 from sim.ships.fitting import hold_room, obligations
-from sim.trade import tasks
+from sim.trade import declarations, tasks
 from sim.trade.offers import Offer, offers_for
 from sim.trade.passenger_space import Berths, NoBerths, NoStaff
 from sim.worlds import atlas
@@ -112,6 +113,22 @@ class CarriageLimits(Struct, frozen=True):
         return [offer for offer in offers if offer.deadline in met]
 
     def best_load(self, universe: Universe, ship: Ship, offers: Sequence[Offer]) -> list[Offer]:
+        """Return the load that pays best within these limits and the captain's declaration.
+
+        A limit that is given here replaces the declared one.
+        """
+        if declared := Declaration.find(ship.captain_id):
+            most, passengers = declarations.allowance(ship, declared)
+            limits = CarriageLimits(
+                most=most if self.most is None else self.most,
+                passengers=passengers if self.passengers is None else self.passengers,
+            )
+            bound_there = [o for o in offers if o.destination_id == declared.destination_id]
+            others = [o for o in offers if o.destination_id != declared.destination_id]
+            offers = limits._fill(universe, ship, bound_there) + others
+        return self._fill(universe, ship, offers)
+
+    def _fill(self, universe: Universe, ship: Ship, offers: Sequence[Offer]) -> list[Offer]:
         freight = best_freight([offer for offer in offers if offer.tons], self.room(ship))
         parties = [offer for offer in offers if offer.passengers]
         load = freight + best_parties(parties, Berths(universe, ship), self.most_passengers)
@@ -201,7 +218,7 @@ def quote_carriage(
     timely = limits.timely(offers, planner.quote(route))
     if not (load := limits.best_load(universe, ship, timely)):
         raise NoFreight(atlas.system(destination_id).name)
-    return _within_means(planner, route, load)
+    return within_means(partial(planner.quote, route), load)
 
 
 def quote_along(universe: Universe, planner: Planner, route: list[PlanItem]) -> PlanQuote:
@@ -213,7 +230,7 @@ def quote_along(universe: Universe, planner: Planner, route: list[PlanItem]) -> 
         offers = [offer for offer in board if offer.destination_id == system_id]
         timely += limits.timely(offers, empty, docked)
     with suppress(Refusal):
-        return _within_means(planner, route, limits.best_load(universe, ship, timely))
+        return within_means(partial(planner.quote, route), limits.best_load(universe, ship, timely))
     return empty
 
 
@@ -248,7 +265,7 @@ def _items_to(planner: Planner, destination_id: int) -> list[PlanItem]:
     return planner.items_of(planner.nearby_route(destination_id))
 
 
-def _within_means(planner: Planner, route: list[PlanItem], load: list[Offer]) -> PlanQuote:
+def within_means(quote_with: QuoteWith, load: list[Offer]) -> PlanQuote:
     """Quote a load, dropping offers until it is affordable.
 
     The first to go are those that need the most cash for their pay.
@@ -256,7 +273,7 @@ def _within_means(planner: Planner, route: list[PlanItem], load: list[Offer]) ->
     load = list(load)
     while True:
         try:
-            return planner.quote(route, load)
+            return quote_with(load)
         except InsufficientFunds:
             if len(load) <= 1:
                 raise
@@ -280,7 +297,7 @@ def _quote_or_skip(
             return SkipReason.TOO_LATE
         if not (load := limits.best_load(universe, planner.ship, timely)):
             return SkipReason.TOO_BIG
-        quote = _within_means(planner, route, load)
+        quote = within_means(partial(planner.quote, route), load)
     except NoRoute:
         return SkipReason.NO_ROUTE
     except InsufficientFunds:

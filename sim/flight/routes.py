@@ -3,13 +3,15 @@
 import enum
 import heapq
 import math
+from collections import Counter
 from collections.abc import Iterator
 from itertools import count
 
 from msgspec import Struct
 
-from sim.core.units import DAY, WEEK, Millitons, Position, Seconds, jump_number
+from sim.core.units import DAY, Credits, Millitons, Position, Seconds, jump_number
 from sim.flight import frontier_fuel, jump, legs
+from sim.flight.fuel_costs import FuelAccount, Stock, grade_to_buy
 from sim.flight.intercept import travel_seconds
 from sim.flight.stations import locus_km
 from sim.ships import stores
@@ -50,6 +52,12 @@ class Start(Struct, frozen=True):
     """The time until the ship can Jump: its flight to a locus, or the rest of its turnaround."""
     detours: tuple[tuple[Hop, Seconds], ...] = ()
     """The sources of fuel in the starting system, each with the time to reach it."""
+    stock: Stock | None = None
+    """The fuel aboard, with its worth. Only a search for the cheapest route needs it."""
+    buys_unrefined: bool = False
+    """Whether the ship buys unrefined fuel even where refined is sold."""
+    souls: int = 0
+    """The number of people to feed."""
 
 
 class Route(Struct, frozen=True):
@@ -71,6 +79,9 @@ class _Stop(Struct, frozen=True):
     seconds_out: float
     fills: bool
     hazard: float
+    grade: Grade | None = None
+    """The grade of fuel that the ship would buy here, or None if it would buy none."""
+    fee: Credits = 0
 
 
 class _Label(Struct, frozen=True):
@@ -83,6 +94,23 @@ class _Label(Struct, frozen=True):
     seconds: float
     fuel: Millitons
     before: _Label | None
+    account: FuelAccount | None = None
+    """The cost of its fuel, which `cost` leaves out. None unless the aim is the least cost."""
+
+    @property
+    def total(self) -> float:
+        return self.cost + (self.account.settled.spent_credits if self.account else 0)
+
+    @property
+    def key(self) -> _StopKey:
+        return self.system.id if self.system and self.before else None, self.stop.collects
+
+    def repeats(self) -> bool:
+        """Return whether the route has made this stop before, with as much fuel."""
+        earlier = self.before
+        while earlier and (earlier.key != self.key or earlier.fuel < self.fuel):
+            earlier = earlier.before
+        return earlier is not None
 
 
 type _StopKey = tuple[int | None, bool]
@@ -93,7 +121,14 @@ _CONTACT_HAZARD = 3.0
 _FRONTIER_HAZARD = 0.5
 """The hazard of a midpoint or a stop to collect fuel, where no help is near."""
 _SECONDS_PER_HAZARD: Seconds = 2 * DAY
-"""The time that each point of hazard counts as, when the aim is not safety."""
+"""The time that each point of hazard counts as, when the aim is speed."""
+_CHEAP_ARRIVALS = 3
+"""How many arrivals at each stop the search for the cheapest route follows.
+
+The cheapest way to a stop may leave dearer fuel in the tanks, and so not begin the best way on.
+"""
+_RIVAL_FACTOR = 1.2
+"""How much costlier than the best a route may seem, and still turn out cheaper in a full quote."""
 
 
 class Search:
@@ -113,17 +148,12 @@ class Search:
         self._parsec_fuel = jump.jump_fuel(spec.loaded_tons, 1)
         self._reach = min(2 * spec.jump, spec.fuel_millitons // self._parsec_fuel)
         self._stops: dict[int, list[_Stop]] = {}
-        power = stores.fuel_price(Grade.REFINED, spec.power_millitons_per_week) / WEEK
-        per_second = power + spec.monthly_provisions_credits / (30 * DAY)
+        self._priced = aim is Aim.CHEAPEST
+        meal = spec.monthly_provisions_credits / max(1, stores.package_person_days(spec))
         # The cost of a second, a Jump number, a Jump, and a point of hazard.
         self._weights: tuple[float, float, float, float] = {
             Aim.FASTEST: (1, 1, 0, _SECONDS_PER_HAZARD),
-            Aim.CHEAPEST: (
-                per_second,
-                stores.fuel_price(Grade.REFINED, self._parsec_fuel),
-                0,
-                per_second * _SECONDS_PER_HAZARD,
-            ),
+            Aim.CHEAPEST: (start.souls * meal / DAY, 0, 0, 1),
             Aim.SAFEST: (1e-8, 0, 1, 1),
         }[aim]
 
@@ -132,29 +162,45 @@ class Search:
 
         With a `goal`, the search heads for that position, and so yields its route sooner.
         """
+        reached = {self._start.system.id} if self._start.system else set()
+        for label in self._labels(goal):
+            if label.system and label.system.id not in reached and not label.stop.collects:
+                reached.add(label.system.id)
+                yield _route(label)
+
+    def rivals(self, goal: ChartedSystem) -> Iterator[Route]:
+        """Yield the best route to a port, and then those that seem nearly as good."""
+        most = math.inf
+        for label in self._labels(goal.position_pc):
+            if label.total > most:
+                return
+            if label.key == (goal.id, False):
+                most = min(most, label.total * _RIVAL_FACTOR)
+                yield _route(label)
+
+    def _labels(self, goal: Position | None) -> Iterator[_Label]:
+        """Yield every partial route that the search considers, most promising first."""
         by_second, by_number, by_jump, _ = self._weights
         jump_cost = by_second * jump.USUAL_DURATION + by_jump
         rating, order = self._spec.jump, count()
-        queue = [(label.cost, 0, next(order), label) for label in self._first_labels()]
+        queue = [(label.total, 0, next(order), label) for label in self._first_labels()]
         heapq.heapify(queue)
         # A costlier arrival at the same stop is worth following only if it leaves more fuel.
         most_fuel: dict[_StopKey, Millitons] = {}
-        reached = {self._start.system.id} if self._start.system else set()
+        followed = Counter[_StopKey]()
         while queue:
-            label = heapq.heappop(queue)[-1]
-            system_id = label.system.id if label.system else None
-            if system_id is not None and system_id not in reached and not label.stop.collects:
-                reached.add(system_id)
-                yield _route(label)
-            key = system_id if label.before else None, label.stop.collects
-            if label.fuel <= most_fuel.get(key, -1):
+            yield (label := heapq.heappop(queue)[-1])
+            key = label.key
+            if label.fuel <= most_fuel.get(key, -1) or (self._priced and label.repeats()):
                 continue
-            most_fuel[key] = label.fuel
+            followed[key] += 1
+            if not self._priced or followed[key] >= _CHEAP_ARRIVALS:
+                most_fuel[key] = label.fuel
             for onward in self._onward(label, most_fuel):
                 assert onward.system
                 parsecs = math.dist(onward.system.position_pc, goal) if goal else 0
                 ahead = jump_cost * math.ceil(parsecs / rating) + by_number * math.ceil(parsecs)
-                heapq.heappush(queue, (onward.cost + ahead, -onward.fuel, next(order), onward))
+                heapq.heappush(queue, (onward.total + ahead, -onward.fuel, next(order), onward))
 
     def seconds_to_leave(self, system: ChartedSystem) -> float:
         """Return the time from a system's berth to a Jump, with any fuel refined or fetched."""
@@ -168,8 +214,14 @@ class Search:
         by_second, _, _, by_hazard = self._weights
         fills = start.docked and start.system is not None and start.system.sells_fuel
         stay = _Stop(
-            collects=False, seconds_in=0, seconds_out=start.seconds_to_clear, fills=fills, hazard=0
+            collects=False,
+            seconds_in=0,
+            seconds_out=start.seconds_to_clear,
+            fills=fills,
+            hazard=0,
+            grade=self._grade_at(start.system) if fills and start.system else None,
         )
+        aboard = FuelAccount(start.stock) if self._priced and start.stock else None
         here = _Label(
             system=start.system,
             stop=stay,
@@ -178,13 +230,15 @@ class Search:
             seconds=0,
             fuel=full if fills else start.fuel,
             before=None,
+            account=aboard and self._account_at(stay, aboard, 0, 0),
         )
         yield here
         for hop, seconds in start.detours:
             stop = next(s for s in self._stops_at(hop.system) if s.collects == hop.collects)
             seconds += int(stop.seconds_in)
-            if legs.power_fuel(self._spec, seconds * self._slow) <= start.fuel:
-                cost = by_second * seconds + by_hazard * stop.hazard
+            if (worst := legs.power_fuel(self._spec, seconds * self._slow)) <= start.fuel:
+                cost = by_second * seconds + by_hazard * stop.hazard + stop.fee
+                usual = legs.power_fuel(self._spec, seconds)
                 yield _Label(
                     system=hop.system,
                     stop=stop,
@@ -193,7 +247,22 @@ class Search:
                     seconds=seconds,
                     fuel=full,
                     before=here,
+                    account=aboard and self._account_at(stop, aboard, usual, worst),
                 )
+
+    def _account_at(
+        self, stop: _Stop, before: FuelAccount, usual: Millitons, worst: Millitons
+    ) -> FuelAccount:
+        """Return the account at a stop that takes this much fuel to reach, usually and at worst."""
+        account = before.after_burning(usual, worst)
+        if not stop.fills:
+            return account
+        return account.at_source(self._spec.fuel_millitons, stop.grade, self._start.refines)
+
+    def _grade_at(self, system: ChartedSystem) -> Grade | None:
+        if not (system.port and system.sells_fuel):
+            return None
+        return grade_to_buy(system.port, self._start.buys_unrefined)
 
     def _onward(self, label: _Label, most_fuel: dict[_StopKey, Millitons]) -> Iterator[_Label]:
         spec, here = self._spec, label.system
@@ -221,17 +290,21 @@ class Search:
                 seconds = flying + jumps * jump.USUAL_DURATION
                 hazard = stop.hazard + (jumps - 1) * _FRONTIER_HAZARD
                 cost = by_second * seconds + by_number * number + by_jump * jumps
-                midpoint = None
+                account = midpoint = None
+                if label.account:
+                    usual = number * self._parsec_fuel + legs.power_fuel(spec, seconds)
+                    account = self._account_at(stop, label.account, usual, label.fuel - left)
                 if jumps > 1:
                     midpoint = _between(origin, system.position_pc, spec.jump / number)
                 yield _Label(
                     system=system,
                     stop=stop,
                     midpoint=midpoint,
-                    cost=label.cost + cost + by_hazard * hazard,
+                    cost=label.cost + cost + by_hazard * hazard + stop.fee,
                     seconds=label.seconds + seconds,
                     fuel=full if stop.fills else left,
                     before=label,
+                    account=account,
                 )
 
     def _stops_at(self, system: ChartedSystem) -> list[_Stop]:
@@ -255,6 +328,8 @@ class Search:
                 seconds_out=out,
                 fills=system.sells_fuel,
                 hazard=hazard,
+                grade=self._grade_at(system),
+                fee=self._fee_at(system) if self._priced else 0,
             )
         ]
         if spec.has_scoops and source_km is not None:
@@ -272,6 +347,12 @@ class Search:
             )
         self._stops[system.id] = stops
         return stops
+
+    def _fee_at(self, system: ChartedSystem) -> Credits:
+        """Return a berth's fee. An unsurveyed system's costs are unknown, so they count as high."""
+        if system.port is None:
+            return stores.fuel_price(Grade.REFINED, self._parsec_fuel)
+        return stores.berthing_charge(system.port, stay=0)
 
 
 def _between(start: Position, end: Position, share: float) -> Position:

@@ -7,11 +7,9 @@ from msgspec import Struct
 
 from models.flight import Orders
 from models.legal_orders import instruments_against
-from models.mail import Mailbox
 from models.people import PersonPlace, people_of
 from models.ships import Ship
-from models.trade import Task, market_jobs_of
-from sim.charting.affiliations import Affiliations
+from models.trade import Declaration, Task, market_jobs_of
 from sim.core.facts import Facts, Report
 from sim.core.units import Credits, Millitons, Seconds
 from sim.flight import frontier_fuel
@@ -24,11 +22,13 @@ from sim.flight_plans.projection import ProjectedShip
 from sim.flight_plans.space_steps import Jump, Plot, Transfer, system_name
 from sim.flight_plans.step import Step
 from sim.law.forecast import Forecast
+from sim.mail.acceptance import takes_bags_under
 from sim.money.journal import Charge
 from sim.ships import damage, wear
 from sim.trade import cargo, custody
 from sim.trade.commodities import GOODS, THRESHOLDS, Legality, legality
 from sim.trade.offers import Offer
+from sim.worlds import atlas
 from sim.yards import jobs
 
 
@@ -95,6 +95,10 @@ class MayRunDry(Caution):
 
 class MayGoHungry(Caution):
     pass
+
+
+class WaitsForPayday(Caution):
+    system: str
 
 
 class OnlyAContact(Caution):
@@ -168,6 +172,11 @@ class StepQuote(Struct, frozen=True):
     step: Step
     charges: tuple[Charge, ...]
     after: ProjectedShip
+
+
+def docking_at(system_id: int, steps: Sequence[StepQuote]) -> StepQuote | None:
+    """Return the first step that docks in a system, or None."""
+    return next((q for q in steps if q.step == Dock(system_id)), None)
 
 
 class NumberedCaution(Struct, frozen=True):
@@ -300,7 +309,7 @@ def about_customs(
     lots = [lot for lot in cargo.own_lots(start.ship) if lot.commodity in THRESHOLDS]
     for quoted in steps if lots else ():
         if isinstance(quoted.step, Dock) and quoted.after.here.surveyed:
-            system = Affiliations(start.ship.captain_id, start.began).system(quoted.step.system_id)
+            system = atlas.system(quoted.step.system_id)
             for lot in lots if system.profile.law >= cargo.CLEARANCE_LAW else ():
                 status = legality(lot.commodity, system.profile.law)
                 goods = GOODS[lot.commodity].name
@@ -316,9 +325,12 @@ def about_warrants(
     """Yield a warning for each docking at which the captain can expect arrest."""
     captain_id = start.ship.captain_id
     forecast = Forecast(captain_id, start.began)
-    bags = Mailbox.get_by_id(captain_id).takes_bags
+    declared = Declaration.find(captain_id)
+    delivery = declared and docking_at(declared.destination_id, steps)
     for quoted in steps if instruments_against(captain_id) else ():
         docked = quoted.after
+        on_the_way = delivery and quoted.item <= delivery.item
+        bags = takes_bags_under(captain_id, declared if on_the_way else None)
         surveyed = isinstance(quoted.step, Dock) and docked.here.surveyed
         if surveyed and (warrant := forecast.arrest_at(docked.here.id, docked.now, bags)):
             yield quoted.item, WantedThere(docked.here.name, warrant.id)

@@ -18,7 +18,15 @@ from sim.flight_plans.items import PlanItem
 from sim.flight_plans.layout import CurrentItem, Detached, NoBerthYet, StillMoving
 from sim.flight_plans.planning import with_dead_end
 from sim.flight_plans.projection import Adrift, ProjectedShip
-from sim.flight_plans.quote import OperationInHand, PlanQuote, PlanQuoter, PlanTooLong, UnderWay
+from sim.flight_plans.quote import (
+    OperationInHand,
+    PlanQuote,
+    PlanQuoter,
+    PlanTooLong,
+    UnderWay,
+    with_boarders,
+)
+from sim.trade.offers import Offer
 
 _MALFORMED = Detached, StillMoving, NoBerthYet, Adrift, OperationInHand, PlanTooLong, UnderWay
 """The refusals that reject an edit at once. A draft may have other problems until it is filed."""
@@ -114,17 +122,19 @@ class Editor:
         items.insert(to, items.pop(index))
         return replace(self.draft, items=tuple(items))
 
-    def quote(self, draft: Draft, current: CurrentItem | None = None) -> PlanQuote:
+    def quote(
+        self, draft: Draft, offers: Sequence[Offer] = (), current: CurrentItem | None = None
+    ) -> PlanQuote:
         self.check_current()
         present, ahead = ProjectedShip(self.ship, self.now), draft.items[self.locked :]
-        quoter = PlanQuoter(present, ahead, draft.amends, current)
-        return with_dead_end(quoter.quote(orders=draft.orders))
+        quoter = PlanQuoter(with_boarders(present, offers), ahead, draft.amends, current)
+        return with_dead_end(quoter.quote(offers, draft.orders))
 
     def review(self, draft: Draft) -> PlanQuote | DraftProblem:
         """Return an edited draft's preview, or the problem that would stop it from being filed."""
         current = CurrentItem()
         try:
-            return self.quote(draft, current)
+            return self.quote(draft, current=current)
         except _MALFORMED:
             raise
         except Refusal as refusal:

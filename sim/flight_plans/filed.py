@@ -107,6 +107,11 @@ def last_stop(plan: FlightPlan) -> int | None:
     return None
 
 
+def docks_ahead(plan: FlightPlan, system_id: int) -> bool:
+    """Return whether the rest of the plan docks in a system."""
+    return Dock(system_id) in filed(plan).steps[plan.cursor :]
+
+
 def next_beacon(ship: Ship, now: Seconds) -> tuple[int, Seconds] | None:
     """Return the system and the expected time at which the ship can next post mail, or None."""
     if ship.system_id is not None:

@@ -17,9 +17,10 @@ from sim.flight_plans import signals
 from sim.flight_plans.chase_steps import open_space
 from sim.flight_plans.filed import ItemWithSteps, current_step, filed, hold_of, pack
 from sim.flight_plans.port_steps import Checkpoint, Undock
-from sim.flight_plans.projection import ProjectedShip
+from sim.flight_plans.projection import ProjectedShip, next_naval_payday
 from sim.flight_plans.space_steps import Jump, Transfer
 from sim.flight_plans.step import Step, StepResult
+from sim.money.journal import InsufficientFunds
 from sim.people.duty import Exhausted
 from sim.players.notices import notify
 from sim.ships import consumption, damage
@@ -31,7 +32,7 @@ class StepEnds(events.Event, frozen=True, tag="step_ends"):
 
 
 class PlanResumes(events.Event, frozen=True, tag="plan_resumes"):
-    """The event that retries a held plan, after its crew has slept or spent a day on repairs."""
+    """The event that retries a held plan, after sleep, a day of repairs or a naval payday."""
 
 
 class Engaged(Refusal):
@@ -230,8 +231,11 @@ def _hold(universe: Universe, ship: Ship, plan: FlightPlan, refusal: Refusal) ->
     notify(universe, ship.captain_id, PlanHeld(ship.name, refusal.report()))
     if isinstance(refusal, Exhausted):
         events.schedule(universe, PlanResumes(ship.id), refusal.ready_at)
-    else:
-        _warn_of_burn(universe, ship)
+        return
+    # A preview counts on the navy's next top-up, which a quick Jump can outrun.
+    if isinstance(refusal, InsufficientFunds) and (payday := next_naval_payday(ship)):
+        events.schedule(universe, PlanResumes(ship.id), payday + 1)
+    _warn_of_burn(universe, ship)
 
 
 def _warn_of_burn(universe: Universe, ship: Ship) -> None:

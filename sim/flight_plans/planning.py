@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import accumulate, pairwise, permutations
+from itertools import accumulate, islice, pairwise, permutations
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,10 +13,11 @@ from msgspec.structs import replace
 from models.flight import Station, StationSide
 from models.money import TransactionKind
 from models.ships import FlightPlan, Ship
-from models.trade import PassageClass, Task, TaskState
+from models.trade import Task, TaskState
 from sim.charting import known
 from sim.core.facts import Refusal
 from sim.core.units import Millitons, Seconds
+from sim.flight.fuel_costs import stock_of
 from sim.flight.intercept import travel_seconds
 from sim.flight.routes import Aim, Hop, Route, Search, Start
 from sim.flight.stations import PORT, locus_km
@@ -33,7 +34,7 @@ from sim.flight_plans.items import (
 )
 from sim.flight_plans.layout import UNLIMITED
 from sim.flight_plans.projection import ProjectedShip
-from sim.flight_plans.quote import PlanQuote, PlanQuoter, binding_step, bound_item
+from sim.flight_plans.quote import PlanQuote, PlanQuoter, binding_step, bound_item, with_boarders
 from sim.flight_plans.space_steps import Jump, system_name
 from sim.money.journal import Funds, InsufficientFunds
 from sim.ships import damage
@@ -47,6 +48,10 @@ from sim.worlds.planets import Body, BodyKind
 
 MOST_ORDERED_STOPS = 6
 """The most stops for which every order is tried. More than this are taken in order of deadline."""
+_MOST_RIVALS = 4
+"""How many routes are quoted besides the one that the search thinks cheapest."""
+_MOST_RIVAL_STOPS = 40
+"""The most stops in all of those routes, since a long one is slow to quote."""
 
 
 class AlreadyThere(Refusal):
@@ -120,6 +125,9 @@ def start_from(projected: ProjectedShip, fuel: Millitons, route_options: RouteOp
         fuel=fuel,
         seconds_to_clear=clear,
         detours=tuple(detours),
+        stock=stock_of(projected.tank, fuel),
+        buys_unrefined=refines and route_options.supply is Supply.CHEAP,
+        souls=projected.souls,
     )
 
 
@@ -157,6 +165,12 @@ class Planner:
         self.present.funds = Funds(liquid=UNLIMITED, restricted=0)
         return self
 
+    def copy(self) -> Planner:
+        """Return a planner whose `present` can be changed without affecting this one."""
+        planner = copy.copy(self)
+        planner.present, planner._quoters = self.present.copy(), {}
+        return planner
+
     def redirected(self, system: ChartedSystem | None) -> Planner:
         """Return a planner that can change the first stop of a Jump under way to `system`.
 
@@ -164,7 +178,7 @@ class Planner:
         """
         step = binding_step(self.ship)
         if system and isinstance(step, Jump) and step.destination_id == system.id:
-            planner = copy.copy(self)
+            planner = self.copy()
             planner.before, planner._in_jump_to = (), bound_item(self.ship)
             return planner
         return self
@@ -174,10 +188,9 @@ class Planner:
         damage.check_working(self.ship.hits, "jump_drive", "bridge", "fuel")
         return start_from(self.outset, self._fuel, self.route_options)
 
-    def _search(self, start: Start, margins: bool = True) -> Search:
-        return Search(
-            start, known.chart_of(self.ship.captain_id, self.now), self.route_options.aim, margins
-        )
+    def _search(self, start: Start, margins: bool = True, aim: Aim | None = None) -> Search:
+        chart = known.chart_of(self.ship.captain_id, self.now)
+        return Search(start, chart, aim or self.route_options.aim, margins)
 
     def outward(self) -> Iterator[Route]:
         """Yield the best route to every system in reach, best first."""
@@ -210,10 +223,25 @@ class Planner:
         Otherwise return one without that margin, which the preview warns of, or raise `NoRoute`.
         """
         for margins in (True, False):
-            for route in self._search(start or self._start, margins).routes(system.position_pc):
-                if route.end.id == system.id:
-                    return route
+            rivals = self._search(start or self._start, margins).rivals(system)
+            if (best := next(rivals, None)) is None:
+                continue
+            if start or self.route_options.aim is not Aim.CHEAPEST:
+                return best
+            # The search only estimates costs, so the full quotes of its best routes decide.
+            routes = [best, *islice(rivals, min(_MOST_RIVALS, _MOST_RIVAL_STOPS // len(best.hops)))]
+            for aim in Aim.FASTEST, Aim.SAFEST:
+                routes += islice(self._search(self._start, margins, aim).rivals(system), 1)
+            return min({route.hops: route for route in routes}.values(), key=self._full_cost)
         raise NoRoute(system.name, self.present.spec.jump)
+
+    def _full_cost(self, route: Route) -> tuple[bool, float]:
+        """Return whether a route might run out of food, and then what its preview would cost."""
+        with suppress(Refusal):
+            quote = self.copy().regardless_of_cash().quote(self.items_of(route))
+            hungry = any(isinstance(caution, cautions.MayGoHungry) for _, caution in quote.found)
+            return hungry, sum(quote.costs.values())
+        return True, math.inf
 
     def seconds_to_leave(self, system: ChartedSystem) -> float:
         """Return the time from a system's berth to a Jump, with any fuel refined or fetched."""
@@ -367,13 +395,8 @@ class Planner:
         # Food for those who board on the way is counted from the start.
         calls = {item.system_id for item in route if isinstance(item, Leg)}
         met = (task for task in rounds.awaited(self.ship) if task.origin_id in calls)
-        parties: list[Offer | Task] = [*offers, *met]
-        boarding = sum(
-            party.passengers for party in parties if party.passage is not PassageClass.LOW
-        )
-        if (key := (route, boarding)) not in self._quoters:
-            present = self.present.copy()
-            present.souls += boarding
+        present = with_boarders(self.present, [*offers, *met])
+        if (key := (route, present.souls)) not in self._quoters:
             self._quoters[key] = PlanQuoter(present, route, amends=self.plan.due is not None)
         quote = self._quoters[key].quote(offers)
         found = *quote.found, *rounds.warnings(self.ship, quote.steps)

@@ -20,7 +20,7 @@ from sim.money.journal import Charge
 from sim.players.notices import notify
 from sim.ships import berth, consumption, damage, stores, upkeep, wear
 from sim.ships.stores import Grade, Tank
-from sim.trade import cargo, custody, errands, tasks
+from sim.trade import cargo, custody, declarations, errands, tasks
 from sim.worlds import atlas
 from sim.yards import jobs
 
@@ -71,7 +71,8 @@ class BuyFuel(Step, frozen=True, tag="buy_fuel"):
         if self.drain:
             consumption.set_tank(ship, _drained(consumption.tank_at(ship, universe.now)))
         if consumption.tank_at(ship, universe.now).room:
-            quote = berth.quote_fuel(ship, universe.now, self.grade, self.amount)
+            port = ProjectedShip(ship, universe.now).port
+            quote = berth.quote_fuel(ship, universe.now, self.grade, self.amount, port)
             berth.buy_fuel(universe, ship, quote)
         return 0
 
@@ -178,6 +179,7 @@ class Dock(Step, frozen=True, tag="dock"):
 
     def begin(self, universe: Universe, ship: Ship, plan: FlightPlan) -> Seconds:
         berth.dock(universe, ship)
+        declarations.note_docking(ship.captain_id, self.system_id)
         tasks.unload_closed(universe, ship)
         notify(universe, ship.captain_id, Docked(ship.name, berth.docked_at(ship).name))
         if berth.docked_at(ship).profile.law >= cargo.CLEARANCE_LAW:

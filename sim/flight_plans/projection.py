@@ -8,11 +8,14 @@ from contextlib import suppress
 
 from models.flight import Station, StationSide, Trajectory
 from models.money import TransactionKind
-from models.ships import FlightPlan, Phase, Ship
+from models.people import Captain
+from models.ships import FlightPlan, Phase, Ship, Title
 from sim.charting import known
 from sim.core.facts import Refusal
-from sim.core.units import DAY, Millitons, Seconds
+from sim.core.units import DAY, MONTH, Millitons, Seconds
+from sim.estate import navy
 from sim.flight import frontier_fuel, intercept, stations
+from sim.money import finance
 from sim.money.journal import Charge, funds_for
 from sim.people.duty import Assignment, on_duty
 from sim.ships import consumption, damage
@@ -34,6 +37,14 @@ class FuelShort(Refusal):
     needed_millitons: Millitons
     aboard_millitons: Millitons
     shortfall_millitons: Millitons
+
+
+def next_naval_payday(ship: Ship) -> Seconds | None:
+    """Return when the navy next tops up a ship's credit, or None if it is not the navy's."""
+    if ship.title is not Title.INSTITUTION_OWNED:
+        return None
+    captain = Captain.get_by_id(ship.captain_id)
+    return captain.payday if navy.issued_command(captain) is ship else None
 
 
 class ProjectedShip:
@@ -68,6 +79,9 @@ class ProjectedShip:
         self.provisions = consumption.provisions_at(ship, now)
         self.room = hold_room(ship)
         self.funds = funds_for(ship)
+        self.payday = next_naval_payday(ship)
+        self.may_wait_for_payday = False
+        """Whether the plan may wait at a port on the way for the navy to top up its credit."""
 
         self.charges: tuple[Charge, ...] = ()
         self.refined_burnt: Millitons = 0
@@ -204,3 +218,8 @@ class ProjectedShip:
         self.meals += meals
         self.provisions -= meals
         self.now += seconds
+        while self.payday is not None and self.payday <= self.now:
+            # The month's upkeep comes out of the credit that the navy has just topped up.
+            upkeep = Charge(TransactionKind.UPKEEP, finance.monthly_upkeep(self.ship.price))
+            self.funds = navy.after_payday(self.ship, self.funds).after(upkeep)
+            self.payday += MONTH

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from sim.core.units import DAY, WEEK, Millitons, ceil_div
 from sim.flight import jump, legs
+from sim.flight.fuel_costs import grade_to_buy
 from sim.flight_plans.belt_cycle import Belt
 from sim.flight_plans.fuel_steps import Collect, Refine
 from sim.flight_plans.items import PlanItem, Supply
@@ -99,8 +100,7 @@ class Provisioning:
         jumps = any(isinstance(timed.step, Jump) for timed in until_fuel)
         refines = jumps and supply is not Supply.RAW and projected.refines_safely
         if port.sells_fuel and self.fuel < min(wanted, projected.spec.fuel_millitons):
-            cheap = refines and supply is Supply.CHEAP
-            grade = stores.grades_sold(port)[-1 if cheap else 0]
+            grade = grade_to_buy(port, refines and supply is Supply.CHEAP)
             # Any unrefined fuel in a Jump gives DM -2, so mixing in refined fuel would waste it.
             drain = self._has_unrefined and grade is Grade.REFINED and jumps and not refines
             self._has_unrefined &= not drain

@@ -4,7 +4,7 @@ Filing never restarts the operation under way. Only a transfer can be redirected
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,9 +12,11 @@ from msgspec.structs import replace
 from models.flight import Orders
 from models.money import TransactionKind
 from models.ships import FlightPlan, Phase, Ship
+from models.trade import Declaration, PassageClass, Task
 from sim.core.facts import Refusal
 from sim.core.units import Credits, Millitons, Seconds
 from sim.core.universe import Universe
+from sim.flight.fuel_costs import worth_of
 from sim.flight.jump import late_chance
 from sim.flight_plans import cautions, pilot, rounds
 from sim.flight_plans.cautions import Caution, NumberedCaution, StepQuote
@@ -26,14 +28,15 @@ from sim.flight_plans.projection import ProjectedShip
 from sim.flight_plans.provisioning import Provisioning
 from sim.flight_plans.space_steps import Jump, Plot, Transfer
 from sim.flight_plans.step import Step
-from sim.money.journal import Charge
+from sim.money.journal import Charge, InsufficientFunds
 from sim.ships import stores
-from sim.ships.stores import Grade
 from sim.trade import custody
 from sim.trade.offers import Offer
 
 MOST_ITEMS = 100
 """The most items that a plan may have still to fly, and the most finished ones that it keeps."""
+_MOST_PAYDAYS = 3
+"""The most paydays that a plan will wait for at one step."""
 
 
 class UnderWay(Refusal):
@@ -76,6 +79,18 @@ class PlanQuote(Struct, frozen=True):
     @property
     def hops(self) -> int:
         return sum(isinstance(quoted.step, Jump) for quoted in self.steps)
+
+    @property
+    def declared_docking(self) -> StepQuote | None:
+        """Return the step that docks at the captain's declared destination, or None."""
+        declared = Declaration.find(self.start.ship.captain_id)
+        return cautions.docking_at(declared.destination_id, self.steps) if declared else None
+
+    @property
+    def declaration(self) -> Declaration | None:
+        """Return the captain's declaration of carriage, if the plan Jumps to its destination."""
+        applies = self.declared_docking and self.hops
+        return Declaration.get_by_id(self.start.ship.captain_id) if applies else None
 
     @property
     def cautions(self) -> list[NumberedCaution]:
@@ -157,11 +172,20 @@ class PlanQuote(Struct, frozen=True):
         return plan.revision, plan.cursor, route, self.offers, self.charges_now, warned
 
 
+type QuoteWith = Callable[[Sequence[Offer]], PlanQuote]
+"""A function that quotes one plan with any load."""
+
+
+def with_boarders(present: ProjectedShip, parties: Iterable[Offer | Task]) -> ProjectedShip:
+    """Return a copy of the ship that must also feed these parties, unless they travel frozen."""
+    fed = present.copy()
+    fed.souls += sum(party.passengers for party in parties if party.passage is not PassageClass.LOW)
+    return fed
+
+
 def _fuel_cost(start: ProjectedShip, steps: Sequence[StepQuote]) -> Credits:
     """Return the cost of the fuel burnt, at the mean cost of what is in the tanks at the time."""
-    tank, spent = start.tank, 0.0
-    worth: float = stores.fuel_price(Grade.REFINED, tank.refined)
-    worth += stores.fuel_price(Grade.UNREFINED, tank.unrefined)
+    worth, spent = float(worth_of(start.tank)), 0.0
     before = start
     for quoted in steps:
         after = quoted.after
@@ -257,12 +281,17 @@ class PlanQuoter:
         start.room -= sum(offer.millitons for offer in offers)
         projected = start
         steps: list[StepQuote] = []
+        waits: list[tuple[int, Caution]] = []
         for item, item_steps in enumerate(provisioning.steps):
             self._current.index = item
             for step in item_steps:
                 paid, projected = len(projected.charges), projected.copy()
                 if not steps and _carries_on(plan, step):
                     step.project_rest(projected, plan)
+                elif projected.may_wait_for_payday:
+                    if _wait_until_affordable(step, projected):
+                        waits.append((item, cautions.WaitsForPayday(projected.here.name)))
+                    step.project(projected)
                 else:
                     step.project(projected)
                 steps.append(StepQuote(item, step, projected.charges[paid:], projected))
@@ -272,6 +301,7 @@ class PlanQuoter:
             *cautions.about_tasks(ship, offers, steps),
             *((item, cautions.MayRunDry()) for item in provisioning.may_run_dry),
             *((item, cautions.MayGoHungry()) for item in provisioning.may_go_hungry),
+            *waits,
             *cautions.about_steps(start, steps),
             *cautions.about_customs(start, steps),
             *cautions.about_warrants(start, steps),
@@ -289,6 +319,23 @@ class PlanQuoter:
         )
 
 
+def _wait_until_affordable(step: Step, projected: ProjectedShip) -> bool:
+    """Pass the paydays that the ship must wait at a port on the way, and return whether any did.
+
+    The pilot waits likewise, by holding the plan and trying again after each.
+    """
+    for waited in range(_MOST_PAYDAYS):
+        if projected.exact or not projected.docked or projected.payday is None:
+            return False
+        try:
+            step.project(projected.copy())
+        except InsufficientFunds:
+            projected.pass_time(projected.payday - projected.now)
+        else:
+            return waited > 0
+    return True
+
+
 def _carries_on(plan: FlightPlan, first: Step) -> bool:
     """Return whether a new plan's first step is the one already under way."""
     active = current_step(plan) if plan.due else None
@@ -304,6 +351,8 @@ def file(universe: Universe, ship: Ship, quote: PlanQuote, keeps_draft: bool = F
     plan = FlightPlan.get_by_id(ship.id)
     draft = plan.draft if keeps_draft else None
     custody.load(universe, ship, quote.offers)
+    if declared := Declaration.find(ship.captain_id):
+        declared.under_way = quote.declaration is not None
     lines = [
         (item, tuple(quoted.step for quoted in quote.steps if quoted.item == index))
         for index, item in enumerate(quote.route)

@@ -30,6 +30,12 @@ def remember(player_id: int, kind: str, rows: Iterable[tuple[str, ...]]) -> None
         listing.kind, listing.entries = kind, entries
 
 
+def forget(player_id: int, kind: str) -> None:
+    """Make the player's last listing stale, if it is of this kind."""
+    if (listing := Listing.find(player_id)) and listing.kind == kind:
+        listing.delete_instance()
+
+
 def listed(player_id: int, kind: str) -> tuple[tuple[str, ...], ...]:
     listing = Listing.find(player_id)
     return listing.entries if listing and listing.kind == kind else ()

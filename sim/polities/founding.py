@@ -144,10 +144,8 @@ def found(universe: Universe, founding: Founding) -> Polity:
     for system_id in members:
         # Members count as visited from time 0: they had trade of their own before contact.
         sites.mark_visited(site, system_id, time=0)
-        law = System.get_by_id(system_id).law
-        _apply_policy(
-            Membership.create(id=system_id, polity_id=polity.id, rolled_law=law), number=0
-        )
+        Membership.create(id=system_id, polity_id=polity.id)
+    forget_map_caches()
     frontier.resolve(universe.secret, [world.position_pc for world in site.worlds[:MEMBERS]])
     open_services(universe, members, opens=now - YEAR)
 
@@ -217,15 +215,8 @@ def _receive_order(universe: Universe, envelope: Envelope, order: PolicyOrder) -
         return
     capital = Party(Role.OFFICE, Polity.get_by_id(member.polity_id).capital_id)
     if envelope.sender == capital and order.number > member.policy:
-        _apply_policy(member, order.number)
-
-
-def _apply_policy(member: Membership, number: int) -> None:
-    """Put the polity's policy of this number in force in a member, and update its Law Level."""
-    member.policy = number
-    policy = Polity.get_by_id(member.polity_id).policies[number]
-    System.get_by_id(member.id).law = polities.shifted_law(member.rolled_law, policy.chaos_order)
-    forget_map_caches()
+        member.policy = order.number
+        forget_map_caches()
 
 
 def league_named(name: str) -> League | None:

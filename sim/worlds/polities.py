@@ -16,7 +16,6 @@ from sim.worlds.catalogue import CATALOGUE
 
 NEUTRAL = 50
 """The value of both orientations in the Federation, and wherever there is no polity."""
-HIGHEST_LAW = 15
 UNALIGNED = "unaligned"
 
 
@@ -61,11 +60,6 @@ def polity_members(system_id: int) -> Collection[int]:
     """Return all members of a system's polity, itself included, or none if it is unaligned."""
     polity = polity_of(system_id)
     return polity.members if polity else ()
-
-
-def shifted_law(rolled_law: int, chaos_order: int) -> int:
-    """Return a member world's Law Level, adjusted for its polity's chaos-order orientation."""
-    return max(0, min(rolled_law + 15 * chaos_order // 100 - 7, HIGHEST_LAW))
 
 
 @derived(1)

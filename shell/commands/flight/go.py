@@ -1,8 +1,10 @@
 """Flying somewhere with one command, and comparing the routes there."""
 
+from functools import partial
 from typing import Annotated
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from models.trade import TaskState
 from shell.arguments.flight import ACK, AUTHORITY, BY, EMERGE, NO_TAPE, SUPPLY, route_options_of
@@ -17,11 +19,15 @@ from shell.syntax.kinds import Flag
 from shell.syntax.misuse import MissingArgument, OptionsConflict
 from shell.views.plan_preview import PlanPreview, propose_voyage
 from shell.wording.sentences import worded
+from sim.advice.manifest import with_manifest
 from sim.core.facts import Refusal
 from sim.core.units import Credits, Seconds
 from sim.flight.routes import Aim
+from sim.flight_plans import long_voyages
+from sim.flight_plans.cautions import Caution
 from sim.flight_plans.items import CollectItem, CoordinatesItem, Leg, PlanItem, Supply
 from sim.flight_plans.planning import Planner, with_dead_end
+from sim.flight_plans.quote import MOST_ITEMS
 from sim.flight_plans.space_steps import system_name
 
 STOP_MARK, FUEL_MARK = "/", "+fuel"
@@ -41,6 +47,14 @@ class NotLoaded(Refusal):
     task: str
 
 
+@worded
+class StopsShort(Caution):
+    """A plan takes up to {most} items, so this one ends at {system}. Use go again from there."""
+
+    most: int
+    system: str
+
+
 @command("go", topic="Flying", when=ACTIVE, confirm=True, example="go Barnard's Star")
 def go(
     context: Context,
@@ -57,9 +71,11 @@ def go(
 ) -> Proposal[PlanPreview]:
     """Plan a course and depart.
 
-    The plan stops for fuel where it must, and buys the food and tapes it needs. Under way, it
+    The plan stops for fuel where it must, and buys the food and tapes it needs. If funds are
+    short, it refines its own fuel and plots aboard. Under way, it
     replaces the rest of your plan: a ship in normal space turns at once, and one in Jump goes
-    on from where it emerges. It takes on no new freight: for that, see work.
+    on from where it emerges. It takes on new freight and passengers only if you have declared
+    them for a port where it docks. See: help routine set
     """
     if destination is not None and tasks:
         raise OptionsConflict("PLACE", "--tasks")
@@ -84,7 +100,16 @@ def go(
         place = find_place(context, destination, at, planner.outset.system_id)
         planner = planner.redirected(place.system)
         items = place.items(planner)
-    return propose_voyage(context, with_dead_end(planner.quote(items)), ack)
+    stage = long_voyages.first_stage(planner, items)
+    if supply is None:
+        quote, quote_with = long_voyages.affordable(planner, stage)
+    else:
+        quote, quote_with = planner.quote(stage), partial(planner.quote, stage)
+    quote = with_manifest(context.universe, quote, quote_with)
+    if len(stage) < len(items):
+        short = StopsShort(MOST_ITEMS, quote.end.here.name)
+        quote = replace(quote, found=((len(quote.route) - 1, short), *quote.found))
+    return propose_voyage(context, with_dead_end(quote), ack)
 
 
 class RouteRow(Struct, frozen=True):

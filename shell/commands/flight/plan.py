@@ -1,5 +1,6 @@
 """Following the flight plan, and filing changes to it."""
 
+from functools import partial
 from typing import Annotated
 
 from msgspec import Struct
@@ -15,10 +16,12 @@ from shell.views.plan_preview import PlanPreview, authority, preview_of, propose
 from shell.views.status import why_held
 from shell.wording.routes import item_text, step_text
 from shell.wording.sentences import sentence, worded
+from sim.advice.manifest import with_manifest
 from sim.core.facts import Refusal, Report
 from sim.core.units import Seconds
 from sim.flight_plans.editing import Draft, DraftProblem, Editor, NoChanges, NothingToFly
 from sim.flight_plans.filed import filed
+from sim.flight_plans.quote import PlanQuote
 
 
 @worded
@@ -167,9 +170,15 @@ def drafted(context: Context, editor: Editor, draft: Draft) -> Drafted:
         return Drafted(
             items=items, preview=None, problem=review.refusal, problem_item=review.item_number
         )
+    loaded = with_manifest(context.universe, review, partial(editor.quote, draft))
     return Drafted(
-        items=items, preview=preview_of(context, review), problem=None, problem_item=None
+        items=items, preview=preview_of(context, loaded), problem=None, problem_item=None
     )
+
+
+def _quote_draft(context: Context, editor: Editor) -> PlanQuote:
+    quote_with = partial(editor.quote, editor.draft)
+    return with_manifest(context.universe, quote_with(), quote_with)
 
 
 @command("plan draft", topic="Planning", when=ACTIVE, example="plan draft")
@@ -195,7 +204,7 @@ def file_draft(
     editor = Editor(context.ship, context.now)
     if not editor.draft.items and not editor.draft.amends:
         raise NothingToFly
-    return propose_voyage(context, editor.quote(editor.draft), ack)
+    return propose_voyage(context, _quote_draft(context, editor), ack)
 
 
 class Discarded(Result, frozen=True):
@@ -225,4 +234,4 @@ def resume(
     if context.plan.hold is None:
         raise NotHeld
     editor = Editor(context.ship, context.now, as_filed=True)
-    return propose_voyage(context, editor.quote(editor.draft), ack, keeps_draft=True)
+    return propose_voyage(context, _quote_draft(context, editor), ack, keeps_draft=True)

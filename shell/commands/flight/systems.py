@@ -105,6 +105,8 @@ class Dossier(Result, frozen=True):
     stars: tuple[Star, ...]
     bodies: tuple[Body, ...]
     moons_wanted: bool
+    has_depot: bool = False
+    """Whether the captain knows of a polity's fuel depot here."""
 
     def show(self, page: Page) -> None:
         summary, profile, about = self.summary, self.profile, self.description
@@ -139,6 +141,8 @@ class Dossier(Result, frozen=True):
             page.field("People", "none")
         page.field("Trade", ", ".join(self.trade_classes) or "no trade codes")
         page.field("Port", f"Class {profile.starport}, {self.port.quality.lower()}{self._services}")
+        if self.has_depot:
+            page.field("Depot", "unrefined fuel, kept for a polity's route to Sol")
         page.blank()
         self._show_bodies(page)
 
@@ -201,7 +205,7 @@ def system(
     found = atlas.system(entry.id)
     contents = planetary_system(found)
     heard = Affiliations(context.captain.id, context.now)
-    profile, polity = heard.profile_of(found.id), heard.of(found.id)
+    profile, polity = found.profile, heard.of(found.id)
     return Dossier(
         summary=system_row(Origin.of(context.ship), heard, entry),
         polity=heard.title_of(found.id),
@@ -215,6 +219,7 @@ def system(
         stars=contents.stars,
         bodies=contents.bodies,
         moons_wanted=moons,
+        has_depot=entry.sells_fuel and not atlas.port(found.id).sells_fuel,
     )
 
 

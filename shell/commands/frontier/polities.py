@@ -134,9 +134,9 @@ def polity(
 ) -> PolityDossier:
     """Describe a polity, and list its systems.
 
-    Its outlook decides which three commands it offers to new captains. Chaos-Order also moves
-    each member's Law, by up to 7 down or 8 up. A new order from the capital takes effect in each
-    member as the mail brings it, and you see the latest that has reached you.
+    Its outlook decides which three commands it offers to new captains. Chaos-Order and each
+    world's own Law decide how well its space is policed. A new order from the capital takes effect
+    in each member as the mail brings it, and you see the latest that has reached you.
     """
     heard_of = _heard_of(context)
     # Names that differ only in punctuation are matched alike, so one typed exactly comes first.

@@ -16,7 +16,6 @@ from shell.syntax.declaration import ListPart, Proposal, command, in_parts
 from shell.syntax.kinds import Suggestion, Text
 from shell.views.postage import Posting, quote_posting
 from sim.charting import discoveries, known
-from sim.charting.affiliations import Affiliations
 from sim.core.units import Credits, Seconds
 from sim.flight_plans.filed import next_beacon
 from sim.mail import letters
@@ -74,12 +73,11 @@ def surveys(context: Context) -> ListPart[Surveys]:
     Each chart is secret until you share it, publish it or win a claim to it.
     """
     public = known.known_public(context.captain.id, context.now)
-    heard = Affiliations(context.captain.id, context.now)
 
     def read(observations: Sequence[Observation]) -> Surveys:
         rows = []
         for seen in observations:
-            system = heard.system(seen.system_id)
+            system = atlas.system(seen.system_id)
             rows.append(
                 SurveyRow(
                     system=system.name,

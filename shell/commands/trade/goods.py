@@ -17,7 +17,6 @@ from shell.syntax.kinds import Text, Unpaged
 from shell.syntax.matching import choose, matches
 from shell.wording.sentences import worded
 from sim.advice import markets
-from sim.charting.affiliations import Affiliations
 from sim.core.facts import Refusal
 from sim.core.units import Credits, Seconds
 from sim.trade import cargo, prices
@@ -222,7 +221,7 @@ def report(
             islice(markets.known_markets(ship, context.now), MOST_LISTED + 1 if all_ else PAGE)
         )
     elif markets.has_market(entry := find_system(context, system)):
-        systems = [Affiliations(ship.captain_id, context.now).system(entry.id)]
+        systems = [atlas.system(entry.id)]
     else:
         raise NoKnownMarket(entry.name)
     reports = markets.reports(context.universe, ship, systems[:MOST_LISTED])

@@ -16,7 +16,6 @@ from shell.views.offers import OfferRow, offer_row
 from shell.wording.sentences import worded
 from shell.wording.trade import KINDS
 from sim.charting import known
-from sim.charting.affiliations import Affiliations
 from sim.core.facts import Refusal
 from sim.core.units import MILLITONS_PER_TON, Credits, Seconds
 from sim.trade import claims, reach
@@ -310,5 +309,5 @@ def _is_banned(context: Context, offer: Offer) -> bool:
     entry = known.entry_for(context.captain.id, offer.destination_id, context.now)
     if offer.kind not in SOURCING or not entry.surveyed:
         return False
-    law = Affiliations(context.captain.id, context.now).profile_of(entry.id).law
+    law = atlas.system(entry.id).profile.law
     return legality(offer.commodity, law) is Legality.PROHIBITED

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from models.careers import Stage
 from models.mail import Mailbox
-from models.trade import CARRIAGE
+from models.trade import CARRIAGE, Declaration
 from shell.arguments.flight import ACK, AUTHORITY, NO_TAPE, route_options_of
 from shell.arguments.systems import find_system, nearest_first
 from shell.commands.trade.offers import NoSuchOffer
@@ -31,6 +31,7 @@ from shell.views.career_jobs import (
     terms_of,
     why_no_jobs,
 )
+from shell.views.declaration import DeclaredCarriage, declared_carriage
 from shell.views.plan_preview import PlanPreview, propose_voyage
 from shell.wording.sentences import worded
 from sim.advice import career_jobs, routine, runway, work
@@ -113,6 +114,8 @@ class WorkList(Result, frozen=True):
     job_in_hand: CommissionRow | None
     no_jobs: str | None
     """Why a captain whose career has jobs is offered none."""
+    declaration: DeclaredCarriage | None = None
+    """The captain's standing declaration, which limits the load for its destination."""
 
     def _falls_short(self, option: WorkOption) -> bool:
         return not option.duty and option.outlook_per_day_credits < self.bills_per_day_credits
@@ -164,6 +167,8 @@ class WorkList(Result, frozen=True):
             page.say("This port never posts freight or passengers.")
         if any(map(self._falls_short, self.options)):
             page.warn(f"Below your bills of {money(self.bills_per_day_credits)} a game day.")
+        if self.declaration:
+            page.say(f"Declared {self.declaration.text()}. See: routine")
         if self.contracts:
             page.say(f"Also {plural(self.contracts, 'contract')}. See: offers --kind contracts")
         if self.hidden and self.hidden_wanted:
@@ -285,6 +290,7 @@ def list_work(
         no_jobs=None if jobs or held else why_no_jobs(context),
         further_voyages=routine.orders_of(context.captain.id).voyages,
         can_repair=routine.can_repair(context.ship),
+        declaration=declared_carriage(Declaration.find(context.captain.id)),
     )
 
 
@@ -376,7 +382,8 @@ def take(
     --risk, takes the best that is on offer now. Codes take exactly those offers, which must share
     a destination. Brokerage is paid at once; the pay comes by mail after delivery.
 
-    With --then, the ship goes on taking the best work by itself. See: help routine set
+    With --then, the ship goes on taking the best work by itself. A declaration of carriage limits
+    the load for its destination, unless you give limits or codes here. See: help routine set
     """
     route_options = route_options_of(context, no_tape=no_tape, authority=authority, for_tasks=True)
     given_limits = None
@@ -396,6 +403,8 @@ def take(
     def depart() -> None:
         if mail:
             Mailbox.get_by_id(captain_id).takes_bags = mail == "on"
+            if quote.declaration and quote.declaration.takes_bags is not None:
+                quote.declaration.takes_bags = mail == "on"
         if duty:
             commissions.accept(context.universe, context.ship, duty.opening)
         voyage.commit()

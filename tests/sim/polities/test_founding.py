@@ -16,7 +16,7 @@ from sim.polities import founding
 from sim.ships.catalogue import starter_for
 from sim.traffic import carriage
 from sim.worlds import atlas, frontier
-from sim.worlds.polities import polity_members, polity_of, shifted_law
+from sim.worlds.polities import polity_members, polity_of
 from tests.shell import stage
 from tests.support import polities, polity_conditions
 from tests.support.carrying import jump
@@ -81,14 +81,6 @@ def test_who_holds_a_system(world):
     assert federation.trade_combat == federation.chaos_order == 50
     assert (home.title, home.trade_combat, home.chaos_order) == ("Marches (Night Net)", 10, 90)
     assert polity_of(Polity.get_by_id(1).route[0]) is None
-
-
-@pytest.mark.parametrize(
-    ("rolled", "order", "law"),
-    [(5, 50, 5), (5, 46, 4), (9, 0, 2), (3, 0, 0), (5, 100, 13), (9, 100, 15)],
-)
-def test_order_shifts_law(rolled, order, law):
-    assert shifted_law(rolled, order) == law
 
 
 def test_settlement_reaches_twice_as_far_as_the_farthest_capital(world):
@@ -206,7 +198,7 @@ def test_background_news_stays_in_its_polity(world):
 
 def test_an_order_takes_effect_as_it_arrives(world):
     capital, far = capital_id(), polity_members(capital_id())[-1]
-    rolled = Membership.get_by_id(far).rolled_law
+    law = atlas.system(far).profile.law
     world.advance(1)
     reorient(world, 100, 0)
     due = carriage.arrival(capital, far, world.now)
@@ -216,9 +208,9 @@ def test_an_order_takes_effect_as_it_arrives(world):
     )
 
     world.advance_to(due - 1)
-    assert (polity_of(far).chaos_order, atlas.system(far).profile.law) == (90, min(15, rolled + 6))
+    assert (polity_of(far).chaos_order, atlas.system(far).profile.law) == (90, law)
     world.advance_to(due)
-    assert (polity_of(far).trade_combat, atlas.system(far).profile.law) == (100, max(0, rolled - 7))
+    assert (polity_of(far).trade_combat, atlas.system(far).profile.law) == (100, law)
 
 
 def test_a_captain_sees_the_last_order_that_has_reached_them(world):
