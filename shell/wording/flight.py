@@ -99,6 +99,9 @@ CAUTIONS: dict[type[Facts], str] = {
     cautions.DeadEnd: "You may be left in {system} with no known way to more fuel.",
     cautions.MayRunDry: "With a slow Jump or other delays, the tanks could run dry here.",
     cautions.MayGoHungry: "With a slow Jump or other delays, the food could run out here.",
+    cautions.WaitsForPayday: (
+        "The ship may wait at {system} for the navy to top up its credit. The times include that."
+    ),
     cautions.OnlyAContact: "{system} is unsurveyed: its port, fuel and distances are unknown.",
     cautions.NoHelpAtMidpoint: "Empty space has no port, fuel, mail or rescue.",
     cautions.UnrefinedFuel: "Unrefined fuel is -2 on a Jump; the odds above include it.",

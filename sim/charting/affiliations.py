@@ -3,14 +3,12 @@
 from msgspec.structs import replace
 
 from models.players import Player
-from models.polities import Membership, Polity
+from models.polities import Polity
 from sim.charting import known
 from sim.core.units import Seconds
 from sim.mail import knowledge
 from sim.worlds import atlas, polities
-from sim.worlds.atlas import StarSystem
 from sim.worlds.polities import FEDERATION, Authority
-from sim.worlds.profiles import Profile
 
 
 class Affiliations:
@@ -45,22 +43,6 @@ class Affiliations:
         found = filter(None, map(self.of, (atlas.SOL, self.home.capital_id, *self._public)))
         distinct = {polity.id: polity for polity in found}.values()
         return sorted(distinct, key=lambda each: (each.id != self.home.id, each.name.casefold()))
-
-    def profile_of(self, system_id: int) -> Profile:
-        """Return a system's profile, with the Law Level that the captain believes it has.
-
-        A member's Law follows its polity's orders, and the latest may not have reached the
-        captain. The system that the captain is in shows its true Law.
-        """
-        profile, polity = atlas.system(system_id).profile, polities.polity_of(system_id)
-        if not (polity and polity.id) or system_id == knowledge.whereabouts(self._captain_id):
-            return profile
-        rolled, order = Membership.get_by_id(system_id).rolled_law, self._as_heard(polity)
-        return replace(profile, law=polities.shifted_law(rolled, order.chaos_order))
-
-    def system(self, system_id: int) -> StarSystem:
-        """Return a system as the captain knows it. Use this to show or advise on a far system."""
-        return replace(atlas.system(system_id), profile=self.profile_of(system_id))
 
     def _as_heard(self, polity: Authority) -> Authority:
         """Return a polity with its last-heard orientations and only its public members."""

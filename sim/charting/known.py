@@ -5,7 +5,7 @@ Use this for anything that a player sees. Rulebook: Systems and charts; Survey a
 
 from models.discoveries import Disclosure, all_disclosures, disclosed_systems
 from models.worlds import System
-from sim.charting import disclosures
+from sim.charting import depots, disclosures
 from sim.core.cache import derived
 from sim.core.units import Seconds
 from sim.mail.knowledge import View, view_of
@@ -68,7 +68,10 @@ def known_public(captain_id: int, now: Seconds) -> frozenset[int]:
 
 @derived(256, lasting=True, rests_on=_CHARTS)
 def _merged(own: Chart, public: frozenset[int]) -> Chart:
-    return own.with_entries(map(_public().entries.__getitem__, public))
+    entries = {system_id: _public().entries[system_id] for system_id in public}
+    for system_id in depots.heard_of(public):
+        entries[system_id] = depots.with_depot(charts.load_entry(system_id, surveyed=True))
+    return own.with_entries(entries.values())
 
 
 def chart_of(captain_id: int, now: Seconds) -> Chart:
@@ -79,6 +82,8 @@ def chart_of(captain_id: int, now: Seconds) -> Chart:
 def entry_for(captain_id: int, system_id: int, now: Seconds) -> ChartedSystem:
     """Return the entry of a system on the captain's chart, without loading the whole chart."""
     entry = charts.own_entry(captain_id, system_id)
+    if not entry.sells_fuel and system_id in depots.capitals_by_depot():
+        return chart_of(captain_id, now).entries.get(system_id, entry)
     if entry.surveyed or system_id not in known_public(captain_id, now):
         return entry
     return _public().entries[system_id]

@@ -57,7 +57,7 @@ class Forecast:
         return _earliest(*(self._arrivals(each.origin_id, each.time) for each in heard))
 
     def law_at(self, system_id: int) -> int:
-        return self._polities.profile_of(system_id).law
+        return atlas.system(system_id).profile.law
 
     def would_act(self, warrant: Order, system_id: int) -> bool:
         issuer = self._polities.of(warrant.office_id)

@@ -1,12 +1,12 @@
 """The mailbags that players' ships carry. Rulebook: Light and carriage."""
 
-from models.mail import Mailbag, Mailbox
+from models.mail import Mailbag
 from models.money import TransactionKind
 from models.ships import Ship
 from sim.core.facts import Notice
 from sim.core.units import Credits, Seconds
 from sim.core.universe import Universe
-from sim.mail import background, post
+from sim.mail import acceptance, background, post
 from sim.money import debts
 from sim.players.notices import notify
 from sim.traffic import carriage, services
@@ -71,7 +71,7 @@ def take(universe: Universe, ship: Ship, destination_id: int | None) -> None:
         return
     if lost := Mailbag.find(ship.id):
         lost.delete_instance()
-    if Mailbox.get_by_id(ship.captain_id).takes_bags:
+    if acceptance.takes_bags(ship.captain_id):
         count = waiting(universe, ship.system_id, destination_id)
         Mailbag.create(id=ship.id, origin_id=ship.system_id, departed=universe.now, envelopes=count)
 

@@ -32,10 +32,16 @@ def port_of(ship: Ship) -> Port:
 
 
 def quote_fuel(
-    ship: Ship, now: Seconds, grade: Grade | None, wanted: Millitons | None
+    ship: Ship,
+    now: Seconds,
+    grade: Grade | None,
+    wanted: Millitons | None,
+    charted: Port | None = None,
 ) -> FuelQuote:
+    """Price fuel at the berth. `charted` is the port on the captain's chart, with any depot."""
     damage.check_working(ship.hits, "fuel")
-    quote = stores.quote_fuel(port_of(ship), consumption.tank_at(ship, now), grade, wanted)
+    port = port_of(ship)
+    quote = stores.quote_fuel(charted or port, consumption.tank_at(ship, now), grade, wanted)
     journal.funds_for(ship).after(Charge(TransactionKind.FUEL, quote.price))
     return quote
 

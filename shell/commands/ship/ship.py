@@ -22,9 +22,11 @@ from shell.views.status import (
 )
 from sim.core.names import clean_name
 from sim.core.units import Credits, Millitons, Seconds
+from sim.flight_plans.projection import ProjectedShip
 from sim.ships import berth, consumption, stores
 from sim.ships.fitting import fitting, passengers_aboard
 from sim.ships.stores import Grade
+from sim.worlds.ports import Port
 
 
 class ShipRecord(Result, frozen=True):
@@ -127,8 +129,13 @@ class FuelBought(Result, frozen=True):
         return f"{tons(self.amount_millitons)} of {self.grade} fuel"
 
 
+def _charted_port(context: Context) -> Port:
+    """Return the port where the ship is docked, with any depot that the captain knows of."""
+    return ProjectedShip(context.ship, context.now).port
+
+
 def _grades(context: Context) -> Iterator[Suggestion]:
-    for grade in stores.grades_sold(berth.port_of(context.ship)):
+    for grade in stores.grades_sold(_charted_port(context)):
         yield grade, f"{money(stores.FUEL_CREDITS_PER_TON[grade])} a ton"
 
 
@@ -146,7 +153,7 @@ def buy_fuel(
     D, but a Jump that burns any is riskier. A flight plan buys what its route needs.
     """
     ship = context.ship
-    quote = berth.quote_fuel(ship, context.now, grade, amount)
+    quote = berth.quote_fuel(ship, context.now, grade, amount, _charted_port(context))
     after = consumption.tank_at(ship, context.now).fuel + quote.amount
     result = FuelBought(quote.grade, quote.amount, quote.price, after)
     return Proposal(result, lambda: berth.buy_fuel(context.universe, ship, quote))

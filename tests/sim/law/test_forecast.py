@@ -82,25 +82,8 @@ def test_the_routine_does_not_fly_into_an_arrest(game):
     assert stopped["reason"].facts["reason"].code == "wanted_there"
 
 
-def test_a_far_systems_law_is_as_last_heard(game):
-    polities.enlist(game, polities.found(game, "Marches", chaos_order=90), "bo")
-    polity = Polity.get_by_id(1)
-    capital = atlas.system(polity.capital_id)
-    fighting.put_at(game, player="bo")
-    accuse(game, player="bo")
-    game.advance(MONTH)
-    jump(game, polity.route[0], "bo", seconds=1)
-    before = reach(game, "bo")[capital.name]
-
-    game.do(lambda universe: founding.reorient(universe, Polity.get_by_id(1), 50, 0))
-    assert atlas.system(capital.id).profile.law != before["law"] == capital.profile.law
-    assert reach(game, "bo")[capital.name] == before
-    dock_at(game, capital.id, "bo")
-    assert reach(game, "bo")[capital.name]["law"] == atlas.system(capital.id).profile.law
-
-
 @pytest.mark.parametrize("order", [0, 100])
-def test_no_screen_betrays_a_change_of_law_that_is_still_in_the_mail(game, order):
+def test_no_screen_betrays_an_order_that_is_still_in_the_mail(game, order):
     polities.enlist(game, polities.found(game, "Marches", chaos_order=100 - order), "bo")
     polity = Polity.get_by_id(1)
     capital = atlas.system(polity.capital_id)
@@ -122,5 +105,5 @@ def test_no_screen_betrays_a_change_of_law_that_is_still_in_the_mail(game, order
     before = [game.run(line, "bo") for line in lines]
 
     game.do(lambda universe: founding.reorient(universe, Polity.get_by_id(1), 50, order))
-    assert atlas.system(capital.id).profile.law != capital.profile.law
+    assert atlas.system(capital.id).profile.law == capital.profile.law
     assert [game.run(line, "bo") for line in lines] == before
