@@ -1,7 +1,8 @@
 """Run every benchmark, or those named: python -m bench [NAME...]
 
 These run only on request: duels, fit, aged [COMMAND...],
-bots [SEEDS] [BOT...], soak [SEEDS] [FIRST], kills [COUNT]. `hog` takes [LOAD...].
+bots [SEEDS] [BOT...], soak [SEEDS] [FIRST], kills [COUNT], fit-lineups [PASSES],
+lineups [COUNT] [FIRST] [FIGHTS] [exact]. `hog` takes [LOAD...].
 """
 
 import sys
@@ -20,6 +21,8 @@ from bench import (
     hog,
     idle,
     kills,
+    lineup_fit,
+    lineups,
     mail,
     polities,
     soak,
@@ -30,7 +33,7 @@ from bench import (
 )
 
 names, words = sys.argv[1:], []
-if names[:1] in (["bots"], ["soak"], ["kills"], ["aged"], ["hog"]):
+if names[:1] in (["bots"], ["soak"], ["kills"], ["aged"], ["hog"], ["lineups"], ["fit-lineups"]):
     names, words = names[:1], names[1:]
 
 BENCHMARKS = {
@@ -54,6 +57,8 @@ _ON_REQUEST = {
     "commands": lambda: uvloop.run(commands.alone()),
     "duels": duels.main,
     "fit": duels.fit,
+    "lineups": lambda: lineups.main(*words),
+    "fit-lineups": lambda: lineup_fit.main(*words),
     "aged": lambda: aged.main(*words),
     "bots": lambda: bots.main(*words),
     "soak": lambda: soak.main(*words),

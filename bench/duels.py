@@ -14,7 +14,7 @@ from scipy.special import expit
 from models.ships import USUAL_THRESHOLD
 from sim.combat import calibration, controller
 from sim.combat.vessel import Objective, computer_vessel
-from tests.support import duels
+from tests.support import duels, lineups
 
 DUELS, FITTED_DUELS, FIT_PASSES = 1000, 700, 2
 _FIRST_FITTING_SEED = 1_000_000
@@ -59,7 +59,12 @@ def decisions() -> None:
     """Time the controller's decisions. The first of each pairing finds no table in the cache."""
     battles = [duels.matched(seed, Objective.DEFEAT, USUAL_THRESHOLD) for seed in range(300)]
     largest = [computer_vessel("", side, "acropolis", 1) for side in (0, 1)]
-    for name, some in (("to 1,000 t", battles), ("5,000 t", [duels.new_battle(0, *largest)] * 100)):
+    kinds = {
+        "to 1,000 t": battles,
+        "5,000 t": [duels.new_battle(0, *largest)] * 100,
+        "3 to 5 ships": [lineups.opened(lineups.drawn(seed), seed) for seed in range(300)],
+    }
+    for name, some in kinds.items():
         times = []
         for seed, battle in enumerate(some):
             began = time.thread_time()

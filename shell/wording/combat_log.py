@@ -1,14 +1,15 @@
 """The log of a fight in words, as one vessel saw it."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import groupby
 from typing import Any
 
 from msgspec import Struct
 
 from shell.screen.figures import Calendar, game_time, plural, span, words
 from sim.combat.rules import Action, Reaction
-from sim.combat.vessel import IDENTIFIED, Battle, CombatLogEntry, Status
+from sim.combat.vessel import Battle, CombatLogEntry, Status
 from sim.core.units import Seconds
 
 ACTIONS_BY_WORD = {
@@ -50,6 +51,7 @@ _MAJOR_EVENTS = {
     Status.WITHDRAWN: "withdrew",
     Action.OFFER_SURRENDER: "offered to surrender",
     Action.BOARD: "sent boarders to {target}",
+    "breached": "sent boarders to {target} by breaching tube",
     "repelled": "drove off the boarders",
     "gained_ground": "won the fighting aboard",
 }
@@ -68,6 +70,7 @@ _VISIBLE_TO_ALL = {
     Reaction.DODGE: "dodged {shots}",
     Reaction.FIRE_SAND: "threw sand",
     "broke_lock": "broke a sensor lock",
+    "held": "held {target} with a grappling arm",
 }
 _VISIBLE_TO_ACTOR = {
     Action.COORDINATE: "coordinated",
@@ -80,15 +83,25 @@ _VISIBLE_TO_ACTOR = {
     Reaction.TRIGGER_NUCLEAR_DAMPER: "damped {count}",
     Reaction.TRIGGER_MESON_SCREEN: "screened {count}",
     "covered": "patched the {detail}",
+    "auto_repaired": "auto-repaired the {detail}",
+    "computer_fired": "had Fire Control aim {shots}",
+    "program_evaded": "avoided {shots} by the Evade program",
+    "reflected": "weakened {shots} with reflec",
+    "sealed": "sealed the fuel leak",
+    "shielded": "kept out radiation with shielding",
+    "programs_stopped": "lost the combat programs to radiation",
+    "programs_survived": "kept the hardened computer running",
 }
 """The phrases for actions that only the vessel that took them can see."""
 _TEMPLATES = _MAJOR_EVENTS | _MOVES | _VISIBLE_TO_ALL | _VISIBLE_TO_ACTOR
-_RANKS = {what: rank for rank, what in enumerate(_TEMPLATES)}
 _HEADLINES = {
     *_MAJOR_EVENTS,
     *_MOVES,
     "damaged",
     "covered",
+    "auto_repaired",
+    "programs_stopped",
+    "held",
     Action.PREPARE_JUMP,
     Action.INSPECT_CONTACT,
 }
@@ -165,28 +178,57 @@ def _phrase(entry: CombatLogEntry, own: bool, target: str) -> str | None:
     )
 
 
-def _rows(battle: Battle, index: int, entries: Iterable[CombatLogEntry]) -> list[CombatLogRow]:
-    """Return a row for each vessel in each turn, as the vessel at `index` saw it.
+def _subject(entry: CombatLogEntry) -> int:
+    """Return the index of the vessel in whose row an entry is told."""
+    return entry.target if entry.what == "damaged" else entry.actor
 
-    A row gives the hits taken, and then what the vessel did, most important first. It says where
-    another vessel was hit only if that vessel is identified.
+
+def _in_order(entries: Iterable[CombatLogEntry], index: int) -> Iterator[CombatLogEntry]:
+    """Yield the entries step by step, and within a step vessel by vessel, as they came into it."""
+    for (_, step), group in groupby(entries, key=lambda entry: (entry.turn, entry.step)):
+        together = list(group)
+        subjects = list(dict.fromkeys(map(_subject, together)))
+        if not step:
+            # Format 1 kept no steps, and told the viewer's own part of a turn first.
+            subjects.sort(key=lambda subject: (subject != index, subject))
+        yield from sorted(together, key=lambda entry: subjects.index(_subject(entry)))
+
+
+def _rows(battle: Battle, index: int, entries: Iterable[CombatLogEntry]) -> list[CombatLogRow]:
+    """Return the entries in time order, as the vessel at `index` saw them.
+
+    A new row begins whenever the account passes to another vessel.
     """
     names = ["you" if i == index else each.name for i, each in enumerate(battle.vessels)]
-    phrases: dict[tuple[int, int], list[str]] = defaultdict(list)
-    hit: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
-    for entry in sorted(entries, key=lambda e: (e.detail == "failed", _RANKS.get(e.what, 0))):
-        if entry.what == "damaged":
-            sensed = battle.vessels[index].sensed.get(entry.target, 0)
-            location_known = entry.target == index or sensed >= IDENTIFIED
-            hit[entry.turn, entry.target][entry.detail if location_known else ""] += entry.count
-        elif phrase := _phrase(entry, entry.actor == index, names[entry.target]):
-            phrases[entry.turn, entry.actor].append(phrase)
+    phrases = {
+        entry: _phrase(entry, entry.actor == index, names[entry.target]) for entry in entries
+    }
+    seen = (entry for entry, phrase in phrases.items() if phrase or entry.what == "damaged")
     rows = []
-    for turn, who in sorted({*phrases, *hit}, key=lambda key: (key[0], key[1] != index, key[1])):
-        took = [f"took {hits_text(hit[turn, who])}"] if hit[turn, who] else []
-        text = ", ".join(took + phrases[turn, who])
+    for (turn, who), told in groupby(_in_order(seen, index), lambda e: (e.turn, _subject(e))):
+        located = who == index or battle.vessels[index].has_identified(who)
+        text = ", ".join(_row_phrases(told, phrases, located=located))
         rows.append(CombatLogRow(turn, "You" if who == index else names[who], text))
     return rows
+
+
+def _row_phrases(
+    entries: Iterable[CombatLogEntry],
+    phrases: Mapping[CombatLogEntry, str | None],
+    *,
+    located: bool,
+) -> Iterator[str]:
+    """Yield one row's phrases. A step's hits make one phrase, which says where if `located`."""
+    for _, group in groupby(entries, key=lambda entry: entry.step):
+        together, hits = list(group), Counter[str]()
+        damaged = [entry for entry in together if entry.what == "damaged"]
+        for entry in damaged:
+            hits[entry.detail if located else ""] += entry.count
+        for entry in together:
+            if phrase := phrases[entry]:
+                yield phrase
+            elif entry is damaged[0]:
+                yield f"took {hits_text(hits)}"
 
 
 def _witnessed(battle: Battle, index: int) -> Iterator[CombatLogEntry]:

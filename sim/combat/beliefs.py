@@ -1,17 +1,25 @@
 """What one vessel may know of another. Rulebook: Where traffic exists; Hidden information."""
 
 from bisect import bisect_right
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from sim.combat import rules
-from sim.combat.vessel import IDENTIFIED, Battle, Vessel, VesselStats, build_of_class
-from sim.ships.catalogue import all_ships
+from sim.combat.vessel import IDENTIFIED, Battle, Objective, Vessel, VesselStats, build_of_class
+from sim.ships.catalogue import ShipLine, all_ships
 
 APPROXIMATE = 6
 """The lowest sensor total that reveals a vessel's size class."""
+USUAL_DM = 1
+"""The DM that another vessel's crew is assumed to have."""
 SIZE_CLASSES = "under 100 t", "100-499 t", "500-1,999 t", "2,000 t or more"
 _SIZE_STEPS = 100, 500, 2000
 _COMMONEST_SIZE = 1
+_LINE_OBJECTIVES = {
+    ShipLine.PRIVATEER: Objective.CAPTURE,
+    ShipLine.WARSHIP: Objective.DEFEAT,
+    ShipLine.CRAFT: Objective.DEFEAT,
+}
+"""The objective expected of each line of fighting ships. The other lines are expected to run."""
 
 
 def size_class(tons: int) -> int:
@@ -49,7 +57,7 @@ def as_seen(battle: Battle, observer: int, index: int) -> Vessel:
     """Return a copy of a vessel with only what the observer can know of it.
 
     The copy never has its crew, ammunition, repairs or order. Until the vessel is identified, its
-    figures and damage are guesses.
+    figures and damage are guesses. So is an enemy's objective.
     """
     me, other = battle.vessels[observer], battle.vessels[index]
     sensed = me.sensed.get(index, 0)
@@ -73,7 +81,38 @@ def as_seen(battle: Battle, observer: int, index: int) -> Vessel:
         seen.hits = _likely_hits(seen.build, other.struck)
     seen.status, seen.fleeing, seen.struck = other.status, other.fleeing, other.struck
     seen.offered_surrender = other.offered_surrender
+    seen.objective = other.objective if other.side == me.side else _likely_objective(seen)
     return seen
+
+
+@cache
+def _class_objectives() -> dict[VesselStats, Objective]:
+    return {
+        build_of_class(each.id): _LINE_OBJECTIVES.get(each.line, Objective.ESCAPE)
+        for each in all_ships()
+    }
+
+
+def _likely_objective(seen: Vessel) -> Objective:
+    """Guess an enemy's objective from its class. One that began the fight means to fight."""
+    by_armor = Objective.DEFEAT if seen.build.armor else Objective.ESCAPE
+    likely = _class_objectives().get(seen.build, by_armor)
+    return Objective.DEFEAT if likely is Objective.ESCAPE and seen.is_aggressor else likely
+
+
+def weapons_of(vessel: Vessel) -> tuple[str, ...]:
+    """Return the weapons that a vessel can fire beyond adjacent range, sorted.
+
+    Another vessel, whose crew and ammunition cannot be seen, is assumed never to run out.
+    """
+    working = [w for _, own in vessel.usable_mounts() for w in own if vessel.works("sensors")]
+    empty = {w for w in set(working) if vessel.hands and vessel.round_for(w) is None}
+    return tuple(sorted(weapon for weapon in working if weapon not in empty))
+
+
+def attack_dm_of(seen: Vessel) -> float:
+    """Return the mean DM expected of another vessel's gunners, with its Fire Control."""
+    return USUAL_DM + seen.fire_control_level / max(1, seen.build.weapons)
 
 
 def _is_plausible(claimed: VesselStats, size: int | None, shots: int) -> bool:

@@ -1,28 +1,27 @@
 """The controller, which chooses a vessel's orders. Rulebook: Default and automated control.
 
-It reads an enemy only through `beliefs.as_seen`.
+It reads another vessel only through `beliefs.as_seen`, apart from what all in the fight can see.
 """
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import product
 
 import numpy as np
 from msgspec import Struct
 
-from sim.combat import beliefs, calibration, orders, projection, rules
+from sim.combat import beliefs, calibration, lineup, orders, projection, rules
+from sim.combat.beliefs import USUAL_DM
 from sim.combat.calibration import Features, log_odds
 from sim.combat.projection import Conduct, ProjectedSide, mean_hits
 from sim.combat.rules import ADJACENT, DISTANT, TARGET, Action
-from sim.combat.vessel import IDENTIFIED, Battle, Decision, Objective, Order, Vessel
+from sim.combat.vessel import Battle, Decision, Objective, Order, Vessel
 from sim.core.dice import sum_odds
 from sim.core.resolution import success_chance
 
 MOST_TESTED, MOST_RUNS = 8, 3
-USUAL_DM = 1
-"""The DM that an enemy's crew is assumed to have."""
 OUTGUNNED = 2
 """An enemy is expected to run from a side with this many times its own combat power."""
 SPARING = 2.5
@@ -46,7 +45,6 @@ class Appraisal(Struct, frozen=True):
 
     orders: dict[Objective, Order]
     signs: dict[Objective, Features]
-    foe: Vessel
     spares: bool
     """Whether boarding would do more for the vessel's objective than gunfire."""
 
@@ -68,9 +66,9 @@ _chance = cache(success_chance)
 
 
 @cache
-def _mean_bonus(dm: int) -> float:
-    """Return the mean bonus from evasion, lining up or targeting, for a crew with this DM."""
-    return sum(p * rules.bonus_for(total + dm - TARGET) for total, p in sum_odds(2).items())
+def _mean(reward: Callable[[int], int], dm: int) -> float:
+    """Return the mean reward of a task at this DM, given the reward for each Effect."""
+    return sum(p * reward(total + dm - TARGET) for total, p in sum_odds(2).items())
 
 
 def candidates(battle: Battle, index: int, target: int) -> Iterator[Order]:
@@ -88,16 +86,7 @@ def candidates(battle: Battle, index: int, target: int) -> Iterator[Order]:
 def projected_side(
     vessel: Vessel, against: Vessel, house_rules: bool, weight: float = 1
 ) -> ProjectedSide:
-    """Return a vessel's figures for a projection.
-
-    An enemy, whose crew and ammunition cannot be seen, is assumed never to run out.
-    """
-    mounts = dict(vessel.usable_mounts())
-    loaded = {
-        weapon: not vessel.hands or vessel.round_for(weapon) is not None
-        for weapon in set().union(*mounts.values())
-    }
-    weapons = (w for own in mounts.values() for w in own if loaded[w] and vessel.works("sensors"))
+    """Return a vessel's figures for a projection."""
     tons = vessel.build.tons
     outside = rules.location_odds(
         rules.column_for(tons, hull_left=1, meson=False, house_rules=house_rules)
@@ -105,24 +94,31 @@ def projected_side(
     if not vessel.left("armor"):
         outside = outside + Counter(hull=outside["armor"])
     return ProjectedSide(
-        volley=projection.volley(tuple(sorted(weapons)), against.left("armor")),
+        volley=projection.volley(
+            beliefs.weapons_of(vessel), against.left("armor"), against.build.fittings.reflec
+        ),
         weight=weight,
         hull=vessel.left("hull"),
         structure=vessel.left("structure"),
-        mount_hits_left=sum(map(vessel.hits_to_stop, mounts)),
+        mount_hits_left=sum(vessel.hits_to_stop(mount) for mount, _ in vessel.usable_mounts()),
         drive_hits_left=vessel.hits_to_strand(),
         power_hits_left=vessel.hits_to_stop("power_plant"),
         outside=outside,
         inside=rules.location_odds(
             rules.column_for(tons, hull_left=0, meson=False, house_rules=house_rules)
         ),
+        repairs=vessel.auto_repair_level * _mean(rules.repairs_for, vessel.drones_dm),
     )
 
 
-def _figures(me: Vessel, order: Order, goal: int, guns: tuple[float, float]) -> _Figures:
+def _figures(
+    me: Vessel, order: Order, goal: int, guns: tuple[float, float], *, held: bool
+) -> _Figures:
     dms = orders.dms_of(me, order.actions)
-    chance = Counter({action: _chance(dm) for action, dm in dms.items()})
-    bonus = Counter({action: _mean_bonus(dm) for action, dm in dms.items()})
+    chance = Counter(
+        {action: _chance(dm + orders.grappling_dm(action, held=held)) for action, dm in dms.items()}
+    )
+    bonus = Counter({action: _mean(rules.bonus_for, dm) for action, dm in dms.items()})
     plot = dms.get(Action.PREPARE_JUMP)
     jumps = 0 if plot is None else _chance(plot + rules.jump_plot_dm(me.jump_number))
     opens = chance[Action.OPEN_RANGE] + chance[Action.BREAK_PURSUIT]
@@ -134,7 +130,7 @@ def _figures(me: Vessel, order: Order, goal: int, guns: tuple[float, float]) -> 
         close=chance[Action.CLOSE_RANGE],
         opens=opens,
         attack_dm=guns[0] + aids,
-        evasion=bonus[Action.EVASIVE_MANEUVERS],
+        evasion=bonus[Action.EVASIVE_MANEUVERS] + me.evade_level,
         fires=guns[1] if Action.ATTACK in order.actions or not runs else 0.0,
         jumps=jumps,
         steers=0 if steering is None else _chance(steering),
@@ -143,21 +139,23 @@ def _figures(me: Vessel, order: Order, goal: int, guns: tuple[float, float]) -> 
 
 
 def _guns(me: Vessel) -> tuple[float, float]:
-    """Return the mean DM at the manned mounts, and the share of working mounts that are manned."""
+    """Return the mean DM of an attack's shots, and the share of working weapons that fire."""
     gunners = orders.assign_crew(me, orders.manned(me, [Action.ATTACK])).gunners
-    total = sum(dm + me.mount_dm(mount) for mount, dm in gunners.items())
-    return total / max(1, len(gunners)), len(gunners) / max(1, len(list(me.usable_mounts())))
+    shots = orders.shots_of(me, gunners)
+    total = sum(sum(shot.dms.values()) + me.mount_dm(shot.mount) for shot in shots)
+    working = sum(len(weapons) for _, weapons in me.usable_mounts())
+    return total / max(1, len(shots)), len(shots) / max(1, working)
 
 
-def _enemy_figures(runs: bool, goal: int, chased: bool) -> _Figures:
+def _enemy_figures(foe: Vessel, runs: bool, goal: int, *, chased: bool, held: bool) -> _Figures:
     """Return what the enemy is expected to do: run, or else fight and give chase."""
-    chance, bonus = _chance(USUAL_DM), _mean_bonus(USUAL_DM)
+    chance, bonus = _chance(USUAL_DM), _mean(rules.bonus_for, USUAL_DM)
     if runs:
         return _Figures(
             close=0,
-            opens=2 * chance,
-            attack_dm=USUAL_DM,
-            evasion=0,
+            opens=2 * _chance(USUAL_DM + orders.grappling_dm(Action.OPEN_RANGE, held=held)),
+            attack_dm=beliefs.attack_dm_of(foe),
+            evasion=foe.evade_level,
             fires=1,
             jumps=0,
             steers=chance,
@@ -166,8 +164,8 @@ def _enemy_figures(runs: bool, goal: int, chased: bool) -> _Figures:
     return _Figures(
         close=chance if chased else 0.0,
         opens=0,
-        attack_dm=USUAL_DM + bonus,
-        evasion=bonus / 2,
+        attack_dm=beliefs.attack_dm_of(foe) + bonus,
+        evasion=bonus / 2 + foe.evade_level,
         fires=1,
         jumps=0,
         steers=chance,
@@ -181,12 +179,16 @@ def _conduct(rows: list[_Figures]) -> Conduct:
 
 
 def _shortlist(
-    figures: dict[Order, _Figures], sides: tuple[ProjectedSide, ProjectedSide], band: int, goal: int
+    figures: dict[Order, _Figures],
+    sides: tuple[ProjectedSide, ProjectedSide],
+    foe: Vessel,
+    band: int,
+    goal: int,
 ) -> list[Order]:
     """Return the orders to project: the fastest that run, then those that trade hits best."""
     every = _conduct(list(figures.values()))
-    dealt = every.fires * mean_hits(sides[0].volley, band, every.attack_dm)
-    taken = mean_hits(sides[1].volley, band, USUAL_DM - every.evasion)
+    dealt = every.fires * mean_hits(sides[0].volley, band, every.attack_dm - foe.evade_level)
+    taken = mean_hits(sides[1].volley, band, beliefs.attack_dm_of(foe) - every.evasion)
     nearer = np.sign(goal - band) * (every.opens - every.close) - (goal == band) * every.close
     merit = dict(zip(figures, (dealt - taken + 2 * nearer)[:, 0], strict=True))
     runs = sorted(
@@ -226,15 +228,21 @@ def appraise(battle: Battle, index: int, seed: int) -> Appraisal:
     if routed or me.objective is Objective.CAPTURE:
         goal = min(goal, rules.SHORT - 1 if routed else rules.SHORT)
     guns = _guns(me)
+    held, holding = (band == ADJACENT and orders.has_hold(each) for each in (foe, me))
     figures = {
-        order: _figures(me, order, goal, guns)
+        order: _figures(me, order, goal, guns, held=held)
         for order in dict.fromkeys(candidates(battle, index, target))
     }
-    tested = _shortlist(figures, sides, band, goal)
+    tested = _shortlist(figures, sides, foe, band, goal)
     running = np.array([figures[order].goal == _RUNS for order in tested])
     conducts = (
         _conduct([figures[order] for order in tested]),
-        _conduct([_enemy_figures(routed, their_goal, bool(runs)) for runs in running]),
+        _conduct(
+            [
+                _enemy_figures(foe, routed, their_goal, chased=bool(runs), held=holding)
+                for runs in running
+            ]
+        ),
     )
     found = projection.project(sides, conducts, band, rules.MOST_TURNS - battle.turn + 1, seed)
     chances = {
@@ -244,17 +252,16 @@ def appraise(battle: Battle, index: int, seed: int) -> Appraisal:
     }
     # A small penalty for rank in the shortlist breaks ties between the projections.
     rank = np.arange(len(tested)) / 200
-    blind = me.sensed.get(target, 0) < IDENTIFIED
+    blind = not me.has_identified(target)
     fights = found.beaten + found.driven_off / 2 - found.lost / 2 - 9 * running - rank
     escapes = found.escaped - found.lost + 9 * running - rank
-    dealt = mean_hits(sides[0].volley, band, guns[0] + 1) * guns[1]
-    expected_hits = mean_hits(sides[1].volley, rules.SHORT, float(USUAL_DM)) * (
-        battle.turn - me.joined
-    )
+    dealt = mean_hits(sides[0].volley, band, guns[0] + 1 - foe.evade_level) * guns[1]
+    their_dm = beliefs.attack_dm_of(foe) - me.evade_level
+    expected_hits = mean_hits(sides[1].volley, rules.SHORT, their_dm) * (battle.turn - me.joined)
     fragile = routed and sides[1].hits_to_destroy < SPARING * float(dealt)
     futile = not (foe.works("power_plant") and sides[0].volley.mean.any())
     spares = futile or (fragile and me.objective is Objective.CAPTURE)
-    appraisal = Appraisal(orders={}, signs={}, foe=foe, spares=spares)
+    appraisal = Appraisal(orders={}, signs={}, spares=spares)
     for objective, chance in chances.items():
         best = int((escapes if objective is Objective.ESCAPE else fights).argmax())
         appraisal.orders[objective] = tested[best]
@@ -281,20 +288,29 @@ def appraise(battle: Battle, index: int, seed: int) -> Appraisal:
 
 
 def decide(battle: Battle, index: int, seed: int) -> Decision:
-    return choose(battle, index, appraise(battle, index, seed))
+    appraisal = appraise(battle, index, seed)
+    return choose(battle, index, appraisal, chances_of(battle, index, appraisal))
 
 
-def choose(battle: Battle, index: int, appraisal: Appraisal) -> Decision:
-    """Decide whether to fight, run or surrender, from the appraisal and the vessel's settings."""
-    me, best = battle.vessels[index], appraisal.orders
-    chance = {each: calibration.chance_of(each, signs) for each, signs in appraisal.signs.items()}
+def chances_of(battle: Battle, index: int, appraisal: Appraisal) -> dict[Objective, float]:
+    """Estimate the chance of each objective. A projection of two ships can do so only in a duel."""
+    if len(battle.vessels) > 2:
+        return calibration.lineup_chances(lineup.features(battle, index))
+    return {each: calibration.chance_of(each, signs) for each, signs in appraisal.signs.items()}
+
+
+def choose(
+    battle: Battle, index: int, appraisal: Appraisal, chance: dict[Objective, float]
+) -> Decision:
+    """Decide whether to fight, run or surrender, from the chances and the vessel's settings."""
+    me, best, target = battle.vessels[index], appraisal.orders, battle.enemies(index)[0]
     win, escape = chance[Objective.DEFEAT], chance[Objective.ESCAPE]
     pursues = me.objective is not Objective.ESCAPE and round(win * 100) >= me.threshold
     # Never yield to an unidentified enemy that has landed no hit: it may be unarmed and bluffing.
-    unproven = appraisal.signs[Objective.ESCAPE].unidentified and not me.struck
+    unproven = not me.has_identified(target) and not me.struck
     if pursues:
         order = _boarding_order(battle, index) if appraisal.spares else best[me.objective]
-    elif escape * 100 >= me.least_hope or unproven or appraisal.foe.offered_surrender:
+    elif escape * 100 >= me.least_hope or unproven or battle.vessels[target].offered_surrender:
         order = best[Objective.ESCAPE]
     elif win * 100 >= me.least_hope:
         order = best[Objective.DEFEAT]
@@ -334,7 +350,7 @@ def _with_inspection(battle: Battle, index: int, order: Order) -> Order:
     """
     me, aids = battle.vessels[index], ("sensors", "captain")
     dm = me.best_dm(Action.INSPECT_CONTACT, "sensors")
-    if me.sensed.get(order.target, 0) >= IDENTIFIED or dm is None or dm < 0:
+    if me.has_identified(order.target) or dm is None or dm < 0:
         return order
     vital = (
         a for a in order.actions if rules.station_of(a) not in aids or not rules.TASKS[a].skill

@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from sim.combat import harm, rules
 from sim.combat.harm import TurnRecord
-from sim.combat.orders import can_fire
-from sim.combat.rules import BANDS, TARGET, WEAPONS, Reaction
+from sim.combat.orders import Shot, can_fire, shots_of
+from sim.combat.rules import BANDS, WEAPONS, Reaction
 from sim.combat.vessel import Missile, Vessel
-from sim.core.resolution import Difficulty
+from sim.core.resolution import Difficulty, TaskRoll, roll_task
 
 SMART, NUCLEAR = "smart_missile", "nuclear_missile"
 NUCLEAR_DICE = 2
@@ -56,7 +56,7 @@ class Gunnery:
                 if reaction is Reaction.FIRE_SAND:
                     _spend(vessel, "sandcaster")
                     self._sand_tried = True
-                if success := self.dice.roll(2) + dm >= TARGET:
+                if success := self.record.roll(index, reaction, {"crew": dm}).succeeded:
                     succeeded.append(reaction)
                 self.record.note(index, reaction, index, "" if success else "failed")
                 if success and reaction is Reaction.DODGE:
@@ -64,26 +64,57 @@ class Gunnery:
         return succeeded
 
     def attack(
-        self, source: int, target: int, gunners: dict[str, int], bonus: int, before: Vessel
+        self,
+        source: int,
+        target: int,
+        gunners: dict[str, int],
+        aids: dict[str, int],
+        before: Vessel,
     ) -> None:
-        """Fire each manned weapon that can reach the target.
+        """Fire each weapon that can reach the target and has someone or something to aim it.
 
         `before` is the attacker as it was when its place in the initiative order came up.
         """
         me, foe = self.battle.vessels[source], self.battle.vessels[target]
-        band, shots = me.ranges[target], 0
-        for mount, weapons in before.usable_mounts():
-            self._sand_tried = self._sand_holds = False
-            for weapon in weapons if mount in gunners else ():
-                if foe.is_fighting and can_fire(before, weapon, band):
-                    dm = gunners[mount] + bonus + before.mount_dm(mount) - foe.evasion
-                    self._fire(source, target, weapon, dm + (WEAPONS[weapon].range_dm(band) or 0))
-                    shots += 1
-        me.shots = max(me.shots, shots)
+        band, fired, mount = me.ranges[target], 0, ""
+        for shot in shots_of(before, gunners, band):
+            if shot.mount != mount:
+                mount, self._sand_tried, self._sand_holds = shot.mount, False, False
+            if foe.is_fighting and can_fire(before, shot.weapon, band):
+                range_dm = WEAPONS[shot.weapon].range_dm(band) or 0
+                dms = shot.dms | aids | {"range": range_dm, "mount": before.mount_dm(mount)}
+                self._fire(
+                    source, target, shot.weapon, self._roll_attack(source, target, shot, dms)
+                )
+                fired += 1
+        me.shots = max(me.shots, fired)
 
-    def _fire(self, source: int, target: int, weapon: str, dm: int) -> None:
+    def _roll_attack(self, source: int, target: int, shot: Shot, dms: dict[str, int]) -> int:
+        """Roll an attack against the target's evasion, and return its Effect."""
+        me, foe = self.battle.vessels[source], self.battle.vessels[target]
+        evade, missile = foe.evade_level, "missile" in WEAPONS[shot.weapon].traits
+        if me.has_identified(target):
+            evasion = {"evasion": -foe.evasion, "Evade program": -evade}
+        else:
+            evasion = {"evasion": -foe.evasion - evade}
+        roll = roll_task(self.dice, dms | evasion)
+        me.keep_roll(
+            self.battle.turn,
+            "missile_launch" if missile else "attack",
+            roll,
+            weapon=shot.weapon,
+            other=target,
+            outcome=f"needs {rules.missile_target(roll.effect)}" if missile else "",
+        )
+        if "crew" not in shot.dms:
+            self.record.note(source, "computer_fired", target)
+        if -evade <= roll.effect < 0 and not missile:
+            self.record.note(target, "program_evaded", source)
+        return roll.effect
+
+    def _fire(self, source: int, target: int, weapon: str, effect: int) -> None:
         me, traits = self.battle.vessels[source], WEAPONS[weapon].traits
-        fired, effect = _spend(me, weapon), self.dice.roll(2) + dm - TARGET
+        fired = _spend(me, weapon)
         if "missile" in traits:
             strikes = self.battle.turn + (BANDS[me.ranges[target]].missile_turns or 1)
             self.battle.missiles.append(
@@ -109,9 +140,13 @@ class Gunnery:
         answers = self.react(target, *(each for each, applies in triggers.items() if applies))
         self._sand_holds |= Reaction.FIRE_SAND in answers
         if Reaction.DODGE not in answers:
-            damage = self.dice.roll(WEAPONS[weapon].damage_dice) + WEAPONS[weapon].damage_modifier
-            damage -= self.dice.roll() if self._sand_holds and "beam" in traits else 0
-            damage -= self._screened(target, answers)
+            faces = self.dice.faces(WEAPONS[weapon].damage_dice)
+            modifiers = {
+                "weapon": WEAPONS[weapon].damage_modifier,
+                "sand": -self.dice.roll() if self._sand_holds and "beam" in traits else 0,
+                "screen": -self._screened(target, answers),
+            }
+            damage = TaskRoll(faces, modifiers, target=0)
             harm.strike(
                 self.record, source, target, weapon, damage, radiation="radiation" in traits
             )
@@ -131,31 +166,33 @@ class Gunnery:
             target = battle.vessels[missile.target]
             if not target.is_fighting:
                 continue
-            if missile.round == SMART and self._jams(target, jammed[missile.target]):
+            if missile.round == SMART and self._jams(missile.target, jammed[missile.target]):
                 jammed[missile.target] += 1
                 self.record.note(missile.target, "jammed", missile.source)
             elif not self.react(missile.target, Reaction.POINT_DEFENSE):
                 self._land(missile)
 
-    def _jams(self, vessel: Vessel, earlier: int) -> bool:
+    def _jams(self, index: int, earlier: int) -> bool:
         """Try to jam a smart missile, at -1 for each jammed earlier. A failure ends the jamming."""
+        vessel = self.battle.vessels[index]
         dm = vessel.best_dm(rules.Action.ELECTRONIC_WARFARE, "sensors")
         if vessel.jamming is None or dm is None:
             return False
-        if self.dice.roll(2) + dm - earlier < Difficulty.DIFFICULT:
+        dms = {"crew": dm, "already jammed": -earlier}
+        if not self.record.roll(index, "missile_jamming", dms, Difficulty.DIFFICULT).succeeded:
             vessel.jamming = None
         return vessel.jamming is not None
 
     def _land(self, missile: Missile) -> None:
         source, target, nuclear = missile.source, missile.target, missile.round == NUCLEAR
-        if self.dice.roll(2) < missile.needs:
+        if not self.record.roll(source, "missile_strike", {}, missile.needs).succeeded:
             self.record.note(source, "missile_missed", target)
             if missile.round == SMART:
                 self.battle.missiles.append(replace(missile, strikes=self.battle.turn + 1))
             return
-        damage = self.dice.roll(NUCLEAR_DICE if nuclear else WEAPONS[missile.weapon].damage_dice)
+        faces = self.dice.faces(NUCLEAR_DICE if nuclear else WEAPONS[missile.weapon].damage_dice)
         damped = self.react(target, Reaction.TRIGGER_NUCLEAR_DAMPER) if nuclear else []
-        damage -= self._screened(target, damped)
+        damage = TaskRoll(faces, {"screen": -self._screened(target, damped)}, target=0)
         harm.strike(
             self.record, source, target, missile.weapon, damage, radiation=nuclear and not damped
         )

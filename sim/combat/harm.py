@@ -5,9 +5,11 @@ from collections import Counter
 from msgspec import Struct
 
 from sim.combat import rules
+from sim.combat.fittings import PULSE_TURNS, reflec_armor
 from sim.combat.rules import WEAPONS
 from sim.combat.vessel import Battle, CombatLogEntry, Status, Vessel
 from sim.core.dice import Dice
+from sim.core.resolution import TaskRoll, roll_task
 from sim.core.units import HOUR, KILOSECOND, MILLITONS_PER_TON, Millitons
 from sim.ships.damage import DESTROYED_AT, kind_of
 
@@ -33,11 +35,24 @@ class TurnRecord:
         self.losses = [TurnLosses() for _ in battle.vessels]
         self.boarding_rounds: list[tuple[int, int, bool]] = []
         """The attacker, the defender, and whether the attacker won."""
-        self._counts: Counter[tuple[int, str, int, str]] = Counter()
+        self._counts: Counter[tuple[int, int, str, int, str]] = Counter()
+        self._step = 1
+
+    def next_step(self) -> None:
+        """Begin a new part of the turn, which the log tells after all that has happened so far."""
+        self._step += 1
 
     def note(self, actor: int, what: str, target: int, detail: str = "", count: int = 1) -> None:
-        """Add an event to the turn's log, where identical events are counted together."""
-        self._counts[actor, str(what), target, str(detail)] += count
+        """Add an event to the turn's log, where identical events of a step are counted together."""
+        self._counts[self._step, actor, str(what), target, str(detail)] += count
+
+    def roll(
+        self, index: int, rule: str, modifiers: dict[str, int], target: int = rules.TARGET
+    ) -> TaskRoll:
+        """Roll a task for a vessel, and keep the roll for its captain."""
+        roll = roll_task(self.dice, modifiers, target)
+        self.battle.vessels[index].keep_roll(self.battle.turn, rule, roll)
+        return roll
 
     def log_entries(self) -> list[CombatLogEntry]:
         return [
@@ -48,8 +63,9 @@ class TurnRecord:
                 target=target,
                 detail=detail,
                 count=count,
+                step=step,
             )
-            for (actor, what, target, detail), count in self._counts.items()
+            for (step, actor, what, target, detail), count in self._counts.items()
         ]
 
     def end(self, index: int, status: Status, victor: int | None = None) -> None:
@@ -61,22 +77,69 @@ class TurnRecord:
 
 
 def strike(
-    record: TurnRecord, source: int, target: int, weapon: str, damage: int, *, radiation: bool
+    record: TurnRecord, source: int, target: int, weapon: str, damage: TaskRoll, *, radiation: bool
 ) -> None:
     """Apply a weapon's damage: subtract armor, then roll a location for each group of hits."""
-    vessel, meson = record.battle.vessels[target], "meson" in WEAPONS[weapon].traits
-    groups = rules.hit_groups(WEAPONS[weapon].penetrating(damage, vessel.left("armor")))
+    battle, meson = record.battle, "meson" in WEAPONS[weapon].traits
+    vessel = battle.vessels[target]
+    armor = WEAPONS[weapon].armor_met(vessel.left("armor"))
+    reflec = reflec_armor(weapon, vessel.build.fittings.reflec)
+    groups = rules.hit_groups(damage.total - armor - reflec)
     vessel.struck += sum(groups)
+    plating = {"armor": -armor, "reflec": -reflec}
+    _keep_damage(battle, source, target, weapon, damage, plating=plating, hits=sum(groups))
     record.note(source, "penetrated" if groups else "glanced", target)
+    if reflec and groups != rules.hit_groups(damage.total - armor):
+        record.note(target, "reflected", source)
     for hits in groups:
-        column = rules.column_for(
-            vessel.build.tons, vessel.left("hull"), meson, record.battle.house_rules
-        )
-        place = _installation(vessel, rules.location(column, record.dice.roll(2)), record.dice)
+        column = rules.column_for(vessel.build.tons, vessel.left("hull"), meson, battle.house_rules)
+        roll = roll_task(record.dice, {}, target=0)
+        place = _installation(vessel, rules.location(column, roll.total), record.dice)
+        vessel.keep_roll(battle.turn, "hit_location", roll, outcome=place)
         for _ in range(hits):
             hit(record, source, target, place)
     if groups and radiation:
-        _crew_hit(record, source, target, radiation=True)
+        _irradiate(record, source, target, meson=meson)
+
+
+def _keep_damage(
+    battle: Battle,
+    source: int,
+    target: int,
+    weapon: str,
+    damage: TaskRoll,
+    *,
+    plating: dict[str, int],
+    hits: int,
+) -> None:
+    """Keep a damage roll for both captains.
+
+    The attacker learns nothing of a screen, nor of the armor of a vessel that is unidentified.
+    """
+    attacker, outcome = battle.vessels[source], f"{hits or 'no'} hit{'' if hits == 1 else 's'}"
+    seen = damage.modifiers | {"screen": 0} | (plating if attacker.has_identified(target) else {})
+    views = (
+        (source, "damage_dealt", target, seen),
+        (target, "damage_taken", source, damage.modifiers | plating),
+    )
+    for index, rule, other, modifiers in views:
+        roll = TaskRoll(damage.faces, modifiers, target=0)
+        battle.vessels[index].keep_roll(
+            battle.turn, rule, roll, weapon=weapon, other=other, outcome=outcome
+        )
+
+
+def _irradiate(record: TurnRecord, source: int, target: int, *, meson: bool) -> None:
+    """Apply a weapon's radiation to the crew and the computer. Mesons decay inside any shield."""
+    vessel = record.battle.vessels[target]
+    fitted = vessel.build.fittings
+    if fitted.radiation_shielding and not meson:
+        return record.note(target, "shielded", source)
+    _crew_hit(record, source, target, radiation=True)
+    if fitted.has_programs and vessel.is_fighting:
+        record.note(target, "programs_survived" if fitted.fib else "programs_stopped", source)
+        vessel.programs_down = 0 if fitted.fib else PULSE_TURNS
+    return None
 
 
 def _installation(vessel: Vessel, place: str, dice: Dice) -> str:
@@ -101,6 +164,8 @@ def hit(record: TurnRecord, source: int, target: int, place: str) -> None:
             record.end(target, Status.DESTROYED, source)
         case ("power_plant", 2) | ("bridge", 1):
             _crew_hit(record, source, target, radiation=place == "power_plant")
+        case "fuel", 1 if vessel.build.fittings.self_sealing:
+            record.note(target, "sealed", target)
         case "fuel", 2 | 3:
             losses.fuel_lost_percents.append(100 if taken == DESTROYED_AT else 10 * roll())
         case "hold", _:
@@ -135,8 +200,9 @@ def _crew_hit(record: TurnRecord, source: int, target: int, radiation: bool) -> 
 
 
 def leak(record: TurnRecord, index: int) -> None:
-    """Leak a turn's fuel from a holed tank, at 1D6 tons an hour."""
-    if record.battle.vessels[index].uncovered("fuel"):
+    """Leak a turn's fuel from a holed tank, at 1D6 tons an hour, unless the hull seals it."""
+    vessel = record.battle.vessels[index]
+    if vessel.uncovered("fuel") and not vessel.build.fittings.self_sealing:
         record.losses[index].fuel_leaked += (
             record.dice.roll() * MILLITONS_PER_TON * KILOSECOND // HOUR
         )

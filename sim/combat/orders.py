@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from sim.combat import rules
+from sim.combat.fittings import GRAPPLING_DM, STATION_DM
 from sim.combat.rules import WEAPONS, Action, station_of
 from sim.combat.vessel import Battle, CrewUnit, Order, Vessel
 from sim.core.facts import Refusal
@@ -35,6 +36,14 @@ class CrewDms(Struct, frozen=True):
     dms: dict[Action, int]
     gunners: dict[str, int]
     """The gunner's DM at each mount that is manned."""
+
+
+class Shot(Struct):
+    """A weapon that is to fire, with the DMs of whoever or whatever aims it, by name."""
+
+    mount: str
+    weapon: str
+    dms: dict[str, int]
 
 
 def obstacle_to(battle: Battle, index: int, target: int, action: Action) -> str | None:
@@ -69,6 +78,25 @@ def obstacle_to(battle: Battle, index: int, target: int, action: Action) -> str 
     return None
 
 
+def holder_of(battle: Battle, index: int) -> int | None:
+    """Return an adjacent enemy whose grappling arm holds a vessel, or None."""
+    for other, band in battle.vessels[index].ranges.items():
+        enemy = battle.vessels[other]
+        if band == rules.ADJACENT and enemy.is_fighting and has_hold(enemy):
+            return other
+    return None
+
+
+def has_hold(vessel: Vessel) -> bool:
+    """Return whether a vessel would hold an adjacent enemy. One that is running lets go."""
+    fitted = vessel.build.fittings.grappling_arm
+    return bool(fitted) and vessel.works("power_plant") and not vessel.fleeing
+
+
+def grappling_dm(action: Action, *, held: bool) -> int:
+    return GRAPPLING_DM if held and action in (Action.OPEN_RANGE, Action.BREAK_PURSUIT) else 0
+
+
 def can_jump(vessel: Vessel) -> bool:
     return vessel.jump_number > 0 and all(
         map(vessel.works, ("jump_drive", "bridge", "power_plant", "fuel"))
@@ -94,14 +122,19 @@ def _assign_units(vessel: Vessel, actions: Iterable[Action]) -> dict[Action, lis
     """Give each action its best free crew unit, or all the gunners for an attack.
 
     An action is left out if its station is taken or nobody is free. The captain is used only where
-    nobody else can act.
+    nobody else can act. Fire Control can attack with nobody.
     """
     free, posted, stations = vessel.crew, {}, set()
+    automatic = vessel.fire_control_level if free else 0
+    if automatic and not any("gunner" in unit.stations for unit in free):
+        # The captain is wanted at the guns first only if the computer cannot fire them all.
+        covered = automatic >= vessel.build.weapons
+        actions = sorted(actions, key=lambda action: covered and action is Action.ATTACK)
     for action in actions:
         station = station_of(action)
         able = [unit for unit in free if station in unit.stations and not unit.is_captain]
         able = able or [unit for unit in free if unit.is_captain]
-        if not able or station in stations:
+        if station in stations or not (able or (automatic and action is Action.ATTACK)):
             continue
         if action is not Action.ATTACK:
             able = [max(able, key=lambda unit: unit.dms[action])]
@@ -140,6 +173,40 @@ def _man_mounts(vessel: Vessel, gunners: list[CrewUnit]) -> dict[str, int]:
         left[best] -= 1
         manned[name] = vessel.dm(gunners[best], task)
     return manned
+
+
+def shots_of(vessel: Vessel, gunners: dict[str, int], band: int | None = None) -> list[Shot]:
+    """Return the shots of an attack, in the order of the mounts. With no band, all are in range.
+
+    Fire control stations take the heaviest mounts that have no gunner, and Fire Control goes next.
+    """
+    shots = [
+        Shot(mount, weapon, {"crew": gunners[mount]} if mount in gunners else {})
+        for mount, weapons in vessel.usable_mounts()
+        for weapon in weapons
+        if band is None or can_fire(vessel, weapon, band)
+    ]
+    heaviest = sorted(shots, key=lambda shot: -WEAPONS[shot.weapon].damage_dice)
+    if gunners and (stations := vessel.build.fittings.fire_control_station):
+        remote = [*dict.fromkeys(shot.mount for shot in heaviest if not shot.dms)][:stations]
+        for shot in (each for each in shots if each.mount in remote):
+            shot.dms = {"crew": max(gunners.values()), "fire control station": STATION_DM}
+    for _ in range(vessel.fire_control_level if shots else 0):
+        _use_fire_control(heaviest)
+    return [shot for shot in shots if shot.dms]
+
+
+def _use_fire_control(shots: list[Shot]) -> None:
+    """Spend one level of Fire Control where it does most, favouring the earlier shots.
+
+    It fires an idle weapon at DM 0, or takes over from a gunner at -2 or worse, or else adds 1.
+    """
+    worst = min(shots, key=lambda shot: (bool(shot.dms), sum(shot.dms.values())))
+    if not worst.dms or sum(worst.dms.values()) < -1:
+        worst.dms = {"fire control": 0}
+    else:
+        least = min(shots, key=lambda shot: shot.dms.get("fire control", 0))
+        least.dms["fire control"] = least.dms.get("fire control", 0) + 1
 
 
 def check(battle: Battle, index: int, order: Order) -> CrewDms:

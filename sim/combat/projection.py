@@ -1,7 +1,8 @@
 """Simulate the next three rounds many times, for each of a few orders at once.
 
 Attack odds, penetration, hit locations and impairment all come from the rules that the real turn
-uses. Reactions, repairs and the flight of missiles are left out; `calibration` makes up for them.
+uses. Reactions, the crew's repairs and the flight of missiles are left out; `calibration` makes up
+for them.
 """
 
 from collections import Counter
@@ -12,6 +13,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from sim.combat import rules
+from sim.combat.fittings import reflec_armor
 from sim.combat.rules import BANDS, DISTANT, TARGET, WEAPONS
 from sim.core.dice import sum_odds
 from sim.core.resolution import success_chance
@@ -50,25 +52,34 @@ def _hit_chances(weapon: str) -> Array:
 
 
 @lru_cache(1024)
-def _hits_if_struck(weapon: str, armor: int) -> Array:
+def _hits_if_struck(weapon: str, armor: int, reflec: int) -> Array:
     """Return the chance of each number of hits from a shot that strikes this armor."""
     each, odds = WEAPONS[weapon], np.zeros(16)
+    stopped = each.armor_met(armor) + reflec_armor(weapon, reflec)
     for total, chance in sum_odds(each.damage_dice).items():
-        odds[sum(rules.hit_groups(each.penetrating(total + each.damage_modifier, armor)))] += chance
+        odds[sum(rules.hit_groups(total + each.damage_modifier - stopped))] += chance
     return odds
 
 
+@lru_cache(4096)
+def mean_of_shot(weapon: str, armor: int, reflec: int, dm: int) -> Array:
+    """Return the mean hits from one shot, by range band."""
+    odds = _hits_if_struck(weapon, armor, reflec)
+    column = min(MOST_DM, max(LEAST_DM, dm)) - LEAST_DM
+    return np.asarray(_hit_chances(weapon)[:, column] * (odds @ np.arange(len(odds))))
+
+
 @lru_cache(1024)
-def volley(weapons: tuple[str, ...], armor: int) -> Volley:
+def volley(weapons: tuple[str, ...], armor: int, reflec: int) -> Volley:
     """Return the distribution of hits from firing all the weapons once, convolved by FFT."""
     counts = Counter(weapons).items()
-    most = sum(n * int(np.flatnonzero(_hits_if_struck(w, armor))[-1]) for w, n in counts)
+    most = sum(n * int(np.flatnonzero(_hits_if_struck(w, armor, reflec))[-1]) for w, n in counts)
     size = 1 << max(4, most.bit_length())
     spectrum = np.ones((len(BANDS), MOST_DM - LEAST_DM + 1, size // 2 + 1), dtype=np.complex128)
     for weapon, count in counts:
         chance = _hit_chances(weapon)[..., None]
         spectrum *= (
-            1 - chance + chance * np.fft.rfft(_hits_if_struck(weapon, armor), size)
+            1 - chance + chance * np.fft.rfft(_hits_if_struck(weapon, armor, reflec), size)
         ) ** count
     odds = np.fft.irfft(spectrum, size)
     levels = (np.arange(_QUANTILES) + 0.5) / _QUANTILES
@@ -100,6 +111,8 @@ class ProjectedSide(Struct, frozen=True):
     """The chance of each hit location while there is hull, in 36ths."""
     inside: Counter[str]
     """The chance of each hit location once the hull is gone, in 36ths."""
+    repairs: float
+    """The mean number of hits that Auto-Repair covers in a round."""
 
     @property
     def hits_to_destroy(self) -> float:
@@ -177,12 +190,24 @@ class _State:
         self.drive, self.power = self.drive - vital * hulled, self.power - vital * ~hulled
         self.mount_hits = self.mount_hits + hits * (out["weapon_mount"] / 36)
 
+    def auto_repair(self, noise: Array) -> None:
+        """Cover hits on the power plant, then the drive, then the mounts."""
+        fighter = self.fighter
+        left = _round_at_random(np.asarray(fighter.repairs), noise) * ~self.down
+        to_power = np.minimum(left, fighter.power_hits_left - self.power)
+        to_drive = np.minimum(left - to_power, fighter.drive_hits_left - self.drive)
+        self.power, self.drive = self.power + to_power, self.drive + to_drive
+        self.mount_hits = np.maximum(0, self.mount_hits - (left - to_power - to_drive))
+
     def turns_left_under(self, hits_a_turn: Array) -> Array:
         """Return the number of turns that the side would last under this many hits a turn."""
         out, inside = self.fighter.outside, self.fighter.inside
-        within = np.minimum(
-            self.structure / inside["structure"], self.power / inside["power_plant"]
-        )
+        power = self.power / inside["power_plant"]
+        if self.fighter.repairs:
+            # Repairs go to the power plant first, which loses only the hits that outrun them.
+            plant_hits = np.maximum(hits_a_turn, 1e-3) * inside["power_plant"] / 36
+            power = power / np.maximum(1 - self.fighter.repairs / plant_hits, 1e-3)
+        within = np.minimum(self.structure / inside["structure"], power)
         hits = 36 * (self.hull / out["hull"] + np.maximum(within, 0.01))
         return np.asarray(hits / np.maximum(hits_a_turn, 1e-3))
 
@@ -233,6 +258,8 @@ def project(
             hits.append(_round_at_random(landed * side.firepower * live, noise[n, 4]))
         foe.take(hits[0], rng)
         me.take(hits[1], rng)
+        for side in (each for each in (me, foe) if each.fighter.repairs):
+            side.auto_repair(rng.random((1, PLAYS)))
     return _play_out(me, foe, bands, turns_left - ROUNDS)
 
 

@@ -83,9 +83,9 @@ class Weapon(Struct, frozen=True):
         dm: int | None = getattr(self, f"dm_{BANDS[band].id}")
         return dm
 
-    def penetrating(self, damage: int, armor: int) -> int:
-        """Return the damage that gets through armor, which a meson gun ignores."""
-        return damage if "meson" in self.traits else damage - armor
+    def armor_met(self, armor: int) -> int:
+        """Return the armor that counts against the weapon. A meson gun ignores it all."""
+        return 0 if "meson" in self.traits else armor
 
 
 class _Reactions(Struct):

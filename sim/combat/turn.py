@@ -10,6 +10,7 @@ from sim.combat.harm import TurnRecord
 from sim.combat.rules import DISTANT, TARGET, Action, Reaction
 from sim.combat.vessel import IDENTIFIED, Battle, Boarding, Status, Vessel
 from sim.core.dice import Dice
+from sim.core.resolution import TaskRoll
 
 
 def resolve(battle: Battle, dice: Dice) -> TurnRecord:
@@ -17,6 +18,7 @@ def resolve(battle: Battle, dice: Dice) -> TurnRecord:
     record, vessels = TurnRecord(battle, dice), battle.vessels
     gunnery = Gunnery(record)
     _take_surrenders(record)
+    record.next_step()
     gunnery.land_missiles()
     places = {index: (-v.initiative, -v.thrust) for index, v in enumerate(vessels)}
     for _, tied in groupby(sorted(places, key=places.__getitem__), places.__getitem__):
@@ -33,7 +35,9 @@ def resolve(battle: Battle, dice: Dice) -> TurnRecord:
     for index, vessel in enumerate(vessels):
         vessel.order = vessel.advice = None
         if vessel.is_fighting:
+            _auto_repair(record, index)
             harm.leak(record, index)
+            vessel.programs_down = max(0, vessel.programs_down - 1)
     battle.missiles = [each for each in battle.missiles if vessels[each.target].is_fighting]
     battle.deeds += record.log_entries()
     battle.turn += 1
@@ -51,6 +55,25 @@ def _take_surrenders(record: TurnRecord) -> None:
                     record.end(other, Status.SURRENDERED, index)
 
 
+def _auto_repair(record: TurnRecord, index: int) -> None:
+    """Make a damage control roll for each level of Auto-Repair, while there is damage."""
+    vessel = record.battle.vessels[index]
+    record.next_step()
+    for _ in range(vessel.auto_repair_level):
+        if orders.next_to_cover(vessel):
+            roll = record.roll(index, "auto_repair", {"repair drones": vessel.drones_dm})
+            _cover(record, index, roll.effect, "auto_repaired")
+
+
+def _cover(record: TurnRecord, index: int, effect: int, what: str) -> None:
+    """Make the battlefield repairs that an Effect earns, and log each as `what`."""
+    vessel = record.battle.vessels[index]
+    for _ in range(rules.repairs_for(effect)):
+        if name := orders.next_to_cover(vessel):
+            vessel.cover[name] = vessel.cover.get(name, 0) + 1
+            record.note(index, what, index, name)
+
+
 class _Activation:
     """One vessel's actions in a turn. `before` is its state when its initiative came up."""
 
@@ -62,6 +85,7 @@ class _Activation:
     def run(self) -> None:
         battle, me, order = self.battle, self.me, self.me.order
         assert order is not None
+        self.record.next_step()
         if not (enemies := battle.enemies(self.index)):
             return None
         self.target = order.target if order.target in enemies else enemies[0]
@@ -105,9 +129,19 @@ class _Activation:
             self.record.note(self.index, action, self.target)
 
     def _roll(self, action: Action, dm: int) -> int:
+        """Roll for an action, and return its Effect."""
+        dms, holder = {"crew": dm}, orders.holder_of(self.battle, self.index)
         if action is Action.PREPARE_JUMP:
-            dm += rules.jump_plot_dm(self.me.jump_number)
-        return self.record.dice.roll(2) + dm - TARGET
+            dms["haste and distance"] = rules.jump_plot_dm(self.me.jump_number)
+        elif action is Action.DAMAGE_CONTROL:
+            dms["repair drones"] = self.me.drones_dm
+        elif action in (Action.SENSOR_TARGETING, Action.INSPECT_CONTACT):
+            dms["faint return"] = self.battle.vessels[self.target].build.fittings.sensing_dm
+        dms["grappling arm"] = arm = orders.grappling_dm(action, held=holder is not None)
+        effect = self.record.roll(self.index, action, dms).effect
+        if holder is not None and arm <= effect < 0:
+            self.record.note(holder, "held", self.index)
+        return effect
 
     def _succeed(self, action: Action, effect: int) -> None:
         me = self.me
@@ -132,10 +166,7 @@ class _Activation:
                 me.sensed[self.target] = max(IDENTIFIED, me.sensed.get(self.target, 0))
                 me.inspected = sorted({*me.inspected, self.target})
             case Action.DAMAGE_CONTROL:
-                for _ in range(rules.repairs_for(effect)):
-                    if name := orders.next_to_cover(me):
-                        me.cover[name] = me.cover.get(name, 0) + 1
-                        self.record.note(self.index, "covered", self.index, name)
+                _cover(self.record, self.index, effect, "covered")
 
     def _holds_lock(self, total: int) -> bool:
         jamming = self.battle.vessels[self.target].jamming
@@ -155,28 +186,53 @@ class _Activation:
             self._move(other, 1)
 
     def _attack(self, gunners: dict[str, int]) -> None:
-        bonus = self.line_up + self.coordination + self.me.targeting
-        self.gunnery.attack(self.index, self.target, gunners, bonus, self.before)
+        aids = {"aim": self.line_up, "coordination": self.coordination, "lock": self.me.targeting}
+        self.record.next_step()
+        self.gunnery.attack(self.index, self.target, gunners, aids, self.before)
+        self.record.next_step()
 
     def _board(self) -> None:
+        tube = self.me.build.fittings.breaching_tube
         # Sand does 8D6 to each boarder in transit, which no suit withstands.
-        if self.gunnery.react(self.target, Reaction.FIRE_SAND):
+        if not tube and self.gunnery.react(self.target, Reaction.FIRE_SAND):
             self.record.note(self.target, "repelled", self.index)
         else:
-            self.record.note(self.index, Action.BOARD, self.target)
-            self.battle.boardings.append(Boarding(self.index, self.target))
+            self.record.note(self.index, "breached" if tube else Action.BOARD, self.target)
+            edge = rules.BOARDING_EDGE if tube else 0
+            self.battle.boardings.append(Boarding(self.index, self.target, edge))
+
+
+def _roll_boarding(record: TurnRecord, boarding: Boarding) -> int:
+    """Make the opposed roll of a boarding round, and return the attacker's margin.
+
+    Each captain learns the other side's total, but not what made it up.
+    """
+    battle, sides, rolls = record.battle, (boarding.attacker, boarding.defender), []
+    for index, edge in zip(sides, (boarding.edge, -boarding.edge), strict=True):
+        vessel = battle.vessels[index]
+        crew = vessel.best_dm(Action.BOARD, "marine") if battle.house_rules else 0
+        fitted = vessel.build.fittings.boarding_dms(attacking=index == boarding.attacker)
+        dms = {"crew": crew or 0, "upper hand": max(0, edge)} | fitted
+        rolls.append(TaskRoll(record.dice.faces(2), dms, target=0))
+    effect = rolls[0].total - rolls[1].total
+    for own, other in ((0, 1), (1, 0)):
+        battle.vessels[sides[own]].keep_roll(
+            battle.turn,
+            "boarding_round",
+            replace(rolls[own], target=rolls[other].total),
+            other=sides[other],
+            outcome="won" if (effect >= 0) == (own == 0) else "lost",
+        )
+    return effect
 
 
 def _fight_aboard(record: TurnRecord, boarding: Boarding) -> None:
     """Play one round of a boarding, and remove the boarding if it is over."""
     battle, sides = record.battle, (boarding.attacker, boarding.defender)
     attacker, defender = (battle.vessels[index] for index in sides)
+    record.next_step()
     if attacker.is_fighting and defender.is_fighting:
-        effect = record.dice.roll(2) - record.dice.roll(2) + boarding.edge
-        if battle.house_rules:
-            effect += (attacker.best_dm(Action.BOARD, "marine") or 0) - (
-                defender.best_dm(Action.BOARD, "marine") or 0
-            )
+        effect = _roll_boarding(record, boarding)
         record.boarding_rounds.append((*sides, effect >= 0))
         if effect >= rules.SPECTACULAR or not defender.crew:
             record.end(boarding.defender, Status.CAPTURED, boarding.attacker)

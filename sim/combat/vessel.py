@@ -9,7 +9,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sim.combat import rules
+from sim.combat.fittings import DRONES_DM, Fittings, fittings_of
 from sim.combat.rules import TASKS, WEAPONS, Action, Reaction
+from sim.core.resolution import TaskRoll
 from sim.people.duty import team_dm
 from sim.ships import damage
 from sim.ships.catalogue import catalogue_ship
@@ -22,6 +24,8 @@ USUAL_HOPE, COMPUTER_HOPE = 20, 50
 """The `Vessel.least_hope` of a player's ship, and of a computer crew, which yields sooner."""
 IDENTIFIED = 10
 """The lowest sensor total that reveals a vessel's class."""
+ROLLS_KEPT = 100
+"""The number of a player's latest rolls that a fight keeps for `why`."""
 STATIONS = {
     "pilot": "pilot",
     "navigator": "astrogator",
@@ -66,6 +70,7 @@ class VesselStats(Struct, frozen=True):
     """The weapons in each turret and bay."""
     screens: tuple[str, ...]
     installations: tuple[str, ...]
+    fittings: Fittings = Fittings()
 
     @property
     def weapons(self) -> int:
@@ -90,6 +95,7 @@ def build_of(design: Design, spec: Specification) -> VesselStats:
         mounts=(*turrets, *bays),
         screens=tuple(design.screens),
         installations=spec.installations,
+        fittings=fittings_of(design),
     )
 
 
@@ -134,6 +140,20 @@ class Decision(Struct, frozen=True):
     """The chance of keeping the ship, if it runs."""
     pursues: bool
     """Whether the vessel means to fight, and `win` meets its threshold."""
+
+
+class CombatRoll(Struct, frozen=True, array_like=True):
+    """A roll as one captain may know it. One that is not against a number has a target of 0."""
+
+    turn: int
+    rule: str
+    weapon: str
+    other: int | None
+    """The index of the other vessel that the roll concerns, if there is one."""
+    faces: tuple[int, ...]
+    modifiers: dict[str, int]
+    target: int
+    outcome: str
 
 
 class Vessel(Struct):
@@ -186,6 +206,40 @@ class Vessel(Struct):
     fleeing: bool = False
     offered_surrender: int = 0
     """The number of turns in a row in which the vessel has offered to surrender."""
+    programs_down: int = 0
+    """The number of turns, counting this one, for which radiation has stopped the programs."""
+    rolls: list[CombatRoll] = []
+    """The latest rolls that the captain knows of. A computer crew keeps none."""
+
+    def keep_roll(
+        self,
+        turn: int,
+        rule: str,
+        roll: TaskRoll,
+        *,
+        weapon: str = "",
+        other: int | None = None,
+        outcome: str = "",
+    ) -> None:
+        """Keep a roll for `why`, without its modifiers of 0, and forget the oldest if need be."""
+        if self.complement:
+            return
+        modifiers = {name: dm for name, dm in roll.modifiers.items() if dm}
+        outcome = outcome or ("success" if roll.succeeded else "failure")
+        kept = CombatRoll(
+            turn=turn,
+            rule=str(rule),
+            weapon=weapon,
+            other=other,
+            faces=roll.faces,
+            modifiers=modifiers,
+            target=roll.target,
+            outcome=outcome,
+        )
+        self.rolls = [*self.rolls[1 - ROLLS_KEPT :], kept]
+
+    def has_identified(self, other: int) -> bool:
+        return self.sensed.get(other, 0) >= IDENTIFIED
 
     @property
     def is_fighting(self) -> bool:
@@ -214,6 +268,28 @@ class Vessel(Struct):
             return damage.effective_thrust(self.build.thrust, hits)
         except damage.Disabled:
             return 0
+
+    def _running(self, level: int) -> int:
+        return level if level and not self.programs_down and self.works("power_plant") else 0
+
+    @property
+    def evade_level(self) -> int:
+        """Return the level of Evade that is in effect. It needs thrust."""
+        level = self._running(self.build.fittings.evade)
+        return level if level and self.thrust else 0
+
+    @property
+    def fire_control_level(self) -> int:
+        return self._running(self.build.fittings.fire_control)
+
+    @property
+    def auto_repair_level(self) -> int:
+        """Return the level of Auto-Repair that is in effect. It needs repair drones."""
+        return self._running(self.build.fittings.auto_repair) if self.drones_dm else 0
+
+    @property
+    def drones_dm(self) -> int:
+        return DRONES_DM if self.build.fittings.repair_drones else 0
 
     @property
     def crew(self) -> list[CrewUnit]:
@@ -306,6 +382,8 @@ class CombatLogEntry(Struct, frozen=True, array_like=True):
     target: int
     detail: str
     count: int
+    step: int = 0
+    """The entry's part of the turn, counted from 1. It is 0 in a fight saved by format 1."""
 
 
 class Battle(Struct):
@@ -319,11 +397,16 @@ class Battle(Struct):
     """The combat log."""
 
     def join(self, vessel: Vessel, band: int = rules.SHORT) -> int:
-        """Add a vessel at `band` from each of its enemies, and return its index."""
+        """Add a vessel at `band` from each of its enemies, and return its index.
+
+        Vessels on one side identify themselves to each other.
+        """
         index, vessel.joined = len(self.vessels), self.turn
         for other, each in enumerate(self.vessels):
             if each.side != vessel.side:
                 vessel.ranges[other] = each.ranges[index] = band
+            else:
+                vessel.sensed[other] = each.sensed[index] = IDENTIFIED
         if index > 1:
             self.deeds.append(
                 CombatLogEntry(

@@ -107,9 +107,10 @@ def refresh_vessel(universe: Universe, ship: Ship, vessel: Vessel) -> None:
 
 
 def initiative_dm(combatant: Combatant) -> int:
-    """Return the initiative DM of the ship's worst quirk, since quirks do not stack."""
+    """Return the initiative DM of a briefing room, and of the ship's worst quirk alone."""
     quirks = Ship.get_by_id(combatant.contact.ship_id).quirks if combatant.contact.ship_id else ()
-    return min((wear.QUIRKS[quirk.id].initiative_dm for quirk in quirks), default=0)
+    quirk_dm = min((wear.QUIRKS[quirk.id].initiative_dm for quirk in quirks), default=0)
+    return quirk_dm + scan.build_of(combatant.contact).fittings.initiative_dm
 
 
 def _next_jump(ship: Ship, now: int) -> int:

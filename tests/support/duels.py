@@ -19,12 +19,12 @@ from sim.core.dice import Dice
 from sim.ships.catalogue import ShipLine, all_ships
 
 MOST_TONS, MOST_ODDS = 1000, 8
-_SHIPS = [s for s in all_ships() if s.line is not ShipLine.CRAFT and s.spec.hull_tons <= MOST_TONS]
-_AIMS = {ShipLine.PRIVATEER: Objective.CAPTURE, ShipLine.WARSHIP: Objective.DEFEAT}
-_TAKEN = Status.SURRENDERED, Status.CAPTURED, Status.ABANDONED
+SHIPS = [s for s in all_ships() if s.line is not ShipLine.CRAFT and s.spec.hull_tons <= MOST_TONS]
+AIMS = {ShipLine.PRIVATEER: Objective.CAPTURE, ShipLine.WARSHIP: Objective.DEFEAT}
+TAKEN = Status.SURRENDERED, Status.CAPTURED, Status.ABANDONED
 MERCHANTS = [
     ship.id
-    for ship in _SHIPS
+    for ship in SHIPS
     if ship.line in (ShipLine.TRADER, ShipLine.LINER, ShipLine.MINER, ShipLine.SCOUT)
 ]
 
@@ -37,7 +37,7 @@ def new_battle(seed, *vessels, house_rules=True):
     """Return a battle between these vessels, with initiative and sensors rolled."""
     battle, dice = Battle(house_rules), dice_for("array", seed)
     for vessel in vessels:
-        vessel.initiative = dice.roll(2)
+        vessel.initiative = dice.roll(2) + vessel.build.fittings.initiative_dm
         battle.join(vessel)
     for vessel in vessels:
         for other in vessel.ranges:
@@ -54,14 +54,12 @@ def matched(seed, objective, threshold):
     least as strong.
     """
     dice, attacked = dice_for("match", seed), seed % 3 == 2
-    own = dice.pick([ship for ship in _SHIPS if attacked or build_of_class(ship.id).mounts])
-    odds = {
-        ship.id: build_of_class(ship.id).power / build_of_class(own.id).power for ship in _SHIPS
-    }
+    own = dice.pick([ship for ship in SHIPS if attacked or build_of_class(ship.id).mounts])
+    odds = {ship.id: build_of_class(ship.id).power / build_of_class(own.id).power for ship in SHIPS}
     if attacked:
-        other = dice.pick([ship for ship in _SHIPS if ship.line in _AIMS and odds[ship.id] >= 1])
+        other = dice.pick([ship for ship in SHIPS if ship.line in AIMS and odds[ship.id] >= 1])
     else:
-        other = dice.pick([ship for ship in _SHIPS if 1 / MOST_ODDS <= odds[ship.id] <= MOST_ODDS])
+        other = dice.pick([ship for ship in SHIPS if 1 / MOST_ODDS <= odds[ship.id] <= MOST_ODDS])
     me = computer_vessel("Us", int(attacked), own.id, dice.between(0, 3))
     foe = computer_vessel("Them", 1 - me.side, other.id, dice.pick((1, 1, 3)))
     if attacked:
@@ -71,16 +69,14 @@ def matched(seed, objective, threshold):
     else:
         foe.claims = dice.pick((other.id, other.id, ""))
     me.objective, me.threshold, me.least_hope = objective, threshold, USUAL_HOPE
-    foe.objective = _AIMS.get(other.line, Objective.ESCAPE)
+    foe.objective = AIMS.get(other.line, Objective.ESCAPE)
     return new_battle(seed, me, foe)
 
 
 def raid(seed):
     """Return a battle in which a privateer hunts a merchant of half its power or less."""
     dice = dice_for("raid", seed)
-    own = build_of_class(
-        hunter := dice.pick([s.id for s in _SHIPS if s.line is ShipLine.PRIVATEER])
-    )
+    own = build_of_class(hunter := dice.pick([s.id for s in SHIPS if s.line is ShipLine.PRIVATEER]))
     prey = dice.pick([id for id in MERCHANTS if 2 * build_of_class(id).power <= own.power])
     me, foe = computer_vessel("Us", 0, hunter, dice.between(1, 2)), computer_vessel("", 1, prey, 1)
     me.objective, me.threshold, me.least_hope = Objective.CAPTURE, USUAL_THRESHOLD, USUAL_HOPE
@@ -103,7 +99,7 @@ class Duel(Struct):
 
     @property
     def took(self):
-        return self.won and self.battle.vessels[1].status in _TAKEN
+        return self.won and self.battle.vessels[1].status in TAKEN
 
     @property
     def succeeded(self):
@@ -131,7 +127,8 @@ def fought(battle, seed, conservative=False, dogged=False):
                 continue
             luck = dice_for("projection", seed, battle.turn, index).below(2**63)
             appraisal = controller.appraise(battle, index, luck)
-            vessel.order = controller.choose(battle, index, appraisal).order
+            chances = controller.chances_of(battle, index, appraisal)
+            vessel.order = controller.choose(battle, index, appraisal, chances).order
             if not index:
                 duel.signs.append(appraisal.signs[vessel.objective])
                 if dogged and vessel.objective is Objective.ESCAPE:

@@ -72,9 +72,8 @@ class Other(Struct, frozen=True):
 
     @property
     def text(self) -> str:
-        if self.range is None:
-            return f"{self.name}, on your side"
-        facts = f"{words(self.range)} range{combat_log.DOINGS[self.doing]}", self.sensed
+        where = f"{words(self.range)} range" if self.range else "on your side"
+        facts = f"{where}{combat_log.DOINGS[self.doing]}", self.sensed
         state = _plating_text(self.plating), _hits_text(self.hits)
         return f"{self.name}: {'; '.join(filter(None, (*facts, *state)))}"
 
@@ -145,6 +144,8 @@ class Combat(Result, frozen=True):
     capture_chance: float
     escape_chance: float
     legal: list[Action]
+    programs_down: bool
+    """Whether radiation has stopped the combat programs for this turn."""
 
     def show(self, page: Page) -> None:
         page.heading(f"Turn {self.turn}, {combat_log.time_left(self.due_at, page.calendar)}")
@@ -162,6 +163,8 @@ class Combat(Result, frozen=True):
         if self.missiles:
             now = self.missiles.count(self.turn)
             page.warn(f"{plural(len(self.missiles), 'missile')} incoming, {now} this turn.")
+        if self.programs_down:
+            page.warn("Radiation has stopped your combat programs for this turn.")
         if self.surrender_offered:
             page.warn("Your offer to surrender can still be taken this turn, whatever you order.")
         capture_odds = ""
@@ -216,6 +219,7 @@ def show_combat(context: Context) -> Combat:
         capture_chance=advice.capture,
         escape_chance=advice.escape,
         legal=list(legal),
+        programs_down=bool(me.programs_down),
     )
 
 

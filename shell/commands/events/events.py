@@ -5,25 +5,29 @@ from typing import Annotated, Any
 
 from msgspec import Struct
 
-from models.players import latest_rolls
+from models.players import RollRow, latest_rolls
 from shell.context import Context
-from shell.screen.figures import game_time, plural
+from shell.screen.figures import game_time, plural, words
 from shell.screen.page import Page, Style
 from shell.screen.result import Result
 from shell.syntax.declaration import REGISTERED, ListPart, RunAgain, command, in_parts
 from shell.syntax.kinds import Count, Flag, Span, Unpaged
 from shell.syntax.misuse import OptionNeeded
+from shell.wording.combat_log import hit_location_text
 from shell.wording.digest import DigestLine, summary_lines
 from shell.wording.notices import Importance
 from shell.wording.rolls import RULES
 from shell.wording.sentences import WEIGHTS, sentence
+from sim.combat.vessel import CombatRoll
 from sim.core.facts import Report
-from sim.core.units import Seconds
+from sim.core.units import KILOSECOND, Seconds
 from sim.core.universe import Posted
+from sim.encounters import fights
 from sim.players import notices
 
 RECENT_EVENTS = 20
 EVENTS_PAGE = 500
+RECENT_ROLLS = 3
 TIMEOUT = Span("give up after this much real time", label="TIME")
 _MARKS = {
     Importance.DECISION: ("!", Style.WARNING),
@@ -165,6 +169,7 @@ class RollShown(Struct, frozen=True):
     modifiers: dict[str, int]
     total: int
     target: int
+    """The total that was needed, or 0 for a roll such as damage, which needs none."""
     effect: int
     outcome: str
     explanation: str
@@ -177,39 +182,69 @@ class Rolls(Result, frozen=True):
     def show(self, page: Page) -> None:
         if not self.rolls:
             page.say("No roll of yours has been recorded yet.")
+        explained = set()
         for roll in self.rolls:
             title, _ = RULES[roll.rule]
             page.blank()
             page.heading(f"{title}, {roll.actor}, {game_time(roll.time)}: {roll.outcome}")
-            parts = [f"dice {'+'.join(map(str, roll.dice))}"]
+            parts = [f"dice {'+'.join(map(str, roll.dice)) or 'none'}"]
             parts += [f"{name} {dm:+}" for name, dm in roll.modifiers.items()]
-            sums = f"= {roll.total} against {roll.target}, Effect {roll.effect:+}"
-            page.bullet(" ", f"{', '.join(parts)} {sums}")
-            page.bullet(" ", roll.explanation)
+            against = f" against {roll.target}, Effect {roll.effect:+}" if roll.target else ""
+            page.bullet(" ", f"{', '.join(parts)} = {roll.total}{against}")
+            if roll.rule not in explained:
+                page.bullet(" ", roll.explanation)
+            explained.add(roll.rule)
+
+
+def _shown(roll: RollRow | CombatRoll, time: Seconds, actor: str, outcome: str) -> RollShown:
+    modifiers = dict(roll.modifiers)
+    total = sum(roll.faces) + sum(modifiers.values())
+    return RollShown(
+        time=time,
+        rule=roll.rule,
+        actor=actor,
+        dice=roll.faces,
+        modifiers=modifiers,
+        total=total,
+        target=roll.target,
+        effect=total - roll.target,
+        outcome=outcome,
+        explanation=RULES[roll.rule][1],
+    )
+
+
+def _fight_rolls(context: Context) -> list[RollShown]:
+    """Return the rolls that the captain knows of from their latest fight, oldest first."""
+    if (latest := fights.latest_of(context.captain)) is None:
+        return []
+    fight, index = latest
+    vessels, rolls = fights.battle_of(fight).vessels, []
+    for roll in vessels[index].rolls:
+        actor = words(roll.weapon) or vessels[index].name
+        if roll.other is not None:
+            link = "from" if roll.rule == "damage_taken" else "against"
+            actor = f"{actor} {link} {vessels[roll.other].name}"
+        time = fight.began + roll.turn * KILOSECOND
+        rolls.append(_shown(roll, time, actor, hit_location_text(roll.outcome)))
+    return rolls
 
 
 @command("why", topic="Happenings", example="why")
-def why(context: Context, count: Annotated[int, Count("how many rolls", 1, 100)] = 3) -> Rolls:
+def why(
+    context: Context,
+    count: Annotated[
+        int | None, Count("how many rolls; by default 3, or a fight's last turn", 1, 100)
+    ] = None,
+) -> Rolls:
     """Show the dice and rules behind recent results.
 
-    The dice of a fight between ships are not recorded. For that, see: combat log
+    From your latest fight between ships, it shows your own side of the last 100 rolls: your
+    crew's tasks, your attacks, and the damage dealt and taken. See also: combat log
     """
-    rolls = []
-    for row in reversed(latest_rolls(context.player.id, count)):
-        modifiers = dict(row.modifiers)
-        total = sum(row.faces) + sum(modifiers.values())
-        rolls.append(
-            RollShown(
-                time=row.time,
-                rule=row.rule,
-                actor=row.actor,
-                dice=row.faces,
-                modifiers=modifiers,
-                total=total,
-                target=row.target,
-                effect=total - row.target,
-                outcome=row.outcome,
-                explanation=RULES[row.rule][1],
-            )
-        )
-    return Rolls(rolls)
+    rows = reversed(latest_rolls(context.player.id, count or RECENT_ROLLS))
+    fought = _fight_rolls(context)
+    others = [_shown(row, row.time, row.actor, row.outcome) for row in rows]
+    rolls = sorted(fought + others, key=lambda roll: roll.time)
+    if count is None and fought and fought[-1].time == rolls[-1].time:
+        return Rolls([roll for roll in rolls if roll.time == rolls[-1].time])
+    return Rolls(rolls[-(count or RECENT_ROLLS) :])

@@ -31,6 +31,10 @@ class Totals(Dice):
         assert number <= total <= 6 * number
         return total
 
+    def faces(self, number):
+        total = self.roll(number)
+        return tuple((total + n) // number for n in range(number))
+
     def between(self, low, high):
         return low
 

@@ -5,6 +5,7 @@ import pytest
 from sim.combat import harm, orders, rules
 from sim.combat.rules import Action
 from sim.combat.vessel import Status, build_of_class
+from sim.core.resolution import TaskRoll
 from tests.sim.combat.support import ADJACENT, ARMOR, HULL, Totals, battle_of, hand, play, vessel
 
 EXTERNAL = "hull sensors drive mount hull armor hull fuel drive sensors hull"
@@ -22,7 +23,7 @@ PLACES = {
 
 def struck(target, damage, *rolls, weapon="pulse_laser", house_rules=True):
     record = harm.TurnRecord(battle_of(vessel(), target, house_rules=house_rules), Totals(*rolls))
-    harm.strike(record, 0, 1, weapon, damage, radiation=False)
+    harm.strike(record, 0, 1, weapon, TaskRoll((damage,), {}, 0), radiation=False)
     assert record.dice.left == []
     return record
 
