@@ -1,6 +1,6 @@
 """Run every benchmark, or those named: python -m bench [NAME...]
 
-These run only on request: duels, fit, aged [COMMAND...],
+These run only on request: duels [COUNT], fit, aged [COMMAND...],
 bots [SEEDS] [BOT...], soak [SEEDS] [FIRST], kills [COUNT], fit-lineups [PASSES],
 lineups [COUNT] [FIRST] [FIGHTS] [exact]. `hog` takes [LOAD...].
 """
@@ -32,8 +32,10 @@ from bench import (
     year,
 )
 
+_WITH_ARGUMENTS = "bots", "soak", "kills", "aged", "hog", "duels", "lineups", "fit-lineups"
+
 names, words = sys.argv[1:], []
-if names[:1] in (["bots"], ["soak"], ["kills"], ["aged"], ["hog"], ["lineups"], ["fit-lineups"]):
+if names and names[0] in _WITH_ARGUMENTS:
     names, words = names[:1], names[1:]
 
 BENCHMARKS = {
@@ -55,7 +57,7 @@ BENCHMARKS = {
 }
 _ON_REQUEST = {
     "commands": lambda: uvloop.run(commands.alone()),
-    "duels": duels.main,
+    "duels": lambda: duels.main(*words),
     "fit": duels.fit,
     "lineups": lambda: lineups.main(*words),
     "fit-lineups": lambda: lineup_fit.main(*words),

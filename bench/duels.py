@@ -22,30 +22,31 @@ _FIRST_FITTING_SEED = 1_000_000
 _RIDGE = 0.5
 
 
-def main() -> None:
-    _against_the_conservative_order()
-    _raids()
+def main(duels_each: str = str(DUELS)) -> None:
+    count = int(duels_each)
+    _against_the_conservative_order(count)
+    _raids(count)
     for objective in Objective:
-        _calibration(objective)
+        _calibration(objective, count)
 
 
-def _against_the_conservative_order() -> None:
+def _against_the_conservative_order(count: int) -> None:
     for name, conservative in (("controller", False), ("conservative order", True)):
-        battles = (duels.matched(s, Objective.DEFEAT, USUAL_THRESHOLD) for s in range(DUELS))
+        battles = (duels.matched(s, Objective.DEFEAT, USUAL_THRESHOLD) for s in range(count))
         fought = [duels.fought(battle, s, conservative) for s, battle in enumerate(battles)]
         won, kept = sum(d.won for d in fought), sum(d.kept for d in fought)
-        print(f"{name}, {DUELS:,} duels: won {won}, parted {kept - won}, lost {DUELS - kept}")
+        print(f"{name}, {count:,} duels: won {won}, parted {kept - won}, lost {count - kept}")
 
 
-def _raids() -> None:
-    ends = Counter(duels.fought(duels.raid(s), s).battle.vessels[1].status for s in range(DUELS))
-    print(f"merchants in {DUELS:,} raids:", ", ".join(f"{n} {e}" for e, n in ends.most_common()))
+def _raids(count: int) -> None:
+    ends = Counter(duels.fought(duels.raid(s), s).battle.vessels[1].status for s in range(count))
+    print(f"merchants in {count:,} raids:", ", ".join(f"{n} {e}" for e, n in ends.most_common()))
 
 
-def _calibration(objective: Objective) -> None:
-    fought = [duels.to_the_end(seed, objective) for seed in range(DUELS)]
+def _calibration(objective: Objective, count: int) -> None:
+    fought = [duels.to_the_end(seed, objective) for seed in range(count)]
     rows = duels.reliability(fought).values()
-    error = sum(n * abs(predicted - observed) for n, predicted, observed in rows) / DUELS
+    error = sum(n * abs(predicted - observed) for n, predicted, observed in rows) / count
     brier = statistics.fmean(
         statistics.fmean((each - d.succeeded) ** 2 for each in d.estimates) for d in fought
     )
@@ -98,4 +99,10 @@ def _regression(fought: list[duels.Duel]) -> tuple[float, ...]:
         value = weight @ (np.logaddexp(0, total) - succeeded * total) + _RIDGE * w @ w / 2
         return value, signs.T @ (weight * (expit(total) - succeeded)) + _RIDGE * w
 
-    return tuple(minimize(loss, np.zeros(signs.shape[1]), jac=True).x.round(3).tolist())
+    # A computer crew has one skill for every task, so the duels alone cannot tell these two apart.
+    helps = ("skill", "gunnery")
+    bounds = [
+        (0 if name in helps else None, None) for name in calibration.Features.__struct_fields__
+    ]
+    fitted = minimize(loss, np.zeros(signs.shape[1]), jac=True, bounds=bounds)
+    return tuple(fitted.x.round(3).tolist())

@@ -19,15 +19,16 @@ from sim.combat.rules import Action
 from sim.combat.vessel import Objective
 from tests.support import duels, lineups
 
-PASSES, LINE_UPS_A_PASS, FIGHTS_A_LINE_UP = 40, 100, 4
+PASSES, LINE_UPS_A_PASS, FIGHTS_A_LINE_UP = 50, 100, 4
 _WORKERS = 2
 _FIRST_SEED = 1_000_000
 """The first seed used for fitting, so that no figure is measured on a line-up that was fitted."""
 _TRUST = 0.7
 """The share of a turn's target that comes from what followed, and not from the next estimate."""
-_FORGETTING = 0.97
+_FORGETTING = 0.985
 """The weight that a pass keeps at each later one. Its ships acted on older odds."""
-_STEPS, _BATCH, _RATE, _DECAY = 1000, 256, 0.003, 0.3
+_STEPS, _BATCH, _RATE, _DECAY = 1500, 256, 0.003, 0.02
+_LAST_STEPS = 25_000
 _YIELDS = {Action.OFFER_SURRENDER, Action.LAUNCH_ESCAPE_CRAFT}
 
 
@@ -87,7 +88,7 @@ def _targets(samples: Samples, network: Network) -> np.ndarray:
     return targets
 
 
-def train(network: Network, passes: list[Samples], steps: int = _STEPS) -> None:
+def train(network: Network, passes: list[Samples], steps: int) -> None:
     """Improve the weights in place by AdamW, on the cross-entropy of the pursued objectives."""
     rng = np.random.default_rng(len(passes))
     features = np.concatenate([each.features for each in passes])
@@ -130,7 +131,7 @@ def fitted(count: int) -> Iterator[list[Samples]]:
             seeds, share = range(first, first + LINE_UPS_A_PASS), LINE_UPS_A_PASS // _WORKERS
             shares = [seeds[start : start + share] for start in range(0, len(seeds), share)]
             passes += pool.map(play, [network] * len(shares), shares)
-            train(network, passes)
+            train(network, passes, _LAST_STEPS if number == count - 1 else _STEPS)
             save(network)
             yield passes
 

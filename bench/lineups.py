@@ -4,12 +4,12 @@ import statistics
 
 from tests.support import lineups
 
-LINE_UPS, FIGHTS = 24, 1000
+LINE_UPS, FIRST, FIGHTS = 24, 100, 1000
 ALLOWED_GAP = 0.1
 
 
 def main(
-    count: str = str(LINE_UPS), first: str = "0", fights: str = str(FIGHTS), *how: str
+    count: str = str(LINE_UPS), first: str = str(FIRST), fights: str = str(FIGHTS), *how: str
 ) -> None:
     """Measure line-ups that the fit never draws. With `exact`, no projection is reused."""
     gaps = []
