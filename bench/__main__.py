@@ -2,7 +2,7 @@
 
 These run only on request: duels [COUNT], fit, aged [COMMAND...],
 bots [SEEDS] [BOT...], soak [SEEDS] [FIRST], kills [COUNT], fit-lineups [PASSES],
-lineups [COUNT] [FIRST] [FIGHTS] [exact]. `hog` takes [LOAD...].
+lineups [COUNT] [FIRST] [FIGHTS] [exact], cheapest, to-sol. `hog` takes [LOAD...].
 """
 
 import sys
@@ -13,6 +13,7 @@ from bench import (
     aged,
     bots,
     capacity,
+    cheapest,
     combat,
     commands,
     crowd,
@@ -27,6 +28,7 @@ from bench import (
     polities,
     soak,
     startup,
+    to_sol,
     work,
     worlds,
     year,
@@ -56,6 +58,8 @@ BENCHMARKS = {
     "year": year.main,
 }
 _ON_REQUEST = {
+    "cheapest": cheapest.main,
+    "to-sol": to_sol.main,
     "commands": lambda: uvloop.run(commands.alone()),
     "duels": lambda: duels.main(*words),
     "fit": duels.fit,

@@ -87,6 +87,10 @@ CAUTIONS: dict[type[Facts], str] = {
     cautions.Contraband: (
         "Customs at {system} will seize your {goods}, and fine you {fine_credits}."
     ),
+    cautions.HiddenGoods: (
+        "Customs at {system} have 1 chance in 6 of finding your hidden {goods}. The fine would "
+        "then be {fine_credits}, and anything prohibited would be seized."
+    ),
     cautions.NoPermit: (
         "Customs at {system} will fine you {fine_credits} for your {goods}. See: cargo permit"
     ),

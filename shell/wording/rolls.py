@@ -15,6 +15,7 @@ RULES = {
     "buyer_search": ("Buyer search", "A success finds one. Each search that month is 1 harder."),
     "negotiation": ("Haggling", "Its Effect sets the price. See: help speculation"),
     "permit": ("Permit", "8 on EDU and Admin gets one, for 2% of the goods' value."),
+    "customs_search": ("Customs search", "10 or more finds a concealed compartment."),
     "revival": ("Revival", "The medic's Effect helps or harms each low passenger's END check."),
     "dispute": ("Dispute", "8 on the better of Admin and Advocate excuses the task."),
     "hostile": ("Hostile turn", "You must beat the opponent's 2D6+2 by 2. See: help encounters"),

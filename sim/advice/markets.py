@@ -5,7 +5,6 @@ from itertools import islice
 
 from msgspec import Struct
 
-from models.people import people_aboard
 from models.ships import Ship
 from models.trade import MarketSide
 from sim.charting import known
@@ -13,7 +12,6 @@ from sim.core.resolution import success_chance
 from sim.core.units import DAY, MILLITONS_PER_TON, Credits, Seconds
 from sim.core.universe import Universe
 from sim.mail import knowledge
-from sim.people.duty import best_of
 from sim.trade import cargo, dealing, offers, prices, searches
 from sim.trade.commodities import COMMODITIES, UNIQUE, Legality, legality, trade_dm
 from sim.trade.searches import Method
@@ -129,8 +127,8 @@ def _search_chance(ship: Ship, prohibited: bool) -> float:
     """Return the chance of finding a buyer, by the method that the crew is best at."""
     margins = []
     for method in (Method.PRIVATE if prohibited else Method.PHYSICAL, Method.ONLINE):
-        characteristic, skill, target, _ = searches.task_of(method, prohibited)
-        margins.append(best_of(people_aboard(ship.id), characteristic, skill).dm - target)
+        _, _, target, _ = searches.task_of(method, prohibited)
+        margins.append(searches.searcher_for(ship, method, prohibited).dm - target)
     return min(1, success_chance(max(margins), target=0))
 
 

@@ -164,6 +164,7 @@ def rank_work(
     for offer in carriage_for(universe, ship):
         board[offer.destination_id].append(offer)
     damage.check_working(ship.hits, "jump_drive", "bridge")
+    planner.present.check_complement()
     options, skipped, outlook = [], [], limits.outlook(universe, ship)
     for destination_id, offers in sorted(board.items()):
         found = _quote_or_skip(universe, planner, offers, limits)

@@ -50,7 +50,7 @@ class Fittings(Struct, frozen=True, omit_defaults=True):
 
     @property
     def sensing_dm(self) -> int:
-        """Return the DM on an enemy's rolls to lock onto or inspect the vessel."""
+        """Return the DM on an enemy's rolls to sense, lock onto or inspect the vessel."""
         return STEALTH_DM if self.stealth else 0
 
     def boarding_dms(self, *, attacking: bool) -> dict[str, int]:

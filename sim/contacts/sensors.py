@@ -10,8 +10,6 @@ from sim.combat.vessel import IDENTIFIED, VesselStats
 from sim.core.tables import read_table
 
 HIT_DM = -2
-STEALTH_DM = -4
-"""The DM on any roll to sense a hull with a stealth coating, from the Cepheus Engine."""
 LEAST_PIRATE_SHARE = 50
 _SIZE_STEPS = 100, 1000, 5000
 

@@ -16,6 +16,7 @@ from sim.law import enforcement, hunting, warrants
 from sim.money import debts
 from sim.people.duty import NobodyFit, in_emergency
 from sim.players.notices import notify, record_roll
+from sim.ships import equipment
 from sim.trade import cargo
 
 CREDITS_PER_PIP: Credits = 1000
@@ -82,7 +83,7 @@ def _attempt_task(universe: Universe, ship: Ship, contact: Contact, response: st
     dice, succeeded = universe.dice("encounter task", ship.id), False
     with suppress(NobodyFit):
         worker = in_emergency(people_aboard(ship.id), *_TASKS[response])
-        task = roll_task(dice, worker.modifiers)
+        task = roll_task(dice, worker.modifiers | equipment.task_dms(ship, response))
         record_roll(universe, ship.captain_id, response, worker.name, task)
         succeeded = task.succeeded
     if response == "track":

@@ -106,11 +106,16 @@ def refresh_vessel(universe: Universe, ship: Ship, vessel: Vessel) -> None:
     vessel.jump_number = _next_jump(ship, universe.now)
 
 
-def initiative_dm(combatant: Combatant) -> int:
-    """Return the initiative DM of a briefing room, and of the ship's worst quirk alone."""
+def roll_initiative(dice: Dice, combatant: Combatant, vessel: Vessel) -> None:
+    """Roll a vessel's initiative. Only the ship's worst quirk counts, since quirks do not stack."""
     quirks = Ship.get_by_id(combatant.contact.ship_id).quirks if combatant.contact.ship_id else ()
-    quirk_dm = min((wear.QUIRKS[quirk.id].initiative_dm for quirk in quirks), default=0)
-    return quirk_dm + scan.build_of(combatant.contact).fittings.initiative_dm
+    dms = {
+        "quirk": min((wear.QUIRKS[quirk.id].initiative_dm for quirk in quirks), default=0),
+        "briefing room": vessel.build.fittings.initiative_dm,
+    }
+    roll = roll_task(dice, dms, target=0)
+    vessel.initiative = roll.total
+    vessel.keep_roll(0, "initiative", roll, outcome=str(roll.total))
 
 
 def _next_jump(ship: Ship, now: int) -> int:

@@ -112,7 +112,7 @@ def start(
     dice = universe.stream("initiative", fight.id, now)
     for side, combatant in enumerate((attacker, defender)):
         index = _enter(universe, fight, battle, combatant, side)
-        battle.vessels[index].initiative = dice.roll(2) + combatants.initiative_dm(combatant)
+        combatants.roll_initiative(dice, combatant, battle.vessels[index])
     advise(universe, fight, battle)
     for index in (0, 1):
         _announce(universe, fight, battle, index)

@@ -18,7 +18,7 @@ from sim.encounters import loss, meetings, scan, spoils
 from sim.players.notices import notify, record_roll
 from sim.ships.catalogue import catalogue_ship
 from sim.ships.fitting import cargo_aboard, hold_room
-from sim.trade import losses
+from sim.trade import losses, stowage
 from sim.trade.commodities import UNIQUE
 from sim.worlds import atlas
 
@@ -78,20 +78,17 @@ def demanded(ship: Ship, encounter: Encounter) -> list[tuple[int, Millitons]]:
     """Return the id of each lot that the pirate demands, and how much of it.
 
     The pirate takes all freight and unique objects and a share of the rest, dearest first, until
-    its hold is full.
+    its hold is full. It cannot reach what is in a vault or a concealed compartment.
     """
     pirate, taken = encounter.contact, []
     if pirate.ship_id:
         room = hold_room(Ship.get_by_id(pirate.ship_id))
     else:
         room = catalogue_ship(pirate.class_id).spec.cargo_millitons
+    safe = stowage.kept_from_pirates(ship)
     for lot in sorted(lots_aboard(ship.id), key=lambda lot: -lot.unit_price):
-        unique = lot.commodity == UNIQUE.id
-        wanted = (
-            lot.millitons
-            if lot.task_id or unique
-            else lot.millitons * encounter.demand_percent // 100
-        )
+        unique, exposed = lot.commodity == UNIQUE.id, lot.millitons - safe.get(lot.id, 0)
+        wanted = exposed if lot.task_id or unique else exposed * encounter.demand_percent // 100
         if (amount := min(wanted, room)) > 0 and not (unique and amount < wanted):
             taken.append((lot.id, amount))
             room -= amount

@@ -85,7 +85,9 @@ def lose_command(
     assert ship.system_id is not None
     captain, system = Captain.get_by_id(ship.captain_id), atlas.system(ship.system_id)
     head_count, carried, tasks = _head_count(ship), cargo_aboard(ship), len(obligations(ship))
-    goods = losses.lose_all(universe, ship, claim_dms(universe, ship, opponent, resisted))
+    dms = claim_dms(universe, ship, opponent, resisted)
+    goods = losses.lose_all(universe, ship, dms, wrecked=cause is Cause.DESTROYED)
+    carried -= cargo_aboard(ship)  # what a vault has saved
     consumption.settle(ship, universe.now)
     particulars = msgspec.convert(ship, Particulars, from_attributes=True)
     # Cap the prize at the equity lost, or two friends could turn a loan into prize money.

@@ -300,8 +300,7 @@ def contacts(universe: Universe, ship: Ship) -> Iterator[Contact]:
 def sense(universe: Universe, observer: Contact, contact: Contact) -> int:
     """Return the observer's sensor total for a contact. The roll is the same all day."""
     dm = build_of(observer).sensor_dm + sensors.size_dm(build_of(contact).tons)
-    if spec_of(contact).count_of("stealth"):
-        dm += sensors.STEALTH_DM
+    dm += build_of(contact).fittings.sensing_dm
     if observer.ship_id:
         dm += sensors.HIT_DM * Ship.get_by_id(observer.ship_id).hits.get("sensors", 0)
         people = filter(

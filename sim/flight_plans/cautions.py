@@ -25,7 +25,7 @@ from sim.law.forecast import Forecast
 from sim.mail.acceptance import takes_bags_under
 from sim.money.journal import Charge
 from sim.ships import damage, wear
-from sim.trade import cargo, custody
+from sim.trade import cargo, custody, stowage
 from sim.trade.commodities import GOODS, THRESHOLDS, Legality, legality
 from sim.trade.offers import Offer
 from sim.worlds import atlas
@@ -53,6 +53,12 @@ class FliesBadPlot(MustAcknowledge):
 
 
 class Contraband(MustAcknowledge):
+    goods: str
+    system: str
+    fine_credits: Credits
+
+
+class HiddenGoods(Caution):
     goods: str
     system: str
     fine_credits: Credits
@@ -310,13 +316,19 @@ def about_customs(
     for quoted in steps if lots else ():
         if isinstance(quoted.step, Dock) and quoted.after.here.surveyed:
             system = atlas.system(quoted.step.system_id)
+            hidden = stowage.hidden_from_customs(start.ship, system.profile.law)
             for lot in lots if system.profile.law >= cargo.CLEARANCE_LAW else ():
                 status = legality(lot.commodity, system.profile.law)
                 goods = GOODS[lot.commodity].name
+                fine = cargo.fine_for(lot, hidden.get(lot.id, 0))
+                if lot.id in hidden:
+                    yield quoted.item, HiddenGoods(goods, system.name, cargo.fine_for(lot))
+                if hidden.get(lot.id) == lot.millitons:
+                    continue
                 if status is Legality.PROHIBITED:
-                    yield quoted.item, Contraband(goods, system.name, cargo.fine_for(lot))
+                    yield quoted.item, Contraband(goods, system.name, fine)
                 elif status is Legality.RESTRICTED and lot.needs_permit:
-                    yield quoted.item, NoPermit(goods, system.name, cargo.fine_for(lot))
+                    yield quoted.item, NoPermit(goods, system.name, fine)
 
 
 def about_warrants(

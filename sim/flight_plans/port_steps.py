@@ -134,6 +134,7 @@ class Undock(Step, frozen=True, tag="undock"):
         if projected.ship.phase is Phase.DOCKED and projected.system_id == projected.ship.system_id:
             enforcement.check_free(projected.ship, projected.began)
         projected.assignment_for("pilot", "DEX", "pilot_spacecraft")
+        projected.check_complement()
         projected.check_fuel(self.least_fuel)
         if projected.provisions < projected.souls * self.least_days:
             raise ProvisionsShort(projected.souls * self.least_days, projected.provisions)

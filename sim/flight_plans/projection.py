@@ -13,11 +13,12 @@ from models.ships import FlightPlan, Phase, Ship, Title
 from sim.charting import known
 from sim.core.facts import Refusal
 from sim.core.units import DAY, MONTH, Millitons, Seconds
+from sim.crew import complement
 from sim.estate import navy
 from sim.flight import frontier_fuel, intercept, stations
 from sim.money import finance
 from sim.money.journal import Charge, funds_for
-from sim.people.duty import Assignment, on_duty
+from sim.people.duty import Assignment
 from sim.ships import consumption, damage
 from sim.ships.berth import NotDocked
 from sim.ships.fitting import fitting, hold_room
@@ -141,10 +142,14 @@ class ProjectedShip:
     def assignment_for(self, duty: str, characteristic: str, skill: str) -> Assignment:
         """Return who does a duty at the start of the projection, or refuse if nobody can."""
         if skill not in self._assignments:
-            self._assignments[skill] = on_duty(
-                self.ship.id, duty, characteristic, skill, self.began
+            self._assignments[skill] = complement.on_duty(
+                self.ship, duty, characteristic, skill, self.began
             )
         return self._assignments[skill]
+
+    def check_complement(self) -> None:
+        """Refuse unless the crew fill the positions that this port holds a ship to."""
+        complement.check_departure(self.ship, self.port.personnel)
 
     def is_at(self, station: Station) -> bool:
         return self.system_id is not None and self.station == station and not self.trajectory

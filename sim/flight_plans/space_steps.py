@@ -251,6 +251,7 @@ class Jump(Step, frozen=True, tag="jump"):
         mailbags.take(universe, ship, self.destination_id)
         post.leave_beacon(universe, ship.captain_id)
         day.leave_behind(universe, ship)
+        day.spend_jump(universe, ship, seconds)
         ship.phase, ship.system_id = Phase.JUMP, None
         jumped = Jumped(ship.name, system_name(self.destination_id), universe.now + seconds)
         notify(universe, ship.captain_id, jumped)

@@ -9,11 +9,14 @@ from sim.core.universe import Universe
 from sim.mail import acceptance, background, post
 from sim.money import debts
 from sim.players.notices import notify
+from sim.ships.fitting import fitting
 from sim.traffic import carriage, services
 from sim.traffic.network import network
 from sim.worlds import atlas, polities
 
 HOP_CREDITS: Credits = 100
+ARRAY_CREDITS: Credits = 25_000
+"""The pay for the bulk data that a mail array carries from one starport to another."""
 MOST_ENVELOPES = 512
 
 
@@ -85,6 +88,9 @@ def hand_over(universe: Universe, ship: Ship) -> None:
     if bag.origin_id == ship.system_id:
         return
     here, pay = atlas.system(ship.system_id).name, pay_for(bag.envelopes)
+    ports = atlas.port(bag.origin_id), atlas.port(ship.system_id)
+    if fitting(ship).count_of("mail_array") and all(port.has_berth for port in ports):
+        pay += ARRAY_CREDITS
     debts.earn(universe, ship, TransactionKind.MAIL, pay, here)
     if services.land_passage(universe, ship, bag.origin_id, bag.departed):
         origin = atlas.system(bag.origin_id).name

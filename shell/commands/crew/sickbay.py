@@ -8,10 +8,11 @@ from shell.context import Context
 from shell.screen.figures import money, percent, plural
 from shell.screen.page import Page
 from shell.screen.result import Result
-from shell.syntax.declaration import ACTIVE, DOCKED, ENGAGED, FIGHTING, Proposal, command
+from shell.syntax.declaration import ACTIVE, DOCKED, ENGAGED, FIGHTING, Proposal, Situation, command
 from sim.core.resolution import success_chance
 from sim.core.units import Credits
 from sim.crew import care, shore
+from sim.flight_plans.quote import UnderWay
 from sim.people import health
 from sim.ships import berth
 
@@ -138,6 +139,8 @@ def surgery(context: Context, who: Annotated[str, WHO]) -> Proposal[Surgery]:
     person = find_person(context, who)
     if own := care.surgeon_aboard(context.ship, person):
         quote, surgeon = care.CareQuote(most=0, hold=0), own
+    elif context.situation is Situation.UNDER_WAY:
+        raise UnderWay(context.plan.arrival or context.now)
     else:
         quote, surgeon = care.quote_surgery(context.ship, person)
     lost, chance = health.points_lost(person), success_chance(surgeon.dm)

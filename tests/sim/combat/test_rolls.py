@@ -70,6 +70,8 @@ def test_every_task_of_a_fight_is_explained():
 
 def test_why_shows_the_last_turn_of_a_fight(game):
     game.run("drill bodkin")
+    (first,) = game.run("why")["rolls"]
+    assert (first["rule"], first["total"]) == ("initiative", game.run("combat")["initiative"])
     for _ in range(2):
         game.run("act hold fire evade close")
         game.run("wait")
