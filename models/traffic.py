@@ -72,7 +72,7 @@ def all_passages() -> Query:
 
 
 class Wreck(Row):
-    """A lost vessel's survivors and loose cargo. It is deleted once they are picked up."""
+    """A lost vessel's survivors and loose cargo. It is deleted once both are picked up."""
 
     system_id = BigIntegerField(constraints=refers_to("system"), index=True)
     contact = PackedField(Contact)

@@ -190,10 +190,10 @@ class Status(Result, frozen=True):
         if self.pending_credits:
             due = f", due about {calendar.moment(self.pending_at)}" if self.pending_at else ""
             page.field("Owed", f"{money(self.pending_credits)} in the mail{due}")
-        if lost:
-            return
         if self.bills_at is not None:
             page.field("Bills", f"{money(self.bills_credits)} due {calendar.moment(self.bills_at)}")
+        if lost:
+            return
         fuel, unrefined = (
             _rounded_fuel(self.fuel_millitons),
             _rounded_fuel(self.unrefined_millitons),

@@ -13,8 +13,9 @@ CREW_REFUSALS: dict[type[Facts], str] = {
         "Nobody fit is on {duty} duty. Put someone on it with crew assign, or see: crew market"
     ),
     complement.ShortHanded: (
-        "{ship} is short of {vacancies}, and cannot leave a berth. Anyone aboard can stand in, "
-        "with: crew assign. For more people, see: crew reinforce, crew market, or rescue"
+        "{ship} is short of {vacancies}, so it could not leave a berth, here or on its way. "
+        "Anyone aboard can stand in, with: crew assign. "
+        "For more people, see: crew reinforce, crew market, or rescue"
     ),
     duty.Exhausted: "{name} is too tired for {duty} duty until {ready_at}.",
     training.JackUntrainable: "Jack of All Trades cannot be trained. Choose another skill.",

@@ -52,7 +52,7 @@ RESPONSES = {
     "flee_player": "run for it, in vessel combat.",
     "meet_demand": "hand over the cargo and go free.",
     "surrender": "lose the ship, and 30 days.",
-    "board": "take it as a prize. Your boarders may be wounded or killed.",
+    "board": "take it as a prize. Your boarders, captain included, may be wounded or killed.",
     "board_player": "try to take it, in vessel combat.",
     "leave": "break off.",
     "fight": "open vessel combat.",

@@ -129,26 +129,39 @@ def _legal_alerts(captain: Captain) -> Iterator[Alert]:
 
 
 def current_alerts(captain: Captain, funds: Funds, next_bills: Credits) -> Iterator[Alert]:
-    """Yield a captain's current alerts. While the ship is in peril, that is the only one."""
-    if peril := peril_of(Ship.get_by_id(captain.ship_id)):
+    """Yield a captain's current alerts.
+
+    While the ship is in peril that is the only one, except that debts still lapse after a loss.
+    """
+    flagship = Ship.get_by_id(captain.ship_id)
+    if peril := peril_of(flagship):
         yield peril
+        if flagship.peril is Peril.LOST:
+            yield from _lapse_alerts(captain)
         return
     yield from _legal_alerts(captain)
     if Person.get_by_id(captain.person_id).place is PersonPlace.DEAD:
         yield NeedsSuccessor()
-    elif empty := complement.departure_vacancies(Ship.get_by_id(captain.ship_id)):
+    elif empty := complement.departure_vacancies(flagship):
         yield NeedsCrew(empty)
-    lapsed = [ship for ship in fleet_of(captain.id) if ship.lapse is not PaymentStatus.NONE]
-    for ship in lapsed:
-        grace = ship.lapse is PaymentStatus.GRACE
-        yield InGrace(ship.name, ship.installment_due) if grace else Impounding(ship.name)
+    yield from (lapsed := _lapse_alerts(captain))
     if captain.laid_up_at is not None:
         yield Idle()
     elif not lapsed and (shortfall := runway.shortfall(captain, funds, next_bills)):
         yield BillsUncovered(shortfall)
     if unread := casualty_reports(captain.id, False):  # those not yet acknowledged
         yield ReportsUnread(len(unread))
-    yield from _damage_alerts(Ship.get_by_id(captain.ship_id))
+    yield from _damage_alerts(flagship)
+
+
+def _lapse_alerts(captain: Captain) -> list[Alert]:
+    return [
+        InGrace(ship.name, ship.installment_due)
+        if ship.lapse is PaymentStatus.GRACE
+        else Impounding(ship.name)
+        for ship in fleet_of(captain.id)
+        if ship.lapse is not PaymentStatus.NONE
+    ]
 
 
 def _damage_alerts(ship: Ship) -> Iterator[Alert]:

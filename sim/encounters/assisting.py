@@ -71,7 +71,8 @@ def _recover_wrecks(universe: Universe, ship: Ship) -> bool:
     """
     found, own = wrecks.beside(ship, universe.now), scan.contact_of(universe, ship)
     for wreck in found:
-        name, rewarded = wreck.contact.name, wreck.captain_id is None and wreck.victor != own.code
+        name = wreck.contact.name
+        rewarded = wreck.has_survivors and wreck.captain_id is None and wreck.victor != own.code
         wrecks.recover(universe, ship, wreck)
         if rewarded:
             amount = universe.dice("rescue reward", ship.id).roll(2) * civil.CREDITS_PER_PIP

@@ -360,7 +360,9 @@ def _lose(universe: Universe, fight: Fight, battle: Battle, index: int) -> None:
     cause, victor = Cause(vessel.status), fight.combatants[vessel.victor]
     captor = _ship_at(fight, vessel.victor) if battle.vessels[vessel.victor].is_fighting else None
     if (ship := _ship_at(fight, index)) is None:
-        spoils.leave_wreck(universe, fight.system_id, contact, cause, victor.contact)
+        spoils.leave_wreck(
+            universe, fight.system_id, contact, cause, victor=victor.contact, captor=captor
+        )
         return spoils.defeat(
             universe,
             fight.system_id,

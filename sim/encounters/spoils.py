@@ -31,8 +31,6 @@ from sim.trade import custody
 from sim.traffic import services
 from sim.traffic.network import network
 
-_LEAVE_WRECKS = Cause.DESTROYED, Cause.ABANDONED
-
 
 class BountyEarned(Notice):
     task: str
@@ -80,11 +78,22 @@ def defeat(
     prizes.secure(universe, captor, contact, taken, lawful)
 
 
+def _leaves_wreck(cause: Cause, captor: Ship | None) -> bool:
+    """Return whether a loss leaves a wreck. An abandoned ship that a player takes is a prize."""
+    return cause is Cause.DESTROYED or (cause is Cause.ABANDONED and captor is None)
+
+
 def leave_wreck(
-    universe: Universe, system_id: int, lost: Contact, cause: Cause, victor: Contact
+    universe: Universe,
+    system_id: int,
+    lost: Contact,
+    cause: Cause,
+    *,
+    victor: Contact,
+    captor: Ship | None,
 ) -> None:
-    """Leave a wreck if a background vessel was destroyed or abandoned. Call it before `defeat`."""
-    if cause in _LEAVE_WRECKS:
+    """Leave a wreck of a background vessel, if its loss leaves one. Call it before `defeat`."""
+    if _leaves_wreck(cause, captor):
         witness = scan.ship_with(lost)
         wrecks.leave(
             universe,
@@ -116,7 +125,7 @@ def take_command(
         for prisoner in prisoners_aboard(ship.id):
             prisoner.ship_id = captor.id
     taken = loss.lose_command(universe, ship, cause, victor, resisted)
-    if cause in _LEAVE_WRECKS:
+    if _leaves_wreck(cause, captor):
         wrecks.leave(
             universe,
             system_id,

@@ -93,20 +93,32 @@ def beside(ship: Ship, now: Seconds) -> list[Wreck]:
 
 
 def recover(universe: Universe, ship: Ship, wreck: Wreck) -> None:
-    """Have a player's ship pick up a wreck's survivors, and as much of its cargo as fits."""
+    """Have a player's ship pick up a wreck's survivors, and as much of its cargo as fits.
+
+    A wreck with cargo left in it stays for the next ship.
+    """
     name, before = wreck.contact.name, cargo_aboard(ship)
     if wreck.has_survivors:
         notify(universe, ship.captain_id, RescuedSurvivors(name))
-    losses.stow(universe, ship, list(wreck.cargo), wreck.system_id)
+    left = losses.stow(universe, ship, list(wreck.cargo), wreck.system_id)
     if wreck.cargo or not wreck.has_survivors:
         notify(universe, ship.captain_id, Salvaged(name, cargo_aboard(ship) - before))
-    events.cancel(WreckCleared, wreck.id)
-    _clear(universe, WreckCleared(wreck.id, ship.name))
+    _pick_up(universe, wreck, ship.name)
+    wreck.cargo = tuple(left)
+    if not left:
+        events.cancel(WreckCleared, wreck.id)
+        wreck.delete_instance()
+
+
+def _pick_up(universe: Universe, wreck: Wreck, rescuer: str) -> None:
+    if wreck.captain_id and wreck.has_survivors:
+        loss.pick_up(universe, wreck.captain_id, rescuer)
+    wreck.has_survivors = False
 
 
 @events.on_event(WreckCleared)
 def _clear(universe: Universe, event: WreckCleared) -> None:
     wreck = Wreck.get_by_id(event.subject)
-    if event.rescuer and wreck.captain_id and wreck.has_survivors:
-        loss.pick_up(universe, wreck.captain_id, event.rescuer)
+    if event.rescuer:
+        _pick_up(universe, wreck, event.rescuer)
     wreck.delete_instance()

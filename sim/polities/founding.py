@@ -213,8 +213,11 @@ def _receive_order(universe: Universe, envelope: Envelope, order: PolicyOrder) -
     member = Membership.find(envelope.addressee.id)
     if member is None or envelope.addressee.role is not Role.OFFICE:
         return
-    capital = Party(Role.OFFICE, Polity.get_by_id(member.polity_id).capital_id)
-    if envelope.sender == capital and order.number > member.policy:
+    polity = Polity.get_by_id(member.polity_id)
+    if envelope.sender != Party(Role.OFFICE, polity.capital_id) or order.number <= member.policy:
+        return
+    stored = [each[1:] for each in polity.policies[order.number : order.number + 1]]
+    if stored == [(order.trade_combat, order.chaos_order)]:
         member.policy = order.number
         forget_map_caches()
 

@@ -6,7 +6,6 @@ from typing import Annotated
 from msgspec import Struct
 
 from models.legal_orders import Detention, LegalOrderKind
-from models.mail import Mailbox
 from shell.context import Context
 from shell.screen.figures import game_time, money, percent, words
 from shell.screen.page import Column, Page, Style
@@ -21,6 +20,7 @@ from sim.law import enforcement, warrants
 from sim.law.forecast import Forecast
 from sim.legal_orders import orders
 from sim.legal_orders.orders import Order
+from sim.mail.acceptance import takes_bags
 from sim.worlds import atlas
 from sim.worlds.atlas import StarSystem
 
@@ -150,7 +150,7 @@ def list_warrants(
     return Warrants(
         rows,
         held.until if held else None,
-        Mailbox.get_by_id(context.captain.id).takes_bags,
+        takes_bags(context.captain.id),
         len(served) - len(shown),
     )
 
@@ -240,7 +240,7 @@ def reach(
         key=lambda system: atlas.distance_pc(system.position_pc, context.ship.position),
     )
     listed = nearest if all_ else nearest[:MOST_SYSTEMS]
-    bags = Mailbox.get_by_id(context.captain.id).takes_bags
+    bags = takes_bags(context.captain.id)
 
     def read(systems: Sequence[StarSystem]) -> Reach:
         rows = [

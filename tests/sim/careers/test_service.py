@@ -61,6 +61,7 @@ def test_leaving_a_service_needs_a_private_ship_and_returns_theirs(start, career
 def test_orders_are_given_only_aboard_the_navys_ship(start):
     game = start("navy")
     own_a_ship(game)
+    game.run("crew assign captain pilot,engineer --yes")
     listing = game.run("work")
     assert not any(option["duty"] for option in listing["options"])
     assert "aboard a navy ship" in listing["no_jobs"]

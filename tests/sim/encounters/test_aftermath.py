@@ -4,6 +4,7 @@ import math
 
 import pytest
 
+from models.careers import Goods
 from models.encounters import Fight, Purpose, VesselRole
 from models.flight import Station, StationSide
 from models.ships import Peril
@@ -138,11 +139,34 @@ def test_a_wreck_that_nobody_reaches_is_gone_in_three_days(rivals):
     game = rivals
     stop(game)
     game.run("respond fight")
-    decide(game, 0, Status.ABANDONED)
+    decide(game, 0, Status.DESTROYED)
     game.advance(3 * DAY - 1)
     assert "GANNET" in str(game.run("contacts"))
     game.advance(1)
     assert "GANNET" not in str(game.run("contacts"))
+
+
+def test_an_abandoned_ship_that_is_taken_leaves_no_wreck(rivals):
+    stop(rivals)
+    rivals.run("respond fight")
+    decide(rivals, 0, Status.ABANDONED)
+    assert len(rivals.run("prizes")["prizes"]) == 1 and wrecks_in(rivals.ship().system_id) == []
+
+
+def test_what_does_not_fit_stays_in_the_wreck_and_the_rescue_is_paid_once(rivals):
+    game = rivals
+    post_bob(game, 400_000, "report")
+    game.run("respond fight")
+    decide(game, 0, Status.DESTROYED)
+    game.advance(2)
+    heavy = (Goods("textiles", 1000 * TON, 3000),)
+    game.do(lambda _: setattr(wrecks_in(game.ship().system_id)[0], "cargo", heavy))
+    for _ in range(2):
+        file(game, "intercept GANNET", "bob")
+        game.run("wait docked", "bob")
+    (wreck,) = wrecks_in(game.ship().system_id)
+    assert wreck.cargo[0].millitons + cargo_aboard(game.ship("bob")) == 1000 * TON
+    assert len(game.journal("bob", "salvage")) == 1
 
 
 def test_only_a_ship_that_has_called_can_be_assisted(rivals):

@@ -77,6 +77,14 @@ def test_wages_and_installments_fall_due_while_the_report_waits(game):
     assert game.ship().installment_due == 120 * DAY
 
 
+def test_status_shows_the_bills_and_a_lapse_after_a_loss(game):
+    game.set_cash(1000)
+    lose(game, Cause.SURRENDERED)
+    game.advance(31 * DAY)
+    assert "in_grace" in [alert["code"] for alert in game.run("status")["alerts"]]
+    assert any(line.startswith("Bills") for line in game.screen("status"))
+
+
 def test_a_wounded_survivor_does_not_worsen_out_of_reach_of_care(game):
     game.injure("captain", 18)
     wounds = game.person("captain").wounds

@@ -87,6 +87,7 @@ def test_a_bankrupt_officer_keeps_the_warrant_and_can_sail(new_game):
     game = new_game()
     game.enlist(options="--career navy")
     credit = ledger(game).restricted
+    game.teach("captain", stealth=20)  # or Sol would arrest the captain for it
     load_dice(game, "audit", 1)
     game.run("accounts forge 10 --yes")
     buy_second(game)

@@ -9,7 +9,7 @@ from models.players import player_named
 from models.polities import League, Membership, Polity
 from models.worlds import System
 from shell.display import Display
-from sim.core.units import DAY
+from sim.core.units import DAY, YEAR
 from sim.mail import post
 from sim.mail.envelopes import Party, Role
 from sim.polities import founding
@@ -301,3 +301,17 @@ def test_the_widest_names_fit_every_screen(world):
     world.do(lambda _: founding.rename(Polity.get_by_id(1), stage.WIDE_NAME))
     for line in ("polities", "polity", "leagues", "system"):
         stage.check_fits(world.reply(line, "bo"))
+
+
+def test_a_member_takes_up_only_the_orientations_that_were_signed(game):
+    polities.found(game, "Marches")
+    game.do(lambda universe: founding.reorient(universe, Polity.get_by_id(1), 10, 20))
+
+    def alter(_):
+        polity = Polity.get_by_id(1)
+        polity.policies = (polity.policies[0], polity.policies[1]._replace(chaos_order=99))
+
+    game.do(alter)
+    game.advance(YEAR)
+    # Only the capital had the order before the row was altered.
+    assert sum(row["policy"] for _, row, _ in Membership.scan()) == 1
