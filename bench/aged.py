@@ -36,7 +36,7 @@ A voyage leaves three Tasks, ten journal entries and eight notices.
 """
 READS = 5
 PLANNERS = {"work", "take", "go", "route", "rescue", "map", "mine"}
-USUAL_MS, PLANNER_MS = 20, 100
+USUAL_MS, PLANNER_MS = 20, 50
 WORST_SHOWN = 15
 far_contact = partial(stranding.settled_contact, player="p0")
 """The finder of a system to discover. It uses the widest chart, as all near Sol are visited."""

@@ -11,11 +11,9 @@ from msgspec import Struct
 from models.damage import DamagedRecord
 from models.mail import (
     Letter,
-    letters_aboard,
     letters_coded,
     letters_received,
     received_before,
-    sent_before,
 )
 from models.players import Player
 from models.rows import not_null
@@ -236,13 +234,13 @@ def inbox(
     found = found if all_ else found[:PAGE]
     remember_rows(context, "mail list", (code for *_, code in found))
 
-    def read(keys: Iterable[tuple[int, _LetterKey]]) -> Inbox:
+    def read(keys: Iterable[tuple[int, LetterKey]]) -> Inbox:
         return Inbox([_inbox_row(number, key) for number, key in keys], more)
 
-    return _read_part(found, first_number=1, search=search if all_ else None, read=read)
+    return read_part(found, first_number=1, search=search if all_ else None, read=read)
 
 
-def _inbox_row(number: int, key: _LetterKey) -> InboxRow:
+def _inbox_row(number: int, key: LetterKey) -> InboxRow:
     received, letter_id, code = key
     envelope = verification.verify(Letter.get_by_id(letter_id))
     return InboxRow(
@@ -256,15 +254,15 @@ def _inbox_row(number: int, key: _LetterKey) -> InboxRow:
     )
 
 
-type _LetterKey = tuple[Seconds, int, str]
+type LetterKey = tuple[Seconds, int, str]
 """The time, id and code of a letter, which place it in a list."""
 
 
-def _read_part[R: Result](
-    found: list[_LetterKey],
+def read_part[R: Result](
+    found: list[LetterKey],
     first_number: int,
-    search: Callable[[Seconds, int, int], list[_LetterKey]] | None,
-    read: Callable[[Iterable[tuple[int, _LetterKey]]], R],
+    search: Callable[[Seconds, int, int], list[LetterKey]] | None,
+    read: Callable[[Iterable[tuple[int, LetterKey]]], R],
 ) -> ListPart[R]:
     """Read the next part of a list of letters.
 
@@ -274,7 +272,7 @@ def _read_part[R: Result](
     if search and shown and not rest:
         time, letter_id, _ = shown[-1]
         rest = search(time, letter_id, PART_ROWS)
-    read_next = partial(_read_part, rest, first_number + len(shown), search, read) if rest else None
+    read_next = partial(read_part, rest, first_number + len(shown), search, read) if rest else None
     return ListPart(read(enumerate(shown, first_number)), read_next, uses_caches=True)
 
 
@@ -358,102 +356,4 @@ def read(context: Context, id: Annotated[str, _ID]) -> Opened:
         incoming=incoming,
         replying_to=body.get("replying_to"),
         body=message_text(letter.kind, body),
-    )
-
-
-class SentRow(Struct, frozen=True):
-    number: int
-    id: str
-    addressee: str
-    kind: str
-    written_at: Seconds
-    state: str
-    """What the sender knows: aboard, sent, received, expired with no receipt, or unverified."""
-
-
-class Outbox(Result, frozen=True):
-    rows_field = "messages"
-    messages: list[SentRow]
-    more: bool
-
-    def show(self, page: Page) -> None:
-        if not self.messages:
-            return page.say("You have sent nothing.")
-        self.show_rows(page)
-        if self.more:
-            page.say("There are older ones (mail sent --all).")
-        return page.next("trace 1")
-
-    def show_rows(self, page: Page) -> None:
-        columns = (
-            Column("#", right=True),
-            Column("To", wraps=True),
-            Column("Kind", folds=True),
-            Column("State"),
-            Column("Written", folds=True),
-            Column("Id", optional=True),
-        )
-        rows = (
-            (
-                str(m.number),
-                m.addressee,
-                m.kind.rpartition("-")[2],
-                m.state,
-                game_time(m.written_at),
-                m.id,
-            )
-            for m in self.messages
-        )
-        page.table(columns, rows)
-
-
-def _state(letter: Letter, now: Seconds) -> str:
-    if letter.dispatched is None:
-        return "aboard"
-    if letter.receipted is not None:
-        return "received"
-    return "expired" if letter.life and now > letter.dispatched + letter.life else "sent"
-
-
-@command("mail sent", topic="Mail", example="mail sent")
-def outbox(
-    context: Context,
-    *,
-    all_: Annotated[bool, Unpaged(f"every one, not the last {PAGE}")] = False,
-) -> ListPart[Outbox]:
-    """List the letters and filings that you have sent, latest first."""
-    sender, now = own_party(context), context.now
-    address = sender.address
-    search = partial(sent_before, address)
-    aboard = [(now, each.id, each.code) for each in reversed(letters_aboard(address))]
-    sent = search(now + 1, 0, MOST_NUMBERED if all_ else PAGE + 1)
-    more = not all_ and len(sent) > PAGE
-    found = aboard + (sent if all_ else sent[:PAGE])
-    remember_rows(context, "mail sent", (code for *_, code in found))
-
-    def read(keys: Iterable[tuple[int, _LetterKey]]) -> Outbox:
-        return Outbox([_sent_row(number, key, sender, now) for number, key in keys], more)
-
-    return _read_part(found, first_number=1, search=search if all_ and sent else None, read=read)
-
-
-def _sent_row(number: int, key: _LetterKey, sender: Party, now: Seconds) -> SentRow:
-    time, letter_id, code = key
-    letter = Letter.get_by_id(letter_id)
-    if not verification.verify(letter) and verification.body_aboard(letter, sender) is None:
-        return SentRow(
-            number=number,
-            id=code,
-            addressee=UNVERIFIED,
-            kind=UNVERIFIED,
-            written_at=time,
-            state=UNVERIFIED,
-        )
-    return SentRow(
-        number=number,
-        id=letter.code,
-        addressee=party_text(Party.at(letter.addressee)),
-        kind=letter.kind,
-        written_at=letter.written,
-        state=_state(letter, now),
     )
