@@ -9,7 +9,7 @@ run: $(VENV)/.installed
 	@exec $(BIN)/cepheus serve $(ARGS)
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -q -n auto $(ARGS)
+	$(BIN)/pytest -q -n auto --dist worksteal $(ARGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

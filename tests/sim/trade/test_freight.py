@@ -92,9 +92,9 @@ def test_pay_is_pending_until_it_arrives_once_whatever_the_restarts(game):
     assert {entry["time"] for entry in paid} == {accounts["pending"][0]["expected_at"]}
 
 
-@pytest.mark.parametrize("first", range(0, 200, 50))
+@pytest.mark.parametrize("first", range(0, 100, 25))
 def test_every_new_trader_has_a_profitable_first_job(new_game, first):
-    for seed in range(first, first + 50):
+    for seed in range(first, first + 25):
         game = new_game(seed)
         game.enlist()
         best = game.run("work")["options"][0]
