@@ -7,6 +7,7 @@ so that a casualty never leaves an absent captain's ship waiting in space.
 from collections.abc import Sequence
 
 from models.people import Person, people_aboard
+from models.rows import until_written
 from models.ships import Ship
 from sim.core.facts import Refusal
 from sim.core.units import Seconds
@@ -51,7 +52,13 @@ def vacancies(
 
 
 def vacancies_aboard(ship: Ship) -> dict[str, int]:
-    return vacancies(fitting(ship), people_aboard(ship.id))
+    return dict(_vacancies_aboard(ship.id))
+
+
+# Every `status`, and every departure in every plan that is quoted, asks this.
+@until_written(Person, Ship)
+def _vacancies_aboard(ship_id: int) -> dict[str, int]:
+    return vacancies(fitting(Ship.get_by_id(ship_id)), people_aboard(ship_id))
 
 
 def departure_vacancies(ship: Ship, hiring_hall: bool = True) -> dict[str, int]:
