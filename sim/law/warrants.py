@@ -152,14 +152,18 @@ def against(captain_id: int) -> list[Order]:
     return sorted(own, key=lambda each: (-each.severity, -each.amount))
 
 
+def served_on(captain_id: int) -> list[Order]:
+    """Return the warrants that have reached a captain, oldest first."""
+    return [each for each in orders.served_on(captain_id) if each.kind is LegalOrderKind.WARRANT]
+
+
 @until_written(Instrument)
 def count_open(captain_id: int) -> int:
     """Count the warrants that a captain knows of, and does not know to be resolved.
 
     Every `status` asks this, so it is not counted again for each letter that anyone writes.
     """
-    served = orders.served_on(captain_id)
-    return sum(each.kind is LegalOrderKind.WARRANT and each.lifted is None for each in served)
+    return sum(each.lifted is None for each in served_on(captain_id))
 
 
 def in_force(universe: Universe, captain_id: int, system_id: int) -> list[Order]:
@@ -202,7 +206,7 @@ def letter_of(universe: Universe, captain_id: int, code: str) -> Letter | None:
 
 def find(captain_id: int, code: str) -> Order:
     """Return a warrant that the captain has been served with and does not know to be resolved."""
-    served = (each for each in orders.served_on(captain_id) if each.kind is LegalOrderKind.WARRANT)
+    served = served_on(captain_id)
     if (warrant := next((each for each in served if each.id == code.upper()), None)) is None:
         raise UnknownWarrant(code.upper())
     if warrant.lifted is not None:

@@ -20,7 +20,6 @@ from models.mail import (
     letters_awaiting,
 )
 from models.people import Captain
-from models.rows import not_null
 from models.ships import Phase, Ship
 from sim.core import events
 from sim.core.units import Seconds
@@ -148,13 +147,16 @@ def _check_letter(universe: Universe, event: LetterDue) -> None:
 def bag_lands(universe: Universe, system_id: int) -> None:
     """Deliver the letters that a player's mailbag has just brought to a system."""
     awaited = (each for each in letters_awaited_at(system_id) if each.is_sound)
-    letters = [(each, each.origin_id, each.dispatched) for each in awaited]
-    letters = [each for each in letters if None not in each]
+    letters = [
+        (each, each.origin_id, each.dispatched)
+        for each in awaited
+        if each.origin_id is not None and each.dispatched is not None
+    ]
     if letters:
-        since = min(not_null(dispatched) for *_, dispatched in letters)
+        since = min(dispatched for *_, dispatched in letters)
         marks = knowledge.view_at(system_id, universe.now).horizon(since, universe.now)
         for letter, origin_id, dispatched in letters:
-            if marks.get(not_null(origin_id), -1) < not_null(dispatched):
+            if marks.get(origin_id, -1) < dispatched:
                 continue
             if letter.addressee.startswith(Role.CAPTAIN):
                 # Use a separate event, so that a fault in one captain's records blocks no other.

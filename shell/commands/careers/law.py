@@ -40,8 +40,7 @@ class WhichWarrant(Refusal):
 
 
 def _open_warrants(context: Context) -> list[Order]:
-    served = orders.served_on(context.captain.id)
-    return [each for each in served if each.kind is LegalOrderKind.WARRANT and each.lifted is None]
+    return [each for each in warrants.served_on(context.captain.id) if each.lifted is None]
 
 
 def _codes(context: Context) -> Iterator[Suggestion]:
@@ -224,9 +223,7 @@ def reach(
     that issued it, or 14 elsewhere (17, on evidence under 75%). The port that issued it always
     acts, unless it is for an attack on a ship.
     """
-    served = [
-        each for each in orders.served_on(context.captain.id) if each.kind is LegalOrderKind.WARRANT
-    ]
+    served = warrants.served_on(context.captain.id)
     if warrant is not None:
         served = [each for each in served if each.id == warrant.upper()]
     if not served:

@@ -107,7 +107,8 @@ def code_for(context: Context, typed: str, *listed_by: str) -> str:
 
 def _find(context: Context, typed: str) -> Letter:
     code = code_for(context, typed, "mail list", "mail sent")
-    if order := next((o for o in orders.served_on(context.captain.id) if o.id == code), None):
+    order = orders.find(code)
+    if order and order.captain_id == context.captain.id and order.row.served is not None:
         return Letter.get_by_id(not_null(order.row.letter_id))
     if (letter := own_letter(context, code)) is None:
         raise NoSuchLetter(quoted(typed))
